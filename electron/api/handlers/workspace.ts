@@ -1,0 +1,28 @@
+import { UserError } from '../../../shared/errors.ts';
+import { blindMode } from '../../ledger/seen.ts';
+import { writeSetting } from '../../ledger/settings.ts';
+import { describeWorkspace } from '../../workspace/describe.ts';
+import { procedure, streamProgress } from '../procedure.ts';
+
+const api = procedure.workspace;
+
+export const workspace = {
+  info: api.info.handler(({ context }) => describeWorkspace(context.deps)),
+  revision: api.revision.handler(({ context: { deps } }) => `${deps.ledger.author}.${deps.ledger.revision()}`),
+  setBlindMode: api.setBlindMode.handler(({ context, input }) =>
+    context.deps.ledger.write((tx) => writeSetting(tx, blindMode, input.on)),
+  ),
+  verify: api.verify.handler(({ context: { host, deps }, signal }) =>
+    streamProgress((report) => host.runTask(deps, 'verify', null, { report, signal })),
+  ),
+  rebuild: api.rebuild.handler(({ context: { host, deps }, signal }) =>
+    streamProgress((report) => host.runTask(deps, 'rebuild', null, { report, signal })),
+  ),
+  simulate: api.simulate.handler(({ context: { host, deps }, input, signal }) =>
+    streamProgress((report) => host.runTask(deps, 'simulate', input, { report, signal })),
+  ),
+  open: api.open.handler(async ({ context: { host }, input }) => {
+    if (!host.open) throw new UserError('This process serves one workspace only.');
+    await host.open(input);
+  }),
+};

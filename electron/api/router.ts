@@ -1,0 +1,13 @@
+import { createRouterClient } from '@orpc/server';
+import type { Client } from '../../shared/contract/index.ts';
+import { workspace } from './handlers/workspace.ts';
+import type { Host } from './procedure.ts';
+
+export const router = {
+  workspace,
+};
+
+/** Calls the API in this process, with the same checks as over a port. */
+export function localClient(host: Host): Client {
+  return createRouterClient(router, { context: { host } });
+}

@@ -1,0 +1,20 @@
+import type { Dependencies } from '../dependencies.ts';
+
+export interface Notice {
+  title: string;
+  body: string;
+  /** The key of the event that a click opens. */
+  event?: string;
+}
+
+export interface ServiceContext {
+  signal: AbortSignal;
+  /** Tells the user, with a desktop notification where there is a desktop. */
+  notify(notice: Notice): void;
+}
+
+/** Runs until the signal aborts, and resolves once it no longer touches the ledger. */
+export type Service = (deps: Dependencies, context: ServiceContext) => Promise<void>;
+
+/** What runs in the background for as long as the window or `serve` has a workspace open. */
+export const SERVICES: Service[] = [];

@@ -1,0 +1,37 @@
+import { ORPCError } from '@orpc/server';
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { messageOf } from '../../shared/errors.ts';
+import { addDemo } from './demo.ts';
+import { warn } from './output.ts';
+import { addVerify } from './verify.ts';
+
+const COMMANDS = [addVerify, addDemo];
+
+const BAD_USAGE = 2;
+
+const program = new Command('reckoner')
+  .description(manifest.description)
+  .version(manifest.version)
+  .option('--workspace <dir>', "the workspace's folder (default: RECKONER_WORKSPACE, else the app's own)")
+  .option('--json', 'print the result as JSON')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride();
+for (const add of COMMANDS) add(program);
+
+// A reader such as `head` may close the pipe early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
+  } else {
+    const isFault = error instanceof ORPCError && error.code === 'INTERNAL_SERVER_ERROR';
+    warn(isFault && error.cause instanceof Error ? String(error.cause.stack) : `error: ${messageOf(error)}`);
+    process.exitCode = error instanceof ORPCError && error.code === 'BAD_REQUEST' ? BAD_USAGE : 1;
+  }
+}

@@ -1,0 +1,60 @@
+import Table from 'cli-table3';
+import type { Progress } from '../../shared/contract/progress.ts';
+
+const BAR_WIDTH = 24;
+const CLEAR_LINE = '\r\u001B[2K';
+
+/** Text from files, markets and models stays text: control codes and direction overrides cannot reach the terminal. */
+export function plain(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, '\uFFFD');
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${plain(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  // JSON escapes the C0 controls by itself, but not the C1 ones, which terminals also obey.
+  const json = JSON.stringify(value, null, 2).replace(
+    /[\u007F-\u009F]/g,
+    (code) => `\\u00${code.charCodeAt(0).toString(16)}`,
+  );
+  process.stdout.write(`${json}\n`);
+}
+
+/** Warnings and notes go to stderr, so that stdout holds results alone. */
+export function warn(text: string): void {
+  clearProgress();
+  process.stderr.write(`${plain(text)}\n`);
+}
+
+export function showProgress({ stage, done, total }: Progress): void {
+  if (!process.stderr.isTTY) return;
+  const share = total > 0 ? Math.min(1, done / total) : 0;
+  const bar = '█'.repeat(Math.round(share * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
+  process.stderr.write(`${CLEAR_LINE}${bar} ${String(Math.floor(share * 100)).padStart(3)}% ${plain(stage)}`);
+}
+
+export function clearProgress(): void {
+  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+}
+
+export interface Column<Row> {
+  title: string;
+  cell: (row: Row) => string;
+  align?: 'right';
+}
+
+const BORDERS =
+  'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
+
+export function formatTable<Row>(rows: Row[], columns: Column<Row>[]): string {
+  const table = new Table({
+    head: columns.map(({ title }) => title),
+    colAligns: columns.map(({ align }) => align ?? 'left'),
+    chars: { ...Object.fromEntries(BORDERS.split(' ').map((part) => [part, ''])), middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  for (const row of rows) table.push(columns.map(({ cell }) => plain(cell(row))));
+  return table.toString().replace(/ +$/gm, '');
+}

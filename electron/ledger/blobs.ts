@@ -1,0 +1,51 @@
+import { randomBytes } from 'node:crypto';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { UserError } from '../../shared/errors.ts';
+import { blobHashOf } from './hash.ts';
+import type { Reader, Writer } from './sql.ts';
+
+/**
+ * `public` text is addressed by its content alone, so a file imported twice gives the same hashes.
+ * `private` text is salted, so that withholding it does not leave it open to guessing.
+ */
+export type Visibility = 'public' | 'private';
+
+export interface PackedBlob {
+  hash: string;
+  salt: Buffer;
+  data: Buffer;
+}
+
+/** Hashes and compresses a text. It needs no lock, so an import can do it ahead. */
+export function packBlob(text: string, visibility: Visibility): PackedBlob {
+  const salt = randomBytes(visibility === 'private' ? 16 : 0);
+  const bytes = Buffer.from(text);
+  // zlib hands back a view of a 16 KiB chunk, which a copy lets go of.
+  return { hash: blobHashOf(salt, bytes), salt, data: Buffer.from(deflateRawSync(bytes)) };
+}
+
+export function storeBlob(db: Writer, { hash, salt, data }: PackedBlob): string {
+  if (!hasBlob(db, hash)) db.run('INSERT INTO blobs (hash, salt, data) VALUES (?, ?, ?)', hash, salt, data);
+  return hash;
+}
+
+export function hasBlob(db: Reader, hash: string): boolean {
+  return db.get('SELECT 1 FROM blobs WHERE hash = ?', hash) !== undefined;
+}
+
+/** The blob's text, or null if its bytes do not match its hash. */
+export function unpackBlob({ hash, salt, data }: PackedBlob): string | null {
+  try {
+    const bytes = inflateRawSync(data);
+    return blobHashOf(salt, bytes) === hash ? bytes.toString() : null;
+  } catch {
+    return null;
+  }
+}
+
+export function readBlob(db: Reader, hash: string): string {
+  const blob = db.get<PackedBlob>('SELECT hash, salt, data FROM blobs WHERE hash = ?', hash);
+  const text = blob ? unpackBlob(blob) : null;
+  if (text === null) throw new UserError(`The stored text ${hash} is missing or damaged. Verify the workspace.`);
+  return text;
+}

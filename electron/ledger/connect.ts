@@ -1,0 +1,90 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { UserError } from '../../shared/errors.ts';
+import { damaged, explainFault, isBusy } from './faults.ts';
+import { ensureAuthorKey } from './identity.ts';
+
+/** "RCKN", in the SQLite header. */
+const APPLICATION_ID = 0x52434b4e;
+export const BUSY_TIMEOUT_MS = 30_000;
+
+function formatOf(connection: Database.Database): number {
+  return Number(connection.pragma('user_version', { simple: true }));
+}
+
+function checkFormat(connection: Database.Database, file: string, newest: number): void {
+  const isEmpty = connection.prepare('SELECT 1 FROM sqlite_schema').get() === undefined;
+  const format = formatOf(connection);
+  if (isEmpty && format === 0) return;
+  if (connection.pragma('application_id', { simple: true }) !== APPLICATION_ID) {
+    throw new UserError(`${file} is not a Reckoner ledger. It was left untouched.`);
+  }
+  if (format > newest) {
+    throw new UserError(
+      `${file} is in format ${format}, from a newer Reckoner; this one reads up to format ${newest}. It was left untouched.`,
+    );
+  }
+  const tables = connection.prepare("SELECT 1 FROM sqlite_schema WHERE name IN ('head', 'entries', 'blobs')").all();
+  if (tables.length < 3) throw damaged(file, 'a table of the ledger is missing');
+  if (!connection.prepare('SELECT 1 FROM head WHERE size = (SELECT coalesce(max(seq), 0) FROM entries)').get()) {
+    throw damaged(file, 'its last entries are missing');
+  }
+}
+
+/** Looks through a read-only connection, because closing a writable one would fold the log into a refused file. */
+function inspect(file: string, newest: number): void {
+  const connection = new Database(file, { readonly: true, timeout: BUSY_TIMEOUT_MS });
+  try {
+    connection.transaction(() => checkFormat(connection, file, newest))();
+  } finally {
+    connection.close();
+  }
+}
+
+/** SQLite does not wait out a lock for this pragma, and two processes may create one workspace at once. */
+function useWriteAheadLog(connection: Database.Database): void {
+  const deadline = Date.now() + BUSY_TIMEOUT_MS;
+  for (;;) {
+    try {
+      connection.pragma('journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (!isBusy(error) || Date.now() > deadline) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+  }
+}
+
+function migrate(connection: Database.Database, file: string, migrations: readonly string[]): void {
+  const step = connection.transaction(() => {
+    const format = formatOf(connection);
+    const migration = migrations[format];
+    if (migration === undefined) return;
+    connection.exec(migration);
+    if (format === 0) {
+      connection.pragma(`application_id = ${APPLICATION_ID}`);
+      connection.prepare('INSERT INTO head VALUES (1, ?, 0)').run(ensureAuthorKey(dirname(file)));
+    }
+    connection.pragma(`user_version = ${format + 1}`);
+  });
+  while (formatOf(connection) < migrations.length) step.immediate();
+}
+
+/** Opens or creates a ledger file at the newest format. A newer, foreign or damaged one is refused before any write. */
+export function connect(file: string, migrations: readonly string[]): Database.Database {
+  let connection: Database.Database | undefined;
+  try {
+    if (existsSync(file)) inspect(file, migrations.length);
+    mkdirSync(dirname(file), { recursive: true });
+    connection = new Database(file, { timeout: BUSY_TIMEOUT_MS });
+    useWriteAheadLog(connection);
+    // A reopened WAL database is back at NORMAL, which can lose acknowledged commits in a power cut.
+    connection.pragma('synchronous = FULL');
+    migrate(connection, file, migrations);
+    return connection;
+  } catch (error) {
+    connection?.close();
+    throw explainFault(error, file);
+  }
+}

@@ -1,0 +1,136 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type Database from 'better-sqlite3';
+import type { Stamp } from '../../shared/model/common.ts';
+import type { Body, Kind } from '../../shared/model/entry.ts';
+import { MINUTE, toInstant } from '../../shared/time.ts';
+import { packBlob, storeBlob, type Visibility } from './blobs.ts';
+import { BUSY_TIMEOUT_MS, connect } from './connect.ts';
+import { type Draft, draft, findSeq, peakAt, readHead } from './entries.ts';
+import { explainFault, isBusy } from './faults.ts';
+import { entryLeaf } from './hash.ts';
+import { nextPeak } from './merkle.ts';
+import { MIGRATIONS } from './migrations/index.ts';
+import { project } from './projections/index.ts';
+import { handleFor, type Reader, type Writer } from './sql.ts';
+
+export const LEDGER_FILE = 'ledger.sqlite';
+const LONGEST_WAIT_MS = 10 * MINUTE;
+const RETRY_MS = 15;
+
+export interface Appended {
+  id: string;
+  seq: number;
+  /** False if the ledger already held this entry. */
+  added: boolean;
+}
+
+export interface Transaction extends Writer {
+  append<K extends Kind>(kind: K, body: Body<K>): Appended;
+  appendDraft(entry: Draft): Appended;
+  /** Stores a text and returns its hash. */
+  putBlob(text: string, visibility: Visibility): string;
+}
+
+export interface Ledger {
+  readonly directory: string;
+  /** This workspace's public key. */
+  readonly author: string;
+  /** For single statements. Use `read` where several must see the same ledger. */
+  readonly db: Reader;
+  /** The clock, but never before the last recorded entry: setting the clock back cannot backdate a forecast. */
+  now(): number;
+  /** Take it when the act arrives, before any wait for the write lock. */
+  stamp(): Stamp;
+  read<T>(work: (db: Reader) => T): T;
+  /** Runs synchronous work in one durable transaction. It waits for other writers without blocking the thread. */
+  write<T>(work: (tx: Transaction) => T): Promise<T>;
+  /** Changes whenever any process commits anything. */
+  revision(): string;
+  close(): void;
+}
+
+function transactionFor(db: Writer, author: string, recordedAt: number): Transaction {
+  const appendDraft = ({ id, kind, body, json }: Draft): Appended => {
+    const existing = findSeq(db, id);
+    if (existing !== undefined) return { id, seq: existing, added: false };
+    const seq = readHead(db).size + 1;
+    const peak = nextPeak(seq, entryLeaf({ seq, recordedAt, id }), (size) => peakAt(db, size));
+    db.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)', seq, id, kind, recordedAt, peak, json);
+    project({ db, record: db, author }, { seq, id, kind, recordedAt, body });
+    return { id, seq, added: true };
+  };
+  return {
+    ...db,
+    appendDraft,
+    append: (kind, body) => appendDraft(draft(kind, body)),
+    putBlob: (text, visibility) => storeBlob(db, packBlob(text, visibility)),
+  };
+}
+
+function tryBegin(connection: Database.Database, mayWait: boolean): boolean {
+  connection.pragma('busy_timeout = 0');
+  try {
+    connection.exec('BEGIN IMMEDIATE');
+    return true;
+  } catch (error) {
+    if (isBusy(error) && mayWait) return false;
+    throw error;
+  } finally {
+    connection.pragma(`busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
+}
+
+/** Opens the workspace in `directory`, and creates it if there is none. */
+export function openLedger(directory: string, clock: () => number): Ledger {
+  const file = join(directory, LEDGER_FILE);
+  const connection = connect(file, MIGRATIONS);
+  const db = handleFor(connection);
+  const { author } = readHead(db);
+  const now = (): number => {
+    const last = db.get<{ at: number }>('SELECT recorded_at AS at FROM entries ORDER BY seq DESC LIMIT 1');
+    return Math.max(Math.floor(clock()), last?.at ?? 0);
+  };
+
+  function commit<T>(work: (tx: Transaction) => T): T {
+    try {
+      const result = work(transactionFor(db, author, now()));
+      connection.exec('COMMIT');
+      return result;
+    } finally {
+      if (connection.inTransaction) connection.exec('ROLLBACK');
+    }
+  }
+
+  return {
+    directory,
+    author,
+    db,
+    now,
+    stamp: () => ({ author, at: toInstant(now()), nonce: randomBytes(16).toString('hex') }),
+    read(work) {
+      try {
+        return connection.transaction(() => work(db))();
+      } catch (error) {
+        throw explainFault(error, file);
+      }
+    },
+    async write(work) {
+      const giveUpAt = performance.now() + LONGEST_WAIT_MS;
+      try {
+        while (!tryBegin(connection, performance.now() < giveUpAt)) await sleep(RETRY_MS);
+        return commit(work);
+      } catch (error) {
+        throw explainFault(error, file);
+      }
+    },
+    revision() {
+      const row = db.get<{ revision: string }>(
+        "SELECT data_version || '.' || total_changes() AS revision FROM pragma_data_version",
+      );
+      return row?.revision ?? '';
+    },
+    close: () => void connection.close(),
+  };
+}

@@ -1,0 +1,42 @@
+import { hash } from 'node:crypto';
+
+/**
+ * RFC 6962 tree maths, free of storage.
+ *
+ * The *peak* at size n is the hash of the largest complete subtree that ends with leaf n. Keeping one peak per
+ * leaf gives the root of any size, and the next peak, in O(log n) look-ups.
+ */
+export type PeakAt = (size: number) => Buffer;
+
+const LEAF = Buffer.of(0);
+const NODE = Buffer.of(1);
+
+export function leafHash(data: Buffer): Buffer {
+  return hash('sha256', Buffer.concat([LEAF, data]), 'buffer');
+}
+
+function nodeHash(left: Buffer, right: Buffer): Buffer {
+  return hash('sha256', Buffer.concat([NODE, left, right]), 'buffer');
+}
+
+/** How many leaves the peak at this size covers: the largest power of two that divides it. */
+export function peakWidth(size: number): number {
+  let width = 1;
+  while (size % (width * 2) === 0) width *= 2;
+  return width;
+}
+
+/** The peak of the tree that `leaf` has just brought to `size`. */
+export function nextPeak(size: number, leaf: Buffer, peakAt: PeakAt): Buffer {
+  const fullWidth = peakWidth(size);
+  let peak = leaf;
+  for (let width = 1; width < fullWidth; width *= 2) peak = nodeHash(peakAt(size - width), peak);
+  return peak;
+}
+
+export function rootAt(size: number, peakAt: PeakAt): Buffer {
+  if (size === 0) return hash('sha256', '', 'buffer');
+  let root = peakAt(size);
+  for (let rest = size - peakWidth(size); rest > 0; rest -= peakWidth(rest)) root = nodeHash(peakAt(rest), root);
+  return root;
+}

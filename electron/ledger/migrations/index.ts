@@ -1,0 +1,6 @@
+import { ledger } from './001-ledger.ts';
+import { projections } from './001-projections.ts';
+import { workState } from './001-work-state.ts';
+
+/** The migration at index n takes format n to format n + 1. A released one is never edited. */
+export const MIGRATIONS: readonly string[] = [[ledger, projections, workState].join('\n')];

@@ -1,0 +1,44 @@
+import { UserError } from '../../../shared/errors.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
+import { splitEventKey } from '../../../shared/model/event-key.ts';
+import { toMillis } from '../../../shared/time.ts';
+import { findEvent, readSlots, searchable } from '../queries/events.ts';
+import { packVector } from '../vectors.ts';
+import { settleEvent } from './resolutions.ts';
+import { referToVersion, type Target } from './target.ts';
+
+export function projectVersion(target: Target, { seq, body }: Entry<'question' | 'amendment'>): void {
+  const { db } = target;
+  const { collection, outsideId } = splitEventKey(body.event);
+  const event = findEvent(db, body.event)?.seq ?? seq;
+  if ('amends' in body && referToVersion(target, body.amends).event !== event) {
+    throw new UserError(`An amendment of ${body.event} cannot follow a version of another event.`);
+  }
+
+  const slots = new Map(readSlots(db, event).map((id, slot) => [id, slot]));
+  const ownSlots = Float64Array.from(body.markets, ({ id }) => {
+    const slot = slots.get(id) ?? slots.size;
+    slots.set(id, slot);
+    return slot;
+  });
+  const words = [body.title, outsideId, body.category ?? '', ...body.markets.map(({ label }) => label)];
+
+  db.run('INSERT INTO versions VALUES (?, ?, ?)', seq, event, packVector(ownSlots));
+  db.run(
+    `INSERT INTO events (seq, key, collection, version, title, category, cluster, scheduled_close, slots, search, outcomes, final_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', x'')
+     ON CONFLICT (seq) DO UPDATE SET version = excluded.version, title = excluded.title, category = excluded.category,
+       cluster = excluded.cluster, scheduled_close = excluded.scheduled_close, slots = excluded.slots, search = excluded.search`,
+    event,
+    body.event,
+    collection,
+    seq,
+    body.title,
+    body.category ?? null,
+    body.cluster ?? null,
+    toMillis(body.scheduledClose),
+    JSON.stringify([...slots.keys()]),
+    searchable(words.join('\n')),
+  );
+  if (event !== seq) settleEvent(target, event, seq);
+}

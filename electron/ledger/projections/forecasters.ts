@@ -1,0 +1,54 @@
+import type { ContextMode } from '../../../shared/model/common.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
+import { DAY, toMillis } from '../../../shared/time.ts';
+import { findVariant } from '../queries/variants.ts';
+import { referTo, referToRound, type Target } from './target.ts';
+
+export function projectForecaster({ db, author }: Target, { seq, body }: Entry<'forecaster'>): void {
+  const identity = [body.written?.author ?? author, body.name, body.type];
+  const cutoffDay = toMillis(body.settings?.cutoff);
+  db.run(
+    `INSERT INTO forecasters
+     SELECT ?, ?, ?, ?, count(*) + 1, ?, ? FROM forecasters WHERE signer = ? AND name = ? AND type = ?`,
+    seq,
+    ...identity,
+    body.settings?.provider ?? null,
+    cutoffDay === null ? null : cutoffDay + DAY - 1,
+    ...identity,
+  );
+}
+
+export function projectPrompt({ db }: Target, { seq, body }: Entry<'prompt'>): void {
+  db.run('INSERT INTO prompts SELECT ?, ?, count(*) + 1 FROM prompts WHERE name = ?', seq, body.name, body.name);
+}
+
+/** The variant that a forecast or attempt belongs to, which takes the seq of the first such entry. */
+export function ensureVariant(
+  target: Target,
+  seq: number,
+  body: { forecaster: string; prompt?: string; mode?: ContextMode },
+): number {
+  const key = {
+    forecaster: referTo(target, body.forecaster, 'forecaster'),
+    prompt: body.prompt === undefined ? null : referTo(target, body.prompt, 'prompt'),
+    mode: body.mode ?? null,
+  };
+  const existing = findVariant(target.db, key);
+  if (existing !== undefined) return existing;
+  target.db.run('INSERT INTO variants VALUES (?, ?, ?, ?)', seq, key.forecaster, key.prompt, key.mode);
+  return seq;
+}
+
+export function projectAttempt(target: Target, { seq, body }: Entry<'attempt'>): void {
+  const asksForForecast = body.purpose === 'forecast' || body.purpose === 'repair';
+  target.db.run(
+    'INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?, ?)',
+    seq,
+    referTo(target, body.forecaster, 'forecaster'),
+    asksForForecast ? ensureVariant(target, seq, body) : null,
+    body.round === undefined ? null : referToRound(target, body.round).round,
+    toMillis(body.written.at),
+    body.costUsd ?? null,
+    body.error ?? null,
+  );
+}

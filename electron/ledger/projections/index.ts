@@ -1,0 +1,39 @@
+import type { Entry, Kind } from '../../../shared/model/entry.ts';
+import { projectVersion } from './events.ts';
+import { projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
+import { projectForecast } from './forecasts.ts';
+import { projectResolution } from './resolutions.ts';
+import { projectContext, projectRound } from './rounds.ts';
+import type { Target } from './target.ts';
+
+export const PROJECTION_TABLES = [
+  'events',
+  'versions',
+  'rounds',
+  'round_entries',
+  'contexts',
+  'forecasters',
+  'prompts',
+  'variants',
+  'attempts',
+  'forecasts',
+  'resolutions',
+] as const;
+
+/** A kind with no projector is only ever read from the entries. */
+const projectors: { [K in Kind]?: (target: Target, entry: Entry<K>) => void } = {
+  question: projectVersion,
+  amendment: projectVersion,
+  round: projectRound,
+  context: projectContext,
+  forecaster: projectForecaster,
+  prompt: projectPrompt,
+  attempt: projectAttempt,
+  forecast: projectForecast,
+  resolution: projectResolution,
+};
+
+/** Depends on nothing but the entries so far, so a replay gives the same rows. */
+export function project<K extends Kind>(target: Target, entry: Entry<K>): void {
+  projectors[entry.kind]?.(target, entry);
+}

@@ -1,0 +1,48 @@
+import { UserError } from '../../../shared/errors.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
+import { asksOf } from '../../../shared/scoring/price.ts';
+import { toMillis } from '../../../shared/time.ts';
+import { readSlots } from '../queries/events.ts';
+import { findRound } from '../queries/rounds.ts';
+import { emptyVector, packVector, unpackVector, valueAt } from '../vectors.ts';
+import { referToRound, referToVersion, type Target } from './target.ts';
+
+export function projectRound(target: Target, { seq, body }: Entry<'round'>): void {
+  const { db } = target;
+  const version = referToVersion(target, body.question);
+  const takenAt = toMillis(body.takenAt);
+  const earlier = findRound(db, version.event, takenAt);
+  const slots = new Map(readSlots(db, version.event).map((id, slot) => [id, slot]));
+  const yesAsks = emptyVector(slots.size, earlier && unpackVector(earlier.yesAsks));
+  const noAsks = emptyVector(slots.size, earlier && unpackVector(earlier.noAsks));
+  for (const quote of body.quotes) {
+    const slot = slots.get(quote.market);
+    if (slot === undefined) throw new UserError(`A round quotes "${quote.market}", which is no market of its event.`);
+    const asks = asksOf(quote);
+    if (!asks || valueAt(yesAsks, slot) !== null) continue;
+    yesAsks[slot] = asks.yes;
+    noAsks[slot] = asks.no;
+  }
+  const round = earlier?.seq ?? seq;
+  db.run('INSERT INTO round_entries VALUES (?, ?, ?)', seq, round, version.seq);
+  db.run(
+    `INSERT INTO rounds VALUES (?, ?, ?, ?, NULL, ?, ?)
+     ON CONFLICT (seq) DO UPDATE SET entry = excluded.entry, yes_asks = excluded.yes_asks, no_asks = excluded.no_asks`,
+    round,
+    version.event,
+    takenAt,
+    seq,
+    packVector(yesAsks),
+    packVector(noAsks),
+  );
+}
+
+export function projectContext(target: Target, { seq, body }: Entry<'context'>): void {
+  const { round, takenAt } = referToRound(target, body.round);
+  const dates = body.sources.map(({ publishedAt }) => toMillis(publishedAt));
+  const undated = dates.filter((date) => date === null).length;
+  const later = dates.filter((date) => date !== null && (takenAt === null || date > takenAt)).length;
+  const retrospective = Number(body.search?.retrospective === true);
+  target.db.run('INSERT INTO contexts VALUES (?, ?, ?, ?, ?)', seq, round, undated, later, retrospective);
+  target.db.run('UPDATE rounds SET context = ? WHERE seq = ?', seq, round);
+}

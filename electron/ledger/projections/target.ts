@@ -1,0 +1,46 @@
+import { required, UserError } from '../../../shared/errors.ts';
+import type { Kind } from '../../../shared/model/entry.ts';
+import type { Reader, Writer } from '../sql.ts';
+
+/** Where a projector reads and writes. `verify` replays a ledger's record into a scratch database. */
+export interface Target {
+  /** Holds the projections. */
+  db: Writer;
+  /** Holds the entries and blobs. */
+  record: Reader;
+  /** Signs the entries that carry no stamp. */
+  author: string;
+}
+
+/** The seq of the entry that a body refers to. */
+export function referTo({ record }: Target, id: string, ...kinds: Kind[]): number {
+  const row = record.get<{ seq: number; kind: Kind }>('SELECT seq, kind FROM entries WHERE id = ?', id);
+  if (!row || !kinds.includes(row.kind)) throw new UserError(`This ledger has no ${kinds[0]} ${id}.`);
+  return row.seq;
+}
+
+export interface VersionRow {
+  seq: number;
+  event: number;
+  slots: Buffer;
+}
+
+export function versionAt({ db }: Target, seq: number): VersionRow {
+  return required(db.get<VersionRow>('SELECT seq, event, slots FROM versions WHERE seq = ?', seq), `version ${seq}`);
+}
+
+export function referToVersion(target: Target, id: string): VersionRow {
+  return versionAt(target, referTo(target, id, 'question', 'amendment'));
+}
+
+export interface RoundReference {
+  round: number;
+  version: number;
+  takenAt: number | null;
+}
+
+export function referToRound(target: Target, id: string): RoundReference {
+  const sql = `SELECT round, version, taken_at AS takenAt
+    FROM round_entries JOIN rounds ON rounds.seq = round WHERE round_entries.seq = ?`;
+  return required(target.db.get<RoundReference>(sql, referTo(target, id, 'round')), `round ${id}`);
+}

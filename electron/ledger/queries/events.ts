@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { UserError } from '../../../shared/errors.ts';
+import type { Reader } from '../sql.ts';
+import type { EventTimes } from '../standing.ts';
+
+export interface EventRow extends EventTimes {
+  seq: number;
+  collection: string;
+  /** The seq of its current version. */
+  version: number;
+  title: string;
+  category: string | null;
+  cluster: string | null;
+  /** The seq of the resolution that stands. */
+  resolution: number | null;
+  outcomes: Buffer;
+  finalAt: Buffer;
+}
+
+export const EVENT_COLUMNS = `events.seq, key, collection, events.version, title, category, cluster, resolution, outcomes,
+  scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, final_at AS finalAt`;
+
+/** Looks an event up by its key or its seq. */
+export function findEvent(db: Reader, which: string | number): EventRow | undefined {
+  const column = typeof which === 'string' ? 'key' : 'seq';
+  return db.get<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE ${column} = ?`, which);
+}
+
+export function getEvent(db: Reader, which: string | number): EventRow {
+  const event = findEvent(db, which);
+  if (!event) throw new UserError(`This workspace has no event "${which}".`);
+  return event;
+}
+
+/** Finds the event that a user means by a whole key, or by an outside id that only one event has. */
+export function eventNamed(db: Reader, name: string): EventRow {
+  const matches = db.all<EventRow>(
+    `SELECT ${EVENT_COLUMNS} FROM events WHERE substr(key, instr(key, ':') + 1) = ?`,
+    name,
+  );
+  if (matches.length > 1) {
+    throw new UserError(
+      `Several events have the id "${name}". Name one of: ${matches.map(({ key }) => key).join(', ')}`,
+    );
+  }
+  return matches[0] ?? getEvent(db, name);
+}
+
+const marketIds = z.array(z.string());
+
+/** The event's market ids, in slot order. */
+export function readSlots(db: Reader, event: number): string[] {
+  const row = db.get<{ slots: string }>('SELECT slots FROM events WHERE seq = ?', event);
+  return row ? marketIds.parse(JSON.parse(row.slots)) : [];
+}
+
+/** Folds case and width, so that search matches the same way in every script. */
+export function searchable(text: string): string {
+  return text.normalize('NFKC').toLowerCase();
+}

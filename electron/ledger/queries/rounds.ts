@@ -1,0 +1,45 @@
+import { required } from '../../../shared/errors.ts';
+import type { Quote } from '../../../shared/model/round.ts';
+import { asksOf } from '../../../shared/scoring/price.ts';
+import { readEntry } from '../entries.ts';
+import type { Reader } from '../sql.ts';
+
+export interface RoundRow {
+  seq: number;
+  event: number;
+  takenAt: number | null;
+  /** The seq of its latest round entry, which a new forecast or context names. */
+  entry: number;
+  /** The seq of its latest context. */
+  context: number | null;
+  yesAsks: Buffer;
+  noAsks: Buffer;
+}
+
+export const ROUND_COLUMNS =
+  'rounds.seq, rounds.event, taken_at AS takenAt, entry, rounds.context, yes_asks AS yesAsks, no_asks AS noAsks';
+
+export function getRound(db: Reader, seq: number): RoundRow {
+  return required(db.get<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE seq = ?`, seq), `round ${seq}`);
+}
+
+export function findRound(db: Reader, event: number, takenAt: number | null): RoundRow | undefined {
+  return db.get<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE event = ? AND taken_at IS ?`, event, takenAt);
+}
+
+/** Oldest first. A round of unknown time leads. */
+export function roundsOf(db: Reader, event: number): RoundRow[] {
+  return db.all<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE event = ? ORDER BY taken_at`, event);
+}
+
+/** The round's quotes by market id, over all of its entries. A market's first price stands. */
+export function readQuotes(db: Reader, round: number): Map<string, Quote> {
+  const quotes = new Map<string, Quote>();
+  for (const { seq } of db.all<{ seq: number }>('SELECT seq FROM round_entries WHERE round = ? ORDER BY seq', round)) {
+    for (const quote of readEntry(db, seq, 'round').body.quotes) {
+      const earlier = quotes.get(quote.market);
+      if (!earlier || !asksOf(earlier)) quotes.set(quote.market, quote);
+    }
+  }
+  return quotes;
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import type { Ledger } from './ledger.ts';
+import { readSetting, type Setting } from './settings.ts';
+import type { Reader } from './sql.ts';
+
+/** While it is on, the prices and forecasts of open events stay hidden until the user reveals them. */
+export const blindMode: Setting<boolean> = { name: 'blindMode', schema: z.boolean(), initial: false };
+
+export function wasSeen(db: Reader, eventKey: string): boolean {
+  return db.get('SELECT 1 FROM seen WHERE event = ?', eventKey) !== undefined;
+}
+
+/** Whether an open event's prices and forecasts must be left out of a reply. */
+export function isHidden(db: Reader, eventKey: string): boolean {
+  return readSetting(db, blindMode) && !wasSeen(db, eventKey);
+}
+
+/** Await this before any reply that holds an open event's prices or forecasts. The event need not be in the ledger. */
+export async function markSeen(ledger: Ledger, eventKeys: string[]): Promise<void> {
+  const unseen = eventKeys.filter((key) => !wasSeen(ledger.db, key));
+  if (unseen.length === 0) return;
+  await ledger.write((tx) => {
+    for (const key of unseen) tx.run('INSERT OR IGNORE INTO seen VALUES (?)', key);
+  });
+}

@@ -1,0 +1,47 @@
+import type { Standing } from '../../shared/model/common.ts';
+import { SIMULATED_NAMESPACE, splitEventKey } from '../../shared/model/event-key.ts';
+import type { Forecaster } from '../../shared/model/forecaster.ts';
+import { earliest } from '../../shared/time.ts';
+
+export interface EventTimes {
+  key: string;
+  scheduledClose: number | null;
+  endedAt: number | null;
+  settledAt: number | null;
+}
+
+/** When the event closed or became known, whichever was first; until that is on record, its scheduled close. */
+export function closeOf(event: EventTimes): number | null {
+  return event.endedAt ?? event.scheduledClose;
+}
+
+/** Whether a forecast recorded here at this time is in time. */
+export function isOpenAt(event: EventTimes, time: number): boolean {
+  const deadline = earliest(closeOf(event), event.settledAt);
+  return deadline === null || time < deadline;
+}
+
+export interface ForecastTimes {
+  forecasterType: Forecaster['type'];
+  /** It carries a stamp, so its time is the ledger's own and not a file's word. */
+  writtenHere: boolean;
+  madeAt: number | null;
+  roundAt: number | null;
+}
+
+/** The one place that decides a forecast's provenance. */
+export function standingOf(event: EventTimes, forecast: ForecastTimes): Standing {
+  const standing = unsimulatedStandingOf(event, forecast);
+  return standing !== 'late' && splitEventKey(event.key).namespace === SIMULATED_NAMESPACE ? 'simulated' : standing;
+}
+
+function unsimulatedStandingOf(
+  event: EventTimes,
+  { forecasterType, writtenHere, madeAt, roundAt }: ForecastTimes,
+): Standing {
+  const close = closeOf(event);
+  const isPastClose = (time: number | null): boolean => time !== null && close !== null && time > close;
+  if (!writtenHere) return isPastClose(madeAt) ? 'late' : 'imported';
+  if (madeAt !== null && isOpenAt(event, madeAt)) return 'live';
+  return forecasterType === 'model' && !isPastClose(roundAt) ? 'backtest' : 'late';
+}

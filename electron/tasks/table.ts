@@ -1,0 +1,23 @@
+import type { ReportProgress } from '../../shared/contract/progress.ts';
+import { fillDemo } from '../demo/fill.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { rebuildProjections, verifyLedger } from '../ledger/verify.ts';
+
+/** Work that would stall the window, and so runs in a worker thread. Inputs and results must be plain data. */
+const table = {
+  verify: (deps: Dependencies, _: null, report: ReportProgress) => verifyLedger(deps.ledger, report),
+  rebuild: (deps: Dependencies, _: null, report: ReportProgress) => rebuildProjections(deps.ledger, report),
+  simulate: fillDemo,
+};
+
+export type TaskName = keyof typeof table;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof table)[Name]>[1];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof table)[Name]>>;
+
+export type Task<Name extends TaskName> = (
+  deps: Dependencies,
+  input: TaskInput<Name>,
+  report: ReportProgress,
+) => TaskResult<Name> | Promise<TaskResult<Name>>;
+
+export const tasks = table as { [Name in TaskName]: Task<Name> };

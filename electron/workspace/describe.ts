@@ -1,0 +1,24 @@
+import type { WorkspaceInfo } from '../../shared/contract/workspace.ts';
+import { required } from '../../shared/errors.ts';
+import { SIMULATED_NAMESPACE } from '../../shared/model/event-key.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { readHead } from '../ledger/entries.ts';
+import { blindMode } from '../ledger/seen.ts';
+import { readSetting } from '../ledger/settings.ts';
+
+const COUNTS = 'SELECT (SELECT count(*) FROM events) AS events, (SELECT count(*) FROM forecasts) AS forecasts';
+
+export function describeWorkspace({ ledger, keys }: Dependencies): WorkspaceInfo {
+  return ledger.read((db) => ({
+    directory: ledger.directory,
+    author: ledger.author,
+    entries: readHead(db).size,
+    ...required(db.get<{ events: number; forecasts: number }>(COUNTS), 'counts'),
+    simulated: db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined,
+    blindMode: readSetting(db, blindMode),
+    keyStorage: keys.storage,
+    forecasterNames: db
+      .all<{ name: string }>('SELECT name FROM forecasters GROUP BY name ORDER BY min(seq)')
+      .map(({ name }) => name),
+  }));
+}

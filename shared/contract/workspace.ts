@@ -1,0 +1,48 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { withProgress } from './progress.ts';
+
+export const workspaceInfo = z.object({
+  directory: z.string(),
+  author: z.string().describe("The workspace's public key"),
+  entries: z.int(),
+  events: z.int(),
+  forecasts: z.int(),
+  simulated: z.boolean().describe("It holds the simulator's events"),
+  blindMode: z.boolean(),
+  keyStorage: z.enum(['keychain', 'memory']),
+  forecasterNames: z.array(z.string()).describe('In order of first appearance, which fixes their colours'),
+});
+export type WorkspaceInfo = z.infer<typeof workspaceInfo>;
+
+export const verification = z.object({
+  ok: z.boolean(),
+  entries: z.int(),
+  blobs: z.int(),
+  root: z.string().nullable().describe('The Merkle root; null if the entries are not sound'),
+  problems: z.array(
+    z.object({
+      part: z.enum(['file', 'entries', 'blobs', 'projections']),
+      seq: z.int().nullable().describe('The first bad entry, if the problem lies with one'),
+      message: z.string(),
+    }),
+  ),
+});
+export type Verification = z.infer<typeof verification>;
+
+export const demoSummary = z.object({ events: z.int(), forecasters: z.int(), forecasts: z.int() });
+export type DemoSummary = z.infer<typeof demoSummary>;
+
+export const workspace = {
+  info: oc.output(workspaceInfo),
+  /** Changes whenever any process changes the workspace, or another workspace is opened. */
+  revision: oc.output(z.string()),
+  setBlindMode: oc.input(z.object({ on: z.boolean() })),
+  verify: oc.output(withProgress(verification)),
+  /** Makes the projections anew from the entries, then verifies. */
+  rebuild: oc.output(withProgress(verification)),
+  /** Fills this workspace, which must be empty, from the simulator. */
+  simulate: oc.input(z.object({ seed: z.int().optional() })).output(withProgress(demoSummary)),
+  /** Moves to a folder, to the demo workspace, or back to the one that was open before the demo. */
+  open: oc.input(z.union([z.object({ directory: z.string().min(1) }), z.object({ place: z.enum(['demo', 'own']) })])),
+};

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { blobHash, entryId, instant, label, stamp } from './common.ts';
+
+export const source = z.strictObject({
+  title: label,
+  url: label.optional(),
+  publishedAt: instant.optional().describe('Absent if undated'),
+  text: blobHash.optional().describe('What forecasters read: a summary or an excerpt'),
+  via: label.optional().describe('The search back end that found it, or `user`'),
+});
+export type Source = z.infer<typeof source>;
+
+export const search = z.strictObject({
+  queries: z.array(label),
+  backEnds: z
+    .array(z.strictObject({ name: label, results: z.int().nonnegative(), error: label.optional() }))
+    .describe('A back end with an error failed, which is not the same as finding nothing'),
+  model: entryId.optional().describe('The forecaster version that wrote the queries and summaries'),
+  retrospective: z.boolean().describe("Searched after the round's moment, so later knowledge may have leaked in"),
+  dropped: z.record(z.string(), z.int().positive()).describe('Results left out, by reason'),
+  warnings: z.array(label).optional(),
+});
+export type Search = z.infer<typeof search>;
+
+/** A round and a set of sources. The latest context of a round is the one that a new run is given. */
+export const context = z.strictObject({
+  round: entryId,
+  sources: z.array(source).describe('Cited by position, from 1'),
+  search: search.optional(),
+  written: stamp.optional(),
+});
+export type Context = z.infer<typeof context>;

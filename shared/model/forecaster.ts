@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { label, stamp } from './common.ts';
+
+export const provider = z.enum(['openai', 'anthropic', 'google', 'openai-compatible', 'prophet-agent']);
+export type Provider = z.infer<typeof provider>;
+
+/** All that can change a model's answers. Keys, prices and concurrency cannot, and are settings instead. */
+export const modelSettings = z.strictObject({
+  provider,
+  baseUrl: label.describe('Holds no credentials'),
+  model: label.optional().describe('Absent for an agent'),
+  cutoff: z.iso.date().optional().describe("The model's knowledge cutoff; absent if unknown"),
+  temperature: z.number().min(0).max(2).optional(),
+  reasoning: z.enum(['none', 'minimal', 'low', 'medium', 'high']).optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  contextTokens: z.int().positive().optional().describe("The size of the model's context window"),
+  structuredOutput: z.boolean().optional().describe("Send the reply's JSON schema with the request"),
+  samples: z.int().min(2).max(25).optional().describe('Ask this many times and pool the answers'),
+});
+export type ModelSettings = z.infer<typeof modelSettings>;
+
+export const forecasterType = z.enum(['model', 'person', 'agent', 'imported', 'simulated']);
+
+/** One version of a forecaster. Under one signer, a later entry with the same name and type is the next version. */
+export const forecaster = z
+  .strictObject({
+    name: label.refine((name) => name.trim().toLowerCase() !== 'market', '"market" is the name of the baseline'),
+    type: forecasterType,
+    settings: modelSettings.optional(),
+    written: stamp.optional(),
+  })
+  .refine(
+    (body) => (body.type === 'model') === (body.settings !== undefined),
+    'a model, and only a model, has settings',
+  );
+export type Forecaster = z.infer<typeof forecaster>;

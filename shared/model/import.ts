@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { digest, label } from './common.ts';
+
+/** Where entries came from. It holds no time or path, so the same file read the same way is the same entry. */
+export const importRecord = z.strictObject({
+  format: label,
+  sha256: digest.describe("Of the file's bytes"),
+  dataset: label.optional(),
+  mapping: z.record(label, z.array(label)).optional().describe('The columns that formed each field'),
+  options: z
+    .record(label, z.union([z.string(), z.boolean()]))
+    .optional()
+    .describe('How ambiguous values were read'),
+});

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { LIMITS } from '../limits.ts';
+import { eventKey, instant, label, stamp } from './common.ts';
+
+export const market = z.strictObject({
+  id: label.describe("Stable within the event: the venue's id, or else the label"),
+  label: label.describe('The short name of the yes/no proposition'),
+  criteria: label.optional().describe("This market's own rule"),
+  strike: z
+    .strictObject({ type: label, floor: z.number().optional(), cap: z.number().optional() })
+    .optional()
+    .describe("The venue's numeric bounds"),
+});
+export type Market = z.infer<typeof market>;
+
+/** One version of an event. Nothing in it may depend on the outcome: prompts are built from it. */
+export const eventTerms = z.strictObject({
+  event: eventKey,
+  title: label,
+  category: label.optional(),
+  url: label.optional().describe("The event's page at its venue"),
+  markets: z
+    .array(market)
+    .min(1)
+    .max(LIMITS.marketsPerEvent, `an event may have at most ${LIMITS.marketsPerEvent} markets`)
+    .refine((markets) => new Set(markets.map(({ id }) => id)).size === markets.length, 'market ids must differ'),
+  structure: z
+    .enum(['exclusive', 'nested', 'independent'])
+    .optional()
+    .describe('`exclusive`: at most one YES. `nested`: each market implies the next. Absent if unknown'),
+  cluster: label.optional().describe('Events that share it are drawn together in a bootstrap'),
+  scheduledClose: instant.optional().describe('The close as it was scheduled, never the actual one'),
+  criteria: label.optional().describe('The rule that all of its markets share'),
+  resolutionSource: label.optional().describe('Who decides the outcome'),
+});
+export type EventTerms = z.infer<typeof eventTerms>;
+
+export const question = eventTerms.extend({ written: stamp.optional() });

@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { entryId, instant, label, probability, stamp } from './common.ts';
+
+/** Prices are in dollars per $1 contract. A side with no order is absent, never 0. */
+export const quote = z.strictObject({
+  market: label.describe("The market's id"),
+  yesBid: probability.optional(),
+  yesAsk: probability.optional(),
+  noBid: probability.optional(),
+  noAsk: probability.optional(),
+  probability: probability.optional().describe('The one price of a source that has no order book'),
+  volume: z.number().nonnegative().optional().describe("In the venue's own unit"),
+});
+export type Quote = z.infer<typeof quote>;
+
+/** Entries with the same event and time form one round, in which a market's first price stands. */
+export const round = z.strictObject({
+  question: entryId.describe('The version of the event at this moment'),
+  takenAt: instant.optional().describe('Absent where a file does not say'),
+  quotes: z.array(quote),
+  closed: z.array(label).optional().describe('Ids of markets that had stopped trading, which nobody is asked about'),
+  written: stamp.optional(),
+});
+export type Round = z.infer<typeof round>;

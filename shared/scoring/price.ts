@@ -1,0 +1,35 @@
+import type { Quote } from '../model/round.ts';
+
+export const BASELINES = ['normalized', 'mid', 'ask'] as const;
+export type Baseline = (typeof BASELINES)[number];
+
+/** What one contract of each side costs, in dollars. */
+export interface Asks {
+  yes: number;
+  no: number;
+}
+
+/**
+ * A market has a price when both asks are above 0 and at least one is below $1.
+ * A lone probability q strictly between 0 and 1 stands for asks of q and 1 − q.
+ */
+export function asksOf({ yesAsk, noAsk, probability }: Quote): Asks | null {
+  if (yesAsk !== undefined && noAsk !== undefined) {
+    return yesAsk > 0 && noAsk > 0 && Math.min(yesAsk, noAsk) < 1 ? { yes: yesAsk, no: noAsk } : null;
+  }
+  return probability !== undefined && probability > 0 && probability < 1
+    ? { yes: probability, no: 1 - probability }
+    : null;
+}
+
+/** The market's own probability. Asks of 0.60 and 0.44 give 0.577 (`normalized`), 0.58 (`mid`) or 0.60 (`ask`). */
+export function marketProbability(yesAsk: number, noAsk: number, baseline: Baseline): number {
+  switch (baseline) {
+    case 'normalized':
+      return yesAsk / (yesAsk + noAsk);
+    case 'mid':
+      return (yesAsk + 1 - noAsk) / 2;
+    case 'ask':
+      return yesAsk;
+  }
+}

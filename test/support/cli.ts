@@ -1,0 +1,19 @@
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+const MAIN = join(import.meta.dirname, '../../electron/cli/main.ts');
+
+/** Starts the real command line in a process of its own, on a workspace that the test names. */
+export function startCli(workspace: string, args: string[], env: Record<string, string> = {}) {
+  return spawn(process.execPath, [MAIN, ...args], {
+    env: { PATH: process.env.PATH, RECKONER_HOME: workspace, RECKONER_WORKSPACE: workspace, ...env },
+  });
+}
+
+export async function runCli(workspace: string, args: string[], env: Record<string, string> = {}) {
+  const child = startCli(workspace, args, env);
+  const exit = new Promise<number | null>((resolve) => child.once('close', resolve));
+  const [stdout, stderr, code] = await Promise.all([text(child.stdout), text(child.stderr), exit]);
+  return { stdout, stderr, code, json: () => JSON.parse(stdout) };
+}

@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { localClient } from '../../electron/api/router.ts';
+import { runInline } from '../../electron/tasks/runner.ts';
+import { openWorkspace } from '../../electron/workspace/open.ts';
+
+export function tempDirectory() {
+  const directory = mkdtempSync(join(tmpdir(), 'reckoner-test-'));
+  onTestFinished(() => rmSync(directory, { recursive: true, force: true }));
+  return directory;
+}
+
+/** A clock that stands still until a test moves it. Sleeping moves it too, at once. */
+export function manualClock(start = '2026-03-01T12:00:00Z') {
+  let time = Date.parse(start);
+  return {
+    now: () => time,
+    async sleep(ms: number, signal?: AbortSignal) {
+      const until = time + ms;
+      await new Promise(setImmediate);
+      signal?.throwIfAborted();
+      time = Math.max(time, until);
+    },
+    set: (instant: string) => void (time = Date.parse(instant)),
+    advance: (ms: number) => void (time += ms),
+  };
+}
+
+const loopbackFetch: typeof fetch = (input, init) => {
+  const { hostname } = new URL(input instanceof Request ? input.url : input);
+  if (hostname !== '127.0.0.1') throw new Error(`A test tried to reach ${hostname}`);
+  return fetch(input, init);
+};
+
+/** A real workspace in a fresh folder, with an empty environment and a fetch that reaches only loopback. */
+export function testWorkspace(own: Parameters<typeof openWorkspace>[1] = {}, directory = tempDirectory()) {
+  const deps = openWorkspace(directory, { env: {}, fetch: loopbackFetch, ...own });
+  onTestFinished(() => deps.ledger.close());
+  return { deps, ledger: deps.ledger, directory, client: localClient({ current: () => deps, runTask: runInline }) };
+}
