@@ -1,0 +1,121 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { withProgress } from './progress.ts';
+
+export const tableField = z.enum([
+  'event',
+  'probability',
+  'market',
+  'forecaster',
+  'outcome',
+  'forecast_time',
+  'close_time',
+  'market_probability',
+  'yes_ask',
+  'no_ask',
+  'title',
+  'category',
+  'rationale',
+]);
+export type TableField = z.infer<typeof tableField>;
+
+export const dateOrder = z.enum(['dmy', 'mdy']);
+export type DateOrder = z.infer<typeof dateOrder>;
+
+export const unit = z.enum(['fraction', 'percent']);
+export type Unit = z.infer<typeof unit>;
+
+export const DEFAULT_DATASET = 'tables';
+
+export const importOptions = z.object({
+  mapping: z
+    .partialRecord(tableField, z.array(z.string()))
+    .optional()
+    .describe('The columns of a field, in place of those recognised. An empty list leaves the field out'),
+  dataset: z.string().trim().min(1).optional().describe("The data set that a table's events go into"),
+  skipBadRows: z.boolean().optional(),
+  dateOrder: dateOrder.optional().describe('Whether 03/04/2026 starts with the day or the month'),
+  units: z.partialRecord(tableField, unit).optional().describe('The unit of a probability or price field'),
+  timeZone: z.string().min(1).optional().describe('The IANA zone of times that name none. UTC if absent'),
+  encoding: z.string().min(1).optional().describe('Such as windows-1252 or gb18030. Detected if absent'),
+  sheet: z.string().min(1).optional().describe("A workbook's sheet, by name"),
+});
+export type ImportOptions = z.infer<typeof importOptions>;
+
+export const importRequest = z.object({ path: z.string().min(1), options: importOptions.optional() });
+export type ImportRequest = z.infer<typeof importRequest>;
+
+export const importNote = z.object({
+  message: z.string(),
+  row: z.int().nullable().describe('As a spreadsheet numbers it, from 1'),
+  column: z.string().nullable(),
+  field: tableField.nullable().describe('The field to map, or to give a unit'),
+  option: importOptions.keyof().nullable().describe('The option that settles it'),
+});
+export type ImportNote = z.infer<typeof importNote>;
+
+const tally = z.object({
+  total: z.int().describe('In the file'),
+  added: z.int().describe('New to the ledger. The rest match what it holds'),
+});
+
+export const importReport = z.object({
+  file: z.string().describe("The file's name"),
+  format: z.enum(['table', 'prophet-subset']),
+  formatName: z.string().describe('For display, such as "Forecast table (CSV)"'),
+  encoding: z.string().nullable().describe('Null for a workbook'),
+  sheets: z.array(z.string()).describe("A workbook's sheets"),
+  sheet: z.string().nullable().describe('The sheet that was read'),
+  dataset: z.string().nullable().describe("Null where the events are a venue's"),
+  columns: z.array(z.object({ name: z.string(), examples: z.array(z.string()).describe('Empty for prices') })),
+  mapping: z
+    .array(
+      z.object({
+        field: tableField,
+        required: z.boolean(),
+        columns: z.array(z.string()).describe('Empty if unmapped'),
+        unit: unit.nullable().describe('How a probability or price field was read'),
+      }),
+    )
+    .describe('Every field of a table. Empty for a format whose columns are fixed'),
+  counts: z.object({
+    rows: z.int(),
+    skippedRows: z.int(),
+    markets: z.int(),
+    probabilities: z.int(),
+    sources: z.int(),
+    events: tally,
+    amendedEvents: z.int().describe('Matched events that gain markets or details'),
+    rounds: tally,
+    forecasters: tally,
+    forecasts: tally,
+    outcomes: tally.describe('Counted by market'),
+    newEntries: z.int().describe('0 if the ledger holds all that the file says'),
+  }),
+  forecasters: z.array(z.string()).describe('The first 20 names'),
+  sample: z.array(
+    z.object({
+      event: z.string().describe("The event's key"),
+      title: z.string(),
+      category: z.string().nullable(),
+      markets: z.int(),
+      forecasts: z.int(),
+      resolved: z.boolean(),
+      isNew: z.boolean(),
+    }),
+  ),
+  warnings: z.array(importNote).describe('The first 200'),
+  warningCount: z.int(),
+  problems: z.array(importNote).describe('The first 200. Any problem stops the import, and may leave counts short'),
+  problemCount: z.int(),
+  imported: z.boolean().describe('False for a preview, and where a problem stopped the import'),
+});
+export type ImportReport = z.infer<typeof importReport>;
+
+/** Both fail outright only for a file that cannot be read at all. */
+export const imports = {
+  /** What `run` would do. Writes nothing. */
+  preview: oc.input(importRequest).output(withProgress(importReport)),
+  /** All or nothing: if the report has problems, nothing was written. */
+  run: oc.input(importRequest).output(withProgress(importReport)),
+};
