@@ -1,9 +1,15 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { forecasters } from './forecasters.ts';
+import { prompts } from './prompts.ts';
+import { runs } from './runs.ts';
 import { workspace } from './workspace.ts';
 
 /** The one API behind the window, the browser and the command line. */
 export const contract = {
   workspace,
+  forecasters,
+  prompts,
+  runs,
 };
 
 export type Client = ContractRouterClient<typeof contract>;

@@ -1,0 +1,97 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { modelSettings, provider } from '../model/forecaster.ts';
+
+const usd = z.number().nonnegative();
+
+export const price = z.object({
+  inputPerMillion: usd.describe('Dollars for a million input tokens'),
+  outputPerMillion: usd.describe('Dollars for a million output tokens, reasoning included'),
+  perCall: usd.optional().describe('Dollars for each call. An agent reports no tokens, so this is its whole price'),
+});
+export type Price = z.infer<typeof price>;
+
+/** How a forecaster is called. None of it can change an answer, so a change makes no new version. */
+export const callOptions = z.object({
+  keyEnv: z
+    .string()
+    .regex(/^[A-Za-z_][A-Za-z0-9_]{0,63}$/, 'must be the name of an environment variable, not the key itself')
+    .nullable()
+    .describe('The environment variable that holds its key'),
+  price: price.nullable().describe('Null if unknown. A free model has a price of 0'),
+  concurrency: z.int().min(1).max(64).describe('The most calls in flight at its server'),
+  timeoutSeconds: z.number().positive().max(3600).describe('How long to wait for one reply'),
+});
+export type CallOptions = z.infer<typeof callOptions>;
+
+export const forecasterDraft = callOptions.partial().extend({
+  name: z.string().trim().min(1).max(80),
+  settings: modelSettings,
+  key: z
+    .string()
+    .trim()
+    .min(1)
+    .nullable()
+    .optional()
+    .describe('Goes to the key store, bound to this base URL. Null forgets the stored key; absent keeps it'),
+});
+/** An absent option keeps its saved value, or else takes its default. */
+export type ForecasterDraft = z.infer<typeof forecasterDraft>;
+
+export const configuredForecaster = callOptions.extend({
+  id: z.string().describe('The entry of its current version'),
+  name: z.string(),
+  version: z.int(),
+  settings: modelSettings,
+  key: z.object({
+    source: z.enum(['keychain', 'memory', 'environment', 'none']),
+    variable: z.string().nullable().describe('The environment variable that is read, if that is the source'),
+    present: z.boolean(),
+    required: z.boolean().describe('It cannot be asked without one'),
+  }),
+  retired: z.boolean().describe('It is no longer asked. Its forecasts stay'),
+  forecasts: z.int().describe('Over all of its versions'),
+});
+export type ConfiguredForecaster = z.infer<typeof configuredForecaster>;
+
+export const preset = callOptions.extend({
+  id: z.string(),
+  label: z.string(),
+  provider,
+  baseUrl: z.string().nullable().describe('Null where the user must give one'),
+  needsKey: z.boolean(),
+  needsModel: z.boolean(),
+  structuredOutput: z.boolean().describe('The value to start `settings.structuredOutput` with'),
+  hint: z.string().describe('One sentence of help'),
+});
+export type Preset = z.infer<typeof preset>;
+
+export const testResult = z.object({
+  ok: z.boolean().describe('It answered a small made-up question in a form that can be read'),
+  message: z.string().describe('What happened, and what to do about a failure'),
+  reply: z.string().nullable().describe('The start of what it said'),
+  servedModel: z.string().nullable(),
+  latencyMs: z.int(),
+  costUsd: z.number().nullable(),
+});
+export type TestResult = z.infer<typeof testResult>;
+
+const named = z.object({ name: z.string().min(1) });
+
+export const forecasters = {
+  /** The models and agents that this workspace can ask, retired ones included. */
+  list: oc.output(z.array(configuredForecaster)),
+  presets: oc.output(z.array(preset)),
+  /** Adds a forecaster, or changes the one of that name and brings it out of retirement. */
+  save: oc.input(forecasterDraft).output(
+    z.object({
+      forecaster: configuredForecaster,
+      newVersion: z.boolean().describe('False if the settings were unchanged'),
+      warnings: z.array(z.string()),
+    }),
+  ),
+  /** Also forgets its stored key. */
+  retire: oc.input(named),
+  /** One small real call, to a saved forecaster or with unsaved settings. Nothing is recorded. */
+  test: oc.input(forecasterDraft.partial({ settings: true })).output(testResult),
+};

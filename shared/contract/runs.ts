@@ -1,0 +1,149 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { attempt } from '../model/attempt.ts';
+import { contextMode } from '../model/common.ts';
+
+const cap = z.number().nonnegative();
+
+export const runRequest = z.object({
+  forecasters: z.array(z.string().min(1)).min(1).describe('By name'),
+  events: z.array(z.string().min(1)).min(1).optional().describe('Keys or outside ids. Every event if absent'),
+  rounds: z.array(z.string()).min(1).optional().describe('Ids of round entries, in place of `events`'),
+  modes: z.array(contextMode).min(1).optional().describe('Each is asked apart. `both` alone if absent'),
+  maxCostUsd: cap.nullable().optional().describe('Refused if a price is unknown'),
+});
+export type RunRequest = z.infer<typeof runRequest>;
+
+const costRange = z
+  .object({
+    low: z.number().describe('With short replies'),
+    high: z.number().describe('With every reply at its limit. Repairs and retries come on top'),
+  })
+  .nullable()
+  .describe('In dollars. Null if a price is unknown');
+
+const workload = z.object({
+  forecasts: z.int().describe('Still to make: one for each forecaster, mode and round'),
+  calls: z.int().describe('One for each sample, before repairs and retries'),
+  alreadyAnswered: z.int(),
+  costUsd: costRange,
+});
+
+export const runEstimate = workload.extend({
+  events: z.int(),
+  rounds: z.int(),
+  forecasters: z.array(workload.extend({ name: z.string() })),
+  skipped: z.array(z.object({ reason: z.string(), rounds: z.int() })),
+  prompt: z.string().describe('The name and version of the active prompt'),
+  warnings: z.array(z.string()),
+  problems: z.array(z.string()).describe('Why `start` would refuse, such as a missing key'),
+});
+export type RunEstimate = z.infer<typeof runEstimate>;
+
+export const jobState = z.enum(['queued', 'running', 'done', 'failed', 'skipped', 'cancelled']);
+export type JobState = z.infer<typeof jobState>;
+
+export const runState = z
+  .enum(['running', 'paused', 'capped', 'finished', 'cancelled'])
+  .describe('`capped`: the next call could pass the cap or the daily budget. A finished run may have failures');
+export type RunState = z.infer<typeof runState>;
+
+export const runSummary = z.object({
+  id: z.int(),
+  title: z.string().describe("The event's title, or how many events"),
+  state: runState,
+  note: z.string().nullable().describe('Why it stopped, if it stopped by itself'),
+  startedAt: z.string(),
+  finishedAt: z.string().nullable(),
+  forecasters: z.array(z.string()),
+  modes: z.array(contextMode),
+  total: z.int().describe('Jobs: one for each forecaster, mode and round'),
+  counts: z.record(jobState, z.int()),
+  calls: z.int().describe('Sent so far'),
+  spentUsd: z.number().describe('What counts against the cap. A call of unknown usage counts at its worst case'),
+  assumedUsd: z.number().describe('The part of `spentUsd` that is such a worst case'),
+  reservedUsd: z.number().describe('The worst case of the calls in flight'),
+  unpricedCalls: z.int().describe('Calls of unknown price. With any, the whole spend is unknown'),
+  maxCostUsd: z.number().nullable(),
+  budget: z.string().nullable().describe('The daily budget that it shares'),
+});
+export type RunSummary = z.infer<typeof runSummary>;
+
+export const job = z.object({
+  id: z.int(),
+  event: z.string().describe("The event's key"),
+  title: z.string(),
+  roundAt: z.string().nullable(),
+  forecaster: z.string(),
+  mode: contextMode,
+  state: jobState,
+  error: z.string().nullable().describe('Why it failed, was skipped, or waits. It quotes no probability'),
+  retryAt: z.string().nullable().describe('When a waiting job is tried again'),
+  forecast: z.string().nullable().describe("The forecast's entry"),
+  attempts: z.array(z.string()).describe('Ids of its attempts, oldest first'),
+  costUsd: z.number().nullable(),
+});
+export type Job = z.infer<typeof job>;
+
+export const attemptDetail = z.object({
+  id: z.string(),
+  at: z.string(),
+  forecaster: z.string(),
+  event: z.string().nullable().describe("The event's key"),
+  purpose: attempt.shape.purpose,
+  request: z.string().describe('The body that was sent'),
+  reply: z.string().nullable().describe('The raw body that came back'),
+  text: z.string().nullable().describe("The model's own words within the reply"),
+  servedModel: z.string().nullable(),
+  inputTokens: z.int().nullable(),
+  outputTokens: z.int().nullable(),
+  costUsd: z.number().nullable(),
+  latencyMs: z.int(),
+  error: z.string().nullable(),
+});
+export type AttemptDetail = z.infer<typeof attemptDetail>;
+
+const oneRun = z.object({ id: z.int() });
+
+export const runs = {
+  /** What `start` would ask. Writes nothing and calls nobody. */
+  estimate: oc.input(runRequest).output(runEstimate),
+  /** Queues the run and returns at once. The same request again continues its unfinished run. */
+  start: oc.input(runRequest).output(
+    z.object({
+      run: runSummary.nullable().describe('Null if there was nothing to ask'),
+      estimate: runEstimate,
+    }),
+  ),
+  /** Newest first. */
+  list: oc
+    .input(
+      z
+        .object({
+          event: z.string().optional().describe('Only runs that ask about the event with this key'),
+          limit: z.int().min(1).max(1000).optional().describe('100 if absent'),
+        })
+        .optional(),
+    )
+    .output(z.array(runSummary)),
+  get: oc
+    .input(
+      oneRun.extend({
+        state: jobState.optional().describe('Only jobs in this state'),
+        event: z.string().optional().describe('Only jobs on the event with this key'),
+        offset: z.int().nonnegative().optional(),
+        limit: z.int().min(1).max(5000).optional().describe('500 if absent'),
+      }),
+    )
+    .output(z.object({ run: runSummary, jobs: z.array(job).describe('Failed ones first'), matching: z.int() })),
+  /** Calls in flight finish and are kept. */
+  pause: oc.input(oneRun).output(runSummary),
+  resume: oc.input(oneRun).output(runSummary),
+  /** Calls in flight are dropped, and count at their worst case. */
+  cancel: oc.input(oneRun).output(runSummary),
+  retryFailures: oc.input(oneRun).output(runSummary),
+  /** A capped run goes on if the new cap allows it. */
+  setCap: oc.input(oneRun.extend({ maxCostUsd: cap.nullable() })).output(runSummary),
+  /** Its event then counts as seen. */
+  attempt: oc.input(z.object({ id: z.string() })).output(attemptDetail),
+};
