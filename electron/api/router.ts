@@ -1,9 +1,11 @@
 import { createRouterClient } from '@orpc/server';
 import type { Client } from '../../shared/contract/index.ts';
+import { services } from './handlers/services.ts';
 import { workspace } from './handlers/workspace.ts';
 import type { Host } from './procedure.ts';
 
 export const router = {
+  services,
   workspace,
 };
 

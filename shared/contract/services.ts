@@ -1,0 +1,44 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+
+export interface OutsideService {
+  /** What messages call it. */
+  name: string;
+  /** Null where the user must name their own instance. */
+  defaultUrl: string | null;
+  /** The least time between two requests, which keeps within the service's rate limit. */
+  gapMs: number;
+}
+
+/** Every outside service that has a base URL. `RECKONER_<ID>_URL` overrides the setting. */
+export const OUTSIDE_SERVICES = {
+  kalshi: { name: 'Kalshi', defaultUrl: 'https://external-api.kalshi.com/trade-api/v2', gapMs: 100 },
+  polymarket: { name: 'Polymarket', defaultUrl: 'https://gamma-api.polymarket.com', gapMs: 50 },
+  polymarket_clob: { name: "Polymarket's order book", defaultUrl: 'https://clob.polymarket.com', gapMs: 25 },
+  polymarket_data: { name: "Polymarket's data service", defaultUrl: 'https://data-api.polymarket.com', gapMs: 60 },
+  manifold: { name: 'Manifold', defaultUrl: 'https://api.manifold.markets/v0', gapMs: 150 },
+} satisfies Record<string, OutsideService>;
+
+export type ServiceId = keyof typeof OUTSIDE_SERVICES;
+export const serviceId = z.enum(Object.keys(OUTSIDE_SERVICES) as ServiceId[]);
+
+export const baseUrl = z
+  .url({ protocol: /^https?$/, error: 'Expected an address that begins with http:// or https://' })
+  .refine((url) => !/[?#]|\/\/[^/]*@/.test(url), 'A base address holds no password, query string or fragment');
+
+export const serviceSetting = z.object({
+  id: serviceId,
+  name: z.string(),
+  url: z.string().nullable().describe('The base URL in force; null if none is set, or the variable holds no valid one'),
+  defaultUrl: z.string().nullable(),
+  from: z.enum(['default', 'setting', 'environment']).describe('The environment beats the setting'),
+  variable: z.string().describe('The environment variable that overrides it'),
+});
+export type ServiceSetting = z.infer<typeof serviceSetting>;
+
+export const services = {
+  list: oc.output(z.array(serviceSetting)),
+  setUrl: oc
+    .input(z.object({ id: serviceId, url: baseUrl.nullable().describe('Null goes back to the default') }))
+    .output(serviceSetting),
+};
