@@ -3,6 +3,7 @@ const MIB = 1024 * 1024;
 /** Past one of these, Reckoner refuses at once and names the limit. */
 export const LIMITS = {
   fileBytes: 2048 * MIB,
+  documentBytes: 256 * MIB,
   cellBytes: 16 * MIB,
   replyBytes: 16 * MIB,
   requestBytes: MIB,

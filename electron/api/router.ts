@@ -1,5 +1,6 @@
 import { createRouterClient } from '@orpc/server';
 import type { Client } from '../../shared/contract/index.ts';
+import { imports } from './handlers/imports.ts';
 import { services } from './handlers/services.ts';
 import { workspace } from './handlers/workspace.ts';
 import type { Host } from './procedure.ts';
@@ -7,6 +8,7 @@ import type { Host } from './procedure.ts';
 export const router = {
   services,
   workspace,
+  imports,
 };
 
 /** Calls the API in this process, with the same checks as over a port. */

@@ -3,10 +3,11 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../../shared/errors.ts';
 import { addDemo } from './demo.ts';
+import { addImport } from './import.ts';
 import { warn } from './output.ts';
 import { addVerify } from './verify.ts';
 
-const COMMANDS = [addVerify, addDemo];
+const COMMANDS = [addImport, addVerify, addDemo];
 
 const BAD_USAGE = 2;
 

@@ -1,6 +1,7 @@
 import type { ReportProgress } from '../../shared/contract/progress.ts';
 import { fillDemo } from '../demo/fill.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { previewImport, runImport } from '../imports/import-file.ts';
 import { rebuildProjections, verifyLedger } from '../ledger/verify.ts';
 
 /** Work that would stall the window, and so runs in a worker thread. Inputs and results must be plain data. */
@@ -8,6 +9,8 @@ const table = {
   verify: (deps: Dependencies, _: null, report: ReportProgress) => verifyLedger(deps.ledger, report),
   rebuild: (deps: Dependencies, _: null, report: ReportProgress) => rebuildProjections(deps.ledger, report),
   simulate: fillDemo,
+  previewImport,
+  import: runImport,
 };
 
 export type TaskName = keyof typeof table;

@@ -1,5 +1,6 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { forecasters } from './forecasters.ts';
+import { imports } from './imports.ts';
 import { prompts } from './prompts.ts';
 import { runs } from './runs.ts';
 import { services } from './services.ts';
@@ -9,6 +10,7 @@ import { workspace } from './workspace.ts';
 export const contract = {
   services,
   workspace,
+  imports,
   forecasters,
   prompts,
   runs,

@@ -1,0 +1,142 @@
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import {
+  dateOrder,
+  type ImportNote,
+  type ImportOptions,
+  type ImportReport,
+  type TableField,
+  tableField,
+  unit,
+} from '../../shared/contract/imports.ts';
+import { follow } from '../../shared/contract/progress.ts';
+import { UserError } from '../../shared/errors.ts';
+import { countOf, formatCount } from '../../shared/format.ts';
+import { inWorkspace, parsedBy } from './command.ts';
+import { warn } from './output.ts';
+
+const NOTES_PRINTED = 20;
+const UNIT_FIELDS: TableField[] = ['probability', 'market_probability', 'yes_ask', 'no_ask'];
+
+type Flags = Omit<ImportOptions, 'mapping' | 'units'> & {
+  map?: ImportOptions['mapping'];
+  unit?: ImportOptions['units'];
+  dryRun?: boolean;
+};
+
+function addMapping(text: string, earlier: ImportOptions['mapping']): ImportOptions['mapping'] {
+  const [, field, columns] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (field === undefined) throw new InvalidArgumentError('Write it as field=column.');
+  return { ...earlier, [parsedBy(tableField)(field.trim())]: columns ? columns.split('+') : [] };
+}
+
+function addUnit(text: string, earlier: ImportOptions['units']): ImportOptions['units'] {
+  const [name = '', field] = text.split('=').reverse();
+  const fields = UNIT_FIELDS.filter((candidate) => field === undefined || candidate === field);
+  if (fields.length === 0) throw new InvalidArgumentError(`Only these have a unit: ${UNIT_FIELDS.join(', ')}.`);
+  return { ...earlier, ...Object.fromEntries(fields.map((each) => [each, parsedBy(unit)(name)])) };
+}
+
+function flagFor({ option, field }: ImportNote): string | null {
+  const flags: Record<keyof ImportOptions, string> = {
+    mapping: `--map ${field ?? 'FIELD'}=COLUMN`,
+    dataset: '--dataset NAME',
+    skipBadRows: '--skip-bad-rows',
+    dateOrder: '--date-order dmy|mdy',
+    units: `--unit ${field}=percent|fraction`,
+    timeZone: '--time-zone ZONE',
+    encoding: '--encoding NAME',
+    sheet: '--sheet NAME',
+  };
+  return option && flags[option];
+}
+
+function printNotes(level: string, file: string, notes: ImportNote[], count: number): void {
+  for (const note of notes.slice(0, NOTES_PRINTED)) {
+    const place = [file, note.row && `row ${note.row}`, note.column && `column ${note.column}`]
+      .filter(Boolean)
+      .join(', ');
+    const flag = flagFor(note);
+    warn(`${level}: ${place}: ${note.message}${flag ? ` (${flag})` : ''}`);
+  }
+  if (count > NOTES_PRINTED)
+    warn(`${level}: ${file}: and ${formatCount(count - NOTES_PRINTED)} more. --json lists up to 200.`);
+}
+
+function verdictOf({ counts, imported, problemCount }: ImportReport): string {
+  if (problemCount > 0) return `Stopped by ${countOf(problemCount, 'problem')}.`;
+  if (counts.newEntries === 0) return 'The workspace already holds all of this.';
+  return `${imported ? 'Added' : 'Would add'} ${countOf(counts.newEntries, 'ledger entry', 'ledger entries')}.`;
+}
+
+function describe(report: ImportReport): string {
+  const { counts, dataset } = report;
+  const tallies = (['event', 'round', 'forecaster', 'forecast', 'outcome'] as const).flatMap((noun) => {
+    const { total, added } = counts[`${noun}s`];
+    return total > 0
+      ? `  ${countOf(total, noun)}: ${formatCount(added)} new, ${formatCount(total - added)} matched`
+      : [];
+  });
+  const mapped = report.mapping.flatMap(({ field, columns }) =>
+    columns.length > 0 ? `${field}=${columns.join('+')}` : [],
+  );
+  return [
+    `${report.file}: ${report.formatName}, ${countOf(counts.rows, 'row')}${dataset ? `, data set "${dataset}"` : ''}`,
+    mapped.length > 0 && `  Columns: ${mapped.join(', ')}`,
+    ...tallies,
+    counts.amendedEvents > 0 && `  ${countOf(counts.amendedEvents, 'event')} amended`,
+    counts.skippedRows > 0 && `  ${countOf(counts.skippedRows, 'bad row')} skipped`,
+    `  ${verdictOf(report)}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function importFiles(files: string[], { map, unit: units, dryRun, ...rest }: Flags, command: Command): Promise<void> {
+  return inWorkspace(command, async ({ client, show }) => {
+    const reports: ImportReport[] = [];
+    try {
+      for (const file of files) {
+        const request = { path: resolve(file), options: { ...rest, mapping: map, units } };
+        const report = await follow(dryRun ? client.imports.preview(request) : client.imports.run(request));
+        reports.push(report);
+        printNotes('warning', report.file, report.warnings, report.warningCount);
+        printNotes('error', report.file, report.problems, report.problemCount);
+        if (report.problemCount === 0) continue;
+        throw new UserError(
+          `Nothing was imported from ${report.file}${reports.length < files.length ? ' or the files after it' : ''}.`,
+        );
+      }
+    } finally {
+      // Earlier files stay imported when a later one fails, and the user must hear of them.
+      if (reports.length > 0) show({ files: reports }, () => reports.map(describe).join('\n'));
+    }
+  });
+}
+
+export function addImport(program: Command): void {
+  program
+    .command('import')
+    .description(
+      'import forecast tables (CSV, TSV, xlsx, JSON Lines) or Prophet Arena subsets, each whole or not at all',
+    )
+    .argument('<file...>')
+    .option(
+      '--map <field=column>',
+      `a field's column, or several joined by +. Fields: ${tableField.options.join(', ')}`,
+      addMapping,
+    )
+    .option('--dataset <name>', "the data set for a table's events (default: tables)")
+    .option('--dry-run', 'show what would be imported, and write nothing')
+    .option('--skip-bad-rows', 'leave out rows that cannot be read, and name them')
+    .addOption(
+      new Option('--date-order <order>', 'whether 03/04/2026 starts with the day or the month').choices(
+        dateOrder.options,
+      ),
+    )
+    .option('--unit <[field=]unit>', 'percent or fraction, for one field or for all probabilities and prices', addUnit)
+    .option('--time-zone <zone>', 'the zone of times that name none, such as Europe/Berlin (default: UTC)')
+    .option('--encoding <name>', "the file's encoding, such as windows-1252 or gb18030 (default: detected)")
+    .option('--sheet <name>', "a workbook's sheet (default: the one that looks most like a table)")
+    .action(importFiles);
+}

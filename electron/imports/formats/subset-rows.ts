@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { messageOf } from '../../../shared/errors.ts';
+import { BadRow, quoted } from '../notes.ts';
+import type { Row } from '../rows/sheet.ts';
+import { detached, headerKey, isMissing } from '../values/cells.ts';
+import { parseLiteral } from '../values/literal.ts';
+import { parseOutcome, type Verdict } from '../values/outcomes.ts';
+import type { Times } from '../values/times.ts';
+
+const cents = z.number().min(0).max(100).nullish();
+const text = z.string().nullish();
+
+/** Whatever is not listed, such as `result` and `expiration_value`, is dropped here and can reach no entry. */
+const marketInfo = z.object({
+  ticker: text,
+  status: text,
+  close_time: text,
+  rules_primary: text,
+  rules_secondary: text,
+  strike_type: text,
+  floor_strike: z.number().nullish(),
+  cap_strike: z.number().nullish(),
+  yes_bid: cents,
+  yes_ask: cents,
+  no_bid: cents,
+  no_ask: cents,
+  volume: z.number().nonnegative().nullish(),
+});
+export type MarketInfo = z.infer<typeof marketInfo> & { closesAt?: number };
+
+const labels = z
+  .array(z.union([z.string().min(1), z.number().transform(String)]))
+  .min(1, 'it lists no market')
+  .refine((all) => new Set(all).size === all.length, 'it lists a market twice');
+const infos = z.record(z.string(), marketInfo.nullable());
+const outcomes = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
+const sources = z.array(z.object({ title: text, url: text, summary: text }));
+
+export const SUBSET_COLUMNS = [
+  'event_ticker',
+  'title',
+  'category',
+  'markets',
+  'snapshot_time',
+  'close_time',
+  'market_info',
+  'market_data',
+  'market_outcome',
+  'rules',
+  'sources',
+] as const;
+type Column = (typeof SUBSET_COLUMNS)[number];
+
+export interface SubsetRow extends Record<'ticker' | 'title' | 'category' | 'rules', string> {
+  takenAt: number | undefined;
+  closedAt: number | undefined;
+  markets: { label: string; info: MarketInfo }[];
+  /** Labels that have a price and are not among the markets. */
+  strayPrices: string[];
+  outcomes: [label: string, verdict: Verdict | undefined][];
+  sources: z.infer<typeof sources>;
+}
+
+function parseNested<Value>(cell: string, column: string, schema: z.ZodType<Value>): Value | undefined {
+  if (cell === '') return undefined;
+  let value: unknown;
+  try {
+    value = parseLiteral(cell);
+  } catch (error) {
+    throw new BadRow(`The cell is neither JSON nor a Python literal: ${messageOf(error)}.`, { column });
+  }
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const where = issue?.path.length ? ` at ${quoted(issue.path.join(' > '))}` : '';
+  throw new BadRow(`The cell has the wrong shape${where}: ${issue?.message}.`, { column });
+}
+
+export function pricesColumnOf(columns: string[]): Column {
+  return columns.map(headerKey).includes('marketinfo') ? 'market_info' : 'market_data';
+}
+
+/** A reader for one pass over the file. */
+export function subsetReader(columns: string[], times: Times): (row: Row) => SubsetRow {
+  const positions = new Map(
+    SUBSET_COLUMNS.map((column) => [column, columns.map(headerKey).indexOf(headerKey(column))]),
+  );
+  const prices = pricesColumnOf(columns);
+  const readSnapshot = times.reader('snapshot_time', 'start');
+  const readClose = times.reader('close_time', 'end');
+  const readScheduled = times.reader(prices, 'end');
+  return ({ cells, number }) => {
+    const cell = (column: Column): string => {
+      const value = cells[positions.get(column) ?? -1]?.trim() ?? '';
+      return isMissing(value) ? '' : detached(value);
+    };
+    const missing = (['event_ticker', 'title', 'markets'] as const).find((column) => cell(column) === '');
+    if (missing) throw new BadRow(`The ${missing} is missing.`, { column: missing });
+    const listed = parseNested(cell('markets'), 'markets', labels) ?? [];
+    const byLabel = new Map(Object.entries(parseNested(cell(prices), prices, infos) ?? {}));
+    return {
+      ticker: cell('event_ticker'),
+      title: cell('title').normalize(),
+      category: cell('category'),
+      rules: cell('rules'),
+      takenAt: readSnapshot(cell('snapshot_time'), number),
+      closedAt: readClose(cell('close_time'), number),
+      markets: listed.map((label) => {
+        const info = byLabel.get(label);
+        return { label, info: { ...info, closesAt: readScheduled(info?.close_time ?? '', number) } };
+      }),
+      strayPrices: [...byLabel.keys()].filter((label) => !listed.includes(label)),
+      outcomes: Object.entries(parseNested(cell('market_outcome'), 'market_outcome', outcomes) ?? {}).map(
+        ([label, value]) => [label, parseOutcome(String(value), 'market_outcome')],
+      ),
+      sources: parseNested(cell('sources'), 'sources', sources) ?? [],
+    };
+  };
+}

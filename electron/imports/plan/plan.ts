@@ -1,0 +1,66 @@
+import type { ImportReport } from '../../../shared/contract/imports.ts';
+import type { Body, Kind } from '../../../shared/model/entry.ts';
+import { type PackedBlob, packBlob, storeBlob } from '../../ledger/blobs.ts';
+import { draft } from '../../ledger/entries.ts';
+import type { Transaction } from '../../ledger/ledger.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import type { Notes } from '../notes.ts';
+
+type Counts = Omit<ImportReport['counts'], 'rows' | 'skippedRows' | 'newEntries'>;
+
+const PROGRESS_EVERY = 500;
+
+/** The entries that a file adds to the ledger as it stood, checked and hashed ahead of the write lock. */
+export class Plan {
+  readonly db: Reader;
+  readonly notes: Notes;
+  readonly counts: Counts = {
+    markets: 0,
+    probabilities: 0,
+    sources: 0,
+    amendedEvents: 0,
+    events: { total: 0, added: 0 },
+    rounds: { total: 0, added: 0 },
+    forecasters: { total: 0, added: 0 },
+    forecasts: { total: 0, added: 0 },
+    outcomes: { total: 0, added: 0 },
+  };
+  readonly sample: ImportReport['sample'] = [];
+  /** By name. The variant is absent until the ledger holds a forecast of theirs. */
+  readonly forecasters = new Map<string, { id: string; variant: number | undefined }>();
+  /** Only the bytes of a body are kept: the objects of millions of quotes would take several times the room. */
+  private readonly entries: { id: string; kind: Kind; json: Buffer }[] = [];
+  private readonly blobs = new Map<string, PackedBlob>();
+
+  constructor(db: Reader, notes: Notes) {
+    this.db = db;
+    this.notes = notes;
+  }
+
+  get size(): number {
+    return this.entries.length;
+  }
+
+  /** Returns the entry's id. */
+  add<K extends Kind>(kind: K, body: Body<K>): string {
+    const { id, json } = draft(kind, body);
+    this.entries.push({ id, kind, json: Buffer.from(json) });
+    return id;
+  }
+
+  /** Returns the text's hash. */
+  addBlob(text: string): string {
+    const blob = packBlob(text, 'public');
+    this.blobs.set(blob.hash, blob);
+    return blob.hash;
+  }
+
+  write(tx: Transaction, report: (done: number) => void): void {
+    for (const blob of this.blobs.values()) storeBlob(tx, blob);
+    this.entries.forEach(({ id, kind, json: bytes }, index) => {
+      const json = bytes.toString();
+      tx.appendDraft({ id, kind, json, body: JSON.parse(json) as Body<Kind> });
+      if (index % PROGRESS_EVERY === 0) report(index / this.size);
+    });
+  }
+}

@@ -1,0 +1,75 @@
+import { messageOf, UserError } from '../../../shared/errors.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { type Batch, cellTooLarge, checkCellSizes, HEAD_ROWS, type Row, type Sheet } from './sheet.ts';
+import { type TextFile, unifyLines } from './text.ts';
+
+/** As many as a spreadsheet holds. */
+const MOST_COLUMNS = 16_384;
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
+}
+
+function cellOf(value: unknown): string {
+  if (value === null) return '';
+  return typeof value === 'string' ? unifyLines(value) : JSON.stringify(value);
+}
+
+/** Keeps the digits of a long id, which a double would round into another. */
+function keepDigits(_: string, value: unknown, context?: { source?: string }): unknown {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? context?.source : value;
+}
+
+function parseLine(line: string): object {
+  const record: unknown = JSON.parse(line);
+  if (typeof record !== 'object' || record === null || Array.isArray(record)) throw new Error('it is not in braces');
+  if (nestsDeeper(record, LIMITS.nesting)) throw new Error(`it passes the limit of ${LIMITS.nesting} for nesting`);
+  return /:\s*\d{16}/.test(line) ? (JSON.parse(line, keepDigits) as object) : record;
+}
+
+function rowOf(line: string, number: number, columns: Map<string, number>): Row {
+  const row: Row = { number, cells: Array.from(columns, () => '') };
+  if (line.trim() === '') return row;
+  try {
+    for (const [key, value] of Object.entries(parseLine(line))) {
+      if (!columns.has(key)) columns.set(key, columns.size);
+      row.cells[columns.get(key) ?? 0] = cellOf(value);
+    }
+  } catch (error) {
+    row.fault = `This line is not a JSON object: ${messageOf(error)}.`;
+  }
+  if (columns.size > MOST_COLUMNS)
+    throw new UserError(`Row ${number} passes the limit of ${MOST_COLUMNS} different keys.`);
+  checkCellSizes(row);
+  return row;
+}
+
+async function* readRows(file: TextFile, columns: Map<string, number>): AsyncGenerator<Batch> {
+  let count = 0;
+  let pending = '';
+  for await (const { text, done } of file.chunks()) {
+    const lines = text.split('\n');
+    lines[0] = pending + lines[0];
+    pending = lines.pop() ?? '';
+    yield { rows: lines.map((line) => rowOf(line, ++count, columns)), done };
+    if (pending.length > 2 * LIMITS.cellBytes) throw cellTooLarge(count + 1);
+  }
+}
+
+/** Reads the file through once, since a key such as the outcome may first appear on its last line. */
+export async function openJsonLines(file: TextFile, report: (done: number) => void): Promise<Sheet> {
+  const columns = new Map<string, number>();
+  const head: Row[] = [];
+  for await (const { rows, done } of readRows(file, columns)) {
+    head.push(...rows.slice(0, HEAD_ROWS - head.length));
+    report(done);
+  }
+  return {
+    container: 'JSON Lines',
+    name: null,
+    columns: [...columns.keys()].map((key) => key.trim()),
+    head,
+    batches: () => readRows(file, columns),
+  };
+}

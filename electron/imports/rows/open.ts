@@ -1,0 +1,79 @@
+import type { ImportOptions } from '../../../shared/contract/imports.ts';
+import type { ReportProgress } from '../../../shared/contract/progress.ts';
+import { UserError } from '../../../shared/errors.ts';
+import { type Place, quoted } from '../notes.ts';
+import { openDelimited } from './delimited.ts';
+import type { FileFacts } from './file.ts';
+import { openJsonLines } from './json-lines.ts';
+import type { KnowsColumn, Sheet } from './sheet.ts';
+import { openText, type TextFile } from './text.ts';
+import { openWorkbook } from './workbook.ts';
+
+export interface OpenedFile {
+  sheet: Sheet;
+  sheets: string[];
+  encoding: string | null;
+  /** A choice that was made for the user. */
+  caveat?: { message: string; place: Place };
+}
+
+async function startOf(text: TextFile): Promise<string> {
+  let start = '';
+  for await (const chunk of text.chunks()) {
+    start += chunk.text;
+    if (start.length > 100_000) break;
+  }
+  return start;
+}
+
+async function openTextSheet(
+  file: FileFacts,
+  options: ImportOptions,
+  knows: KnowsColumn,
+  report: ReportProgress,
+): Promise<OpenedFile> {
+  const text = openText(file, options.encoding);
+  const start = await startOf(text);
+  const isGarbled =
+    file.start.subarray(0, 64).includes(0) &&
+    !/^[\t\n -~]{2}/m.test(start.slice(0, 8)) &&
+    !/[,;\t"]/.test(start.slice(0, 200));
+  if (isGarbled || start.slice(0, 4096).includes('\0') || start.startsWith('%PDF')) {
+    throw new UserError(`${file.path} is not text in ${text.encoding}. Reckoner reads CSV, TSV, xlsx and JSON Lines.`);
+  }
+  if (/^\s*(\[\s*[{\]]|\{\s*\n)/.test(start)) {
+    throw new UserError(
+      `${file.path} is one JSON document. Save a forecast table as JSON Lines, with one object on each line.`,
+    );
+  }
+  const sheet = /^\s*\{/.test(start)
+    ? await openJsonLines(text, (done) => report({ stage: 'Finding the columns', done, total: 1 }))
+    : openDelimited(text, start, knows);
+  const example = /\p{L}*\P{ASCII}[^,;\t\n"]*/u.exec(start)?.[0];
+  const message = `The file is not UTF-8, and was read as ${text.encoding}.${example ? ` Check that ${quoted(example)} reads rightly.` : ''}`;
+  const isDoubtful = text.isGuessed || (file.notUtf8 !== null && /^utf-?8$/i.test(text.encoding));
+  return {
+    sheet,
+    sheets: [],
+    encoding: text.encoding,
+    caveat: isDoubtful ? { message, place: { option: 'encoding' } } : undefined,
+  };
+}
+
+/** Goes by the content. The file's name decides nothing. */
+export async function openSheet(
+  file: FileFacts,
+  options: ImportOptions,
+  knows: KnowsColumn,
+  report: ReportProgress,
+): Promise<OpenedFile> {
+  const magic = file.start.toString('hex', 0, 4);
+  if (magic === 'd0cf11e0')
+    throw new UserError(`${file.path} is an old or password-protected workbook. Save it as plain xlsx or CSV.`);
+  if (magic.startsWith('1f8b')) throw new UserError(`${file.path} is compressed with gzip. Unpack it first.`);
+  if (magic !== '504b0304') return openTextSheet(file, options, knows, report);
+  const { sheet, sheets } = await openWorkbook(file, options.sheet, knows);
+  const message = `Of the workbook's ${sheets.length} sheets, only ${quoted(sheet.name ?? '')} was read.`;
+  const isDoubtful = sheets.length > 1 && options.sheet === undefined;
+  return { sheet, sheets, encoding: null, caveat: isDoubtful ? { message, place: { option: 'sheet' } } : undefined };
+}

@@ -1,0 +1,60 @@
+import { countOf } from '../../../shared/format.ts';
+import { BadRow, type Notes } from '../notes.ts';
+import { isBlank, type Row, type Sheet } from './sheet.ts';
+
+export interface Scan {
+  notes: Notes;
+  skipBadRows: boolean;
+  report: (done: number) => void;
+}
+
+export interface RowCounts {
+  rows: number;
+  skippedRows: number;
+}
+
+function checkShape({ cells, fault }: Row, width: number): void {
+  if (fault) throw new BadRow(fault);
+  if (cells.length > width && cells.slice(width).some((cell) => cell.trim() !== '')) {
+    throw new BadRow(
+      `This row has ${cells.length} cells, and the header has ${width}. A cell that holds the separator needs quotes.`,
+    );
+  }
+}
+
+/** Hands each row of data to `take`, which must throw any `BadRow` before it keeps something of that row. */
+export async function scanRows(
+  sheet: Sheet,
+  { notes, skipBadRows, report }: Scan,
+  take: (row: Row) => void,
+): Promise<RowCounts> {
+  const { columns } = sheet;
+  const width = columns.findLastIndex((name) => name !== '') + 1;
+  const counts: RowCounts = { rows: 0, skippedRows: 0 };
+  // Files that were joined end to end repeat their header.
+  const isHeader = ({ cells }: Row): boolean => columns.every((name, index) => cells[index]?.trim() === name);
+  for await (const { rows, done } of sheet.batches()) {
+    for (const row of rows) {
+      if (isBlank(row) || isHeader(row)) continue;
+      counts.rows += 1;
+      try {
+        checkShape(row, columns.length);
+        take(row);
+        if (row.cells.length < width) {
+          notes.warnings.add(
+            `This row has ${countOf(row.cells.length, 'cell')}, and the header has ${width}. The rest were read as empty.`,
+            { row: row.number },
+          );
+        }
+      } catch (error) {
+        if (!(error instanceof BadRow)) throw error;
+        if (skipBadRows) {
+          counts.skippedRows += 1;
+          notes.warnings.add(`Skipped. ${error.message}`, { ...error.place, row: row.number });
+        } else notes.problems.add(error.message, { option: 'skipBadRows', ...error.place, row: row.number });
+      }
+    }
+    report(done);
+  }
+  return counts;
+}

@@ -1,0 +1,111 @@
+import type { Unit } from '../../../shared/contract/imports.ts';
+import { BadRow, quoted } from '../notes.ts';
+import { isMissing } from './cells.ts';
+
+const PLAIN = /^\d*\.?\d+$/;
+const NUMERAL = /^\+?(\$?)\s*(-?(?:\d+[.,]?\d*|[.,]\d+))(?:e([+-]?\d{1,3}))?\s*([%¢]?)$/i;
+
+export interface Numeral {
+  /** As written, with no regard to a percent sign. */
+  value: number;
+  /** The unit that the cell itself states. */
+  unit: Unit | null;
+}
+
+/** A comma is a decimal comma: nothing that is read here reaches a thousand. */
+export function parseNumeral(text: string): Numeral | null {
+  if (text.length < 400 && PLAIN.test(text)) return { value: Number(text), unit: null };
+  const match = NUMERAL.exec(text.slice(0, 400).normalize('NFKC').replace('−', '-'));
+  if (!match || text.length >= 400) return null;
+  const [, dollar, digits = '', exponent = '0', sign] = match;
+  if (dollar && sign) return null;
+  return {
+    value: Number(`${digits.replace(',', '.')}e${exponent}`) + 0,
+    unit: sign ? 'percent' : dollar ? 'fraction' : null,
+  };
+}
+
+/** Moves the decimal point, so that 62.1% is the very number that 0.621 is. Dividing can miss it by a bit. */
+export function fromPercent(value: number): number {
+  if (Number.isInteger(value)) return value / 100;
+  const [digits, exponent] = value.toExponential().split('e');
+  return Number(`${digits}e${Number(exponent) - 2}`);
+}
+
+export interface Sighting {
+  row: number;
+  text: string;
+}
+
+/** Reads one column of probabilities or prices in one unit, and gathers what its cells say of that unit. */
+export class ShareColumn {
+  unit: Unit;
+  private readonly isChosen: boolean;
+  private readonly header: string;
+  private readonly saysPercent: boolean;
+  private readonly seen: Partial<Record<'belowOne' | 'one' | 'aboveOne' | 'aboveTwo' | 'marked', Sighting>> = {};
+
+  constructor(header: string, chosen: Unit | undefined) {
+    this.header = header;
+    this.saysPercent = /[%％¢]|percent|pct|cents|0\s*[-–]\s*100/i.test(header);
+    this.isChosen = chosen !== undefined;
+    this.unit = chosen ?? 'fraction';
+  }
+
+  read(cell: string, row: number): number | undefined {
+    const text = cell.trim();
+    if (isMissing(text)) return undefined;
+    const numeral = parseNumeral(text);
+    if (!numeral) throw new BadRow(`${quoted(text)} is not a number.`, { column: this.header });
+    const { value, unit } = numeral;
+    if (unit === 'percent') this.seen.marked ??= { row, text };
+    else if (unit === null && value > 0 && value <= 100) {
+      this.seen[value < 1 ? 'belowOne' : value === 1 ? 'one' : 'aboveOne'] ??= { row, text };
+      if (value > 2) this.seen.aboveTwo ??= { row, text };
+    }
+    const isPercent = (unit ?? this.unit) === 'percent';
+    const share = isPercent ? fromPercent(value) : value;
+    if (share >= 0 && share <= 1) return share;
+    throw new BadRow(`${quoted(text)} is not between 0 and ${isPercent ? '100%' : '1'}.`, { column: this.header });
+  }
+
+  /** Why the cells so far leave the unit open, if they do. */
+  doubt(): { message: string; row: number } | null {
+    if (this.isChosen) return null;
+    const { belowOne, one, aboveOne, aboveTwo, marked } = this.seen;
+    const small = belowOne ?? (aboveTwo ? undefined : one);
+    const large = aboveOne ?? marked;
+    if (this.saysPercent) {
+      return small && !large
+        ? {
+            row: small.row,
+            message: `The header says percent, but no value is above 1: ${quoted(small.text)} may be a percentage or a fraction.`,
+          }
+        : null;
+    }
+    if (small && large) {
+      return {
+        row: large.row,
+        message: `${quoted(large.text)} can only be a percentage, but ${quoted(small.text)} in row ${small.row} may be a fraction. Mend the cell, or say which unit the column has.`,
+      };
+    }
+    return aboveOne && !aboveTwo && !marked
+      ? {
+          row: aboveOne.row,
+          message: `${quoted(aboveOne.text)} is too large for a fraction, and no value shows the column to be percent.`,
+        }
+      : null;
+  }
+
+  /** Takes the unit that the cells so far point to, and says whether that is a change. */
+  settle(): boolean {
+    const before = this.unit;
+    if (!this.isChosen) this.unit = this.seen.aboveOne || this.seen.marked ? 'percent' : 'fraction';
+    return this.unit !== before;
+  }
+
+  /** The first bare number that was taken for a percentage with nothing but its size to say so. */
+  inferredFrom(): Sighting | undefined {
+    return this.isChosen || this.saysPercent || this.seen.marked ? undefined : this.seen.aboveOne;
+  }
+}
