@@ -1,13 +1,17 @@
 import { createRouterClient } from '@orpc/server';
 import type { Client } from '../../shared/contract/index.ts';
 import { imports } from './handlers/imports.ts';
+import { scores } from './handlers/scores.ts';
+import { markets } from './handlers/markets.ts';
 import { services } from './handlers/services.ts';
 import { workspace } from './handlers/workspace.ts';
 import type { Host } from './procedure.ts';
 
 export const router = {
+  markets,
   services,
   workspace,
+  scores,
   imports,
 };
 

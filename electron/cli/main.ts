@@ -4,10 +4,14 @@ import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../../shared/errors.ts';
 import { addDemo } from './demo.ts';
 import { addImport } from './import.ts';
+import { addMarkets } from './markets.ts';
 import { warn } from './output.ts';
+import { addScore } from './score.ts';
+import { addServe } from './serve.ts';
+import { addSync } from './sync.ts';
 import { addVerify } from './verify.ts';
 
-const COMMANDS = [addImport, addVerify, addDemo];
+const COMMANDS = [addImport, addScore, addMarkets, addSync, addVerify, addServe, addDemo];
 
 const BAD_USAGE = 2;
 

@@ -1,15 +1,21 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { events } from './events.ts';
 import { forecasters } from './forecasters.ts';
 import { imports } from './imports.ts';
 import { prompts } from './prompts.ts';
 import { runs } from './runs.ts';
+import { scores } from './scores.ts';
+import { markets } from './markets.ts';
 import { services } from './services.ts';
 import { workspace } from './workspace.ts';
 
 /** The one API behind the window, the browser and the command line. */
 export const contract = {
+  markets,
   services,
   workspace,
+  events,
+  scores,
   imports,
   forecasters,
   prompts,

@@ -1,0 +1,141 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { eventKey, instant, probability } from '../model/common.ts';
+import { withProgress } from './progress.ts';
+
+export const venueId = z.enum(['kalshi', 'polymarket', 'manifold']);
+export type VenueId = z.infer<typeof venueId>;
+
+export const eventStatus = z
+  .enum(['open', 'closed', 'settled'])
+  .describe('`closed`: past its close, and not every market is final yet');
+export type EventStatus = z.infer<typeof eventStatus>;
+
+const expectedEnd = instant.nullable().describe('When the venue expects the answer, if that is ahead of the close');
+
+export const listing = z.object({
+  key: eventKey,
+  venue: venueId,
+  title: z.string(),
+  category: z.string().nullable(),
+  url: z.string().nullable(),
+  status: eventStatus,
+  scheduledClose: instant.nullable(),
+  expectedEnd,
+  volume: z.number().nullable(),
+  volumeUnit: z.enum(['contracts', 'dollars', 'mana']),
+  markets: z
+    .array(z.object({ id: z.string(), label: z.string(), price: probability.nullable() }))
+    .describe('Those that are trading, dearest first unless prices are hidden. Empty if the list did not say'),
+  pricesHidden: z.boolean().describe('Blind mode left the prices out'),
+  tracked: z.boolean(),
+});
+export type Listing = z.infer<typeof listing>;
+
+export const listingPage = z.object({
+  events: z.array(listing),
+  nextCursor: z.string().nullable().describe('More may follow even an empty page: Kalshi is searched page by page'),
+  warnings: z.array(z.string()),
+});
+export type ListingPage = z.infer<typeof listingPage>;
+
+export const syncError = z.object({
+  failure: z.enum(['outage', 'refusal', 'miss', 'unreadable']),
+  message: z.string(),
+});
+export type SyncError = z.infer<typeof syncError>;
+
+export const syncChange = z
+  .enum(['added', 'amended', 'closed', 'reopened', 'resolved', 'settled', 'overturned', 'undone'])
+  .describe('`resolved`: more markets are final, but not all. `settled`: the last of them is');
+export type SyncChange = z.infer<typeof syncChange>;
+
+export const syncResult = z.object({
+  event: eventKey,
+  title: z.string(),
+  status: eventStatus,
+  changes: z.array(syncChange),
+  differences: z
+    .array(
+      z.object({
+        part: z.enum(['title', 'criteria', 'resolutionSource', 'scheduledClose', 'market', 'marketCriteria']),
+        market: z.string().nullable(),
+        before: z.string().nullable(),
+        after: z.string().nullable(),
+      }),
+    )
+    .describe('What an amendment changed'),
+  round: z.int().nullable().describe('The seq of the round that was taken, if one was'),
+  warnings: z.array(z.string()),
+  error: syncError.nullable().describe('If set, nothing was recorded'),
+});
+export type SyncResult = z.infer<typeof syncResult>;
+
+const health = {
+  lastSuccessAt: instant.nullable(),
+  lastError: syncError.extend({ at: instant }).nullable().describe('Kept after a later success'),
+  failing: z.boolean().describe('The latest try failed'),
+};
+
+export const trackedEvent = z.object({
+  event: eventKey,
+  venue: venueId,
+  title: z.string(),
+  category: z.string().nullable(),
+  status: eventStatus,
+  scheduledClose: instant.nullable(),
+  expectedEnd,
+  trackedAt: instant,
+  nextCheckAt: instant.nullable().describe('Null once a settled event is no longer rechecked'),
+  ...health,
+});
+export type TrackedEvent = z.infer<typeof trackedEvent>;
+
+export const venueStatus = z.object({ venue: venueId, name: z.string(), tracked: z.int(), ...health });
+export type VenueStatus = z.infer<typeof venueStatus>;
+
+export const priceHistory = z.object({
+  hidden: z.boolean().describe('Blind mode left it out'),
+  markets: z
+    .array(
+      z.object({
+        market: z.string().describe("The market's id"),
+        fetchedAt: instant,
+        points: z.array(z.object({ at: instant, price: probability })).describe('Oldest first'),
+      }),
+    )
+    .describe('Only the markets whose history has been fetched'),
+});
+export type PriceHistory = z.infer<typeof priceHistory>;
+
+const link = z.string().trim().min(1).max(2000).describe("A link to an event's page at its venue, or an event key");
+const oneEvent = z.object({ event: z.string().min(1).describe('An event key, or an id that only one event has') });
+
+export const markets = {
+  /** A page of a venue's open events, or of those that match `query`. An outage is an error, never an empty page. */
+  browse: oc
+    .input(z.object({ venue: venueId, query: z.string().max(200).optional(), cursor: z.string().optional() }))
+    .output(listingPage),
+  /** What a link points to, without tracking it. */
+  lookUp: oc.input(z.object({ link })).output(listing),
+  /** Records the event, a first round and its price history. */
+  track: oc.input(z.object({ link })).output(syncResult),
+  /** Stops syncing it. Its entries stay. */
+  untrack: oc.input(oneEvent),
+  tracked: oc.output(z.array(trackedEvent)),
+  venues: oc.output(z.array(venueStatus)),
+  sync: oc
+    .input(
+      z.object({
+        events: z.array(z.string()).optional().describe('Else every tracked event that is still checked'),
+        takeRound: z.boolean().optional().describe('True unless given'),
+      }),
+    )
+    .output(withProgress(z.array(syncResult))),
+  /** Reads what is stored, with no request to the venue. */
+  history: oc.input(oneEvent).output(priceHistory),
+  /** Fetches the history of markets that a sync leaves out of a large event. */
+  fetchHistory: oc
+    .input(oneEvent.extend({ markets: z.array(z.string()).min(1).max(50) }))
+    .output(z.object({ warnings: z.array(z.string()) })),
+};

@@ -1,0 +1,293 @@
+import type { Received, Reply } from './http.ts';
+
+export type VenueName = 'kalshi' | 'polymarket' | 'manifold';
+
+export interface MadeUpMarket {
+  id: string;
+  label: string;
+  /** The middle of a book two cents wide. Null is an empty book. */
+  price: number | null;
+  volume: number;
+  /** It pays if a quantity is above this. Only Kalshi states it. */
+  above?: number;
+  closedAt?: number;
+  /** A number is what YES pays in a partial result. */
+  result?: 'yes' | 'no' | 'void' | number;
+  settledAt?: number;
+  /** `unlisted` answers only by its own id, `archived` only from Kalshi's historical tier, `garbled` is malformed. */
+  listing?: 'unlisted' | 'archived' | 'deleted' | 'garbled';
+  history: [at: number, price: number][];
+}
+
+export interface MadeUpEvent {
+  venue: VenueName;
+  id: string;
+  title: string;
+  category: string;
+  rule: string;
+  close: number;
+  exclusive: boolean;
+  markets: MadeUpMarket[];
+}
+
+export interface World {
+  events: MadeUpEvent[];
+  now(): number;
+  pageSize: number;
+  /** Every page names the same next cursor. */
+  repeatCursor: boolean;
+}
+
+const iso = (time: number | undefined) => (time === undefined ? undefined : new Date(time).toISOString());
+const cents = (price: number) => Math.min(1, Math.max(0, Math.round(price * 1e4) / 1e4));
+const bid = (price: number | null) => (price === null ? 0 : cents(price - 0.01));
+const ask = (price: number | null) => (price === null ? 1 : cents(price + 0.01));
+const payout = ({ result }: MadeUpMarket) =>
+  typeof result === 'string' ? { yes: 1, no: 0, void: 0.5 }[result] : result;
+const isListed = ({ listing }: MadeUpMarket) => listing === undefined || listing === 'garbled';
+const volumeOf = (event: MadeUpEvent) => event.markets.reduce((sum, { volume }) => sum + volume, 0);
+const found = (body: unknown, missing: unknown): Reply => (body ? { body } : { status: 404, body: missing });
+export const slugOf = (event: MadeUpEvent) => `event-${event.id}`;
+export const seriesOf = (event: MadeUpEvent) => event.id.replace(/-.*/, '');
+
+function closedAt(world: World, event: MadeUpEvent, market: MadeUpMarket) {
+  return market.closedAt ?? (event.close <= world.now() ? event.close : undefined);
+}
+
+function view(world: World, venue: VenueName, { url }: Received) {
+  const events = world.events.filter((event) => event.venue === venue);
+  const isOpen = (event: MadeUpEvent) => event.markets.some((market) => closedAt(world, event, market) === undefined);
+  const all = events.flatMap((event) => event.markets.map((market) => ({ event, market })));
+  return {
+    events,
+    open: events.filter(isOpen),
+    markets: all.filter(({ market }) => market.listing !== 'deleted'),
+    path: url.pathname.split('/').slice(2).map(decodeURIComponent),
+    param: (name: string) => url.searchParams.get(name),
+    titled: (term: string | null) => (event: MadeUpEvent) =>
+      event.title.toLowerCase().includes((term ?? '').toLowerCase()),
+  };
+}
+
+function paged<Item>(world: World, items: Item[], cursor: string | null, limit: string | null) {
+  const start = Number(cursor?.replace('after-', '') ?? 0);
+  const end = start + Math.min(world.pageSize, Number(limit ?? 20));
+  const next = world.repeatCursor ? 'after-1' : end < items.length ? `after-${end}` : undefined;
+  return { items: items.slice(start, end), next };
+}
+
+function kalshiMarket(world: World, event: MadeUpEvent, market: MadeUpMarket) {
+  const closed = closedAt(world, event, market);
+  const price = closed === undefined ? market.price : null;
+  const { result } = market;
+  return {
+    ticker: market.id,
+    event_ticker: event.id,
+    market_type: 'binary',
+    status: result !== undefined ? 'finalized' : closed === undefined ? 'active' : 'closed',
+    yes_sub_title: market.label,
+    rules_primary: `If ${market.label}, then the market resolves to Yes.`,
+    rules_secondary: event.rule,
+    strike_type: market.above === undefined ? 'custom' : 'greater',
+    floor_strike: market.above,
+    yes_bid_dollars: market.listing === 'garbled' ? 'n/a' : bid(price).toFixed(4),
+    yes_ask_dollars: ask(price).toFixed(4),
+    no_bid_dollars: (1 - ask(price)).toFixed(4),
+    no_ask_dollars: (1 - bid(price)).toFixed(4),
+    volume_fp: market.volume.toFixed(2),
+    close_time: iso(closed ?? event.close),
+    expected_expiration_time: iso(event.close),
+    result: result === undefined ? '' : result === 'yes' || result === 'no' ? result : 'scalar',
+    settlement_value_dollars: payout(market)?.toFixed(4),
+    settlement_ts: iso(market.settledAt),
+  };
+}
+
+export function answerKalshi(world: World, request: Received): Reply {
+  const { events, open, markets, path, param } = view(world, 'kalshi', request);
+  const or404 = (body: unknown) => found(body, { error: { code: 'not_found', message: 'not found' } });
+  const wire = (event: MadeUpEvent) => ({
+    event_ticker: event.id,
+    series_ticker: seriesOf(event),
+    title: event.title,
+    sub_title: '',
+    category: event.category,
+    mutually_exclusive: event.exclusive,
+    settlement_sources: null,
+    markets: event.markets.filter(isListed).map((market) => kalshiMarket(world, event, market)),
+  });
+  const isHistorical = path[0] === 'historical';
+  const tier = markets.filter(({ market }) => (market.listing === 'archived') === isHistorical);
+  const [route, id] = isHistorical ? path.slice(1) : path;
+  if (path.at(-1) === 'candlesticks') {
+    const side = (value: number) => ({ [isHistorical ? 'close' : 'close_dollars']: value.toFixed(4) });
+    const candlesticks = tier
+      .find(({ market }) => market.id === path.at(-2))
+      ?.market.history.filter(([at]) => at >= Number(param('start_ts')) * 1000 && at <= Number(param('end_ts')) * 1000)
+      .map(([at, price]) => ({
+        end_period_ts: Math.floor(at / 1000),
+        yes_bid: side(bid(price)),
+        yes_ask: side(ask(price)),
+      }));
+    return or404(candlesticks && { ticker: path.at(-2), candlesticks });
+  }
+  if (route === 'markets') {
+    const chosen = tier.filter(({ event, market }) => (id ? market.id === id : event.id === param('event_ticker')));
+    const records = chosen.map(({ event, market }) => kalshiMarket(world, event, market));
+    return or404(id ? records[0] && { market: records[0] } : { markets: records, cursor: '' });
+  }
+  if (route === 'series') {
+    const sources = [{ name: 'Made-up Bureau', url: 'https://example.org/data' }];
+    return or404(
+      events.some((event) => seriesOf(event) === id) && { series: { ticker: id, settlement_sources: sources } },
+    );
+  }
+  if (route !== 'events') return or404(null);
+  if (id)
+    return or404(events.filter((event) => event.id === id).map((event) => ({ event: wire(event), markets: [] }))[0]);
+  const inSeries = open.filter((event) => seriesOf(event) === (param('series_ticker') ?? seriesOf(event)));
+  const { items, next } = paged(world, inSeries, param('cursor'), param('limit'));
+  return { body: { events: items.map(wire), cursor: next ?? '' } };
+}
+
+function polymarketMarket(world: World, event: MadeUpEvent, market: MadeUpMarket) {
+  const closed = closedAt(world, event, market);
+  const shown = payout(market) ?? market.price ?? 0.5;
+  return {
+    id: market.id,
+    slug: `market-${market.id}`,
+    conditionId: `0x${market.id}`,
+    question: `${event.title} ${market.label}`,
+    groupItemTitle: market.label,
+    groupItemThreshold: String(event.markets.indexOf(market)),
+    description: event.rule,
+    outcomes: '["Yes", "No"]',
+    outcomePrices: market.listing === 'garbled' ? '[oops' : JSON.stringify([String(shown), String(cents(1 - shown))]),
+    clobTokenIds: JSON.stringify([`${market.id}1`, `${market.id}2`]),
+    bestBid: bid(market.price) || undefined,
+    bestAsk: ask(market.price),
+    volume: String(market.volume),
+    volumeNum: market.volume,
+    active: true,
+    closed: closed !== undefined,
+    acceptingOrders: closed === undefined,
+    endDate: iso(event.close),
+    closedTime: iso(closed)
+      ?.replace('T', ' ')
+      .replace(/\.\d+Z/, '+00'),
+    umaResolutionStatus: market.result !== undefined ? 'resolved' : closed === undefined ? undefined : 'proposed',
+  };
+}
+
+/** Gamma, and the order book's price history. */
+export function answerPolymarket(world: World, request: Received): Reply {
+  const { events, open, markets, path, param, titled } = view(world, 'polymarket', request);
+  const or404 = (body: unknown) => found(body, { type: 'not found error', error: 'id not found' });
+  const wire = (event: MadeUpEvent) => ({
+    id: event.id,
+    slug: slugOf(event),
+    title: event.title,
+    description: event.rule,
+    resolutionSource: '',
+    endDate: iso(event.close),
+    closed: !open.includes(event),
+    negRisk: event.exclusive,
+    volume: volumeOf(event),
+    tags: [{ label: 'All' }, { label: event.category }],
+    markets: event.markets.filter(isListed).map((market) => polymarketMarket(world, event, market)),
+  });
+  const [route, id, slug] = path;
+  if (route === 'prices-history') {
+    const history = markets.find(({ market }) => `${market.id}1` === param('market'))?.market.history ?? [];
+    return { body: { history: history.map(([at, p]) => ({ t: Math.floor(at / 1000), p })) } };
+  }
+  if (route === 'public-search') {
+    const start = String((Number(param('page') ?? 1) - 1) * Math.min(world.pageSize, Number(param('limit_per_type'))));
+    const { items, next } = paged(world, events.filter(titled(param('q'))), start, param('limit_per_type'));
+    return { body: { events: items.length > 0 ? items.map(wire) : undefined, pagination: { hasMore: Boolean(next) } } };
+  }
+  if (route === 'markets') {
+    const records = markets.map(({ event, market }) => ({
+      ...polymarketMarket(world, event, market),
+      events: [{ id: event.id }],
+    }));
+    if (id !== 'keyset') return or404(records.find((record) => record.id === id));
+    return {
+      body: { markets: records.filter((one) => one.slug === param('slug') && String(one.closed) === param('closed')) },
+    };
+  }
+  if (route !== 'events') return or404(null);
+  if (id !== 'keyset')
+    return or404(events.filter((event) => (slug ? slugOf(event) === slug : event.id === id)).map(wire)[0]);
+  const { items, next } = paged(
+    world,
+    param('closed') === 'false' ? open : events,
+    param('after_cursor'),
+    param('limit'),
+  );
+  return { body: { events: items.map(wire), next_cursor: next } };
+}
+
+function manifoldProposition(market: MadeUpMarket) {
+  const { result } = market;
+  return {
+    probability: market.listing === 'garbled' ? 'n/a' : (market.price ?? undefined),
+    volume: market.volume,
+    resolution: typeof result === 'number' ? 'MKT' : result && { yes: 'YES', no: 'NO', void: 'CANCEL' }[result],
+    resolutionTime: market.settledAt,
+    resolutionProbability: typeof result === 'number' ? result : result && market.price,
+  };
+}
+
+function manifoldQuestion(event: MadeUpEvent) {
+  const { markets, exclusive } = event;
+  const isResolved = markets.every(({ result }) => result !== undefined);
+  const common = {
+    id: event.id,
+    question: event.title,
+    slug: slugOf(event),
+    url: `https://manifold.markets/someone/${slugOf(event)}`,
+    textDescription: event.rule,
+    groupSlugs: [`${event.category.toLowerCase()}-default`],
+    closeTime: Math.min(event.close, Math.max(...markets.map((market) => market.closedAt ?? Infinity))),
+    isResolved,
+  };
+  if (markets[0]?.id === event.id) return { ...common, outcomeType: 'BINARY', ...manifoldProposition(markets[0]) };
+  const winner = exclusive ? (markets.find(({ result }) => result === 'yes')?.id ?? 'CHOOSE_MULTIPLE') : 'MKT';
+  return {
+    ...common,
+    outcomeType: 'MULTIPLE_CHOICE',
+    shouldAnswersSumToOne: exclusive,
+    volume: volumeOf(event),
+    resolution: isResolved ? (markets.every(({ result }) => result === 'void') ? 'CANCEL' : winner) : undefined,
+    resolutionTime: isResolved ? Math.max(...markets.map(({ settledAt }) => settledAt ?? 0)) : undefined,
+    answers: markets.filter(isListed).map((market, index) => {
+      const { probability, volume, ...result } = manifoldProposition(market);
+      return { id: market.id, index, text: market.label, probability, volume, ...(!exclusive && result) };
+    }),
+  };
+}
+
+export function answerManifold(world: World, request: Received): Reply {
+  const { events, open, markets, path, param, titled } = view(world, 'manifold', request);
+  const [route, id] = path;
+  if (route === 'search-markets') {
+    const offset = Number(param('offset') ?? 0);
+    return {
+      body: open
+        .filter(titled(param('term')))
+        .slice(offset, offset + Number(param('limit')))
+        .map(manifoldQuestion),
+    };
+  }
+  if (route === 'bets') {
+    const history =
+      markets.find(({ market }) => market.id === (param('answerId') ?? param('contractId')))?.market.history ?? [];
+    const bets = history.map(([createdTime, probAfter], index) => ({ id: `bet${index}`, createdTime, probAfter }));
+    const before = param('before') === null ? bets : bets.slice(0, Number(param('before')?.replace('bet', '')));
+    const after = before.filter(({ createdTime }) => createdTime > Number(param('afterTime') ?? 0));
+    return { body: after.reverse().slice(0, Number(param('limit'))) };
+  }
+  const event = events.find((one) => (route === 'slug' ? slugOf(one) : one.id) === id);
+  return found(event && manifoldQuestion(event), { message: 'Contract not found' });
+}
