@@ -4,6 +4,9 @@ import { imports } from './handlers/imports.ts';
 import { scores } from './handlers/scores.ts';
 import { markets } from './handlers/markets.ts';
 import { services } from './handlers/services.ts';
+import { forecasters } from './handlers/forecasters.ts';
+import { prompts } from './handlers/prompts.ts';
+import { runs } from './handlers/runs.ts';
 import { workspace } from './handlers/workspace.ts';
 import type { Host } from './procedure.ts';
 
@@ -11,6 +14,9 @@ export const router = {
   markets,
   services,
   workspace,
+  forecasters,
+  prompts,
+  runs,
   scores,
   imports,
 };

@@ -1,4 +1,5 @@
 import type { Dependencies } from '../dependencies.ts';
+import { serveRuns } from '../forecasting/runs/service.ts';
 
 export interface Notice {
   title: string;
@@ -17,4 +18,4 @@ export interface ServiceContext {
 export type Service = (deps: Dependencies, context: ServiceContext) => Promise<void>;
 
 /** What runs in the background for as long as the window or `serve` has a workspace open. */
-export const SERVICES: Service[] = [];
+export const SERVICES: Service[] = [serveRuns];

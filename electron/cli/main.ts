@@ -5,13 +5,27 @@ import { messageOf } from '../../shared/errors.ts';
 import { addDemo } from './demo.ts';
 import { addImport } from './import.ts';
 import { addMarkets } from './markets.ts';
+import { addForecast } from './forecast.ts';
+import { addForecasters } from './forecasters.ts';
+import { addRuns } from './runs.ts';
 import { warn } from './output.ts';
 import { addScore } from './score.ts';
 import { addServe } from './serve.ts';
 import { addSync } from './sync.ts';
 import { addVerify } from './verify.ts';
 
-const COMMANDS = [addImport, addScore, addMarkets, addSync, addVerify, addServe, addDemo];
+const COMMANDS = [
+  addImport,
+  addForecasters,
+  addForecast,
+  addRuns,
+  addScore,
+  addMarkets,
+  addSync,
+  addVerify,
+  addServe,
+  addDemo,
+];
 
 const BAD_USAGE = 2;
 

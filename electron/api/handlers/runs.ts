@@ -1,0 +1,22 @@
+import { cancelRun, pauseRun, resumeRun, retryFailures, setCap } from '../../forecasting/runs/control.ts';
+import { estimateRun } from '../../forecasting/runs/estimate.ts';
+import { describeRun, listJobs, listRuns, showAttempt } from '../../forecasting/runs/report.ts';
+import { startRun } from '../../forecasting/runs/start.ts';
+import { procedure } from '../procedure.ts';
+
+const api = procedure.runs;
+
+export const runs = {
+  estimate: api.estimate.handler(({ context, input }) => estimateRun(context.deps, input)),
+  start: api.start.handler(({ context, input, signal }) => startRun(context.deps, input, signal)),
+  list: api.list.handler(({ context, input }) => listRuns(context.deps, input)),
+  get: api.get.handler(({ context: { deps }, input }) =>
+    deps.ledger.read((db) => ({ run: describeRun(deps, input.id), ...listJobs(db, input) })),
+  ),
+  pause: api.pause.handler(({ context, input }) => pauseRun(context.deps, input.id)),
+  resume: api.resume.handler(({ context, input }) => resumeRun(context.deps, input.id)),
+  cancel: api.cancel.handler(({ context, input }) => cancelRun(context.deps, input.id)),
+  retryFailures: api.retryFailures.handler(({ context, input }) => retryFailures(context.deps, input.id)),
+  setCap: api.setCap.handler(({ context, input }) => setCap(context.deps, input.id, input.maxCostUsd)),
+  attempt: api.attempt.handler(({ context, input }) => showAttempt(context.deps.ledger, input.id)),
+};

@@ -1,0 +1,138 @@
+import type { Command } from 'commander';
+import { z } from 'zod';
+import type { AttemptDetail, Job, RunSummary } from '../../shared/contract/runs.ts';
+import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/format.ts';
+import { drainRuns } from '../forecasting/runs/queue.ts';
+import { describeRun } from '../forecasting/runs/report.ts';
+import { type CommandContext, inWorkspace, interruption, numeral, parsedBy } from './command.ts';
+import { formatTable, showProgress, warn } from './output.ts';
+
+const WARNED_FAILURES = 10;
+const REDRAW_MS = 100;
+const runId = parsedBy(numeral.pipe(z.int().positive()));
+export const dollars = numeral.pipe(z.number().nonnegative());
+
+function spendInWords({ spentUsd, assumedUsd, unpricedCalls, maxCostUsd }: RunSummary): string {
+  const spent = unpricedCalls > 0 ? 'unknown' : `${assumedUsd > 0 ? 'at most ' : ''}${formatUsd(spentUsd)}`;
+  return maxCostUsd === null ? spent : `${spent} of ${formatUsd(maxCostUsd)}`;
+}
+
+function runInWords(run: RunSummary): string {
+  const counts = Object.entries(run.counts).flatMap(([state, count]) =>
+    count ? `${formatCount(count)} ${state}` : [],
+  );
+  const head = `Run ${run.id} is ${run.state}: ${counts.join(', ')}. ${countOf(run.calls, 'call')}, cost ${spendInWords(run)}.`;
+  return run.note ? `${head}\n${run.note}` : head;
+}
+
+function listInWords(runs: RunSummary[]): string {
+  if (runs.length === 0) return 'There are no runs yet. Start one with "reckoner forecast".';
+  return formatTable(runs, [
+    { title: 'Run', cell: ({ id }) => String(id), align: 'right' },
+    { title: 'Started', cell: ({ startedAt }) => startedAt },
+    { title: 'State', cell: ({ state }) => state },
+    { title: 'Done', cell: ({ counts, total }) => `${counts.done}/${total}`, align: 'right' },
+    { title: 'Failed', cell: ({ counts }) => String(counts.failed), align: 'right' },
+    { title: 'Cost', cell: spendInWords },
+    { title: 'Forecasters', cell: ({ forecasters }) => forecasters.join(', ') },
+  ]);
+}
+
+function jobInWords({ state, forecaster, event, error, attempts }: Job): string {
+  const last = attempts.at(-1);
+  return `${state}: ${forecaster} on ${event}: ${error}${last ? `\n  See: reckoner runs attempt ${last}` : ''}`;
+}
+
+function attemptInWords({ forecaster, at, purpose, costUsd, error, request, reply }: AttemptDetail): string {
+  const head = `${forecaster}, ${purpose}, ${at}, cost ${formatUsd(costUsd)}${error ? `\n${error}` : ''}`;
+  return `${head}\n\nRequest:\n${request}\n\nReply:\n${reply ?? NO_VALUE}`;
+}
+
+/** Works on a run in the foreground. Ctrl-C pauses it, so that no other process goes on spending. */
+export async function finishRun(
+  { client, deps }: CommandContext,
+  id: number,
+): Promise<{ run: RunSummary; failures: Job[] }> {
+  const signal = interruption();
+  let drawnAt = 0;
+  const draw = (): void => {
+    if (!process.stderr.isTTY || performance.now() - drawnAt < REDRAW_MS) return;
+    drawnAt = performance.now();
+    const run = describeRun(deps, id);
+    const done = run.total - run.counts.queued - run.counts.running;
+    showProgress({ stage: `${done}/${run.total}, cost ${spendInWords(run)}`, done, total: run.total });
+  };
+  await drainRuns(deps, { runs: [id], signal, onPass: draw });
+  if (signal.aborted) await client.runs.pause({ id });
+  const { run, jobs, matching } = await client.runs.get({ id, state: 'failed' });
+  for (const job of jobs.slice(0, WARNED_FAILURES)) warn(jobInWords(job));
+  if (matching > WARNED_FAILURES) warn(`${matching - WARNED_FAILURES} more failed. See: reckoner runs show ${id}`);
+  if (run.state !== 'finished' || matching > 0) process.exitCode = 1;
+  return { run, failures: jobs };
+}
+
+export function outcomeInWords({ run }: { run: RunSummary | null }): string {
+  return run ? runInWords(run) : 'There is nothing left to ask.';
+}
+
+export function addRuns(program: Command): void {
+  const group = program.command('runs').description('list, inspect and steer runs');
+  const inExisting = (command: Command, work: (context: CommandContext) => Promise<void>): Promise<void> =>
+    inWorkspace(command, work, { mustExist: true });
+  const onRun = (
+    name: string,
+    description: string,
+    work: (context: CommandContext, id: number) => Promise<void>,
+  ): Command =>
+    group
+      .command(name)
+      .description(description)
+      .argument('<run>', "the run's number", runId)
+      .action((id: number, _: unknown, command: Command) => inExisting(command, (context) => work(context, id)));
+
+  group
+    .command('list', { isDefault: true })
+    .description('list the latest runs')
+    .action((_: unknown, command: Command) =>
+      inExisting(command, async ({ client, show }) => show(await client.runs.list(), listInWords)),
+    );
+  onRun('show', 'show a run and what went wrong in it', async ({ client, show }, id) =>
+    show(await client.runs.get({ id, limit: 5000 }), ({ run, jobs }) =>
+      [runInWords(run), ...jobs.filter(({ error }) => error).map(jobInWords)].join('\n'),
+    ),
+  );
+  onRun('pause', 'send no more of its calls', async ({ client, show }, id) =>
+    show(await client.runs.pause({ id }), runInWords),
+  );
+  onRun('cancel', 'drop what is left of it', async ({ client, show }, id) =>
+    show(await client.runs.cancel({ id }), runInWords),
+  );
+  onRun('resume', 'go on with it here', async (context, id) => {
+    await context.client.runs.resume({ id });
+    context.show(await finishRun(context, id), outcomeInWords);
+  });
+  onRun('retry', 'ask again where it failed', async (context, id) => {
+    await context.client.runs.retryFailures({ id });
+    context.show(await finishRun(context, id), outcomeInWords);
+  });
+  group
+    .command('cap')
+    .description("change a run's cap")
+    .argument('<run>', "the run's number", runId)
+    .argument(
+      '<usd>',
+      'dollars, or "none"',
+      parsedBy(z.union([z.literal('none'), dollars], 'Expected dollars or "none"')),
+    )
+    .action((id: number, usd: number | 'none', _: unknown, command: Command) =>
+      inExisting(command, async ({ client, show }) =>
+        show(await client.runs.setCap({ id, maxCostUsd: usd === 'none' ? null : usd }), runInWords),
+      ),
+    );
+  group
+    .command('attempt <id>')
+    .description("print one call's request and raw reply")
+    .action((id: string, _: unknown, command: Command) =>
+      inExisting(command, async ({ client, show }) => show(await client.runs.attempt({ id }), attemptInWords)),
+    );
+}

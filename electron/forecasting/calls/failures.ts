@@ -1,0 +1,83 @@
+import { messageOf } from '../../../shared/errors.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { SECOND } from '../../../shared/time.ts';
+import { complaintIn } from './bodies.ts';
+import type { Failure } from './call.ts';
+import { type Received, ReplyTooLarge } from './wire.ts';
+
+const OVERFLOW =
+  /exceed_context_size|context[_ ](length|size|window)|(prompt|input) is too long|exceeds the maximum number of tokens|maximum model length/i;
+const WINDOW = /"n_ctx":\s*(\d+)|context length (?:is|of)(?: only)? (\d+)|> (\d+) maximum|tokens allowed \((\d+)\)/i;
+const PROMPT_TOKENS =
+  /"n_prompt_tokens":\s*(\d+)|(\d+) (?:in the messages|input tokens|tokens >)|resulted in (\d+)|token count \((\d+)\)/i;
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL|TLS/;
+/** A gateway gave up, while the model behind it may have gone on. */
+const GATEWAY_TIMEOUTS = [504, 524];
+
+function excerpt(text: string): string {
+  return text.slice(0, 2000).replace(/\s+/g, ' ').trim().slice(0, 300).toWellFormed();
+}
+
+function numberIn(text: string, pattern: RegExp): number | undefined {
+  return Number(pattern.exec(text)?.slice(1).find(Boolean)) || undefined;
+}
+
+function retryAfter({ headers, body }: Received, now: number): number | undefined {
+  const header = headers.get('retry-after')?.trim() ?? '';
+  const wait = /^[\d.]+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - now;
+  if (Number.isFinite(wait)) return Math.max(0, Math.ceil(wait));
+  const seconds = numberIn(body, /"retryDelay":\s*"([\d.]+)s"/);
+  return seconds && Math.ceil(seconds * SECOND);
+}
+
+function kindOf(status: number, body: string): Failure['kind'] {
+  if (status === 401 || status === 402 || /insufficient_quota|API_KEY_INVALID/.test(body)) return 'denied';
+  if (status === 429) return 'limited';
+  if (status === 413 || OVERFLOW.test(body)) return 'overflow';
+  if (status === 404 || status === 405 || status < 400) return 'absent';
+  return status === 408 || status >= 500 ? 'unavailable' : 'rejected';
+}
+
+const ADVICE: Partial<Record<Failure['kind'], string>> = {
+  denied: ' Check the key and the account.',
+  absent: ' Check the base URL and the model.',
+};
+
+/** A reply came, but no completion. */
+export function failureOfReply(received: Received, now: number): Failure {
+  const { status } = received;
+  const body = received.body.slice(0, 10_000);
+  const complaint = complaintIn(body);
+  if (status < 300) {
+    const message = complaint
+      ? `The server reported an error: ${excerpt(complaint)}`
+      : "The server's reply is not in this provider's format. Check the provider and the base URL.";
+    return { kind: 'rejected', message, mayBeBilled: true };
+  }
+  const kind = kindOf(status, body);
+  const detail = status < 400 ? 'a redirect, which is not followed' : excerpt(complaint ?? body).replace(/\.$/, '');
+  return {
+    kind,
+    message: `The server answered HTTP ${status}${detail && `: ${detail}`}.${ADVICE[kind] ?? ''}`,
+    mayBeBilled: GATEWAY_TIMEOUTS.includes(status),
+    retryAfterMs: retryAfter(received, now),
+    window: numberIn(body, WINDOW),
+    promptTokens: numberIn(body, PROMPT_TOKENS),
+  };
+}
+
+/** No whole reply came. */
+export function failureOfConnection(error: unknown, server: string): Failure {
+  let cause = error;
+  while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
+  if (cause instanceof ReplyTooLarge) {
+    const message = `The reply is larger than the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`;
+    return { kind: 'rejected', message, mayBeBilled: true };
+  }
+  const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
+  if (NEVER_CONNECTED.test(code) || messageOf(cause) === 'bad port') {
+    const message = `Cannot reach ${server} (${code || 'bad port'}). Check the base URL, and that the server is running.`;
+    return { kind: 'unreachable', message, mayBeBilled: false };
+  }
+  return { kind: 'unavailable', message: `The call to ${server} broke off: ${messageOf(cause)}`, mayBeBilled: true };
+}

@@ -1,0 +1,115 @@
+import type { ConfiguredForecaster, ForecasterDraft } from '../../../shared/contract/forecasters.ts';
+import { UserError } from '../../../shared/errors.ts';
+import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+import { redact } from '../calls/redact.ts';
+import type { Dependencies } from '../../dependencies.ts';
+import { canonicalJson } from '../../ledger/hash.ts';
+import { writeSetting } from '../../ledger/settings.ts';
+import { describeModel, findModel, getModel, optionsSetting } from './configured.ts';
+import { findKey, keyName, missingKey } from './keys.ts';
+import type { Model, ModelSetup, SavedOptions } from './model.ts';
+import { defaultOptions } from './presets.ts';
+
+/** No message quotes the address, which may hold a key. */
+function checkedBaseUrl({ baseUrl, provider }: ModelSettings): string {
+  const url = URL.parse(baseUrl.trim());
+  if (!url || !/^https?:$/.test(url.protocol)) throw new UserError('The base URL must start with http:// or https://.');
+  if (url.username || url.password || url.search || url.hash) {
+    throw new UserError(
+      'The base URL may hold no user name, password or query, because it is kept in the ledger. Give the key apart.',
+    );
+  }
+  const path = url.pathname.replace(/\/+$/, '');
+  // An agent's full address says which contract it speaks.
+  return url.origin + (provider === 'prophet-agent' ? path : path.replace(/\/chat\/completions$/, ''));
+}
+
+function checkedSettings(given: ModelSettings): ModelSettings {
+  const model = given.model?.trim() || undefined;
+  if (!model && given.provider !== 'prophet-agent') throw new UserError('Name the model that the server should use.');
+  if (given.contextTokens && given.maxOutputTokens && given.maxOutputTokens >= given.contextTokens) {
+    throw new UserError('The reply limit must be smaller than the context window, which also holds the prompt.');
+  }
+  return { ...given, model, baseUrl: checkedBaseUrl(given) };
+}
+
+function optionsFor(draft: ForecasterDraft, settings: ModelSettings, saved: Model | undefined): SavedOptions {
+  const atSameServer = saved?.settings.baseUrl === settings.baseUrl ? saved : undefined;
+  const kept = atSameServer?.options ?? { ...defaultOptions(settings), hasStoredKey: false };
+  const keptPrice = atSameServer?.settings.model === settings.model ? kept.price : null;
+  return {
+    keyEnv: draft.keyEnv === undefined ? kept.keyEnv : draft.keyEnv,
+    price: draft.price === undefined ? keptPrice : draft.price,
+    concurrency: draft.concurrency ?? kept.concurrency,
+    timeoutSeconds: draft.timeoutSeconds ?? kept.timeoutSeconds,
+    hasStoredKey: draft.key === undefined ? kept.hasStoredKey : draft.key !== null,
+    retired: false,
+  };
+}
+
+/** The forecaster that a draft describes, once it is certain that no key would be saved with it. */
+export function setupFrom(deps: Dependencies, draft: ForecasterDraft): ModelSetup {
+  if (draft.name.toLowerCase() === 'market') throw new UserError('"market" is the name of the baseline.');
+  const settings = checkedSettings(draft.settings);
+  const setup = {
+    name: draft.name,
+    settings,
+    options: optionsFor(draft, settings, findModel(deps.ledger, draft.name)),
+  };
+  const { keyEnv } = setup.options;
+  if (draft.keyEnv && keyEnv !== keyEnv?.toUpperCase() && deps.env[draft.keyEnv] === undefined) {
+    throw new UserError('Give the name of an environment variable, such as OPENAI_API_KEY, and not the key itself.');
+  }
+  const text = JSON.stringify([setup.name, settings, keyEnv]);
+  if (redact(text, draft.key ?? findKey(deps, setup)) !== text) {
+    throw new UserError('The key also stands in the name, base URL or model, which are kept in the ledger. Remove it.');
+  }
+  return setup;
+}
+
+function warningsFor(deps: Dependencies, draft: ForecasterDraft, model: Model, earlier: Model | undefined): string[] {
+  const hadKey = earlier && (earlier.options.hasStoredKey || earlier.options.keyEnv !== null);
+  const hasMoved = earlier && earlier.settings.baseUrl !== model.settings.baseUrl;
+  return [
+    hadKey && hasMoved && !draft.key && !draft.keyEnv && 'The base URL changed, so the earlier key is no longer sent.',
+    earlier?.options.price && !model.options.price && draft.price === undefined && 'Its price is unknown again.',
+    draft.key && deps.keys.storage === 'memory' && 'There is no keychain here, so the key is kept only until you quit.',
+    missingKey(deps, model),
+  ].filter((warning) => typeof warning === 'string');
+}
+
+export async function saveModel(
+  deps: Dependencies,
+  draft: ForecasterDraft,
+): Promise<{ forecaster: ConfiguredForecaster; newVersion: boolean; warnings: string[] }> {
+  const { ledger, keys } = deps;
+  const written = ledger.stamp();
+  const earlier = await ledger.write((tx) => {
+    const saved = findModel(ledger, draft.name);
+    const setup = setupFrom(deps, draft);
+    const { name, settings, options } = setup;
+    if (!saved || canonicalJson(saved.settings) !== canonicalJson(settings)) {
+      tx.append('forecaster', { name, type: 'model', settings, written });
+    }
+    writeSetting(tx, optionsSetting(name), options);
+    if (draft.key) keys.set(keyName(deps, setup), draft.key);
+    return saved;
+  });
+  const model = getModel(ledger, draft.name);
+  if (earlier?.options.hasStoredKey && (draft.key === null || earlier.settings.baseUrl !== model.settings.baseUrl)) {
+    keys.delete(keyName(deps, earlier));
+  }
+  return {
+    forecaster: describeModel(deps, model),
+    newVersion: model.id !== earlier?.id,
+    warnings: warningsFor(deps, draft, model, earlier),
+  };
+}
+
+export async function retireModel(deps: Dependencies, name: string): Promise<void> {
+  await deps.ledger.write((tx) => {
+    const model = getModel(deps.ledger, name);
+    writeSetting(tx, optionsSetting(name), { ...model.options, retired: true, hasStoredKey: false });
+    if (model.options.hasStoredKey) deps.keys.delete(keyName(deps, model));
+  });
+}

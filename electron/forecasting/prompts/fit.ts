@@ -1,0 +1,84 @@
+import { UserError } from '../../../shared/errors.ts';
+import { formatCount } from '../../../shared/format.ts';
+import type { Forecast } from '../../../shared/model/forecast.ts';
+import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+import type { Brief, BriefSource } from './brief.ts';
+import { renderPrompt } from './render.ts';
+
+const SHORT_SOURCE_CHARACTERS = 300;
+/** Room for a model to reason before it answers. */
+const REASONING_TOKENS = 8000;
+const RATIONALE_TOKENS = 400;
+
+/** Errs a little on the high side for English, and counts a Chinese character as about one token. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(Buffer.byteLength(text) / 3.5);
+}
+
+/** The length of a short but complete answer. */
+export function answerTokens({ markets }: Brief): number {
+  return markets.reduce((sum, { name }) => sum + estimateTokens(name) + 8, RATIONALE_TOKENS);
+}
+
+/** Every call has a limit, because a cap needs a worst case. */
+export function replyLimit(settings: ModelSettings, brief: Brief, window = settings.contextTokens): number {
+  const answer = answerTokens(brief);
+  const roomy = answer + REASONING_TOKENS;
+  return settings.maxOutputTokens ?? (window ? Math.min(roomy, Math.max(answer, Math.floor(window / 4))) : roomy);
+}
+
+export interface FittedPrompt {
+  text: string;
+  tokens: number;
+  /** Absent if nothing was cut. */
+  shown: Forecast['shown'];
+  /** No source is left to drop. */
+  isBare: boolean;
+}
+
+function shorten(source: BriefSource): BriefSource {
+  if (source.text.length <= SHORT_SOURCE_CHARACTERS + 1) return source;
+  return { ...source, text: `${source.text.slice(0, SHORT_SOURCE_CHARACTERS)}…` };
+}
+
+/** Each cut goes one step further: first shorten the sources from the last upwards, then drop them likewise. */
+function withCuts(template: string, brief: Brief, cuts: number): FittedPrompt {
+  const all = brief.sources ?? [];
+  const kept = all
+    .slice(0, 2 * all.length - cuts)
+    .map((source, index) => (index >= all.length - cuts ? shorten(source) : source));
+  const shortened = kept.some((source, index) => source !== all[index]);
+  const text = renderPrompt(template, { ...brief, sources: brief.sources && kept });
+  const wasCut = shortened || kept.length < all.length;
+  return {
+    text,
+    tokens: estimateTokens(text),
+    shown: wasCut ? { sources: kept.map(({ position }) => position), shortened } : undefined,
+    isBare: kept.length === 0,
+  };
+}
+
+function cutTo(template: string, brief: Brief, tokens: number): FittedPrompt {
+  const whole = withCuts(template, brief, 0);
+  if (whole.tokens <= tokens) return whole;
+  let [tooFew, enough] = [0, 2 * (brief.sources?.length ?? 0)];
+  while (enough - tooFew > 1) {
+    const cuts = Math.floor((tooFew + enough) / 2);
+    if (withCuts(template, brief, cuts).tokens <= tokens) enough = cuts;
+    else tooFew = cuts;
+  }
+  return withCuts(template, brief, enough);
+}
+
+/** The fullest prompt that fits the model's window and `most`, a size learnt from its server. Markets are never cut. */
+export function fitPrompt(template: string, brief: Brief, settings?: ModelSettings, most = Infinity): FittedPrompt {
+  if (!settings?.contextTokens) return cutTo(template, brief, most);
+  const reply = replyLimit(settings, brief);
+  const room = settings.contextTokens - reply;
+  const prompt = cutTo(template, brief, Math.min(room, most));
+  if (prompt.tokens <= room) return prompt;
+  throw new UserError(
+    `The question does not fit even without sources: it takes about ${formatCount(prompt.tokens)} tokens and the ` +
+      `reply up to ${formatCount(reply)}, but the context window is ${formatCount(settings.contextTokens)}.`,
+  );
+}

@@ -1,0 +1,125 @@
+import type { Placeholder } from '../../../shared/contract/prompts.ts';
+import { UserError } from '../../../shared/errors.ts';
+import type { Quote } from '../../../shared/model/round.ts';
+import { asksOf } from '../../../shared/scoring/price.ts';
+import type { AskedMarket, Brief, BriefSource } from './brief.ts';
+import { fence } from './fence.ts';
+
+const STRUCTURES = {
+  exclusive: 'At most one of these markets resolves YES, so your probabilities should add up to no more than 1.',
+  nested: 'If one of these markets resolves YES, so does the next, so your probabilities should never fall.',
+  independent: 'Several of these markets may resolve YES, so your probabilities need not add up to 1.',
+};
+const UNKNOWN_STRUCTURE =
+  'If the rules let only one market resolve YES, your probabilities should add up to at most 1.';
+
+function inUtc(instant: string): string {
+  return `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
+}
+
+function labelled(parts: Record<string, string | undefined>): string[] {
+  return Object.entries(parts).flatMap(([label, value]) => (value ? [`${label}: ${value}`] : []));
+}
+
+function questionText({ terms }: Brief): string {
+  return fence(
+    'question',
+    labelled({
+      Question: terms.title,
+      Category: terms.category,
+      'Scheduled close': terms.scheduledClose && inUtc(terms.scheduledClose),
+      Rules: terms.criteria,
+      'Decided by': terms.resolutionSource,
+    }),
+  );
+}
+
+/** Rules that differ only in the market's label are stated once, which shortens a large event many times over. */
+export function marketLines(markets: AskedMarket[]): string[] {
+  const patterns = new Set(markets.map(({ criteria, label }) => criteria?.replaceAll(label, '{market}')));
+  const [shared] = markets.length > 2 && patterns.size === 1 ? patterns : [];
+  if (shared) return [`The rule of each market: ${shared}`, ...markets.map(({ name }) => JSON.stringify(name))];
+  return markets.map(({ name, criteria }) => JSON.stringify(name) + (criteria ? `: ${criteria}` : ''));
+}
+
+function marketsText({ markets, terms }: Brief): string {
+  const list = fence('markets', marketLines(markets));
+  if (markets.length === 1) return list;
+  return `${list}\n${terms.structure ? STRUCTURES[terms.structure] : UNKNOWN_STRUCTURE}`;
+}
+
+function quoteText(quote: Quote | undefined): string | null {
+  if (!quote || !asksOf(quote)) return null;
+  const { yesBid, yesAsk, noAsk, probability, volume } = quote;
+  const figures = { price: probability, 'YES bid': yesBid, 'YES ask': yesAsk, 'NO ask': noAsk, volume };
+  return Object.entries(figures)
+    .flatMap(([label, value]) => (value === undefined ? [] : [`${label} ${Number(value.toFixed(4))}`]))
+    .join(', ');
+}
+
+export function pricesText({ quotes, markets }: Brief): string {
+  if (!quotes) return '';
+  const lines = markets.flatMap(({ id, name }) => {
+    const text = quoteText(quotes.get(id));
+    return text ? [`${JSON.stringify(name)}: ${text}`] : [];
+  });
+  if (lines.length === 0) return 'No market prices are available.';
+  return `Market prices, in dollars for a contract that pays $1:\n${fence('prices', lines)}`;
+}
+
+function sourceText({ position, title, url, publishedAt, text }: BriefSource): string {
+  const origin = [url && URL.parse(url)?.hostname, publishedAt?.slice(0, 10) ?? 'undated'].filter(Boolean).join(', ');
+  return `[${position}] ${title} (${origin})\n${text}`.trim();
+}
+
+export function sourcesText({ sources }: Brief): string {
+  if (!sources) return '';
+  if (sources.length === 0) return 'No sources are provided.';
+  return `Sources:\n${fence('sources', [sources.map(sourceText).join('\n\n')])}`;
+}
+
+function answerFormat({ sources }: Brief): string {
+  const citing = sources?.length ? ', citing the sources that you used by number, as [n]' : '';
+  return `Reply with one JSON object and nothing else. Its fields:
+- "rationale": your reasoning in one short paragraph${citing}.
+- "base_rate" (optional): an object with a "probability" and the "reference_class" that it comes from.
+- "assumptions" (optional): a list of short sentences.
+- "probabilities": an object that maps the name of every market, exactly as quoted above, to a decimal between 0 and 1.`;
+}
+
+const PARTS: (Placeholder & { text: (brief: Brief) => string })[] = [
+  {
+    name: 'today',
+    description: "The round's time, in UTC",
+    required: false,
+    text: ({ today }) => (today ? inUtc(today) : 'an unrecorded date before the outcome was known'),
+  },
+  { name: 'question', description: 'Title, category, scheduled close and rules', required: true, text: questionText },
+  { name: 'markets', description: 'The open markets and their own rules', required: true, text: marketsText },
+  { name: 'prices', description: "The round's quotes. Empty in modes without", required: true, text: pricesText },
+  { name: 'sources', description: 'The numbered sources. Empty in modes without', required: true, text: sourcesText },
+  { name: 'answer_format', description: 'The JSON that the reply must hold', required: true, text: answerFormat },
+];
+
+export const PLACEHOLDERS: Placeholder[] = PARTS.map(({ text: _, ...placeholder }) => placeholder);
+
+const PLACEHOLDER = /\{\{\s*([\w .-]+?)\s*\}\}(\n*)/g;
+
+export function checkTemplate(template: string): void {
+  const used = Array.from(template.matchAll(PLACEHOLDER), ([, name]) => name);
+  const spell = (parts: Placeholder[]): string => parts.map(({ name }) => `{{${name}}}`).join(', ');
+  const unknown = used.find((name) => !PARTS.some((part) => part.name === name));
+  if (unknown) throw new UserError(`There is no placeholder {{${unknown}}}. There are ${spell(PARTS)}.`);
+  const missing = PARTS.filter(({ name, required }) => required && !used.includes(name));
+  if (missing.length > 0) throw new UserError(`The prompt must include ${spell(missing)}.`);
+}
+
+/** One pass, so that a placeholder inside outside text stays text. */
+export function renderPrompt(template: string, brief: Brief): string {
+  return template
+    .replace(PLACEHOLDER, (whole, name: string, gap: string) => {
+      const text = PARTS.find((part) => part.name === name)?.text(brief);
+      return text === undefined ? whole : text && text + gap;
+    })
+    .trim();
+}

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import type { PromptVersion } from '../../../shared/contract/prompts.ts';
+import { required, UserError } from '../../../shared/errors.ts';
+import { readBlob } from '../../ledger/blobs.ts';
+import { draft, findSeq, readEntry } from '../../ledger/entries.ts';
+import { blobHashOf } from '../../ledger/hash.ts';
+import type { Ledger, Transaction } from '../../ledger/ledger.ts';
+import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { BUILT_IN_NAME, BUILT_IN_TEMPLATE } from './built-in.ts';
+import { checkTemplate } from './render.ts';
+
+/** The id of the prompt that new runs use, or null for the built-in one. */
+const chosenPrompt: Setting<string | null> = { name: 'prompt', schema: z.string().nullable(), initial: null };
+
+/** It has no stamp, so it is the same entry in every workspace. */
+const BUILT_IN = draft('prompt', {
+  name: BUILT_IN_NAME,
+  template: blobHashOf(Buffer.alloc(0), Buffer.from(BUILT_IN_TEMPLATE)),
+});
+
+export interface Prompt {
+  /** Null for the built-in prompt until it is first used. */
+  seq: number | null;
+  id: string;
+  name: string;
+  version: number;
+  template: string;
+  savedAt: string | null;
+}
+
+export function readPrompt(db: Reader, seq: number): Prompt {
+  const { id, body } = readEntry(db, seq, 'prompt');
+  const { version } = required(db.get<{ version: number }>('SELECT version FROM prompts WHERE seq = ?', seq), 'prompt');
+  const savedAt = body.written?.at ?? null;
+  return { seq, id, name: body.name, version, template: readBlob(db, body.template), savedAt };
+}
+
+function allPrompts(db: Reader): Prompt[] {
+  const saved = db.all<{ seq: number }>('SELECT seq FROM prompts ORDER BY seq').map(({ seq }) => readPrompt(db, seq));
+  if (findSeq(db, BUILT_IN.id) !== undefined) return saved;
+  const version = saved.filter(({ name }) => name === BUILT_IN_NAME).length + 1;
+  const unused = { seq: null, id: BUILT_IN.id, name: BUILT_IN_NAME, version, template: BUILT_IN_TEMPLATE };
+  return [...saved, { ...unused, savedAt: null }];
+}
+
+export function activePrompt(db: Reader): Prompt {
+  const active = readSetting(db, chosenPrompt) ?? BUILT_IN.id;
+  return required(
+    allPrompts(db).find(({ id }) => id === active),
+    'active prompt',
+  );
+}
+
+export function recordBuiltInPrompt(tx: Transaction): void {
+  tx.putBlob(BUILT_IN_TEMPLATE, 'public');
+  tx.appendDraft(BUILT_IN);
+}
+
+function describePrompt(db: Reader, { seq, id, ...prompt }: Prompt): PromptVersion {
+  const counted = db.get<{ forecasts: number }>(
+    `SELECT count(*) AS forecasts FROM forecasts
+     WHERE sample IS NULL AND variant IN (SELECT seq FROM variants WHERE prompt = ?)`,
+    seq,
+  );
+  return {
+    ...prompt,
+    id: seq === null ? null : id,
+    builtIn: id === BUILT_IN.id,
+    active: id === (readSetting(db, chosenPrompt) ?? BUILT_IN.id),
+    forecasts: counted?.forecasts ?? 0,
+  };
+}
+
+export function listPrompts(db: Reader): PromptVersion[] {
+  return allPrompts(db).map((prompt) => describePrompt(db, prompt));
+}
+
+function choose(tx: Transaction, id: string): void {
+  writeSetting(tx, chosenPrompt, id === BUILT_IN.id ? null : id);
+}
+
+export function savePrompt(
+  ledger: Ledger,
+  { name, template, activate = true }: { name: string; template: string; activate?: boolean },
+): Promise<PromptVersion> {
+  checkTemplate(template);
+  const written = ledger.stamp();
+  return ledger.write((tx) => {
+    recordBuiltInPrompt(tx);
+    let prompt = allPrompts(tx).findLast((saved) => saved.name === name);
+    if (prompt?.template !== template) {
+      prompt = readPrompt(tx, tx.append('prompt', { name, template: tx.putBlob(template, 'private'), written }).seq);
+    }
+    if (activate) choose(tx, prompt.id);
+    return describePrompt(tx, prompt);
+  });
+}
+
+export function activatePrompt(ledger: Ledger, { name, version }: { name: string; version: number }): Promise<void> {
+  return ledger.write((tx) => {
+    const prompt = allPrompts(tx).find((saved) => saved.name === name && saved.version === version);
+    if (!prompt) throw new UserError(`There is no version ${version} of a prompt "${name}".`);
+    checkTemplate(prompt.template);
+    choose(tx, prompt.id);
+  });
+}

@@ -1,0 +1,74 @@
+import { foldLabel } from './labels.ts';
+import { isObject, type Loose, type LooseObject } from './loose-json.ts';
+
+/** Why a reply cannot be used. It never quotes a number, since it is shown where forecasts may be hidden. */
+export class Unreadable extends Error {}
+
+const NUMBER = /^\+?(\d+(?:\.\d*)?|\.\d+)(?:e([-+]?\d{1,3}))?\s*(%)?$/i;
+
+export function valuesOf({ fields }: LooseObject, ...names: string[]): Loose[] {
+  return fields.filter(([key]) => names.includes(key.toLowerCase().replace(/[\s_-]/g, ''))).map(([, value]) => value);
+}
+
+/** A probability as stated, or null if the value is none. 0.9% is exactly 0.009, and a bare 62 is not taken for 62%. */
+export function readProbability(value: Loose | undefined): number | null {
+  const match = typeof value === 'string' ? NUMBER.exec(value.normalize('NFKC').trim()) : null;
+  if (!match) return null;
+  const [, digits, exponent = '0', percent] = match;
+  const probability = Number(`${digits}e${Number(exponent) - (percent ? 2 : 0)}`);
+  return probability <= 1 ? probability : null;
+}
+
+export function quoted(names: string[]): string {
+  const listed = names.slice(0, 5).map((name) => JSON.stringify(name.slice(0, 80).toWellFormed()));
+  return listed.join(', ') + (names.length > listed.length ? ` and ${names.length - listed.length} more` : '');
+}
+
+function pairsOf(stated: Loose, names: string[]): [string, Loose][] {
+  if (isObject(stated)) return stated.fields;
+  if (!Array.isArray(stated)) {
+    if (names.length === 1 && names[0] !== undefined) return [[names[0], stated]];
+    throw new Unreadable('The reply gives one probability for several markets.');
+  }
+  return stated.flatMap((item) => {
+    const [label] = isObject(item) ? valuesOf(item, 'market', 'label', 'name', 'outcome') : [];
+    if (!isObject(item) || typeof label !== 'string') {
+      throw new Unreadable('The reply lists probabilities without naming their markets.');
+    }
+    return valuesOf(item, 'probability', 'p', 'pyes').map((value): [string, Loose] => [label, value]);
+  });
+}
+
+/** A lone market is often answered as Yes and No, which is clear only where the two add up to 1. */
+function withoutComplement(pairs: [string, Loose][], names: string[]): [string, Loose][] {
+  const [yes, no] = ['yes', 'no'].map((side) => pairs.find(([label]) => foldLabel(label) === side)?.[1]);
+  const [name] = names;
+  if (name === undefined || names.length > 1 || pairs.length !== 2 || foldLabel(name) === 'no') return pairs;
+  const sum = (readProbability(yes) ?? Number.NaN) + (readProbability(no) ?? Number.NaN);
+  return Math.abs(sum - 1) < 1e-9 ? [[name, yes ?? null]] : pairs;
+}
+
+/** One probability for each name, with null for a market that was left out. */
+export function readProbabilities(stated: Loose, names: string[]): (number | null)[] {
+  const places = new Map(names.map((name, index) => [foldLabel(name), index]));
+  const pairs = withoutComplement(pairsOf(stated, names), names);
+  const invented = pairs.map(([label]) => label).filter((label) => !places.has(foldLabel(label)));
+  if (invented.length > 0) throw new Unreadable(`The reply names markets that were not asked: ${quoted(invented)}.`);
+
+  const usesPercent = pairs.some(([, value]) => typeof value === 'string' && /[%％]/.test(value));
+  const probabilities: (number | null)[] = names.map(() => null);
+  for (const [label, value] of pairs) {
+    const place = places.get(foldLabel(label));
+    if (value === null || place === undefined) continue;
+    const probability = readProbability(value);
+    // Among percentages, a bare 1 may mean 1% or certainty.
+    if (probability === null || (usesPercent && value === '1')) {
+      throw new Unreadable(`The value for ${quoted([label])} is not clearly a probability between 0 and 1.`);
+    }
+    if ((probabilities[place] ?? probability) !== probability) {
+      throw new Unreadable(`The reply gives two different probabilities for ${quoted([label])}.`);
+    }
+    probabilities[place] = probability;
+  }
+  return probabilities;
+}

@@ -1,0 +1,135 @@
+import { z } from 'zod';
+import { foldLabel } from './labels.ts';
+import { findObjects, isObject, type Loose, type LooseObject } from './loose-json.ts';
+import { quoted, readProbabilities, readProbability, Unreadable, valuesOf } from './probabilities.ts';
+
+export const answer = z.object({
+  probabilities: z.array(z.number().nullable()).describe('One for each market that was asked'),
+  rationale: z.string(),
+  cites: z.array(z.int()).describe('As stated, so some may name no source'),
+  baseRate: z.object({ probability: z.number(), referenceClass: z.string() }).optional(),
+  assumptions: z.array(z.string()),
+});
+export type Answer = z.infer<typeof answer>;
+
+/** A partial answer has both. */
+export type Reading = { answer: Answer; problem: string | null } | { answer: null; problem: string };
+
+const REASONING_TAG = /<(\/?)(?:think|thinking|thought|reasoning|reflection|scratchpad)>|\[(\/?)THINK\]/gi;
+const CITATION = /\[(?:sources? ?)?(\d{1,4}(?: ?[,;–-] ?\d{1,4}){0,50})\]/gi;
+
+function wholeObject(text: string): LooseObject | undefined {
+  const bare = text
+    .trim()
+    .replace(/^```\w*|```$/g, '')
+    .trim();
+  const [first] = findObjects(bare);
+  return first?.start === 0 && first.end === bare.length ? first.object : undefined;
+}
+
+/** A draft inside reasoning tags is no answer. Some servers leave out the opening tag, and a cut-off reply the closing one. */
+function withoutReasoning(text: string): string {
+  if (wholeObject(text)) return text;
+  let kept = '';
+  let from: number | null = 0;
+  for (const tag of text.matchAll(REASONING_TAG)) {
+    const closes = Boolean(tag[1] || tag[2]);
+    if (from !== null) kept = closes ? '' : kept + text.slice(from, tag.index);
+    from = closes ? tag.index + tag[0].length : null;
+  }
+  return from === null ? kept : kept + text.slice(from);
+}
+
+interface Candidate {
+  stated: Loose;
+  within: LooseObject;
+}
+
+function candidatesIn(within: LooseObject, isOutermost: boolean): Candidate[] {
+  const many = valuesOf(within, 'probabilities').filter((value) => value !== null);
+  const stated = many.length > 0 || !isOutermost ? many : valuesOf(within, 'probability', 'pyes');
+  if (stated.length > 0) return stated.map((value) => ({ stated: value, within }));
+  return within.fields.flatMap(([, value]) => (isObject(value) ? candidatesIn(value, false) : []));
+}
+
+function findCandidates(text: string, names: string[]): Candidate[] {
+  const whole = wholeObject(text);
+  const labels = new Set(names.map(foldLabel));
+  if (whole?.fields.every(([key, value]) => labels.has(foldLabel(key)) && typeof value === 'string')) {
+    return [{ stated: whole, within: { fields: [] } }];
+  }
+  const candidates: Candidate[] = [];
+  let endsBroken = false;
+  let wasBroken = false;
+  for (const { object, start, end } of findObjects(text)) {
+    // What follows a break may be a part of the broken object, such as its base rate.
+    const found: Candidate[] = object ? candidatesIn(object, !wasBroken) : [];
+    for (const candidate of found) candidates.push(candidate);
+    const breaksOff = !object && /^\{\s*["']/.test(text.slice(start, end + 1));
+    wasBroken ||= breaksOff;
+    endsBroken = breaksOff || (endsBroken && found.length === 0);
+  }
+  if (endsBroken) throw new Unreadable('The JSON in the reply is broken or incomplete.');
+  return candidates;
+}
+
+function textOf(value: Loose | undefined): string {
+  if (Array.isArray(value)) return value.map(textOf).join('\n').trim();
+  return typeof value === 'string' ? value.trim() : '';
+}
+
+function citesIn(rationale: string, listed: Loose | undefined): number[] {
+  const marks = Array.from(rationale.matchAll(CITATION), ([, numbers = '']) => numbers.split(/[,;]/)).flat();
+  const cites = [...marks, ...(Array.isArray(listed) ? listed.map(textOf) : [])].flatMap((mark) => {
+    const [from = 0, to = from] = mark.split(/[–-]/).map(Number);
+    return to - from < 50 ? Array.from({ length: to - from + 1 }, (_, step) => from + step) : [];
+  });
+  return [...new Set(cites.filter((cite) => Number.isSafeInteger(cite) && cite > 0))].sort((a, b) => a - b);
+}
+
+function baseRateIn(within: LooseObject): Answer['baseRate'] {
+  const [stated] = valuesOf(within, 'baserate');
+  const probability = readProbability(isObject(stated) ? valuesOf(stated, 'probability', 'rate')[0] : stated);
+  const referenceClass = textOf(valuesOf(isObject(stated) ? stated : within, 'referenceclass')[0]);
+  return probability !== null && referenceClass ? { probability, referenceClass } : undefined;
+}
+
+function readAnswer(text: string, names: string[]): Answer {
+  if (text.trim() === '') throw new Unreadable('The reply holds no answer.');
+  const candidates = findCandidates(text, names);
+  const within = candidates.at(-1)?.within;
+  const [probabilities, ...others] = candidates.map(({ stated }) => readProbabilities(stated, names));
+  if (!within || !probabilities) throw new Unreadable('The reply holds no JSON object with "probabilities".');
+  if (others.some((other) => other.some((value, index) => value !== probabilities[index]))) {
+    throw new Unreadable('The reply holds two answers that disagree.');
+  }
+  if (probabilities.every((value) => value === null)) throw new Unreadable('The reply gives no probability.');
+  const rationale = textOf(valuesOf(within, 'rationale', 'reasoning', 'explanation')[0]);
+  const [assumptions] = valuesOf(within, 'assumptions');
+  return {
+    probabilities,
+    rationale,
+    cites: citesIn(rationale, valuesOf(within, 'cites', 'citations', 'sources')[0]),
+    baseRate: baseRateIn(within),
+    assumptions: (Array.isArray(assumptions) ? assumptions : [assumptions]).map(textOf).filter(Boolean),
+  };
+}
+
+/** Reads a model's words about the markets with these names. Whatever is in doubt is a problem, never a guess. */
+export function readReply(text: string, names: string[]): Reading {
+  try {
+    const read = readAnswer(withoutReasoning(text), names);
+    const missing = names.filter((_, index) => read.probabilities[index] === null);
+    return { answer: read, problem: missing.length > 0 ? `The reply leaves out ${quoted(missing)}.` : null };
+  } catch (error) {
+    if (error instanceof Unreadable) return { answer: null, problem: error.message };
+    throw error;
+  }
+}
+
+/** Whether an agent knows only the binary contract. */
+export function isBinaryReply(text: string): boolean {
+  const object = wholeObject(text);
+  if (!object) return false;
+  return valuesOf(object, 'pyes').length > 0 && valuesOf(object, 'probabilities').every((value) => value === null);
+}

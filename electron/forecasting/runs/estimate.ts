@@ -1,0 +1,110 @@
+import type { RunEstimate } from '../../../shared/contract/runs.ts';
+import { UserError } from '../../../shared/errors.ts';
+import { countOf, formatUsd } from '../../../shared/format.ts';
+import type { Dependencies } from '../../dependencies.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { costOf } from '../calls/cost.ts';
+import { unknownPrice } from '../calls/spend.ts';
+import { missingKey } from '../forecasters/keys.ts';
+import type { Model } from '../forecasters/model.ts';
+import { readBrief, showsSources } from '../prompts/brief.ts';
+import { BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
+import { answerTokens, fitPrompt, replyLimit } from '../prompts/fit.ts';
+import { type PlannedJob, readDialogue } from './jobs.ts';
+import { type Plan, planRun, type RunOrder, usesPrompt } from './plan.ts';
+
+type Workload = RunEstimate['forecasters'][number];
+type CostRange = NonNullable<Workload['costUsd']>;
+
+const NOTHING: CostRange = { low: 0, high: 0 };
+/** How far a real tokenizer may fall from the estimate, either way. */
+const TOKEN_SPREAD = 1.5;
+
+function sumOf(ranges: (CostRange | null)[]): CostRange | null {
+  return ranges.reduce(
+    (sum, range) => sum && range && { low: sum.low + range.low, high: sum.high + range.high },
+    NOTHING,
+  );
+}
+
+function costRange(db: Reader, plan: Plan, model: Model, job: PlannedJob, calls: number): CostRange | null {
+  const { price } = model.options;
+  if (!price) return null;
+  if (costOf(price, 1, 1) === 0) return NOTHING;
+  const brief = readBrief(db, job);
+  const limit = replyLimit(model.settings, brief);
+  // An agent may turn out to take one market at a time.
+  const mostCalls = usesPrompt(model) || brief.markets.length === 1 ? calls : calls * (brief.markets.length + 1);
+  try {
+    const { tokens } = fitPrompt(usesPrompt(model) ? plan.prompt.template : BUILT_IN_TEMPLATE, brief, model.settings);
+    return {
+      low: calls * costOf(price, tokens / TOKEN_SPREAD, Math.min(limit, answerTokens(brief) / 2)),
+      high: mostCalls * costOf(price, tokens * TOKEN_SPREAD, limit),
+    };
+  } catch (error) {
+    // A question that cannot fit is never sent.
+    if (error instanceof UserError) return NOTHING;
+    throw error;
+  }
+}
+
+function workloadOf(db: Reader, plan: Plan, model: Model): Workload {
+  const jobs = plan.jobs.filter(({ forecaster }) => forecaster === model.seq);
+  const calls = jobs.map((job) => (model.settings.samples ?? 1) - readDialogue(db, job).members.length);
+  return {
+    name: model.name,
+    forecasts: jobs.length,
+    calls: calls.reduce((sum, count) => sum + count, 0),
+    alreadyAnswered: plan.answered.get(model.seq) ?? 0,
+    costUsd: sumOf(jobs.map((job, index) => costRange(db, plan, model, job, calls[index] ?? 0))),
+  };
+}
+
+function countRounds(jobs: PlannedJob[]): number {
+  return new Set(jobs.map(({ round }) => round)).size;
+}
+
+function warningsOf({ jobs, models }: Plan, { maxCostUsd }: RunOrder, cost: CostRange | null): string[] {
+  const warnings: string[] = [];
+  const bare = countRounds(jobs.filter(({ mode, context }) => showsSources(mode) && context === null));
+  if (bare > 0) warnings.push(`No sources have been gathered for ${countOf(bare, 'round')}.`);
+  for (const model of models) {
+    if (!jobs.some(({ forecaster, isLive }) => forecaster === model.seq && !isLive)) continue;
+    if (!usesPrompt(model)) warnings.push(`"${model.name}" may search the web, so its backtests may leak outcomes.`);
+    else if (!model.settings.cutoff) warnings.push(`"${model.name}" has no cutoff date, so its backtests are flagged.`);
+  }
+  if (cost && cost.low > (maxCostUsd ?? Infinity)) {
+    warnings.push(`The cap will probably stop this run, which should cost at least ${formatUsd(cost.low)}.`);
+  }
+  return warnings;
+}
+
+export function problemsOf(deps: Dependencies, { models, jobs }: Plan, { maxCostUsd, budget }: RunOrder): string[] {
+  const isCapped = typeof maxCostUsd === 'number' || budget !== undefined;
+  return models
+    .filter(({ seq }) => jobs.some(({ forecaster }) => forecaster === seq))
+    .flatMap((model) => [missingKey(deps, model), isCapped && !model.options.price ? unknownPrice(model.name) : null])
+    .filter((problem) => problem !== null);
+}
+
+export function estimateRun(deps: Dependencies, order: RunOrder): RunEstimate {
+  return deps.ledger.read((db) => {
+    const plan = planRun(deps.ledger, order);
+    const forecasters = plan.models.map((model) => workloadOf(db, plan, model));
+    const total = (field: 'calls' | 'alreadyAnswered'): number => forecasters.reduce((sum, one) => sum + one[field], 0);
+    const costUsd = sumOf(forecasters.map((one) => one.costUsd));
+    return {
+      forecasts: plan.jobs.length,
+      calls: total('calls'),
+      alreadyAnswered: total('alreadyAnswered'),
+      costUsd,
+      events: new Set(plan.jobs.map(({ event }) => event)).size,
+      rounds: countRounds(plan.jobs),
+      forecasters,
+      skipped: Array.from(plan.skipped, ([reason, rounds]) => ({ reason, rounds })),
+      prompt: `${plan.prompt.name} v${plan.prompt.version}`,
+      warnings: warningsOf(plan, order, costUsd),
+      problems: problemsOf(deps, plan, order),
+    };
+  });
+}

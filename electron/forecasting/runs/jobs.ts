@@ -1,0 +1,87 @@
+import type { JobState } from '../../../shared/contract/runs.ts';
+import type { VariantKey } from '../../ledger/queries/variants.ts';
+import type { Reader, Writer } from '../../ledger/sql.ts';
+import { type Dialogue, dialogue, NEW_DIALOGUE } from '../dialogue/state.ts';
+import type { BriefKey } from '../prompts/brief.ts';
+
+/** One forecast to make. */
+export interface PlannedJob extends BriefKey, Omit<VariantKey, 'mode'> {
+  event: number;
+  isLive: number;
+  isNamed: number;
+}
+
+export interface JobRow extends PlannedJob {
+  id: number;
+  run: number;
+  setbacks: number;
+}
+
+export const JOB_COLUMNS = `id, run, forecaster, prompt, mode, event, round, round_entry AS roundEntry, context,
+  is_live AS isLive, is_named AS isNamed, setbacks`;
+
+export function insertJob(db: Writer, run: number, job: PlannedJob): void {
+  db.run(
+    `INSERT INTO jobs (run, forecaster, prompt, mode, event, round, round_entry, context, is_live, is_named)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    run,
+    job.forecaster,
+    job.prompt,
+    job.mode,
+    job.event,
+    job.round,
+    job.roundEntry,
+    job.context,
+    job.isLive,
+    job.isNamed,
+  );
+}
+
+export interface JobChange {
+  state: Exclude<JobState, 'running'>;
+  error?: string | null;
+  dueAt?: number;
+  setbacks?: number;
+  forecast?: number;
+}
+
+/** Moves a job on and gives up its lease. */
+export function moveJob(db: Writer, id: number, { state, error, dueAt, setbacks, forecast }: JobChange): void {
+  db.run(
+    'UPDATE jobs SET state = ?, error = ?, due_at = ?, setbacks = ?, forecast = ?, worker = NULL, server = NULL WHERE id = ?',
+    state,
+    error ?? null,
+    dueAt ?? 0,
+    setbacks ?? 0,
+    forecast ?? null,
+    id,
+  );
+}
+
+/** Brings runs into line with their jobs, after any job has moved. */
+export function closeRuns(db: Writer, now: number): void {
+  db.run(
+    `UPDATE jobs SET state = 'cancelled', error = NULL
+     WHERE id IN (SELECT jobs.id FROM jobs JOIN runs ON runs.id = run WHERE jobs.state = 'queued' AND runs.state = 'cancelled')`,
+  );
+  db.run(
+    `UPDATE runs SET state = 'finished', note = NULL, finished_at = ? WHERE state IN ('running', 'paused', 'capped')
+       AND NOT EXISTS (SELECT 1 FROM jobs WHERE run = runs.id AND state IN ('queued', 'running'))`,
+    now,
+  );
+}
+
+function dialogueKey({ forecaster, prompt, mode, roundEntry, context, isLive }: PlannedJob): string {
+  return JSON.stringify([forecaster, prompt, mode, roundEntry, context, isLive]);
+}
+
+export function readDialogue(db: Reader, job: PlannedJob): Dialogue {
+  const row = db.get<{ value: string }>('SELECT value FROM dialogues WHERE key = ?', dialogueKey(job));
+  return row ? dialogue.parse(JSON.parse(row.value)) : NEW_DIALOGUE;
+}
+
+/** Null once the forecast is made. */
+export function writeDialogue(db: Writer, job: PlannedJob, value: Dialogue | null): void {
+  if (value) db.run('INSERT OR REPLACE INTO dialogues VALUES (?, ?)', dialogueKey(job), JSON.stringify(value));
+  else db.run('DELETE FROM dialogues WHERE key = ?', dialogueKey(job));
+}

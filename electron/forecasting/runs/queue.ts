@@ -1,0 +1,98 @@
+import { setImmediate as nextTick } from 'node:timers/promises';
+import type { Dependencies } from '../../dependencies.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { sendCall } from '../calls/send.ts';
+import { type Claim, claimJobs } from './claim.ts';
+import { closeRuns } from './jobs.ts';
+import { type Lease, takeLease, takeOverJobs } from './leases.ts';
+import { getRun } from './report.ts';
+import { type Landing, settle } from './settle.ts';
+
+/** How soon a worker notices what another process, or the user, has changed. */
+export const POLL_MS = 250;
+
+export interface DrainOptions {
+  /** Every run if absent. */
+  runs?: number[];
+  /** Drops the calls in flight, queues their jobs again and returns. */
+  signal?: AbortSignal;
+  /** Called after each pass over the queue. */
+  onPass?: () => void;
+}
+
+interface Worker {
+  deps: Dependencies;
+  runs: number[] | undefined;
+  lease?: Lease;
+  flights: Map<Claim, AbortController>;
+  landings: Landing[];
+  landed: PromiseWithResolvers<void>;
+}
+
+function launch(worker: Worker, claim: Claim): void {
+  const controller = new AbortController();
+  worker.flights.set(claim, controller);
+  void sendCall(worker.deps, claim.model, claim.key, claim.turn.call, controller.signal)
+    .then((exchange) => {
+      worker.landings.push({ claim, exchange, written: worker.deps.ledger.stamp() });
+      worker.flights.delete(claim);
+      worker.landed.resolve();
+    })
+    .catch(worker.landed.reject);
+}
+
+function anyRunning(db: Reader, runs: number[] | undefined): boolean {
+  const busy = db.all<{ run: number }>("SELECT DISTINCT run FROM jobs WHERE state = 'running'");
+  return busy.some(({ run }) => !runs || runs.includes(run));
+}
+
+/** Commits the replies that have come and leases more jobs, in one transaction. Says whether work is left. */
+async function pass(worker: Worker, signal: AbortSignal | undefined): Promise<boolean> {
+  const { deps, runs, landings, flights } = worker;
+  const { ledger } = deps;
+  const { claims, hasMore } = await ledger.write((tx) => {
+    for (const landing of landings.splice(0)) settle(tx, landing);
+    takeOverJobs(tx, ledger.directory, worker.lease);
+    const leased = signal?.aborted
+      ? { claims: [], hasMore: false }
+      : claimJobs(tx, { deps, runs, worker: () => (worker.lease ??= takeLease(ledger.directory)).worker });
+    closeRuns(tx, ledger.now());
+    return { ...leased, hasMore: leased.hasMore || (!signal?.aborted && anyRunning(tx, runs)) };
+  });
+  for (const claim of claims) launch(worker, claim);
+  for (const [{ job }, controller] of flights) {
+    if (signal?.aborted || getRun(ledger.db, job.run).state === 'cancelled') controller.abort();
+  }
+  return hasMore || flights.size > 0 || landings.length > 0;
+}
+
+/** Calls in flight take real time, so a simulated clock must not be slept on, and run away, while there are any. */
+async function rest(worker: Worker, signal: AbortSignal | undefined): Promise<void> {
+  if (worker.landings.length > 0) return;
+  if (worker.flights.size === 0) {
+    return worker.deps.clock.sleep(POLL_MS, signal).catch((error: unknown) => {
+      if (!signal?.aborted) throw error;
+    });
+  }
+  const timer = setTimeout(worker.landed.resolve, POLL_MS);
+  await worker.landed.promise.finally(() => clearTimeout(timer));
+  worker.landed = Promise.withResolvers();
+  // Replies that arrived together share one commit.
+  await nextTick();
+}
+
+/** Works on the queue until these runs have finished, stopped or nothing left that this process has the key for. */
+export async function drainRuns(deps: Dependencies, { runs, signal, onPass }: DrainOptions = {}): Promise<void> {
+  const worker: Worker = { deps, runs, flights: new Map(), landings: [], landed: Promise.withResolvers() };
+  try {
+    for (let hasMore = true; hasMore; ) {
+      hasMore = await pass(worker, signal);
+      onPass?.();
+      if (hasMore) await rest(worker, signal);
+    }
+  } finally {
+    worker.landed.promise.catch(() => {});
+    for (const controller of worker.flights.values()) controller.abort();
+    worker.lease?.release();
+  }
+}

@@ -1,0 +1,107 @@
+import { hash } from 'node:crypto';
+import type { RunEstimate, RunSummary } from '../../../shared/contract/runs.ts';
+import { required, UserError } from '../../../shared/errors.ts';
+import type { Dependencies } from '../../dependencies.ts';
+import type { Ledger, Transaction } from '../../ledger/ledger.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
+import { freshenRound } from '../../markets/refresh.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { saveBudget } from '../calls/spend.ts';
+import { recordBuiltInPrompt } from '../prompts/versions.ts';
+import { estimateRun, problemsOf } from './estimate.ts';
+import { closeRuns, insertJob, JOB_COLUMNS, type JobRow, moveJob, type PlannedJob } from './jobs.ts';
+import { eventsOf, type Plan, planRun, type RunOrder } from './plan.ts';
+import { describeRun } from './report.ts';
+
+/** The cap is no part of it, so that a capped run can go on under a higher one. */
+function requestHash({ models, prompt, modes }: Plan, { events, rounds, budget }: RunOrder): string {
+  const sets = [models.map(({ id }) => id), modes, events, rounds].map((set) => set?.toSorted());
+  return hash('sha256', JSON.stringify([prompt.id, budget?.name, sets]), 'hex');
+}
+
+function findUnfinished(db: Reader, request: string): number | undefined {
+  const sql = "SELECT id FROM runs WHERE state IN ('running', 'paused', 'capped') AND request = ?";
+  return db.get<{ id: number }>(sql, request)?.id;
+}
+
+function jobKey({ forecaster, mode, round, isLive }: PlannedJob): string {
+  return `${forecaster} ${mode} ${round} ${isLive}`;
+}
+
+/** A job that the run already has keeps its context, and one that the run gains is given its round's. */
+function mergeJobs(tx: Transaction, run: number, planned: PlannedJob[]): void {
+  const known = tx.all<JobRow & { state: string }>(`SELECT ${JOB_COLUMNS}, state FROM jobs WHERE run = ?`, run);
+  const byKey = new Map(known.map((job) => [jobKey(job), job]));
+  const byRound = new Map(known.map((job) => [`${job.round} ${job.mode}`, job]));
+  for (const job of planned) {
+    const same = byKey.get(jobKey(job));
+    const { context, roundEntry } = byRound.get(`${job.round} ${job.mode}`) ?? job;
+    if (!same) insertJob(tx, run, { ...job, context, roundEntry });
+    else if (same.state !== 'queued' && same.state !== 'running') moveJob(tx, same.id, { state: 'queued' });
+  }
+  const wanted = new Set(planned.map(jobKey));
+  for (const { id } of known.filter((job) => job.state === 'queued' && !wanted.has(jobKey(job)))) {
+    moveJob(tx, id, { state: 'skipped', error: 'It was answered, closed or overtaken by a newer round meanwhile' });
+  }
+}
+
+function queueRun(ledger: Ledger, tx: Transaction, order: RunOrder): number | undefined {
+  recordBuiltInPrompt(tx);
+  const plan = planRun(ledger, order);
+  const request = requestHash(plan, order);
+  let run = findUnfinished(tx, request);
+  if (run === undefined && plan.jobs.length === 0) return undefined;
+  if (order.budget) saveBudget(tx, order.budget);
+  run ??= required(
+    tx.get<{ id: number }>(
+      "INSERT INTO runs (request, state, budget, started_at) VALUES (?, 'running', ?, ?) RETURNING id",
+      request,
+      order.budget?.name ?? null,
+      ledger.now(),
+    ),
+    'run',
+  ).id;
+  tx.run("UPDATE runs SET state = 'running', note = NULL, max_usd = ? WHERE id = ?", order.maxCostUsd ?? null, run);
+  mergeJobs(tx, run, plan.jobs);
+  closeRuns(tx, ledger.now());
+  return run;
+}
+
+/** A new round is a new question, so none is taken for an event that is done with or that the run has begun on. */
+async function freshenPrices(deps: Dependencies, plan: Plan, order: RunOrder, signal?: AbortSignal): Promise<string[]> {
+  if (order.rounds) return [];
+  const { db } = deps.ledger;
+  const run = findUnfinished(db, requestHash(plan, order)) ?? null;
+  const sql = 'SELECT event FROM jobs WHERE id IN (SELECT job FROM calls WHERE run = ?)';
+  const begun = new Set(db.all<{ event: number }>(sql, run).map(({ event }) => event));
+  const planned = new Set(plan.jobs.map(({ event }) => event));
+  const warnings: string[] = [];
+  for (const event of eventsOf(db, order)) {
+    const isWanted = order.events !== undefined || planned.has(event.seq);
+    if (!isWanted || begun.has(event.seq) || !isOpenAt(event, deps.ledger.now())) continue;
+    const { warning } = await freshenRound(deps, event.key, signal);
+    if (warning) warnings.push(warning);
+  }
+  return warnings;
+}
+
+function refuse(problems: string[]): void {
+  if (problems.length > 0) throw new UserError(problems.join(' '));
+}
+
+/** Queues a run, or continues the unfinished one that the same order began. A worker makes the calls. */
+export async function startRun(
+  deps: Dependencies,
+  order: RunOrder,
+  signal?: AbortSignal,
+): Promise<{ run: RunSummary | null; estimate: RunEstimate }> {
+  const { ledger } = deps;
+  const plan = ledger.read(() => planRun(ledger, order));
+  refuse(problemsOf(deps, plan, order));
+  const warnings = await freshenPrices(deps, plan, order, signal);
+  const estimate = estimateRun(deps, order);
+  estimate.warnings.unshift(...warnings);
+  refuse(estimate.problems);
+  const run = await ledger.write((tx) => queueRun(ledger, tx, order));
+  return { run: run === undefined ? null : describeRun(deps, run), estimate };
+}
