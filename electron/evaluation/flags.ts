@@ -1,0 +1,30 @@
+import type { Flag } from '../../shared/scoring/wording.ts';
+import type { ForecastRow } from '../ledger/queries/forecasts.ts';
+import type { VariantRow } from '../ledger/queries/variants.ts';
+import type { Reader } from '../ledger/sql.ts';
+
+interface ContextRow {
+  undated: number;
+  later: number;
+  retrospective: number;
+}
+
+/** The ways in which a backtest might know more than its context's moment allowed. */
+function leaksOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt: number | null): Flag[] {
+  const flags: Flag[] = [];
+  if (variant.provider === 'prophet-agent') flags.push('outsideAgent');
+  else if (variant.cutoff === null) flags.push('cutoffUnknown');
+  else if (roundAt === null || variant.cutoff > roundAt) flags.push('cutoffLater');
+  if (forecast.context !== null && (variant.mode === 'both' || variant.mode === 'sources')) {
+    const context = db.get<ContextRow>('SELECT undated, later, retrospective FROM contexts WHERE seq = ?', forecast.context);
+    if (context?.undated) flags.push('undatedSources');
+    if (context?.later || context?.retrospective) flags.push('laterSources');
+  }
+  return flags;
+}
+
+/** The caveats that belong to a forecast itself, whatever the score settings. */
+export function flagsOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt: number | null): Flag[] {
+  const flags = forecast.standing === 'backtest' ? leaksOf(db, forecast, variant, roundAt) : [];
+  return forecast.drifted ? ['drifted', ...flags] : flags;
+}

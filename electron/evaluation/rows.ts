@@ -1,0 +1,66 @@
+import type { RowIdentity } from '../../shared/contract/scores.ts';
+import type { Exclusion, Flag } from '../../shared/scoring/wording.ts';
+import { labelOf } from '../ledger/queries/labels.ts';
+import type { VariantRow } from '../ledger/queries/variants.ts';
+import type { ScoringRound } from './load.ts';
+import { Tally } from './tally.ts';
+
+/** What one forecaster, or the market, said in one round that counts. */
+export interface Answer {
+  round: ScoringRound;
+  /** The forecast's seq; null for the market. */
+  forecast: number | null;
+  /** By slot, and NaN wherever there is nothing to score. */
+  probabilities: Float64Array;
+  /** Milliseconds to the event's end; null if unknown. */
+  lead: number | null;
+  /** Its round's prices were fresh enough to compare it with. */
+  isComparable: boolean;
+}
+
+/** One row of the leaderboard, before any score is worked out. Its answers are in order of event key. */
+export interface Row {
+  identity: RowIdentity;
+  /** Null for the market. */
+  variant: VariantRow | null;
+  answers: Answer[];
+  excluded: Tally<Exclusion>;
+  flags: Tally<Flag>;
+}
+
+export const MARKET = 'market';
+
+function identify(variant: VariantRow | null, provenance: RowIdentity['provenance'], all: VariantRow[]): RowIdentity {
+  if (!variant) {
+    const name = { forecaster: MARKET, label: MARKET, forecasterId: MARKET };
+    return { row: `${MARKET}/${provenance}`, ...name, signer: null, promptId: null, mode: null, provenance };
+  }
+  const { name, forecasterId, signer, promptId, mode } = variant;
+  const row = [forecasterId, promptId, mode, provenance].join('/');
+  return { row, forecaster: name, label: labelOf(variant, all), forecasterId, signer, promptId, mode, provenance };
+}
+
+/** Makes each row when it is first asked for. */
+export class Rows {
+  readonly #rows = new Map<string, Row>();
+  readonly #variants: VariantRow[];
+
+  constructor(variants: VariantRow[]) {
+    this.#variants = variants;
+  }
+
+  of(variant: VariantRow | null, provenance: RowIdentity['provenance']): Row {
+    const key = `${variant?.seq}/${provenance}`;
+    let row = this.#rows.get(key);
+    if (!row) {
+      const identity = identify(variant, provenance, this.#variants);
+      row = { identity, variant, answers: [], excluded: new Tally(), flags: new Tally() };
+      this.#rows.set(key, row);
+    }
+    return row;
+  }
+
+  all(): Row[] {
+    return [...this.#rows.values()];
+  }
+}

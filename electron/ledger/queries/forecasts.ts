@@ -1,0 +1,47 @@
+import type { Standing } from '../../../shared/model/common.ts';
+import type { Reader } from '../sql.ts';
+
+export interface ForecastRow {
+  seq: number;
+  round: number;
+  variant: number;
+  version: number;
+  context: number | null;
+  writtenHere: number;
+  madeAt: number | null;
+  standing: Standing;
+  drifted: number;
+  probabilities: Buffer;
+}
+
+/** An event's forecasts by their own time, then in ledger order. The members of a pool are left out. */
+export function forecastsOf(db: Reader, event: number): ForecastRow[] {
+  return db
+    .all<ForecastRow>(
+      `SELECT seq, round, variant, version, context, written_here AS writtenHere, made_at AS madeAt, standing, drifted, probabilities
+       FROM forecasts WHERE event = ? AND sample IS NULL`,
+      event,
+    )
+    .sort((a, b) => (a.madeAt ?? 0) - (b.madeAt ?? 0) || a.seq - b.seq);
+}
+
+export interface FailureRow {
+  /** The seq of the last failed attempt. */
+  seq: number;
+  round: number;
+  variant: number;
+  madeAt: number;
+  error: string;
+}
+
+/** Where a variant was asked in one of the event's rounds, failed, and has no forecast. */
+export function failuresOf(db: Reader, event: number): FailureRow[] {
+  return db.all<FailureRow>(
+    `SELECT max(a.seq) AS seq, a.round, a.variant, a.made_at AS madeAt, a.error
+     FROM rounds r JOIN attempts a ON a.round = r.seq
+     WHERE r.event = ? AND a.variant IS NOT NULL AND a.error IS NOT NULL AND NOT EXISTS (
+       SELECT 1 FROM forecasts f WHERE f.event = r.event AND f.round = a.round AND f.variant = a.variant AND f.sample IS NULL)
+     GROUP BY a.round, a.variant`,
+    event,
+  );
+}

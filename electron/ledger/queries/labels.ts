@@ -1,0 +1,23 @@
+import type { ContextMode } from '../../../shared/model/common.ts';
+import type { VariantRow } from './variants.ts';
+
+const MODE_WORDS: Record<ContextMode, string> = {
+  both: 'prices and sources',
+  market: 'prices only',
+  sources: 'sources only',
+  none: 'no context',
+};
+
+/** A variant's name, with whatever sets it apart from others of that name. */
+export function labelOf(variant: VariantRow, all: VariantRow[]): string {
+  const namesakes = all.filter(({ name }) => name === variant.name);
+  const peers = namesakes.filter(({ type }) => type === variant.type);
+  const varies = (field: keyof VariantRow): boolean => peers.some((peer) => peer[field] !== variant[field]);
+  const details = [
+    peers.length < namesakes.length && variant.type,
+    varies('version') && `v${variant.version}`,
+    varies('prompt') && variant.prompt !== null && `prompt ${variant.promptName} v${variant.promptVersion}`,
+    variant.mode !== null && (variant.mode !== 'both' || varies('mode')) && MODE_WORDS[variant.mode],
+  ].filter((detail) => detail !== false);
+  return details.length === 0 ? variant.name : `${variant.name} (${details.join(', ')})`;
+}

@@ -1,0 +1,174 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { contextMode, entryId, instant, probability, standing } from '../model/common.ts';
+import { search } from '../model/context.ts';
+import { forecasterType } from '../model/forecaster.ts';
+import { eventTerms } from '../model/question.ts';
+import { result } from '../model/resolution.ts';
+import { BASELINES } from '../scoring/price.ts';
+import { FLAGS, namesOf } from '../scoring/wording.ts';
+
+const text = z.string().nullable();
+const baseline = z.enum(BASELINES).default('normalized');
+
+export const eventStatus = z.enum(['open', 'closed', 'resolved']).describe('`closed` awaits its outcome');
+export type EventStatus = z.infer<typeof eventStatus>;
+
+const eventHead = z.object({
+  key: z.string(),
+  title: z.string(),
+  category: text,
+  venue: z.string().describe('Its venue or data set'),
+  status: eventStatus,
+  close: instant.nullable().describe('The actual close once that is known, and until then the scheduled one'),
+  hidden: z.boolean().describe("Blind mode has left out its prices and others' forecasts"),
+});
+export type EventHead = z.infer<typeof eventHead>;
+
+export const eventQuery = z.object({
+  search: z.string().max(500).default('').describe('Every word must occur in the title, id, category or a market'),
+  status: eventStatus.optional(),
+  category: z.string().optional(),
+  venue: z.string().optional(),
+  sort: z.enum(['close', 'title', 'markets']).default('close').describe('`close`: the next to close, then the last closed'),
+  reverse: z.boolean().default(false),
+  baseline,
+  offset: z.int().nonnegative().default(0),
+  limit: z.int().min(1).max(500).default(100),
+});
+export type EventQuery = z.infer<typeof eventQuery>;
+
+export const eventSummary = eventHead.extend({
+  markets: z.int(),
+  lead: z
+    .object({ label: z.string(), price: z.number().nullable(), result: result.nullable() })
+    .nullable()
+    .describe('The market that stands for the event: the favourite, or on a ladder the one nearest even'),
+  forecasts: z
+    .array(z.object({ forecaster: z.string(), probability: z.number(), gap: z.number().nullable() }))
+    .describe("Each forecaster's latest word on that market, and its gap to the price in the same round"),
+});
+export type EventSummary = z.infer<typeof eventSummary>;
+
+export const eventPage = z.object({ total: z.int(), items: z.array(eventSummary) });
+export type EventPage = z.infer<typeof eventPage>;
+
+export const facets = z.object({ categories: z.array(z.string()), venues: z.array(z.string()), forecasters: z.array(z.string()) });
+export type Facets = z.infer<typeof facets>;
+
+const roundView = z.object({
+  id: entryId,
+  takenAt: instant.nullable(),
+  context: entryId.nullable().describe('Its latest context'),
+  quotes: z
+    .array(z.object({ price: z.number(), bid: z.number().nullable(), ask: z.number().nullable(), volume: z.number().nullable() }).nullable())
+    .describe('One for each market; null where it has no price'),
+});
+export type RoundView = z.infer<typeof roundView>;
+
+const contextView = z.object({
+  id: entryId,
+  sources: z.array(z.object({ title: z.string(), url: text, publishedAt: instant.nullable(), text, via: text })),
+  search: search.nullable(),
+});
+export type ContextView = z.infer<typeof contextView>;
+
+const author = {
+  round: entryId,
+  forecaster: z.string(),
+  label: z.string().describe('The name, with whatever sets this variant apart'),
+};
+
+const forecastView = z.object({
+  id: entryId,
+  ...author,
+  type: forecasterType,
+  standing,
+  madeAt: instant.nullable(),
+  mode: contextMode.nullable(),
+  context: entryId.nullable(),
+  blind: z.boolean(),
+  shortened: z.boolean().describe('Its context was cut to fit the model'),
+  flags: z.array(z.enum(namesOf(FLAGS))),
+  probabilities: z.array(z.number().nullable()).describe('One for each market'),
+  rationale: text,
+  cites: z.array(z.int()),
+  baseRate: z.object({ probability: z.number(), referenceClass: z.string() }).nullable(),
+  assumptions: z.array(z.string()),
+  revisionReason: text,
+  attempts: z.array(entryId),
+  members: z.int().describe('How many forecasts it pools'),
+});
+export type ForecastView = z.infer<typeof forecastView>;
+
+const failureView = z.object({ attempt: entryId, ...author, madeAt: instant, error: z.string() });
+export type FailureView = z.infer<typeof failureView>;
+
+const change = z.object({
+  part: z.enum(['title', 'criteria', 'resolutionSource', 'scheduledClose', 'market', 'marketCriteria', 'outcome']),
+  market: text,
+  before: text,
+  after: text,
+});
+
+const revisionView = z.object({ id: entryId, recordedAt: instant, reason: text, changes: z.array(change) });
+export type RevisionView = z.infer<typeof revisionView>;
+
+const marketView = z.object({
+  id: z.string(),
+  label: z.string(),
+  criteria: text,
+  result: result.nullable(),
+  payout: z.number().nullable(),
+});
+export type MarketView = z.infer<typeof marketView>;
+
+export const eventDetail = eventHead.extend({
+  version: entryId.describe('Its current version'),
+  url: text,
+  structure: eventTerms.shape.structure.unwrap().nullable(),
+  scheduledClose: instant.nullable(),
+  criteria: text,
+  resolutionSource: text,
+  markets: z.array(marketView),
+  rounds: z.array(roundView).describe('Oldest first'),
+  contexts: z.array(contextView),
+  forecasts: z.array(forecastView).describe('Oldest first'),
+  failures: z.array(failureView),
+  revisions: z.array(revisionView).describe('Each amendment and each overturned result, as a difference'),
+});
+export type EventDetail = z.infer<typeof eventDetail>;
+
+export const trailEntry = z.object({ seq: z.int(), id: entryId, kind: z.string(), recordedAt: instant, summary: z.string() });
+export type TrailEntry = z.infer<typeof trailEntry>;
+
+export const ownForecast = z.object({
+  event: z.string(),
+  version: entryId.describe('The version of the event that the person was reading'),
+  name: z.string().trim().min(1).max(80),
+  nonce: z.string().regex(/^[0-9a-f]{32}$/).describe('Random, and the same on a retry: one nonce gives one forecast'),
+  probabilities: z.array(z.object({ market: z.string(), probability })).min(1),
+  rationale: z.string().trim().optional(),
+  baseRate: z.object({ probability, referenceClass: z.string().trim().min(1) }).optional(),
+  assumptions: z.array(z.string().trim().min(1)).optional(),
+  reason: z.string().trim().optional().describe('Needed where the person has forecast this event before'),
+});
+export type OwnForecast = z.infer<typeof ownForecast>;
+
+export const savedForecast = z.object({ id: entryId, standing, blind: z.boolean(), warning: text });
+export type SavedForecast = z.infer<typeof savedForecast>;
+
+const oneEvent = z.object({ event: z.string() });
+
+export const events = {
+  list: oc.input(eventQuery).output(eventPage),
+  facets: oc.output(facets),
+  get: oc.input(oneEvent.extend({ baseline })).output(eventDetail),
+  /** Lifts blind mode for one event, for good. */
+  reveal: oc.input(oneEvent),
+  /** Every entry that concerns the event, newest first. */
+  trail: oc.input(oneEvent).output(z.array(trailEntry)),
+  /** The canonical JSON that an entry's id is the hash of. Reading it reveals the event. */
+  entry: oc.input(oneEvent.extend({ id: entryId })).output(z.string()),
+  forecast: oc.input(ownForecast).output(savedForecast),
+};

@@ -1,0 +1,123 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { contextMode, instant, provenance } from '../model/common.ts';
+import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
+import { BINS } from '../scoring/ece.ts';
+import { BASELINES } from '../scoring/price.ts';
+import { VERDICTS } from '../scoring/verdict.ts';
+import { EXCLUSIONS, FLAGS, namesOf } from '../scoring/wording.ts';
+
+const names = z.array(z.string()).optional();
+const interval = z.tuple([z.number(), z.number()]);
+const exclusions = z.partialRecord(z.enum(namesOf(EXCLUSIONS)), z.int()).describe('What was left out, by reason');
+
+/** An absent or empty list lets everything through. */
+export const scoreFilter = z.object({
+  forecasters: names,
+  events: names.describe('Keys, or outside ids'),
+  categories: names,
+  venues: names.describe('Venues or data sets'),
+  provenances: z.array(provenance).optional(),
+  modes: z.array(contextMode).optional(),
+  from: instant.optional().describe('The earliest forecast time; for a backtest, the time of its round'),
+  to: instant.optional(),
+});
+export type ScoreFilter = z.infer<typeof scoreFilter>;
+
+export const scoreSettings = z.object({
+  baseline: z.enum(BASELINES).default('normalized'),
+  minLeadHours: z.number().nonnegative().default(3),
+  common: z.boolean().default(false).describe('Keep only the rounds that every forecaster answered'),
+  seed: z.int32().default(DEFAULT_SEED),
+  filter: scoreFilter.default({}),
+});
+export type ScoreSettings = z.infer<typeof scoreSettings>;
+
+export const rowIdentity = z.object({
+  row: z.string().describe('Tells rows apart: forecaster version, prompt version, context mode and provenance'),
+  forecaster: z.string().describe('Its name; `market` is the baseline'),
+  label: z.string().describe('The name, with whatever sets this row apart from others of that name'),
+  forecasterId: z.string().describe('The id of the forecaster version, or `market`'),
+  signer: z.string().nullable(),
+  promptId: z.string().nullable(),
+  mode: contextMode.nullable(),
+  provenance: z.enum([...provenance.options, 'none']),
+});
+export type RowIdentity = z.infer<typeof rowIdentity>;
+
+export const scoreRow = rowIdentity.extend({
+  events: z.int(),
+  rounds: z.int(),
+  probabilities: z.int(),
+  provisional: z.boolean(),
+  brier: z.number().nullable().describe('Null, like every score, where nothing counts'),
+  brierInterval: interval.nullable(),
+  ece: z.number().nullable(),
+  eceInterval: interval.nullable(),
+  averageReturn: z.number().nullable(),
+  averageReturnInterval: interval.nullable(),
+  brierVsMarket: z.number().nullable().describe("Its Brier minus the market's, on the markets that both answered"),
+  brierVsMarketInterval: interval.nullable(),
+  pairedEvents: z.int().describe('The events behind the return and the gap to the market'),
+  verdict: z.enum(VERDICTS).nullable(),
+  ranks: z
+    .object({ brier: z.int().nullable(), ece: z.int().nullable(), averageReturn: z.int().nullable() })
+    .describe('Among the rows of its provenance that are not provisional'),
+  excluded: exclusions,
+  flags: z.partialRecord(z.enum(namesOf(FLAGS)), z.int()).describe('Forecasts that count, with a caveat'),
+});
+export type ScoreRow = z.infer<typeof scoreRow>;
+
+export const leaderboard = z.object({
+  settings: scoreSettings.extend({ draws: z.int(), scoringVersion: z.int() }),
+  excluded: exclusions,
+  rows: z.array(scoreRow),
+});
+export type Leaderboard = z.infer<typeof leaderboard>;
+
+export const calibrationRow = rowIdentity.extend({
+  events: z.int(),
+  probabilities: z.int(),
+  ece: z.number(),
+  points: z.array(
+    z.object({ bin: z.int(), count: z.int(), events: z.int(), meanProbability: z.number(), frequency: z.number(), band: interval }),
+  ),
+});
+export type CalibrationRow = z.infer<typeof calibrationRow>;
+
+export const calibration = z.object({ excluded: exclusions, rows: z.array(calibrationRow) });
+export type Calibration = z.infer<typeof calibration>;
+
+export const scoredProbabilitiesQuery = z.object({
+  settings: scoreSettings,
+  row: z.string(),
+  bin: z.int().min(0).max(BINS - 1).optional(),
+  limit: z.int().min(1).max(5000).default(200),
+});
+export type ScoredProbabilitiesQuery = z.infer<typeof scoredProbabilitiesQuery>;
+
+export const scoredProbabilities = z.object({
+  total: z.int(),
+  items: z
+    .array(
+      z.object({
+        event: z.string(),
+        title: z.string(),
+        market: z.string(),
+        roundAt: instant.nullable(),
+        probability: z.number(),
+        price: z.number().nullable(),
+        result: z.enum(['yes', 'no']),
+        brier: z.number(),
+      }),
+    )
+    .describe('Largest errors first'),
+});
+export type ScoredProbabilities = z.infer<typeof scoredProbabilities>;
+
+export const scores = {
+  leaderboard: oc.input(scoreSettings).output(leaderboard),
+  calibration: oc.input(scoreSettings).output(calibration),
+  /** The probabilities behind a row, or behind one bin of its reliability diagram. */
+  probabilities: oc.input(scoredProbabilitiesQuery).output(scoredProbabilities),
+};

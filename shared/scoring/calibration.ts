@@ -1,0 +1,71 @@
+import { type Clustered, columnOf, DRAWS, type Interval, inClusters, quantile, type Resample, ratioInterval } from './bootstrap.ts';
+import { BINS, type BinTotals, ece, poolBins } from './ece.ts';
+
+export type EventBins = Clustered & { bins: BinTotals };
+
+const Z_95 = 1.959963984540054;
+
+/**
+ * ECE is a sum of absolute values, so resampling inflates it and a percentile interval can miss even its own estimate.
+ * But ECE is off by no more than the summed error of its bins. This is ECE ± the 95th percentile of that sum: wide, and safe.
+ */
+export function eceInterval(events: EventBins[], resample: Resample): Interval | null {
+  const clusters = inClusters(events);
+  if (clusters.length < 2) return null;
+  const sizes = columnOf(clusters, ({ bins }) => bins.counts.reduce((total, count) => total + count));
+  const size = sizes.reduce((total, count) => total + count);
+  const drawnSizes = resample(sizes);
+  let errors = new Float64Array(DRAWS);
+  for (let bin = 0; bin < BINS; bin++) {
+    const gaps = columnOf(clusters, ({ bins }) => (bins.observed[bin] ?? 0) - (bins.stated[bin] ?? 0));
+    const gap = gaps.reduce((total, part) => total + part) / size;
+    const drawn = resample(gaps);
+    errors = errors.map((error, draw) => error + Math.abs((drawn[draw] ?? 0) / (drawnSizes[draw] ?? 0) - gap));
+  }
+  const estimate = ece(poolBins(events.map(({ bins }) => bins)));
+  const margin = quantile(errors, 0.95);
+  return [Math.max(0, estimate - margin), Math.min(1, estimate + margin)];
+}
+
+/** Wilson's 95% interval for a share. 0 of 3 gives 0 to 0.561. */
+export function wilsonInterval(hits: number, trials: number): Interval {
+  const spread = Z_95 ** 2;
+  const centre = (hits + spread / 2) / (trials + spread);
+  const margin = (Z_95 / (trials + spread)) * Math.sqrt((hits * (trials - hits)) / trials + spread / 4);
+  return [Math.max(0, centre - margin), Math.min(1, centre + margin)];
+}
+
+export interface ReliabilityPoint {
+  bin: number;
+  count: number;
+  events: number;
+  meanProbability: number;
+  frequency: number;
+  band: Interval;
+}
+
+/**
+ * A point for each bin that holds anything. Its band spans two intervals: the bootstrap over events, which allows for
+ * markets that move together, and Wilson's, which does not shrink to nothing when a few forecasts all went one way.
+ */
+export function reliability(events: EventBins[], resample: Resample): ReliabilityPoint[] {
+  const clusters = inClusters(events);
+  const { counts, stated, observed } = poolBins(events.map(({ bins }) => bins));
+  return [...counts].flatMap((count, bin) => {
+    if (count === 0) return [];
+    const hits = observed[bin] ?? 0;
+    const sizes = columnOf(clusters, ({ bins }) => bins.counts[bin] ?? 0);
+    const drawn = ratioInterval(columnOf(clusters, ({ bins }) => bins.observed[bin] ?? 0), sizes, resample);
+    // One cluster is one trial, however many markets it has.
+    const trials = sizes.filter((size) => size > 0).length === 1 ? 1 : count;
+    const wilson = wilsonInterval((hits / count) * trials, trials);
+    return {
+      bin,
+      count,
+      events: events.filter(({ bins }) => bins.counts[bin] !== 0).length,
+      meanProbability: (stated[bin] ?? 0) / count,
+      frequency: hits / count,
+      band: [Math.min(drawn[0], wilson[0]), Math.max(drawn[1], wilson[1])],
+    };
+  });
+}

@@ -1,0 +1,69 @@
+import { countOf } from '../format.ts';
+import { MIN_EVENTS, type Verdict } from './verdict.ts';
+
+interface Reason {
+  /** What is counted, in the singular and the plural. */
+  unit: [string, string];
+  why: string;
+}
+
+const EVENTS: Reason['unit'] = ['event', 'events'];
+const ROUNDS: Reason['unit'] = ['round', 'rounds'];
+const FORECASTS: Reason['unit'] = ['forecast', 'forecasts'];
+const PROBABILITIES: Reason['unit'] = ['probability', 'probabilities'];
+
+/** Why something is left out of the scores. */
+export const EXCLUSIONS = {
+  unresolved: { unit: EVENTS, why: 'not yet resolved in every market' },
+  insideMinLead: { unit: ROUNDS, why: 'too near the close, inside the minimum lead' },
+  late: { unit: FORECASTS, why: 'made after the deadline' },
+  superseded: { unit: FORECASTS, why: 'passed over for another answer in the same round' },
+  failed: { unit: FORECASTS, why: 'asked for, but the call failed' },
+  notCommon: { unit: ROUNDS, why: 'not answered by every forecaster' },
+  void: { unit: ['market', 'markets'], why: 'void or settled in part' },
+  alreadyFinal: { unit: PROBABILITIES, why: 'given after that market was decided' },
+  unanswered: { unit: PROBABILITIES, why: 'not given by the forecaster' },
+  unpriced: { unit: ['market quote', 'market quotes'], why: 'with no price: out of the baseline, returns and gaps only' },
+  stalePrice: { unit: FORECASTS, why: 'made on quotes over an hour old: out of returns and gaps only' },
+} satisfies Record<string, Reason>;
+export type Exclusion = keyof typeof EXCLUSIONS;
+
+/** What a reader should know about forecasts that do count. */
+export const FLAGS = {
+  unknownLead: { unit: FORECASTS, why: 'of unknown lead, so the minimum lead could not be applied' },
+  drifted: { unit: FORECASTS, why: 'made under an earlier version of the rule' },
+  cutoffUnknown: { unit: FORECASTS, why: 'from a model of unknown cutoff, which may remember the outcome' },
+  cutoffLater: { unit: FORECASTS, why: "on a context older than the model's cutoff, so it may remember the outcome" },
+  outsideAgent: { unit: FORECASTS, why: 'from an outside agent, which may have looked the outcome up' },
+  undatedSources: { unit: FORECASTS, why: 'shown undated sources, which may be later than the context' },
+  laterSources: { unit: FORECASTS, why: 'shown sources dated or found after the context' },
+} satisfies Record<string, Reason>;
+export type Flag = keyof typeof FLAGS;
+
+export type Counts<Name extends string> = Partial<Record<Name, number>>;
+
+export function namesOf<Name extends string>(reasons: Record<Name, Reason>): Name[] {
+  return Object.keys(reasons) as Name[];
+}
+
+export function describeCounts<Name extends string>(
+  reasons: Record<Name, Reason>,
+  counts: Counts<Name>,
+): { amount: string; why: string }[] {
+  return namesOf(reasons).flatMap((name) => {
+    const count = counts[name];
+    return count ? { amount: countOf(count, ...reasons[name].unit), why: reasons[name].why } : [];
+  });
+}
+
+export const VERDICT_WORDS: Record<Verdict, string> = {
+  better: 'Beats the market',
+  worse: 'Trails the market',
+  unclear: 'Could be luck',
+  tooFew: `Under ${MIN_EVENTS} shared events`,
+};
+
+export const BRIER_CONVENTION = 'Brier is (p − o)²: 0 is perfect, and always saying 50% gives 0.25. Other sites show twice this, or 1 minus it.';
+
+export const NORMALIZED_RETURN_NOTE =
+  "The normalized market ties on every bet, so its return is that of always buying YES. Judge returns against 1.0, which breaks even.";
