@@ -16,7 +16,7 @@ function outcomesOf(markets: Market[], joined: Joined, before: Settlement): Outc
   return markets.flatMap(({ id }): Outcome[] => {
     const market = joined.get(id);
     const was = earlier.get(id);
-    if (!market) return was ? [was] : [];
+    if (!market || market.isSilent) return was ? [was] : [];
     const closedAt = toInstant(market.closedAt ?? market.knownAt) ?? was?.closedAt;
     return market.verdict ? [{ market: id, ...market.verdict, closedAt }] : [];
   });

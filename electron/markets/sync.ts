@@ -47,7 +47,8 @@ function fetchEvent(call: Call, address: Address): Promise<VenueEvent> {
 function store(ledger: Ledger, tx: Transaction, event: VenueEvent, takeRound: boolean): Partial<Recorded> {
   const key = keyOf(event);
   // Another sync may have stored a later statement while this one waited, and this one would seem to undo it.
-  if ((toMillis(readHealth(tx, key).lastSuccessAt) ?? 0) > event.fetchedAt) return {};
+  const storedAt = toMillis(readHealth(tx, key).lastSuccessAt) ?? 0;
+  if (storedAt > event.fetchedAt && storedAt <= ledger.now()) return {};
   const recorded = recordEvent(tx, () => ledger.stamp(), event, takeRound);
   tx.run('UPDATE tracked SET expected_end = ? WHERE event = ?', expectedEndOf(event), key);
   for (const subject of [key, event.venue]) noteSuccess(tx, subject, event.fetchedAt);

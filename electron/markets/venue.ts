@@ -18,6 +18,8 @@ export interface VenueMarket {
   closedAt: number | null;
   /** Null until the result is final. */
   verdict: Verdict | null;
+  /** The record neither gives a final result nor denies one, so one on record stands. */
+  isSilent?: boolean;
   knownAt: number | null;
   /** What the venue's history route calls it. */
   historyId: string | null;

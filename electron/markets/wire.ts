@@ -49,7 +49,7 @@ export function readRecord<T>(schema: z.ZodType<T>, record: unknown, what: strin
 const anyId = maybe(z.coerce.string());
 const named = z.object({ ticker: anyId, event_ticker: anyId, id: anyId });
 
-export interface Read<Item> {
+interface Read<Item> {
   items: Item[];
   setAside: (string | null)[];
   warnings: string[];

@@ -1,22 +1,25 @@
 import type { Clock } from '../dependencies.ts';
 
-/** When each service may next be called. A rate limit covers the whole process, whose workspaces share one clock. */
-const nextTurns = new WeakMap<Clock, Map<string, number>>();
-
-function turnsOf(clock: Clock): Map<string, number> {
-  const turns = nextTurns.get(clock) ?? new Map<string, number>();
-  nextTurns.set(clock, turns);
-  return turns;
+interface Hold {
+  from: number;
+  until: number;
 }
 
-/** How long a new request would have to wait. */
+/** When each service may next be called. A rate limit covers the whole process, whose workspaces share one clock. */
+const holds = new WeakMap<Clock, Map<string, Hold>>();
+
+/** How long a new request would have to wait. Setting the clock back ends a hold, and never stretches it. */
 export function waitFor(clock: Clock, lane: string): number {
-  return Math.max(0, (turnsOf(clock).get(lane) ?? 0) - clock.now());
+  const hold = holds.get(clock)?.get(lane);
+  const now = clock.now();
+  return hold && now >= hold.from ? Math.max(0, hold.until - now) : 0;
 }
 
 /** Makes every later request in the lane wait at least this long from now. */
 export function holdBack(clock: Clock, lane: string, ms: number): void {
-  turnsOf(clock).set(lane, clock.now() + Math.max(ms, waitFor(clock, lane)));
+  const lanes = holds.get(clock) ?? new Map<string, Hold>();
+  const from = clock.now();
+  holds.set(clock, lanes.set(lane, { from, until: from + Math.max(ms, waitFor(clock, lane)) }));
 }
 
 export async function takeTurn(clock: Clock, lane: string, gapMs: number, signal?: AbortSignal): Promise<void> {

@@ -92,7 +92,7 @@ function readMarketRecord(raw: unknown): ReadMarket {
   return { ...record, verdict: verdictOf(record) };
 }
 
-function sourcesOf({ settlement_sources: sources }: z.infer<typeof seriesRecord>): string | undefined {
+function sourcesOf({ settlement_sources: sources }: Partial<z.infer<typeof seriesRecord>>): string | undefined {
   const names = sources?.map(({ name, url }) => (name && url ? `${name} (${url})` : (name ?? url)));
   return names?.filter(Boolean).join('; ') || undefined;
 }
@@ -100,7 +100,7 @@ function sourcesOf({ settlement_sources: sources }: z.infer<typeof seriesRecord>
 export function readKalshiEvent(
   raw: unknown,
   fetchedAt: number,
-  series: z.infer<typeof seriesRecord> = {},
+  series: Partial<z.infer<typeof seriesRecord>> = {},
 ): VenueEvent {
   const event = readRecord(eventRecord, raw, "Kalshi's event");
   const { event_ticker: id, title, sub_title: subtitle } = event;

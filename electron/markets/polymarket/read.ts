@@ -135,6 +135,7 @@ function marketOf(record: MarketRecord, event: EventRecord, now: number, confirm
     scheduledClose: closed || isStale ? null : (endDate ?? null),
     closedAt,
     verdict: isFinal ? verdictInPrices(record) : null,
+    isSilent: closed && !status && !isFinal,
     // A game is over hours before its markets close.
     knownAt: earliest(closedAt, event.finishedTimestamp ?? null),
     historyId: (record.version === 'v2' ? record.positionIds : record.clobTokenIds)?.[0] ?? null,

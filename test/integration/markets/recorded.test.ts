@@ -1,0 +1,308 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { readCandles, readKalshiEvent } from '../../../electron/markets/kalshi/read.ts';
+import { kalshi } from '../../../electron/markets/kalshi/venue.ts';
+import { readBets, readManifoldEvent } from '../../../electron/markets/manifold/read.ts';
+import {
+  readPoints,
+  readPolymarketEvent,
+  resolutionRecord,
+  verdictInResolution,
+} from '../../../electron/markets/polymarket/read.ts';
+import { polymarket } from '../../../electron/markets/polymarket/venue.ts';
+import { currentVersion } from '../../../electron/markets/record.ts';
+import { settlementFor, UNSETTLED } from '../../../electron/markets/settlement.ts';
+import { trackEvent } from '../../../electron/markets/sync.ts';
+import { joinMarkets, termsFor } from '../../../electron/markets/terms.ts';
+import type { VenueEvent } from '../../../electron/markets/venue.ts';
+import { readEach } from '../../../electron/markets/wire.ts';
+import { hasRealData, realData } from '../../support/real-data.ts';
+import { replaying } from './replay.ts';
+import { VENUE_IDS } from './setup.ts';
+
+const AUGUST = Date.parse('2026-08-18T12:00:00Z');
+const load = (file: string) => JSON.parse(readFileSync(realData(`captures/${file}.json`), 'utf8'));
+const results = ({ markets }: VenueEvent) => markets.map(({ verdict }) => verdict?.result ?? null);
+const ofKalshi = (markets: unknown[], now = AUGUST) => readKalshiEvent({ event_ticker: 'E', title: 'T', markets }, now);
+const ofPolymarket = (market: unknown) => readPolymarketEvent({ id: '1', title: 'T', markets: [market] }, AUGUST);
+
+function inLedger(event: VenueEvent) {
+  const joined = joinMarkets(event, []);
+  const terms = termsFor(event, joined, undefined);
+  expect(event.warnings).toEqual([]);
+  return {
+    ...terms,
+    ...settlementFor(event, terms.markets, joined, UNSETTLED),
+    labels: terms.markets.map(({ label }) => label),
+  };
+}
+
+function combination(market: any) {
+  expect(() => readKalshiEvent({ title: 'Combo', ...market }, AUGUST)).toThrow('combination of other markets');
+}
+
+async function refusal(body: unknown, words: string) {
+  const { client } = await replaying({ '/events': body }, undefined, 400);
+  await expect(client.markets.browse({ venue: 'kalshi' })).rejects.toThrow(
+    `Kalshi refused the request (HTTP 400: ${words}`,
+  );
+}
+
+async function fromSeries(body: unknown) {
+  const event = {
+    event_ticker: 'E',
+    series_ticker: 'S',
+    title: 'T',
+    category: 'Old',
+    markets: [load('kalshi/market_open').market],
+  };
+  const { deps } = await replaying({ '/events/E': { event }, '/series/S': body });
+  return kalshi.fetchEvent({ deps }, 'E', []);
+}
+
+async function closedWithNoStatus(bodies: object) {
+  const markets = [load('polymarket/gamma_market_closed_no_uma_status')];
+  const { deps } = await replaying({ '/events/1': { id: '1', title: 'T', markets }, ...bodies });
+  return results(await polymarket.fetchEvent({ deps }, '1', []));
+}
+
+function unusable(market: unknown) {
+  expect(ofPolymarket(market)).toMatchObject({
+    markets: [{ state: 'closed', verdict: null }],
+    warnings: [expect.stringContaining('closed with no yes or no result')],
+  });
+}
+
+const SET_ASIDE = {
+  'kalshi/SPEC_openapi_3.28.0_read_subset': 'A specification, not a response',
+  'kalshi/orderbook': "The market's own record has the best bid and ask, and depth is not used",
+  'kalshi/historical_cutoff': 'A miss is tried again in the historical tier, so the cutoff is never asked for',
+};
+
+const READ: Record<string, (body: any) => unknown> = {
+  'kalshi/market_open': ({ market }) =>
+    expect(ofKalshi([market]).markets).toMatchObject([
+      {
+        terms: { id: 'KXNCAAFGAME-26SEP19MSUND-ND', label: 'Notre Dame', criteria: market.rules_primary },
+        prices: { yesBid: 0.89, yesAsk: 0.94, noBid: 0.06, noAsk: 0.11 },
+        scheduledClose: Date.parse('2026-09-21T23:30:00Z'),
+      },
+    ]),
+  'kalshi/markets_fed_decision_open': ({ markets }) =>
+    expect(ofKalshi(markets).markets.map(({ prices }) => [prices.yesAsk, prices.noAsk, prices.volume])).toEqual(
+      markets.map((market: any) => [market.yes_ask_dollars, market.no_ask_dollars, market.volume_fp].map(Number)),
+    ),
+  'kalshi/events_open_nested': async (body) => {
+    const now = '2026-08-07T12:00:00Z';
+    const events = body.events.map((event: unknown) => inLedger(readKalshiEvent(event, Date.parse(now))));
+    expect(events.map((event: any) => `${event.labels.length} ${event.structure}`)).toEqual([
+      '30 exclusive',
+      '2 exclusive',
+      '3 exclusive',
+      '9 nested',
+    ]);
+    expect(events[3].labels.at(-1)).toBe('Over 180.5 points scored');
+    const { client } = await replaying({ '/events': body }, now);
+    expect((await client.markets.browse({ venue: 'kalshi', query: 'denver kansas' })).events).toMatchObject([
+      {
+        key: 'kalshi:KXNFLGAME-26SEP14DENKC',
+        scheduledClose: '2026-09-17T00:15:00.000Z',
+        expectedEnd: '2026-09-15T03:15:00.000Z',
+      },
+    ]);
+  },
+  'kalshi/markets_settled_and_closed': ({ markets }) => {
+    const event = ofKalshi(markets);
+    expect(results(event)).toEqual(markets.map(({ result }: any) => result || null));
+    expect(event.markets.filter(({ state, prices }) => state !== 'closed' || 'yesAsk' in prices)).toEqual([]);
+    expect(inLedger(ofKalshi(markets.slice(0, 2)))).toMatchObject({
+      scheduledClose: undefined,
+      closedAt: '2026-08-08T22:54:42.000Z',
+      knownAt: '2026-08-08T22:57:45.764Z',
+    });
+  },
+  'kalshi/historical_market': ({ market }) =>
+    expect(ofKalshi([market]).markets).toMatchObject([
+      { terms: { strike: { type: 'greater', floor: 92 } }, verdict: { result: 'no' } },
+    ]),
+  'kalshi/EXTRACT_scalar_results': (extracts) => {
+    const markets = Object.entries<object>(extracts).map(([ticker, fields]) => ({
+      ticker,
+      status: 'finalized',
+      ...fields,
+    }));
+    expect(ofKalshi(markets).markets.map(({ verdict }) => verdict)).toEqual(Array(8).fill({ result: 'void' }));
+  },
+  'kalshi/markets_multivariate': ({ markets }) => markets.forEach(combination),
+  'kalshi/events_multivariate_2026-01': ({ events }) => events.forEach(combination),
+  'kalshi/LEGACY_market_cents_2026-01': ({ market }) => {
+    combination(market);
+    expect(ofKalshi([market], Date.parse('2026-01-12')).markets[0]!.prices).toEqual({});
+  },
+  'kalshi/candlesticks_live_1m': ({ candlesticks }) => {
+    expect(readCandles(candlesticks)).toHaveLength(candlesticks.length);
+    expect(readCandles(candlesticks)[0]).toEqual([1786138200_000, 0.48 / 1.01]);
+  },
+  'kalshi/candlesticks_historical_1h': ({ candlesticks }) =>
+    expect(readCandles(candlesticks)[0]).toEqual([1780801200_000, 0.01 / 1.01]),
+  'kalshi/LEGACY_candlesticks_daily_2026-01': ({ candlesticks }) =>
+    expect(readCandles(candlesticks)[0]).toEqual([1760500800_000, 0.11 / 1.03]),
+  'kalshi/series_unemployment': async (body) =>
+    expect(await fromSeries(body)).toMatchObject({
+      category: 'Economics',
+      resolutionSource: expect.stringMatching(/^Bureau of Labor Statistics \(https/),
+    }),
+  'kalshi/series_half_fee': async (body) => expect((await fromSeries(body)).category).toBe('Sports'),
+  'kalshi/error_400_status_filter': (body) => refusal(body, 'invalid status filter'),
+  'kalshi/error_400_validation': (body) => refusal(body, 'Parameter validation failed'),
+
+  'polymarket/gamma_event_negrisk_open': (body) => {
+    const event = readPolymarketEvent(body, Date.parse('2026-06-18'));
+    expect(inLedger(event)).toMatchObject({
+      structure: 'exclusive',
+      category: 'Sports',
+      scheduledClose: '2026-06-19T22:00:00.000Z',
+      outcomes: [],
+    });
+    expect(event.markets[0]).toMatchObject({
+      terms: { id: '1897121', label: 'Scotland' },
+      prices: { yesBid: 0.16, yesAsk: 0.17, noAsk: 0.84 },
+    });
+  },
+  'polymarket/gamma_event_negrisk_resolved': (body) =>
+    expect(inLedger(readPolymarketEvent(body, AUGUST))).toMatchObject({
+      outcomes: [
+        { market: '2092843', result: 'yes', closedAt: '2026-05-11T01:35:45.000Z' },
+        { result: 'no' },
+        { result: 'no' },
+      ],
+      closedAt: '2026-05-11T01:37:56.000Z',
+      knownAt: '2026-05-10T20:56:13.903Z',
+    }),
+  'polymarket/gamma_event_mixed_live_and_resolved': async (body) => {
+    expect(results(readPolymarketEvent(body, AUGUST))).toEqual(['no', 'no', 'no', 'no', 'no', null, null, null]);
+    const { deps } = await replaying({ '/events/106884': body });
+    const result = await trackEvent(deps, 'polymarket:106884', { withHistory: false });
+    expect(result).toMatchObject({ status: 'open', round: expect.any(Number), warnings: [] });
+    expect(currentVersion(deps.ledger.db, result.event)!.body).not.toHaveProperty('scheduledClose');
+  },
+  'polymarket/gamma_event_touch_ladder': (body) => {
+    const event = inLedger(readPolymarketEvent(body, AUGUST));
+    expect(event).toMatchObject({
+      structure: 'independent',
+      category: 'Finance',
+      scheduledClose: '2026-09-01T03:59:59.999Z',
+    });
+    expect(event.outcomes.map(({ market, result }) => `${market} ${result}`)).toEqual([
+      '3096128 yes',
+      '3096130 yes',
+      '3096132 yes',
+    ]);
+    expect(event.closedAt).toBeUndefined();
+  },
+  'polymarket/gamma_event_up_down_binary': (body) =>
+    expect(readPolymarketEvent(body, AUGUST).markets).toMatchObject([
+      {
+        terms: { label: 'Up', criteria: 'YES means "Up", and NO means "Down".' },
+        prices: { yesAsk: 0.58, noAsk: 0.48 },
+      },
+    ]),
+  'polymarket/gamma_public_search': async (body) => {
+    const { client } = await replaying({ '/public-search': body });
+    expect(await client.markets.browse({ venue: 'polymarket', query: 'fed' })).toMatchObject({
+      events: [{ key: 'polymarket:106884' }],
+      nextCursor: '2',
+      warnings: [],
+    });
+  },
+  'polymarket/gamma_markets_keyset': async (body) => {
+    const { deps } = await replaying({ '/markets/keyset': body });
+    expect(await polymarket.locate({ deps }, new URL('https://polymarket.com/market/any'))).toBe(
+      body.markets[0].events[0].id,
+    );
+    expect(ofPolymarket(body.markets[0]).markets[0]!.prices).toMatchObject({ yesAsk: 0.111, noAsk: 0.89 });
+  },
+  'polymarket/gamma_market_resolved_no_early': (body) =>
+    expect(inLedger(ofPolymarket(body))).toMatchObject({
+      outcomes: [{ result: 'no' }],
+      closedAt: '2026-03-19T23:20:15.000Z',
+    }),
+  'polymarket/gamma_market_closed_no_uma_status': async () => expect(await closedWithNoStatus({})).toEqual([null]),
+  'polymarket/clob_market_closed_winner': async (body) =>
+    expect(await closedWithNoStatus({ [`/clob/markets/${body.condition_id}`]: body })).toEqual(['yes']),
+  'polymarket/gamma_market_legacy_fractional': unusable,
+  'polymarket/gamma_market_legacy_zero_zero': unusable,
+  'polymarket/data_v2_resolutions_disputed': ({ data }) =>
+    expect(data.map((row: unknown) => verdictInResolution(resolutionRecord.parse(row)))).toEqual([null, null]),
+  'polymarket/clob_prices_history': ({ history }) =>
+    expect([readPoints(history).length, readPoints(history)[0]]).toEqual([12, [1779465615_000, 0.9705]]),
+  'polymarket/data_v2_prices_history': async (body) => {
+    const { deps } = await replaying({ '/v2/prices-history': body });
+    const market = ofPolymarket(load('polymarket/gamma_market_resolved_no_early')).markets[0]!;
+    expect([...new Map(await polymarket.fetchHistory({ deps }, market, null))]).toEqual([
+      [1789295100_000, 0.34],
+      [1789295160_000, 0.34],
+    ]);
+  },
+
+  'manifold/search_binary_open': (rows) =>
+    expect(rows.map((row: unknown) => readManifoldEvent(row, AUGUST).markets[0]!.prices.probability)).toEqual(
+      rows.map((row: any) => row.probability),
+    ),
+  'manifold/search_mixed': async (rows) => {
+    const { client } = await replaying({ '/search-markets': rows });
+    expect((await client.markets.browse({ venue: 'manifold' })).events).toMatchObject([
+      { key: 'manifold:sZzIqycRcS', markets: [{ price: expect.closeTo(0.8602, 4) }] },
+      { key: 'manifold:E0ONq9czPd', markets: [] },
+    ]);
+    expect(readManifoldEvent(rows[2], AUGUST).markets).toMatchObject([
+      { verdict: { result: 'yes' }, closedAt: 1775001540000, knownAt: 1775147662759 },
+    ]);
+  },
+  'manifold/market_multi_independent': (body) => {
+    const event = readManifoldEvent(body, AUGUST);
+    expect(results(event)).toEqual(['yes', 'yes', null, null]);
+    expect(inLedger(event)).toMatchObject({
+      structure: 'independent',
+      category: 'Economics',
+      scheduledClose: '2026-12-31T23:59:00.000Z',
+    });
+  },
+  'manifold/market_multi_sum_to_one': (body) => {
+    const event = readManifoldEvent(body, AUGUST);
+    expect([inLedger(event).structure, event.markets.length]).toEqual(['exclusive', 7]);
+    expect(event.markets.reduce((sum, { prices }) => sum + prices.probability!, 0)).toBeCloseTo(1, 6);
+  },
+  'manifold/LEGACY_markets_resolved_2022': (rows) => {
+    const { items, warnings } = readEach(rows, (row) => readManifoldEvent(row, AUGUST));
+    const verdicts = items.map(({ markets }) => markets[0]!.verdict);
+    expect(verdicts.slice(0, 5)).toEqual([
+      { result: 'yes' },
+      { result: 'no' },
+      { result: 'void' },
+      { result: 'void' },
+      { result: 'void', payout: 0.33 },
+    ]);
+    expect(warnings).toEqual(Array(7 - verdicts.length).fill(expect.stringContaining('has no yes/no markets')));
+  },
+  'manifold/LEGACY_bets_2022': (bets) =>
+    expect([readBets(bets).length, readBets(bets).at(-1)]).toEqual([45, [1655298929711, 0.9911535861392651]]),
+};
+
+describe.skipIf(!hasRealData)('real recorded responses of the venues', () => {
+  test.each(Object.keys(READ))('%s is read to the right values', async (file) => {
+    expect.hasAssertions();
+    await READ[file]!(load(file));
+  });
+
+  test('every one is read, or set aside for a stated reason', () => {
+    const files = VENUE_IDS.flatMap((venue) =>
+      readdirSync(realData(`captures/${venue}`)).map((name) => `${venue}/${name}`),
+    );
+    expect(
+      Object.keys({ ...READ, ...SET_ASIDE })
+        .map((file) => `${file}.json`)
+        .sort(),
+    ).toEqual(files.sort());
+  });
+});
