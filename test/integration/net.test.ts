@@ -81,7 +81,10 @@ test('an oversized answer is refused by its limit', async () => {
 
 test('cancelling is no outage', async () => {
   const controller = new AbortController();
-  const { get, times } = await service(() => void controller.abort());
+  const { get, times } = await service(() => {
+    controller.abort();
+    return undefined;
+  });
   await expect(get({ signal: controller.signal })).rejects.toMatchObject({ name: 'AbortError' });
   expect(times).toHaveLength(1);
 });

@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { readCandles, readKalshiEvent } from '../../../electron/markets/kalshi/read.ts';
-import { kalshi } from '../../../electron/markets/kalshi/venue.ts';
 import { readBets, readManifoldEvent } from '../../../electron/markets/manifold/read.ts';
 import {
   readPoints,
@@ -11,67 +10,24 @@ import {
 } from '../../../electron/markets/polymarket/read.ts';
 import { polymarket } from '../../../electron/markets/polymarket/venue.ts';
 import { currentVersion } from '../../../electron/markets/record.ts';
-import { settlementFor, UNSETTLED } from '../../../electron/markets/settlement.ts';
 import { trackEvent } from '../../../electron/markets/sync.ts';
-import { joinMarkets, termsFor } from '../../../electron/markets/terms.ts';
-import type { VenueEvent } from '../../../electron/markets/venue.ts';
 import { readEach } from '../../../electron/markets/wire.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
 import { replaying } from './replay.ts';
 import { VENUE_IDS } from './setup.ts';
-
-const AUGUST = Date.parse('2026-08-18T12:00:00Z');
-const load = (file: string) => JSON.parse(readFileSync(realData(`captures/${file}.json`), 'utf8'));
-const results = ({ markets }: VenueEvent) => markets.map(({ verdict }) => verdict?.result ?? null);
-const ofKalshi = (markets: unknown[], now = AUGUST) => readKalshiEvent({ event_ticker: 'E', title: 'T', markets }, now);
-const ofPolymarket = (market: unknown) => readPolymarketEvent({ id: '1', title: 'T', markets: [market] }, AUGUST);
-
-function inLedger(event: VenueEvent) {
-  const joined = joinMarkets(event, []);
-  const terms = termsFor(event, joined, undefined);
-  expect(event.warnings).toEqual([]);
-  return {
-    ...terms,
-    ...settlementFor(event, terms.markets, joined, UNSETTLED),
-    labels: terms.markets.map(({ label }) => label),
-  };
-}
-
-function combination(market: any) {
-  expect(() => readKalshiEvent({ title: 'Combo', ...market }, AUGUST)).toThrow('combination of other markets');
-}
-
-async function refusal(body: unknown, words: string) {
-  const { client } = await replaying({ '/events': body }, undefined, 400);
-  await expect(client.markets.browse({ venue: 'kalshi' })).rejects.toThrow(
-    `Kalshi refused the request (HTTP 400: ${words}`,
-  );
-}
-
-async function fromSeries(body: unknown) {
-  const event = {
-    event_ticker: 'E',
-    series_ticker: 'S',
-    title: 'T',
-    category: 'Old',
-    markets: [load('kalshi/market_open').market],
-  };
-  const { deps } = await replaying({ '/events/E': { event }, '/series/S': body });
-  return kalshi.fetchEvent({ deps }, 'E', []);
-}
-
-async function closedWithNoStatus(bodies: object) {
-  const markets = [load('polymarket/gamma_market_closed_no_uma_status')];
-  const { deps } = await replaying({ '/events/1': { id: '1', title: 'T', markets }, ...bodies });
-  return results(await polymarket.fetchEvent({ deps }, '1', []));
-}
-
-function unusable(market: unknown) {
-  expect(ofPolymarket(market)).toMatchObject({
-    markets: [{ state: 'closed', verdict: null }],
-    warnings: [expect.stringContaining('closed with no yes or no result')],
-  });
-}
+import {
+  AUGUST,
+  load,
+  results,
+  ofKalshi,
+  ofPolymarket,
+  inLedger,
+  combination,
+  refusal,
+  fromSeries,
+  closedWithNoStatus,
+  unusable,
+} from './recordings.ts';
 
 const SET_ASIDE = {
   'kalshi/SPEC_openapi_3.28.0_read_subset': 'A specification, not a response',
@@ -275,15 +231,17 @@ const READ: Record<string, (body: any) => unknown> = {
   },
   'manifold/LEGACY_markets_resolved_2022': (rows) => {
     const { items, warnings } = readEach(rows, (row) => readManifoldEvent(row, AUGUST));
-    const verdicts = items.map(({ markets }) => markets[0]!.verdict);
-    expect(verdicts.slice(0, 5)).toEqual([
+    const verdicts = items.flatMap(({ markets }) => markets.map(({ verdict }) => verdict));
+    expect(verdicts).toEqual([
       { result: 'yes' },
       { result: 'no' },
       { result: 'void' },
       { result: 'void' },
       { result: 'void', payout: 0.33 },
     ]);
-    expect(warnings).toEqual(Array(7 - verdicts.length).fill(expect.stringContaining('has no yes/no markets')));
+    expect(warnings).toEqual([expect.stringContaining('PSEUDO_NUMERIC has no yes/no markets')]);
+    // A list row of a multiple-choice question carries no answers.
+    expect(items.at(-1)!.markets).toEqual([]);
   },
   'manifold/LEGACY_bets_2022': (bets) =>
     expect([readBets(bets).length, readBets(bets).at(-1)]).toEqual([45, [1655298929711, 0.9911535861392651]]),

@@ -22,7 +22,7 @@ export async function withVenues(pageSize?: number) {
     last: <K extends Kind>(kind: K) => entries().findLast((entry) => entry.kind === kind) as Entry<K>,
     track: ({ link }: { link: string }) => workspace.client.markets.track({ link }),
     /** Moves the clock to an hour of the first day, and returns it as an instant. */
-    at(hour: number) {
+    at: (hour: number) => {
       const instant = new Date(Date.UTC(2026, 2, 1, hour)).toISOString();
       clock.set(instant);
       return instant;
