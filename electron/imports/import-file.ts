@@ -163,6 +163,7 @@ export async function runImport(
   if (file.staged.notes.problems.count + early.plan.notes.problems.count > 0)
     return reportOf(deps, file, early.plan, false);
   if (early.plan.size === 0) return reportOf(deps, file, early.plan, true);
+  await early.plan.pack(stageOf(report, 'Compressing text'));
   return deps.ledger.write((tx) => {
     const plan = changedSince(tx, early.size, file.arrival) ? reconcile(tx, file.arrival, compare) : early.plan;
     const isSound = plan.notes.problems.count === 0;

@@ -27,6 +27,7 @@ export const SOLE_MARKET = '';
 export interface StagedMarket extends Partial<Market> {
   label: string;
   position: number;
+  row: number;
   closedAt?: number;
 }
 
@@ -103,7 +104,7 @@ export class Staging {
     let market = event.markets.get(label);
     if (!market) {
       if (event.markets.size === LIMITS.marketsPerEvent) throw tooManyMarkets(event.id, row);
-      market = { label, position: event.markets.size };
+      market = { label, row, position: event.markets.size };
       event.markets.set(label, market);
     }
     return market;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import { BadRow, quoted } from '../notes.ts';
 import type { Row } from '../rows/sheet.ts';
-import { detached, headerKey, isMissing } from '../values/cells.ts';
+import { detached, headerKey, isMissing, tidyName } from '../values/cells.ts';
 import { parseLiteral } from '../values/literal.ts';
 import { parseOutcome, type Verdict } from '../values/outcomes.ts';
 import type { Times } from '../values/times.ts';
@@ -94,13 +94,13 @@ export function subsetReader(columns: string[], times: Times): (row: Row) => Sub
       const value = cells[positions.get(column) ?? -1]?.trim() ?? '';
       return isMissing(value) ? '' : detached(value);
     };
-    const missing = (['event_ticker', 'title', 'markets'] as const).find((column) => cell(column) === '');
+    const missing = (['event_ticker', 'title', 'markets'] as const).find((column) => tidyName(cell(column)) === '');
     if (missing) throw new BadRow(`The ${missing} is missing.`, { column: missing });
     const listed = parseNested(cell('markets'), 'markets', labels) ?? [];
     const byLabel = new Map(Object.entries(parseNested(cell(prices), prices, infos) ?? {}));
     return {
       ticker: cell('event_ticker'),
-      title: cell('title').normalize(),
+      title: tidyName(cell('title')),
       category: cell('category'),
       rules: cell('rules'),
       takenAt: readSnapshot(cell('snapshot_time'), number),

@@ -1,7 +1,7 @@
 import type { TableField } from '../../../shared/contract/imports.ts';
 import { BadRow, type Notes, quoted } from '../notes.ts';
 import type { Row } from '../rows/sheet.ts';
-import { isMissing, remembering } from '../values/cells.ts';
+import { isMissing, remembering, tidyName } from '../values/cells.ts';
 import { ShareColumn } from '../values/numbers.ts';
 import { parseOutcome, type Verdict } from '../values/outcomes.ts';
 import { type Edge, Times } from '../values/times.ts';
@@ -21,6 +21,13 @@ export type TableRow = Record<'event' | 'market' | 'forecaster' | 'title' | 'cat
   };
 
 type Read<Value> = (row: Row) => Value;
+
+function orEmpty(read: Read<string | undefined>): Read<string> {
+  return (row) => {
+    const text = read(row) ?? '';
+    return isMissing(text) ? '' : text;
+  };
+}
 
 /** Turns a table's rows into values. Units and the date order belong to whole columns, so it learns them as it reads. */
 export class TableReader {
@@ -50,6 +57,7 @@ export class TableReader {
 
   reportDoubts(notes: Notes): void {
     this.times.reportDoubt(notes);
+    this.compareAsks(notes);
     for (const [field, share] of this.shares) {
       const place = { column: this.columnOf(field), field, option: 'units' } as const;
       const doubt = share.doubt();
@@ -71,7 +79,8 @@ export class TableReader {
     const probability = this.needed('probability', this.share('probability'));
     const [price, yesAsk, noAsk] = [this.share('market_probability'), this.share('yes_ask'), this.share('no_ask')];
     const [forecastTime, closeTime] = [this.time('forecast_time', 'start'), this.time('close_time', 'end')];
-    const [title, category, rationale] = [this.prose('title'), this.prose('category'), this.prose('rationale')];
+    const [title, category] = [orEmpty(this.name('title')), orEmpty(this.name('category'))];
+    const rationale = orEmpty(this.single('rationale', () => remembering((cell) => cell.trim().normalize())));
     const outcome = this.single('outcome', (column) => remembering((cell) => parseOutcome(cell, column)));
     return (row) => ({
       event: event(row),
@@ -90,6 +99,18 @@ export class TableReader {
     });
   }
 
+  /** A long shot's asks of 1 cent would pass for $1, but for the other side's 99. */
+  private compareAsks({ problems }: Notes): void {
+    const asks = (['yes_ask', 'no_ask'] as const).filter((field) => this.shares.has(field));
+    const field = asks.find((ask) => this.shares.get(ask)?.unit === 'fraction' && !this.reading.options.units?.[ask]);
+    if (!field || !asks.some((ask) => this.shares.get(ask)?.unit === 'percent')) return;
+    const place = { column: this.columnOf(field), field, option: 'units' } as const;
+    problems.addFirst(
+      'The other ask is in cents, but no value of this one is above 1: it may be cents or dollars.',
+      place,
+    );
+  }
+
   private single<Value>(
     field: TableField,
     readerOf: (column: string) => (cell: string, row: number) => Value,
@@ -102,6 +123,7 @@ export class TableReader {
 
   private share(field: ShareField): Read<number | undefined> {
     const share = this.shares.get(field);
+    share?.restart();
     return this.single(field, () => (cell, row) => share?.read(cell, row));
   }
 
@@ -110,7 +132,7 @@ export class TableReader {
   }
 
   private name(field: TableField): Read<string> {
-    const tidy = remembering((cell) => cell.trim().normalize());
+    const tidy = remembering(tidyName);
     const positions = this.mapping[field];
     const [first = -1] = positions;
     if (positions.length === 0) return () => '';
@@ -123,14 +145,6 @@ export class TableReader {
     return ({ cells, number }) => {
       const texts = parts.map(({ position, respell }) => respell(cells[position] ?? '', number));
       return texts.some(Boolean) ? tidy(texts.join(JOINER)) : '';
-    };
-  }
-
-  private prose(field: TableField): Read<string> {
-    const read = this.name(field);
-    return (row) => {
-      const text = read(row);
-      return isMissing(text) ? '' : text;
     };
   }
 

@@ -86,6 +86,32 @@ function schedule(event: StagedEvent, now: number): void {
   if (close !== undefined && close > now && event.outcomes.size === 0) event.terms.scheduledClose = toInstant(close);
 }
 
+function warnOfLookalikes(notes: Notes, kind: string, named: Iterable<[name: string, at: { row: number }]>): void {
+  const first = new Map<string, string>();
+  for (const [name, { row }] of named) {
+    const key = name.normalize('NFKC').toLowerCase();
+    const other = first.get(key);
+    if (other === undefined) first.set(key, name);
+    else notes.warnings.add(`${quoted(name)} and ${quoted(other)} look alike, but count as two ${kind}.`, { row });
+  }
+}
+
+function checkNames({ events, notes }: Pick<StagedFile, 'events' | 'notes'>): void {
+  const forecasters = new Map<string, { row: number }>();
+  for (const event of events) {
+    warnOfLookalikes(notes, 'markets', event.markets);
+    for (const [name, forecast] of event.rounds.values().flatMap(({ forecasts }) => forecasts)) {
+      if (!forecasters.has(name)) forecasters.set(name, forecast);
+    }
+  }
+  warnOfLookalikes(notes, 'forecasters', forecasters);
+  warnOfLookalikes(
+    notes,
+    'events',
+    events.map((event) => [event.id, event]),
+  );
+}
+
 async function readPass(
   reading: Reading,
   sheet: Sheet,
@@ -118,6 +144,7 @@ async function stage(reading: Reading): Promise<StagedFile> {
     staged = await readPass(reading, sheet, reader);
   }
   reader.reportDoubts(staged.notes);
+  checkNames(staged);
   for (const event of staged.events) schedule(event, reading.now);
   const namesOf = (field: TableField): string[] => mapping[field].map((position) => sheet.columns[position] ?? '');
   return {

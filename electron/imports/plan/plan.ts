@@ -1,7 +1,9 @@
+import { setImmediate } from 'node:timers/promises';
 import type { ImportReport } from '../../../shared/contract/imports.ts';
 import type { Body, Kind } from '../../../shared/model/entry.ts';
 import { type PackedBlob, packBlob, storeBlob } from '../../ledger/blobs.ts';
 import { draft } from '../../ledger/entries.ts';
+import { blobHashOf } from '../../ledger/hash.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Notes } from '../notes.ts';
@@ -9,6 +11,14 @@ import type { Notes } from '../notes.ts';
 type Counts = Omit<ImportReport['counts'], 'rows' | 'skippedRows' | 'newEntries'>;
 
 const PROGRESS_EVERY = 500;
+const NO_SALT = Buffer.of();
+
+function packed(blob: string | PackedBlob): PackedBlob {
+  if (typeof blob !== 'string') return blob;
+  const { hash, data } = packBlob(blob, 'public');
+  // A small buffer is a view of Node's pool, and would keep zlib's scratch space alive with it.
+  return { hash, salt: NO_SALT, data: Buffer.from(new Uint8Array(data).buffer) };
+}
 
 /** The entries that a file adds to the ledger as it stood, checked and hashed ahead of the write lock. */
 export class Plan {
@@ -30,7 +40,8 @@ export class Plan {
   readonly forecasters = new Map<string, { id: string; variant: number | undefined }>();
   /** Only the bytes of a body are kept: the objects of millions of quotes would take several times the room. */
   private readonly entries: { id: string; kind: Kind; json: Buffer }[] = [];
-  private readonly blobs = new Map<string, PackedBlob>();
+  /** By hash. A text waits to be packed, which a preview never needs. */
+  private readonly blobs = new Map<string, string | PackedBlob>();
 
   constructor(db: Reader, notes: Notes) {
     this.db = db;
@@ -50,13 +61,25 @@ export class Plan {
 
   /** Returns the text's hash. */
   addBlob(text: string): string {
-    const blob = packBlob(text, 'public');
-    this.blobs.set(blob.hash, blob);
-    return blob.hash;
+    const hash = blobHashOf(NO_SALT, Buffer.from(text));
+    this.blobs.set(hash, text);
+    return hash;
+  }
+
+  /** Compresses the texts ahead of the write lock. */
+  async pack(report: (done: number) => void): Promise<void> {
+    let count = 0;
+    for (const [hash, blob] of this.blobs) {
+      this.blobs.set(hash, packed(blob));
+      if (++count % PROGRESS_EVERY !== 0) continue;
+      report(count / this.blobs.size);
+      // zlib lets go of each call's memory only once the event loop has turned.
+      await setImmediate();
+    }
   }
 
   write(tx: Transaction, report: (done: number) => void): void {
-    for (const blob of this.blobs.values()) storeBlob(tx, blob);
+    for (const blob of this.blobs.values()) storeBlob(tx, packed(blob));
     this.entries.forEach(({ id, kind, json: bytes }, index) => {
       const json = bytes.toString();
       tx.appendDraft({ id, kind, json, body: JSON.parse(json) as Body<Kind> });

@@ -8,6 +8,7 @@ import { type EventRow, findEvent, readSlots } from '../../ledger/queries/events
 import { unpackVector } from '../../ledger/vectors.ts';
 import { quoted } from '../notes.ts';
 import { SOLE_MARKET, type StagedEvent, type StagedMarket, tooManyMarkets } from '../staged.ts';
+import { tidyName } from '../values/cells.ts';
 import type { Plan } from './plan.ts';
 
 const SOLE_LABEL = 'Yes';
@@ -59,9 +60,9 @@ function checkTitle(
   isDataset: boolean,
 ): void {
   // An event that came with no title goes by its id.
-  if (title === undefined || title === held.title || held.title === id) return;
+  if (title === undefined || title === tidyName(held.title) || held.title === id) return;
   const versions = db.all<{ seq: number }>('SELECT seq FROM versions WHERE event = ?', held.seq);
-  if (versions.some(({ seq }) => readVersion(db, seq).body.title === title)) return;
+  if (versions.some(({ seq }) => tidyName(readVersion(db, seq).body.title) === title)) return;
   notes.problems.add(`${quoted(id)} is titled ${quoted(title)} here, but ${quoted(held.title)} in this workspace.`, {
     row,
     column: 'title',

@@ -26,6 +26,12 @@ async function startOf(text: TextFile): Promise<string> {
   return start;
 }
 
+function isBinary(start: string): boolean {
+  const sample = start.slice(0, 4096);
+  const controls = sample.match(/[^\P{Cc}\t\n]|\p{Co}/gu)?.length ?? 0;
+  return start.startsWith('%PDF') || controls > sample.length / 20;
+}
+
 async function openTextSheet(
   file: FileFacts,
   options: ImportOptions,
@@ -34,11 +40,7 @@ async function openTextSheet(
 ): Promise<OpenedFile> {
   const text = openText(file, options.encoding);
   const start = await startOf(text);
-  const isGarbled =
-    file.start.subarray(0, 64).includes(0) &&
-    !/^[\t\n -~]{2}/m.test(start.slice(0, 8)) &&
-    !/[,;\t"]/.test(start.slice(0, 200));
-  if (isGarbled || start.slice(0, 4096).includes('\0') || start.startsWith('%PDF')) {
+  if (isBinary(start)) {
     throw new UserError(`${file.path} is not text in ${text.encoding}. Reckoner reads CSV, TSV, xlsx and JSON Lines.`);
   }
   if (/^\s*(\[\s*[{\]]|\{\s*\n)/.test(start)) {
@@ -49,7 +51,7 @@ async function openTextSheet(
   const sheet = /^\s*\{/.test(start)
     ? await openJsonLines(text, (done) => report({ stage: 'Finding the columns', done, total: 1 }))
     : openDelimited(text, start, knows);
-  const example = /\p{L}*\P{ASCII}[^,;\t\n"]*/u.exec(start)?.[0];
+  const example = /\p{L}{0,20}\P{ASCII}[^,;\t\n"]{0,40}/u.exec(start)?.[0];
   const message = `The file is not UTF-8, and was read as ${text.encoding}.${example ? ` Check that ${quoted(example)} reads rightly.` : ''}`;
   const isDoubtful = text.isGuessed || (file.notUtf8 !== null && /^utf-?8$/i.test(text.encoding));
   return {

@@ -43,15 +43,15 @@ export interface Header {
   score: number;
 }
 
-/** The row with the most known names, or else the first of the fullest: title rows and notes lie above it. */
+/** The row with the most known names, or else the first with the most words: title rows and notes lie above it. */
 export function findHeader(rows: Row[], knows: KnowsColumn): Header | undefined {
   const candidates = rows.filter((row) => !isBlank(row));
-  const widthOf = (row: Row): number => row.cells.filter((cell) => cell.trim() !== '').length;
+  const wordsIn = (row: Row): number => row.cells.filter((cell) => /^\W*\p{L}/u.test(cell.slice(0, 20))).length;
   let best: Header | undefined;
   for (const row of candidates) {
     const known = row.cells.filter(knows).length;
     const alike = candidates.filter(({ cells }) => cells.length === row.cells.length).length / candidates.length;
-    const score = known >= 2 ? 1e6 * known : widthOf(row) * alike;
+    const score = known >= 2 ? 1e6 * known : wordsIn(row) * alike;
     if (!best || score > best.score) best = { row, score };
   }
   return best;

@@ -7,6 +7,7 @@ import type { FileFacts } from './file.ts';
 
 const CHUNK_BYTES = 256 * 1024;
 const SURE = 75;
+const ENOUGH_BYTES = 100;
 const SAMPLE_BYTES = 4096;
 
 export interface TextFile {
@@ -19,10 +20,10 @@ export interface TextFile {
 
 function legacyEncoding(sample: Buffer): string {
   // A table is mostly digits and English headers, which would drown the few telling bytes.
-  const words = sample.toString('latin1').match(/[A-Za-z]*[\x80-\xff][A-Za-z\x80-\xff]*/g) ?? [];
+  const words = sample.toString('latin1').match(/[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*/g) ?? [];
   const telling = words.join(' ').slice(0, SAMPLE_BYTES);
-  const [best] = analyse(Buffer.from(telling, 'latin1'));
-  if (best && best.confidence >= SURE && iconv.encodingExists(best.name))
+  const best = analyse(Buffer.from(telling, 'latin1')).find(({ name }) => !/^UTF-(16|32)/.test(name));
+  if (best && telling.length >= ENOUGH_BYTES && best.confidence >= SURE && iconv.encodingExists(best.name))
     return best.name.toLowerCase().replace('iso-8859-1', 'windows-1252');
   // Too little text for statistics. Chinese is all high bytes; an accent stands among plain letters.
   const paired = telling.match(/[\xa1-\xfe]{2}/g)?.length ?? 0;

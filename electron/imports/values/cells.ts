@@ -10,6 +10,15 @@ export function detached(text: string): string {
   return Buffer.from(text).toString();
 }
 
+/** Differences that nobody can see must not make two events, markets or forecasters of one. */
+export function tidyName(text: string): string {
+  return text
+    .replace(/[\u200B\uFEFF]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+    .normalize();
+}
+
 const MOST_REMEMBERED = 50_000;
 const LONGEST_REMEMBERED = 256;
 

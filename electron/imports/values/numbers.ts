@@ -43,13 +43,20 @@ export class ShareColumn {
   private readonly isChosen: boolean;
   private readonly header: string;
   private readonly saysPercent: boolean;
-  private readonly seen: Partial<Record<'belowOne' | 'one' | 'aboveOne' | 'aboveTwo' | 'marked', Sighting>> = {};
+  private seen: Partial<Record<'belowOne' | 'one' | 'aboveOne' | 'aboveTwo' | 'marked', Sighting>> = {};
+  private counts = { belowOne: 0, one: 0, aboveOne: 0 };
 
   constructor(header: string, chosen: Unit | undefined) {
     this.header = header;
     this.saysPercent = /[%％¢]|percent|pct|cents|0\s*[-–]\s*100/i.test(header);
     this.isChosen = chosen !== undefined;
     this.unit = chosen ?? 'fraction';
+  }
+
+  /** Call it before each pass over the column. */
+  restart(): void {
+    this.seen = {};
+    this.counts = { belowOne: 0, one: 0, aboveOne: 0 };
   }
 
   read(cell: string, row: number): number | undefined {
@@ -60,18 +67,23 @@ export class ShareColumn {
     const { value, unit } = numeral;
     if (unit === 'percent') this.seen.marked ??= { row, text };
     else if (unit === null && value > 0 && value <= 100) {
-      this.seen[value < 1 ? 'belowOne' : value === 1 ? 'one' : 'aboveOne'] ??= { row, text };
+      const size = value < 1 ? 'belowOne' : value === 1 ? 'one' : 'aboveOne';
+      this.seen[size] ??= { row, text };
+      this.counts[size] += 1;
       if (value > 2) this.seen.aboveTwo ??= { row, text };
     }
     const isPercent = (unit ?? this.unit) === 'percent';
     const share = isPercent ? fromPercent(value) : value;
     if (share >= 0 && share <= 1) return share;
-    throw new BadRow(`${quoted(text)} is not between 0 and ${isPercent ? '100%' : '1'}.`, { column: this.header });
+    const hint = !isPercent && value > 1 && value <= 100 ? ' If the column is percent, set its unit.' : '';
+    throw new BadRow(`${quoted(text)} is not between 0 and ${isPercent ? '100%' : '1'}.${hint}`, {
+      column: this.header,
+    });
   }
 
   /** Why the cells so far leave the unit open, if they do. */
   doubt(): { message: string; row: number } | null {
-    if (this.isChosen) return null;
+    if (this.isChosen || this.hasSlips()) return null;
     const { belowOne, one, aboveOne, aboveTwo, marked } = this.seen;
     const small = belowOne ?? (aboveTwo ? undefined : one);
     const large = aboveOne ?? marked;
@@ -100,12 +112,21 @@ export class ShareColumn {
   /** Takes the unit that the cells so far point to, and says whether that is a change. */
   settle(): boolean {
     const before = this.unit;
-    if (!this.isChosen) this.unit = this.seen.aboveOne || this.seen.marked ? 'percent' : 'fraction';
+    if (!this.isChosen)
+      this.unit = (this.seen.aboveOne || this.seen.marked) && !this.hasSlips() ? 'percent' : 'fraction';
     return this.unit !== before;
   }
 
   /** The first bare number that was taken for a percentage with nothing but its size to say so. */
   inferredFrom(): Sighting | undefined {
-    return this.isChosen || this.saysPercent || this.seen.marked ? undefined : this.seen.aboveOne;
+    const isStated = this.isChosen || this.saysPercent || this.seen.marked;
+    return isStated || this.unit === 'fraction' ? undefined : this.seen.aboveOne;
+  }
+
+  /** A rare value above 1 among fractions is a bad row, and no reason to doubt all the others. */
+  private hasSlips(): boolean {
+    const { belowOne, aboveOne } = this.counts;
+    if (this.saysPercent || this.seen.marked || aboveOne === 0) return false;
+    return belowOne >= (aboveOne === 1 ? 2 : 20 * aboveOne);
   }
 }

@@ -1,0 +1,234 @@
+import { truncateSync } from 'node:fs';
+import { zipSync } from 'fflate';
+import iconv from 'iconv-lite';
+import Papa from 'papaparse';
+import { describe, expect, test } from 'vitest';
+import writeWorkbook from 'write-excel-file/node';
+import { readBlob } from '../../electron/ledger/blobs.ts';
+import { follow } from '../../shared/contract/progress.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { fixture, importingWorkspace, saved } from '../support/imports.ts';
+
+const CLEAN = fixture('forecasts.csv');
+const [HEADER, ...ROWS] = Papa.parse<string[]>(CLEAN.trim()).data;
+const respelled = (change: (cell: string, column: string) => string, delimiter = ',') =>
+  Papa.unparse([HEADER, ...ROWS.map((row) => row.map((cell, index) => cell && change(cell, HEADER[index])))], {
+    delimiter,
+  });
+const isShare = (column: string) => column.endsWith('probability');
+const isTime = (column: string) => column.endsWith('_time');
+const inLocale = (locale: string) =>
+  respelled((cell, column) => (isTime(column) ? new Date(cell).toLocaleString(locale, { timeZone: 'UTC' }) : cell));
+
+function workbook(rows: string[][]) {
+  const typed = (cell: string) => {
+    if (/^\d{4}-/.test(cell)) return { value: new Date(cell), format: 'yyyy-mm-dd hh:mm' };
+    return cell === '' ? null : { value: Number.isNaN(Number(cell)) ? cell : Number(cell) };
+  };
+  return writeWorkbook([
+    { sheet: 'Read me', data: [[{ value: 'Notes on this workbook' }]] },
+    { sheet: 'Forecasts', data: rows.map((row) => row.map(typed)) },
+  ]).toBuffer();
+}
+
+describe('a table as people save it', () => {
+  test.each<[string, () => string | Buffer | Promise<Buffer>]>([
+    ['a BOM and CRLF', () => `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`],
+    [
+      'UTF-16 with tabs',
+      () =>
+        iconv.encode(
+          respelled((cell) => cell, '\t'),
+          'utf-16',
+        ),
+    ],
+    ['big-endian UTF-16 with no BOM', () => iconv.encode(CLEAN, 'utf-16be')],
+    ['Windows-1252', () => iconv.encode(CLEAN, 'windows-1252')],
+    [
+      'semicolons and decimal commas',
+      () => `sep=;\n${respelled((cell, column) => (isShare(column) ? cell.replace('.', ',') : cell), ';')}`,
+    ],
+    ['title rows and empty rows', () => `Forecasts, spring 2026\n\n${CLEAN.replace('\nRAIN', '\n,,,\n\nRAIN')}`],
+    [
+      'other headers',
+      () =>
+        CLEAN.replace(
+          /.*/,
+          ' Question ID ,Question,MARKET,Topic,Model,Prob,Market Price,Forecast Time (UTC),close-time,Resolution,Reasoning',
+        ),
+    ],
+    [
+      'percent signs',
+      () => respelled((cell, column) => (isShare(column) ? `${(Number(cell) * 100).toFixed(1)}%` : cell)),
+    ],
+    ['bare percentages', () => respelled((cell, column) => (isShare(column) ? (Number(cell) * 100).toFixed(1) : cell))],
+    ['American dates', () => inLocale('en-US')],
+    ['British dates', () => inLocale('en-GB')],
+    ['hard spaces', () => CLEAN.replaceAll('São Paulo,Sports,beta', 'São\u00A0Paulo,Sports,beta\u200B')],
+    ['two files joined', () => CLEAN.replace('\nRAIN', `\n${HEADER.join()}\nRAIN`)],
+    [
+      'JSON Lines',
+      () =>
+        ROWS.map((row) =>
+          JSON.stringify(
+            Object.fromEntries(
+              row.flatMap((cell, index) =>
+                cell ? [[HEADER[index], isShare(HEADER[index]) ? Number(cell) : cell]] : [],
+              ),
+            ),
+          ),
+        ).join('\n'),
+    ],
+    ['xlsx', () => workbook([['My forecasts'], [], HEADER, ...ROWS])],
+  ])('%s gives the very entries that the clean file does', async (_, content) => {
+    const { run, ledger, bodies } = importingWorkspace();
+    expect((await run(await content())).problems).toEqual([]);
+    expect(bodies('forecast').map(({ probabilities }) => probabilities)).toEqual([
+      [0.621, 0.379],
+      [0.4, 0.6],
+      [0.07],
+      [0.25],
+      [0.85],
+    ]);
+    expect(readBlob(ledger.db, bodies('forecast')[0].rationale!)).toBe('Strong form, and a “settled” crew.');
+    expect(await run(CLEAN)).toMatchObject({ imported: true, warnings: [], counts: { newEntries: 0 } });
+  });
+
+  test.each([
+    ['gb18030', 'event,probability,outcome\nrain,0.6,是\n', 'rain'],
+    ['gb18030', '事件,概率,结果\n明天北京会下雨吗？,0.6,是\n', '明天北京会下雨吗？'],
+    ['windows-1252', 'event,probability,outcome\nEleição em São João,0.6,1\n', 'Eleição em São João'],
+    ['windows-1252', 'event,probability,outcome\nGröße über 5 €,0.6,1\n', 'Größe über 5 €'],
+  ])('%s is recognised from a few characters, with a warning (%#)', async (encoding, text, title) => {
+    const { run, bodies } = importingWorkspace();
+    expect(await run(iconv.encode(text, encoding))).toMatchObject({ encoding, warnings: [{ option: 'encoding' }] });
+    expect(bodies('question')[0].title).toBe(title);
+    expect(bodies('resolution')[0].outcomes[0].result).toBe('yes');
+  });
+
+  test.each([
+    ['gb18030', '明天北京会下雨吗，我们的市场认为这个问题的概率不大'],
+    ['windows-1252', 'Élection présidentielle à Genève, très serrée cette année'],
+    ['shift_jis', 'あしたは雨がふりますか、それとも晴れるでしょうか'],
+  ])('%s is recognised in a longer file', async (encoding, title) => {
+    const rows = Array.from({ length: 20 }, (_, index) => `${index},"${title}",0.5`);
+    const report = await importingWorkspace().preview(iconv.encode(`event,title,p\n${rows.join('\n')}`, encoding));
+    expect([report.encoding, report.sample[0].title]).toEqual([encoding, title]);
+  });
+
+  test('a named encoding is used as given', async () => {
+    const { preview } = importingWorkspace();
+    const report = await preview(iconv.encode('event,probability\nДождь,0.6', 'koi8-r'), { encoding: 'koi8-r' });
+    expect(report.sample[0].title).toBe('Дождь');
+  });
+
+  test('what only the last of many rows shows decides the whole column', async () => {
+    const { run, bodies } = importingWorkspace();
+    const rows = Array.from(
+      { length: 600 },
+      (_, index) => `e,m${index},1,03/04/2025,"${'long, ""quoted""\r\n'.repeat(60)}"\r\n`,
+    );
+    const report = await run(
+      `event,market,probability,forecast_time,rationale\r\n${rows.join('')}last,m,40,03/25/2025,`,
+    );
+    expect(report.counts.rows).toBe(601);
+    expect(bodies('forecast')[0]).toMatchObject({
+      statedAt: '2025-03-04T00:00:00.000Z',
+      probabilities: Array(600).fill(0.01),
+    });
+  });
+
+  test('JSON Lines keeps long ids apart, and finds a key that first appears on its last line', async () => {
+    const { run, bodies } = importingWorkspace();
+    await run('{"event":9007199254740993,"p":0.5}\n{"event":9007199254740992,"p":0.5,"outcome":true}');
+    expect(bodies('question').map(({ title }) => title)).toEqual(['9007199254740993', '9007199254740992']);
+    expect(bodies('resolution')).toHaveLength(1);
+  });
+
+  test("a workbook's dates close at the end of the day, and its rows keep their numbers", async () => {
+    const { run, bodies } = importingWorkspace();
+    const file = await workbook([
+      [],
+      [],
+      ['event', 'probability', 'close_time'],
+      ['a', '0.5', '2026-01-05'],
+      [],
+      ['b', 'high', ''],
+    ]);
+    const report = await run(file, { skipBadRows: true });
+    expect(report).toMatchObject({
+      sheet: 'Forecasts',
+      warnings: [{ option: 'sheet' }, { row: 6, column: 'probability' }],
+    });
+    expect(bodies('resolution')[0].closedAt).toBe('2026-01-05T23:59:59.999Z');
+    await expect(run(file, { sheet: 'Other' })).rejects.toThrow('It has: "Read me", "Forecasts"');
+  });
+});
+
+describe('what is ambiguous', () => {
+  test('a date order is asked for, and then applied', async () => {
+    const { run, bodies } = importingWorkspace();
+    const file = 'event,probability,forecast_time\na,0.5,03/04/2025';
+    expect((await run(file)).problems).toMatchObject([{ row: 2, column: 'forecast_time', option: 'dateOrder' }]);
+    await run(file, { dateOrder: 'mdy', timeZone: 'Europe/Berlin' });
+    expect(bodies('forecast')).toMatchObject([{ statedAt: '2025-03-03T23:00:00.000Z' }]);
+  });
+
+  test.each([
+    ['probability', ['0.5', '62'], [0.005, 0.62]],
+    ['probability', ['0.5', '62%'], [0.005, 0.62]],
+    ['probability', ['1', '1.5'], [0.01, 0.015]],
+    ['Probability (%)', ['0.5', '0.9'], [0.005, 0.009]],
+  ])('the unit of %s holding %j is asked for, and applies to the whole column', async (header, cells, expected) => {
+    const { run, bodies } = importingWorkspace();
+    const file = `event,${header}\na,${cells[0]}\nb,${cells[1]}`;
+    expect((await run(file, { skipBadRows: true })).problems).toMatchObject([
+      { field: 'probability', option: 'units' },
+    ]);
+    await run(file, { units: { probability: 'percent' } });
+    expect(bodies('forecast').flatMap(({ probabilities }) => probabilities)).toEqual(expected);
+  });
+
+  test('an ask of 1 beside an ask of 100 is not taken for a dollar', async () => {
+    const { problems } = await importingWorkspace().run('event,probability,yes_ask,no_ask\na,0.5,1,100');
+    expect(problems).toMatchObject([{ field: 'yes_ask', option: 'units' }]);
+  });
+
+  test('two columns for one field are not chosen between', async () => {
+    const { problems } = await importingWorkspace().run('event,probability,Probability\na,0.5,0.6');
+    expect(problems).toMatchObject([{ field: 'probability', option: 'mapping' }]);
+  });
+
+  test('names that differ only in case stay apart, with a warning', async () => {
+    const report = await importingWorkspace().run('event,model,p\na,Alpha,0.5\nb,alpha,0.5');
+    expect(report).toMatchObject({ forecasters: ['Alpha', 'alpha'], warnings: [{ row: 3 }] });
+  });
+});
+
+describe('a file that cannot be read', () => {
+  const markets = Array.from({ length: 2001 }, (_, index) => `e,${index},0.5`).join('\n');
+
+  test.each<[string, () => string | Buffer, RegExp]>([
+    ['empty', () => '', /is empty/],
+    ['binary', () => Buffer.from(Array.from({ length: 999 }, (_, index) => (index * 37) % 256)), /is not text/],
+    ['a zip of something else', () => Buffer.from(zipSync({ 'a.txt': Buffer.from('a') })), /not an xlsx workbook/],
+    ['a JSON array', () => '[{"event":"a","probability":0.5}]', /one JSON document/],
+    ['cut inside a quote', () => 'event,probability\na,0.5\n"b,0.5\nc,0.5', /Row 3 has a quote that is never closed/],
+    ['with a quote that swallows rows', () => 'event,probability\n"a,0.5\nb,0.5\n"c",0.5', /Row 2: .* missing quote/],
+    ['with too many markets', () => `event,market,probability\n${markets}`, /Row 2002: .* 2,000 markets/],
+    ['with too large a cell', () => `event,probability\n${'a'.repeat(LIMITS.cellBytes + 1)},0.5`, /Row 2 .* 16 MiB/],
+  ])('%s is refused by name, even when skipping bad rows', async (_, content, message) => {
+    const { run, size } = importingWorkspace();
+    await expect(run(content(), { skipBadRows: true })).rejects.toThrow(message);
+    expect(size()).toBe(0);
+  });
+
+  test('a file over the limit, a missing file and an unknown zone are named', async () => {
+    const { client, run } = importingWorkspace();
+    const path = saved('');
+    truncateSync(path, LIMITS.fileBytes + 1);
+    await expect(follow(client.imports.run({ path }))).rejects.toThrow('limit of 2 GiB');
+    await expect(follow(client.imports.run({ path: `${path}.gone` }))).rejects.toThrow('There is no file');
+    await expect(run(CLEAN, { timeZone: 'Mars/Olympus' })).rejects.toThrow('is not a time zone');
+  });
+});
