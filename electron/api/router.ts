@@ -1,11 +1,14 @@
 import { createRouterClient } from '@orpc/server';
 import type { Client } from '../../shared/contract/index.ts';
+import { arenas } from './handlers/arenas.ts';
 import { imports } from './handlers/imports.ts';
+import { events } from './handlers/events.ts';
 import { scores } from './handlers/scores.ts';
 import { markets } from './handlers/markets.ts';
 import { services } from './handlers/services.ts';
 import { forecasters } from './handlers/forecasters.ts';
 import { prompts } from './handlers/prompts.ts';
+import { research } from './handlers/research.ts';
 import { runs } from './handlers/runs.ts';
 import { workspace } from './handlers/workspace.ts';
 import type { Host } from './procedure.ts';
@@ -16,7 +19,10 @@ export const router = {
   workspace,
   forecasters,
   prompts,
+  research,
   runs,
+  arenas,
+  events,
   scores,
   imports,
 };

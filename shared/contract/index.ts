@@ -1,8 +1,10 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { arenas } from './arenas.ts';
 import { events } from './events.ts';
 import { forecasters } from './forecasters.ts';
 import { imports } from './imports.ts';
 import { prompts } from './prompts.ts';
+import { research } from './research.ts';
 import { runs } from './runs.ts';
 import { scores } from './scores.ts';
 import { markets } from './markets.ts';
@@ -19,7 +21,9 @@ export const contract = {
   imports,
   forecasters,
   prompts,
+  research,
   runs,
+  arenas,
 };
 
 export type Client = ContractRouterClient<typeof contract>;

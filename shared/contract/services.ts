@@ -17,6 +17,11 @@ export const OUTSIDE_SERVICES = {
   polymarket_clob: { name: "Polymarket's order book", defaultUrl: 'https://clob.polymarket.com', gapMs: 25 },
   polymarket_data: { name: "Polymarket's data service", defaultUrl: 'https://data-api.polymarket.com', gapMs: 60 },
   manifold: { name: 'Manifold', defaultUrl: 'https://api.manifold.markets/v0', gapMs: 150 },
+  gdelt: { name: 'GDELT', defaultUrl: 'https://api.gdeltproject.org/api/v2', gapMs: 5500 },
+  tavily: { name: 'Tavily', defaultUrl: 'https://api.tavily.com', gapMs: 600 },
+  brave: { name: 'Brave', defaultUrl: 'https://api.search.brave.com/res/v1', gapMs: 1000 },
+  exa: { name: 'Exa', defaultUrl: 'https://api.exa.ai', gapMs: 200 },
+  searxng: { name: 'SearXNG', defaultUrl: null, gapMs: 1000 },
 } satisfies Record<string, OutsideService>;
 
 export type ServiceId = keyof typeof OUTSIDE_SERVICES;

@@ -27,6 +27,10 @@ export const context = z.strictObject({
   round: entryId,
   sources: z.array(source).describe('Cited by position, from 1'),
   search: search.optional(),
+  removed: source
+    .pick({ title: true, url: true })
+    .optional()
+    .describe('The source that its author dropped to make it, which their later searches for the event leave out'),
   written: stamp.optional(),
 });
 export type Context = z.infer<typeof context>;

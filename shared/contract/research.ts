@@ -1,0 +1,118 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { isWebLink } from '../links.ts';
+import { entryId, instant } from '../model/common.ts';
+import { search } from '../model/context.ts';
+import { withProgress } from './progress.ts';
+
+export const backEndId = z.enum(['gdelt', 'tavily', 'brave', 'exa', 'searxng', 'feeds']);
+export type BackEndId = z.infer<typeof backEndId>;
+
+/** The `via` of a source that the user added. */
+export const BY_USER = 'user';
+
+/** Why a result is left out: the keys of a search record's `dropped`, each with the words that follow its count. */
+export const DROP_REASONS = {
+  later: 'dated after the round, or possibly so',
+  undated: 'undated',
+  duplicate: 'duplicated',
+  removed: 'dropped by you before',
+  venue: "from a market's own site",
+  unreadable: 'unreadable',
+  irrelevant: 'passed over by the search model',
+  surplus: 'over the limit',
+} as const;
+export type DropReason = keyof typeof DROP_REASONS;
+
+export function droppedInWords(dropped: Record<string, number>): string {
+  const words = new Map<string, string>(Object.entries(DROP_REASONS));
+  return Object.entries(dropped)
+    .map(([reason, count]) => `${count} ${words.get(reason) ?? reason}`)
+    .join('; ');
+}
+
+export const LEAK_WARNING =
+  "This search was made after the round's moment. Undated and later results were left out, but pages get edited and " +
+  'rankings know what happened since, so later knowledge may have leaked in.';
+
+const webAddress = z
+  .string()
+  .trim()
+  .max(2000)
+  .refine(isWebLink, 'Expected an address that begins with http:// or https://')
+  .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), 'The address must hold no user name or password');
+
+export const researchSettings = z.object({
+  backEnds: z.array(backEndId).describe('Those that are on'),
+  feeds: z.array(webAddress).max(50).describe('RSS, Atom or JSON feeds'),
+  model: z.string().min(1).nullable().describe('The configured model that writes queries, ranks and summarises'),
+  maxSources: z.int().min(1).max(30).describe('How many results a search keeps'),
+  lookBackDays: z.int().min(1).max(365).describe('How far before the round to ask for news'),
+  englishOnly: z.boolean().describe('GDELT mixes every language unless this is set'),
+});
+export type ResearchSettings = z.infer<typeof researchSettings>;
+
+const backEndView = z.object({
+  id: backEndId,
+  name: z.string(),
+  key: z
+    .object({ variable: z.string(), source: z.enum(['keychain', 'memory', 'environment']).nullable() })
+    .nullable()
+    .describe('Null if it needs none. `source` is null while it has none'),
+  lacks: z.string().nullable().describe('Why it cannot search yet'),
+});
+export type BackEndView = z.infer<typeof backEndView>;
+
+export const researchSetup = z.object({
+  settings: researchSettings,
+  backEnds: z.array(backEndView),
+  keyStorage: z.enum(['keychain', 'memory']).describe('`memory`: a key that is typed in is lost on quitting'),
+});
+export type ResearchSetup = z.infer<typeof researchSetup>;
+
+export const gathered = z.object({
+  round: entryId,
+  context: entryId,
+  sources: z.array(z.object({ title: z.string(), url: z.string().nullable(), publishedAt: instant.nullable() })),
+  search,
+});
+export type Gathered = z.infer<typeof gathered>;
+
+export const ownSource = z.object({
+  round: entryId,
+  title: z.string().trim().min(1, 'A source needs a title').max(500),
+  url: webAddress.optional(),
+  publishedAt: z.iso.datetime({ offset: true }).optional().describe('Absent if undated'),
+  text: z.string().trim().max(100_000).optional().describe('What forecasters read'),
+});
+export type OwnSource = z.infer<typeof ownSource>;
+
+const edited = z.object({ context: entryId, warning: z.string().nullable() });
+export type Edited = z.infer<typeof edited>;
+
+export const checked = z.object({ ok: z.boolean(), detail: z.string() });
+export type Checked = z.infer<typeof checked>;
+
+const apiKey = z
+  .string()
+  .trim()
+  .regex(/^[!-~]+$/, 'A key has no spaces or accented letters');
+
+export const research = {
+  setup: oc.output(researchSetup),
+  /** Changes the settings that are given, and leaves the rest. */
+  configure: oc.input(researchSettings.partial()).output(researchSetup),
+  setKey: oc
+    .input(z.object({ id: backEndId, key: apiKey.nullable().describe('Null forgets it') }))
+    .output(researchSetup),
+  /** One real search, which records nothing. */
+  test: oc.input(z.object({ id: backEndId })).output(checked),
+  /** For an event, a fresh round is taken first where one can be. A named round is searched as of its own moment. */
+  gather: oc
+    .input(z.union([z.strictObject({ event: z.string() }), z.strictObject({ round: entryId })]))
+    .output(withProgress(gathered)),
+  add: oc.input(ownSource).output(edited),
+  drop: oc
+    .input(z.object({ context: entryId.describe('The context that the user was reading'), position: z.int().min(1) }))
+    .output(edited),
+};

@@ -1,0 +1,153 @@
+import type { BackEndId } from '../../shared/contract/research.ts';
+import { type Received, type Reply, startServer } from './http.ts';
+
+export interface Story {
+  title: string;
+  /** Made from the title unless given. */
+  url?: string;
+  /** An instant or epoch milliseconds, or null for none. An hour before the request unless given. */
+  date?: string | number | null;
+  text?: string;
+  /** The back ends that have it: all of them unless given. */
+  at?: BackEndId[];
+}
+
+interface Printed {
+  title: string;
+  url: string;
+  date: Date | null;
+  text: string;
+}
+
+export const SEARCH_KEYS = { tavily: 'made-up-tavily-key', brave: 'made-up-brave-key', exa: 'made-up-exa-key' };
+
+const HOUR = 3_600_000;
+const ROUTES: Record<string, BackEndId> = {
+  'GET /gdelt/doc/doc': 'gdelt',
+  'POST /tavily/search': 'tavily',
+  'GET /brave/news/search': 'brave',
+  'POST /exa/search': 'exa',
+  'GET /searxng/search': 'searxng',
+  'GET /feeds/news.xml': 'feeds',
+};
+
+const escaped = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+const zoneless = (date: Date | null) => date?.toISOString().slice(0, 19);
+
+function rssItem({ title, url, date, text }: Printed) {
+  const pubDate = date ? `<pubDate>${date.toUTCString()}</pubDate>` : '';
+  return `<item><title>${escaped(title)}</title><link>${escaped(url)}</link>${pubDate}<description>${escaped(escaped(text))}</description></item>`;
+}
+
+/** Made up after each service's documented shape. */
+const BODIES: Record<BackEndId, (stories: Printed[]) => unknown> = {
+  gdelt: (stories) =>
+    stories.length === 0
+      ? {}
+      : {
+          articles: stories.map(({ title, url, date }) => ({
+            url,
+            title,
+            seendate: zoneless(date)?.replace(/[-:]/g, '').concat('Z'),
+          })),
+        },
+  tavily: (stories) => ({
+    results: stories.map(({ title, url, date, text }) => ({
+      title,
+      url,
+      content: text,
+      published_date: date?.toUTCString(),
+    })),
+  }),
+  brave: (stories) => ({
+    type: 'news',
+    results: stories.map(({ title, url, date, text }) => ({
+      title: escaped(title),
+      url,
+      description: escaped(text),
+      page_age: zoneless(date),
+    })),
+  }),
+  exa: (stories) => ({
+    results: stories.map(({ title, url, date, text }) => ({
+      id: url,
+      title,
+      url,
+      highlights: [text],
+      publishedDate: date?.toISOString(),
+    })),
+  }),
+  searxng: (stories) => ({
+    results: stories.map(({ title, url, date, text }) => ({
+      title,
+      url,
+      content: text,
+      publishedDate: zoneless(date) ?? null,
+    })),
+    unresponsive_engines: [],
+  }),
+  feeds: (stories) =>
+    `<?xml version="1.0"?><rss version="2.0"><channel><title>News</title>${stories.map(rssItem).join('')}</channel></rss>`,
+};
+
+function refusalOf(id: BackEndId, { headers, url }: Received): Reply | undefined {
+  const sent = {
+    tavily: headers.authorization?.replace('Bearer ', ''),
+    brave: headers['x-subscription-token'],
+    exa: headers['x-api-key'],
+  };
+  if ((id === 'tavily' || id === 'brave' || id === 'exa') && sent[id] !== SEARCH_KEYS[id]) {
+    return { status: 401, body: { detail: { error: `Invalid key ${String(sent[id])}` } } };
+  }
+  if (id === 'gdelt' && /(?:^| )\w{1,2}(?: |$)/.test(url.searchParams.get('query') ?? '')) {
+    return { body: 'Your search contained a keyword that was too short.' };
+  }
+  return undefined;
+}
+
+/**
+ * A loopback stand-in for the six search back ends. Each returns all of its stories whatever the query and the dates
+ * asked for, since the real filters leak too. Pass `env` to a workspace, and `keys` as well to give the keyed ones theirs.
+ */
+export async function startSearchServer({
+  now = Date.now,
+  stories = [],
+}: {
+  now?: () => number;
+  stories?: Story[];
+} = {}) {
+  const calls: (Received & { backEnd: BackEndId; query: string | null })[] = [];
+  const overrides = new Map<BackEndId, Reply | 'hang'>();
+  const print = ({ title, url, date = now() - HOUR, text }: Story): Printed => ({
+    title,
+    url: url ?? `https://news.example/${encodeURIComponent(title.toLowerCase().replaceAll(' ', '-'))}`,
+    date: date === null ? null : new Date(date),
+    text: text ?? `A report: ${title}.`,
+  });
+  const server = await startServer((request) => {
+    const { method, url, body } = request;
+    const backEnd = ROUTES[`${method} ${url.pathname}`];
+    if (!backEnd) return { status: 404, body: { error: 'Not found' } };
+    const query = body ? JSON.parse(body).query : (url.searchParams.get('query') ?? url.searchParams.get('q'));
+    calls.push({ ...request, backEnd, query });
+    const override = overrides.get(backEnd);
+    if (override) return override === 'hang' ? undefined : override;
+    return (
+      refusalOf(backEnd, request) ?? {
+        body: BODIES[backEnd](stories.filter(({ at }) => !at || at.includes(backEnd)).map(print)),
+      }
+    );
+  });
+  const services = ['gdelt', 'tavily', 'brave', 'exa', 'searxng'];
+  return {
+    ...server,
+    calls,
+    stories,
+    env: Object.fromEntries(services.map((id) => [`RECKONER_${id.toUpperCase()}_URL`, `${server.url}/${id}`])),
+    keys: { TAVILY_API_KEY: SEARCH_KEYS.tavily, BRAVE_API_KEY: SEARCH_KEYS.brave, EXA_API_KEY: SEARCH_KEYS.exa },
+    feedUrl: `${server.url}/feeds/news.xml`,
+    /** Makes a back end give this reply, or none, until `recover`. */
+    answer: (backEnd: BackEndId, reply: Reply | 'hang') => void overrides.set(backEnd, reply),
+    recover: () => overrides.clear(),
+  };
+}
