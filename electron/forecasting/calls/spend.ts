@@ -34,7 +34,7 @@ interface Used {
   reservedUsd: number;
 }
 
-const USED = "SELECT total(usd) AS usd, total(usd) FILTER (state = 'reserved') AS reservedUsd FROM calls";
+const USED = "SELECT total(usd) AS usd, total(usd) FILTER (WHERE state = 'reserved') AS reservedUsd FROM calls";
 
 /** What a budget has used on the UTC day of this time. */
 export function budgetUsed(db: Reader, name: string, time: number): Used {

@@ -36,10 +36,16 @@ function questionText({ terms }: Brief): string {
 
 /** Rules that differ only in the market's label are stated once, which shortens a large event many times over. */
 export function marketLines(markets: AskedMarket[]): string[] {
-  const patterns = new Set(markets.map(({ criteria, label }) => criteria?.replaceAll(label, '{market}')));
-  const [shared] = markets.length > 2 && patterns.size === 1 ? patterns : [];
-  if (shared) return [`The rule of each market: ${shared}`, ...markets.map(({ name }) => JSON.stringify(name))];
-  return markets.map(({ name, criteria }) => JSON.stringify(name) + (criteria ? `: ${criteria}` : ''));
+  const patternOf = ({ criteria, label }: AskedMarket): string => criteria?.replaceAll(label, '{market}') ?? '';
+  const shared = Array.from(Map.groupBy(markets, patternOf))
+    .filter(([pattern, alike]) => pattern && alike.length > 2)
+    .map(([pattern]) => pattern);
+  const lines = markets.map((market) => {
+    const number = shared.indexOf(patternOf(market)) + 1;
+    const rule = number > 0 ? `rule ${number}` : market.criteria;
+    return JSON.stringify(market.name) + (rule ? `: ${rule}` : '');
+  });
+  return [...shared.map((pattern, index) => `Rule ${index + 1}: ${pattern}`), ...lines];
 }
 
 function marketsText({ markets, terms }: Brief): string {
@@ -101,7 +107,11 @@ const PARTS: (Placeholder & { text: (brief: Brief) => string })[] = [
   { name: 'answer_format', description: 'The JSON that the reply must hold', required: true, text: answerFormat },
 ];
 
-export const PLACEHOLDERS: Placeholder[] = PARTS.map(({ text: _, ...placeholder }) => placeholder);
+export const PLACEHOLDERS: Placeholder[] = PARTS.map(({ name, description, required }) => ({
+  name,
+  description,
+  required,
+}));
 
 const PLACEHOLDER = /\{\{\s*([\w .-]+?)\s*\}\}(\n*)/g;
 

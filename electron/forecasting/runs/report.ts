@@ -37,8 +37,8 @@ type Spend = Pick<RunSummary, 'calls' | 'spentUsd' | 'assumedUsd' | 'reservedUsd
 
 function spendOf(db: Reader, run: number): Spend {
   const sql = `SELECT count(*) AS calls, count(*) - count(usd) AS unpricedCalls,
-      total(usd) FILTER (state != 'reserved') AS spentUsd, total(usd) FILTER (state = 'assumed') AS assumedUsd,
-      total(usd) FILTER (state = 'reserved') AS reservedUsd
+      total(usd) FILTER (WHERE state != 'reserved') AS spentUsd, total(usd) FILTER (WHERE state = 'assumed') AS assumedUsd,
+      total(usd) FILTER (WHERE state = 'reserved') AS reservedUsd
     FROM calls WHERE run = ?`;
   return required(db.get<Spend>(sql, run), 'spend');
 }
