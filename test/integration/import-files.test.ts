@@ -145,6 +145,17 @@ describe('a table as people save it', () => {
     expect(bodies('resolution')).toHaveLength(1);
   });
 
+  test("JSON Lines takes Python's NaN for no value, and a line that is no object for a bad row", async () => {
+    const { run, bodies } = importingWorkspace();
+    const file = '# exported\n{"event": "Is \\"NaN\\" a word?", "p": 0.5, "outcome": NaN}';
+    expect(await run(file, { skipBadRows: true })).toMatchObject({
+      counts: { skippedRows: 1 },
+      warnings: [{ row: 1 }],
+    });
+    expect(bodies('question')).toMatchObject([{ title: 'Is "NaN" a word?' }]);
+    expect(bodies('resolution')).toEqual([]);
+  });
+
   test("a workbook's dates close at the end of the day, and its rows keep their numbers", async () => {
     const { run, bodies } = importingWorkspace();
     const file = await workbook([

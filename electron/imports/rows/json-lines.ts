@@ -21,11 +21,19 @@ function keepDigits(_: string, value: unknown, context?: { source?: string }): u
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? context?.source : value;
 }
 
+function parseValue(line: string): unknown {
+  // Python writes a missing number as NaN, which JSON lacks. Texts are matched too, so that they are left alone.
+  const json = line.includes('NaN')
+    ? line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (found) => (found === 'NaN' ? 'null' : found))
+    : line;
+  return JSON.parse(json, /:\s*\d{16}/.test(json) ? keepDigits : undefined);
+}
+
 function parseLine(line: string): object {
-  const record: unknown = JSON.parse(line);
+  const record = parseValue(line);
   if (typeof record !== 'object' || record === null || Array.isArray(record)) throw new Error('it is not in braces');
   if (nestsDeeper(record, LIMITS.nesting)) throw new Error(`it passes the limit of ${LIMITS.nesting} for nesting`);
-  return /:\s*\d{16}/.test(line) ? (JSON.parse(line, keepDigits) as object) : record;
+  return record;
 }
 
 function rowOf(line: string, number: number, columns: Map<string, number>): Row {

@@ -48,7 +48,7 @@ async function openTextSheet(
       `${file.path} is one JSON document. Save a forecast table as JSON Lines, with one object on each line.`,
     );
   }
-  const sheet = /^\s*\{/.test(start)
+  const sheet = /^\s*(?:(?:#|\/\/|```).*\n+)*\{/.test(start)
     ? await openJsonLines(text, (done) => report({ stage: 'Finding the columns', done, total: 1 }))
     : openDelimited(text, start, knows);
   const example = /\p{L}{0,20}\P{ASCII}[^,;\t\n"]{0,40}/u.exec(start)?.[0];
