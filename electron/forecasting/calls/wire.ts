@@ -1,5 +1,5 @@
 import { LIMITS } from '../../../shared/limits.ts';
-import { redact } from './redact.ts';
+import { redact, SHORTEST_IN_ERRORS } from './redact.ts';
 
 export interface Received {
   status: number;
@@ -50,7 +50,7 @@ export function openWire(send: typeof fetch, key: string | undefined, signal: Ab
       const options = { ...init, signal, redirect: 'manual', dispatcher: patientDispatcher };
       const response = await send(url, options as RequestInit);
       const { status, headers } = response;
-      const body = redact(await readBody(response), key);
+      const body = redact(await readBody(response), key, response.ok ? undefined : SHORTEST_IN_ERRORS);
       wire.received = { status, headers, body };
       return new Response(body || null, { status, headers: { 'content-type': 'application/json' } });
     },

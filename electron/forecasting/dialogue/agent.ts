@@ -78,7 +78,9 @@ export function afterPredict(brief: Brief, dialogue: Dialogue, { text, failure }
     if (!isBinary && failure.kind === 'rejected' && !failure.mayBeBilled) {
       return { dialogue: goBinary, error, outcome: { next: 'call' } };
     }
-    return { dialogue, error, outcome: { next: 'fail', reason: error, failure } };
+    const wasWrongGuess = failure.kind === 'rejected' && !dialogue.byMarket;
+    const kept = wasWrongGuess ? { ...dialogue, learnt: {} } : dialogue;
+    return { dialogue: kept, error, outcome: { next: 'fail', reason: error, failure } };
   }
   if (isBinary) return afterMarket(brief, dialogue, text);
   if (brief.markets.length > 1 && isBinaryReply(text)) return { dialogue: goBinary, outcome: { next: 'call' } };

@@ -71,7 +71,9 @@ function afterFailure(tx: Transaction, { job, model }: Claim, failure: Failure, 
     return { state: 'queued', error: message, dueAt: now + wait, setbacks: job.setbacks + 1 };
   }
   const error = isTooLong ? `${message} It asks for a pause of ${Math.round(wait / MINUTE)} minutes.` : message;
-  if (isTooLong || DEAD_ENDS.includes(kind)) {
+  // An agent may answer 404 for one event that it does not know.
+  const mayBeEvent = kind === 'absent' && model.settings.provider === 'prophet-agent';
+  if (isTooLong || (DEAD_ENDS.includes(kind) && !mayBeEvent)) {
     const sql = "UPDATE jobs SET state = 'failed', error = ? WHERE state = 'queued' AND run = ? AND forecaster = ?";
     tx.run(sql, `Given up, as another call to this forecaster failed. ${error}`, job.run, job.forecaster);
   }
