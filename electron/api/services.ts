@@ -1,3 +1,4 @@
+import { serveArenas } from '../arena/service.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { serveRuns } from '../forecasting/runs/service.ts';
 
@@ -18,4 +19,4 @@ export interface ServiceContext {
 export type Service = (deps: Dependencies, context: ServiceContext) => Promise<void>;
 
 /** What runs in the background for as long as the window or `serve` has a workspace open. */
-export const SERVICES: Service[] = [serveRuns];
+export const SERVICES: Service[] = [serveArenas, serveRuns];

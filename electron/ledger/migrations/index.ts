@@ -1,3 +1,4 @@
+import { arenas } from './001-arenas.ts';
 import { ledger } from './001-ledger.ts';
 import { markets } from './001-markets.ts';
 import { projections } from './001-projections.ts';
@@ -5,4 +6,4 @@ import { runs } from './001-runs.ts';
 import { workState } from './001-work-state.ts';
 
 /** The migration at index n takes format n to format n + 1. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [[ledger, projections, workState, markets, runs].join('\n')];
+export const MIGRATIONS: readonly string[] = [[ledger, projections, workState, markets, runs, arenas].join('\n')];

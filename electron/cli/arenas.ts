@@ -1,0 +1,184 @@
+import { type Command, Option } from 'commander';
+import { z } from 'zod';
+import {
+  type Activity,
+  ARENA_DEFAULTS,
+  type Arena,
+  type ArenaSettings,
+  arenaSettings,
+  DEFAULT_MIN_GAP_HOURS,
+} from '../../shared/contract/arenas.ts';
+import type { Client } from '../../shared/contract/index.ts';
+import { type VenueId, venueId } from '../../shared/contract/markets.ts';
+import { formatCount, formatUsd, NO_VALUE } from '../../shared/format.ts';
+import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
+import { formatTable, warn } from './output.ts';
+
+const SHOWN_ACTIVITY = 20;
+
+interface SettingOptions {
+  forecaster?: string[];
+  budget?: number;
+  venue?: VenueId[];
+  perDay?: number;
+  query?: string;
+  category?: string[];
+  minVolume?: number;
+  nearCertain?: number;
+  maxDays?: number;
+  minGap?: number;
+  horizons?: number[];
+  news?: boolean;
+}
+
+function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSettings {
+  const { horizons: hoursBefore, minGap: minGapHours } = options;
+  const halfway = minGapHours === undefined ? base.rounds : { kind: 'halfway' as const, minGapHours };
+  return {
+    forecasters: options.forecaster ?? base.forecasters,
+    dailyBudgetUsd: options.budget ?? base.dailyBudgetUsd,
+    venues: options.venue ?? base.venues,
+    eventsPerDay: options.perDay ?? base.eventsPerDay,
+    query: options.query ?? base.query,
+    categories: options.category?.filter(Boolean) ?? base.categories,
+    minVolume: options.minVolume ?? base.minVolume,
+    nearCertain: options.nearCertain ?? base.nearCertain,
+    maxDaysToEnd: options.maxDays ?? base.maxDaysToEnd,
+    rounds: hoursBefore ? { kind: 'horizons', hoursBefore } : halfway,
+    gatherNews: options.news ?? base.gatherNews,
+  };
+}
+
+function addSettingOptions(command: Command, isNew: boolean): Command {
+  const { shape } = arenaSettings;
+  const number = (schema: z.ZodType<number, number>): ((text: string) => number) => parsedBy(numeral.pipe(schema));
+  const note = (value: unknown): string => (isNew ? ` (default: ${String(value)})` : '');
+  const hourList = z
+    .string()
+    .transform((text) => text.split(',').map((part) => part.trim()))
+    .pipe(z.array(numeral));
+  const { venues, eventsPerDay, minVolume, nearCertain, maxDaysToEnd } = ARENA_DEFAULTS;
+  return command
+    .addOption(new Option('--forecaster <name...>', 'who is asked').makeOptionMandatory(isNew))
+    .addOption(
+      new Option('--budget <usd>', 'the most that model calls may cost in a UTC day')
+        .argParser(number(shape.dailyBudgetUsd))
+        .makeOptionMandatory(isNew),
+    )
+    .addOption(new Option('--venue <venue...>', `where events come from${note(venues)}`).choices(venueId.options))
+    .option('--per-day <n>', `events to add each day${note(eventsPerDay)}`, number(shape.eventsPerDay))
+    .option('--query <words>', 'only events that match these words')
+    .option('--category <name...>', 'only these categories; "" for all')
+    .option('--min-volume <n>', `skip events that have traded less${note(minVolume)}`, number(shape.minVolume))
+    .option('--near-certain <p>', `skip events priced this surely${note(nearCertain)}`, number(shape.nearCertain))
+    .option('--max-days <n>', `skip events that end later${note(maxDaysToEnd)}`, number(shape.maxDaysToEnd))
+    .option(
+      '--min-gap <hours>',
+      `rounds fall halfway to the end, down to this gap${note(DEFAULT_MIN_GAP_HOURS)}`,
+      parsedBy(numeral),
+    )
+    .addOption(
+      new Option('--horizons <hours>', 'rounds fall at fixed hours before the end, such as 168,24,6')
+        .argParser(parsedBy(hourList))
+        .conflicts('minGap'),
+    )
+    .option('--news', `gather news for each round${isNew ? ' (default)' : ''}`)
+    .option('--no-news', 'show forecasters the question and prices alone');
+}
+
+function listInWords(arenas: Arena[]): string {
+  if (arenas.length === 0) return 'There are no arenas yet. Add one with "reckoner arenas add".';
+  for (const { name, problems } of arenas) for (const problem of problems) warn(`warning: ${name}: ${problem}`);
+  return formatTable(arenas, [
+    { title: 'Arena', cell: ({ name }) => name },
+    { title: 'State', cell: (one) => (one.paused ? 'paused' : one.budgetSpentUntil ? 'budget spent' : 'on') },
+    { title: 'Today', cell: (one) => `${formatUsd(one.spentTodayUsd)} of ${formatUsd(one.settings.dailyBudgetUsd)}` },
+    { title: 'Events', cell: ({ events }) => formatCount(events), align: 'right' },
+    { title: 'Forecasts', cell: ({ forecasts }) => formatCount(forecasts), align: 'right' },
+    { title: 'Next round', cell: ({ nextRoundAt }) => nextRoundAt ?? NO_VALUE },
+    { title: 'Forecasters', cell: ({ settings }) => settings.forecasters.join(', ') },
+  ]);
+}
+
+export function activityInWords({ kind, event, message }: Activity): string {
+  return [kind === 'fault' ? 'fault' : null, event, message].filter(Boolean).join(': ');
+}
+
+function detailInWords({ arena, events, activity }: Awaited<ReturnType<Client['arenas']['get']>>): string {
+  const table = formatTable(events, [
+    { title: 'Event', cell: ({ event }) => event },
+    { title: 'Status', cell: ({ status, tracked }) => (tracked ? status : 'untracked') },
+    { title: 'Rounds', cell: ({ rounds }) => formatCount(rounds), align: 'right' },
+    { title: 'Next round', cell: ({ nextRoundAt }) => nextRoundAt ?? NO_VALUE },
+    { title: 'Title', cell: ({ title }) => title },
+  ]);
+  const log = activity.slice(0, SHOWN_ACTIVITY).map((line) => `${line.at} ${activityInWords(line)}`);
+  return [listInWords([arena]), events.length > 0 ? table : '', log.join('\n')].filter(Boolean).join('\n\n');
+}
+
+function savedInWords(arena: Arena): string {
+  const hint = arena.paused ? '' : '\n\nIt runs while the app is open, or "reckoner watch" is running.';
+  return listInWords([arena]) + hint;
+}
+
+function inOwnWorkspace(command: Command, work: (context: CommandContext) => Promise<void>): Promise<void> {
+  return inWorkspace(command, work, { mustExist: true });
+}
+
+type NewOptions = SettingOptions & Required<Pick<SettingOptions, 'forecaster' | 'budget'>> & { paused?: boolean };
+
+function addSaving(arenas: Command): void {
+  addSettingOptions(arenas.command('add').description('add an arena').argument('<name>'), true)
+    .option('--paused', 'save it without starting it')
+    .action((name: string, options: NewOptions, command: Command) =>
+      inOwnWorkspace(command, async ({ client, show }) => {
+        const base = { ...ARENA_DEFAULTS, forecasters: options.forecaster, dailyBudgetUsd: options.budget };
+        const settings = withOptions(base, options);
+        show(await client.arenas.add({ name, settings, paused: options.paused }), savedInWords);
+      }),
+    );
+  addSettingOptions(arenas.command('edit').description('change the settings that are named').argument('<name>'), false)
+    .option('--rename <name>', 'give it another name')
+    .action((name: string, options: SettingOptions & { rename?: string }, command: Command) =>
+      inOwnWorkspace(command, async ({ client, show }) => {
+        const settings = withOptions((await client.arenas.get({ name })).arena.settings, options);
+        show(await client.arenas.edit({ name, newName: options.rename, settings }), savedInWords);
+      }),
+    );
+}
+
+export function addArenas(program: Command): void {
+  const arenas = program.command('arenas').description('forecast live markets on a schedule, within a daily budget');
+  const onOne = (
+    verb: string,
+    about: string,
+    work: (context: CommandContext, name: string) => Promise<void>,
+  ): Command =>
+    arenas
+      .command(verb)
+      .description(about)
+      .argument('<name>')
+      .action((name: string, _: unknown, command: Command) =>
+        inOwnWorkspace(command, (context) => work(context, name)),
+      );
+  arenas
+    .command('list', { isDefault: true })
+    .description("list the arenas, with today's spend")
+    .action((_: unknown, command: Command) =>
+      inOwnWorkspace(command, async ({ client, show }) => show(await client.arenas.list(), listInWords)),
+    );
+  addSaving(arenas);
+  onOne('show', "show an arena's events and recent activity", async ({ client, show }, name) =>
+    show(await client.arenas.get({ name }), detailInWords),
+  );
+  onOne('pause', 'stop adding events and asking; its events still settle', async ({ client, show }, name) =>
+    show(await client.arenas.setPaused({ name, paused: true }), savedInWords),
+  );
+  onOne('resume', 'go on after a pause', async ({ client, show }, name) =>
+    show(await client.arenas.setPaused({ name, paused: false }), savedInWords),
+  );
+  onOne('remove', 'remove an arena; its forecasts stay', async ({ client, show }, name) => {
+    await client.arenas.remove({ name });
+    show({ removed: name }, () => `Removed "${name}". Its forecasts stay, and its events stay tracked.`);
+  });
+}

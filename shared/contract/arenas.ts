@@ -1,0 +1,116 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { eventKey, instant } from '../model/common.ts';
+import { eventStatus, venueId } from './markets.ts';
+
+const hours = z.number().min(0.25).max(8760);
+
+export const roundPlan = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('halfway'),
+    minGapHours: hours.describe('Rounds stop once the next would follow the last by less than this'),
+  }),
+  z.object({
+    kind: z.literal('horizons'),
+    hoursBefore: z.array(hours).min(1).max(20).describe('A round falls this long before the end, for each'),
+  }),
+]);
+export type RoundPlan = z.infer<typeof roundPlan>;
+
+export const arenaSettings = z.object({
+  venues: z.array(venueId).min(1, 'Choose at least one venue'),
+  forecasters: z.array(z.string().min(1)).min(1, 'Choose at least one forecaster').describe('By name'),
+  dailyBudgetUsd: z.number().nonnegative().describe('The most that model calls may cost in a UTC day'),
+  eventsPerDay: z.int().min(0).max(500).describe('How many events are added in a UTC day. 0 winds the arena down'),
+  query: z.string().trim().max(200).describe('Words to search each venue for. Empty for every open event'),
+  categories: z.array(z.string().trim().min(1)).max(50).describe('Empty for all'),
+  minVolume: z.number().nonnegative().describe("Less than this is illiquid. In the venue's own unit"),
+  nearCertain: z
+    .number()
+    .gt(0.5)
+    .max(1)
+    .describe('An event is skipped if each of its markets is priced at least this close to yes or to no'),
+  maxDaysToEnd: z.number().positive().max(3650).describe('Events that end later are skipped'),
+  rounds: roundPlan,
+  gatherNews: z.boolean().describe('Without it, forecasters see the question and the prices alone'),
+});
+export type ArenaSettings = z.infer<typeof arenaSettings>;
+
+export const DEFAULT_MIN_GAP_HOURS = 3;
+
+/** Forecasters and a budget have no default: they spend the user's money. */
+export const ARENA_DEFAULTS: Omit<ArenaSettings, 'forecasters' | 'dailyBudgetUsd'> = {
+  venues: ['kalshi', 'polymarket'],
+  eventsPerDay: 20,
+  query: '',
+  categories: [],
+  minVolume: 1000,
+  nearCertain: 0.95,
+  maxDaysToEnd: 30,
+  rounds: { kind: 'halfway', minGapHours: DEFAULT_MIN_GAP_HOURS },
+  gatherNews: true,
+};
+
+const name = z.string().trim().min(1, 'Give the arena a name').max(80);
+
+export const arena = z.object({
+  name,
+  settings: arenaSettings,
+  paused: z.boolean(),
+  createdAt: instant,
+  spentTodayUsd: z.number().describe('In this UTC day. Calls in flight or of unknown usage count at their worst case'),
+  budgetSpentUntil: instant.nullable().describe('Set while rounds wait for the next day'),
+  addedToday: z.int(),
+  events: z.int(),
+  openEvents: z.int(),
+  rounds: z.int(),
+  forecasts: z.int(),
+  nextRoundAt: instant.nullable().describe('In the past if a round is overdue'),
+  problems: z.array(z.string()).describe('What holds it back now, such as an outage or a missing key'),
+});
+export type Arena = z.infer<typeof arena>;
+
+export const arenaEvent = z.object({
+  event: eventKey,
+  title: z.string(),
+  category: z.string().nullable(),
+  status: eventStatus,
+  tracked: z.boolean().describe('An event that the user has untracked gets no more rounds'),
+  endsAt: instant.nullable().describe("The scheduled close, or the venue's expected end if that comes first"),
+  rounds: z.int(),
+  nextRoundAt: instant.nullable().describe('Null if none is left'),
+  fault: z.string().nullable().describe('Why the round that is due could not be taken'),
+});
+export type ArenaEvent = z.infer<typeof arenaEvent>;
+
+export const activity = z.object({
+  id: z.int(),
+  arena: name,
+  at: instant,
+  kind: z.enum(['added', 'round', 'change', 'dropped', 'note', 'fault']),
+  event: eventKey.nullable(),
+  title: z.string().nullable().describe("The event's title"),
+  message: z.string().describe('It quotes no price or probability'),
+});
+export type Activity = z.infer<typeof activity>;
+
+const named = z.object({ name });
+
+export const arenas = {
+  list: oc.output(z.array(arena)),
+  get: oc.input(named).output(
+    z.object({
+      arena,
+      events: z.array(arenaEvent).describe('Next round first'),
+      activity: z.array(activity).describe('Newest first'),
+    }),
+  ),
+  /** A scheduler starts on it at once, unless it is paused. */
+  add: oc.input(named.extend({ settings: arenaSettings, paused: z.boolean().optional() })).output(arena),
+  /** Filters apply to events that are added from now on, and the rest to every next round. */
+  edit: oc.input(named.extend({ settings: arenaSettings, newName: name.optional() })).output(arena),
+  /** Pausing drops the calls that wait. Its events still settle. */
+  setPaused: oc.input(named.extend({ paused: z.boolean() })).output(arena),
+  /** Its forecasts stay, and its events stay tracked. */
+  remove: oc.input(named),
+};
