@@ -2,17 +2,20 @@ import { ORPCError } from '@orpc/server';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../../shared/errors.ts';
+import { addArenas } from './arenas.ts';
 import { addDemo } from './demo.ts';
 import { addImport } from './import.ts';
 import { addMarkets } from './markets.ts';
 import { addForecast } from './forecast.ts';
 import { addForecasters } from './forecasters.ts';
+import { addResearch } from './research.ts';
 import { addRuns } from './runs.ts';
 import { warn } from './output.ts';
 import { addScore } from './score.ts';
 import { addServe } from './serve.ts';
 import { addSync } from './sync.ts';
 import { addVerify } from './verify.ts';
+import { addWatch } from './watch.ts';
 
 const COMMANDS = [
   addImport,
@@ -22,6 +25,9 @@ const COMMANDS = [
   addScore,
   addMarkets,
   addSync,
+  addResearch,
+  addArenas,
+  addWatch,
   addVerify,
   addServe,
   addDemo,

@@ -51,12 +51,7 @@ export function freezeSearch(
     const search = { ...record, dropped, warnings };
     const sources = [...own, ...found, ...carried];
     const { id } = tx.append('context', { round: current.round, sources, search, written });
-    const listed = sources.map(({ title, url, publishedAt }) => ({
-      title,
-      url: url ?? null,
-      publishedAt: publishedAt ?? null,
-    }));
-    return { round: current.round, context: id, sources: listed, search };
+    return { round: current.round, context: id, sources: sources.length, search };
   });
 }
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isWebLink } from '../links.ts';
 import { entryId, instant } from '../model/common.ts';
 import { search } from '../model/context.ts';
+import { eventDetail } from './events.ts';
 import { withProgress } from './progress.ts';
 
 export const backEndId = z.enum(['gdelt', 'tavily', 'brave', 'exa', 'searxng', 'feeds']);
@@ -63,22 +64,31 @@ const backEndView = z.object({
 });
 export type BackEndView = z.infer<typeof backEndView>;
 
-export const researchSetup = z.object({
+const researchSetup = z.object({
   settings: researchSettings,
   backEnds: z.array(backEndView),
   keyStorage: z.enum(['keychain', 'memory']).describe('`memory`: a key that is typed in is lost on quitting'),
 });
 export type ResearchSetup = z.infer<typeof researchSetup>;
 
-export const gathered = z.object({
+const gathered = z.object({
   round: entryId,
   context: entryId,
-  sources: z.array(z.object({ title: z.string(), url: z.string().nullable(), publishedAt: instant.nullable() })),
+  sources: z.int().describe("How many the new context holds, the user's own included"),
   search,
 });
 export type Gathered = z.infer<typeof gathered>;
 
-export const ownSource = z.object({
+const sourceList = z.object({
+  round: entryId,
+  takenAt: instant.nullable(),
+  context: entryId.nullable().describe("The round's latest"),
+  sources: eventDetail.shape.contexts.element.shape.sources,
+  search: search.nullable(),
+});
+export type SourceList = z.infer<typeof sourceList>;
+
+const ownSource = z.object({
   round: entryId,
   title: z.string().trim().min(1, 'A source needs a title').max(500),
   url: webAddress.optional(),
@@ -90,7 +100,7 @@ export type OwnSource = z.infer<typeof ownSource>;
 const edited = z.object({ context: entryId, warning: z.string().nullable() });
 export type Edited = z.infer<typeof edited>;
 
-export const checked = z.object({ ok: z.boolean(), detail: z.string() });
+const checked = z.object({ ok: z.boolean(), detail: z.string() });
 export type Checked = z.infer<typeof checked>;
 
 const apiKey = z
@@ -111,6 +121,8 @@ export const research = {
   gather: oc
     .input(z.union([z.strictObject({ event: z.string() }), z.strictObject({ round: entryId })]))
     .output(withProgress(gathered)),
+  /** Of the event's latest round, unless one is named. It shows no price, so the event stays unseen. */
+  sources: oc.input(z.object({ event: z.string(), round: entryId.optional() })).output(sourceList),
   add: oc.input(ownSource).output(edited),
   drop: oc
     .input(z.object({ context: entryId.describe('The context that the user was reading'), position: z.int().min(1) }))

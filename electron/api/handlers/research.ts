@@ -3,6 +3,7 @@ import type { Dependencies } from '../../dependencies.ts';
 import { describeBackEnd, storeKey } from '../../research/back-ends/index.ts';
 import { addSource, dropSource } from '../../research/edit.ts';
 import { gatherSources } from '../../research/gather.ts';
+import { listSources } from '../../research/list.ts';
 import { probeBackEnd } from '../../research/probe.ts';
 import { configureResearch, readResearchSettings } from '../../research/settings.ts';
 import { procedure, streamProgress } from '../procedure.ts';
@@ -31,6 +32,7 @@ export const research = {
   gather: api.gather.handler(({ context, input, signal }) =>
     streamProgress((report) => gatherSources(context.deps, { ...input, report, signal })),
   ),
+  sources: api.sources.handler(({ context, input }) => listSources(context.deps, input.event, input.round)),
   add: api.add.handler(({ context, input }) => addSource(context.deps, input)),
   drop: api.drop.handler(({ context, input }) => dropSource(context.deps, input.context, input.position)),
 };

@@ -52,7 +52,7 @@ async function ask(call: SearchCall, words: string[]): Promise<Page> {
 }
 
 export async function searchGdelt(call: SearchCall, query: string): Promise<Page> {
-  const words = keywordsOf(query).filter(({ length }) => length >= SHORTEST_WORD);
+  const words = keywordsOf(query).filter((word) => word.replace(/\p{P}/gu, '').length >= SHORTEST_WORD);
   if (words.length === 0) {
     throw new ServiceError('refusal', `GDELT needs a word of three letters or more, and "${query}" has none.`);
   }

@@ -32,7 +32,7 @@ export async function searchTavily(call: SearchCall, query: string, key: string)
       search_depth: 'basic',
       max_results: RESULTS_PER_QUERY,
       start_date: dayOf(call.from),
-      // It returns what came before this day, and the round's own day matters most.
+      // The end may be exclusive, and the round's own day matters most.
       end_date: dayOf(call.until + DAY),
     },
   });
