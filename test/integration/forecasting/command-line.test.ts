@@ -20,7 +20,7 @@ test('a run that is killed twice goes on, asks for no stored reply again and car
   const { client, directory, forecasts, server } = await modelBench(
     (request) => {
       if (allowance-- <= 0) return undefined;
-      answered.push(`${/match \d/.exec(request.prompt)} ${request.isRepair}`);
+      answered.push(`${/match \d/.exec(request.prompt)?.[0]} ${request.isRepair}`);
       return request.isRepair ? answerFor(request) : 'Hmm';
     },
     {
