@@ -2,6 +2,7 @@ import { createRouterClient } from '@orpc/server';
 import type { Client } from '../../shared/contract/index.ts';
 import { arenas } from './handlers/arenas.ts';
 import { imports } from './handlers/imports.ts';
+import { datasets } from './handlers/datasets.ts';
 import { events } from './handlers/events.ts';
 import { scores } from './handlers/scores.ts';
 import { markets } from './handlers/markets.ts';
@@ -23,6 +24,7 @@ export const router = {
   runs,
   arenas,
   events,
+  datasets,
   scores,
   imports,
 };

@@ -72,9 +72,9 @@ export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** Aborts on the first Ctrl-C or SIGTERM, so that a command can stop cleanly. A second one ends the process. */
+/** Aborts on Ctrl-C or SIGTERM, so that a command can stop cleanly. The launcher may pass the same signal on twice. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => controller.abort());
+  for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => controller.abort());
   return controller.signal;
 }

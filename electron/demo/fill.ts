@@ -13,14 +13,14 @@ import { type Random, seededRandom, simulateBelief, simulateEvent, type Temperam
 const EVENTS = 320;
 const OPEN_EVENTS = 12;
 const LEADS = [8 * DAY, 4 * DAY, 2 * DAY, 12 * HOUR];
-const MARKET: Temperament = { noise: 0.45, boldness: 1 };
+const MARKET: Temperament = { noise: 0.7, boldness: 1 };
 
 const CAST = [
   { name: 'Sim Sharp', noise: 0.12, boldness: 1, manner: 'It sees the true probability almost exactly.' },
-  { name: 'Sim Steady', noise: 0.45, boldness: 1, manner: 'It is exactly as good as the market.' },
+  { name: 'Sim Steady', noise: 0.7, boldness: 1, manner: 'It is as noisy as the market.' },
   { name: 'Sim Bold', noise: 0.35, boldness: 2, manner: 'It is overconfident by design.' },
   { name: 'Sim Timid', noise: 0.25, boldness: 0.4, manner: 'It is underconfident by design.' },
-  { name: 'Sim Noisy', noise: 1.1, boldness: 1, manner: 'It is unbiased, and often far off.' },
+  { name: 'Sim Noisy', noise: 1.4, boldness: 1, manner: 'It is unbiased, and often far off.' },
 ];
 
 type Member = (typeof CAST)[number] & { id: string };

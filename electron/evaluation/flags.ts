@@ -16,7 +16,10 @@ function leaksOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt
   else if (variant.cutoff === null) flags.push('cutoffUnknown');
   else if (roundAt === null || variant.cutoff > roundAt) flags.push('cutoffLater');
   if (forecast.context !== null && (variant.mode === 'both' || variant.mode === 'sources')) {
-    const context = db.get<ContextRow>('SELECT undated, later, retrospective FROM contexts WHERE seq = ?', forecast.context);
+    const context = db.get<ContextRow>(
+      'SELECT undated, later, retrospective FROM contexts WHERE seq = ?',
+      forecast.context,
+    );
     if (context?.undated) flags.push('undatedSources');
     if (context?.later || context?.retrospective) flags.push('laterSources');
   }

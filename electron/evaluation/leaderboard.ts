@@ -48,7 +48,8 @@ function scoreRow(row: Row, resample: Resample): Unranked {
 const RANKED_VALUES = {
   brier: (row: Unranked) => (row.provisional ? null : row.brier),
   ece: (row: Unranked) => (row.provisional ? null : row.ece),
-  averageReturn: (row: Unranked) => (row.pairedEvents < MIN_EVENTS || row.averageReturn === null ? null : -row.averageReturn),
+  averageReturn: (row: Unranked) =>
+    row.pairedEvents < MIN_EVENTS || row.averageReturn === null ? null : -row.averageReturn,
 };
 
 /** Equal scores share a rank. */
@@ -78,7 +79,11 @@ export function scoreLeaderboard({ ledger }: Dependencies, settings: ScoreSettin
     excluded,
     rows: scored.map((row) => ({
       ...row,
-      ranks: { brier: rankOf(row, scored, 'brier'), ece: rankOf(row, scored, 'ece'), averageReturn: rankOf(row, scored, 'averageReturn') },
+      ranks: {
+        brier: rankOf(row, scored, 'brier'),
+        ece: rankOf(row, scored, 'ece'),
+        averageReturn: rankOf(row, scored, 'averageReturn'),
+      },
     })),
   };
 }

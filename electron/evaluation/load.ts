@@ -45,10 +45,19 @@ export function requireKnown(what: string, wanted: string[] | undefined, known: 
 export function eventsIn(db: Reader, filter: ScoreFilter): EventRow[] {
   const named = filter.events?.map((name) => eventNamed(db, name).seq);
   const events = db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events ORDER BY key`);
-  requireKnown('category', filter.categories, events.map(({ category }) => category));
-  requireKnown('venue or data set', filter.venues, events.map(({ collection }) => collection));
+  requireKnown(
+    'category',
+    filter.categories,
+    events.map(({ category }) => category),
+  );
+  requireKnown(
+    'venue or data set',
+    filter.venues,
+    events.map(({ collection }) => collection),
+  );
   return events.filter(
-    (event) => passes(named, event.seq) && passes(filter.categories, event.category) && passes(filter.venues, event.collection),
+    (event) =>
+      passes(named, event.seq) && passes(filter.categories, event.category) && passes(filter.venues, event.collection),
   );
 }
 

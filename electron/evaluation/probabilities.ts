@@ -8,7 +8,10 @@ import { readMarkets } from '../ledger/queries/markets.ts';
 import { valueAt } from '../ledger/vectors.ts';
 import { select } from './select.ts';
 
-export function listScoredProbabilities({ ledger }: Dependencies, query: ScoredProbabilitiesQuery): ScoredProbabilities {
+export function listScoredProbabilities(
+  { ledger }: Dependencies,
+  query: ScoredProbabilitiesQuery,
+): ScoredProbabilities {
   return ledger.read((db) => {
     const answers = select(db, query.settings).rows.find(({ identity }) => identity.row === query.row)?.answers ?? [];
     const all = answers.flatMap(({ round, probabilities }) =>

@@ -48,8 +48,8 @@ function isWanted({ settings: { filter } }: Selector, variant: VariantRow): bool
 }
 
 /** A later answer to an earlier context. In a simulation it is not called a backtest, but it is timed like one. */
-function looksBack({ row }: ScoringEvent, { writtenHere, madeAt }: ForecastRow): boolean {
-  return writtenHere === 1 && madeAt !== null && !isOpenAt(row, madeAt);
+function looksBack({ row }: ScoringEvent, { writtenHere, inTime, madeAt }: ForecastRow): boolean {
+  return writtenHere === 1 && madeAt !== null && !(inTime === 1 && isOpenAt(row, madeAt));
 }
 
 function timeOf(round: ScoringRound, forecast: ForecastRow): number | null {
@@ -115,7 +115,12 @@ function unansweredCandidate(selector: Selector, round: ScoringRound): Candidate
 function countFailure(selector: Selector, event: ScoringEvent, failure: FailureRow): void {
   const variant = required(selector.variants.get(failure.variant), 'variant');
   const roundAt = event.rounds.get(failure.round)?.takenAt ?? null;
-  const standing = standingOf(event.row, { forecasterType: variant.type, writtenHere: true, madeAt: failure.madeAt, roundAt });
+  const standing = standingOf(event.row, {
+    forecasterType: variant.type,
+    writtenHere: true,
+    madeAt: failure.madeAt,
+    roundAt,
+  });
   const time = isOpenAt(event.row, failure.madeAt) ? failure.madeAt : roundAt;
   if (standing === 'late' || !isWanted(selector, variant) || !isInPeriod(selector, time)) return;
   if (passes(selector.settings.filter.provenances, standing)) {
@@ -129,7 +134,10 @@ function candidatesOf(selector: Selector, event: ScoringEvent): Candidate[] {
   return [...event.rounds.values()].flatMap((round) => {
     const forecasts = byRound.get(round.seq) ?? [];
     const isAnswered = forecasts.some(({ standing }) => standing !== 'late');
-    return [...forecastCandidates(selector, round, forecasts), ...(isAnswered ? [] : unansweredCandidate(selector, round))];
+    return [
+      ...forecastCandidates(selector, round, forecasts),
+      ...(isAnswered ? [] : unansweredCandidate(selector, round)),
+    ];
   });
 }
 
@@ -183,10 +191,20 @@ export function select(db: Reader, settings: ScoreSettings): Selection {
   requireKnown('forecaster', settings.filter.forecasters, [...names, MARKET]);
   const rows = new Rows(variants);
   const excluded = new Tally<Exclusion>();
-  const selector = { db, settings, rows, excluded, variants: new Map(variants.map((variant) => [variant.seq, variant])) };
+  const selector = {
+    db,
+    settings,
+    rows,
+    excluded,
+    variants: new Map(variants.map((variant) => [variant.seq, variant])),
+  };
 
-  const candidates = eventsIn(db, settings.filter).flatMap((row) => candidatesOf(selector, loadEvent(db, row, settings.baseline)));
-  const admitted = (settings.common ? keepCommon(candidates) : candidates).filter((candidate) => admit(selector, candidate));
+  const candidates = eventsIn(db, settings.filter).flatMap((row) =>
+    candidatesOf(selector, loadEvent(db, row, settings.baseline)),
+  );
+  const admitted = (settings.common ? keepCommon(candidates) : candidates).filter((candidate) =>
+    admit(selector, candidate),
+  );
   for (const [round, inRound] of Map.groupBy(admitted, (candidate) => candidate.round)) {
     if (!round.prices.some(Number.isFinite)) continue;
     const provenances = new Set(inRound.map(({ row }) => row.identity.provenance));
@@ -196,5 +214,8 @@ export function select(db: Reader, settings: ScoreSettings): Selection {
   }
 
   for (const row of rows.all()) excluded.absorb(row.excluded);
-  return { rows: rows.all().filter((row) => row.variant !== null || row.answers.length > 0), excluded: excluded.counts() };
+  return {
+    rows: rows.all().filter((row) => row.variant !== null || row.answers.length > 0),
+    excluded: excluded.counts(),
+  };
 }

@@ -18,7 +18,8 @@ export class Tally<Reason extends string> {
 
   counts(): Counts<Reason> {
     const counts: Counts<Reason> = {};
-    for (const [reason, things] of this.#things) counts[reason] = things.values().reduce((total, count) => total + count, 0);
+    for (const [reason, things] of this.#things)
+      counts[reason] = things.values().reduce((total, count) => total + count, 0);
     return counts;
   }
 }

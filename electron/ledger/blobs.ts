@@ -20,8 +20,8 @@ export interface PackedBlob {
 export function packBlob(text: string, visibility: Visibility): PackedBlob {
   const salt = randomBytes(visibility === 'private' ? 16 : 0);
   const bytes = Buffer.from(text);
-  // zlib hands back a view of a 16 KiB chunk, which a copy lets go of.
-  return { hash: blobHashOf(salt, bytes), salt, data: Buffer.from(deflateRawSync(bytes)) };
+  // zlib hands back a view of its chunk, so a small chunk keeps a short text small in memory.
+  return { hash: blobHashOf(salt, bytes), salt, data: deflateRawSync(bytes, { chunkSize: 1024 }) };
 }
 
 export function storeBlob(db: Writer, { hash, salt, data }: PackedBlob): string {

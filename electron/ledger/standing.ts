@@ -25,6 +25,8 @@ export interface ForecastTimes {
   forecasterType: Forecaster['type'];
   /** It carries a stamp, so its time is the ledger's own and not a file's word. */
   writtenHere: boolean;
+  /** False if it was past the deadline when it was recorded. A close that later moves back does not make it live. */
+  wasInTime?: boolean;
   madeAt: number | null;
   roundAt: number | null;
 }
@@ -37,11 +39,11 @@ export function standingOf(event: EventTimes, forecast: ForecastTimes): Standing
 
 function unsimulatedStandingOf(
   event: EventTimes,
-  { forecasterType, writtenHere, madeAt, roundAt }: ForecastTimes,
+  { forecasterType, writtenHere, wasInTime = true, madeAt, roundAt }: ForecastTimes,
 ): Standing {
   const close = closeOf(event);
   const isPastClose = (time: number | null): boolean => time !== null && close !== null && time > close;
   if (!writtenHere) return isPastClose(madeAt) ? 'late' : 'imported';
-  if (madeAt !== null && isOpenAt(event, madeAt)) return 'live';
+  if (wasInTime && madeAt !== null && isOpenAt(event, madeAt)) return 'live';
   return forecasterType === 'model' && !isPastClose(roundAt) ? 'backtest' : 'late';
 }

@@ -2,6 +2,9 @@ import type { ReportProgress } from '../../shared/contract/progress.ts';
 import { fillDemo } from '../demo/fill.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { previewImport, runImport } from '../imports/import-file.ts';
+import { scoreCalibration } from '../evaluation/calibration.ts';
+import { scoreLeaderboard } from '../evaluation/leaderboard.ts';
+import { listScoredProbabilities } from '../evaluation/probabilities.ts';
 import { rebuildProjections, verifyLedger } from '../ledger/verify.ts';
 
 /** Work that would stall the window, and so runs in a worker thread. Inputs and results must be plain data. */
@@ -9,6 +12,9 @@ const table = {
   verify: (deps: Dependencies, _: null, report: ReportProgress) => verifyLedger(deps.ledger, report),
   rebuild: (deps: Dependencies, _: null, report: ReportProgress) => rebuildProjections(deps.ledger, report),
   simulate: fillDemo,
+  leaderboard: scoreLeaderboard,
+  calibration: scoreCalibration,
+  probabilities: listScoredProbabilities,
   previewImport,
   import: runImport,
 };

@@ -5,16 +5,18 @@ import type { Dependencies } from '../dependencies.ts';
 import { readHead } from '../ledger/entries.ts';
 import { blindMode } from '../ledger/seen.ts';
 import { readSetting } from '../ledger/settings.ts';
+import { demoDirectory } from './open.ts';
 
 const COUNTS = 'SELECT (SELECT count(*) FROM events) AS events, (SELECT count(*) FROM forecasts) AS forecasts';
 
-export function describeWorkspace({ ledger, keys }: Dependencies): WorkspaceInfo {
+export function describeWorkspace({ ledger, keys, env }: Dependencies): WorkspaceInfo {
   return ledger.read((db) => ({
     directory: ledger.directory,
     author: ledger.author,
     entries: readHead(db).size,
     ...required(db.get<{ events: number; forecasts: number }>(COUNTS), 'counts'),
     simulated: db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined,
+    isDemo: ledger.directory === demoDirectory(env),
     blindMode: readSetting(db, blindMode),
     keyStorage: keys.storage,
     forecasterNames: db

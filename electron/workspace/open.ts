@@ -1,8 +1,10 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
 import type { Clock, Dependencies, KeyStore } from '../dependencies.ts';
 import { openLedger } from '../ledger/ledger.ts';
+import { type JsonFile, jsonFile } from './json-file.ts';
 
 export const systemClock: Clock = {
   now: () => Date.now(),
@@ -31,8 +33,17 @@ export function demoDirectory(env: Dependencies['env']): string {
   return join(homeDirectory(env), 'demo');
 }
 
+function lastOpened(env: Dependencies['env']): JsonFile<string> {
+  return jsonFile(join(homeDirectory(env), 'workspace.json'), z.string(), join(homeDirectory(env), 'workspace'));
+}
+
+/** Makes a folder the app's own workspace, for the next start and for the command line. */
+export function rememberWorkspace(directory: string, env: Dependencies['env']): void {
+  lastOpened(env).write(directory);
+}
+
 export function workspaceDirectory(chosen: string | undefined, env: Dependencies['env']): string {
-  return resolve(chosen || env.RECKONER_WORKSPACE || join(homeDirectory(env), 'workspace'));
+  return resolve(chosen || env.RECKONER_WORKSPACE || lastOpened(env).read());
 }
 
 /** Opens a workspace with the real clock, network and environment, except where the caller brings its own. */

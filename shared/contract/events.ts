@@ -30,13 +30,21 @@ export const eventQuery = z.object({
   status: eventStatus.optional(),
   category: z.string().optional(),
   venue: z.string().optional(),
-  sort: z.enum(['close', 'title', 'markets']).default('close').describe('`close`: the next to close, then the last closed'),
+  sort: z
+    .enum(['close', 'title', 'markets'])
+    .default('close')
+    .describe('`close`: the next to close, then the last closed'),
   reverse: z.boolean().default(false),
   baseline,
   offset: z.int().nonnegative().default(0),
   limit: z.int().min(1).max(500).default(100),
 });
 export type EventQuery = z.infer<typeof eventQuery>;
+
+export const eventSearch = eventQuery
+  .omit({ baseline: true, offset: true })
+  .extend({ limit: z.int().min(1).default(12) });
+export type EventSearch = z.infer<typeof eventSearch>;
 
 export const eventSummary = eventHead.extend({
   markets: z.int(),
@@ -53,7 +61,11 @@ export type EventSummary = z.infer<typeof eventSummary>;
 export const eventPage = z.object({ total: z.int(), items: z.array(eventSummary) });
 export type EventPage = z.infer<typeof eventPage>;
 
-export const facets = z.object({ categories: z.array(z.string()), venues: z.array(z.string()), forecasters: z.array(z.string()) });
+export const facets = z.object({
+  categories: z.array(z.string()),
+  venues: z.array(z.string()),
+  forecasters: z.array(z.string()),
+});
 export type Facets = z.infer<typeof facets>;
 
 const roundView = z.object({
@@ -61,7 +73,16 @@ const roundView = z.object({
   takenAt: instant.nullable(),
   context: entryId.nullable().describe('Its latest context'),
   quotes: z
-    .array(z.object({ price: z.number(), bid: z.number().nullable(), ask: z.number().nullable(), volume: z.number().nullable() }).nullable())
+    .array(
+      z
+        .object({
+          price: z.number(),
+          bid: z.number().nullable(),
+          ask: z.number().nullable(),
+          volume: z.number().nullable(),
+        })
+        .nullable(),
+    )
     .describe('One for each market; null where it has no price'),
 });
 export type RoundView = z.infer<typeof roundView>;
@@ -139,14 +160,23 @@ export const eventDetail = eventHead.extend({
 });
 export type EventDetail = z.infer<typeof eventDetail>;
 
-export const trailEntry = z.object({ seq: z.int(), id: entryId, kind: z.string(), recordedAt: instant, summary: z.string() });
+export const trailEntry = z.object({
+  seq: z.int(),
+  id: entryId,
+  kind: z.string(),
+  recordedAt: instant,
+  summary: z.string(),
+});
 export type TrailEntry = z.infer<typeof trailEntry>;
 
 export const ownForecast = z.object({
   event: z.string(),
   version: entryId.describe('The version of the event that the person was reading'),
   name: z.string().trim().min(1).max(80),
-  nonce: z.string().regex(/^[0-9a-f]{32}$/).describe('Random, and the same on a retry: one nonce gives one forecast'),
+  nonce: z
+    .string()
+    .regex(/^[0-9a-f]{32}$/)
+    .describe('Random, and the same on a retry: one nonce gives one forecast'),
   probabilities: z.array(z.object({ market: z.string(), probability })).min(1),
   rationale: z.string().trim().optional(),
   baseRate: z.object({ probability, referenceClass: z.string().trim().min(1) }).optional(),
@@ -162,6 +192,8 @@ const oneEvent = z.object({ event: z.string() });
 
 export const events = {
   list: oc.input(eventQuery).output(eventPage),
+  /** Keys and titles alone, so that it reveals nothing. */
+  find: oc.input(eventSearch).output(z.array(eventHead.pick({ key: true, title: true }))),
   facets: oc.output(facets),
   get: oc.input(oneEvent.extend({ baseline })).output(eventDetail),
   /** Lifts blind mode for one event, for good. */

@@ -1,5 +1,6 @@
 import type { ContractRouterClient } from '@orpc/contract';
 import { arenas } from './arenas.ts';
+import { datasets } from './datasets.ts';
 import { events } from './events.ts';
 import { forecasters } from './forecasters.ts';
 import { imports } from './imports.ts';
@@ -17,6 +18,7 @@ export const contract = {
   services,
   workspace,
   events,
+  datasets,
   scores,
   imports,
   forecasters,

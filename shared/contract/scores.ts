@@ -80,7 +80,14 @@ export const calibrationRow = rowIdentity.extend({
   probabilities: z.int(),
   ece: z.number(),
   points: z.array(
-    z.object({ bin: z.int(), count: z.int(), events: z.int(), meanProbability: z.number(), frequency: z.number(), band: interval }),
+    z.object({
+      bin: z.int(),
+      count: z.int(),
+      events: z.int(),
+      meanProbability: z.number(),
+      frequency: z.number(),
+      band: interval,
+    }),
   ),
 });
 export type CalibrationRow = z.infer<typeof calibrationRow>;
@@ -91,7 +98,11 @@ export type Calibration = z.infer<typeof calibration>;
 export const scoredProbabilitiesQuery = z.object({
   settings: scoreSettings,
   row: z.string(),
-  bin: z.int().min(0).max(BINS - 1).optional(),
+  bin: z
+    .int()
+    .min(0)
+    .max(BINS - 1)
+    .optional(),
   limit: z.int().min(1).max(5000).default(200),
 });
 export type ScoredProbabilitiesQuery = z.infer<typeof scoredProbabilitiesQuery>;

@@ -22,6 +22,7 @@ export const OUTSIDE_SERVICES = {
   brave: { name: 'Brave', defaultUrl: 'https://api.search.brave.com/res/v1', gapMs: 1000 },
   exa: { name: 'Exa', defaultUrl: 'https://api.exa.ai', gapMs: 200 },
   searxng: { name: 'SearXNG', defaultUrl: null, gapMs: 1000 },
+  huggingface: { name: 'Hugging Face', defaultUrl: 'https://huggingface.co', gapMs: 1000 },
 } satisfies Record<string, OutsideService>;
 
 export type ServiceId = keyof typeof OUTSIDE_SERVICES;

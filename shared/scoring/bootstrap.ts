@@ -46,7 +46,9 @@ export function resampler(seed: number): Resample {
 
 /** Sorted by key, so that the order in which events arrived changes no interval. */
 export function inClusters<Item extends Clustered>(items: Item[]): Item[][] {
-  return [...Map.groupBy(items, ({ cluster }) => cluster)].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+  return [...Map.groupBy(items, ({ cluster }) => cluster)]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, group]) => group);
 }
 
 export function columnOf<Item>(clusters: Item[][], value: (item: Item) => number): Float64Array {

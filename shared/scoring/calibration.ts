@@ -1,4 +1,13 @@
-import { type Clustered, columnOf, DRAWS, type Interval, inClusters, quantile, type Resample, ratioInterval } from './bootstrap.ts';
+import {
+  type Clustered,
+  columnOf,
+  DRAWS,
+  type Interval,
+  inClusters,
+  quantile,
+  type Resample,
+  ratioInterval,
+} from './bootstrap.ts';
 import { BINS, type BinTotals, ece, poolBins } from './ece.ts';
 
 export type EventBins = Clustered & { bins: BinTotals };
@@ -55,7 +64,11 @@ export function reliability(events: EventBins[], resample: Resample): Reliabilit
     if (count === 0) return [];
     const hits = observed[bin] ?? 0;
     const sizes = columnOf(clusters, ({ bins }) => bins.counts[bin] ?? 0);
-    const drawn = ratioInterval(columnOf(clusters, ({ bins }) => bins.observed[bin] ?? 0), sizes, resample);
+    const drawn = ratioInterval(
+      columnOf(clusters, ({ bins }) => bins.observed[bin] ?? 0),
+      sizes,
+      resample,
+    );
     // One cluster is one trial, however many markets it has.
     const trials = sizes.filter((size) => size > 0).length === 1 ? 1 : count;
     const wilson = wilsonInterval((hits / count) * trials, trials);

@@ -23,7 +23,10 @@ export const EXCLUSIONS = {
   void: { unit: ['market', 'markets'], why: 'void or settled in part' },
   alreadyFinal: { unit: PROBABILITIES, why: 'given after that market was decided' },
   unanswered: { unit: PROBABILITIES, why: 'not given by the forecaster' },
-  unpriced: { unit: ['market quote', 'market quotes'], why: 'with no price: out of the baseline, returns and gaps only' },
+  unpriced: {
+    unit: ['market quote', 'market quotes'],
+    why: 'with no price: out of the baseline, returns and gaps only',
+  },
   stalePrice: { unit: FORECASTS, why: 'made on quotes over an hour old: out of returns and gaps only' },
 } satisfies Record<string, Reason>;
 export type Exclusion = keyof typeof EXCLUSIONS;
@@ -63,7 +66,8 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
   tooFew: `Under ${MIN_EVENTS} shared events`,
 };
 
-export const BRIER_CONVENTION = 'Brier is (p − o)²: 0 is perfect, and always saying 50% gives 0.25. Other sites show twice this, or 1 minus it.';
+export const BRIER_CONVENTION =
+  'Brier is (p − o)²: 0 is perfect, and always saying 50% gives 0.25. Other sites show twice this, or 1 minus it.';
 
 export const NORMALIZED_RETURN_NOTE =
-  "The normalized market ties on every bet, so its return is that of always buying YES. Judge returns against 1.0, which breaks even.";
+  'The normalized market ties on every bet, so its return is that of always buying YES. Judge returns against 1.0, which breaks even.';

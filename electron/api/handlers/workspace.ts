@@ -8,7 +8,10 @@ const api = procedure.workspace;
 
 export const workspace = {
   info: api.info.handler(({ context }) => describeWorkspace(context.deps)),
-  revision: api.revision.handler(({ context: { deps } }) => `${deps.ledger.author}.${deps.ledger.revision()}`),
+  revision: api.revision.handler(({ context: { deps } }) => ({
+    workspace: deps.ledger.author,
+    revision: deps.ledger.revision(),
+  })),
   setBlindMode: api.setBlindMode.handler(({ context, input }) =>
     context.deps.ledger.write((tx) => writeSetting(tx, blindMode, input.on)),
   ),

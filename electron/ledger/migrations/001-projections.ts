@@ -101,6 +101,7 @@ CREATE TABLE forecasts (
   variant       INTEGER NOT NULL,
   context       INTEGER,
   written_here  INTEGER NOT NULL,
+  in_time       INTEGER NOT NULL, -- its event was open when it was recorded, as far as the ledger then knew
   made_at       INTEGER,
   sample        INTEGER,
   standing      TEXT NOT NULL,

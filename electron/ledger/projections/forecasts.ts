@@ -5,7 +5,7 @@ import { ruleChanged } from '../../../shared/model/rule-change.ts';
 import { toMillis } from '../../../shared/time.ts';
 import { readVersion } from '../entries.ts';
 import { getEvent } from '../queries/events.ts';
-import { standingOf } from '../standing.ts';
+import { isOpenAt, standingOf } from '../standing.ts';
 import { emptyVector, packVector, unpackVector } from '../vectors.ts';
 import { ensureVariant } from './forecasters.ts';
 import { referTo, referToRound, type Target, versionAt } from './target.ts';
@@ -43,7 +43,7 @@ export function projectForecast(target: Target, { seq, body }: Entry<'forecast'>
   const writtenHere = body.written !== undefined;
   const madeAt = toMillis(body.written?.at ?? body.statedAt);
   db.run(
-    'INSERT INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+    'INSERT INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     seq,
     eventSeq,
     round,
@@ -51,6 +51,7 @@ export function projectForecast(target: Target, { seq, body }: Entry<'forecast'>
     variant,
     body.context === undefined ? null : referTo(target, body.context, 'context'),
     Number(writtenHere),
+    Number(writtenHere && madeAt !== null && isOpenAt(event, madeAt)),
     madeAt,
     body.sample ?? null,
     standingOf(event, { forecasterType: type, writtenHere, madeAt, roundAt: takenAt }),
@@ -64,6 +65,7 @@ interface AssessedRow {
   version: number;
   forecasterType: Forecaster['type'];
   writtenHere: number;
+  inTime: number;
   madeAt: number | null;
   roundAt: number | null;
 }
@@ -73,7 +75,8 @@ export function reassessForecasts(target: Target, eventSeq: number): void {
   const { db } = target;
   const event = getEvent(db, eventSeq);
   const rows = db.all<AssessedRow>(
-    `SELECT f.seq, f.version, type AS forecasterType, written_here AS writtenHere, made_at AS madeAt, taken_at AS roundAt
+    `SELECT f.seq, f.version, type AS forecasterType, written_here AS writtenHere, in_time AS inTime,
+       made_at AS madeAt, taken_at AS roundAt
      FROM forecasts f JOIN rounds r ON r.seq = f.round JOIN variants v ON v.seq = f.variant
        JOIN forecasters ON forecasters.seq = v.forecaster
      WHERE f.event = ?`,
@@ -82,7 +85,7 @@ export function reassessForecasts(target: Target, eventSeq: number): void {
   for (const [version, forecasts] of Map.groupBy(rows, (row) => row.version)) {
     const drifted = Number(hasDrifted(target, version, event.version));
     for (const row of forecasts) {
-      const standing = standingOf(event, { ...row, writtenHere: row.writtenHere === 1 });
+      const standing = standingOf(event, { ...row, writtenHere: row.writtenHere === 1, wasInTime: row.inTime === 1 });
       db.run('UPDATE forecasts SET standing = ?, drifted = ? WHERE seq = ?', standing, drifted, row.seq);
     }
   }

@@ -8,6 +8,7 @@ export interface ForecastRow {
   version: number;
   context: number | null;
   writtenHere: number;
+  inTime: number;
   madeAt: number | null;
   standing: Standing;
   drifted: number;
@@ -18,7 +19,8 @@ export interface ForecastRow {
 export function forecastsOf(db: Reader, event: number): ForecastRow[] {
   return db
     .all<ForecastRow>(
-      `SELECT seq, round, variant, version, context, written_here AS writtenHere, made_at AS madeAt, standing, drifted, probabilities
+      `SELECT seq, round, variant, version, context, written_here AS writtenHere, in_time AS inTime,
+         made_at AS madeAt, standing, drifted, probabilities
        FROM forecasts WHERE event = ? AND sample IS NULL`,
       event,
     )

@@ -1,0 +1,8 @@
+import { downloadDataset } from '../../imports/download.ts';
+import { procedure } from '../procedure.ts';
+
+export const datasets = {
+  download: procedure.datasets.download.handler(({ context, input, signal }) =>
+    downloadDataset(context.deps, input.dataset, signal),
+  ),
+};

@@ -1,0 +1,77 @@
+import { type Command, Option } from 'commander';
+import { z } from 'zod';
+import { type ScoreSettings, scoreSettings } from '../../shared/contract/scores.ts';
+import { contextMode, provenance } from '../../shared/model/common.ts';
+import { BASELINES } from '../../shared/scoring/price.ts';
+import { DAY, toInstant } from '../../shared/time.ts';
+import { collect, numeral, parsedBy } from './command.ts';
+
+export interface ScoreOptions {
+  baseline?: string;
+  minLead?: number;
+  common?: boolean;
+  seed?: number;
+  forecaster?: string[];
+  event?: string[];
+  category?: string[];
+  venue?: string[];
+  provenance?: string[];
+  context?: string[];
+  from?: string;
+  to?: string;
+}
+
+const hours = z
+  .string()
+  .regex(/^(0|\d+(\.\d+)?[mhd])$/, 'Expected 0, or a span such as 90m, 3h or 2d')
+  .transform((text) => {
+    const amount = Number.parseFloat(text);
+    if (text.endsWith('m')) return amount / 60;
+    return text.endsWith('d') ? amount * 24 : amount;
+  });
+
+/** A bare date stands for the UTC day's start plus `intoDay`. */
+function moment(intoDay: number): z.ZodType<string> {
+  return z
+    .union(
+      [z.iso.date(), z.iso.datetime({ offset: true })],
+      'Expected a date such as 2026-03-01, or a time with a zone',
+    )
+    .transform((text) => toInstant(Date.parse(text) + (text.includes('T') ? 0 : intoDay)));
+}
+
+/** The settings and filters of every command that reads scores. */
+export function withScoreOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--baseline <kind>', "the market's probability (default: normalized)").choices(BASELINES))
+    .option('--min-lead <span>', 'leave out rounds nearer the close than this (default: 3h)', parsedBy(hours))
+    .option('--common', 'keep only the rounds that every forecaster answered')
+    .option('--seed <n>', "the bootstrap's seed (default: 1)", parsedBy(numeral.pipe(z.int32())))
+    .option('--forecaster <name...>', 'only these forecasters', collect)
+    .option('--event <id...>', 'only these events', collect)
+    .option('--category <name...>', 'only these categories', collect)
+    .option('--venue <name...>', 'only these venues or data sets', collect)
+    .addOption(new Option('--provenance <kind...>', 'only these provenances').choices(provenance.options))
+    .addOption(new Option('--context <mode...>', 'only forecasts that were shown this').choices(contextMode.options))
+    .option('--from <date>', 'only forecasts from this time on', parsedBy(moment(0)))
+    .option('--to <date>', 'only forecasts up to this time', parsedBy(moment(DAY - 1)));
+}
+
+export function toScoreSettings(options: ScoreOptions): ScoreSettings {
+  return scoreSettings.parse({
+    baseline: options.baseline,
+    minLeadHours: options.minLead,
+    common: options.common,
+    seed: options.seed,
+    filter: {
+      forecasters: options.forecaster,
+      events: options.event,
+      categories: options.category,
+      venues: options.venue,
+      provenances: options.provenance,
+      modes: options.context,
+      from: options.from,
+      to: options.to,
+    },
+  });
+}

@@ -1,0 +1,25 @@
+import type { EventHead, EventStatus } from '../../shared/contract/events.ts';
+import { toInstant } from '../../shared/time.ts';
+import type { EventRow } from '../ledger/queries/events.ts';
+import { isHidden } from '../ledger/seen.ts';
+import type { Reader } from '../ledger/sql.ts';
+import { closeOf, isOpenAt } from '../ledger/standing.ts';
+
+export function statusOf(event: EventRow, now: number): EventStatus {
+  if (event.settledAt !== null) return 'resolved';
+  return isOpenAt(event, now) ? 'open' : 'closed';
+}
+
+export function headOf(db: Reader, event: EventRow, now: number): EventHead {
+  const status = statusOf(event, now);
+  return {
+    key: event.key,
+    title: event.title,
+    category: event.category,
+    venue: event.collection,
+    status,
+    close: toInstant(closeOf(event)),
+    // A closed event can reopen, so only a resolved one is past being forecast blind.
+    hidden: status !== 'resolved' && isHidden(db, event.key),
+  };
+}

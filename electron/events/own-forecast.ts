@@ -1,0 +1,100 @@
+import type { OwnForecast, SavedForecast } from '../../shared/contract/events.ts';
+import { required, UserError } from '../../shared/errors.ts';
+import type { Stamp, Standing } from '../../shared/model/common.ts';
+import type { Entry } from '../../shared/model/entry.ts';
+import type { Market } from '../../shared/model/question.ts';
+import { ruleChanged } from '../../shared/model/rule-change.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { idAt, readEntry, readVersion } from '../ledger/entries.ts';
+import type { Transaction } from '../ledger/ledger.ts';
+import { type EventRow, getEvent } from '../ledger/queries/events.ts';
+import { roundsOf } from '../ledger/queries/rounds.ts';
+import { wasSeen } from '../ledger/seen.ts';
+import type { Reader } from '../ledger/sql.ts';
+import { freshenRound } from '../markets/refresh.ts';
+
+function ensurePerson(tx: Transaction, name: string, written: Stamp): string {
+  const sql = "SELECT seq FROM forecasters WHERE signer = ? AND name = ? AND type = 'person'";
+  const known = tx.get<{ seq: number }>(sql, written.author, name);
+  return known ? idAt(tx, known.seq) : tx.append('forecaster', { name, type: 'person', written }).id;
+}
+
+function earlierForecasts(db: Reader, event: number, person: string): Entry<'forecast'>[] {
+  const sql = `SELECT f.seq FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN entries e ON e.seq = v.forecaster
+    WHERE f.event = ? AND e.id = ? ORDER BY f.seq`;
+  return db.all<{ seq: number }>(sql, event, person).map(({ seq }) => readEntry(db, seq, 'forecast'));
+}
+
+/** The latest round, unless it predates the current version: then a round with no quotes, as no price is made up. */
+function roundFor(tx: Transaction, event: EventRow, written: Stamp): { round: string; context: string | undefined } {
+  const question = idAt(tx, event.version);
+  const latest = roundsOf(tx, event.seq).at(-1);
+  const entry = latest && readEntry(tx, latest.entry, 'round');
+  if (latest && entry?.body.question === question) {
+    return { round: entry.id, context: latest.context === null ? undefined : idAt(tx, latest.context) };
+  }
+  const round = tx.append('round', { question, takenAt: written.at, quotes: [], written }).id;
+  if (!latest?.context) return { round, context: undefined };
+  const { sources } = readEntry(tx, latest.context, 'context').body;
+  return { round, context: tx.append('context', { round, sources, written }).id };
+}
+
+function inMarketOrder(stated: OwnForecast['probabilities'], markets: Market[]): (number | null)[] {
+  const byMarket = new Map(stated.map(({ market, probability }) => [market, probability]));
+  if (byMarket.size < stated.length) throw new UserError('A market was given two probabilities.');
+  const unknown = stated.find(({ market }) => !markets.some(({ id }) => id === market));
+  if (unknown) throw new UserError(`This event has no market "${unknown.market}".`);
+  return markets.map(({ id }) => byMarket.get(id) ?? null);
+}
+
+/** A note cites a source as [1]. */
+function citationsIn(db: Reader, rationale: string, context: string | undefined): number[] {
+  const sources = context === undefined ? 0 : readEntry(db, context, 'context').body.sources.length;
+  const numbers = new Set([...rationale.matchAll(/\[(\d+)\]/g)].map(([, digits]) => Number(digits)));
+  return [...numbers].filter((number) => number >= 1 && number <= sources);
+}
+
+function record(tx: Transaction, input: OwnForecast, written: Stamp): string {
+  const event = getEvent(tx, input.event);
+  const forecaster = ensurePerson(tx, input.name, written);
+  const earlier = earlierForecasts(tx, event.seq, forecaster);
+  const repeat = earlier.find(({ body }) => body.written?.nonce === input.nonce);
+  if (repeat) return repeat.id;
+
+  const terms = readVersion(tx, event.version).body;
+  if (ruleChanged(readVersion(tx, input.version).body, terms)) {
+    throw new UserError('The rule changed while you were writing. Read the difference, then save again.');
+  }
+  const previous = earlier.at(-1);
+  if (previous && !input.reason)
+    throw new UserError(`${input.name} has forecast this event before. Give a reason for the revision.`);
+  const { round, context } = roundFor(tx, event, written);
+  const cites = citationsIn(tx, input.rationale ?? '', context);
+  return tx.append('forecast', {
+    forecaster,
+    round,
+    context,
+    probabilities: inMarketOrder(input.probabilities, terms.markets),
+    blind: event.settledAt === null && !wasSeen(tx, event.key) ? true : undefined,
+    rationale: input.rationale ? tx.putBlob(input.rationale, 'private') : undefined,
+    cites: cites.length > 0 ? cites : undefined,
+    baseRate: input.baseRate,
+    assumptions: input.assumptions?.length ? input.assumptions : undefined,
+    revises: previous && input.reason ? { id: previous.id, reason: input.reason } : undefined,
+    written: { ...written, nonce: input.nonce },
+  }).id;
+}
+
+/** Stamped on arrival, then set beside fresh quotes where the event is at a venue. */
+export async function saveOwnForecast(deps: Dependencies, input: OwnForecast): Promise<SavedForecast> {
+  const written = deps.ledger.stamp();
+  const { warning } = await freshenRound(deps, getEvent(deps.ledger.db, input.event).key);
+  return deps.ledger.write((tx) => {
+    const { id, seq, body } = readEntry(tx, record(tx, input, written), 'forecast');
+    const { standing } = required(
+      tx.get<{ standing: Standing }>('SELECT standing FROM forecasts WHERE seq = ?', seq),
+      'forecast',
+    );
+    return { id, standing, blind: body.blind ?? false, warning };
+  });
+}

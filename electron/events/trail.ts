@@ -1,0 +1,62 @@
+import type { TrailEntry } from '../../shared/contract/events.ts';
+import { UserError } from '../../shared/errors.ts';
+import { countOf } from '../../shared/format.ts';
+import type { Body, Entry, Kind } from '../../shared/model/entry.ts';
+import { toInstant } from '../../shared/time.ts';
+import { readEntry } from '../ledger/entries.ts';
+import { canonicalJson } from '../ledger/hash.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { getEvent } from '../ledger/queries/events.ts';
+import { markSeen } from '../ledger/seen.ts';
+import type { Reader } from '../ledger/sql.ts';
+
+const nameOf = (db: Reader, forecaster: string): string => readEntry(db, forecaster, 'forecaster').body.name;
+
+/** No summary holds a price or a probability, so the trail can be read blind. */
+const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
+  question: ({ markets }) => `The rule, with ${countOf(markets.length, 'market')}`,
+  amendment: ({ markets }) => `A new version, with ${countOf(markets.length, 'market')}`,
+  round: ({ quotes }) => countOf(quotes.length, 'quote'),
+  context: ({ sources }) => countOf(sources.length, 'source'),
+  attempt: ({ forecaster, purpose, error }, db) =>
+    `${nameOf(db, forecaster)}: ${purpose} call${error ? ', failed' : ''}`,
+  forecast: ({ forecaster, sample, revises }, db) =>
+    `${nameOf(db, forecaster)}${sample ? `, sample ${sample}` : ''}${revises ? ', a revision' : ''}`,
+  resolution: ({ outcomes, replaces }) =>
+    `${countOf(outcomes.length, 'market')} final${replaces ? `: ${replaces.reason}` : ''}`,
+};
+
+function summarise<K extends Kind>(db: Reader, entry: Entry<K>): string {
+  return summarisers[entry.kind]?.(entry.body, db) ?? '';
+}
+
+function seqsOf(db: Reader, key: string): number[] {
+  const ofRounds = ['round_entries', 'contexts', 'attempts'].map(
+    (table) => `SELECT seq FROM ${table} WHERE round IN (SELECT seq FROM rounds WHERE event = (SELECT seq FROM own))`,
+  );
+  const ofEvent = ['versions', 'forecasts', 'resolutions'].map(
+    (table) => `SELECT seq FROM ${table} WHERE event = (SELECT seq FROM own)`,
+  );
+  const sql = `WITH own (seq) AS (VALUES (?)) ${[...ofRounds, ...ofEvent].join(' UNION ALL ')} ORDER BY 1 DESC`;
+  return db.all<{ seq: number }>(sql, getEvent(db, key).seq).map(({ seq }) => seq);
+}
+
+export function readTrail(db: Reader, key: string): TrailEntry[] {
+  return seqsOf(db, key).map((seq) => {
+    const entry = readEntry(db, seq);
+    return {
+      seq,
+      id: entry.id,
+      kind: entry.kind,
+      recordedAt: toInstant(entry.recordedAt),
+      summary: summarise(db, entry),
+    };
+  });
+}
+
+export async function readTrailEntry(ledger: Ledger, key: string, id: string): Promise<string> {
+  const entry = readEntry(ledger.db, id);
+  if (!seqsOf(ledger.db, key).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${key}.`);
+  await markSeen(ledger, [key]);
+  return canonicalJson(entry.body);
+}
