@@ -1,0 +1,19 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasDisplay } from './display.ts';
+import { ELECTRON_FLAGS, ensureElectron } from './electron-binary.ts';
+import { ROOT, run, say, script } from './shell.ts';
+import { ensureSystemPackages, WINDOW_PACKAGES } from './system-packages.ts';
+
+ensureSystemPackages(WINDOW_PACKAGES);
+const electron = hasDisplay() ? ensureElectron() : { missing: 'There is no display' };
+if ('missing' in electron) {
+  say(`${electron.missing}, and live reloading needs the window. Use \`npm start\`.`);
+  process.exit(1);
+}
+// A development build overwrites dist/, which must not then pass for a finished one.
+rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
+const args = ['dev', '--watch', '--', ...ELECTRON_FLAGS, ...process.argv.slice(2)];
+process.exitCode = run(process.execPath, [script('electron-vite/bin/electron-vite.js'), ...args], {
+  ELECTRON_EXEC_PATH: electron.path,
+});

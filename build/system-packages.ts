@@ -1,0 +1,47 @@
+import { capture, IS_ROOT, say } from './shell.ts';
+
+export const WINDOW_PACKAGES = [
+  'libgtk-3-0',
+  'libnss3',
+  'libasound2',
+  'libgbm1',
+  'libxss1',
+  'libxtst6',
+  'fonts-noto-core',
+  'fonts-noto-cjk',
+];
+export const VIRTUAL_DISPLAY_PACKAGES = ['xvfb', 'xauth'];
+
+/** Newer Debian and Ubuntu have renamed some libraries with a `t64` suffix. */
+function spellings(name: string): string[] {
+  return [`${name}t64`, name];
+}
+
+function isInstalled(name: string): boolean {
+  return spellings(name).some(
+    (one) => capture('dpkg-query', ['-W', '-f=${db:Status-Status}', one]).output === 'installed',
+  );
+}
+
+function available(names: string[]): string[] {
+  return names.map((name) => spellings(name).find((one) => capture('apt-cache', ['show', one]).ok) ?? name);
+}
+
+/** As root it installs what is missing; otherwise it prints the command. Other systems are left to their own tools. */
+export function ensureSystemPackages(names: string[]): void {
+  if (process.platform !== 'linux' || !capture('dpkg-query', ['--version']).ok) return;
+  const missing = names.filter((name) => !isInstalled(name));
+  if (missing.length === 0) return;
+  if (!IS_ROOT) {
+    say(
+      `The window needs system packages. Install them with:\n  sudo apt-get update && sudo apt-get install -y ${available(missing).join(' ')}`,
+    );
+    return;
+  }
+  say(`Installing system packages: ${missing.join(' ')}`);
+  capture('apt-get', ['update']);
+  const { ok, output } = capture('apt-get', ['install', '-y', '--no-install-recommends', ...available(missing)], {
+    DEBIAN_FRONTEND: 'noninteractive',
+  });
+  if (!ok) say(`They could not be installed:\n${output}`);
+}

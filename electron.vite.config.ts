@@ -1,0 +1,37 @@
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+export default defineConfig({
+  main: {
+    build: {
+      outDir: 'dist/main',
+      rolldownOptions: {
+        input: {
+          desktop: 'electron/desktop/main.ts',
+          reckoner: 'electron/cli/launcher.ts',
+          worker: 'electron/tasks/worker.ts',
+        },
+        // Chunks stay beside the entries, since code finds the project's root from its own folder.
+        output: { format: 'es', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      outDir: 'dist/preload',
+      // A sandboxed preload script cannot be an ES module.
+      rolldownOptions: { input: { preload: 'electron/desktop/preload.ts' }, output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: {
+      outDir: 'dist/renderer',
+      minify: true,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
+  },
+});

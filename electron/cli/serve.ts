@@ -1,0 +1,43 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { WORKER_FILE } from '../api/assets.ts';
+import { serveHttp } from '../api/http.ts';
+import { startSession } from '../api/session.ts';
+import { workerRunner } from '../tasks/runner.ts';
+import { memoryKeyStore, workspaceDirectory } from '../workspace/open.ts';
+import { type CommonOptions, interruption, numeral, parsedBy } from './command.ts';
+import { print, warn } from './output.ts';
+
+async function serve({ port = 0 }: { port?: number }, command: Command): Promise<void> {
+  const { workspace, json } = command.optsWithGlobals<CommonOptions>();
+  const stopped = once(interruption(), 'abort');
+  const session = startSession({
+    directory: workspaceDirectory(workspace, process.env),
+    keys: memoryKeyStore(),
+    runTask: workerRunner(WORKER_FILE),
+    notify: ({ title, body }) => warn(`${title}: ${body}`),
+  });
+  try {
+    const server = await serveHttp(session, port);
+    // On one line, so that a program can read it while the server runs.
+    print(json ? JSON.stringify({ url: server.url, token: server.token }) : `Reckoner is at ${server.url}`);
+    warn('Anyone with that address can use this workspace. Press Ctrl-C to stop.');
+    await stopped;
+    await server.close();
+  } finally {
+    await session.close();
+  }
+}
+
+export function addServe(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the workbench to a browser on this machine')
+    .option(
+      '--port <n>',
+      'the port on 127.0.0.1 (default: any free one)',
+      parsedBy(numeral.pipe(z.int().min(0).max(65535))),
+    )
+    .action(serve);
+}

@@ -1,0 +1,29 @@
+import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from 'electron';
+import { CHANNELS, type DesktopBridge, type DesktopCommand } from '../../shared/desktop.ts';
+
+/** The little of the page's window that this script uses; the main process compiles without the DOM's types. */
+declare const window: {
+  addEventListener(
+    type: 'message',
+    listener: (event: { source: unknown; data: unknown; ports: never[] }) => void,
+  ): void;
+};
+
+// A message port cannot cross the context bridge, so the page posts it to its own window.
+window.addEventListener('message', ({ source, data, ports }) => {
+  if (source === window && data === CHANNELS.port) ipcRenderer.postMessage(CHANNELS.port, null, [...ports]);
+});
+
+const bridge: DesktopBridge = {
+  pathOf: (file) => webUtils.getPathForFile(file as File),
+  chooseFiles: () => ipcRenderer.invoke(CHANNELS.chooseFiles),
+  chooseFolder: () => ipcRenderer.invoke(CHANNELS.chooseFolder),
+  setTheme: (theme) => ipcRenderer.invoke(CHANNELS.setTheme, theme),
+  staysInTray: (value) => ipcRenderer.invoke(CHANNELS.staysInTray, value),
+  onCommand(listener) {
+    const forward = (_: IpcRendererEvent, command: DesktopCommand): void => listener(command);
+    ipcRenderer.on(CHANNELS.command, forward);
+    return () => void ipcRenderer.off(CHANNELS.command, forward);
+  },
+};
+contextBridge.exposeInMainWorld('desktop', bridge);

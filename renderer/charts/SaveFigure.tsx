@@ -1,0 +1,30 @@
+import { Download } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { toCsv } from '../../shared/csv.ts';
+import { ActionMenu } from '../components/Menus.tsx';
+import { useWorkspace } from '../state/api.ts';
+import { saveFile } from '../state/host.ts';
+import { toastError } from '../state/toasts.ts';
+import type { Figure } from './figure.ts';
+
+export function SaveFigure({ figure }: { figure: Figure }): ReactElement {
+  const caption = useWorkspace()?.simulated ? `Simulated: ${figure.title}` : figure.title;
+  const name = caption.slice(0, 80);
+  const saveImage = (format: 'png' | 'svg') => (): void => {
+    import('./engine.ts')
+      .then(({ renderImage }) => renderImage(figure, caption, format))
+      .then((image) => saveFile(`${name}.${format}`, image), toastError);
+  };
+  const saveTable = (): void => saveFile(`${name}.csv`, new Blob([toCsv(figure.table())], { type: 'text/csv' }));
+  return (
+    <ActionMenu
+      label="Save chart"
+      icon={Download}
+      actions={[
+        ['Save as PNG', saveImage('png')],
+        ['Save as SVG', saveImage('svg')],
+        ['Save as CSV', saveTable],
+      ]}
+    />
+  );
+}

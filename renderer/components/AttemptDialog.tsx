@@ -1,0 +1,76 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { formatCount, formatUsd } from '../../shared/format.ts';
+import { api } from '../state/api.ts';
+import { Dialog } from './Dialog.tsx';
+import { Facts } from './Layout.tsx';
+import { Notice } from './Notice.tsx';
+import { Loaded } from './States.tsx';
+import { Time } from './Time.tsx';
+
+const LONGEST_SHOWN = 200_000;
+
+export function RawText({ text }: { text: string }): ReactElement {
+  const rest = text.length - LONGEST_SHOWN;
+  return (
+    <pre tabIndex={0}>
+      {rest > 0 ? `${text.slice(0, LONGEST_SHOWN)}\n… and ${formatCount(rest)} more characters` : text}
+    </pre>
+  );
+}
+
+function Attempt({ id }: { id: string }): ReactElement {
+  const query = useQuery(api.runs.attempt.queryOptions({ input: { id } }));
+  return (
+    <Loaded query={query} what="the call">
+      {(attempt) => (
+        <section className="stack">
+          <h3>
+            {attempt.forecaster}: {attempt.purpose} call
+          </h3>
+          {attempt.error && <Notice tone="bad">{attempt.error}</Notice>}
+          <Facts
+            items={[
+              [
+                'Answered',
+                <span key="at">
+                  <Time at={attempt.at} />, after {formatCount(attempt.latencyMs)} ms
+                </span>,
+              ],
+              ['Served by', attempt.servedModel],
+              [
+                'Tokens',
+                attempt.inputTokens !== null &&
+                  attempt.outputTokens !== null &&
+                  `${formatCount(attempt.inputTokens)} in, ${formatCount(attempt.outputTokens)} out`,
+              ],
+              ['Cost', formatUsd(attempt.costUsd)],
+            ]}
+          />
+          {attempt.text && <RawText text={attempt.text} />}
+          {attempt.reply !== null && (
+            <details open={!attempt.text}>
+              <summary>Raw reply</summary>
+              <RawText text={attempt.reply} />
+            </details>
+          )}
+          <details>
+            <summary>Request</summary>
+            <RawText text={attempt.request} />
+          </details>
+        </section>
+      )}
+    </Loaded>
+  );
+}
+
+/** Model calls exactly as they were recorded. */
+export function AttemptDialog({ attempts, onClose }: { attempts: string[]; onClose: () => void }): ReactElement {
+  return (
+    <Dialog title="What was sent and what came back" wide onClose={onClose}>
+      {attempts.map((id) => (
+        <Attempt key={id} id={id} />
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,159 @@
+import { Search } from 'lucide-react';
+import { type InputHTMLAttributes, type ReactElement, type ReactNode, useId } from 'react';
+
+interface Labelled {
+  label: string;
+  hint?: ReactNode;
+  /** `inline` sets the label beside the control; `hidden` keeps it for screen readers alone. */
+  layout?: 'above' | 'inline' | 'hidden';
+}
+
+interface ControlProps {
+  id: string;
+  className: string;
+  'aria-describedby': string | undefined;
+}
+
+function Field({
+  label,
+  hint,
+  layout = 'above',
+  children,
+}: Labelled & { children: (props: ControlProps) => ReactNode }): ReactElement {
+  const id = useId();
+  return (
+    <div className={`field ${layout}`}>
+      <label htmlFor={id} className={layout === 'hidden' ? 'visually-hidden' : undefined}>
+        {label}
+      </label>
+      {children({ id, className: 'input', 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {hint && (
+        <span id={`${id}-hint`} className="muted small">
+          {hint}
+        </span>
+      )}
+    </div>
+  );
+}
+
+interface Text {
+  value: string;
+  onChange: (value: string) => void;
+}
+
+type InputProps = Omit<InputHTMLAttributes<HTMLInputElement>, keyof Text>;
+
+export function TextField({ label, hint, layout, onChange, ...input }: Labelled & Text & InputProps): ReactElement {
+  return (
+    <Field label={label} hint={hint} layout={layout}>
+      {(control) => (
+        <input {...control} autoComplete="off" {...input} onChange={({ target }) => onChange(target.value)} />
+      )}
+    </Field>
+  );
+}
+
+export function TextArea({
+  value,
+  onChange,
+  rows,
+  isCode = false,
+  placeholder,
+  ...field
+}: Labelled & Text & { rows: number; isCode?: boolean; placeholder?: string }): ReactElement {
+  return (
+    <Field {...field}>
+      {(control) => (
+        <textarea
+          {...control}
+          className={isCode ? 'input code' : 'input'}
+          rows={rows}
+          placeholder={placeholder}
+          value={value}
+          onChange={({ target }) => onChange(target.value)}
+        />
+      )}
+    </Field>
+  );
+}
+
+export type Choice<Value> = readonly [value: Value, label: string];
+
+export function choicesOf(names: readonly string[]): Choice<string>[] {
+  return names.map((name) => [name, name]);
+}
+
+export function Select<const Value>({
+  value,
+  onChange,
+  choices,
+  ...field
+}: Labelled & { value: Value; onChange: (value: Value) => void; choices: readonly Choice<Value>[] }): ReactElement {
+  return (
+    <Field {...field}>
+      {(control) => (
+        <select
+          {...control}
+          value={choices.findIndex(([one]) => one === value)}
+          onChange={({ target }) => {
+            const choice = choices[Number(target.value)];
+            if (choice) onChange(choice[0]);
+          }}
+        >
+          {choices.map(([, label], index) => (
+            <option key={`${index} ${label}`} value={index}>
+              {label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+export function Checkbox({
+  checked,
+  onChange,
+  disabled,
+  children,
+}: {
+  checked: boolean;
+  onChange: (checked: boolean) => void;
+  disabled?: boolean;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <label className="check">
+      <input
+        type="checkbox"
+        checked={checked}
+        disabled={disabled}
+        onChange={({ target }) => onChange(target.checked)}
+      />
+      {children}
+    </label>
+  );
+}
+
+/** The list with an item put in or taken out, for a group of checkboxes. */
+export function toggled<Item>(items: Item[], item: Item, isIn: boolean): Item[] {
+  const others = items.filter((other) => other !== item);
+  return isIn ? [...others, item] : others;
+}
+
+export function SearchField({ label, value, onChange, width }: Text & { label: string; width?: number }): ReactElement {
+  return (
+    <div className="search" style={width ? { width } : { flex: 1 }}>
+      <Search aria-hidden />
+      <input
+        className="input"
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={500}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import type { ReactElement, ReactNode } from 'react';
+import { isWebLink } from '../../shared/links.ts';
+import { go } from '../state/navigation.ts';
+
+/** Opens in the user's browser. Anything but a web address stays plain text. */
+export function OutsideLink({ url, children }: { url: string | null | undefined; children: ReactNode }): ReactElement {
+  if (!url || !isWebLink(url)) return <span>{children}</span>;
+  return (
+    <a href={url} title={url} target="_blank" rel="noreferrer noopener">
+      {children}
+    </a>
+  );
+}
+
+export function EventLink({ event, title }: { event: string; title: string }): ReactElement {
+  return (
+    <button
+      type="button"
+      className="link inherit clip words"
+      style={{ display: 'block', maxWidth: '100%' }}
+      title={title}
+      onClick={() => go({ screen: 'event', event })}
+    >
+      {title}
+    </button>
+  );
+}

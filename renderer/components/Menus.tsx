@@ -1,0 +1,71 @@
+import { Check, ChevronDown, type LucideIcon } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Menu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
+import { Button, IconButton } from './Button.tsx';
+import type { Choice } from './Fields.tsx';
+
+export function ActionMenu({
+  label,
+  icon,
+  actions,
+}: {
+  label: string;
+  icon: LucideIcon;
+  actions: [label: string, act: () => void][];
+}): ReactElement {
+  return (
+    <MenuTrigger>
+      <IconButton icon={icon} label={label} />
+      <Popover className="popover" placement="bottom end" offset={4}>
+        <Menu className="menu">
+          {actions.map(([name, act]) => (
+            <MenuItem key={name} className="menu-item" onAction={act}>
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
+      </Popover>
+    </MenuTrigger>
+  );
+}
+
+/** Picks any number of values. None picked means all. */
+export function FilterMenu<Value extends string>({
+  label,
+  values = [],
+  onChange,
+  choices,
+}: {
+  label: string;
+  values?: Value[];
+  onChange: (values: Value[]) => void;
+  choices: readonly Choice<Value>[];
+}): ReactElement {
+  const picked = choices.filter(([value]) => values.includes(value));
+  return (
+    <MenuTrigger>
+      <Button look={picked.length > 0 ? 'active' : 'plain'} isDisabled={choices.length === 0}>
+        {picked.length === 0 ? label : `${label}: ${picked.length === 1 ? picked[0]?.[1] : picked.length}`}
+        <ChevronDown aria-hidden />
+      </Button>
+      <Popover className="popover" placement="bottom start" offset={4}>
+        <Menu
+          className="menu"
+          selectionMode="multiple"
+          escapeKeyBehavior="none"
+          selectedKeys={values}
+          onSelectionChange={(keys) =>
+            onChange(choices.map(([value]) => value).filter((value) => keys === 'all' || keys.has(value)))
+          }
+        >
+          {choices.map(([value, name]) => (
+            <MenuItem key={value} id={value} className="menu-item" textValue={name}>
+              <Check className="tick" aria-hidden />
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
+      </Popover>
+    </MenuTrigger>
+  );
+}

@@ -1,0 +1,32 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { Tone } from './Badge.tsx';
+
+const ICONS = { plain: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
+
+export function Notice({
+  tone = 'plain',
+  action,
+  children,
+}: {
+  tone?: Tone;
+  action?: ReactNode;
+  children: ReactNode;
+}): ReactElement {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice tone-${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      <Icon aria-hidden />
+      <div className="grow">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+export function Notices({ tone, texts }: { tone: Tone; texts: string[] }): ReactNode {
+  return [...new Set(texts)].map((text) => (
+    <Notice key={text} tone={tone}>
+      {text}
+    </Notice>
+  ));
+}

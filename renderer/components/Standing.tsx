@@ -1,0 +1,72 @@
+import type { ReactElement } from 'react';
+import type { EventStatus } from '../../shared/contract/events.ts';
+import type { ContextMode, Standing } from '../../shared/model/common.ts';
+import type { Result } from '../../shared/model/resolution.ts';
+import { Badge, type Tone } from './Badge.tsx';
+import type { Choice } from './Fields.tsx';
+
+export const STANDINGS: Record<Standing | 'none', { title: string; tone: Tone; meaning: string }> = {
+  live: { title: 'Live', tone: 'good', meaning: 'Recorded here before the close and before the outcome was known.' },
+  backtest: {
+    title: 'Backtest',
+    tone: 'warn',
+    meaning: 'A later answer to an earlier context. The model may remember the outcome.',
+  },
+  imported: {
+    title: 'Imported',
+    tone: 'plain',
+    meaning: 'Read from a file. When it was made is only the file’s word.',
+  },
+  simulated: { title: 'Simulated', tone: 'accent', meaning: 'On events that the simulator made up.' },
+  late: { title: 'Late', tone: 'bad', meaning: 'Made after the deadline. It is kept, and never scored.' },
+  none: { title: 'Unanswered', tone: 'plain', meaning: 'The market alone, on rounds that no forecaster has answered.' },
+};
+
+export const CONTEXT_MODES: Choice<ContextMode>[] = [
+  ['both', 'Prices and sources'],
+  ['market', 'Prices only'],
+  ['sources', 'Sources only'],
+  ['none', 'Neither'],
+];
+
+export function StandingBadge({ standing }: { standing: Standing }): ReactElement {
+  const { title, tone, meaning } = STANDINGS[standing];
+  return (
+    <Badge tone={tone} explain={meaning}>
+      {title}
+    </Badge>
+  );
+}
+
+const STATUSES: Record<EventStatus, [Tone, string]> = {
+  open: ['accent', 'Open'],
+  closed: ['warn', 'Closed'],
+  resolved: ['plain', 'Resolved'],
+};
+
+export function StatusBadge({ status }: { status: EventStatus }): ReactElement {
+  const [tone, title] = STATUSES[status];
+  return <Badge tone={tone}>{title}</Badge>;
+}
+
+export function ResultBadge({
+  result,
+  payout = null,
+}: {
+  result: Result | null;
+  payout?: number | null;
+}): ReactElement | null {
+  if (result === null) return null;
+  if (result === 'yes') return <Badge tone="good">Yes</Badge>;
+  if (result === 'no')
+    return (
+      <span className="badge muted" style={{ background: 'none' }}>
+        No
+      </span>
+    );
+  return (
+    <Badge tone="warn" explain={`Final, and not scored.${payout === null ? '' : ` YES paid $${payout}.`}`}>
+      Void
+    </Badge>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ReactElement, ReactNode } from 'react';
+import { Tabs as AriaTabs, Tab, TabList, TabPanel } from 'react-aria-components';
+
+interface Props {
+  label: string;
+  selected: string;
+  onChange: (id: string) => void;
+  tabs: { id: string; title: string; content: ReactNode }[];
+}
+
+export function Tabs({ label, selected, onChange, tabs }: Props): ReactElement {
+  return (
+    <AriaTabs selectedKey={selected} onSelectionChange={(id) => onChange(String(id))}>
+      <TabList className="tab-list" aria-label={label}>
+        {tabs.map(({ id, title }) => (
+          <Tab key={id} id={id} className="tab">
+            {title}
+          </Tab>
+        ))}
+      </TabList>
+      {tabs.map(({ id, content }) => (
+        <TabPanel key={id} id={id} className="tab-panel stack">
+          {content}
+        </TabPanel>
+      ))}
+    </AriaTabs>
+  );
+}

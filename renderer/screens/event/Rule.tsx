@@ -1,0 +1,104 @@
+import { diffWordsWithSpace } from 'diff';
+import type { ReactElement } from 'react';
+import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
+import { Card, Facts } from '../../components/Layout.tsx';
+import { formatMoment, Time } from '../../components/Time.tsx';
+
+type Change = RevisionView['changes'][number];
+
+const PARTS: Record<Change['part'], string> = {
+  title: 'Title',
+  criteria: 'Rule',
+  resolutionSource: 'Resolution source',
+  scheduledClose: 'Scheduled close',
+  market: 'Market',
+  marketCriteria: 'Rule of',
+  outcome: 'Outcome of',
+};
+
+function Difference({ change: { part, before, after } }: { change: Change }): ReactElement {
+  if (part !== 'criteria' && part !== 'marketCriteria' && part !== 'title') {
+    const spell = (value: string): string => (part === 'scheduledClose' ? formatMoment(value) : value);
+    return (
+      <p>
+        {before !== null && <del>{spell(before)}</del>} {after !== null && <ins>{spell(after)}</ins>}
+      </p>
+    );
+  }
+  return (
+    <p className="text-block">
+      {diffWordsWithSpace(before ?? '', after ?? '').map(({ value, added, removed }, index) => {
+        const Tag = added ? 'ins' : removed ? 'del' : 'span';
+        return <Tag key={`${index} ${value}`}>{value}</Tag>;
+      })}
+    </p>
+  );
+}
+
+export function Revision({ revision }: { revision: RevisionView }): ReactElement {
+  return (
+    <Facts
+      items={revision.changes.map((change, index) => [
+        change.market === null || change.part === 'market'
+          ? PARTS[change.part]
+          : `${PARTS[change.part]} ${change.market}`,
+        <Difference key={index} change={change} />,
+      ])}
+    />
+  );
+}
+
+export function Rule({ event }: { event: EventDetail }): ReactElement {
+  const ruled = event.markets.filter(({ criteria }) => criteria !== null);
+  const unstated = <span className="muted">Not stated</span>;
+  return (
+    <>
+      {event.revisions.toReversed().map((revision) => (
+        <Card
+          key={revision.id}
+          title="Changed"
+          about={
+            <>
+              <Time at={revision.recordedAt} />
+              {revision.reason && ` · ${revision.reason}`}
+            </>
+          }
+        >
+          <Revision revision={revision} />
+        </Card>
+      ))}
+      <Card title="The rule as it stands">
+        <Facts
+          items={[
+            [
+              'Rule',
+              event.criteria ? (
+                <p key="rule" className="text-block">
+                  {event.criteria}
+                </p>
+              ) : (
+                ruled.length === 0 && unstated
+              ),
+            ],
+            ['Resolution source', event.resolutionSource ?? unstated],
+            ['Scheduled close', <Time key="close" at={event.scheduledClose} />],
+            ['Event key', <code key="key">{event.key}</code>],
+          ]}
+        />
+        {ruled.length > 0 && (
+          <details open={ruled.length <= 12}>
+            <summary>Each market’s rule</summary>
+            <Facts
+              items={ruled.map(({ id, label, criteria }) => [
+                label,
+                <p key={id} className="text-block">
+                  {criteria}
+                </p>,
+              ])}
+            />
+          </details>
+        )}
+      </Card>
+    </>
+  );
+}

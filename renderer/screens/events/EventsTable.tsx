@@ -1,0 +1,154 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown, ArrowUp, EyeOff } from 'lucide-react';
+import { type ReactElement, useEffect, useRef } from 'react';
+import type { EventQuery, EventSummary } from '../../../shared/contract/events.ts';
+import { countOf, formatPercent, formatSigned, NO_VALUE } from '../../../shared/format.ts';
+import { Explain } from '../../components/Explain.tsx';
+import { Forecaster } from '../../components/Forecaster.tsx';
+import { EventLink } from '../../components/Links.tsx';
+import { ResultBadge, StatusBadge } from '../../components/Standing.tsx';
+import { type Column, TableHead, TableRow } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { useFilters } from '../../state/filters.ts';
+import { go } from '../../state/navigation.ts';
+
+const ROW_HEIGHT = 48;
+const GAP_WIDTH = 96;
+
+function useSorting(): (sort: EventQuery['sort'], title: string) => Pick<Column<EventSummary>, 'header' | 'sorted'> {
+  const { events: filter, setEvents } = useFilters();
+  return (sort, title) => {
+    const isSorted = filter.sort === sort;
+    return {
+      sorted: isSorted ? (filter.reverse ? 'descending' : 'ascending') : undefined,
+      header: (
+        <button
+          type="button"
+          className="link inherit sort"
+          onClick={() => setEvents({ sort, reverse: isSorted && !filter.reverse })}
+        >
+          {title}
+          {isSorted && (filter.reverse ? <ArrowUp aria-hidden /> : <ArrowDown aria-hidden />)}
+        </button>
+      ),
+    };
+  };
+}
+
+function Lead({ event: { lead, markets } }: { event: EventSummary }): ReactElement {
+  if (!lead)
+    return (
+      <span className="row muted">
+        <EyeOff aria-hidden />
+        Hidden
+      </span>
+    );
+  return (
+    <div className="row">
+      <div className="grow">
+        <div className="clip words" title={lead.label}>
+          {lead.label}
+        </div>
+        <span className="below">{markets > 1 ? `of ${countOf(markets, 'market')}` : 'the only market'}</span>
+      </div>
+      <ResultBadge result={lead.result} />
+    </div>
+  );
+}
+
+function gapColumn(name: string): Column<EventSummary> {
+  return {
+    id: `forecaster ${name}`,
+    header: (
+      <span className="column-name">
+        <Forecaster name={name} />
+      </span>
+    ),
+    right: true,
+    width: GAP_WIDTH,
+    cell({ forecasts }) {
+      const said = forecasts.find(({ forecaster }) => forecaster === name);
+      if (!said) return <span className="muted">{NO_VALUE}</span>;
+      if (said.gap === null) return formatPercent(said.probability);
+      return (
+        <>
+          <span className={Math.abs(said.gap) >= 0.1 ? 'strong' : undefined}>{formatSigned(said.gap * 100, 1)}</span>
+          <span className="below">{formatPercent(said.probability)}</span>
+        </>
+      );
+    },
+  };
+}
+
+export function EventsTable({
+  events,
+  forecasters,
+  onNearEnd,
+}: {
+  events: EventSummary[];
+  forecasters: string[];
+  onNearEnd?: () => void;
+}): ReactElement {
+  const scroller = useRef<HTMLDivElement>(null);
+  const sorting = useSorting();
+  const virtual = useVirtualizer({
+    count: events.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 12,
+  });
+  const rows = virtual.getVirtualItems();
+  const isNearEnd = rows.at(-1)?.index === events.length - 1;
+  useEffect(() => {
+    if (isNearEnd) onNearEnd?.();
+  }, [isNearEnd, onNearEnd]);
+
+  const columns: Column<EventSummary>[] = [
+    {
+      id: 'title',
+      ...sorting('title', 'Event'),
+      cell: ({ key, title, category, venue }) => (
+        <>
+          <EventLink event={key} title={title} />
+          <span className="below clip">{[category, venue].filter(Boolean).join(' · ')}</span>
+        </>
+      ),
+    },
+    { id: 'Status', width: 88, cell: ({ status }) => <StatusBadge status={status} /> },
+    { id: 'close', ...sorting('close', 'Close'), width: 108, cell: ({ close }) => <Time at={close} dayOnly /> },
+    { id: 'markets', ...sorting('markets', 'Lead market'), width: 180, cell: (event) => <Lead event={event} /> },
+    {
+      id: 'price',
+      header: (
+        <Explain text="The latest price of the lead market: the favourite, or on a ladder the rung nearest even. Each forecaster's column gives its gap to the price in its own round, in points, over its probability.">
+          Price
+        </Explain>
+      ),
+      right: true,
+      width: 76,
+      cell: ({ lead }) => formatPercent(lead?.price ?? null),
+    },
+    ...forecasters.map(gapColumn),
+  ];
+  return (
+    <div ref={scroller} className="table-scroll">
+      <table className="table fixed" aria-label="Events" style={{ minWidth: 690 + forecasters.length * GAP_WIDTH }}>
+        <TableHead columns={columns} />
+        <tbody>
+          <tr aria-hidden className="spacer" style={{ height: rows[0]?.start }} />
+          {rows
+            .flatMap(({ index }) => events[index] ?? [])
+            .map((event) => (
+              <TableRow
+                key={event.key}
+                columns={columns}
+                row={event}
+                onOpen={({ key }) => go({ screen: 'event', event: key })}
+              />
+            ))}
+          <tr aria-hidden className="spacer" style={{ height: virtual.getTotalSize() - (rows.at(-1)?.end ?? 0) }} />
+        </tbody>
+      </table>
+    </div>
+  );
+}

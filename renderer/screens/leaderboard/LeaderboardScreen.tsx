@@ -1,0 +1,36 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { formatCount } from '../../../shared/format.ts';
+import { BRIER_CONVENTION, NORMALIZED_RETURN_NOTE } from '../../../shared/scoring/wording.ts';
+import { Page } from '../../components/Layout.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { api } from '../../state/api.ts';
+import { useFilters } from '../../state/filters.ts';
+import { LeftOut, NothingToScore } from '../scores/LeftOut.tsx';
+import { ScoreFilters } from '../scores/ScoreFilters.tsx';
+import { Standings } from './Standings.tsx';
+
+export function LeaderboardScreen(): ReactElement {
+  const input = useFilters(({ scores }) => scores);
+  const query = useQuery(api.scores.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
+  return (
+    <Page title="Leaderboard" about="Each forecaster beside the market, and whether the gap can be told from luck.">
+      <ScoreFilters />
+      <Loaded query={query} what="scores">
+        {({ rows, excluded, settings }) => (
+          <div className={query.isPlaceholderData ? 'stack outdated' : 'stack'} aria-busy={query.isPlaceholderData}>
+            {rows.length === 0 && <NothingToScore />}
+            {[...Map.groupBy(rows, ({ provenance }) => provenance)].map(([provenance, own]) => (
+              <Standings key={provenance} provenance={provenance} rows={own} />
+            ))}
+            <LeftOut excluded={excluded} />
+            <p className="muted small">
+              {BRIER_CONVENTION} Under each score is its 95% interval, from {formatCount(settings.draws)} bootstrap
+              draws over events. {settings.baseline === 'normalized' && NORMALIZED_RETURN_NOTE}
+            </p>
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

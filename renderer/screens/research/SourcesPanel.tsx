@@ -1,0 +1,103 @@
+import './research.css';
+import { Newspaper, Plus, Search as SearchIcon, TriangleAlert } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { EventDetail, RoundView } from '../../../shared/contract/events.ts';
+import { LEAK_WARNING } from '../../../shared/contract/research.ts';
+import type { Search } from '../../../shared/model/context.ts';
+import { Button } from '../../components/Button.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Empty, ProgressBar } from '../../components/States.tsx';
+import { Time } from '../../components/Time.tsx';
+import { client } from '../../state/api.ts';
+import { useLongWork } from '../../state/long-work.ts';
+import { AddSourceDialog } from './AddSourceDialog.tsx';
+import { SearchRecord } from './SearchRecord.tsx';
+import { SourceList } from './SourceList.tsx';
+
+function failedIn(search: Search | null): string[] {
+  return search?.backEnds.flatMap(({ name, error }) => (error ? [name] : [])) ?? [];
+}
+
+function NoSources({ search, hasRound }: { search: Search | null; hasRound: boolean }): ReactElement {
+  if (failedIn(search).length > 0) {
+    return (
+      <Empty icon={TriangleAlert} title="The search failed">
+        That does not mean there is no news. Gather again later, or turn on another back end in Settings.
+      </Empty>
+    );
+  }
+  return (
+    <Empty icon={Newspaper} title={search ? 'The search left no sources' : 'No sources yet'}>
+      {search
+        ? 'The record below says what was found and left out. Add a source of your own, or turn on another back end in Settings.'
+        : `Forecasters get no news until you gather some${hasRound ? ', or add a source of your own' : ''}.`}
+    </Empty>
+  );
+}
+
+export function SourcesPanel({ event, round }: { event: EventDetail; round: RoundView | undefined }): ReactElement {
+  const [isAdding, setIsAdding] = useState(false);
+  const work = useLongWork(client.research.gather);
+  const context = event.contexts.find(({ id }) => id === round?.context);
+  const search = context?.search ?? null;
+  const failed = failedIn(search);
+  const isLatest = round === event.rounds.at(-1);
+  // Only the latest round of an open event may give way to a fresh one.
+  const subject = !round || (isLatest && event.status === 'open') ? { event: event.key } : { round: round.id };
+  const filled = event.rounds.find(({ id }) => id === work.result?.round && id !== round?.id);
+  return (
+    <>
+      <Card
+        flush
+        title="Sources"
+        about={
+          round ? (
+            <>
+              What forecasters are given in the round of <Time at={round.takenAt} />
+            </>
+          ) : (
+            'This event has no round yet'
+          )
+        }
+        actions={
+          <>
+            {round && (
+              <Button icon={Plus} onPress={() => setIsAdding(true)}>
+                Add a source
+              </Button>
+            )}
+            <Button icon={SearchIcon} isDisabled={work.isRunning} onPress={() => work.start(subject)}>
+              Gather news
+            </Button>
+          </>
+        }
+        footer={
+          event.forecasts.some((forecast) => forecast.round === round?.id) &&
+          'An edit makes a new context in this round. Forecasts already made keep the sources that they saw.'
+        }
+      >
+        <div className="source-work stack">
+          {work.isRunning && <ProgressBar progress={work.progress} onCancel={work.cancel} />}
+          {work.error && <Notice tone="bad">{work.error.message}</Notice>}
+          {filled && (
+            <Notice>
+              The news went into the round of <Time at={filled.takenAt} />. Choose that round above to see it.
+            </Notice>
+          )}
+          {search?.retrospective && <Notice tone="warn">{LEAK_WARNING}</Notice>}
+          {!work.error && !work.isRunning && failed.length > 0 && Boolean(context?.sources.length) && (
+            <Notice tone="warn">{failed.join(', ')} failed in the last search, so news may be missing.</Notice>
+          )}
+        </div>
+        {context?.sources.length ? (
+          <SourceList context={context} takenAt={round?.takenAt ?? null} />
+        ) : (
+          <NoSources search={search} hasRound={round !== undefined} />
+        )}
+      </Card>
+      {search && <SearchRecord search={search} />}
+      {isAdding && round && <AddSourceDialog round={round.id} onClose={() => setIsAdding(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react';
+import type { RunState, RunSummary } from '../../../shared/contract/runs.ts';
+import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { Badge, type Tone } from '../../components/Badge.tsx';
+
+const STATES: Record<RunState, [Tone, string]> = {
+  running: ['accent', 'Running'],
+  paused: ['warn', 'Paused'],
+  capped: ['warn', 'At its cap'],
+  finished: ['plain', 'Finished'],
+  cancelled: ['plain', 'Cancelled'],
+};
+
+export function RunBadge({ run }: { run: RunSummary }): ReactElement {
+  const [tone, title] = STATES[run.state];
+  return <Badge tone={tone}>{title}</Badge>;
+}
+
+export function RunProgress({ run: { counts, total } }: { run: RunSummary }): ReactElement {
+  return (
+    <div className="row grow">
+      <progress aria-label="Progress" value={counts.done + counts.failed + counts.skipped} max={total} />
+      <span className="nowrap numeric">
+        {formatCount(counts.done)} of {formatCount(total)}
+      </span>
+      {counts.failed > 0 && <Badge tone="bad">{formatCount(counts.failed)} failed</Badge>}
+    </div>
+  );
+}
+
+export function spendOf({ spentUsd, unpricedCalls }: RunSummary): string {
+  return formatUsd(unpricedCalls > 0 ? null : spentUsd);
+}

@@ -1,0 +1,83 @@
+import { useQuery } from '@tanstack/react-query';
+import { ListChecks } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { RunSummary } from '../../../shared/contract/runs.ts';
+import { Button } from '../../components/Button.tsx';
+import { Page } from '../../components/Layout.tsx';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+import { go, useNavigation } from '../../state/navigation.ts';
+import { RunDetail } from './RunDetail.tsx';
+import { RunBadge, RunProgress, spendOf } from './RunProgress.tsx';
+
+function choose({ id }: RunSummary): void {
+  useNavigation.getState().replace({ screen: 'runs', run: id });
+}
+
+const COLUMNS: Column<RunSummary>[] = [
+  {
+    id: 'Run',
+    cell: (run) => (
+      <div className="row">
+        <span className="muted">{run.id}</span>
+        <button type="button" className="link inherit clip words" onClick={() => choose(run)}>
+          {run.title}
+        </button>
+      </div>
+    ),
+  },
+  {
+    id: 'Forecasters',
+    width: '18%',
+    cell: ({ forecasters }) => <div className="clip words muted">{forecasters.join(', ')}</div>,
+  },
+  { id: 'Started', width: 170, cell: ({ startedAt }) => <Time at={startedAt} /> },
+  { id: 'State', width: 96, cell: (run) => <RunBadge run={run} /> },
+  { id: 'Answered', width: 210, cell: (run) => <RunProgress run={run} /> },
+  { id: 'Spent', width: 92, right: true, cell: spendOf },
+];
+
+export function RunsScreen({ chosen }: { chosen: number | undefined }): ReactElement {
+  const query = useQuery(api.runs.list.queryOptions());
+  return (
+    <Page
+      title="Runs"
+      about="Every call to a model. Answers are recorded as they arrive, so a run goes on where it stopped."
+    >
+      <Loaded query={query} what="runs">
+        {(runs) => {
+          const id = chosen ?? runs[0]?.id;
+          return id === undefined ? (
+            <div className="card">
+              <Empty
+                icon={ListChecks}
+                title="No runs yet"
+                actions={<Button onPress={() => go({ screen: 'events' })}>Go to events</Button>}
+              >
+                Choose Ask models on one event, or on the whole list.
+              </Empty>
+            </div>
+          ) : (
+            <>
+              <div className="card">
+                <Table
+                  label="Runs"
+                  columns={COLUMNS}
+                  rows={runs}
+                  keyOf={(run) => run.id}
+                  minWidth={840}
+                  maxHeight={240}
+                  onOpen={choose}
+                  isCurrent={(run) => run.id === id}
+                />
+              </div>
+              <RunDetail key={id} id={id} />
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}

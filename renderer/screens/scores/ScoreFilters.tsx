@@ -1,0 +1,133 @@
+import './scores.css';
+import { useQuery } from '@tanstack/react-query';
+import { ChevronDown } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Dialog, DialogTrigger, Popover } from 'react-aria-components';
+import type { ScoreFilter } from '../../../shared/contract/scores.ts';
+import { provenance } from '../../../shared/model/common.ts';
+import { BASELINES } from '../../../shared/scoring/price.ts';
+import { toInstant } from '../../../shared/time.ts';
+import { Button } from '../../components/Button.tsx';
+import { Checkbox, type Choice, choicesOf, Select, TextField } from '../../components/Fields.tsx';
+import { FilterMenu } from '../../components/Menus.tsx';
+import { CONTEXT_MODES, STANDINGS } from '../../components/Standing.tsx';
+import { api } from '../../state/api.ts';
+import { useFilters } from '../../state/filters.ts';
+
+const LEADS: Choice<number>[] = [
+  [0, 'None'],
+  [1, '1 hour'],
+  [3, '3 hours'],
+  [6, '6 hours'],
+  [24, '1 day'],
+  [168, '1 week'],
+];
+
+/** A date field speaks in local days, spelt as Sweden does. */
+function dayOf(instant: string | undefined): string {
+  return instant ? new Date(instant).toLocaleDateString('sv').padStart(10, '0') : '';
+}
+
+function Period({
+  filter: { from, to },
+  set,
+}: {
+  filter: ScoreFilter;
+  set: (changes: ScoreFilter) => void;
+}): ReactElement {
+  const at = (day: string, time: string): string | undefined =>
+    day ? toInstant(Date.parse(`${day}T${time}`)) : undefined;
+  return (
+    <DialogTrigger>
+      <Button look={from || to ? 'active' : 'plain'}>
+        {from || to ? `${dayOf(from) || 'Start'} to ${dayOf(to) || 'now'}` : 'Period'}
+        <ChevronDown aria-hidden />
+      </Button>
+      <Popover className="popover" placement="bottom start" offset={4}>
+        <Dialog className="popover-body columns" aria-label="Period">
+          <TextField
+            label="Forecasts from"
+            type="date"
+            max="9999-12-30"
+            value={dayOf(from)}
+            onChange={(day) => set({ from: at(day, '00:00') })}
+          />
+          <TextField
+            label="Up to"
+            type="date"
+            max="9999-12-30"
+            value={dayOf(to)}
+            onChange={(day) => set({ to: at(day, '23:59:59.999') })}
+          />
+        </Dialog>
+      </Popover>
+    </DialogTrigger>
+  );
+}
+
+/** One bar drives every screen that shows scores. */
+export function ScoreFilters(): ReactElement {
+  const {
+    scores: { filter, baseline, minLeadHours, common },
+    setScores,
+  } = useFilters();
+  const facets = useQuery(api.events.facets.queryOptions()).data;
+  const set = (changes: ScoreFilter): void => setScores({ filter: { ...filter, ...changes } });
+  const provenances = provenance.options.map((name) => [name, STANDINGS[name].title] as const);
+  return (
+    <div className="row wrap score-filters" role="group" aria-label="Filters">
+      <div className="row wrap">
+        <FilterMenu
+          label="Forecaster"
+          values={filter.forecasters}
+          choices={choicesOf(facets?.forecasters ?? [])}
+          onChange={(forecasters) => set({ forecasters })}
+        />
+        <FilterMenu
+          label="Category"
+          values={filter.categories}
+          choices={choicesOf(facets?.categories ?? [])}
+          onChange={(categories) => set({ categories })}
+        />
+        <FilterMenu
+          label="Venue"
+          values={filter.venues}
+          choices={choicesOf(facets?.venues ?? [])}
+          onChange={(venues) => set({ venues })}
+        />
+        <FilterMenu
+          label="Provenance"
+          values={filter.provenances}
+          choices={provenances}
+          onChange={(chosen) => set({ provenances: chosen })}
+        />
+        <FilterMenu label="Shown" values={filter.modes} choices={CONTEXT_MODES} onChange={(modes) => set({ modes })} />
+        <Period filter={filter} set={set} />
+        {Object.values(filter).some((value) => value?.length) && (
+          <Button look="quiet" onPress={() => setScores({ filter: {} })}>
+            Clear
+          </Button>
+        )}
+      </div>
+      <div className="row settings">
+        <Select
+          label="Baseline"
+          layout="inline"
+          value={baseline}
+          choices={BASELINES.map((name) => [name, name] as const)}
+          onChange={(chosen) => setScores({ baseline: chosen })}
+        />
+        <Select
+          label="Minimum lead"
+          layout="inline"
+          value={minLeadHours}
+          choices={LEADS}
+          onChange={(hours) => setScores({ minLeadHours: hours })}
+        />
+        <Checkbox checked={common} onChange={(checked) => setScores({ common: checked })}>
+          Shared rounds only
+        </Checkbox>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,148 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Bot, Plus } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
+import { formatCount } from '../../../shared/format.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { Explain } from '../../components/Explain.tsx';
+import { Forecaster } from '../../components/Forecaster.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { api, useWorkspace } from '../../state/api.ts';
+import { toast } from '../../state/toasts.ts';
+import { ForecasterDialog } from './ForecasterDialog.tsx';
+
+function KeyStatus({ forecaster: { key, retired } }: { forecaster: ConfiguredForecaster }): ReactElement {
+  if (retired) return <Badge>Retired</Badge>;
+  if (!key.present) return key.required ? <Badge tone="bad">Missing</Badge> : <span className="muted">None</span>;
+  return (
+    <div className="clip">
+      {key.source === 'environment' ? (
+        <code>{key.variable}</code>
+      ) : (
+        `In ${key.source === 'keychain' ? 'the keychain' : 'memory'}`
+      )}
+    </div>
+  );
+}
+
+function priceOf({ price }: ConfiguredForecaster): string {
+  if (!price) return 'unknown';
+  const parts = [
+    price.inputPerMillion + price.outputPerMillion > 0 && `$${price.inputPerMillion} / $${price.outputPerMillion}`,
+    price.perCall && `$${price.perCall} a call`,
+  ];
+  return parts.filter(Boolean).join(' + ') || 'free';
+}
+
+function Actions({
+  forecaster: { name, retired },
+  onEdit,
+}: {
+  forecaster: ConfiguredForecaster;
+  onEdit: () => void;
+}): ReactElement {
+  const test = useMutation(
+    api.forecasters.test.mutationOptions({
+      onSuccess: ({ ok, message }) => toast(`${name}: ${message}`, ok ? 'plain' : 'bad'),
+    }),
+  );
+  const retire = useMutation(api.forecasters.retire.mutationOptions());
+  if (retired)
+    return (
+      <Button look="quiet" onPress={onEdit}>
+        Bring back
+      </Button>
+    );
+  return (
+    <>
+      <Button look="quiet" isDisabled={test.isPending} onPress={() => test.mutate({ name })}>
+        Test
+      </Button>
+      <Button look="quiet" onPress={onEdit}>
+        Edit
+      </Button>
+      <Button look="quiet" onPress={() => retire.mutate({ name })}>
+        Retire
+      </Button>
+    </>
+  );
+}
+
+export function ForecasterSettings(): ReactElement {
+  const query = useQuery(api.forecasters.list.queryOptions());
+  const presets = useQuery(api.forecasters.presets.queryOptions()).data;
+  const hasKeychain = useWorkspace()?.keyStorage === 'keychain';
+  const [editing, setEditing] = useState<ConfiguredForecaster | 'new'>();
+  const columns: Column<ConfiguredForecaster>[] = [
+    {
+      id: 'Name',
+      width: '19%',
+      cell: ({ name, version }) => <Forecaster name={name} label={version > 1 ? `${name} (v${version})` : name} />,
+    },
+    {
+      id: 'Model',
+      cell: ({ settings }) => (
+        <>
+          <div className="clip words">{settings.model ?? 'Prophet Arena agent'}</div>
+          <span className="below clip">{settings.baseUrl}</span>
+        </>
+      ),
+    },
+    { id: 'Cutoff', width: 100, cell: ({ settings }) => settings.cutoff ?? <span className="muted">unknown</span> },
+    { id: 'Key', width: 130, cell: (forecaster) => <KeyStatus forecaster={forecaster} /> },
+    {
+      id: 'price',
+      header: <Explain text="Dollars for a million tokens in, and out.">Price</Explain>,
+      width: 104,
+      right: true,
+      cell: priceOf,
+    },
+    { id: 'Forecasts', width: 80, right: true, cell: ({ forecasts }) => formatCount(forecasts) },
+    {
+      id: 'Actions',
+      width: 176,
+      right: true,
+      cell: (forecaster) => <Actions forecaster={forecaster} onEdit={() => setEditing(forecaster)} />,
+    },
+  ];
+  return (
+    <Card
+      flush
+      title="Models and agents"
+      about="Changing how one answers makes a new version, with a leaderboard row of its own"
+      actions={
+        <Button look="primary" icon={Plus} onPress={() => setEditing('new')}>
+          Add forecaster
+        </Button>
+      }
+      footer={
+        hasKeychain
+          ? 'Keys are encrypted with your system’s keychain, and never enter the workspace.'
+          : 'There is no keychain here, so a key that you type is kept in memory until Reckoner quits. An environment variable lasts.'
+      }
+    >
+      <Loaded query={query} what="forecasters">
+        {(forecasters) =>
+          forecasters.length === 0 ? (
+            <Empty icon={Bot} title="No forecasters yet">
+              Add a hosted model with its key, or one on this machine with none.
+            </Empty>
+          ) : (
+            <Table label="Forecasters" columns={columns} rows={forecasters} keyOf={({ name }) => name} minWidth={850} />
+          )
+        }
+      </Loaded>
+      {editing && presets && (
+        <ForecasterDialog
+          presets={presets}
+          existing={editing === 'new' ? undefined : editing}
+          taken={query.data?.map(({ name }) => name) ?? []}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+    </Card>
+  );
+}

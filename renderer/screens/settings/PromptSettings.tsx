@@ -1,0 +1,133 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import type { Placeholder, PromptVersion } from '../../../shared/contract/prompts.ts';
+import { countOf } from '../../../shared/format.ts';
+import { RawText } from '../../components/AttemptDialog.tsx';
+import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
+import { Select, TextArea, TextField } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { api, client } from '../../state/api.ts';
+import { toast } from '../../state/toasts.ts';
+
+const nameOf = ({ name, version }: PromptVersion): string => `${name} v${version}`;
+
+/** A preview shows prices, so it takes a resolved event, where that cannot spoil a blind forecast. */
+function PreviewButton({ template }: { template: string }): ReactElement {
+  const [example] = useQuery(api.events.find.queryOptions({ input: { status: 'resolved', limit: 1 } })).data ?? [];
+  const preview = useMutation({ mutationFn: (event: string) => client.prompts.preview({ event, template }) });
+  return (
+    <>
+      {example && <Button onPress={() => preview.mutate(example.key)}>Preview</Button>}
+      {preview.data && (
+        <Dialog wide title={`As sent for “${example?.title}”`} onClose={preview.reset}>
+          <p className="muted">
+            About {countOf(preview.data.tokens, 'token')}, with {countOf(preview.data.sourcesShown, 'source')}.
+          </p>
+          <RawText text={preview.data.text} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function Editor({
+  version,
+  placeholders,
+  onSaved,
+}: {
+  version: PromptVersion;
+  placeholders: Placeholder[];
+  onSaved: () => void;
+}): ReactElement {
+  const [template, setTemplate] = useState(version.template);
+  const [name, setName] = useState(version.builtIn ? 'custom' : version.name);
+  const save = useMutation(
+    api.prompts.save.mutationOptions({
+      meta: { showsOwnError: true },
+      onSuccess(saved) {
+        toast(`New runs will use ${nameOf(saved)}.`);
+        onSaved();
+      },
+    }),
+  );
+  return (
+    <div className="prompt-editor">
+      <div className="stack">
+        <TextArea label="Template" layout="hidden" isCode rows={22} value={template} onChange={setTemplate} />
+        {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+        <div className="row">
+          <PreviewButton template={template} />
+          <span className="grow" />
+          <TextField label="Save as" layout="inline" maxLength={80} value={name} onChange={setName} />
+          <Button
+            look="primary"
+            isDisabled={template === version.template || save.isPending}
+            onPress={() => save.mutate({ name, template })}
+          >
+            Save a new version
+          </Button>
+        </div>
+      </div>
+      <dl className="stack small">
+        {placeholders.map((placeholder) => (
+          <div key={placeholder.name}>
+            <dt>
+              <code>{`{{${placeholder.name}}}`}</code> {placeholder.required && <span className="muted">required</span>}
+            </dt>
+            <dd className="muted">{placeholder.description}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+export function PromptSettings(): ReactElement {
+  const query = useQuery(api.prompts.list.queryOptions());
+  const activate = useMutation(api.prompts.activate.mutationOptions());
+  const [chosen, setChosen] = useState<string>();
+  return (
+    <Loaded query={query} what="prompts">
+      {({ versions, placeholders }) => {
+        const version = versions.find((one) => (chosen ? nameOf(one) === chosen : one.active));
+        return (
+          version && (
+            <Card
+              title="Prompt"
+              about={`${countOf(version.forecasts, 'forecast')} with this version. Versions are never changed, and are scored apart`}
+              actions={
+                <>
+                  {version.active ? (
+                    <Badge tone="good">In use</Badge>
+                  ) : (
+                    <Button onPress={() => activate.mutate({ name: version.name, version: version.version })}>
+                      Use this version
+                    </Button>
+                  )}
+                  <Select
+                    label="Version"
+                    layout="hidden"
+                    value={nameOf(version)}
+                    choices={versions.map((one) => [nameOf(one), nameOf(one)] as const)}
+                    onChange={setChosen}
+                  />
+                </>
+              }
+            >
+              <Editor
+                key={nameOf(version)}
+                version={version}
+                placeholders={placeholders}
+                onSaved={() => setChosen(undefined)}
+              />
+            </Card>
+          )
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,56 @@
+import { useMutation } from '@tanstack/react-query';
+import { ArrowLeft, ArrowRight, Eye, EyeOff, FlaskConical, Search } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Tooltip, TooltipTrigger } from 'react-aria-components';
+import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Button, IconButton } from '../../components/Button.tsx';
+import { api } from '../../state/api.ts';
+import { useNavigation } from '../../state/navigation.ts';
+import { useOverlays } from '../../state/overlays.ts';
+import { openWorkspace } from '../../state/watch.ts';
+
+const MODIFIER = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
+
+export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
+  const { behind, ahead, back, forward } = useNavigation();
+  const setBlindMode = useMutation(api.workspace.setBlindMode.mutationOptions());
+  const leaveDemo = useMutation({ mutationFn: () => openWorkspace({ place: 'own' }) });
+  const { blindMode } = workspace;
+  return (
+    <header className="top-bar">
+      <IconButton icon={ArrowLeft} label="Back" isDisabled={behind.length === 0} onPress={back} />
+      <IconButton icon={ArrowRight} label="Forward" isDisabled={ahead.length === 0} onPress={forward} />
+      <div className="grow row">
+        {workspace.simulated && (
+          <Badge tone="warn">
+            <FlaskConical aria-hidden />
+            Simulated data: no real event, market or model
+          </Badge>
+        )}
+        {workspace.isDemo && (
+          <button type="button" className="link small" onClick={() => leaveDemo.mutate()}>
+            Leave the demo
+          </button>
+        )}
+      </div>
+      <TooltipTrigger delay={400}>
+        <Button
+          look={blindMode ? 'active' : 'quiet'}
+          icon={blindMode ? EyeOff : Eye}
+          aria-pressed={blindMode}
+          onPress={() => setBlindMode.mutate({ on: !blindMode })}
+        >
+          Blind mode
+        </Button>
+        <Tooltip className="tooltip" offset={4} placement="bottom">
+          Hides the prices and forecasts of open events that you have not seen yet, so that your own forecast can be
+          marked blind.
+        </Tooltip>
+      </TooltipTrigger>
+      <Button look="quiet" icon={Search} onPress={() => useOverlays.setState({ isPaletteOpen: true })}>
+        Go to <kbd>{MODIFIER} K</kbd>
+      </Button>
+    </header>
+  );
+}

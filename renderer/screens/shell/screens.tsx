@@ -1,0 +1,50 @@
+import { CalendarClock, ChartScatter, Globe, ListChecks, type LucideIcon, Rows3, Settings, Trophy } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Route } from '../../state/navigation.ts';
+import { ArenasScreen } from '../arenas/ArenasScreen.tsx';
+import { CalibrationScreen } from '../calibration/CalibrationScreen.tsx';
+import { EventScreen } from '../event/EventScreen.tsx';
+import { EventsScreen } from '../events/EventsScreen.tsx';
+import { LeaderboardScreen } from '../leaderboard/LeaderboardScreen.tsx';
+import { MarketsScreen } from '../markets/MarketsScreen.tsx';
+import { RunsScreen } from '../runs/RunsScreen.tsx';
+import { SettingsScreen } from '../settings/SettingsScreen.tsx';
+
+export interface Place {
+  route: Route;
+  title: string;
+  icon: LucideIcon;
+  group: 'Forecast' | 'Evaluate' | 'Workspace';
+}
+
+/** What the sidebar and the command palette offer, in order. */
+export const PLACES: Place[] = [
+  { route: { screen: 'events' }, title: 'Events', icon: Rows3, group: 'Forecast' },
+  { route: { screen: 'markets' }, title: 'Markets', icon: Globe, group: 'Forecast' },
+  { route: { screen: 'arenas' }, title: 'Arenas', icon: CalendarClock, group: 'Forecast' },
+  { route: { screen: 'runs' }, title: 'Runs', icon: ListChecks, group: 'Forecast' },
+  { route: { screen: 'leaderboard' }, title: 'Leaderboard', icon: Trophy, group: 'Evaluate' },
+  { route: { screen: 'calibration' }, title: 'Calibration', icon: ChartScatter, group: 'Evaluate' },
+  { route: { screen: 'settings' }, title: 'Settings', icon: Settings, group: 'Workspace' },
+];
+
+export function Screen({ route }: { route: Route }): ReactElement {
+  switch (route.screen) {
+    case 'events':
+      return <EventsScreen />;
+    case 'event':
+      return <EventScreen eventKey={route.event} />;
+    case 'markets':
+      return <MarketsScreen tab={route.tab} />;
+    case 'arenas':
+      return <ArenasScreen arena={route.arena} />;
+    case 'runs':
+      return <RunsScreen chosen={route.run} />;
+    case 'leaderboard':
+      return <LeaderboardScreen />;
+    case 'calibration':
+      return <CalibrationScreen />;
+    case 'settings':
+      return <SettingsScreen tab={route.tab} />;
+  }
+}

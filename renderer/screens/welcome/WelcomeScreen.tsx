@@ -1,0 +1,91 @@
+import './welcome.css';
+import { useMutation } from '@tanstack/react-query';
+import { Download, FileUp, FlaskConical, Globe, type LucideIcon } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { Spinner } from '../../components/States.tsx';
+import { importFiles } from '../../state/actions.ts';
+import { api } from '../../state/api.ts';
+import { go } from '../../state/navigation.ts';
+import { queueImports } from '../../state/overlays.ts';
+import { openWorkspace } from '../../state/watch.ts';
+
+interface Start {
+  icon: LucideIcon;
+  title: string;
+  text: string;
+  act: () => void;
+  isBusy?: boolean;
+}
+
+const STEPS = [
+  ['Question', 'The rule is frozen'],
+  ['Context', 'The same prices and sources for everyone'],
+  ['Forecast', 'Sealed in an append-only ledger'],
+  ['Resolution', 'From the venue, with evidence'],
+  ['Score', 'Beside the market, with intervals'],
+];
+
+export function WelcomeScreen(): ReactElement {
+  const demo = useMutation({ mutationFn: () => openWorkspace({ place: 'demo' }) });
+  const download = useMutation(
+    api.datasets.download.mutationOptions({ onSuccess: ({ path }) => queueImports([path]) }),
+  );
+  const starts: Start[] = [
+    {
+      icon: Globe,
+      title: 'Browse live markets',
+      text: 'Track an event from Kalshi, Polymarket or Manifold, and forecast it. It needs no key.',
+      act: () => go({ screen: 'markets' }),
+    },
+    {
+      icon: Download,
+      title: 'Get a public data set',
+      text: '100 settled Kalshi events with prices and news, from Prophet Arena on Hugging Face (MIT licence).',
+      act: () => download.mutate({ dataset: 'prophet-arena-subset' }),
+      isBusy: download.isPending,
+    },
+    {
+      icon: FileUp,
+      title: 'Import a file',
+      text: 'A table of forecasts, or a Prophet Arena subset. You can also drop one anywhere in this window.',
+      act: importFiles,
+    },
+    {
+      icon: FlaskConical,
+      title: 'Open the demo',
+      text: 'Simulated events and forecasters in a workspace of their own. It needs no key and no network.',
+      act: () => demo.mutate(),
+      isBusy: demo.isPending,
+    },
+  ];
+  return (
+    <div className="welcome">
+      <img src="/icon.svg" alt="" width={48} height={48} />
+      <h1>Did it beat the market, or was it luck?</h1>
+      <p className="lede">
+        Reckoner asks language models for probabilities on real events, keeps every answer in a ledger that can be
+        checked, and scores them, and you, beside the market.
+      </p>
+      <div className="starts">
+        {starts.map(({ icon: Icon, title, text, act, isBusy }) => (
+          <button key={title} type="button" className="card start" disabled={isBusy} onClick={act}>
+            <span className="emblem tone-accent">{isBusy ? <Spinner /> : <Icon aria-hidden />}</span>
+            <span className="stack tight">
+              <span className="strong">{title}</span>
+              <span className="muted">{text}</span>
+            </span>
+          </button>
+        ))}
+      </div>
+      <ol className="steps plain-list">
+        {STEPS.map(([name, text]) => (
+          <li key={name}>
+            <span className="strong">{name}</span>
+            <span className="muted small">{text}</span>
+          </li>
+        ))}
+      </ol>
+      <p className="muted small">Everything stays on this machine. Nothing touches the network until you ask.</p>
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import { createORPCClient } from '@orpc/client';
+import { createTanstackQueryUtils } from '@orpc/tanstack-query';
+import { MutationCache, QueryClient, useQuery } from '@tanstack/react-query';
+import type { Client } from '../../shared/contract/index.ts';
+import type { WorkspaceInfo } from '../../shared/contract/workspace.ts';
+import { connect } from './host.ts';
+import { toastError } from './toasts.ts';
+
+declare module '@tanstack/react-query' {
+  interface Register {
+    mutationMeta: { showsOwnError?: boolean };
+  }
+}
+
+export const client: Client = createORPCClient(connect());
+
+/** Query and mutation options for every route. */
+export const api = createTanstackQueryUtils(client);
+
+export const queryClient: QueryClient = new QueryClient({
+  // The API is on this machine, so being offline changes nothing. Data goes stale only when the workspace changes.
+  defaultOptions: {
+    queries: { networkMode: 'always', staleTime: Number.POSITIVE_INFINITY, retry: false, refetchOnWindowFocus: false },
+    mutations: { networkMode: 'always' },
+  },
+  mutationCache: new MutationCache({
+    onSettled: () => void refreshQueries(),
+    onError: (error, _variables, _result, mutation) => {
+      if (!mutation.meta?.showsOwnError) toastError(error);
+    },
+  }),
+});
+
+/** For a query that reaches outside or reads a file, and so must not run again whenever the ledger grows. */
+export const ON_DEMAND = { onDemand: true };
+
+export function refreshQueries(): Promise<void> {
+  return queryClient.invalidateQueries({ predicate: ({ meta }) => meta?.onDemand !== true });
+}
+
+export function useWorkspace(): WorkspaceInfo | undefined {
+  return useQuery(api.workspace.info.queryOptions()).data;
+}

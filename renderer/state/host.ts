@@ -1,0 +1,65 @@
+import { RPCLink as FetchLink } from '@orpc/client/fetch';
+import { RPCLink as PortLink } from '@orpc/client/message-port';
+import { z } from 'zod';
+import { CHANNELS, type DesktopBridge } from '../../shared/desktop.ts';
+
+declare global {
+  interface Window {
+    desktop?: DesktopBridge;
+  }
+}
+
+/** Absent in a browser. */
+export const desktop = window.desktop;
+
+/** The token arrives once in the address, and is taken out of it so that it stays out of the history. */
+function authorization(): Record<string, string> {
+  const arrived = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (arrived) {
+    sessionStorage.setItem('token', arrived);
+    history.replaceState(null, '', location.pathname);
+  }
+  return { authorization: `Bearer ${sessionStorage.getItem('token')}` };
+}
+
+export function connect(): PortLink<object> | FetchLink<object> {
+  if (!desktop) return new FetchLink({ url: `${location.origin}/rpc`, headers: authorization });
+  const { port1, port2 } = new MessageChannel();
+  window.postMessage(CHANNELS.port, '*', [port2]);
+  port1.start();
+  return new PortLink({ port: port1 });
+}
+
+const uploadReply = z.union([z.object({ path: z.string() }), z.object({ message: z.string() })]);
+
+/** Where the main process can read a file that the user has handed to the page. */
+export async function pathOf(file: File): Promise<string> {
+  if (desktop) return desktop.pathOf(file);
+  const response = await fetch(`/upload?name=${encodeURIComponent(file.name)}`, {
+    method: 'POST',
+    headers: authorization(),
+    body: file,
+  });
+  const reply = uploadReply.parse(await response.json());
+  if ('message' in reply) throw new Error(reply.message);
+  return reply.path;
+}
+
+/** The native dialog, or in a browser its own. */
+export async function chooseFiles(): Promise<string[]> {
+  if (desktop) return desktop.chooseFiles();
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
+  await new Promise((resolve) => {
+    input.addEventListener('change', resolve);
+    input.addEventListener('cancel', resolve);
+    input.click();
+  });
+  return Promise.all([...(input.files ?? [])].map(pathOf));
+}
+
+/** Electron answers a download with its native Save dialog. */
+export function saveFile(name: string, content: Blob): void {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href, download: name.replace(/[^\p{L}\p{N}.]+/gu, '-') }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,27 @@
+import { useSyncExternalStore } from 'react';
+import { create } from 'zustand';
+import { persist } from 'zustand/middleware';
+import type { Theme } from '../../shared/desktop.ts';
+
+interface Preferences {
+  theme: Theme;
+  /** The name that the user last forecast under. */
+  ownName: string;
+}
+
+export const usePreferences = create<Preferences>()(
+  persist((): Preferences => ({ theme: 'system', ownName: 'Me' }), { name: 'preferences' }),
+);
+
+const systemDark = matchMedia('(prefers-color-scheme: dark)');
+
+function onSystemTheme(listener: () => void): () => void {
+  systemDark.addEventListener('change', listener);
+  return () => systemDark.removeEventListener('change', listener);
+}
+
+export function useIsDark(): boolean {
+  const theme = usePreferences((preferences) => preferences.theme);
+  const isSystemDark = useSyncExternalStore(onSystemTheme, () => systemDark.matches);
+  return theme === 'system' ? isSystemDark : theme === 'dark';
+}
