@@ -1,5 +1,5 @@
 import type { ReportProgress } from '../../shared/contract/progress.ts';
-import type { Gathered } from '../../shared/contract/research.ts';
+import { type Gathered, hasFailed } from '../../shared/contract/research.ts';
 import { UserError } from '../../shared/errors.ts';
 import type { Search } from '../../shared/model/context.ts';
 import { DAY } from '../../shared/time.ts';
@@ -126,7 +126,7 @@ export async function gatherSources(deps: Dependencies, request: GatherRequest):
     dropped: {},
     warnings,
   };
-  if (record.backEnds.every(({ error, results }) => error && results === 0)) {
+  if (hasFailed(record)) {
     await freezeFailure(ledger, round, record);
     throw new UserError(
       `The search failed, so the sources are as they were. ${hauls.map(({ error }) => error).join(' ')}`,

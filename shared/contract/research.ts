@@ -2,7 +2,7 @@ import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { isWebLink } from '../links.ts';
 import { entryId, instant } from '../model/common.ts';
-import { search } from '../model/context.ts';
+import { type Search, search } from '../model/context.ts';
 import { eventDetail } from './events.ts';
 import { withProgress } from './progress.ts';
 
@@ -30,6 +30,11 @@ export function droppedInWords(dropped: Record<string, number>): string {
   return Object.entries(dropped)
     .map(([reason, count]) => `${count} ${words.get(reason) ?? reason}`)
     .join('; ');
+}
+
+/** Every back end failed before it gave anything. */
+export function hasFailed({ backEnds }: Search): boolean {
+  return backEnds.every(({ error, results }) => error !== undefined && results === 0);
 }
 
 export const LEAK_WARNING =

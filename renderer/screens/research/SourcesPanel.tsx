@@ -2,7 +2,7 @@ import './research.css';
 import { Newspaper, Plus, Search as SearchIcon, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { EventDetail, RoundView } from '../../../shared/contract/events.ts';
-import { LEAK_WARNING } from '../../../shared/contract/research.ts';
+import { BY_USER, hasFailed, LEAK_WARNING } from '../../../shared/contract/research.ts';
 import type { Search } from '../../../shared/model/context.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card } from '../../components/Layout.tsx';
@@ -20,9 +20,9 @@ function failedIn(search: Search | null): string[] {
 }
 
 function NoSources({ search, hasRound }: { search: Search | null; hasRound: boolean }): ReactElement {
-  if (failedIn(search).length > 0) {
+  if (search && failedIn(search).length > 0) {
     return (
-      <Empty icon={TriangleAlert} title="The search failed">
+      <Empty icon={TriangleAlert} title={hasFailed(search) ? 'The search failed' : 'Part of the search failed'}>
         That does not mean there is no news. Gather again later, or turn on another back end in Settings.
       </Empty>
     );
@@ -42,6 +42,7 @@ export function SourcesPanel({ event, round }: { event: EventDetail; round: Roun
   const context = event.contexts.find(({ id }) => id === round?.context);
   const search = context?.search ?? null;
   const failed = failedIn(search);
+  const isCarriedOver = !search && context?.sources.some(({ via }) => via !== null && via !== BY_USER);
   const isLatest = round === event.rounds.at(-1);
   // Only the latest round of an open event may give way to a fresh one.
   const subject = !round || (isLatest && event.status === 'open') ? { event: event.key } : { round: round.id };
@@ -84,6 +85,9 @@ export function SourcesPanel({ event, round }: { event: EventDetail; round: Roun
             <Notice>
               The news went into the round of <Time at={filled.takenAt} />. Choose that round above to see it.
             </Notice>
+          )}
+          {isCarriedOver && !work.isRunning && (
+            <Notice>This news was gathered for an earlier round. Gather again to bring it up to date.</Notice>
           )}
           {search?.retrospective && <Notice tone="warn">{LEAK_WARNING}</Notice>}
           {!work.error && !work.isRunning && failed.length > 0 && Boolean(context?.sources.length) && (

@@ -1,0 +1,88 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import type { ServiceSetting } from '../../../shared/contract/services.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { TextField } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { api } from '../../state/api.ts';
+
+function AddressRow({
+  service: { id, name, url, defaultUrl, from, variable },
+}: {
+  service: ServiceSetting;
+}): ReactElement {
+  const [typed, setTyped] = useState(url ?? '');
+  const save = useMutation(
+    api.services.setUrl.mutationOptions({
+      meta: { showsOwnError: true },
+      onSuccess: (saved) => setTyped(saved.url ?? ''),
+    }),
+  );
+  const isChanged = typed.trim() !== (url ?? '');
+  return (
+    <form
+      aria-label={`${name} address`}
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate({ id, url: typed.trim() || null });
+      }}
+    >
+      <span>{name}</span>
+      <TextField
+        label={`Address of ${name}`}
+        layout="hidden"
+        type="url"
+        readOnly={from === 'environment'}
+        placeholder={defaultUrl ?? 'Not set'}
+        value={typed}
+        onChange={setTyped}
+      />
+      <div className="row end">
+        {from === 'environment' && (
+          <Badge
+            tone={url ? 'plain' : 'bad'}
+            explain={`${variable} ${url ? 'overrides this setting' : 'holds no valid address'}.`}
+          >
+            From the environment
+          </Badge>
+        )}
+        {from === 'setting' && (
+          <Button look="quiet" onPress={() => save.mutate({ id, url: null })}>
+            Reset
+          </Button>
+        )}
+        {isChanged && (
+          <Button type="submit" isDisabled={save.isPending}>
+            Save
+          </Button>
+        )}
+      </div>
+      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+    </form>
+  );
+}
+
+export function ServiceAddresses(): ReactElement {
+  const query = useQuery(api.services.list.queryOptions());
+  return (
+    <Card
+      flush
+      title="Addresses of outside services"
+      about="For a mirror, a proxy or your own instance"
+      footer="A key that you typed belongs to one address. Enter it again after changing that address."
+    >
+      <Loaded query={query} what="the addresses">
+        {(services) => (
+          <div className="setting-rows addresses">
+            {services.map((service) => (
+              <AddressRow key={`${service.id} ${service.url}`} service={service} />
+            ))}
+          </div>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

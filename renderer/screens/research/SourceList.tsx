@@ -1,0 +1,77 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import type { ContextView } from '../../../shared/contract/events.ts';
+import { BY_USER } from '../../../shared/contract/research.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { OutsideLink } from '../../components/Links.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+
+const PREVIEW_CHARACTERS = 420;
+
+function SourceText({ text }: { text: string }): ReactElement {
+  const [isWhole, setIsWhole] = useState(false);
+  if (text.length <= PREVIEW_CHARACTERS) return <p className="text-block">{text}</p>;
+  return (
+    <p className="text-block">
+      {isWhole ? text : `${text.slice(0, PREVIEW_CHARACTERS).toWellFormed()}…`}{' '}
+      <button type="button" className="link" aria-expanded={isWhole} onClick={() => setIsWhole(!isWhole)}>
+        {isWhole ? 'Less' : 'More'}
+      </button>
+    </p>
+  );
+}
+
+function Byline({ source, takenAt }: { source: ContextView['sources'][number]; takenAt: string | null }): ReactElement {
+  const { url, publishedAt, via, text } = source;
+  const site = url && URL.parse(url)?.hostname.replace(/^www\./, '');
+  const after = [via !== BY_USER && via, !text && 'headline only'].filter(Boolean);
+  return (
+    <div className="row wrap muted small">
+      <span>
+        {site && `${site} · `}
+        {publishedAt ? <Time at={publishedAt} /> : 'undated'}
+        {after.map((part) => ` · ${part}`)}
+      </span>
+      {via === BY_USER && <Badge tone="accent">Added by hand</Badge>}
+      {publishedAt !== null && takenAt !== null && publishedAt > takenAt && (
+        <Badge
+          tone="warn"
+          explain="A forecaster who reads it knows something that this round's prices could not reflect."
+        >
+          Later than the round
+        </Badge>
+      )}
+    </div>
+  );
+}
+
+export function SourceList({ context, takenAt }: { context: ContextView; takenAt: string | null }): ReactElement {
+  const drop = useMutation(api.research.drop.mutationOptions());
+  return (
+    <ol className="plain-list" aria-label="Sources of this round">
+      {context.sources.map((source, index) => (
+        <li key={`${index} ${source.title}`} className="source">
+          <span className="muted numeric">{index + 1}</span>
+          <div className="stack tight">
+            <h3>
+              <OutsideLink url={source.url}>{source.title}</OutsideLink>
+            </h3>
+            <Byline source={source} takenAt={takenAt} />
+            {source.text && <SourceText text={source.text} />}
+          </div>
+          <Button
+            look="quiet"
+            aria-label={`Drop ${source.title}`}
+            isDisabled={drop.isPending}
+            // The next source moves up under the pointer, where the second half of a double click would drop it too.
+            onClick={({ detail }) => detail < 2 && drop.mutate({ context: context.id, position: index + 1 })}
+          >
+            Drop
+          </Button>
+        </li>
+      ))}
+    </ol>
+  );
+}
