@@ -1,0 +1,57 @@
+export interface WeightedPoint {
+  x: number;
+  y: number;
+  /** 1 if absent. A point of no weight is passed over. */
+  weight?: number;
+}
+
+/** A stretch of x, from one observed value to another, over which the fit is flat. */
+export interface Step {
+  from: number;
+  to: number;
+  value: number;
+  weight: number;
+}
+
+/** Points that share an x must share a fitted value, so they are pooled before anything is compared. */
+function poolTies(points: WeightedPoint[]): Step[] {
+  const sorted = points.filter(({ weight = 1 }) => weight > 0).sort((a, b) => a.x - b.x || a.y - b.y);
+  return [...Map.groupBy(sorted, ({ x }) => x)].map(([x, tied]) => {
+    const weight = tied.reduce((total, point) => total + (point.weight ?? 1), 0);
+    const sum = tied.reduce((total, point) => total + point.y * (point.weight ?? 1), 0);
+    return { from: x, to: x, value: sum / weight, weight };
+  });
+}
+
+/**
+ * The non-decreasing function nearest to the points in weighted least squares, by pooling adjacent violators.
+ * Its values stay within those of y. Outcomes 0, 1, 0, 1 at x = 1, 2, 3, 4 give 0, 0.5, 0.5, 1.
+ */
+export function fitIsotonic(points: WeightedPoint[]): Step[] {
+  const steps: Step[] = [];
+  for (const step of poolTies(points)) {
+    for (let last = steps.at(-1); last && last.value >= step.value; last = steps.at(-1)) {
+      const weight = last.weight + step.weight;
+      step.value = (last.value * last.weight + step.value * step.weight) / weight;
+      step.weight = weight;
+      step.from = last.from;
+      steps.pop();
+    }
+    steps.push(step);
+  }
+  return steps;
+}
+
+/** The fit at any x: a straight line between steps, and level beyond the ends. NaN if nothing was fitted. */
+export function predictIsotonic(steps: Step[], x: number): number {
+  let [low, high] = [0, steps.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((steps[middle]?.to ?? x) < x) low = middle + 1;
+    else high = middle;
+  }
+  const [before, step] = [steps[low - 1], steps[low]];
+  if (!step) return Number.NaN;
+  if (!before || x >= step.from) return step.value;
+  return before.value + ((step.value - before.value) * (x - before.to)) / (step.from - before.to);
+}
