@@ -1,4 +1,4 @@
-import type { Listing } from '../../shared/contract/markets.ts';
+import type { Listing, VenueId } from '../../shared/contract/markets.ts';
 import { countOf, formatCount } from '../../shared/format.ts';
 import { splitEventKey } from '../../shared/model/event-key.ts';
 import { DAY, HOUR } from '../../shared/time.ts';
@@ -15,6 +15,8 @@ import { backOff, startOfDay } from './timing.ts';
 
 /** How long an arena that found too few events waits before it looks again. */
 const LOOK_AGAIN = 3 * HOUR;
+/** Kalshi's list cannot be put in order of trading, as the others are, so more of it is read. */
+const PAGES: Record<VenueId, number> = { kalshi: 60, polymarket: 10, manifold: 10 };
 
 interface Intake extends Turn {
   today: Kind[];
@@ -30,7 +32,8 @@ async function listings({ deps, arena, signal, faults }: Intake): Promise<Listin
   const found: Listing[] = [];
   for (const venue of new Set(arena.settings.venues)) {
     try {
-      found.push(...(await listCandidates(deps, venue, { query: arena.settings.query, signal })).candidates);
+      const search = { query: arena.settings.query, maxPages: PAGES[venue], signal };
+      found.push(...(await listCandidates(deps, venue, search)).candidates);
     } catch (error) {
       const message = `The events of ${VENUES[venue].name} could not be listed. ${asSyncError(error).message}`;
       faults.push({ kind: 'fault', message });

@@ -83,7 +83,7 @@ test('a day brings its number of events, spread over categories and venues', asy
   await add({ eventsPerDay: 3 });
   await runAt(0, 12);
   const first = (await show()).events;
-  expect(first.map(({ category }) => category).sort()).toEqual(['Economics', 'Politics', 'Sports']);
+  expect(first.map(({ category }) => category!).sort()).toEqual(['Economics', 'Politics', 'Sports']);
   await runAt(24);
   const { arena, events } = await show();
   expect(arena).toMatchObject({ addedToday: 3, events: 6 });

@@ -48,12 +48,12 @@ export async function arenaBench({ script, env }: { script?: Script; env?: Recor
     add: (own?: Partial<ArenaSettings>, name = 'Main') => client.arenas.add({ name, settings: settings(own) }),
     show: (name = 'Main') => client.arenas.get({ name }),
     /** One pass at this hour, which makes no call. */
-    passAt(hours: number) {
+    passAt: (hours: number) => {
       moveTo(hours);
       return runPass(deps, options);
     },
     /** All that is due at each of these hours, calls included. */
-    async runAt(...hours: number[]) {
+    runAt: async (...hours: number[]) => {
       for (const one of hours) {
         moveTo(one);
         await catchUp(deps, options);

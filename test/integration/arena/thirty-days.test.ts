@@ -68,7 +68,7 @@ function scheduler(directory: string, env: Record<string, string>) {
         if (signal) wake.resolve();
         else wake.reject(new Error('The scheduler crashed'));
       });
-  const kill = () => void child?.kill('SIGKILL');
+  const kill = (): undefined => void child?.kill('SIGKILL');
   onTestFinished(kill);
   return {
     notices,
@@ -111,7 +111,7 @@ test('a 30-day arena of three models comes through faults, changes and two kills
     watcher.kill();
   }
   await using news = await startServer(() => {
-    if (now === KILLED_SEARCHING) return void watcher.kill();
+    if (now === KILLED_SEARCHING) return watcher.kill();
     const article = {
       url: `https://news.example/${now}`,
       title: `Report of hour ${now}`,

@@ -1,0 +1,125 @@
+import { Hourglass } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { Activity, ArenaEvent } from '../../../shared/contract/arenas.ts';
+import { NO_VALUE } from '../../../shared/format.ts';
+import { Badge, type Tone } from '../../components/Badge.tsx';
+import { Explain } from '../../components/Explain.tsx';
+import { Checkbox } from '../../components/Fields.tsx';
+import { EventLink } from '../../components/Links.tsx';
+import { Empty } from '../../components/States.tsx';
+import type { Column } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { LongTable } from '../markets/LongTable.tsx';
+import { VenueEventStatus } from '../markets/parts.tsx';
+
+export function NextRound({ at }: { at: string | null }): ReactElement {
+  return at === null ? <span className="muted">{NO_VALUE}</span> : <Time at={at} />;
+}
+
+export function EventsTable({ events, paused }: { events: ArenaEvent[]; paused: boolean }): ReactElement {
+  if (events.length === 0) {
+    return (
+      <Empty icon={Hourglass} title="No events yet">
+        {paused
+          ? 'Resume the arena to add some.'
+          : 'They appear here as they are found. If none does, Activity says why.'}
+      </Empty>
+    );
+  }
+  const columns: Column<ArenaEvent>[] = [
+    {
+      id: 'Event',
+      cell: ({ event, title, category, fault }) => (
+        <>
+          <EventLink event={event} title={title} />
+          <span className="below clip">{category}</span>
+          {fault && (
+            <span className="below" style={{ color: 'var(--bad)' }}>
+              {fault}
+            </span>
+          )}
+        </>
+      ),
+    },
+    {
+      id: 'Status',
+      width: 100,
+      cell: ({ status, tracked }) =>
+        tracked ? (
+          <VenueEventStatus status={status} />
+        ) : (
+          <Badge explain="Track it again to give it more rounds.">Untracked</Badge>
+        ),
+    },
+    { id: 'Rounds', right: true, width: 76, cell: ({ rounds }) => rounds },
+    { id: 'Next round', width: 172, cell: ({ nextRoundAt }) => <NextRound at={paused ? null : nextRoundAt} /> },
+    {
+      id: 'Ends',
+      header: (
+        <Explain text="The scheduled close, or the venue’s expected end if that comes first.">Scheduled end</Explain>
+      ),
+      width: 180,
+      cell: ({ endsAt }) => <Time at={endsAt} />,
+    },
+  ];
+  return (
+    <LongTable
+      label="Events of the arena"
+      columns={columns}
+      rows={events}
+      keyOf={({ event }) => event}
+      minWidth={720}
+    />
+  );
+}
+
+const KINDS: Record<Activity['kind'], [Tone, string]> = {
+  added: ['plain', 'Event'],
+  round: ['accent', 'Round'],
+  change: ['plain', 'Change'],
+  dropped: ['warn', 'Dropped'],
+  note: ['plain', 'Note'],
+  fault: ['bad', 'Fault'],
+};
+
+const ACTIVITY_COLUMNS: Column<Activity>[] = [
+  { id: 'When', width: 180, cell: ({ at }) => <Time at={at} /> },
+  { id: 'Kind', width: 90, cell: ({ kind }) => <Badge tone={KINDS[kind][0]}>{KINDS[kind][1]}</Badge> },
+  {
+    id: 'What happened',
+    cell: ({ event, title, message }) =>
+      event && title ? (
+        <>
+          <EventLink event={event} title={title} />
+          <span className="below">{message}</span>
+        </>
+      ) : (
+        message
+      ),
+  },
+];
+
+export function ActivityTable({ activity }: { activity: Activity[] }): ReactElement {
+  const [faultsOnly, setFaultsOnly] = useState(false);
+  const rows = activity.filter(({ kind }) => !faultsOnly || kind === 'fault' || kind === 'dropped');
+  return (
+    <>
+      <Checkbox checked={faultsOnly} onChange={setFaultsOnly}>
+        Only faults and dropped forecasts
+      </Checkbox>
+      {rows.length > 0 ? (
+        <LongTable
+          label="Recent activity"
+          columns={ACTIVITY_COLUMNS}
+          rows={rows}
+          keyOf={({ id }) => id}
+          minWidth={600}
+        />
+      ) : (
+        <Empty icon={Hourglass} title={faultsOnly ? 'No recent faults' : 'Nothing has happened yet'}>
+          New events, rounds, results and faults are listed here.
+        </Empty>
+      )}
+    </>
+  );
+}

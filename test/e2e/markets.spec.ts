@@ -1,0 +1,70 @@
+import { startVenueServer } from '../support/venue-server.ts';
+import { expect, test } from './app.ts';
+
+test('a user browses, searches, tracks and syncs live markets, and an outage reads as an outage', async ({
+  launch,
+}) => {
+  await using venues = await startVenueServer({ pageSize: 3 });
+  const titles = [
+    'Who wins the harbour regatta?',
+    'Who is the next mayor of Easton?',
+    'Which studio tops the box office?',
+    'Who wins the chess open?',
+  ];
+  const [regatta] = titles.map((title) => venues.addEvent('kalshi', { title }));
+  const pasted = venues.addEvent('polymarket', { title: 'Who wins the river cup?' });
+  const app = await launch(venues.env);
+  const { page, press, goTo } = app;
+  await app.resize(1100, 700);
+  await app.shoot('markets-welcome');
+  await page.getByRole('button', { name: 'Browse live markets' }).click();
+  await expect(page.getByText('Nothing is fetched until you ask')).toBeVisible();
+  await app.shoot('markets-empty');
+  expect(venues.requests).toEqual([]);
+
+  await press('Browse');
+  const rows = page.getByRole('table').locator('tbody tr');
+  await expect(rows).toHaveCount(3);
+  await expect(rows.first()).toContainText('Alpha59.8%');
+  await press('Load more');
+  await expect(rows).toHaveCount(4);
+  await press(`Track ${titles[0]}`);
+  await expect(page.getByRole('button', { name: `Untrack ${titles[0]}` })).toBeVisible();
+  expect(venues.requests.filter(({ url }) => url.pathname === '/kalshi/events')).toHaveLength(2);
+  await app.shoot('markets-browse');
+  await app.expectAccessible();
+  await page.getByLabel('Search Kalshi').fill('mayor');
+  await press('Search');
+  await expect(rows).toHaveText([/mayor of Easton/]);
+
+  await page.getByRole('checkbox', { name: 'Blind mode' }).click();
+  await expect(page.getByRole('checkbox', { name: 'Blind mode' })).toBeChecked();
+  await page.getByLabel('Search Kalshi').fill('');
+  await page.getByRole('radio', { name: 'Polymarket' }).click();
+  await press('Browse');
+  await expect(rows).toHaveText([/river cup.*Hidden/]);
+
+  const link = page.getByLabel('Link to an event');
+  await link.fill('not a link');
+  await press('Track and open');
+  await expect(page.getByRole('alert')).toContainText('Expected a link');
+  await link.fill(pasted.link);
+  await link.press('Enter');
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('river cup');
+
+  await goTo('Markets');
+  await page.getByRole('tab', { name: 'Tracked (2)' }).click();
+  regatta!.settle('Beta');
+  venues.fail({ venue: 'polymarket', status: 503 });
+  await press('Sync now');
+  await expect(page.getByText('Synced 1 of 2 events.')).toBeVisible();
+  await expect(rows).toHaveText([/river cup.*Outage.*HTTP 503/, /regatta.*Resolved/]);
+  await expect(page.getByRole('group', { name: 'Venue health' })).toContainText('Polymarket: outage');
+  await app.shoot('markets-tracked');
+  await press(`Untrack ${titles[0]}`);
+  await expect(rows).toHaveCount(1);
+
+  await page.getByRole('tab', { name: 'Browse' }).click();
+  await press('Browse');
+  await expect(page.getByRole('alert')).toContainText('Polymarket is having trouble');
+});
