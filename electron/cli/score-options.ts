@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { type ScoreSettings, scoreSettings } from '../../shared/contract/scores.ts';
 import { contextMode, provenance } from '../../shared/model/common.ts';
+import { HORIZONS } from '../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../shared/scoring/price.ts';
 import { DAY, toInstant } from '../../shared/time.ts';
 import { collect, numeral, parsedBy } from './command.ts';
@@ -10,6 +11,7 @@ export interface ScoreOptions {
   baseline?: string;
   minLead?: number;
   common?: boolean;
+  afterScheduledClose?: boolean;
   seed?: number;
   forecaster?: string[];
   event?: string[];
@@ -17,6 +19,9 @@ export interface ScoreOptions {
   venue?: string[];
   provenance?: string[];
   context?: string[];
+  horizon?: string[];
+  prompt?: string[];
+  study?: string;
   from?: string;
   to?: string;
 }
@@ -46,6 +51,7 @@ export function withScoreOptions(command: Command): Command {
     .addOption(new Option('--baseline <kind>', "the market's probability (default: normalized)").choices(BASELINES))
     .option('--min-lead <span>', 'leave out rounds nearer the close than this (default: 3h)', parsedBy(hours))
     .option('--common', 'keep only the rounds that every forecaster answered')
+    .option('--after-scheduled-close', 'count an event only after its scheduled close, as YES tends to resolve early')
     .option('--seed <n>', "the bootstrap's seed (default: 1)", parsedBy(numeral.pipe(z.int32())))
     .option('--forecaster <name...>', 'only these forecasters', collect)
     .option('--event <id...>', 'only these events', collect)
@@ -53,6 +59,9 @@ export function withScoreOptions(command: Command): Command {
     .option('--venue <name...>', 'only these venues or data sets', collect)
     .addOption(new Option('--provenance <kind...>', 'only these provenances').choices(provenance.options))
     .addOption(new Option('--context <mode...>', 'only forecasts that were shown this').choices(contextMode.options))
+    .addOption(new Option('--horizon <band...>', 'only forecasts made this far ahead').choices(HORIZONS))
+    .option('--prompt <name...>', 'only these prompts: NAME, or NAME@VERSION', collect)
+    .option('--study <id>', "only this study's arms, which are otherwise left out")
     .option('--from <date>', 'only forecasts from this time on', parsedBy(moment(0)))
     .option('--to <date>', 'only forecasts up to this time', parsedBy(moment(DAY - 1)));
 }
@@ -62,6 +71,7 @@ export function toScoreSettings(options: ScoreOptions): ScoreSettings {
     baseline: options.baseline,
     minLeadHours: options.minLead,
     common: options.common,
+    afterScheduledClose: options.afterScheduledClose,
     seed: options.seed,
     filter: {
       forecasters: options.forecaster,
@@ -70,6 +80,9 @@ export function toScoreSettings(options: ScoreOptions): ScoreSettings {
       venues: options.venue,
       provenances: options.provenance,
       modes: options.context,
+      horizons: options.horizon,
+      prompts: options.prompt,
+      study: options.study,
       from: options.from,
       to: options.to,
     },

@@ -1,6 +1,7 @@
 import type { ScoreSettings } from '../../shared/contract/scores.ts';
 import { required } from '../../shared/errors.ts';
 import type { Provenance } from '../../shared/model/common.ts';
+import { horizonOf } from '../../shared/scoring/lead-bands.ts';
 import type { Counts, Exclusion } from '../../shared/scoring/wording.ts';
 import { HOUR, toMillis } from '../../shared/time.ts';
 import { type FailureRow, type ForecastRow, failuresOf, forecastsOf } from '../ledger/queries/forecasts.ts';
@@ -8,6 +9,7 @@ import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { isOpenAt, standingOf } from '../ledger/standing.ts';
 import { unpackVector } from '../ledger/vectors.ts';
+import { promptNamesOf } from './choices.ts';
 import { flagsOf } from './flags.ts';
 import { eventsIn, loadEvent, passes, requireKnown, type ScoringEvent, type ScoringRound } from './load.ts';
 import { MARKET, type Row, Rows } from './rows.ts';
@@ -25,6 +27,8 @@ interface Selector {
   settings: ScoreSettings;
   variants: Map<number, VariantRow>;
   rows: Rows;
+  /** When the last entry was recorded. The ledger knows nothing later, and the same ledger must give the same scores. */
+  asOf: number;
   /** What belongs to no row. */
   excluded: Tally<Exclusion>;
 }
@@ -44,7 +48,8 @@ function isInPeriod({ settings: { filter } }: Selector, time: number | null): bo
 }
 
 function isWanted({ settings: { filter } }: Selector, variant: VariantRow): boolean {
-  return passes(filter.forecasters, variant.name) && passes(filter.modes, variant.mode);
+  const hasPrompt = !filter.prompts?.length || promptNamesOf(variant).some((name) => passes(filter.prompts, name));
+  return hasPrompt && passes(filter.forecasters, variant.name) && passes(filter.modes, variant.mode);
 }
 
 /** A later answer to an earlier context. In a simulation it is not called a backtest, but it is timed like one. */
@@ -101,8 +106,8 @@ function forecastCandidates(selector: Selector, round: ScoringRound, forecasts: 
 
 /** The market's own answer in a round that nobody answered. */
 function unansweredCandidate(selector: Selector, round: ScoringRound): Candidate[] {
-  const { forecasters, provenances, modes } = selector.settings.filter;
-  const isAskedFor = passes(forecasters, MARKET) && !provenances?.length && !modes?.length;
+  const { forecasters, provenances, modes, prompts, study } = selector.settings.filter;
+  const isAskedFor = passes(forecasters, MARKET) && ![provenances, modes, prompts, study].some((only) => only?.length);
   if (!isAskedFor || !isInPeriod(selector, round.takenAt)) return [];
   const row = round.event.hasPrices ? selector.rows.of(null, 'none') : null;
   const excluded = row?.excluded ?? selector.excluded;
@@ -139,6 +144,23 @@ function candidatesOf(selector: Selector, event: ScoringEvent): Candidate[] {
       ...(isAnswered ? [] : unansweredCandidate(selector, round)),
     ];
   });
+}
+
+/** Asked of the forecast that counts, so that a horizon never brings back one which a revision passed over. */
+function isInHorizon({ settings: { filter } }: Selector, { row, round, time }: Candidate): boolean {
+  if (!filter.horizons?.length) return true;
+  const horizon = horizonOf(leadOf(round.event, time));
+  if (horizon === null) row.excluded.add('unknownHorizon', round.seq);
+  return passes(filter.horizons, horizon);
+}
+
+function isDue({ settings, asOf }: Selector, { row, round }: Candidate): boolean {
+  if (!settings.afterScheduledClose) return true;
+  const { seq, scheduledClose } = round.event.row;
+  if (scheduledClose === null) row.flags.add('unknownSchedule', seq);
+  const isEarly = scheduledClose !== null && scheduledClose > asOf;
+  if (isEarly) row.excluded.add('beforeScheduledClose', seq);
+  return !isEarly;
 }
 
 /** A forecaster's rounds count toward this under any provenance: one model's live and backtest rounds never overlap. */
@@ -189,6 +211,7 @@ export function select(db: Reader, settings: ScoreSettings): Selection {
   const variants = readVariants(db);
   const names = db.all<{ name: string }>('SELECT name FROM forecasters').map(({ name }) => name);
   requireKnown('forecaster', settings.filter.forecasters, [...names, MARKET]);
+  requireKnown('prompt', settings.filter.prompts, variants.flatMap(promptNamesOf));
   const rows = new Rows(variants);
   const excluded = new Tally<Exclusion>();
   const selector = {
@@ -196,12 +219,13 @@ export function select(db: Reader, settings: ScoreSettings): Selection {
     settings,
     rows,
     excluded,
+    asOf: db.get<{ at: number }>('SELECT recorded_at AS at FROM entries ORDER BY seq DESC LIMIT 1')?.at ?? 0,
     variants: new Map(variants.map((variant) => [variant.seq, variant])),
   };
 
-  const candidates = eventsIn(db, settings.filter).flatMap((row) =>
-    candidatesOf(selector, loadEvent(db, row, settings.baseline)),
-  );
+  const candidates = eventsIn(db, settings.filter)
+    .flatMap((row) => candidatesOf(selector, loadEvent(db, row, settings.baseline)))
+    .filter((candidate) => isInHorizon(selector, candidate) && isDue(selector, candidate));
   const admitted = (settings.common ? keepCommon(candidates) : candidates).filter((candidate) =>
     admit(selector, candidate),
   );

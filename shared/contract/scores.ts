@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { contextMode, instant, provenance } from '../model/common.ts';
 import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
 import { BINS } from '../scoring/ece.ts';
+import { HORIZONS } from '../scoring/lead-bands.ts';
 import { BASELINES } from '../scoring/price.ts';
 import { VERDICTS } from '../scoring/verdict.ts';
 import { EXCLUSIONS, FLAGS, namesOf } from '../scoring/wording.ts';
@@ -19,6 +20,9 @@ export const scoreFilter = z.object({
   venues: names.describe('Venues or data sets'),
   provenances: z.array(provenance).optional(),
   modes: z.array(contextMode).optional(),
+  horizons: z.array(z.enum(HORIZONS)).optional().describe('Bands of lead'),
+  prompts: names.describe('`name@version`, or a name for all of its versions'),
+  study: z.string().min(1).optional().describe("Only this study's arms count. Without it, no arm does"),
   from: instant.optional().describe('The earliest forecast time; for a backtest, the time of its round'),
   to: instant.optional(),
 });
@@ -28,6 +32,12 @@ export const scoreSettings = z.object({
   baseline: z.enum(BASELINES).default('normalized'),
   minLeadHours: z.number().nonnegative().default(3),
   common: z.boolean().default(false).describe('Keep only the rounds that every forecaster answered'),
+  afterScheduledClose: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Count an event only once the ledger's last entry is past its scheduled close, as YES tends to resolve early",
+    ),
   seed: z.int32().default(DEFAULT_SEED),
   filter: scoreFilter.default({}),
 });
@@ -126,7 +136,12 @@ export const scoredProbabilities = z.object({
 });
 export type ScoredProbabilities = z.infer<typeof scoredProbabilities>;
 
+export const filterChoices = z.object({ forecasters: z.array(z.string()), prompts: z.array(z.string()) });
+export type FilterChoices = z.infer<typeof filterChoices>;
+
 export const scores = {
+  /** The names that the forecaster and prompt filters take. */
+  choices: oc.output(filterChoices),
   leaderboard: oc.input(scoreSettings).output(leaderboard),
   calibration: oc.input(scoreSettings).output(calibration),
   /** The probabilities behind a row, or behind one bin of its reliability diagram. */

@@ -15,6 +15,8 @@ const PROBABILITIES: Reason['unit'] = ['probability', 'probabilities'];
 /** Why something is left out of the scores. */
 export const EXCLUSIONS = {
   unresolved: { unit: EVENTS, why: 'not yet resolved in every market' },
+  beforeScheduledClose: { unit: EVENTS, why: 'resolved early, with the scheduled close still ahead of the ledger' },
+  unknownHorizon: { unit: ROUNDS, why: 'of unknown lead, and so in no horizon' },
   insideMinLead: { unit: ROUNDS, why: 'too near the close, inside the minimum lead' },
   late: { unit: FORECASTS, why: 'made after the deadline' },
   superseded: { unit: FORECASTS, why: 'passed over for another answer in the same round' },
@@ -34,6 +36,7 @@ export type Exclusion = keyof typeof EXCLUSIONS;
 /** What a reader should know about forecasts that do count. */
 export const FLAGS = {
   unknownLead: { unit: FORECASTS, why: 'of unknown lead, so the minimum lead could not be applied' },
+  unknownSchedule: { unit: EVENTS, why: 'with no scheduled close, so an early resolution could not be told' },
   drifted: { unit: FORECASTS, why: 'made under an earlier version of the rule' },
   cutoffUnknown: { unit: FORECASTS, why: 'from a model of unknown cutoff, which may remember the outcome' },
   cutoffLater: { unit: FORECASTS, why: "on a context older than the model's cutoff, so it may remember the outcome" },

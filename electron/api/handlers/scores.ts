@@ -1,8 +1,10 @@
+import { readFilterChoices } from '../../evaluation/choices.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.scores;
 
 export const scores = {
+  choices: api.choices.handler(({ context }) => context.deps.ledger.read(readFilterChoices)),
   leaderboard: api.leaderboard.handler(({ context: { host, deps }, input }) =>
     host.runTask(deps, 'leaderboard', input),
   ),

@@ -5,6 +5,7 @@ import type { ReactElement } from 'react';
 import { Dialog, DialogTrigger, Popover } from 'react-aria-components';
 import type { ScoreFilter } from '../../../shared/contract/scores.ts';
 import { provenance } from '../../../shared/model/common.ts';
+import { HORIZON_BANDS, HORIZONS } from '../../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../../shared/scoring/price.ts';
 import { toInstant } from '../../../shared/time.ts';
 import { Button } from '../../components/Button.tsx';
@@ -68,10 +69,11 @@ function Period({
 /** One bar drives every screen that shows scores. */
 export function ScoreFilters(): ReactElement {
   const {
-    scores: { filter, baseline, minLeadHours, common },
+    scores: { filter, baseline, minLeadHours, common, afterScheduledClose },
     setScores,
   } = useFilters();
   const facets = useQuery(api.events.facets.queryOptions()).data;
+  const choices = useQuery(api.scores.choices.queryOptions()).data;
   const set = (changes: ScoreFilter): void => setScores({ filter: { ...filter, ...changes } });
   const provenances = provenance.options.map((name) => [name, STANDINGS[name].title] as const);
   return (
@@ -80,7 +82,7 @@ export function ScoreFilters(): ReactElement {
         <FilterMenu
           label="Forecaster"
           values={filter.forecasters}
-          choices={choicesOf(facets?.forecasters ?? [])}
+          choices={choicesOf(choices?.forecasters ?? [])}
           onChange={(forecasters) => set({ forecasters })}
         />
         <FilterMenu
@@ -102,6 +104,18 @@ export function ScoreFilters(): ReactElement {
           onChange={(chosen) => set({ provenances: chosen })}
         />
         <FilterMenu label="Shown" values={filter.modes} choices={CONTEXT_MODES} onChange={(modes) => set({ modes })} />
+        <FilterMenu
+          label="Prompt"
+          values={filter.prompts}
+          choices={(choices?.prompts ?? []).map((name) => [name, name.replace(/@(?=\d+$)/, ' v')] as const)}
+          onChange={(prompts) => set({ prompts })}
+        />
+        <FilterMenu
+          label="Horizon"
+          values={filter.horizons}
+          choices={HORIZONS.map((name) => [name, HORIZON_BANDS[name].title] as const)}
+          onChange={(horizons) => set({ horizons })}
+        />
         <Period filter={filter} set={set} />
         {Object.values(filter).some((value) => value?.length) && (
           <Button look="quiet" onPress={() => setScores({ filter: {} })}>
@@ -126,6 +140,9 @@ export function ScoreFilters(): ReactElement {
         />
         <Checkbox checked={common} onChange={(checked) => setScores({ common: checked })}>
           Shared rounds only
+        </Checkbox>
+        <Checkbox checked={afterScheduledClose} onChange={(checked) => setScores({ afterScheduledClose: checked })}>
+          Only past the scheduled close
         </Checkbox>
       </div>
     </div>
