@@ -1,6 +1,7 @@
 import { serveArenas } from '../arena/service.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { serveRuns } from '../forecasting/runs/service.ts';
+import { JOB_KINDS } from './job-kinds.ts';
 
 export interface Notice {
   title: string;
@@ -19,4 +20,4 @@ export interface ServiceContext {
 export type Service = (deps: Dependencies, context: ServiceContext) => Promise<void>;
 
 /** What runs in the background for as long as the window or `serve` has a workspace open. */
-export const SERVICES: Service[] = [serveArenas, serveRuns];
+export const SERVICES: Service[] = [serveArenas, (deps, context) => serveRuns(deps, { ...context, kinds: JOB_KINDS })];

@@ -1,7 +1,7 @@
 import { messageOf } from '../../shared/errors.ts';
 import { SECOND } from '../../shared/time.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { drainRuns } from '../forecasting/runs/queue.ts';
+import { type DrainOptions, drainRuns } from '../forecasting/runs/queue.ts';
 import { type PassOptions, type PassResult, runPass } from './pass.ts';
 import { backOff } from './timing.ts';
 
@@ -36,13 +36,16 @@ export async function serveArenas(deps: Dependencies, options: PassOptions & { s
 }
 
 /** Does all that is due now and makes the calls. Null if another process is at it. */
-export async function catchUp(deps: Dependencies, { signal, notify }: PassOptions): Promise<PassResult | null> {
+export async function catchUp(
+  deps: Dependencies,
+  { signal, notify, kinds }: PassOptions & Pick<DrainOptions, 'kinds'>,
+): Promise<PassResult | null> {
   const options = { signal, notify, isOnce: true };
   const whole = await runPass(deps, options);
   if (!whole) return null;
   // The queue takes a few rounds at a time, and the last pass closes those that were answered.
   for (;;) {
-    await drainRuns(deps, { signal });
+    await drainRuns(deps, { signal, kinds });
     signal?.throwIfAborted();
     const { synced = [], rounds = 0 } = (await runPass(deps, options)) ?? {};
     whole.synced.push(...synced);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import type { AttemptDetail, Job, RunSummary } from '../../shared/contract/runs.ts';
 import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/format.ts';
+import { JOB_KINDS } from '../api/job-kinds.ts';
 import { drainRuns } from '../forecasting/runs/queue.ts';
 import { describeRun } from '../forecasting/runs/report.ts';
 import { type CommandContext, inWorkspace, interruption, numeral, parsedBy } from './command.ts';
@@ -38,9 +39,9 @@ function listInWords(runs: RunSummary[]): string {
   ]);
 }
 
-function jobInWords({ state, forecaster, event, error, attempts }: Job): string {
+function jobInWords({ state, forecaster, event, title, error, attempts }: Job): string {
   const last = attempts.at(-1);
-  return `${state}: ${forecaster} on ${event}: ${error}${last ? `\n  See: reckoner runs attempt ${last}` : ''}`;
+  return `${state}: ${forecaster} on ${event ?? title}: ${error}${last ? `\n  See: reckoner runs attempt ${last}` : ''}`;
 }
 
 function attemptInWords({ forecaster, at, purpose, costUsd, error, request, reply }: AttemptDetail): string {
@@ -62,7 +63,7 @@ export async function finishRun(
     const done = run.total - run.counts.queued - run.counts.running;
     showProgress({ stage: `${done}/${run.total}, cost ${spendInWords(run)}`, done, total: run.total });
   };
-  await drainRuns(deps, { runs: [id], signal, onPass: draw });
+  await drainRuns(deps, { runs: [id], kinds: JOB_KINDS, signal, onPass: draw });
   if (signal.aborted) await client.runs.pause({ id });
   const { run, jobs, matching } = await client.runs.get({ id, state: 'failed' });
   for (const job of jobs.slice(0, WARNED_FAILURES)) warn(jobInWords(job));

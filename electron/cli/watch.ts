@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Activity } from '../../shared/contract/arenas.ts';
 import { countOf } from '../../shared/format.ts';
 import { SECOND, toInstant } from '../../shared/time.ts';
+import { JOB_KINDS } from '../api/job-kinds.ts';
 import { type Notice, SERVICES } from '../api/services.ts';
 import { readActivity } from '../arena/activity.ts';
 import { catchUp } from '../arena/service.ts';
@@ -28,9 +29,11 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
   const signal = interruption();
   const feed = activityFeed(deps);
   const notices: Notice[] = [];
-  const result = await catchUp(deps, { signal, notify: (notice) => notices.push(notice) }).catch((error: unknown) => {
-    throw signal.aborted ? new Error('Stopped. The next pass goes on from here.') : error;
-  });
+  const result = await catchUp(deps, { signal, kinds: JOB_KINDS, notify: (notice) => notices.push(notice) }).catch(
+    (error: unknown) => {
+      throw signal.aborted ? new Error('Stopped. The next pass goes on from here.') : error;
+    },
+  );
   const { synced = [], rounds = 0 } = result ?? {};
   const activity = feed();
   const errors = synced.flatMap(({ event, error }) => (error ? [`${event}: ${error.message}`] : []));

@@ -7,7 +7,7 @@ import { type EventRow, eventNamed } from '../ledger/queries/events.ts';
 import { failuresOf, forecastsOf } from '../ledger/queries/forecasts.ts';
 import { readMarkets } from '../ledger/queries/markets.ts';
 import { roundsOf } from '../ledger/queries/rounds.ts';
-import { readVariants } from '../ledger/queries/variants.ts';
+import { outsideStudies, readVariants } from '../ledger/queries/variants.ts';
 import { markSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { headOf } from './head.ts';
@@ -29,7 +29,7 @@ function describe(db: Reader, event: EventRow, now: number, baseline: Baseline):
   const outcomes = event.resolution === null ? [] : readEntry(db, event.resolution, 'resolution').body.outcomes;
   const outcomeOf = new Map(outcomes.map((outcome) => [outcome.market, outcome]));
   const rounds = roundsOf(db, event.seq);
-  const forecasts = forecastsOf(db, event.seq).filter(
+  const forecasts = outsideStudies(db, forecastsOf(db, event.seq)).filter(
     ({ variant }) => !head.hidden || variantOf(viewer, variant).type === 'person',
   );
   const contexts = new Set(
@@ -53,7 +53,7 @@ function describe(db: Reader, event: EventRow, now: number, baseline: Baseline):
     rounds: rounds.map((round) => viewRound(viewer, round, head.hidden)),
     contexts: [...contexts].map((seq) => viewContext(db, seq)),
     forecasts: forecasts.map((row) => viewForecast(viewer, row)),
-    failures: head.hidden ? [] : failuresOf(db, event.seq).map((row) => viewFailure(viewer, row)),
+    failures: head.hidden ? [] : outsideStudies(db, failuresOf(db, event.seq)).map((row) => viewFailure(viewer, row)),
     revisions: revisionsOf(db, event.seq, markets),
   };
 }

@@ -7,7 +7,7 @@ import { readVersion } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { EVENT_COLUMNS, type EventRow, searchable } from '../ledger/queries/events.ts';
 import { forecastsOf } from '../ledger/queries/forecasts.ts';
-import { readVariants } from '../ledger/queries/variants.ts';
+import { outsideStudies, readVariants } from '../ledger/queries/variants.ts';
 import { markSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { closeOf } from '../ledger/standing.ts';
@@ -70,7 +70,7 @@ function summarise(
 
   const { rounds } = loadEvent(db, event, baseline);
   const prices = [...rounds.values()].findLast((round) => round.prices.some(Number.isFinite))?.prices;
-  const forecasts = forecastsOf(db, event.seq).filter(({ standing }) => standing !== 'late');
+  const forecasts = outsideStudies(db, forecastsOf(db, event.seq)).filter(({ standing }) => standing !== 'late');
   const lastWord = forecasts.at(-1);
   const { markets, structure } = readVersion(db, event.version).body;
   const index = leadIndex(slots, prices ?? (lastWord && unpackVector(lastWord.probabilities)), structure === 'nested');

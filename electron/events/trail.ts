@@ -20,8 +20,8 @@ const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
   context: ({ sources }) => countOf(sources.length, 'source'),
   attempt: ({ forecaster, purpose, error }, db) =>
     `${nameOf(db, forecaster)}: ${purpose} call${error ? ', failed' : ''}`,
-  forecast: ({ forecaster, sample, revises }, db) =>
-    `${nameOf(db, forecaster)}${sample ? `, sample ${sample}` : ''}${revises ? ', a revision' : ''}`,
+  forecast: ({ forecaster, sample, revises, arm }, db) =>
+    `${nameOf(db, forecaster)}${arm ? `, in the study ${arm.study}` : ''}${sample ? `, sample ${sample}` : ''}${revises ? ', a revision' : ''}`,
   resolution: ({ outcomes, replaces }) =>
     `${countOf(outcomes.length, 'market')} final${replaces ? `: ${replaces.reason}` : ''}`,
 };

@@ -71,11 +71,12 @@ export type RunSummary = z.infer<typeof runSummary>;
 
 export const job = z.object({
   id: z.int(),
-  event: z.string().describe("The event's key"),
+  event: z.string().nullable().describe("The event's key, if it has an event"),
   title: z.string(),
   roundAt: z.string().nullable(),
   forecaster: z.string(),
-  mode: contextMode,
+  mode: contextMode.nullable().describe('Null for a job that is no forecast'),
+  arm: z.string().nullable().describe('The name of its arm, in a study'),
   state: jobState,
   error: z.string().nullable().describe('Why it failed, was skipped, or waits. It quotes no probability'),
   retryAt: z.string().nullable().describe('When a waiting job is tried again'),

@@ -1,14 +1,15 @@
 import { z } from 'zod';
-import { blobHash, contextMode, entryId, label, stamp } from './common.ts';
+import { arm, blobHash, contextMode, entryId, label, stamp } from './common.ts';
 
 /** One call to a model, whatever came of it. */
 export const attempt = z.strictObject({
   forecaster: entryId,
-  purpose: z.enum(['forecast', 'repair', 'research', 'assessment']),
+  purpose: z.enum(['forecast', 'repair', 'research', 'assessment', 'challenge']),
   round: entryId.optional(),
   context: entryId.optional(),
   prompt: entryId.optional(),
   mode: contextMode.optional(),
+  arm: arm.optional(),
   request: blobHash.describe('The body that was sent, without headers'),
   reply: blobHash.optional().describe('The raw reply, if one came'),
   servedModel: label.optional().describe('The model that the server says answered'),

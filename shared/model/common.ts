@@ -41,6 +41,11 @@ export const contextMode = z
   .describe('What a forecaster is shown beside the question: prices and sources, one of them, or neither');
 export type ContextMode = z.infer<typeof contextMode>;
 
+export const arm = z
+  .strictObject({ study: label.describe("The study's name"), name: label })
+  .describe('One condition of a study. Its forecasts are scored within that study only');
+export type Arm = z.infer<typeof arm>;
+
 export const provenance = z.enum(['live', 'backtest', 'imported', 'simulated']);
 export type Provenance = z.infer<typeof provenance>;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { blobHash, contextMode, correction, entryId, instant, label, probability, stamp } from './common.ts';
+import { arm, blobHash, contextMode, correction, entryId, instant, label, probability, stamp } from './common.ts';
 
 export const forecast = z
   .strictObject({
@@ -13,6 +13,7 @@ export const forecast = z
     context: entryId.optional(),
     prompt: entryId.optional(),
     mode: contextMode.optional(),
+    arm: arm.optional(),
     shown: z
       .strictObject({ sources: z.array(z.int().positive()), shortened: z.boolean() })
       .optional()

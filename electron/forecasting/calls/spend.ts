@@ -94,7 +94,7 @@ export interface FinishedCall {
   model: Model;
   exchange: Exchange;
   written: Stamp;
-  about: Pick<Attempt, 'purpose' | 'round' | 'context' | 'prompt' | 'mode' | 'error'>;
+  about: Pick<Attempt, 'purpose' | 'round' | 'context' | 'prompt' | 'mode' | 'arm' | 'error'>;
 }
 
 /** Appends the attempt and settles its reservation. Where the cost is not known, the worst case stands. */

@@ -1,4 +1,5 @@
 import { formatCount } from '../../../shared/format.ts';
+import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 import type { Exchange, Failure, Message, ModelCall } from '../calls/call.ts';
 import { type FittedPrompt, fitPrompt, replyLimit } from '../prompts/fit.ts';
 import { quoted } from '../replies/probabilities.ts';
@@ -14,10 +15,25 @@ function namesOf({ brief }: Topic): string[] {
   return brief.markets.map(({ name }) => name);
 }
 
-function messagesFor(prompt: string, { first }: Dialogue): Message[] {
+type FirstReply = NonNullable<Dialogue['first']>;
+
+export function awaitingRepair(text: string, problem: string, answer: Answer | null): FirstReply {
+  return { quote: text.slice(-LONGEST_QUOTE).toWellFormed().trim(), problem, answer };
+}
+
+export function explainProblem(problem: string, { wasCutOff }: Exchange): string {
+  return wasCutOff ? `${problem} It was cut off at the reply limit or the end of the context window.` : problem;
+}
+
+/** A server may cut an overlong conversation without a word, so a tight window gets no quote. */
+export function isTight({ contextTokens = Infinity }: ModelSettings, promptTokens: number, first: FirstReply): boolean {
+  return promptTokens + Buffer.byteLength(first.quote) > contextTokens * 0.75;
+}
+
+export function withRepair(prompt: string, first: FirstReply | undefined, reminder = ''): Message[] {
   if (!first) return [{ role: 'user', content: prompt }];
   const repair = `Your last reply could not be used. ${first.problem}
-Reply with the whole JSON object and nothing else. Give every market, by its exact name, a decimal between 0 and 1.`;
+Reply with the whole JSON object and nothing else. ${reminder}`.trim();
   if (!first.quote) return [{ role: 'user', content: `${prompt}\n\n${repair}` }];
   return [
     { role: 'user', content: prompt },
@@ -40,10 +56,9 @@ export function nextTurn(topic: Topic, dialogue: Dialogue, now: number): Turn {
     return predictTurn(brief, dialogue, now);
   }
   const prompt = fitPrompt(template, brief, settings, learnt.promptTokens);
-  // A server may cut an overlong conversation without a word, so a tight window gets no quote.
-  const isTight = prompt.tokens + Buffer.byteLength(first?.quote ?? '') > (settings.contextTokens ?? Infinity) * 0.75;
+  const repair = first && isTight(settings, prompt.tokens, first) ? { ...first, quote: '' } : first;
   const call: ModelCall = {
-    messages: messagesFor(prompt.text, first && isTight ? { ...dialogue, first: { ...first, quote: '' } } : dialogue),
+    messages: withRepair(prompt.text, repair, 'Give every market, by its exact name, a decimal between 0 and 1.'),
     maxOutputTokens: replyLimit(settings, brief, learnt.window),
     schema: settings.structuredOutput || triesSchema(topic, dialogue) ? replySchema(namesOf(topic)) : undefined,
     viaChat: learnt.viaChat,
@@ -69,12 +84,12 @@ function conclude(
   return { dialogue, outcome: { next: 'answer', answer: { ...main, probabilities }, shown: prompt.shown, note } };
 }
 
-function afterReply(topic: Topic, dialogue: Dialogue, prompt: FittedPrompt, { text, wasCutOff }: Exchange): Advance {
-  const { answer, problem } = readReply(text, namesOf(topic));
+function afterReply(topic: Topic, dialogue: Dialogue, prompt: FittedPrompt, exchange: Exchange): Advance {
+  const { answer, problem } = readReply(exchange.text, namesOf(topic));
   if (problem === null) return conclude(topic, dialogue, prompt, answer, '');
-  const error = wasCutOff ? `${problem} It was cut off at the reply limit or the end of the context window.` : problem;
+  const error = explainProblem(problem, exchange);
   if (dialogue.first) return { ...conclude(topic, dialogue, prompt, answer, error), error: answer ? undefined : error };
-  const first = { quote: text.slice(-LONGEST_QUOTE).toWellFormed().trim(), problem: error, answer };
+  const first = awaitingRepair(exchange.text, error, answer);
   return { dialogue: { ...dialogue, first }, error, outcome: { next: 'call' } };
 }
 

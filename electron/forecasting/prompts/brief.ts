@@ -24,6 +24,9 @@ export interface BriefSource {
   text: string;
 }
 
+/** Another way to ask than for the probability of YES: for that of NO, or for a plain YES or NO. */
+export type Form = 'no' | 'vote';
+
 /** All that a forecaster may be told. It is read from a round and its context, and never from the event as it is now. */
 export interface Brief {
   terms: EventTerms;
@@ -33,6 +36,7 @@ export interface Brief {
   /** Null where the mode withholds them. */
   quotes: Map<string, Quote> | null;
   sources: BriefSource[] | null;
+  form?: Form | null;
 }
 
 export interface BriefKey {
@@ -40,6 +44,7 @@ export interface BriefKey {
   roundEntry: number;
   context: number | null;
   mode: ContextMode;
+  form?: Form | null;
 }
 
 export function showsSources(mode: ContextMode): boolean {
@@ -81,7 +86,7 @@ function readSources(db: Reader, context: number | null): BriefSource[] {
   }));
 }
 
-export function readBrief(db: Reader, { round, roundEntry, context, mode }: BriefKey): Brief {
+export function readBrief(db: Reader, { round, roundEntry, context, mode, form }: BriefKey): Brief {
   const { question, takenAt } = readEntry(db, roundEntry, 'round').body;
   const terms = readVersion(db, question).body;
   return {
@@ -90,5 +95,6 @@ export function readBrief(db: Reader, { round, roundEntry, context, mode }: Brie
     markets: askedMarkets(terms.markets, closedMarkets(db, round)),
     quotes: showsPrices(mode) ? readQuotes(db, round) : null,
     sources: showsSources(mode) ? readSources(db, context) : null,
+    form,
   };
 }

@@ -21,10 +21,13 @@ export function answerTokens({ markets }: Brief): number {
 }
 
 /** Every call has a limit, because a cap needs a worst case. */
-export function replyLimit(settings: ModelSettings, brief: Brief, window = settings.contextTokens): number {
-  const answer = answerTokens(brief);
+export function limitFor(settings: ModelSettings, answer: number, window = settings.contextTokens): number {
   const roomy = answer + REASONING_TOKENS;
   return settings.maxOutputTokens ?? (window ? Math.min(roomy, Math.max(answer, Math.floor(window / 4))) : roomy);
+}
+
+export function replyLimit(settings: ModelSettings, brief: Brief, window = settings.contextTokens): number {
+  return limitFor(settings, answerTokens(brief), window);
 }
 
 export interface FittedPrompt {

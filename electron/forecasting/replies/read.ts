@@ -73,7 +73,7 @@ function findCandidates(text: string, names: string[]): Candidate[] {
   return candidates;
 }
 
-function textOf(value: Loose | undefined): string {
+export function textOf(value: Loose | undefined): string {
   if (Array.isArray(value)) return value.map(textOf).join('\n').trim();
   return typeof value === 'string' ? value.trim() : '';
 }
@@ -125,6 +125,19 @@ export function readReply(text: string, names: string[]): Reading {
     if (error instanceof Unreadable) return { answer: null, problem: error.message };
     throw error;
   }
+}
+
+/** The one JSON object in a reply that has this field, which is spelt in lower case without `_`. Or it throws `Unreadable`. */
+export function objectIn(text: string, field: string): LooseObject {
+  const found = Array.from(findObjects(withoutReasoning(text))).flatMap(({ object }) =>
+    object && valuesOf(object, field).length > 0 ? [object] : [],
+  );
+  const last = found.at(-1);
+  if (!last) throw new Unreadable('The reply holds no whole JSON object with the fields that were asked for.');
+  if (found.some((other) => JSON.stringify(other) !== JSON.stringify(last))) {
+    throw new Unreadable('The reply holds two answers that disagree.');
+  }
+  return last;
 }
 
 /** Whether an agent knows only the binary contract. */

@@ -1,32 +1,25 @@
-import { UserError } from '../../../shared/errors.ts';
+import { required, UserError } from '../../../shared/errors.ts';
 import type { Dependencies } from '../../dependencies.ts';
-import { getEvent } from '../../ledger/queries/events.ts';
-import { getRound } from '../../ledger/queries/rounds.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
-import { isOpenAt } from '../../ledger/standing.ts';
 import { worstCase } from '../calls/cost.ts';
 import { serverOf } from '../calls/send.ts';
 import { type Refusal, refusalOf, reserve } from '../calls/spend.ts';
-import type { Dialogue, Topic, Turn } from '../dialogue/state.ts';
-import { nextTurn } from '../dialogue/turns.ts';
 import { getModel } from '../forecasters/configured.ts';
 import { findKey, missingKey } from '../forecasters/keys.ts';
 import type { Model } from '../forecasters/model.ts';
-import { readBrief } from '../prompts/brief.ts';
-import { BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
-import { readPrompt } from '../prompts/versions.ts';
-import { JOB_COLUMNS, type JobRow, moveJob, readDialogue } from './jobs.ts';
+import { forecastStep } from './forecast-step.ts';
+import { inquiryStep } from './inquiry-step.ts';
+import { type InquiryRow, JOB_COLUMNS, type JobRow, moveJob, type QueuedJob } from './jobs.ts';
+import type { JobKind } from './kinds.ts';
 import { getRun } from './report.ts';
-import { isAnswered, reasonToSkip, standingNow } from './rounds.ts';
+import type { NextStep, Step } from './step.ts';
 
 /** A leased job, with its next call paid for in advance. */
 export interface Claim {
-  job: JobRow;
+  job: QueuedJob;
   model: Model;
   key: string | undefined;
-  topic: Topic;
-  dialogue: Dialogue;
-  turn: Turn;
+  step: Step;
   reservation: number;
 }
 
@@ -41,18 +34,20 @@ export interface Claimant {
   deps: Dependencies;
   /** The runs that it serves. All if absent. */
   runs?: number[];
+  kinds: readonly JobKind[];
   /** Takes the lease on first use. */
   worker(): string;
 }
 
-function openLines(db: Writer, { deps, runs }: Claimant): Line[] {
-  const rows = db.all<{ run: number; forecaster: number; name: string }>(
-    `SELECT run, forecaster, name FROM (
-       SELECT DISTINCT run, forecaster FROM jobs WHERE state = 'queued' AND run IN (SELECT id FROM runs WHERE state = 'running')
+function openLines(db: Writer, { deps, runs, kinds }: Claimant): Line[] {
+  const rows = db.all<{ run: number; forecaster: number; name: string; kind: string | null }>(
+    `SELECT run, forecaster, name, kind FROM (
+       SELECT DISTINCT run, forecaster, kind FROM jobs WHERE state = 'queued' AND run IN (SELECT id FROM runs WHERE state = 'running')
      ) JOIN forecasters ON seq = forecaster ORDER BY run, forecaster`,
   );
-  return rows.flatMap(({ run, forecaster, name }) => {
+  return rows.flatMap(({ run, forecaster, name, kind }) => {
     if (runs && !runs.includes(run)) return [];
+    if (kind !== null && !kinds.some((known) => known.name === kind)) return [];
     const model = getModel(deps.ledger, name);
     if (model.seq === forecaster && !model.options.retired) return [{ run, model }];
     db.run(
@@ -77,12 +72,13 @@ function hasRoom(db: Reader, { settings, options }: Model, now: number): boolean
   );
 }
 
-/** A job waits while another run is making the same forecast. */
-function nextDue(db: Reader, { run, model }: Line, now: number): JobRow | undefined {
-  return db.get<JobRow>(
+/** A job waits while another run is asking the same. */
+function nextDue(db: Reader, { run, model }: Line, now: number): JobRow | InquiryRow | undefined {
+  return db.get<JobRow | InquiryRow>(
     `SELECT ${JOB_COLUMNS} FROM jobs job WHERE state = 'queued' AND run = ? AND forecaster = ? AND due_at <= ?
-       AND NOT EXISTS (SELECT 1 FROM jobs WHERE round = job.round AND state = 'running'
-         AND forecaster = job.forecaster AND prompt IS job.prompt AND mode = job.mode)
+       AND NOT EXISTS (SELECT 1 FROM jobs WHERE round IS job.round AND state = 'running'
+         AND forecaster = job.forecaster AND prompt IS job.prompt AND mode IS job.mode
+         AND study IS job.study AND arm IS job.arm AND kind IS job.kind AND subject IS job.subject)
      ORDER BY id LIMIT 1`,
     run,
     model.seq,
@@ -90,31 +86,18 @@ function nextDue(db: Reader, { run, model }: Line, now: number): JobRow | undefi
   );
 }
 
-/** Things change while a job waits. */
-function reasonToDrop(db: Reader, job: JobRow, now: number): string | null {
-  const event = getEvent(db, job.event);
-  const round = getRound(db, job.round);
-  if (isAnswered(db, job, round, job.isNamed ? standingNow(event, round, now) : null)) return 'Another run answered it';
-  if (job.isLive && !isOpenAt(event, now)) return 'The event closed before it was asked';
-  return reasonToSkip(db, event, round, now);
+function stepOf(db: Reader, { kinds }: Claimant, job: JobRow | InquiryRow, model: Model, now: number): NextStep {
+  if (job.kind === null) return forecastStep(db, job, model, now);
+  const kind = kinds.find(({ name }) => name === job.kind);
+  return inquiryStep(db, required(kind, 'job kind'), job, model, now);
 }
 
-function prepare(
-  db: Writer,
-  job: JobRow,
-  model: Model,
-  now: number,
-): Pick<Claim, 'topic' | 'dialogue' | 'turn'> | null {
+function prepare(db: Writer, claimant: Claimant, job: JobRow | InquiryRow, model: Model, now: number): Step | null {
   try {
-    const reason = reasonToDrop(db, job, now);
-    if (reason) {
-      moveJob(db, job.id, { state: 'skipped', error: reason });
-      return null;
-    }
-    const template = job.prompt === null ? BUILT_IN_TEMPLATE : readPrompt(db, job.prompt).template;
-    const topic = { settings: model.settings, brief: readBrief(db, job), template };
-    const dialogue = readDialogue(db, job);
-    return { topic, dialogue, turn: nextTurn(topic, dialogue, now) };
+    const step = stepOf(db, claimant, job, model, now);
+    if (!('skip' in step)) return step;
+    moveJob(db, job.id, { state: 'skipped', error: step.skip });
+    return null;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     moveJob(db, job.id, { state: 'failed', error: error.message });
@@ -129,10 +112,10 @@ function claimFrom(db: Writer, claimant: Claimant, line: Line): Claim | undefine
   while (hasRoom(db, model, now)) {
     const job = nextDue(db, line, now);
     if (!job) return undefined;
-    const prepared = prepare(db, job, model, now);
-    if (!prepared) continue;
+    const step = prepare(db, claimant, job, model, now);
+    if (!step) continue;
     const payer = { ...getRun(db, run), run };
-    const worstUsd = worstCase(model.options.price, prepared.turn.call);
+    const worstUsd = worstCase(model.options.price, step.call);
     line.refusal = refusalOf(db, payer, model.name, worstUsd, now) ?? undefined;
     if (line.refusal) return undefined;
     db.run(
@@ -142,7 +125,7 @@ function claimFrom(db: Writer, claimant: Claimant, line: Line): Claim | undefine
       job.id,
     );
     return {
-      ...prepared,
+      step,
       job,
       model,
       key: findKey(deps, model),

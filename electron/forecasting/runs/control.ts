@@ -54,7 +54,7 @@ export function retryFailures(deps: Dependencies, id: number): Promise<RunSummar
     for (const { seq, name } of failed) {
       const model = getActiveModel(deps.ledger, name);
       db.run(
-        `UPDATE jobs SET state = 'queued', error = NULL, forecaster = ?, prompt = iif(?, coalesce(prompt, ?), NULL)
+        `UPDATE jobs SET state = 'queued', error = NULL, forecaster = ?, prompt = iif(? AND kind IS NULL, coalesce(prompt, ?), NULL)
          WHERE run = ? AND state = 'failed' AND forecaster = ?`,
         model.seq,
         Number(usesPrompt(model)),

@@ -1,3 +1,4 @@
+import type { Price } from '../../../shared/contract/forecasters.ts';
 import type { RunEstimate } from '../../../shared/contract/runs.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { countOf, formatUsd } from '../../../shared/format.ts';
@@ -11,7 +12,7 @@ import { readBrief, showsSources } from '../prompts/brief.ts';
 import { BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
 import { answerTokens, fitPrompt, replyLimit } from '../prompts/fit.ts';
 import { type PlannedJob, readDialogue } from './jobs.ts';
-import { type Plan, planRun, type RunOrder, usesPrompt } from './plan.ts';
+import { type Plan, planRun, type RunOrder, type Spending, usesPrompt } from './plan.ts';
 
 type Workload = RunEstimate['forecasters'][number];
 type CostRange = NonNullable<Workload['costUsd']>;
@@ -20,11 +21,20 @@ const NOTHING: CostRange = { low: 0, high: 0 };
 /** How far a real tokenizer may fall from the estimate, either way. */
 const TOKEN_SPREAD = 1.5;
 
-function sumOf(ranges: (CostRange | null)[]): CostRange | null {
+export function sumOf(ranges: (CostRange | null)[]): CostRange | null {
   return ranges.reduce(
     (sum, range) => sum && range && { low: sum.low + range.low, high: sum.high + range.high },
     NOTHING,
   );
+}
+
+/** What one call may cost, from its sizes in tokens. */
+export function costBetween(price: Price, tokens: { prompt: number; answer: number; limit: number }): CostRange {
+  const { prompt, answer, limit } = tokens;
+  return {
+    low: costOf(price, prompt / TOKEN_SPREAD, Math.min(limit, answer / 2)),
+    high: costOf(price, prompt * TOKEN_SPREAD, limit),
+  };
 }
 
 function costRange(db: Reader, plan: Plan, model: Model, job: PlannedJob, calls: number): CostRange | null {
@@ -36,11 +46,10 @@ function costRange(db: Reader, plan: Plan, model: Model, job: PlannedJob, calls:
   // An agent may turn out to take one market at a time.
   const mostCalls = usesPrompt(model) || brief.markets.length === 1 ? calls : calls * (brief.markets.length + 1);
   try {
-    const { tokens } = fitPrompt(usesPrompt(model) ? plan.prompt.template : BUILT_IN_TEMPLATE, brief, model.settings);
-    return {
-      low: calls * costOf(price, tokens / TOKEN_SPREAD, Math.min(limit, answerTokens(brief) / 2)),
-      high: mostCalls * costOf(price, tokens * TOKEN_SPREAD, limit),
-    };
+    const way = usesPrompt(model) ? plan.ways.find(({ arm }) => (arm?.name ?? null) === job.armName) : undefined;
+    const { tokens } = fitPrompt(way?.prompt.template ?? BUILT_IN_TEMPLATE, brief, model.settings);
+    const { low, high } = costBetween(price, { prompt: tokens, answer: answerTokens(brief), limit });
+    return { low: calls * low, high: mostCalls * high };
   } catch (error) {
     // A question that cannot fit is never sent.
     if (error instanceof UserError) return NOTHING;
@@ -50,7 +59,7 @@ function costRange(db: Reader, plan: Plan, model: Model, job: PlannedJob, calls:
 
 function workloadOf(db: Reader, plan: Plan, model: Model): Workload {
   const jobs = plan.jobs.filter(({ forecaster }) => forecaster === model.seq);
-  const calls = jobs.map((job) => (model.settings.samples ?? 1) - readDialogue(db, job).members.length);
+  const calls = jobs.map((job) => (job.samples ?? model.settings.samples ?? 1) - readDialogue(db, job).members.length);
   return {
     name: model.name,
     forecasts: jobs.length,
@@ -64,7 +73,7 @@ function countRounds(jobs: PlannedJob[]): number {
   return new Set(jobs.map(({ round }) => round)).size;
 }
 
-function warningsOf({ jobs, models }: Plan, { maxCostUsd }: RunOrder, cost: CostRange | null): string[] {
+function warningsOf({ jobs, models }: Plan): string[] {
   const warnings: string[] = [];
   const bare = countRounds(jobs.filter(({ mode, context }) => showsSources(mode) && context === null));
   if (bare > 0) warnings.push(`No sources have been gathered for ${countOf(bare, 'round')}.`);
@@ -73,16 +82,33 @@ function warningsOf({ jobs, models }: Plan, { maxCostUsd }: RunOrder, cost: Cost
     if (!usesPrompt(model)) warnings.push(`"${model.name}" may search the web, so its backtests may leak outcomes.`);
     else if (!model.settings.cutoff) warnings.push(`"${model.name}" has no cutoff date, so its backtests are flagged.`);
   }
-  if (cost && cost.low > (maxCostUsd ?? Infinity)) {
-    warnings.push(`The cap will probably stop this run, which should cost at least ${formatUsd(cost.low)}.`);
-  }
   return warnings;
 }
 
-export function problemsOf(deps: Dependencies, { models, jobs }: Plan, { maxCostUsd, budget }: RunOrder): string[] {
+export function capWarnings({ maxCostUsd }: Spending, cost: CostRange | null): string[] {
+  if (!cost || cost.low <= (maxCostUsd ?? Infinity)) return [];
+  return [`The cap will probably stop this run, which should cost at least ${formatUsd(cost.low)}.`];
+}
+
+export function totalsOf(forecasters: Workload[]): Omit<Workload, 'name'> & { forecasters: Workload[] } {
+  const total = (field: 'forecasts' | 'calls' | 'alreadyAnswered'): number =>
+    forecasters.reduce((sum, one) => sum + one[field], 0);
+  return {
+    forecasts: total('forecasts'),
+    calls: total('calls'),
+    alreadyAnswered: total('alreadyAnswered'),
+    costUsd: sumOf(forecasters.map((one) => one.costUsd)),
+    forecasters,
+  };
+}
+
+export function askedIn({ models, jobs }: Plan): Model[] {
+  return models.filter(({ seq }) => jobs.some(({ forecaster }) => forecaster === seq));
+}
+
+export function problemsOf(deps: Dependencies, asked: Model[], { maxCostUsd, budget }: Spending): string[] {
   const isCapped = typeof maxCostUsd === 'number' || budget !== undefined;
-  return models
-    .filter(({ seq }) => jobs.some(({ forecaster }) => forecaster === seq))
+  return asked
     .flatMap((model) => [missingKey(deps, model), isCapped && !model.options.price ? unknownPrice(model.name) : null])
     .filter((problem) => problem !== null);
 }
@@ -90,21 +116,15 @@ export function problemsOf(deps: Dependencies, { models, jobs }: Plan, { maxCost
 export function estimateRun(deps: Dependencies, order: RunOrder): RunEstimate {
   return deps.ledger.read((db) => {
     const plan = planRun(deps.ledger, order);
-    const forecasters = plan.models.map((model) => workloadOf(db, plan, model));
-    const total = (field: 'calls' | 'alreadyAnswered'): number => forecasters.reduce((sum, one) => sum + one[field], 0);
-    const costUsd = sumOf(forecasters.map((one) => one.costUsd));
+    const totals = totalsOf(plan.models.map((model) => workloadOf(db, plan, model)));
     return {
-      forecasts: plan.jobs.length,
-      calls: total('calls'),
-      alreadyAnswered: total('alreadyAnswered'),
-      costUsd,
+      ...totals,
       events: new Set(plan.jobs.map(({ event }) => event)).size,
       rounds: countRounds(plan.jobs),
-      forecasters,
       skipped: Array.from(plan.skipped, ([reason, rounds]) => ({ reason, rounds })),
-      prompt: `${plan.prompt.name} v${plan.prompt.version}`,
-      warnings: warningsOf(plan, order, costUsd),
-      problems: problemsOf(deps, plan, order),
+      prompt: [...new Set(plan.ways.map(({ prompt }) => `${prompt.name} v${prompt.version}`))].join(', '),
+      warnings: [...warningsOf(plan), ...capWarnings(order, totals.costUsd)],
+      problems: problemsOf(deps, askedIn(plan), order),
     };
   });
 }

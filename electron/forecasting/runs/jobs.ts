@@ -5,25 +5,39 @@ import { type Dialogue, dialogue, NEW_DIALOGUE } from '../dialogue/state.ts';
 import type { BriefKey } from '../prompts/brief.ts';
 
 /** One forecast to make. */
-export interface PlannedJob extends BriefKey, Omit<VariantKey, 'mode'> {
+export interface PlannedJob extends BriefKey, Required<Omit<VariantKey, 'mode'>> {
   event: number;
+  /** Null for the forecaster's own number. */
+  samples: number | null;
   isLive: number;
   isNamed: number;
 }
 
-export interface JobRow extends PlannedJob {
+export interface QueuedJob {
   id: number;
   run: number;
+  forecaster: number;
   setbacks: number;
 }
 
-export const JOB_COLUMNS = `id, run, forecaster, prompt, mode, event, round, round_entry AS roundEntry, context,
-  is_live AS isLive, is_named AS isNamed, setbacks`;
+export interface JobRow extends PlannedJob, QueuedJob {
+  kind: null;
+}
+
+/** A job of some `JobKind`. */
+export interface InquiryRow extends QueuedJob {
+  kind: string;
+  subject: string;
+}
+
+export const JOB_COLUMNS = `id, run, forecaster, kind, subject, prompt, mode, event, round, round_entry AS roundEntry,
+  context, study, arm AS armName, form, samples, is_live AS isLive, is_named AS isNamed, setbacks`;
 
 export function insertJob(db: Writer, run: number, job: PlannedJob): void {
   db.run(
-    `INSERT INTO jobs (run, forecaster, prompt, mode, event, round, round_entry, context, is_live, is_named)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO jobs
+       (run, forecaster, prompt, mode, event, round, round_entry, context, study, arm, form, samples, is_live, is_named)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     run,
     job.forecaster,
     job.prompt,
@@ -32,6 +46,10 @@ export function insertJob(db: Writer, run: number, job: PlannedJob): void {
     job.round,
     job.roundEntry,
     job.context,
+    job.study,
+    job.armName,
+    job.form ?? null,
+    job.samples,
     job.isLive,
     job.isNamed,
   );
@@ -71,17 +89,23 @@ export function closeRuns(db: Writer, now: number): void {
   );
 }
 
-function dialogueKey({ forecaster, prompt, mode, roundEntry, context, isLive }: PlannedJob): string {
-  return JSON.stringify([forecaster, prompt, mode, roundEntry, context, isLive]);
+function isInquiry(job: PlannedJob | InquiryRow): job is InquiryRow {
+  return 'kind' in job && job.kind !== null;
 }
 
-export function readDialogue(db: Reader, job: PlannedJob): Dialogue {
+function dialogueKey(job: PlannedJob | InquiryRow): string {
+  if (isInquiry(job)) return JSON.stringify([job.forecaster, job.kind, job.subject]);
+  const { forecaster, prompt, mode, roundEntry, context, isLive, study, armName } = job;
+  return JSON.stringify([forecaster, prompt, mode, roundEntry, context, isLive, study, armName]);
+}
+
+export function readDialogue(db: Reader, job: PlannedJob | InquiryRow): Dialogue {
   const row = db.get<{ value: string }>('SELECT value FROM dialogues WHERE key = ?', dialogueKey(job));
   return row ? dialogue.parse(JSON.parse(row.value)) : NEW_DIALOGUE;
 }
 
 /** Null once the forecast is made. */
-export function writeDialogue(db: Writer, job: PlannedJob, value: Dialogue | null): void {
+export function writeDialogue(db: Writer, job: PlannedJob | InquiryRow, value: Dialogue | null): void {
   if (value) db.run('INSERT OR REPLACE INTO dialogues VALUES (?, ?)', dialogueKey(job), JSON.stringify(value));
   else db.run('DELETE FROM dialogues WHERE key = ?', dialogueKey(job));
 }

@@ -1,6 +1,6 @@
 import type { RunRequest } from '../../../shared/contract/runs.ts';
 import { UserError } from '../../../shared/errors.ts';
-import type { ContextMode } from '../../../shared/model/common.ts';
+import type { Arm, ContextMode } from '../../../shared/model/common.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { EVENT_COLUMNS, type EventRow, eventNamed, getEvent } from '../../ledger/queries/events.ts';
 import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
@@ -9,19 +9,37 @@ import { isOpenAt } from '../../ledger/standing.ts';
 import type { Budget } from '../calls/spend.ts';
 import { getActiveModel } from '../forecasters/configured.ts';
 import type { Model } from '../forecasters/model.ts';
-import { showsSources } from '../prompts/brief.ts';
+import { type Form, showsSources } from '../prompts/brief.ts';
 import { activePrompt, type Prompt } from '../prompts/versions.ts';
 import type { PlannedJob } from './jobs.ts';
 import { isAnswered, reasonToSkip, roundNamed, standingNow } from './rounds.ts';
 
-export interface RunOrder extends RunRequest {
+export interface Spending extends Pick<RunRequest, 'maxCostUsd'> {
+  /** What the run is called, in place of its events. */
+  title?: string;
   budget?: Budget;
+}
+
+/** One way in which every forecaster of a run is asked. */
+export interface Way {
+  mode: ContextMode;
+  prompt: Prompt;
+  arm?: Arm;
+  form?: Form;
+  /** In place of the forecaster's own number. */
+  samples?: number;
+}
+
+export interface RunOrder extends RunRequest, Spending {
+  /** A study's arms, in place of `modes` and the active prompt. */
+  ways?: Way[];
+  /** By the seq of a round, the context to show in place of its latest. */
+  contexts?: Map<number, number | null>;
 }
 
 export interface Plan {
   models: Model[];
-  prompt: Prompt;
-  modes: ContextMode[];
+  ways: Way[];
   /** Round by round, so that a run which stops early has asked everyone the same. */
   jobs: PlannedJob[];
   /** By forecaster. */
@@ -65,8 +83,9 @@ export function planRun(ledger: Ledger, order: RunOrder): Plan {
   const now = ledger.now();
   const plan: Plan = {
     models: [...new Set(order.forecasters)].map((name) => getActiveModel(ledger, name)),
-    prompt: activePrompt(db),
-    modes: [...new Set<ContextMode>(order.modes ?? ['both'])],
+    ways:
+      order.ways ??
+      Array.from(new Set<ContextMode>(order.modes ?? ['both']), (mode) => ({ mode, prompt: activePrompt(db) })),
     jobs: [],
     answered: new Map(),
     skipped: new Map(),
@@ -81,11 +100,13 @@ export function planRun(ledger: Ledger, order: RunOrder): Plan {
     const standing = isNamed ? standingNow(event, round, now) : null;
     const place = { event: event.seq, round: round.seq, roundEntry: round.entry };
     const flags = { isLive: Number(isOpenAt(event, now)), isNamed: Number(isNamed) };
-    for (const mode of plan.modes) {
+    const context = order.contexts ? (order.contexts.get(round.seq) ?? null) : round.context;
+    for (const { mode, prompt, arm, form, samples = null } of plan.ways) {
+      const way = { mode, study: arm?.study ?? null, armName: arm?.name ?? null, form, samples };
       for (const model of plan.models) {
-        const variant = { forecaster: model.seq, prompt: usesPrompt(model) ? plan.prompt.seq : null, mode };
+        const variant = { ...way, forecaster: model.seq, prompt: usesPrompt(model) ? prompt.seq : null };
         if (isAnswered(db, variant, round, standing)) add(plan.answered, model.seq);
-        else plan.jobs.push({ ...variant, ...place, ...flags, context: showsSources(mode) ? round.context : null });
+        else plan.jobs.push({ ...variant, ...place, ...flags, context: showsSources(mode) ? context : null });
       }
     }
   }

@@ -4,6 +4,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import { sendCall } from '../calls/send.ts';
 import { type Claim, claimJobs } from './claim.ts';
 import { closeRuns } from './jobs.ts';
+import type { JobKind } from './kinds.ts';
 import { type Lease, takeLease, takeOverJobs } from './leases.ts';
 import { getRun } from './report.ts';
 import { type Landing, settle } from './settle.ts';
@@ -14,6 +15,8 @@ export const POLL_MS = 250;
 export interface DrainOptions {
   /** Every run if absent. */
   runs?: number[];
+  /** Jobs of a kind that is not here are left to another worker. Forecasts need none. */
+  kinds?: readonly JobKind[];
   /** Drops the calls in flight, queues their jobs again and returns. */
   signal?: AbortSignal;
   /** Called after each pass over the queue. */
@@ -23,6 +26,7 @@ export interface DrainOptions {
 interface Worker {
   deps: Dependencies;
   runs: number[] | undefined;
+  kinds: readonly JobKind[];
   lease?: Lease;
   flights: Map<Claim, AbortController>;
   landings: Landing[];
@@ -32,7 +36,7 @@ interface Worker {
 function launch(worker: Worker, claim: Claim): void {
   const controller = new AbortController();
   worker.flights.set(claim, controller);
-  void sendCall(worker.deps, claim.model, claim.key, claim.turn.call, controller.signal)
+  void sendCall(worker.deps, claim.model, claim.key, claim.step.call, controller.signal)
     .then((exchange) => {
       worker.landings.push({ claim, exchange, written: worker.deps.ledger.stamp() });
       worker.flights.delete(claim);
@@ -48,14 +52,14 @@ function anyRunning(db: Reader, runs: number[] | undefined): boolean {
 
 /** Commits the replies that have come and leases more jobs, in one transaction. Says whether work is left. */
 async function pass(worker: Worker, signal: AbortSignal | undefined): Promise<boolean> {
-  const { deps, runs, landings, flights } = worker;
+  const { deps, runs, kinds, landings, flights } = worker;
   const { ledger } = deps;
   const { claims, hasMore } = await ledger.write((tx) => {
     for (const landing of landings.splice(0)) settle(tx, landing);
     takeOverJobs(tx, ledger.directory, worker.lease);
     const leased = signal?.aborted
       ? { claims: [], hasMore: false }
-      : claimJobs(tx, { deps, runs, worker: () => (worker.lease ??= takeLease(ledger.directory)).worker });
+      : claimJobs(tx, { deps, runs, kinds, worker: () => (worker.lease ??= takeLease(ledger.directory)).worker });
     closeRuns(tx, ledger.now());
     return { ...leased, hasMore: leased.hasMore || (!signal?.aborted && anyRunning(tx, runs)) };
   });
@@ -82,8 +86,9 @@ async function rest(worker: Worker, signal: AbortSignal | undefined): Promise<vo
 }
 
 /** Works on the queue until these runs have finished, stopped or nothing left that this process has the key for. */
-export async function drainRuns(deps: Dependencies, { runs, signal, onPass }: DrainOptions = {}): Promise<void> {
-  const worker: Worker = { deps, runs, flights: new Map(), landings: [], landed: Promise.withResolvers() };
+export async function drainRuns(deps: Dependencies, options: DrainOptions = {}): Promise<void> {
+  const { runs, kinds = [], signal, onPass } = options;
+  const worker: Worker = { deps, runs, kinds, flights: new Map(), landings: [], landed: Promise.withResolvers() };
   try {
     for (let hasMore = true; hasMore; ) {
       hasMore = await pass(worker, signal);

@@ -17,6 +17,7 @@ import { roundNamed } from './rounds.ts';
 
 export interface RunRow {
   id: number;
+  title: string | null;
   state: RunState;
   note: string | null;
   maxUsd: number | null;
@@ -26,7 +27,7 @@ export interface RunRow {
 }
 
 export function getRun(db: Reader, id: number): RunRow {
-  const sql = `SELECT id, state, note, max_usd AS maxUsd, budget, started_at AS startedAt, finished_at AS finishedAt
+  const sql = `SELECT id, title, state, note, max_usd AS maxUsd, budget, started_at AS startedAt, finished_at AS finishedAt
     FROM runs WHERE id = ?`;
   const run = db.get<RunRow>(sql, id);
   if (!run) throw new UserError(`This workspace has no run ${id}.`);
@@ -51,8 +52,8 @@ function titleOf(db: Reader, run: number): string {
 
 export function describeRun(deps: Dependencies, id: number): RunSummary {
   return deps.ledger.read((db) => {
-    const { state, note, maxUsd, budget, startedAt, finishedAt } = getRun(db, id);
-    const groups = db.all<{ name: string; mode: ContextMode; state: JobState; jobs: number }>(
+    const { title, state, note, maxUsd, budget, startedAt, finishedAt } = getRun(db, id);
+    const groups = db.all<{ name: string; mode: ContextMode | null; state: JobState; jobs: number }>(
       `SELECT name, mode, state, count(*) AS jobs FROM jobs JOIN forecasters ON forecasters.seq = forecaster
        WHERE run = ? GROUP BY name, mode, state ORDER BY min(forecaster), min(id)`,
       id,
@@ -63,13 +64,13 @@ export function describeRun(deps: Dependencies, id: number): RunSummary {
     const lacks = waiting.map(({ name }) => missingKey(deps, getModel(deps.ledger, name)));
     return {
       id,
-      title: titleOf(db, id),
+      title: title ?? titleOf(db, id),
       state,
       note: note ?? lacks.find((lack) => lack !== null) ?? null,
       startedAt: toInstant(startedAt),
       finishedAt: toInstant(finishedAt),
       forecasters: [...new Set(groups.map(({ name }) => name))],
-      modes: [...new Set(groups.map(({ mode }) => mode))],
+      modes: [...new Set(groups.flatMap(({ mode }) => mode ?? []))],
       total: groups.reduce((sum, { jobs }) => sum + jobs, 0),
       counts,
       ...spendOf(db, id),
@@ -117,11 +118,12 @@ function describeJob(db: Reader, { takenAt, dueAt, ...job }: ListedJob): Job {
 
 export function listJobs(db: Reader, query: JobQuery): { jobs: Job[]; matching: number } {
   const { id, state = null, event = null, offset = 0, limit = 500 } = query;
-  const matches = `FROM jobs JOIN events ON events.seq = jobs.event JOIN rounds ON rounds.seq = round
+  const matches = `FROM jobs LEFT JOIN events ON events.seq = jobs.event LEFT JOIN rounds ON rounds.seq = round
       JOIN forecasters ON forecasters.seq = forecaster
-    WHERE run = ? AND state = coalesce(?, state) AND key = coalesce(?, key)`;
+    WHERE run = ? AND state = coalesce(?, state) AND key IS coalesce(?, key)`;
   const rows = db.all<ListedJob>(
-    `SELECT jobs.id, key AS event, title, taken_at AS takenAt, name AS forecaster, mode, state, error, due_at AS dueAt,
+    `SELECT jobs.id, key AS event, coalesce(jobs.title, events.title) AS title, taken_at AS takenAt,
+       name AS forecaster, mode, arm, state, error, due_at AS dueAt,
        (SELECT id FROM entries WHERE seq = forecast) AS forecast
      ${matches} ORDER BY state != 'failed', jobs.id LIMIT ? OFFSET ?`,
     id,

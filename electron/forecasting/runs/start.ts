@@ -8,24 +8,25 @@ import { freshenRound } from '../../markets/refresh.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { saveBudget } from '../calls/spend.ts';
 import { recordBuiltInPrompt } from '../prompts/versions.ts';
-import { estimateRun, problemsOf } from './estimate.ts';
+import { askedIn, estimateRun, problemsOf } from './estimate.ts';
 import { closeRuns, insertJob, JOB_COLUMNS, type JobRow, moveJob, type PlannedJob } from './jobs.ts';
-import { eventsOf, type Plan, planRun, type RunOrder } from './plan.ts';
+import { eventsOf, type Plan, planRun, type RunOrder, type Spending } from './plan.ts';
 import { describeRun } from './report.ts';
 
 /** The cap is no part of it, so that a capped run can go on under a higher one. */
-function requestHash({ models, prompt, modes }: Plan, { events, rounds, budget }: RunOrder): string {
-  const sets = [models.map(({ id }) => id), modes, events, rounds].map((set) => set?.toSorted());
-  return hash('sha256', JSON.stringify([prompt.id, budget?.name, sets]), 'hex');
+function requestHash({ models, ways }: Plan, { events, rounds, budget }: RunOrder): string {
+  const asked = ways.map(({ prompt, mode, arm }) => JSON.stringify([prompt.id, mode, arm]));
+  const sets = [models.map(({ id }) => id), asked, events, rounds].map((set) => set?.toSorted());
+  return hash('sha256', JSON.stringify([budget?.name, sets]), 'hex');
 }
 
-function findUnfinished(db: Reader, request: string): number | undefined {
+export function findUnfinished(db: Reader, request: string): number | undefined {
   const sql = "SELECT id FROM runs WHERE state IN ('running', 'paused', 'capped') AND request = ?";
   return db.get<{ id: number }>(sql, request)?.id;
 }
 
-function jobKey({ forecaster, mode, round, isLive }: PlannedJob): string {
-  return `${forecaster} ${mode} ${round} ${isLive}`;
+function jobKey({ forecaster, mode, round, isLive, armName }: PlannedJob): string {
+  return `${forecaster} ${mode} ${round} ${isLive} ${armName}`;
 }
 
 /** A job that the run already has keeps its context, and one that the run gains is given its round's. */
@@ -45,23 +46,25 @@ function mergeJobs(tx: Transaction, run: number, planned: PlannedJob[]): void {
   }
 }
 
+/** The request's unfinished run or a new one, running under this order's cap. */
+export function openRun(tx: Transaction, request: string, order: Spending, now: number): number {
+  const { title = null, budget, maxCostUsd = null } = order;
+  if (budget) saveBudget(tx, budget);
+  const sql =
+    "INSERT INTO runs (request, title, state, budget, started_at) VALUES (?, ?, 'running', ?, ?) RETURNING id";
+  const run =
+    findUnfinished(tx, request) ??
+    required(tx.get<{ id: number }>(sql, request, title, budget?.name ?? null, now), 'run').id;
+  tx.run("UPDATE runs SET state = 'running', note = NULL, max_usd = ? WHERE id = ?", maxCostUsd, run);
+  return run;
+}
+
 function queueRun(ledger: Ledger, tx: Transaction, order: RunOrder): number | undefined {
   recordBuiltInPrompt(tx);
   const plan = planRun(ledger, order);
   const request = requestHash(plan, order);
-  let run = findUnfinished(tx, request);
-  if (run === undefined && plan.jobs.length === 0) return undefined;
-  if (order.budget) saveBudget(tx, order.budget);
-  run ??= required(
-    tx.get<{ id: number }>(
-      "INSERT INTO runs (request, state, budget, started_at) VALUES (?, 'running', ?, ?) RETURNING id",
-      request,
-      order.budget?.name ?? null,
-      ledger.now(),
-    ),
-    'run',
-  ).id;
-  tx.run("UPDATE runs SET state = 'running', note = NULL, max_usd = ? WHERE id = ?", order.maxCostUsd ?? null, run);
+  if (plan.jobs.length === 0 && findUnfinished(tx, request) === undefined) return undefined;
+  const run = openRun(tx, request, order, ledger.now());
   mergeJobs(tx, run, plan.jobs);
   closeRuns(tx, ledger.now());
   return run;
@@ -85,7 +88,7 @@ async function freshenPrices(deps: Dependencies, plan: Plan, order: RunOrder, si
   return warnings;
 }
 
-function refuse(problems: string[]): void {
+export function refuse(problems: string[]): void {
   if (problems.length > 0) throw new UserError(problems.join(' '));
 }
 
@@ -97,7 +100,7 @@ export async function startRun(
 ): Promise<{ run: RunSummary | null; estimate: RunEstimate }> {
   const { ledger } = deps;
   const plan = ledger.read(() => planRun(ledger, order));
-  refuse(problemsOf(deps, plan, order));
+  refuse(problemsOf(deps, askedIn(plan), order));
   const warnings = await freshenPrices(deps, plan, order, signal);
   const estimate = estimateRun(deps, order);
   estimate.warnings.unshift(...warnings);

@@ -78,7 +78,9 @@ CREATE TABLE variants (
   seq        INTEGER PRIMARY KEY,
   forecaster INTEGER NOT NULL,
   prompt     INTEGER,
-  mode       TEXT
+  mode       TEXT,
+  study      TEXT, -- with arm, null outside a study
+  arm        TEXT
 ) STRICT;
 CREATE INDEX variants_forecaster ON variants (forecaster);
 

@@ -3,6 +3,7 @@ export const runs = `
 CREATE TABLE runs (
   id          INTEGER PRIMARY KEY,
   request     TEXT NOT NULL, -- a hash of what was asked for, by which the same request finds its run again
+  title       TEXT, -- null where its events name it
   state       TEXT NOT NULL,
   note        TEXT,
   max_usd     REAL,
@@ -16,14 +17,21 @@ CREATE TABLE jobs (
   id          INTEGER PRIMARY KEY,
   run         INTEGER NOT NULL,
   forecaster  INTEGER NOT NULL,
-  prompt      INTEGER,
-  mode        TEXT NOT NULL,
-  event       INTEGER NOT NULL,
-  round       INTEGER NOT NULL,
-  round_entry INTEGER NOT NULL,
+  event       INTEGER,
+  kind        TEXT, -- null for a forecast. Any other kind has a subject and a title
+  subject     TEXT,
+  title       TEXT,
+  prompt      INTEGER, -- from here to is_named, for a forecast only
+  mode        TEXT,
+  round       INTEGER,
+  round_entry INTEGER,
   context     INTEGER,
-  is_live     INTEGER NOT NULL, -- its event was open when it was planned
-  is_named    INTEGER NOT NULL, -- the request named its event
+  study       TEXT,
+  arm         TEXT,
+  form        TEXT, -- null where it asks for the probability of YES
+  samples     INTEGER, -- null for the forecaster's own number
+  is_live     INTEGER, -- its event was open when it was planned
+  is_named    INTEGER, -- the request named its event
   state       TEXT NOT NULL DEFAULT 'queued',
   worker      TEXT, -- who holds its lease, while it is running
   server      TEXT, -- where its call went, while it is running

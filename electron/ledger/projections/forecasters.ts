@@ -1,4 +1,4 @@
-import type { ContextMode } from '../../../shared/model/common.ts';
+import type { Arm, ContextMode } from '../../../shared/model/common.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { DAY, toMillis } from '../../../shared/time.ts';
 import { findVariant } from '../queries/variants.ts';
@@ -26,16 +26,19 @@ export function projectPrompt({ db }: Target, { seq, body }: Entry<'prompt'>): v
 export function ensureVariant(
   target: Target,
   seq: number,
-  body: { forecaster: string; prompt?: string; mode?: ContextMode },
+  body: { forecaster: string; prompt?: string; mode?: ContextMode; arm?: Arm },
 ): number {
   const key = {
     forecaster: referTo(target, body.forecaster, 'forecaster'),
     prompt: body.prompt === undefined ? null : referTo(target, body.prompt, 'prompt'),
     mode: body.mode ?? null,
+    study: body.arm?.study ?? null,
+    armName: body.arm?.name ?? null,
   };
   const existing = findVariant(target.db, key);
   if (existing !== undefined) return existing;
-  target.db.run('INSERT INTO variants VALUES (?, ?, ?, ?)', seq, key.forecaster, key.prompt, key.mode);
+  const { forecaster, prompt, mode, study, armName } = key;
+  target.db.run('INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)', seq, forecaster, prompt, mode, study, armName);
   return seq;
 }
 

@@ -10,7 +10,8 @@ const MODE_WORDS: Record<ContextMode, string> = {
 
 /** A variant's name, with whatever sets it apart from others of that name. */
 export function labelOf(variant: VariantRow, all: VariantRow[]): string {
-  const namesakes = all.filter(({ name }) => name === variant.name);
+  if (variant.arm) return `${variant.name} (${variant.arm.study}: ${variant.arm.name})`;
+  const namesakes = all.filter(({ name, arm }) => name === variant.name && arm === null);
   const peers = namesakes.filter(({ type }) => type === variant.type);
   const varies = (field: keyof VariantRow): boolean => peers.some((peer) => peer[field] !== variant[field]);
   const details = [

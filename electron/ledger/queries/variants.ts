@@ -1,16 +1,20 @@
-import type { ContextMode } from '../../../shared/model/common.ts';
+import type { Arm, ContextMode } from '../../../shared/model/common.ts';
 import type { Forecaster, Provider } from '../../../shared/model/forecaster.ts';
 import type { Reader } from '../sql.ts';
 
-/** One way of forecasting: a forecaster version (which has one signer), a prompt version and a context mode. */
+/** One way of forecasting: a forecaster version (which has one signer), a prompt version, a context mode and any arm. */
 export interface VariantKey {
   forecaster: number;
   prompt: number | null;
   mode: ContextMode | null;
+  study?: string | null;
+  armName?: string | null;
 }
 
-export interface VariantRow extends VariantKey {
+export interface VariantRow extends Omit<VariantKey, 'study' | 'armName'> {
   seq: number;
+  /** Null for ordinary forecasts. */
+  arm: Arm | null;
   forecasterId: string;
   signer: string;
   name: string;
@@ -23,17 +27,25 @@ export interface VariantRow extends VariantKey {
   promptVersion: number | null;
 }
 
-export function findVariant(db: Reader, { forecaster, prompt, mode }: VariantKey): number | undefined {
-  const sql = 'SELECT seq FROM variants WHERE forecaster = ? AND prompt IS ? AND mode IS ?';
-  return db.get<{ seq: number }>(sql, forecaster, prompt, mode)?.seq;
+export function findVariant(db: Reader, key: VariantKey): number | undefined {
+  const { forecaster, prompt, mode, study = null, armName = null } = key;
+  const sql = 'SELECT seq FROM variants WHERE forecaster = ? AND prompt IS ? AND mode IS ? AND study IS ? AND arm IS ?';
+  return db.get<{ seq: number }>(sql, forecaster, prompt, mode, study, armName)?.seq;
+}
+
+/** Leaves out what belongs to a study's arm. */
+export function outsideStudies<Row extends { variant: number }>(db: Reader, rows: Row[]): Row[] {
+  const sql = 'SELECT 1 FROM variants WHERE seq = ? AND study IS NULL';
+  return rows.filter(({ variant }) => db.get(sql, variant));
 }
 
 export function readVariants(db: Reader): VariantRow[] {
-  return db.all<VariantRow>(`
+  const rows = db.all<Omit<VariantRow, 'arm'> & { study: string | null; armName: string }>(`
     SELECT v.seq, v.forecaster, v.prompt, v.mode, f.signer, f.name, f.type, f.version, f.provider, f.cutoff,
-      p.name AS promptName, p.version AS promptVersion,
+      v.study, v.arm AS armName, p.name AS promptName, p.version AS promptVersion,
       (SELECT id FROM entries WHERE seq = v.forecaster) AS forecasterId,
       (SELECT id FROM entries WHERE seq = v.prompt) AS promptId
     FROM variants v JOIN forecasters f ON f.seq = v.forecaster LEFT JOIN prompts p ON p.seq = v.prompt
     ORDER BY v.seq`);
+  return rows.map(({ study, armName, ...row }) => ({ ...row, arm: study === null ? null : { study, name: armName } }));
 }

@@ -53,9 +53,19 @@ function Totals({ run }: { run: RunSummary }): ReactElement {
 
 function jobColumns(onCalls: (attempts: string[]) => void): Column<Job>[] {
   return [
-    { id: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
+    {
+      id: 'Event',
+      cell: ({ event, title }) =>
+        event === null ? <div className="clip words">{title}</div> : <EventLink event={event} title={title} />,
+    },
     { id: 'Forecaster', width: 150, cell: ({ forecaster }) => <Forecaster name={forecaster} /> },
-    { id: 'Shown', width: 136, cell: ({ mode }) => <span className="muted">{new Map(CONTEXT_MODES).get(mode)}</span> },
+    {
+      id: 'Shown',
+      width: 136,
+      cell: ({ mode, arm }) => (
+        <div className="clip words muted">{arm ?? (mode ? new Map(CONTEXT_MODES).get(mode) : NO_VALUE)}</div>
+      ),
+    },
     { id: 'State', width: 92, cell: ({ state }) => <Badge tone={JOB_STATES[state][0]}>{JOB_STATES[state][1]}</Badge> },
     {
       id: 'Detail',
