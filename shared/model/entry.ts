@@ -2,9 +2,11 @@ import type { z } from 'zod';
 import { amendment } from './amendment.ts';
 import { assessment } from './assessment.ts';
 import { attempt } from './attempt.ts';
+import { challenge } from './challenge.ts';
 import { checkpoint } from './checkpoint.ts';
 import { context } from './context.ts';
 import { decision } from './decision.ts';
+import { derivation } from './derivation.ts';
 import { forecast } from './forecast.ts';
 import { forecaster } from './forecaster.ts';
 import { importRecord } from './import.ts';
@@ -14,6 +16,8 @@ import { question } from './question.ts';
 import { receipt } from './receipt.ts';
 import { resolution } from './resolution.ts';
 import { round } from './round.ts';
+import { settlement } from './settlement.ts';
+import { submission } from './submission.ts';
 
 const schemas = {
   question,
@@ -26,11 +30,15 @@ const schemas = {
   forecast,
   position,
   resolution,
+  challenge,
+  submission,
+  settlement,
   assessment,
   checkpoint,
   import: importRecord,
   receipt,
   decision,
+  derivation,
 };
 
 export type Kind = keyof typeof schemas;

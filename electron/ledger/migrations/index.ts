@@ -1,4 +1,8 @@
+import { agents } from './001-agents.ts';
 import { arenas } from './001-arenas.ts';
+import { claims } from './001-claims.ts';
+import { challenges } from './001-challenges.ts';
+import { derivations } from './001-derivations.ts';
 import { ledger } from './001-ledger.ts';
 import { markets } from './001-markets.ts';
 import { projections } from './001-projections.ts';
@@ -6,4 +10,6 @@ import { runs } from './001-runs.ts';
 import { workState } from './001-work-state.ts';
 
 /** The migration at index n takes format n to format n + 1. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [[ledger, projections, workState, markets, runs, arenas].join('\n')];
+export const MIGRATIONS: readonly string[] = [
+  [ledger, projections, workState, derivations, markets, runs, arenas, challenges, claims, agents].join('\n'),
+];

@@ -1,4 +1,5 @@
 import type { Entry, Kind } from '../../../shared/model/entry.ts';
+import { projectChallenge, projectSettlement, projectSubmission } from './challenges.ts';
 import { projectVersion } from './events.ts';
 import { projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
 import { projectForecast } from './forecasts.ts';
@@ -18,6 +19,9 @@ export const PROJECTION_TABLES = [
   'attempts',
   'forecasts',
   'resolutions',
+  'challenges',
+  'submissions',
+  'settlements',
 ] as const;
 
 /** A kind with no projector is only ever read from the entries. */
@@ -31,6 +35,9 @@ const projectors: { [K in Kind]?: (target: Target, entry: Entry<K>) => void } = 
   attempt: projectAttempt,
   forecast: projectForecast,
   resolution: projectResolution,
+  challenge: projectChallenge,
+  submission: projectSubmission,
+  settlement: projectSettlement,
 };
 
 /** Depends on nothing but the entries so far, so a replay gives the same rows. */

@@ -1,0 +1,153 @@
+import {
+  type ChallengeScore,
+  NOT_ADVICE,
+  type TrackRecord,
+  type TrackRecords,
+} from '../../shared/contract/challenges.ts';
+import { outcomesOf, type Rule, type Shape, shape as shapes } from '../../shared/model/challenge.ts';
+import type { Settlement } from '../../shared/model/settlement.ts';
+import type { Answer } from '../../shared/model/submission.ts';
+import { DEFAULT_SEED, type Estimate, estimateMean, resampler } from '../../shared/scoring/bootstrap.ts';
+import { type EventBins, reliability, wilsonInterval } from '../../shared/scoring/calibration.ts';
+import { addToBins, ece, emptyBins, poolBins } from '../../shared/scoring/ece.ts';
+import { MIN_EVENTS, SAME_SCORE } from '../../shared/scoring/verdict.ts';
+import { readEntry } from '../ledger/entries.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Reader } from '../ledger/sql.ts';
+import { INTERVALS, isInside, probabilitiesOf, scoreAnswer } from './score.ts';
+import { counting, entrantAt, settlementOf, submissionsTo } from './store.ts';
+
+interface Result {
+  /** Challenges about one day move together, so they are drawn together. */
+  cluster: string;
+  rule: Rule;
+  answer: Answer;
+  settlement: Settlement;
+  score: ChallengeScore;
+}
+
+interface Tally {
+  results: Result[];
+  open: number;
+  late: number;
+  cancelled: number;
+}
+
+type Unranked = Omit<TrackRecord, 'rank'>;
+
+function tallies(db: Reader, shape: Shape): Map<number, Tally> {
+  const byForecaster = new Map<number, Tally>();
+  const tallyOf = (forecaster: number): Tally => {
+    const tally = byForecaster.get(forecaster) ?? { results: [], open: 0, late: 0, cancelled: 0 };
+    byForecaster.set(forecaster, tally);
+    return tally;
+  };
+  for (const { seq } of db.all<{ seq: number }>('SELECT seq FROM challenges WHERE shape = ? ORDER BY seq', shape)) {
+    const challenge = readEntry(db, seq, 'challenge');
+    const { rule, period, settlesAt } = challenge.body;
+    const settlement = settlementOf(db, challenge)?.body;
+    const rows = submissionsTo(db, challenge);
+    for (const forecaster of new Set(rows.filter(({ late }) => late).map((row) => row.forecaster)))
+      tallyOf(forecaster).late++;
+    for (const row of counting(rows)) {
+      const tally = tallyOf(row.forecaster);
+      if (!settlement) tally.open++;
+      else if (settlement.status === 'cancelled') tally.cancelled++;
+      else {
+        const { answer } = readEntry(db, row.seq, 'submission').body;
+        const cluster = period ?? settlesAt.slice(0, 10);
+        tally.results.push({ cluster, rule, answer, settlement, score: scoreAnswer(rule, answer, settlement) });
+      }
+    }
+  }
+  return byForecaster;
+}
+
+function countSkipped(db: Reader, forecaster: number, shape: Shape): number {
+  const sql = `SELECT 1 FROM challenges c JOIN settlements s ON s.seq = c.settlement
+    WHERE shape = ? AND status = 'settled' AND deadline > (SELECT recorded_at FROM entries WHERE seq = ?)
+    AND NOT EXISTS (SELECT 1 FROM submissions WHERE challenge = c.seq AND forecaster = ?)`;
+  return db.all(sql, shape, forecaster, forecaster).length;
+}
+
+function binsOf({ cluster, rule, answer, settlement }: Result): EventBins {
+  const bins = emptyBins();
+  const outcomes = outcomesOf(rule);
+  // A yes/no answer is one probability: its complement would mirror the diagram.
+  const stated = probabilitiesOf(rule, answer).slice(0, rule.shape === 'binary' ? 1 : undefined);
+  for (const [index, probability] of stated.entries())
+    addToBins(bins, probability, Number(outcomes[index] === settlement.outcome));
+  return { cluster, bins };
+}
+
+function coverageOf(results: Result[]): TrackRecord['coverage'] {
+  return INTERVALS.map((interval) => {
+    const inside = results.filter(({ answer, settlement }) =>
+      isInside(answer, Number(settlement.value), interval),
+    ).length;
+    return {
+      level: interval.level,
+      inside,
+      share: inside / results.length,
+      band: wilsonInterval(inside, results.length),
+    };
+  });
+}
+
+function recordOf(db: Reader, forecaster: number, shape: Shape, { results, ...counts }: Tally): Unranked {
+  const resample = resampler(DEFAULT_SEED);
+  const estimate = (name: Exclude<keyof ChallengeScore, 'correct'>): Estimate | null =>
+    estimateMean(
+      results.flatMap(({ cluster, score: { [name]: value } }) => (value === null ? [] : { cluster, value })),
+      resample,
+    );
+  const settled = results.length;
+  const hasCalls = shape !== 'number' && settled > 0;
+  const correct = results.filter(({ score }) => score.correct).length;
+  const bins = hasCalls ? results.map(binsOf) : [];
+  return {
+    ...counts,
+    forecaster: entrantAt(db, forecaster),
+    shape,
+    provisional: settled < MIN_EVENTS,
+    settled,
+    settledByHand: results.filter(({ settlement }) => settlement.by === 'person').length,
+    skipped: countSkipped(db, forecaster, shape),
+    correct: hasCalls ? correct : null,
+    accuracy: hasCalls ? correct / settled : null,
+    accuracyInterval: hasCalls ? wilsonInterval(correct, settled) : null,
+    points: estimate('points'),
+    brier: estimate('brier'),
+    rankedProbability: estimate('rankedProbability'),
+    scaledCrps: estimate('scaledCrps'),
+    ece: hasCalls ? ece(poolBins(bins.map((event) => event.bins))) : null,
+    calibration: reliability(bins, resample),
+    coverage: shape === 'number' && settled > 0 ? coverageOf(results) : [],
+  };
+}
+
+/** What a shape is ranked on, with lower better. */
+function lossOf({ shape, points, scaledCrps, brier }: Unranked): number {
+  const loss = shape === 'direction' ? points && -points.mean : (shape === 'number' ? scaledCrps : brier)?.mean;
+  return loss ?? Number.MAX_VALUE;
+}
+
+function ranked(records: Unranked[]): TrackRecord[] {
+  const rivals = records.filter(({ provisional }) => !provisional).map(lossOf);
+  return records
+    .toSorted((a, b) => Number(a.provisional) - Number(b.provisional) || lossOf(a) - lossOf(b))
+    .map((record) => ({
+      ...record,
+      rank: record.provisional ? null : 1 + rivals.filter((loss) => loss < lossOf(record) - SAME_SCORE).length,
+    }));
+}
+
+/** One for each forecaster version and shape. Only settled answers reach a number, so anyone may read them. */
+export function readTrackRecords(ledger: Ledger): TrackRecords {
+  const records = ledger.read((db) =>
+    shapes.options.flatMap((shape) =>
+      ranked([...tallies(db, shape)].map(([forecaster, tally]) => recordOf(db, forecaster, shape, tally))),
+    ),
+  );
+  return { notice: NOT_ADVICE, records };
+}

@@ -1,0 +1,203 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { challengeTerms, fileFeed, manualSource, onlineFeed, shape } from '../model/challenge.ts';
+import { decimal, entryId, instant } from '../model/common.ts';
+import { forecasterType } from '../model/forecaster.ts';
+import { answer, baseRate, citedSource } from '../model/submission.ts';
+import { calibrationRow } from './scores.ts';
+
+export const NOT_ADVICE = 'This is not investment advice. Past results do not predict future ones.';
+export const POINTS_CAVEAT = 'Direction points reward claiming certainty, so read the Brier score beside them.';
+
+const text = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
+const interval = z.tuple([z.number(), z.number()]);
+const namedFeed = onlineFeed.omit({ url: true });
+
+export const challengeDraft = challengeTerms.omit({ scoring: true, template: true }).extend({
+  title: text(500),
+  details: text(10_000).optional(),
+  deadline: z.iso.datetime({ offset: true }),
+  settlesAt: z.iso.datetime({ offset: true }),
+  source: z.discriminatedUnion('kind', [namedFeed, fileFeed, manualSource]),
+  fallbacks: z
+    .array(z.discriminatedUnion('kind', [namedFeed, fileFeed]))
+    .max(5)
+    .optional(),
+  retryHours: challengeTerms.shape.retryHours.optional().describe('Absent for the setting'),
+});
+export type ChallengeDraft = z.infer<typeof challengeDraft>;
+
+export const submissionInput = z.strictObject({
+  challenge: entryId,
+  answer,
+  rationale: text(100_000).optional(),
+  sources: z.array(citedSource).max(100).optional(),
+  baseRate: baseRate.optional(),
+  assumptions: z.array(text(2000)).max(50).optional(),
+  reason: text(2000).optional().describe('Marks an explicit revision, and says why'),
+  idempotencyKey: text(200).optional().describe('The same key replays the first reply; with another body it conflicts'),
+});
+export type SubmissionInput = z.infer<typeof submissionInput>;
+
+export const submissionReceipt = z.object({
+  id: entryId,
+  challenge: entryId,
+  at: instant.describe('When it arrived, by our clock'),
+  late: z.boolean().describe('A late submission is kept and never scored'),
+  revises: entryId.nullable(),
+});
+export type SubmissionReceipt = z.infer<typeof submissionReceipt>;
+
+const challengeScore = z.object({
+  correct: z
+    .boolean()
+    .nullable()
+    .describe('Whether the likeliest outcome happened; a tie is no call. Null for a number'),
+  points: z.number().nullable().describe('0 to 100, for a direction or a number'),
+  brier: z.number().nullable().describe('The mean of (p − o)² over the outcomes'),
+  rankedProbability: z.number().nullable().describe('For ordered categories'),
+  crps: z.number().nullable(),
+  scaledCrps: z.number().nullable().describe('CRPS over the frozen scale'),
+});
+export type ChallengeScore = z.infer<typeof challengeScore>;
+
+const entrant = z.object({ id: entryId, name: z.string(), type: forecasterType, version: z.int() });
+export type Entrant = z.infer<typeof entrant>;
+
+export const submissionView = z.object({
+  id: entryId,
+  forecaster: entrant,
+  at: instant,
+  standing: z.enum(['counts', 'revised', 'late']).describe('The last one before the deadline counts'),
+  answer,
+  rationale: z.string().nullable(),
+  sources: z.array(citedSource),
+  baseRate: baseRate.nullable(),
+  assumptions: z.array(z.string()),
+  blind: z.boolean().describe("A person who had been shown nobody else's answer"),
+  attempts: z.array(entryId),
+  revises: z.object({ id: entryId, reason: z.string().nullable() }).nullable(),
+  score: challengeScore.nullable().describe('For the submission that counts, once the challenge has settled'),
+});
+export type SubmissionView = z.infer<typeof submissionView>;
+
+export const challengeStatus = z
+  .enum(['open', 'locked', 'due', 'settled', 'cancelled'])
+  .describe('`locked`: past the deadline. `due`: past the settlement time, and waiting for a value');
+export type ChallengeStatus = z.infer<typeof challengeStatus>;
+
+const settlementView = z.object({
+  id: entryId,
+  at: instant,
+  by: z.enum(['rule', 'person']),
+  how: z.string().describe('Who or what settled or cancelled it, in words'),
+  outcome: z.string().nullable(),
+  value: decimal.nullable(),
+  reference: decimal.nullable(),
+  reason: z.string().nullable().describe('Why it was cancelled'),
+  correction: z.string().nullable().describe('Why it replaced an earlier settlement'),
+});
+export type SettlementView = z.infer<typeof settlementView>;
+
+export const challengeSummary = challengeTerms.extend({
+  id: entryId,
+  publishedAt: instant,
+  status: challengeStatus,
+  entrants: z.int().describe('Forecasters who submitted in time'),
+  settlement: settlementView.nullable(),
+});
+export type ChallengeSummary = z.infer<typeof challengeSummary>;
+
+const ruleInWords = z.array(z.object({ term: z.string(), text: z.string() }));
+export type RuleInWords = z.infer<typeof ruleInWords>;
+
+const consensus = z.object({
+  entrants: z.int(),
+  probabilities: z
+    .array(z.object({ outcome: z.string(), probability: z.number() }))
+    .describe('Means; none for a number'),
+  mean: z.number().nullable().describe("The mean of the entrants' means, for a number"),
+});
+export type Consensus = z.infer<typeof consensus>;
+
+export const challengeDetail = challengeSummary.extend({
+  words: ruleInWords,
+  submissions: z.array(submissionView).describe('Those that the reader may see, oldest first'),
+  sealed: z.int().describe('How many submissions the reader may not see yet'),
+  consensus: consensus.nullable().describe('Only after the deadline, and with three entrants or more'),
+  replaced: z.array(settlementView).describe('Earlier settlements that were corrected'),
+  waiting: z
+    .object({ problem: z.string(), tries: z.int(), lastTryAt: instant })
+    .nullable()
+    .describe('Why a due challenge has no value yet. For the owner alone'),
+});
+export type ChallengeDetail = z.infer<typeof challengeDetail>;
+
+export const challengeEvidence = z.array(
+  z.object({
+    source: z.string(),
+    problem: z.string().nullable().describe('Null for the source that settled the challenge'),
+    hash: z.string().nullable(),
+    text: z.string().nullable().describe('The raw response; null if none came'),
+  }),
+);
+export type ChallengeEvidence = z.infer<typeof challengeEvidence>;
+
+export const challengeQuery = z.object({
+  statuses: z.array(challengeStatus).optional(),
+  shape: shape.optional(),
+  limit: z.int().min(1).max(1000).optional().describe('200 unless given'),
+  offset: z.int().nonnegative().optional(),
+});
+export type ChallengeQuery = z.infer<typeof challengeQuery>;
+
+export const challengeList = z.object({
+  total: z.int(),
+  challenges: z.array(challengeSummary).describe('Unfinished ones by deadline, then the rest, latest first'),
+});
+export type ChallengeList = z.infer<typeof challengeList>;
+
+const estimate = z.object({ mean: z.number(), interval: interval.nullable(), events: z.int() }).nullable();
+
+export const trackRecord = z.object({
+  forecaster: entrant,
+  shape,
+  rank: z.int().nullable().describe('Within the shape, on points, scaled CRPS or Brier. None under 30 settled'),
+  provisional: z.boolean(),
+  settled: z.int(),
+  settledByHand: z.int().describe('Of those, how many a person settled'),
+  open: z.int().describe('Entered in time, and not yet settled'),
+  late: z.int().describe('Challenges to which it sent a late submission'),
+  cancelled: z.int(),
+  skipped: z.int().describe('Settled challenges that it never answered, though it had joined before their deadline'),
+  correct: z.int().nullable(),
+  accuracy: z.number().nullable().describe('Correct over settled'),
+  accuracyInterval: interval.nullable(),
+  points: estimate,
+  brier: estimate,
+  rankedProbability: estimate,
+  scaledCrps: estimate,
+  ece: z.number().nullable(),
+  calibration: calibrationRow.shape.points,
+  coverage: z
+    .array(z.object({ level: z.number(), inside: z.int(), share: z.number(), band: interval }))
+    .describe('For numbers: how often the value fell in the central 50%, 80% and 95% intervals'),
+});
+export type TrackRecord = z.infer<typeof trackRecord>;
+
+export const trackRecords = z.object({ notice: z.string(), records: z.array(trackRecord) });
+export type TrackRecords = z.infer<typeof trackRecords>;
+
+export const challengeSettings = z.object({
+  duplicateMinutes: z.number().min(0).max(10_080).describe('The window for silent retries; 0 turns the check off'),
+  retryHours: challengeTerms.shape.retryHours.describe('For challenges that name none, when they are published'),
+  recurring: z.array(z.string()).describe('The templates that are published without asking'),
+});
+export type ChallengeSettings = z.infer<typeof challengeSettings>;
+
+const one = z.object({ id: z.string().min(4).describe('An id, or the start of one') });
+
+export const challenges = {
+  list: oc.input(challengeQuery).output(challengeList),
+  get: oc.input(one).output(challengeDetail),
+};
