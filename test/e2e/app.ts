@@ -45,6 +45,22 @@ function controls(electron: ElectronApplication, page: Page) {
   };
 }
 
+/**
+ * The inspector holds an evaluation's promise weakly, and Electron runs no microtasks after one, so a result can be
+ * collected before it is read. Starting each evaluation from a timer settles it inside an ordinary Node callback.
+ */
+function steadied(electron: ElectronApplication) {
+  const evaluate = electron.evaluate.bind(electron);
+  electron.evaluate = (work: any, argument?: any) => {
+    const source = `async (...args) => { await new Promise((go) => setTimeout(go)); return (${work})(...args); }`;
+    return evaluate(
+      Object.assign(() => {}, { toString: () => source }),
+      argument,
+    ) as any;
+  };
+  return electron;
+}
+
 export type App = ReturnType<typeof controls>;
 
 /** An address that is not one, so that a service which a test has not started fails without a request. */
@@ -75,7 +91,7 @@ export const test = base.extend<{ home: string; launch: (env?: Record<string, st
           ...env,
         },
       });
-      started.push(electron);
+      started.push(steadied(electron));
       const page = await electron.firstWindow();
       page.on('pageerror', (error) => faults.push(error.message));
       page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));

@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, test } from './app.ts';
+
+const START = join(import.meta.dirname, '../../build/start.ts');
+
+test('with no display, `npm start` serves the same workbench, and a plain page can import and score', async ({
+  launch,
+  home,
+}) => {
+  test.skip(process.platform !== 'linux', 'Only Linux can be without a display');
+  const server = spawn(process.execPath, [START], {
+    env: { PATH: process.env.PATH, RECKONER_HOME: join(home, 'served') },
+  });
+  try {
+    const [line] = await once(createInterface(server.stdout), 'line');
+    const address = /http:\/\/127\.0\.0\.1\S+/.exec(line)![0];
+    // A window with no preload script has nothing that a browser lacks.
+    const { electron } = await launch();
+    const opened = electron.waitForEvent('window');
+    await electron.evaluate(
+      ({ BrowserWindow }, url) => void new BrowserWindow({ width: 1200, height: 800 }).loadURL(url),
+      address,
+    );
+    const page = await opened;
+    await expect(page.getByRole('heading', { level: 1 })).toContainText('beat the market');
+    expect(page.url()).not.toContain('token');
+
+    await page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(['event,probability,outcome\nrain,0.7,yes\n'], 'Ada.csv'));
+      window.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    });
+    await page.getByRole('dialog').getByRole('button', { name: 'Import', exact: true }).click();
+    await expect(page.getByRole('table', { name: 'Events' })).toContainText('rain');
+    await page.reload();
+    await page.getByRole('navigation').getByRole('button', { name: 'Leaderboard' }).click();
+    await expect(page.getByRole('row', { name: /Ada/ })).toContainText('0.0900');
+  } finally {
+    server.kill();
+  }
+});

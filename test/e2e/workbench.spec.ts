@@ -1,0 +1,125 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runCli } from '../support/cli.ts';
+import { answerFor, startModelServer } from '../support/model-server.ts';
+import { type App, expect, importFile, openEvent, test } from './app.ts';
+
+const SUBSET = join(import.meta.dirname, '../fixtures/imports/subset.csv');
+const KEY = 'planted-key-5f1c9a7e';
+const RATIONALE =
+  'The new boat [1] decides it. ![tracker](http://127.0.0.1:1/pixel.png) <b>markup</b> [bad](javascript:alert(1))';
+
+async function expectEverythingThere(app: App) {
+  const { page, goTo } = app;
+  await openEvent(app, 'Who wins the regatta?');
+  await expect(page.getByRole('table', { name: 'Markets' }).getByRole('row', { name: /Zürich/ })).toContainText(
+    '80.0%',
+  );
+  const card = page.getByRole('article', { name: 'Local' });
+  await expect(card).toContainText('The new boat');
+  await expect(card).toContainText(/market \d+\.\d%/);
+  await expect(card).toContainText('<b>markup</b>');
+  await expect(card.locator('img, a')).toHaveCount(0);
+  await card.getByRole('button', { name: 'Source 1' }).click();
+  await expect(page.getByRole('link', { name: 'Form guide' })).toHaveAttribute('href', 'https://example.com/form');
+  await page.keyboard.press('Escape');
+
+  await goTo('Leaderboard');
+  await expect(page.getByRole('table', { name: 'Backtest scores' }).getByRole('row', { name: /Local/ })).toContainText(
+    '0.0400',
+  );
+  await goTo('Calibration');
+  await expect(page.getByRole('figure', { name: 'Local' })).toContainText('0.2000');
+  await expect(page.getByRole('figure', { name: 'Local' }).getByRole('img').locator('svg')).toBeVisible();
+}
+
+test('import, add a model, forecast, read it beside the market, score, restart, and find it all there', async ({
+  launch,
+  home,
+}) => {
+  await using server = await startModelServer((request) =>
+    answerFor(request, (_, index) => (index === 0 ? 0.8 : 0.2), RATIONALE),
+  );
+  const app = await launch();
+  const { page, goTo, press } = app;
+  await importFile(app, SUBSET);
+
+  await goTo('Settings');
+  await expect(page.getByText('There is no keychain here')).toBeVisible();
+  await press('Add forecaster');
+  await page.getByLabel('Service').selectOption({ label: 'Ollama' });
+  for (const [label, value] of Object.entries({
+    Name: 'Local',
+    'Base URL': `${server.url}/v1`,
+    Model: 'small',
+    'API key': KEY,
+  })) {
+    await page.getByLabel(label, { exact: true }).fill(value);
+  }
+  await press('Test');
+  await expect(page.getByRole('dialog').getByRole('status')).toBeVisible();
+  await app.shoot('forecaster');
+  await press('Save');
+
+  await goTo('Events');
+  await press('Ask models');
+  await press('Ask');
+  await expect(page.getByRole('table', { name: 'Runs' })).toContainText('2 of 2');
+  expect(server.calls.map(({ key }) => key)).toEqual([KEY, KEY, KEY]);
+  await expectEverythingThere(app);
+
+  await app.electron.close();
+  await expectEverythingThere(await launch());
+  expect(server.calls).toHaveLength(3);
+  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  expect(files.filter(({ parentPath, name }) => readFileSync(join(parentPath, name)).includes(KEY))).toEqual([]);
+});
+
+test('the window shows what another process writes, saves charts, and verifies its ledger', async ({
+  launch,
+  home,
+}) => {
+  const app = await launch();
+  const { page, press } = app;
+  expect((await runCli(join(home, 'workspace'), ['import', SUBSET])).code).toBe(0);
+  await expect(page.getByRole('table', { name: 'Events' })).toContainText('Who wins the regatta?');
+
+  await openEvent(app, 'Who wins the regatta?');
+  const saved = process.env.RECKONER_SCREENSHOTS ?? home;
+  await app.electron.evaluate(({ session }, folder) => {
+    session.defaultSession.on('will-download', (_, item) => item.setSavePath(`${folder}/saved-${item.getFilename()}`));
+  }, saved);
+  for (const [format, holds] of [
+    ['PNG', 'PNG'],
+    ['SVG', 'Zürich'],
+    ['CSV', 'market,bid,ask,price,outcome'],
+  ] as const) {
+    await press('Save chart');
+    await page.getByRole('menuitem', { name: `Save as ${format}` }).click();
+    const file = join(saved, `saved-Who-wins-the-regatta.${format.toLowerCase()}`);
+    await expect(() => expect(readFileSync(file, 'utf8')).toContain(holds)).toPass();
+  }
+
+  await page.getByRole('tab', { name: 'Audit trail' }).click();
+  await page
+    .getByRole('row', { name: /question/ })
+    .getByRole('button')
+    .click();
+  await expect(page.getByRole('dialog')).toContainText('"event":"kalshi:KXREGATTA-26"');
+  await press('Close');
+  await app.goTo('Settings');
+  await page.getByRole('tab', { name: 'Workspace' }).click();
+  await press('Verify');
+  await expect(page.getByText('The ledger verifies')).toBeVisible();
+
+  await page.getByRole('tab', { name: 'Prompts' }).click();
+  await page.getByLabel('Template').fill('Guess.');
+  await press('Save a new version');
+  await expect(page.getByRole('alert')).toContainText('{{question}}');
+  await page.getByLabel('Template').fill('Be brief. {{question}} {{markets}} {{prices}} {{sources}} {{answer_format}}');
+  await press('Preview');
+  await expect(page.getByRole('dialog')).toContainText('Be brief.');
+  await press('Close');
+  await press('Save a new version');
+  await expect(page.getByText('New runs will use custom v1')).toBeVisible();
+});

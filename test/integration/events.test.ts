@@ -1,0 +1,114 @@
+import { randomBytes } from 'node:crypto';
+import { describe, expect, test } from 'vitest';
+import { story } from '../support/ledger-story.ts';
+
+async function openEvent() {
+  const told = story();
+  const one = await told.event('one', 2);
+  await (await one.round(0, [{ yesBid: 0.58, yesAsk: 0.6, noAsk: 0.42 }, 0.4])).asked('model', [0.7, 0.3]);
+  const save = (more: object = {}) =>
+    told.client.events.forecast({
+      event: one.key,
+      version: one.version,
+      name: 'Ada',
+      nonce: randomBytes(16).toString('hex'),
+      probabilities: [
+        { market: 'b', probability: 0.55 },
+        { market: 'a', probability: 0.5 },
+      ],
+      ...more,
+    });
+  return { ...told, one, save, get: () => told.client.events.get({ event: one.key }) };
+}
+
+describe('the list', () => {
+  test('finds every word in any script, and takes query syntax as text', async () => {
+    const { event, client } = story();
+    await event('rates', 1, { title: '美联储七月会降息吗？' });
+    await event('odd', 1, { title: 'Up 100% OR "bust"?' });
+    const found = async (search: string) => (await client.events.list({ search })).items.map(({ key }) => key);
+    expect(await found('降息')).toEqual(['made-up:rates']);
+    expect(await found('"BUST" １００%')).toEqual(['made-up:odd']);
+    expect(await found("_ ' --")).toEqual([]);
+  });
+
+  test("shows the favourite with each forecaster's gap to the price of its own round", async () => {
+    const { one, client } = await openEvent();
+    await one.round(5, [0.9, 0.1]);
+    const [summary] = (await client.events.list({})).items;
+    expect(summary).toMatchObject({ status: 'open', lead: { label: 'A', price: 0.9 } });
+    expect(summary!.forecasts).toEqual([
+      { forecaster: 'model', probability: 0.7, gap: expect.closeTo(0.7 - 0.6 / 1.02, 12) },
+    ]);
+  });
+});
+
+describe("a person's forecast", () => {
+  test('is kept as stated, never rescaled, and a double click saves one', async () => {
+    const { save, get } = await openEvent();
+    const form = {
+      nonce: '0'.repeat(32),
+      rationale: 'A hunch.',
+      baseRate: { probability: 0.3, referenceClass: 'Past years' },
+    };
+    const [first, second] = await Promise.all([save(form), save(form)]);
+    expect(second).toEqual(first);
+    expect((await get()).forecasts.filter(({ type }) => type === 'person')).toMatchObject([
+      { probabilities: [0.5, 0.55], standing: 'live', rationale: 'A hunch.', baseRate: form.baseRate },
+    ]);
+  });
+
+  test('is revised only with a reason, and the earlier one stays', async () => {
+    const { save, get, moveTo } = await openEvent();
+    await save();
+    moveTo(24);
+    await expect(save()).rejects.toThrow('reason');
+    await save({ reason: 'News', probabilities: [{ market: 'a', probability: 0.9 }] });
+    expect((await get()).forecasts.slice(1)).toMatchObject([
+      { probabilities: [0.5, 0.55] },
+      { probabilities: [0.9, null], revisionReason: 'News' },
+    ]);
+  });
+
+  test('is refused for an unknown market, or under a rule that the person has not read', async () => {
+    const { save, one, get } = await openEvent();
+    await expect(save({ probabilities: [{ market: 'z', probability: 0.5 }] })).rejects.toThrow('no market "z"');
+    const version = one.version;
+    await one.amend({ criteria: 'As the second umpire rules.' });
+    await expect(save({ version })).rejects.toThrow('The rule changed');
+    expect((await get()).revisions).toMatchObject([
+      { changes: [{ part: 'criteria', before: 'As the umpire rules.', after: 'As the second umpire rules.' }] },
+    ]);
+  });
+
+  test('after the close is kept and marked late', async () => {
+    const { save, moveTo } = await openEvent();
+    moveTo(100);
+    expect(await save()).toMatchObject({ standing: 'late' });
+  });
+});
+
+describe('blind mode', () => {
+  test('shows no price or forecast until revealed, and marks the forecast blind', async () => {
+    const { client, save, get, one } = await openEvent();
+    await client.workspace.setBlindMode({ on: true });
+    const shown = JSON.stringify([
+      await client.events.list({}),
+      await get(),
+      await client.events.trail({ event: one.key }),
+    ]);
+    expect(shown).not.toMatch(/0\.[3-7]\d*[,\]}]/);
+    expect(await save()).toMatchObject({ blind: true });
+    await client.events.reveal({ event: one.key });
+    expect((await get()).rounds[0]!.quotes[0]).toMatchObject({ bid: 0.58, ask: 0.6 });
+    expect(await save({ reason: 'Saw the price' })).toMatchObject({ blind: false });
+  });
+
+  test.each(['list', 'get', 'entry'] as const)('comes too late once `%s` has shown the prices', async (route) => {
+    const { client, save, one } = await openEvent();
+    const [newest] = await client.events.trail({ event: one.key });
+    await client.events[route]({ event: one.key, id: newest!.id } as any);
+    await client.workspace.setBlindMode({ on: true });
+    expect(await save()).toMatchObject({ blind: false });
+  });
+});
