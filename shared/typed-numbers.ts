@@ -11,7 +11,7 @@ export function readTyped(text: string, exponent: number = 0): number | null {
 
 /** A percentage typed into a form, as a probability: null if nothing was typed, NaN if it is not from 0 to 100. */
 export function readTypedPercent(text: string): number | null {
-  const probability = readTyped(text.replace(/(?<=\d)\s*[%％]\s*$/, ''), -2);
+  const probability = readTyped(text.normalize('NFKC').replace(/(?<=\d)\s*%\s*$/, ''), -2);
   return probability !== null && probability > 1 ? Number.NaN : probability;
 }
 

@@ -30,7 +30,7 @@ interface Props {
 /** A picture of numbers that stand beside it in the same table row, so it is hidden from screen readers. */
 export function Strip({ row: { band, tick, dots }, scale, describe, onDot }: Props): ReactElement {
   // Dots are fanned out a little, so that forecasters who agree do not hide one another.
-  const fan = Math.min(5, 14 / Math.max(1, dots.length - 1));
+  const fan = Math.min(9, 18 / Math.max(1, dots.length - 1));
   return (
     <div className="strip" aria-hidden>
       {scale.ticks.map((at) => (

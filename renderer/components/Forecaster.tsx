@@ -7,6 +7,11 @@ export function Swatch({ marker }: { marker: Marker }): ReactElement {
   );
 }
 
+/** The width of each forecaster's column in a table: room for a whole name where there are few. */
+export function forecasterWidth(forecasters: number): number {
+  return Math.max(80, Math.min(130, Math.floor(360 / forecasters)));
+}
+
 /** A forecaster's name, in the one colour that it has everywhere. */
 export function Forecaster({ name, label = name }: { name: string; label?: string }): ReactElement {
   const markerOf = useMarkers();

@@ -60,6 +60,9 @@ export async function chooseFiles(): Promise<string[]> {
 /** Electron answers a download with its native Save dialog. */
 export function saveFile(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);
-  Object.assign(document.createElement('a'), { href, download: name.replace(/[^\p{L}\p{N}.]+/gu, '-') }).click();
+  Object.assign(document.createElement('a'), {
+    href,
+    download: name.replace(/[^\p{L}\p{N}.]+/gu, '-').replace('-.', '.'),
+  }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
 import { formatFixed, formatSigned } from '../../../shared/format.ts';
 import { describeCounts, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
+import { Button } from '../../components/Button.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { STANDINGS } from '../../components/Standing.tsx';
@@ -15,7 +16,6 @@ import { Metric } from '../scores/Metric.tsx';
 const COLUMNS: Column<ScoreRow>[] = [
   { id: 'Forecaster', cell: (row) => <Forecaster name={row.forecaster} label={row.label} /> },
   { id: 'Provenance', cell: (row) => <span className="muted">{STANDINGS[row.provenance].title}</span> },
-  { id: 'Rounds', right: true, cell: (row) => row.rounds },
   { id: 'brier', header: <Metric name="brier" />, right: true, cell: (row) => formatFixed(row.brier, 4) },
   {
     id: 'gap',
@@ -27,7 +27,9 @@ const COLUMNS: Column<ScoreRow>[] = [
 ];
 
 export function EventScores({ event }: { event: string }): ReactElement {
-  const { baseline, minLeadHours } = useFilters(({ scores }) => scores);
+  const { baseline, minLeadHours: usualLead } = useFilters(({ scores }) => scores);
+  const [ignoresLead, setIgnoresLead] = useState(false);
+  const minLeadHours = ignoresLead ? 0 : usualLead;
   const query = useQuery(
     api.scores.leaderboard.queryOptions({ input: { baseline, minLeadHours, filter: { events: [event] } } }),
   );
@@ -36,7 +38,10 @@ export function EventScores({ event }: { event: string }): ReactElement {
     <Card
       flush
       title="Scores on this event"
-      about="One event says little about skill"
+      about={ignoresLead ? 'With no minimum lead, unlike the Leaderboard' : 'One event says little about skill'}
+      actions={
+        query.data?.excluded.insideMinLead && <Button onPress={() => setIgnoresLead(true)}>Count them anyway</Button>
+      }
       footer={leftOut.length > 0 && `Left out: ${leftOut.join('; ')}.`}
     >
       <Loaded query={query} what="scores">

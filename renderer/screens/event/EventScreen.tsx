@@ -105,8 +105,10 @@ function Event({ event }: { event: EventDetail }): ReactElement {
         onRound={setChosenRound}
         onForecast={openForecast}
       />
-      {event.status === 'resolved' && event.forecasts.length > 0 && <EventScores event={event.key} />}
-      <Timeline event={event} onRound={setChosenRound} onForecast={openForecast} />
+      <div className="side-by-side">
+        <Timeline event={event} onRound={setChosenRound} onForecast={openForecast} />
+        {event.status === 'resolved' && event.forecasts.length > 0 && <EventScores event={event.key} />}
+      </div>
       <Tabs
         label="About this event"
         selected={tab}

@@ -7,7 +7,7 @@ import { Forecaster } from '../../components/Forecaster.tsx';
 import { Facts } from '../../components/Layout.tsx';
 import { StandingBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';
-import { Citation, Rationale } from './Rationale.tsx';
+import { Citation, citedIn, Rationale } from './Rationale.tsx';
 import { priceFor } from './round.ts';
 
 /** Where the forecast stands furthest from the price, or with no prices, its likeliest market. */
@@ -52,7 +52,7 @@ export function ForecastCard({ event, forecast, focus, onCalls }: Props): ReactE
   }, [focus]);
   const { rationale, baseRate, assumptions, cites, flags, attempts } = forecast;
   const sources = event.contexts.find(({ id }) => id === forecast.context)?.sources ?? [];
-  const unmarked = cites.filter((number) => !rationale?.includes(`[${number}]`));
+  const unmarked = cites.filter((number) => !citedIn(rationale ?? '').includes(number));
   return (
     <article ref={card} className={focus ? 'card rationale focused' : 'card rationale'} aria-label={forecast.label}>
       <header className="row">

@@ -6,7 +6,7 @@ import { SaveFigure } from '../../charts/SaveFigure.tsx';
 import { Strip, StripAxis } from '../../charts/Strip.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { SearchField, Select } from '../../components/Fields.tsx';
-import { Forecaster } from '../../components/Forecaster.tsx';
+import { Forecaster, forecasterWidth } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { ResultBadge } from '../../components/Standing.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
@@ -15,7 +15,6 @@ import { type BoardRow, boardFigure, boardRows, type Order, scaleFor } from './b
 import { priceFor } from './round.ts';
 
 const FIRST_ROWS = 12;
-const NUMBER_WIDTH = 96;
 
 interface Props {
   event: EventDetail;
@@ -37,7 +36,7 @@ const PRICE_COLUMN: Column<BoardRow> = {
     </Explain>
   ),
   right: true,
-  width: 84,
+  width: 76,
   cell: ({ quote }) =>
     quote ? (
       <>
@@ -53,7 +52,7 @@ const PRICE_COLUMN: Column<BoardRow> = {
     ),
 };
 
-function forecastColumn({ event, round }: Props, forecast: ForecastView): Column<BoardRow> {
+function forecastColumn({ event, round, forecasts }: Props, forecast: ForecastView): Column<BoardRow> {
   const note = forecast.standing === 'late' ? 'late' : forecast.round !== round?.id && 'earlier round';
   return {
     id: forecast.id,
@@ -64,7 +63,7 @@ function forecastColumn({ event, round }: Props, forecast: ForecastView): Column
       </span>
     ),
     right: true,
-    width: NUMBER_WIDTH,
+    width: forecasterWidth(forecasts.length),
     cell({ index }) {
       const probability = forecast.probabilities[index] ?? null;
       const price = priceFor(event, forecast, index);
@@ -99,7 +98,7 @@ export function MarketBoard(props: Props): ReactElement {
   const columns: Column<BoardRow>[] = [
     {
       id: 'Market',
-      width: '20%',
+      width: '17%',
       cell: ({ label, criteria }) => (
         <div className="clip words" title={criteria ?? label}>
           {label}
@@ -179,7 +178,7 @@ export function MarketBoard(props: Props): ReactElement {
           columns={columns}
           rows={shown}
           keyOf={({ id }) => id}
-          minWidth={520 + forecasts.length * NUMBER_WIDTH}
+          minWidth={480 + forecasts.length * forecasterWidth(forecasts.length)}
           maxHeight={showsAll ? '70vh' : undefined}
         />
       </div>

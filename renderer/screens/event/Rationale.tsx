@@ -9,6 +9,13 @@ type Sources = ContextView['sources'];
 
 const CITATION = '#source-';
 
+const CITED = /\[(\d+(?:\s*,\s*\d+)*)\](?!\()/g;
+
+/** The numbers that a text cites as [1] or [2, 3]. */
+export function citedIn(text: string): number[] {
+  return [...text.matchAll(CITED)].flatMap(([, list = '']) => list.split(',').map(Number));
+}
+
 /** Anything else in a model's Markdown, images above all, is left out. */
 const ELEMENTS = ['p', 'strong', 'em', 'ul', 'ol', 'li', 'a', 'code', 'blockquote', 'br'];
 
@@ -38,7 +45,7 @@ export function Citation({ number, sources }: { number: number; sources: Sources
 
 /** Turns [1] and [2, 3] into links, where every number is one of the sources. */
 function withCitationLinks(text: string, count: number): string {
-  return text.replace(/\[(\d+(?:\s*,\s*\d+)*)\](?!\()/g, (whole, list: string) => {
+  return text.replace(CITED, (whole, list: string) => {
     const numbers = list.split(',').map(Number);
     return numbers.every((number) => number >= 1 && number <= count)
       ? numbers.map((number) => `[${number}](${CITATION}${number})`).join('')

@@ -4,7 +4,7 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import type { EventQuery, EventSummary } from '../../../shared/contract/events.ts';
 import { countOf, formatPercent, formatSigned, NO_VALUE } from '../../../shared/format.ts';
 import { Explain } from '../../components/Explain.tsx';
-import { Forecaster } from '../../components/Forecaster.tsx';
+import { Forecaster, forecasterWidth } from '../../components/Forecaster.tsx';
 import { EventLink } from '../../components/Links.tsx';
 import { ResultBadge, StatusBadge } from '../../components/Standing.tsx';
 import { type Column, TableHead, TableRow } from '../../components/Table.tsx';
@@ -13,7 +13,6 @@ import { useFilters } from '../../state/filters.ts';
 import { go } from '../../state/navigation.ts';
 
 const ROW_HEIGHT = 48;
-const GAP_WIDTH = 96;
 
 function useSorting(): (sort: EventQuery['sort'], title: string) => Pick<Column<EventSummary>, 'header' | 'sorted'> {
   const { events: filter, setEvents } = useFilters();
@@ -56,7 +55,7 @@ function Lead({ event: { lead, markets } }: { event: EventSummary }): ReactEleme
   );
 }
 
-function gapColumn(name: string): Column<EventSummary> {
+function gapColumn(name: string, width: number): Column<EventSummary> {
   return {
     id: `forecaster ${name}`,
     header: (
@@ -65,7 +64,7 @@ function gapColumn(name: string): Column<EventSummary> {
       </span>
     ),
     right: true,
-    width: GAP_WIDTH,
+    width,
     cell({ forecasts }) {
       const said = forecasts.find(({ forecaster }) => forecaster === name);
       if (!said) return <span className="muted">{NO_VALUE}</span>;
@@ -103,6 +102,7 @@ export function EventsTable({
     if (isNearEnd) onNearEnd?.();
   }, [isNearEnd, onNearEnd]);
 
+  const gapWidth = forecasterWidth(forecasters.length);
   const columns: Column<EventSummary>[] = [
     {
       id: 'title',
@@ -114,9 +114,22 @@ export function EventsTable({
         </>
       ),
     },
-    { id: 'Status', width: 88, cell: ({ status }) => <StatusBadge status={status} /> },
-    { id: 'close', ...sorting('close', 'Close'), width: 108, cell: ({ close }) => <Time at={close} dayOnly /> },
-    { id: 'markets', ...sorting('markets', 'Lead market'), width: 180, cell: (event) => <Lead event={event} /> },
+    {
+      id: 'close',
+      ...sorting('close', 'Close'),
+      width: 100,
+      cell: ({ status, close }) => (
+        <>
+          <StatusBadge status={status} />
+          {close && (
+            <span className="below">
+              <Time at={close} dayOnly />
+            </span>
+          )}
+        </>
+      ),
+    },
+    { id: 'markets', ...sorting('markets', 'Lead market'), width: 176, cell: (event) => <Lead event={event} /> },
     {
       id: 'price',
       header: (
@@ -125,14 +138,14 @@ export function EventsTable({
         </Explain>
       ),
       right: true,
-      width: 76,
+      width: 64,
       cell: ({ lead }) => formatPercent(lead?.price ?? null),
     },
-    ...forecasters.map(gapColumn),
+    ...forecasters.map((name) => gapColumn(name, gapWidth)),
   ];
   return (
     <div ref={scroller} className="table-scroll">
-      <table className="table fixed" aria-label="Events" style={{ minWidth: 690 + forecasters.length * GAP_WIDTH }}>
+      <table className="table fixed" aria-label="Events" style={{ minWidth: 590 + forecasters.length * gapWidth }}>
         <TableHead columns={columns} />
         <tbody>
           <tr aria-hidden className="spacer" style={{ height: rows[0]?.start }} />

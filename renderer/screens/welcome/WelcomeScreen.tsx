@@ -85,7 +85,7 @@ export function WelcomeScreen(): ReactElement {
           </li>
         ))}
       </ol>
-      <p className="muted small">Everything stays on this machine. Nothing touches the network until you ask.</p>
+      <p className="muted small">Your ledger stays on this machine, and nothing touches the network until you ask.</p>
     </div>
   );
 }
