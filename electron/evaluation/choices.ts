@@ -1,6 +1,7 @@
 import type { FilterChoices } from '../../shared/contract/scores.ts';
 import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
+import { readDerivations } from './derivations.ts';
 
 /** What a filter may call a variant's prompt: `name@version`, or the bare name for every version. */
 export function promptNamesOf({ promptName, promptVersion }: VariantRow): string[] {
@@ -8,9 +9,9 @@ export function promptNamesOf({ promptName, promptVersion }: VariantRow): string
 }
 
 export function readFilterChoices(db: Reader): FilterChoices {
-  const variants = readVariants(db);
+  const variants = readVariants(db).filter(({ arm }) => arm === null);
   return {
-    forecasters: [...new Set(variants.map(({ name }) => name))],
+    forecasters: [...new Set([...variants, ...readDerivations(db, variants)].map(({ name }) => name))],
     prompts: [...new Set(variants.flatMap((variant) => promptNamesOf(variant)[0] ?? []))],
   };
 }

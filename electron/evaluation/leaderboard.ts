@@ -2,6 +2,7 @@ import { type Leaderboard, rowIdentity, type ScoreRow, type ScoreSettings } from
 import { DRAWS, type Estimate, estimateMean, type Resample, resampler } from '../../shared/scoring/bootstrap.ts';
 import { eceInterval } from '../../shared/scoring/calibration.ts';
 import { ece, poolBins } from '../../shared/scoring/ece.ts';
+import { restsOnLongShots } from '../../shared/scoring/long-shots.ts';
 import { MIN_EVENTS, SAME_SCORE, verdictOn } from '../../shared/scoring/verdict.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { scoresByEvent } from './event-scores.ts';
@@ -36,6 +37,7 @@ function scoreRow(row: Row, resample: Resample): Unranked {
     eceInterval: calibrationInterval,
     averageReturn: payout?.mean ?? null,
     averageReturnInterval: payout?.interval ?? null,
+    longShots: restsOnLongShots(events.flatMap((event) => event.payout ?? [])),
     brierVsMarket: gap?.mean ?? null,
     brierVsMarketInterval: gap?.interval ?? null,
     pairedEvents: gap?.events ?? 0,

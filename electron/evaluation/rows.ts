@@ -2,13 +2,14 @@ import type { RowIdentity } from '../../shared/contract/scores.ts';
 import type { Exclusion, Flag } from '../../shared/scoring/wording.ts';
 import { labelOf } from '../ledger/queries/labels.ts';
 import type { VariantRow } from '../ledger/queries/variants.ts';
+import type { Derivation } from './derivations.ts';
 import type { ScoringRound } from './load.ts';
 import { Tally } from './tally.ts';
 
 /** What one forecaster, or the market, said in one round that counts. */
 export interface Answer {
   round: ScoringRound;
-  /** The forecast's seq; null for the market. */
+  /** The forecast's seq; null for the market and for a derived forecaster. */
   forecast: number | null;
   /** By slot, and NaN wherever there is nothing to score. */
   probabilities: Float64Array;
@@ -16,6 +17,8 @@ export interface Answer {
   lead: number | null;
   /** Its round's prices were fresh enough to compare it with. */
   isComparable: boolean;
+  /** The same for two answers of one round that had the same context; null if unknown. */
+  shown: string | null;
 }
 
 /** One row of the leaderboard, before any score is worked out. Its answers are in order of event key. */
@@ -30,22 +33,35 @@ export interface Row {
 
 export const MARKET = 'market';
 
+const ORDINARY = { arm: null, derived: null };
+
 function identify(variant: VariantRow | null, provenance: RowIdentity['provenance'], all: VariantRow[]): RowIdentity {
   if (!variant) {
     const name = { forecaster: MARKET, label: MARKET, forecasterId: MARKET };
-    return { row: `${MARKET}/${provenance}`, ...name, signer: null, promptId: null, mode: null, provenance };
+    return {
+      row: `${MARKET}/${provenance}`,
+      ...name,
+      signer: null,
+      promptId: null,
+      mode: null,
+      provenance,
+      ...ORDINARY,
+    };
   }
-  const { name, forecasterId, signer, promptId, mode } = variant;
-  const row = [forecasterId, promptId, mode, provenance].join('/');
-  return { row, forecaster: name, label: labelOf(variant, all), forecasterId, signer, promptId, mode, provenance };
+  const { name, forecasterId, signer, promptId, mode, arm } = variant;
+  const row = [forecasterId, promptId, mode, provenance, ...(arm ? [arm.study, arm.name] : [])].join('/');
+  const label = labelOf(variant, all);
+  return { row, forecaster: name, label, forecasterId, signer, promptId, mode, provenance, ...ORDINARY, arm };
 }
 
 /** Makes each row when it is first asked for. */
 export class Rows {
   readonly #rows = new Map<string, Row>();
   readonly #variants: VariantRow[];
+  readonly #derivations: Derivation[];
 
-  constructor(variants: VariantRow[]) {
+  constructor(variants: VariantRow[], derivations: Derivation[]) {
+    this.#derivations = derivations;
     this.#variants = variants;
   }
 
@@ -54,6 +70,9 @@ export class Rows {
     let row = this.#rows.get(key);
     if (!row) {
       const identity = identify(variant, provenance, this.#variants);
+      const derivation = this.#derivations.find((one) => one.variant === variant);
+      if (derivation)
+        Object.assign(identity, { label: `${derivation.name} (derived)`, derived: derivation.description });
       row = { identity, variant, answers: [], excluded: new Tally(), flags: new Tally() };
       this.#rows.set(key, row);
     }

@@ -1,12 +1,15 @@
 import type { Counts } from '../../shared/scoring/wording.ts';
 
-/** Counts by reason. Each thing has a number of its own, so that one which several rows leave out is counted once. */
-export class Tally<Reason extends string> {
-  readonly #things = new Map<Reason, Map<number, number>>();
+/** The seq of an entry, or a name for what has none. */
+export type Thing = number | string;
 
-  add(reason: Reason, thing: number, count: number = 1): void {
+/** Counts by reason. Each thing has a key of its own, so that one which several rows leave out is counted once. */
+export class Tally<Reason extends string> {
+  readonly #things = new Map<Reason, Map<Thing, number>>();
+
+  add(reason: Reason, thing: Thing, count: number = 1): void {
     if (count === 0) return;
-    const things = this.#things.get(reason) ?? new Map<number, number>();
+    const things = this.#things.get(reason) ?? new Map<Thing, number>();
     this.#things.set(reason, things.set(thing, count));
   }
 

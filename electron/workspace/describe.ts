@@ -20,7 +20,11 @@ export function describeWorkspace({ ledger, keys, env }: Dependencies): Workspac
     blindMode: readSetting(db, blindMode),
     keyStorage: keys.storage,
     forecasterNames: db
-      .all<{ name: string }>('SELECT name FROM forecasters GROUP BY name ORDER BY min(seq)')
+      .all<{ name: string }>(
+        `SELECT name FROM (
+           SELECT name, seq FROM forecasters UNION ALL SELECT body ->> 'name', seq FROM entries WHERE kind = 'derivation')
+         WHERE name IS NOT NULL GROUP BY name ORDER BY min(seq)`,
+      )
       .map(({ name }) => name),
   }));
 }

@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { contextMode, instant, provenance } from '../model/common.ts';
+import { arm, contextMode, instant, provenance } from '../model/common.ts';
 import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
 import { BINS } from '../scoring/ece.ts';
 import { HORIZONS } from '../scoring/lead-bands.ts';
@@ -52,6 +52,8 @@ export const rowIdentity = z.object({
   promptId: z.string().nullable(),
   mode: contextMode.nullable(),
   provenance: z.enum([...provenance.options, 'none']),
+  arm: arm.nullable().describe('Null outside a study'),
+  derived: z.string().nullable().describe('How a derived forecaster is made, in words; null for any other'),
 });
 export type RowIdentity = z.infer<typeof rowIdentity>;
 
@@ -66,6 +68,7 @@ export const scoreRow = rowIdentity.extend({
   eceInterval: interval.nullable(),
   averageReturn: z.number().nullable(),
   averageReturnInterval: interval.nullable(),
+  longShots: z.boolean().describe('A few long shots dominate the return, so its interval runs narrow'),
   brierVsMarket: z.number().nullable().describe("Its Brier minus the market's, on the markets that both answered"),
   brierVsMarketInterval: interval.nullable(),
   pairedEvents: z.int().describe('The events behind the return and the gap to the market'),

@@ -22,6 +22,9 @@ export const EXCLUSIONS = {
   superseded: { unit: FORECASTS, why: 'passed over for another answer in the same round' },
   failed: { unit: FORECASTS, why: 'asked for, but the call failed' },
   notCommon: { unit: ROUNDS, why: 'not answered by every forecaster' },
+  memberMissing: { unit: ROUNDS, why: 'not answered by every member of an ensemble' },
+  tooEarlyToFit: { unit: ROUNDS, why: `not adjusted, as under ${MIN_EVENTS} events had resolved to fit on` },
+  untimed: { unit: ROUNDS, why: 'not adjusted, as the time of the forecast is unknown' },
   void: { unit: ['market', 'markets'], why: 'void or settled in part' },
   alreadyFinal: { unit: PROBABILITIES, why: 'given after that market was decided' },
   unanswered: { unit: PROBABILITIES, why: 'not given by the forecaster' },
@@ -40,6 +43,7 @@ export const FLAGS = {
   drifted: { unit: FORECASTS, why: 'made under an earlier version of the rule' },
   cutoffUnknown: { unit: FORECASTS, why: 'from a model of unknown cutoff, which may remember the outcome' },
   cutoffLater: { unit: FORECASTS, why: "on a context older than the model's cutoff, so it may remember the outcome" },
+  hindsight: { unit: FORECASTS, why: 'derived by a rule that was chosen after the outcome was known' },
   outsideAgent: { unit: FORECASTS, why: 'from an outside agent, which may have looked the outcome up' },
   undatedSources: { unit: FORECASTS, why: 'shown undated sources, which may be later than the context' },
   laterSources: { unit: FORECASTS, why: 'shown sources dated or found after the context' },
@@ -71,6 +75,9 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
 
 export const BRIER_CONVENTION =
   'Brier is (p − o)²: 0 is perfect, and always saying 50% gives 0.25. Other sites show twice this, or 1 minus it.';
+
+export const LONG_SHOT_NOTE =
+  'A few long shots dominate this return, so its interval runs narrow: the true return lies outside it more often than 1 time in 20.';
 
 export const NORMALIZED_RETURN_NOTE =
   'The normalized market ties on every bet, so its return is that of always buying YES. Judge returns against 1.0, which breaks even.';

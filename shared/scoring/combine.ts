@@ -1,0 +1,30 @@
+import type { EnsembleMethod } from '../model/derivation.ts';
+import { quantile } from './bootstrap.ts';
+
+/** Certainty has no log-odds, so a probability is held this far from 0 and 1. */
+const EDGE = 0.001;
+
+export function logOdds(probability: number): number {
+  const held = Math.min(1 - EDGE, Math.max(EDGE, probability));
+  return Math.log(held / (1 - held));
+}
+
+export function fromLogOdds(value: number): number {
+  return 1 / (1 + Math.exp(-value));
+}
+
+function meanOf(values: number[]): number {
+  return values.reduce((sum, value) => sum + value) / values.length;
+}
+
+/** One probability from several. 0.1, 0.2 and 0.9 give 0.4 (`mean`), 0.2 (`median`) or 0.386 (`log-odds`). */
+export function combine(method: EnsembleMethod, probabilities: number[]): number {
+  switch (method) {
+    case 'mean':
+      return meanOf(probabilities);
+    case 'median':
+      return quantile(Float64Array.from(probabilities), 0.5);
+    case 'log-odds':
+      return fromLogOdds(meanOf(probabilities.map(logOdds)));
+  }
+}
