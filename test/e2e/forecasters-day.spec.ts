@@ -114,7 +114,8 @@ test("a forecaster's day with one event", async ({ launch, home }) => {
     await openEvent(app, TITLE);
     await app.press('Sync');
     await app.press('Show the difference');
-    await expect(app.page.locator('ins').first()).toContainText('unless disqualified');
+    await expect(dialog().locator('ins').first()).toContainText('unless disqualified');
+    await app.press('Close');
     await app.press('Your forecast');
     await expect(dialog().locator('ins').first()).toContainText('unless disqualified');
     await dialog().getByLabel('Alderby, in percent').fill('50');

@@ -4,6 +4,7 @@ import { Eye, PencilLine, Sparkles } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import { Button } from '../../components/Button.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { OutsideLink } from '../../components/Links.tsx';
 import { Notice } from '../../components/Notice.tsx';
@@ -20,7 +21,7 @@ import { EventScores } from './EventScores.tsx';
 import { MarketBoard } from './MarketBoard.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
 import { Rationales } from './Rationales.tsx';
-import { Rule } from './Rule.tsx';
+import { Revisions, Rule } from './Rule.tsx';
 import { defaultRound, forecastsIn } from './round.ts';
 import { SyncButton, SyncNotice } from './Sync.tsx';
 import { Timeline } from './Timeline.tsx';
@@ -42,7 +43,7 @@ function About({ event }: { event: EventDetail }): ReactElement {
 }
 
 function Event({ event }: { event: EventDetail }): ReactElement {
-  const [dialog, setDialog] = useState<'ask' | 'own'>();
+  const [dialog, setDialog] = useState<'ask' | 'own' | 'changes'>();
   const [tab, setTab] = useState('reasoning');
   const [chosenRound, setChosenRound] = useState<string>();
   const [focus, setFocus] = useState<{ forecast: string }>();
@@ -92,8 +93,8 @@ function Event({ event }: { event: EventDetail }): ReactElement {
           Prices and models are hidden. A forecast that you save before revealing them is marked blind.
         </Notice>
       )}
-      {lastRevision && tab !== 'rule' && (
-        <Notice tone="warn" action={<Button onPress={() => setTab('rule')}>Show the difference</Button>}>
+      {lastRevision && (
+        <Notice tone="warn" action={<Button onPress={() => setDialog('changes')}>Show the difference</Button>}>
           This event was changed after it was first recorded, most recently on <Time at={lastRevision.recordedAt} />.
         </Notice>
       )}
@@ -124,6 +125,11 @@ function Event({ event }: { event: EventDetail }): ReactElement {
           { id: 'trail', title: 'Audit trail', content: <Trail event={event} /> },
         ]}
       />
+      {dialog === 'changes' && (
+        <Dialog wide title="What changed" onClose={() => setDialog(undefined)}>
+          <Revisions event={event} />
+        </Dialog>
+      )}
       {dialog === 'ask' && <AskDialog events={[event.key]} onClose={closeDialog} />}
       {dialog === 'own' && <OwnForecastDialog event={event} onClose={closeDialog} />}
     </Page>

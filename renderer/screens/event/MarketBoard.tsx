@@ -162,7 +162,8 @@ export function MarketBoard(props: Props): ReactElement {
         <div className="row">
           <span className="key-band" /> bid to ask <span className="key-price" /> price
           <span className="grow">
-            {forecasts.length > 0 && '· A dot is a forecast. Under each number, its gap to the price in points.'}
+            {forecasts.length > 0 &&
+              '· A dot is a forecast. Under each number, its gap in points to the price of its own round.'}
           </span>
           {isLong && (showsAll || shown.length < matches.length) && (
             <button type="button" className="link" onClick={() => setShowsAll(!showsAll)}>

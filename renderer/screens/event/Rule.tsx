@@ -48,25 +48,29 @@ export function Revision({ revision }: { revision: RevisionView }): ReactElement
   );
 }
 
+export function Revisions({ event }: { event: EventDetail }): ReactElement[] {
+  return event.revisions.toReversed().map((revision) => (
+    <Card
+      key={revision.id}
+      title="Changed"
+      about={
+        <>
+          <Time at={revision.recordedAt} />
+          {revision.reason && ` · ${revision.reason}`}
+        </>
+      }
+    >
+      <Revision revision={revision} />
+    </Card>
+  ));
+}
+
 export function Rule({ event }: { event: EventDetail }): ReactElement {
   const ruled = event.markets.filter(({ criteria }) => criteria !== null);
   const unstated = <span className="muted">Not stated</span>;
   return (
     <>
-      {event.revisions.toReversed().map((revision) => (
-        <Card
-          key={revision.id}
-          title="Changed"
-          about={
-            <>
-              <Time at={revision.recordedAt} />
-              {revision.reason && ` · ${revision.reason}`}
-            </>
-          }
-        >
-          <Revision revision={revision} />
-        </Card>
-      ))}
+      <Revisions event={event} />
       <Card title="The rule as it stands">
         <Facts
           items={[

@@ -24,7 +24,7 @@ function obey(command: DesktopCommand): void {
     case 'openEvent':
       return go({ screen: 'event', event: command.event });
     case 'notice':
-      return toast(`${command.title}: ${command.body}`);
+      return toast(`${command.title}\n${command.body}`);
   }
 }
 
