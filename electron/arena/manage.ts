@@ -47,7 +47,7 @@ export async function editArena(ledger: Ledger, name: string, draft: Draft): Pro
       arena.id,
     );
     saveBudget(tx, budgetOf({ ...arena, settings: draft.settings }));
-    for (const round of openRounds(tx, arena)) if (round.staleAt > ledger.now()) resumeCapped(tx, round);
+    for (const round of openRounds(tx, arena)) resumeCapped(tx, round);
   });
 }
 

@@ -1,7 +1,7 @@
 import { countOf, formatUsd } from '../../shared/format.ts';
 import { DAY } from '../../shared/time.ts';
 import { budgetUsed } from '../forecasting/calls/spend.ts';
-import { closeRuns } from '../forecasting/runs/jobs.ts';
+import { closeRuns, STALE } from '../forecasting/runs/jobs.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Reader, Writer } from '../ledger/sql.ts';
 import { noteActivity } from './activity.ts';
@@ -78,7 +78,7 @@ function tend(db: Writer, arena: ArenaRow, round: OpenRound, now: number): void 
   const isCapped = round.runState === 'capped';
   const isToday = (round.runStartedAt ?? 0) >= startOfDay(now);
   if (isCapped && isToday && (ifStillOn(db, arena)?.spentUntil ?? Infinity) <= now) noteCap(db, arena, round, now);
-  if (round.staleAt <= now) dropWaiting(db, round, 'Its prices went stale while it waited', now);
+  if (round.staleAt <= now) dropWaiting(db, round, STALE, now);
   if (round.staleAt <= now || !isCapped) closeRound(db, arena, round, now);
   else if (!isToday) resumeCapped(db, round);
 }

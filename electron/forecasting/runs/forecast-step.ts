@@ -13,7 +13,7 @@ import { readBrief } from '../prompts/brief.ts';
 import { BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
 import { readPrompt } from '../prompts/versions.ts';
 import { poolOf, statementOf } from './forecasts.ts';
-import { type JobChange, type JobRow, readDialogue, writeDialogue } from './jobs.ts';
+import { type JobChange, type JobRow, readDialogue, writeDialogue, STALE } from './jobs.ts';
 import { isAnswered, reasonToSkip, standingNow } from './rounds.ts';
 import type { NextStep } from './step.ts';
 
@@ -29,6 +29,7 @@ function reasonToDrop(db: Reader, job: JobRow, now: number): string | null {
   const round = getRound(db, job.round);
   if (isAnswered(db, job, round, job.isNamed ? standingNow(event, round, now) : null)) return 'Another run answered it';
   if (job.isLive && !isOpenAt(event, now)) return 'The event closed before it was asked';
+  if (db.get('SELECT 1 FROM runs WHERE id = ? AND stale_at <= ?', job.run, now)) return STALE;
   return reasonToSkip(db, event, round, now);
 }
 

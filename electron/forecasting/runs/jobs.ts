@@ -30,6 +30,8 @@ export interface InquiryRow extends QueuedJob {
   subject: string;
 }
 
+export const STALE = 'Its prices went stale while it waited';
+
 export const JOB_COLUMNS = `id, run, forecaster, kind, subject, prompt, mode, event, round, round_entry AS roundEntry,
   context, study, arm AS armName, form, samples, is_live AS isLive, is_named AS isNamed, setbacks`;
 

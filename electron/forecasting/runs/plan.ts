@@ -35,6 +35,8 @@ export interface RunOrder extends RunRequest, Spending {
   ways?: Way[];
   /** By the seq of a round, the context to show in place of its latest. */
   contexts?: Map<number, number | null>;
+  /** From this time on, its jobs are dropped and not asked. */
+  staleAt?: number;
 }
 
 export interface Plan {

@@ -59,12 +59,14 @@ export function openRun(tx: Transaction, request: string, order: Spending, now: 
   return run;
 }
 
-function queueRun(ledger: Ledger, tx: Transaction, order: RunOrder): number | undefined {
+/** `startRun` within the caller's transaction, and with no check: a job whose key is missing waits for a process that has it. */
+export function queueRun(ledger: Ledger, tx: Transaction, order: RunOrder): number | undefined {
   recordBuiltInPrompt(tx);
   const plan = planRun(ledger, order);
   const request = requestHash(plan, order);
   if (plan.jobs.length === 0 && findUnfinished(tx, request) === undefined) return undefined;
   const run = openRun(tx, request, order, ledger.now());
+  tx.run('UPDATE runs SET stale_at = ? WHERE id = ?', order.staleAt ?? null, run);
   mergeJobs(tx, run, plan.jobs);
   closeRuns(tx, ledger.now());
   return run;

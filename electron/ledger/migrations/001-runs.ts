@@ -8,6 +8,7 @@ CREATE TABLE runs (
   note        TEXT,
   max_usd     REAL,
   budget      TEXT,
+  stale_at    INTEGER, -- from then on, its jobs are dropped
   started_at  INTEGER NOT NULL,
   finished_at INTEGER
 ) STRICT;
