@@ -8,6 +8,7 @@ export const signedRoot = z.strictObject({
   signedAt: instant,
   signature: z.base64().describe('Ed25519, over the canonical JSON of the other four fields'),
 });
+export type SignedRoot = z.infer<typeof signedRoot>;
 
 export const checkpoint = z.strictObject({
   signed: signedRoot,

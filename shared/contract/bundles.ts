@@ -1,0 +1,199 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { signedRoot } from '../model/checkpoint.ts';
+import { entryId, eventKey, instant, label, publicKey } from '../model/common.ts';
+import { result } from '../model/resolution.ts';
+import { withProgress } from './progress.ts';
+import { leaderboard, scoreFilter, scoreSettings } from './scores.ts';
+
+export const BUNDLE_EXTENSION = '.reckoner';
+
+export const withholding = z
+  .enum(['sources', 'replies', 'notes'])
+  .describe("Article text; raw requests and replies; the rationales of people and of imported files' forecasters");
+export type Withholding = z.infer<typeof withholding>;
+
+export const bundleFilter = scoreFilter.omit({ horizons: true });
+export type BundleFilter = z.infer<typeof bundleFilter>;
+
+export const exportOptions = z.object({
+  filter: bundleFilter.default({}).describe('Chooses the forecasts. With no filter, the whole ledger goes'),
+  scoring: scoreSettings.omit({ filter: true }).prefault({}),
+  withhold: z.array(withholding).default([]),
+  includeOpenChallenges: z.boolean().default(false).describe('Unseals their submissions, for the owner too'),
+});
+export type ExportOptions = z.infer<typeof exportOptions>;
+
+const count = z.int().nonnegative();
+
+export const forecasterCount = z.object({
+  name: z.string(),
+  signer: publicKey,
+  inLedger: count.describe("Its forecasts and submissions in the whole ledger. In a partial bundle, the sender's word"),
+  inBundle: count,
+});
+export type ForecasterCount = z.infer<typeof forecasterCount>;
+
+export const bundleContents = z.object({
+  complete: z.boolean().describe('It holds every entry of the ledger. If not, its scores are selected by the sender'),
+  filter: bundleFilter,
+  ledgerEntries: count,
+  entries: count,
+  kinds: z.record(z.string(), count).describe('Its entries, by kind'),
+  events: count,
+  forecasters: z.array(forecasterCount),
+  texts: count.describe('Stored texts that it holds'),
+  withhold: z.array(withholding).describe('What the sender chose to withhold'),
+  withheldTexts: count.describe('Texts that its entries refer to and that it does not hold'),
+  openChallengesLeftOut: count,
+});
+export type BundleContents = z.infer<typeof bundleContents>;
+
+export const exportPreview = z.object({
+  signer: publicKey,
+  contents: bundleContents,
+  withheld: z
+    .object({
+      sources: count,
+      replies: count,
+      notes: count,
+      containing: count.describe('Requests, replies and other texts that contain or quote a withheld text'),
+      neverReceived: count.describe('Withheld from this workspace by an earlier sender'),
+    })
+    .describe('The withheld texts, by reason'),
+  openChallenges: count.describe('In the ledger, whether they go or not'),
+});
+export type ExportPreview = z.infer<typeof exportPreview>;
+
+export const exported = exportPreview.extend({ path: z.string(), bytes: count, signed: signedRoot });
+export type Exported = z.infer<typeof exported>;
+
+export const bundleRequest = z.object({
+  path: z.string().min(1),
+  checkpoints: z.array(z.string()).optional().describe('The texts of earlier checkpoints that the bundle must extend'),
+  roots: z.array(z.string()).optional().describe('Certificates of further timestamp authorities to trust, in PEM'),
+});
+export type BundleRequest = z.infer<typeof bundleRequest>;
+
+export const bundlePart = z.enum([
+  'signature',
+  'files',
+  'entries',
+  'texts',
+  'checkpoints',
+  'scores',
+  'tables',
+  'report',
+]);
+export type BundlePart = z.infer<typeof bundlePart>;
+
+export const bundleProblem = z.object({
+  part: bundlePart,
+  seq: z.int().nullable().describe("The bad entry's position in the signer's ledger, if the problem lies with one"),
+  message: z.string(),
+});
+export type BundleProblem = z.infer<typeof bundleProblem>;
+
+export const checkedCheckpoint = z.object({
+  from: z.enum(['reader', 'bundle']).describe("One inside the bundle is only the signer's word, unless timestamped"),
+  signed: signedRoot,
+  matches: z.boolean().describe("The signer's ledger, as the bundle gives it, extends this checkpoint"),
+  forecasts: count.describe("How many of the bundle's forecasts and submissions it covers"),
+  timestamp: z
+    .object({
+      trusted: z.boolean(),
+      at: instant.nullable().describe('Null unless trusted'),
+      authority: z.string().nullable(),
+      problem: z.string().nullable(),
+    })
+    .nullable()
+    .describe('Null if it has no token'),
+});
+export type CheckedCheckpoint = z.infer<typeof checkedCheckpoint>;
+
+export const bundleVerification = z.object({
+  ok: z.boolean(),
+  file: z.string().describe('Its name'),
+  signed: signedRoot.describe('Who signed, when, and for which ledger. Proven only if `ok`'),
+  contents: bundleContents,
+  otherSigners: z
+    .array(z.object({ signer: publicKey, entries: count }))
+    .describe('Whose records it passes on, with their original proofs'),
+  checks: z.array(z.object({ part: bundlePart, state: z.enum(['passed', 'failed', 'skipped']), words: z.string() })),
+  problems: z.array(bundleProblem).describe('The first bad entry leads'),
+  checkpoints: z.array(checkedCheckpoint),
+  scores: leaderboard.nullable().describe('Worked out anew from the entries. Null if those are not sound'),
+  corrections: z.array(z.string()).describe('Where scoring has been corrected since the bundle was made. No fault'),
+  notProven: z.array(z.string()).describe('What a bundle that verifies still does not prove, in sentences'),
+});
+export type BundleVerification = z.infer<typeof bundleVerification>;
+
+export const conflict = z.object({
+  event: eventKey,
+  title: z.string(),
+  state: z
+    .enum(['disputed', 'contested', 'decided'])
+    .describe('Left out of scores until a ruling; scored by the one that stands until a ruling; or ruled on'),
+  reason: z.string().nullable().describe('Of the ruling'),
+  resolutions: z.array(
+    z.object({
+      id: entryId,
+      signer: publicKey,
+      isOwn: z.boolean(),
+      stands: z.boolean(),
+      recordedAt: instant,
+      reason: z.string().nullable().describe('Why it replaced another'),
+      outcomes: z.array(z.object({ market: z.string(), label: z.string(), result, differs: z.boolean() })),
+    }),
+  ),
+});
+export type Conflict = z.infer<typeof conflict>;
+
+const tally = z.object({ total: count.describe('In the bundle'), added: count.describe('New to this workspace') });
+
+export const mergeReport = z.object({
+  verification: bundleVerification,
+  merged: z.boolean().describe('False for a preview, and for a bundle that does not verify'),
+  counts: z
+    .object({ entries: tally, events: tally, forecasts: tally, resolutions: tally, texts: tally })
+    .nullable()
+    .describe('Null for a bundle that does not verify'),
+  conflicts: z.array(conflict).describe("On the bundle's events, and still to be ruled on"),
+  warnings: z.array(z.string()),
+});
+export type MergeReport = z.infer<typeof mergeReport>;
+
+export const ruling = z.object({ event: eventKey, stands: entryId, reason: z.string().trim().min(1) });
+export type Ruling = z.infer<typeof ruling>;
+
+export const ownResolution = z.object({
+  event: eventKey,
+  outcomes: z
+    .array(z.object({ market: label, result }))
+    .min(1)
+    .describe('By market id. The others stay as they stand'),
+  reason: z.string().trim().min(1),
+});
+export type OwnResolution = z.infer<typeof ownResolution>;
+
+/** A file that is no bundle, or is truncated, newer, unsafe or oversize, is an error. Any other fault is a problem. */
+export const bundles = {
+  /** What `export` would write. */
+  preview: oc.input(exportOptions).output(withProgress(exportPreview)),
+  export: oc.input(exportOptions.extend({ path: z.string().min(1) })).output(withProgress(exported)),
+  /** Needs no network, and reads nothing of the workspace. */
+  verify: oc.input(bundleRequest).output(withProgress(bundleVerification)),
+  /** Verifies and, if all is well, shows the bundle read-only until `workspace.open({ place: 'own' })`. */
+  open: oc.input(bundleRequest).output(withProgress(bundleVerification)),
+  /** The bundle that is being shown, or null. */
+  opened: oc.output(z.object({ path: z.string(), verification: bundleVerification }).nullable()),
+  /** What `merge` would do. Leaves the workspace as it was. */
+  previewMerge: oc.input(bundleRequest).output(withProgress(mergeReport)),
+  /** All or nothing, and merging twice adds nothing. While a bundle is shown, both work on the user's own workspace. */
+  merge: oc.input(bundleRequest).output(withProgress(mergeReport)),
+  /** Events whose signers' resolutions differ. */
+  conflicts: oc.input(z.object({ event: eventKey.optional() })).output(z.array(conflict)),
+  decide: oc.input(ruling),
+  /** Records the user's own resolution of an event, as when disputing one. */
+  resolve: oc.input(ownResolution),
+};
