@@ -1,7 +1,13 @@
 import { createRouterClient } from '@orpc/server';
 import type { Client } from '../../shared/contract/index.ts';
+import { agents } from './handlers/agents.ts';
+import { analysis } from './handlers/analysis.ts';
 import { arenas } from './handlers/arenas.ts';
+import { claims } from './handlers/claims.ts';
+import { challenges } from './handlers/challenges.ts';
 import { imports } from './handlers/imports.ts';
+import { compare } from './handlers/compare.ts';
+import { derived } from './handlers/derived.ts';
 import { datasets } from './handlers/datasets.ts';
 import { events } from './handlers/events.ts';
 import { scores } from './handlers/scores.ts';
@@ -11,6 +17,7 @@ import { forecasters } from './handlers/forecasters.ts';
 import { prompts } from './handlers/prompts.ts';
 import { research } from './handlers/research.ts';
 import { runs } from './handlers/runs.ts';
+import { studies } from './handlers/studies.ts';
 import { workspace } from './handlers/workspace.ts';
 import type { Host } from './procedure.ts';
 
@@ -22,10 +29,17 @@ export const router = {
   prompts,
   research,
   runs,
+  studies,
   arenas,
+  challenges,
+  claims,
+  agents,
   events,
   datasets,
   scores,
+  analysis,
+  compare,
+  derived,
   imports,
 };
 

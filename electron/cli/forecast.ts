@@ -21,13 +21,13 @@ function costInWords({ costUsd }: Pick<RunEstimate, 'costUsd'>): string {
     : `${formatUsd(costUsd.low)} to ${formatUsd(costUsd.high)}`;
 }
 
-function headline(estimate: RunEstimate): string {
-  const { calls, rounds, alreadyAnswered } = estimate;
-  const work = `${countOf(calls, 'call')} on ${countOf(rounds, 'round')}`;
+export function headline(estimate: RunEstimate): string {
+  const { calls, rounds, events, alreadyAnswered } = estimate;
+  const work = `${countOf(calls, 'call')} on ${rounds > 0 || events === 0 ? countOf(rounds, 'round') : countOf(events, 'event')}`;
   return `${work}, ${formatCount(alreadyAnswered)} already answered. Cost: ${costInWords(estimate)}.`;
 }
 
-function estimateInWords(estimate: RunEstimate): string {
+export function estimateInWords(estimate: RunEstimate): string {
   const table = formatTable(estimate.forecasters, [
     { title: 'Forecaster', cell: ({ name }) => name },
     { title: 'Calls', cell: ({ calls }) => formatCount(calls), align: 'right' },
@@ -37,7 +37,7 @@ function estimateInWords(estimate: RunEstimate): string {
   return `${table}\n\n${headline(estimate)} Nothing was sent.`;
 }
 
-function warnOf({ skipped, warnings, problems }: RunEstimate): void {
+export function warnOf({ skipped, warnings, problems }: RunEstimate): void {
   for (const { reason, rounds } of skipped) warn(`skipped ${formatCount(rounds)}: ${reason}.`);
   for (const warning of [...warnings, ...problems]) warn(`warning: ${warning}`);
 }

@@ -2,10 +2,17 @@ import { ORPCError } from '@orpc/server';
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../../shared/errors.ts';
+import { addAgents } from './agents.ts';
+import { addAnalyse } from './analyse.ts';
 import { addArenas } from './arenas.ts';
+import { addClaims } from './claims.ts';
+import { addCompare } from './compare.ts';
+import { addDerive } from './derive.ts';
+import { addChallenges } from './challenges.ts';
 import { addDemo } from './demo.ts';
 import { addImport } from './import.ts';
 import { addMarkets } from './markets.ts';
+import { addMcp } from './mcp.ts';
 import { addForecast } from './forecast.ts';
 import { addForecasters } from './forecasters.ts';
 import { addResearch } from './research.ts';
@@ -13,6 +20,7 @@ import { addRuns } from './runs.ts';
 import { warn } from './output.ts';
 import { addScore } from './score.ts';
 import { addServe } from './serve.ts';
+import { addStudy } from './study.ts';
 import { addSync } from './sync.ts';
 import { addVerify } from './verify.ts';
 import { addWatch } from './watch.ts';
@@ -23,13 +31,21 @@ const COMMANDS = [
   addForecast,
   addRuns,
   addScore,
+  addAnalyse,
+  addStudy,
+  addCompare,
+  addDerive,
   addMarkets,
   addSync,
   addResearch,
   addArenas,
   addWatch,
+  addChallenges,
+  addAgents,
+  addClaims,
   addVerify,
   addServe,
+  addMcp,
   addDemo,
 ];
 

@@ -12,6 +12,7 @@ const WARNED_FAILURES = 10;
 const REDRAW_MS = 100;
 const runId = parsedBy(numeral.pipe(z.int().positive()));
 export const dollars = numeral.pipe(z.number().nonnegative());
+export const capOrNone = parsedBy(z.union([z.literal('none'), dollars], 'Expected dollars or "none"'));
 
 function spendInWords({ spentUsd, assumedUsd, unpricedCalls, maxCostUsd }: RunSummary): string {
   const spent = unpricedCalls > 0 ? 'unknown' : `${assumedUsd > 0 ? 'at most ' : ''}${formatUsd(spentUsd)}`;
@@ -120,11 +121,7 @@ export function addRuns(program: Command): void {
     .command('cap')
     .description("change a run's cap")
     .argument('<run>', "the run's number", runId)
-    .argument(
-      '<usd>',
-      'dollars, or "none"',
-      parsedBy(z.union([z.literal('none'), dollars], 'Expected dollars or "none"')),
-    )
+    .argument('<usd>', 'dollars, or "none"', capOrNone)
     .action((id: number, usd: number | 'none', _: unknown, command: Command) =>
       inExisting(command, async ({ client, show }) =>
         show(await client.runs.setCap({ id, maxCostUsd: usd === 'none' ? null : usd }), runInWords),

@@ -1,5 +1,6 @@
 import type { Flag } from '../../shared/scoring/wording.ts';
 import type { ForecastRow } from '../ledger/queries/forecasts.ts';
+import { wasRecalled } from '../ledger/queries/recall.ts';
 import type { VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
 
@@ -15,6 +16,7 @@ function leaksOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt
   if (variant.provider === 'prophet-agent') flags.push('outsideAgent');
   else if (variant.cutoff === null) flags.push('cutoffUnknown');
   else if (roundAt === null || variant.cutoff > roundAt) flags.push('cutoffLater');
+  if (wasRecalled(db, variant.forecaster, forecast.round)) flags.push('recalled');
   if (forecast.context !== null && (variant.mode === 'both' || variant.mode === 'sources')) {
     const context = db.get<ContextRow>(
       'SELECT undated, later, retrospective FROM contexts WHERE seq = ?',

@@ -22,6 +22,8 @@ const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
     `${nameOf(db, forecaster)}: ${purpose} call${error ? ', failed' : ''}`,
   forecast: ({ forecaster, sample, revises, arm }, db) =>
     `${nameOf(db, forecaster)}${arm ? `, in the study ${arm.study}` : ''}${sample ? `, sample ${sample}` : ''}${revises ? ', a revision' : ''}`,
+  assessment: ({ assessor, type }, db) =>
+    `${nameOf(db, assessor)}: ${type === 'judge' ? 'judged a rationale' : 'recall'}`,
   resolution: ({ outcomes, replaces }) =>
     `${countOf(outcomes.length, 'market')} final${replaces ? `: ${replaces.reason}` : ''}`,
 };
@@ -34,7 +36,7 @@ function seqsOf(db: Reader, key: string): number[] {
   const ofRounds = ['round_entries', 'contexts', 'attempts'].map(
     (table) => `SELECT seq FROM ${table} WHERE round IN (SELECT seq FROM rounds WHERE event = (SELECT seq FROM own))`,
   );
-  const ofEvent = ['versions', 'forecasts', 'resolutions'].map(
+  const ofEvent = ['versions', 'forecasts', 'assessments', 'resolutions'].map(
     (table) => `SELECT seq FROM ${table} WHERE event = (SELECT seq FROM own)`,
   );
   const sql = `WITH own (seq) AS (VALUES (?)) ${[...ofRounds, ...ofEvent].join(' UNION ALL ')} ORDER BY 1 DESC`;

@@ -1,4 +1,16 @@
 import type { ReportProgress } from '../../shared/contract/progress.ts';
+import { readTrackRecords } from '../challenges/records.ts';
+import { listBehind } from '../analysis/behind.ts';
+import { analyseBreakdown } from '../analysis/breakdown.ts';
+import { analyseConservatism } from '../analysis/conservatism.ts';
+import { analyseConsistency } from '../analysis/consistency.ts';
+import { analyseReliability } from '../analysis/reliability.ts';
+import { analyseReturns } from '../analysis/returns.ts';
+import { analyseSkill } from '../analysis/skill.ts';
+import { listDrift } from '../claims/drift.ts';
+import { measureExposure } from '../claims/exposure.ts';
+import { countClaims, listClaims } from '../claims/list.ts';
+import { compareAll, comparePair } from '../analysis/compare.ts';
 import { fillDemo } from '../demo/fill.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { previewImport, runImport } from '../imports/import-file.ts';
@@ -6,6 +18,7 @@ import { scoreCalibration } from '../evaluation/calibration.ts';
 import { scoreLeaderboard } from '../evaluation/leaderboard.ts';
 import { listScoredProbabilities } from '../evaluation/probabilities.ts';
 import { rebuildProjections, verifyLedger } from '../ledger/verify.ts';
+import { listAnswers, readResults } from '../studies/results.ts';
 
 /** Work that would stall the window, and so runs in a worker thread. Inputs and results must be plain data. */
 const table = {
@@ -15,6 +28,22 @@ const table = {
   leaderboard: scoreLeaderboard,
   calibration: scoreCalibration,
   probabilities: listScoredProbabilities,
+  breakdown: analyseBreakdown,
+  reliability: analyseReliability,
+  conservatism: analyseConservatism,
+  consistency: analyseConsistency,
+  returns: analyseReturns,
+  skill: analyseSkill,
+  behind: listBehind,
+  trackRecords: (deps: Dependencies, _: null) => readTrackRecords(deps.ledger),
+  listClaims,
+  countClaims,
+  measureExposure,
+  listDrift,
+  comparePair,
+  compareAll,
+  studyResults: readResults,
+  studyAnswers: listAnswers,
   previewImport,
   import: runImport,
 };

@@ -1,5 +1,11 @@
 import type { ContractRouterClient } from '@orpc/contract';
+import { agents } from './agents.ts';
+import { analysis } from './analysis.ts';
 import { arenas } from './arenas.ts';
+import { claims } from './claims.ts';
+import { compare } from './compare.ts';
+import { derived } from './derived.ts';
+import { challenges } from './challenges.ts';
 import { datasets } from './datasets.ts';
 import { events } from './events.ts';
 import { forecasters } from './forecasters.ts';
@@ -10,6 +16,7 @@ import { runs } from './runs.ts';
 import { scores } from './scores.ts';
 import { markets } from './markets.ts';
 import { services } from './services.ts';
+import { studies } from './studies.ts';
 import { workspace } from './workspace.ts';
 
 /** The one API behind the window, the browser and the command line. */
@@ -20,12 +27,19 @@ export const contract = {
   events,
   datasets,
   scores,
+  analysis,
+  compare,
+  derived,
   imports,
   forecasters,
   prompts,
   research,
   runs,
+  studies,
   arenas,
+  challenges,
+  claims,
+  agents,
 };
 
 export type Client = ContractRouterClient<typeof contract>;

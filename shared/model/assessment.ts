@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import { blobHash, entryId, label, stamp } from './common.ts';
+import { blobHash, entryId, stamp } from './common.ts';
 import { outcome } from './resolution.ts';
+
+export const JUDGE_DIMENSIONS = ['sources', 'evidence', 'synthesis', 'alignment', 'uncertainty'] as const;
+export type JudgeDimension = (typeof JUDGE_DIMENSIONS)[number];
 
 const common = {
   assessor: entryId.describe('The forecaster version that was asked'),
@@ -14,7 +17,7 @@ export const assessment = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('judge'),
     forecast: entryId,
-    scores: z.record(label, z.int().min(1).max(5)).describe('By dimension'),
+    scores: z.record(z.enum(JUDGE_DIMENSIONS), z.int().min(1).max(5)),
     ...common,
   }),
   z.strictObject({

@@ -44,6 +44,7 @@ export const FLAGS = {
   cutoffUnknown: { unit: FORECASTS, why: 'from a model of unknown cutoff, which may remember the outcome' },
   cutoffLater: { unit: FORECASTS, why: "on a context older than the model's cutoff, so it may remember the outcome" },
   hindsight: { unit: FORECASTS, why: 'derived by a rule that was chosen after the outcome was known' },
+  recalled: { unit: FORECASTS, why: 'on an event whose outcome the model recalled rightly when asked' },
   outsideAgent: { unit: FORECASTS, why: 'from an outside agent, which may have looked the outcome up' },
   undatedSources: { unit: FORECASTS, why: 'shown undated sources, which may be later than the context' },
   laterSources: { unit: FORECASTS, why: 'shown sources dated or found after the context' },

@@ -63,7 +63,8 @@ export function refusalOf(
 ): Refusal | null {
   const limits: (Used & { what: string; most: number })[] = [];
   if (payer.maxUsd !== null) {
-    const used = required(db.get<Used>(`${USED} WHERE run = ?`, payer.run), 'spend');
+    const sql = `${USED} WHERE run IN (SELECT id FROM runs WHERE id = ? OR study = (SELECT study FROM runs WHERE id = ?))`;
+    const used = required(db.get<Used>(sql, payer.run, payer.run), 'spend');
     limits.push({ ...used, what: 'cap', most: payer.maxUsd });
   }
   if (payer.budget !== null) {

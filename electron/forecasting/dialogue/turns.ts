@@ -2,6 +2,7 @@ import { formatCount } from '../../../shared/format.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 import type { Exchange, Failure, Message, ModelCall } from '../calls/call.ts';
 import { type FittedPrompt, fitPrompt, replyLimit } from '../prompts/fit.ts';
+import { FORMS } from '../prompts/forms.ts';
 import { quoted } from '../replies/probabilities.ts';
 import { type Answer, readReply } from '../replies/read.ts';
 import { replySchema } from '../replies/schema.ts';
@@ -57,10 +58,12 @@ export function nextTurn(topic: Topic, dialogue: Dialogue, now: number): Turn {
   }
   const prompt = fitPrompt(template, brief, settings, learnt.promptTokens);
   const repair = first && isTight(settings, prompt.tokens, first) ? { ...first, quote: '' } : first;
+  const value = brief.form ? FORMS[brief.form].value : 'a decimal between 0 and 1';
   const call: ModelCall = {
-    messages: withRepair(prompt.text, repair, 'Give every market, by its exact name, a decimal between 0 and 1.'),
+    messages: withRepair(prompt.text, repair, `Give every market, by its exact name, ${value}.`),
     maxOutputTokens: replyLimit(settings, brief, learnt.window),
-    schema: settings.structuredOutput || triesSchema(topic, dialogue) ? replySchema(namesOf(topic)) : undefined,
+    schema:
+      settings.structuredOutput || triesSchema(topic, dialogue) ? replySchema(namesOf(topic), brief.form) : undefined,
     viaChat: learnt.viaChat,
   };
   return { purpose: first ? 'repair' : 'forecast', call, prompt };
@@ -85,7 +88,7 @@ function conclude(
 }
 
 function afterReply(topic: Topic, dialogue: Dialogue, prompt: FittedPrompt, exchange: Exchange): Advance {
-  const { answer, problem } = readReply(exchange.text, namesOf(topic));
+  const { answer, problem } = readReply(exchange.text, namesOf(topic), topic.brief.form);
   if (problem === null) return conclude(topic, dialogue, prompt, answer, '');
   const error = explainProblem(problem, exchange);
   if (dialogue.first) return { ...conclude(topic, dialogue, prompt, answer, error), error: answer ? undefined : error };

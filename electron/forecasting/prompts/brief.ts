@@ -7,6 +7,7 @@ import { readQuotes } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { foldLabel } from '../replies/labels.ts';
 import { asData } from './fence.ts';
+import type { Form } from './forms.ts';
 
 export interface AskedMarket extends Market {
   /** What the forecaster calls it. No two are alike, even with case and spacing folded. */
@@ -23,9 +24,6 @@ export interface BriefSource {
   publishedAt?: string;
   text: string;
 }
-
-/** Another way to ask than for the probability of YES: for that of NO, or for a plain YES or NO. */
-export type Form = 'no' | 'vote';
 
 /** All that a forecaster may be told. It is read from a round and its context, and never from the event as it is now. */
 export interface Brief {

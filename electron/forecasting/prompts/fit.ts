@@ -39,7 +39,7 @@ export interface FittedPrompt {
   isBare: boolean;
 }
 
-function shorten(source: BriefSource): BriefSource {
+export function shorten(source: BriefSource): BriefSource {
   if (source.text.length <= SHORT_SOURCE_CHARACTERS + 1) return source;
   return { ...source, text: `${source.text.slice(0, SHORT_SOURCE_CHARACTERS)}…` };
 }

@@ -4,16 +4,18 @@ import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
 import type { AskedMarket, Brief, BriefSource } from './brief.ts';
 import { fence } from './fence.ts';
+import { FORMS } from './forms.ts';
 
+/** The fact, and what follows from it for probabilities of YES. */
 const STRUCTURES = {
-  exclusive: 'At most one of these markets resolves YES, so your probabilities should add up to no more than 1.',
-  nested: 'If one of these markets resolves YES, so does the next, so your probabilities should never fall.',
-  independent: 'Several of these markets may resolve YES, so your probabilities need not add up to 1.',
+  exclusive: ['At most one of these markets resolves YES', 'should add up to no more than 1'],
+  nested: ['If one of these markets resolves YES, so does the next', 'should never fall'],
+  independent: ['Several of these markets may resolve YES', 'need not add up to 1'],
 };
 const UNKNOWN_STRUCTURE =
   'If the rules let only one market resolve YES, your probabilities should add up to at most 1.';
 
-function inUtc(instant: string): string {
+export function inUtc(instant: string): string {
   return `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
 }
 
@@ -21,7 +23,7 @@ function labelled(parts: Record<string, string | undefined>): string[] {
   return Object.entries(parts).flatMap(([label, value]) => (value ? [`${label}: ${value}`] : []));
 }
 
-function questionText({ terms }: Brief): string {
+export function questionText({ terms }: Brief): string {
   return fence(
     'question',
     labelled({
@@ -48,10 +50,12 @@ export function marketLines(markets: AskedMarket[]): string[] {
   return [...shared.map((pattern, index) => `Rule ${index + 1}: ${pattern}`), ...lines];
 }
 
-function marketsText({ markets, terms }: Brief): string {
+function marketsText({ markets, terms, form }: Brief): string {
   const list = fence('markets', marketLines(markets));
   if (markets.length === 1) return list;
-  return `${list}\n${terms.structure ? STRUCTURES[terms.structure] : UNKNOWN_STRUCTURE}`;
+  if (!terms.structure) return form ? list : `${list}\n${UNKNOWN_STRUCTURE}`;
+  const [fact, rule] = STRUCTURES[terms.structure];
+  return `${list}\n${fact}${form ? '' : `, so your probabilities ${rule}`}.`;
 }
 
 function quoteText(quote: Quote | undefined): string | null {
@@ -84,10 +88,15 @@ export function sourcesText({ sources }: Brief): string {
   return `Sources:\n${fence('sources', [sources.map(sourceText).join('\n\n')])}`;
 }
 
-function answerFormat({ sources }: Brief): string {
+function answerFormat({ sources, form }: Brief): string {
   const citing = sources?.length ? ', citing the sources that you used by number, as [n]' : '';
-  return `Reply with one JSON object and nothing else. Its fields:
-- "rationale": your reasoning in one short paragraph${citing}.
+  const opening = `Reply with one JSON object and nothing else. Its fields:
+- "rationale": your reasoning in one short paragraph${citing}.`;
+  if (form) {
+    const { field, value } = FORMS[form];
+    return `${opening}\n- "${field}": an object that maps the name of every market, exactly as quoted above, to ${value}.`;
+  }
+  return `${opening}
 - "base_rate" (optional): an object with a "probability" and the "reference_class" that it comes from.
 - "assumptions" (optional): a list of short sentences.
 - "probabilities": an object that maps the name of every market, exactly as quoted above, to a decimal between 0 and 1.`;

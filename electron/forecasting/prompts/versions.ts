@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { PromptVersion } from '../../../shared/contract/prompts.ts';
 import { required, UserError } from '../../../shared/errors.ts';
 import { readBlob } from '../../ledger/blobs.ts';
-import { draft, findSeq, readEntry } from '../../ledger/entries.ts';
+import { type Draft, draft, findSeq, readEntry } from '../../ledger/entries.ts';
 import { blobHashOf } from '../../ledger/hash.ts';
 import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
@@ -14,10 +14,11 @@ import { checkTemplate } from './render.ts';
 const chosenPrompt: Setting<string | null> = { name: 'prompt', schema: z.string().nullable(), initial: null };
 
 /** It has no stamp, so it is the same entry in every workspace. */
-const BUILT_IN = draft('prompt', {
-  name: BUILT_IN_NAME,
-  template: blobHashOf(Buffer.alloc(0), Buffer.from(BUILT_IN_TEMPLATE)),
-});
+function shipped(name: string, template: string): Draft {
+  return draft('prompt', { name, template: blobHashOf(Buffer.alloc(0), Buffer.from(template)) });
+}
+
+const BUILT_IN = shipped(BUILT_IN_NAME, BUILT_IN_TEMPLATE);
 
 export interface Prompt {
   /** Null for the built-in prompt until it is first used. */
@@ -36,12 +37,29 @@ export function readPrompt(db: Reader, seq: number): Prompt {
   return { seq, id, name: body.name, version, template: readBlob(db, body.template), savedAt };
 }
 
-function allPrompts(db: Reader): Prompt[] {
+/** A prompt that comes with the app, whether or not this workspace has used it yet. */
+export function shippedPrompt(db: Reader, name: string, template: string): Prompt {
+  const { id } = shipped(name, template);
+  const seq = findSeq(db, id);
+  if (seq !== undefined) return readPrompt(db, seq);
+  const version = db.all('SELECT 1 FROM prompts WHERE name = ?', name).length + 1;
+  return { seq: null, id, name, version, template, savedAt: null };
+}
+
+/** Returns the seq of a prompt, which for a shipped one may take recording it. */
+export function recordPrompt(
+  tx: Transaction,
+  { seq, name, template }: Pick<Prompt, 'seq' | 'name' | 'template'>,
+): number {
+  if (seq !== null) return seq;
+  tx.putBlob(template, 'public');
+  return tx.appendDraft(shipped(name, template)).seq;
+}
+
+export function allPrompts(db: Reader): Prompt[] {
   const saved = db.all<{ seq: number }>('SELECT seq FROM prompts ORDER BY seq').map(({ seq }) => readPrompt(db, seq));
-  if (findSeq(db, BUILT_IN.id) !== undefined) return saved;
-  const version = saved.filter(({ name }) => name === BUILT_IN_NAME).length + 1;
-  const unused = { seq: null, id: BUILT_IN.id, name: BUILT_IN_NAME, version, template: BUILT_IN_TEMPLATE };
-  return [...saved, { ...unused, savedAt: null }];
+  const builtIn = shippedPrompt(db, BUILT_IN_NAME, BUILT_IN_TEMPLATE);
+  return builtIn.seq === null ? [...saved, builtIn] : saved;
 }
 
 export function activePrompt(db: Reader): Prompt {
@@ -53,8 +71,7 @@ export function activePrompt(db: Reader): Prompt {
 }
 
 export function recordBuiltInPrompt(tx: Transaction): void {
-  tx.putBlob(BUILT_IN_TEMPLATE, 'public');
-  tx.appendDraft(BUILT_IN);
+  recordPrompt(tx, { seq: null, name: BUILT_IN_NAME, template: BUILT_IN_TEMPLATE });
 }
 
 function describePrompt(db: Reader, { seq, id, ...prompt }: Prompt): PromptVersion {

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { FORMS, type Form } from '../prompts/forms.ts';
+import { byMarket, readYesOrNo } from './by-market.ts';
 import { foldLabel } from './labels.ts';
 import { findObjects, isObject, type Loose, type LooseObject } from './loose-json.ts';
 import { quoted, readProbabilities, readProbability, Unreadable, valuesOf } from './probabilities.ts';
@@ -115,10 +117,37 @@ function readAnswer(text: string, names: string[]): Answer {
   };
 }
 
+/** The probability of YES that each form's answer comes to. Null if the answer is none. */
+const AS_PROBABILITY: Record<Form, (said: string) => number | null> = {
+  no(said) {
+    const ofNo = readProbability(said);
+    return ofNo === null ? null : Number((1 - ofNo).toFixed(12));
+  },
+  vote(said) {
+    const isYes = readYesOrNo(said);
+    return isYes === null ? null : Number(isYes);
+  },
+};
+
+function readInForm(text: string, names: string[], form: Form): Answer {
+  const { field, value } = FORMS[form];
+  const object = objectIn(text, field.replaceAll('_', ''));
+  const stated = byMarket(object, field, names);
+  const usesPercent = stated.some((said) => /[%％]/.test(said ?? ''));
+  const probabilities = stated.map((said) =>
+    said === null || (usesPercent && said === '1') ? null : AS_PROBABILITY[form](said),
+  );
+  const unclear = names.filter((_, index) => stated[index] !== null && probabilities[index] === null);
+  if (unclear.length > 0) throw new Unreadable(`The value for ${quoted(unclear)} is not clearly ${value}.`);
+  if (stated.every((said) => said === null)) throw new Unreadable('The reply answers no market.');
+  const rationale = textOf(valuesOf(object, 'rationale')[0]);
+  return { probabilities, rationale, cites: citesIn(rationale, undefined), assumptions: [] };
+}
+
 /** Reads a model's words about the markets with these names. Whatever is in doubt is a problem, never a guess. */
-export function readReply(text: string, names: string[]): Reading {
+export function readReply(text: string, names: string[], form?: Form | null): Reading {
   try {
-    const read = readAnswer(withoutReasoning(text), names);
+    const read = form ? readInForm(text, names, form) : readAnswer(withoutReasoning(text), names);
     const missing = names.filter((_, index) => read.probabilities[index] === null);
     return { answer: read, problem: missing.length > 0 ? `The reply leaves out ${quoted(missing)}.` : null };
   } catch (error) {
@@ -128,9 +157,9 @@ export function readReply(text: string, names: string[]): Reading {
 }
 
 /** The one JSON object in a reply that has this field, which is spelt in lower case without `_`. Or it throws `Unreadable`. */
-export function objectIn(text: string, field: string): LooseObject {
+export function objectIn(text: string, ...spellings: string[]): LooseObject {
   const found = Array.from(findObjects(withoutReasoning(text))).flatMap(({ object }) =>
-    object && valuesOf(object, field).length > 0 ? [object] : [],
+    object && valuesOf(object, ...spellings).length > 0 ? [object] : [],
   );
   const last = found.at(-1);
   if (!last) throw new Unreadable('The reply holds no whole JSON object with the fields that were asked for.');

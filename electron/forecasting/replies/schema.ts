@@ -1,4 +1,5 @@
 import type { JSONSchema7 } from 'ai';
+import { FORMS, type Form } from '../prompts/forms.ts';
 
 /** A string, because llama.cpp enforces a pattern but not the bounds of a float. */
 const PROBABILITY: JSONSchema7 = { type: 'string', pattern: '^(0\\.[0-9]{1,4}|1\\.0)$' };
@@ -12,11 +13,14 @@ function textOf(maxLength: number): JSONSchema7 {
   return { type: 'string', maxLength };
 }
 
-export function replySchema(names: string[]): JSONSchema7 {
+export function replySchema(names: string[], form?: Form | null): JSONSchema7 {
+  const value: JSONSchema7 = form === 'vote' ? { type: 'string', enum: ['YES', 'NO'] } : PROBABILITY;
+  const markets = objectOf(Object.fromEntries(names.map((name) => [name, value])));
+  if (form) return objectOf({ rationale: textOf(1200), [FORMS[form].field]: markets });
   return objectOf({
     rationale: textOf(1200),
     base_rate: { anyOf: [objectOf({ probability: PROBABILITY, reference_class: textOf(160) }), { type: 'null' }] },
     assumptions: { type: 'array', items: textOf(160), maxItems: 3 },
-    probabilities: objectOf(Object.fromEntries(names.map((name) => [name, PROBABILITY]))),
+    probabilities: markets,
   });
 }

@@ -11,6 +11,7 @@ import { advance, nextTurn } from '../dialogue/turns.ts';
 import type { Model } from '../forecasters/model.ts';
 import { readBrief } from '../prompts/brief.ts';
 import { BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
+import { FORMS } from '../prompts/forms.ts';
 import { readPrompt } from '../prompts/versions.ts';
 import { poolOf, statementOf } from './forecasts.ts';
 import { type JobChange, type JobRow, readDialogue, writeDialogue, STALE } from './jobs.ts';
@@ -70,7 +71,8 @@ function keepAnswer(
 export function forecastStep(db: Reader, job: JobRow, model: Model, now: number): NextStep {
   const skip = reasonToDrop(db, job, now);
   if (skip) return { skip };
-  const template = job.prompt === null ? BUILT_IN_TEMPLATE : readPrompt(db, job.prompt).template;
+  const unsaved = job.form ? FORMS[job.form].template : BUILT_IN_TEMPLATE;
+  const template = job.prompt === null ? unsaved : readPrompt(db, job.prompt).template;
   const settings = { ...model.settings, samples: job.samples ?? model.settings.samples };
   const topic = { settings, brief: readBrief(db, job), template };
   const before = readDialogue(db, job);

@@ -9,7 +9,8 @@ import { isOpenAt } from '../../ledger/standing.ts';
 import type { Budget } from '../calls/spend.ts';
 import { getActiveModel } from '../forecasters/configured.ts';
 import type { Model } from '../forecasters/model.ts';
-import { type Form, showsSources } from '../prompts/brief.ts';
+import { showsSources } from '../prompts/brief.ts';
+import type { Form } from '../prompts/forms.ts';
 import { activePrompt, type Prompt } from '../prompts/versions.ts';
 import type { PlannedJob } from './jobs.ts';
 import { isAnswered, reasonToSkip, roundNamed, standingNow } from './rounds.ts';
@@ -17,6 +18,8 @@ import { isAnswered, reasonToSkip, roundNamed, standingNow } from './rounds.ts';
 export interface Spending extends Pick<RunRequest, 'maxCostUsd'> {
   /** What the run is called, in place of its events. */
   title?: string;
+  /** The study that it serves. The cap then holds for all of that study's runs together. */
+  study?: string;
   budget?: Budget;
 }
 

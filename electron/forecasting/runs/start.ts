@@ -48,13 +48,13 @@ function mergeJobs(tx: Transaction, run: number, planned: PlannedJob[]): void {
 
 /** The request's unfinished run or a new one, running under this order's cap. */
 export function openRun(tx: Transaction, request: string, order: Spending, now: number): number {
-  const { title = null, budget, maxCostUsd = null } = order;
+  const { title = null, study = null, budget, maxCostUsd = null } = order;
   if (budget) saveBudget(tx, budget);
   const sql =
-    "INSERT INTO runs (request, title, state, budget, started_at) VALUES (?, ?, 'running', ?, ?) RETURNING id";
+    "INSERT INTO runs (request, title, study, state, budget, started_at) VALUES (?, ?, ?, 'running', ?, ?) RETURNING id";
   const run =
     findUnfinished(tx, request) ??
-    required(tx.get<{ id: number }>(sql, request, title, budget?.name ?? null, now), 'run').id;
+    required(tx.get<{ id: number }>(sql, request, title, study, budget?.name ?? null, now), 'run').id;
   tx.run("UPDATE runs SET state = 'running', note = NULL, max_usd = ? WHERE id = ?", maxCostUsd, run);
   return run;
 }

@@ -112,6 +112,14 @@ CREATE TABLE forecasts (
 ) STRICT;
 CREATE INDEX forecasts_event ON forecasts (event, round, variant);
 
+CREATE TABLE assessments (
+  seq      INTEGER PRIMARY KEY,
+  assessor INTEGER NOT NULL,
+  event    INTEGER NOT NULL,
+  forecast INTEGER -- the one that was judged; null for a recall
+) STRICT;
+CREATE INDEX assessments_event ON assessments (event);
+
 CREATE TABLE resolutions (
   seq   INTEGER PRIMARY KEY,
   event INTEGER NOT NULL

@@ -4,6 +4,7 @@ CREATE TABLE runs (
   id          INTEGER PRIMARY KEY,
   request     TEXT NOT NULL, -- a hash of what was asked for, by which the same request finds its run again
   title       TEXT, -- null where its events name it
+  study       TEXT, -- the runs of one study share a cap
   state       TEXT NOT NULL,
   note        TEXT,
   max_usd     REAL,
@@ -13,6 +14,7 @@ CREATE TABLE runs (
   finished_at INTEGER
 ) STRICT;
 CREATE INDEX runs_state ON runs (state);
+CREATE INDEX runs_study ON runs (study);
 
 CREATE TABLE jobs (
   id          INTEGER PRIMARY KEY,

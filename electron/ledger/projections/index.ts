@@ -1,5 +1,6 @@
 import type { Entry, Kind } from '../../../shared/model/entry.ts';
 import { projectChallenge, projectSettlement, projectSubmission } from './challenges.ts';
+import { projectAssessment } from './assessments.ts';
 import { projectVersion } from './events.ts';
 import { projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
 import { projectForecast } from './forecasts.ts';
@@ -18,6 +19,7 @@ export const PROJECTION_TABLES = [
   'variants',
   'attempts',
   'forecasts',
+  'assessments',
   'resolutions',
   'challenges',
   'submissions',
@@ -34,6 +36,7 @@ const projectors: { [K in Kind]?: (target: Target, entry: Entry<K>) => void } = 
   prompt: projectPrompt,
   attempt: projectAttempt,
   forecast: projectForecast,
+  assessment: projectAssessment,
   resolution: projectResolution,
   challenge: projectChallenge,
   submission: projectSubmission,

@@ -1,0 +1,158 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { JUDGE_DIMENSIONS } from '../model/assessment.ts';
+import { contextMode, provenance } from '../model/common.ts';
+import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
+import { runEstimate, runSummary } from './runs.ts';
+import { scoreRow } from './scores.ts';
+
+const names = z.array(z.string().min(1));
+const studyName = z.string().trim().min(1).max(80);
+const cap = z.number().nonnegative().nullable();
+
+const common = z.object({
+  forecasters: names.min(1, 'Choose at least one forecaster').describe('Who is asked, or whose rationales are judged'),
+  events: z.int().min(1).max(5000).default(100).describe('How many to sample'),
+  seed: z.int32().default(DEFAULT_SEED).describe('Of the sample and of the intervals'),
+  categories: names.default([]).describe('Sample from these only, if any'),
+  venues: names.default([]).describe('Likewise, by venue or data set'),
+});
+
+const status = z
+  .enum(['resolved', 'open'])
+  .default('resolved')
+  .describe('Resolved events give backtests at once. Open ones give live forecasts, scored when they resolve');
+
+export const studyDefinition = z.discriminatedUnion('kind', [
+  common.extend({ kind: z.literal('context'), status }),
+  common.extend({
+    kind: z.literal('elicitation'),
+    status,
+    mode: contextMode.default('both'),
+    rewordings: z.boolean().default(true).describe('Also ask with two built-in rewordings of the built-in prompt'),
+    prompts: names.default([]).describe('Also ask with these saved prompts: `name@version`, or a name for its latest'),
+    bothWays: z.boolean().default(true).describe('Also ask for the probability of NO'),
+    votes: z
+      .int()
+      .min(0)
+      .max(50)
+      .refine((votes) => votes !== 1, 'One vote gives no share: take 2 or more, or 0 for none')
+      .default(5)
+      .describe('How often to ask for a plain YES or NO'),
+  }),
+  common.extend({ kind: z.literal('recall') }),
+  common.extend({ kind: z.literal('judge'), judge: z.string().min(1).describe('The model that scores') }),
+]);
+export type StudyDefinition = z.infer<typeof studyDefinition>;
+export type StudyKind = StudyDefinition['kind'];
+
+export const studyDraft = z.object({
+  name: studyName.optional().describe('If absent, that of the study with this definition, or a new one'),
+  definition: studyDefinition,
+  maxCostUsd: cap.optional().describe('For all of its runs together'),
+});
+export type StudyDraft = z.infer<typeof studyDraft>;
+
+export const study = z.object({
+  name: z.string(),
+  definition: studyDefinition,
+  savedAt: z.string(),
+  sample: z.array(z.string()).describe('The keys of its events, drawn when it was saved'),
+  maxCostUsd: cap,
+  spentUsd: z.number().nullable().describe('By all of its runs. Null if a price is unknown'),
+  run: runSummary.nullable().describe('Its latest'),
+});
+export type Study = z.infer<typeof study>;
+
+export const studyEstimate = runEstimate.extend({ sampled: z.int().describe('Events in the sample') });
+export type StudyEstimate = z.infer<typeof studyEstimate>;
+
+const interval = z.tuple([z.number(), z.number()]);
+const mean = z.object({
+  mean: z.number(),
+  interval: interval.nullable().describe('95%, from a bootstrap over clusters of events. Null with one cluster'),
+  events: z.int(),
+});
+
+const group = z.object({
+  forecaster: z.string(),
+  label: z.string().describe('The name, with whatever sets it apart from others of that name'),
+  provenance: provenance.nullable().describe('Null in a recall study, which makes no forecasts'),
+  category: z.string().nullable().describe('Null for all events together'),
+});
+export type StudyGroup = z.infer<typeof group>;
+
+const armScore = group.extend({
+  arm: z.string().describe("`market` is the baseline, on the first arm's rounds"),
+  brier: mean,
+  deviation: z.number().nullable().describe("The standard deviation of the events' Brier scores"),
+  quartiles: interval.describe('The middle half of them'),
+});
+export type ArmScore = z.infer<typeof armScore>;
+
+const recallScore = group.extend({ right: mean, wrong: mean, unrecognised: mean });
+export type RecallScore = z.infer<typeof recallScore>;
+
+const judgeScore = group.extend({
+  dimensions: z.record(z.enum(JUDGE_DIMENSIONS), mean).describe('Model-labelled, from 1 to 5'),
+  overall: mean,
+});
+export type JudgeScore = z.infer<typeof judgeScore>;
+
+const difference = group.extend({
+  first: z.string().describe('An arm of this forecaster; in recall and judge studies, its own label'),
+  second: z.string(),
+  difference: mean.describe('The first minus the second, paired by event'),
+  finding: z.enum(['lower', 'higher', 'unclear', 'tooFew']).describe('Where the first lies'),
+});
+export type StudyDifference = z.infer<typeof difference>;
+
+const findings = z.object({
+  name: z.string(),
+  differences: z.array(difference),
+  excluded: scoreRow.shape.excluded,
+  caveats: z.array(z.string()),
+});
+
+export const studyResults = z.discriminatedUnion('kind', [
+  findings.extend({ kind: z.enum(['context', 'elicitation']), scores: z.array(armScore) }),
+  findings.extend({ kind: z.literal('recall'), scores: z.array(recallScore) }),
+  findings.extend({ kind: z.literal('judge'), judge: z.string(), scores: z.array(judgeScore) }),
+]);
+export type StudyResults = z.infer<typeof studyResults>;
+
+export const studyAnswersQuery = group
+  .omit({ forecaster: true })
+  .extend({ name: studyName, arms: z.array(z.string()).optional() });
+export type StudyAnswersQuery = z.infer<typeof studyAnswersQuery>;
+
+export const studyAnswer = z.object({
+  event: z.string(),
+  title: z.string(),
+  arm: z.string().nullable(),
+  result: z.union([z.number(), z.string()]).describe("The event's Brier score, the judge's mean, or a recall's grade"),
+  attempts: z.array(z.string()),
+});
+export type StudyAnswer = z.infer<typeof studyAnswer>;
+
+const oneStudy = z.object({ name: studyName });
+const withCap = oneStudy.extend({ maxCostUsd: cap.optional().describe('Its last cap stands if absent') });
+
+export const studies = {
+  /** Newest first. */
+  list: oc.output(z.array(study)),
+  /** What a draft would ask and cost. Writes nothing and calls nobody. */
+  estimate: oc.input(studyDraft).output(studyEstimate),
+  /** Draws the sample and freezes it with the prompts. Saving the same again changes nothing. */
+  save: oc.input(studyDraft).output(study),
+  /** What `start` would still ask. */
+  remaining: oc.input(withCap).output(studyEstimate),
+  /** Queues whatever is unanswered and returns at once, so it also resumes. The run is null if nothing is. */
+  start: oc.input(withCap).output(z.object({ run: runSummary.nullable(), estimate: studyEstimate })),
+  /** From the answers so far. */
+  results: oc.input(oneStudy).output(studyResults),
+  /** The events behind one row of the results. */
+  answers: oc.input(studyAnswersQuery).output(z.array(studyAnswer)),
+  /** Forgets the definition and cancels its runs. Its entries stay in the ledger. */
+  remove: oc.input(oneStudy).output(z.void()),
+};
