@@ -1,17 +1,39 @@
-import type { BarSeriesOption, CustomSeriesOption } from 'echarts';
-import type { CalibrationRow } from '../../shared/contract/scores.ts';
-import { countOf, formatPercent } from '../../shared/format.ts';
+import type { BarSeriesOption, CustomSeriesOption, EChartsOption, LineSeriesOption } from 'echarts';
+import { binName } from '../../shared/analysis/reliability.ts';
+import type { Part, ReliabilityRow } from '../../shared/contract/analysis.ts';
+import { countOf, formatFixed, formatPercent } from '../../shared/format.ts';
+import type { Interval } from '../../shared/scoring/bootstrap.ts';
 import { BINS } from '../../shared/scoring/ece.ts';
-import { axisStyle, type Figure, percentAxis, tooltipLines } from './figure.ts';
+import { predictIsotonic } from '../../shared/scoring/isotonic.ts';
+import { axisStyle, type Figure, type Palette, percentAxis, tooltipLines } from './figure.ts';
 import type { Marker } from './markers.ts';
+import { guide } from './series.ts';
 
-type Point = CalibrationRow['points'][number];
+export { binName };
 
-export function binName(bin: number): string {
-  return `${(bin * 100) / BINS}–${((bin + 1) * 100) / BINS}%`;
+type Band = { probability: number; interval: Interval }[];
+
+/** The id of the series whose points are the two ends of each step of the CORP curve. */
+const CURVE = 'curve';
+
+/** The probabilities behind a point of either diagram. */
+export function partAt({ steps, points }: ReliabilityRow, series: string, index: number): Part | undefined {
+  const [step, point] = [steps[index >> 1], points[index]];
+  if (series === CURVE) return step && { kind: 'range', from: step.from, to: step.to };
+  return point && { kind: 'bin', bin: point.bin };
 }
 
-function describe({ bin, count, events, meanProbability, frequency, band }: Point): HTMLElement {
+function describe({ steps, points }: ReliabilityRow, series: string | undefined, index: number): HTMLElement | string {
+  const [step, point] = [steps[index >> 1], points[index]];
+  if (series === CURVE && step) {
+    return tooltipLines(
+      `Said ${formatPercent(step.from)} to ${formatPercent(step.to)}`,
+      `Happened ${formatPercent(step.value)}`,
+      countOf(step.weight, 'probability', 'probabilities'),
+    );
+  }
+  if (!point) return '';
+  const { bin, count, events, meanProbability, frequency, band } = point;
   return tooltipLines(
     `Said ${binName(bin)}, on average ${formatPercent(meanProbability)}`,
     `Happened ${formatPercent(frequency)} (${formatPercent(band[0])} to ${formatPercent(band[1])})`,
@@ -20,27 +42,108 @@ function describe({ bin, count, events, meanProbability, frequency, band }: Poin
 }
 
 /** The outline is stroked as well as filled, so that the band of a lone point still shows. */
-function bandOf(points: Point[], colour: string): CustomSeriesOption {
-  const edge = (end: 0 | 1): number[][] => points.map(({ meanProbability, band }) => [meanProbability, band[end]]);
+function shade(band: Band, colour: string, opacity: number): CustomSeriesOption {
+  const edge = (end: 0 | 1): number[][] => band.map(({ probability, interval }) => [probability, interval[end]]);
   return {
     type: 'custom',
     silent: true,
+    z: 1,
     data: [[0, 0]],
     renderItem: (_, item) => ({
       type: 'polygon',
       shape: { points: [...edge(0), ...edge(1).reverse()].map((corner) => item.coord(corner)) },
-      style: { fill: colour, stroke: colour, lineWidth: points.length === 1 ? 10 : 0, opacity: 0.17 },
+      style: { fill: colour, stroke: colour, lineWidth: band.length === 1 ? 10 : 0, opacity },
     }),
   };
 }
 
-/** Stated probability against observed frequency, over a histogram of the probabilities. */
-export function reliabilityFigure(row: CalibrationRow, marker: Marker): Figure {
+function line({ shape, colour }: Marker, palette: Palette): LineSeriesOption {
+  return {
+    type: 'line',
+    symbol: shape,
+    clip: false,
+    lineStyle: { color: colour, width: 2 },
+    itemStyle: { color: colour, borderColor: palette.background, borderWidth: 1 },
+  };
+}
+
+/** A diagram's square over a histogram of the probabilities. A saved one carries its `footnote`. */
+function frame(
+  row: ReliabilityRow,
+  { marker, palette, footnote }: { marker: Marker; palette: Palette; footnote: string | null },
+  series: (CustomSeriesOption | LineSeriesOption)[],
+): EChartsOption {
+  const sides = { left: 62, right: 24, outerBoundsMode: 'none' as const };
+  const largest = Math.max(...row.points.map(({ count }) => count));
+  const foot = footnote ? 96 : 48;
+  const histogram: BarSeriesOption = {
+    type: 'bar',
+    xAxisIndex: 2,
+    yAxisIndex: 1,
+    barCategoryGap: '10%',
+    barMinHeight: 1,
+    itemStyle: { color: marker.colour, opacity: 0.6, borderRadius: [2, 2, 0, 0] },
+    data: row.points.map(({ bin, count }) => [bin, count]),
+  };
+  return {
+    grid: [
+      { ...sides, top: footnote ? 48 : 8, bottom: foot + 68 },
+      { ...sides, height: 48, bottom: foot },
+    ],
+    xAxis: [
+      { ...percentAxis(palette), axisLabel: { show: false } },
+      { ...percentAxis(palette, 'Stated probability'), gridIndex: 1, nameGap: 28, splitLine: { show: false } },
+      {
+        ...axisStyle(palette),
+        type: 'category',
+        gridIndex: 1,
+        position: 'bottom',
+        data: Array.from({ length: BINS }, (_, bin) => bin),
+        axisLabel: { show: false },
+        name: footnote ?? '',
+        nameGap: 54,
+        nameTextStyle: { color: palette.faint, fontSize: 11, lineHeight: 15 },
+      },
+    ],
+    yAxis: [
+      { ...percentAxis(palette, 'How often it happened'), nameGap: 44 },
+      {
+        ...axisStyle(palette),
+        type: 'value',
+        gridIndex: 1,
+        name: 'Count',
+        nameGap: 44,
+        max: largest,
+        interval: largest,
+        axisLabel: { color: palette.faint },
+      },
+    ],
+    tooltip: {
+      formatter: (hovered) => (Array.isArray(hovered) ? '' : describe(row, hovered.seriesId, hovered.dataIndex)),
+    },
+    series: [guide(palette, [0, 0], [1, 1]), ...series, histogram],
+  };
+}
+
+const SIZE = { width: 540, height: 666 };
+
+function nameOf({ label, provenance }: ReliabilityRow): string {
+  return `${label}, ${provenance === 'none' ? 'unanswered rounds' : provenance}`;
+}
+
+export function describeSize({ probabilities, events }: ReliabilityRow): string {
+  return `${countOf(probabilities, 'probability', 'probabilities')}, ${countOf(events, 'event')}`;
+}
+
+/** Stated probability against observed frequency, in ten bins. */
+export function reliabilityFigure(row: ReliabilityRow, marker: Marker): Figure {
   const { points } = row;
   const largest = Math.max(...points.map(({ count }) => count));
+  const band = points.map((point) => ({ probability: point.meanProbability, interval: point.band }));
+  const footnote = `ECE ${formatFixed(row.ece, 3)}, noise floor ${formatFixed(row.eceFloor, 3)}; ${describeSize(row)}.\nShaded: 95% intervals for how often each bin came true.`;
   return {
-    title: `Calibration of ${row.label}, ${row.provenance === 'none' ? 'unanswered rounds' : row.provenance}`,
-    size: { width: 520, height: 600 },
+    title: `Calibration of ${nameOf(row)}`,
+    size: SIZE,
     table: () => [
       ['bin', 'probabilities', 'events', 'mean_probability', 'frequency', 'band_low', 'band_high'],
       ...points.map((point) => [
@@ -52,72 +155,52 @@ export function reliabilityFigure(row: CalibrationRow, marker: Marker): Figure {
         ...point.band,
       ]),
     ],
-    option(palette, isSaved) {
-      const sides = { left: 58, right: 20, outerBoundsMode: 'none' as const };
-      const histogram: BarSeriesOption = {
-        type: 'bar',
-        xAxisIndex: 2,
-        yAxisIndex: 1,
-        barCategoryGap: '10%',
-        barMinHeight: 1,
-        itemStyle: { color: marker.colour, opacity: 0.6, borderRadius: [2, 2, 0, 0] },
-        data: points.map(({ bin, count }) => [bin, count]),
-      };
-      return {
-        grid: [
-          { ...sides, top: isSaved ? 48 : 8, bottom: 116 },
-          { ...sides, height: 48, bottom: 48 },
-        ],
-        xAxis: [
-          { ...percentAxis(palette), axisLabel: { show: false } },
-          { ...percentAxis(palette, 'Stated probability'), gridIndex: 1, nameGap: 28, splitLine: { show: false } },
-          { type: 'category', gridIndex: 1, show: false, data: Array.from({ length: BINS }, (_, bin) => bin) },
-        ],
-        yAxis: [
-          { ...percentAxis(palette, 'How often it happened'), nameGap: 44 },
-          {
-            ...axisStyle(palette),
-            type: 'value',
-            gridIndex: 1,
-            name: 'Count',
-            nameGap: 44,
-            max: largest,
-            interval: largest,
-            axisLabel: { color: palette.faint },
-          },
-        ],
-        tooltip: {
-          formatter: (hovered) => {
-            const point = Array.isArray(hovered) ? undefined : points[hovered.dataIndex];
-            return point ? describe(point) : '';
-          },
+    option: (palette, isSaved) =>
+      frame(row, { marker, palette, footnote: isSaved ? footnote : null }, [
+        shade(band, marker.colour, 0.17),
+        {
+          ...line(marker, palette),
+          data: points.map(({ meanProbability, frequency, count }) => ({
+            value: [meanProbability, frequency],
+            symbolSize: 7 + 7 * Math.sqrt(count / largest),
+          })),
         },
-        series: [
-          {
-            type: 'line',
-            silent: true,
-            symbol: 'none',
-            lineStyle: { color: palette.faint, type: 'dashed', width: 1 },
-            data: [
-              [0, 0],
-              [1, 1],
-            ],
-          },
-          bandOf(points, marker.colour),
-          {
-            type: 'line',
-            symbol: marker.shape,
-            clip: false,
-            lineStyle: { color: marker.colour, width: 2 },
-            itemStyle: { color: marker.colour, borderColor: palette.background, borderWidth: 1.5 },
-            data: points.map(({ meanProbability, frequency, count }) => ({
-              value: [meanProbability, frequency],
-              symbolSize: 7 + 7 * Math.sqrt(count / largest),
-            })),
-          },
-          histogram,
-        ],
-      };
-    },
+      ]),
+  };
+}
+
+/** The isotonic fit of outcome on probability, over the band in which a calibrated forecaster's would lie. */
+export function corpFigure(row: ReliabilityRow, marker: Marker): Figure {
+  const { steps, band } = row;
+  const corners = steps.flatMap(({ from, to, value }) => [
+    [from, value],
+    [to, value],
+  ]);
+  const [mcb, dsc, unc] = [row.miscalibration, row.discrimination, row.uncertainty].map((part) => formatFixed(part, 3));
+  const footnote = `MCB ${mcb}, DSC ${dsc}, UNC ${unc}; ${describeSize(row)}.\nShaded: where a calibrated forecaster’s curve falls 95% of the time, point by point.`;
+  return {
+    title: `CORP diagram of ${nameOf(row)}`,
+    size: SIZE,
+    table: () => [
+      ['part', 'probability', 'fit', 'band_low', 'band_high'],
+      ...corners.map((corner) => ['curve', ...corner, null, null]),
+      ...band.map(({ probability, interval }) => [
+        'band',
+        probability,
+        predictIsotonic(steps, probability),
+        ...interval,
+      ]),
+    ],
+    option: (palette, isSaved) =>
+      frame(row, { marker, palette, footnote: isSaved ? footnote : null }, [
+        shade(band, palette.band, 0.45),
+        {
+          ...line(marker, palette),
+          id: CURVE,
+          symbolSize: 6,
+          showSymbol: !isSaved || steps.length === 1,
+          data: corners,
+        },
+      ]),
   };
 }

@@ -2,9 +2,11 @@ import { create } from 'zustand';
 
 export type Route =
   | { screen: 'events' | 'leaderboard' | 'calibration' }
+  | { screen: 'analysis'; tab?: string }
   | { screen: 'event'; event: string }
   | { screen: 'markets'; tab?: string }
   | { screen: 'arenas'; arena?: string }
+  | { screen: 'compare'; pair?: [string, string] }
   | { screen: 'runs'; run?: number }
   | { screen: 'settings'; tab?: string };
 

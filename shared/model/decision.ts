@@ -7,4 +7,13 @@ const common = { reason: label, replaces: correction.optional(), written: stamp 
 export const decision = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('resolution'), stands: entryId, over: z.array(entryId).min(1), ...common }),
   z.strictObject({ type: z.literal('sameEvent'), event: eventKey, sameAs: eventKey, ...common }),
+  z
+    .strictObject({
+      type: z.literal('structure'),
+      event: eventKey,
+      structure: z.enum(['exclusive', 'nested', 'independent']),
+      chain: z.array(label).min(2).optional().describe('For `nested`: market ids, each implying the next'),
+      ...common,
+    })
+    .describe("How an event's markets bear on one another. It serves analysis only, and changes no rule"),
 ]);

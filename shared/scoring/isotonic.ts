@@ -23,13 +23,10 @@ function poolTies(points: WeightedPoint[]): Step[] {
   });
 }
 
-/**
- * The non-decreasing function nearest to the points in weighted least squares, by pooling adjacent violators.
- * Its values stay within those of y. Outcomes 0, 1, 0, 1 at x = 1, 2, 3, 4 give 0, 0.5, 0.5, 1.
- */
-export function fitIsotonic(points: WeightedPoint[]): Step[] {
+/** Merges each step that fails to rise into the one before. The steps must be in order of x, and are used up. */
+export function poolViolators(ordered: Step[]): Step[] {
   const steps: Step[] = [];
-  for (const step of poolTies(points)) {
+  for (const step of ordered) {
     for (let last = steps.at(-1); last && last.value >= step.value; last = steps.at(-1)) {
       const weight = last.weight + step.weight;
       step.value = (last.value * last.weight + step.value * step.weight) / weight;
@@ -40,6 +37,14 @@ export function fitIsotonic(points: WeightedPoint[]): Step[] {
     steps.push(step);
   }
   return steps;
+}
+
+/**
+ * The non-decreasing function nearest to the points in weighted least squares, by pooling adjacent violators.
+ * Its values stay within those of y. Outcomes 0, 1, 0, 1 at x = 1, 2, 3, 4 give 0, 0.5, 0.5, 1.
+ */
+export function fitIsotonic(points: WeightedPoint[]): Step[] {
+  return poolViolators(poolTies(points));
 }
 
 /** The fit at any x: a straight line between steps, and level beyond the ends. NaN if nothing was fitted. */

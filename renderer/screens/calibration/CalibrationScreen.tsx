@@ -1,53 +1,60 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
+import { calibrationSheet } from '../../../shared/analysis/reliability.ts';
 import { Page } from '../../components/Layout.tsx';
-import { STANDINGS } from '../../components/Standing.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Segmented } from '../../components/Segmented.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
-import { LeftOut, NothingToScore } from '../scores/LeftOut.tsx';
+import { choose, useChoices } from '../analysis/choices.ts';
+import { Sections } from '../analysis/Sections.tsx';
+import { SheetCard } from '../analysis/SheetCard.tsx';
 import { ScoreFilters } from '../scores/ScoreFilters.tsx';
 import { Diagram } from './Diagram.tsx';
 
+const DIAGRAMS = [
+  ['binned', 'Binned'],
+  ['corp', 'CORP'],
+] as const;
+
+const BANDS = {
+  binned:
+    'Bands are 95% intervals for how often each bin came true. Where one covers the dashed line, the gap could be chance.',
+  corp: 'The curve is the best fit that never falls, with no bins to choose. A calibrated forecaster’s lies in the grey band 95% of the time at each point, so a short stray can be chance.',
+};
+
 export function CalibrationScreen(): ReactElement {
-  const input = useFilters(({ scores }) => scores);
-  const query = useQuery(api.scores.calibration.queryOptions({ input, placeholderData: keepPreviousData }));
+  const settings = useFilters(({ scores }) => scores);
+  const diagram = useChoices((choices) => choices.diagram);
+  const query = useQuery(
+    api.analysis.reliability.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
+  );
   return (
     <Page
       title="Calibration"
       about="When a forecaster says 70%, does it happen 70% of the time? On the dashed line it does. Click a point for its forecasts."
     >
       <ScoreFilters />
-      <Loaded query={query} what="calibration">
-        {({ rows, excluded }) => (
-          <div className={query.isPlaceholderData ? 'stack outdated' : 'stack'} aria-busy={query.isPlaceholderData}>
-            {rows.length === 0 && <NothingToScore />}
-            {Object.entries(STANDINGS).map(([provenance, { title, meaning }]) => {
-              const own = rows.filter((row) => row.provenance === provenance);
-              return (
-                own.length > 0 && (
-                  <section key={provenance} className="stack" aria-label={title}>
-                    <div className="row">
-                      <h2>{title}</h2>
-                      <span className="muted small">{meaning}</span>
-                    </div>
-                    <div className="diagrams">
-                      {own.map((row) => (
-                        <Diagram key={row.row} row={row} />
-                      ))}
-                    </div>
-                  </section>
-                )
-              );
-            })}
-            <LeftOut excluded={excluded} />
-            <p className="muted small">
-              Bands are 95% intervals for how often each bin came true. Where a band covers the dashed line, the gap
-              could be chance.
-            </p>
-          </div>
+      <div className="row">
+        <Segmented
+          label="Diagram"
+          value={diagram}
+          choices={DIAGRAMS}
+          onChange={(chosen) => choose({ diagram: chosen })}
+        />
+        <p className="grow muted small">{BANDS[diagram]}</p>
+      </div>
+      <Sections query={query} what="calibration">
+        {(result) => (
+          <>
+            <div className="diagrams">
+              {result.rows.map((row) => (
+                <Diagram key={row.row} row={row} isCorp={diagram === 'corp'} />
+              ))}
+            </div>
+            <SheetCard result={result} sheetOf={calibrationSheet} />
+          </>
         )}
-      </Loaded>
+      </Sections>
     </Page>
   );
 }

@@ -1,43 +1,50 @@
 import { List } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import type { CalibrationRow } from '../../../shared/contract/scores.ts';
-import { countOf, formatFixed } from '../../../shared/format.ts';
+import { binName } from '../../../shared/analysis/reliability.ts';
+import type { ReliabilityRow } from '../../../shared/contract/analysis.ts';
+import { formatFixed } from '../../../shared/format.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
-import { Chart } from '../../charts/Chart.tsx';
 import { useMarkers } from '../../charts/markers.ts';
-import { binName, reliabilityFigure } from '../../charts/reliability.ts';
-import { SaveFigure } from '../../charts/SaveFigure.tsx';
-import { Forecaster } from '../../components/Forecaster.tsx';
+import { corpFigure, describeSize, partAt, reliabilityFigure } from '../../charts/reliability.ts';
 import { ActionMenu } from '../../components/Menus.tsx';
+import { BehindDialog } from '../analysis/BehindDialog.tsx';
+import { Panel } from '../analysis/FigureCard.tsx';
 import { Metric } from '../scores/Metric.tsx';
-import { ProbabilitiesDialog } from '../scores/ProbabilitiesDialog.tsx';
 
-export function Diagram({ row }: { row: CalibrationRow }): ReactElement {
+export function Diagram({ row, isCorp }: { row: ReliabilityRow; isCorp: boolean }): ReactElement {
   const markerOf = useMarkers();
-  const figure = useMemo(() => reliabilityFigure(row, markerOf(row.forecaster)), [row, markerOf]);
+  const figure = useMemo(
+    () => (isCorp ? corpFigure : reliabilityFigure)(row, markerOf(row.forecaster)),
+    [row, isCorp, markerOf],
+  );
   const [bin, setBin] = useState<number>();
   return (
-    <figure className="card diagram" aria-label={row.label}>
-      <header className="row" style={{ gap: 0, minHeight: 52 }}>
-        <div className="grow">
-          <h3 className="row">
-            <Forecaster name={row.forecaster} label={row.label} />
-          </h3>
-          <p className="muted small numeric">
-            <Metric name="ece" /> {formatFixed(row.ece, 4)} ·{' '}
-            {countOf(row.probabilities, 'probability', 'probabilities')}, {countOf(row.events, 'event')}
+    <>
+      <Panel
+        row={row}
+        figure={figure}
+        height={390}
+        about={
+          <>
+            <Metric name="ece" /> {formatFixed(row.ece, 4)} · {describeSize(row)}
             {row.events < MIN_EVENTS && ' · provisional'}
-          </p>
-        </div>
-        <ActionMenu
-          label="Forecasts by bin"
-          icon={List}
-          actions={row.points.map((point) => [`${binName(point.bin)} (${point.count})`, () => setBin(point.bin)])}
-        />
-        <SaveFigure figure={figure} />
-      </header>
-      <Chart figure={figure} height={390} onPoint={({ index }) => setBin(row.points[index]?.bin)} />
-      {bin !== undefined && <ProbabilitiesDialog row={row} bin={bin} onClose={() => setBin(undefined)} />}
-    </figure>
+          </>
+        }
+        actions={
+          <ActionMenu
+            label="Forecasts by bin"
+            icon={List}
+            actions={row.points.map((point) => [`${binName(point.bin)} (${point.count})`, () => setBin(point.bin)])}
+          />
+        }
+        behindOf={({ series, index }) => {
+          const part = partAt(row, series, index);
+          return part && { row, part };
+        }}
+      />
+      {bin !== undefined && (
+        <BehindDialog behind={{ row, part: { kind: 'bin', bin } }} onClose={() => setBin(undefined)} />
+      )}
+    </>
   );
 }

@@ -1,8 +1,20 @@
-import { CalendarClock, ChartScatter, Globe, ListChecks, type LucideIcon, Rows3, Settings, Trophy } from 'lucide-react';
+import {
+  CalendarClock,
+  ChartLine, ChartScatter,
+  Globe,
+  ListChecks,
+  type LucideIcon,
+  Rows3,
+  Scale,
+  Settings,
+  Trophy,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Route } from '../../state/navigation.ts';
+import { AnalysisScreen } from '../analysis/AnalysisScreen.tsx';
 import { ArenasScreen } from '../arenas/ArenasScreen.tsx';
 import { CalibrationScreen } from '../calibration/CalibrationScreen.tsx';
+import { CompareScreen } from '../compare/CompareScreen.tsx';
 import { EventScreen } from '../event/EventScreen.tsx';
 import { EventsScreen } from '../events/EventsScreen.tsx';
 import { LeaderboardScreen } from '../leaderboard/LeaderboardScreen.tsx';
@@ -24,7 +36,9 @@ export const PLACES: Place[] = [
   { route: { screen: 'arenas' }, title: 'Arenas', icon: CalendarClock, group: 'Forecast' },
   { route: { screen: 'runs' }, title: 'Runs', icon: ListChecks, group: 'Forecast' },
   { route: { screen: 'leaderboard' }, title: 'Leaderboard', icon: Trophy, group: 'Evaluate' },
+  { route: { screen: 'compare' }, title: 'Compare', icon: Scale, group: 'Evaluate' },
   { route: { screen: 'calibration' }, title: 'Calibration', icon: ChartScatter, group: 'Evaluate' },
+  { route: { screen: 'analysis' }, title: 'Analysis', icon: ChartLine, group: 'Evaluate' },
   { route: { screen: 'settings' }, title: 'Settings', icon: Settings, group: 'Workspace' },
 ];
 
@@ -42,6 +56,10 @@ export function Screen({ route }: { route: Route }): ReactElement {
       return <RunsScreen chosen={route.run} />;
     case 'leaderboard':
       return <LeaderboardScreen />;
+    case 'compare':
+      return <CompareScreen asked={route.pair} />;
+    case 'analysis':
+      return <AnalysisScreen tab={route.tab} />;
     case 'calibration':
       return <CalibrationScreen />;
     case 'settings':

@@ -1,0 +1,82 @@
+import type { Analysed, SkillRow } from '../../shared/contract/analysis.ts';
+import type { ScoreSettings } from '../../shared/contract/scores.ts';
+import { required } from '../../shared/errors.ts';
+import { columnOf, inClusters, type Resample, ratioInterval, resampler } from '../../shared/scoring/bootstrap.ts';
+import { adjustForDifficulty, type SharedEvent } from '../../shared/scoring/difficulty.ts';
+import { logScore } from '../../shared/scoring/log-score.ts';
+import { skill } from '../../shared/scoring/skill.ts';
+import { MIN_EVENTS, SAME_SCORE } from '../../shared/scoring/verdict.ts';
+import type { Dependencies } from '../dependencies.ts';
+import type { ScoringEvent } from '../evaluation/load.ts';
+import type { Answer, Row } from '../evaluation/rows.ts';
+import { isMarket, measureRows, selectRows } from './analyse.ts';
+import {
+  estimateOver,
+  isPriced,
+  marketBrier,
+  meanOver,
+  ownBrier,
+  type Score,
+  scoreOn,
+  statedIn,
+  weighEvents,
+} from './stated.ts';
+
+const ownLogScore: Score = ({ probability, outcome }) => logScore(probability, outcome);
+
+function logScoresOf(
+  answers: Answer[],
+  resample: Resample,
+): Pick<SkillRow, 'logScore' | 'certainMisses' | 'logScoreOfRest'> {
+  const certainMisses = answers.flatMap(statedIn).filter((stated) => ownLogScore(stated) === Infinity).length;
+  const rest = weighEvents(answers, (stated) => ownLogScore(stated) !== Infinity);
+  const estimate = estimateOver(rest, ownLogScore, resample);
+  return certainMisses === 0
+    ? { logScore: estimate, certainMisses, logScoreOfRest: null }
+    : { logScore: null, certainMisses, logScoreOfRest: estimate?.mean ?? null };
+}
+
+function skillOf(answers: Answer[], resample: Resample): SkillRow['skill'] {
+  const events = weighEvents(answers, isPriced);
+  const mean = skill(meanOver(events, ownBrier), meanOver(events, marketBrier));
+  if (mean === null) return null;
+  const clusters = inClusters(events);
+  const totals = (score: Score): Float64Array => columnOf(clusters, (event) => scoreOn(event, score));
+  const [low, high] = ratioInterval(totals(ownBrier), totals(marketBrier), resample);
+  return { mean, interval: clusters.length < 2 ? null : [1 - high, 1 - low], events: events.length };
+}
+
+/** The market stays out of the fit: through it, forecasts made on stale prices would be compared with those prices. */
+function adjustRows(rows: Row[], resample: Resample): [string, SkillRow['adjusted']][] {
+  const byEvent = new Map<ScoringEvent, SharedEvent>();
+  for (const { identity, answers } of rows.filter((row) => !isMarket(row))) {
+    for (const weighed of weighEvents(answers)) {
+      const shared = byEvent.get(weighed.event) ?? { cluster: weighed.cluster, scores: new Map<string, number>() };
+      shared.scores.set(identity.row, scoreOn(weighed, ownBrier));
+      byEvent.set(weighed.event, shared);
+    }
+  }
+  const events = [...byEvent.values()];
+  const fits = [...adjustForDifficulty(events, resample)].map(([row, fit]) => {
+    const sharedEvents = events.filter(({ scores }) => scores.size > 1 && scores.has(row)).length;
+    return { row, ...fit, sharedEvents };
+  });
+  const ranked = fits.filter(({ sharedEvents }) => sharedEvents >= MIN_EVENTS);
+  return fits.map(({ row, ...fit }) => {
+    const ahead = ranked.filter(({ pool, score }) => pool === fit.pool && score < fit.score - SAME_SCORE);
+    return [row, { ...fit, rank: fit.sharedEvents >= MIN_EVENTS ? ahead.length + 1 : null }];
+  });
+}
+
+/** Log score, skill against the market, and Brier adjusted for which events each forecaster answered. */
+export function analyseSkill({ ledger }: Dependencies, { settings }: { settings: ScoreSettings }): Analysed<SkillRow> {
+  const selection = ledger.read((db) => selectRows(db, settings));
+  const provenances = Map.groupBy(selection.rows, ({ identity }) => identity.provenance);
+  const adjusted = new Map(provenances.values().flatMap((rows) => adjustRows(rows, resampler(settings.seed))));
+  return measureRows(selection, (row, resample) => ({
+    brier: required(estimateOver(weighEvents(row.answers), ownBrier, resample), 'Brier'),
+    ...logScoresOf(row.answers, resample),
+    skill: isMarket(row) ? null : skillOf(row.answers, resample),
+    adjusted: adjusted.get(row.identity.row) ?? null,
+  }));
+}

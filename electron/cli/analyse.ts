@@ -1,0 +1,135 @@
+import { Argument, type Command, Option } from 'commander';
+import { z } from 'zod';
+import { breakdownSheet } from '../../shared/analysis/breakdown.ts';
+import { conservatismSheet } from '../../shared/analysis/conservatism.ts';
+import { consistencySheet, structureTable } from '../../shared/analysis/consistency.ts';
+import { binsSheet, calibrationSheet, corpSheet } from '../../shared/analysis/reliability.ts';
+import { betsSheet, returnsSheet } from '../../shared/analysis/returns.ts';
+import { type Sheet, toTable } from '../../shared/analysis/sheet.ts';
+import { skillSheet } from '../../shared/analysis/skill.ts';
+import { type Analysed, type Betting, type Grouping, PERIODS, type Period } from '../../shared/contract/analysis.ts';
+import type { Client } from '../../shared/contract/index.ts';
+import type { ScoreSettings } from '../../shared/contract/scores.ts';
+import {
+  cellText,
+  type DataTable,
+  formatTable,
+  isNumeric,
+  TABLE_FORMATS,
+  type TableFormat,
+} from '../../shared/tables.ts';
+import { type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
+import { formatTable as alignColumns, warn } from './output.ts';
+import { type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';
+
+interface Options extends ScoreOptions, Partial<Betting> {
+  format?: TableFormat;
+  period?: Period;
+}
+
+interface Query {
+  settings: ScoreSettings;
+  betting: Partial<Betting>;
+  period: Period | undefined;
+}
+
+type Analyse = (api: Client['analysis'], query: Query) => Promise<{ result: unknown; table: DataTable }>;
+
+function tabled<Result extends Analysed>(
+  fetch: (api: Client['analysis'], query: Query) => Promise<Result>,
+  sheetOf: (result: Result) => Sheet,
+): Analyse {
+  return async (api, query) => {
+    const result = await fetch(api, query);
+    return { result, table: toTable(sheetOf(result), result) };
+  };
+}
+
+function groupedBy(by: Grouping['by']): Analyse {
+  return tabled((api, { settings, period }) => api.breakdown({ settings, grouping: { by, period } }), breakdownSheet);
+}
+
+const KINDS = {
+  horizon: groupedBy('horizon'),
+  category: groupedBy('category'),
+  time: groupedBy('time'),
+  calibration: tabled((api, query) => api.reliability(query), calibrationSheet),
+  bins: tabled((api, query) => api.reliability(query), binsSheet),
+  corp: tabled((api, query) => api.reliability(query), corpSheet),
+  conservatism: tabled((api, query) => api.conservatism(query), conservatismSheet),
+  consistency: tabled((api, query) => api.consistency(query), consistencySheet),
+  async structure(api, query) {
+    const { structures } = await api.consistency(query);
+    return { result: structures, table: structureTable(structures) };
+  },
+  returns: tabled((api, query) => api.returns(query), returnsSheet),
+  bets: tabled((api, query) => api.returns(query), betsSheet),
+  skill: tabled((api, query) => api.skill(query), skillSheet),
+} satisfies Record<string, Analyse>;
+type Kind = keyof typeof KINDS;
+
+const aversion = numeral.pipe(z.number().min(0, 'Expected 0 to 1').max(1, 'Expected 0 to 1'));
+
+/** The sign is asked for, as a bare 0.5 could be half a percent or half the stake. */
+const percent = z
+  .string()
+  .regex(/^(0|\d{1,2}(\.\d+)?%)$/, 'Expected a percentage under 100, such as 2%')
+  .transform((text) => Number.parseFloat(text) / 100);
+
+/** An option that changed nothing would let the user believe that it had. */
+function misuseOf(kind: Kind, options: Options & CommonOptions): string | null {
+  const isBetting = kind === 'returns' || kind === 'bets';
+  if (options.period && kind !== 'time') return '--period applies only to "analyse time"';
+  if (!isBetting && (options.fee ?? options.riskAversion) !== undefined) {
+    return '--fee and --risk-aversion apply only to "analyse returns" and "analyse bets"';
+  }
+  if (kind === 'horizon' && options.minLead) return '"analyse horizon" has no minimum lead; narrow it with --horizon';
+  return options.format && options.json ? 'choose one of --format and --json' : null;
+}
+
+function inWords(table: DataTable): string {
+  const columns = table.columns.map((column, index) => ({
+    title: column.interval ? '95%' : column.header,
+    align: isNumeric(table, index) ? ('right' as const) : undefined,
+    cell: (row: DataTable['rows'][number]) => cellText(row[index] ?? null, column),
+  }));
+  const body = table.rows.length === 0 ? 'Nothing to analyse yet.' : alignColumns(table.rows, columns);
+  return [table.title, body, ...(table.notes ? [table.notes.join('\n')] : [])].join('\n\n');
+}
+
+function spell(table: DataTable, format: TableFormat | undefined): string {
+  if (!format) return inWords(table);
+  if (format === 'csv') for (const note of table.notes ?? []) warn(note);
+  // Printing would mask a carriage return, as it does every control code.
+  return formatTable(table, format).replaceAll('\r\n', '\n').trimEnd();
+}
+
+export function addAnalyse(program: Command): void {
+  const analyse = program
+    .command('analyse')
+    .alias('analyze')
+    .description('break the scores down: by horizon, category and time, calibration, consistency, returns and more')
+    .addArgument(new Argument('<kind>', 'the table to print').choices(Object.keys(KINDS)))
+    .addOption(new Option('--format <format>', 'print the table for a file or a paper').choices(TABLE_FORMATS))
+    .addOption(new Option('--period <unit>', 'for time (default: the shortest that gives few)').choices(PERIODS))
+    .option(
+      '--risk-aversion <g>',
+      'for returns: 0 bets all on one side, 1 in step with belief (default: 0)',
+      parsedBy(aversion),
+    )
+    .option('--fee <percent>', 'for returns: the share of each stake lost to fees, such as 2%', parsedBy(percent));
+  withScoreOptions(analyse).action((kind: Kind, options: Options, command: Command) => {
+    const misuse = misuseOf(kind, command.optsWithGlobals());
+    if (misuse) command.error(`error: ${misuse}.`);
+    const { riskAversion, fee, period, format } = options;
+    const query = { settings: toScoreSettings(options), betting: { riskAversion, fee }, period };
+    return inWorkspace(
+      command,
+      async ({ client, show }) => {
+        const { result, table } = await KINDS[kind](client.analysis, query);
+        show(result, () => spell(table, format));
+      },
+      { mustExist: true },
+    );
+  });
+}

@@ -1,0 +1,45 @@
+import type { ConservatismRow } from '../../shared/contract/analysis.ts';
+import { countOf, formatPercent } from '../../shared/format.ts';
+import { type Figure, percentAxis, tooltipLines } from './figure.ts';
+import type { Marker } from './markers.ts';
+import { guide } from './series.ts';
+
+/** What a forecaster said against the price, on markets that resolved YES. */
+export function againstMarketFigure({ label, provenance, points }: ConservatismRow, marker: Marker): Figure {
+  const largest = Math.max(9, ...points.map(({ count }) => count));
+  return {
+    title: `${label} on markets that resolved YES, ${provenance}`,
+    size: { width: 560, height: 580 },
+    table: () => [
+      ['price', 'probability', 'forecasts'],
+      ...points.map(({ price, probability, count }) => [price, probability, count]),
+    ],
+    option: (palette, isSaved) => ({
+      grid: { left: 62, right: 24, top: isSaved ? 50 : 10, bottom: 52, outerBoundsMode: 'none' },
+      xAxis: percentAxis(palette, 'Market’s probability'),
+      yAxis: { ...percentAxis(palette, 'Stated probability'), nameGap: 44 },
+      tooltip: {
+        formatter: (hovered) => {
+          const point = Array.isArray(hovered) ? undefined : points[hovered.dataIndex];
+          if (!point) return '';
+          const said = `Said ${formatPercent(point.probability)} at a price of ${formatPercent(point.price)}`;
+          return tooltipLines(said, countOf(point.count, 'forecast'));
+        },
+      },
+      series: [
+        guide(palette, [0, 0], [1, 1]),
+        {
+          type: 'scatter',
+          clip: false,
+          progressive: 0,
+          symbol: marker.shape,
+          itemStyle: { color: marker.colour, opacity: points.length > 400 ? 0.4 : 0.6 },
+          data: points.map(({ price, probability, count }) => ({
+            value: [price, probability],
+            symbolSize: Math.max(5, 16 * Math.sqrt(count / largest)),
+          })),
+        },
+      ],
+    }),
+  };
+}

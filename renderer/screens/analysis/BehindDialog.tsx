@@ -1,0 +1,87 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { groupName } from '../../../shared/analysis/breakdown.ts';
+import { binName } from '../../../shared/analysis/reliability.ts';
+import type { Part } from '../../../shared/contract/analysis.ts';
+import type { RowIdentity, ScoredProbabilities } from '../../../shared/contract/scores.ts';
+import { countOf, formatFixed, formatPercent } from '../../../shared/format.ts';
+import { Dialog } from '../../components/Dialog.tsx';
+import { EventLink } from '../../components/Links.tsx';
+import { ResultBadge } from '../../components/Standing.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+import { useFilters } from '../../state/filters.ts';
+
+export interface Behind {
+  row: RowIdentity;
+  part: Part;
+}
+
+const COLUMNS: Column<ScoredProbabilities['items'][number]>[] = [
+  {
+    id: 'Event and market',
+    cell: ({ event, title, market }) => (
+      <>
+        <EventLink event={event} title={title} />
+        <span className="below clip words">{market}</span>
+      </>
+    ),
+  },
+  { id: 'Round', width: 170, cell: ({ roundAt }) => <Time at={roundAt} /> },
+  { id: 'Said', right: true, width: 72, cell: ({ probability }) => formatPercent(probability) },
+  { id: 'Price', right: true, width: 72, cell: ({ price }) => formatPercent(price) },
+  { id: 'Outcome', width: 76, cell: ({ result }) => <ResultBadge result={result} /> },
+  { id: 'Brier', right: true, width: 76, cell: ({ brier }) => formatFixed(brier, 3) },
+];
+
+function titleOf({ row: { label }, part }: Behind): string {
+  switch (part.kind) {
+    case 'group':
+      return `What ${label} said: ${groupName(part.group)}`;
+    case 'bin':
+      return `Where ${label} said ${binName(part.bin)}`;
+    case 'range':
+      return `Where ${label} said ${formatPercent(part.from)} to ${formatPercent(part.to)}`;
+    case 'inconsistent':
+      return `Rounds in which ${label} was inconsistent`;
+    default:
+      return `What ${label} said`;
+  }
+}
+
+/** The forecasts behind a point of a chart or a line of a table. */
+export function BehindDialog({ behind, onClose }: { behind: Behind; onClose: () => void }): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const { row, part } = behind;
+  const query = useQuery(api.analysis.behind.queryOptions({ input: { settings, row: row.row, part } }));
+  const order = part.kind === 'inconsistent' ? 'round by round' : 'largest errors first';
+  return (
+    <Dialog wide title={titleOf(behind)} onClose={onClose}>
+      <Loaded query={query} what="forecasts">
+        {({ total, items }) =>
+          total === 0 ? (
+            <p className="muted">There are none.</p>
+          ) : (
+            <>
+              <p className="muted">
+                {countOf(total, 'probability', 'probabilities')}, {order}
+                {items.length < total && `. The first ${items.length} are shown`}.
+              </p>
+              <Table
+                boxed
+                label="Forecasts"
+                columns={COLUMNS}
+                rows={items}
+                keyOf={(_, index) => index}
+                minWidth={700}
+                maxHeight="60vh"
+              />
+            </>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}

@@ -1,0 +1,46 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { conservatismSheet } from '../../../shared/analysis/conservatism.ts';
+import { countOf } from '../../../shared/format.ts';
+import { againstMarketFigure } from '../../charts/against-market.ts';
+import { useMarkers } from '../../charts/markers.ts';
+import { api } from '../../state/api.ts';
+import { useFilters } from '../../state/filters.ts';
+import { Panel } from './FigureCard.tsx';
+import { Sections } from './Sections.tsx';
+import { SheetCard } from './SheetCard.tsx';
+
+export function ConservatismTab(): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const markerOf = useMarkers();
+  const query = useQuery(
+    api.analysis.conservatism.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
+  );
+  return (
+    <Sections query={query} what="forecasts and prices" needsPrices>
+      {(result) => (
+        <>
+          <SheetCard result={result} sheetOf={conservatismSheet} />
+          <div className="diagrams">
+            {result.rows.map(
+              (row) =>
+                row.onYes && (
+                  <Panel
+                    key={row.row}
+                    row={row}
+                    height={360}
+                    about={`YES markets of ${countOf(row.onYes.gap.events, 'event')}. Below the line it said less than the price.`}
+                    figure={againstMarketFigure(row, markerOf(row.forecaster))}
+                    behindOf={({ index }) => {
+                      const point = row.points[index];
+                      return point && { row, part: { kind: 'cell', cell: point.cell } };
+                    }}
+                  />
+                ),
+            )}
+          </div>
+        </>
+      )}
+    </Sections>
+  );
+}
