@@ -31,7 +31,15 @@ export const verification = z.object({
 });
 export type Verification = z.infer<typeof verification>;
 
-export const demoSummary = z.object({ events: z.int(), forecasters: z.int(), forecasts: z.int() });
+export const demoSize = z
+  .enum(['tour', 'paper'])
+  .describe("`paper` has as many events, markets and forecasters as Prophet Arena's paper");
+export type DemoSize = z.infer<typeof demoSize>;
+
+export const demoRequest = z.object({ seed: z.int32().optional(), size: demoSize.optional() });
+export type DemoRequest = z.infer<typeof demoRequest>;
+
+export const demoSummary = z.object({ events: z.int(), markets: z.int(), forecasters: z.int(), forecasts: z.int() });
 export type DemoSummary = z.infer<typeof demoSummary>;
 
 export const workspace = {
@@ -43,7 +51,7 @@ export const workspace = {
   /** Makes the projections anew from the entries, then verifies. */
   rebuild: oc.output(withProgress(verification)),
   /** Fills this workspace, which must be empty, from the simulator. */
-  simulate: oc.input(z.object({ seed: z.int().optional() })).output(withProgress(demoSummary)),
+  simulate: oc.input(demoRequest).output(withProgress(demoSummary)),
   /** Moves to a folder, to the demo workspace, or back to the one that was open before the demo. */
   open: oc.input(z.union([z.object({ directory: z.string().min(1) }), z.object({ place: z.enum(['demo', 'own']) })])),
 };

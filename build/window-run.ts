@@ -1,0 +1,16 @@
+import { hasDisplay } from './display.ts';
+import { ensureElectron } from './electron-binary.ts';
+import { capture, run } from './shell.ts';
+import { ensureSystemPackages, VIRTUAL_DISPLAY_PACKAGES, WINDOW_PACKAGES } from './system-packages.ts';
+
+/** Runs a Node script that opens windows, on a virtual display if there is one. Returns its exit code, or why it could not. */
+export function runWithWindows(args: string[]): number | { missing: string } {
+  ensureSystemPackages(hasDisplay() ? WINDOW_PACKAGES : [...WINDOW_PACKAGES, ...VIRTUAL_DISPLAY_PACKAGES]);
+  const electron = ensureElectron();
+  if ('missing' in electron) return electron;
+  const env = { RECKONER_TEST_ELECTRON: electron.path };
+  if (process.platform === 'linux' && capture('xvfb-run', ['--help']).ok) {
+    return run('xvfb-run', ['-a', '-s', '-screen 0 1600x1200x24', process.execPath, ...args], env);
+  }
+  return hasDisplay() ? run(process.execPath, args, env) : { missing: 'There is no display and no Xvfb' };
+}
