@@ -4,8 +4,9 @@ import { type ScoreSettings, scoreSettings } from '../../shared/contract/scores.
 import { contextMode, provenance } from '../../shared/model/common.ts';
 import { HORIZONS } from '../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../shared/scoring/price.ts';
+import { type DataTable, formatTable, TABLE_FORMATS, type TableFormat } from '../../shared/tables.ts';
 import { DAY, toInstant } from '../../shared/time.ts';
-import { collect, numeral, parsedBy } from './command.ts';
+import { type CommandContext, collect, numeral, parsedBy } from './command.ts';
 
 export interface ScoreOptions {
   baseline?: string;
@@ -61,7 +62,7 @@ export function withScoreOptions(command: Command): Command {
     .addOption(new Option('--context <mode...>', 'only forecasts that were shown this').choices(contextMode.options))
     .addOption(new Option('--horizon <band...>', 'only forecasts made this far ahead').choices(HORIZONS))
     .option('--prompt <name...>', 'only these prompts: NAME, or NAME@VERSION', collect)
-    .option('--study <id>', "only this study's arms, which are otherwise left out")
+    .option('--study <name>', "only this study's arms, which are otherwise left out")
     .option('--from <date>', 'only forecasts from this time on', parsedBy(moment(0)))
     .option('--to <date>', 'only forecasts up to this time', parsedBy(moment(DAY - 1)));
 }
@@ -87,4 +88,30 @@ export function toScoreSettings(options: ScoreOptions): ScoreSettings {
       to: options.to,
     },
   });
+}
+
+export interface FormatOptions {
+  format?: TableFormat;
+}
+
+export function formatOption(): Option {
+  return new Option('--format <kind>', 'print the table for a spreadsheet or a paper').choices(TABLE_FORMATS);
+}
+
+/** Puts a result as `--format` asks; null without it. */
+export async function inFormat<Result>(
+  { client }: CommandContext,
+  { format }: FormatOptions,
+  tableOf: (result: Result) => DataTable,
+): Promise<((result: Result) => string) | null> {
+  if (!format) return null;
+  const { simulated } = await client.workspace.info();
+  return (result) => {
+    const table = tableOf(result);
+    const title = simulated ? `Simulated: ${table.title}` : table.title;
+    // Printing would turn the carriage return of a CSV line into a visible mark.
+    return formatTable({ ...table, title }, format)
+      .replaceAll('\r\n', '\n')
+      .replace(/\n$/, '');
+  };
 }

@@ -1,17 +1,24 @@
 import type { Command } from 'commander';
 import type { Leaderboard, ScoreRow } from '../../shared/contract/scores.ts';
 import { formatCount, formatFixed, formatInterval, formatSigned, NO_VALUE } from '../../shared/format.ts';
+import { caveatsOf, leaderboardTable } from '../../shared/scoring/score-tables.ts';
 import {
   BRIER_CONVENTION,
   describeCounts,
   EXCLUSIONS,
-  FLAGS,
   NORMALIZED_RETURN_NOTE,
   VERDICT_WORDS,
 } from '../../shared/scoring/wording.ts';
 import { inWorkspace } from './command.ts';
 import { type Column, formatTable } from './output.ts';
-import { type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';
+import {
+  type FormatOptions,
+  formatOption,
+  inFormat,
+  type ScoreOptions,
+  toScoreSettings,
+  withScoreOptions,
+} from './score-options.ts';
 
 const COLUMNS: Column<ScoreRow>[] = [
   { title: '#', align: 'right', cell: (row) => String(row.ranks.brier ?? NO_VALUE) },
@@ -41,18 +48,18 @@ function inWords({ settings, rows, excluded }: Leaderboard): string {
     ([provenance, own]) =>
       `Provenance: ${provenance}${provenance === 'none' ? ' (rounds that nobody answered)' : ''}\n${formatTable(own, COLUMNS)}`,
   );
-  const caveats = rows.flatMap((row) =>
-    describeCounts(FLAGS, row.flags).map(({ amount, why }) => `${row.label}: ${amount} ${why}`),
-  );
+  const caveats = rows.flatMap(caveatsOf);
   const notes = [BRIER_CONVENTION, ...(settings.baseline === 'normalized' ? [NORMALIZED_RETURN_NOTE] : [])];
   return [...tables, ...leftOut, ...list('Counted, with a caveat:', caveats), notes.join('\n')].join('\n\n');
 }
 
 export function addScore(program: Command): void {
-  withScoreOptions(program.command('score').description('score every forecaster beside the market')).action(
-    (options: ScoreOptions, command: Command) =>
-      inWorkspace(command, async ({ client, show }) =>
-        show(await client.scores.leaderboard(toScoreSettings(options)), inWords),
-      ),
-  );
+  withScoreOptions(program.command('score').description('score every forecaster beside the market'))
+    .addOption(formatOption())
+    .action((options: ScoreOptions & FormatOptions, command: Command) =>
+      inWorkspace(command, async (context) => {
+        const board = await context.client.scores.leaderboard(toScoreSettings(options));
+        context.show(board, (await inFormat(context, options, leaderboardTable)) ?? inWords);
+      }),
+    );
 }

@@ -1,5 +1,6 @@
 import { type RowIdentity, scoreSettings } from '../../shared/contract/scores.ts';
 import { required } from '../../shared/errors.ts';
+import type { Resolution } from '../../shared/model/resolution.ts';
 import type { Lesson } from '../../shared/scoring/recalibrate.ts';
 import { MIN_EVENTS } from '../../shared/scoring/verdict.ts';
 import { toMillis } from '../../shared/time.ts';
@@ -23,15 +24,24 @@ export interface PastEvent {
   lessons: Lesson[];
 }
 
+function wasOverturned(db: Reader, event: number, { outcomes, replaces }: Resolution): boolean {
+  if (!replaces) return false;
+  const results = new Map(outcomes.map(({ market, result }) => [market, result]));
+  return db
+    .all<{ seq: number }>('SELECT seq FROM resolutions WHERE event = ?', event)
+    .flatMap(({ seq }) => readEntry(db, seq, 'resolution').body.outcomes)
+    .some(({ market, result }) => results.get(market) !== result);
+}
+
 /**
  * When an event's outcome can safely be called known: the latest of the times that its resolution states. A live
- * forecast, a correction and a resolution that states no time all wait until this ledger recorded it.
+ * forecast, an overturned result and a resolution that states no time all wait until this ledger recorded it.
  */
 function knownAtOf(db: Reader, { row }: ScoringEvent, provenance: Provenance): number {
   const { body, recordedAt } = readEntry(db, required(row.resolution, 'resolution'), 'resolution');
   const stated = [body, ...body.outcomes].flatMap(({ closedAt }) => toMillis(closedAt) ?? []);
   const hasTime = body.closedAt !== undefined || body.knownAt !== undefined;
-  const waits = provenance === 'live' || body.replaces !== undefined || !hasTime;
+  const waits = provenance === 'live' || !hasTime || wasOverturned(db, row.seq, body);
   return Math.max(...stated, toMillis(body.knownAt) ?? -Infinity, waits ? recordedAt : -Infinity);
 }
 

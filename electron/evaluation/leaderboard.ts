@@ -2,7 +2,7 @@ import { type Leaderboard, rowIdentity, type ScoreRow, type ScoreSettings } from
 import { DRAWS, type Estimate, estimateMean, type Resample, resampler } from '../../shared/scoring/bootstrap.ts';
 import { eceInterval } from '../../shared/scoring/calibration.ts';
 import { ece, poolBins } from '../../shared/scoring/ece.ts';
-import { restsOnLongShots } from '../../shared/scoring/long-shots.ts';
+import { estimateReturn, restsOnLongShots } from '../../shared/scoring/long-shots.ts';
 import { MIN_EVENTS, SAME_SCORE, verdictOn } from '../../shared/scoring/verdict.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { scoresByEvent } from './event-scores.ts';
@@ -16,14 +16,14 @@ type Unranked = Omit<ScoreRow, 'ranks'>;
 
 function scoreRow(row: Row, resample: Resample): Unranked {
   const events = scoresByEvent(row.answers);
-  const estimate = (score: 'brier' | 'payout' | 'gapToMarket'): Estimate | null =>
-    estimateMean(
+  const estimate = (score: 'brier' | 'payout' | 'gapToMarket', method = estimateMean): Estimate | null =>
+    method(
       events.flatMap(({ cluster, [score]: value }) => (value === null ? [] : { cluster, value })),
       resample,
     );
   const brier = estimate('brier');
   const calibrationInterval = eceInterval(events, resample);
-  const payout = estimate('payout');
+  const payout = estimate('payout', estimateReturn);
   const gap = estimate('gapToMarket');
   return {
     ...row.identity,

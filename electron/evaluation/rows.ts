@@ -35,19 +35,13 @@ export const MARKET = 'market';
 
 const ORDINARY = { arm: null, derived: null };
 
+export function marketIdentity(provenance: RowIdentity['provenance']): RowIdentity {
+  const name = { forecaster: MARKET, label: MARKET, forecasterId: MARKET };
+  return { row: `${MARKET}/${provenance}`, ...name, signer: null, promptId: null, mode: null, provenance, ...ORDINARY };
+}
+
 function identify(variant: VariantRow | null, provenance: RowIdentity['provenance'], all: VariantRow[]): RowIdentity {
-  if (!variant) {
-    const name = { forecaster: MARKET, label: MARKET, forecasterId: MARKET };
-    return {
-      row: `${MARKET}/${provenance}`,
-      ...name,
-      signer: null,
-      promptId: null,
-      mode: null,
-      provenance,
-      ...ORDINARY,
-    };
-  }
+  if (!variant) return marketIdentity(provenance);
   const { name, forecasterId, signer, promptId, mode, arm } = variant;
   const row = [forecasterId, promptId, mode, provenance, ...(arm ? [arm.study, arm.name] : [])].join('/');
   const label = labelOf(variant, all);

@@ -7,6 +7,7 @@ import { toInstant } from '../../shared/time.ts';
 import { flagsOf } from '../evaluation/flags.ts';
 import { readBlob } from '../ledger/blobs.ts';
 import { idAt, readEntry } from '../ledger/entries.ts';
+import { readSources } from '../ledger/queries/contexts.ts';
 import type { FailureRow, ForecastRow } from '../ledger/queries/forecasts.ts';
 import { labelOf } from '../ledger/queries/labels.ts';
 import { getRound, type RoundRow, readQuotes } from '../ledger/queries/rounds.ts';
@@ -59,17 +60,7 @@ export function viewRound({ db, markets, baseline }: Viewer, round: RoundRow, is
 
 export function viewContext(db: Reader, seq: number): ContextView {
   const { id, body } = readEntry(db, seq, 'context');
-  return {
-    id,
-    search: body.search ?? null,
-    sources: body.sources.map(({ title, url, publishedAt, text, via }) => ({
-      title,
-      url: url ?? null,
-      publishedAt: publishedAt ?? null,
-      text: textOf(db, text),
-      via: via ?? null,
-    })),
-  };
+  return { id, search: body.search ?? null, sources: readSources(db, body) };
 }
 
 function viewAuthor(

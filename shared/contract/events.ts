@@ -87,7 +87,7 @@ const roundView = z.object({
 });
 export type RoundView = z.infer<typeof roundView>;
 
-const contextView = z.object({
+export const contextView = z.object({
   id: entryId,
   sources: z.array(z.object({ title: z.string(), url: text, publishedAt: instant.nullable(), text, via: text })),
   search: search.nullable(),

@@ -10,7 +10,9 @@ import { EXCLUSIONS, FLAGS, namesOf } from '../scoring/wording.ts';
 
 const names = z.array(z.string()).optional();
 const interval = z.tuple([z.number(), z.number()]);
-const exclusions = z.partialRecord(z.enum(namesOf(EXCLUSIONS)), z.int()).describe('What was left out, by reason');
+export const exclusions = z
+  .partialRecord(z.enum(namesOf(EXCLUSIONS)), z.int())
+  .describe('What was left out, by reason');
 
 /** An absent or empty list lets everything through. */
 export const scoreFilter = z.object({

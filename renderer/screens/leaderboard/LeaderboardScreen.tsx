@@ -1,11 +1,14 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { formatCount } from '../../../shared/format.ts';
+import { leaderboardTable } from '../../../shared/scoring/score-tables.ts';
 import { BRIER_CONVENTION, NORMALIZED_RETURN_NOTE } from '../../../shared/scoring/wording.ts';
 import { Page } from '../../components/Layout.tsx';
+import { SaveTable } from '../../components/SaveTable.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { DerivedButton } from '../scores/DerivedDialog.tsx';
 import { LeftOut, NothingToScore } from '../scores/LeftOut.tsx';
 import { ScoreFilters } from '../scores/ScoreFilters.tsx';
 import { Standings } from './Standings.tsx';
@@ -14,7 +17,16 @@ export function LeaderboardScreen(): ReactElement {
   const input = useFilters(({ scores }) => scores);
   const query = useQuery(api.scores.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
   return (
-    <Page title="Leaderboard" about="Each forecaster beside the market, and whether the gap can be told from luck.">
+    <Page
+      title="Leaderboard"
+      about="Each forecaster beside the market, and whether the gap can be told from luck."
+      actions={
+        <div className="row">
+          <DerivedButton />
+          {query.isSuccess && query.data.rows.length > 0 && <SaveTable table={leaderboardTable(query.data)} />}
+        </div>
+      }
+    >
       <ScoreFilters />
       <Loaded query={query} what="scores">
         {({ rows, excluded, settings }) => (

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
 import { countOf, formatCount, formatFixed, formatInterval, formatSigned, NO_VALUE } from '../../../shared/format.ts';
 import { MIN_EVENTS, type Verdict } from '../../../shared/scoring/verdict.ts';
-import { describeCounts, EXCLUSIONS, FLAGS, VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
+import { describeCounts, EXCLUSIONS, FLAGS, LONG_SHOT_NOTE, VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
 import { useMarkers } from '../../charts/markers.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
 import { differenceScale } from '../../charts/scale.ts';
@@ -41,19 +41,20 @@ function VerdictCell({ row: { verdict, pairedEvents, forecasterId, events } }: {
 }
 
 function Caveats({ row }: { row: ScoreRow }): ReactElement {
+  const { hindsight, ...flags } = row.flags;
+  const linesOf = (some: ScoreRow['flags']): string[] =>
+    describeCounts(FLAGS, some).map(({ amount, why }) => `${amount} ${why}`);
   const notes = [
     row.provisional && { name: 'provisional', lines: [`Under ${MIN_EVENTS} events, so it has no rank`] },
-    {
-      name: row.provenance === 'backtest' ? 'leak risk' : 'caveats',
-      lines: describeCounts(FLAGS, row.flags).map(({ amount, why }) => `${amount} ${why}`),
-    },
+    row.derived !== null && { name: hindsight ? 'hindsight' : 'how', lines: [row.derived, ...linesOf({ hindsight })] },
+    { name: row.provenance === 'backtest' ? 'leak risk' : 'caveats', lines: linesOf(flags) },
     {
       name: row.excluded.failed ? `${row.excluded.failed} failed` : 'left out',
       lines: describeCounts(EXCLUSIONS, row.excluded).map(({ amount, why }) => `${amount} ${why}`),
     },
   ];
   return (
-    <span className="below row" style={{ display: 'flex', paddingLeft: 17 }}>
+    <span className="below row wrap" style={{ display: 'flex', paddingLeft: 17, rowGap: 0 }}>
       {notes.map(
         (note) =>
           note &&
@@ -76,7 +77,7 @@ function scoreColumn(
     id: score,
     header: <Metric name={metric} />,
     right: true,
-    width: score === 'averageReturn' ? 96 : 108,
+    width: score === 'averageReturn' ? 96 : 104,
     cell: (row) => (
       <>
         {score !== 'brier' && row.ranks[score] !== null && <span className="rank">#{row.ranks[score]} </span>}
@@ -84,6 +85,11 @@ function scoreColumn(
         <span className="below nowrap">
           {row[score] !== null && formatInterval(row[`${score}Interval`], digits - 1)}
         </span>
+        {score === 'averageReturn' && row.longShots && (
+          <Badge tone="warn" explain={LONG_SHOT_NOTE}>
+            Long shots
+          </Badge>
+        )}
       </>
     ),
   };
@@ -179,7 +185,7 @@ export function Standings({
       }
     >
       <div className="standings">
-        <Table label={`${title} scores`} columns={columns} rows={rows} keyOf={({ row }) => row} minWidth={850} />
+        <Table label={`${title} scores`} columns={columns} rows={rows} keyOf={({ row }) => row} minWidth={820} />
       </div>
       {opened && <ProbabilitiesDialog row={opened} onClose={() => setOpened(undefined)} />}
     </Card>

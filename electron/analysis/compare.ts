@@ -1,0 +1,124 @@
+import type { Comparison, ComparisonQuery, Contender, Matrix, PairScores } from '../../shared/contract/compare.ts';
+import { rowIdentity, type ScoreSettings } from '../../shared/contract/scores.ts';
+import { UserError } from '../../shared/errors.ts';
+import { estimateMean, type Resample, resampler } from '../../shared/scoring/bootstrap.ts';
+import { detectableGap, eventsNeeded, holm, SIGNIFICANCE, testMean } from '../../shared/scoring/significance.ts';
+import { verdictOn } from '../../shared/scoring/verdict.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { scoresByEvent } from '../evaluation/event-scores.ts';
+import { oneNamed } from '../evaluation/naming.ts';
+import { type PairedRound, pairEvents, pairRounds, type Side } from '../evaluation/pairing.ts';
+import { MARKET, marketIdentity, type Row } from '../evaluation/rows.ts';
+import { select } from '../evaluation/select.ts';
+import { largestDisagreements } from './compare-disagreements.ts';
+
+interface Entrant {
+  contender: Contender;
+  side: Side;
+}
+
+function meanOf(values: number[]): number {
+  return values.reduce((sum, value) => sum + value) / values.length;
+}
+
+function entrantsOf(rows: Row[]): Entrant[] {
+  const order = rowIdentity.shape.provenance.options;
+  const forecasters = rows
+    .filter(({ variant, answers }) => variant !== null && answers.length > 0)
+    .map(({ identity, flags, answers }) => ({
+      contender: { ...identity, flags: flags.counts() },
+      side: answers,
+      group: order.indexOf(identity.provenance),
+      brier: meanOf(scoresByEvent(answers).map(({ brier }) => brier)),
+    }))
+    .sort((a, b) => a.group - b.group || a.brier - b.brier);
+  return [...forecasters, { contender: { ...marketIdentity('none'), row: MARKET, flags: {} }, side: null }];
+}
+
+function countContexts(rounds: PairedRound[]): Pick<PairScores, 'contextsDiffered' | 'contextsUnknown'> {
+  const shown = rounds.flatMap(({ answers: [first, second] }) =>
+    first && second ? [[first.shown, second.shown]] : [],
+  );
+  const known = shown.filter((both) => !both.includes(null));
+  return {
+    contextsDiffered: known.filter(([first, second]) => first !== second).length,
+    contextsUnknown: shown.length - known.length,
+  };
+}
+
+function scorePair(entrants: [Entrant, Entrant], rounds: PairedRound[], resample: Resample): PairScores {
+  const events = pairEvents(rounds);
+  const gap = estimateMean(events, resample);
+  const verdict = gap ? verdictOn(gap) : 'tooFew';
+  // So few events say too little about the spread to test with, or to plan by.
+  const test = verdict === 'tooFew' ? null : testMean(events);
+  const provenances = entrants.filter(({ side }) => side !== null).map(({ contender }) => contender.provenance);
+  return {
+    events: events.length,
+    rounds: rounds.length,
+    probabilities: rounds.reduce((total, { slots }) => total + slots.length, 0),
+    briers: gap && [meanOf(events.map(({ first }) => first)), meanOf(events.map(({ second }) => second))],
+    gap: gap?.mean ?? null,
+    interval: gap?.interval ?? null,
+    verdict,
+    pValue: test?.pValue ?? null,
+    eventsNeeded: gap && test && verdict === 'unclear' ? eventsNeeded(gap.mean, test.standardError, gap.events) : null,
+    detectableGap: test && detectableGap(test.standardError),
+    ...countContexts(rounds),
+    mixedProvenance: new Set(provenances).size > 1,
+  };
+}
+
+function namesOf({ contender: { row, label, provenance, forecaster }, side }: Entrant): string[] {
+  if (side === null) return [MARKET, ...rowIdentity.shape.provenance.options.map((one) => `${MARKET}/${one}`), MARKET];
+  return [row, `${label}@${provenance}`, label, `${forecaster}@${provenance}`, forecaster];
+}
+
+export function comparePair({ ledger }: Dependencies, query: ComparisonQuery): Comparison {
+  const { settings } = query;
+  return ledger.read((db) => {
+    const { rows, excluded } = select(db, settings);
+    const entrants = entrantsOf(rows);
+    const find = (name: string): Entrant => oneNamed(name, entrants, namesOf, 'has no scored forecasts here');
+    const [first, second] = [find(query.first), find(query.second)];
+    if (first === second) throw new UserError(`Both sides are ${first.contender.label}. Name two different ones.`);
+    const rounds = pairRounds(first.side, second.side);
+    const unshared = ({ side }: Entrant): number => (side ? side.length - rounds.length : 0);
+    return {
+      settings,
+      first: first.contender,
+      second: second.contender,
+      ...scorePair([first, second], rounds, resampler(settings.seed)),
+      unshared: [unshared(first), unshared(second)],
+      disagreements: largestDisagreements(db, rounds),
+      excluded,
+    };
+  });
+}
+
+/** Holm's correction runs over the pairs that have enough events for a verdict. */
+export function compareAll({ ledger }: Dependencies, settings: ScoreSettings): Matrix {
+  const { rows, excluded } = ledger.read((db) => select(db, settings));
+  const entrants = entrantsOf(rows);
+  const resample = resampler(settings.seed);
+  const pairs = entrants
+    .flatMap((first, index) =>
+      entrants.slice(index + 1).map((second) => ({
+        first: first.contender.row,
+        second: second.contender.row,
+        ...scorePair([first, second], pairRounds(first.side, second.side), resample),
+      })),
+    )
+    .filter(({ events }) => events > 0);
+  const adjusted = holm(pairs.flatMap(({ pValue }) => pValue ?? [])).values();
+  return {
+    settings,
+    contenders: entrants.map(({ contender }) => contender),
+    pairs: pairs.map((pair) => {
+      const holmPValue = pair.pValue === null ? null : (adjusted.next().value ?? null);
+      const stands = holmPValue === null || holmPValue < SIGNIFICANCE;
+      return { ...pair, holmPValue, holmVerdict: stands ? pair.verdict : 'unclear' };
+    }),
+    excluded,
+  };
+}

@@ -1,0 +1,81 @@
+import type { Command } from 'commander';
+import type { Comparison, Matrix } from '../../shared/contract/compare.ts';
+import { verdictInWords } from '../../shared/scoring/comparison-words.ts';
+import { comparisonTable, disagreementTable, matrixTable } from '../../shared/scoring/score-tables.ts';
+import { cellText, type DataTable, isNumeric, type TableCell } from '../../shared/tables.ts';
+import { inWorkspace } from './command.ts';
+import { formatTable } from './output.ts';
+import {
+  type FormatOptions,
+  formatOption,
+  inFormat,
+  type ScoreOptions,
+  toScoreSettings,
+  withScoreOptions,
+} from './score-options.ts';
+
+const WIDEST_TEXT = 56;
+
+function shorten(text: string): string {
+  const signs = Array.from(text.replace(/\s+/g, ' '));
+  return signs.length > WIDEST_TEXT ? `${signs.slice(0, WIDEST_TEXT - 1).join('')}…` : signs.join('');
+}
+
+function forTerminal(table: DataTable): string {
+  const columns = table.columns.map((column, index) => ({
+    title: column.header,
+    align: isNumeric(table, index) ? ('right' as const) : undefined,
+    cell: (row: TableCell[]) => cellText(row[index] ?? null, column),
+  }));
+  return [table.title, formatTable(table.rows, columns), ...(table.notes ? ['', ...table.notes] : [])].join('\n');
+}
+
+function pairInWords(comparison: Comparison): string {
+  const splits = disagreementTable(comparison);
+  const rows = splits.rows.map((row) => row.map((cell) => (typeof cell === 'string' ? shorten(cell) : cell)));
+  return [
+    `${verdictInWords(comparison).headline}.`,
+    forTerminal(comparisonTable(comparison)),
+    ...(rows.length > 0 ? [forTerminal({ ...splits, rows })] : []),
+  ].join('\n\n');
+}
+
+function matrixInWords(matrix: Matrix): string {
+  return matrix.pairs.length === 0
+    ? 'Nothing to compare yet: no two share a scored round.'
+    : forTerminal(matrixTable(matrix));
+}
+
+export function addCompare(program: Command): void {
+  const compare = program
+    .command('compare')
+    .description('compare two forecasters on the rounds that both answered, or with no names, every pair')
+    .argument('[first]', 'a name or label from the leaderboard, LABEL@PROVENANCE, or market')
+    .argument('[second]');
+  withScoreOptions(compare)
+    .addOption(formatOption())
+    .action(
+      (
+        first: string | undefined,
+        second: string | undefined,
+        options: ScoreOptions & FormatOptions,
+        command: Command,
+      ) => {
+        if (first !== undefined && second === undefined)
+          command.error('error: name two forecasters, or none for every pair');
+        const settings = toScoreSettings(options);
+        return inWorkspace(command, async (context) => {
+          const { client, show } = context;
+          if (first === undefined || second === undefined) {
+            show(
+              await client.compare.matrix(settings),
+              (await inFormat(context, options, matrixTable)) ?? matrixInWords,
+            );
+          } else {
+            const comparison = await client.compare.pair({ settings, first, second });
+            show(comparison, (await inFormat(context, options, comparisonTable)) ?? pairInWords);
+          }
+        });
+      },
+    );
+}

@@ -1,0 +1,61 @@
+import { type Command, Option } from 'commander';
+import type { DerivedList } from '../../shared/contract/derived.ts';
+import { countOf } from '../../shared/format.ts';
+import { probability } from '../../shared/model/common.ts';
+import { type DerivationMethod, derivationMethod } from '../../shared/model/derivation.ts';
+import { collect, inWorkspace, numeral, parsedBy } from './command.ts';
+import { formatTable } from './output.ts';
+
+interface AddOptions {
+  method: DerivationMethod;
+  of: string[];
+  marketShare?: number;
+}
+
+function listInWords({ derived, removed }: DerivedList): string {
+  const table = formatTable(derived, [
+    { title: 'Name', cell: ({ name }) => name },
+    { title: 'Defined', cell: ({ definedAt }) => definedAt },
+    { title: 'Made from', cell: ({ description }) => description },
+  ]);
+  return [
+    derived.length === 0 ? 'No derived forecasters. Make one with `reckoner derive add`.' : table,
+    ...(removed > 0 ? [`${countOf(removed, 'other')} had been defined and removed.`] : []),
+  ].join('\n');
+}
+
+export function addDerive(program: Command): void {
+  const derive = program.command('derive').description('make forecasters from others, with no new calls');
+  derive
+    .command('add')
+    .description('define an ensemble, a recalibration or a blend with the market')
+    .argument('<name>')
+    .addOption(new Option('--method <kind>', 'how it is made').choices(derivationMethod.options).makeOptionMandatory())
+    .requiredOption('--of <forecaster...>', 'what it is made from: two or more for an ensemble, else one', collect)
+    .option(
+      '--market-share <share>',
+      "the market's share of a blend, 0 to 1 (default: fitted)",
+      parsedBy(numeral.pipe(probability)),
+    )
+    .action((name: string, { method, of, marketShare }: AddOptions, command: Command) =>
+      inWorkspace(command, async ({ client, show }) => {
+        const added = await client.derived.add({ name, method, members: of, marketWeight: marketShare });
+        show(added, ({ description }) => `Added ${added.name}: ${description}.`);
+      }),
+    );
+  derive
+    .command('list')
+    .description('list the derived forecasters')
+    .action((_options: unknown, command: Command) =>
+      inWorkspace(command, async ({ client, show }) => show(await client.derived.list(), listInWords)),
+    );
+  derive
+    .command('remove')
+    .description('take one out of the scores; its definition stays in the ledger')
+    .argument('<name>')
+    .action((name: string, _options: unknown, command: Command) =>
+      inWorkspace(command, async ({ client, show }) =>
+        show(await client.derived.remove({ name }), (removed) => `Removed ${removed.name}.`),
+      ),
+    );
+}

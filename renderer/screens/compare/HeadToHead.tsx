@@ -1,0 +1,114 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import type { Comparison, Contender } from '../../../shared/contract/compare.ts';
+import { countOf, formatCount, formatFixed, formatInterval, formatSigned } from '../../../shared/format.ts';
+import { contenderName, notesOn, verdictInWords, warningsOn } from '../../../shared/scoring/comparison-words.ts';
+import { comparisonTable } from '../../../shared/scoring/score-tables.ts';
+import { useMarkers } from '../../charts/markers.ts';
+import { Strip, StripAxis } from '../../charts/Strip.tsx';
+import { differenceScale } from '../../charts/scale.ts';
+import { Select } from '../../components/Fields.tsx';
+import { Figures } from '../../components/Figures.tsx';
+import { Forecaster } from '../../components/Forecaster.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Notices } from '../../components/Notice.tsx';
+import { SaveTable } from '../../components/SaveTable.tsx';
+import { Loaded } from '../../components/States.tsx';
+
+/** The rows of two contenders. */
+export type Pair = [first: string, second: string];
+
+function Gap({ comparison: { first, second, gap, interval } }: { comparison: Comparison }): ReactElement | null {
+  const markerOf = useMarkers();
+  if (gap === null) return null;
+  const scale = differenceScale([gap, ...(interval ?? [])]);
+  const dot = { id: 'gap', name: first.label, marker: markerOf((gap > 0 ? second : first).forecaster), value: gap };
+  return (
+    <div className="pair-gap">
+      <StripAxis scale={scale} label="The gap, drawn" />
+      <Strip row={{ band: interval, tick: null, dots: [dot] }} scale={scale} describe={() => formatSigned(gap, 4)} />
+      <div className="row muted small">
+        <span>← First is better</span>
+        <span>Second is better →</span>
+      </div>
+    </div>
+  );
+}
+
+function Outcome({ comparison }: { comparison: Comparison }): ReactElement {
+  const { first, second, briers, gap, interval, events, rounds } = comparison;
+  const { headline, detail } = verdictInWords(comparison);
+  const brierOf = ({ forecaster, label }: Contender, side: 0 | 1): Parameters<typeof Figures>[0]['items'][0] => ({
+    name: side === 0 ? 'First Brier' : 'Second Brier',
+    value: formatFixed(briers?.[side] ?? null, 4),
+    note: <Forecaster name={forecaster} label={label} />,
+  });
+  return (
+    <>
+      <div className="pair-verdict">
+        <div className="stack tight">
+          <h3>{headline}</h3>
+          <p className="muted">{detail}</p>
+        </div>
+        <Gap comparison={comparison} />
+      </div>
+      <Figures
+        items={[
+          brierOf(first, 0),
+          brierOf(second, 1),
+          { name: 'First minus second', value: formatSigned(gap, 4), note: `95%: ${formatInterval(interval, 4)}` },
+          {
+            name: 'Shared events',
+            value: formatCount(events),
+            note: countOf(rounds, 'shared round'),
+          },
+        ]}
+      />
+      <Notices tone="warn" texts={warningsOn(comparison)} />
+      {notesOn(comparison).length > 0 && <p className="muted small">{notesOn(comparison).join(' ')}</p>}
+    </>
+  );
+}
+
+interface Props {
+  contenders: Contender[];
+  pair: Pair;
+  onChoose: (pair: Pair) => void;
+  query: UseQueryResult<Comparison>;
+}
+
+export function HeadToHead({ contenders, pair: [first, second], onChoose, query }: Props): ReactElement {
+  const choices = contenders.map((one) => [one.row, contenderName(one, contenders)] as const);
+  return (
+    <Card
+      title="Head to head"
+      actions={
+        <div className="row pair-choice">
+          <Select
+            label="First"
+            layout="inline"
+            value={first}
+            choices={choices}
+            onChange={(row) => onChoose([row, row === second ? first : second])}
+          />
+          <Select
+            label="Second"
+            layout="inline"
+            value={second}
+            choices={choices}
+            onChange={(row) => onChoose([row === first ? second : first, row])}
+          />
+          {query.isSuccess && <SaveTable table={comparisonTable(query.data)} />}
+        </div>
+      }
+    >
+      <Loaded query={query} what="the comparison">
+        {(comparison) => (
+          <div className={query.isPlaceholderData ? 'stack outdated' : 'stack'} aria-busy={query.isPlaceholderData}>
+            <Outcome comparison={comparison} />
+          </div>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,83 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { instant } from '../model/common.ts';
+import { VERDICTS } from '../scoring/verdict.ts';
+import { contextView } from './events.ts';
+import { exclusions, rowIdentity, scoreRow, scoreSettings } from './scores.ts';
+
+/** A row of the leaderboard. The market is one contender, `market`, whatever the provenance of the other. */
+export const contender = rowIdentity.extend({ flags: scoreRow.shape.flags });
+export type Contender = z.infer<typeof contender>;
+
+export const pairScores = z.object({
+  events: z.int().describe('This and every score cover only the rounds and markets that both answered'),
+  rounds: z.int(),
+  probabilities: z.int(),
+  briers: z.tuple([z.number(), z.number()]).nullable().describe('Null, like the gap, where they share nothing'),
+  gap: z.number().nullable().describe("The first's Brier minus the second's. Below 0, the first is better"),
+  interval: z.tuple([z.number(), z.number()]).nullable(),
+  verdict: z.enum(VERDICTS).describe('On the first, against the second'),
+  pValue: z.number().nullable().describe('From a paired, cluster-robust t-test. Null where there are too few events'),
+  eventsNeeded: z
+    .number()
+    .nullable()
+    .describe('Where it cannot tell: about how many events in all would show a true gap of this size 4 times in 5'),
+  detectableGap: z.number().nullable().describe('The smallest true gap that these events would show 4 times in 5'),
+  contextsDiffered: z.int().describe('Rounds in which the two were shown different things'),
+  contextsUnknown: z.int().describe('Rounds in which what one of them was shown is not on record'),
+  mixedProvenance: z.boolean(),
+});
+export type PairScores = z.infer<typeof pairScores>;
+
+const opinion = z.object({
+  probability: z.number(),
+  rationale: z.string().nullable(),
+  sources: contextView.shape.sources,
+});
+
+const disagreement = z.object({
+  event: z.string(),
+  title: z.string(),
+  market: z.string(),
+  roundAt: instant.nullable(),
+  price: z.number().nullable(),
+  result: z.enum(['yes', 'no']),
+  opinions: z.tuple([opinion, opinion]),
+});
+export type Disagreement = z.infer<typeof disagreement>;
+
+const side = z.string().describe('A row, its label, `label@provenance`, a name that only one row has, or `market`');
+
+export const comparisonQuery = z.object({ settings: scoreSettings, first: side, second: side });
+export type ComparisonQuery = z.infer<typeof comparisonQuery>;
+
+export const comparison = pairScores.extend({
+  settings: scoreSettings,
+  first: contender,
+  second: contender,
+  unshared: z.tuple([z.int(), z.int()]).describe("Each forecaster's rounds that count for it and are not compared"),
+  disagreements: z.array(disagreement).describe('The largest first, and one for an event at most'),
+  excluded: exclusions,
+});
+export type Comparison = z.infer<typeof comparison>;
+
+const matrixPair = pairScores.extend({
+  first: z.string().describe('The `row` of a contender'),
+  second: z.string(),
+  holmPValue: z.number().nullable().describe('Adjusted for the number of pairs tested'),
+  holmVerdict: z.enum(VERDICTS).describe('The verdict, if the adjusted p-value bears it out'),
+});
+export type MatrixPair = z.infer<typeof matrixPair>;
+
+export const matrix = z.object({
+  settings: scoreSettings,
+  contenders: z.array(contender).describe('By provenance, then by Brier; the market last'),
+  pairs: z.array(matrixPair).describe('Each pair that shares a round, once'),
+  excluded: exclusions,
+});
+export type Matrix = z.infer<typeof matrix>;
+
+export const compare = {
+  pair: oc.input(comparisonQuery).output(comparison),
+  matrix: oc.input(scoreSettings).output(matrix),
+};

@@ -1,0 +1,116 @@
+import { type Random, seededRandom, simulateBelief, simulateEvent } from '../../electron/demo/world.ts';
+import { scoresByEvent } from '../../electron/evaluation/event-scores.ts';
+import type { ScoringEvent, ScoringRound } from '../../electron/evaluation/load.ts';
+import { pairEvents, pairRounds } from '../../electron/evaluation/pairing.ts';
+import type { Answer } from '../../electron/evaluation/rows.ts';
+import { DEFAULT_SEED, type Estimate, estimateMean, resampler } from '../../shared/scoring/bootstrap.ts';
+import { estimateReturn, restsOnLongShots } from '../../shared/scoring/long-shots.ts';
+import { marketProbability } from '../../shared/scoring/price.ts';
+import { SIGNIFICANCE, testMean } from '../../shared/scoring/significance.ts';
+import { SAME_SCORE, verdictOn } from '../../shared/scoring/verdict.ts';
+
+/** The share of events that list only outsiders from a large field. */
+export const WORLDS = { moderate: 0, 'long shots': 0.5 };
+export type World = keyof typeof WORLDS;
+
+const ROUNDS = 2;
+const FIELD = 25;
+const MARKET = { noise: 0.5, boldness: 1 };
+/** The first two are equally good, and the third is worse. */
+const FORECASTERS = [0.35, 0.35, 0.8].map((noise) => ({ noise, boldness: 1 }));
+
+/** One event, whose markets hang together and whose rounds share an outcome. */
+function drawEvent(random: Random, world: World, cluster: string) {
+  const isLongShot = random.uniform() < WORLDS[world];
+  const structure = isLongShot ? 'exclusive' : random.pick(['exclusive', 'nested'] as const);
+  const listed = random.pick(isLongShot || structure === 'nested' ? [1, 2, 3] : [2, 3, 4]);
+  const { truths, outcomes } = simulateEvent(random, structure, isLongShot ? FIELD : listed, ROUNDS);
+  const event = { cluster, outcomes: Float64Array.from(outcomes.slice(0, listed), Number) } as ScoringEvent;
+  return truths.map((whole) => {
+    const truth = whole.slice(0, listed);
+    const believe = (temperament: typeof MARKET) =>
+      Float64Array.from(simulateBelief(random, isLongShot ? 'independent' : structure, truth, temperament));
+    const cents = believe(MARKET).map((price) => Math.min(98, Math.max(1, Math.round(price * 100))));
+    const yesAsks = cents.map((price) => (price + 1) / 100);
+    const noAsks = cents.map((price) => (101 - price) / 100);
+    const prices = yesAsks.map((yes, slot) => marketProbability(yes, noAsks[slot]!, 'normalized'));
+    const round = { event, yesAsks, noAsks, prices } as ScoringRound;
+    const answers = FORECASTERS.map((one) => ({ round, probabilities: believe(one), isComparable: true }) as Answer);
+    return { round, truth, answers };
+  });
+}
+
+/**
+ * The scores that endless events would give. Each outcome is replaced by its true probability, which leaves far less
+ * noise than drawing it, and the sums are written out here so that they do not lean on the code under test.
+ */
+export function findTruth(world: World, events: number) {
+  const random = seededRandom(0);
+  const truth = { brier: 0, gapToMarket: 0, gap: 0, payout: 0 };
+  for (let index = 0; index < events; index++) {
+    for (const { round, truth: chances, answers } of drawEvent(random, world, '')) {
+      const weight = 1 / (events * ROUNDS * chances.length);
+      chances.forEach((chance, slot) => {
+        const expected = (said: number) => chance * (1 - said) ** 2 + (1 - chance) * said ** 2;
+        const [said, yes, no] = [answers[0]!.probabilities[slot]!, round.yesAsks[slot]!, round.noAsks[slot]!];
+        truth.brier += weight * expected(said);
+        truth.gapToMarket += weight * (expected(said) - expected(round.prices[slot]!));
+        truth.gap += weight * (expected(said) - expected(answers[2]!.probabilities[slot]!));
+        truth.payout += weight * (said * no >= (1 - said) * yes - 1e-9 ? chance / yes : (1 - chance) / no);
+      });
+    }
+  }
+  return truth;
+}
+
+/** The share of trials in which each thing happened. The seed follows from the number of events. */
+export function measureCoverage(world: World, truth: ReturnType<typeof findTruth>, events: number, trials: number) {
+  const random = seededRandom(events);
+  const resample = resampler(DEFAULT_SEED);
+  const covers = (estimate: Estimate | null, value: number) =>
+    estimate!.interval![0] - SAME_SCORE <= value && value <= estimate!.interval![1] + SAME_SCORE;
+  const results = Array.from({ length: trials }, () => {
+    const rounds = Array.from({ length: events }, (_, index) => drawEvent(random, world, String(index))).flat();
+    const side = (index: number) => rounds.map(({ answers }) => answers[index]!);
+    const scores = scoresByEvent(side(0));
+    const own = (score: 'brier' | 'gapToMarket' | 'payout', estimate = estimateMean) => {
+      const values = scores.map((event) => ({ cluster: event.cluster, value: event[score]! }));
+      return covers(estimate(values, resample), truth[score]);
+    };
+    const equals = pairEvents(pairRounds(side(0), side(1)));
+    return {
+      brier: own('brier'),
+      gapToMarket: own('gapToMarket'),
+      gap: covers(estimateMean(pairEvents(pairRounds(side(0), side(2))), resample), truth.gap),
+      payout: own('payout', estimateReturn),
+      calledDifferent: ['better', 'worse'].includes(verdictOn(estimateMean(equals, resample)!)),
+      testRejects: testMean(equals)!.pValue < SIGNIFICANCE,
+      warned: restsOnLongShots(scores.map(({ payout }) => payout!)),
+    };
+  });
+  const share = (name: keyof (typeof results)[number]) => results.filter((result) => result[name]).length / trials;
+  return {
+    brier: share('brier'),
+    gapToMarket: share('gapToMarket'),
+    gap: share('gap'),
+    payout: share('payout'),
+    calledDifferent: share('calledDifferent'),
+    testRejects: share('testRejects'),
+    warned: share('warned'),
+  };
+}
+
+/** What is promised at 300 events. `slack` widens each bound, for a run of fewer trials. */
+export function missedBounds(measured: ReturnType<typeof measureCoverage>, slack = 0) {
+  const bounds = {
+    brier: [0.93, 0.97],
+    gapToMarket: [0.93, 0.97],
+    gap: [0.93, 0.97],
+    payout: [0.91, 1],
+    calledDifferent: [0, 0.07],
+  } as const;
+  return Object.entries(bounds).flatMap(([name, [low, high]]) => {
+    const share = measured[name as keyof typeof bounds];
+    return share >= low - slack && share <= high + slack ? [] : [`${name} is ${share}, outside ${low} to ${high}`];
+  });
+}

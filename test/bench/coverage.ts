@@ -1,0 +1,32 @@
+import { formatPercent } from '../../shared/format.ts';
+import { formatTable } from '../../shared/tables.ts';
+import { findTruth, measureCoverage, missedBounds, WORLDS, type World } from './coverage-trials.ts';
+
+const TRIALS = 4000;
+const TRUTH_EVENTS = 500_000;
+const HEADERS = [
+  'Prices',
+  'Events',
+  'Brier',
+  'Gap to market',
+  'Gap between two',
+  'Return',
+  'Equals called different',
+  'Equals with p < 0.05',
+  'Long-shot warning',
+];
+
+const rows = (Object.keys(WORLDS) as World[]).flatMap((world) => {
+  const truth = findTruth(world, TRUTH_EVENTS);
+  return [30, 100, 300].map((events) => {
+    console.error(`${world}, ${events} events`);
+    const measured = measureCoverage(world, truth, events, TRIALS);
+    for (const miss of events === 300 ? missedBounds(measured) : []) {
+      console.error(`Missed with ${world}: ${miss}`);
+      process.exitCode = 1;
+    }
+    return [world, events, ...Object.values(measured).map(formatPercent)];
+  });
+});
+const title = `Coverage of 95% intervals in ${TRIALS} trials`;
+console.log(formatTable({ title, columns: HEADERS.map((header) => ({ header })), rows }, 'markdown'));

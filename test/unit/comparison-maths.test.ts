@@ -1,0 +1,111 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { estimateMean, quantile, resampler } from '../../shared/scoring/bootstrap.ts';
+import { combine } from '../../shared/scoring/combine.ts';
+import { estimateReturn, restsOnLongShots } from '../../shared/scoring/long-shots.ts';
+import { applyPlatt, fitMarketWeight, fitPlatt } from '../../shared/scoring/recalibrate.ts';
+import { eventsNeeded, holm, testMean, twoSidedT } from '../../shared/scoring/significance.ts';
+import { findTruth, measureCoverage, missedBounds } from '../bench/coverage-trials.ts';
+
+const apart = (values: number[]) => values.map((value, index) => ({ cluster: String(index).padStart(3, '0'), value }));
+const probability = fc.double({ min: 0, max: 1, noNaN: true });
+
+test.each([
+  [1, 1, 0.5],
+  [2.5, 2, 0.12961172022151082],
+  [0.3, 5, 0.7762490422632745],
+  [-2.1, 29, 0.044541958036290415],
+  [3.4, 30, 0.0019235962342963422],
+  [1.96, 5000, 0.050051252291819504],
+])("Student's t of %d on %d degrees of freedom has SciPy's p-value", (t, freedom, expected) => {
+  expect(twoSidedT(t, freedom)).toBeCloseTo(expected, 11);
+});
+
+test("the paired test is SciPy's one-sample t-test, and copies within a cluster add no evidence", () => {
+  const gaps = apart([0.02, -0.01, 0.05, 0.03, -0.04, 0.06, 0.01, 0]);
+  for (const values of [gaps, [...gaps, ...gaps]]) {
+    expect(testMean(values)!.pValue).toBeCloseTo(0.23319154768600148, 12);
+    expect(testMean(values)!.standardError).toBeCloseTo(0.0114953406710222, 12);
+  }
+  expect(testMean(apart([0, 0, 0]))!.pValue).toBe(1);
+});
+
+test("Holm's correction steps down, and never lets a larger p-value pass a smaller", () => {
+  expect(holm([0.01, 0.04, 0.03, 0.9])).toEqual([0.04, 0.09, 0.09, 0.9]);
+  expect(holm([0.6, 0.7])).toEqual([1, 1]);
+});
+
+test('half the gap takes four times the events, and no gap gives no number', () => {
+  expect([0.01, -0.005, 0].map((gap) => eventsNeeded(gap, 0.01, 100))).toEqual([790, 3200, null]);
+});
+
+test("Platt's line is scikit-learn's", () => {
+  const outcomes = [0, 0, 1, 0, 0, 1, 1, 0, 1, 1];
+  const weights = [1, 0.5, 0.5, 1, 1, 0.25, 0.75, 1, 1, 1];
+  const { slope, intercept } = fitPlatt(
+    [0.05, 0.1, 0.2, 0.35, 0.5, 0.6, 0.75, 0.9, 0.95, 0.99].map((said, index) => ({
+      probability: said,
+      price: 0.5,
+      outcome: outcomes[index]!,
+      weight: weights[index]!,
+    })),
+  );
+  expect(slope).toBeCloseTo(0.36658861, 5);
+  expect(intercept).toBeCloseTo(-0.50068125, 5);
+});
+
+test('every ensemble and fit gives a probability, whatever it is fed and in whatever order', () => {
+  const lesson = fc.record({ probability, price: probability, outcome: fc.constantFrom(0, 1), weight: fc.constant(1) });
+  fc.assert(
+    fc.property(fc.array(lesson, { minLength: 1 }), probability, (lessons, said) => {
+      const all = lessons.map((one) => one.probability);
+      const results = [applyPlatt(fitPlatt(lessons), said), fitMarketWeight(lessons)];
+      for (const method of ['mean', 'median', 'log-odds'] as const) {
+        expect(combine(method, all.toReversed())).toBeCloseTo(combine(method, all), 12);
+        results.push(combine(method, all));
+      }
+      expect(results.every((result) => result >= 0 && result <= 1)).toBe(true);
+    }),
+  );
+});
+
+test("a return's interval is the bootstrap-t of whole clusters, worked out here the long way", () => {
+  const clusters = Array.from({ length: 40 }, (_, index) => [(index % 7) / 3, ...(index % 9 === 0 ? [index] : [])]);
+  const resample = resampler(1);
+  const picks = clusters.map((_, one) => resample(Float64Array.from(clusters, (__, other) => Number(one === other))));
+  const summarise = (drawn: number[][]) => {
+    const mean = drawn.flat().reduce((sum, value) => sum + value) / drawn.flat().length;
+    const squares = drawn.map((own) => own.reduce((sum, value) => sum + value - mean, 0) ** 2);
+    return { mean, error: Math.sqrt(squares.reduce((sum, square) => sum + square)) / drawn.flat().length };
+  };
+  const whole = summarise(clusters);
+  const distances = picks[0]!.map((_, draw) => {
+    const { mean, error } = summarise(clusters.flatMap((own, index) => Array(picks[index]![draw]).fill(own)));
+    return (mean - whole.mean) / error;
+  });
+  const values = clusters.flatMap((own, index) => own.map((value) => ({ cluster: `${index + 10}`, value })));
+  const [low, high] = estimateReturn(values, resample)!.interval!;
+  expect(low).toBeCloseTo(whole.mean - quantile(distances, 0.975) * whole.error, 9);
+  expect(high).toBeCloseTo(whole.mean - quantile(distances, 0.025) * whole.error, 9);
+});
+
+test('a return with one winner, or none, still has a finite interval', () => {
+  for (const best of [0, 50]) {
+    const values = apart([best, ...Array(39).fill(0)]);
+    const [low, high] = estimateReturn(values, resampler(1))!.interval!;
+    expect(low).toBe(0);
+    expect(high).toBe(estimateMean(values, resampler(1))!.interval![1]);
+  }
+});
+
+test('one long shot dominates a short record, and not a long one', () => {
+  expect([50, 1000].map((events) => restsOnLongShots([30, ...Array(events).fill(1)]))).toEqual([true, false]);
+  expect(restsOnLongShots([2, 0, 0])).toBe(false);
+});
+
+test('at 300 simulated events, intervals cover the truth as often as promised, give or take a short run', () => {
+  const TRIALS = 1000;
+  const twoErrors = 2 * Math.sqrt((0.95 * 0.05) / TRIALS);
+  const measured = measureCoverage('moderate', findTruth('moderate', 30_000), 300, TRIALS);
+  expect(missedBounds(measured, twoErrors)).toEqual([]);
+});
