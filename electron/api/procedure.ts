@@ -17,7 +17,7 @@ export interface Host {
 }
 
 /** oRPC would hide every message behind "Internal server error". */
-function toApiError(thrown: unknown): unknown {
+export function toApiError(thrown: unknown): unknown {
   const error = explainFault(thrown, 'the workspace');
   if (error instanceof UserError) return new ORPCError('UNPROCESSABLE_CONTENT', { message: error.message });
   if (error instanceof ORPCError && error.cause instanceof ValidationError) {

@@ -8,6 +8,8 @@ import { challenges } from './handlers/challenges.ts';
 import { imports } from './handlers/imports.ts';
 import { compare } from './handlers/compare.ts';
 import { derived } from './handlers/derived.ts';
+import { backup } from './handlers/backup.ts';
+import { forecastSets } from './handlers/forecast-sets.ts';
 import { datasets } from './handlers/datasets.ts';
 import { events } from './handlers/events.ts';
 import { scores } from './handlers/scores.ts';
@@ -36,6 +38,8 @@ export const router = {
   agents,
   events,
   datasets,
+  backup,
+  forecastSets,
   scores,
   analysis,
   compare,

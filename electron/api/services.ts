@@ -1,7 +1,9 @@
 import { serveArenas } from '../arena/service.ts';
+import { serveChallenges } from '../challenges/service.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { serveRuns } from '../forecasting/runs/service.ts';
 import { JOB_KINDS } from './job-kinds.ts';
+import { serveAgents } from './agents/service.ts';
 
 export interface Notice {
   title: string;
@@ -20,4 +22,9 @@ export interface ServiceContext {
 export type Service = (deps: Dependencies, context: ServiceContext) => Promise<void>;
 
 /** What runs in the background for as long as the window or `serve` has a workspace open. */
-export const SERVICES: Service[] = [serveArenas, (deps, context) => serveRuns(deps, { ...context, kinds: JOB_KINDS })];
+export const SERVICES: Service[] = [
+  serveArenas,
+  serveChallenges,
+  serveAgents,
+  (deps, context) => serveRuns(deps, { ...context, kinds: JOB_KINDS }),
+];

@@ -13,13 +13,16 @@ export function print(text: string): void {
   process.stdout.write(`${plain(text)}\n`);
 }
 
-export function printJson(value: unknown): void {
+export function jsonText(value: unknown, indent?: number): string {
   // JSON escapes the C0 controls by itself, but not the C1 ones, which terminals also obey.
-  const json = JSON.stringify(value, null, 2).replace(
+  return JSON.stringify(value, null, indent).replace(
     /[\u007F-\u009F]/g,
     (code) => `\\u00${code.charCodeAt(0).toString(16)}`,
   );
-  process.stdout.write(`${json}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${jsonText(value, 2)}\n`);
 }
 
 /** Warnings and notes go to stderr, so that stdout holds results alone. */

@@ -21,8 +21,13 @@ async function serve({ port = 0 }: { port?: number }, command: Command): Promise
   try {
     const server = await serveHttp(session, port);
     // On one line, so that a program can read it while the server runs.
-    print(json ? JSON.stringify({ url: server.url, token: server.token }) : `Reckoner is at ${server.url}`);
-    warn('Anyone with that address can use this workspace. Press Ctrl-C to stop.');
+    print(
+      json
+        ? JSON.stringify({ url: server.url, token: server.token, agentUrl: server.agentUrl })
+        : `Reckoner is at ${server.url}`,
+    );
+    warn(`Agents connect to ${server.agentUrl}, each with its own token.`);
+    warn('Anyone with the first address can use this workspace. Press Ctrl-C to stop.');
     await stopped;
     await server.close();
   } finally {

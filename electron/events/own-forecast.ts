@@ -2,15 +2,21 @@ import type { OwnForecast, SavedForecast } from '../../shared/contract/events.ts
 import { required, UserError } from '../../shared/errors.ts';
 import type { Stamp, Standing } from '../../shared/model/common.ts';
 import type { Entry } from '../../shared/model/entry.ts';
-import type { Market } from '../../shared/model/question.ts';
+import type { Forecast } from '../../shared/model/forecast.ts';
+import type { EventTerms, Market } from '../../shared/model/question.ts';
 import { ruleChanged } from '../../shared/model/rule-change.ts';
+import { ruleGap } from '../../shared/model/rule-gap.ts';
+import { toMillis } from '../../shared/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { idAt, readEntry, readVersion } from '../ledger/entries.ts';
+import { intentHash, isWithinRetryWindow } from '../ledger/intent.ts';
 import type { Transaction } from '../ledger/ledger.ts';
+import { citedSources, sourceSet, wordingOf } from '../ledger/queries/claims.ts';
 import { type EventRow, getEvent } from '../ledger/queries/events.ts';
 import { roundsOf } from '../ledger/queries/rounds.ts';
 import { wasSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
+import { isOpenAt } from '../ledger/standing.ts';
 import { freshenRound } from '../markets/refresh.ts';
 
 function ensurePerson(tx: Transaction, name: string, written: Stamp): string {
@@ -54,6 +60,25 @@ function citationsIn(db: Reader, rationale: string, context: string | undefined)
   return [...numbers].filter((number) => number >= 1 && number <= sources);
 }
 
+type Stated = Pick<Forecast, 'round' | 'context' | 'cites' | 'probabilities'>;
+
+function answeredIn(terms: EventTerms, { probabilities }: Stated): Market[] {
+  return terms.markets.filter((_, index) => probabilities[index] !== null);
+}
+
+function intentsOf(db: Reader, terms: EventTerms, stated: Stated): Set<string> {
+  const sources = sourceSet(citedSources(db, stated));
+  const wordings = answeredIn(terms, stated).map((market) => wordingOf(terms, market));
+  return new Set(wordings.map(({ text, criteria }) => intentHash(text, criteria, sources)));
+}
+
+/** No second forecast gets in without a reason. This tells a silent retry from a revision that lacks one. */
+function isRetry(db: Reader, terms: EventTerms, earlier: Forecast, stated: Stated, now: number): boolean {
+  const writtenAt = toMillis(earlier.written?.at);
+  if (earlier.round !== stated.round || writtenAt === null || !isWithinRetryWindow(db, writtenAt, now)) return false;
+  return !intentsOf(db, terms, earlier).isDisjointFrom(intentsOf(db, terms, stated));
+}
+
 function record(tx: Transaction, input: OwnForecast, written: Stamp): string {
   const event = getEvent(tx, input.event);
   const forecaster = ensurePerson(tx, input.name, written);
@@ -65,19 +90,24 @@ function record(tx: Transaction, input: OwnForecast, written: Stamp): string {
   if (ruleChanged(readVersion(tx, input.version).body, terms)) {
     throw new UserError('The rule changed while you were writing. Read the difference, then save again.');
   }
-  const previous = earlier.at(-1);
-  if (previous && !input.reason)
-    throw new UserError(`${input.name} has forecast this event before. Give a reason for the revision.`);
   const { round, context } = roundFor(tx, event, written);
   const cites = citationsIn(tx, input.rationale ?? '', context);
+  const probabilities = inMarketOrder(input.probabilities, terms.markets);
+  const stated = { round, context, probabilities, cites: cites.length > 0 ? cites : undefined };
+  const now = toMillis(written.at);
+  const gap = isOpenAt(event, now) && ruleGap(terms, answeredIn(terms, stated));
+  if (gap)
+    throw new UserError(`"${event.title}" has no ${gap}, so a claim on it could not be settled. State its rule.`);
+  const previous = earlier.at(-1);
+  if (previous && !input.reason) {
+    const duplicate = isRetry(tx, terms, previous.body, stated, now) ? ', and this would be a duplicate' : '';
+    throw new UserError(`${input.name} has forecast this event before${duplicate}. Give a reason for the revision.`);
+  }
   return tx.append('forecast', {
     forecaster,
-    round,
-    context,
-    probabilities: inMarketOrder(input.probabilities, terms.markets),
+    ...stated,
     blind: event.settledAt === null && !wasSeen(tx, event.key) ? true : undefined,
     rationale: input.rationale ? tx.putBlob(input.rationale, 'private') : undefined,
-    cites: cites.length > 0 ? cites : undefined,
     baseRate: input.baseRate,
     assumptions: input.assumptions?.length ? input.assumptions : undefined,
     revises: previous && input.reason ? { id: previous.id, reason: input.reason } : undefined,

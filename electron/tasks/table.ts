@@ -13,6 +13,8 @@ import { countClaims, listClaims } from '../claims/list.ts';
 import { compareAll, comparePair } from '../analysis/compare.ts';
 import { fillDemo } from '../demo/fill.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { backUp } from '../workspace/backup.ts';
+import { buildForecastSet, listForecastSets } from '../imports/forecast-sets.ts';
 import { previewImport, runImport } from '../imports/import-file.ts';
 import { scoreCalibration } from '../evaluation/calibration.ts';
 import { scoreLeaderboard } from '../evaluation/leaderboard.ts';
@@ -44,6 +46,9 @@ const table = {
   compareAll,
   studyResults: readResults,
   studyAnswers: listAnswers,
+  backUp,
+  listForecastSets,
+  buildForecastSet,
   previewImport,
   import: runImport,
 };

@@ -7,6 +7,8 @@ export type Route =
   | { screen: 'markets'; tab?: string }
   | { screen: 'arenas'; arena?: string }
   | { screen: 'compare'; pair?: [string, string] }
+  | { screen: 'claims'; tab?: string }
+  | { screen: 'studies'; study?: string }
   | { screen: 'runs'; run?: number }
   | { screen: 'settings'; tab?: string };
 

@@ -6,6 +6,8 @@ import { claims } from './claims.ts';
 import { compare } from './compare.ts';
 import { derived } from './derived.ts';
 import { challenges } from './challenges.ts';
+import { backup } from './backup.ts';
+import { forecastSets } from './forecast-sets.ts';
 import { datasets } from './datasets.ts';
 import { events } from './events.ts';
 import { forecasters } from './forecasters.ts';
@@ -26,6 +28,8 @@ export const contract = {
   workspace,
   events,
   datasets,
+  backup,
+  forecastSets,
   scores,
   analysis,
   compare,

@@ -1,12 +1,18 @@
 import { z } from 'zod';
 import { entryId, label, probability, stamp } from './common.ts';
 
+export const side = z.enum(['yes', 'no']);
+export type Side = z.infer<typeof side>;
+
 /** A paper stake on one market of a forecast, taken at the time of its stamp. */
 export const position = z.strictObject({
   forecast: entryId,
   market: label,
-  side: z.enum(['yes', 'no']),
+  side,
   stakeUsd: z.number().positive(),
-  price: probability.describe('Paid per contract of that side'),
+  round: entryId.describe("The quotes that it was priced from, which may be later than the forecast's"),
+  price: probability.positive().describe('Paid per contract of that side: its ask'),
+  mid: probability.describe('Halfway between the bid and the ask of that side'),
   written: stamp,
 });
+export type Position = z.infer<typeof position>;

@@ -17,12 +17,14 @@ interface EventSpec extends Partial<EventTerms> {
   closed?: string[];
 }
 
+const RULE = { criteria: 'The winner at full time.', resolutionSource: 'The league' };
+
 /** A made-up event with one round and its context. It is open unless given a close. */
 export function addEvent(ledger: Ledger, id: string, spec: EventSpec = {}) {
   const { labels = ['Reds', 'Blues'], sources = ['The Reds won their last five.'], takenAt, closed, ...terms } = spec;
   const markets = labels.map((label, index) => ({ id: `m${index}`, label }));
   return ledger.write((tx) => {
-    const body = { event: `league:${id}`, title: `Who wins match ${id}?`, markets, ...terms };
+    const body = { event: `league:${id}`, title: `Who wins match ${id}?`, markets, ...RULE, ...terms };
     const question = tx.append('question', body).id;
     const quotes = body.markets.map((market) => ({ market: market.id, yesAsk: 0.37, noAsk: 0.66 }));
     const round = tx.append('round', { question, takenAt: takenAt ?? '2026-02-20T09:00:00.000Z', quotes, closed }).id;

@@ -1,5 +1,6 @@
 import { required } from '../../../shared/errors.ts';
 import type { Standing } from '../../../shared/model/common.ts';
+import { ruleGap } from '../../../shared/model/rule-gap.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
 import { getRound, type RoundRow } from '../../ledger/queries/rounds.ts';
@@ -26,9 +27,15 @@ export function standingNow(event: EventRow, round: RoundRow, now: number): Stan
 export function reasonToSkip(db: Reader, event: EventRow, round: RoundRow, now: number): string | null {
   if (standingNow(event, round, now) === 'late') return 'The round was taken after the close';
   const closed = closedMarkets(db, round.seq);
-  if (closed.size === 0) return null;
-  const { markets } = readVersion(db, readEntry(db, round.entry, 'round').body.question).body;
-  return markets.every(({ id }) => closed.has(id)) ? 'Every market had closed' : null;
+  const isLive = standingNow(event, round, now) === 'live';
+  if (closed.size === 0 && !isLive) return null;
+  const terms = readVersion(db, readEntry(db, round.entry, 'round').body.question).body;
+  const open = terms.markets.filter(({ id }) => !closed.has(id));
+  if (open.length === 0) return 'Every market had closed';
+  const gap = isLive && ruleGap(terms, open);
+  return gap
+    ? `The event has no ${gap}. State its rule first, under Your forecast or with "reckoner claims rule"`
+    : null;
 }
 
 /** With a standing, only an answer of that standing counts: a named event may be backtested after a live answer. */

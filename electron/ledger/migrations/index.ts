@@ -5,6 +5,7 @@ import { challenges } from './001-challenges.ts';
 import { derivations } from './001-derivations.ts';
 import { ledger } from './001-ledger.ts';
 import { markets } from './001-markets.ts';
+import { merging } from './001-merging.ts';
 import { projections } from './001-projections.ts';
 import { runs } from './001-runs.ts';
 import { studies } from './001-studies.ts';
@@ -12,5 +13,5 @@ import { workState } from './001-work-state.ts';
 
 /** The migration at index n takes format n to format n + 1. A released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
-  [ledger, projections, workState, derivations, markets, runs, studies, arenas, challenges, claims, agents].join('\n'),
+  [ledger, projections, merging, workState, derivations, markets, runs, studies, arenas, challenges, claims, agents].join('\n'),
 ];

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { EventDetail, ForecastView } from '../../../shared/contract/events.ts';
+import { ruleGap } from '../../../shared/model/rule-gap.ts';
 import { readTypedPercent, spellPercent } from '../../../shared/typed-numbers.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
@@ -9,6 +10,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
+import { RuleDialog } from '../claims/RuleDialog.tsx';
 import { ProbabilityInputs, statedIn, type Typed } from './ProbabilityInputs.tsx';
 import { Revision } from './Rule.tsx';
 
@@ -42,7 +44,12 @@ function initialForm(event: EventDetail, name: string): Form {
   };
 }
 
-export function OwnForecastDialog({ event, onClose }: { event: EventDetail; onClose: () => void }): ReactElement {
+interface Props {
+  event: EventDetail;
+  onClose: () => void;
+}
+
+function ForecastForm({ event, onClose }: Props): ReactElement {
   const [form, setForm] = useState(() => initialForm(event, usePreferences.getState().ownName));
   // One nonce for the life of the form, so that a double click saves one forecast.
   const [nonce] = useState(() => crypto.randomUUID().replaceAll('-', ''));
@@ -131,5 +138,16 @@ export function OwnForecastDialog({ event, onClose }: { event: EventDetail; onCl
       <TextArea label="Assumptions" rows={2} placeholder="One to a line" {...field('assumptions')} />
       <TextField label="Forecast as" required maxLength={80} {...field('name')} />
     </Dialog>
+  );
+}
+
+/** Where only some markets lack criteria the form opens, and an answer to one of those is refused on saving. */
+export function OwnForecastDialog({ event, onClose }: Props): ReactElement {
+  const isBarred = event.status === 'open' && event.markets.every((market) => ruleGap(event, [market]));
+  const gap = isBarred && ruleGap(event, event.markets);
+  return gap ? (
+    <RuleDialog event={event} gap={gap} onClose={onClose} />
+  ) : (
+    <ForecastForm event={event} onClose={onClose} />
   );
 }

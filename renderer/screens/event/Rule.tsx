@@ -35,7 +35,7 @@ function Difference({ change: { part, before, after } }: { change: Change }): Re
   );
 }
 
-export function Revision({ revision }: { revision: RevisionView }): ReactElement {
+export function Revision({ revision }: { revision: Pick<RevisionView, 'changes'> }): ReactElement {
   return (
     <Facts
       items={revision.changes.map((change, index) => [

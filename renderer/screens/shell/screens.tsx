@@ -1,10 +1,13 @@
 import {
   CalendarClock,
-  ChartLine, ChartScatter,
+  ChartLine,
+  ChartScatter,
+  FlaskConical,
   Globe,
   ListChecks,
   type LucideIcon,
   Rows3,
+  ScrollText,
   Scale,
   Settings,
   Trophy,
@@ -15,12 +18,14 @@ import { AnalysisScreen } from '../analysis/AnalysisScreen.tsx';
 import { ArenasScreen } from '../arenas/ArenasScreen.tsx';
 import { CalibrationScreen } from '../calibration/CalibrationScreen.tsx';
 import { CompareScreen } from '../compare/CompareScreen.tsx';
+import { ClaimsScreen } from '../claims/ClaimsScreen.tsx';
 import { EventScreen } from '../event/EventScreen.tsx';
 import { EventsScreen } from '../events/EventsScreen.tsx';
 import { LeaderboardScreen } from '../leaderboard/LeaderboardScreen.tsx';
 import { MarketsScreen } from '../markets/MarketsScreen.tsx';
 import { RunsScreen } from '../runs/RunsScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
+import { StudiesScreen } from '../studies/StudiesScreen.tsx';
 
 export interface Place {
   route: Route;
@@ -39,6 +44,8 @@ export const PLACES: Place[] = [
   { route: { screen: 'compare' }, title: 'Compare', icon: Scale, group: 'Evaluate' },
   { route: { screen: 'calibration' }, title: 'Calibration', icon: ChartScatter, group: 'Evaluate' },
   { route: { screen: 'analysis' }, title: 'Analysis', icon: ChartLine, group: 'Evaluate' },
+  { route: { screen: 'claims' }, title: 'Claims', icon: ScrollText, group: 'Evaluate' },
+  { route: { screen: 'studies' }, title: 'Studies', icon: FlaskConical, group: 'Evaluate' },
   { route: { screen: 'settings' }, title: 'Settings', icon: Settings, group: 'Workspace' },
 ];
 
@@ -52,6 +59,8 @@ export function Screen({ route }: { route: Route }): ReactElement {
       return <MarketsScreen tab={route.tab} />;
     case 'arenas':
       return <ArenasScreen arena={route.arena} />;
+    case 'studies':
+      return <StudiesScreen chosen={route.study} />;
     case 'runs':
       return <RunsScreen chosen={route.run} />;
     case 'leaderboard':
@@ -62,6 +71,8 @@ export function Screen({ route }: { route: Route }): ReactElement {
       return <AnalysisScreen tab={route.tab} />;
     case 'calibration':
       return <CalibrationScreen />;
+    case 'claims':
+      return <ClaimsScreen tab={route.tab} />;
     case 'settings':
       return <SettingsScreen tab={route.tab} />;
   }

@@ -1,0 +1,70 @@
+import { AGENT_PREFIX } from '../../../shared/contract/agent-api.ts';
+import { type AgentAccess, type AgentSwitch, agentSwitch } from '../../../shared/contract/agents.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { LOOPBACK } from '../loopback.ts';
+
+export const AGENT_SWITCH: Setting<AgentSwitch> = {
+  name: 'agentSwitch',
+  schema: agentSwitch,
+  initial: { on: false, port: 7325 },
+};
+
+interface ListenerRow {
+  pid: number;
+  port: number;
+  problem: string | null;
+}
+
+export function agentAddress(port: number): string {
+  return `http://${LOOPBACK}:${port}${AGENT_PREFIX}`;
+}
+
+function isRunning({ pid }: ListenerRow): boolean {
+  try {
+    // Signal 0 sends nothing: it only asks whether the process exists.
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+function listeners(db: Reader): ListenerRow[] {
+  return db.all<ListenerRow>('SELECT pid, port, problem FROM agent_listeners ORDER BY port');
+}
+
+export function isServedOn(db: Reader, port: number): boolean {
+  return listeners(db).some((row) => row.port === port && row.problem === null && isRunning(row));
+}
+
+/** Tells every window and command line on this workspace that this process listens on a port, or why it cannot. */
+export async function announce(ledger: Ledger, port: number, problem: string | null = null): Promise<void> {
+  await ledger.write((tx) => {
+    for (const { pid } of listeners(tx).filter((row) => !isRunning(row))) {
+      tx.run('DELETE FROM agent_listeners WHERE pid = ?', pid);
+    }
+    tx.run('INSERT OR REPLACE INTO agent_listeners VALUES (?, ?, ?)', process.pid, port, problem);
+  });
+}
+
+export async function withdraw(ledger: Ledger, port: number): Promise<void> {
+  await ledger.write((tx) => tx.run('DELETE FROM agent_listeners WHERE pid = ? AND port = ?', process.pid, port));
+}
+
+export function readAccess(db: Reader): AgentAccess {
+  const { on, port } = readSetting(db, AGENT_SWITCH);
+  const running = listeners(db).filter(isRunning);
+  const failure = on && !isServedOn(db, port) ? running.find((row) => row.port === port) : undefined;
+  const addresses = running.filter(({ problem }) => problem === null).map((row) => agentAddress(row.port));
+  return { on, port, addresses, problem: failure?.problem ?? null };
+}
+
+export function setAccess(ledger: Ledger, change: Partial<AgentSwitch>): Promise<AgentSwitch> {
+  return ledger.write((tx) => {
+    const before = readSetting(tx, AGENT_SWITCH);
+    const after = { on: change.on ?? before.on, port: change.port ?? before.port };
+    writeSetting(tx, AGENT_SWITCH, after);
+    return after;
+  });
+}

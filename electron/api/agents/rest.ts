@@ -1,0 +1,58 @@
+import type { IncomingMessage } from 'node:http';
+import { OpenAPIHandler } from '@orpc/openapi/node';
+import { ORPCError, onError } from '@orpc/server';
+import { BodyLimitPlugin } from '@orpc/server/node';
+import { experimental_ZodSmartCoercionPlugin as CoercionPlugin } from '@orpc/zod/zod4';
+import { AGENT_PREFIX } from '../../../shared/contract/agent-api.ts';
+import { LIMITS } from '../../../shared/limits.ts';
+import { type Answer, refuse, reply } from '../loopback.ts';
+import type { Host } from '../procedure.ts';
+import { agentGate, TOO_LARGE } from './gate.ts';
+import { openApiDocument } from './openapi.ts';
+import { agentRouter, sharedTrackRecords } from './router.ts';
+
+const DOCUMENT = `${AGENT_PREFIX}/openapi.json`;
+const ADVICE: Record<number, [string, string]> = { 401: ['www-authenticate', 'Bearer'], 429: ['retry-after', '1'] };
+
+function tokenOf({ headers }: IncomingMessage): string {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+}
+
+/** A body that states no length is only found too large as it is read. */
+function nameTheLimit(error: unknown): void {
+  if (error instanceof ORPCError && error.code === 'PAYLOAD_TOO_LARGE') error.message = TOO_LARGE;
+}
+
+/** The agent API as REST. It knows nothing of the owner's router, so no token can lead there from here. */
+export function answerAgents(host: Pick<Host, 'current' | 'runTask'>): Answer {
+  const admit = agentGate();
+  const trackRecords = sharedTrackRecords(host.runTask);
+  // Only a query is coerced from text. In a body, a probability must be a number.
+  const reads = new OpenAPIHandler(agentRouter, { plugins: [new CoercionPlugin()] });
+  const writes = new OpenAPIHandler(agentRouter, {
+    plugins: [new BodyLimitPlugin({ maxBodySize: LIMITS.requestBytes })],
+    interceptors: [onError(nameTheLimit)],
+  });
+  let document: Promise<object> | undefined;
+
+  return async (request, response, { pathname }) => {
+    const { method, headers } = request;
+    if (method === 'GET' && pathname === DOCUMENT) return reply(response, 200, await (document ??= openApiDocument()));
+    const [deps, token] = [host.current(), tokenOf(request)];
+    try {
+      admit(deps, token, Number(headers['content-length'] ?? 0));
+    } catch (error) {
+      if (!(error instanceof ORPCError)) throw error;
+      const advice = ADVICE[error.status];
+      if (advice) response.setHeader(...advice);
+      return refuse(response, error.status, String(error.code), error.message);
+    }
+    if (method === 'POST' && !headers['content-type']?.startsWith('application/json')) {
+      return refuse(response, 415, 'UNSUPPORTED_MEDIA_TYPE', 'Send JSON, with "Content-Type: application/json".');
+    }
+    const context = { deps, token, trackRecords, headerKey: request.headersDistinct['idempotency-key']?.join() };
+    const handler = method === 'GET' ? reads : writes;
+    const { matched } = await handler.handle(request, response, { prefix: AGENT_PREFIX, context });
+    if (!matched) refuse(response, 404, 'NOT_FOUND', `No such route. They are listed at ${DOCUMENT}.`);
+  };
+}

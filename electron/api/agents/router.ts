@@ -1,0 +1,85 @@
+import { implement, ORPCError } from '@orpc/server';
+import { agentApi } from '../../../shared/contract/agent-api.ts';
+import { submissionInput, type TrackRecords } from '../../../shared/contract/challenges.ts';
+import { UserError } from '../../../shared/errors.ts';
+import { toInstant } from '../../../shared/time.ts';
+import { listChallenges, readChallenge, readEvidence } from '../../challenges/read.ts';
+import { ChallengeError } from '../../challenges/store.ts';
+import { submit } from '../../challenges/submit.ts';
+import type { Dependencies } from '../../dependencies.ts';
+import { readHead } from '../../ledger/entries.ts';
+import { type Host, toApiError } from '../procedure.ts';
+import { authenticate } from './gate.ts';
+import { GENERAL_RULES } from './rules.ts';
+
+export interface AgentContext {
+  deps: Dependencies;
+  token: string;
+  trackRecords(deps: Dependencies): Promise<TrackRecords>;
+  /** The Idempotency-Key header. */
+  headerKey?: string;
+}
+
+const REFUSALS = {
+  unknown: ['NOT_FOUND', 404],
+  duplicate: ['DUPLICATE', 409],
+  conflict: ['CONFLICT', 409],
+  cancelled: ['CANCELLED', 410],
+} as const;
+
+function toAgentError(error: unknown): unknown {
+  if (!(error instanceof ChallengeError)) return toApiError(error);
+  const [code, status] = REFUSALS[error.code];
+  return new ORPCError(code, { status, message: error.message });
+}
+
+/** Works the records out one request at a time, and again only once the ledger has grown. */
+export function sharedTrackRecords(runTask: Host['runTask']): AgentContext['trackRecords'] {
+  let queue: Promise<{ state: string; records: TrackRecords } | undefined> = Promise.resolve(undefined);
+  return async (deps) => {
+    const next = queue.then(async (last) => {
+      const state = JSON.stringify(readHead(deps.ledger.db));
+      return last?.state === state ? last : { state, records: await runTask(deps, 'trackRecords', null) };
+    });
+    queue = next.catch(() => undefined);
+    return (await next).records;
+  };
+}
+
+function keyOf(inBody: string | undefined, inHeader: string | undefined): string | undefined {
+  const { data: key, success } = submissionInput.shape.idempotencyKey.safeParse(inHeader ?? inBody);
+  if (!success) throw new UserError('An Idempotency-Key has from 1 to 200 characters.');
+  if ((inBody ?? key) !== key) throw new UserError('The header and the body give different idempotency keys.');
+  return key;
+}
+
+/** The token is checked again once the body is in, so that a request held open does not outlast a revocation. */
+const api = implement(agentApi, { initialInputValidationIndex: 1, initialOutputValidationIndex: 1 })
+  .$context<AgentContext>()
+  .use(async ({ context: { deps, token }, next }) => {
+    try {
+      return await next({ context: { agent: authenticate(deps, token), ledger: deps.ledger } });
+    } catch (error) {
+      throw toAgentError(error);
+    }
+  });
+
+export const agentRouter = {
+  whoami: api.whoami.handler(({ context: { agent, ledger } }) => ({ ...agent, now: toInstant(ledger.now()) })),
+  get_rules: api.get_rules.handler(() => ({ rules: GENERAL_RULES })),
+  list_challenges: api.list_challenges.handler(({ context: { ledger }, input: { status, ...query } }) =>
+    listChallenges(ledger, { ...query, statuses: status && [status] }),
+  ),
+  get_challenge: api.get_challenge.handler(({ context: { agent, ledger }, input }) =>
+    readChallenge(ledger, input.id, { role: 'entrant', forecaster: agent.id }),
+  ),
+  get_evidence: api.get_evidence.handler(({ context, input }) => ({
+    evidence: readEvidence(context.ledger, input.id),
+  })),
+  submit_forecast: api.submit_forecast.handler(async ({ context: { agent, ledger, headerKey }, input }) => {
+    const written = ledger.stamp();
+    const idempotencyKey = keyOf(input.idempotencyKey, headerKey);
+    return (await submit(ledger, agent.id, { ...input, idempotencyKey }, written)).receipt;
+  }),
+  get_track_records: api.get_track_records.handler(({ context }) => context.trackRecords(context.deps)),
+};

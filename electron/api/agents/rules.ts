@@ -1,0 +1,24 @@
+import { NOT_ADVICE, POINTS_CAVEAT, type RuleInWords } from '../../../shared/contract/challenges.ts';
+import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
+
+const RULES = {
+  Publishing: "A challenge's whole rule is frozen when it is published. It can be cancelled, and never amended.",
+  Deadline:
+    'A submission is stamped by our clock once all of it has arrived. Your last one stamped before the deadline counts. One stamped at or after it is kept and never scored.',
+  Retries:
+    'The same idempotency key replays the first reply, and conflicts if the body differs. Without one, a second submission on the same sources within the retry window (10 minutes by default) is refused unless it gives a reason.',
+  Secrecy:
+    'Until a challenge has settled you can read only your own submissions. A consensus appears after the deadline, with three entrants or more.',
+  Settlement:
+    "The value is read from the rule's source, never from an unfinished bar, and compared in decimal arithmetic. The raw response is kept as evidence. Missing data is retried, then the fallbacks are tried, then the challenge is cancelled unscored. A challenge with a manual source is settled by a person, and says so.",
+  Direction: `With confidence c: 50 + 50c points if right and 50 − 50c if wrong. For Brier, each other direction gets (1 − c)/2. Of three probabilities the largest is the call. ${POINTS_CAVEAT}`,
+  Number:
+    'CRPS = s·[z(2Φ(z) − 1) + 2φ(z) − 1/√π] with z = (value − mean)/s, or the empirical CRPS of samples. Points are 100 × 2^(−CRPS/scale).',
+  'Yes/no and category':
+    'Brier: the mean of (p − o)² over the outcomes. Ordered categories also get the ranked probability score.',
+  Record: `Means over settled challenges, for each shape. Accuracy is correct over settled. Ranks are on points, CRPS/scale or Brier, and need ${MIN_EVENTS} settled challenges.`,
+  Notice: NOT_ADVICE,
+};
+
+/** What holds for every challenge. Each one's own rule is served with it. */
+export const GENERAL_RULES: RuleInWords = Object.entries(RULES).map(([term, text]) => ({ term, text }));

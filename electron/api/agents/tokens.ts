@@ -1,0 +1,64 @@
+import { hash, randomBytes } from 'node:crypto';
+import type { Agent, IssuedToken } from '../../../shared/contract/agents.ts';
+import { UserError } from '../../../shared/errors.ts';
+import { toInstant } from '../../../shared/time.ts';
+import { ensureEntrant } from '../../challenges/submit.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Reader } from '../../ledger/sql.ts';
+
+export type Caller = Pick<Agent, 'id' | 'name'>;
+
+/** A token holds 256 random bits, so a fast hash is enough to keep it from being recovered. */
+function hashOf(token: string): string {
+  return hash('sha256', token, 'hex');
+}
+
+function newToken(): string {
+  return `rka_${randomBytes(32).toString('base64url')}`;
+}
+
+export function findCaller(db: Reader, token: string): Caller | undefined {
+  return db.get<Caller>('SELECT forecaster AS id, name FROM agents WHERE token_hash = ?', hashOf(token));
+}
+
+export function listAgents(db: Reader): Agent[] {
+  const sql = `SELECT id, name, issued_at AS issued, revoked_at AS revoked, count(s.seq) AS submissions, max(made_at) AS last
+    FROM agents a JOIN entries e ON e.id = a.forecaster LEFT JOIN submissions s ON s.forecaster = e.seq
+    GROUP BY e.seq ORDER BY e.seq`;
+  return db
+    .all<Caller & { issued: number; revoked: number | null; submissions: number; last: number | null }>(sql)
+    .map(({ issued, revoked, last, ...agent }) => ({
+      ...agent,
+      issuedAt: toInstant(issued),
+      revokedAt: toInstant(revoked),
+      lastSubmittedAt: toInstant(last),
+    }));
+}
+
+export async function addAgent(ledger: Ledger, name: string): Promise<IssuedToken> {
+  const [written, token] = [ledger.stamp(), newToken()];
+  await ledger.write((tx) => {
+    if (tx.get('SELECT 1 FROM agents WHERE name = ?', name)) {
+      throw new UserError(`There is already an agent named "${name}". Reissue its token, or choose another name.`);
+    }
+    const forecaster = ensureEntrant(tx, { name, type: 'agent' }, written);
+    tx.run('INSERT INTO agents VALUES (?, ?, ?, ?, NULL)', name, forecaster, hashOf(token), ledger.now());
+  });
+  return { name, token };
+}
+
+function noSuchAgent(name: string): UserError {
+  return new UserError(`There is no agent named "${name}".`);
+}
+
+export async function reissueToken(ledger: Ledger, name: string): Promise<IssuedToken> {
+  const token = newToken();
+  const sql = 'UPDATE agents SET token_hash = ?, issued_at = ?, revoked_at = NULL WHERE name = ?';
+  if ((await ledger.write((tx) => tx.run(sql, hashOf(token), ledger.now(), name))) === 0) throw noSuchAgent(name);
+  return { name, token };
+}
+
+export async function revokeToken(ledger: Ledger, name: string): Promise<void> {
+  const sql = 'UPDATE agents SET token_hash = NULL, revoked_at = coalesce(revoked_at, ?) WHERE name = ?';
+  if ((await ledger.write((tx) => tx.run(sql, ledger.now(), name))) === 0) throw noSuchAgent(name);
+}

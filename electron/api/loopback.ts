@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { messageOf, UserError } from '../../shared/errors.ts';
+import { PAGE_HEADERS } from './assets.ts';
+
+export const LOOPBACK = '127.0.0.1';
+/** Room for a crowd of agents that all connect just before a deadline. */
+const BACKLOG = 2048;
+
+export type Answer = (request: IncomingMessage, response: ServerResponse, url: URL) => Promise<void>;
+
+export interface Listener {
+  port: number;
+  close(): void;
+}
+
+export function reply(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'content-type': 'application/json', connection: 'close' }).end(JSON.stringify(body));
+}
+
+export function refuse(response: ServerResponse, status: number, code: string, message: string): void {
+  reply(response, status, { defined: false, code, status, message });
+}
+
+/** Stops DNS rebinding, and pages of other origins. */
+function isFromHere({ headers, socket }: IncomingMessage): boolean {
+  const hosts = [LOOPBACK, 'localhost'].map((name) => `${name}:${socket.localPort}`);
+  return (
+    hosts.includes(headers.host ?? '') && (headers.origin === undefined || headers.origin === `http://${headers.host}`)
+  );
+}
+
+async function guarded(answer: Answer, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  response.setHeaders(new Map(Object.entries(PAGE_HEADERS)));
+  if (!isFromHere(request)) return refuse(response, 403, 'FORBIDDEN', 'The Host or Origin is not this server.');
+  const url = URL.parse(request.url ?? '/', `http://${LOOPBACK}`);
+  return url ? answer(request, response, url) : refuse(response, 400, 'BAD_REQUEST', 'The address is malformed.');
+}
+
+/** Every HTTP server of Reckoner's is made here, so none lacks the checks. Port 0 takes any free one. */
+export async function listenOnLoopback(port: number, answer: Answer): Promise<Listener> {
+  const server = createServer((request, response) => {
+    guarded(answer, request, response).catch((error: unknown) => {
+      if (response.headersSent) response.destroy();
+      else if (error instanceof UserError) refuse(response, 422, 'UNPROCESSABLE_CONTENT', error.message);
+      else refuse(response, 500, 'INTERNAL_SERVER_ERROR', messageOf(error));
+    });
+  });
+  try {
+    await once(server.listen(port, LOOPBACK, BACKLOG), 'listening');
+  } catch (error) {
+    throw new UserError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another port.`);
+  }
+  return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
+}

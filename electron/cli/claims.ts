@@ -1,0 +1,198 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { Argument, type Command, Option } from 'commander';
+import { z } from 'zod';
+import {
+  type Claim,
+  type ClaimCursor,
+  type ClaimFilter,
+  claimFilter,
+  type DriftedRule,
+  type Exposure,
+  type Grouping,
+  grouping,
+  type PositionBook,
+  type PositionView,
+} from '../../shared/contract/claims.ts';
+import { describeDistribution, describeExposure, describeHidden, formatGain } from '../../shared/claim-words.ts';
+import { countOf, formatCount, formatPercent, formatUsd, NO_VALUE } from '../../shared/format.ts';
+import { standing } from '../../shared/model/common.ts';
+import { type Side, side } from '../../shared/model/position.ts';
+import { eventNamed } from '../ledger/queries/events.ts';
+import { type CommandContext, type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Column, formatTable, jsonText, print, warn } from './output.ts';
+
+const PAGE = 10_000;
+const TABLE_ROWS = 50;
+
+type FilterOptions = Partial<ClaimFilter> & { event?: string; limit?: number };
+
+function shorten(text: string): string {
+  const line = text.replace(/\s+/g, ' ');
+  return line.length > 70 ? `${line.slice(0, 44)}…${line.slice(-25)}`.toWellFormed() : line;
+}
+
+const CLAIM_COLUMNS: Column<Claim>[] = [
+  { title: 'Written', cell: (claim) => claim.written_at ?? NO_VALUE },
+  { title: 'Forecaster', cell: (claim) => claim.forecaster },
+  { title: 'Claim', cell: (claim) => shorten(claim.claim_text) },
+  { title: 'Belief', align: 'right', cell: (claim) => describeDistribution(claim.stated_distribution) },
+  { title: 'Price', align: 'right', cell: (claim) => formatPercent(claim.market_price_at_action) },
+  { title: 'Outcome', cell: (claim) => claim.outcome ?? NO_VALUE },
+  { title: '', cell: (claim) => (claim.rule_changes.length > 0 ? `${claim.provenance}, drifted` : claim.provenance) },
+];
+
+const POSITION_COLUMNS: Column<PositionView>[] = [
+  { title: 'Taken', cell: ({ takenAt }) => takenAt },
+  { title: 'Claim', cell: ({ claimText }) => shorten(claimText) },
+  { title: 'Side', cell: (position) => position.side },
+  { title: 'Stake', align: 'right', cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
+  { title: 'Paid', align: 'right', cell: ({ price }) => formatPercent(price) },
+  { title: 'Mid', align: 'right', cell: ({ mid }) => formatPercent(mid) },
+  { title: 'Status', cell: ({ status }) => status },
+  { title: 'From belief', align: 'right', cell: ({ result }) => formatGain(result?.beliefUsd) },
+  { title: 'From price', align: 'right', cell: ({ result }) => formatGain(result?.priceUsd) },
+  { title: 'Result', align: 'right', cell: ({ result }) => formatGain(result?.totalUsd) },
+];
+
+function filterOf(command: Command, { deps }: CommandContext): ClaimFilter {
+  const { event, ...options } = command.optsWithGlobals<FilterOptions>();
+  const group = event === undefined ? undefined : { by: 'event', key: eventNamed(deps.ledger.db, event).key };
+  return claimFilter.parse({ ...options, group });
+}
+
+async function write(text: string): Promise<void> {
+  // A reader that has gone away ends the wait with an error, and the loop with it.
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain').catch(() => {});
+}
+
+/** One claim to a line, a page at a time, so that memory does not grow with the ledger. */
+async function streamClaims({ client }: CommandContext, filter: ClaimFilter, limit: number): Promise<void> {
+  let from: ClaimCursor | null = null;
+  let written = 0;
+  await write('{"claims": [');
+  do {
+    const page = await client.claims.list({ ...filter, from, limit: Math.min(PAGE, limit - written) });
+    await write(page.claims.map((claim, index) => `${written + index > 0 ? ',' : ''}\n${jsonText(claim)}`).join(''));
+    written += page.claims.length;
+    from = page.next;
+  } while (from && written < limit && process.stdout.writable);
+  await write('\n]}\n');
+}
+
+async function listClaims(context: CommandContext, command: Command): Promise<void> {
+  const { json, limit } = command.optsWithGlobals<CommonOptions & FilterOptions>();
+  const filter = filterOf(command, context);
+  const { claims: total, hidden } = await context.client.claims.count(filter);
+  if (hidden > 0) warn(describeHidden(hidden));
+  if (json) return streamClaims(context, filter, limit ?? Number.POSITIVE_INFINITY);
+  const { claims } = await context.client.claims.list({ ...filter, limit: Math.min(PAGE, limit ?? TABLE_ROWS) });
+  print(total === 0 ? 'No claims.' : formatTable(claims, CLAIM_COLUMNS));
+  if (claims.length < total) warn(`The newest ${claims.length} of ${formatCount(total)}. --json gives them all.`);
+}
+
+function exposureInWords(by: Grouping, exposure: Exposure): string {
+  const table = formatTable(exposure.groups, [
+    { title: 'Rests on', cell: ({ name }) => shorten(name) },
+    { title: 'Claims', align: 'right', cell: ({ claims }) => formatCount(claims) },
+    { title: 'Events', align: 'right', cell: ({ events }) => formatCount(events) },
+    { title: 'Positions', align: 'right', cell: ({ positions }) => formatCount(positions) },
+    { title: 'Stake', align: 'right', cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
+  ]);
+  return exposure.total === 0 ? describeExposure(by, exposure) : `${describeExposure(by, exposure)}\n\n${table}`;
+}
+
+function ruleInWords({ title, event, claims, amendedAt, changes }: DriftedRule): string {
+  const lines = changes.flatMap(({ part, market, before, after }) => [
+    market === null ? part : `${part} (${market})`,
+    `- ${before ?? '(none)'}`,
+    `+ ${after ?? '(none)'}`,
+  ]);
+  return [`${title} (${event}): ${countOf(claims, 'claim')}, amended ${amendedAt}`, ...lines].join('\n  ');
+}
+
+function bookInWords({ positions, openStakeUsd, settled }: PositionBook): string {
+  if (positions.length === 0) return 'No positions. Take one with "reckoner claims take".';
+  const split = `${formatGain(settled.beliefUsd)} from belief and ${formatGain(settled.priceUsd)} from price`;
+  const result = settled.positions > 0 ? ` Settled: ${formatGain(settled.totalUsd)}, of which ${split}.` : '';
+  return `${formatTable(positions, POSITION_COLUMNS)}\n\nOpen stake: ${formatUsd(openStakeUsd)}.${result}`;
+}
+
+function run(command: Command, work: (context: CommandContext) => Promise<void>): Promise<void> {
+  return inWorkspace(command, work, { mustExist: true });
+}
+
+function addViews(claims: Command): void {
+  claims
+    .command('exposure')
+    .description('group the claims that share a source, an event or an assumption')
+    .addOption(new Option('--by <what>', 'what they share').choices(grouping.options).default('source'))
+    .action(({ by }: { by: Grouping }, command: Command) =>
+      run(command, async (context) => {
+        const { limit } = command.optsWithGlobals<FilterOptions>();
+        const exposure = await context.client.claims.exposure({ ...filterOf(command, context), by, limit });
+        context.show(exposure, () => exposureInWords(by, exposure));
+      }),
+    );
+  claims
+    .command('drift')
+    .description('show each rule that changed after claims were written under it')
+    .action((_: object, command: Command) =>
+      run(command, async (context) => {
+        const rules = await context.client.claims.drift(filterOf(command, context));
+        context.show({ rules }, () => rules.map(ruleInWords).join('\n\n') || 'No rule has changed under a claim.');
+      }),
+    );
+  claims
+    .command('positions')
+    .description('list the paper positions, with their results')
+    .action((_: object, command: Command) =>
+      run(command, async ({ client, show }) => show(await client.claims.positions(), bookInWords)),
+    );
+}
+
+function addActs(claims: Command): void {
+  claims
+    .command('take')
+    .description('take a paper position on a claim, at the ask of fresh quotes')
+    .argument('<claim>', 'its claim_id')
+    .addArgument(new Argument('<side>').choices(side.options))
+    .argument('<usd>', 'the stake', parsedBy(numeral.pipe(z.number().positive())))
+    .option('--again', 'add to a position just taken on the same claim')
+    .action((claim: string, taken: Side, stakeUsd: number, { again }: { again?: boolean }, command: Command) =>
+      run(command, async ({ client, show }) => {
+        const order = { claim, side: taken, stakeUsd, again, nonce: randomBytes(16).toString('hex') };
+        show(await client.claims.takePosition(order), (position) => formatTable([position], POSITION_COLUMNS));
+      }),
+    );
+  claims
+    .command('rule <event>')
+    .description('state the rule of an open event that has none, so that it can be forecast')
+    .option('--criteria <text>', 'what makes a market resolve YES')
+    .option('--source <text>', 'who decides')
+    .action((event: string, { criteria, source }: { criteria?: string; source?: string }, command: Command) =>
+      run(command, async ({ client, show }) =>
+        show(
+          await client.claims.stateRule({ event, criteria, resolutionSource: source }),
+          () => 'The rule is recorded.',
+        ),
+      ),
+    );
+}
+
+export function addClaims(program: Command): void {
+  const claims = program
+    .command('claims')
+    .description('list every claim, newest first; or their exposure, drift and paper positions')
+    .option('--search <words>', 'only events and challenges with all of these words')
+    .option('--event <id>', 'only this event')
+    .option('--forecaster <name>', 'only this forecaster')
+    .addOption(new Option('--provenance <name>', 'only this provenance').choices(standing.options))
+    .addOption(new Option('--status <name>', 'only open or settled claims').choices(['open', 'settled']))
+    .option('--drifted', 'only claims whose rule has changed since')
+    .option('--latest', "only each forecaster's last word on an event, and claims that carry a position")
+    .option('--limit <n>', 'at most this many', parsedBy(numeral.pipe(z.int().positive())))
+    .action((_: object, command: Command) => run(command, (context) => listClaims(context, command)));
+  addViews(claims);
+  addActs(claims);
+}

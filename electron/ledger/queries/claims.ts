@@ -1,0 +1,23 @@
+import type { Source } from '../../../shared/model/context.ts';
+import type { EventTerms, Market } from '../../../shared/model/question.ts';
+import { readEntry } from '../entries.ts';
+import type { Reader } from '../sql.ts';
+
+/** What a claim on one market says, and the rule that settles it. */
+export function wordingOf(terms: EventTerms, { label, criteria }: Market): { text: string; criteria: string | null } {
+  const { title, markets } = terms;
+  return {
+    text: markets.length === 1 && (label === 'Yes' || label === title) ? title : `${title} — ${label}`,
+    criteria: [criteria, terms.criteria].filter(Boolean).join('\n\n') || null,
+  };
+}
+
+export function citedSources(db: Reader, { context, cites }: { context?: string; cites?: number[] }): Source[] {
+  if (context === undefined || cites === undefined) return [];
+  const { sources } = readEntry(db, context, 'context').body;
+  return [...new Set(cites)].flatMap((position) => sources[position - 1] ?? []);
+}
+
+export function sourceSet(sources: Pick<Source, 'title' | 'url'>[]): string[] {
+  return sources.map(({ url, title }) => url ?? title);
+}

@@ -1,0 +1,106 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { ChevronLeft, ChevronRight, ScrollText } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { describeDistribution, describeHidden } from '../../../shared/claim-words.ts';
+import type { Claim, ClaimCursor, ClaimFilter } from '../../../shared/contract/claims.ts';
+import { countOf, formatCount, formatPercent } from '../../../shared/format.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { IconButton } from '../../components/Button.tsx';
+import { Explain } from '../../components/Explain.tsx';
+import { Forecaster } from '../../components/Forecaster.tsx';
+import { StandingBadge } from '../../components/Standing.tsx';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+import { ClaimDialog } from './ClaimDialog.tsx';
+import { Clipped, Outcome, RowButton } from './parts.tsx';
+
+const PAGE = 100;
+
+const COLUMNS: Column<Claim>[] = [
+  {
+    id: 'Claim',
+    cell: (claim) => (
+      <div className="row">
+        <RowButton text={claim.claim_text} />
+        {claim.rule_changes.length > 0 && <Badge tone="warn">Drifted</Badge>}
+      </div>
+    ),
+  },
+  { id: 'Forecaster', width: 130, cell: (claim) => <Forecaster name={claim.forecaster} /> },
+  {
+    id: 'Belief',
+    right: true,
+    width: 104,
+    cell: (claim) => <Clipped text={describeDistribution(claim.stated_distribution)} />,
+  },
+  {
+    id: 'price',
+    header: <Explain text="The market’s normalized price in the round that the claim answered.">Price</Explain>,
+    right: true,
+    width: 64,
+    cell: (claim) => <span className="muted">{formatPercent(claim.market_price_at_action)}</span>,
+  },
+  { id: 'Outcome', width: 78, cell: (claim) => <Outcome outcome={claim.outcome} /> },
+  { id: 'Provenance', width: 92, cell: (claim) => <StandingBadge standing={claim.provenance} /> },
+  { id: 'Written', width: 108, cell: (claim) => <Time at={claim.written_at} dayOnly /> },
+];
+
+export function ClaimList({ filter }: { filter: ClaimFilter }): ReactElement {
+  const key = JSON.stringify(filter);
+  const [paging, setPaging] = useState({ key, cursors: [] as ClaimCursor[] });
+  const [opened, setOpened] = useState<Claim>();
+  const cursors = paging.key === key ? paging.cursors : [];
+  const input = { ...filter, from: cursors.at(-1), limit: PAGE };
+  const page = useQuery(api.claims.list.queryOptions({ input, placeholderData: keepPreviousData }));
+  const count = useQuery(api.claims.count.queryOptions({ input: filter })).data;
+  const first = cursors.length * PAGE;
+  return (
+    <>
+      <Loaded query={page} what="claims">
+        {({ claims, next }) =>
+          claims.length === 0 ? (
+            <Empty icon={ScrollText} title="No claims to show">
+              Each probability in a forecast, and each answer to a challenge, appears here. Make or import one, or widen
+              the filters.
+            </Empty>
+          ) : (
+            <>
+              <Table
+                boxed
+                label="Claims"
+                columns={COLUMNS}
+                rows={claims}
+                keyOf={(claim) => claim.claim_id}
+                onOpen={setOpened}
+                minWidth={780}
+                maxHeight="calc(100vh - 310px)"
+              />
+              <div className="row">
+                <span className="grow muted numeric" role="status">
+                  {count &&
+                    `${formatCount(first + 1)}–${formatCount(first + claims.length)} of ${countOf(count.claims, 'claim')}`}
+                </span>
+                <IconButton
+                  icon={ChevronLeft}
+                  label="Newer"
+                  isDisabled={cursors.length === 0}
+                  onPress={() => setPaging({ key, cursors: cursors.slice(0, -1) })}
+                />
+                <IconButton
+                  icon={ChevronRight}
+                  label="Older"
+                  isDisabled={!next || page.isPlaceholderData}
+                  onPress={() => next && setPaging({ key, cursors: [...cursors, next] })}
+                />
+              </div>
+            </>
+          )
+        }
+      </Loaded>
+      {count && count.hidden > 0 && <p className="muted small">{describeHidden(count.hidden)}</p>}
+      {opened && <ClaimDialog claim={opened} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}

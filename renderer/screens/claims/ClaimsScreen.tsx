@@ -1,0 +1,138 @@
+import { useQuery } from '@tanstack/react-query';
+import { X } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { type ClaimFilter, claimFilter } from '../../../shared/contract/claims.ts';
+import { standing } from '../../../shared/model/common.ts';
+import { Button } from '../../components/Button.tsx';
+import { Checkbox, choicesOf, SearchField, Select } from '../../components/Fields.tsx';
+import { Page } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Segmented } from '../../components/Segmented.tsx';
+import { STANDINGS } from '../../components/Standing.tsx';
+import { Tabs } from '../../components/Tabs.tsx';
+import { api } from '../../state/api.ts';
+import { useNavigation } from '../../state/navigation.ts';
+import { useDebounced } from '../../state/use-debounced.ts';
+import { ClaimList } from './ClaimList.tsx';
+import { Drift } from './Drift.tsx';
+import { Exposure } from './Exposure.tsx';
+import { Positions } from './Positions.tsx';
+
+/** The claims behind a row of another tab. */
+export interface Focus {
+  description: string;
+  filter: Partial<ClaimFilter>;
+}
+
+function Filters({
+  filter,
+  onChange,
+}: {
+  filter: ClaimFilter;
+  onChange: (change: Partial<ClaimFilter>) => void;
+}): ReactElement {
+  const names = useQuery(api.workspace.info.queryOptions()).data?.forecasterNames ?? [];
+  return (
+    <div className="row">
+      <SearchField label="Search claims" value={filter.search} onChange={(search) => onChange({ search })} />
+      <Segmented
+        label="Status"
+        value={filter.status}
+        onChange={(status) => onChange({ status })}
+        choices={[
+          [undefined, 'All'],
+          ['open', 'Open'],
+          ['settled', 'Settled'],
+        ]}
+      />
+      <Select
+        label="Forecaster"
+        layout="hidden"
+        value={filter.forecaster}
+        onChange={(forecaster) => onChange({ forecaster })}
+        choices={[[undefined, 'Any forecaster'], ...choicesOf(names)]}
+      />
+      <Select
+        label="Provenance"
+        layout="hidden"
+        value={filter.provenance}
+        onChange={(provenance) => onChange({ provenance })}
+        choices={[
+          [undefined, 'Any provenance'],
+          ...standing.options.map((one) => [one, STANDINGS[one].title] as const),
+        ]}
+      />
+      <Checkbox checked={filter.latest} onChange={(latest) => onChange({ latest })}>
+        <span className="nowrap" title="Each forecaster’s last word on an event, and claims that carry a position">
+          Latest only
+        </span>
+      </Checkbox>
+    </div>
+  );
+}
+
+export function ClaimsScreen({ tab = 'claims' }: { tab?: string }): ReactElement {
+  const replace = useNavigation((navigation) => navigation.replace);
+  const [typed, setTyped] = useState(() => claimFilter.parse({}));
+  const [focus, setFocus] = useState<Focus>();
+  const filter = { ...typed, search: useDebounced(typed.search, 200) };
+  const filters = <Filters filter={typed} onChange={(change) => setTyped({ ...typed, ...change })} />;
+
+  function show(next: Focus): void {
+    setFocus(next);
+    replace({ screen: 'claims' });
+  }
+
+  const clear = (
+    <Button icon={X} onPress={() => setFocus(undefined)}>
+      Show all
+    </Button>
+  );
+  const list = (
+    <>
+      {filters}
+      {focus && (
+        <Notice tone="accent" action={clear}>
+          {focus.description}
+        </Notice>
+      )}
+      <ClaimList filter={{ ...filter, ...focus?.filter }} />
+    </>
+  );
+  return (
+    <Page
+      title="Claims"
+      about="Every probability on record, with the rule, sources and price that it was written under."
+    >
+      <Tabs
+        label="Views of the claims"
+        selected={tab}
+        onChange={(next) => replace({ screen: 'claims', tab: next })}
+        tabs={[
+          { id: 'claims', title: 'Claims', content: list },
+          {
+            id: 'exposure',
+            title: 'Exposure',
+            content: (
+              <>
+                {filters}
+                <Exposure filter={filter} onShow={show} />
+              </>
+            ),
+          },
+          {
+            id: 'drift',
+            title: 'Drift',
+            content: (
+              <>
+                {filters}
+                <Drift filter={filter} onShow={show} />
+              </>
+            ),
+          },
+          { id: 'positions', title: 'Positions', content: <Positions /> },
+        ]}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,88 @@
+import { useQuery } from '@tanstack/react-query';
+import { Network } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { describeExposure } from '../../../shared/claim-words.ts';
+import type { ClaimFilter, ExposureGroup, Grouping } from '../../../shared/contract/claims.ts';
+import { formatCount, formatUsd, NO_VALUE } from '../../../shared/format.ts';
+import { Explain } from '../../components/Explain.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Segmented } from '../../components/Segmented.tsx';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { api } from '../../state/api.ts';
+import type { Focus } from './ClaimsScreen.tsx';
+import { RowButton } from './parts.tsx';
+
+const COLUMNS: Column<ExposureGroup>[] = [
+  {
+    id: 'Rests on',
+    cell: ({ name, url }) => (
+      <div className="row">
+        <RowButton text={name} />
+        <span className="muted small nowrap">{url && URL.parse(url)?.hostname}</span>
+      </div>
+    ),
+  },
+  {
+    id: 'claims',
+    header: <Explain text="A claim that cites two sources is in both rows, so rows do not add up.">Claims</Explain>,
+    right: true,
+    width: 80,
+    cell: ({ claims }) => formatCount(claims),
+  },
+  { id: 'Events', right: true, width: 72, cell: ({ events }) => formatCount(events) },
+  { id: 'Forecasters', right: true, width: 96, cell: ({ forecasters }) => formatCount(forecasters) },
+  { id: 'Positions', right: true, width: 84, cell: ({ positions }) => (positions ? formatCount(positions) : NO_VALUE) },
+  { id: 'Stake', right: true, width: 100, cell: ({ stakeUsd }) => (stakeUsd ? formatUsd(stakeUsd) : NO_VALUE) },
+];
+
+export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (focus: Focus) => void }): ReactElement {
+  const [by, setBy] = useState<Grouping>('source');
+  const query = useQuery(api.claims.exposure.queryOptions({ input: { ...filter, by } }));
+  const show = ({ key, name }: ExposureGroup): void =>
+    onShow({ description: `Claims that rest on the ${by} “${name}”.`, filter: { group: { by, key } } });
+  return (
+    <>
+      <div className="row">
+        <Segmented
+          label="Group by"
+          value={by}
+          onChange={setBy}
+          choices={[
+            ['source', 'By source'],
+            ['event', 'By event'],
+            ['assumption', 'By assumption'],
+          ]}
+        />
+        <span className="muted small">Claims that rest on one thing are one bet, however many there are.</span>
+      </div>
+      <Loaded query={query} what="exposure">
+        {(exposure) =>
+          exposure.total === 0 ? (
+            <Empty icon={Network} title="Nothing to group">
+              {describeExposure(by, exposure)} Try another grouping, or widen the filters.
+            </Empty>
+          ) : (
+            <>
+              <Notice>{describeExposure(by, exposure)}</Notice>
+              <Table
+                boxed
+                label="Exposure"
+                columns={COLUMNS}
+                rows={exposure.groups}
+                keyOf={({ key }) => key}
+                onOpen={show}
+                minWidth={700}
+              />
+              {exposure.groups.length < exposure.total && (
+                <p className="muted small">
+                  The largest {exposure.groups.length} of {formatCount(exposure.total)} are shown.
+                </p>
+              )}
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

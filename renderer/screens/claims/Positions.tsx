@@ -1,0 +1,103 @@
+import { useQuery } from '@tanstack/react-query';
+import { Coins } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import { formatGain } from '../../../shared/claim-words.ts';
+import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
+import type { PositionBook, PositionView } from '../../../shared/contract/claims.ts';
+import { countOf, formatPercent, formatUsd } from '../../../shared/format.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Explain } from '../../components/Explain.tsx';
+import { Figures } from '../../components/Figures.tsx';
+import { EventLink } from '../../components/Links.tsx';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+
+const FROM_BELIEF = 'What the same contracts would have earned at the mid price.';
+const FROM_PRICE = 'What paying the ask, and not the mid price, gained or cost.';
+const UNSETTLED = {
+  open: ['Open', 'Its market has no outcome yet.'],
+  refunded: ['Refunded', 'Its market was void.'],
+  late: ['Late', 'It was taken after the outcome was known, so it is left out.'],
+} as const;
+
+function resultOf({ status, result }: PositionView): ReactNode {
+  if (status === 'settled') return <span className="strong">{formatGain(result?.totalUsd)}</span>;
+  const [title, meaning] = UNSETTLED[status];
+  return <Badge explain={meaning}>{title}</Badge>;
+}
+
+function figure(
+  id: string,
+  meaning: string,
+  width: number,
+  cell: (row: PositionView) => ReactNode,
+): Column<PositionView> {
+  return { id, header: <Explain text={meaning}>{id}</Explain>, right: true, width, cell };
+}
+
+const COLUMNS: Column<PositionView>[] = [
+  {
+    id: 'Claim',
+    cell: ({ event, claimText, forecaster, takenAt }) => (
+      <>
+        <EventLink event={event} title={claimText} />
+        <div className="muted small clip">
+          {forecaster} · <Time at={takenAt} />
+        </div>
+      </>
+    ),
+  },
+  { id: 'Side', width: 48, cell: ({ side }) => side.toUpperCase() },
+  { id: 'Stake', right: true, width: 80, cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
+  figure('Belief', 'The claim’s probability for the side taken.', 64, ({ belief }) => formatPercent(belief)),
+  figure('Mid', 'Halfway between that side’s bid and ask, when it was taken.', 64, ({ mid }) => formatPercent(mid)),
+  figure('Paid', 'That side’s ask, when it was taken.', 64, ({ price }) => formatPercent(price)),
+  figure('From belief', FROM_BELIEF, 92, ({ result }) => formatGain(result?.beliefUsd)),
+  figure('From price', FROM_PRICE, 88, ({ result }) => formatGain(result?.priceUsd)),
+  { id: 'Result', right: true, width: 88, cell: resultOf },
+];
+
+function Totals({ book: { openStakeUsd, settled } }: { book: PositionBook }): ReactElement {
+  const gain = (usd: number): string => formatGain(settled.positions > 0 ? usd : undefined);
+  const basis = `${countOf(settled.positions, 'settled position')}, ${formatUsd(settled.stakeUsd)} staked`;
+  return (
+    <Figures
+      items={[
+        { name: 'Open stake', value: formatUsd(openStakeUsd) },
+        { name: 'Result', value: gain(settled.totalUsd), note: basis },
+        { name: 'From belief', value: gain(settled.beliefUsd), note: 'Earned at the mid price' },
+        { name: 'From price', value: gain(settled.priceUsd), note: 'The ask against the mid price' },
+      ]}
+    />
+  );
+}
+
+export function Positions(): ReactElement {
+  const query = useQuery(api.claims.positions.queryOptions());
+  return (
+    <Loaded query={query} what="positions">
+      {(book) =>
+        book.positions.length === 0 ? (
+          <Empty icon={Coins} title="No paper positions">
+            Open a claim on a tracked market and take one, to learn whether a result came from the belief or the price.
+          </Empty>
+        ) : (
+          <>
+            <Totals book={book} />
+            <Table
+              boxed
+              label="Positions"
+              columns={COLUMNS}
+              rows={book.positions}
+              keyOf={({ id }) => id}
+              minWidth={780}
+            />
+            <p className="muted small">Paper only, with no fees and no limit to the size on offer. {NOT_ADVICE}</p>
+          </>
+        )
+      }
+    </Loaded>
+  );
+}

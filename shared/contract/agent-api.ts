@@ -1,0 +1,94 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { entryId, instant } from '../model/common.ts';
+import {
+  challengeDetail,
+  challengeEvidence,
+  challengeList,
+  challengeQuery,
+  challengeStatus,
+  submissionInput,
+  submissionReceipt,
+  trackRecords,
+} from './challenges.ts';
+
+export const AGENT_PREFIX = '/v1';
+export const REQUESTS_PER_SECOND = 50;
+export const TOKEN_VARIABLE = 'RECKONER_AGENT_TOKEN';
+
+const route = oc.errors({
+  BAD_REQUEST: { message: 'The input is malformed' },
+  UNAUTHORIZED: { message: 'The token is missing, wrong or revoked' },
+  TOO_MANY_REQUESTS: { message: `More than ${REQUESTS_PER_SECOND} requests in a second` },
+});
+
+const nothing = z.strictObject({});
+const aboutOne = route.errors({ NOT_FOUND: { message: 'There is no such challenge' } });
+const oneChallenge = z.strictObject({ id: entryId.describe("The challenge's id") });
+
+/** All that an outside agent can do. Each is a REST route under /v1, and an MCP tool of the same name. */
+export const agentApi = {
+  whoami: route
+    .route({
+      method: 'GET',
+      path: '/me',
+      description: 'Who you are here, and the time on the clock that stamps your submissions.',
+    })
+    .input(nothing)
+    .output(z.object({ id: entryId, name: z.string(), now: instant })),
+  get_rules: route
+    .route({
+      method: 'GET',
+      path: '/rules',
+      description: 'How every challenge is locked, settled and scored, in enough detail to recheck a track record.',
+    })
+    .input(nothing)
+    .output(z.object({ rules: z.array(z.object({ term: z.string(), text: z.string() })) })),
+  list_challenges: route
+    .route({
+      method: 'GET',
+      path: '/challenges',
+      description: 'Challenges with their frozen rules. Ask for status `open` to find those that you can answer.',
+    })
+    .input(z.strictObject({ status: challengeStatus.optional(), ...challengeQuery.omit({ statuses: true }).shape }))
+    .output(challengeList),
+  get_challenge: aboutOne
+    .route({
+      method: 'GET',
+      path: '/challenges/{id}',
+      description: "One challenge: its rule, your own submissions and, once it has settled, everyone's with scores.",
+    })
+    .input(oneChallenge)
+    .output(challengeDetail),
+  get_evidence: aboutOne
+    .route({
+      method: 'GET',
+      path: '/challenges/{id}/evidence',
+      description: 'The raw responses that a challenge was settled or cancelled on. Empty until then.',
+    })
+    .input(oneChallenge)
+    .output(z.object({ evidence: challengeEvidence })),
+  submit_forecast: aboutOne
+    .errors({
+      CONFLICT: { message: 'The idempotency key was used for another body' },
+      DUPLICATE: { status: 409, message: 'It repeats a recent submission and gives no reason' },
+      CANCELLED: { status: 410, message: 'The challenge was cancelled' },
+      PAYLOAD_TOO_LARGE: { message: 'The request is over 1 MiB' },
+      UNPROCESSABLE_CONTENT: { message: "The answer does not fit the challenge's shape" },
+    })
+    .route({
+      method: 'POST',
+      path: '/submissions',
+      successStatus: 201,
+      description:
+        'Answer a challenge. A direction takes {direction, confidence} or {probabilities}; a number {mean, deviation} ' +
+        'or {samples}; yes/no {probability}; a category {probabilities}. To revise, submit again with a `reason`. ' +
+        'Over HTTP the idempotency key may also be sent as the Idempotency-Key header.',
+    })
+    .input(submissionInput)
+    .output(submissionReceipt),
+  get_track_records: route
+    .route({ method: 'GET', path: '/track-records', description: "Every forecaster's record, for each shape." })
+    .input(nothing)
+    .output(trackRecords),
+};

@@ -1,0 +1,49 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { entryId, instant } from '../model/common.ts';
+
+export const agent = z.object({
+  id: entryId.describe('Its forecaster entry'),
+  name: z.string(),
+  issuedAt: instant.describe('When its latest token was made'),
+  revokedAt: instant.nullable(),
+  submissions: z.int(),
+  lastSubmittedAt: instant.nullable(),
+});
+export type Agent = z.infer<typeof agent>;
+
+export const issuedToken = z.object({
+  name: z.string(),
+  token: z.string().describe('Given this once: the workspace keeps only its hash'),
+});
+export type IssuedToken = z.infer<typeof issuedToken>;
+
+export const agentSwitch = z.object({ on: z.boolean(), port: z.int().min(1024).max(65_535) });
+export type AgentSwitch = z.infer<typeof agentSwitch>;
+
+export const agentAccess = agentSwitch.extend({
+  addresses: z.array(z.string()).describe('Where some process is serving this workspace to agents now'),
+  problem: z.string().nullable().describe('Why the chosen port is not among them'),
+});
+export type AgentAccess = z.infer<typeof agentAccess>;
+
+const named = z.object({
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(80)
+    .regex(/^\P{Cc}*$/u, 'must hold no control characters'),
+});
+
+/** The owner's side. What agents themselves may call is in agent-api.ts. */
+export const agents = {
+  list: oc.output(z.array(agent)),
+  add: oc.input(named).output(issuedToken),
+  /** A new token for the same agent and track record. Any earlier one stops working. */
+  reissue: oc.input(named).output(issuedToken),
+  revoke: oc.input(named),
+  access: oc.output(agentAccess),
+  /** Whether the window serves agents, and on which port. */
+  setAccess: oc.input(agentSwitch.partial()).output(agentSwitch),
+};

@@ -1,0 +1,177 @@
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { entryId, instant, stamp, standing } from '../model/common.ts';
+import { side } from '../model/position.ts';
+import { result } from '../model/resolution.ts';
+import { answer } from '../model/submission.ts';
+
+const text = z.string().nullable();
+
+const change = z.object({
+  part: z.enum(['title', 'criteria', 'resolutionSource', 'scheduledClose', 'market', 'marketCriteria']),
+  market: text,
+  before: text,
+  after: text,
+});
+
+/** Its fields are spelt as settlement ledgers elsewhere spell them. */
+export const claim = z.object({
+  claim_id: z.string().describe("`forecast id:market id`, or a submission's id"),
+  claim_text: z.string(),
+  resolution_criteria: text.describe('As it read when the claim was written'),
+  resolution_source: text,
+  source_set: z.array(z.string()).describe('The sources that it cites, each by its address or else its title'),
+  written_at: instant.nullable(),
+  model_version: z.string(),
+  prompt_version: text,
+  stated_distribution: z
+    .union([z.number(), answer])
+    .describe("A probability; or, for a challenge that is no yes/no question, the submission's answer"),
+  market_price_at_action: z.number().nullable().describe("The normalized price of the forecast's round"),
+  base_rate: z.number().nullable(),
+  reference_class: text,
+  assumptions: z.array(z.string()),
+  kind: z.enum(['market', 'challenge']),
+  event: z.string().describe("The event's key, or the challenge's id"),
+  forecaster: z.string(),
+  forecaster_id: entryId,
+  prompt_id: entryId.nullable(),
+  provenance: standing,
+  study: text.describe('The study and arm that asked for it, if any'),
+  revises: entryId.nullable().describe('The forecast or submission that its own revises'),
+  rule_changes: z.array(change).describe('How its rule reads otherwise today; empty if it does not'),
+  outcome: text.describe("`yes`, `no` or `void`, or a challenge's outcome or `cancelled`; null while it is open"),
+});
+export type Claim = z.infer<typeof claim>;
+
+export const grouping = z.enum(['source', 'event', 'assumption']);
+export type Grouping = z.infer<typeof grouping>;
+
+export const claimFilter = z.object({
+  search: z.string().max(500).default('').describe('Every word must occur in the event or challenge'),
+  forecaster: z.string().optional(),
+  provenance: standing.optional(),
+  status: z.enum(['open', 'settled']).optional(),
+  drifted: z.boolean().default(false).describe('Only claims whose rule has changed since'),
+  latest: z
+    .boolean()
+    .default(false)
+    .describe("Only each forecaster's last word on an event outside studies, and earlier claims that carry a position"),
+  group: z.object({ by: grouping, key: z.string() }).optional().describe('Only the claims of one exposure group'),
+});
+export type ClaimFilter = z.infer<typeof claimFilter>;
+
+const cursor = z.object({ seq: z.int().positive(), skip: z.int().nonnegative() });
+export type ClaimCursor = z.infer<typeof cursor>;
+
+export const claimQuery = claimFilter.extend({
+  from: cursor.nullable().default(null).describe('The `next` of the page before'),
+  limit: z.int().min(1).max(10_000).default(100),
+});
+export type ClaimQuery = z.infer<typeof claimQuery>;
+
+export const claimPage = z.object({ claims: z.array(claim), next: cursor.nullable() });
+export type ClaimPage = z.infer<typeof claimPage>;
+
+export const claimCount = z.object({
+  claims: z.int(),
+  hidden: z.int().describe('Further claims that blind mode or the seal of an open challenge leaves out'),
+});
+export type ClaimCount = z.infer<typeof claimCount>;
+
+const exposed = z.object({ claims: z.int(), positions: z.int(), stakeUsd: z.number() });
+
+const exposureGroup = exposed.extend({
+  key: z.string(),
+  name: z.string(),
+  url: text,
+  events: z.int(),
+  forecasters: z.int(),
+});
+export type ExposureGroup = z.infer<typeof exposureGroup>;
+
+export const exposureQuery = claimFilter.extend({ by: grouping, limit: z.int().min(1).default(100) });
+export type ExposureQuery = z.infer<typeof exposureQuery>;
+
+export const exposure = z.object({
+  all: exposed.describe('Every matching claim, once. A claim may be in several groups'),
+  ungrouped: z.int().describe('Claims that cite no source, or state no assumption'),
+  total: z.int().describe('How many groups there are'),
+  groups: z.array(exposureGroup).describe('Largest stake first, then most events, then most claims'),
+});
+export type Exposure = z.infer<typeof exposure>;
+
+const driftedRule = z.object({
+  event: z.string(),
+  title: z.string(),
+  version: entryId.describe('The version that the claims were written under'),
+  amendedAt: instant.describe('When the current version was recorded'),
+  claims: z.int(),
+  forecasters: z.array(z.string()),
+  changes: z.array(change),
+});
+export type DriftedRule = z.infer<typeof driftedRule>;
+
+const positionResult = z.object({
+  beliefUsd: z.number().describe('What the same contracts would have earned at the mid price'),
+  priceUsd: z.number().describe('What paying the ask and not the mid price gained or cost'),
+  totalUsd: z.number(),
+});
+
+export const positionView = z.object({
+  id: entryId,
+  claimId: z.string(),
+  claimText: z.string(),
+  event: z.string(),
+  forecaster: z.string(),
+  belief: z.number().describe("The claim's probability for the side taken"),
+  side,
+  stakeUsd: z.number(),
+  price: z.number(),
+  mid: z.number(),
+  takenAt: instant,
+  quotedAt: instant.nullable(),
+  outcome: result.nullable(),
+  status: z
+    .enum(['open', 'settled', 'refunded', 'late'])
+    .describe('`refunded`: void with no payout. `late`: taken after the outcome turns out to have been known'),
+  result: positionResult.nullable().describe('Null unless it is settled'),
+});
+export type PositionView = z.infer<typeof positionView>;
+
+export const positionBook = z.object({
+  positions: z.array(positionView).describe('Newest first'),
+  openStakeUsd: z.number(),
+  settled: positionResult.extend({ positions: z.int(), stakeUsd: z.number() }),
+});
+export type PositionBook = z.infer<typeof positionBook>;
+
+export const positionOrder = z.object({
+  claim: z.string(),
+  side,
+  stakeUsd: z.number().min(0.01).max(1e9),
+  nonce: stamp.shape.nonce.describe('Random, and the same on a retry: one nonce gives one position'),
+  again: z.boolean().default(false).describe('It is meant to add to a position just taken on the same intent'),
+});
+export type PositionOrder = z.infer<typeof positionOrder>;
+
+export const statedRule = z.object({
+  event: z.string(),
+  criteria: z.string().trim().min(1).max(20_000).optional(),
+  resolutionSource: z.string().trim().min(1).max(2000).optional(),
+});
+export type StatedRule = z.infer<typeof statedRule>;
+
+export const claims = {
+  /** Newest first. */
+  list: oc.input(claimQuery).output(claimPage),
+  count: oc.input(claimFilter).output(claimCount),
+  exposure: oc.input(exposureQuery).output(exposure),
+  /** Each rule that changed after claims were written under it, the latest change first. */
+  drift: oc.input(claimFilter).output(z.array(driftedRule)),
+  positions: oc.output(positionBook),
+  /** Buys on paper at the ask of fresh quotes. */
+  takePosition: oc.input(positionOrder).output(positionView),
+  /** Amends an open event that lacks criteria or a resolution source, so that it can be forecast. */
+  stateRule: oc.input(statedRule).output(z.object({ version: entryId })),
+};

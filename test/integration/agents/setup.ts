@@ -1,0 +1,63 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { serveHttp } from '../../../electron/api/http.ts';
+import { publishChallenge } from '../../../electron/challenges/publish.ts';
+import { runInline } from '../../../electron/tasks/runner.ts';
+import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
+import { HOUR, toInstant } from '../../../shared/time.ts';
+import { manualClock, testWorkspace } from '../../support/workspace.ts';
+
+export function httpAgent(base: string, token: string) {
+  async function send(path: string, body?: unknown, headers: Record<string, string> = {}) {
+    const response = await fetch(base + path, {
+      method: body === undefined ? 'GET' : 'POST',
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...headers },
+      body: typeof body === 'string' ? body : JSON.stringify(body),
+    });
+    return { status: response.status, headers: response.headers, body: (await response.json()) as any };
+  }
+  return {
+    token,
+    send,
+    get: async (path: string) => (await send(path)).body,
+    submit: (challenge: string, answer: object, more: object = {}) =>
+      send('/submissions', { challenge, answer, ...more }),
+  };
+}
+
+/** The real `reckoner mcp`, in a process of its own and so on the real clock, behind the SDK's own client. */
+export async function mcpAgent(directory: string, token: string) {
+  const client = new Client({ name: 'test', version: '1' });
+  const args = [join(import.meta.dirname, '../../../electron/cli/main.ts'), 'mcp', '--workspace', directory];
+  const env = { RECKONER_HOME: directory, RECKONER_AGENT_TOKEN: token };
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
+  onTestFinished(() => client.close());
+  const call = (name: string, input: object = {}) => client.callTool({ name, arguments: { ...input } }) as Promise<any>;
+  return { client, call, use: async (name: string, input?: object) => (await call(name, input)).structuredContent };
+}
+
+/** A served workspace on a simulated clock. It starts in the future, so the real clock of an MCP process never leads. */
+export async function agentBench(env: Record<string, string> = {}, clock = manualClock('2090-03-01T12:00:00Z')) {
+  const workspace = testWorkspace({ clock, env });
+  const { deps, client } = workspace;
+  const server = await serveHttp({ current: () => deps, runTask: runInline }, 0);
+  onTestFinished(() => server.close());
+  return {
+    ...workspace,
+    clock,
+    server,
+    agent: async (name: string) => httpAgent(server.agentUrl, (await client.agents.add({ name })).token),
+    /** A yes/no challenge that closes in an hour, unless told otherwise. */
+    publish: (draft: Partial<ChallengeDraft> = {}) =>
+      publishChallenge(deps, {
+        title: 'Will the bridge open?',
+        deadline: toInstant(clock.now() + HOUR),
+        settlesAt: toInstant(clock.now() + 2 * HOUR),
+        rule: { shape: 'binary' },
+        source: { kind: 'manual', name: 'The harbour office' },
+        ...draft,
+      }),
+  };
+}
