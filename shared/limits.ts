@@ -4,6 +4,7 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   fileBytes: 2048 * MIB,
   documentBytes: 256 * MIB,
+  unpackedBundleBytes: 8192 * MIB,
   cellBytes: 16 * MIB,
   replyBytes: 16 * MIB,
   requestBytes: MIB,

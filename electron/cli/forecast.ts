@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { RunEstimate } from '../../shared/contract/runs.ts';
 import { countOf, formatCount, formatUsd } from '../../shared/format.ts';
-import { type ContextMode, contextMode } from '../../shared/model/common.ts';
+import { askedMode, type ContextMode } from '../../shared/model/common.ts';
 import { type CommandContext, inWorkspace, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { dollars, finishRun, outcomeInWords } from './runs.ts';
@@ -64,7 +64,7 @@ export function addForecast(program: Command): void {
     .description('ask forecasters about every round that they have not answered; running it again continues')
     .requiredOption('--forecaster <name...>', 'who is asked')
     .option('--event <id...>', 'only these events, by key or outside id')
-    .addOption(new Option('--context <mode...>', 'what they are shown (default: both)').choices(contextMode.options))
+    .addOption(new Option('--context <mode...>', 'what they are shown (default: both)').choices(askedMode.options))
     .option('--max-cost <usd>', 'never spend more than this on the run', parsedBy(dollars))
     .option('--dry-run', 'show the number of calls and their cost, and send nothing')
     .action((options: ForecastOptions, command: Command) =>

@@ -1,3 +1,4 @@
+import { showsSources } from '../../shared/model/common.ts';
 import type { Flag } from '../../shared/scoring/wording.ts';
 import type { ForecastRow } from '../ledger/queries/forecasts.ts';
 import { wasRecalled } from '../ledger/queries/recall.ts';
@@ -17,7 +18,7 @@ function leaksOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt
   else if (variant.cutoff === null) flags.push('cutoffUnknown');
   else if (roundAt === null || variant.cutoff > roundAt) flags.push('cutoffLater');
   if (wasRecalled(db, variant.forecaster, forecast.round)) flags.push('recalled');
-  if (forecast.context !== null && (variant.mode === 'both' || variant.mode === 'sources')) {
+  if (forecast.context !== null && variant.mode !== null && showsSources(variant.mode)) {
     const context = db.get<ContextRow>(
       'SELECT undated, later, retrospective FROM contexts WHERE seq = ?',
       forecast.context,

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { UserError } from '../../shared/errors.ts';
+import { WITHHELD_TEXT } from '../../shared/model/common.ts';
 import { blobHashOf } from './hash.ts';
 import type { Reader, Writer } from './sql.ts';
 
@@ -43,8 +44,19 @@ export function unpackBlob({ hash, salt, data }: PackedBlob): string | null {
   }
 }
 
+/** Whether a merged entry came without this text, and no later bundle has brought it. */
+export function isWithheld(db: Reader, hash: string): boolean {
+  return db.get('SELECT 1 FROM withheld WHERE hash = ?', hash) !== undefined && !hasBlob(db, hash);
+}
+
+export function findBlob(db: Reader, hash: string): PackedBlob | undefined {
+  return db.get<PackedBlob>('SELECT hash, salt, data FROM blobs WHERE hash = ?', hash);
+}
+
+/** A withheld text reads as a note that says so. */
 export function readBlob(db: Reader, hash: string): string {
-  const blob = db.get<PackedBlob>('SELECT hash, salt, data FROM blobs WHERE hash = ?', hash);
+  const blob = findBlob(db, hash);
+  if (!blob && isWithheld(db, hash)) return WITHHELD_TEXT;
   const text = blob ? unpackBlob(blob) : null;
   if (text === null) throw new UserError(`The stored text ${hash} is missing or damaged. Verify the workspace.`);
   return text;

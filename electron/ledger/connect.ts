@@ -56,7 +56,7 @@ function useWriteAheadLog(connection: Database.Database): void {
   }
 }
 
-function migrate(connection: Database.Database, file: string, migrations: readonly string[]): void {
+function migrate(connection: Database.Database, file: string, migrations: readonly string[], author?: string): void {
   const step = connection.transaction(() => {
     const format = formatOf(connection);
     const migration = migrations[format];
@@ -64,7 +64,7 @@ function migrate(connection: Database.Database, file: string, migrations: readon
     connection.exec(migration);
     if (format === 0) {
       connection.pragma(`application_id = ${APPLICATION_ID}`);
-      connection.prepare('INSERT INTO head VALUES (1, ?, 0)').run(ensureAuthorKey(dirname(file)));
+      connection.prepare('INSERT INTO head VALUES (1, ?, 0)').run(author ?? ensureAuthorKey(dirname(file)));
     }
     connection.pragma(`user_version = ${format + 1}`);
   });
@@ -72,7 +72,7 @@ function migrate(connection: Database.Database, file: string, migrations: readon
 }
 
 /** Opens or creates a ledger file at the newest format. A newer, foreign or damaged one is refused before any write. */
-export function connect(file: string, migrations: readonly string[]): Database.Database {
+export function connect(file: string, migrations: readonly string[], author?: string): Database.Database {
   let connection: Database.Database | undefined;
   try {
     if (existsSync(file)) inspect(file, migrations.length);
@@ -81,7 +81,7 @@ export function connect(file: string, migrations: readonly string[]): Database.D
     useWriteAheadLog(connection);
     // A reopened WAL database is back at NORMAL, which can lose acknowledged commits in a power cut.
     connection.pragma('synchronous = FULL');
-    migrate(connection, file, migrations);
+    migrate(connection, file, migrations, author);
     return connection;
   } catch (error) {
     connection?.close();

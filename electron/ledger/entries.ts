@@ -51,10 +51,12 @@ export function parseEntry(row: EntryRow): Entry {
   };
 }
 
-/** Reads an entry by id or sequence number, and insists on its kind if any is named. */
+/** Reads an entry by id or sequence number, and insists on its kind if any is named. A merged one has its signer's time. */
 export function readEntry<K extends Kind = Kind>(db: Reader, which: string | number, ...kinds: K[]): Entry<K> {
   const column = typeof which === 'string' ? 'id' : 'seq';
-  const row = db.get<EntryRow>(`SELECT ${ENTRY_COLUMNS} FROM entries WHERE ${column} = ?`, which);
+  const sql = `SELECT seq, id, kind, min(recorded_at, coalesce(signed_in, recorded_at)) AS recordedAt, body
+    FROM entries LEFT JOIN origins USING (seq) WHERE ${column} = ?`;
+  const row = db.get<EntryRow>(sql, which);
   if (!row || (kinds.length > 0 && !kinds.some((kind) => kind === row.kind))) {
     throw new UserError(`This ledger has no ${kinds[0] ?? 'entry'} ${which}.`);
   }

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
+import { UserError } from '../../shared/errors.ts';
 import type { Stamp } from '../../shared/model/common.ts';
 import type { Body, Kind } from '../../shared/model/entry.ts';
 import { MINUTE, toInstant } from '../../shared/time.ts';
@@ -16,6 +18,8 @@ import { project } from './projections/index.ts';
 import { handleFor, type Reader, type Writer } from './sql.ts';
 
 export const LEDGER_FILE = 'ledger.sqlite';
+/** A folder that has this file holds a bundle that is being shown, and takes no write. */
+export const SHOWN_BUNDLE_FILE = 'bundle.json';
 const LONGEST_WAIT_MS = 10 * MINUTE;
 const RETRY_MS = 15;
 
@@ -37,6 +41,8 @@ export interface Ledger {
   readonly directory: string;
   /** This workspace's public key. */
   readonly author: string;
+  /** It shows a bundle, whose signer is its author. */
+  readonly isReadOnly: boolean;
   /** For single statements. Use `read` where several must see the same ledger. */
   readonly db: Reader;
   /** The clock, but never before the last recorded entry: setting the clock back cannot backdate a forecast. */
@@ -82,10 +88,11 @@ function tryBegin(connection: Database.Database, mayWait: boolean): boolean {
   }
 }
 
-/** Opens the workspace in `directory`, and creates it if there is none. */
-export function openLedger(directory: string, clock: () => number): Ledger {
+/** Opens the workspace in `directory`, and creates it if there is none: with a new key, or as a copy of `signer`'s. */
+export function openLedger(directory: string, clock: () => number, signer?: string): Ledger {
   const file = join(directory, LEDGER_FILE);
-  const connection = connect(file, MIGRATIONS);
+  const connection = connect(file, MIGRATIONS, signer);
+  const isReadOnly = existsSync(join(directory, SHOWN_BUNDLE_FILE));
   const db = handleFor(connection);
   const { author } = readHead(db);
   const now = (): number => {
@@ -106,6 +113,7 @@ export function openLedger(directory: string, clock: () => number): Ledger {
   return {
     directory,
     author,
+    isReadOnly,
     db,
     now,
     stamp: () => ({ author, at: toInstant(now()), nonce: randomBytes(16).toString('hex') }),
@@ -117,6 +125,7 @@ export function openLedger(directory: string, clock: () => number): Ledger {
       }
     },
     async write(work) {
+      if (isReadOnly) throw new UserError('This bundle is open read-only. Merge it into your workspace to work on it.');
       const giveUpAt = performance.now() + LONGEST_WAIT_MS;
       try {
         while (!tryBegin(connection, performance.now() < giveUpAt)) await sleep(RETRY_MS);

@@ -18,7 +18,7 @@ export function isHidden(db: Reader, eventKey: string): boolean {
 /** Await this before any reply that holds an open event's prices or forecasts. The event need not be in the ledger. */
 export async function markSeen(ledger: Ledger, eventKeys: string[]): Promise<void> {
   const unseen = eventKeys.filter((key) => !wasSeen(ledger.db, key));
-  if (unseen.length === 0) return;
+  if (unseen.length === 0 || ledger.isReadOnly) return;
   await ledger.write((tx) => {
     for (const key of unseen) tx.run('INSERT OR IGNORE INTO seen VALUES (?)', key);
   });

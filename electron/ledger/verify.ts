@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import type { ReportProgress } from '../../shared/contract/progress.ts';
 import type { Verification } from '../../shared/contract/workspace.ts';
 import { required, UserError } from '../../shared/errors.ts';
-import { hasBlob, type PackedBlob, unpackBlob } from './blobs.ts';
+import { type PackedBlob, unpackBlob } from './blobs.ts';
 import { ENTRY_COLUMNS, type EntryRow, readHead } from './entries.ts';
 import { entryIdOf, entryLeaf } from './hash.ts';
 import type { Ledger } from './ledger.ts';
@@ -14,9 +14,6 @@ import { handleFor, type Reader, type SqlValue } from './sql.ts';
 
 type Problem = Verification['problems'][number];
 type Row = Record<string, SqlValue>;
-
-/** The fields that hold a blob's hash. In canonical JSON, quotes inside a text are escaped and cannot match. */
-const BLOB_REFERENCE = /"(?:text|template|request|reply|rationale|evidence|explanation|leaves)":"([0-9a-f]{64})"/g;
 
 function* checkFile(db: Reader, scratch: Reader): Generator<Problem> {
   const { quick_check: finding } = required(db.get<{ quick_check: string }>('PRAGMA quick_check(1)'), 'check');
@@ -44,9 +41,6 @@ function checkEntries(db: Reader, size: number, report: ReportProgress): string 
     const peak = nextPeak(count, entryLeaf(row), peakAt);
     if (!peak.equals(row.peak)) throw new BadEntry(count, `(${row.kind}) does not match the Merkle tree.`);
     peaks.set(peakWidth(count), peak);
-    for (const [, hash = ''] of row.body.matchAll(BLOB_REFERENCE)) {
-      if (!hasBlob(db, hash)) throw new BadEntry(count, `(${row.kind}) refers to the text ${hash}, which is missing.`);
-    }
     if (count % 1000 === 0) report({ stage: 'Checking hashes', done: count, total: size });
   }
   if (count !== size) throw new BadEntry(count + 1, 'is missing.');
@@ -72,8 +66,8 @@ function isSameRow(stored: Row, expected: Row): boolean {
 function firstDifference(db: Reader, scratch: Reader, table: string): Problem | null {
   const differs = (row: Row): Problem => ({
     part: 'projections',
-    seq: Number(row.seq),
-    message: `The ${table} table disagrees with the entries, first at entry ${Number(row.seq)}. Rebuilding mends this.`,
+    seq: Number(row.receipt ?? row.seq),
+    message: `The ${table} table disagrees with the entries, first at entry ${Number(row.receipt ?? row.seq)}. Rebuilding mends this.`,
   });
   let count = 0;
   for (const expected of scratch.iterate<Row>(`SELECT * FROM ${table} ORDER BY seq`)) {

@@ -22,11 +22,17 @@ export const STANDINGS: Record<Standing | 'none', { title: string; tone: Tone; m
   none: { title: 'Unanswered', tone: 'plain', meaning: 'The market alone, on rounds that no forecaster has answered.' },
 };
 
-export const CONTEXT_MODES: Choice<ContextMode>[] = [
+export const ASKED_MODES: Choice<ContextMode>[] = [
   ['both', 'Prices and sources'],
   ['market', 'Prices only'],
   ['sources', 'Sources only'],
   ['none', 'Neither'],
+];
+
+export const CONTEXT_MODES: Choice<ContextMode>[] = [
+  ...ASKED_MODES,
+  ['reduced', 'Reduced: text withheld'],
+  ['reduced-sources', 'Sources only, text withheld'],
 ];
 
 export function StandingBadge({ standing }: { standing: Standing }): ReactElement {

@@ -7,6 +7,9 @@ export const blobHash = sha256.describe('The hash of a text kept outside the ent
 export const publicKey = sha256.describe('An Ed25519 public key, in hex');
 export const digest = sha256.describe('A SHA-256 hash');
 
+/** Stands wherever a withheld text would be read. */
+export const WITHHELD_TEXT = '(Text withheld by the sender.)';
+
 export const instant = z.iso.datetime({ precision: 3 }).describe('A time in UTC, to the millisecond');
 export const probability = z.number().min(0).max(1);
 export const label = z.string().min(1);
@@ -37,9 +40,18 @@ export const correction = z
   .describe('The entry that this one replaces, and why');
 
 export const contextMode = z
-  .enum(['both', 'market', 'sources', 'none'])
-  .describe('What a forecaster is shown beside the question: prices and sources, one of them, or neither');
+  .enum(['both', 'market', 'sources', 'none', 'reduced', 'reduced-sources'])
+  .describe(
+    'What a forecaster is shown beside the question: prices and sources, one of them, or neither. The reduced modes are `both` and `sources` on a context whose text was withheld',
+  );
 export type ContextMode = z.infer<typeof contextMode>;
+
+/** Nobody asks for a reduced mode: it follows from the context. */
+export const askedMode = contextMode.exclude(['reduced', 'reduced-sources']);
+
+export function showsSources(mode: ContextMode): boolean {
+  return mode !== 'market' && mode !== 'none';
+}
 
 export const arm = z
   .strictObject({ study: label.describe("The study's name"), name: label })

@@ -1,7 +1,7 @@
-import type { ContextMode } from '../../../shared/model/common.ts';
+import { type ContextMode, showsSources } from '../../../shared/model/common.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import type { Quote } from '../../../shared/model/round.ts';
-import { readBlob } from '../../ledger/blobs.ts';
+import { isWithheld, readBlob } from '../../ledger/blobs.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
 import { readQuotes } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -45,12 +45,17 @@ export interface BriefKey {
   form?: Form | null;
 }
 
-export function showsSources(mode: ContextMode): boolean {
-  return mode === 'both' || mode === 'sources';
+export function showsPrices(mode: ContextMode): boolean {
+  return mode === 'both' || mode === 'market' || mode === 'reduced';
 }
 
-export function showsPrices(mode: ContextMode): boolean {
-  return mode === 'both' || mode === 'market';
+/** A forecaster who lacks a withheld text was not shown what the others were, and so has a mode of its own. */
+export function modeOn(db: Reader, context: number | null, mode: ContextMode): ContextMode {
+  if (!showsSources(mode)) return mode;
+  const sources = context === null ? [] : readEntry(db, context, 'context').body.sources;
+  const isReduced = sources.some(({ text }) => text !== undefined && isWithheld(db, text));
+  if (showsPrices(mode)) return isReduced ? 'reduced' : 'both';
+  return isReduced ? 'reduced-sources' : 'sources';
 }
 
 export function closedMarkets(db: Reader, round: number): Set<string> {

@@ -57,7 +57,9 @@ export function recordPrompt(
 }
 
 export function allPrompts(db: Reader): Prompt[] {
-  const saved = db.all<{ seq: number }>('SELECT seq FROM prompts ORDER BY seq').map(({ seq }) => readPrompt(db, seq));
+  // The built-in prompt is everyone's, though a bundle may have brought it first.
+  const sql = 'SELECT seq FROM prompts JOIN entries USING (seq), head WHERE signer = author OR id = ? ORDER BY seq';
+  const saved = db.all<{ seq: number }>(sql, BUILT_IN.id).map(({ seq }) => readPrompt(db, seq));
   const builtIn = shippedPrompt(db, BUILT_IN_NAME, BUILT_IN_TEMPLATE);
   return builtIn.seq === null ? [...saved, builtIn] : saved;
 }
@@ -77,7 +79,7 @@ export function recordBuiltInPrompt(tx: Transaction): void {
 function describePrompt(db: Reader, { seq, id, ...prompt }: Prompt): PromptVersion {
   const counted = db.get<{ forecasts: number }>(
     `SELECT count(*) AS forecasts FROM forecasts
-     WHERE sample IS NULL AND variant IN (SELECT seq FROM variants WHERE prompt = ?)`,
+     WHERE sample IS NULL AND variant IN (SELECT seq FROM variants, head WHERE prompt = ? AND signer = author)`,
     seq,
   );
   return {

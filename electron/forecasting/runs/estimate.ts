@@ -1,6 +1,7 @@
 import type { Price } from '../../../shared/contract/forecasters.ts';
 import type { RunEstimate } from '../../../shared/contract/runs.ts';
 import { UserError } from '../../../shared/errors.ts';
+import { showsSources } from '../../../shared/model/common.ts';
 import { countOf, formatUsd } from '../../../shared/format.ts';
 import type { Dependencies } from '../../dependencies.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -8,7 +9,7 @@ import { costOf } from '../calls/cost.ts';
 import { unknownPrice } from '../calls/spend.ts';
 import { missingKey } from '../forecasters/keys.ts';
 import type { Model } from '../forecasters/model.ts';
-import { readBrief, showsSources } from '../prompts/brief.ts';
+import { readBrief } from '../prompts/brief.ts';
 import { BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
 import { answerTokens, fitPrompt, replyLimit } from '../prompts/fit.ts';
 import { type PlannedJob, readDialogue } from './jobs.ts';

@@ -1,6 +1,6 @@
 import type { RunRequest } from '../../../shared/contract/runs.ts';
 import { UserError } from '../../../shared/errors.ts';
-import type { Arm, ContextMode } from '../../../shared/model/common.ts';
+import { type Arm, type ContextMode, showsSources } from '../../../shared/model/common.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { EVENT_COLUMNS, type EventRow, eventNamed, getEvent } from '../../ledger/queries/events.ts';
 import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
@@ -9,7 +9,7 @@ import { isOpenAt } from '../../ledger/standing.ts';
 import type { Budget } from '../calls/spend.ts';
 import { getActiveModel } from '../forecasters/configured.ts';
 import type { Model } from '../forecasters/model.ts';
-import { showsSources } from '../prompts/brief.ts';
+import { modeOn } from '../prompts/brief.ts';
 import type { Form } from '../prompts/forms.ts';
 import { activePrompt, type Prompt } from '../prompts/versions.ts';
 import type { PlannedJob } from './jobs.ts';
@@ -107,7 +107,13 @@ export function planRun(ledger: Ledger, order: RunOrder): Plan {
     const flags = { isLive: Number(isOpenAt(event, now)), isNamed: Number(isNamed) };
     const context = order.contexts ? (order.contexts.get(round.seq) ?? null) : round.context;
     for (const { mode, prompt, arm, form, samples = null } of plan.ways) {
-      const way = { mode, study: arm?.study ?? null, armName: arm?.name ?? null, form, samples };
+      const way = {
+        mode: modeOn(db, context, mode),
+        study: arm?.study ?? null,
+        armName: arm?.name ?? null,
+        form,
+        samples,
+      };
       for (const model of plan.models) {
         const variant = { ...way, forecaster: model.seq, prompt: usesPrompt(model) ? prompt.seq : null };
         if (isAnswered(db, variant, round, standing)) add(plan.answered, model.seq);

@@ -16,6 +16,7 @@ CREATE TABLE events (
   cluster         TEXT,
   scheduled_close INTEGER,
   resolution      INTEGER,
+  disputed        INTEGER NOT NULL DEFAULT 0, -- merged resolutions contradict each other, so none stands
   ended_at        INTEGER, -- the actual close or when the outcome became known, whichever was first
   settled_at      INTEGER, -- when this ledger learnt that every market is final
   outcomes        BLOB NOT NULL, -- 1, 0, or -1 for void
@@ -71,7 +72,8 @@ CREATE TABLE forecasters (
 CREATE TABLE prompts (
   seq     INTEGER PRIMARY KEY,
   name    TEXT NOT NULL,
-  version INTEGER NOT NULL
+  version INTEGER NOT NULL,
+  signer  TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE variants (
@@ -80,7 +82,8 @@ CREATE TABLE variants (
   prompt     INTEGER,
   mode       TEXT,
   study      TEXT, -- with arm, null outside a study
-  arm        TEXT
+  arm        TEXT,
+  signer     TEXT NOT NULL -- of its forecasts. Two ledgers may hold one forecaster entry, if it came from a file
 ) STRICT;
 CREATE INDEX variants_forecaster ON variants (forecaster);
 

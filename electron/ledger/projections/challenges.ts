@@ -5,6 +5,7 @@ import type { Entry } from '../../../shared/model/entry.ts';
 import { type CitedSource, faultInAnswer } from '../../../shared/model/submission.ts';
 import { toMillis } from '../../../shared/time.ts';
 import { readEntry } from '../entries.ts';
+import { originOf, timeOfAct } from '../queries/origins.ts';
 import { referTo, type Target } from './target.ts';
 
 /** A challenge's id is already a hash of its text and criteria. */
@@ -31,7 +32,10 @@ export function projectSubmission(target: Target, { seq, body }: Entry<'submissi
   const fault = faultInAnswer(challenge.body.rule, body.answer);
   if (fault) throw new UserError(fault);
   if (body.revises) referTo(target, body.revises.id, 'submission');
-  const madeAt = toMillis(body.written.at);
+  if (body.written.author !== challenge.body.written.author) {
+    throw new UserError('A challenge takes submissions only in the workspace that published it.');
+  }
+  const madeAt = timeOfAct(toMillis(body.written.at), originOf(target.db, seq));
   target.db.run(
     'INSERT INTO submissions VALUES (?, ?, ?, ?, ?, ?)',
     seq,

@@ -5,12 +5,21 @@ import { toMillis } from '../../../shared/time.ts';
 import { findEvent, readSlots, searchable } from '../queries/events.ts';
 import { packVector } from '../vectors.ts';
 import { settleEvent } from './resolutions.ts';
-import { referToVersion, type Target } from './target.ts';
+import { maySupersede, referToVersion, signerAt, type Target } from './target.ts';
 
-export function projectVersion(target: Target, { seq, body }: Entry<'question' | 'amendment'>): void {
+/** A merged version becomes the current one only by carrying on from another merged one. */
+function becomesCurrent(target: Target, { seq, body }: Entry<'question' | 'amendment'>, current: number): boolean {
+  const signer = signerAt(target, seq);
+  if (signer === target.author || signer === signerAt(target, current)) return true;
+  return maySupersede(target, seq, current) && 'amends' in body && referToVersion(target, body.amends).seq === current;
+}
+
+export function projectVersion(target: Target, entry: Entry<'question' | 'amendment'>): void {
+  const { seq, body } = entry;
   const { db } = target;
   const { collection, outsideId } = splitEventKey(body.event);
-  const event = findEvent(db, body.event)?.seq ?? seq;
+  const held = findEvent(db, body.event);
+  const event = held?.seq ?? seq;
   if ('amends' in body && referToVersion(target, body.amends).event !== event) {
     throw new UserError(`An amendment of ${body.event} cannot follow a version of another event.`);
   }
@@ -24,6 +33,11 @@ export function projectVersion(target: Target, { seq, body }: Entry<'question' |
   const words = [body.title, outsideId, body.category ?? '', ...body.markets.map(({ label }) => label)];
 
   db.run('INSERT INTO versions VALUES (?, ?, ?)', seq, event, packVector(ownSlots));
+  if (held && !becomesCurrent(target, entry, held.version)) {
+    db.run('UPDATE events SET slots = ? WHERE seq = ?', JSON.stringify([...slots.keys()]), event);
+    settleEvent(target, event, seq);
+    return;
+  }
   db.run(
     `INSERT INTO events (seq, key, collection, version, title, category, cluster, scheduled_close, slots, search, outcomes, final_at)
      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', x'')

@@ -2,12 +2,12 @@ import type { Arm, ContextMode } from '../../../shared/model/common.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { DAY, toMillis } from '../../../shared/time.ts';
 import { findVariant } from '../queries/variants.ts';
-import { referTo, referToRound, type Target } from './target.ts';
+import { referTo, referToRound, signerAt, type Target } from './target.ts';
 
-export function projectForecaster({ db, author }: Target, { seq, body }: Entry<'forecaster'>): void {
-  const identity = [body.written?.author ?? author, body.name, body.type];
+export function projectForecaster(target: Target, { seq, body }: Entry<'forecaster'>): void {
+  const identity = [body.written?.author ?? signerAt(target, seq), body.name, body.type];
   const cutoffDay = toMillis(body.settings?.cutoff);
-  db.run(
+  target.db.run(
     `INSERT INTO forecasters
      SELECT ?, ?, ?, ?, count(*) + 1, ?, ? FROM forecasters WHERE signer = ? AND name = ? AND type = ?`,
     seq,
@@ -18,8 +18,10 @@ export function projectForecaster({ db, author }: Target, { seq, body }: Entry<'
   );
 }
 
-export function projectPrompt({ db }: Target, { seq, body }: Entry<'prompt'>): void {
-  db.run('INSERT INTO prompts SELECT ?, ?, count(*) + 1 FROM prompts WHERE name = ?', seq, body.name, body.name);
+export function projectPrompt(target: Target, { seq, body }: Entry<'prompt'>): void {
+  const identity = [body.name, signerAt(target, seq)];
+  const sql = 'INSERT INTO prompts SELECT ?, ?, count(*) + 1, ? FROM prompts WHERE name = ? AND signer = ?';
+  target.db.run(sql, seq, ...identity, ...identity);
 }
 
 /** The variant that a forecast or attempt belongs to, which takes the seq of the first such entry. */
@@ -34,11 +36,21 @@ export function ensureVariant(
     mode: body.mode ?? null,
     study: body.arm?.study ?? null,
     armName: body.arm?.name ?? null,
+    signer: signerAt(target, seq),
   };
   const existing = findVariant(target.db, key);
   if (existing !== undefined) return existing;
-  const { forecaster, prompt, mode, study, armName } = key;
-  target.db.run('INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)', seq, forecaster, prompt, mode, study, armName);
+  const { forecaster, prompt, mode, study, armName, signer } = key;
+  target.db.run(
+    'INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?, ?)',
+    seq,
+    forecaster,
+    prompt,
+    mode,
+    study,
+    armName,
+    signer,
+  );
   return seq;
 }
 

@@ -5,9 +5,11 @@ import { ruleChanged } from '../../../shared/model/rule-change.ts';
 import { toMillis } from '../../../shared/time.ts';
 import { readVersion } from '../entries.ts';
 import { getEvent } from '../queries/events.ts';
+import { originOf, timeOfAct } from '../queries/origins.ts';
 import { isOpenAt, standingOf } from '../standing.ts';
 import { emptyVector, packVector, unpackVector } from '../vectors.ts';
 import { ensureVariant } from './forecasters.ts';
+import { wasOpenForSigner } from './signers-view.ts';
 import { referTo, referToRound, type Target, versionAt } from './target.ts';
 
 function hasDrifted({ record }: Target, seen: number, current: number): boolean {
@@ -41,7 +43,12 @@ export function projectForecast(target: Target, { seq, body }: Entry<'forecast'>
     'forecaster',
   );
   const writtenHere = body.written !== undefined;
-  const madeAt = toMillis(body.written?.at ?? body.statedAt);
+  const origin = originOf(db, seq);
+  const madeAt = body.written ? timeOfAct(toMillis(body.written.at), origin) : toMillis(body.statedAt);
+  const wasInTime =
+    writtenHere &&
+    madeAt !== null &&
+    (origin ? wasOpenForSigner(target, event, version, origin) : isOpenAt(event, madeAt));
   db.run(
     'INSERT INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     seq,
@@ -51,10 +58,10 @@ export function projectForecast(target: Target, { seq, body }: Entry<'forecast'>
     variant,
     body.context === undefined ? null : referTo(target, body.context, 'context'),
     Number(writtenHere),
-    Number(writtenHere && madeAt !== null && isOpenAt(event, madeAt)),
+    Number(wasInTime),
     madeAt,
     body.sample ?? null,
-    standingOf(event, { forecasterType: type, writtenHere, madeAt, roundAt: takenAt }),
+    standingOf(event, { forecasterType: type, writtenHere, wasInTime, madeAt, roundAt: takenAt }),
     Number(hasDrifted(target, version, event.version)),
     packVector(inSlotOrder(body.probabilities, unpackVector(slots))),
   );

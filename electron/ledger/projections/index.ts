@@ -4,11 +4,15 @@ import { projectAssessment } from './assessments.ts';
 import { projectVersion } from './events.ts';
 import { projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
 import { projectForecast } from './forecasts.ts';
-import { projectResolution } from './resolutions.ts';
+import { checkOrigin, projectReceipt } from './receipts.ts';
+import { projectDecision, projectResolution } from './resolutions.ts';
 import { projectContext, projectRound } from './rounds.ts';
 import type { Target } from './target.ts';
 
 export const PROJECTION_TABLES = [
+  'origins',
+  'withheld',
+  'rulings',
   'events',
   'versions',
   'rounds',
@@ -38,6 +42,8 @@ const projectors: { [K in Kind]?: (target: Target, entry: Entry<K>) => void } = 
   forecast: projectForecast,
   assessment: projectAssessment,
   resolution: projectResolution,
+  decision: projectDecision,
+  receipt: projectReceipt,
   challenge: projectChallenge,
   submission: projectSubmission,
   settlement: projectSettlement,
@@ -45,5 +51,6 @@ const projectors: { [K in Kind]?: (target: Target, entry: Entry<K>) => void } = 
 
 /** Depends on nothing but the entries so far, so a replay gives the same rows. */
 export function project<K extends Kind>(target: Target, entry: Entry<K>): void {
+  checkOrigin(target, entry);
   projectors[entry.kind]?.(target, entry);
 }

@@ -1,18 +1,49 @@
+import { UserError } from '../../../shared/errors.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { earliest, toMillis } from '../../../shared/time.ts';
 import { readEntry } from '../entries.ts';
 import { getEvent, readSlots } from '../queries/events.ts';
+import { lastWords, resolutionsOf } from '../queries/resolutions.ts';
 import { emptyVector, packVector, unpackVector, VOID, valueAt } from '../vectors.ts';
 import { reassessForecasts } from './forecasts.ts';
-import { referToVersion, type Target, versionAt } from './target.ts';
+import { chooseResolution } from './standing-resolution.ts';
+import { referTo, referToVersion, signerAt, type Target, versionAt } from './target.ts';
 
 const OUTCOME_VALUES = { yes: 1, no: 0, void: VOID };
 
 export function projectResolution(target: Target, { seq, body }: Entry<'resolution'>): void {
   const { event } = referToVersion(target, body.question);
   target.db.run('INSERT INTO resolutions VALUES (?, ?)', seq, event);
-  target.db.run('UPDATE events SET resolution = ? WHERE seq = ?', seq, event);
-  settleEvent(target, event, seq);
+  restate(target, event, seq);
+}
+
+/** Only the owner's own rulings count: a merged one is its signer's view, and is kept as no more than that. */
+export function projectDecision(target: Target, { seq, body }: Entry<'decision'>): void {
+  if (body.type !== 'resolution' || signerAt(target, seq) !== target.author) return;
+  const stands = referTo(target, body.stands, 'resolution');
+  const row = target.db.get<{ event: number }>('SELECT event FROM resolutions WHERE seq = ?', stands);
+  if (!row) throw new UserError(`This ledger has no resolution ${body.stands}.`);
+  target.db.run('INSERT INTO rulings VALUES (?, ?, ?)', seq, row.event, stands);
+  restate(target, row.event, stands);
+}
+
+/** Works out anew which resolution stands. A disputed event has no outcomes, but it is over for forecasters. */
+function restate(target: Target, event: number, cause: number): void {
+  const { db, record, author } = target;
+  const standing = chooseResolution(target, event);
+  db.run('UPDATE events SET resolution = ?, disputed = ? WHERE seq = ?', standing, Number(standing === null), event);
+  if (standing === null) {
+    const times = lastWords(resolutionsOf(db, event, author)).flatMap(({ seq }) => {
+      const { body, recordedAt } = readEntry(record, seq, 'resolution');
+      return [toMillis(body.closedAt), toMillis(body.knownAt), recordedAt];
+    });
+    db.run(
+      "UPDATE events SET outcomes = x'', settled_at = NULL, ended_at = ? WHERE seq = ?",
+      earliest(...times),
+      event,
+    );
+  }
+  settleEvent(target, event, cause);
 }
 
 /** Applies the standing resolution to the current version, after the entry `cause` has changed either. */

@@ -3,9 +3,9 @@ import type { Entry } from '../../../shared/model/entry.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
 import { toMillis } from '../../../shared/time.ts';
 import { readSlots } from '../queries/events.ts';
-import { findRound } from '../queries/rounds.ts';
+import { findRound, getRound } from '../queries/rounds.ts';
 import { emptyVector, packVector, unpackVector, valueAt } from '../vectors.ts';
-import { referToRound, referToVersion, type Target } from './target.ts';
+import { maySupersede, referToRound, referToVersion, type Target } from './target.ts';
 
 export function projectRound(target: Target, { seq, body }: Entry<'round'>): void {
   const { db } = target;
@@ -31,7 +31,7 @@ export function projectRound(target: Target, { seq, body }: Entry<'round'>): voi
     round,
     version.event,
     takenAt,
-    seq,
+    earlier && !maySupersede(target, seq, earlier.entry) ? earlier.entry : seq,
     packVector(yesAsks),
     packVector(noAsks),
   );
@@ -44,5 +44,6 @@ export function projectContext(target: Target, { seq, body }: Entry<'context'>):
   const later = dates.filter((date) => date !== null && (takenAt === null || date > takenAt)).length;
   const retrospective = Number(body.search?.retrospective === true);
   target.db.run('INSERT INTO contexts VALUES (?, ?, ?, ?, ?)', seq, round, undated, later, retrospective);
+  if (!maySupersede(target, seq, getRound(target.db, round).context)) return;
   target.db.run('UPDATE rounds SET context = ? WHERE seq = ?', seq, round);
 }

@@ -1,5 +1,6 @@
 import { required, UserError } from '../../../shared/errors.ts';
 import type { Kind } from '../../../shared/model/entry.ts';
+import { originOf } from '../queries/origins.ts';
 import type { Reader, Writer } from '../sql.ts';
 
 /** Where a projector reads and writes. `verify` replays a ledger's record into a scratch database. */
@@ -8,8 +9,18 @@ export interface Target {
   db: Writer;
   /** Holds the entries and blobs. */
   record: Reader;
-  /** Signs the entries that carry no stamp. */
+  /** Signs the entries that were not merged. */
   author: string;
+}
+
+export function signerAt({ db, author }: Target, seq: number): string {
+  return originOf(db, seq)?.signer ?? author;
+}
+
+/** Whether the entry `seq` may take the place of `current`. A merged one never takes that of the workspace's own. */
+export function maySupersede(target: Target, seq: number, current: number | null | undefined): boolean {
+  if (current === null || current === undefined) return true;
+  return signerAt(target, seq) === target.author || signerAt(target, current) !== target.author;
 }
 
 /** The seq of the entry that a body refers to. */

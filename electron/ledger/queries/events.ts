@@ -13,12 +13,14 @@ export interface EventRow extends EventTimes {
   cluster: string | null;
   /** The seq of the resolution that stands. */
   resolution: number | null;
+  /** Merged resolutions contradict each other, so none stands. */
+  disputed: number;
   outcomes: Buffer;
   finalAt: Buffer;
 }
 
 export const EVENT_COLUMNS = `events.seq, key, collection, events.version, title, category, cluster, resolution, outcomes,
-  scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, final_at AS finalAt`;
+  disputed, scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, final_at AS finalAt`;
 
 /** Looks an event up by its key or its seq. */
 export function findEvent(db: Reader, which: string | number): EventRow | undefined {

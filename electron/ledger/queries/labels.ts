@@ -6,6 +6,8 @@ const MODE_WORDS: Record<ContextMode, string> = {
   market: 'prices only',
   sources: 'sources only',
   none: 'no context',
+  reduced: 'reduced: lacking withheld text',
+  'reduced-sources': 'sources only, reduced: lacking withheld text',
 };
 
 /** A variant's name, with whatever sets it apart from others of that name. */

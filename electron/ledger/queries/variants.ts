@@ -1,14 +1,17 @@
 import type { Arm, ContextMode } from '../../../shared/model/common.ts';
 import type { Forecaster, Provider } from '../../../shared/model/forecaster.ts';
+import { readHead } from '../entries.ts';
 import type { Reader } from '../sql.ts';
 
-/** One way of forecasting: a forecaster version (which has one signer), a prompt version, a context mode and any arm. */
+/** One way of forecasting: a signer, a forecaster version, a prompt version, a context mode and any arm. */
 export interface VariantKey {
   forecaster: number;
   prompt: number | null;
   mode: ContextMode | null;
   study?: string | null;
   armName?: string | null;
+  /** The workspace's own key if absent. */
+  signer?: string;
 }
 
 export interface VariantRow extends Omit<VariantKey, 'study' | 'armName'> {
@@ -17,6 +20,8 @@ export interface VariantRow extends Omit<VariantKey, 'study' | 'armName'> {
   arm: Arm | null;
   forecasterId: string;
   signer: string;
+  /** Another workspace signed it. */
+  isMerged: boolean;
   name: string;
   type: Forecaster['type'];
   version: number;
@@ -28,9 +33,10 @@ export interface VariantRow extends Omit<VariantKey, 'study' | 'armName'> {
 }
 
 export function findVariant(db: Reader, key: VariantKey): number | undefined {
-  const { forecaster, prompt, mode, study = null, armName = null } = key;
-  const sql = 'SELECT seq FROM variants WHERE forecaster = ? AND prompt IS ? AND mode IS ? AND study IS ? AND arm IS ?';
-  return db.get<{ seq: number }>(sql, forecaster, prompt, mode, study, armName)?.seq;
+  const { forecaster, prompt, mode, study = null, armName = null, signer = null } = key;
+  const sql = `SELECT seq FROM variants WHERE forecaster = ? AND prompt IS ? AND mode IS ? AND study IS ? AND arm IS ?
+    AND signer = coalesce(?, (SELECT author FROM head))`;
+  return db.get<{ seq: number }>(sql, forecaster, prompt, mode, study, armName, signer)?.seq;
 }
 
 /** Leaves out what belongs to a study's arm. */
@@ -40,12 +46,17 @@ export function outsideStudies<Row extends { variant: number }>(db: Reader, rows
 }
 
 export function readVariants(db: Reader): VariantRow[] {
-  const rows = db.all<Omit<VariantRow, 'arm'> & { study: string | null; armName: string }>(`
-    SELECT v.seq, v.forecaster, v.prompt, v.mode, f.signer, f.name, f.type, f.version, f.provider, f.cutoff,
+  const rows = db.all<Omit<VariantRow, 'arm' | 'isMerged'> & { study: string | null; armName: string }>(`
+    SELECT v.seq, v.forecaster, v.prompt, v.mode, v.signer, f.name, f.type, f.version, f.provider, f.cutoff,
       v.study, v.arm AS armName, p.name AS promptName, p.version AS promptVersion,
       (SELECT id FROM entries WHERE seq = v.forecaster) AS forecasterId,
       (SELECT id FROM entries WHERE seq = v.prompt) AS promptId
     FROM variants v JOIN forecasters f ON f.seq = v.forecaster LEFT JOIN prompts p ON p.seq = v.prompt
     ORDER BY v.seq`);
-  return rows.map(({ study, armName, ...row }) => ({ ...row, arm: study === null ? null : { study, name: armName } }));
+  const { author } = readHead(db);
+  return rows.map(({ study, armName, ...row }) => ({
+    ...row,
+    isMerged: row.signer !== author,
+    arm: study === null ? null : { study, name: armName },
+  }));
 }

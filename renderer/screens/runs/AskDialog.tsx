@@ -12,15 +12,20 @@ import { Checkbox, TextField, toggled } from '../../components/Fields.tsx';
 import { Figures } from '../../components/Figures.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Notices } from '../../components/Notice.tsx';
-import { CONTEXT_MODES } from '../../components/Standing.tsx';
+import { ASKED_MODES } from '../../components/Standing.tsx';
 import { Empty } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { toast } from '../../state/toasts.ts';
 
+export function costFigure(costUsd: RunEstimate['costUsd']): { name: string; value: string; note: string } {
+  if (!costUsd) return { name: 'Cost', value: 'Unknown', note: 'Set a price in Settings' };
+  const range = [...new Set([formatUsd(costUsd.low), formatUsd(costUsd.high)])].join(' to ');
+  return { name: 'Cost', value: range, note: 'before repairs and retries' };
+}
+
 function Estimate({ estimate }: { estimate: RunEstimate }): ReactElement {
   const { calls, costUsd, rounds, events, alreadyAnswered, skipped, prompt } = estimate;
-  const range = costUsd && [...new Set([formatUsd(costUsd.low), formatUsd(costUsd.high)])].join(' to ');
   return (
     <>
       <Figures
@@ -33,11 +38,7 @@ function Estimate({ estimate }: { estimate: RunEstimate }): ReactElement {
                 ? `${formatCount(alreadyAnswered)} already answered`
                 : `${countOf(rounds, 'round')} of ${countOf(events, 'event')}`,
           },
-          {
-            name: 'Cost',
-            value: range ?? 'Unknown',
-            note: range ? 'before repairs and retries' : 'Set a price in Settings',
-          },
+          costFigure(costUsd),
         ]}
       />
       <p className="muted small">
@@ -106,7 +107,7 @@ function AskForm({ events, onClose, models }: Props & { models: ConfiguredForeca
         </div>
         <div className="stack tight" role="group" aria-label="What they are shown">
           <span className="field-name">What they are shown</span>
-          {CONTEXT_MODES.map(([mode, title]) => (
+          {ASKED_MODES.map(([mode, title]) => (
             <Checkbox
               key={mode}
               checked={modes.includes(mode)}

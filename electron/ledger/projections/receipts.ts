@@ -1,0 +1,24 @@
+import { UserError } from '../../../shared/errors.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
+import { toMillis } from '../../../shared/time.ts';
+import { originOf } from '../queries/origins.ts';
+import type { Target } from './target.ts';
+
+export function projectReceipt({ db }: Target, { seq, body }: Entry<'receipt'>): void {
+  body.entries.forEach(({ id, seq: position, recordedAt }, index) => {
+    const row = [seq + 1 + index, seq, id, body.signed.signer, position, toMillis(recordedAt)];
+    db.run('INSERT INTO origins VALUES (?, ?, ?, ?, ?, ?)', ...row);
+  });
+  for (const hash of body.withheld ?? []) db.run('INSERT OR IGNORE INTO withheld VALUES (NULL, ?, ?)', seq, hash);
+}
+
+/** A merged entry must be the one that its receipt lists, and cannot speak for anyone but the key that signed it in. */
+export function checkOrigin({ db }: Target, { seq, id, kind, body }: Entry): void {
+  const origin = originOf(db, seq);
+  if (!origin) return;
+  if (origin.id !== id || kind === 'receipt') throw new UserError('It is not the entry that its receipt lists.');
+  const author = 'written' in body ? body.written?.author : undefined;
+  if (author !== undefined && author !== origin.signer) {
+    throw new UserError(`It claims the author ${author}, but the key that signed it in is ${origin.signer}.`);
+  }
+}
