@@ -12,7 +12,7 @@ import {
 import { follow } from '../../shared/contract/progress.ts';
 import { UserError } from '../../shared/errors.ts';
 import { countOf, formatCount } from '../../shared/format.ts';
-import { inWorkspace, parsedBy } from './command.ts';
+import { type CommandContext, inWorkspace, parsedBy } from './command.ts';
 import { warn } from './output.ts';
 
 const NOTES_PRINTED = 20;
@@ -92,33 +92,44 @@ function describe(report: ImportReport): string {
     .join('\n');
 }
 
-function importFiles(files: string[], { map, unit: units, dryRun, ...rest }: Flags, command: Command): Promise<void> {
-  return inWorkspace(command, async ({ client, show }) => {
-    const reports: ImportReport[] = [];
-    try {
-      for (const file of files) {
-        const request = { path: resolve(file), options: { ...rest, mapping: map, units } };
-        const report = await follow(dryRun ? client.imports.preview(request) : client.imports.run(request));
-        reports.push(report);
-        printNotes('warning', report.file, report.warnings, report.warningCount);
-        printNotes('error', report.file, report.problems, report.problemCount);
-        if (report.problemCount === 0) continue;
-        throw new UserError(
-          `Nothing was imported from ${report.file}${reports.length < files.length ? ' or the files after it' : ''}.`,
-        );
+export async function importPaths(
+  { client, show }: CommandContext,
+  files: string[],
+  { map, unit: units, dryRun, ...rest }: Flags,
+): Promise<void> {
+  const reports: ImportReport[] = [];
+  const queue = [...files];
+  try {
+    for (const [place, file] of queue.entries()) {
+      const request = { path: resolve(file), options: { ...rest, mapping: map, units } };
+      const report = await follow(dryRun ? client.imports.preview(request) : client.imports.run(request));
+      const isLast = place === queue.length - 1;
+      // The file that it waits for may be among the others, so it gets one more turn after them.
+      if (report.waitsFor && place < files.length && !isLast) {
+        queue.push(file);
+        continue;
       }
-    } finally {
-      // Earlier files stay imported when a later one fails, and the user must hear of them.
-      if (reports.length > 0) show({ files: reports }, () => reports.map(describe).join('\n'));
+      reports.push(report);
+      printNotes('warning', report.file, report.warnings, report.warningCount);
+      printNotes('error', report.file, report.problems, report.problemCount);
+      if (report.problemCount > 0)
+        throw new UserError(`Nothing was imported from ${report.file}${isLast ? '' : ' or the files after it'}.`);
     }
-  });
+  } finally {
+    // Earlier files stay imported when a later one fails, and the user must hear of them.
+    if (reports.length > 0) show({ files: reports }, () => reports.map(describe).join('\n'));
+  }
+}
+
+function importFiles(files: string[], flags: Flags, command: Command): Promise<void> {
+  return inWorkspace(command, (context) => importPaths(context, files, flags));
 }
 
 export function addImport(program: Command): void {
   program
     .command('import')
     .description(
-      'import forecast tables (CSV, TSV, xlsx, JSON Lines) or Prophet Arena subsets, each whole or not at all',
+      'import forecast tables (CSV, TSV, xlsx, JSON) and Prophet Arena, ForecastBench or Fatebook files, each whole or not at all',
     )
     .argument('<file...>')
     .option(
@@ -126,7 +137,7 @@ export function addImport(program: Command): void {
       `a field's column, or several joined by +. Fields: ${tableField.options.join(', ')}`,
       addMapping,
     )
-    .option('--dataset <name>', "the data set for a table's events (default: tables)")
+    .option('--dataset <name>', 'the data set for events of no venue (default: tables, tasks or fatebook)')
     .option('--dry-run', 'show what would be imported, and write nothing')
     .option('--skip-bad-rows', 'leave out rows that cannot be read, and name them')
     .addOption(

@@ -10,6 +10,9 @@ import { addCompare } from './compare.ts';
 import { addDerive } from './derive.ts';
 import { addChallenges } from './challenges.ts';
 import { addDemo } from './demo.ts';
+import { addBackup } from './backup.ts';
+import { addDownload } from './download.ts';
+import { addForecastSet } from './forecast-set.ts';
 import { addImport } from './import.ts';
 import { addMarkets } from './markets.ts';
 import { addMcp } from './mcp.ts';
@@ -27,6 +30,9 @@ import { addWatch } from './watch.ts';
 
 const COMMANDS = [
   addImport,
+  addDownload,
+  addForecastSet,
+  addBackup,
   addForecasters,
   addForecast,
   addRuns,

@@ -12,9 +12,13 @@ import type { Dependencies } from '../dependencies.ts';
 import { readHead } from '../ledger/entries.ts';
 import { blindMode } from '../ledger/seen.ts';
 import { readSetting } from '../ledger/settings.ts';
+import { fatebook } from './formats/fatebook.ts';
+import { forecastSet, resolutionSet } from './formats/forecastbench-answers.ts';
+import { questionSet } from './formats/forecastbench-questions.ts';
 import type { Format, StagedFile } from './formats/format.ts';
 import { subset } from './formats/subset.ts';
 import { table } from './formats/table.ts';
+import { tasks } from './formats/tasks.ts';
 import { NOTES_KEPT, shorten } from './notes.ts';
 import type { Plan } from './plan/plan.ts';
 import { type Arrival, changedSince, reconcile } from './plan/reconcile.ts';
@@ -23,7 +27,7 @@ import { type OpenedFile, openSheet } from './rows/open.ts';
 import { headerKey } from './values/cells.ts';
 
 /** The first that fits is taken. */
-const FORMATS: Format[] = [subset, table];
+const FORMATS: Format[] = [subset, tasks, questionSet, resolutionSet, forecastSet, fatebook, table];
 
 interface ReadFile extends OpenedFile {
   name: string;
@@ -65,17 +69,20 @@ async function readFile(
   });
   await checkUnchanged(file);
   if (caveat) staged.notes.warnings.addFirst(caveat.message, caveat.place);
-  if (staged.events.length === 0 && staged.notes.problems.count === 0)
+  if (staged.events.length === 0 && staged.notes.problems.count === 0 && !staged.companion)
     staged.notes.problems.add('The file has no rows that can be imported.');
-  const dataset = options.dataset ?? DEFAULT_DATASET;
-  const namespace = format.venue ?? datasetNamespace(ledger.author, dataset);
-  const arrival = { namespace, isDataset: format.venue === null, events: staged.events };
+  const { venue, events, companion } = staged;
+  if (venue && options.dataset !== undefined)
+    staged.notes.warnings.add(`These events belong to ${venue}, so a data set does not apply.`);
+  const dataset = options.dataset ?? staged.dataset ?? DEFAULT_DATASET;
+  const namespace = venue ?? datasetNamespace(ledger.author, dataset);
+  const arrival = { namespace, isDataset: !venue, events, companion };
   return {
     ...opened,
     name: base,
     sha256: file.sha256,
     format,
-    dataset: format.venue ? null : dataset,
+    dataset: venue ? null : dataset,
     staged,
     arrival,
   };
@@ -87,7 +94,15 @@ function recordOf(
 ): Body<'import'> {
   const mapped = staged.mapping.filter(({ columns }) => columns.length > 0);
   const units = Object.fromEntries(mapped.map(({ field, unit }) => [`${field} unit`, unit]));
-  const options = Object.entries({ skipBadRows, dateOrder, timeZone, encoding, sheet: sheet.name, ...units });
+  const options = Object.entries({
+    due: staged.due,
+    skipBadRows,
+    dateOrder,
+    timeZone,
+    encoding,
+    sheet: sheet.name,
+    ...units,
+  });
   return {
     format: format.id,
     sha256,
@@ -135,6 +150,7 @@ function reportOf({ ledger }: Dependencies, file: ReadFile, plan: Plan, imported
     warningCount: own.warnings.count + ledgers.warnings.count,
     problems: [...own.problems.kept, ...ledgers.problems.kept].slice(0, NOTES_KEPT),
     problemCount: own.problems.count + ledgers.problems.count,
+    waitsFor: plan.waitsFor,
     imported,
   };
 }

@@ -42,6 +42,8 @@ export type StagedSource = Omit<Source, 'text'> & { summary?: string };
 export interface StagedRound {
   row: number;
   takenAt: number | null;
+  /** When its forecasts were made, if not at the round's own time. */
+  statedAt?: number;
   quotes: Partial<Record<QuoteField, ByMarket>>;
   /** The positions of the markets that were trading. Absent if the file does not say. */
   trading?: Set<number>;
@@ -55,7 +57,12 @@ export interface StagedEvent {
   /** Its id within the format's namespace. */
   id: string;
   row: number;
-  terms: Partial<Pick<EventTerms, 'title' | 'category' | 'criteria' | 'resolutionSource' | 'scheduledClose'>>;
+  terms: Partial<Omit<EventTerms, 'event' | 'markets'>>;
+  /** The terms are the publisher's wording at this time, which other files may give otherwise for other times. */
+  wordedAt?: number;
+  /** Some of its markets are still open, so the closes of the others are not the event's. */
+  isOpen?: boolean;
+  knownAt?: number;
   /** By label. */
   markets: Map<string, StagedMarket>;
   /** By label, which may be that of a market known only to the ledger, or to nobody. */
@@ -175,5 +182,5 @@ export function tooManyMarkets(event: string, row: number): UserError {
 /** An event closes with the last of its markets. */
 export function closeOf(event: StagedEvent): number | undefined {
   const closes = [...event.markets.values()].flatMap(({ closedAt }) => closedAt ?? []);
-  return closes.length > 0 ? Math.max(...closes) : undefined;
+  return closes.length > 0 && !event.isOpen ? Math.max(...closes) : undefined;
 }

@@ -61,7 +61,15 @@ const tally = z.object({
 
 export const importReport = z.object({
   file: z.string().describe("The file's name"),
-  format: z.enum(['table', 'prophet-subset']),
+  format: z.enum([
+    'table',
+    'prophet-subset',
+    'prophet-tasks',
+    'forecastbench-questions',
+    'forecastbench-resolutions',
+    'forecastbench-forecasts',
+    'fatebook',
+  ]),
   formatName: z.string().describe('For display, such as "Forecast table (CSV)"'),
   encoding: z.string().nullable().describe('Null for a workbook'),
   sheets: z.array(z.string()).describe("A workbook's sheets"),
@@ -108,6 +116,7 @@ export const importReport = z.object({
   warningCount: z.int(),
   problems: z.array(importNote).describe('The first 200. Any problem stops the import, and may leave counts short'),
   problemCount: z.int(),
+  waitsFor: z.string().nullable().describe('The name of a file that must be imported before this one'),
   imported: z.boolean().describe('False for a preview, and where a problem stopped the import'),
 });
 export type ImportReport = z.infer<typeof importReport>;

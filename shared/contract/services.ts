@@ -23,10 +23,16 @@ export const OUTSIDE_SERVICES = {
   exa: { name: 'Exa', defaultUrl: 'https://api.exa.ai', gapMs: 200 },
   searxng: { name: 'SearXNG', defaultUrl: null, gapMs: 1000 },
   huggingface: { name: 'Hugging Face', defaultUrl: 'https://huggingface.co', gapMs: 1000 },
+  forecastbench: {
+    name: 'ForecastBench',
+    defaultUrl: 'https://raw.githubusercontent.com/forecastingresearch/forecastbench-datasets/main/datasets',
+    gapMs: 200,
+  },
   coinbase: { name: 'Coinbase', defaultUrl: 'https://api.exchange.coinbase.com', gapMs: 150 },
   yahoo: { name: 'Yahoo Finance', defaultUrl: 'https://query2.finance.yahoo.com', gapMs: 500 },
   fred: { name: 'FRED', defaultUrl: 'https://api.stlouisfed.org/fred', gapMs: 2000 },
   bls: { name: 'BLS', defaultUrl: 'https://api.bls.gov/publicAPI/v2', gapMs: 1000 },
+  timestamp: { name: 'The timestamp authority', defaultUrl: 'http://timestamp.identrust.com', gapMs: 1000 },
 } satisfies Record<string, OutsideService>;
 
 export type ServiceId = keyof typeof OUTSIDE_SERVICES;

@@ -223,7 +223,7 @@ describe('a file that cannot be read', () => {
     ['empty', () => '', /is empty/],
     ['binary', () => Buffer.from(Array.from({ length: 999 }, (_, index) => (index * 37) % 256)), /is not text/],
     ['a zip of something else', () => Buffer.from(zipSync({ 'a.txt': Buffer.from('a') })), /not an xlsx workbook/],
-    ['a JSON array', () => '[{"event":"a","probability":0.5}]', /one JSON document/],
+    ['JSON that is cut short', () => '[{"event":"a","probability":0.5}', /not valid JSON, or is cut short/],
     ['cut inside a quote', () => 'event,probability\na,0.5\n"b,0.5\nc,0.5', /Row 3 has a quote that is never closed/],
     ['with a quote that swallows rows', () => 'event,probability\n"a,0.5\nb,0.5\n"c",0.5', /Row 2: .* missing quote/],
     ['with too many markets', () => `event,market,probability\n${markets}`, /Row 2002: .* 2,000 markets/],

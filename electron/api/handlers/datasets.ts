@@ -3,6 +3,6 @@ import { procedure } from '../procedure.ts';
 
 export const datasets = {
   download: procedure.datasets.download.handler(({ context, input, signal }) =>
-    downloadDataset(context.deps, input.dataset, signal),
+    downloadDataset(context.deps, input, signal),
   ),
 };

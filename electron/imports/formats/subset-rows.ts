@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { messageOf } from '../../../shared/errors.ts';
-import { BadRow, quoted } from '../notes.ts';
+import { BadRow } from '../notes.ts';
 import type { Row } from '../rows/sheet.ts';
-import { detached, headerKey, isMissing, tidyName } from '../values/cells.ts';
-import { parseLiteral } from '../values/literal.ts';
+import { headerKey, tidyName } from '../values/cells.ts';
 import { parseOutcome, type Verdict } from '../values/outcomes.ts';
 import type { Times } from '../values/times.ts';
+import { cellReader } from './fixed.ts';
 
 const cents = z.number().min(0).max(100).nullish();
 const text = z.string().nullish();
@@ -28,7 +27,7 @@ const marketInfo = z.object({
 });
 export type MarketInfo = z.infer<typeof marketInfo> & { closesAt?: number };
 
-const labels = z
+export const labels = z
   .array(z.union([z.string().min(1), z.number().transform(String)]))
   .min(1, 'it lists no market')
   .refine((all) => new Set(all).size === all.length, 'it lists a market twice');
@@ -61,43 +60,25 @@ export interface SubsetRow extends Record<'ticker' | 'title' | 'category' | 'rul
   sources: z.infer<typeof sources>;
 }
 
-function parseNested<Value>(cell: string, column: string, schema: z.ZodType<Value>): Value | undefined {
-  if (cell === '') return undefined;
-  let value: unknown;
-  try {
-    value = parseLiteral(cell);
-  } catch (error) {
-    throw new BadRow(`The cell is neither JSON nor a Python literal: ${messageOf(error)}.`, { column });
-  }
-  const parsed = schema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  const where = issue?.path.length ? ` at ${quoted(issue.path.join(' > '))}` : '';
-  throw new BadRow(`The cell has the wrong shape${where}: ${issue?.message}.`, { column });
-}
-
 export function pricesColumnOf(columns: string[]): Column {
   return columns.map(headerKey).includes('marketinfo') ? 'market_info' : 'market_data';
 }
 
 /** A reader for one pass over the file. */
 export function subsetReader(columns: string[], times: Times): (row: Row) => SubsetRow {
-  const positions = new Map(
-    SUBSET_COLUMNS.map((column) => [column, columns.map(headerKey).indexOf(headerKey(column))]),
-  );
+  const cellsOf = cellReader(columns, SUBSET_COLUMNS);
   const prices = pricesColumnOf(columns);
   const readSnapshot = times.reader('snapshot_time', 'start');
   const readClose = times.reader('close_time', 'end');
   const readScheduled = times.reader(prices, 'end');
-  return ({ cells, number }) => {
-    const cell = (column: Column): string => {
-      const value = cells[positions.get(column) ?? -1]?.trim() ?? '';
-      return isMissing(value) ? '' : detached(value);
-    };
+  return (row) => {
+    const { number } = row;
+    const cells = cellsOf(row);
+    const cell = (column: Column): string => cells.text(column);
     const missing = (['event_ticker', 'title', 'markets'] as const).find((column) => tidyName(cell(column)) === '');
     if (missing) throw new BadRow(`The ${missing} is missing.`, { column: missing });
-    const listed = parseNested(cell('markets'), 'markets', labels) ?? [];
-    const byLabel = new Map(Object.entries(parseNested(cell(prices), prices, infos) ?? {}));
+    const listed = cells.nested('markets', labels) ?? [];
+    const byLabel = new Map(Object.entries(cells.nested(prices, infos) ?? {}));
     return {
       ticker: cell('event_ticker'),
       title: tidyName(cell('title')),
@@ -110,10 +91,11 @@ export function subsetReader(columns: string[], times: Times): (row: Row) => Sub
         return { label, info: { ...info, closesAt: readScheduled(info?.close_time ?? '', number) } };
       }),
       strayPrices: [...byLabel.keys()].filter((label) => !listed.includes(label)),
-      outcomes: Object.entries(parseNested(cell('market_outcome'), 'market_outcome', outcomes) ?? {}).map(
-        ([label, value]) => [label, parseOutcome(String(value), 'market_outcome')],
-      ),
-      sources: parseNested(cell('sources'), 'sources', sources) ?? [],
+      outcomes: Object.entries(cells.nested('market_outcome', outcomes) ?? {}).map(([label, value]) => [
+        label,
+        parseOutcome(String(value), 'market_outcome'),
+      ]),
+      sources: cells.nested('sources', sources) ?? [],
     };
   };
 }

@@ -1,11 +1,10 @@
 import type { Market } from '../../../shared/model/question.ts';
 import { toInstant } from '../../../shared/time.ts';
-import { emptyNotes, type Notes, quoted } from '../notes.ts';
-import { scanRows } from '../rows/scan.ts';
-import { type StagedEvent, type StagedSource, Staging } from '../staged.ts';
+import { type Notes, quoted } from '../notes.ts';
+import type { StagedEvent, StagedSource, Staging } from '../staged.ts';
 import { headerKey } from '../values/cells.ts';
 import { fromPercent } from '../values/numbers.ts';
-import { Times } from '../values/times.ts';
+import { columnsNamed, paragraphs, stageRows } from './fixed.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
 import { type MarketInfo, pricesColumnOf, SUBSET_COLUMNS, type SubsetRow, subsetReader } from './subset-rows.ts';
 
@@ -32,15 +31,6 @@ function sharedRule({ markets }: SubsetRow): string | undefined {
     markets.filter(({ info }) => info.rules_primary || info.rules_secondary).map(({ info }) => info.rules_secondary),
   );
   return (rules.size === 1 && [...rules][0]) || undefined;
-}
-
-function paragraphs(...texts: (string | null | undefined)[]): string | undefined {
-  return (
-    texts
-      .map((text) => text?.trim())
-      .filter(Boolean)
-      .join('\n\n') || undefined
-  );
 }
 
 function stageTerms(event: StagedEvent, values: SubsetRow): void {
@@ -98,32 +88,20 @@ function stageRow(staging: Staging, notes: Notes, values: SubsetRow, row: number
   if (sources.length > 0) (round.contexts ??= []).push(sources);
 }
 
-async function stage({ sheet, options, report }: Reading): Promise<StagedFile> {
-  const times = new Times(options);
-  const prices = pricesColumnOf(sheet.columns);
-  for (;;) {
-    const notes = emptyNotes();
-    const staging = new Staging(notes);
-    const read = subsetReader(sheet.columns, times);
-    const scan = { notes, skipBadRows: options.skipBadRows ?? false, report };
-    const counts = await scanRows(sheet, scan, (row) => stageRow(staging, notes, read(row), row.number, prices));
-    if (times.settle()) continue;
-    times.reportDoubt(notes);
-    if (options.dataset !== undefined || Object.keys(options.mapping ?? {}).length > 0) {
-      notes.warnings.add(
-        "This format has fixed columns and holds Kalshi's events, so a mapping or data set does not apply.",
-      );
-    }
-    const revealing = sheet.columns.filter((name) => /^market(info|data)$/.test(headerKey(name)));
-    return { ...counts, notes, events: [...staging.events.values()], mapping: [], revealing };
-  }
+async function stage(reading: Reading): Promise<StagedFile> {
+  const { columns } = reading.sheet;
+  const prices = pricesColumnOf(columns);
+  const staged = await stageRows(reading, ({ staging, notes, times }) => {
+    const read = subsetReader(columns, times);
+    return (row) => stageRow(staging, notes, read(row), row.number, prices);
+  });
+  return { ...staged, venue: 'kalshi', revealing: columnsNamed(reading, 'market_info', 'market_data') };
 }
 
 /** Prophet Arena's published subsets: a row is a Kalshi event at one moment, with its sources and outcome. */
 export const subset: Format = {
   id: 'prophet-subset',
   name: 'Prophet Arena subset',
-  venue: 'kalshi',
   knows: (column) => column.length < 100 && KEYS.includes(headerKey(column)),
   fits(columns) {
     const keys = columns.map(headerKey);

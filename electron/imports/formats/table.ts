@@ -163,7 +163,6 @@ async function stage(reading: Reading): Promise<StagedFile> {
 export const table: Format = {
   id: 'table',
   name: 'Forecast table',
-  venue: null,
   knows: isTableColumn,
   fits: () => true,
   stage,

@@ -91,7 +91,7 @@ export function planForecasts(
   heldRound: RoundRow | undefined,
   entry: () => string,
 ): void {
-  const statedAt = toInstant(round.takenAt) ?? undefined;
+  const statedAt = toInstant(round.statedAt ?? round.takenAt) ?? undefined;
   for (const [name, forecast] of round.forecasts) {
     const forecaster = planForecaster(plan, name);
     const held = latestForecast(plan, heldRound, forecaster.variant);

@@ -35,6 +35,8 @@ export class Plan {
     forecasts: { total: 0, added: 0 },
     outcomes: { total: 0, added: 0 },
   };
+  /** The name of a file that must be imported first. */
+  waitsFor: string | null = null;
   readonly sample: ImportReport['sample'] = [];
   /** By name. The variant is absent until the ledger holds a forecast of theirs. */
   readonly forecasters = new Map<string, { id: string; variant: number | undefined }>();

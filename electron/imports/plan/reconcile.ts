@@ -2,6 +2,7 @@ import { makeEventKey } from '../../../shared/model/event-key.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { emptyNotes } from '../notes.ts';
 import type { StagedEvent } from '../staged.ts';
+import { type Companion, joinCompanion } from './companion.ts';
 import { Plan } from './plan.ts';
 import { planResolution } from './resolution.ts';
 import { planRound } from './rounds.ts';
@@ -14,6 +15,7 @@ export interface Arrival {
   /** The namespace is one of the user's data sets, so another could be chosen. */
   isDataset: boolean;
   events: StagedEvent[];
+  companion?: Companion;
 }
 
 function planEvent(plan: Plan, { namespace, isDataset }: Arrival, staged: StagedEvent): void {
@@ -37,10 +39,11 @@ function planEvent(plan: Plan, { namespace, isDataset }: Arrival, staged: Staged
 /** Works out what staged events add to the ledger, and where they contradict it. Writes nothing. */
 export function reconcile(db: Reader, arrival: Arrival, report: (done: number) => void): Plan {
   const plan = new Plan(db, emptyNotes());
-  const step = Math.ceil(arrival.events.length / 100);
-  arrival.events.forEach((staged, index) => {
+  const events = arrival.companion ? joinCompanion(plan, arrival.companion, arrival.events) : arrival.events;
+  const step = Math.ceil(events.length / 100);
+  events.forEach((staged, index) => {
     planEvent(plan, arrival, staged);
-    if (index % step === 0) report(index / arrival.events.length);
+    if (index % step === 0) report(index / events.length);
   });
   return plan;
 }

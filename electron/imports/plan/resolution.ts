@@ -74,7 +74,7 @@ export function planResolution(plan: Plan, event: Joined): boolean {
       question: event.version,
       outcomes,
       closedAt,
-      knownAt: held?.body.knownAt,
+      knownAt: held?.body.knownAt ?? toInstant(event.staged.knownAt ?? null) ?? undefined,
       replaces: held && {
         id: held.id,
         reason: `A later file adds ${added.length > 0 ? 'outcomes' : 'the close time'}`,

@@ -10,6 +10,7 @@ import { quoted } from '../notes.ts';
 import { SOLE_MARKET, type StagedEvent, type StagedMarket, tooManyMarkets } from '../staged.ts';
 import { tidyName } from '../values/cells.ts';
 import type { Plan } from './plan.ts';
+import { planWording, type Version } from './wording.ts';
 
 const SOLE_LABEL = 'Yes';
 
@@ -96,7 +97,7 @@ function amend(
   held: EventRow,
   markets: Market[],
   { id, body }: Entry<'question' | 'amendment'>,
-): Pick<Joined, 'version' | 'terms'> {
+): Version {
   const before = eventTerms.strip().parse(body);
   const terms = { ...fillIn(plan, staged, held, before), markets };
   if (canonicalJson(terms) === canonicalJson(before)) return { version: id, terms };
@@ -104,7 +105,7 @@ function amend(
   return { version: plan.add('amendment', { ...terms, amends: id }), terms };
 }
 
-function ask(plan: Plan, staged: StagedEvent, key: string, markets: Market[]): Pick<Joined, 'version' | 'terms'> {
+function ask(plan: Plan, staged: StagedEvent, key: string, markets: Market[]): Version {
   const terms = { ...staged.terms, event: key, title: staged.terms.title ?? staged.id, markets };
   plan.counts.events.added += 1;
   return { version: plan.add('question', terms), terms };
@@ -116,12 +117,17 @@ export function planTerms(plan: Plan, staged: StagedEvent, key: string, isDatase
   const current = held && readVersion(plan.db, held.version);
   const markets = [...(current?.body.markets ?? [])];
   const indexes = joinMarkets(plan, staged, markets);
-  if (held) checkTitle(plan, staged, held, isDataset);
+  const planVersion = (): Version => {
+    if (!held || !current) return ask(plan, staged, key, markets);
+    if (staged.wordedAt !== undefined) return planWording(plan, staged, staged.wordedAt, held);
+    checkTitle(plan, staged, held, isDataset);
+    return amend(plan, staged, held, markets, current);
+  };
   const slots = new Map((held ? readSlots(plan.db, held.seq) : []).map((id, slot) => [id, slot]));
   plan.counts.events.total += 1;
   plan.counts.markets += staged.markets.size;
   return {
-    ...(held && current ? amend(plan, staged, held, markets, current) : ask(plan, staged, key, markets)),
+    ...planVersion(),
     staged,
     held,
     markets: [...staged.markets.values()].map((market) => {

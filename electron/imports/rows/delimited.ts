@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { unguarded } from '../../../shared/csv.ts';
 import { UserError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import {
@@ -22,7 +23,7 @@ function split(text: string, delimiter: string, before: number): { rows: Row[]; 
   const { data, errors, meta } = new Papa.Parser({ delimiter, newline: '\n' }).parse(text, 0, true) as Papa.ParseResult<
     string[]
   >;
-  const rows: Row[] = data.map((cells, index) => ({ number: before + index + 1, cells }));
+  const rows: Row[] = data.map((cells, index) => ({ number: before + index + 1, cells: cells.map(unguarded) }));
   for (const error of errors) {
     const row = rows[error.row ?? -1];
     if (row) row.fault = STRAY_QUOTE;

@@ -21,7 +21,7 @@ function keepDigits(_: string, value: unknown, context?: { source?: string }): u
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? context?.source : value;
 }
 
-function parseValue(line: string): unknown {
+export function parseValue(line: string): unknown {
   // Python writes a missing number as NaN, which JSON lacks. Texts are matched too, so that they are left alone.
   const json = line.includes('NaN')
     ? line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (found) => (found === 'NaN' ? 'null' : found))
@@ -29,23 +29,22 @@ function parseValue(line: string): unknown {
   return JSON.parse(json, /:\s*\d{16}/.test(json) ? keepDigits : undefined);
 }
 
-function parseLine(line: string): object {
-  const record = parseValue(line);
+function asRecord(record: unknown): object {
   if (typeof record !== 'object' || record === null || Array.isArray(record)) throw new Error('it is not in braces');
   if (nestsDeeper(record, LIMITS.nesting)) throw new Error(`it passes the limit of ${LIMITS.nesting} for nesting`);
   return record;
 }
 
-function rowOf(line: string, number: number, columns: Map<string, number>): Row {
+/** A key that `columns` lacks is added to it. */
+export function rowOf(read: () => unknown, number: number, columns: Map<string, number>, shared: object = {}): Row {
   const row: Row = { number, cells: Array.from(columns, () => '') };
-  if (line.trim() === '') return row;
   try {
-    for (const [key, value] of Object.entries(parseLine(line))) {
+    for (const [key, value] of Object.entries({ ...shared, ...asRecord(read()) })) {
       if (!columns.has(key)) columns.set(key, columns.size);
       row.cells[columns.get(key) ?? 0] = cellOf(value);
     }
   } catch (error) {
-    row.fault = `This line is not a JSON object: ${messageOf(error)}.`;
+    row.fault = `This row is not a JSON object: ${messageOf(error)}.`;
   }
   if (columns.size > MOST_COLUMNS)
     throw new UserError(`Row ${number} passes the limit of ${MOST_COLUMNS} different keys.`);
@@ -60,7 +59,10 @@ async function* readRows(file: TextFile, columns: Map<string, number>): AsyncGen
     const lines = text.split('\n');
     lines[0] = pending + lines[0];
     pending = lines.pop() ?? '';
-    yield { rows: lines.map((line) => rowOf(line, ++count, columns)), done };
+    yield {
+      rows: lines.map((line) => rowOf(() => (line.trim() === '' ? {} : parseValue(line)), ++count, columns)),
+      done,
+    };
     if (pending.length > 2 * LIMITS.cellBytes) throw cellTooLarge(count + 1);
   }
 }

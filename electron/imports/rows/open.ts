@@ -4,6 +4,7 @@ import { UserError } from '../../../shared/errors.ts';
 import { type Place, quoted } from '../notes.ts';
 import { openDelimited } from './delimited.ts';
 import type { FileFacts } from './file.ts';
+import { isJsonDocument, openJsonDocument } from './json-document.ts';
 import { openJsonLines } from './json-lines.ts';
 import type { KnowsColumn, Sheet } from './sheet.ts';
 import { openText, type TextFile } from './text.ts';
@@ -41,16 +42,17 @@ async function openTextSheet(
   const text = openText(file, options.encoding);
   const start = await startOf(text);
   if (isBinary(start)) {
-    throw new UserError(`${file.path} is not text in ${text.encoding}. Reckoner reads CSV, TSV, xlsx and JSON Lines.`);
-  }
-  if (/^\s*(\[\s*[{\]]|\{\s*\n)/.test(start)) {
     throw new UserError(
-      `${file.path} is one JSON document. Save a forecast table as JSON Lines, with one object on each line.`,
+      `${file.path} is not text in ${text.encoding}. Reckoner reads CSV, TSV, xlsx, JSON and JSON Lines.`,
     );
   }
-  const sheet = /^\s*(?:(?:#|\/\/|```).*\n+)*\{/.test(start)
-    ? await openJsonLines(text, (done) => report({ stage: 'Finding the columns', done, total: 1 }))
-    : openDelimited(text, start, knows);
+  const openRows = (): Sheet | Promise<Sheet> => {
+    if (isJsonDocument(start)) return openJsonDocument(file, text);
+    return /^\s*(?:(?:#|\/\/|```).*\n+)*\{/.test(start)
+      ? openJsonLines(text, (done) => report({ stage: 'Finding the columns', done, total: 1 }))
+      : openDelimited(text, start, knows);
+  };
+  const sheet = await openRows();
   const example = /\p{L}{0,20}\P{ASCII}[^,;\t\n"]{0,40}/u.exec(start)?.[0];
   const message = `The file is not UTF-8, and was read as ${text.encoding}.${example ? ` Check that ${quoted(example)} reads rightly.` : ''}`;
   const isDoubtful = text.isGuessed || (file.notUtf8 !== null && /^utf-?8$/i.test(text.encoding));

@@ -21,7 +21,7 @@ export interface Batch {
 
 /** Rows of text, whatever kind of file held them. */
 export interface Sheet {
-  container: 'CSV' | 'TSV' | 'xlsx' | 'JSON Lines';
+  container: 'CSV' | 'TSV' | 'xlsx' | 'JSON' | 'JSON Lines';
   name: string | null;
   columns: string[];
   /** The first rows below the header. */

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
 import readWorkbook, { type SheetData } from 'read-excel-file/node';
+import { unguarded } from '../../../shared/csv.ts';
 import { messageOf, UserError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
 import { DAY, SECOND, toInstant } from '../../../shared/time.ts';
@@ -24,7 +25,7 @@ function rowsOf(data: SheetData): Row[] {
     });
   }
   const spell = (cell: unknown, column: number): string => {
-    if (typeof cell === 'string') return unifyLines(cell);
+    if (typeof cell === 'string') return unguarded(unifyLines(cell));
     if (!(cell instanceof Date)) return cell === null ? '' : JSON.stringify(cell);
     if (Number.isNaN(cell.getTime())) return 'an invalid date';
     return toInstant(millisOf(cell)).slice(0, timed.has(column) ? -1 : 10);

@@ -1,6 +1,6 @@
 import './events.css';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
-import { FileUp, SearchX, Sparkles } from 'lucide-react';
+import { SearchX, Sparkles } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { countOf, formatCount } from '../../../shared/format.ts';
 import { Button } from '../../components/Button.tsx';
@@ -8,9 +8,9 @@ import { choicesOf, SearchField, Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
-import { importFiles } from '../../state/actions.ts';
 import { api, useWorkspace } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { ImportMenu } from '../import/ImportMenu.tsx';
 import { AskDialog } from '../runs/AskDialog.tsx';
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx';
 import { EventsTable } from './EventsTable.tsx';
@@ -44,9 +44,7 @@ function EventList({ total }: { total: number }): ReactElement {
       title="Events"
       actions={
         <>
-          <Button icon={FileUp} onPress={importFiles}>
-            Import
-          </Button>
+          <ImportMenu />
           <Button look="primary" icon={Sparkles} isDisabled={matching === 0} onPress={() => setIsAsking(true)}>
             Ask models
           </Button>

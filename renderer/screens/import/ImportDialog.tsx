@@ -1,6 +1,7 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { ImportOptions, ImportReport } from '../../../shared/contract/imports.ts';
 import { countOf } from '../../../shared/format.ts';
+import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { ProgressBar } from '../../components/States.tsx';
@@ -13,23 +14,23 @@ import { useDebounced } from '../../state/use-debounced.ts';
 import { ImportNotes } from './ImportNotes.tsx';
 import { ImportOptionsForm } from './ImportOptionsForm.tsx';
 import { ImportSummary } from './ImportSummary.tsx';
-
-function close(): void {
-  useOverlays.setState(({ importQueue }) => ({ importQueue: importQueue.slice(1) }));
-}
+import { cancelFiles, nextFile, postpone } from './queue.ts';
 
 export function ImportDialog({ path }: { path: string }): ReactElement {
   const [options, setOptions] = useState<ImportOptions>({});
   const previewed = useDebounced(options, 300);
   const [report, setReport] = useState<ImportReport>();
-  const preview = useLongWork(client.imports.preview, setReport);
+  const preview = useLongWork(client.imports.preview, (result) => {
+    if (!result.waitsFor || !postpone(path)) setReport(result);
+  });
+  const waiting = useOverlays(({ importQueue }) => importQueue.length - 1);
   const run = useLongWork(client.imports.run, (result) => {
     if (!result.imported) return setReport(result);
     const { events, forecasts, outcomes } = result.counts;
     toast(
       `Imported ${result.file}: ${countOf(events.added, 'new event')}, ${countOf(forecasts.added, 'forecast')} and ${countOf(outcomes.added, 'outcome')}.`,
     );
-    close();
+    nextFile();
     go({ screen: 'events' });
   });
   const startPreview = useEffectEvent(() => preview.start({ path, options: previewed }));
@@ -41,14 +42,24 @@ export function ImportDialog({ path }: { path: string }): ReactElement {
     <Dialog
       wide
       title={`Import ${path.split(/[\\/]/).at(-1)}`}
-      onClose={close}
+      onClose={cancelFiles}
       error={run.error ?? preview.error}
       aside={
-        busy && (
-          <div className="grow">
-            <ProgressBar progress={busy.progress} />
-          </div>
-        )
+        <>
+          {waiting > 0 && (
+            <>
+              <Button isDisabled={run.isRunning} onPress={nextFile}>
+                Skip this file
+              </Button>
+              <span className="muted nowrap">{countOf(waiting, 'more file')} to come</span>
+            </>
+          )}
+          {busy && (
+            <div className="grow">
+              <ProgressBar progress={busy.progress} />
+            </div>
+          )}
+        </>
       }
       submit={{
         label: 'Import',

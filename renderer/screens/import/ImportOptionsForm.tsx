@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { DEFAULT_DATASET, type ImportOptions, type ImportReport } from '../../../shared/contract/imports.ts';
+import type { ImportOptions, ImportReport } from '../../../shared/contract/imports.ts';
 import { Checkbox, type Choice, choicesOf, Select, TextField } from '../../components/Fields.tsx';
 import { FilterMenu } from '../../components/Menus.tsx';
 
@@ -78,7 +78,7 @@ export function ImportOptionsForm(props: Props): ReactElement {
           {report.dataset !== null && (
             <TextField
               label="Data set"
-              placeholder={DEFAULT_DATASET}
+              placeholder={report.dataset}
               value={options.dataset ?? ''}
               onChange={(name) => set({ dataset: name.trim() ? name : undefined })}
             />

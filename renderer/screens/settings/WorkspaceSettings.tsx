@@ -13,6 +13,7 @@ import { client, useWorkspace } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
 import { useLongWork } from '../../state/long-work.ts';
 import { usePreferences } from '../../state/preferences.ts';
+import { BackupCard } from './BackupCard.tsx';
 
 function Verdict({ result }: { result: Verification }): ReactElement {
   if (!result.ok) return <Notices tone="bad" texts={result.problems.map(({ message }) => message)} />;
@@ -93,6 +94,7 @@ export function WorkspaceSettings(): ReactElement {
         )}
       </Card>
       <LedgerCard />
+      <BackupCard />
       <Card
         flush
         title="Theme"

@@ -1,13 +1,12 @@
 import './welcome.css';
 import { useMutation } from '@tanstack/react-query';
 import { Download, FileUp, FlaskConical, Globe, type LucideIcon } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { Spinner } from '../../components/States.tsx';
 import { importFiles } from '../../state/actions.ts';
-import { api } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
-import { queueImports } from '../../state/overlays.ts';
 import { openWorkspace } from '../../state/watch.ts';
+import { DownloadDialog } from '../import/DownloadDialog.tsx';
 
 interface Start {
   icon: LucideIcon;
@@ -27,9 +26,7 @@ const STEPS = [
 
 export function WelcomeScreen(): ReactElement {
   const demo = useMutation({ mutationFn: () => openWorkspace({ place: 'demo' }) });
-  const download = useMutation(
-    api.datasets.download.mutationOptions({ onSuccess: ({ path }) => queueImports([path]) }),
-  );
+  const [isDownloading, setIsDownloading] = useState(false);
   const starts: Start[] = [
     {
       icon: Globe,
@@ -40,14 +37,13 @@ export function WelcomeScreen(): ReactElement {
     {
       icon: Download,
       title: 'Get a public data set',
-      text: '100 settled Kalshi events with prices and news, from Prophet Arena on Hugging Face (MIT licence).',
-      act: () => download.mutate({ dataset: 'prophet-arena-subset' }),
-      isBusy: download.isPending,
+      text: 'Settled Kalshi events from Prophet Arena (MIT licence), or a ForecastBench round (CC BY-SA 4.0).',
+      act: () => setIsDownloading(true),
     },
     {
       icon: FileUp,
       title: 'Import a file',
-      text: 'A table of forecasts, or a Prophet Arena subset. You can also drop one anywhere in this window.',
+      text: 'A table of forecasts, or a file from Fatebook, ForecastBench or Prophet Arena. Or drop it on this window.',
       act: importFiles,
     },
     {
@@ -86,6 +82,7 @@ export function WelcomeScreen(): ReactElement {
         ))}
       </ol>
       <p className="muted small">Your ledger stays on this machine, and nothing touches the network until you ask.</p>
+      {isDownloading && <DownloadDialog onClose={() => setIsDownloading(false)} />}
     </div>
   );
 }
