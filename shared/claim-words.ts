@@ -1,6 +1,9 @@
 import type { Claim, Exposure, Grouping } from './contract/claims.ts';
 import { countOf, formatCount, formatPercent, formatSigned, formatUsd, NO_VALUE } from './format.ts';
 
+/** Stands between an event's title and a market's label in a claim's text. */
+export const LABEL_SEPARATOR = ' — ';
+
 /** "+$4.20", "−$0.35". */
 export function formatGain(usd: number | undefined): string {
   return usd === undefined ? NO_VALUE : formatSigned(usd, 2).replace(/\d/, '$$$&');
@@ -32,6 +35,7 @@ export function describeExposure(by: Grouping, { all, ungrouped, groups: [larges
   const [part, whole, noun] =
     largest.positions > 0 ? [largest.positions, all.positions, 'position'] : [largest.claims, all.claims, 'claim'];
   const stake = largest.positions > 0 ? ` (${formatUsd(largest.stakeUsd)} of ${formatUsd(all.stakeUsd)})` : '';
+  const stop = /[.?!。？！]$/.test(largest.name) ? '' : '.';
   const share = `${formatCount(part)} of ${countOf(whole, noun)}${stake}`;
-  return `${share} ${part === 1 ? 'rests' : 'rest'} on one ${by}: “${largest.name}”.${rest}`;
+  return `${share} ${part === 1 ? 'rests' : 'rest'} on one ${by}: “${largest.name}”${stop}${rest}`;
 }

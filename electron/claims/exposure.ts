@@ -51,8 +51,13 @@ export async function measureExposure({ ledger }: Dependencies, query: ExposureQ
   return {
     ...sums,
     total: tallies.length,
-    groups: shown.map(({ revealed: _, events, forecasters, ...group }) => ({
-      ...group,
+    groups: shown.map(({ key, name, url, claims, positions, stakeUsd, events, forecasters }) => ({
+      key,
+      name,
+      url,
+      claims,
+      positions,
+      stakeUsd,
       events: events.size,
       forecasters: forecasters.size,
     })),

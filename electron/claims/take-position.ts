@@ -104,13 +104,13 @@ export async function takePosition(deps: Dependencies, order: PositionOrder): Pr
   if (replay) return replay;
   const claim = claimNamed(ledger.db, order.claim);
   checkTradable(ledger.db, claim, ledger.now());
+  // Even a refusal can tell of the price.
+  await markSeen(ledger, [claim.event.key]);
   const { warning } = await freshenRound(deps, claim.event.key);
   const stamp = ledger.stamp();
-  const position = await ledger
+  return ledger
     .write((tx) => replayOf(tx, order) ?? viewPosition(tx, readEntry(tx, record(tx, order, stamp), 'position')))
     .catch((error: unknown) => {
       throw warning && error instanceof UserError ? new UserError(`${error.message} ${warning}`) : error;
     });
-  await markSeen(ledger, [position.event]);
-  return position;
 }

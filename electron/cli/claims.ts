@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { Argument, type Command, Option } from 'commander';
 import { z } from 'zod';
 import {
@@ -22,7 +21,7 @@ import { eventNamed } from '../ledger/queries/events.ts';
 import { type CommandContext, type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
 import { type Column, formatTable, jsonText, print, warn } from './output.ts';
 
-const PAGE = 10_000;
+const PAGE = 2500;
 const TABLE_ROWS = 50;
 
 type FilterOptions = Partial<ClaimFilter> & { event?: string; limit?: number };
@@ -61,9 +60,9 @@ function filterOf(command: Command, { deps }: CommandContext): ClaimFilter {
   return claimFilter.parse({ ...options, group });
 }
 
-async function write(text: string): Promise<void> {
-  // A reader that has gone away ends the wait with an error, and the loop with it.
-  if (!process.stdout.write(text)) await once(process.stdout, 'drain').catch(() => {});
+/** Waits for a slow reader. False once the reader has gone, as `head` does. */
+function write(text: string): Promise<boolean> {
+  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
 }
 
 /** One claim to a line, a page at a time, so that memory does not grow with the ledger. */
@@ -73,10 +72,11 @@ async function streamClaims({ client }: CommandContext, filter: ClaimFilter, lim
   await write('{"claims": [');
   do {
     const page = await client.claims.list({ ...filter, from, limit: Math.min(PAGE, limit - written) });
-    await write(page.claims.map((claim, index) => `${written + index > 0 ? ',' : ''}\n${jsonText(claim)}`).join(''));
+    const lines = page.claims.map((claim, index) => `${written + index > 0 ? ',' : ''}\n${jsonText(claim)}`);
+    if (!(await write(lines.join('')))) return;
     written += page.claims.length;
     from = page.next;
-  } while (from && written < limit && process.stdout.writable);
+  } while (from && written < limit);
   await write('\n]}\n');
 }
 

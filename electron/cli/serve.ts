@@ -5,6 +5,7 @@ import { WORKER_FILE } from '../api/assets.ts';
 import { serveHttp } from '../api/http.ts';
 import { startSession } from '../api/session.ts';
 import { workerRunner } from '../tasks/runner.ts';
+import { clockWarning } from '../workspace/clock.ts';
 import { memoryKeyStore, workspaceDirectory } from '../workspace/open.ts';
 import { type CommonOptions, interruption, numeral, parsedBy } from './command.ts';
 import { print, warn } from './output.ts';
@@ -19,6 +20,8 @@ async function serve({ port = 0 }: { port?: number }, command: Command): Promise
     notify: ({ title, body }) => warn(`${title}: ${body}`),
   });
   try {
+    const warning = clockWarning(session.current());
+    if (warning) warn(`warning: ${warning}`);
     const server = await serveHttp(session, port);
     // On one line, so that a program can read it while the server runs.
     print(

@@ -8,6 +8,7 @@ import { ChallengeError } from '../../challenges/store.ts';
 import { submit } from '../../challenges/submit.ts';
 import type { Dependencies } from '../../dependencies.ts';
 import { readHead } from '../../ledger/entries.ts';
+import { inFlight } from '../in-flight.ts';
 import { type Host, toApiError } from '../procedure.ts';
 import { authenticate } from './gate.ts';
 import { GENERAL_RULES } from './rules.ts';
@@ -58,7 +59,7 @@ const api = implement(agentApi, { initialInputValidationIndex: 1, initialOutputV
   .$context<AgentContext>()
   .use(async ({ context: { deps, token }, next }) => {
     try {
-      return await next({ context: { agent: authenticate(deps, token), ledger: deps.ledger } });
+      return await inFlight(deps, () => next({ context: { agent: authenticate(deps, token), ledger: deps.ledger } }));
     } catch (error) {
       throw toAgentError(error);
     }

@@ -1,3 +1,4 @@
+import { LABEL_SEPARATOR } from '../../../shared/claim-words.ts';
 import type { Source } from '../../../shared/model/context.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import { readEntry } from '../entries.ts';
@@ -7,7 +8,7 @@ import type { Reader } from '../sql.ts';
 export function wordingOf(terms: EventTerms, { label, criteria }: Market): { text: string; criteria: string | null } {
   const { title, markets } = terms;
   return {
-    text: markets.length === 1 && (label === 'Yes' || label === title) ? title : `${title} — ${label}`,
+    text: markets.length === 1 && (label === 'Yes' || label === title) ? title : title + LABEL_SEPARATOR + label,
     criteria: [criteria, terms.criteria].filter(Boolean).join('\n\n') || null,
   };
 }

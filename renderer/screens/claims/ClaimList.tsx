@@ -14,20 +14,25 @@ import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { ClaimDialog } from './ClaimDialog.tsx';
-import { Clipped, Outcome, RowButton } from './parts.tsx';
+import { Clipped, Outcome, RowButton, splitClaim } from './parts.tsx';
 
 const PAGE = 100;
 
-const COLUMNS: Column<Claim>[] = [
-  {
-    id: 'Claim',
-    cell: (claim) => (
+function ClaimCell({ claim }: { claim: Claim }): ReactElement {
+  const [title, label] = splitClaim(claim.claim_text);
+  return (
+    <>
       <div className="row">
-        <RowButton text={claim.claim_text} />
+        <RowButton text={title} />
         {claim.rule_changes.length > 0 && <Badge tone="warn">Drifted</Badge>}
       </div>
-    ),
-  },
+      {label && <div className="muted small clip">{label}</div>}
+    </>
+  );
+}
+
+const COLUMNS: Column<Claim>[] = [
+  { id: 'Claim', cell: (claim) => <ClaimCell claim={claim} /> },
   { id: 'Forecaster', width: 130, cell: (claim) => <Forecaster name={claim.forecaster} /> },
   {
     id: 'Belief',

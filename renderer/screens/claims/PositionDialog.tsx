@@ -43,8 +43,7 @@ export function PositionDialog({ claim, onClose }: { claim: Claim; onClose: () =
     >
       <p className="strong">{claim.claim_text}</p>
       <p className="muted">
-        {claim.forecaster} said {describeDistribution(belief)}. You pay the ask as it is now, whatever the price was
-        then.
+        The claim gives it {describeDistribution(belief)}. You pay the ask as it is now, whatever the price was then.
       </p>
       <div className="row">
         <Segmented

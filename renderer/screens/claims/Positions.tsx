@@ -13,6 +13,7 @@ import { Empty, Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
+import { splitClaim } from './parts.tsx';
 
 const FROM_BELIEF = 'What the same contracts would have earned at the mid price.';
 const FROM_PRICE = 'What paying the ask, and not the mid price, gained or cost.';
@@ -37,18 +38,21 @@ function figure(
   return { id, header: <Explain text={meaning}>{id}</Explain>, right: true, width, cell };
 }
 
+function claimOf({ event, claimText, forecaster, takenAt }: PositionView): ReactNode {
+  const [title, label] = splitClaim(claimText);
+  return (
+    <>
+      <EventLink event={event} title={title} />
+      <div className="muted small clip">
+        {label && `${label} · `}
+        {forecaster} · <Time at={takenAt} />
+      </div>
+    </>
+  );
+}
+
 const COLUMNS: Column<PositionView>[] = [
-  {
-    id: 'Claim',
-    cell: ({ event, claimText, forecaster, takenAt }) => (
-      <>
-        <EventLink event={event} title={claimText} />
-        <div className="muted small clip">
-          {forecaster} · <Time at={takenAt} />
-        </div>
-      </>
-    ),
-  },
+  { id: 'Claim', cell: claimOf },
   { id: 'Side', width: 48, cell: ({ side }) => side.toUpperCase() },
   { id: 'Stake', right: true, width: 80, cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
   figure('Belief', 'The claim’s probability for the side taken.', 64, ({ belief }) => formatPercent(belief)),

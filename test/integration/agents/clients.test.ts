@@ -15,7 +15,7 @@ import { follow } from '../../../shared/contract/progress.ts';
 import { runCli, startCli } from '../../support/cli.ts';
 import { startServer } from '../../support/http.ts';
 import { saved } from '../../support/imports.ts';
-import { tempDirectory } from '../../support/workspace.ts';
+import { tempDirectory, testWorkspace } from '../../support/workspace.ts';
 import { agentBench, httpAgent, mcpAgent } from './setup.ts';
 
 test('1,000 concurrent submissions, half of them retries, lose nothing and double nothing', async () => {
@@ -59,7 +59,9 @@ test('the agent in the docs runs against `reckoner serve` as it is printed, and 
 
   const token = (await runCli(directory, ['agents', 'add', 'my-agent'])).stdout.trim();
   const serve = startCli(directory, ['serve', '--json']);
-  onTestFinished(async () => void (serve.kill() && (await once(serve, 'close'))));
+  onTestFinished(async () => {
+    if (serve.kill()) await once(serve, 'close');
+  });
   const { agentUrl } = JSON.parse((await once(createInterface(serve.stdout), 'line'))[0]);
   const env = { RECKONER_AGENT_TOKEN: token, RECKONER_AGENT_URL: agentUrl };
   const run = async () => (await promisify(execFile)(process.execPath, [saved(code, 'agent.mjs')], { env })).stdout;
@@ -76,7 +78,7 @@ test('the OpenAPI document needs no token and describes every route, which MCP o
   const document = await httpAgent(server.agentUrl, '').get('/openapi.json');
   const operations = Object.values(document.paths).flatMap((methods: any) => Object.values<any>(methods));
   const names = Object.keys(agentApi).sort();
-  expect(operations.map(({ operationId }) => operationId).sort()).toEqual(names);
+  expect(operations.map(({ operationId }) => String(operationId)).sort()).toEqual(names);
   expect(Object.keys(document.paths['/submissions'].post.responses)).toEqual(
     expect.arrayContaining(['201', '409', '429']),
   );
@@ -126,3 +128,21 @@ test('the switch opens a port with agent routes alone, says when it is taken, an
   await eventually({ addresses: [] });
   await expect(one.get('/v1/me')).rejects.toThrow('fetch failed');
 }, 30_000);
+
+test('under `serve`, agents stay with their workspace while the owner looks at the demo, and follow to another', async () => {
+  const [own, demo, other] = [testWorkspace(), testWorkspace(), testWorkspace()];
+  let shown = own;
+  const open = async (target: object) => void (shown = 'directory' in target ? other : demo);
+  const server = await serveHttp({ current: () => shown.deps, runTask: runInline, open }, 0);
+  onTestFinished(() => server.close());
+  const owner = httpAgent(new URL(server.url).origin, server.token);
+  const one = httpAgent(server.agentUrl, (await own.client.agents.add({ name: 'one' })).token);
+
+  await owner.send('/rpc/workspace/open', { json: { place: 'demo' } });
+  expect(shown).toBe(demo);
+  expect((await one.send('/me')).status).toBe(200);
+  await owner.send('/rpc/workspace/open', { json: { directory: other.directory } });
+  expect((await one.send('/me')).status).toBe(401);
+  expect((await own.client.agents.access()).addresses).toEqual([]);
+  expect((await other.client.agents.access()).addresses).toEqual([server.agentUrl]);
+});
