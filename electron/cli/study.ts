@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { type Study, type StudyKind, type StudyResults, studyDraft } from '../../shared/contract/studies.ts';
 import { formatCount, formatUsd } from '../../shared/format.ts';
-import { contextMode } from '../../shared/model/common.ts';
+import { askedMode } from '../../shared/model/common.ts';
 import { describeCounts, EXCLUSIONS } from '../../shared/scoring/wording.ts';
 import { differencesTable, scoresTable } from '../../shared/studies/tables.ts';
 import { STUDY_WORDS } from '../../shared/studies/wording.ts';
@@ -149,7 +149,7 @@ export function addStudy(program: Command): void {
   addKind(group, 'context').option(...open);
   addKind(group, 'elicitation')
     .option(...open)
-    .addOption(new Option('--context <mode>', 'what every arm is shown (default: both)').choices(contextMode.options))
+    .addOption(new Option('--context <mode>', 'what every arm is shown (default: both)').choices(askedMode.options))
     .option('--prompt <name...>', 'also ask with these saved prompts, as name or name@version')
     .option('--no-rewordings', 'leave out the two built-in rewordings')
     .option('--no-both-ways', 'do not ask for the probability of NO')

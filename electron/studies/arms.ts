@@ -1,5 +1,5 @@
 import { required } from '../../shared/errors.ts';
-import { type ContextMode, contextMode } from '../../shared/model/common.ts';
+import { askedMode } from '../../shared/model/common.ts';
 import { FORMS, type Form } from '../forecasting/prompts/forms.ts';
 import type { Prompt } from '../forecasting/prompts/versions.ts';
 import type { Way } from '../forecasting/runs/plan.ts';
@@ -14,7 +14,7 @@ export interface Arms {
   comparisons: [string, string][];
 }
 
-const CONTEXT_ARMS: Record<ContextMode, string> = {
+const CONTEXT_ARMS = {
   both: 'Both',
   market: 'Prices only',
   sources: 'Sources only',
@@ -26,7 +26,7 @@ function contextArms({ name: study, prompts }: Design): Arms {
   const prompt = required(prompts[0], 'prompt');
   const { both, market, sources, none } = CONTEXT_ARMS;
   return {
-    asked: contextMode.options.map((mode) => ({ mode, prompt, arm: { study, name: CONTEXT_ARMS[mode] } })),
+    asked: askedMode.options.map((mode) => ({ mode, prompt, arm: { study, name: CONTEXT_ARMS[mode] } })),
     means: [],
     comparisons: [
       [both, market],

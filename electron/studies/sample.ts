@@ -5,6 +5,7 @@ import type { StudyDefinition } from '../../shared/contract/studies.ts';
 import { UserError } from '../../shared/errors.ts';
 import { HOUR } from '../../shared/time.ts';
 import { eventsIn, loadEvent, type ScoringEvent } from '../evaluation/load.ts';
+import { modeOn } from '../forecasting/prompts/brief.ts';
 import { reasonToSkip } from '../forecasting/runs/rounds.ts';
 import { readEntry } from '../ledger/entries.ts';
 import type { EventRow } from '../ledger/queries/events.ts';
@@ -42,6 +43,13 @@ function hasPricesAndSources(db: Reader, { rounds }: ScoringEvent, { seq, contex
   return hasSources && (rounds.get(seq)?.prices.some(Number.isFinite) ?? false);
 }
 
+/** An arm is one condition, so it is never shown a context whose text was withheld. */
+function isWhole(db: Reader, definition: StudyDefinition, { context }: RoundRow): boolean {
+  if (definition.kind !== 'context' && definition.kind !== 'elicitation') return true;
+  const mode = definition.kind === 'context' ? 'both' : definition.mode;
+  return modeOn(db, context, mode) === mode;
+}
+
 function wantsOpen(definition: StudyDefinition): boolean {
   return 'status' in definition && definition.status === 'open';
 }
@@ -55,6 +63,7 @@ function roundToAsk(db: Reader, definition: StudyDefinition, row: EventRow, now:
     (one) =>
       (isOpen || wouldCount(event, one)) &&
       (definition.kind !== 'context' || hasPricesAndSources(db, event, one)) &&
+      isWhole(db, definition, one) &&
       reasonToSkip(db, row, one, now) === null,
   );
   return round && drawnAt(round);

@@ -1,7 +1,7 @@
 import type { EChartsOption, LineSeriesOption } from 'echarts';
 import type { RowIdentity } from '../../shared/contract/scores.ts';
 import { formatFixed } from '../../shared/format.ts';
-import { axisStyle, legendFor, type Palette } from './figure.ts';
+import { axisStyle, type Palette } from './figure.ts';
 import type { Marker } from './markers.ts';
 
 /** How a row is drawn among others. */
@@ -17,7 +17,7 @@ const SYMBOLS = ['circle', 'diamond', 'triangle', 'roundRect'];
 const DASHES = ['solid', 'dashed', 'dotted'] as const;
 
 /** Colour follows the forecaster. Symbols differ as well, for its variants and for a page printed in grey. */
-export function withLooks<Row extends RowIdentity>(
+export function withLooks<Row extends Pick<RowIdentity, 'row' | 'label' | 'forecaster' | 'forecasterId'>>(
   rows: Row[],
   markerOf: (name: string) => Marker,
 ): (Row & { look: Look })[] {
@@ -41,14 +41,24 @@ export function legendHeight(looks: Look[]): number {
 }
 
 export function legendOf(palette: Palette, looks: Look[]): EChartsOption['legend'] {
-  const names = looks.map(({ name }) => name);
-  return { ...legendFor(palette, names, true), itemWidth: 20, itemGap: 12, selectedMode: false };
+  const data = looks.map(({ name }) => name);
+  return {
+    data,
+    bottom: 8,
+    itemWidth: 20,
+    itemHeight: 10,
+    itemGap: 12,
+    selectedMode: false,
+    textStyle: { color: palette.ink },
+  };
 }
 
-/** Ticks get just the decimals that they need. */
-export function numberAxis(palette: Palette, name: string): object {
-  const formatter = (value: number): string => formatFixed(value, 6).replace(/\.?0+$/, '');
-  return { ...axisStyle(palette), type: 'value', name, nameGap: 48, axisLabel: { color: palette.faint, formatter } };
+/** Every tick has the same decimals: as many as the spread of the values calls for. */
+export function numberAxis(palette: Palette, name: string, values: number[]): object {
+  const span = values.reduce((a, b) => Math.max(a, b), -Infinity) - values.reduce((a, b) => Math.min(a, b), Infinity);
+  const digits = span > 1e-6 ? Math.max(0, -Math.floor(Math.log10(span / 5))) : 2;
+  const axisLabel = { color: palette.faint, formatter: (value: number) => formatFixed(value, digits) };
+  return { ...axisStyle(palette), type: 'value', name, nameGap: 48, minInterval: 10 ** -digits, axisLabel };
 }
 
 /** A dashed line to judge the data against. */

@@ -1,7 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { JUDGE_DIMENSIONS } from '../model/assessment.ts';
-import { contextMode, provenance } from '../model/common.ts';
+import { askedMode, provenance } from '../model/common.ts';
 import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
 import { runEstimate, runSummary } from './runs.ts';
 import { scoreRow } from './scores.ts';
@@ -28,7 +28,7 @@ export const studyDefinition = z.discriminatedUnion('kind', [
   common.extend({
     kind: z.literal('elicitation'),
     status,
-    mode: contextMode.default('both'),
+    mode: askedMode.default('both'),
     rewordings: z.boolean().default(true).describe('Also ask with two built-in rewordings of the built-in prompt'),
     prompts: names.default([]).describe('Also ask with these saved prompts: `name@version`, or a name for its latest'),
     bothWays: z.boolean().default(true).describe('Also ask for the probability of NO'),

@@ -1,0 +1,143 @@
+import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
+import { rowsFor } from '../../../shared/studies/tables.ts';
+import { cellText, type DataTable, isNumeric } from '../../../shared/tables.ts';
+import { Chart } from '../../charts/Chart.tsx';
+import type { Figure } from '../../charts/figure.ts';
+import { groupedFigure } from '../../charts/grouped.ts';
+import { type Marker, useMarkers } from '../../charts/markers.ts';
+import { SaveFigure } from '../../charts/SaveFigure.tsx';
+import { withLooks } from '../../charts/series.ts';
+import { choicesOf, Select } from '../../components/Fields.tsx';
+import { Forecaster } from '../../components/Forecaster.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { SaveTable } from '../../components/SaveTable.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import type { Behind, Point, Section } from './points.ts';
+
+interface Drawing {
+  figure: Figure;
+  /** By the id of a series, a point for each group. */
+  cells: Map<string, (Point | undefined)[]>;
+}
+
+/** Over all events the measures stand side by side; by category, one measure's categories do. */
+function draw(section: Section, byCategory: boolean, measure: string, markerOf: (name: string) => Marker): Drawing {
+  const points = rowsFor(section.points, byCategory).filter((point) => !byCategory || point.measure === measure);
+  const groupOf = (point: Point): string => point.category ?? point.measure;
+  const groups = [...new Set(points.map(groupOf))];
+  const provenances = [...new Set(points.flatMap(({ provenance }) => provenance ?? []))];
+  const sides = Map.groupBy(points, ({ label, provenance }) =>
+    provenances.length > 1 ? `${label}, ${provenance}` : label,
+  );
+  const cells = new Map(
+    Array.from(sides, ([id, own]) => [id, groups.map((group) => own.find((point) => groupOf(point) === group))]),
+  );
+  const rows = Array.from(sides, ([row, [first]]) => ({
+    row,
+    label: row,
+    forecaster: first?.forecaster ?? row,
+    forecasterId: row,
+  }));
+  const series = withLooks(rows, markerOf).map(({ look }) => ({
+    look,
+    estimates: cells.get(look.id)?.map((point) => point?.estimate ?? null) ?? [],
+  }));
+  const { valueAxis, scale } = section;
+  const about = [...(byCategory ? [measure] : []), ...(provenances.length === 1 ? provenances : [])];
+  const title = section.table(byCategory).title + (about.length > 0 ? ` (${about.join(', ')})` : '');
+  return { cells, figure: groupedFigure({ title, groups, valueAxis, scale, series }) };
+}
+
+/** On screen an interval stands under its number, and one provenance for all rows in the card's heading. */
+function columnsOf(table: DataTable, rows: Behind[], onOpen: (row: Behind) => void): Column<number>[] {
+  const named = table.columns.findIndex(({ header }) => header === 'Forecaster' || header === 'First');
+  const isInterval = (index: number): boolean => table.columns[index]?.header.endsWith('95%') ?? false;
+  const isMixed = new Set(rows.map(({ provenance }) => provenance)).size > 1;
+  const textAt = (row: number, index: number): string =>
+    cellText(table.rows[row]?.[index] ?? null, table.columns[index] ?? { header: '' });
+  const cellAt = (row: number, index: number): ReactNode => {
+    const behind = rows[row];
+    if (index === named && behind) {
+      return (
+        <button type="button" className="link inherit words forecaster" onClick={() => onOpen(behind)}>
+          <Forecaster name={behind.forecaster} label={behind.label} />
+        </button>
+      );
+    }
+    if (!isInterval(index + 1))
+      return <span className={isNumeric(table, index) ? 'nowrap' : 'words'}>{textAt(row, index)}</span>;
+    return (
+      <>
+        <span className="strong">{textAt(row, index)}</span>
+        <span className="below nowrap">{textAt(row, index + 1)}</span>
+      </>
+    );
+  };
+  return table.columns.flatMap(({ header }, index) =>
+    isInterval(index) || (header === 'Provenance' && !isMixed)
+      ? []
+      : [{ id: header, right: isNumeric(table, index), cell: (row: number) => cellAt(row, index) }],
+  );
+}
+
+interface Props {
+  section: Section;
+  byCategory: boolean;
+  onOpen: (row: Behind) => void;
+}
+
+export function ResultCard({ section, byCategory, onOpen }: Props): ReactElement {
+  const markerOf = useMarkers();
+  const measures = [...new Set(section.points.map(({ measure }) => measure))];
+  const [chosen, setChosen] = useState<string>();
+  const measure = chosen ?? measures[0] ?? '';
+  const { figure, cells } = useMemo(
+    () => draw(section, byCategory, measure, markerOf),
+    [section, byCategory, measure, markerOf],
+  );
+  const table = section.table(byCategory);
+  const rows = rowsFor(section.rows, byCategory);
+  return (
+    <Card
+      flush
+      title={table.title}
+      about={[...new Set(rows.flatMap(({ provenance }) => provenance ?? []))].join(', ')}
+      actions={
+        <>
+          <SaveFigure figure={figure} />
+          <SaveTable table={table} />
+        </>
+      }
+      footer={table.notes?.map((note) => <p key={note}>{note}</p>)}
+    >
+      <div className="card-body stack">
+        {byCategory && (
+          <div className="row">
+            <Select
+              layout="inline"
+              label={section.measures}
+              value={measure}
+              choices={choicesOf(measures)}
+              onChange={setChosen}
+            />
+          </div>
+        )}
+        <Chart
+          figure={figure}
+          height={330}
+          onPoint={({ series, index }) => {
+            const point = cells.get(series)?.[index];
+            if (point) onOpen(point);
+          }}
+        />
+      </div>
+      <Table
+        label={table.title}
+        columns={columnsOf(table, rows, onOpen)}
+        rows={rows.map((_, index) => index)}
+        keyOf={(index) => index}
+        maxHeight={byCategory ? 440 : undefined}
+      />
+    </Card>
+  );
+}

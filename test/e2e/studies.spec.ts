@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { openLedger } from '../../electron/ledger/ledger.ts';
+import { startModelServer } from '../support/model-server.ts';
+import { addMatches, studyScript } from '../support/studies.ts';
+import { addModel, expect, openEvent, test } from './app.ts';
+
+test('each kind of study is defined, costed, run and read in the window', async ({ launch, home }) => {
+  await using models = await startModelServer(studyScript);
+  const ledger = openLedger(join(home, 'workspace'), Date.now);
+  await addMatches(ledger, 18);
+  ledger.close();
+  const app = await launch();
+  const { page, press, goTo } = app;
+  await app.resize(1100, 700);
+  for (const name of ['heron', 'wren']) await addModel(app, name, `${models.url}/v1`);
+  const dialog = page.getByRole('dialog');
+  const row = (table: string, text: string) =>
+    page.getByRole('table', { name: table }).getByRole('row').filter({ hasText: text }).first();
+  const define = async (kind: string, events: number, forecasters: string[]) => {
+    await goTo('Studies');
+    await press('New study');
+    await dialog.getByRole('radio', { name: kind }).click();
+    await dialog.getByLabel('Events to sample').fill(String(events));
+    for (const name of forecasters) await dialog.getByRole('checkbox', { name }).check();
+  };
+  const run = async (name: string, calls: number) => {
+    await expect(dialog.locator('.figures')).toContainText(`Calls${calls}Cost$0.00`);
+    await app.shoot(`studies-define-${name}`);
+    await press('Run study');
+    await expect(row('Studies', name)).toContainText('Finished');
+  };
+
+  await define('Context', 6, ['heron', 'wren']);
+  await expect(dialog).toContainText('Under 30 events');
+  await press('Save for later');
+  await expect(page.getByText('No results yet')).toBeVisible();
+  expect(models.calls).toEqual([]);
+  await press('Run');
+  await run('context-1', 48);
+  await expect(row('Brier by arm', 'Prices only')).toContainText('0.0900');
+  await expect(row('Paired differences', 'Prices only')).toContainText('−0.0500');
+  await app.shoot('studies-context');
+  await app.expectAccessible();
+  await row('Brier by arm', 'Neither').getByRole('button').click();
+  await expect(dialog.getByRole('button', { name: 'Raw reply' })).toHaveCount(6);
+  await press('Close');
+
+  await define('Elicitation', 3, ['heron']);
+  await dialog.getByLabel('Votes').fill('2');
+  await run('elicitation-1', 18);
+  await expect(row('Brier by arm', 'Both ways')).toContainText('0.0900');
+
+  await goTo('Events');
+  await page.getByRole('button', { name: 'Ask models' }).click();
+  await press('Ask');
+  await expect(page.getByRole('table', { name: 'Runs' })).toContainText('36 of 36');
+
+  await define('Recall', 18, ['heron']);
+  await run('recall-1', 18);
+  await page.getByRole('radio', { name: 'By category' }).click();
+  await expect(row('Recall of outcomes', 'Politics')).toContainText('0.50');
+  await app.shoot('studies-recall');
+  await openEvent(app, 'Who wins match 1?');
+  await page.getByRole('article', { name: 'heron' }).getByText('Leak risk').hover();
+  await expect(page.getByRole('tooltip')).toContainText('recalled rightly');
+
+  await define('Judge', 6, ['heron']);
+  await dialog.getByRole('combobox', { name: 'Judge' }).selectOption({ label: 'wren' });
+  await run('judge-1', 6);
+  await expect(row('Reasoning, model-labelled', 'heron')).toContainText('3.60');
+  await app.shoot('studies-judge');
+});
