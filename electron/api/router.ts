@@ -3,6 +3,7 @@ import type { Client } from '../../shared/contract/index.ts';
 import { agents } from './handlers/agents.ts';
 import { analysis } from './handlers/analysis.ts';
 import { arenas } from './handlers/arenas.ts';
+import { checkpoints, reports } from './handlers/checkpoints.ts';
 import { claims } from './handlers/claims.ts';
 import { challenges } from './handlers/challenges.ts';
 import { imports } from './handlers/imports.ts';
@@ -36,6 +37,8 @@ export const router = {
   challenges,
   claims,
   agents,
+  checkpoints,
+  reports,
   events,
   datasets,
   backup,

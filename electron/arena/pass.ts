@@ -7,6 +7,7 @@ import { alone } from './lock.ts';
 import { rosterOf } from './roster.ts';
 import { takeRounds } from './rounds.ts';
 import { type ArenaRow, ifStillOn, readArenas, type Turn } from './store.ts';
+import { timestampRounds } from './timestamps.ts';
 import { syncTracked } from './tracking.ts';
 import { tendRounds } from './upkeep.ts';
 
@@ -34,6 +35,7 @@ async function doWhatIsDue(deps: Dependencies, options: PassOptions): Promise<Pa
   const { signal, notify } = options;
   const { ledger } = deps;
   for (const arena of readArenas(ledger.db)) await tendRounds(ledger, arena);
+  await timestampRounds(deps, signal);
   await announceResults(ledger, notify);
   const synced = await syncTracked(deps, signal);
   let rounds = 0;

@@ -29,6 +29,7 @@ interface SettingOptions {
   minGap?: number;
   horizons?: number[];
   news?: boolean;
+  timestamp?: boolean;
 }
 
 function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSettings {
@@ -46,6 +47,7 @@ function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSetting
     maxDaysToEnd: options.maxDays ?? base.maxDaysToEnd,
     rounds: hoursBefore ? { kind: 'horizons', hoursBefore } : halfway,
     gatherNews: options.news ?? base.gatherNews,
+    timestamp: options.timestamp ?? base.timestamp,
   };
 }
 
@@ -82,6 +84,8 @@ function addSettingOptions(command: Command, isNew: boolean): Command {
         .argParser(parsedBy(hourList))
         .conflicts('minGap'),
     )
+    .option('--timestamp', 'have an authority timestamp a checkpoint after each round')
+    .option('--no-timestamp', `take no timestamps${isNew ? ' (default)' : ''}`)
     .option('--news', `gather news for each round${isNew ? ' (default)' : ''}`)
     .option('--no-news', 'show forecasters the question and prices alone');
 }

@@ -5,6 +5,7 @@ import { messageOf } from '../../shared/errors.ts';
 import { addAgents } from './agents.ts';
 import { addAnalyse } from './analyse.ts';
 import { addArenas } from './arenas.ts';
+import { addCheckpoint } from './checkpoint.ts';
 import { addClaims } from './claims.ts';
 import { addCompare } from './compare.ts';
 import { addDerive } from './derive.ts';
@@ -18,6 +19,7 @@ import { addMarkets } from './markets.ts';
 import { addMcp } from './mcp.ts';
 import { addForecast } from './forecast.ts';
 import { addForecasters } from './forecasters.ts';
+import { addReport } from './report.ts';
 import { addResearch } from './research.ts';
 import { addRuns } from './runs.ts';
 import { warn } from './output.ts';
@@ -49,6 +51,8 @@ const COMMANDS = [
   addChallenges,
   addAgents,
   addClaims,
+  addReport,
+  addCheckpoint,
   addVerify,
   addServe,
   addMcp,

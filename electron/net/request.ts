@@ -19,6 +19,8 @@ export interface RequestOptions {
   headers?: Record<string, string>;
   /** Sent as JSON, in a POST. */
   body?: unknown;
+  /** Sent as it is, in a POST. */
+  binary?: { type: string; bytes: Uint8Array<ArrayBuffer> };
   signal?: AbortSignal;
   /** How often to try in all, where the failure is an outage. */
   attempts?: number;
@@ -53,12 +55,13 @@ function codeOf(error: unknown): string {
 }
 
 async function sendOnce(deps: Dependencies, name: string, url: URL, options: RequestOptions): Promise<Answer | string> {
-  const { body, headers, signal, timeoutMs = DEFAULTS.timeoutMs, maxBytes = DEFAULTS.maxBytes } = options;
+  const { body, binary, headers, signal, timeoutMs = DEFAULTS.timeoutMs, maxBytes = DEFAULTS.maxBytes } = options;
   const timeout = AbortSignal.timeout(timeoutMs);
+  const sent = body === undefined ? binary : { type: 'application/json', bytes: JSON.stringify(body) };
   try {
     const response = await deps.fetch(url, {
-      ...(body !== undefined && { method: 'POST', body: JSON.stringify(body) }),
-      headers: { ...(body !== undefined && { 'content-type': 'application/json' }), ...headers },
+      ...(sent && { method: 'POST', body: sent.bytes }),
+      headers: { ...(sent && { 'content-type': sent.type }), ...headers },
       redirect: headers ? 'manual' : 'follow',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });

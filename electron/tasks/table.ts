@@ -7,6 +7,8 @@ import { analyseConsistency } from '../analysis/consistency.ts';
 import { analyseReliability } from '../analysis/reliability.ts';
 import { analyseReturns } from '../analysis/returns.ts';
 import { analyseSkill } from '../analysis/skill.ts';
+import { readTimeEvidence } from '../bundles/checkpoints/evidence.ts';
+import { writeReport } from '../bundles/report/report.ts';
 import { listDrift } from '../claims/drift.ts';
 import { measureExposure } from '../claims/exposure.ts';
 import { countClaims, listClaims } from '../claims/list.ts';
@@ -47,8 +49,10 @@ const table = {
   studyResults: readResults,
   studyAnswers: listAnswers,
   backUp,
-  listForecastSets,
+  listForecastSets: (deps: Dependencies, _: null) => listForecastSets(deps),
   buildForecastSet,
+  timeEvidence: readTimeEvidence,
+  report: writeReport,
   previewImport,
   import: runImport,
 };

@@ -33,6 +33,7 @@ export const arenaSettings = z.object({
   maxDaysToEnd: z.number().positive().max(3650).describe('Events that end later are skipped'),
   rounds: roundPlan,
   gatherNews: z.boolean().describe('Without it, forecasters see the question and the prices alone'),
+  timestamp: z.boolean().describe('Has an authority timestamp a checkpoint after each round'),
 });
 export type ArenaSettings = z.infer<typeof arenaSettings>;
 
@@ -49,6 +50,7 @@ export const ARENA_DEFAULTS: Omit<ArenaSettings, 'forecasters' | 'dailyBudgetUsd
   maxDaysToEnd: 30,
   rounds: { kind: 'halfway', minGapHours: DEFAULT_MIN_GAP_HOURS },
   gatherNews: true,
+  timestamp: false,
 };
 
 const name = z.string().trim().min(1, 'Give the arena a name').max(80);

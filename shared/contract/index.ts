@@ -2,6 +2,7 @@ import type { ContractRouterClient } from '@orpc/contract';
 import { agents } from './agents.ts';
 import { analysis } from './analysis.ts';
 import { arenas } from './arenas.ts';
+import { checkpoints, reports } from './checkpoints.ts';
 import { claims } from './claims.ts';
 import { compare } from './compare.ts';
 import { derived } from './derived.ts';
@@ -44,6 +45,8 @@ export const contract = {
   challenges,
   claims,
   agents,
+  checkpoints,
+  reports,
 };
 
 export type Client = ContractRouterClient<typeof contract>;

@@ -1,3 +1,4 @@
+import { filterInWords } from '../bundle-words.ts';
 import type { Comparison, Matrix, MatrixPair } from '../contract/compare.ts';
 import type { Leaderboard, ScoreRow, ScoreSettings } from '../contract/scores.ts';
 import { required } from '../errors.ts';
@@ -30,10 +31,8 @@ function methodNotes({ settings, excluded }: { settings: ScoreSettings; excluded
     `minimum lead ${settings.minLeadHours} h`,
     ...(settings.common ? ['only rounds that all answered'] : []),
     ...(settings.afterScheduledClose ? ['only events past their scheduled close'] : []),
-    ...Object.entries(settings.filter).flatMap(([name, only]) =>
-      only?.length ? `${name}: ${[only].flat().join(', ')}` : [],
-    ),
-  ];
+    filterInWords(settings.filter),
+  ].filter(Boolean);
   const leftOut = describeCounts(EXCLUSIONS, excluded).map(({ amount, why }) => `${amount} ${why}`);
   return [
     `${BRIER_CONVENTION} Intervals are 95%, from ${formatCount(DRAWS)} bootstrap draws over events (seed ${settings.seed}). Settings: ${rules.join('; ')}.`,

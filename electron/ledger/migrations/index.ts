@@ -1,5 +1,6 @@
 import { agents } from './001-agents.ts';
 import { arenas } from './001-arenas.ts';
+import { checkpoints } from './001-checkpoints.ts';
 import { claims } from './001-claims.ts';
 import { challenges } from './001-challenges.ts';
 import { derivations } from './001-derivations.ts';
@@ -13,5 +14,5 @@ import { workState } from './001-work-state.ts';
 
 /** The migration at index n takes format n to format n + 1. A released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
-  [ledger, projections, merging, workState, derivations, markets, runs, studies, arenas, challenges, claims, agents].join('\n'),
+  [ledger, projections, merging, checkpoints, workState, derivations, markets, runs, studies, arenas, challenges, claims, agents].join('\n'),
 ];

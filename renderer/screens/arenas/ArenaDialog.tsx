@@ -145,6 +145,9 @@ export function ArenaDialog({
       <Checkbox checked={form.gatherNews} onChange={(gatherNews) => change({ gatherNews })}>
         Gather news for each round, and give every forecaster the same sources
       </Checkbox>
+      <Checkbox checked={form.timestamp} onChange={(timestamp) => change({ timestamp })}>
+        Timestamp a checkpoint after each round, as a third party's proof that its forecasts came in time
+      </Checkbox>
     </Dialog>
   );
 }

@@ -8,7 +8,8 @@ import {
 import { readTyped, readTypedPercent, spellPercent } from '../../../shared/typed-numbers.ts';
 
 /** An arena as it is typed. */
-export interface ArenaForm extends Pick<ArenaSettings, 'venues' | 'forecasters' | 'query' | 'gatherNews'> {
+export interface ArenaForm
+  extends Pick<ArenaSettings, 'venues' | 'forecasters' | 'query' | 'gatherNews' | 'timestamp'> {
   name: string;
   dailyBudgetUsd: string;
   eventsPerDay: string;
@@ -43,6 +44,7 @@ export function formOf(arena: Arena | undefined): ArenaForm {
     venues,
     query,
     gatherNews,
+    timestamp: settings.timestamp,
     eventsPerDay: String(settings.eventsPerDay),
     categories: settings.categories.join(', '),
     minVolume: String(settings.minVolume),

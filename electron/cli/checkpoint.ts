@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import type { CheckpointList, CheckpointView, TrustedRoot } from '../../shared/contract/checkpoints.ts';
+import { messageOf, UserError } from '../../shared/errors.ts';
+import { countOf, formatCount } from '../../shared/format.ts';
+import { type CommandContext, inWorkspace } from './command.ts';
+import { formatTable, warn } from './output.ts';
+
+function timestampInWords({ timestamp }: CheckpointView): string {
+  if (!timestamp) return 'none';
+  return timestamp.trusted ? `${timestamp.at}, by ${timestamp.authority}` : `not trusted here. ${timestamp.problem}`;
+}
+
+function listInWords({ items, total, uncovered }: CheckpointList): string {
+  if (total === 0) return 'There are no checkpoints yet. Take one with "reckoner checkpoint".';
+  const table = formatTable(items, [
+    { title: 'Signed', cell: ({ signed }) => signed.signedAt },
+    { title: 'Entries', align: 'right', cell: ({ signed }) => formatCount(signed.size) },
+    { title: 'Forecasts', align: 'right', cell: ({ forecasts }) => formatCount(forecasts) },
+    { title: 'Timestamp', cell: timestampInWords },
+  ]);
+  return `${table}\n\nThe latest ${items.length} of ${formatCount(total)}. ${countOf(uncovered, 'forecast')} recorded since.`;
+}
+
+function rootsInWords(roots: TrustedRoot[]): string {
+  return formatTable(roots, [
+    { title: 'Root', cell: ({ name }) => name },
+    { title: 'From', cell: ({ pem }) => (pem === null ? 'pinned' : 'added') },
+    { title: 'SHA-256', cell: ({ fingerprint }) => fingerprint },
+  ]);
+}
+
+function readPem(path: string): string {
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new UserError(`Cannot read ${path} (${messageOf(error).split(',')[0]}).`);
+  }
+}
+
+async function take({ client, show }: CommandContext, timestamp: boolean | undefined): Promise<void> {
+  const taken = await client.checkpoints.take({ timestamp });
+  show(taken, ({ text, textWithTimestamp }) => textWithTimestamp ?? text);
+  warn(`It covers ${countOf(taken.forecasts, 'forecast')} and reveals none. Send it before the outcomes are known.`);
+  if (taken.timestamp) warn(`Timestamp: ${timestampInWords(taken)}`);
+}
+
+export function addCheckpoint(program: Command): void {
+  const mustExist = { mustExist: true };
+  const checkpoint = program
+    .command('checkpoint')
+    .description('sign the ledger as it stands, and print a short text to send to anyone')
+    .option('--timestamp', 'have an RFC 3161 authority date it. Only a hash is sent')
+    .action(({ timestamp }: { timestamp?: boolean }, command: Command) =>
+      inWorkspace(command, (context) => take(context, timestamp), mustExist),
+    );
+  checkpoint
+    .command('list')
+    .description('list the checkpoints taken here')
+    .action((_: object, command: Command) =>
+      inWorkspace(command, async ({ client, show }) => show(await client.checkpoints.list({}), listInWords), mustExist),
+    );
+  checkpoint
+    .command('roots')
+    .description('list the roots that timestamps are checked against')
+    .option('--add <file.pem>', "first trust an authority's root certificate")
+    .option('--remove <sha256>', 'first stop trusting one that was added')
+    .action(({ add, remove }: { add?: string; remove?: string }, command: Command) =>
+      inWorkspace(command, async ({ client, show }) => {
+        if (add !== undefined) await client.checkpoints.trustRoots({ pem: readPem(add) });
+        if (remove !== undefined) await client.checkpoints.forgetRoot({ fingerprint: remove });
+        show(await client.checkpoints.roots(), rootsInWords);
+      }),
+    );
+}

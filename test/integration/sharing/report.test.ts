@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { reportData } from '../../../electron/bundles/report/data.ts';
+import { renderPage } from '../../../electron/bundles/report/page.ts';
+import { renderReport, reportProblem } from '../../../electron/bundles/report/report.ts';
+import { runCli } from '../../support/cli.ts';
+import { story } from '../../support/ledger-story.ts';
+import { tempDirectory } from '../../support/workspace.ts';
+
+async function scored(name = 'model') {
+  const bench = story();
+  const race = await bench.event('race', 2, { title: `Race of ${name}` });
+  await (await race.round(0, [0.5, 0.5])).asked(name, [0.8, 0.4]);
+  await (await (await bench.event('sealed')).round(0, [0.4321])).asked(name, [0.6789]);
+  await race.resolve({ a: 'yes', b: 'no' });
+  const scores = await bench.board();
+  return { ...bench, scores, page: renderReport(bench.ledger, scores) };
+}
+
+test('a report gives the scores and the forecasts behind them, and nothing of an open event', async () => {
+  const { ledger, scores, page } = await scored();
+  expect(page).toContain('<td class="number">0.1000</td>');
+  expect(reportData(ledger, scores).events).toMatchObject([
+    {
+      markets: [{ outcome: 'Yes' }, { outcome: 'No' }],
+      rounds: [{ prices: ['50.0%', '50.0%'], forecasts: [{ probabilities: ['80.0%', '40.0%'], brier: '0.100' }] }],
+    },
+  ]);
+  expect(page).toContain('1 event not yet resolved');
+  expect(page).not.toMatch(/sealed|67\.9%|43\.2%|Selected by the sender|Simulated/);
+});
+
+test('markup in a name or a title stays text', async () => {
+  const { page, scores } = await scored('</script><i onclick="x()">');
+  expect(page).not.toContain('<i ');
+  expect(page.match(/<\/script>/g)).toHaveLength(2);
+  expect(reportProblem(page, { scores })).toBeNull();
+});
+
+test('a report is caught if it shows, or carries, anything but the scores', async () => {
+  const { ledger, scores, page } = await scored();
+  const data = reportData(ledger, scores);
+  const moved = (by: number) => ({ ...scores, rows: scores.rows.map((row) => ({ ...row, brier: row.brier! + by })) });
+  expect(reportProblem(page, data)).toBeNull();
+  expect(reportProblem(page, { scores: moved(1e-12) })).toBeNull();
+  expect(reportProblem(renderReport(ledger, moved(-1e-6)), { scores })).toContain('scores.rows.0.brier');
+  expect(reportProblem(renderPage({ ...data, events: [] }), data)).toContain('events.0');
+  for (const edited of [page.replace('>0.1000<', '>0.0100<'), `${page}<script>1</script>`, '', '<p>Trust me</p>']) {
+    expect(reportProblem(edited, { scores })).toContain('has been edited');
+  }
+});
+
+test('a report of a large ledger stays small, keeps the latest events, and says what it omits', async () => {
+  const { ledger, append, board, moveTo } = story();
+  const forecaster = await append('forecaster', { name: 'wordy', type: 'imported' });
+  moveTo(5000);
+  await ledger.write((tx) => {
+    const rationale = tx.putBlob('雨'.repeat(5000), 'public');
+    for (let index = 0; index < 700; index++) {
+      const terms = { event: `made-up:${index}`, title: `Event ${index}`, criteria: '晴'.repeat(3000) };
+      const question = tx.append('question', { ...terms, markets: [{ id: 'a', label: 'A' }] }).id;
+      const round = tx.append('round', { question, quotes: [] }).id;
+      tx.append('forecast', { forecaster, round, probabilities: [0.7], rationale });
+      const closedAt = new Date(Date.UTC(2026, 2, 1, index)).toISOString();
+      tx.append('resolution', { question, outcomes: [{ market: 'a', result: 'yes' }], closedAt });
+    }
+  });
+  const data = reportData(ledger, await board());
+  expect(Buffer.byteLength(renderPage(data))).toBeLessThan(6_200_000);
+  expect(data.events[0]!.title).toBe('Event 699');
+  expect(data.omissions[0]).toContain(`the latest ${data.events.length} of the 700 scored events`);
+}, 30_000);
+
+test('a report that cannot be written says why, and leaves nothing behind', async () => {
+  const { client } = await scored();
+  const folder = tempDirectory();
+  await expect(client.reports.write({ path: join(folder, 'ledger.sqlite') })).rejects.toThrow('must end in .html');
+  await expect(client.reports.write({ path: join(folder, 'no/report.html') })).rejects.toThrow('no such file');
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('the command line writes a report, labelled as selected when it is filtered', async () => {
+  const { directory } = await scored();
+  const path = join(tempDirectory(), 'out.html');
+  const run = await runCli(directory, ['report', path, '--forecaster', 'model', '--json']);
+  expect(run.json()).toMatchObject({ path, events: 1 });
+  expect(readFileSync(path, 'utf8')).toMatch(/Selected by the sender.*forecasters: model/);
+}, 30_000);
