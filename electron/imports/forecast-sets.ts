@@ -56,7 +56,7 @@ function labelOf({ name, version, promptName, promptVersion, mode }: VariantRow)
   return [name, ...parts].filter(Boolean).join(' · ');
 }
 
-export function listForecastSets({ ledger }: Dependencies, _: null): ForecastSetChoice[] {
+export function listForecastSets({ ledger }: Dependencies): ForecastSetChoice[] {
   return ledger.read((db) => {
     const variants = readVariants(db).filter(({ arm }) => arm === null);
     return importedRounds(db).flatMap((round) => {

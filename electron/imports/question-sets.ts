@@ -3,7 +3,7 @@ import type { Reader } from '../ledger/sql.ts';
 
 export const FORECASTBENCH = 'forecastbench';
 
-/** ForecastBench publishes a set every two weeks, and freezes its prices about ten days before it is due. */
+/** ForecastBench publishes a set every two weeks, and freezes its prices up to ten days before it is due. */
 const BETWEEN_SETS = 14 * DAY;
 
 export const startOfDay = (day: string): number => Date.parse(`${day}T00:00:00Z`);

@@ -15,7 +15,7 @@ export const PUBLIC_DATASETS: Record<PublicDataset, Record<'name' | 'about' | 'p
   forecastbench: {
     name: 'ForecastBench round',
     about: '500 questions on markets and data series, with their outcomes so far.',
-    publisher: 'the Forecasting Research Institute, on GitHub',
+    publisher: 'Forecasting Research Institute, on GitHub',
     licence: 'CC BY-SA 4.0',
   },
 };

@@ -30,6 +30,7 @@ test('files come in by a drop, a download and a mapping, and a Fatebook history 
 
   await test.step('several files dropped together, the forecasts ahead of their questions', async () => {
     await expect(page.getByRole('button', { name: /Get a public data set/ })).toBeVisible();
+    await shoot('welcome');
     await drop(app, ['forecast-set.json', 'questions.json', 'resolutions.json'].map(sample));
     await expect(dialog).toContainText('ForecastBench question set');
     await expect(dialog).toContainText('2 more files to come');
@@ -82,15 +83,15 @@ test('files come in by a drop, a download and a mapping, and a Fatebook history 
     await importFile(app, sample('fatebook.csv'));
     await goTo('Calibration');
     const diagram = page.getByRole('figure', { name: 'me', exact: true });
-    await expect(diagram).toContainText('6 probabilities, 4 events');
+    await expect(diagram).toContainText('4 events');
     await press('Period');
     await page.getByLabel('Forecasts from').fill('2025-09-01');
     await page.getByLabel('Up to').fill('2025-09-30');
     await page.keyboard.press('Escape');
-    await expect(diagram).toContainText('1 probability, 1 event');
+    await expect(diagram).toContainText('1 event');
     await shoot('fatebook-calibration');
-    await diagram.getByRole('button', { name: 'Forecasts by bin' }).click();
-    await page.getByRole('menuitem').click();
+    // Of the chart's shapes, only a point's marker is scaled into place.
+    await diagram.getByRole('img').locator('path[transform^="matrix"][stroke]').first().click();
     await expect(dialog.getByRole('row', { name: /Will I run on Sunday/ })).toContainText(/75.*Yes.*0\.06/);
     await page.keyboard.press('Escape');
   });

@@ -10,9 +10,9 @@ import { LIMITS } from '../../shared/limits.ts';
 import { fixture, importingWorkspace, saved } from '../support/imports.ts';
 
 const CLEAN = fixture('forecasts.csv');
-const [HEADER, ...ROWS] = Papa.parse<string[]>(CLEAN.trim()).data;
+const [HEADER = [], ...ROWS] = Papa.parse<string[]>(CLEAN.trim()).data;
 const respelled = (change: (cell: string, column: string) => string, delimiter = ',') =>
-  Papa.unparse([HEADER, ...ROWS.map((row) => row.map((cell, index) => cell && change(cell, HEADER[index])))], {
+  Papa.unparse([HEADER, ...ROWS.map((row) => row.map((cell, index) => cell && change(cell, HEADER[index]!)))], {
     delimiter,
   });
 const isShare = (column: string) => column.endsWith('probability');
@@ -73,7 +73,7 @@ describe('a table as people save it', () => {
           JSON.stringify(
             Object.fromEntries(
               row.flatMap((cell, index) =>
-                cell ? [[HEADER[index], isShare(HEADER[index]) ? Number(cell) : cell]] : [],
+                cell ? [[HEADER[index], isShare(HEADER[index]!) ? Number(cell) : cell]] : [],
               ),
             ),
           ),
@@ -90,7 +90,7 @@ describe('a table as people save it', () => {
       [0.25],
       [0.85],
     ]);
-    expect(readBlob(ledger.db, bodies('forecast')[0].rationale!)).toBe('Strong form, and a “settled” crew.');
+    expect(readBlob(ledger.db, bodies('forecast')[0]!.rationale!)).toBe('Strong form, and a “settled” crew.');
     expect(await run(CLEAN)).toMatchObject({ imported: true, warnings: [], counts: { newEntries: 0 } });
   });
 
@@ -102,8 +102,8 @@ describe('a table as people save it', () => {
   ])('%s is recognised from a few characters, with a warning (%#)', async (encoding, text, title) => {
     const { run, bodies } = importingWorkspace();
     expect(await run(iconv.encode(text, encoding))).toMatchObject({ encoding, warnings: [{ option: 'encoding' }] });
-    expect(bodies('question')[0].title).toBe(title);
-    expect(bodies('resolution')[0].outcomes[0].result).toBe('yes');
+    expect(bodies('question')[0]!.title).toBe(title);
+    expect(bodies('resolution')[0]!.outcomes[0]!.result).toBe('yes');
   });
 
   test.each([
@@ -113,13 +113,13 @@ describe('a table as people save it', () => {
   ])('%s is recognised in a longer file', async (encoding, title) => {
     const rows = Array.from({ length: 20 }, (_, index) => `${index},"${title}",0.5`);
     const report = await importingWorkspace().preview(iconv.encode(`event,title,p\n${rows.join('\n')}`, encoding));
-    expect([report.encoding, report.sample[0].title]).toEqual([encoding, title]);
+    expect([report.encoding, report.sample[0]!.title]).toEqual([encoding, title]);
   });
 
   test('a named encoding is used as given', async () => {
     const { preview } = importingWorkspace();
     const report = await preview(iconv.encode('event,probability\nДождь,0.6', 'koi8-r'), { encoding: 'koi8-r' });
-    expect(report.sample[0].title).toBe('Дождь');
+    expect(report.sample[0]!.title).toBe('Дождь');
   });
 
   test('what only the last of many rows shows decides the whole column', async () => {
@@ -171,7 +171,7 @@ describe('a table as people save it', () => {
       sheet: 'Forecasts',
       warnings: [{ option: 'sheet' }, { row: 6, column: 'probability' }],
     });
-    expect(bodies('resolution')[0].closedAt).toBe('2026-01-05T23:59:59.999Z');
+    expect(bodies('resolution')[0]!.closedAt).toBe('2026-01-05T23:59:59.999Z');
     await expect(run(file, { sheet: 'Other' })).rejects.toThrow('It has: "Read me", "Forecasts"');
   });
 });

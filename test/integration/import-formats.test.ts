@@ -90,10 +90,10 @@ describe('ForecastBench', () => {
   test("a prompt holds neither the actual close nor a later set's wording", async () => {
     const { prompts } = await asked(RESOLUTIONS, later(QUESTIONS), QUESTIONS, FORECASTS);
     const bridge = prompts.filter((prompt) => prompt.includes('footbridge'));
-    expect(bridge.map((prompt) => [prompt.includes('2026-01-22'), prompt.includes('ribbon')]).sort()).toEqual([
-      [false, false],
-      [true, true],
-    ]);
+    const told = Object.fromEntries(
+      bridge.map((prompt) => [prompt.includes('2026-01-22') ? 'later' : 'earlier', prompt.includes('ribbon')]),
+    );
+    expect(told).toEqual({ earlier: false, later: true });
     expect(bridge.join()).not.toContain('2026-02-11');
     expect(prompts.join()).toContain('Value on 2026-01-08: 0.42');
   });
@@ -238,6 +238,14 @@ describe('Fatebook', () => {
     expect(eventsOf(partly).find(({ title }) => title.includes('pet')).ended_at).toBeNull();
   });
 
+  test('a copy that a spreadsheet saved makes no new events, and a respelt name is pointed out', async () => {
+    const { run } = await holding(FATEBOOK);
+    const resaved = FATEBOOK.replace(/(\d{4})-(\d\d)-(\d\d) (\d\d:\d\d):\d+/g, '$2/$3/$1 $4');
+    expect(await run(resaved)).toMatchObject({ imported: true, counts: { events: { total: 6, added: 0 } } });
+    const { warnings } = await importingWorkspace().run(FATEBOOK.replace("café's", 'café’s').replace('"me"', 'ME'));
+    expect(warnings.map(({ message }) => /two \w+/.exec(message)?.[0])).toEqual(['two forecasters', 'two events']);
+  });
+
   test('notes, comments and the time of resolution reach no prompt', async () => {
     const prompts = (await asked(FATEBOOK)).prompts.join();
     expect(prompts).toContain('website');
@@ -246,7 +254,7 @@ describe('Fatebook', () => {
 });
 
 test('any text that is saved as CSV comes back unchanged, and none is saved as a formula', async () => {
-  const text = fc.string({ unit: fc.constantFrom(..."''=+-@\t\n \",;aé是1") });
+  const text = fc.string({ unit: fc.constantFrom(..."''=+-@\t\n \",;aé是1".split('')) });
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(text, text), { minLength: 1 }), async (rows) => {
       const csv = toCsv([['event', 'title'], ...rows]);

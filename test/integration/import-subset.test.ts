@@ -34,7 +34,7 @@ test('a row becomes an event with its rules, prices, sources and outcome, joined
     scheduledClose: '2026-06-30T20:00:00.000Z',
     criteria: 'A postponed contest keeps the market open.',
   });
-  expect(snow.markets.slice(1)).toEqual([
+  expect(snow!.markets.slice(1)).toEqual([
     {
       id: 'KXSNOW-26-20',
       label: 'Above 20',
@@ -43,7 +43,7 @@ test('a row becomes an event with its rules, prices, sources and outcome, joined
     },
     { id: 'Above 30', label: 'Above 30' },
   ]);
-  expect(bodies('round')[0].quotes[0]).toEqual({
+  expect(bodies('round')[0]!.quotes[0]).toEqual({
     market: 'KXREGATTA-26-ZUR',
     yesBid: 0.56,
     yesAsk: 0.6,
@@ -51,14 +51,14 @@ test('a row becomes an event with its rules, prices, sources and outcome, joined
     noAsk: 0.44,
     volume: 120,
   });
-  expect(bodies('round')[1].quotes[0]).toEqual({
+  expect(bodies('round')[1]!.quotes[0]).toEqual({
     market: 'KXSNOW-26-10',
     yesBid: 0.93,
     yesAsk: 1,
     noAsk: 0.07,
     volume: 120,
   });
-  expect(readBlob(ledger.db, bodies('context')[0].sources[0].text!)).toBe(
+  expect(readBlob(ledger.db, bodies('context')[0]!.sources[0]!.text!)).toBe(
     'The crew\'s "new" boat is fast.\nIt won twice.',
   );
   expect(bodies('resolution')[0]).toMatchObject({
@@ -85,7 +85,7 @@ test('a market that had stopped trading gives away neither its last price nor it
   await run(
     SUBSET.replace("'status': 'active', 'close_time': '2026-06-30", "'status': 'finalized', 'close_time': '2026-07-07"),
   );
-  expect(bodies('question')[0].scheduledClose).toBe('2026-06-30T20:00:00.000Z');
+  expect(bodies('question')[0]!.scheduledClose).toBe('2026-06-30T20:00:00.000Z');
   expect(bodies('round')[0]).toMatchObject({ closed: ['KXREGATTA-26-STJ'], quotes: [{ market: 'KXREGATTA-26-ZUR' }] });
 });
 
@@ -97,7 +97,7 @@ test('further rounds join known markets by label, and an earlier round is not as
     laterRound('2026-01-15', { Zürich: 62.1, "St. John's": 40 }),
   ];
   expect((await run(Papa.unparse(rounds))).counts).toMatchObject({ events: { added: 0 }, rounds: { added: 2 } });
-  expect(bodies('amendment')[0].markets.map(({ id }) => id)).toEqual(['KXREGATTA-26-ZUR', 'KXREGATTA-26-STJ', 'Oslo']);
+  expect(bodies('amendment')[0]!.markets.map(({ id }) => id)).toEqual(['KXREGATTA-26-ZUR', 'KXREGATTA-26-STJ', 'Oslo']);
   expect(bodies('round')[2]).toMatchObject({
     closed: ['Oslo'],
     quotes: [{ market: 'KXREGATTA-26-ZUR', yesAsk: 0.621 }, { yesAsk: 0.4 }],

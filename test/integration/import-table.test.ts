@@ -40,7 +40,7 @@ describe('a forecast table', () => {
       ],
     });
     const [alpha, beta] = bodies('forecast');
-    expect(beta).toMatchObject({ round: alpha.round, statedAt: '2026-01-14T09:30:00.000Z' });
+    expect(beta).toMatchObject({ round: alpha!.round, statedAt: '2026-01-14T09:30:00.000Z' });
     expect(bodies('import')).toMatchObject([{ format: 'table', dataset: 'tables', mapping: { event: ['event'] } }]);
   });
 
@@ -59,7 +59,7 @@ describe('a forecast table', () => {
   test("each market's own rationale is kept", async () => {
     const { run, bodies, ledger } = importingWorkspace();
     await run('event,market,p,rationale\ne,A,0.5,"Fast.\nFit."\ne,B,0.4,Slow.\ne,C,0.1,');
-    expect(readBlob(ledger.db, bodies('forecast')[0].rationale!)).toBe('A: Fast.\nFit.\n\nB: Slow.');
+    expect(readBlob(ledger.db, bodies('forecast')[0]!.rationale!)).toBe('A: Fast.\nFit.\n\nB: Slow.');
   });
 
   test('unknown headers are offered for mapping, and a respelled date in an id is the same event', async () => {
@@ -147,8 +147,8 @@ describe('importing again', () => {
       forecasts: { added: 1 },
       outcomes: { added: 2 },
     });
-    expect(bodies('amendment')[0].markets.map(({ id }) => id)).toEqual(['A', 'B', 'C']);
-    expect(bodies('round')[1].quotes).toEqual([
+    expect(bodies('amendment')[0]!.markets.map(({ id }) => id)).toEqual(['A', 'B', 'C']);
+    expect(bodies('round')[1]!.quotes).toEqual([
       { market: 'C', probability: 0.2 },
       { market: 'B', probability: 0.4 },
     ]);
@@ -224,7 +224,7 @@ test.skipIf(!hasRealData)('real data: published tables import whole, with ties a
   const mapping = { event: ['date', 'team1', 'team2'], probability: ['prob1'], outcome: ['prob1_outcome'] };
   const games = await follow(client.imports.run({ path: realData('tables/nfl_games.csv'), options: { mapping } }));
   expect(games.counts.forecasts.added).toBe(1889);
-  expect(bodies('resolution').filter(({ outcomes }) => outcomes[0].result === 'void')).toHaveLength(7);
+  expect(bodies('resolution').filter(({ outcomes }) => outcomes[0]!.result === 'void')).toHaveLength(7);
   const models = await follow(client.imports.run({ path: realData('tables/two-llms.csv') }));
   expect(models).toMatchObject({ warnings: [], counts: { probabilities: 700, events: { added: 140 } } });
 });

@@ -8,6 +8,7 @@ import { parseOutcome, type Verdict } from '../values/outcomes.ts';
 import type { Edge } from '../values/times.ts';
 import { cellReader, columnsNamed, type Pass, recognisedBy, stageRows } from './fixed.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
+import { checkNames } from './lookalikes.ts';
 
 const FORECAST = 'Forecast (scale = 0-1)';
 
@@ -57,8 +58,10 @@ function fatebookReader({ sheet, options, name }: Reading, { times }: Pass): (ro
       });
     present('Question created at', time('Question created at', 'start'));
     const resolution = cells.text('Resolution') ? 'Resolution' : 'Question resolution';
+    // To the minute, since a spreadsheet drops the seconds on saving, and that must not make new events.
+    const created = respell(cells.text('Question created at'), row.number).replace(/(T\d\d:\d\d).*/, '$1');
     return {
-      id: `${title} · ${respell(cells.text('Question created at'), row.number)}`,
+      id: `${title} · ${created.replace('T00:00', '')}`,
       title,
       option: tidyName(cells.raw('Multiple choice option')),
       forecaster,
@@ -108,6 +111,7 @@ async function stage(reading: Reading): Promise<StagedFile> {
     const read = fatebookReader(reading, pass);
     return (row) => stageRow(pass, read(row), row.number);
   });
+  checkNames(staged);
   return { ...staged, dataset: 'fatebook', revealing: columnsNamed(reading, FORECAST) };
 }
 

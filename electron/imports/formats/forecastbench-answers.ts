@@ -12,6 +12,9 @@ import type { Format, Reading, StagedFile } from './format.ts';
 const RESOLUTION_COLUMNS = ['resolution_date', 'resolved_to', 'resolved'] as const;
 const FORECAST_COLUMNS = ['resolution_date', 'forecast', 'reasoning', 'organization', 'model', 'user_id'] as const;
 
+const STALE_PRICES =
+  "A set's prices are three to ten days older than its forecasts, which makes the market easier to beat than it was.";
+
 function withCompanion({ options }: Reading, { staged, set }: StagedSet, isNeeded: boolean): StagedFile {
   return { ...staged, companion: set && { ...set, isNeeded, skipBadRows: options.skipBadRows ?? false } };
 }
@@ -82,6 +85,7 @@ export const forecastSet: Format = {
       if (probability === undefined) throw new BadRow('The forecast is missing.', { column: 'forecast' });
       stageForecast(row, probability);
     });
+    if (read.staged.events.some(({ terms }) => !terms.cluster)) read.staged.notes.warnings.add(STALE_PRICES);
     return { ...withCompanion(reading, read, true), revealing: columnsNamed(reading, 'forecast', 'reasoning') };
   },
 };

@@ -18,6 +18,7 @@ const SOURCES = new Map([
   ['acled', { name: 'ACLED', isMarket: false }],
   ['dbnomics', { name: 'DBnomics', isMarket: false }],
   ['fred', { name: 'FRED', isMarket: false }],
+  ['serpapi', { name: 'SerpApi', isMarket: false }],
   ['wikipedia', { name: 'Wikipedia', isMarket: false }],
   ['yfinance', { name: 'Yahoo Finance', isMarket: false }],
 ]);

@@ -16,6 +16,7 @@ import {
   Staging,
 } from '../staged.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
+import { checkNames } from './lookalikes.ts';
 import { isTableColumn, mapColumns, REQUIRED_FIELDS } from './table-columns.ts';
 import { TableReader, type TableRow } from './table-rows.ts';
 
@@ -84,32 +85,6 @@ function stageRow(pass: Pass, values: TableRow, row: number): void {
 function schedule(event: StagedEvent, now: number): void {
   const close = closeOf(event);
   if (close !== undefined && close > now && event.outcomes.size === 0) event.terms.scheduledClose = toInstant(close);
-}
-
-function warnOfLookalikes(notes: Notes, kind: string, named: Iterable<[name: string, at: { row: number }]>): void {
-  const first = new Map<string, string>();
-  for (const [name, { row }] of named) {
-    const key = name.normalize('NFKC').toLowerCase();
-    const other = first.get(key);
-    if (other === undefined) first.set(key, name);
-    else notes.warnings.add(`${quoted(name)} and ${quoted(other)} look alike, but count as two ${kind}.`, { row });
-  }
-}
-
-function checkNames({ events, notes }: Pick<StagedFile, 'events' | 'notes'>): void {
-  const forecasters = new Map<string, { row: number }>();
-  for (const event of events) {
-    warnOfLookalikes(notes, 'markets', event.markets);
-    for (const [name, forecast] of event.rounds.values().flatMap(({ forecasts }) => forecasts)) {
-      if (!forecasters.has(name)) forecasters.set(name, forecast);
-    }
-  }
-  warnOfLookalikes(notes, 'forecasters', forecasters);
-  warnOfLookalikes(
-    notes,
-    'events',
-    events.map((event) => [event.id, event]),
-  );
 }
 
 async function readPass(

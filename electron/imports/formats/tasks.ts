@@ -52,7 +52,7 @@ function readTask(cells: Cells<(typeof COLUMNS)[number]>, { times }: Pass): Task
     terms: {
       // A resolved task's own title is written afterwards, in the past tense.
       title: tidyName(title || cells.needed('title')),
-      category: category || source?.category || undefined,
+      category: tidyName(category || source?.category || '') || undefined,
       criteria: paragraphs(isOfOneMarket ? 'The rule of one of the markets, as a pattern for the others:' : '', rule),
       resolutionSource: source?.event_ticker ? 'Kalshi' : 'Prophet Arena',
     },

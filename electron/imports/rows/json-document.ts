@@ -11,7 +11,9 @@ const OPENS_LIST = new RegExp(`^\\s*\\{.*"(${LISTS.join('|')})"\\s*:\\s*\\[`);
 
 /** Whether the file's first text opens one JSON value, and not a value on each line. */
 export function isJsonDocument(start: string): boolean {
-  return /^\s*(\[\s*[{\]]|\{\s*\n)/.test(start) || (OPENS_LIST.test(start) && !/\}\s*\n\s*\{/.test(start));
+  // With a comment or code fence above it, it is still JSON, and should be refused as such.
+  const text = start.replace(/^\s*(?:(?:#|\/\/|```).*\n+)+/, '');
+  return /^\s*(\[\s*[{\]]|\{\s*\n)/.test(text) || (OPENS_LIST.test(text) && !/\}\s*\n\s*\{/.test(text));
 }
 
 async function readDocument({ path, size }: FileFacts, file: TextFile): Promise<object> {

@@ -9,12 +9,11 @@ import { client } from '../../state/api.ts';
 import { useLongWork } from '../../state/long-work.ts';
 import { go } from '../../state/navigation.ts';
 import { useOverlays } from '../../state/overlays.ts';
-import { toast } from '../../state/toasts.ts';
 import { useDebounced } from '../../state/use-debounced.ts';
 import { ImportNotes } from './ImportNotes.tsx';
 import { ImportOptionsForm } from './ImportOptionsForm.tsx';
 import { ImportSummary } from './ImportSummary.tsx';
-import { cancelFiles, nextFile, postpone } from './queue.ts';
+import { cancelFiles, finishFile, nextFile, postpone } from './queue.ts';
 
 export function ImportDialog({ path }: { path: string }): ReactElement {
   const [options, setOptions] = useState<ImportOptions>({});
@@ -26,11 +25,7 @@ export function ImportDialog({ path }: { path: string }): ReactElement {
   const waiting = useOverlays(({ importQueue }) => importQueue.length - 1);
   const run = useLongWork(client.imports.run, (result) => {
     if (!result.imported) return setReport(result);
-    const { events, forecasts, outcomes } = result.counts;
-    toast(
-      `Imported ${result.file}: ${countOf(events.added, 'new event')}, ${countOf(forecasts.added, 'forecast')} and ${countOf(outcomes.added, 'outcome')}.`,
-    );
-    nextFile();
+    finishFile(result);
     go({ screen: 'events' });
   });
   const startPreview = useEffectEvent(() => preview.start({ path, options: previewed }));

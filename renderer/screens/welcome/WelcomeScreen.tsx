@@ -37,13 +37,13 @@ export function WelcomeScreen(): ReactElement {
     {
       icon: Download,
       title: 'Get a public data set',
-      text: 'Settled Kalshi events from Prophet Arena (MIT licence), or a ForecastBench round (CC BY-SA 4.0).',
+      text: 'Prophet Arena’s Kalshi events (MIT licence), or a ForecastBench round (CC BY-SA 4.0).',
       act: () => setIsDownloading(true),
     },
     {
       icon: FileUp,
       title: 'Import a file',
-      text: 'A table of forecasts, or a file from Fatebook, ForecastBench or Prophet Arena. Or drop it on this window.',
+      text: 'A table, or a Fatebook, ForecastBench or Prophet Arena file. Or drop it here.',
       act: importFiles,
     },
     {
