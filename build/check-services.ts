@@ -2,6 +2,8 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
+import { describeFeedKey } from '../electron/challenges/feeds/keys.ts';
+import { probeFeed } from '../electron/challenges/feeds/probe.ts';
 import { print, warn } from '../electron/cli/output.ts';
 import type { Dependencies } from '../electron/dependencies.ts';
 import { LEDGER_FILE } from '../electron/ledger/ledger.ts';
@@ -12,16 +14,24 @@ import { openWorkspace, workspaceDirectory } from '../electron/workspace/open.ts
 import { venueId } from '../shared/contract/markets.ts';
 import { backEndId } from '../shared/contract/research.ts';
 import { messageOf, UserError } from '../shared/errors.ts';
+import { onlineFeed } from '../shared/model/challenge.ts';
 
 interface Verdict {
   state: 'ok' | 'FAILED' | 'skipped';
   detail: string;
 }
 
-const CONNECTORS: string[] = [...venueId.options, ...backEndId.options];
+const CONNECTORS: string[] = [...venueId.options, ...backEndId.options, ...onlineFeed.shape.kind.options];
 
 /** A connector that the user named and that cannot be tried has failed. One that is merely not set up is skipped. */
 async function check(deps: Dependencies, id: string, isNamed: boolean): Promise<Verdict> {
+  const feed = onlineFeed.shape.kind.safeParse(id).data;
+  if (feed) {
+    const key = feed === 'fred' && !isNamed && describeFeedKey(deps, feed);
+    if (key && !key.source) return { state: 'skipped', detail: `FRED has no key. Set ${key.variable}.` };
+    const probed = await probeFeed(deps, feed);
+    return { state: probed.ok ? 'ok' : 'FAILED', detail: probed.detail };
+  }
   const backEnd = backEndId.safeParse(id).data;
   const lacks = backEnd && describeBackEnd(deps, backEnd).lacks;
   if (lacks && !isNamed) return { state: 'skipped', detail: lacks };

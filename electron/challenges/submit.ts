@@ -59,10 +59,10 @@ function refuseSilentRetry(
   );
 }
 
-/** The owner is shown every person's answer, so a second person at the same window is not blind. */
+/** The window shows every person's answer, and the Runs screen a model's raw reply, so either rules it out. */
 function isBlind(db: Reader, challenge: Challenge, forecaster: number, at: number): boolean {
   const others = `SELECT 1 FROM submissions s JOIN forecasters f ON f.seq = s.forecaster
-    WHERE challenge = ? AND type = 'person' AND forecaster <> ?`;
+    WHERE challenge = ? AND type IN ('person', 'model') AND forecaster <> ?`;
   const isSealed = at < toMillis(challenge.body.deadline) && !wasSeen(db, seenKey(challenge));
   return isSealed && !db.get(others, challenge.seq, forecaster);
 }

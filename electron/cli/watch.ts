@@ -6,6 +6,7 @@ import { JOB_KINDS } from '../api/job-kinds.ts';
 import { type Notice, SERVICES } from '../api/services.ts';
 import { readActivity } from '../arena/activity.ts';
 import { catchUp } from '../arena/service.ts';
+import { tendChallenges } from '../challenges/service.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { activityInWords } from './arenas.ts';
 import { type CommandContext, type CommonOptions, inWorkspace, interruption } from './command.ts';
@@ -37,6 +38,7 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
   const { synced = [], rounds = 0 } = result ?? {};
   const activity = feed();
   const errors = synced.flatMap(({ event, error }) => (error ? [`${event}: ${error.message}`] : []));
+  errors.push(...(await tendChallenges(deps, { signal, notify: (notice) => notices.push(notice) })));
   for (const { name, paused, problems } of await client.arenas.list()) {
     if (!paused) errors.push(...problems.map((problem) => `${name}: ${problem}`));
   }

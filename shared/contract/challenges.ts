@@ -4,6 +4,7 @@ import { challengeTerms, fileFeed, manualSource, onlineFeed, shape } from '../mo
 import { decimal, entryId, instant } from '../model/common.ts';
 import { forecasterType } from '../model/forecaster.ts';
 import { answer, baseRate, citedSource } from '../model/submission.ts';
+import { runEstimate, runRequest, runSummary } from './runs.ts';
 import { calibrationRow } from './scores.ts';
 
 export const NOT_ADVICE = 'This is not investment advice. Past results do not predict future ones.';
@@ -195,9 +196,74 @@ export const challengeSettings = z.object({
 });
 export type ChallengeSettings = z.infer<typeof challengeSettings>;
 
+export const feedKeyView = z.object({
+  feed: z.enum(['fred', 'bls']),
+  variable: z.string().describe('The environment variable that can hold it'),
+  source: z.enum(['keychain', 'memory', 'environment']).nullable().describe('Null if there is no key'),
+});
+export type FeedKey = z.infer<typeof feedKeyView>;
+
+const templateView = z.object({
+  id: z.string(),
+  name: z.string(),
+  takesReleaseDay: z.boolean(),
+  recurring: z.boolean(),
+  next: challengeDraft,
+  published: entryId.nullable().describe('The next challenge, if it is out already'),
+});
+export type TemplateView = z.infer<typeof templateView>;
+
+const publication = z.union([
+  z.object({ draft: challengeDraft }),
+  z.object({
+    template: z.string(),
+    releaseDay: z.iso
+      .date()
+      .optional()
+      .describe("From the agency's calendar. Without it, the deadline is the month's end"),
+  }),
+]);
+export type Publication = z.infer<typeof publication>;
+
 const one = z.object({ id: z.string().min(4).describe('An id, or the start of one') });
+
+const askRequest = runRequest.pick({ forecasters: true, maxCostUsd: true }).extend({
+  challenges: z.array(one.shape.id).min(1).optional().describe('Every open one if absent'),
+});
+export type AskRequest = z.infer<typeof askRequest>;
+
+const manualSettlement = one.extend({
+  value: decimal.max(30).optional().describe('What the source reports, where the rule reads a number'),
+  reference: decimal.max(30).optional().describe('For a direction whose reference is a period'),
+  outcome: z.string().optional().describe('Where the rule has no threshold or cuts'),
+  evidence: text(1_000_000).describe('What the source says, and where'),
+  reason: text(2000).optional().describe('Why an earlier settlement is corrected'),
+});
+export type ManualSettlement = z.infer<typeof manualSettlement>;
 
 export const challenges = {
   list: oc.input(challengeQuery).output(challengeList),
   get: oc.input(one).output(challengeDetail),
+  evidence: oc.input(one).output(challengeEvidence),
+  records: oc.output(trackRecords),
+  templates: oc.output(z.array(templateView)),
+  /** The rule that `publish` would freeze, or why it would refuse. */
+  preview: oc.input(publication).output(z.object({ title: z.string(), words: ruleInWords })),
+  publish: oc.input(publication).output(challengeDetail),
+  /** A person's own answer. */
+  submit: oc.input(submissionInput.extend({ name: text(80) })).output(submissionReceipt),
+  /** Shows the owner every answer ahead of the deadline. A person's later answers are then not blind. */
+  unseal: oc.input(one),
+  estimate: oc.input(askRequest).output(runEstimate),
+  /** Queues a run and returns at once. The run is null if there was nothing to ask. */
+  ask: oc.input(askRequest).output(z.object({ run: runSummary.nullable(), estimate: runEstimate })),
+  /** Tries a due challenge's feeds now. */
+  settle: oc.input(one).output(challengeDetail),
+  /** Tries every due challenge now, and returns those that ended. */
+  settleDue: oc.output(z.array(entryId)),
+  settleByHand: oc.input(manualSettlement).output(challengeDetail),
+  cancel: oc.input(one.extend({ reason: text(2000) })).output(challengeDetail),
+  settings: oc.output(challengeSettings.extend({ keys: z.array(feedKeyView) })),
+  configure: oc.input(challengeSettings.partial()),
+  setKey: oc.input(feedKeyView.pick({ feed: true }).extend({ key: text(500).nullable() })),
 };

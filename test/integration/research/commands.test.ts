@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { venueId } from '../../../shared/contract/markets.ts';
 import { serviceId } from '../../../shared/contract/services.ts';
 import { runCli } from '../../support/cli.ts';
+import { startFeedServer } from '../../support/feed-server.ts';
 import { startSearchServer } from '../../support/search-server.ts';
 import { startVenueServer } from '../../support/venue-server.ts';
 import { tempDirectory, testWorkspace } from '../../support/workspace.ts';
@@ -17,6 +18,9 @@ const CHECK = join(import.meta.dirname, '../../../build/check-services.ts');
 async function withServices() {
   const venues = await startVenueServer();
   const news = await startSearchServer({ stories: [{ title: 'Good' }, { title: 'Bad' }] });
+  const feeds = await startFeedServer();
+  feeds.fillForProbes();
+  onTestFinished(feeds.close);
   onTestFinished(venues.close);
   onTestFinished(news.close);
   const nowhere = Object.fromEntries(
@@ -26,7 +30,7 @@ async function withServices() {
     venues,
     news,
     events: venueId.options.map((id) => venues.addEvent(id)),
-    env: { ...nowhere, ...venues.env, ...news.env },
+    env: { ...nowhere, ...venues.env, ...news.env, ...feeds.env },
   };
 }
 
@@ -51,6 +55,10 @@ test('check:services tries every connector that is set up, skips the rest, and l
     tavily: 'skipped',
     brave: 'skipped',
     feeds: 'skipped',
+    coinbase: 'ok',
+    yahoo: 'ok',
+    fred: 'ok',
+    bls: 'ok',
   });
   expect([code, readdirSync(home)]).toEqual([0, []]);
 });

@@ -1,0 +1,61 @@
+import { DateTime } from 'luxon';
+import { z } from 'zod';
+import { UserError } from '../../../shared/errors.ts';
+import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import { decimal } from '../../../shared/model/common.ts';
+import { NEW_YORK } from '../calendar.ts';
+import { Exact } from '../outcome.ts';
+import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
+import { feedKey, keyVariable } from './keys.ts';
+
+const ALL_TIME = { realtime_start: '1776-07-04', realtime_end: '9999-12-31' };
+const OUTPUT = { everyVintage: 1, firstReleases: 4 };
+
+const row = z.object({
+  date: z.iso.date(),
+  value: z.string(),
+  realtime_start: z.iso.date(),
+  realtime_end: z.iso.date(),
+});
+const page = z.object({ realtime_start: z.string().optional(), observations: z.array(row) });
+
+function firstRelease(rows: z.infer<typeof row>[], period: string, { series, change }: OnlineFeed): Observation {
+  const stated = rows.filter(({ value }) => decimal.safeParse(value).success);
+  const [first] = stated
+    .filter(({ date }) => date === period)
+    .sort((a, b) => a.realtime_start.localeCompare(b.realtime_start));
+  if (!first) return { gap: 'absent', problem: `FRED has no release of ${series} for ${period}.` };
+  const vintage = first.realtime_start;
+  const publicBy = DateTime.fromISO(vintage, { zone: NEW_YORK }).plus({ days: 1 }).toMillis();
+  if (!change) return { value: first.value, publicBy };
+  const before = rows
+    .map(({ date }) => date)
+    .filter((date) => date < period)
+    .sort()
+    .at(-1);
+  const base = stated.find(
+    (other) => other.date === before && other.realtime_start <= vintage && vintage <= other.realtime_end,
+  );
+  if (!base) return { gap: 'absent', problem: `FRED's vintage of ${vintage} has no ${series} for the period before.` };
+  return { value: new Exact(first.value).minus(base.value).toFixed(), publicBy };
+}
+
+export async function readFred(call: FeedCall, feed: OnlineFeed): Promise<Page> {
+  const key = feedKey(call.deps, 'fred', feed.url);
+  if (!key)
+    throw new UserError(`FRED needs a free key. Enter it in the challenge settings, or set ${keyVariable('fred')}.`);
+  const query = {
+    series_id: feed.series,
+    file_type: 'json',
+    output_type: feed.change ? OUTPUT.everyVintage : OUTPUT.firstReleases,
+    ...ALL_TIME,
+    observation_start: DateTime.fromISO(call.from).minus({ years: 1 }).toFormat('yyyy-MM-dd'),
+    observation_end: call.to,
+    api_key: key,
+  };
+  const { raw, data } = await fetchFeed(call, feed, '/series/observations', page, { query });
+  // A narrower window stamps revised values with its own first day, and they would pass for first releases.
+  const isClipped = (data.realtime_start ?? ALL_TIME.realtime_start) !== ALL_TIME.realtime_start;
+  const clipped = { gap: 'fault', problem: 'FRED gave revised values, not first releases.' } as const;
+  return { raw, observe: (period) => (isClipped ? clipped : firstRelease(data.observations, period, feed)) };
+}

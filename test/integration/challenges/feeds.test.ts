@@ -1,0 +1,71 @@
+import { readFileSync } from 'node:fs';
+import { DateTime } from 'luxon';
+import { expect, test } from 'vitest';
+import { readFeed } from '../../../electron/challenges/feeds/index.ts';
+import { probeFeed } from '../../../electron/challenges/feeds/probe.ts';
+import { type OnlineFeed, onlineFeed } from '../../../shared/model/challenge.ts';
+import { hasRealData, realData } from '../../support/real-data.ts';
+import { challengeBench } from './setup.ts';
+
+const CPI = { series: 'CUUR0000SA0' };
+
+test.skipIf(!hasRealData).each<[string, string, object, Partial<OnlineFeed>?]>([
+  ['coinbase/candles_btc_usd_1d', '2026-08-09', { value: '64848.69' }],
+  ['coinbase/candles_btc_usd_1d', '2026-08-10', { gap: 'fault' }],
+  ['coinbase/candles_btc_usd_1d', '2026-07-31', { gap: 'absent' }],
+  ['yahoo/chart_equity_5d', '2026-08-12', { value: '578.85' }],
+  ['yahoo/chart_equity_5d', '2026-08-18', { value: '543.67' }],
+  ['yahoo/chart_equity_5d', '2026-08-15', { gap: 'absent' }],
+  ['yahoo/chart_gold_future', '2020-01-02', { value: '1524.5' }],
+  ['yahoo/chart_empty_weekend', '2025-02-01', { gap: 'absent' }],
+  ['fred/gdp_first_release', '2024-07-01', { value: '29349.924' }],
+  ['fred/gdp_all_vintages', '2024-07-01', { value: '29349.924' }],
+  ['fred/gdp_all_vintages', '2024-07-01', { value: '333.21' }, { change: true }],
+  ['fred/gdp_first_release', '2024-07-01', { gap: 'absent' }, { change: true }],
+  ['fred/gdp_latest_with_missing', '2024-07-01', { gap: 'fault' }],
+  ['fred/unrate_first_release_2026', '2026-09-01', { value: '4.2' }],
+  ['bls/cpi_u_2025_2026', '2026-08-01', { value: '334.980' }, CPI],
+  ['bls/cpi_u_2025_2026', '2026-08-01', { value: '1.062' }, { ...CPI, change: true }],
+  ['bls/cpi_u_2025_2026', '2026-07-01', { problem: expect.stringContaining('revised') }, CPI],
+  ['bls/cpi_u_2025_2026', '2025-10-01', { problem: expect.stringContaining('has no') }, CPI],
+])('the recorded response %s gives, for %s, %j (real data)', async (file, period, expected, own = {}) => {
+  const { feeds, deps, clock } = await challengeBench();
+  const kind = onlineFeed.shape.kind.parse(file.split('/')[0]);
+  const body = readFileSync(realData(`captures/${file}.json`), 'utf8');
+  feeds.answer(kind, { body });
+  clock.set('2026-11-01T00:00:00Z');
+  const page: any = await readFeed(
+    { deps, from: period, to: period },
+    { kind, series: 'X', url: `${feeds.url}/${kind}`, ...own },
+  );
+  expect(page.observe(period)).toMatchObject(expected);
+  expect(page.raw).toBe(body);
+});
+
+test("Yahoo's prices lose their noise and keep their 64ths", async () => {
+  const { feeds, deps } = await challengeBench();
+  feeds.setCloses('yahoo', 'ZN=F', {
+    '2026-02-02': 130.015625,
+    '2026-02-03': 3.147,
+    '2026-02-04': 64848.69,
+    '2026-02-05': 1,
+  });
+  const page: any = await readFeed(
+    { deps, from: '2026-02-02', to: '2026-02-05' },
+    { kind: 'yahoo', series: 'ZN=F', url: `${feeds.url}/yahoo` },
+  );
+  expect(['02', '03', '04', '05'].map((day) => page.observe(`2026-02-${day}`).value)).toEqual([
+    '130.015625',
+    '3.147',
+    '64848.69',
+    undefined,
+  ]);
+});
+
+test.each(onlineFeed.shape.kind.options)('the probe of %s passes on a value, and fails on a web page', async (kind) => {
+  const { feeds, deps, clock } = await challengeBench();
+  feeds.fillForProbes(DateTime.fromMillis(clock.now(), { zone: 'utc' }) as DateTime<true>);
+  expect(await probeFeed(deps, kind)).toMatchObject({ ok: true });
+  feeds.answer(kind, { body: '<html>Are you a robot?</html>' });
+  expect(await probeFeed(deps, kind)).toEqual({ ok: false, detail: expect.stringContaining('does not know') });
+});
