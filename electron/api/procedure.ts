@@ -6,14 +6,17 @@ import { messageOf, UserError } from '../../shared/errors.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { explainFault } from '../ledger/faults.ts';
 import type { RunTask } from '../tasks/runner.ts';
+import { inFlight } from './in-flight.ts';
 
 /** What the window, the HTTP server and the command line each give the API. */
 export interface Host {
   /** The workspace that is open now. */
   current(): Dependencies;
+  /** The user's own workspace, where the host can show another in front of it. */
+  own?(): Dependencies;
   runTask: RunTask;
-  /** Absent where the host serves one workspace only. */
-  open?(target: { directory: string } | { place: 'demo' | 'own' }): Promise<void>;
+  /** Absent where the host serves one workspace only. A bundle's folder is the host's to remove. */
+  open?(target: { directory: string } | { bundle: string } | { place: 'demo' | 'own' }): Promise<void>;
 }
 
 /** oRPC would hide every message behind "Internal server error". */
@@ -32,7 +35,8 @@ export const procedure = implement(contract, { initialInputValidationIndex: 1, i
   .$context<{ host: Host }>()
   .use(async ({ context, next }) => {
     try {
-      return await next({ context: { deps: context.host.current() } });
+      const deps = context.host.current();
+      return await inFlight(deps, () => next({ context: { deps } }));
     } catch (error) {
       throw toApiError(error);
     }

@@ -4,6 +4,7 @@ import { agents } from './handlers/agents.ts';
 import { analysis } from './handlers/analysis.ts';
 import { arenas } from './handlers/arenas.ts';
 import { checkpoints, reports } from './handlers/checkpoints.ts';
+import { bundles } from './handlers/bundles.ts';
 import { claims } from './handlers/claims.ts';
 import { challenges } from './handlers/challenges.ts';
 import { imports } from './handlers/imports.ts';
@@ -36,6 +37,7 @@ export const router = {
   arenas,
   challenges,
   claims,
+  bundles,
   agents,
   checkpoints,
   reports,

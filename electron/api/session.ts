@@ -1,9 +1,13 @@
 import { resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
+import { SECOND } from '../../shared/time.ts';
+import { removeScratch } from '../bundles/scratch.ts';
 import type { Dependencies, KeyStore } from '../dependencies.ts';
 import { readHead } from '../ledger/entries.ts';
 import type { RunTask } from '../tasks/runner.ts';
 import { demoDirectory, openWorkspace } from '../workspace/open.ts';
+import { callsEnded } from './in-flight.ts';
 import type { Host } from './procedure.ts';
 import { type Notice, SERVICES } from './services.ts';
 
@@ -22,8 +26,12 @@ export interface Session extends Required<Host> {
 
 interface Running {
   deps: Dependencies;
-  stop(): Promise<void>;
+  /** The ledger closes once its calls have ended. A move is itself such a call, so only quitting waits for that. */
+  stop(isQuitting?: boolean): Promise<void>;
 }
+
+/** How long quitting waits for calls in flight. */
+const WAIT_FOR_CALLS = 3 * SECOND;
 
 function start(directory: string, { keys, notify }: SessionOptions): Running {
   const deps = openWorkspace(directory, { keys });
@@ -35,22 +43,41 @@ function start(directory: string, { keys, notify }: SessionOptions): Running {
   );
   return {
     deps,
-    async stop() {
+    async stop(isQuitting = false) {
       controller.abort();
       await Promise.all(services);
-      deps.ledger.close();
+      const closed = callsEnded(deps).then(() => deps.ledger.close());
+      if (isQuitting) await Promise.race([closed, sleep(WAIT_FOR_CALLS, undefined, { ref: false })]);
     },
   };
 }
 
-/** The long-lived host behind the window and `serve`. The user's own workspace keeps running while the demo is shown. */
+/** Nothing runs in the background for a bundle, and its copy goes when it is left. */
+function showBundle(directory: string): Running {
+  const deps = openWorkspace(directory);
+  return {
+    deps,
+    async stop(isQuitting = false) {
+      const removed = callsEnded(deps)
+        .then(() => {
+          deps.ledger.close();
+          removeScratch(directory);
+        })
+        // Windows keeps a file that a worker still reads, and a temporary folder may stay.
+        .catch(() => {});
+      if (isQuitting) await Promise.race([removed, sleep(WAIT_FOR_CALLS, undefined, { ref: false })]);
+    },
+  };
+}
+
+/** The long-lived host behind the window and `serve`. The user's own workspace keeps running while the demo or a bundle is shown. */
 export function startSession(options: SessionOptions): Session {
   let own = start(options.directory, options);
-  let demo: Running | undefined;
+  let visited: Running | undefined;
 
-  async function leaveDemo(): Promise<void> {
-    const left = demo;
-    demo = undefined;
+  async function leaveVisited(): Promise<void> {
+    const left = visited;
+    visited = undefined;
     await left?.stop();
   }
 
@@ -62,22 +89,30 @@ export function startSession(options: SessionOptions): Session {
       await entered.stop();
       throw error;
     }
-    await leaveDemo();
-    demo = entered;
+    await leaveVisited();
+    visited = entered;
+  }
+
+  async function enterBundle(directory: string): Promise<void> {
+    const left = visited;
+    visited = showBundle(directory);
+    await left?.stop();
   }
 
   return {
-    current: () => (demo ?? own).deps,
+    own: () => own.deps,
+    current: () => (visited ?? own).deps,
     runTask: options.runTask,
     async open(target) {
-      if ('place' in target) return target.place === 'demo' ? enterDemo() : leaveDemo();
+      if ('bundle' in target) return enterBundle(target.bundle);
+      if ('place' in target) return target.place === 'demo' ? enterDemo() : leaveVisited();
       const left = own;
       own = start(resolve(target.directory), options);
       options.onOpen?.(own.deps.ledger.directory);
-      await Promise.all([left.stop(), leaveDemo()]);
+      await Promise.all([left.stop(), leaveVisited()]);
     },
     async close() {
-      await Promise.all([own.stop(), leaveDemo()]);
+      await Promise.all([own.stop(true), visited?.stop(true)]);
     },
   };
 }

@@ -7,6 +7,7 @@ import type { InquiryOrder } from '../forecasting/runs/inquiries.ts';
 import type { JobKind } from '../forecasting/runs/kinds.ts';
 import { idAt, readEntry } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { isOwn } from '../ledger/queries/origins.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { readAnswer } from './reply.ts';
 import { type Challenge, findChallenge, settlementOf, statusOf } from './store.ts';
@@ -29,9 +30,9 @@ function replyForm(rule: Rule): string {
 /** A model has no other way to know where a series has lately stood. */
 function earlierValues(db: Reader, { body }: Challenge): string[] {
   const sql = `SELECT period, settlement FROM challenges c JOIN settlements s ON s.seq = c.settlement
-    WHERE template = ? AND status = 'settled' ORDER BY period DESC LIMIT ${EARLIER_VALUES}`;
+    WHERE signer = ? AND template = ? AND status = 'settled' ORDER BY period DESC LIMIT ${EARLIER_VALUES}`;
   return db
-    .all<{ period: string; settlement: number }>(sql, body.template ?? null)
+    .all<{ period: string; settlement: number }>(sql, body.written.author, body.template ?? null)
     .map(({ period, settlement }) => `${period}: ${readEntry(db, settlement, 'settlement').body.value}`);
 }
 
@@ -57,6 +58,7 @@ export const CHALLENGE_JOB: JobKind = {
     const { rule } = challenge.body;
     if (statusOf(challenge.body, settlementOf(db, challenge), now) !== 'open')
       return { skip: 'The challenge is no longer open.' };
+    if (!isOwn(db, challenge.seq)) return { skip: 'Another workspace published the challenge.' };
     const sql = 'SELECT 1 FROM submissions WHERE challenge = ? AND forecaster = ?';
     if (db.get(sql, challenge.seq, model.seq)) return { skip: 'It has been answered.' };
     return {
@@ -73,7 +75,7 @@ export const CHALLENGE_JOB: JobKind = {
 export function orderFor(ledger: Ledger, { challenges: ids, forecasters, maxCostUsd }: AskRequest): InquiryOrder {
   const { db } = ledger;
   const sql =
-    'SELECT id FROM challenges JOIN entries USING (seq) WHERE settlement IS NULL AND deadline > ? ORDER BY deadline';
+    'SELECT id FROM challenges JOIN entries USING (seq), head WHERE signer = author AND settlement IS NULL AND deadline > ? ORDER BY deadline';
   const named = ids ?? db.all<{ id: string }>(sql, ledger.now()).map(({ id }) => id);
   const challenges = [...new Map(named.map((id) => findChallenge(db, id)).map((one) => [one.id, one])).values()];
   const names = [...new Set(forecasters)].sort();

@@ -32,7 +32,8 @@ export function freeze(deps: Dependencies, draft: ChallengeDraft, template?: str
 
 /** An unfinished challenge with the same terms, or of the same template and period. */
 function twinOf(db: Reader, terms: ChallengeTerms): string | undefined {
-  const sql = 'SELECT seq FROM challenges WHERE settlement IS NULL AND (deadline = ? OR (template = ? AND period = ?))';
+  const sql =
+    'SELECT seq FROM challenges, head WHERE signer = author AND settlement IS NULL AND (deadline = ? OR (template = ? AND period = ?))';
   return db
     .all<{ seq: number }>(sql, toMillis(terms.deadline), terms.template ?? null, terms.period ?? null)
     .map(({ seq }) => readEntry(db, seq, 'challenge'))

@@ -65,9 +65,11 @@ function tallies(db: Reader, shape: Shape): Map<number, Tally> {
 
 function countSkipped(db: Reader, forecaster: number, shape: Shape): number {
   const sql = `SELECT 1 FROM challenges c JOIN settlements s ON s.seq = c.settlement
-    WHERE shape = ? AND status = 'settled' AND deadline > (SELECT recorded_at FROM entries WHERE seq = ?)
+    WHERE shape = ? AND status = 'settled' AND deadline > (
+      SELECT coalesce(signed_in, recorded_at) FROM entries LEFT JOIN origins USING (seq) WHERE seq = ?)
+    AND signer = (SELECT signer FROM forecasters WHERE seq = ?)
     AND NOT EXISTS (SELECT 1 FROM submissions WHERE challenge = c.seq AND forecaster = ?)`;
-  return db.all(sql, shape, forecaster, forecaster).length;
+  return db.all(sql, shape, forecaster, forecaster, forecaster).length;
 }
 
 function binsOf({ cluster, rule, answer, settlement }: Result): EventBins {

@@ -4,6 +4,8 @@ import type { ChallengeTerms } from '../../shared/model/challenge.ts';
 import type { Entry } from '../../shared/model/entry.ts';
 import { HOUR, toMillis } from '../../shared/time.ts';
 import { readEntry } from '../ledger/entries.ts';
+import { signedBy } from '../ledger/queries/labels.ts';
+import { isOwn } from '../ledger/queries/origins.ts';
 import type { Reader } from '../ledger/sql.ts';
 
 export type Challenge = Entry<'challenge'>;
@@ -51,7 +53,8 @@ export interface SubmissionRow {
 
 /** In the order of their stamps, which a wait for the write lock does not change. */
 export function submissionsTo(db: Reader, challenge: Challenge): SubmissionRow[] {
-  const sql = `SELECT seq, forecaster, late, recorded_at AS recordedAt FROM submissions JOIN entries USING (seq)
+  const sql = `SELECT seq, forecaster, late, coalesce(signed_in, recorded_at) AS recordedAt
+    FROM submissions JOIN entries USING (seq) LEFT JOIN origins USING (seq)
     WHERE challenge = ? ORDER BY made_at, seq`;
   return db.all<SubmissionRow>(sql, challenge.seq);
 }
@@ -62,6 +65,7 @@ export function counting(rows: SubmissionRow[]): SubmissionRow[] {
 }
 
 export function entrantAt(db: Reader, seq: number): Entrant {
-  const sql = 'SELECT id, name, type, version FROM forecasters JOIN entries USING (seq) WHERE seq = ?';
-  return required(db.get<Entrant>(sql, seq), `forecaster ${seq}`);
+  const sql = 'SELECT id, name, type, version, signer FROM forecasters JOIN entries USING (seq) WHERE seq = ?';
+  const { signer, ...entrant } = required(db.get<Entrant & { signer: string }>(sql, seq), `forecaster ${seq}`);
+  return isOwn(db, seq) ? entrant : { ...entrant, name: `${entrant.name} (${signedBy(signer)})` };
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { MergeReport } from '../../shared/contract/bundles.ts';
 import {
   dateOrder,
   type ImportNote,
@@ -12,6 +13,8 @@ import {
 import { follow } from '../../shared/contract/progress.ts';
 import { UserError } from '../../shared/errors.ts';
 import { countOf, formatCount } from '../../shared/format.ts';
+import { isBundle } from '../bundles/sniff.ts';
+import { describeMerge } from './bundle-output.ts';
 import { type CommandContext, inWorkspace, parsedBy } from './command.ts';
 import { warn } from './output.ts';
 
@@ -97,10 +100,17 @@ export async function importPaths(
   files: string[],
   { map, unit: units, dryRun, ...rest }: Flags,
 ): Promise<void> {
-  const reports: ImportReport[] = [];
+  const reports: (ImportReport | MergeReport)[] = [];
   const queue = [...files];
   try {
     for (const [place, file] of queue.entries()) {
+      if (await isBundle(file)) {
+        const merge = await follow(client.bundles[dryRun ? 'previewMerge' : 'merge']({ path: resolve(file) }));
+        reports.push(merge);
+        for (const warning of merge.warnings) warn(`warning: ${merge.verification.file}: ${warning}`);
+        if (merge.verification.ok) continue;
+        throw new UserError(`Nothing was imported from ${merge.verification.file}, as it does not verify.`);
+      }
       const request = { path: resolve(file), options: { ...rest, mapping: map, units } };
       const report = await follow(dryRun ? client.imports.preview(request) : client.imports.run(request));
       const isLast = place === queue.length - 1;
@@ -117,7 +127,10 @@ export async function importPaths(
     }
   } finally {
     // Earlier files stay imported when a later one fails, and the user must hear of them.
-    if (reports.length > 0) show({ files: reports }, () => reports.map(describe).join('\n'));
+    if (reports.length > 0)
+      show({ files: reports }, () =>
+        reports.map((one) => ('verification' in one ? describeMerge(one) : describe(one))).join('\n'),
+      );
   }
 }
 
@@ -129,7 +142,7 @@ export function addImport(program: Command): void {
   program
     .command('import')
     .description(
-      'import forecast tables (CSV, TSV, xlsx, JSON) and Prophet Arena, ForecastBench or Fatebook files, each whole or not at all',
+      'import forecast tables (CSV, TSV, xlsx, JSON) and Prophet Arena, ForecastBench or Fatebook files, or merge bundles, each whole or not at all',
     )
     .argument('<file...>')
     .option(

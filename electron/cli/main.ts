@@ -14,6 +14,7 @@ import { addDemo } from './demo.ts';
 import { addBackup } from './backup.ts';
 import { addDownload } from './download.ts';
 import { addForecastSet } from './forecast-set.ts';
+import { addExport } from './export.ts';
 import { addImport } from './import.ts';
 import { addMarkets } from './markets.ts';
 import { addMcp } from './mcp.ts';
@@ -53,6 +54,7 @@ const COMMANDS = [
   addClaims,
   addReport,
   addCheckpoint,
+  addExport,
   addVerify,
   addServe,
   addMcp,

@@ -38,7 +38,7 @@ function list(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : [[title, ...lines].join('\n  ')];
 }
 
-function inWords({ settings, rows, excluded }: Leaderboard): string {
+export function leaderboardInWords({ settings, rows, excluded }: Leaderboard): string {
   const leftOut = list(
     'Left out:',
     describeCounts(EXCLUSIONS, excluded).map(({ amount, why }) => `${amount} ${why}`),
@@ -59,7 +59,7 @@ export function addScore(program: Command): void {
     .action((options: ScoreOptions & FormatOptions, command: Command) =>
       inWorkspace(command, async (context) => {
         const board = await context.client.scores.leaderboard(toScoreSettings(options));
-        context.show(board, (await inFormat(context, options, leaderboardTable)) ?? inWords);
+        context.show(board, (await inFormat(context, options, leaderboardTable)) ?? leaderboardInWords);
       }),
     );
 }

@@ -1,8 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { follow } from '../../shared/contract/progress.ts';
 import type { Verification } from '../../shared/contract/workspace.ts';
+import { messageOf, UserError } from '../../shared/errors.ts';
 import { countOf } from '../../shared/format.ts';
-import { inWorkspace } from './command.ts';
+import { withScratch } from '../bundles/scratch.ts';
+import { verifyBundle } from '../bundles/verify.ts';
+import { describeVerification } from './bundle-output.ts';
+import { type CommonOptions, collect, inWorkspace } from './command.ts';
+import { clearProgress, print, printJson, showProgress } from './output.ts';
+
+interface Flags {
+  rebuild?: boolean;
+  checkpoint?: string[];
+  root?: string[];
+}
 
 function inWords({ ok, entries, blobs, root, problems }: Verification): string {
   if (!ok) return ['The ledger does not verify.', ...problems.map(({ message }) => `  ${message}`)].join('\n');
@@ -13,20 +26,49 @@ function inWords({ ok, entries, blobs, root, problems }: Verification): string {
   ].join('\n');
 }
 
+function verifyWorkspace({ rebuild, checkpoint, root }: Flags, command: Command): Promise<void> {
+  if (checkpoint || root) command.error('error: --checkpoint and --root are for a bundle. Name its file.');
+  return inWorkspace(
+    command,
+    async ({ client, show }) => {
+      const result = await follow(rebuild ? client.workspace.rebuild() : client.workspace.verify());
+      show(result, inWords);
+      if (!result.ok) process.exitCode = 1;
+    },
+    { mustExist: true },
+  );
+}
+
+function readText(file: string): string {
+  try {
+    const bytes = readFileSync(file);
+    // Windows PowerShell saves redirected output as UTF-16.
+    return new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  } catch (error) {
+    throw new UserError(`Cannot read ${file} (${messageOf(error).split(',')[0]}).`);
+  }
+}
+
+/** It goes round the API, which would open a workspace: a stranger has none, and should not be left with one. */
+async function verifyFile(file: string, { rebuild, checkpoint, root }: Flags, command: Command): Promise<void> {
+  if (rebuild) command.error('error: --rebuild is for a workspace, not for a bundle.');
+  const request = { path: resolve(file), checkpoints: checkpoint?.map(readText), roots: root?.map(readText) };
+  const result = await withScratch((scratch) => verifyBundle({ ...request, scratch }, showProgress));
+  clearProgress();
+  if (command.optsWithGlobals<CommonOptions>().json) printJson(result);
+  else print(describeVerification(result));
+  if (!result.ok) process.exitCode = 1;
+}
+
 export function addVerify(program: Command): void {
   program
     .command('verify')
-    .description('check every hash, and that the projections agree with the entries')
-    .option('--rebuild', 'first make the projections anew from the entries')
-    .action(({ rebuild }: { rebuild?: boolean }, command: Command) =>
-      inWorkspace(
-        command,
-        async ({ client, show }) => {
-          const result = await follow(rebuild ? client.workspace.rebuild() : client.workspace.verify());
-          show(result, inWords);
-          if (!result.ok) process.exitCode = 1;
-        },
-        { mustExist: true },
-      ),
+    .description("check a bundle and score it again, or with no file check the workspace's hashes and projections")
+    .argument('[file.reckoner]')
+    .option('--checkpoint <file>', 'an earlier checkpoint that the bundle must extend; may be repeated', collect)
+    .option('--root <file.pem>', 'the certificate of a further timestamp authority to trust; may be repeated', collect)
+    .option('--rebuild', "first make the workspace's projections anew from its entries")
+    .action((file: string | undefined, flags: Flags, command: Command) =>
+      file === undefined ? verifyWorkspace(flags, command) : verifyFile(file, flags, command),
     );
 }

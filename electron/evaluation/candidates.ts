@@ -118,6 +118,10 @@ function chooseAmong(selector: Selector, row: Row, round: ScoringRound, forecast
   return { row, round, statement: statementOf(selector, round, forecast), time: timeOf(round, forecast) };
 }
 
+function whyUnsettled({ event }: ScoringRound): Exclusion {
+  return event.row.disputed ? 'disputed' : 'unresolved';
+}
+
 function forecastCandidates(selector: Selector, round: ScoringRound, forecasts: ForecastRow[]): Candidate[] {
   const byRow = new Map<Row, ForecastRow[]>();
   for (const forecast of forecasts) {
@@ -132,7 +136,7 @@ function forecastCandidates(selector: Selector, round: ScoringRound, forecasts: 
   }
   return [...byRow].flatMap(([row, own]) => {
     if (round.event.row.settledAt !== null) return chooseAmong(selector, row, round, own) ?? [];
-    row.excluded.add('unresolved', round.event.row.seq);
+    row.excluded.add(whyUnsettled(round), round.event.row.seq);
     return [];
   });
 }
@@ -144,7 +148,7 @@ function unansweredCandidate(selector: Selector, round: ScoringRound): Candidate
   if (!isAskedFor || !isInPeriod(selector, round.takenAt)) return [];
   const row = round.event.hasPrices ? selector.rows.of(null, 'none') : null;
   const excluded = row?.excluded ?? selector.excluded;
-  if (round.event.row.settledAt === null) excluded.add('unresolved', round.event.row.seq);
+  if (round.event.row.settledAt === null) excluded.add(whyUnsettled(round), round.event.row.seq);
   else if (isTooNear(selector, round.event, round.takenAt)) excluded.add('insideMinLead', round.seq);
   else if (row) return [{ row, round, statement: null, time: round.takenAt }];
   return [];

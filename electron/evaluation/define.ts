@@ -18,8 +18,8 @@ function ordinaryVariants(db: Reader): VariantRow[] {
   return readVariants(db).filter(({ arm }) => arm === null);
 }
 
-function idOf({ forecasterId, promptId, mode }: VariantRow): string {
-  return [forecasterId, promptId, mode].join('/');
+function idOf({ forecasterId, promptId, mode, signer, isMerged }: VariantRow): string {
+  return [forecasterId, promptId, mode, ...(isMerged ? [signer] : [])].join('/');
 }
 
 export function listDerived(db: Reader): DerivedList {
@@ -52,10 +52,11 @@ export function addDerived({ ledger }: Dependencies, request: NewDerived): Promi
     const namesOf = (variant: VariantRow): string[] => [idOf(variant), labelOf(variant, variants), variant.name];
     const chosen = request.members.map((one) => oneNamed(one, variants, namesOf, 'has no recorded forecasts'));
     checkShape(request, chosen);
-    const members = chosen.map(({ forecasterId, promptId, mode }) => ({
+    const members = chosen.map(({ forecasterId, promptId, mode, signer, isMerged }) => ({
       forecaster: forecasterId,
       prompt: promptId ?? undefined,
       mode: mode ?? undefined,
+      signer: isMerged ? signer : undefined,
     }));
     tx.append('derivation', { type: 'definition', name, method, members, marketWeight, written });
     return view(required(readDerivations(tx, variants).at(-1), 'derivation'));

@@ -1,7 +1,7 @@
 import { required } from '../../shared/errors.ts';
 import type { DerivationMethod } from '../../shared/model/derivation.ts';
 import { formatPercent } from '../../shared/format.ts';
-import { readEntry } from '../ledger/entries.ts';
+import { readEntry, readHead } from '../ledger/entries.ts';
 import { labelOf } from '../ledger/queries/labels.ts';
 import type { VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
@@ -40,20 +40,32 @@ export function readDerivations(db: Reader, variants: VariantRow[]): Derivation[
   const entries = db
     .all<{ seq: number }>("SELECT seq FROM entries WHERE kind = 'derivation' ORDER BY seq")
     .map(({ seq }) => readEntry(db, seq, 'derivation'));
-  const withdrawn = new Set(entries.flatMap(({ body }) => (body.type === 'withdrawal' ? body.definition : [])));
+  const { author } = readHead(db);
+  // A merged withdrawal counts only for its own signer's definitions.
+  const withdrawals = new Set(
+    entries.flatMap(({ body }) => (body.type === 'withdrawal' ? body.written.author + body.definition : [])),
+  );
   return entries.flatMap(({ id, seq, body, recordedAt }) => {
-    if (body.type === 'withdrawal' || withdrawn.has(id)) return [];
+    if (body.type === 'withdrawal' || withdrawals.has(author + id) || withdrawals.has(body.written.author + id))
+      return [];
     const { name, method, marketWeight = null } = body;
-    const members = body.members.map(({ forecaster, prompt = null, mode = null }) =>
-      required(
-        variants.find(
-          (one) => !one.arm && one.forecasterId === forecaster && one.promptId === prompt && one.mode === mode,
-        ),
-        `member of ${name}`,
-      ),
-    );
+    const members = body.members.map(({ forecaster, prompt = null, mode = null, signer = body.written.author }) => {
+      const alike = variants.filter(
+        (one) => !one.arm && one.forecasterId === forecaster && one.promptId === prompt && one.mode === mode,
+      );
+      // Forecasts that two workspaces imported from one file are held once, under whichever came first.
+      return required(alike.find((one) => one.signer === signer) ?? alike[0], `member of ${name}`);
+    });
     const labels = members.map((member) => labelOf(member, variants));
-    const own = { seq, forecaster: seq, forecasterId: id, name, signer: body.written.author, version: 1 };
+    const own = {
+      seq,
+      forecaster: seq,
+      forecasterId: id,
+      name,
+      signer: body.written.author,
+      isMerged: body.written.author !== author,
+      version: 1,
+    };
     return {
       id,
       name,

@@ -1,6 +1,6 @@
 import type { RowIdentity } from '../../shared/contract/scores.ts';
 import type { Exclusion, Flag } from '../../shared/scoring/wording.ts';
-import { labelOf } from '../ledger/queries/labels.ts';
+import { labelOf, signedBy } from '../ledger/queries/labels.ts';
 import type { VariantRow } from '../ledger/queries/variants.ts';
 import type { Derivation } from './derivations.ts';
 import type { ScoringRound } from './load.ts';
@@ -43,7 +43,8 @@ export function marketIdentity(provenance: RowIdentity['provenance']): RowIdenti
 function identify(variant: VariantRow | null, provenance: RowIdentity['provenance'], all: VariantRow[]): RowIdentity {
   if (!variant) return marketIdentity(provenance);
   const { name, forecasterId, signer, promptId, mode, arm } = variant;
-  const row = [forecasterId, promptId, mode, provenance, ...(arm ? [arm.study, arm.name] : [])].join('/');
+  const apart = [...(arm ? [arm.study, arm.name] : []), ...(variant.isMerged ? [signer] : [])];
+  const row = [forecasterId, promptId, mode, provenance, ...apart].join('/');
   const label = labelOf(variant, all);
   return { row, forecaster: name, label, forecasterId, signer, promptId, mode, provenance, ...ORDINARY, arm };
 }
@@ -66,7 +67,10 @@ export class Rows {
       const identity = identify(variant, provenance, this.#variants);
       const derivation = this.#derivations.find((one) => one.variant === variant);
       if (derivation)
-        Object.assign(identity, { label: `${derivation.name} (derived)`, derived: derivation.description });
+        Object.assign(identity, {
+          label: `${derivation.name} (derived${derivation.variant.isMerged ? `, ${signedBy(derivation.variant.signer)}` : ''})`,
+          derived: derivation.description,
+        });
       row = { identity, variant, answers: [], excluded: new Tally(), flags: new Tally() };
       this.#rows.set(key, row);
     }

@@ -1,4 +1,9 @@
 import type { ReportProgress } from '../../shared/contract/progress.ts';
+import { exportBundle } from '../bundles/export.ts';
+import { mergeBundle } from '../bundles/merge.ts';
+import { previewExport } from '../bundles/plan.ts';
+import { prepareToShow } from '../bundles/show.ts';
+import { verifyBundle } from '../bundles/verify.ts';
 import { readTrackRecords } from '../challenges/records.ts';
 import { listBehind } from '../analysis/behind.ts';
 import { analyseBreakdown } from '../analysis/breakdown.ts';
@@ -55,6 +60,12 @@ const table = {
   report: writeReport,
   previewImport,
   import: runImport,
+  previewExport,
+  exportBundle,
+  verifyBundle: (_: Dependencies, request: Parameters<typeof verifyBundle>[0], report: ReportProgress) =>
+    verifyBundle(request, report),
+  showBundle: prepareToShow,
+  mergeBundle,
 };
 
 export type TaskName = keyof typeof table;

@@ -3,6 +3,7 @@ import { agents } from './agents.ts';
 import { analysis } from './analysis.ts';
 import { arenas } from './arenas.ts';
 import { checkpoints, reports } from './checkpoints.ts';
+import { bundles } from './bundles.ts';
 import { claims } from './claims.ts';
 import { compare } from './compare.ts';
 import { derived } from './derived.ts';
@@ -44,6 +45,7 @@ export const contract = {
   arenas,
   challenges,
   claims,
+  bundles,
   agents,
   checkpoints,
   reports,

@@ -10,9 +10,9 @@ export type Progress = z.infer<typeof progress>;
 export type ReportProgress = (progress: Progress) => void;
 
 /** The output of long work: it yields progress and returns its result. Aborting the call cancels the work. */
-export function withProgress<Result>(
-  result: z.ZodType<Result, Result>,
-): ReturnType<typeof eventIterator<Progress, Progress, Result, Result>> {
+export function withProgress<Result, Given>(
+  result: z.ZodType<Result, Given>,
+): ReturnType<typeof eventIterator<Progress, Progress, Given, Result>> {
   return eventIterator(progress, result);
 }
 

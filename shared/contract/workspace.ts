@@ -11,6 +11,7 @@ export const workspaceInfo = z.object({
   simulated: z.boolean().describe("It holds the simulator's events"),
   isDemo: z.boolean().describe("It is the app's demo workspace"),
   blindMode: z.boolean(),
+  clockWarning: z.string().nullable().describe("Set while this computer's clock is behind the ledger's last entry"),
   keyStorage: z.enum(['keychain', 'memory']),
   forecasterNames: z.array(z.string()).describe('In order of first appearance, which fixes their colours'),
 });
@@ -45,7 +46,12 @@ export type DemoSummary = z.infer<typeof demoSummary>;
 export const workspace = {
   info: oc.output(workspaceInfo),
   /** Changes whenever any process changes the workspace, or another workspace is opened. */
-  revision: oc.output(z.object({ workspace: z.string().describe('Its public key'), revision: z.string() })),
+  revision: oc.output(
+    z.object({
+      workspace: z.string().describe('Its public key, or the folder of a bundle that is shown'),
+      revision: z.string(),
+    }),
+  ),
   setBlindMode: oc.input(z.object({ on: z.boolean() })),
   verify: oc.output(withProgress(verification)),
   /** Makes the projections anew from the entries, then verifies. */

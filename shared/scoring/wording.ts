@@ -15,6 +15,7 @@ const PROBABILITIES: Reason['unit'] = ['probability', 'probabilities'];
 /** Why something is left out of the scores. */
 export const EXCLUSIONS = {
   unresolved: { unit: EVENTS, why: 'not yet resolved in every market' },
+  disputed: { unit: EVENTS, why: 'disputed: merged resolutions differ, and none has been chosen' },
   beforeScheduledClose: { unit: EVENTS, why: 'resolved early, with the scheduled close still ahead of the ledger' },
   unknownHorizon: { unit: ROUNDS, why: 'of unknown lead, and so in no horizon' },
   insideMinLead: { unit: ROUNDS, why: 'too near the close, inside the minimum lead' },

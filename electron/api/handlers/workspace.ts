@@ -9,7 +9,8 @@ const api = procedure.workspace;
 export const workspace = {
   info: api.info.handler(({ context }) => describeWorkspace(context.deps)),
   revision: api.revision.handler(({ context: { deps } }) => ({
-    workspace: deps.ledger.author,
+    // A bundle may have the very key of the workspace behind it.
+    workspace: deps.ledger.isReadOnly ? deps.ledger.directory : deps.ledger.author,
     revision: deps.ledger.revision(),
   })),
   setBlindMode: api.setBlindMode.handler(({ context, input }) =>

@@ -42,7 +42,7 @@ export function shippedPrompt(db: Reader, name: string, template: string): Promp
   const { id } = shipped(name, template);
   const seq = findSeq(db, id);
   if (seq !== undefined) return readPrompt(db, seq);
-  const version = db.all('SELECT 1 FROM prompts WHERE name = ?', name).length + 1;
+  const version = db.all('SELECT 1 FROM prompts, head WHERE name = ? AND signer = author', name).length + 1;
   return { seq: null, id, name, version, template, savedAt: null };
 }
 

@@ -10,10 +10,18 @@ const MODE_WORDS: Record<ContextMode, string> = {
   'reduced-sources': 'sources only, reduced: lacking withheld text',
 };
 
+/** How a merged record names its signer. */
+export function signedBy(signer: string): string {
+  return `signed ${signer.slice(0, 8)}`;
+}
+
 /** A variant's name, with whatever sets it apart from others of that name. */
 export function labelOf(variant: VariantRow, all: VariantRow[]): string {
-  if (variant.arm) return `${variant.name} (${variant.arm.study}: ${variant.arm.name})`;
-  const namesakes = all.filter(({ name, arm }) => name === variant.name && arm === null);
+  const signed = variant.isMerged ? [signedBy(variant.signer)] : [];
+  if (variant.arm) return `${variant.name} (${[`${variant.arm.study}: ${variant.arm.name}`, ...signed].join(', ')})`;
+  const namesakes = all.filter(
+    ({ name, arm, signer }) => name === variant.name && signer === variant.signer && arm === null,
+  );
   const peers = namesakes.filter(({ type }) => type === variant.type);
   const varies = (field: keyof VariantRow): boolean => peers.some((peer) => peer[field] !== variant[field]);
   const details = [
@@ -21,6 +29,7 @@ export function labelOf(variant: VariantRow, all: VariantRow[]): string {
     varies('version') && `v${variant.version}`,
     varies('prompt') && variant.prompt !== null && `prompt ${variant.promptName} v${variant.promptVersion}`,
     variant.mode !== null && (variant.mode !== 'both' || varies('mode')) && MODE_WORDS[variant.mode],
+    ...signed,
   ].filter((detail) => detail !== false);
   return details.length === 0 ? variant.name : `${variant.name} (${details.join(', ')})`;
 }

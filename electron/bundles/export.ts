@@ -1,0 +1,110 @@
+import { createReadStream, renameSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { BUNDLE_EXTENSION, type Exported, type ExportOptions } from '../../shared/contract/bundles.ts';
+import type { ReportProgress } from '../../shared/contract/progress.ts';
+import { UserError } from '../../shared/errors.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { scoreLeaderboard } from '../evaluation/leaderboard.ts';
+import { readEntry } from '../ledger/entries.ts';
+import { explainFault } from '../ledger/faults.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { markSeen } from '../ledger/seen.ts';
+import { signBytes, signRoot } from '../ledger/signing.ts';
+import { seenKey } from '../challenges/visibility.ts';
+import { writeArchive } from './archive.ts';
+import { Fault } from './fault.ts';
+import { FILES, FORMAT, FORMAT_VERSION, MANIFEST, type Manifest, manifest, SIGNATURE } from './layout.ts';
+import { loadBundle } from './load.ts';
+import { planExport } from './plan.ts';
+import { renderReport } from './report/report.ts';
+import { settingsOf } from './scores.ts';
+import { type InScratch, withCopy } from './scratch.ts';
+import { sha256Of, writeParts } from './streams.ts';
+import { forecastsCsv, leaderboardCsv } from './tables.ts';
+import { writeRecord } from './write-record.ts';
+
+type Stated = Pick<Manifest, 'signed' | 'contents'>;
+
+/** Where a bundle is written until it is whole. */
+export function partialPath(path: string): string {
+  return `${path}.part`;
+}
+
+function checkPath(path: string): void {
+  if (!path.toLowerCase().endsWith(BUNDLE_EXTENSION)) {
+    throw new UserError(`A bundle's name must end in ${BUNDLE_EXTENSION}, and ${path} does not.`);
+  }
+  const isFolder = (place: string): boolean => statSync(place, { throwIfNoEntry: false })?.isDirectory() === true;
+  if (!isFolder(dirname(path))) throw new UserError(`There is no folder ${dirname(path)}.`);
+  if (isFolder(path)) throw new UserError(`${path} is a folder.`);
+}
+
+/**
+ * Scores, tables and report come from the files just written, read as a recipient reads them. So they cannot depend on,
+ * or give away, anything that was left out. Returns the version of the scoring.
+ */
+async function writeFindings(
+  stated: Stated,
+  { scoring, scratch }: InScratch<ExportOptions>,
+  report: ReportProgress,
+): Promise<number> {
+  await loadBundle((name) => createReadStream(join(scratch, name)), stated, scratch, report).catch((error: unknown) => {
+    throw error instanceof Fault
+      ? new UserError(`Nothing was exported. ${error.message} Verify the workspace.`)
+      : error;
+  });
+  report({ stage: 'Scoring', done: 0, total: 1 });
+  return withCopy(scratch, (copy) => {
+    const scores = scoreLeaderboard(copy, settingsOf(scoring, stated.contents));
+    writeParts(join(scratch, FILES.scores), [JSON.stringify(scores, null, 2), '\n']);
+    writeParts(join(scratch, FILES.leaderboard), [leaderboardCsv(scores)]);
+    writeParts(join(scratch, FILES.forecasts), forecastsCsv(copy.ledger.db));
+    writeParts(join(scratch, FILES.report), [renderReport(copy.ledger, scores, stated)]);
+    return scores.settings.scoringVersion;
+  });
+}
+
+async function writeManifest(
+  ledger: Ledger,
+  fields: Stated & Pick<Manifest, 'scoring'>,
+  scratch: string,
+): Promise<void> {
+  const files: Record<string, string> = {};
+  for (const name of Object.values(FILES)) files[name] = await sha256Of(createReadStream(join(scratch, name)));
+  const whole = manifest.parse({ format: FORMAT, version: FORMAT_VERSION, ...fields, files });
+  const text = `${JSON.stringify(whole, null, 2)}\n`;
+  writeParts(join(scratch, MANIFEST), [text]);
+  writeParts(join(scratch, SIGNATURE), [signBytes(ledger, Buffer.from(text))]);
+}
+
+export async function exportBundle(
+  { ledger }: Dependencies,
+  request: InScratch<ExportOptions & { path: string }>,
+  report: ReportProgress,
+): Promise<Exported> {
+  const { path, scratch } = request;
+  checkPath(path);
+  report({ stage: 'Choosing entries', done: 0, total: 1 });
+  const { plan, signed } = ledger.read((db) => {
+    const made = { plan: planExport(ledger, request), signed: signRoot(ledger) };
+    if (made.plan.seqs.length === 0) throw new UserError('There is nothing to export: no entry passes this choice.');
+    writeRecord(db, made.plan, scratch);
+    return made;
+  });
+  const stated = { signed, contents: plan.preview.contents };
+  const version = await writeFindings(stated, request, report);
+  await writeManifest(ledger, { ...stated, scoring: { ...request.scoring, version } }, scratch);
+  const unsealed = [...new Set(plan.openChallenges).intersection(new Set(plan.seqs))];
+  await markSeen(
+    ledger,
+    unsealed.map((seq) => seenKey(readEntry(ledger.db, seq, 'challenge'))),
+  );
+  report({ stage: 'Writing the bundle', done: 0, total: 1 });
+  try {
+    await writeArchive(scratch, [MANIFEST, SIGNATURE, ...Object.values(FILES)], partialPath(path));
+    renameSync(partialPath(path), path);
+  } catch (error) {
+    throw explainFault(error, path);
+  }
+  return { ...plan.preview, path, bytes: statSync(path).size, signed };
+}

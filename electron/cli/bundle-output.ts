@@ -1,0 +1,83 @@
+import type {
+  BundleContents,
+  BundleVerification,
+  CheckedCheckpoint,
+  MergeReport,
+} from '../../shared/contract/bundles.ts';
+import { countOf, formatCount } from '../../shared/format.ts';
+import { leaderboardInWords } from './score.ts';
+
+const MARKS = { passed: 'ok     ', failed: 'FAILED ', skipped: 'not run' };
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : [[title, ...lines].join('\n  ')];
+}
+
+export function describeContents(contents: BundleContents): string[] {
+  const { complete, entries, ledgerEntries, withheldTexts, withhold, openChallengesLeftOut } = contents;
+  const severalSigners = new Set(contents.forecasters.map(({ signer }) => signer)).size > 1;
+  return [
+    complete
+      ? `The whole ledger: ${countOf(entries, 'entry', 'entries')}, ${countOf(contents.events, 'event')}`
+      : `Selected by the sender: ${formatCount(entries)} of ${countOf(ledgerEntries, 'entry', 'entries')}, ${countOf(contents.events, 'event')}`,
+    ...contents.forecasters.map(
+      ({ name, signer, inBundle, inLedger }) =>
+        `${name}${severalSigners ? ` (${signer.slice(0, 8)})` : ''}: ${formatCount(inBundle)} of ${countOf(inLedger, 'forecast')}`,
+    ),
+    `${countOf(contents.texts, 'stored text')}, and ${formatCount(withheldTexts)} withheld${withhold.length > 0 ? ` (${withhold.join(', ')})` : ''}`,
+    ...(openChallengesLeftOut > 0 ? [`${countOf(openChallengesLeftOut, 'open challenge')} left out`] : []),
+  ];
+}
+
+function describeCheckpoint({ from, signed, matches, forecasts, timestamp }: CheckedCheckpoint): string {
+  const whose = `${from === 'reader' ? 'Yours' : 'In the bundle'}, of ${signed.signedAt}`;
+  if (!matches) return `${whose}: does not match`;
+  const stamp = timestamp?.trusted
+    ? `timestamped ${timestamp.at} by ${timestamp.authority}`
+    : timestamp && `its timestamp is not trusted. ${timestamp.problem}`;
+  return `${whose}: matches, and covers ${countOf(forecasts, 'forecast')}; ${stamp ?? 'no timestamp'}`;
+}
+
+export function describeVerification(result: BundleVerification): string {
+  const { ok, file, signed, scores } = result;
+  const checks = result.checks
+    .filter(({ part, state }) => !ok || part !== 'checkpoints' || state !== 'skipped')
+    .map(({ state, words }) => `${MARKS[state]} ${words}`);
+  if (!ok) {
+    const problems = result.problems.map(({ message }) => message);
+    return [...section(`${file} does not verify.`, problems), ...section('Checks:', checks)].join('\n\n');
+  }
+  const passedOn = result.otherSigners.map(
+    ({ signer, entries }) => `${countOf(entries, 'entry', 'entries')} passed on from ${signer}`,
+  );
+  return [
+    ...section(`${file} verifies.`, [`Signed by ${signed.signer} at ${signed.signedAt}`, ...passedOn]),
+    ...section('It holds:', describeContents(result.contents)),
+    ...section('Checks:', checks),
+    ...section('Checkpoints:', result.checkpoints.map(describeCheckpoint)),
+    ...section('Scoring has been corrected since it was made:', result.corrections),
+    ...(scores ? [leaderboardInWords(scores)] : []),
+    ...section('It does not prove:', result.notProven),
+  ].join('\n\n');
+}
+
+export function describeMerge({ verification, counts, conflicts, merged }: MergeReport): string {
+  if (!counts) return describeVerification(verification);
+  const tallies = (['event', 'forecast', 'resolution', 'text'] as const).flatMap((noun) => {
+    const { total, added } = counts[`${noun}s`];
+    return total > 0 ? `${countOf(total, noun)}: ${formatCount(added)} new, ${formatCount(total - added)} matched` : [];
+  });
+  const isNew = counts.entries.added + counts.texts.added > 0;
+  return [
+    `${verification.file}: a bundle that verifies, signed by ${verification.signed.signer}`,
+    ...(verification.contents.complete ? [] : ['It is a part of their ledger, selected by the sender.']),
+    ...tallies,
+    isNew
+      ? `${merged ? 'Added' : 'Would add'} ${countOf(counts.entries.added, 'ledger entry', 'ledger entries')}.`
+      : 'The workspace already holds all of this.',
+    ...conflicts.map(
+      ({ title, event, state }) =>
+        `Resolutions differ for "${title}" (${event}). ${state === 'disputed' ? 'It is left out of the scores' : 'The one that stood stays'} until you choose, on the event's page.`,
+    ),
+  ].join('\n  ');
+}
