@@ -108,18 +108,20 @@ function escapeLatex(text: string): string {
 function toLatex(table: DataTable): string {
   const line = (cells: string[]): string => `    ${cells.map(escapeLatex).join(' & ')} \\\\`;
   const lines = [
-    '% Needs \\usepackage{booktabs}',
+    '% Needs \\usepackage{booktabs,graphicx}',
     '\\begin{table}',
     '  \\centering\\small',
     `  \\caption{${escapeLatex(table.title)}}`,
+    // Shrinks a table only if it is wider than the page.
+    '  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
     `  \\begin{tabular}{${table.columns.map((_, index) => (isNumeric(table, index) ? 'r' : 'l')).join('')}}`,
     '    \\toprule',
     line(table.columns.map(({ header }) => header)),
     '    \\midrule',
     ...textCells(table).map(line),
     '    \\bottomrule',
-    '  \\end{tabular}',
-    ...(table.notes ?? []).map((note) => `  \\par\\smallskip{\\footnotesize ${escapeLatex(note)}\\par}`),
+    '  \\end{tabular}}',
+    ...(table.notes ?? []).map((note) => `  \\par\\smallskip{\\footnotesize\\raggedright ${escapeLatex(note)}\\par}`),
     '\\end{table}',
   ];
   return `${lines.join('\n')}\n`;

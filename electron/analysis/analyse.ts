@@ -38,8 +38,9 @@ export function measureRows<Measures extends object>(
   return { ...selection, rows };
 }
 
-export function leaningOf(interval: Interval | null, events: number, neutral: number): Leaning {
+/** Whether the whole interval lies to one side of the values that count as no lean. */
+export function leaningOf(interval: Interval | null, events: number, [low, high]: Interval): Leaning {
   if (events < MIN_EVENTS || !interval) return 'tooFew';
-  if (interval[0] > neutral + SAME_SCORE) return 'above';
-  return interval[1] < neutral - SAME_SCORE ? 'below' : 'unclear';
+  if (interval[0] > high + SAME_SCORE) return 'above';
+  return interval[1] < low - SAME_SCORE ? 'below' : 'unclear';
 }

@@ -6,7 +6,7 @@ import {
 } from '../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../shared/contract/scores.ts';
 import { required } from '../../shared/errors.ts';
-import type { Estimate, Resample } from '../../shared/scoring/bootstrap.ts';
+import { type Estimate, type Resample, resampler } from '../../shared/scoring/bootstrap.ts';
 import type { Dependencies } from '../dependencies.ts';
 import type { Answer } from '../evaluation/rows.ts';
 import { isMarket, measureRows, selectRows } from './analyse.ts';
@@ -39,9 +39,11 @@ export function analyseBreakdown(
   const all = selection.rows.flatMap(({ answers }) => answers);
   const { grouping, names, of } = groupsOf(query.grouping, all);
   const groups = all.some((answer) => of(answer) === null) ? [...names, null] : names;
-  const measured = measureRows(selection, (row, resample) => {
+  // A resampler keeps its draws while the count of events stays the same, as it tends to within a group.
+  const resamplers = groups.map((group) => ({ group, resample: resampler(selection.settings.seed) }));
+  const measured = measureRows(selection, (row) => {
     const byGroup = Map.groupBy(row.answers, of);
-    const scored = groups.flatMap((group) => {
+    const scored = resamplers.flatMap(({ group, resample }) => {
       const answers = byGroup.get(group);
       if (!answers) return [];
       const brier = withoutFalsePrecision(required(estimateOver(weighEvents(answers), ownBrier, resample), 'Brier'));

@@ -1,7 +1,7 @@
 import type { Analysed, ConservatismRow } from '../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../shared/contract/scores.ts';
 import type { Resample } from '../../shared/scoring/bootstrap.ts';
-import { conservatism } from '../../shared/scoring/conservatism.ts';
+import { conservatism, SAME_BOLDNESS } from '../../shared/scoring/conservatism.ts';
 import type { Dependencies } from '../dependencies.ts';
 import type { Answer } from '../evaluation/rows.ts';
 import { isMarket, leaningOf, measureRows, selectRows } from './analyse.ts';
@@ -60,7 +60,7 @@ export function analyseConservatism(
       ...onYes(row.answers, resample),
       events: events.length,
       certain: priced.filter((stated) => !hasLogOdds(stated)).length,
-      leaning: leaningOf(fit.boldnessInterval, events.length, 1),
+      leaning: leaningOf(fit.boldnessInterval, events.length, SAME_BOLDNESS),
     };
   });
 }

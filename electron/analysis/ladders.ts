@@ -4,6 +4,8 @@ import type { Market } from '../../shared/model/question.ts';
 /** A market read as a threshold. Of two with the same shape, the one of lower rank implies the other. */
 interface Rung {
   shape: string;
+  /** Looser than the shape: "Above 900k" and "Above 1M" share it. */
+  family?: string;
   rank: number;
 }
 
@@ -38,7 +40,7 @@ function rungByDeadline(word: string, date: string): Rung {
   );
   // "By June 2026" may mean its last day, so only "before" lets spellings of different precision be mixed.
   const shape = word === 'before' ? word : `${word} ${date.split(/[ -]/).length}`;
-  return { shape, rank: start?.toMillis() ?? Number.NaN };
+  return { shape, family: 'deadline', rank: start?.toMillis() ?? Number.NaN };
 }
 
 function rungByLabel({ label }: Market): Rung | null {
@@ -49,7 +51,11 @@ function rungByLabel({ label }: Market): Rung | null {
     const side = SIDES.find(([, leading, trailing]) => leading.test(before) || trailing.test(after));
     if (!side) continue;
     if (/\b(?:no|not)\b/.test(before)) return null;
-    return { shape: `${before}#${after}`, rank: side[0] * Number(number.replace('−', '-').replace(/[$,]/g, '')) };
+    return {
+      shape: `${before}#${after}`,
+      family: `${side[0]} ${before}`,
+      rank: side[0] * Number(number.replace('−', '-').replace(/[$,]/g, '')),
+    };
   }
   return word && date ? rungByDeadline(word, date) : null;
 }
@@ -73,6 +79,6 @@ export function chainByLabels(markets: Market[]): number[] | null {
 
 /** Whether any two of the markets are thresholds of one quantity, and so could both come true. */
 export function hasOverlap(markets: Market[]): boolean {
-  const shapes = markets.flatMap((market) => (rungByLabel(market) ?? rungByStrike(market))?.shape ?? []);
-  return new Set(shapes).size < shapes.length;
+  const families = markets.flatMap((market) => rungByLabel(market)?.family ?? rungByStrike(market)?.shape ?? []);
+  return new Set(families).size < families.length;
 }

@@ -70,8 +70,14 @@ export function groupedFigure({
   const step = Math.min(isOrdered ? 0.07 : 0.14, 0.7 / series.length);
   const placed = series.map((one, index) => ({ ...one, shift: (index - (series.length - 1) / 2) * step }));
   const looks = series.map(({ look }) => look);
-  const hasSmall = series.some(({ estimates }) => estimates.some((one) => one && isSmall(one)));
-  const key = `Bars are 95% intervals${hasSmall ? `; hollow marks rest on under ${MIN_EVENTS} events` : ''}`;
+  const all = series.flatMap(({ estimates }) => estimates.filter((one) => one !== null));
+  const fixed = scale ? { difference: [0], share: [0, 1] }[scale] : [];
+  const values = [...fixed, ...all.flatMap(({ mean, interval }) => [mean, ...(interval ?? [])])];
+  const key = [
+    'Bars: 95% intervals',
+    ...(all.some(isSmall) ? [`Hollow: under ${MIN_EVENTS} events`] : []),
+    ...(all.some(({ interval }) => !interval) ? ['No bar: too few for one'] : []),
+  ].join('. ');
   const isCrowded = !isOrdered && groups.length > 10;
   const labelRoom = isCrowded ? 76 : 42;
   const labels = isOrdered
@@ -90,7 +96,7 @@ export function groupedFigure({
     ],
     option: (palette, isSaved) => ({
       grid: {
-        left: 70,
+        left: 76,
         right: 24,
         top: isSaved ? 48 : 12,
         bottom: labelRoom + 26 + legendHeight(looks),
@@ -111,7 +117,7 @@ export function groupedFigure({
         },
       ],
       yAxis: {
-        ...numberAxis(palette, valueAxis),
+        ...numberAxis(palette, valueAxis, values),
         scale: scale === undefined,
         ...(scale === 'share' && { min: 0, max: 1 }),
       },

@@ -22,7 +22,7 @@ export function profitFigure(title: string, rows: (ReturnsRow & { look: Look })[
     ],
     option: (palette, isSaved) => ({
       useUTC: true,
-      grid: { left: 70, right: 32, top: isSaved ? 48 : 12, bottom: 56 + legendHeight(looks), outerBoundsMode: 'none' },
+      grid: { left: 76, right: 32, top: isSaved ? 48 : 12, bottom: 56 + legendHeight(looks), outerBoundsMode: 'none' },
       legend: legendOf(palette, looks),
       xAxis: {
         ...axisStyle(palette),
@@ -31,7 +31,10 @@ export function profitFigure(title: string, rows: (ReturnsRow & { look: Look })[
         nameGap: 30,
         axisLabel: { color: palette.faint, hideOverlap: true, ...(isDated && { formatter: dates }) },
       } as object,
-      yAxis: numberAxis(palette, 'Profit in dollars, at $1 an event'),
+      yAxis: numberAxis(palette, 'Profit in dollars, at $1 an event', [
+        0,
+        ...rows.flatMap(({ curve }) => curve.map(({ profit }) => profit)),
+      ]),
       tooltip: {
         formatter: (hovered) => {
           if (Array.isArray(hovered)) return '';

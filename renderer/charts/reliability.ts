@@ -11,6 +11,9 @@ import { guide } from './series.ts';
 
 export { binName };
 
+/** All that the binned diagram needs. Its footnote says more where there is more. */
+type Binned = Pick<ReliabilityRow, 'label' | 'provenance' | 'points'> & Partial<ReliabilityRow>;
+
 type Band = { probability: number; interval: Interval }[];
 
 /** The id of the series whose points are the two ends of each step of the CORP curve. */
@@ -23,7 +26,7 @@ export function partAt({ steps, points }: ReliabilityRow, series: string, index:
   return point && { kind: 'bin', bin: point.bin };
 }
 
-function describe({ steps, points }: ReliabilityRow, series: string | undefined, index: number): HTMLElement | string {
+function describe({ steps = [], points }: Binned, series: string | undefined, index: number): HTMLElement | string {
   const [step, point] = [steps[index >> 1], points[index]];
   if (series === CURVE && step) {
     return tooltipLines(
@@ -69,11 +72,11 @@ function line({ shape, colour }: Marker, palette: Palette): LineSeriesOption {
 
 /** A diagram's square over a histogram of the probabilities. A saved one carries its `footnote`. */
 function frame(
-  row: ReliabilityRow,
+  row: Binned,
   { marker, palette, footnote }: { marker: Marker; palette: Palette; footnote: string | null },
   series: (CustomSeriesOption | LineSeriesOption)[],
 ): EChartsOption {
-  const sides = { left: 62, right: 24, outerBoundsMode: 'none' as const };
+  const sides = { left: 74, right: 24, outerBoundsMode: 'none' as const };
   const largest = Math.max(...row.points.map(({ count }) => count));
   const foot = footnote ? 96 : 48;
   const histogram: BarSeriesOption = {
@@ -125,22 +128,28 @@ function frame(
   };
 }
 
-const SIZE = { width: 540, height: 666 };
+const SIZE = { width: 552, height: 666 };
 
-function nameOf({ label, provenance }: ReliabilityRow): string {
+function nameOf({ label, provenance }: Binned): string {
   return `${label}, ${provenance === 'none' ? 'unanswered rounds' : provenance}`;
 }
 
-export function describeSize({ probabilities, events }: ReliabilityRow): string {
-  return `${countOf(probabilities, 'probability', 'probabilities')}, ${countOf(events, 'event')}`;
+function describeSize({ points, events }: Binned): string {
+  const total = points.reduce((sum, { count }) => sum + count, 0);
+  return `${countOf(total, 'probability', 'probabilities')}${events ? `, ${countOf(events, 'event')}` : ''}`;
+}
+
+function describeEce({ ece, eceFloor }: Binned): string {
+  if (ece === undefined || eceFloor === undefined) return '';
+  return `ECE ${formatFixed(ece, 3)}, noise floor ${formatFixed(eceFloor, 3)}; `;
 }
 
 /** Stated probability against observed frequency, in ten bins. */
-export function reliabilityFigure(row: ReliabilityRow, marker: Marker): Figure {
+export function reliabilityFigure(row: Binned, marker: Marker): Figure {
   const { points } = row;
   const largest = Math.max(...points.map(({ count }) => count));
   const band = points.map((point) => ({ probability: point.meanProbability, interval: point.band }));
-  const footnote = `ECE ${formatFixed(row.ece, 3)}, noise floor ${formatFixed(row.eceFloor, 3)}; ${describeSize(row)}.\nShaded: 95% intervals for how often each bin came true.`;
+  const footnote = `${describeEce(row)}${describeSize(row)}.\nShaded: 95% intervals for how often each bin came true.`;
   return {
     title: `Calibration of ${nameOf(row)}`,
     size: SIZE,

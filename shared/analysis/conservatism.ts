@@ -1,5 +1,6 @@
 import type { Analysed, ConservatismRow, Leaning } from '../contract/analysis.ts';
 import { countOf } from '../format.ts';
+import { SAME_BOLDNESS } from '../scoring/conservatism.ts';
 import { makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 const READINGS: Record<Leaning, string | null> = {
@@ -67,7 +68,7 @@ export function conservatismSheet({ rows }: Analysed<ConservatismRow>): Sheet {
       },
       {
         header: 'Reading',
-        meaning: 'Which side of 1 the whole interval of boldness lies on. None is given on few events.',
+        meaning: `Whether the whole interval of boldness lies below ${SAME_BOLDNESS[0]} or above ${SAME_BOLDNESS[1]}. None is given on few events.`,
         value: (row) => READINGS[row.leaning],
       },
     ],

@@ -1,5 +1,6 @@
 import type { Consistency, EventStructure, Structure } from '../contract/analysis.ts';
 import { countOf } from '../format.ts';
+import { splitEventKey } from '../model/event-key.ts';
 import { SUM_TOLERANCE } from '../scoring/consistency.ts';
 import type { DataTable } from '../tables.ts';
 import { makeSheet, type Sheet, smallMark } from './sheet.ts';
@@ -29,7 +30,9 @@ export function consistencySheet({ rows }: Consistency): Sheet {
       row,
       part: { kind: 'inconsistent' },
       marks: [
-        ...smallMark(row.exclusive?.events, row.nested?.events),
+        ...(['exclusive', 'nested'] as const).flatMap((check) =>
+          smallMark(row[check]?.events).map((mark) => `${check}: ${mark}`),
+        ),
         ...(row.unchecked > 0 ? [`${countOf(row.unchecked, 'round')} not checkable`] : []),
       ],
     }),
@@ -81,7 +84,7 @@ export function structureTable(structures: EventStructure[]): DataTable {
     title: 'Structure of events',
     columns: ['Event', 'Title', 'Markets', 'Structure', 'Taken from'].map((header) => ({ header })),
     rows: structures.map(({ event, title, markets, structure, basis }) => [
-      event,
+      splitEventKey(event).outsideId,
       title,
       markets,
       structure && STRUCTURES[structure],

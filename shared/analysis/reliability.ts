@@ -20,7 +20,11 @@ export function calibrationSheet({ rows }: Analysed<ReliabilityRow>): Sheet {
   return makeSheet(
     { title: 'Calibration and the Brier decomposition', notes },
     rows,
-    (row) => ({ row, part: { kind: 'all' }, marks: smallMark(row.events) }),
+    (row) => ({
+      row,
+      part: { kind: 'all' },
+      marks: [...smallMark(row.events), ...(row.ece > row.eceLimit ? ['ECE over its limit'] : [])],
+    }),
     [
       {
         header: 'ECE',

@@ -15,6 +15,9 @@ export interface Conservatism {
   boldnessInterval: Interval | null;
 }
 
+/** A forecaster who copies the price and rounds it is reliably, and meaninglessly, a little off 1. */
+export const SAME_BOLDNESS: Interval = [0.95, 1.05];
+
 const logit = (probability: number): number => Math.log(probability / (1 - probability));
 
 const MOMENTS: ((x: number, y: number) => number)[] = [

@@ -1,7 +1,6 @@
-import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { DRAWS, type Interval, quantile } from './bootstrap.ts';
-import { addToBins, ece, emptyBins } from './ece.ts';
+import { addToBins, binOf, ece, emptyBins } from './ece.ts';
 import { poolViolators, predictIsotonic } from './isotonic.ts';
 
 /** A probability, and the random number that decides its made-up outcome. Those that share a number move together. */
@@ -25,7 +24,7 @@ export interface NoiseFloor {
 
 const LEVELS = 1000;
 const FEWEST_DRAWS = 200;
-const MOST_OUTCOMES = 2e7;
+const MOST_OUTCOMES = 5e6;
 
 /** Every whole percent between the least and the greatest level, and those two. */
 function gridOver(levels: number[]): number[] {
@@ -51,18 +50,29 @@ export function noiseFloor(tickets: Ticket[], seed: number): NoiseFloor {
   const grid = gridOver(byLevel.map(([level]) => level)).map((level) => ({ level, fits: new Float64Array(draws) }));
   const errors = new Float64Array(draws);
 
+  const ordered = byLevel.flatMap(([, own]) => own);
+  const bins = emptyBins();
+  for (const { probability } of ordered) addToBins(bins, probability, 0);
+  // Flat arrays, as the loop below runs millions of times. A ticket wins on a number from `low` up to `high`.
+  const lotOf = Int32Array.from(ordered, ({ lot }) => lot);
+  const binAt = Uint8Array.from(ordered, ({ probability }) => binOf(probability));
+  const low = Float64Array.from(ordered, ({ probability, isMirrored }) => (isMirrored ? 1 - probability : 0));
+  const high = Float64Array.from(ordered, ({ probability, isMirrored }) => (isMirrored ? 1 : probability));
+
   for (let draw = 0; draw < draws; draw++) {
-    for (let lot = 0; lot < lots.length; lot++) lots[lot] = uniformFloat64(generator);
-    const bins = emptyBins();
-    const shares = byLevel.map(([level, own]) => {
+    for (let lot = 0; lot < lots.length; lot++) lots[lot] = (generator.next() >>> 0) / 2 ** 32;
+    const observed = bins.observed.fill(0);
+    let at = 0;
+    const shares = byLevel.map(([level, { length }]) => {
       let hits = 0;
-      for (const { probability, lot, isMirrored } of own) {
-        const drawn = lots[lot] ?? 0;
-        const outcome = (isMirrored ? drawn >= 1 - probability : drawn < probability) ? 1 : 0;
-        addToBins(bins, probability, outcome);
-        hits += outcome;
+      for (const end = at + length; at < end; at++) {
+        const drawn = lots[lotOf[at] ?? 0] ?? 0;
+        const bin = binAt[at] ?? 0;
+        if (drawn < (low[at] ?? 0) || drawn >= (high[at] ?? 0)) continue;
+        observed[bin] = (observed[bin] ?? 0) + 1;
+        hits += 1;
       }
-      return { from: level, to: level, value: hits / own.length, weight: own.length };
+      return { from: level, to: level, value: hits / length, weight: length };
     });
     errors[draw] = ece(bins);
     const steps = poolViolators(shares);

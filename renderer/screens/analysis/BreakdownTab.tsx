@@ -19,6 +19,16 @@ const MEASURES = [
   ['brier', 'Brier'],
 ] as const;
 
+/** Empty periods stay, so that time runs evenly. What has no place along an ordered axis is left to the table. */
+function groupsToDraw({ grouping: { by }, groups, rows }: Breakdown): Breakdown['groups'] {
+  const used = new Set(rows.flatMap((row) => row.groups.map(({ group }) => group)));
+  const placed = groups.filter((group) => used.has(group) && (group !== null || by === 'category'));
+  if (placed.length === 0) return [null];
+  return by === 'time'
+    ? groups.slice(groups.indexOf(placed[0] ?? null), groups.indexOf(placed.at(-1) ?? null) + 1)
+    : placed;
+}
+
 function BreakdownChart({ result, provenance }: { result: Breakdown; provenance: string }): ReactElement {
   const { grouping, rows } = result;
   const measure = useChoices((choices) => choices.measure);
@@ -26,12 +36,11 @@ function BreakdownChart({ result, provenance }: { result: Breakdown; provenance:
   const paired = drawn.filter((row) => row.groups.some((scores) => scores.paired));
   const isGap = measure === 'gap' && paired.length > 0;
   const { name, axis } = describeGrouping(grouping);
-  const isUsed = (group: string | null): boolean => rows.some((row) => row.groups.some((one) => one.group === group));
-  const groups = result.groups.filter((group) => isUsed(group) || (group !== null && grouping.by !== 'category'));
+  const groups = groupsToDraw(result);
   const figure = groupedFigure({
     title: `Brier ${isGap ? 'against the market ' : ''}by ${name}, ${provenance}`,
     groups: groups.map(groupName),
-    groupAxis: axis,
+    groupAxis: grouping.by === 'category' ? undefined : axis,
     valueAxis: isGap ? 'Brier minus the market’s (lower is better)' : 'Brier (lower is better)',
     isOrdered: grouping.by !== 'category',
     scale: isGap ? 'difference' : undefined,

@@ -29,7 +29,7 @@ export function ConservatismTab(): ReactElement {
                     key={row.row}
                     row={row}
                     height={360}
-                    about={`YES markets of ${countOf(row.onYes.gap.events, 'event')}. Below the line it said less than the price.`}
+                    about={`Markets that resolved YES, in ${countOf(row.onYes.gap.events, 'event')}`}
                     figure={againstMarketFigure(row, markerOf(row.forecaster))}
                     behindOf={({ index }) => {
                       const point = row.points[index];

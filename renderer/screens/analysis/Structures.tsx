@@ -30,12 +30,12 @@ export function Structures({ structures }: { structures: EventStructure[] }): Re
     { id: 'Taken from', width: 190, cell: (one) => <span className="muted">{wordsOf(one)[1]}</span> },
     {
       id: 'correct',
-      header: <span className="visually-hidden">Correct</span>,
+      header: <span className="visually-hidden">Correction</span>,
       right: true,
       width: 104,
       cell: ({ event }) => (
         <Button look="quiet" onPress={() => setEditing(event)}>
-          Correct
+          Change
         </Button>
       ),
     },

@@ -2,10 +2,10 @@ import { List } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { binName } from '../../../shared/analysis/reliability.ts';
 import type { ReliabilityRow } from '../../../shared/contract/analysis.ts';
-import { formatFixed } from '../../../shared/format.ts';
+import { countOf, formatFixed } from '../../../shared/format.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import { useMarkers } from '../../charts/markers.ts';
-import { corpFigure, describeSize, partAt, reliabilityFigure } from '../../charts/reliability.ts';
+import { corpFigure, partAt, reliabilityFigure } from '../../charts/reliability.ts';
 import { ActionMenu } from '../../components/Menus.tsx';
 import { BehindDialog } from '../analysis/BehindDialog.tsx';
 import { Panel } from '../analysis/FigureCard.tsx';
@@ -26,7 +26,8 @@ export function Diagram({ row, isCorp }: { row: ReliabilityRow; isCorp: boolean 
         height={390}
         about={
           <>
-            <Metric name="ece" /> {formatFixed(row.ece, 4)} · {describeSize(row)}
+            <Metric name="ece" /> {formatFixed(row.ece, 4)}, noise floor {formatFixed(row.eceFloor, 3)} ·{' '}
+            {countOf(row.events, 'event')}
             {row.events < MIN_EVENTS && ' · provisional'}
           </>
         }

@@ -1,0 +1,90 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
+import { expect, importFile, test } from './app.ts';
+
+/** 40 made-up matches priced at even. Ada gives the winner 80% and the loser 30%, a day and a half ahead. */
+function matches() {
+  const rows = Array.from({ length: 40 }, (_, match) => {
+    const close = Date.UTC(2025, 0, 3 + match);
+    const times = [close - 36 * 3_600_000, close].map((time) => new Date(time).toISOString()).join(',');
+    return [`M${match},Home,Sports,Ada,0.8,0.5,${times},1`, `M${match},Away,Sports,Ada,0.3,0.5,${times},0`];
+  });
+  const header = 'event,market,category,forecaster,probability,market_probability,forecast_time,close_time,outcome';
+  return [header, ...rows.flat()].join('\n');
+}
+
+test('each analysis shows its numbers, opens its forecasts and saves, and a structure can be corrected', async ({
+  launch,
+  home,
+}) => {
+  const app = await launch();
+  const { page, goTo, press, electron } = app;
+  const line = (table: string) => page.getByRole('table', { name: table }).getByRole('row').filter({ hasText: 'Ada' });
+  const openTab = (name: string) => page.getByRole('tab', { name }).click();
+  const save = async (within: Locator, menu: string, format: string) => {
+    const path = join(home, `${menu} ${format}`);
+    await electron.evaluate(({ BrowserWindow }, to) => {
+      BrowserWindow.getAllWindows()[0]!.webContents.session.once('will-download', (_, item) => item.setSavePath(to));
+    }, path);
+    await within.getByRole('button', { name: menu }).first().click();
+    await page.getByRole('menuitem', { name: `Save as ${format}` }).click();
+    await expect.poll(() => existsSync(path) && readFileSync(path).length > 0).toBe(true);
+    return readFileSync(path, 'utf8');
+  };
+
+  await goTo('Analysis');
+  await expect(page.getByText('Nothing to score yet')).toBeVisible();
+  writeFileSync(join(home, 'matches.csv'), matches());
+  await importFile(app, join(home, 'matches.csv'));
+  await goTo('Analysis');
+  await expect(line('Brier by horizon')).toContainText(/1–2 d.*0\.065.*0\.250.*−0\.185/);
+  await page
+    .getByRole('img', { name: /by horizon/ })
+    .locator('path[fill="#1f7fc4"]')
+    .last()
+    .click();
+  await expect(page.getByRole('dialog', { name: 'What Ada said: 1–2 d' })).toContainText('80 probabilities');
+  await press('Close');
+  const main = page.getByRole('main');
+  expect(await save(main, 'Save table', 'LaTeX')).toContain('Ada & imported & 1--2 d & 40 & 0.065');
+  expect(await save(main, 'Save chart', 'SVG')).toContain('Brier against the market by horizon, imported');
+  await app.expectAccessible();
+
+  await openTab('Category');
+  await expect(line('Brier by category')).toContainText('Sports');
+  await openTab('Over time');
+  await page.getByLabel('Group by').selectOption({ label: 'month' });
+  await expect(line('Brier by month').first()).toContainText(/under 30 events.*2025-0129/);
+  await openTab('Conservatism');
+  await expect(line('Forecasts against the market')).toContainText('+0.300');
+  await openTab('Skill');
+  await expect(line('Log score')).toContainText('+0.740');
+  await openTab('Returns');
+  await expect(line('Returns (risk neutral, no fee)')).toContainText('2.000');
+  await page.getByLabel('Risk aversion').selectOption({ label: '1: in step with belief' });
+  await page.getByLabel('Fee', { exact: true }).selectOption({ label: '2% of each stake' });
+  await expect(line('Returns (risk aversion 1, a fee of 2%)')).toContainText('1.470');
+
+  await openTab('Consistency');
+  await expect(line('Logical consistency')).toContainText(/400\.000.*1\.100/);
+  const first = page.getByRole('table', { name: 'Structure of events' }).getByRole('row').nth(1);
+  await expect(first).toContainText('Proposed from outcomes');
+  await first.getByRole('button', { name: 'Change' }).click();
+  await page.getByLabel('Its markets are').selectOption({ label: 'Nested: each market implies the next' });
+  await page.getByLabel('Reason').fill('One implies the other');
+  await press('Record');
+  await expect(page.getByRole('alert')).toContainText('"Home" resolved YES and "Away" NO');
+  await app.shoot('structure');
+  await app.expectAccessible();
+  await press('Reverse the order');
+  await press('Record');
+  await expect(first).toContainText('NestedYour correction');
+  await expect(line('Logical consistency')).toContainText(/390\.000.*11\.000/);
+
+  await goTo('Calibration');
+  await expect(line('Brier decomposition')).toContainText(/0\.0650\.0650\.2500\.250.*Underconfident/);
+  await page.getByRole('radio', { name: 'CORP' }).click();
+  await page.getByRole('img', { name: 'CORP diagram of Ada' }).locator('path[fill="#1f7fc4"][stroke]').nth(1).click();
+  await expect(page.getByRole('dialog', { name: 'Where Ada said 30.0% to 30.0%' })).toContainText('40 probabilities');
+});

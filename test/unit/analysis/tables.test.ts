@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { type DataTable, formatTable } from '../../../shared/tables.ts';
+
+const TABLE: DataTable = {
+  title: 'R&D at 100%',
+  columns: [
+    { header: 'Name' },
+    { header: 'Gap', digits: 2, signed: true },
+    { header: '95%', digits: 2, interval: true },
+  ],
+  rows: [
+    ['=1+1', 0.12345, [-0.1, 0.25]],
+    ['[a](b) | <i>\n\\input{x} $y_1^2$ 天气', Infinity, null],
+  ],
+  notes: ['#1 ~ best'],
+};
+
+test('CSV keeps every digit, splits an interval, and lets no text run as a formula', () => {
+  expect(formatTable(TABLE, 'csv')).toBe(
+    'Name,Gap,95% low,95% high\r\n\'=1+1,0.12345,-0.1,0.25\r\n"[a](b) | <i>\n\\input{x} $y_1^2$ 天气",Infinity,,\r\n',
+  );
+});
+
+test('in Markdown, text cannot make a link, a tag, a cell or a row', () => {
+  expect(formatTable(TABLE, 'markdown').split('\n').slice(2, 6)).toEqual([
+    '| Name | Gap | 95% |',
+    '| --- | ---: | ---: |',
+    '| =1+1 | +0.12 | −0.10 to 0.25 |',
+    String.raw`| \[a\](b) \| \<i\> \\input{x} \$y\_1^2\$ ${'天气'} | ∞ | – |`,
+  ]);
+});
+
+test('in LaTeX, text cannot make a command, a comment or a cell', () => {
+  const latex = formatTable(TABLE, 'latex');
+  for (const part of [
+    String.raw`\caption{R\&D at 100\%}`,
+    String.raw`\begin{tabular}{lrr}`,
+    String.raw`=1+1 & +0.12 & $-$0.10 to 0.25 \\`,
+    String.raw`{[}a{]}(b) \textbar{} \textless{}i\textgreater{} \textbackslash{}input\{x\} \$y\_1\textasciicircum{}2\$`,
+    String.raw`\#1 \textasciitilde{} best`,
+  ]) {
+    expect(latex).toContain(part);
+  }
+});
