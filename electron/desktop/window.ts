@@ -1,11 +1,45 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow, dialog, nativeTheme } from 'electron';
 import { CHANNELS, type DesktopCommand } from '../../shared/desktop.ts';
+import { MINUTE } from '../../shared/time.ts';
 import { PRELOAD_FILE, RENDERER_DIRECTORY } from '../api/assets.ts';
 import type { Preferences } from './preferences.ts';
 import { PAGE_URL } from './security.ts';
 
 export const ICON_FILE = join(RENDERER_DIRECTORY, 'icon.png');
+
+const RELOADS_A_MINUTE = 3;
+const NOTHING_LOST = 'Everything that was saved is still there.';
+
+async function askToReload(window: BrowserWindow, reason: string): Promise<boolean> {
+  const { response } = await dialog.showMessageBox(window, {
+    type: 'error',
+    message: 'The window keeps stopping',
+    detail: `The reason given is “${reason}”. ${NOTHING_LOST} The command line still works on this workspace.`,
+    buttons: ['Reload', 'Close'],
+    cancelId: 1,
+  });
+  return response === 0;
+}
+
+/** The page holds nothing that the ledger lacks, so one that has died is loaded again, unless it keeps dying. */
+function reviveOnCrash(window: BrowserWindow): void {
+  const { webContents } = window;
+  let deaths: number[] = [];
+  async function revive(reason: string): Promise<void> {
+    const now = performance.now();
+    deaths = [...deaths.filter((at) => now - at < MINUTE), now];
+    const isWanted = deaths.length <= RELOADS_A_MINUTE || (await askToReload(window, reason));
+    if (window.isDestroyed()) return;
+    if (!isWanted) return window.close();
+    const notice: DesktopCommand = { type: 'notice', title: 'The window stopped and was reloaded', body: NOTHING_LOST };
+    webContents.once('did-finish-load', () => webContents.send(CHANNELS.command, notice));
+    window.reload();
+  }
+  webContents.on('render-process-gone', (_, { reason }) => {
+    if (reason !== 'clean-exit') setImmediate(() => void revive(reason));
+  });
+}
 
 function createWindow(preferences: Preferences): BrowserWindow {
   const window = new BrowserWindow({
@@ -25,12 +59,13 @@ function createWindow(preferences: Preferences): BrowserWindow {
   });
   window.on('close', () => {
     const { width, height } = window.getNormalBounds();
-    preferences.update({ size: { width, height } });
+    try {
+      preferences.update({ size: { width, height } });
+    } catch {
+      // A full disk must not keep the window from closing.
+    }
   });
-  // The page holds nothing that the ledger lacks, so a crashed one is simply loaded again.
-  window.webContents.on('render-process-gone', (_, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') window.reload();
-  });
+  reviveOnCrash(window);
   void window.loadURL(`${PAGE_URL}/`);
   return window;
 }

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { UserError } from '../../shared/errors.ts';
-import { damaged, explainFault, isBusy } from './faults.ts';
-import { ensureAuthorKey } from './identity.ts';
+import { damaged, explainFault, isBusy, needsRollback } from './faults.ts';
+import { ensureAuthorKey, IDENTITY_FILE } from './identity.ts';
 
 /** "RCKN", in the SQLite header. */
 const APPLICATION_ID = 0x52434b4e;
@@ -33,13 +33,22 @@ function checkFormat(connection: Database.Database, file: string, newest: number
 }
 
 /** Looks through a read-only connection, because closing a writable one would fold the log into a refused file. */
-function inspect(file: string, newest: number): void {
-  const connection = new Database(file, { readonly: true, timeout: BUSY_TIMEOUT_MS });
+function inspect(file: string, newest: number, readonly: boolean = true): void {
+  const connection = new Database(file, { readonly, timeout: BUSY_TIMEOUT_MS });
   try {
     connection.transaction(() => checkFormat(connection, file, newest))();
+  } catch (error) {
+    // A new file has a rollback journal for the moment that it takes to move to a write-ahead log.
+    if (!readonly || !needsRollback(error)) throw error;
+    inspect(file, newest, false);
   } finally {
     connection.close();
   }
+}
+
+/** SQLite would take an emptied file for a new one. A key is made only after the file's first page, so it tells them apart. */
+function checkNotEmptied(file: string): void {
+  if (existsSync(join(dirname(file), IDENTITY_FILE)) && statSync(file).size === 0) throw damaged(file, 'it is empty');
 }
 
 /** SQLite does not wait out a lock for this pragma, and two processes may create one workspace at once. */
@@ -75,7 +84,10 @@ function migrate(connection: Database.Database, file: string, migrations: readon
 export function connect(file: string, migrations: readonly string[], author?: string): Database.Database {
   let connection: Database.Database | undefined;
   try {
-    if (existsSync(file)) inspect(file, migrations.length);
+    if (existsSync(file)) {
+      checkNotEmptied(file);
+      inspect(file, migrations.length);
+    }
     mkdirSync(dirname(file), { recursive: true });
     connection = new Database(file, { timeout: BUSY_TIMEOUT_MS });
     useWriteAheadLog(connection);

@@ -1,4 +1,5 @@
 import { messageOf, UserError } from '../../shared/errors.ts';
+import type { Reader, SqlValue } from './sql.ts';
 
 function codeOf(error: unknown): string {
   return error instanceof Error && 'code' in error ? String(error.code) : '';
@@ -6,6 +7,11 @@ function codeOf(error: unknown): string {
 
 export function isBusy(error: unknown): boolean {
   return codeOf(error).startsWith('SQLITE_BUSY');
+}
+
+/** A killed process left a rollback journal, which a read-only connection cannot play back. */
+export function needsRollback(error: unknown): boolean {
+  return codeOf(error) === 'SQLITE_READONLY_ROLLBACK';
 }
 
 export function damaged(file: string, detail: string): UserError {
@@ -17,10 +23,42 @@ export function explainFault(error: unknown, file: string): unknown {
   const code = codeOf(error);
   if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged(file, messageOf(error));
   if (/^(SQLITE_FULL|ENOSPC)/.test(code))
-    return new UserError(`The disk that holds ${file} is full. Nothing was lost.`);
-  if (/^(SQLITE_(READONLY|CANTOPEN|PERM|IOERR)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST)/.test(code)) {
+    return new UserError(`The disk that holds ${file} is full. Nothing was lost. Free some space and try again.`);
+  // SQLite reports a quota, and a file system's limit on a file's size, only as a failed write.
+  if (/^(SQLITE_IOERR_(WRITE|FSYNC|TRUNCATE|SHMSIZE)|EDQUOT|EFBIG)/.test(code)) {
+    return new UserError(
+      `The disk that holds ${file} refused a write: it may be full or over a quota. Nothing was lost. Free some space and try again.`,
+    );
+  }
+  if (/^(SQLITE_IOERR|EIO$)/.test(code))
+    return new UserError(`The disk that holds ${file} failed (${code}). Check that it is connected and sound.`);
+  if (/^(SQLITE_(READONLY|CANTOPEN|PERM)|EACCES|EPERM|EROFS|ENOTDIR|EEXIST)/.test(code)) {
     return new UserError(`Cannot write to ${file} (${messageOf(error)}). Check that its folder is a writable folder.`);
   }
   if (isBusy(error)) return new UserError(`Another program has kept ${file} locked. Try again when it has finished.`);
+  if (error instanceof TypeError && error.message === 'The database connection is not open')
+    return new UserError('The workspace was closed before this was saved. Open it and try again.');
   return error;
+}
+
+/** For statements outside any transaction, whose faults background work would otherwise show in SQLite's words. */
+export function explaining(db: Reader, file: string): Reader {
+  function explained<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw explainFault(error, file);
+    }
+  }
+  return {
+    get: <Row>(sql: string, ...values: SqlValue[]) => explained(() => db.get<Row>(sql, ...values)),
+    all: <Row>(sql: string, ...values: SqlValue[]) => explained(() => db.all<Row>(sql, ...values)),
+    *iterate<Row>(sql: string, ...values: SqlValue[]) {
+      try {
+        yield* db.iterate<Row>(sql, ...values);
+      } catch (error) {
+        throw explainFault(error, file);
+      }
+    },
+  };
 }

@@ -10,7 +10,7 @@ import { MINUTE, toInstant } from '../../shared/time.ts';
 import { packBlob, storeBlob, type Visibility } from './blobs.ts';
 import { BUSY_TIMEOUT_MS, connect } from './connect.ts';
 import { type Draft, draft, findSeq, peakAt, readHead } from './entries.ts';
-import { explainFault, isBusy } from './faults.ts';
+import { explainFault, explaining, isBusy } from './faults.ts';
 import { entryLeaf } from './hash.ts';
 import { nextPeak } from './merkle.ts';
 import { MIGRATIONS } from './migrations/index.ts';
@@ -94,9 +94,10 @@ export function openLedger(directory: string, clock: () => number, signer?: stri
   const connection = connect(file, MIGRATIONS, signer);
   const isReadOnly = existsSync(join(directory, SHOWN_BUNDLE_FILE));
   const db = handleFor(connection);
+  const reader = explaining(db, file);
   const { author } = readHead(db);
   const now = (): number => {
-    const last = db.get<{ at: number }>('SELECT recorded_at AS at FROM entries ORDER BY seq DESC LIMIT 1');
+    const last = reader.get<{ at: number }>('SELECT recorded_at AS at FROM entries ORDER BY seq DESC LIMIT 1');
     return Math.max(Math.floor(clock()), last?.at ?? 0);
   };
 
@@ -114,7 +115,7 @@ export function openLedger(directory: string, clock: () => number, signer?: stri
     directory,
     author,
     isReadOnly,
-    db,
+    db: reader,
     now,
     stamp: () => ({ author, at: toInstant(now()), nonce: randomBytes(16).toString('hex') }),
     read(work) {
@@ -135,7 +136,7 @@ export function openLedger(directory: string, clock: () => number, signer?: stri
       }
     },
     revision() {
-      const row = db.get<{ revision: string }>(
+      const row = reader.get<{ revision: string }>(
         "SELECT data_version || '.' || total_changes() AS revision FROM pragma_data_version",
       );
       return row?.revision ?? '';

@@ -1,6 +1,7 @@
-import { Worker } from 'node:worker_threads';
+import { Worker, type WorkerOptions } from 'node:worker_threads';
 import type { Progress, ReportProgress } from '../../shared/contract/progress.ts';
 import { UserError } from '../../shared/errors.ts';
+import { SECOND } from '../../shared/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import type { Task, TaskInput, TaskName, TaskResult } from './table.ts';
 
@@ -20,6 +21,8 @@ export interface TaskRequest {
   directory: string;
   name: TaskName;
   input: TaskInput<TaskName>;
+  /** Shared memory, set to 1 to cancel: a task in a transaction never yields, so it would read no message. */
+  cancelled: Int32Array;
 }
 
 export type TaskMessage<Result = unknown> =
@@ -37,12 +40,24 @@ export async function runInline<Name extends TaskName>(
   return task(deps, input, options?.report ?? ((): void => {}));
 }
 
-/** Runs each task in a worker thread, and keeps one idle worker warm. Aborting ends the worker, which rolls it back. */
-export function workerRunner(workerFile: URL): RunTask {
+/** How long a cancelled task gets to roll back and remove its temporary files, before its worker is ended. */
+const GRACE_MS = 2 * SECOND;
+const NOTHING_LOST = 'The ledger holds either all of its work or none.';
+
+function crashOf(name: TaskName, error: Error): UserError {
+  const isOutOfMemory = 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+  const what = isOutOfMemory ? 'ran out of memory' : `crashed (${error.message})`;
+  return new UserError(`The ${name} task ${what}. ${NOTHING_LOST}`);
+}
+
+/** Runs each task in a worker thread, and keeps one idle worker warm. A task that commits before it sees a cancel succeeds. */
+export function workerRunner(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
   let idle: Worker | undefined;
 
   function start(): Worker {
-    const worker = new Worker(workerFile);
+    const worker = new Worker(workerFile, workerOptions);
+    // Unheard, the error of a worker between tasks would end the whole app.
+    worker.on('error', () => {});
     worker.once('exit', () => {
       if (idle === worker) idle = undefined;
     });
@@ -59,7 +74,10 @@ export function workerRunner(workerFile: URL): RunTask {
       signal?.throwIfAborted();
       const worker = idle ?? start();
       idle = undefined;
+      const cancelled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+      let grace: NodeJS.Timeout | undefined;
       const finish = (isReusable: boolean): void => {
+        clearTimeout(grace);
         worker.off('message', onMessage).off('error', onError).off('exit', onExit).unref();
         signal?.removeEventListener('abort', onAbort);
         if (isReusable && !idle) idle = worker;
@@ -67,20 +85,25 @@ export function workerRunner(workerFile: URL): RunTask {
       };
       const fail = (error: Error): void => {
         finish(false);
-        reject(error);
+        reject(signal?.aborted ? new UserError('Cancelled.') : error);
       };
-      const onAbort = (): void => fail(new UserError('Cancelled.'));
-      const onError = (error: Error): void => fail(new UserError(`The ${name} task crashed: ${error.message}`));
-      const onExit = (): void => fail(new UserError(`The ${name} task stopped before it had finished.`));
+      const onAbort = (): void => {
+        Atomics.store(cancelled, 0, 1);
+        grace = setTimeout(() => void worker.terminate(), GRACE_MS);
+      };
+      const onError = (error: Error): void => fail(crashOf(name, error));
+      const onExit = (): void =>
+        fail(new UserError(`The ${name} task stopped before it had finished. ${NOTHING_LOST}`));
       const onMessage = (message: TaskMessage<TaskResult<Name>>): void => {
         if ('progress' in message) return report?.(message.progress);
-        finish(true);
+        finish(!signal?.aborted);
         if ('result' in message) resolve(message.result);
+        else if (signal?.aborted) reject(new UserError('Cancelled.'));
         else reject(message.isUserError ? new UserError(message.error) : new Error(message.error));
       };
       worker.on('message', onMessage).on('error', onError).on('exit', onExit).ref();
       signal?.addEventListener('abort', onAbort);
-      const request: TaskRequest = { directory: deps.ledger.directory, name, input };
+      const request: TaskRequest = { directory: deps.ledger.directory, name, input, cancelled };
       worker.postMessage(request);
     });
 }
