@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { OUTSIDE_SERVICES, type OutsideService, type ServiceId } from '../../shared/contract/services.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../shared/nesting.ts';
 import { MINUTE, SECOND } from '../../shared/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { baseUrlOf } from './base-url.ts';
@@ -45,7 +46,10 @@ async function readBytes(response: Response, name: string, maxBytes: number): Pr
     if (size > maxBytes) throw new ServiceError('unreadable', `${name} sent more than the limit of ${maxBytes} bytes.`);
     chunks.push(chunk);
   }
-  return Buffer.concat(chunks);
+  const bytes = Buffer.concat(chunks);
+  if (nestsTooDeep(new TextDecoder().decode(bytes)))
+    throw new ServiceError('unreadable', `What ${name} sent ${TOO_DEEP}.`);
+  return bytes;
 }
 
 /** Only the code is safe to show: the runtime's own messages can quote the address or a header. */

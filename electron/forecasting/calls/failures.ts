@@ -1,5 +1,4 @@
 import { messageOf } from '../../../shared/errors.ts';
-import { LIMITS } from '../../../shared/limits.ts';
 import { SECOND } from '../../../shared/time.ts';
 import { complaintIn } from './bodies.ts';
 import type { Failure } from './call.ts';
@@ -70,10 +69,7 @@ export function failureOfReply(received: Received, now: number): Failure {
 export function failureOfConnection(error: unknown, server: string): Failure {
   let cause = error;
   while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
-  if (cause instanceof ReplyTooLarge) {
-    const message = `The reply is larger than the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`;
-    return { kind: 'rejected', message, mayBeBilled: true };
-  }
+  if (cause instanceof ReplyTooLarge) return { kind: 'rejected', message: cause.message, mayBeBilled: true };
   const code = cause instanceof Error && 'code' in cause ? String(cause.code) : '';
   if (NEVER_CONNECTED.test(code) || messageOf(cause) === 'bad port') {
     const message = `Cannot reach ${server} (${code || 'bad port'}). Check the base URL, and that the server is running.`;

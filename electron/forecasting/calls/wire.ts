@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../shared/limits.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../../shared/nesting.ts';
 import { redact, SHORTEST_IN_ERRORS } from './redact.ts';
 
 export interface Received {
@@ -35,10 +36,13 @@ async function readBody({ body }: Response): Promise<string> {
   let size = 0;
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
     size += chunk.length;
-    if (size > LIMITS.replyBytes) throw new ReplyTooLarge();
+    if (size > LIMITS.replyBytes)
+      throw new ReplyTooLarge(`The reply is larger than the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  if (nestsTooDeep(text)) throw new ReplyTooLarge(`The reply ${TOO_DEEP}.`);
+  return text;
 }
 
 /** The key is blanked before anything parses the reply, so nothing that is made from the reply can hold it. */

@@ -1,3 +1,4 @@
+import { plainDigits } from '../../../shared/typed-numbers.ts';
 import { foldLabel } from './labels.ts';
 import { isObject, type Loose, type LooseObject } from './loose-json.ts';
 
@@ -12,7 +13,7 @@ export function valuesOf({ fields }: LooseObject, ...names: string[]): Loose[] {
 
 /** A probability as stated, or null if the value is none. 0.9% is exactly 0.009, and a bare 62 is not taken for 62%. */
 export function readProbability(value: Loose | undefined): number | null {
-  const match = typeof value === 'string' ? NUMBER.exec(value.normalize('NFKC').trim()) : null;
+  const match = typeof value === 'string' ? NUMBER.exec(plainDigits(value).trim()) : null;
   if (!match) return null;
   const [, digits, exponent = '0', percent] = match;
   const probability = Number(`${digits}e${Number(exponent) - (percent ? 2 : 0)}`);

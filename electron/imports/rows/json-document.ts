@@ -1,5 +1,6 @@
 import { messageOf, UserError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../../shared/nesting.ts';
 import { mebibytes } from '../notes.ts';
 import type { FileFacts } from './file.ts';
 import { parseValue, rowOf } from './json-lines.ts';
@@ -21,6 +22,7 @@ async function readDocument({ path, size }: FileFacts, file: TextFile): Promise<
     throw new UserError(`${path} passes the limit of ${mebibytes(LIMITS.documentBytes)} for one JSON document.`);
   let json = '';
   for await (const { text } of file.chunks()) json += text;
+  if (nestsTooDeep(json)) throw new UserError(`${path} ${TOO_DEEP}.`);
   try {
     return parseValue(json) as object;
   } catch (error) {

@@ -1,15 +1,8 @@
 import { messageOf, UserError } from '../../../shared/errors.ts';
 import { LIMITS } from '../../../shared/limits.ts';
-import { type Batch, cellTooLarge, checkCellSizes, HEAD_ROWS, type Row, type Sheet } from './sheet.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../../shared/nesting.ts';
+import { type Batch, cellTooLarge, checkCellSizes, HEAD_ROWS, MOST_COLUMNS, type Row, type Sheet } from './sheet.ts';
 import { type TextFile, unifyLines } from './text.ts';
-
-/** As many as a spreadsheet holds. */
-const MOST_COLUMNS = 16_384;
-
-function nestsDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => nestsDeeper(inner, levels - 1));
-}
 
 function cellOf(value: unknown): string {
   if (value === null) return '';
@@ -31,7 +24,6 @@ export function parseValue(line: string): unknown {
 
 function asRecord(record: unknown): object {
   if (typeof record !== 'object' || record === null || Array.isArray(record)) throw new Error('it is not in braces');
-  if (nestsDeeper(record, LIMITS.nesting)) throw new Error(`it passes the limit of ${LIMITS.nesting} for nesting`);
   return record;
 }
 
@@ -52,6 +44,11 @@ export function rowOf(read: () => unknown, number: number, columns: Map<string, 
   return row;
 }
 
+function readLine(line: string, number: number, columns: Map<string, number>): Row {
+  if (nestsTooDeep(line)) throw new UserError(`Row ${number} ${TOO_DEEP}.`);
+  return rowOf(() => (line.trim() === '' ? {} : parseValue(line)), number, columns);
+}
+
 async function* readRows(file: TextFile, columns: Map<string, number>): AsyncGenerator<Batch> {
   let count = 0;
   let pending = '';
@@ -59,10 +56,7 @@ async function* readRows(file: TextFile, columns: Map<string, number>): AsyncGen
     const lines = text.split('\n');
     lines[0] = pending + lines[0];
     pending = lines.pop() ?? '';
-    yield {
-      rows: lines.map((line) => rowOf(() => (line.trim() === '' ? {} : parseValue(line)), ++count, columns)),
-      done,
-    };
+    yield { rows: lines.map((line) => readLine(line, ++count, columns)), done };
     if (pending.length > 2 * LIMITS.cellBytes) throw cellTooLarge(count + 1);
   }
 }

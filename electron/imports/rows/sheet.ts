@@ -57,6 +57,9 @@ export function findHeader(rows: Row[], knows: KnowsColumn): Header | undefined 
   return best;
 }
 
+/** As many as a spreadsheet holds. */
+export const MOST_COLUMNS = 16_384;
+
 export function cellTooLarge(row: number): UserError {
   return new UserError(
     `Row ${row} passes the limit of ${mebibytes(LIMITS.cellBytes)} for a cell, or has a quote that is never closed.`,

@@ -1,5 +1,6 @@
 import { FixedOffsetZone, type Zone } from 'luxon';
 import type { DateOrder } from '../../../shared/contract/imports.ts';
+import { plainDigits } from '../../../shared/typed-numbers.ts';
 
 export interface Day {
   year: number;
@@ -81,8 +82,7 @@ function spellTime(match: RegExpExecArray): Pick<Spelling, 'clock' | 'zone'> | n
 /** Takes a cell apart. Whether its numbers make a real date is for the calendar to say. */
 export function spell(cell: string): Spelling | null {
   if (cell.length > 80) return null;
-  const text = cell
-    .normalize('NFKC')
+  const text = plainDigits(cell)
     .toLowerCase()
     .replace(/日(?=\d)/, '日 ')
     .replace(/\s+/g, ' ')

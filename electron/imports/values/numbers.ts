@@ -1,4 +1,5 @@
 import type { Unit } from '../../../shared/contract/imports.ts';
+import { plainDigits } from '../../../shared/typed-numbers.ts';
 import { BadRow, quoted } from '../notes.ts';
 import { isMissing } from './cells.ts';
 
@@ -12,10 +13,35 @@ export interface Numeral {
   unit: Unit | null;
 }
 
+const EXACT_DIGITS = 15;
+const [ZERO, POINT] = ['0'.charCodeAt(0), '.'.charCodeAt(0)];
+
+/**
+ * Reads a bare decimal of few digits, as nearly every cell is, or gives NaN. Its digits and its power of ten are both
+ * exact doubles, so their quotient is the very number that `Number` gives.
+ */
+function shortDecimal(text: string): number {
+  if (text.length === 0 || text.length > EXACT_DIGITS) return Number.NaN;
+  let digits = 0;
+  let scale = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code >= ZERO && code <= ZERO + 9) {
+      digits = digits * 10 + (code - ZERO);
+      scale *= 10;
+    } else if (code === POINT && scale === 0) scale = 1;
+    else return Number.NaN;
+  }
+  return scale === 1 ? Number.NaN : digits / (scale || 1);
+}
+
 /** A comma is a decimal comma: nothing that is read here reaches a thousand. */
 export function parseNumeral(text: string): Numeral | null {
+  const short = shortDecimal(text);
+  if (!Number.isNaN(short)) return { value: short, unit: null };
+  if (text === '') return null;
   if (text.length < 400 && PLAIN.test(text)) return { value: Number(text), unit: null };
-  const match = NUMERAL.exec(text.slice(0, 400).normalize('NFKC').replace('−', '-'));
+  const match = NUMERAL.exec(plainDigits(text.slice(0, 400)).replace('−', '-'));
   if (!match || text.length >= 400) return null;
   const [, dollar, digits = '', exponent = '0', sign] = match;
   if (dollar && sign) return null;
@@ -61,8 +87,8 @@ export class ShareColumn {
 
   read(cell: string, row: number): number | undefined {
     const text = cell.trim();
-    if (isMissing(text)) return undefined;
     const numeral = parseNumeral(text);
+    if (!numeral && isMissing(text)) return undefined;
     if (!numeral) throw new BadRow(`${quoted(text)} is not a number.`, { column: this.header });
     const { value, unit } = numeral;
     if (unit === 'percent') this.seen.marked ??= { row, text };

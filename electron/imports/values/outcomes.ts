@@ -1,3 +1,4 @@
+import { plainDigits } from '../../../shared/typed-numbers.ts';
 import type { Outcome } from '../../../shared/model/resolution.ts';
 import { BadRow, quoted } from '../notes.ts';
 import { isMissing } from './cells.ts';
@@ -12,7 +13,7 @@ const OPEN = /^(open|pending|unresolved|unknown|tbd|\?|未知|待定)$/;
 
 /** Undefined while the market is unresolved. */
 export function parseOutcome(cell: string, column: string): Verdict | undefined {
-  const text = cell.trim().normalize('NFKC').toLowerCase();
+  const text = plainDigits(cell.trim()).toLowerCase();
   if (isMissing(text) || OPEN.test(text)) return undefined;
   if (VOID.test(text)) return { result: 'void' };
   const numeral = parseNumeral(text);
