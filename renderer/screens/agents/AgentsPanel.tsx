@@ -71,7 +71,7 @@ export function AgentsPanel(): ReactElement {
         title="Outside agents"
         about="Each has its own token, and reads no other’s forecast until settlement."
         actions={
-          <Button look="primary" icon={Plus} onPress={() => setAct({ kind: 'add' })}>
+          <Button icon={Plus} onPress={() => setAct({ kind: 'add' })}>
             Add agent
           </Button>
         }

@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { TextField } from '../../components/Fields.tsx';
 import { Notice } from '../../components/Notice.tsx';
@@ -15,7 +16,7 @@ export function TokenDialog({ agent, onClose }: { agent?: string; onClose: () =>
   });
   if (issue.data) {
     return (
-      <Dialog title={`The token of ${issue.data.name}`} onClose={onClose} submit={{ label: 'Done', onSubmit: onClose }}>
+      <Dialog title={`The token of ${issue.data.name}`} onClose={onClose}>
         <Notice tone="warn">Copy it now. Reckoner keeps only its hash, and cannot show it again.</Notice>
         <TextField
           label="Token"
@@ -26,6 +27,11 @@ export function TokenDialog({ agent, onClose }: { agent?: string; onClose: () =>
           onChange={() => {}}
           onFocus={({ target }) => target.select()}
         />
+        <div className="row">
+          <Button look="primary" onPress={onClose}>
+            Done
+          </Button>
+        </div>
       </Dialog>
     );
   }

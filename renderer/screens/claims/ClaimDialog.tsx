@@ -82,6 +82,11 @@ export function ClaimDialog({ claim, onClose }: { claim: Claim; onClose: () => v
       <Facts items={factsOf(claim)} />
       {hasDrifted && <Notice tone="warn">Its rule has changed since:</Notice>}
       {hasDrifted && <Revision revision={{ changes: claim.rule_changes }} />}
+      {claim.kind === 'challenge' && (
+        <div className="row">
+          <Button onPress={() => go({ screen: 'challenges', challenge: claim.event })}>Open the challenge</Button>
+        </div>
+      )}
       {claim.kind === 'market' && (
         <div className="row">
           <Button onPress={() => go({ screen: 'event', event: claim.event })}>Open the event</Button>

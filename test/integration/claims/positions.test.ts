@@ -87,10 +87,11 @@ test('a position is refused with no price, no offer, a hidden event, a changed r
   const unpriced = await quoted({});
   await expect(take(unpriced.client, unpriced.claim)).rejects.toThrow('no price');
   const { client, claim, event } = await quoted({ yesAsk: 1, noAsk: 0.02 });
-  await expect(take(client, claim)).rejects.toThrow('Nobody offers YES');
   await expect(take(client, `${claim}z`)).rejects.toThrow('no claim');
   await client.workspace.setBlindMode({ on: true });
   await expect(take(client, claim, { side: 'no' })).rejects.toThrow('Reveal');
+  await client.events.reveal({ event: event.key });
+  await expect(take(client, claim)).rejects.toThrow('Nobody offers YES');
   await event.amend({ criteria: 'Otherwise.' });
   await expect(take(client, claim, { side: 'no' })).rejects.toThrow('changed');
   await event.resolve({ a: 'yes' });

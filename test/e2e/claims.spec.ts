@@ -1,0 +1,107 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startServer } from '../support/http.ts';
+import { startVenueServer } from '../support/venue-server.ts';
+import { type App, expect, importFile, openEvent, test } from './app.ts';
+
+async function forecast({ page, press }: App, market: string, assumption: string) {
+  const dialog = page.getByRole('dialog', { name: 'Your forecast' });
+  await dialog.getByLabel(market).first().fill('80');
+  await dialog.getByLabel('Assumptions').fill(assumption);
+  await press('Save');
+  await expect(dialog).toBeHidden();
+}
+
+test('a user states a missing rule, takes a paper position, and reads exposure, drift and the result', async ({
+  launch,
+  home,
+}) => {
+  await using venues = await startVenueServer();
+  const regatta = venues.addEvent('kalshi', { title: 'Who wins the harbour regatta?' });
+  const app = await launch(venues.env);
+  const { page, press, goTo } = app;
+  const tab = (name: string) => page.getByRole('tab', { name }).click();
+  await app.resize(1100, 700);
+
+  const table = join(home, 'rain.csv');
+  writeFileSync(table, 'event_id,title,forecaster,probability\nrain,Will it rain on race day?,almanac,0.4\n');
+  await importFile(app, table);
+  await openEvent(app, 'Will it rain on race day?');
+  await press('Your forecast');
+  await page.getByLabel('Criteria').fill('At least 1 mm at the harbour.');
+  await page.getByLabel('Resolution source').fill('The weather office');
+  await app.shoot('claims-rule');
+  await press('Record the rule');
+  await forecast(app, 'Yes', 'The wind stays westerly');
+
+  await goTo('Markets');
+  await press('Browse');
+  await press('Track Who wins the harbour regatta?');
+  await openEvent(app, 'Who wins the harbour regatta?');
+  await press('Your forecast');
+  await forecast(app, 'Alpha', 'The wind stays westerly.');
+
+  await goTo('Claims');
+  const rows = page.getByRole('table', { name: 'Claims' }).locator('tbody tr');
+  await expect(rows).toHaveText([/regatta\?Alpha.*80\.0%59\.8%/, /race day.*80\.0%/, /race day\?Drifted.*40\.0%/]);
+  await app.shoot('claims-list');
+  await app.expectAccessible();
+  await rows.first().getByRole('button').first().press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('The official result decides.');
+  await app.shoot('claims-claim');
+  await press('Take a paper position');
+  await page.getByLabel('Stake, in dollars').fill('61');
+  await app.shoot('claims-take');
+  await press('Take position');
+
+  await tab('Exposure');
+  await page.getByRole('radio', { name: 'By assumption' }).click();
+  await expect(page.getByText('1 of 1 position ($61.00 of $61.00) rests on one assumption')).toBeVisible();
+  await app.shoot('claims-exposure');
+  await press('The wind stays westerly.');
+  await expect(rows).toHaveCount(2);
+  await tab('Drift');
+  await expect(page.locator('ins').first()).toHaveText('At least 1 mm at the harbour.');
+  await app.shoot('claims-drift');
+
+  regatta.settle('Alpha');
+  await openEvent(app, 'Who wins the harbour regatta?');
+  await press('Sync');
+  await goTo('Claims');
+  await tab('Positions');
+  await expect(page.getByRole('table', { name: 'Positions' })).toContainText('60.0%61.0%+$40.00−$1.00+$39.00');
+  await app.shoot('claims-positions');
+  await app.expectAccessible();
+});
+
+test('a user adds an agent, switches its port on, and revokes it', async ({ launch }) => {
+  const app = await launch();
+  const { page, press, goTo } = app;
+  await app.resize(1100, 700);
+  await goTo('Challenges');
+  await page.getByRole('tab', { name: 'Agents' }).click();
+  await press('Add agent');
+  await page.getByLabel('Name').fill('night-owl');
+  await press('Make token');
+  const token = await page.getByLabel('Token', { exact: true }).inputValue();
+  await app.shoot('agents-token');
+  await press('Done');
+
+  const placeholder = await startServer(() => ({}));
+  await page.getByLabel('Port').fill(new URL(placeholder.url).port);
+  await page.getByRole('checkbox', { name: 'Serve agents' }).click();
+  await expect(page.getByRole('alert')).toContainText('Cannot listen');
+  await placeholder.close();
+  await expect(page.getByText(`${placeholder.url}/v1`)).toBeVisible();
+  await app.shoot('agents-panel');
+  await app.expectAccessible();
+  const ask = (path: string) =>
+    fetch(`${placeholder.url}/v1${path}`, { headers: { authorization: `Bearer ${token}` } });
+  expect(await (await ask('/me')).json()).toMatchObject({ name: 'night-owl' });
+  expect(await (await ask('/track-records')).json()).toMatchObject({ records: [] });
+
+  await press('Revoke');
+  await press('Revoke token');
+  await expect(page.getByRole('table', { name: 'Agents' })).toContainText('Revoked');
+  expect((await ask('/me')).status).toBe(401);
+});
