@@ -1,5 +1,6 @@
 import type { BundlePart, BundleProblem } from '../../shared/contract/bundles.ts';
 import { UserError } from '../../shared/errors.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../shared/nesting.ts';
 
 /** Something wrong inside a bundle that could be read. Verifying reports it; any other error refuses the file. */
 export class Fault extends UserError {
@@ -17,6 +18,7 @@ export function badEntry(seq: number, fault: string): Fault {
 
 /** Undefined for a text that is not JSON, which no schema then accepts. */
 export function parseJson(text: string): unknown {
+  if (nestsTooDeep(text)) throw new UserError(`A file in the bundle ${TOO_DEEP}.`);
   try {
     return JSON.parse(text);
   } catch {

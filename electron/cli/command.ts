@@ -8,8 +8,9 @@ import { localClient } from '../api/router.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { LEDGER_FILE } from '../ledger/ledger.ts';
 import { type RunTask, runInline } from '../tasks/runner.ts';
+import { clockWarning } from '../workspace/clock.ts';
 import { openWorkspace, workspaceDirectory } from '../workspace/open.ts';
-import { clearProgress, print, printJson, showProgress } from './output.ts';
+import { clearProgress, print, printJson, showProgress, warn } from './output.ts';
 
 export interface CommonOptions {
   workspace?: string;
@@ -38,6 +39,8 @@ export async function inWorkspace(
     throw new UserError(`There is no workspace in ${directory}.`);
   const deps = openWorkspace(directory);
   try {
+    const warning = clockWarning(deps);
+    if (warning) warn(`warning: ${warning}`);
     await work({
       deps,
       client: localClient({ current: () => deps, runTask: runWithBar }),

@@ -5,11 +5,13 @@ import type { Dependencies } from '../dependencies.ts';
 import { readHead } from '../ledger/entries.ts';
 import { blindMode } from '../ledger/seen.ts';
 import { readSetting } from '../ledger/settings.ts';
+import { clockWarning } from './clock.ts';
 import { demoDirectory } from './open.ts';
 
 const COUNTS = 'SELECT (SELECT count(*) FROM events) AS events, (SELECT count(*) FROM forecasts) AS forecasts';
 
-export function describeWorkspace({ ledger, keys, env }: Dependencies): WorkspaceInfo {
+export function describeWorkspace(deps: Dependencies): WorkspaceInfo {
+  const { ledger, keys, env } = deps;
   return ledger.read((db) => ({
     directory: ledger.directory,
     author: ledger.author,
@@ -18,6 +20,7 @@ export function describeWorkspace({ ledger, keys, env }: Dependencies): Workspac
     simulated: db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined,
     isDemo: ledger.directory === demoDirectory(env),
     blindMode: readSetting(db, blindMode),
+    clockWarning: clockWarning(deps),
     keyStorage: keys.storage,
     forecasterNames: db
       .all<{ name: string }>(

@@ -1,4 +1,5 @@
 import { required, UserError } from '../../../shared/errors.ts';
+import { HOUR } from '../../../shared/time.ts';
 import type { Dependencies } from '../../dependencies.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import { worstCase } from '../calls/cost.ts';
@@ -60,6 +61,9 @@ function openLines(db: Writer, { deps, runs, kinds }: Claimant): Line[] {
   });
 }
 
+/** No pause is longer, so one that ends further off was set before the clock went back, and is over. */
+export const LONGEST_PAUSE = HOUR;
+
 function hasRoom(db: Reader, { settings, options }: Model, now: number): boolean {
   const server = serverOf(settings);
   const busy = db.get<{ calls: number }>(
@@ -68,14 +72,15 @@ function hasRoom(db: Reader, { settings, options }: Model, now: number): boolean
   );
   return (
     (busy?.calls ?? 0) < options.concurrency &&
-    !db.get('SELECT 1 FROM holds WHERE server = ? AND until > ?', server, now)
+    !db.get('SELECT 1 FROM holds WHERE server = ? AND until - ? BETWEEN 1 AND ?', server, now, LONGEST_PAUSE)
   );
 }
 
 /** A job waits while another run is asking the same. */
 function nextDue(db: Reader, { run, model }: Line, now: number): JobRow | InquiryRow | undefined {
   return db.get<JobRow | InquiryRow>(
-    `SELECT ${JOB_COLUMNS} FROM jobs job WHERE state = 'queued' AND run = ? AND forecaster = ? AND due_at <= ?
+    `SELECT ${JOB_COLUMNS} FROM jobs job WHERE state = 'queued' AND run = ? AND forecaster = ?
+       AND due_at - ? NOT BETWEEN 1 AND ${LONGEST_PAUSE}
        AND NOT EXISTS (SELECT 1 FROM jobs WHERE round IS job.round AND state = 'running'
          AND forecaster = job.forecaster AND prompt IS job.prompt AND mode IS job.mode
          AND study IS job.study AND arm IS job.arm AND kind IS job.kind AND subject IS job.subject)
@@ -109,8 +114,8 @@ function claimFrom(db: Writer, claimant: Claimant, line: Line): Claim | undefine
   const { deps } = claimant;
   const { run, model } = line;
   const now = deps.ledger.now();
-  while (hasRoom(db, model, now)) {
-    const job = nextDue(db, line, now);
+  while (hasRoom(db, model, deps.clock.now())) {
+    const job = nextDue(db, line, deps.clock.now());
     if (!job) return undefined;
     const step = prepare(db, claimant, job, model, now);
     if (!step) continue;

@@ -38,7 +38,8 @@ function launch(worker: Worker, claim: Claim): void {
   worker.flights.set(claim, controller);
   void sendCall(worker.deps, claim.model, claim.key, claim.step.call, controller.signal)
     .then((exchange) => {
-      worker.landings.push({ claim, exchange, written: worker.deps.ledger.stamp() });
+      const { ledger, clock } = worker.deps;
+      worker.landings.push({ claim, exchange, written: ledger.stamp(), landedAt: clock.now() });
       worker.flights.delete(claim);
       worker.landed.resolve();
     })

@@ -1,10 +1,10 @@
 import type { Stamp } from '../../../shared/model/common.ts';
-import { HOUR, MINUTE, SECOND, toMillis } from '../../../shared/time.ts';
+import { MINUTE, SECOND } from '../../../shared/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Exchange, Failure } from '../calls/call.ts';
 import { serverOf } from '../calls/send.ts';
 import { recordAttempt } from '../calls/spend.ts';
-import type { Claim } from './claim.ts';
+import { type Claim, LONGEST_PAUSE } from './claim.ts';
 import { type JobChange, moveJob } from './jobs.ts';
 
 /** A claim whose call has ended. */
@@ -13,10 +13,11 @@ export interface Landing {
   exchange: Exchange;
   /** Taken when the reply arrived. */
   written: Stamp;
+  /** By the computer's clock, which times pauses: the ledger's stands still while the computer's is behind it. */
+  landedAt: number;
 }
 
 const RETRIES: Partial<Record<Failure['kind'], number>> = { limited: 8, unavailable: 3, unreachable: 2, timeout: 1 };
-const LONGEST_PAUSE = HOUR;
 /** Every other call to the forecaster would end the same way. */
 const DEAD_ENDS: Failure['kind'][] = ['denied', 'absent', 'unreachable'];
 
@@ -27,6 +28,7 @@ function afterFailure(tx: Transaction, { job, model }: Claim, failure: Failure, 
   const isTooLong = wait > LONGEST_PAUSE;
   if (job.setbacks < (RETRIES[kind] ?? 0) && !isTooLong) {
     if (kind === 'limited' || retryAfterMs !== undefined) {
+      tx.run('DELETE FROM holds WHERE until > ?', now + LONGEST_PAUSE);
       const sql = 'INSERT INTO holds VALUES (?, ?) ON CONFLICT DO UPDATE SET until = max(until, excluded.until)';
       tx.run(sql, serverOf(model.settings), now + wait);
     }
@@ -43,12 +45,12 @@ function afterFailure(tx: Transaction, { job, model }: Claim, failure: Failure, 
 }
 
 /** The attempt, its cost, any answer and the job's state go into one transaction. */
-export function settle(tx: Transaction, { claim, exchange, written }: Landing): void {
+export function settle(tx: Transaction, { claim, exchange, written, landedAt }: Landing): void {
   const { job, model, step, reservation } = claim;
   const change = step.land(tx, {
     exchange,
     written,
     record: (about) => recordAttempt(tx, { reservation, model, exchange, written, about }),
   });
-  moveJob(tx, job.id, 'failure' in change ? afterFailure(tx, claim, change.failure, toMillis(written.at)) : change);
+  moveJob(tx, job.id, 'failure' in change ? afterFailure(tx, claim, change.failure, landedAt) : change);
 }
