@@ -1,5 +1,14 @@
+import { basename, extname } from 'node:path';
 import { RPCHandler } from '@orpc/server/message-port';
-import { BrowserWindow, dialog, type IpcMainInvokeEvent, ipcMain, nativeTheme, type OpenDialogOptions } from 'electron';
+import {
+  BrowserWindow,
+  clipboard,
+  dialog,
+  type IpcMainInvokeEvent,
+  ipcMain,
+  nativeTheme,
+  type OpenDialogOptions,
+} from 'electron';
 import { z } from 'zod';
 import { CHANNELS } from '../../shared/desktop.ts';
 import { required } from '../../shared/errors.ts';
@@ -19,11 +28,24 @@ async function choose({ sender }: IpcMainInvokeEvent, options: OpenDialogOptions
   return (await dialog.showOpenDialog(required(BrowserWindow.fromWebContents(sender), 'window'), options)).filePaths;
 }
 
+async function chooseSavePath(name: string, { sender }: IpcMainInvokeEvent): Promise<string | null> {
+  const extension = extname(name).slice(1);
+  const { canceled, filePath } = await dialog.showSaveDialog(
+    required(BrowserWindow.fromWebContents(sender), 'window'),
+    {
+      defaultPath: basename(name),
+      filters: [{ name: `.${extension} files`, extensions: [extension] }],
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    },
+  );
+  return canceled ? null : filePath;
+}
+
 /** The one gate between the page and the main process. */
 export function openGate(host: Host, preferences: Preferences): void {
   const rpc = new RPCHandler(router);
   ipcMain.on(CHANNELS.port, ({ senderFrame, ports: [port] }) => {
-    if (!port || !isOwnPage(senderFrame?.url)) return;
+    if (!port || !isOwnPage(senderFrame?.url)) return port?.close();
     rpc.upgrade(port, { context: { host } });
     port.start();
   });
@@ -37,6 +59,8 @@ export function openGate(host: Host, preferences: Preferences): void {
     });
     return folder ?? null;
   });
+  handle(CHANNELS.chooseSavePath, (name, event) => chooseSavePath(z.string().parse(name), event));
+  handle(CHANNELS.copyText, (text) => clipboard.writeText(z.string().parse(text)));
   handle(CHANNELS.setTheme, (theme) => {
     nativeTheme.themeSource = z.enum(['system', 'light', 'dark']).parse(theme);
   });

@@ -16,6 +16,10 @@ export function installMenu(send: (command: DesktopCommand) => void): void {
       submenu: [
         item('Import…', { type: 'import' }, 'CmdOrCtrl+I'),
         separator,
+        item('Take a Checkpoint…', { type: 'checkpoint' }),
+        item('Export a Bundle or Report…', { type: 'exportBundle' }, 'CmdOrCtrl+E'),
+        item('Verify, Open or Merge a Bundle…', { type: 'verifyBundle' }),
+        separator,
         item('Open Workspace…', { type: 'openWorkspace' }, 'CmdOrCtrl+O'),
         item('Open the Demo', { type: 'openDemo' }),
         separator,

@@ -14,15 +14,23 @@ window.addEventListener('message', ({ source, data, ports }) => {
   if (source === window && data === CHANNELS.port) ipcRenderer.postMessage(CHANNELS.port, null, [...ports]);
 });
 
+// A page has loaded a little before it listens, and a command sent in between must not be lost.
+const early: DesktopCommand[] = [];
+const keep = (_: IpcRendererEvent, command: DesktopCommand): void => void early.push(command);
+ipcRenderer.on(CHANNELS.command, keep);
+
 const bridge: DesktopBridge = {
   pathOf: (file) => webUtils.getPathForFile(file as File),
   chooseFiles: () => ipcRenderer.invoke(CHANNELS.chooseFiles),
   chooseFolder: () => ipcRenderer.invoke(CHANNELS.chooseFolder),
+  chooseSavePath: (name) => ipcRenderer.invoke(CHANNELS.chooseSavePath, name),
+  copyText: (text) => ipcRenderer.invoke(CHANNELS.copyText, text),
   setTheme: (theme) => ipcRenderer.invoke(CHANNELS.setTheme, theme),
   staysInTray: (value) => ipcRenderer.invoke(CHANNELS.staysInTray, value),
   onCommand(listener) {
     const forward = (_: IpcRendererEvent, command: DesktopCommand): void => listener(command);
-    ipcRenderer.on(CHANNELS.command, forward);
+    ipcRenderer.off(CHANNELS.command, keep).on(CHANNELS.command, forward);
+    for (const command of early.splice(0)) listener(command);
     return () => void ipcRenderer.off(CHANNELS.command, forward);
   },
 };

@@ -1,10 +1,17 @@
 import { chooseFiles, desktop } from './host.ts';
-import { queueImports } from './overlays.ts';
+import { queueImports, useOverlays } from './overlays.ts';
 import { toast, toastError } from './toasts.ts';
 import { openWorkspace } from './watch.ts';
 
 export function importFiles(): void {
   chooseFiles().then(queueImports, toastError);
+}
+
+export function verifyBundle(): void {
+  chooseFiles().then((bundles) => {
+    useOverlays.setState({ bundles });
+    queueImports(bundles);
+  }, toastError);
 }
 
 export function openDemo(): void {

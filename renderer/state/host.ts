@@ -57,6 +57,10 @@ export async function chooseFiles(): Promise<string[]> {
   return Promise.all([...(input.files ?? [])].map(pathOf));
 }
 
+export async function copyText(text: string): Promise<void> {
+  await (desktop ? desktop.copyText(text) : navigator.clipboard.writeText(text));
+}
+
 /** Electron answers a download with its native Save dialog. */
 export function saveFile(name: string, content: Blob): void {
   const href = URL.createObjectURL(content);

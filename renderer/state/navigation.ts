@@ -9,7 +9,9 @@ export type Route =
   | { screen: 'compare'; pair?: [string, string] }
   | { screen: 'claims'; tab?: string }
   | { screen: 'studies'; study?: string }
+  | { screen: 'challenges'; tab?: string; challenge?: string }
   | { screen: 'runs'; run?: number }
+  | { screen: 'sharing'; tab?: string }
   | { screen: 'settings'; tab?: string };
 
 interface Navigation {

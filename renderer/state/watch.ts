@@ -15,10 +15,16 @@ async function enter(workspace: string): Promise<void> {
   await queryClient.resetQueries();
 }
 
+/** Catches up with a move at once. A bundle of one's own has the same key as the workspace, and yet other data. */
+export async function showOpenWorkspace(): Promise<void> {
+  await enter((await client.workspace.info()).author);
+  await refreshQueries();
+}
+
 /** Moves to another workspace, and shows it at once. */
 export async function openWorkspace(target: Parameters<typeof client.workspace.open>[0]): Promise<void> {
   await client.workspace.open(target);
-  await enter((await client.workspace.info()).author);
+  await showOpenWorkspace();
 }
 
 /** Keeps the page in step with every process that writes to the workspace, and with events closing as time passes. */

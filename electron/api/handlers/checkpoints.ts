@@ -1,4 +1,4 @@
-import { forgetRoot, listRoots, trustRoots } from '../../bundles/checkpoints/roots.ts';
+import { forgetRoot, listRoots, suppliedRoots, trustRoots } from '../../bundles/checkpoints/roots.ts';
 import { listCheckpoints, takeCheckpoint } from '../../bundles/checkpoints/take.ts';
 import { procedure } from '../procedure.ts';
 
@@ -10,9 +10,11 @@ export const checkpoints = {
   roots: api.roots.handler(({ context }) => listRoots(context.deps.ledger.db)),
   trustRoots: api.trustRoots.handler(({ context, input }) => trustRoots(context.deps.ledger, input.pem)),
   forgetRoot: api.forgetRoot.handler(({ context, input }) => forgetRoot(context.deps.ledger, input.fingerprint)),
-  evidence: api.evidence.handler(({ context: { host, deps }, input }) =>
-    host.runTask(deps, 'timeEvidence', input.event),
-  ),
+  evidence: api.evidence.handler(({ context: { host, deps }, input: { event } }) => {
+    // Whom to trust is the reader's choice, also while someone else's bundle is shown.
+    const reader = deps.ledger.isReadOnly ? (host.own?.() ?? deps) : deps;
+    return host.runTask(deps, 'timeEvidence', { event, roots: suppliedRoots(reader.ledger.db) });
+  }),
 };
 
 export const reports = {

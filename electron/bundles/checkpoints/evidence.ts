@@ -11,7 +11,6 @@ import type { Reader } from '../../ledger/sql.ts';
 import { closeOf } from '../../ledger/standing.ts';
 import { unpackVector } from '../../ledger/vectors.ts';
 import { checkReceipt, type ProvenLedgers } from '../proofs.ts';
-import { suppliedRoots } from './roots.ts';
 import { checkTimestamp } from './token.ts';
 
 /** An arena may have left thousands from an authority that is not trusted here. Giving up only understates. */
@@ -63,12 +62,12 @@ interface Dated {
 }
 
 /** For an entry: the earliest trusted timestamp that covers it, then the earliest checkpoint. */
-function datings(db: Reader): (entry: number) => Promise<Dated[]> {
+function datings(db: Reader, roots: string[]): (entry: number) => Promise<Dated[]> {
   const all = readCheckpoints(db);
   const covers = coverage(db);
   const tokenOf = once((seq): Promise<TimestampCheck> => {
     const { signed, timestampToken = '' } = readEntry(db, seq, 'checkpoint').body;
-    return checkTimestamp(signed, timestampToken, suppliedRoots(db));
+    return checkTimestamp(signed, timestampToken, roots);
   });
   return async (entry) => {
     const first = all.find((checkpoint) => covers(checkpoint, entry));
@@ -94,10 +93,13 @@ function strongest(event: EventRow, row: ForecastRow, dated: Dated[]): Omit<Time
   };
 }
 
-export async function readTimeEvidence({ ledger }: Dependencies, name: string): Promise<TimeEvidence[]> {
+export async function readTimeEvidence(
+  { ledger }: Dependencies,
+  { event: name, roots }: { event: string; roots: string[] },
+): Promise<TimeEvidence[]> {
   const { db } = ledger;
   const event = eventNamed(db, name);
-  const datingsOf = datings(db);
+  const datingsOf = datings(db, roots);
   return Promise.all(
     forecastsOf(db, event.seq).map(async (row) => ({
       forecast: idAt(db, row.seq),

@@ -17,6 +17,7 @@ import { useFilters } from '../../state/filters.ts';
 import { SourcesPanel } from '../research/SourcesPanel.tsx';
 import { AskDialog } from '../runs/AskDialog.tsx';
 import { EventRuns } from '../runs/EventRuns.tsx';
+import { ConflictNotice, DisputeButton } from '../sharing/Dispute.tsx';
 import { EventScores } from './EventScores.tsx';
 import { MarketBoard } from './MarketBoard.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
@@ -71,6 +72,7 @@ function Event({ event }: { event: EventDetail }): ReactElement {
       actions={
         <>
           <SyncButton event={event} />
+          <DisputeButton event={event} />
           <Button icon={PencilLine} onPress={() => setDialog('own')}>
             Your forecast
           </Button>
@@ -81,6 +83,7 @@ function Event({ event }: { event: EventDetail }): ReactElement {
       }
     >
       <SyncNotice event={event} />
+      <ConflictNotice event={event.key} />
       {event.hidden && (
         <Notice
           tone="accent"

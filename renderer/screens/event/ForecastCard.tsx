@@ -7,6 +7,7 @@ import { Forecaster } from '../../components/Forecaster.tsx';
 import { Facts } from '../../components/Layout.tsx';
 import { StandingBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';
+import { TimeEvidenceBadge } from '../sharing/TimeEvidenceBadge.tsx';
 import { Citation, citedIn, Rationale } from './Rationale.tsx';
 import { priceFor } from './round.ts';
 
@@ -102,9 +103,10 @@ export function ForecastCard({ event, forecast, focus, onCalls }: Props): ReactE
           ]}
         />
       </div>
-      <footer className="row small muted">
+      <footer className="row wrap small muted">
+        <Time at={forecast.madeAt} />
         <span className="grow">
-          <Time at={forecast.madeAt} />
+          <TimeEvidenceBadge event={event.key} forecast={forecast.id} />
         </span>
         {attempts.length > 0 && (
           <button type="button" className="link" onClick={() => onCalls(attempts)}>

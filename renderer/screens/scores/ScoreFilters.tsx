@@ -66,63 +66,77 @@ function Period({
   );
 }
 
-/** One bar drives every screen that shows scores. */
-export function ScoreFilters(): ReactElement {
-  const {
-    scores: { filter, baseline, minLeadHours, common, afterScheduledClose },
-    setScores,
-  } = useFilters();
+interface MenusProps {
+  filter: ScoreFilter;
+  withHorizons?: boolean;
+  onChange: (filter: ScoreFilter) => void;
+}
+
+export function FilterMenus({ filter, withHorizons = true, onChange }: MenusProps): ReactElement {
   const facets = useQuery(api.events.facets.queryOptions()).data;
   const choices = useQuery(api.scores.choices.queryOptions()).data;
-  const set = (changes: ScoreFilter): void => setScores({ filter: { ...filter, ...changes } });
+  const set = (changes: ScoreFilter): void => onChange({ ...filter, ...changes });
   const provenances = provenance.options.map((name) => [name, STANDINGS[name].title] as const);
   return (
-    <div className="row wrap score-filters" role="group" aria-label="Filters">
-      <div className="row wrap">
-        <FilterMenu
-          label="Forecaster"
-          values={filter.forecasters}
-          choices={choicesOf(choices?.forecasters ?? [])}
-          onChange={(forecasters) => set({ forecasters })}
-        />
-        <FilterMenu
-          label="Category"
-          values={filter.categories}
-          choices={choicesOf(facets?.categories ?? [])}
-          onChange={(categories) => set({ categories })}
-        />
-        <FilterMenu
-          label="Venue"
-          values={filter.venues}
-          choices={choicesOf(facets?.venues ?? [])}
-          onChange={(venues) => set({ venues })}
-        />
-        <FilterMenu
-          label="Provenance"
-          values={filter.provenances}
-          choices={provenances}
-          onChange={(chosen) => set({ provenances: chosen })}
-        />
-        <FilterMenu label="Shown" values={filter.modes} choices={CONTEXT_MODES} onChange={(modes) => set({ modes })} />
-        <FilterMenu
-          label="Prompt"
-          values={filter.prompts}
-          choices={(choices?.prompts ?? []).map((name) => [name, name.replace(/@(?=\d+$)/, ' v')] as const)}
-          onChange={(prompts) => set({ prompts })}
-        />
+    <div className="row wrap">
+      <FilterMenu
+        label="Forecaster"
+        values={filter.forecasters}
+        choices={choicesOf(choices?.forecasters ?? [])}
+        onChange={(forecasters) => set({ forecasters })}
+      />
+      <FilterMenu
+        label="Category"
+        values={filter.categories}
+        choices={choicesOf(facets?.categories ?? [])}
+        onChange={(categories) => set({ categories })}
+      />
+      <FilterMenu
+        label="Venue"
+        values={filter.venues}
+        choices={choicesOf(facets?.venues ?? [])}
+        onChange={(venues) => set({ venues })}
+      />
+      <FilterMenu
+        label="Provenance"
+        values={filter.provenances}
+        choices={provenances}
+        onChange={(chosen) => set({ provenances: chosen })}
+      />
+      <FilterMenu label="Shown" values={filter.modes} choices={CONTEXT_MODES} onChange={(modes) => set({ modes })} />
+      <FilterMenu
+        label="Prompt"
+        values={filter.prompts}
+        choices={(choices?.prompts ?? []).map((name) => [name, name.replace(/@(?=\d+$)/, ' v')] as const)}
+        onChange={(prompts) => set({ prompts })}
+      />
+      {withHorizons && (
         <FilterMenu
           label="Horizon"
           values={filter.horizons}
           choices={HORIZONS.map((name) => [name, HORIZON_BANDS[name].title] as const)}
           onChange={(horizons) => set({ horizons })}
         />
-        <Period filter={filter} set={set} />
-        {Object.values(filter).some((value) => value?.length) && (
-          <Button look="quiet" onPress={() => setScores({ filter: {} })}>
-            Clear
-          </Button>
-        )}
-      </div>
+      )}
+      <Period filter={filter} set={set} />
+      {Object.values(filter).some((value) => value?.length) && (
+        <Button look="quiet" onPress={() => onChange({})}>
+          Clear
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** One bar drives every screen that shows scores. */
+export function ScoreFilters(): ReactElement {
+  const {
+    scores: { filter, baseline, minLeadHours, common, afterScheduledClose },
+    setScores,
+  } = useFilters();
+  return (
+    <div className="row wrap score-filters" role="group" aria-label="Filters">
+      <FilterMenus filter={filter} onChange={(chosen) => setScores({ filter: chosen })} />
       <div className="row settings">
         <Select
           label="Baseline"

@@ -1,6 +1,8 @@
 import './shell.css';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useLayoutEffect } from 'react';
+import { BUNDLE_EXTENSION } from '../../../shared/contract/bundles.ts';
+import { Notice } from '../../components/Notice.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
@@ -8,6 +10,7 @@ import { useNavigation } from '../../state/navigation.ts';
 import { useOverlays } from '../../state/overlays.ts';
 import { useIsDark, usePreferences } from '../../state/preferences.ts';
 import { ImportDialog } from '../import/ImportDialog.tsx';
+import { BundleDialog } from '../sharing/BundleDialog.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { FaultBoundary } from './FaultBoundary.tsx';
 import { Palette } from './Palette.tsx';
@@ -34,26 +37,34 @@ export function App(): ReactElement {
   const {
     isPaletteOpen,
     importQueue: [importing],
+    bundles,
   } = useOverlays();
+  const isBundle =
+    importing !== undefined && (bundles.includes(importing) || importing.toLowerCase().endsWith(BUNDLE_EXTENSION));
   return (
-    <Loaded query={workspace} what="the workspace">
-      {(info) => (
-        <div className="shell">
-          <Sidebar workspace={info} />
-          <div className="stage">
-            <TopBar workspace={info} />
-            <main key={route.screen === 'event' ? route.event : route.screen}>
-              <FaultBoundary>
-                <Screen route={route} />
-              </FaultBoundary>
-            </main>
+    <>
+      <Loaded query={workspace} what="the workspace">
+        {(info) => (
+          <div className="shell">
+            <Sidebar workspace={info} />
+            <div className="stage">
+              <TopBar workspace={info} />
+              {info.clockWarning && <Notice tone="warn">{info.clockWarning}</Notice>}
+              <main key={route.screen === 'event' ? route.event : route.screen}>
+                <FaultBoundary>
+                  <Screen route={route} />
+                </FaultBoundary>
+              </main>
+            </div>
+            {isPaletteOpen && <Palette />}
+            {importing !== undefined && !isBundle && <ImportDialog key={importing} path={importing} />}
+            <DropTarget />
+            <Toasts />
           </div>
-          {isPaletteOpen && <Palette />}
-          {importing !== undefined && <ImportDialog key={importing} path={importing} />}
-          <DropTarget />
-          <Toasts />
-        </div>
-      )}
-    </Loaded>
+        )}
+      </Loaded>
+      {/* Opening a bundle loads the workspace anew, which this dialog has to outlive. */}
+      {isBundle && <BundleDialog key={importing} path={importing} />}
+    </>
   );
 }

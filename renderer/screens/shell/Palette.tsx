@@ -1,8 +1,19 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { FileUp, FlaskConical, FolderOpen, type LucideIcon, Moon, Rows3, Sun } from 'lucide-react';
+import {
+  FileUp,
+  FlaskConical,
+  FolderOpen,
+  type LucideIcon,
+  Moon,
+  Package,
+  Rows3,
+  ShieldCheck,
+  Stamp,
+  Sun,
+} from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Autocomplete, Dialog, Input, Menu, MenuItem, Modal, ModalOverlay, TextField } from 'react-aria-components';
-import { chooseWorkspace, importFiles, openDemo } from '../../state/actions.ts';
+import { chooseWorkspace, importFiles, openDemo, verifyBundle } from '../../state/actions.ts';
 import { api } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
 import { go } from '../../state/navigation.ts';
@@ -24,6 +35,9 @@ function command(title: string, icon: LucideIcon, act: () => void): Command {
 const COMMANDS = [
   ...PLACES.map(({ title, icon, route }) => command(title, icon, () => go(route))),
   command('Import a file…', FileUp, importFiles),
+  command('Take a checkpoint…', Stamp, () => go({ screen: 'sharing', tab: 'checkpoints' })),
+  command('Export a bundle or report…', Package, () => go({ screen: 'sharing', tab: 'export' })),
+  command('Verify, open or merge a bundle…', ShieldCheck, verifyBundle),
   ...(desktop ? [command('Open a workspace…', FolderOpen, chooseWorkspace)] : []),
   command('Open the demo', FlaskConical, openDemo),
   command('Light theme', Sun, () => usePreferences.setState({ theme: 'light' })),

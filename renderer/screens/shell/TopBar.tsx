@@ -9,6 +9,7 @@ import { api } from '../../state/api.ts';
 import { useNavigation } from '../../state/navigation.ts';
 import { useOverlays } from '../../state/overlays.ts';
 import { openWorkspace } from '../../state/watch.ts';
+import { ReadOnlyBanner } from '../sharing/ReadOnlyBanner.tsx';
 
 const MODIFIER = navigator.userAgent.includes('Mac') ? '⌘' : 'Ctrl';
 
@@ -22,6 +23,7 @@ export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElemen
       <IconButton icon={ArrowLeft} label="Back" isDisabled={behind.length === 0} onPress={back} />
       <IconButton icon={ArrowRight} label="Forward" isDisabled={ahead.length === 0} onPress={forward} />
       <div className="grow row">
+        <ReadOnlyBanner />
         {workspace.simulated && (
           <Badge tone="warn">
             <FlaskConical aria-hidden />

@@ -10,6 +10,8 @@ import {
   ScrollText,
   Scale,
   Settings,
+  Share2,
+  Target,
   Trophy,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
@@ -19,12 +21,14 @@ import { ArenasScreen } from '../arenas/ArenasScreen.tsx';
 import { CalibrationScreen } from '../calibration/CalibrationScreen.tsx';
 import { CompareScreen } from '../compare/CompareScreen.tsx';
 import { ClaimsScreen } from '../claims/ClaimsScreen.tsx';
+import { ChallengesScreen } from '../challenges/ChallengesScreen.tsx';
 import { EventScreen } from '../event/EventScreen.tsx';
 import { EventsScreen } from '../events/EventsScreen.tsx';
 import { LeaderboardScreen } from '../leaderboard/LeaderboardScreen.tsx';
 import { MarketsScreen } from '../markets/MarketsScreen.tsx';
 import { RunsScreen } from '../runs/RunsScreen.tsx';
 import { SettingsScreen } from '../settings/SettingsScreen.tsx';
+import { SharingScreen } from '../sharing/SharingScreen.tsx';
 import { StudiesScreen } from '../studies/StudiesScreen.tsx';
 
 export interface Place {
@@ -39,6 +43,7 @@ export const PLACES: Place[] = [
   { route: { screen: 'events' }, title: 'Events', icon: Rows3, group: 'Forecast' },
   { route: { screen: 'markets' }, title: 'Markets', icon: Globe, group: 'Forecast' },
   { route: { screen: 'arenas' }, title: 'Arenas', icon: CalendarClock, group: 'Forecast' },
+  { route: { screen: 'challenges' }, title: 'Challenges', icon: Target, group: 'Forecast' },
   { route: { screen: 'runs' }, title: 'Runs', icon: ListChecks, group: 'Forecast' },
   { route: { screen: 'leaderboard' }, title: 'Leaderboard', icon: Trophy, group: 'Evaluate' },
   { route: { screen: 'compare' }, title: 'Compare', icon: Scale, group: 'Evaluate' },
@@ -46,6 +51,7 @@ export const PLACES: Place[] = [
   { route: { screen: 'analysis' }, title: 'Analysis', icon: ChartLine, group: 'Evaluate' },
   { route: { screen: 'claims' }, title: 'Claims', icon: ScrollText, group: 'Evaluate' },
   { route: { screen: 'studies' }, title: 'Studies', icon: FlaskConical, group: 'Evaluate' },
+  { route: { screen: 'sharing' }, title: 'Sharing', icon: Share2, group: 'Workspace' },
   { route: { screen: 'settings' }, title: 'Settings', icon: Settings, group: 'Workspace' },
 ];
 
@@ -61,6 +67,8 @@ export function Screen({ route }: { route: Route }): ReactElement {
       return <ArenasScreen arena={route.arena} />;
     case 'studies':
       return <StudiesScreen chosen={route.study} />;
+    case 'challenges':
+      return <ChallengesScreen tab={route.tab} challenge={route.challenge} />;
     case 'runs':
       return <RunsScreen chosen={route.run} />;
     case 'leaderboard':
@@ -73,6 +81,8 @@ export function Screen({ route }: { route: Route }): ReactElement {
       return <CalibrationScreen />;
     case 'claims':
       return <ClaimsScreen tab={route.tab} />;
+    case 'sharing':
+      return <SharingScreen tab={route.tab} />;
     case 'settings':
       return <SettingsScreen tab={route.tab} />;
   }

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import type { DesktopCommand } from '../../../shared/desktop.ts';
-import { chooseWorkspace, importFiles, openDemo } from '../../state/actions.ts';
+import { chooseWorkspace, importFiles, openDemo, verifyBundle } from '../../state/actions.ts';
 import { desktop } from '../../state/host.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
 import { useOverlays } from '../../state/overlays.ts';
@@ -10,6 +10,12 @@ function obey(command: DesktopCommand): void {
   switch (command.type) {
     case 'import':
       return importFiles();
+    case 'verifyBundle':
+      return verifyBundle();
+    case 'exportBundle':
+      return go({ screen: 'sharing', tab: 'export' });
+    case 'checkpoint':
+      return go({ screen: 'sharing', tab: 'checkpoints' });
     case 'palette':
       return useOverlays.setState({ isPaletteOpen: true });
     case 'back':

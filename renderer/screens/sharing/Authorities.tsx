@@ -1,0 +1,89 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Plus, Trash2 } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { TrustedRoot } from '../../../shared/contract/checkpoints.ts';
+import { Button, IconButton } from '../../components/Button.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
+import { TextArea } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+import { go } from '../../state/navigation.ts';
+import { ShortKey } from './parts.tsx';
+
+function AddRootDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const [pem, setPem] = useState('');
+  const add = useMutation(
+    api.checkpoints.trustRoots.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }),
+  );
+  return (
+    <Dialog
+      title="Trust a timestamp authority"
+      onClose={onClose}
+      error={add.error}
+      submit={{ label: 'Trust', isDisabled: pem.trim() === '' || add.isPending, onSubmit: () => add.mutate({ pem }) }}
+    >
+      <TextArea
+        label="Root certificate"
+        isCode
+        rows={10}
+        placeholder="-----BEGIN CERTIFICATE-----"
+        hint="Get it from the authority, never from the sender of a bundle: whoever holds a root can issue any date."
+        value={pem}
+        onChange={setPem}
+      />
+    </Dialog>
+  );
+}
+
+export function Authorities(): ReactElement {
+  const [isAdding, setIsAdding] = useState(false);
+  const roots = useQuery(api.checkpoints.roots.queryOptions());
+  const service = useQuery(api.services.list.queryOptions()).data?.find(({ id }) => id === 'timestamp');
+  const forget = useMutation(api.checkpoints.forgetRoot.mutationOptions());
+  const columns: Column<TrustedRoot>[] = [
+    { id: 'Root', cell: ({ name }) => name },
+    { id: 'SHA-256', cell: ({ fingerprint }) => <ShortKey value={fingerprint} /> },
+    { id: 'Expires', cell: ({ expiresAt }) => <Time dayOnly at={expiresAt} /> },
+    {
+      id: 'From',
+      right: true,
+      cell: ({ pem, name, fingerprint }) =>
+        pem === null ? (
+          <span className="muted">Pinned</span>
+        ) : (
+          <span className="row end">
+            You
+            <IconButton icon={Trash2} label={`Stop trusting ${name}`} onPress={() => forget.mutate({ fingerprint })} />
+          </span>
+        ),
+    },
+  ];
+  return (
+    <Card
+      flush
+      title="Trusted timestamp roots"
+      about="A timestamp counts only if its chain ends in one of these"
+      actions={
+        <Button icon={Plus} onPress={() => setIsAdding(true)}>
+          Add a root
+        </Button>
+      }
+      footer={
+        <span>
+          {service?.url ? `Timestamps are asked of ${service.url}. ` : 'The authority has no valid address. '}
+          <button type="button" className="link" onClick={() => go({ screen: 'settings', tab: 'sources' })}>
+            Change it in Settings
+          </button>
+        </span>
+      }
+    >
+      <Loaded query={roots} what="the roots">
+        {(rows) => <Table label="Roots" columns={columns} rows={rows} keyOf={({ fingerprint }) => fingerprint} />}
+      </Loaded>
+      {isAdding && <AddRootDialog onClose={() => setIsAdding(false)} />}
+    </Card>
+  );
+}

@@ -1,0 +1,135 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { Copy, Stamp } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { CheckpointList, CheckpointView } from '../../../shared/contract/checkpoints.ts';
+import { countOf, formatCount } from '../../../shared/format.ts';
+import { Button } from '../../components/Button.tsx';
+import { Checkbox } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Loaded, Spinner } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+import { copyText } from '../../state/host.ts';
+import { toast, toastError } from '../../state/toasts.ts';
+import { Authorities } from './Authorities.tsx';
+import { ShortKey, useIsEmpty } from './parts.tsx';
+import { Timestamp } from './Timestamp.tsx';
+
+const FIRST_SHOWN = 8;
+const MOST_SHOWN = 500;
+
+function copy(text: string): void {
+  copyText(text).then(() => toast('Copied the checkpoint.'), toastError);
+}
+
+function CopyButtons({ checkpoint: { text, textWithTimestamp } }: { checkpoint: CheckpointView }): ReactElement {
+  return (
+    <div className="row end">
+      {textWithTimestamp !== null && (
+        <Button look="quiet" onPress={() => copy(textWithTimestamp)}>
+          With token
+        </Button>
+      )}
+      <Button look="quiet" icon={Copy} onPress={() => copy(text)}>
+        Copy
+      </Button>
+    </div>
+  );
+}
+
+const COLUMNS: Column<CheckpointView>[] = [
+  { id: 'Signed', cell: ({ signed }) => <Time at={signed.signedAt} /> },
+  { id: 'Root', cell: ({ signed }) => <ShortKey value={signed.root} /> },
+  { id: 'Forecasts', right: true, cell: ({ forecasts }) => formatCount(forecasts) },
+  { id: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
+  {
+    id: 'Copy',
+    header: <span className="visually-hidden">Copy</span>,
+    cell: (checkpoint) => <CopyButtons checkpoint={checkpoint} />,
+  },
+];
+
+function Take(): ReactElement {
+  const [timestamp, setTimestamp] = useState(false);
+  const take = useMutation(api.checkpoints.take.mutationOptions({ meta: { showsOwnError: true } }));
+  const isEmpty = useIsEmpty();
+  const taken = take.data;
+  return (
+    <Card title="Take a checkpoint">
+      <p className="muted text-block">
+        A short signed text that commits to every forecast so far and reveals none. Send it to anyone before the
+        outcomes are known, and they can later check that your bundle changed nothing.
+      </p>
+      <div className="row wrap">
+        <Button
+          look="primary"
+          icon={Stamp}
+          isDisabled={isEmpty || take.isPending}
+          onPress={() => take.mutate({ timestamp })}
+        >
+          Take checkpoint
+        </Button>
+        <Checkbox checked={timestamp} onChange={setTimestamp}>
+          Have a timestamp authority date it (sends one hash)
+        </Checkbox>
+        {take.isPending && <Spinner />}
+      </div>
+      {isEmpty && <Notice>This workspace is empty. Record or import a forecast first.</Notice>}
+      {take.error && <Notice tone="bad">{take.error.message} No checkpoint was recorded.</Notice>}
+      {taken && (
+        <>
+          <Notice
+            tone="good"
+            action={
+              <Button icon={Copy} onPress={() => copy(taken.text)}>
+                Copy checkpoint
+              </Button>
+            }
+          >
+            It covers {countOf(taken.forecasts, 'forecast')}.
+            {!taken.timestamp?.trusted && ' It proves nothing until someone else holds it.'}
+          </Notice>
+          <pre>{taken.text}</pre>
+        </>
+      )}
+    </Card>
+  );
+}
+
+function Earlier({ list, onMore }: { list: CheckpointList; onMore?: () => void }): ReactElement | null {
+  const { items, total, uncovered } = list;
+  if (total === 0) return null;
+  const more = onMore && (
+    <Button look="quiet" onPress={onMore}>
+      Show more
+    </Button>
+  );
+  return (
+    <Card
+      flush
+      title="Checkpoints taken"
+      about={uncovered > 0 ? `${countOf(uncovered, 'forecast')} recorded since the last` : 'Every forecast is covered'}
+      actions={items.length < total && more}
+      footer={items.length < total && `The latest ${formatCount(items.length)} of ${formatCount(total)}.`}
+    >
+      <Table label="Checkpoints" columns={COLUMNS} rows={items} keyOf={({ id }) => id} />
+    </Card>
+  );
+}
+
+export function Checkpoints(): ReactElement {
+  const [limit, setLimit] = useState(FIRST_SHOWN);
+  const query = useQuery(api.checkpoints.list.queryOptions({ input: { limit }, placeholderData: keepPreviousData }));
+  const showMore = (): void => setLimit(Math.min(MOST_SHOWN, limit * 4));
+  return (
+    <>
+      <Take />
+      <Loaded query={query} what="the checkpoints">
+        {(list) => <Earlier list={list} onMore={limit < MOST_SHOWN ? showMore : undefined} />}
+      </Loaded>
+      <Authorities />
+    </>
+  );
+}

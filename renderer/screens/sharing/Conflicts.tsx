@@ -1,0 +1,122 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Gavel } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { Conflict } from '../../../shared/contract/bundles.ts';
+import { Badge, type Tone } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
+import { TextField } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api } from '../../state/api.ts';
+import { go } from '../../state/navigation.ts';
+import { ShortKey, useOpenedBundle } from './parts.tsx';
+
+type Side = Conflict['resolutions'][number];
+
+export const CONFLICT_STATES: Record<Conflict['state'], { title: string; tone: Tone; words: string }> = {
+  disputed: { title: 'Disputed', tone: 'bad', words: 'It is left out of every score until one is chosen.' },
+  contested: { title: 'Contested', tone: 'warn', words: 'It is scored by the one that stands until one is chosen.' },
+  decided: { title: 'Decided', tone: 'good', words: 'It is scored by the one that was chosen.' },
+};
+
+function differences({ outcomes }: Side): string {
+  const differing = outcomes.filter(({ differs }) => differs);
+  return (differing.length > 0 ? differing : outcomes).map(({ label, result }) => `${label}: ${result}`).join(', ');
+}
+
+function RulingDialog({
+  conflict,
+  side,
+  onClose,
+}: {
+  conflict: Conflict;
+  side: Side;
+  onClose: () => void;
+}): ReactElement {
+  const [reason, setReason] = useState('');
+  const decide = useMutation(api.bundles.decide.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }));
+  return (
+    <Dialog
+      title="Let this resolution stand"
+      onClose={onClose}
+      error={decide.error}
+      submit={{
+        label: 'Record ruling',
+        isDisabled: reason.trim() === '' || decide.isPending,
+        onSubmit: () => decide.mutate({ event: conflict.event, stands: side.id, reason }),
+      }}
+    >
+      <p className="text-block">
+        {conflict.title} will be scored as <span className="strong">{differences(side)}</span>. Every resolution stays
+        on record.
+      </p>
+      <TextField label="Reason" autoFocus value={reason} onChange={setReason} />
+    </Dialog>
+  );
+}
+
+function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
+  const [chosen, setChosen] = useState<Side>();
+  const isReadOnly = useOpenedBundle() !== null;
+  const { title, tone, words } = CONFLICT_STATES[conflict.state];
+  const columns: Column<Side>[] = [
+    {
+      id: 'Signer',
+      width: 90,
+      cell: ({ isOwn, signer }) => (isOwn && !isReadOnly ? 'You' : <ShortKey value={signer} />),
+    },
+    { id: 'Says', cell: (side) => <span className="text-block strong">{differences(side)}</span> },
+    { id: 'Reason', cell: ({ reason }) => <span className="text-block">{reason}</span> },
+    { id: 'Recorded', width: 170, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
+    {
+      id: 'Ruling',
+      right: true,
+      width: 170,
+      cell: (side) => (
+        <span className="row end">
+          {side.stands && <Badge tone="accent">Stands</Badge>}
+          {!isReadOnly && !(side.stands && conflict.state === 'decided') && (
+            <Button onPress={() => setChosen(side)}>Choose</Button>
+          )}
+        </span>
+      ),
+    },
+  ];
+  return (
+    <Card
+      flush
+      title={conflict.title}
+      about={<Badge tone={tone}>{title}</Badge>}
+      actions={
+        <Button look="quiet" onPress={() => go({ screen: 'event', event: conflict.event })}>
+          Open the event
+        </Button>
+      }
+      footer={conflict.reason === null ? words : `${words} Reason: ${conflict.reason}`}
+    >
+      <Table label="Resolutions" minWidth={700} columns={columns} rows={conflict.resolutions} keyOf={({ id }) => id} />
+      {chosen && <RulingDialog conflict={conflict} side={chosen} onClose={() => setChosen(undefined)} />}
+    </Card>
+  );
+}
+
+export function Conflicts(): ReactElement {
+  const query = useQuery(api.bundles.conflicts.queryOptions({ input: {} }));
+  return (
+    <Loaded query={query} what="the conflicts">
+      {(conflicts) =>
+        conflicts.length === 0 ? (
+          <Empty icon={Gavel} title="No conflicts">
+            When a merged bundle resolves an event differently, you choose here which resolution stands. To dispute one
+            yourself, open its event.
+          </Empty>
+        ) : (
+          conflicts.map((conflict) => <ConflictCard key={conflict.event} conflict={conflict} />)
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,166 @@
+import { useMutation } from '@tanstack/react-query';
+import { FileText, Package } from 'lucide-react';
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
+import { WITHHOLDING_WORDS } from '../../../shared/bundle-words.ts';
+import {
+  BUNDLE_EXTENSION,
+  type ExportOptions,
+  type ExportPreview,
+  withholding,
+} from '../../../shared/contract/bundles.ts';
+import { countOf } from '../../../shared/format.ts';
+import { Button } from '../../components/Button.tsx';
+import { Checkbox, toggled } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { Empty, ProgressBar, Spinner } from '../../components/States.tsx';
+import { importFiles } from '../../state/actions.ts';
+import { api, client } from '../../state/api.ts';
+import { useFilters } from '../../state/filters.ts';
+import { useLongWork } from '../../state/long-work.ts';
+import { useDebounced } from '../../state/use-debounced.ts';
+import { FilterMenus } from '../scores/ScoreFilters.tsx';
+import { Contents } from './Contents.tsx';
+import { Part, Sentences, useIsEmpty } from './parts.tsx';
+import { SaveButton } from './SaveButton.tsx';
+
+type Choices = Omit<ExportOptions, 'scoring'>;
+
+function suggestedName(extension: string): string {
+  return `forecasts-${new Date().toLocaleDateString('sv')}${extension}`;
+}
+
+function sizeInWords(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+function scoringInWords({ baseline, minLeadHours, common, afterScheduledClose }: ExportOptions['scoring']): string {
+  const rules = [
+    `${baseline} baseline`,
+    `minimum lead ${minLeadHours} h`,
+    common && 'shared rounds only',
+    afterScheduledClose && 'only past the scheduled close',
+  ];
+  return `Scored as the Leaderboard is set: ${rules.filter(Boolean).join(', ')}.`;
+}
+
+function ReportCard({ options: { filter, scoring } }: { options: ExportOptions }): ReactElement {
+  const write = useMutation(api.reports.write.mutationOptions({ meta: { showsOwnError: true } }));
+  return (
+    <Card
+      title="Report alone"
+      actions={
+        <>
+          {write.isPending && <Spinner />}
+          <SaveButton
+            label="Save report"
+            icon={FileText}
+            isDisabled={write.isPending}
+            fileName={suggestedName('.html')}
+            onPath={(path) => write.mutate({ path, settings: { ...scoring, filter } })}
+          />
+        </>
+      }
+    >
+      <p className="muted text-block">
+        One page that opens offline in any browser, for the forecasts chosen above. It is not signed, and withholds no
+        rationale, your own notes included. A bundle has its own copy inside, which does keep to what you withhold.
+      </p>
+      {write.error && <Notice tone="bad">{write.error.message}</Notice>}
+      {write.data && (
+        <>
+          <Notice tone="good">
+            Wrote {write.data.path} ({sizeInWords(write.data.bytes)}), with {countOf(write.data.events, 'event')}.
+          </Notice>
+          <Sentences lines={write.data.omissions} />
+        </>
+      )}
+    </Card>
+  );
+}
+
+function ExportForm(): ReactElement {
+  const [choices, setChoices] = useState<Choices>({ filter: {}, withhold: [], includeOpenChallenges: false });
+  const { filter: _, ...scoring } = useFilters(({ scores }) => scores);
+  const options = { ...choices, scoring };
+  const [shown, setShown] = useState<ExportPreview>();
+  const previewed = useDebounced(choices, 200);
+  const preview = useLongWork(client.bundles.preview, setShown);
+  const run = useLongWork(client.bundles.export);
+  const startPreview = useEffectEvent((chosen: Choices) => preview.start({ ...chosen, scoring }));
+  useEffect(() => startPreview(previewed), [previewed]);
+  function change(changes: Partial<Choices>): void {
+    if (!run.isRunning) run.cancel();
+    setChoices({ ...choices, ...changes });
+  }
+  const isCurrent = preview.result !== undefined && choices === previewed;
+  return (
+    <>
+      <Card
+        title="Bundle"
+        about="Signed with your key, for anyone to verify and score again"
+        footer={scoringInWords(scoring)}
+        actions={
+          <>
+            {preview.isRunning && <Spinner />}
+            <SaveButton
+              label="Export bundle"
+              look="primary"
+              icon={Package}
+              isDisabled={!isCurrent || run.isRunning}
+              fileName={suggestedName(BUNDLE_EXTENSION)}
+              onPath={(path) => run.start({ ...options, path })}
+            />
+          </>
+        }
+      >
+        {run.isRunning && <ProgressBar progress={run.progress} onCancel={run.cancel} />}
+        {run.error && <Notice tone="bad">{run.error.message}</Notice>}
+        {run.result && (
+          <Notice tone="good">
+            Wrote {run.result.path} ({sizeInWords(run.result.bytes)}). It is a zip: a reader without Reckoner opens
+            report.html inside it.
+          </Notice>
+        )}
+        <Part title="Forecasts">
+          <FilterMenus filter={choices.filter} withHorizons={false} onChange={(filter) => change({ filter })} />
+        </Part>
+        <Part title="Withhold">
+          <div className="row wrap" style={{ columnGap: 18 }}>
+            {withholding.options.map((kind) => (
+              <Checkbox
+                key={kind}
+                checked={choices.withhold.includes(kind)}
+                onChange={(isIn) => change({ withhold: toggled(choices.withhold, kind, isIn) })}
+              >
+                {WITHHOLDING_WORDS[kind]}
+              </Checkbox>
+            ))}
+            <span className="muted small">The bundle still verifies.</span>
+          </div>
+        </Part>
+        {shown && shown.openChallenges > 0 && (
+          <Checkbox
+            checked={choices.includeOpenChallenges}
+            onChange={(isIn) => change({ includeOpenChallenges: isIn })}
+          >
+            Include {countOf(shown.openChallenges, 'open challenge')}, which unseals the submissions, for you too
+          </Checkbox>
+        )}
+        {preview.error && <Notice tone="bad">{preview.error.message}</Notice>}
+        {!shown && preview.isRunning && <ProgressBar progress={preview.progress} />}
+        {shown && !preview.error && <Contents contents={shown.contents} reasons={shown.withheld} />}
+      </Card>
+      <ReportCard options={options} />
+    </>
+  );
+}
+
+export function Export(): ReactElement {
+  if (!useIsEmpty()) return <ExportForm />;
+  return (
+    <Empty icon={Package} title="Nothing to export yet" actions={<Button onPress={importFiles}>Import a file</Button>}>
+      Record or import some forecasts, and you can share them here as a bundle or a report.
+    </Empty>
+  );
+}

@@ -1,0 +1,129 @@
+import { Check, Minus, X } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
+import type { BundleVerification, CheckedCheckpoint } from '../../../shared/contract/bundles.ts';
+import type { ScoreRow } from '../../../shared/contract/scores.ts';
+import { countOf, formatCount, formatFixed, formatInterval } from '../../../shared/format.ts';
+import { VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Facts } from '../../components/Layout.tsx';
+import { Notice, Notices } from '../../components/Notice.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { Contents } from './Contents.tsx';
+import { Part, Sentences, ShortKey } from './parts.tsx';
+import { Timestamp } from './Timestamp.tsx';
+
+const MARKS = { passed: Check, failed: X, skipped: Minus };
+
+const CHECKPOINT_COLUMNS: Column<CheckedCheckpoint>[] = [
+  { id: 'From', cell: ({ from }) => (from === 'reader' ? 'You' : 'The bundle') },
+  { id: 'Signed', cell: ({ signed }) => <Time at={signed.signedAt} /> },
+  {
+    id: 'Result',
+    cell: ({ matches }) => <Badge tone={matches ? 'good' : 'bad'}>{matches ? 'Matches' : 'No match'}</Badge>,
+  },
+  { id: 'Forecasts', right: true, cell: ({ forecasts }) => formatCount(forecasts) },
+  { id: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
+];
+
+const SCORE_COLUMNS: Column<ScoreRow>[] = [
+  { id: 'Forecaster', cell: ({ label, provisional }) => (provisional ? `${label} (provisional)` : label) },
+  { id: 'Provenance', cell: ({ provenance }) => provenance },
+  { id: 'Events', right: true, cell: ({ events }) => formatCount(events) },
+  { id: 'Brier', right: true, cell: ({ brier }) => formatFixed(brier, 4) },
+  { id: '95%', cell: ({ brierInterval }) => formatInterval(brierInterval, 3) },
+  { id: 'Verdict', cell: ({ verdict }) => verdict && VERDICT_WORDS[verdict] },
+];
+
+function Verdict({ verification: { ok, problems } }: { verification: BundleVerification }): ReactElement {
+  if (ok) return <Notice tone="good">This bundle verifies. Nothing in it has changed since it was signed.</Notice>;
+  const [first, ...others] = problems.map(({ message }) => message);
+  return (
+    <>
+      <Notice tone="bad">
+        <span className="strong">This bundle does not verify.</span> {first}
+      </Notice>
+      {others.length > 0 && <Sentences lines={others} />}
+    </>
+  );
+}
+
+/** Of a bundle that fails, nothing is shown as a fact. `children` stand with the checkpoints. */
+export function Verification({
+  verification,
+  children,
+}: {
+  verification: BundleVerification;
+  children?: ReactNode;
+}): ReactElement {
+  const { ok, signed, otherSigners, checks, checkpoints, contents, scores, corrections, notProven } = verification;
+  const passedOn = otherSigners.map(({ signer, entries }) => (
+    <div key={signer}>
+      {countOf(entries, 'entry', 'entries')} signed by <ShortKey value={signer} />
+    </div>
+  ));
+  const readersFirst = checkpoints.toSorted((a, b) => Number(b.from === 'reader') - Number(a.from === 'reader'));
+  return (
+    <>
+      <Verdict verification={verification} />
+      <Notices tone="warn" texts={corrections} />
+      <Facts
+        items={[
+          [ok ? 'Signed by' : 'Claims the signer', <code key="signer">{signed.signer}</code>],
+          ["Signer's clock", ok && <Time key="at" at={signed.signedAt} />],
+          ['Passes on', ok && passedOn.length > 0 && passedOn],
+        ]}
+      />
+      <div className="columns">
+        <Part title="What was checked">
+          <ul className="plain-list check-list">
+            {checks.map(({ part, state, words }) => {
+              const Mark = MARKS[state];
+              return (
+                <li key={part} className={state}>
+                  <Mark role="img" aria-label={state} />
+                  {words}
+                </li>
+              );
+            })}
+          </ul>
+        </Part>
+        {ok && (
+          <Part title="What this does not prove">
+            <Sentences lines={notProven} />
+          </Part>
+        )}
+      </div>
+      <Part title="Earlier checkpoints">
+        {checkpoints.length > 0 && (
+          <Table
+            boxed
+            label="Checkpoints"
+            maxHeight={180}
+            columns={CHECKPOINT_COLUMNS}
+            rows={readersFirst}
+            keyOf={(_, index) => index}
+          />
+        )}
+        <p className="muted small">
+          One that you hold shows what existed when you got it. One from the bundle proves a time only with a trusted
+          timestamp.
+        </p>
+        {children}
+      </Part>
+      {ok && <Contents contents={contents} />}
+      {ok && scores && scores.rows.length > 0 && (
+        <Part title="Scores, worked out anew">
+          <Table
+            boxed
+            label="Scores"
+            maxHeight={260}
+            columns={SCORE_COLUMNS}
+            rows={scores.rows}
+            keyOf={(_, index) => index}
+          />
+        </Part>
+      )}
+    </>
+  );
+}
