@@ -46,7 +46,7 @@ function assessmentsOf({ db, author }: Ledger, { definition, sample }: Design): 
 /** Where every event agrees, a bootstrap would claim certainty, so the exact binomial bound over clusters stands in. */
 function shareOf(answers: (OnEvent & { grade: RecallGrade })[], wanted: RecallGrade, resample: Resample): Estimate {
   const share = meanOf(answers, ({ grade }) => Number(grade === wanted), resample);
-  if (!share.interval || (share.mean > 0 && share.mean < 1)) return share;
+  if (share.mean > 0 && share.mean < 1) return share;
   const bound = 0.025 ** (1 / new Set(answers.map(clusterOf)).size);
   return { ...share, interval: share.mean === 0 ? [0, 1 - bound] : [bound, 1] };
 }

@@ -1,6 +1,7 @@
 import type { StudyDifference, StudyGroup, StudyResults } from '../../shared/contract/studies.ts';
 import { required } from '../../shared/errors.ts';
 import { type Estimate, estimateMean, type Resample } from '../../shared/scoring/bootstrap.ts';
+import { holm, SIGNIFICANCE, testMean } from '../../shared/scoring/significance.ts';
 import { verdictOn } from '../../shared/scoring/verdict.ts';
 import type { EventRow } from '../ledger/queries/events.ts';
 
@@ -23,6 +24,9 @@ export interface Analysis {
   results: StudyResults;
   observations: Observation[];
 }
+
+/** A bootstrap of fewer clusters spans no more than their own range, and would look sure of itself. */
+const MIN_CLUSTERS = 5;
 
 const FINDINGS = { better: 'lower', worse: 'higher', unclear: 'unclear', tooFew: 'tooFew' } as const;
 
@@ -47,7 +51,8 @@ export function meanOf<Item extends OnEvent>(
   resample: Resample,
 ): Estimate {
   const values = items.map((item) => ({ cluster: clusterOf(item), value: value(item) }));
-  return required(estimateMean(values, resample), 'events');
+  const estimate = required(estimateMean(values, resample), 'events');
+  return new Set(items.map(clusterOf)).size < MIN_CLUSTERS ? { ...estimate, interval: null } : estimate;
 }
 
 export function differencesOf(
@@ -57,7 +62,22 @@ export function differencesOf(
 ): StudyDifference[] {
   return byCategory(gaps).map(([category, own]) => {
     const difference = meanOf(own, ({ value }) => value, resample);
-    return { ...about, category, difference, finding: FINDINGS[verdictOn(difference)] };
+    const finding = FINDINGS[verdictOn(difference)];
+    const test =
+      finding === 'tooFew' ? null : testMean(own.map((gap) => ({ cluster: clusterOf(gap), value: gap.value })));
+    return { ...about, category, difference, pValue: test?.pValue ?? null, finding };
+  });
+}
+
+/** A finding must survive Holm's correction over the rows of its table: those for all events, or those by category. */
+export function corrected(differences: StudyDifference[]): StudyDifference[] {
+  return [...Map.groupBy(differences, ({ category }) => category === null).values()].flatMap((table) => {
+    const adjusted = holm(table.flatMap(({ pValue }) => pValue ?? [])).values();
+    return table.map((row): StudyDifference => {
+      if (row.pValue === null) return row;
+      const pValue = required(adjusted.next().value, 'p-value');
+      return { ...row, pValue, finding: pValue < SIGNIFICANCE ? row.finding : 'unclear' };
+    });
   });
 }
 

@@ -4,7 +4,7 @@ import { readEntry } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { analyseArms } from './arm-results.ts';
 import { analyseJudge, analyseRecall } from './assessment-results.ts';
-import { type Analysis, categoryOf } from './measure.ts';
+import { type Analysis, categoryOf, corrected } from './measure.ts';
 import { readDesign } from './store.ts';
 
 function analyse(ledger: Ledger, name: string): Analysis {
@@ -16,7 +16,8 @@ function analyse(ledger: Ledger, name: string): Analysis {
 }
 
 export function readResults({ ledger }: Dependencies, { name }: { name: string }): StudyResults {
-  return ledger.read(() => analyse(ledger, name).results);
+  const { results } = ledger.read(() => analyse(ledger, name));
+  return { ...results, differences: corrected(results.differences) };
 }
 
 export function listAnswers({ ledger }: Dependencies, query: StudyAnswersQuery): StudyAnswer[] {

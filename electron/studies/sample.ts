@@ -7,9 +7,10 @@ import { HOUR } from '../../shared/time.ts';
 import { eventsIn, loadEvent, type ScoringEvent } from '../evaluation/load.ts';
 import { modeOn } from '../forecasting/prompts/brief.ts';
 import { reasonToSkip } from '../forecasting/runs/rounds.ts';
+import { isWithheld } from '../ledger/blobs.ts';
 import { readEntry } from '../ledger/entries.ts';
 import type { EventRow } from '../ledger/queries/events.ts';
-import { forecastsOf } from '../ledger/queries/forecasts.ts';
+import { type ForecastRow, forecastsOf } from '../ledger/queries/forecasts.ts';
 import { type RoundRow, roundsOf } from '../ledger/queries/rounds.ts';
 import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
@@ -69,12 +70,20 @@ function roundToAsk(db: Reader, definition: StudyDefinition, row: EventRow, now:
   return round && drawnAt(round);
 }
 
+/** The judge must be able to read the rationale, and the sources as their forecaster read them. */
+function canBeJudged(db: Reader, { seq, standing, context }: ForecastRow, variant: VariantRow): boolean {
+  const { rationale } = readEntry(db, seq, 'forecast').body;
+  const mode = variant.mode ?? 'sources';
+  return (
+    standing !== 'late' && rationale !== undefined && !isWithheld(db, rationale) && modeOn(db, context, mode) === mode
+  );
+}
+
 /** The latest round in which every forecaster gave a rationale, so that all are judged on the same material. */
 function roundToJudge(db: Reader, names: string[], variants: VariantRow[], event: EventRow): Drawn | undefined {
   const forecasts = forecastsOf(db, event.seq).flatMap((forecast) => {
     const variant = variants.find(({ seq }) => seq === forecast.variant);
-    if (!variant || forecast.standing === 'late') return [];
-    return readEntry(db, forecast.seq, 'forecast').body.rationale ? [{ ...forecast, variant }] : [];
+    return variant && canBeJudged(db, forecast, variant) ? [{ ...forecast, variant }] : [];
   });
   for (const round of roundsOf(db, event.seq).reverse()) {
     const chosen = names.flatMap((name) => {

@@ -70,7 +70,7 @@ export type StudyEstimate = z.infer<typeof studyEstimate>;
 const interval = z.tuple([z.number(), z.number()]);
 const mean = z.object({
   mean: z.number(),
-  interval: interval.nullable().describe('95%, from a bootstrap over clusters of events. Null with one cluster'),
+  interval: interval.nullable().describe('95%, from a bootstrap over clusters of events. Null under five clusters'),
   events: z.int(),
 });
 
@@ -103,6 +103,7 @@ const difference = group.extend({
   first: z.string().describe('An arm of this forecaster; in recall and judge studies, its own label'),
   second: z.string(),
   difference: mean.describe('The first minus the second, paired by event'),
+  pValue: z.number().nullable().describe("After Holm's correction over its table. Null with too few events"),
   finding: z.enum(['lower', 'higher', 'unclear', 'tooFew']).describe('Where the first lies'),
 });
 export type StudyDifference = z.infer<typeof difference>;

@@ -15,7 +15,8 @@ import { DIMENSION_WORDS, findingInWords, STUDY_WORDS } from './wording.ts';
 
 type Field<Row> = TableColumn & { cell: (row: Row) => TableCell };
 
-const INTERVALS = 'Intervals are 95%, from a bootstrap over events, with the events of one cluster drawn together.';
+const INTERVALS =
+  'Intervals are 95%, from a bootstrap over events, with the events of one cluster drawn together. Under 30 events they run narrow.';
 
 /** The rows for all events together, or those for each category, category by category. */
 export function rowsFor<Row extends StudyGroup>(rows: Row[], byCategory: boolean): Row[] {
@@ -39,7 +40,7 @@ function tableOf<Row extends StudyGroup>(
   return {
     title: byCategory ? `${title}, by category` : title,
     notes,
-    columns: fields.map(({ cell: _, ...column }) => column),
+    columns: fields,
     rows: rows.map((row) => fields.map(({ cell }) => cell(row))),
   };
 }
@@ -113,7 +114,13 @@ export function scoresTable(results: StudyResults, byCategory: boolean): DataTab
   const uneven = differs ? ['These rows cover different events, so compare arms by their paired differences.'] : [];
   const about = {
     title: `${STUDY_WORDS[results.kind].title}: Brier by arm`,
-    notes: [...uneven, BRIER_CONVENTION, INTERVALS, ...caveats],
+    notes: [
+      ...uneven,
+      'SD and the middle half are of the events’ scores. The market’s row covers priced markets only.',
+      BRIER_CONVENTION,
+      INTERVALS,
+      ...caveats,
+    ],
   };
   return tableOf(about, results.scores, byCategory, ARM_FIELDS);
 }
@@ -132,7 +139,7 @@ const MEASURES = {
 export function differencesTable(results: StudyResults, byCategory: boolean): DataTable {
   const { kind, differences } = results;
   const notes = [
-    'Each is the first minus the second, on what both answered. Intervals are not corrected for the number of rows, so about one in twenty excludes 0 by luck.',
+    "Each is the first minus the second, on what both answered. The p-values and findings follow Holm's correction over this table. The intervals do not, so one may exclude 0 by luck.",
   ];
   const ofArms = comparesArms(results);
   return tableOf<StudyDifference>(
@@ -148,6 +155,7 @@ export function differencesTable(results: StudyResults, byCategory: boolean): Da
         { header: 'Difference', digits: ofArms ? 4 : 2, signed: true },
         ({ difference }) => difference,
       ),
+      { header: 'Holm p', digits: 3, cell: ({ pValue }) => pValue },
       { header: 'Finding', cell: ({ finding }) => findingInWords(kind, finding) },
     ],
   );

@@ -5,7 +5,7 @@ import { type Dialogue, dialogue, NEW_DIALOGUE } from '../dialogue/state.ts';
 import type { BriefKey } from '../prompts/brief.ts';
 
 /** One forecast to make. */
-export interface PlannedJob extends BriefKey, Required<Omit<VariantKey, 'mode'>> {
+export interface PlannedJob extends BriefKey, Required<Omit<VariantKey, 'mode' | 'signer'>> {
   event: number;
   /** Null for the forecaster's own number. */
   samples: number | null;

@@ -14,30 +14,46 @@ import { SaveTable } from '../../components/SaveTable.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import type { Behind, Point, Section } from './points.ts';
 
+const MARKET = 'market';
+
 interface Drawing {
   figure: Figure;
+  measures: string[];
+  /** The one that is drawn by category. */
+  measure: string;
   /** By the id of a series, a point for each group. */
   cells: Map<string, (Point | undefined)[]>;
 }
 
 /** Over all events the measures stand side by side; by category, one measure's categories do. */
-function draw(section: Section, byCategory: boolean, measure: string, markerOf: (name: string) => Marker): Drawing {
-  const points = rowsFor(section.points, byCategory).filter((point) => !byCategory || point.measure === measure);
+function draw(
+  section: Section,
+  byCategory: boolean,
+  chosen: string | undefined,
+  markerOf: (name: string) => Marker,
+): Drawing {
+  const measures = [...new Set(section.points.map(({ measure }) => measure))].filter((name) => name !== MARKET);
+  const measure = chosen ?? measures[0] ?? '';
+  const all = rowsFor(section.points, byCategory);
+  const own = all.filter((point) => point.measure !== MARKET && (!byCategory || point.measure === measure));
+  // Every forecaster has a row for the market on its own rounds. The one with the most events is drawn.
+  const market = all.filter((point) => point.measure === MARKET).sort((a, b) => b.estimate.events - a.estimate.events);
+  const points = [...own, ...market];
+  const nameOf = (point: Point, name: string): string => (point.measure === MARKET ? MARKET : name);
   const groupOf = (point: Point): string => point.category ?? point.measure;
   const groups = [...new Set(points.map(groupOf))];
   const provenances = [...new Set(points.flatMap(({ provenance }) => provenance ?? []))];
-  const sides = Map.groupBy(points, ({ label, provenance }) =>
-    provenances.length > 1 ? `${label}, ${provenance}` : label,
+  const sides = Map.groupBy(
+    points,
+    (point) => nameOf(point, point.label) + (provenances.length > 1 ? `, ${point.provenance}` : ''),
   );
   const cells = new Map(
-    Array.from(sides, ([id, own]) => [id, groups.map((group) => own.find((point) => groupOf(point) === group))]),
+    Array.from(sides, ([id, side]) => [id, groups.map((group) => side.find((point) => groupOf(point) === group))]),
   );
-  const rows = Array.from(sides, ([row, [first]]) => ({
-    row,
-    label: row,
-    forecaster: first?.forecaster ?? row,
-    forecasterId: row,
-  }));
+  const rows = Array.from(sides, ([row, [first]]) => {
+    const forecaster = first ? nameOf(first, first.forecaster) : row;
+    return { row, label: row, forecaster, forecasterId: forecaster };
+  });
   const series = withLooks(rows, markerOf).map(({ look }) => ({
     look,
     estimates: cells.get(look.id)?.map((point) => point?.estimate ?? null) ?? [],
@@ -45,7 +61,7 @@ function draw(section: Section, byCategory: boolean, measure: string, markerOf: 
   const { valueAxis, scale } = section;
   const about = [...(byCategory ? [measure] : []), ...(provenances.length === 1 ? provenances : [])];
   const title = section.table(byCategory).title + (about.length > 0 ? ` (${about.join(', ')})` : '');
-  return { cells, figure: groupedFigure({ title, groups, valueAxis, scale, series }) };
+  return { cells, measures, measure, figure: groupedFigure({ title, groups, valueAxis, scale, series }) };
 }
 
 /** On screen an interval stands under its number, and one provenance for all rows in the card's heading. */
@@ -88,12 +104,10 @@ interface Props {
 
 export function ResultCard({ section, byCategory, onOpen }: Props): ReactElement {
   const markerOf = useMarkers();
-  const measures = [...new Set(section.points.map(({ measure }) => measure))];
   const [chosen, setChosen] = useState<string>();
-  const measure = chosen ?? measures[0] ?? '';
-  const { figure, cells } = useMemo(
-    () => draw(section, byCategory, measure, markerOf),
-    [section, byCategory, measure, markerOf],
+  const { figure, cells, measures, measure } = useMemo(
+    () => draw(section, byCategory, chosen, markerOf),
+    [section, byCategory, chosen, markerOf],
   );
   const table = section.table(byCategory);
   const rows = rowsFor(section.rows, byCategory);

@@ -26,7 +26,7 @@ function Who({ form, set, names }: Part & { names: string[] }): ReactElement {
   return (
     <div className="stack tight" role="group" aria-label={title}>
       <span className="field-name">{title}</span>
-      <div className="row wrap">
+      <div className="row wrap" style={{ columnGap: 18 }}>
         {names.map((name) => (
           <Checkbox
             key={name}
@@ -50,7 +50,7 @@ function Ways({ form, set }: Part): ReactElement {
   return (
     <div className="stack tight" role="group" aria-label="Beside the built-in prompt">
       <span className="field-name">Beside the built-in prompt</span>
-      <div className="row wrap">
+      <div className="row wrap" style={{ columnGap: 18 }}>
         <Checkbox checked={form.rewordings} onChange={(rewordings) => set({ rewordings })}>
           Two rewordings
         </Checkbox>

@@ -68,7 +68,7 @@ export function differencesSection(results: StudyResults): Section {
     points,
     rows: points,
     measures: 'Comparison',
-    valueAxis: ofArms ? 'Difference in Brier (below 0: first is better)' : 'First minus second',
+    valueAxis: ofArms ? 'Brier, first minus second' : 'First minus second',
     scale: 'difference',
   };
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { follow } from '../../../shared/contract/progress.ts';
 import { addEvent } from '../../support/forecasting.ts';
-import { matchOf, studyScript } from '../../support/studies.ts';
+import { answerFor } from '../../support/model-server.ts';
+import { matchOf, studyScript, winnerOf } from '../../support/studies.ts';
 import { overall, rounded, studyBench } from './setup.ts';
 
 const briers = (scores: any[]) =>
@@ -27,6 +28,18 @@ test('a context study scores each arm, and calls a planted difference real only 
     ['Sports', 20, -0.05, 'tooFew'],
   ]);
   expect(await follow(await client.workspace.verify())).toMatchObject({ ok: true });
+});
+
+test('a difference that is only one chance among many is not called real', async () => {
+  // With prices only, five matches of thirty are a little worse than with both. Alone, that has a p-value of 0.023.
+  const { study } = await studyBench(30, (request) => {
+    const isOff =
+      matchOf(request) <= 5 && request.prompt.includes('name="prices"') && !request.prompt.includes('name="sources"');
+    return answerFor(request, (market) => (isOff && market === winnerOf(matchOf(request)) ? 0.4 : 0.5));
+  });
+  const [sources] = (await study({ kind: 'context' })).differences;
+  expect(sources.difference.interval[1]).toBeLessThan(0);
+  expect(sources).toMatchObject({ second: 'Prices only', pValue: expect.closeTo(5 * 0.0226, 2), finding: 'unclear' });
 });
 
 test("an arm's forecasts stay off the leaderboard and the event screens, and answer no ordinary run", async () => {
