@@ -121,7 +121,8 @@ export function readManifoldEvent(raw: unknown, fetchedAt: number): VenueEvent {
     title: contract.question,
     category: CATEGORIES.find(([topic]) => contract.groupSlugs?.some((slug) => topic.test(slug)))?.[1],
     url: contract.url?.startsWith('https://') ? contract.url : undefined,
-    criteria: contract.textDescription,
+    // With no description, the question's own words are all the rule that there is.
+    criteria: contract.textDescription ?? contract.question,
     exclusive: outcomeType === 'BINARY' ? false : contract.shouldAnswersSumToOne,
     volume: contract.volume ?? null,
     expectedEnd: null,

@@ -205,3 +205,20 @@ describe.each(VENUE_IDS)('%s, with made-up events', (venue) => {
     expect(await health()).toMatchObject([{ failing: false }, { failing: false }]);
   });
 });
+
+test('a Manifold question with no description has its own words as its rule, and can be forecast', async () => {
+  const { venues, track, client } = await withVenues();
+  const event = venues.addEvent('manifold', { title: 'Who wins?', rule: '' });
+  await track(event);
+  const { criteria, version, markets } = await client.events.get({ event: event.key });
+  expect(criteria).toBe('Who wins?');
+  const probabilities = [{ market: markets[0]!.id, probability: 0.5 }];
+  const saved = await client.events.forecast({
+    event: event.key,
+    version,
+    name: 'Ada',
+    nonce: '0'.repeat(32),
+    probabilities,
+  });
+  expect(saved.standing).toBe('live');
+});
