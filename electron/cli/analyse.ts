@@ -10,16 +10,10 @@ import { skillSheet } from '../../shared/analysis/skill.ts';
 import { type Analysed, type Betting, type Grouping, PERIODS, type Period } from '../../shared/contract/analysis.ts';
 import type { Client } from '../../shared/contract/index.ts';
 import type { ScoreSettings } from '../../shared/contract/scores.ts';
-import {
-  cellText,
-  type DataTable,
-  formatTable,
-  isNumeric,
-  TABLE_FORMATS,
-  type TableFormat,
-} from '../../shared/tables.ts';
+import { type DataTable, formatTable, TABLE_FORMATS, type TableFormat } from '../../shared/tables.ts';
 import { type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
-import { formatTable as alignColumns, warn } from './output.ts';
+import { tableInWords } from './data-table.ts';
+import { warn } from './output.ts';
 import { type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';
 
 interface Options extends ScoreOptions, Partial<Betting> {
@@ -87,18 +81,8 @@ function misuseOf(kind: Kind, options: Options & CommonOptions): string | null {
   return options.format && options.json ? 'choose one of --format and --json' : null;
 }
 
-function inWords(table: DataTable): string {
-  const columns = table.columns.map((column, index) => ({
-    title: column.interval ? '95%' : column.header,
-    align: isNumeric(table, index) ? ('right' as const) : undefined,
-    cell: (row: DataTable['rows'][number]) => cellText(row[index] ?? null, column),
-  }));
-  const body = table.rows.length === 0 ? 'Nothing to analyse yet.' : alignColumns(table.rows, columns);
-  return [table.title, body, ...(table.notes ? [table.notes.join('\n')] : [])].join('\n\n');
-}
-
 function spell(table: DataTable, format: TableFormat | undefined): string {
-  if (!format) return inWords(table);
+  if (!format) return tableInWords(table);
   if (format === 'csv') for (const note of table.notes ?? []) warn(note);
   // Printing would mask a carriage return, as it does every control code.
   return formatTable(table, format).replaceAll('\r\n', '\n').trimEnd();

@@ -2,9 +2,8 @@ import type { Command } from 'commander';
 import type { Comparison, Matrix } from '../../shared/contract/compare.ts';
 import { verdictInWords } from '../../shared/scoring/comparison-words.ts';
 import { comparisonTable, disagreementTable, matrixTable } from '../../shared/scoring/score-tables.ts';
-import { cellText, type DataTable, isNumeric, type TableCell } from '../../shared/tables.ts';
 import { inWorkspace } from './command.ts';
-import { formatTable } from './output.ts';
+import { tableInWords } from './data-table.ts';
 import {
   type FormatOptions,
   formatOption,
@@ -21,29 +20,20 @@ function shorten(text: string): string {
   return signs.length > WIDEST_TEXT ? `${signs.slice(0, WIDEST_TEXT - 1).join('')}…` : signs.join('');
 }
 
-function forTerminal(table: DataTable): string {
-  const columns = table.columns.map((column, index) => ({
-    title: column.header,
-    align: isNumeric(table, index) ? ('right' as const) : undefined,
-    cell: (row: TableCell[]) => cellText(row[index] ?? null, column),
-  }));
-  return [table.title, formatTable(table.rows, columns), ...(table.notes ? ['', ...table.notes] : [])].join('\n');
-}
-
 function pairInWords(comparison: Comparison): string {
   const splits = disagreementTable(comparison);
   const rows = splits.rows.map((row) => row.map((cell) => (typeof cell === 'string' ? shorten(cell) : cell)));
   return [
     `${verdictInWords(comparison).headline}.`,
-    forTerminal(comparisonTable(comparison)),
-    ...(rows.length > 0 ? [forTerminal({ ...splits, rows })] : []),
+    tableInWords(comparisonTable(comparison)),
+    ...(rows.length > 0 ? [tableInWords({ ...splits, rows })] : []),
   ].join('\n\n');
 }
 
 function matrixInWords(matrix: Matrix): string {
   return matrix.pairs.length === 0
     ? 'Nothing to compare yet: no two share a scored round.'
-    : forTerminal(matrixTable(matrix));
+    : tableInWords(matrixTable(matrix));
 }
 
 export function addCompare(program: Command): void {

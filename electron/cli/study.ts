@@ -6,15 +6,9 @@ import { askedMode } from '../../shared/model/common.ts';
 import { describeCounts, EXCLUSIONS } from '../../shared/scoring/wording.ts';
 import { differencesTable, scoresTable } from '../../shared/studies/tables.ts';
 import { STUDY_WORDS } from '../../shared/studies/wording.ts';
-import {
-  cellText,
-  type DataTable,
-  formatTable as exportTable,
-  isNumeric,
-  TABLE_FORMATS,
-  type TableFormat,
-} from '../../shared/tables.ts';
+import { formatTable as exportTable, TABLE_FORMATS, type TableFormat } from '../../shared/tables.ts';
 import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
+import { tableInWords } from './data-table.ts';
 import { estimateInWords, headline, warnOf } from './forecast.ts';
 import { formatTable, warn } from './output.ts';
 import { capOrNone, finishRun, outcomeInWords } from './runs.ts';
@@ -41,15 +35,6 @@ interface Defining extends Running {
 }
 
 const whole = parsedBy(numeral.pipe(z.int()));
-
-function tableInWords(table: DataTable): string {
-  const columns = table.columns.map((column, index) => ({
-    title: column.interval && column.header.endsWith('95%') ? '95%' : column.header,
-    cell: (row: DataTable['rows'][number]) => cellText(row[index] ?? null, column),
-    align: isNumeric(table, index) ? ('right' as const) : undefined,
-  }));
-  return [table.title, formatTable(table.rows, columns), ...(table.notes ?? [])].join('\n');
-}
 
 function resultsInWords(results: StudyResults, { byCategory = false, table, format }: Showing): string {
   const all = { scores: scoresTable(results, byCategory), differences: differencesTable(results, byCategory) };

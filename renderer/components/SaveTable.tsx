@@ -1,4 +1,4 @@
-import { Download } from 'lucide-react';
+import { Sheet } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { type DataTable, formatTable, type TableFormat } from '../../shared/tables.ts';
 import { useWorkspace } from '../state/api.ts';
@@ -16,7 +16,7 @@ export function SaveTable({ table }: { table: DataTable }): ReactElement {
   return (
     <ActionMenu
       label="Save table"
-      icon={Download}
+      icon={Sheet}
       actions={FILES.map(([format, name, extension, type]) => [
         `Save as ${name}`,
         () =>
