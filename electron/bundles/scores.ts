@@ -32,6 +32,9 @@ export function scoreDifferences(stated: Leaderboard, found: Leaderboard): strin
     unmatched.delete(row.row);
     return own ? differencesIn(row, own, nameOf(own)) : `${nameOf(row)}: the entries give no such row.`;
   });
+  const isInOrder = stated.rows.every(({ row }, index) => row === found.rows[index]?.row);
+  if (!isInOrder && differences.length + unmatched.size === 0)
+    differences.push('The rows are not in the order of their scores.');
   const settings = { ...stated.settings, scoringVersion: found.settings.scoringVersion };
   return [
     ...differences,

@@ -8,6 +8,7 @@ import { readEntry } from '../ledger/entries.ts';
 import { getEvent } from '../ledger/queries/events.ts';
 import { type ForecastRow, forecastsOf } from '../ledger/queries/forecasts.ts';
 import { roundsOf } from '../ledger/queries/rounds.ts';
+import { signedBy } from '../ledger/queries/labels.ts';
 import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
 import { isHidden, markSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
@@ -51,8 +52,13 @@ function importedRounds(db: Reader): string[] {
   return db.all<{ due: string }>(sql).map(({ due }) => due);
 }
 
-function labelOf({ name, version, promptName, promptVersion, mode }: VariantRow): string {
-  const parts = [version > 1 && `v${version}`, promptName && `prompt ${promptName} v${promptVersion}`, mode];
+function labelOf({ name, version, promptName, promptVersion, mode, signer, isMerged }: VariantRow): string {
+  const parts = [
+    version > 1 && `v${version}`,
+    promptName && `prompt ${promptName} v${promptVersion}`,
+    mode,
+    isMerged && signedBy(signer),
+  ];
   return [name, ...parts].filter(Boolean).join(' · ');
 }
 
