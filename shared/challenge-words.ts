@@ -1,4 +1,4 @@
-import type { ChallengeScore, SettlementView } from './contract/challenges.ts';
+import type { ChallengeScore, Consensus, SettlementView } from './contract/challenges.ts';
 import { countOf, formatFixed, formatPercent, NO_VALUE } from './format.ts';
 import type { Shape } from './model/challenge.ts';
 import type { Answer } from './model/submission.ts';
@@ -10,7 +10,7 @@ export const SHAPE_NAMES: Record<Shape, string> = {
   category: 'Category',
 };
 
-export function formatQuantity(value: number): string {
+function formatQuantity(value: number): string {
   return String(Number(value.toPrecision(6)));
 }
 
@@ -45,4 +45,9 @@ export function scoreInWords(score: ChallengeScore | null): string {
   ]
     .filter(Boolean)
     .join(', ');
+}
+
+export function consensusInWords({ entrants, mean, probabilities }: Consensus): string {
+  const parts = probabilities.map(({ outcome, probability }) => `${outcome} ${formatPercent(probability)}`);
+  return `Consensus of ${entrants}: ${mean === null ? parts.join(', ') : formatQuantity(mean)}.`;
 }

@@ -1,11 +1,11 @@
 import type { ManualSettlement } from '../../shared/contract/challenges.ts';
 import { UserError } from '../../shared/errors.ts';
-import { outcomesOf, type Rule } from '../../shared/model/challenge.ts';
+import { needsValue, outcomesOf, type Rule } from '../../shared/model/challenge.ts';
 import type { Settlement } from '../../shared/model/settlement.ts';
 import { toInstant, toMillis } from '../../shared/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { needsValue, outcomeOf } from './outcome.ts';
+import { outcomeOf } from './outcome.ts';
 import { conclude, settleByRule } from './settle.ts';
 import { findChallenge, retryEnd, settlementOf } from './store.ts';
 

@@ -1,7 +1,7 @@
 import { UserError } from '../../shared/errors.ts';
-import type { ChallengeTerms, Feed, Rule } from '../../shared/model/challenge.ts';
+import { type ChallengeTerms, type Feed, needsValue, type Rule } from '../../shared/model/challenge.ts';
 import { DAY, toInstant, toMillis } from '../../shared/time.ts';
-import { Exact, needsValue } from './outcome.ts';
+import { Exact } from './outcome.ts';
 
 function insist(condition: unknown, message: string): asserts condition {
   if (!condition) throw new UserError(message);

@@ -16,12 +16,6 @@ function isAbove(value: string, cut: string, ownsBoundary: boolean): boolean {
   return ownsBoundary ? new Exact(value).gte(cut) : new Exact(value).gt(cut);
 }
 
-/** Whether the rule reads its outcome from a number. Otherwise a person names it. */
-export function needsValue(rule: Rule): boolean {
-  if (rule.shape === 'binary') return rule.threshold !== undefined;
-  return rule.shape !== 'category' || rule.cuts !== undefined;
-}
-
 /** What an observed value means under a rule. A number has no outcome beyond its value. */
 export function outcomeOf(rule: Rule, value: string, reference: string | undefined): string | undefined {
   switch (rule.shape) {

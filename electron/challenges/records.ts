@@ -1,9 +1,12 @@
 import {
   type ChallengeScore,
   NOT_ADVICE,
+  type RecordQuery,
+  type RecordResults,
   type TrackRecord,
   type TrackRecords,
 } from '../../shared/contract/challenges.ts';
+import { required } from '../../shared/errors.ts';
 import { outcomesOf, type Rule, type Shape, shape as shapes } from '../../shared/model/challenge.ts';
 import type { Settlement } from '../../shared/model/settlement.ts';
 import type { Answer } from '../../shared/model/submission.ts';
@@ -20,6 +23,8 @@ import { counting, entrantAt, settlementOf, submissionsTo } from './store.ts';
 interface Result {
   /** Challenges about one day move together, so they are drawn together. */
   cluster: string;
+  challenge: string;
+  title: string;
   rule: Rule;
   answer: Answer;
   settlement: Settlement;
@@ -44,7 +49,7 @@ function tallies(db: Reader, shape: Shape): Map<number, Tally> {
   };
   for (const { seq } of db.all<{ seq: number }>('SELECT seq FROM challenges WHERE shape = ? ORDER BY seq', shape)) {
     const challenge = readEntry(db, seq, 'challenge');
-    const { rule, period, settlesAt } = challenge.body;
+    const { title, rule, period, settlesAt } = challenge.body;
     const settlement = settlementOf(db, challenge)?.body;
     const rows = submissionsTo(db, challenge);
     for (const forecaster of new Set(rows.filter(({ late }) => late).map((row) => row.forecaster)))
@@ -56,7 +61,15 @@ function tallies(db: Reader, shape: Shape): Map<number, Tally> {
       else {
         const { answer } = readEntry(db, row.seq, 'submission').body;
         const cluster = period ?? settlesAt.slice(0, 10);
-        tally.results.push({ cluster, rule, answer, settlement, score: scoreAnswer(rule, answer, settlement) });
+        tally.results.push({
+          cluster,
+          challenge: challenge.id,
+          title,
+          rule,
+          answer,
+          settlement,
+          score: scoreAnswer(rule, answer, settlement),
+        });
       }
     }
   }
@@ -152,4 +165,21 @@ export function readTrackRecords(ledger: Ledger): TrackRecords {
     ),
   );
   return { notice: NOT_ADVICE, records };
+}
+
+/** The settled answers behind a track record, or behind one bin of its reliability diagram, latest first. */
+export function readResults(ledger: Ledger, { forecaster, shape, bin }: RecordQuery): RecordResults {
+  const results = ledger.read(
+    (db) => tallies(db, shape).get(readEntry(db, forecaster, 'forecaster').seq)?.results ?? [],
+  );
+  return results
+    .filter((result) => bin === undefined || binsOf(result).bins.counts[bin])
+    .map(({ challenge, title, answer, settlement, score }) => ({
+      challenge,
+      title,
+      answer,
+      result: required(settlement.outcome ?? settlement.value, 'result'),
+      score,
+    }))
+    .reverse();
 }

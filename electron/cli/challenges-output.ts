@@ -1,6 +1,6 @@
 import {
   answerInWords,
-  formatQuantity,
+  consensusInWords,
   resultInWords,
   SHAPE_NAMES,
   scoreInWords,
@@ -9,7 +9,6 @@ import {
   type ChallengeDetail,
   type ChallengeEvidence,
   type ChallengeList,
-  type Consensus,
   POINTS_CAVEAT,
   type RuleInWords,
   type TemplateView,
@@ -37,11 +36,6 @@ export function listInWords({ total, challenges }: ChallengeList): string {
 
 export function ruleInWords({ title, words }: { title: string; words: RuleInWords }): string {
   return [title, ...words.map(({ term, text }) => `  ${term}: ${text}`)].join('\n');
-}
-
-function consensusInWords({ entrants, mean, probabilities }: Consensus): string {
-  const parts = probabilities.map(({ outcome, probability }) => `${outcome} ${formatPercent(probability)}`);
-  return `Consensus of ${entrants}: ${mean === null ? parts.join(', ') : formatQuantity(mean)}`;
 }
 
 export function detailInWords(detail: ChallengeDetail): string {

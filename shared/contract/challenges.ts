@@ -5,7 +5,7 @@ import { decimal, entryId, instant } from '../model/common.ts';
 import { forecasterType } from '../model/forecaster.ts';
 import { answer, baseRate, citedSource } from '../model/submission.ts';
 import { runEstimate, runRequest, runSummary } from './runs.ts';
-import { calibrationRow } from './scores.ts';
+import { calibrationRow, scoredProbabilitiesQuery } from './scores.ts';
 
 export const NOT_ADVICE = 'This is not investment advice. Past results do not predict future ones.';
 export const POINTS_CAVEAT = 'Direction points reward claiming certainty, so read the Brier score beside them.';
@@ -189,6 +189,14 @@ export type TrackRecord = z.infer<typeof trackRecord>;
 export const trackRecords = z.object({ notice: z.string(), records: z.array(trackRecord) });
 export type TrackRecords = z.infer<typeof trackRecords>;
 
+const recordQuery = z.object({ forecaster: entryId, shape, bin: scoredProbabilitiesQuery.shape.bin });
+export type RecordQuery = z.infer<typeof recordQuery>;
+
+const recordResults = z.array(
+  z.object({ challenge: entryId, title: z.string(), answer, result: z.string(), score: challengeScore }),
+);
+export type RecordResults = z.infer<typeof recordResults>;
+
 export const challengeSettings = z.object({
   duplicateMinutes: z.number().min(0).max(10_080).describe('The window for silent retries; 0 turns the check off'),
   retryHours: challengeTerms.shape.retryHours.describe('For challenges that name none, when they are published'),
@@ -246,6 +254,8 @@ export const challenges = {
   get: oc.input(one).output(challengeDetail),
   evidence: oc.input(one).output(challengeEvidence),
   records: oc.output(trackRecords),
+  /** The settled answers behind a track record, or behind one bin of its reliability diagram. */
+  results: oc.input(recordQuery).output(recordResults),
   templates: oc.output(z.array(templateView)),
   /** The rule that `publish` would freeze, or why it would refuse. */
   preview: oc.input(publication).output(z.object({ title: z.string(), words: ruleInWords })),

@@ -98,3 +98,9 @@ export function outcomesOf(rule: Rule): string[] {
   if (rule.shape === 'binary') return ['yes', 'no'];
   return rule.shape === 'category' ? rule.categories : [];
 }
+
+/** Whether the rule reads its outcome from a number. Otherwise a person names it. */
+export function needsValue(rule: Rule): boolean {
+  if (rule.shape === 'binary') return rule.threshold !== undefined;
+  return rule.shape !== 'category' || rule.cuts !== undefined;
+}

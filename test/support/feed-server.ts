@@ -90,8 +90,8 @@ export async function startFeedServer() {
     /** A vintage of a FRED or BLS series: the months that it adds or revises. */
     release: (series: string, day: string, values: Record<string, string>) =>
       void vintages.set(series, [...(vintages.get(series) ?? []), { day, values }]),
-    /** Null goes back to the data. */
-    answer: (feed: FeedId, reply: Reply | null) => void (reply ? overrides.set(feed, reply) : overrides.delete(feed)),
+    /** From now on, this is the feed's answer to every request. */
+    answer: (feed: FeedId, reply: Reply) => void overrides.set(feed, reply),
     /** Gives the series that the probes read a recent value. */
     fillForProbes(now = DateTime.utc()) {
       const days = Object.fromEntries(

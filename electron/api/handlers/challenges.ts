@@ -4,6 +4,7 @@ import { cancelByHand, settleByHand } from '../../challenges/by-hand.ts';
 import { describeFeedKey, storeFeedKey } from '../../challenges/feeds/keys.ts';
 import { freeze, publishChallenge } from '../../challenges/publish.ts';
 import { listChallenges, readChallenge, readEvidence } from '../../challenges/read.ts';
+import { readResults } from '../../challenges/records.ts';
 import { configureChallenges, draftOf, listTemplates } from '../../challenges/recurring.ts';
 import { CHALLENGE_SETTINGS } from '../../challenges/settings.ts';
 import { settleByRule, settleDue } from '../../challenges/settle.ts';
@@ -23,6 +24,7 @@ export const challenges = {
   get: api.get.handler(({ context, input }) => readChallenge(context.deps.ledger, input.id, OWNER)),
   evidence: api.evidence.handler(({ context, input }) => readEvidence(context.deps.ledger, input.id)),
   records: api.records.handler(({ context: { host, deps } }) => host.runTask(deps, 'trackRecords', null)),
+  results: api.results.handler(({ context, input }) => readResults(context.deps.ledger, input)),
   templates: api.templates.handler(({ context }) => listTemplates(context.deps)),
   preview: api.preview.handler(({ context: { deps }, input }) => {
     const terms = freeze(deps, draftOf(deps, input).draft);

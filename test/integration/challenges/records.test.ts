@@ -48,6 +48,8 @@ test('each shape has a record of its own, with the scores that its rule froze', 
     { shape: 'binary', brier: near(0.25), accuracy: 0 },
     { shape: 'category', brier: near(0.38 / 3), rankedProbability: near(0.065), accuracy: 1 },
   ]);
+  const behind = (bin: number) => api.results({ forecaster: records[0]!.forecaster.id, shape: 'direction', bin });
+  expect([await behind(8), await behind(5)]).toMatchObject([[{ challenge: direction, result: 'bullish' }], []]);
 });
 
 test('a rank takes 30 settled challenges, and only those after joining count as skipped', async () => {

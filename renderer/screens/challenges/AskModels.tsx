@@ -1,0 +1,98 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { readTyped } from '../../../shared/typed-numbers.ts';
+import { Button } from '../../components/Button.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
+import { Checkbox, TextField, toggled } from '../../components/Fields.tsx';
+import { Figures } from '../../components/Figures.tsx';
+import { Forecaster } from '../../components/Forecaster.tsx';
+import { Notice, Notices } from '../../components/Notice.tsx';
+import { api } from '../../state/api.ts';
+import { go } from '../../state/navigation.ts';
+
+interface Props {
+  /** Every open one, if absent. */
+  challenges?: string[];
+  onStarted: (run: number) => void;
+  onClose: () => void;
+}
+
+export function AskModels({ challenges, onStarted, onClose }: Props): ReactElement {
+  const models = useQuery(api.forecasters.list.queryOptions()).data?.filter(
+    ({ retired, settings }) => !retired && settings.provider !== 'prophet-agent',
+  );
+  const [chosen, setChosen] = useState<string[]>();
+  const [cap, setCap] = useState('');
+  const forecasters = chosen ?? models?.filter(({ key }) => key.present || !key.required).map(({ name }) => name) ?? [];
+  const request = { challenges, forecasters, maxCostUsd: readTyped(cap) };
+  const enabled = forecasters.length > 0 && !Number.isNaN(request.maxCostUsd);
+  const { data: estimate, error } = useQuery(api.challenges.estimate.queryOptions({ input: request, enabled }));
+  const ask = useMutation(
+    api.challenges.ask.mutationOptions({
+      meta: { showsOwnError: true },
+      onSuccess({ run }) {
+        onClose();
+        if (run) onStarted(run.id);
+      },
+    }),
+  );
+  const isReady = estimate !== undefined && estimate.calls > 0 && estimate.problems.length === 0;
+  const cost = estimate?.costUsd
+    ? `${formatUsd(estimate.costUsd.low)} to ${formatUsd(estimate.costUsd.high)}`
+    : 'Unknown';
+  return (
+    <Dialog
+      title={`Ask models about ${challenges ? 'this challenge' : 'every open challenge'}`}
+      onClose={onClose}
+      error={ask.error ?? error}
+      submit={{ label: 'Ask', isDisabled: !isReady || ask.isPending, onSubmit: () => ask.mutate(request) }}
+    >
+      <p className="muted">A model is shown the rule and the template's earlier results, and nobody's answer.</p>
+      {models?.length === 0 && (
+        <Notice action={<Button onPress={() => go({ screen: 'settings', tab: 'forecasters' })}>Set one up</Button>}>
+          There is no model to ask yet.
+        </Notice>
+      )}
+      <div className="stack tight" role="group" aria-label="Models">
+        {models?.map(({ name }) => (
+          <Checkbox
+            key={name}
+            checked={forecasters.includes(name)}
+            onChange={(isIn) => setChosen(toggled(forecasters, name, isIn))}
+          >
+            <Forecaster name={name} />
+          </Checkbox>
+        ))}
+      </div>
+      <TextField
+        label="Spend at most, in dollars"
+        placeholder="No cap"
+        inputMode="decimal"
+        aria-invalid={Number.isNaN(request.maxCostUsd)}
+        value={cap}
+        onChange={setCap}
+      />
+      {estimate && (
+        <>
+          <Figures
+            items={[
+              {
+                name: 'Calls',
+                value: formatCount(estimate.calls),
+                note: `${formatCount(estimate.alreadyAnswered)} already answered`,
+              },
+              {
+                name: 'Cost',
+                value: cost,
+                note: estimate.costUsd ? 'before repairs and retries' : 'Set a price in Settings',
+              },
+            ]}
+          />
+          <Notices tone="warn" texts={estimate.warnings} />
+          <Notices tone="bad" texts={estimate.problems} />
+        </>
+      )}
+    </Dialog>
+  );
+}

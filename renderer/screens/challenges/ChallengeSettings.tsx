@@ -1,0 +1,95 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import type { FeedKey, ChallengeSettings as Settings } from '../../../shared/contract/challenges.ts';
+import { Button } from '../../components/Button.tsx';
+import { TextField } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { api } from '../../state/api.ts';
+import { toast } from '../../state/toasts.ts';
+import { attempt, typedDecimal, useForm } from './form.ts';
+
+const KEY_PLACES = {
+  keychain: 'Kept in the keychain.',
+  memory: 'There is no keychain here, so it is kept until you quit.',
+  environment: 'Taken from the environment.',
+};
+
+function KeyField({ feedKey: { feed, source, variable } }: { feedKey: FeedKey }): ReactElement {
+  const [key, setKey] = useState('');
+  const save = useMutation(api.challenges.setKey.mutationOptions({ onSuccess: () => setKey('') }));
+  const name = `${feed.toUpperCase()} key`;
+  return (
+    <div className="stack" role="group" aria-label={name}>
+      <TextField
+        label={name}
+        type="password"
+        hint={source ? KEY_PLACES[source] : `Not set. It can also come from ${variable}.`}
+        value={key}
+        onChange={setKey}
+      />
+      <div className="row">
+        <Button isDisabled={!key.trim()} onPress={() => save.mutate({ feed, key })}>
+          Save key
+        </Button>
+        {source && source !== 'environment' && <Button onPress={() => save.mutate({ feed, key: null })}>Forget</Button>}
+      </div>
+    </div>
+  );
+}
+
+function Windows({ settings }: { settings: Settings }): ReactElement {
+  const [form, bind] = useForm(() => ({
+    minutes: String(settings.duplicateMinutes),
+    hours: String(settings.retryHours),
+  }));
+  const save = useMutation(api.challenges.configure.mutationOptions({ onSuccess: () => toast('Saved.') }));
+  const { value, lacks } = attempt(() => ({
+    duplicateMinutes: Number(typedDecimal(form.minutes, 'the minutes')),
+    retryHours: Number(typedDecimal(form.hours, 'the hours')),
+  }));
+  return (
+    <Card title="Windows" about="A published challenge keeps the rule that it was frozen with.">
+      <div className="columns">
+        <TextField
+          label="Silent retries, in minutes"
+          inputMode="decimal"
+          hint="A second answer on the same sources, with no reason, is refused for this long."
+          {...bind('minutes')}
+        />
+        <TextField
+          label="Missing data, in hours"
+          inputMode="decimal"
+          hint="For a new challenge that names no retry window."
+          {...bind('hours')}
+        />
+      </div>
+      <div className="row">
+        <Button isDisabled={!value} onPress={() => value && save.mutate(value)}>
+          Save
+        </Button>
+        <span className="muted small">{lacks}</span>
+      </div>
+    </Card>
+  );
+}
+
+export function ChallengeSettings(): ReactElement {
+  const query = useQuery(api.challenges.settings.queryOptions());
+  return (
+    <Loaded query={query} what="the settings">
+      {(settings) => (
+        <>
+          <Windows settings={settings} />
+          <Card title="Feed keys" about="Both are free. FRED needs one; BLS answers 25 requests a day without.">
+            <div className="columns">
+              {settings.keys.map((feedKey) => (
+                <KeyField key={feedKey.feed} feedKey={feedKey} />
+              ))}
+            </div>
+          </Card>
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,108 @@
+import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { SHAPE_NAMES } from '../../../shared/challenge-words.ts';
+import type { Publication, TemplateView } from '../../../shared/contract/challenges.ts';
+import { shape } from '../../../shared/model/challenge.ts';
+import { Dialog } from '../../components/Dialog.tsx';
+import { Select, TextArea, TextField } from '../../components/Fields.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { api } from '../../state/api.ts';
+import { RuleFields, SourceFields } from './DraftFields.tsx';
+import { draftOf, EMPTY_DRAFT } from './draft-form.ts';
+import { attempt, useForm } from './form.ts';
+import { openChallenge, RuleFacts } from './parts.tsx';
+
+interface Props {
+  asked: Publication | undefined;
+  lacks?: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** The fields first, then the rule in words: nothing is frozen that the user has not been shown. */
+function Publishing({ asked, lacks, onClose, children }: Props): ReactElement {
+  const [isReviewing, setReviewing] = useState(false);
+  const isShown = isReviewing || (asked !== undefined && 'template' in asked);
+  const preview = useQuery(api.challenges.preview.queryOptions({ input: asked ?? skipToken }));
+  const publish = useMutation(
+    api.challenges.publish.mutationOptions({
+      meta: { showsOwnError: true },
+      onSuccess({ id }) {
+        onClose();
+        openChallenge(id);
+      },
+    }),
+  );
+  const back = (
+    <button type="button" className="link" onClick={() => setReviewing(false)}>
+      Back to the form
+    </button>
+  );
+  return (
+    <Dialog
+      title="Publish a challenge"
+      wide
+      onClose={onClose}
+      error={(isShown && publish.error) || preview.error}
+      aside={isReviewing ? back : <span className="muted small">{lacks}</span>}
+      submit={{
+        label: isShown ? 'Publish' : 'Review the rule',
+        isDisabled: !preview.isSuccess || publish.isPending,
+        onSubmit: () => (isShown && asked ? publish.mutate(asked) : setReviewing(true)),
+      }}
+    >
+      {!isReviewing && children}
+      {isShown && preview.isSuccess && (
+        <>
+          <Card title={preview.data.title}>
+            <RuleFacts words={preview.data.words} />
+          </Card>
+          <Notice>Publishing freezes this rule. It can be cancelled before the deadline, and never changed.</Notice>
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+export function TemplateDialog({ template, onClose }: { template: TemplateView; onClose: () => void }): ReactElement {
+  const [releaseDay, setReleaseDay] = useState('');
+  return (
+    <Publishing asked={{ template: template.id, releaseDay: releaseDay || undefined }} onClose={onClose}>
+      {template.takesReleaseDay && (
+        <TextField
+          label="Release day, if you know it"
+          type="date"
+          hint="From the calendar at bls.gov. With it, submissions stay open until 08:30 in New York that day. Without it, they close as the month ends."
+          value={releaseDay}
+          onChange={setReleaseDay}
+        />
+      )}
+    </Publishing>
+  );
+}
+
+export function PublishDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const [form, bind] = useForm(() => EMPTY_DRAFT);
+  const { value: draft, lacks } = attempt(() => draftOf(form));
+  const retryHours = useQuery(api.challenges.settings.queryOptions()).data?.retryHours;
+  return (
+    <Publishing asked={draft && { draft }} lacks={lacks} onClose={onClose}>
+      <TextField label="Question" maxLength={500} {...bind('title')} />
+      <div className="columns">
+        <Select label="Shape" choices={shape.options.map((one) => [one, SHAPE_NAMES[one]])} {...bind('shape')} />
+        <TextField label="Deadline, your time" type="datetime-local" {...bind('deadline')} />
+        <TextField label="Settles, your time" type="datetime-local" {...bind('settlesAt')} />
+        <TextField
+          label="Retry window, hours"
+          inputMode="decimal"
+          placeholder={retryHours?.toString()}
+          {...bind('retryHours')}
+        />
+      </div>
+      <SourceFields form={form} bind={bind} />
+      <RuleFields form={form} bind={bind} />
+      <TextArea label="Details" rows={2} placeholder="Anything else that decides the outcome" {...bind('details')} />
+    </Publishing>
+  );
+}

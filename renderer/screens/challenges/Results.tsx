@@ -1,0 +1,68 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { binName } from '../../../shared/analysis/reliability.ts';
+import { answerInWords, scoreInWords } from '../../../shared/challenge-words.ts';
+import type { RecordResults, TrackRecord } from '../../../shared/contract/challenges.ts';
+import { Button } from '../../components/Button.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
+import { api } from '../../state/api.ts';
+import { openChallenge, QuestionButton } from './parts.tsx';
+
+const COLUMNS: Column<RecordResults[number]>[] = [
+  {
+    id: 'Question and answer',
+    cell: ({ title, answer }) => (
+      <>
+        <QuestionButton title={title} />
+        <div className="below clip">{answerInWords(answer)}</div>
+      </>
+    ),
+  },
+  {
+    id: 'Result',
+    right: true,
+    cell: ({ result, score }) => (
+      <>
+        <div className="clip">{result}</div>
+        <div className="below clip">{scoreInWords(score)}</div>
+      </>
+    ),
+  },
+];
+
+export function Results({
+  record: { forecaster, shape },
+  bin,
+  onAll,
+}: {
+  record: TrackRecord;
+  bin: number | undefined;
+  onAll: () => void;
+}): ReactElement {
+  const query = useQuery(api.challenges.results.queryOptions({ input: { forecaster: forecaster.id, shape, bin } }));
+  const isPart = bin !== undefined;
+  return (
+    <Card
+      title="Settled answers"
+      about={isPart && `with a probability of ${binName(bin)}`}
+      actions={isPart && <Button onPress={onAll}>Show all</Button>}
+      flush
+    >
+      <Loaded query={query} what="the answers">
+        {(rows) => (
+          <Table
+            label="Settled answers"
+            minWidth={340}
+            maxHeight={406}
+            columns={COLUMNS}
+            rows={rows}
+            keyOf={({ challenge }) => challenge}
+            onOpen={({ challenge }) => openChallenge(challenge)}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,54 @@
+import type { ReactElement } from 'react';
+import type { ChallengeStatus, ChallengeSummary, Entrant, RuleInWords } from '../../../shared/contract/challenges.ts';
+import { Badge, type Tone } from '../../components/Badge.tsx';
+import { Forecaster } from '../../components/Forecaster.tsx';
+import { Facts } from '../../components/Layout.tsx';
+import { go } from '../../state/navigation.ts';
+
+const STATUSES: Record<ChallengeStatus, [Tone, string]> = {
+  open: ['accent', 'Open'],
+  locked: ['plain', 'Locked'],
+  due: ['warn', 'Due'],
+  settled: ['good', 'Settled'],
+  cancelled: ['plain', 'Cancelled'],
+};
+
+export function openChallenge(challenge: string): void {
+  go({ screen: 'challenges', challenge });
+}
+
+export function StatusBadge({ challenge: { status, settlement } }: { challenge: ChallengeSummary }): ReactElement {
+  const [tone, name] = STATUSES[status];
+  return <Badge tone={tone}>{settlement?.by === 'person' ? `${name} by a person` : name}</Badge>;
+}
+
+export function RuleFacts({ words }: { words: RuleInWords }): ReactElement {
+  return <Facts items={words.map(({ term, text }) => [term, text])} />;
+}
+
+export function labelOf({ name, version }: Entrant): string {
+  return version > 1 ? `${name} v${version}` : name;
+}
+
+export function EntrantName({ entrant }: { entrant: Entrant }): ReactElement {
+  return (
+    <span className="row">
+      <Forecaster name={entrant.name} label={labelOf(entrant)} />
+      <span className="muted small">{entrant.type}</span>
+    </span>
+  );
+}
+
+/** For a table whose rows open on a click, which the button gives to the keyboard too. */
+export function QuestionButton({ title }: { title: string }): ReactElement {
+  return (
+    <button
+      type="button"
+      className="link inherit clip words"
+      style={{ display: 'block', maxWidth: '100%' }}
+      title={title}
+    >
+      {title}
+    </button>
+  );
+}

@@ -1,0 +1,148 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DateTime } from 'luxon';
+import { publishChallenge } from '../../electron/challenges/publish.ts';
+import { submit } from '../../electron/challenges/submit.ts';
+import { openWorkspace } from '../../electron/workspace/open.ts';
+import { startFeedServer } from '../support/feed-server.ts';
+import { startModelServer } from '../support/model-server.ts';
+import { addModel, expect, test } from './app.ts';
+
+/** Two challenges of last January, one with a feed and one for a person to settle, each with three entrants. */
+async function seed(directory: string) {
+  const deps = openWorkspace(directory, {
+    env: {},
+    clock: { now: () => Date.parse('2026-01-05T12:00Z'), sleep: async () => {} },
+  });
+  writeFileSync(join(directory, 'prices.csv'), 'date,close\n2026-01-06,1303.9\n');
+  const times = { deadline: '2026-01-06T00:00:00Z', settlesAt: '2026-01-07T00:00:00Z' };
+  const tin = await publishChallenge(deps, {
+    ...times,
+    title: 'Tin on 6 January',
+    period: '2026-01-06',
+    rule: { shape: 'direction', reference: { value: '1300' }, bandPercent: '0.30', boundary: 'neutral' },
+    source: { kind: 'csv', file: 'prices.csv', series: 'close' },
+  });
+  const rain = await publishChallenge(deps, {
+    ...times,
+    title: 'Rain on 6 January',
+    rule: { shape: 'number', unit: 'mm', scale: 0.1 },
+    source: { kind: 'manual', name: 'The gauge' },
+  });
+  for (const [name, direction, mean] of [
+    ['alpha', 'neutral', 3.4],
+    ['beta', 'bullish', 2],
+    ['gamma', 'bearish', 5],
+  ] as const) {
+    const who = { name, type: 'agent' } as const;
+    await submit(deps.ledger, who, { challenge: tin, answer: { direction, confidence: 0.8 } }, deps.ledger.stamp());
+    await submit(deps.ledger, who, { challenge: rain, answer: { mean, deviation: 0.15 } }, deps.ledger.stamp());
+  }
+  deps.ledger.close();
+}
+
+test('a challenge is published, answered, revised, settled and recorded in the window', async ({ launch, home }) => {
+  await using feeds = await startFeedServer();
+  await using models = await startModelServer(
+    () => '{"rationale": "Drift.", "probabilities": {"bullish": 0.5, "neutral": 0.2, "bearish": 0.3}}',
+  );
+  const workspace = join(home, 'own');
+  await seed(workspace);
+  const app = await launch({ ...feeds.env, RECKONER_WORKSPACE: workspace });
+  const { page, press, goTo } = app;
+  const dialog = page.getByRole('dialog');
+  const tab = (name: string) => page.getByRole('tab', { name }).click();
+  const fill = async (fields: Record<string, string>) => {
+    for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(value);
+  };
+  await app.resize(1100, 700);
+  await addModel(app, 'local', models.settings().baseUrl);
+
+  await goTo('Challenges');
+  await tab('Templates');
+  await page.getByLabel('Gold recurs').check();
+  await app.shoot('templates');
+  await press('Publish Bitcoin');
+  await expect(dialog).toContainText('A move of exactly 0.5% is neutral.');
+  await app.shoot('template');
+  await press('Publish');
+  await press('Answer');
+  await dialog.getByRole('radio', { name: 'Bearish' }).click();
+  await fill({ 'Confidence, in percent': '60' });
+  await press('Submit');
+  await press('Revise');
+  await fill({ 'Confidence, in percent': '70', 'Reason for the revision': 'Surer' });
+  await app.shoot('revise');
+  await press('Submit');
+  await press('Ask models');
+  await press('Ask');
+  const submissions = page.getByRole('table', { name: 'Submissions' });
+  await expect(page.getByText('1 answer is sealed')).toBeVisible();
+  await expect(submissions.getByRole('row')).toHaveText([
+    /Answer/,
+    /bearish, 60.0%.*Revised/,
+    /bearish, 70.0%.*In timeBlind/,
+  ]);
+  await app.shoot('open');
+  await press('Unseal');
+  await submissions.getByRole('button', { name: 'bullish 50.0%' }).click();
+  await expect(dialog).toContainText('Drift.');
+  await press('Close');
+
+  await goTo('Challenges');
+  await press('New challenge');
+  const day = DateTime.utc().plus({ days: 5 });
+  await dialog.getByLabel('Shape').selectOption({ label: 'Category' });
+  await fill({
+    Question: 'Which range?',
+    'Deadline, your time': `${day.minus({ days: 2 }).toISODate()}T12:00`,
+    'Settles, your time': `${day.plus({ days: 2 }).toISODate()}T12:00`,
+    Series: 'ETH-USD',
+    'Day of the close': day.toISODate(),
+    Categories: 'low\nhigh',
+    Cuts: '2500',
+  });
+  await app.shoot('publish');
+  await app.expectAccessible();
+  await press('Review the rule');
+  await expect(dialog).toContainText('"low" if under 2500; "high" if at least 2500.');
+  await press('Publish');
+  await press('Cancel challenge');
+  await fill({ Reason: 'A trial' });
+  await press('Cancel it for good');
+  await expect(page.getByRole('region', { name: 'Result' })).toContainText('A trial');
+
+  await goTo('Challenges');
+  await press('Rain on 6 January');
+  await press('Settle by hand');
+  await fill({ 'Observed value': '3.2', Evidence: 'Read at noon' });
+  await press('Settle');
+  await expect(submissions).toContainText('41.2 points, CRPS 0.12809');
+  await goTo('Challenges');
+  await expect(page.getByRole('row', { name: 'Rain on 6 January' })).toContainText('Settled by a person');
+  await expect(page.getByRole('row', { name: 'Gold:' })).toContainText('Open');
+  await app.shoot('list');
+  await press('Tin on 6 January');
+  await expect(page.getByRole('region', { name: 'Result' })).toContainText('neutral (1300 → 1303.9)');
+  await app.shoot('settled');
+  await press('Evidence');
+  await expect(dialog).toContainText('2026-01-06,1303.9');
+  await press('Close');
+
+  await goTo('Challenges');
+  await tab('Track records');
+  await expect(page.getByRole('row', { name: 'alpha' })).toContainText('90.0');
+  await expect(page.getByRole('img', { name: 'Calibration of alpha' })).toBeVisible();
+  await expect(page.getByText('not investment advice')).toBeVisible();
+  await expect(page.getByRole('table', { name: 'Settled answers' })).toContainText('Tin on 6 January');
+  await page.getByRole('img', { name: 'Calibration of alpha' }).scrollIntoViewIfNeeded();
+  await app.shoot('records');
+  await app.expectAccessible();
+  await page.getByRole('radio', { name: 'Number' }).click();
+  await expect(page.getByRole('region', { name: 'Interval coverage of alpha' })).toContainText('1 of 1');
+  await tab('Settings');
+  await page.getByLabel('Silent retries, in minutes').fill('20');
+  await press('Save');
+  await expect(page.getByText('Saved.', { exact: true })).toBeVisible();
+  await app.shoot('settings');
+});
