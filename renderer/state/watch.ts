@@ -15,10 +15,9 @@ async function enter(workspace: string): Promise<void> {
   await queryClient.resetQueries();
 }
 
-/** Catches up with a move at once. A bundle of one's own has the same key as the workspace, and yet other data. */
+/** Catches up with a move at once, without waiting for the next poll. */
 export async function showOpenWorkspace(): Promise<void> {
-  await enter((await client.workspace.info()).author);
-  await refreshQueries();
+  await enter((await client.workspace.revision()).workspace);
 }
 
 /** Moves to another workspace, and shows it at once. */

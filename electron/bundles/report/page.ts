@@ -84,7 +84,10 @@ function leaderboardSection({ scores }: ReportData): Markup {
 ${tableOf(table)}<div class="notes">${list(table.notes ?? [])}</div></section>`;
 }
 
-/** The same data always gives the same page, byte for byte, which is how a page is checked. */
+/**
+ * The same data always gives the same page, byte for byte, which is how a page is checked. Any change to it, in the
+ * shared wording too, fails the reports of earlier bundles, and so needs a new version of the bundle format.
+ */
 export function renderPage(data: ReportData): string {
   const json = JSON.stringify(data).replaceAll('<', '\\u003c');
   const title = `${data.simulated ? 'Simulated: ' : ''}Forecast report`;

@@ -46,7 +46,8 @@ function dataBehind(page: string): ReportData | null {
 /** Why a page does not state what is expected, or null if it does. Expect a whole `reportData` to check all of it. */
 export function reportProblem(page: string, expected: Pick<ReportData, 'scores'> & Partial<ReportData>): string | null {
   const data = dataBehind(page);
-  if (!data) return 'report.html is not the page that its own figures give: it has been edited.';
+  if (!data)
+    return 'report.html is not the page that its own figures give: it has been edited, or another release of Reckoner wrote it.';
   for (const [part, value] of Object.entries(expected)) {
     const path = difference(Reflect.get(data, part), value, part);
     if (path !== null) return `report.html states something else than the bundle does, at ${path}.`;

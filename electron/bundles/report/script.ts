@@ -41,6 +41,8 @@ const count = el('span', { class: 'muted', role: 'status' });
 const list = el('div', { class: 'card' });
 const more = el('button', { click: () => { limit += 4 * PAGE; listEvents(); } }, 'Show more');
 
+const emphasised = (words) => words.split(/[*]{2}(.+?)[*]{2}/).map((part, index) => (index % 2 ? el('b', {}, part) : part));
+
 function roundView(event, round) {
   const given = round.forecasts.filter(({ row }) => rows[row].forecasterId !== 'market');
   const tr = (head, cells, last) =>
@@ -49,13 +51,13 @@ function roundView(event, round) {
     el('h3', {}, round.takenAt ? 'Round of ' + day(round.takenAt) + ' ' + round.takenAt.slice(11, 16) + ' UTC' : 'Undated round'),
     el('div', { class: 'scroll', tabindex: 0 }, el('table', {},
       el('thead', {}, el('tr', {}, el('th', {}, 'Market'),
-        [...event.markets.map(({ label }) => label), 'Event Brier'].map((head) => el('th', { class: 'number' }, head)))),
+        [...event.markets.map(({ label }) => label), 'Brier, all rounds'].map((head) => el('th', { class: 'number' }, head)))),
       el('tbody', {},
         tr('Outcome', event.markets.map(({ outcome }) => (outcome === 'Yes' ? el('b', {}, outcome) : outcome)), ''),
         tr(named({ forecasterId: 'market' }, 'Price'), round.prices, ''),
         given.map((forecast) => tr(named(rows[forecast.row]), forecast.probabilities, forecast.brier))))),
     el('div', { class: 'reasons' }, given.filter(({ rationale }) => rationale).map(({ row, rationale }) =>
-      el('div', {}, el('h3', {}, named(rows[row])), el('p', {}, rationale)))),
+      el('div', {}, el('h3', {}, named(rows[row])), el('p', {}, emphasised(rationale))))),
   ];
 }
 
@@ -118,12 +120,12 @@ function mark(row, out, words, ...shapes) {
 
 function ticksOver(values) {
   const low = Math.min(...values);
-  const span = Math.max(...values) - low || 0.1;
+  const span = Math.max(Math.max(...values) - low, 0.001);
   const unit = 10 ** Math.floor(Math.log10(span / 5));
   const step = [1, 2, 5, 10].map((times) => times * unit).find((size) => span / size <= 5);
   const first = Math.floor(low / step);
   const ticks = Array.from({ length: Math.ceil((low + span) / step) - first + 1 }, (_, index) => (first + index) * step);
-  return { ticks, digits: Math.min(12, Math.max(0, -Math.floor(Math.log10(step)))) };
+  return { ticks, digits: Math.max(0, -Math.floor(Math.log10(step))) };
 }
 
 function intervalPlot(group, key) {
@@ -134,7 +136,7 @@ function intervalPlot(group, key) {
   const ends = (row) => row[key + 'Interval'] ?? [row[key], row[key]];
   const { ticks, digits } = ticksOver([...shown.flatMap((row) => [row[key], ...ends(row)]), ...(guide === undefined ? [] : [guide])]);
   const x = (value) => 160 + (340 * (value - ticks[0])) / (ticks.at(-1) - ticks[0]);
-  const pitch = Math.max(22, Math.min(44, 340 / shown.length));
+  const pitch = Math.max(22, Math.min(68, 340 / shown.length));
   const height = pitch * shown.length;
   const marks = shown.map((row, index) => {
     const y = pitch * (index + 0.5);

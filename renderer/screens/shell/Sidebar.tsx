@@ -5,11 +5,13 @@ import { countOf } from '../../../shared/format.ts';
 import { Spinner } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
+import { useOpenedBundle } from '../sharing/parts.tsx';
 import { PLACES } from './screens.tsx';
 
 export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
   const screen = useNavigation(({ route }) => (route.screen === 'event' ? 'events' : route.screen));
   const isRunning = useQuery(api.runs.list.queryOptions()).data?.some(({ state }) => state === 'running');
+  const bundle = useOpenedBundle();
   return (
     <nav className="sidebar" aria-label="Screens">
       <div className="brand">
@@ -37,10 +39,10 @@ export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactEleme
       <button
         type="button"
         className="place ledger"
-        title={workspace.directory}
+        title={bundle?.path ?? workspace.directory}
         onClick={() => go({ screen: 'settings', tab: 'workspace' })}
       >
-        <span className="clip">{workspace.directory.split(/[\\/]/).at(-1)}</span>
+        <span className="clip">{(bundle?.path ?? workspace.directory).split(/[\\/]/).at(-1)}</span>
         <span className="muted small numeric">{countOf(workspace.entries, 'ledger entry', 'ledger entries')}</span>
       </button>
     </nav>

@@ -1,15 +1,17 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { TimeStampResp } from 'pkijs';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseCertificates, pinnedRoots } from '../../../electron/bundles/checkpoints/roots.ts';
 import { checkTimestamp, checkToken } from '../../../electron/bundles/checkpoints/token.ts';
 import { checkSignedRoot } from '../../../electron/ledger/signing.ts';
+import { follow } from '../../../shared/contract/progress.ts';
 import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
 import { runCli } from '../../support/cli.ts';
 import { atHour, story } from '../../support/ledger-story.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
 import { startTimestampAuthority } from '../../support/timestamp-authority.ts';
+import { tempDirectory, testWorkspace } from '../../support/workspace.ts';
 import { arenaBench } from '../arena/setup.ts';
 
 async function withForecast() {
@@ -145,6 +147,31 @@ test('evidence says how many markets were decided before it', async () => {
   await takeAt(10, false);
   expect(await evidence()).toMatchObject([{ kind: 'checkpoint', decidedBefore: 1 }]);
 });
+
+test("a merged forecast keeps its signer's evidence, and gains none from another ledger of theirs", async () => {
+  const { takeAt, authority, client, directory, deps, round, event, ledger } = await withForecast();
+  const [folder, forked] = [tempDirectory(), tempDirectory()];
+  cpSync(directory, forked, { recursive: true });
+  const fork = testWorkspace({ clock: deps.clock, env: authority.env }, forked);
+  await fork.client.checkpoints.take({});
+  await fork.client.checkpoints.take({ timestamp: true });
+  await round.asked('added after the fork', [0.5, 0.5]);
+  await takeAt(7, false);
+  expect(fork.ledger.author).toBe(ledger.author);
+
+  const reader = story().client;
+  await reader.checkpoints.trustRoots({ pem: authority.rootPem });
+  for (const [index, sender] of [client, fork.client].entries()) {
+    const path = join(folder, `${index}.reckoner`);
+    await follow(sender.bundles.export({ path }));
+    expect(await follow(reader.bundles.merge({ path }))).toMatchObject({ merged: true });
+  }
+  expect(await reader.checkpoints.evidence({ event: event.key })).toMatchObject([
+    { kind: 'timestamp', at: atHour(0), isOwn: false },
+    { kind: 'checkpoint', at: atHour(7), isOwn: false },
+  ]);
+  expect((await reader.checkpoints.list({})).total).toBe(0);
+}, 30_000);
 
 test('an arena timestamps each answered round once, if asked to, and tries again after an outage', async () => {
   await using authority = await startTimestampAuthority({ now: () => bench.clock.now() });
