@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { drainRuns } from '../../electron/forecasting/runs/queue.ts';
+import { runCli } from '../support/cli.ts';
+import { addEvent, modelBench } from '../support/forecasting.ts';
+import { answerFor } from '../support/model-server.ts';
+import { manualClock, testWorkspace } from '../support/workspace.ts';
+
+const CLOSE = '2026-03-02T00:00:00.000Z';
+
+test('a clock set back makes no late forecast live, by a person or a model, in this process or the next', async () => {
+  const { ledger, clock, directory, ask } = await modelBench(undefined, { events: 0 });
+  const { key, question } = await addEvent(ledger, 'closing', { scheduledClose: CLOSE });
+  const forecast = (name: string, nonce: string) =>
+    testWorkspace({ clock }, directory).client.events.forecast({
+      event: key,
+      version: question,
+      name,
+      nonce: nonce.repeat(32),
+      probabilities: ['m0', 'm1'].map((market) => ({ market, probability: 0.5 })),
+    });
+  expect(await forecast('Ada', '1')).toMatchObject({ standing: 'live' });
+  clock.set('2026-03-05T00:00:00Z');
+  await addEvent(ledger, 'later');
+  clock.set('2026-03-01T13:00:00Z');
+  expect(await forecast('Bea', '2')).toMatchObject({ standing: 'late' });
+  await ask({ events: [key] });
+  const standings = ledger.db.all<{ standing: string }>('SELECT standing FROM forecasts ORDER BY seq');
+  expect(standings.map(({ standing }) => standing)).toEqual(['live', 'late', 'backtest']);
+});
+
+test('a clock behind the ledger is named with both times until it catches up, but a small step is not', async () => {
+  const clock = manualClock('2126-03-01T12:00:00Z');
+  const { ledger, client, directory } = testWorkspace({ clock });
+  await addEvent(ledger, '1');
+  const warning = async () => (await client.workspace.info()).clockWarning;
+  clock.set('2026-03-01T12:00:00Z');
+  expect(await warning()).toContain("(2026-03-01 12:00 UTC) is behind the ledger's last entry (2126-03-01 12:00 UTC)");
+  clock.set('2126-03-01T11:59:30Z');
+  expect(await warning()).toBeNull();
+  const run = await runCli(directory, ['verify', '--json']);
+  expect(run.stderr).toMatch(/^warning: This computer's clock .* \(2126-03-01 12:00 UTC\)/);
+  expect(run.json().ok).toBe(true);
+});
+
+test.each(['before', 'during'])('a clock set back %s a pause between tries does not stall a run', async (when) => {
+  let calls = 0;
+  const bench = await modelBench((request) =>
+    calls++ === 0 ? { status: 429, headers: { 'retry-after': '5' }, body: {} } : answerFor(request),
+  );
+  const { clock, deps, ledger } = bench;
+  await bench.start();
+  let isSetBack = false;
+  const setBack = () => {
+    if (!isSetBack) clock.set('2026-02-25T12:00:00Z');
+    isSetBack = true;
+  };
+  if (when === 'before') setBack();
+  const stalled = new AbortController();
+  const onPass = () => {
+    if (ledger.db.get('SELECT 1 FROM holds')) setBack();
+    if (isSetBack && clock.now() > Date.parse('2026-02-25T12:01:00Z')) stalled.abort();
+  };
+  await drainRuns(deps, { onPass, signal: stalled.signal });
+  expect(bench.forecasts()).toHaveLength(1);
+});
