@@ -14,10 +14,10 @@ export function print(text: string): void {
 }
 
 export function jsonText(value: unknown, indent?: number): string {
-  // JSON escapes the C0 controls by itself, but not the C1 ones, which terminals also obey.
+  // JSON escapes the C0 controls by itself, but not the C1 ones or the direction overrides, which terminals also obey.
   return JSON.stringify(value, null, indent).replace(
-    /[\u007F-\u009F]/g,
-    (code) => `\\u00${code.charCodeAt(0).toString(16)}`,
+    /[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g,
+    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }
 

@@ -37,6 +37,11 @@ export function optionOf(figure: Figure, palette: Palette, isSaved: boolean): EC
   };
 }
 
+/** One control character in a label would make the whole file invalid XML. */
+function asXml(svg: string): string {
+  return svg.replace(/(?![\n\t])[\p{Cc}\uFFFE\uFFFF]/gu, ' ');
+}
+
 /** Always on white, as a figure for a page. */
 export async function renderImage(figure: Figure, caption: string, format: 'png' | 'svg'): Promise<Blob> {
   const canvas = document.createElement('canvas');
@@ -51,7 +56,7 @@ export async function renderImage(figure: Figure, caption: string, format: 'png'
       backgroundColor: LIGHT.background,
       title: { text: caption, left: 12, top: 8, textStyle },
     });
-    if (format === 'svg') return new Blob([chart.renderToSVGString()], { type: 'image/svg+xml' });
+    if (format === 'svg') return new Blob([asXml(chart.renderToSVGString())], { type: 'image/svg+xml' });
     return required(await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve)), 'image');
   } finally {
     chart.dispose();
