@@ -1,10 +1,18 @@
 import type { BundleRequest, MergeReport } from '../../shared/contract/bundles.ts';
 import type { ReportProgress } from '../../shared/contract/progress.ts';
-import { UserError } from '../../shared/errors.ts';
+import { required, UserError } from '../../shared/errors.ts';
 import { referencesOf } from '../../shared/model/references.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { findBlob, hasBlob, storeBlob } from '../ledger/blobs.ts';
-import { draft, findSeq, readEntry, readHead } from '../ledger/entries.ts';
+import {
+  type Draft,
+  ENTRY_COLUMNS,
+  type EntryRow,
+  findSeq,
+  parseEntry,
+  readEntry,
+  readHead,
+} from '../ledger/entries.ts';
 import type { Ledger, Transaction } from '../ledger/ledger.ts';
 import { findEvent } from '../ledger/queries/events.ts';
 import type { Reader } from '../ledger/sql.ts';
@@ -37,11 +45,18 @@ function copyText({ tx, copy }: Merging, hash: string): boolean {
   return blob !== undefined;
 }
 
+/** The copy's entries were hashed when they were verified, and this runs under the write lock. */
+function draftAt(copy: Reader, seq: number): Draft {
+  const row = required(copy.get<EntryRow>(`SELECT ${ENTRY_COLUMNS} FROM entries WHERE seq = ?`, seq), `entry ${seq}`);
+  const { id, kind, body } = parseEntry(row);
+  return { id, kind, body, json: row.body };
+}
+
 function mergeReceipt(merging: Merging, receiptSeq: number): void {
   const { tx, copy, counts, texts } = merging;
   const { body: receipt } = readEntry(copy, receiptSeq, 'receipt');
-  const arrivals = receipt.entries.flatMap((origin): Arrival[] => {
-    const entry = readEntry(copy, origin.id);
+  const arrivals = receipt.entries.flatMap((origin, index): Arrival[] => {
+    const entry = draftAt(copy, receiptSeq + 1 + index);
     // Even an entry that is already here may now bring a text that was withheld before.
     for (const hash of referencesOf(entry).blobs) {
       if (!texts.has(hash) && hasBlob(copy, hash)) count(counts.texts, copyText(merging, hash));
@@ -52,7 +67,7 @@ function mergeReceipt(merging: Merging, receiptSeq: number): void {
     if (entry.kind === 'resolution') count(counts.resolutions, isNew);
     if (entry.kind === 'submission' || (entry.kind === 'forecast' && !('sample' in entry.body)))
       count(counts.forecasts, isNew);
-    return isNew ? [{ draft: draft(entry.kind, entry.body), origin, place: origin.seq }] : [];
+    return isNew ? [{ draft: entry, origin, place: origin.seq }] : [];
   });
   if (arrivals.length > 0) for (const page of receipt.leaves) copyText(merging, page);
   admit(tx, receipt, arrivals);
