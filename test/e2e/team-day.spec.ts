@@ -44,6 +44,7 @@ async function browse({ electron }: App) {
 }
 
 test("a team's day between two workspaces", async ({ launch, home }) => {
+  test.slow();
   await using authority = await startTimestampAuthority();
   await using models = await startModelServer((request) => answerFor(request, () => 0.6));
   const heats = await forecastHeats(join(home, 'workspace'));

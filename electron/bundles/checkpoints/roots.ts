@@ -21,7 +21,8 @@ function fingerprintOf({ fingerprint256 }: X509Certificate): string {
   return fingerprint256.replaceAll(':', '').toLowerCase();
 }
 
-export function nameOf({ subject = '' }: X509Certificate): string {
+/** Whatever its types say, Node gives no subject for a certificate whose subject is empty. */
+export function nameOf({ subject = '' }: { subject?: string }): string {
   return /^CN=(.+)$/m.exec(subject)?.[1] ?? (subject.replaceAll('\n', ', ') || 'an unnamed authority');
 }
 

@@ -18,6 +18,7 @@ import { SourcesPanel } from '../research/SourcesPanel.tsx';
 import { AskDialog } from '../runs/AskDialog.tsx';
 import { EventRuns } from '../runs/EventRuns.tsx';
 import { ConflictNotice, DisputeButton } from '../sharing/Dispute.tsx';
+import { useOpenedBundle } from '../sharing/parts.tsx';
 import { EventScores } from './EventScores.tsx';
 import { MarketBoard } from './MarketBoard.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
@@ -52,6 +53,7 @@ function Event({ event }: { event: EventDetail }): ReactElement {
   const round = event.rounds.find(({ id }) => id === chosenRound) ?? defaultRound(event);
   const forecasts = forecastsIn(event, round);
   const sources = event.contexts.find(({ id }) => id === round?.context)?.sources.length ?? 0;
+  const isReadOnly = useOpenedBundle() !== null;
   const lastRevision = event.revisions.at(-1);
 
   function openForecast(id: string): void {
@@ -70,16 +72,18 @@ function Event({ event }: { event: EventDetail }): ReactElement {
       title={event.title}
       about={<About event={event} />}
       actions={
-        <>
-          <SyncButton event={event} />
-          <DisputeButton event={event} />
-          <Button icon={PencilLine} onPress={() => setDialog('own')}>
-            Your forecast
-          </Button>
-          <Button look="primary" icon={Sparkles} onPress={() => setDialog('ask')}>
-            Ask models
-          </Button>
-        </>
+        !isReadOnly && (
+          <>
+            <SyncButton event={event} />
+            <DisputeButton event={event} />
+            <Button icon={PencilLine} onPress={() => setDialog('own')}>
+              Your forecast
+            </Button>
+            <Button look="primary" icon={Sparkles} onPress={() => setDialog('ask')}>
+              Ask models
+            </Button>
+          </>
+        )
       }
     >
       <SyncNotice event={event} />

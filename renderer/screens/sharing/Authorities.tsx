@@ -54,7 +54,7 @@ export function Authorities(): ReactElement {
         pem === null ? (
           <span className="muted">Pinned</span>
         ) : (
-          <span className="row end">
+          <span className="row row-actions">
             You
             <IconButton icon={Trash2} label={`Stop trusting ${name}`} onPress={() => forget.mutate({ fingerprint })} />
           </span>

@@ -26,7 +26,7 @@ function copy(text: string): void {
 
 function CopyButtons({ checkpoint: { text, textWithTimestamp } }: { checkpoint: CheckpointView }): ReactElement {
   return (
-    <div className="row end">
+    <div className="row row-actions">
       {textWithTimestamp !== null && (
         <Button look="quiet" onPress={() => copy(textWithTimestamp)}>
           With token

@@ -76,7 +76,7 @@ function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
       right: true,
       width: 170,
       cell: (side) => (
-        <span className="row end">
+        <span className="row row-actions">
           {side.stands && <Badge tone="accent">Stands</Badge>}
           {!isReadOnly && !(side.stands && conflict.state === 'decided') && (
             <Button onPress={() => setChosen(side)}>Choose</Button>

@@ -11,7 +11,6 @@ import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { CONFLICT_STATES } from './Conflicts.tsx';
-import { useOpenedBundle } from './parts.tsx';
 
 const RESULTS: Choice<Result>[] = [
   ['yes', 'Yes'],
@@ -79,9 +78,8 @@ function DisputeDialog({
 
 export function DisputeButton({ event }: { event: EventDetail }): ReactElement | null {
   const [isOpen, setIsOpen] = useState(false);
-  const isReadOnly = useOpenedBundle() !== null;
   const settled = event.markets.filter((market): market is Settled => market.result !== null);
-  if (isReadOnly || settled.length === 0) return null;
+  if (settled.length === 0) return null;
   return (
     <>
       <Button icon={Gavel} onPress={() => setIsOpen(true)}>

@@ -9,6 +9,7 @@ import { Tabs } from '../../components/Tabs.tsx';
 import { verifyBundle } from '../../state/actions.ts';
 import { api } from '../../state/api.ts';
 import { useNavigation } from '../../state/navigation.ts';
+import { queueImports } from '../../state/overlays.ts';
 import { Checkpoints } from './Checkpoints.tsx';
 import { Conflicts } from './Conflicts.tsx';
 import { Export } from './Export.tsx';
@@ -19,7 +20,13 @@ const OWN_TABS = [
   { id: 'export', title: 'Export', content: <Export /> },
 ];
 
-function SharingTabs({ tab, shown }: { tab?: string; shown?: BundleVerification }): ReactElement {
+function SharingTabs({
+  tab,
+  shown,
+}: {
+  tab?: string;
+  shown: { path: string; verification: BundleVerification } | null;
+}): ReactElement {
   const replace = useNavigation((navigation) => navigation.replace);
   const conflicts = useQuery(api.bundles.conflicts.queryOptions({ input: {} })).data ?? [];
   const waiting = conflicts.filter(({ state }) => state !== 'decided').length;
@@ -27,8 +34,12 @@ function SharingTabs({ tab, shown }: { tab?: string; shown?: BundleVerification 
     id: 'bundle',
     title: 'This bundle',
     content: (
-      <Card title={shown.file}>
-        <Verification verification={shown} />
+      <Card title={shown.verification.file}>
+        <Verification verification={shown.verification}>
+          <div className="row">
+            <Button onPress={() => queueImports([shown.path])}>Match one that you hold…</Button>
+          </div>
+        </Verification>
       </Card>
     ),
   };
@@ -59,7 +70,7 @@ export function SharingScreen({ tab }: { tab?: string }): ReactElement {
       }
     >
       <Loaded query={opened} what="the workspace">
-        {(bundle) => <SharingTabs tab={tab} shown={bundle?.verification} />}
+        {(bundle) => <SharingTabs tab={tab} shown={bundle} />}
       </Loaded>
     </Page>
   );

@@ -1,0 +1,65 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { expect, test } from './app.ts';
+import { forecastHeats } from './team.ts';
+
+const RECKONER = join(import.meta.dirname, '../../dist/main/reckoner.js');
+
+test('a plain page exports a part by its path, and opens the dropped bundle as selected by the sender', async ({
+  launch,
+  home,
+}) => {
+  const served = join(home, 'served');
+  await (await forecastHeats(served)).settle();
+  const server = spawn(process.execPath, [RECKONER, 'serve', '--port', '0', '--workspace', served], {
+    env: { PATH: process.env.PATH, RECKONER_HOME: served },
+  });
+  try {
+    const [line] = await once(createInterface(server.stdout), 'line');
+    const { electron } = await launch();
+    const opened = electron.waitForEvent('window');
+    await electron.evaluate(
+      ({ BrowserWindow }, url) => void new BrowserWindow({ width: 1100, height: 730 }).loadURL(url),
+      /http:\/\/127\.0\.0\.1\S+/.exec(line)![0],
+    );
+    const page = await opened;
+    const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
+    const save = async (button: string, path: string) => {
+      await press(button);
+      await page.getByLabel('Path').fill(path);
+      await press('Save');
+      await expect(page.getByText(`Wrote ${path}`)).toBeVisible();
+      return readFileSync(path);
+    };
+
+    await press('Sharing');
+    await page.getByRole('tab', { name: 'Export' }).click();
+    await press('Category');
+    await page.getByRole('menuitemcheckbox', { name: 'Finals' }).click();
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole('region', { name: 'Left out' })).toContainText('Forecasts: 30');
+    expect(String(await save('Save report…', join(home, 'finals.html')))).toContain('categories: Finals');
+    const bytes = [...(await save('Export bundle…', join(home, 'finals.reckoner')))];
+
+    await page.evaluate((content) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(content)], 'finals.reckoner'));
+      window.dispatchEvent(new DragEvent('drop', { dataTransfer }));
+    }, bytes);
+    await press('Open read-only');
+    await expect(page.getByText('Read-only bundle, selected by the sender')).toBeVisible();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Leaderboard');
+    await press('Sharing');
+    await expect(page.getByRole('region', { name: 'In the bundle' })).toContainText('10 forecasts and 10 events');
+    await press('Match one that you hold…');
+    await expect(page.getByLabel('A checkpoint that you hold')).toBeVisible();
+    await press('Cancel');
+    await press('Close it');
+    await expect(page.getByRole('main')).toContainText('40 events');
+  } finally {
+    server.kill();
+  }
+});
