@@ -2,15 +2,15 @@ import type { ScoreFilter, ScoreSettings } from '../../shared/contract/scores.ts
 import { required } from '../../shared/errors.ts';
 import type { Exclusion, Flag } from '../../shared/scoring/wording.ts';
 import { HOUR, toMillis } from '../../shared/time.ts';
-import { type FailureRow, type ForecastRow, failuresOf, forecastsOf } from '../ledger/queries/forecasts.ts';
+import { type FailureRow, failuresOf } from '../ledger/queries/forecasts.ts';
 import type { VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { isOpenAt, standingOf } from '../ledger/standing.ts';
-import { unpackVector } from '../ledger/vectors.ts';
 import { promptNamesOf } from './choices.ts';
 import { flagsOf } from './flags.ts';
 import { passes, type ScoringEvent, type ScoringRound } from './load.ts';
 import { MARKET, type Row, type Rows } from './rows.ts';
+import { type StoredForecast, storedForecasts } from './stored-forecasts.ts';
 import type { Tally, Thing } from './tally.ts';
 
 const FRESH_QUOTES = HOUR;
@@ -20,6 +20,7 @@ export interface Selector {
   settings: ScoreSettings;
   /** Any other variant's forecasts are passed over as if they had never been made. */
   variants: Map<number, VariantRow>;
+  eventsWithFailures: Set<number>;
   rows: Rows;
   /** What belongs to no row. */
   excluded: Tally<Exclusion>;
@@ -45,8 +46,8 @@ export interface Candidate {
 }
 
 function isInPeriod({ settings: { filter } }: Selector, time: number | null): boolean {
+  if (filter.from === undefined && filter.to === undefined) return true;
   const [from, to] = [toMillis(filter.from), toMillis(filter.to)];
-  if (from === null && to === null) return true;
   return time !== null && time >= (from ?? time) && time <= (to ?? time);
 }
 
@@ -61,11 +62,11 @@ function isWanted({ settings: { filter } }: Selector, variant: VariantRow): bool
 }
 
 /** A later answer to an earlier context. In a simulation it is not called a backtest, but it is timed like one. */
-function looksBack({ row }: ScoringEvent, { writtenHere, inTime, madeAt }: ForecastRow): boolean {
+function looksBack({ row }: ScoringEvent, { writtenHere, inTime, madeAt }: StoredForecast): boolean {
   return writtenHere === 1 && madeAt !== null && !(inTime === 1 && isOpenAt(row, madeAt));
 }
 
-function timeOf(round: ScoringRound, forecast: ForecastRow): number | null {
+function timeOf(round: ScoringRound, forecast: StoredForecast): number | null {
   return looksBack(round.event, forecast) ? round.takenAt : forecast.madeAt;
 }
 
@@ -84,19 +85,19 @@ function isTooNear({ settings }: Selector, event: ScoringEvent, time: number | n
 }
 
 /** A forecaster who is shown no sources is shown the same whichever context its round has. */
-function shownTo({ mode }: VariantRow, { context }: ForecastRow): string | null {
+function shownTo({ mode }: VariantRow, { context }: StoredForecast): string | null {
   if (mode === 'market' || mode === 'none') return mode;
   return mode === null && context === null ? null : `${mode ?? 'both'}/${context}`;
 }
 
-function statementOf({ db, variants }: Selector, round: ScoringRound, forecast: ForecastRow): Statement {
+function statementOf({ db, variants }: Selector, round: ScoringRound, forecast: StoredForecast): Statement {
   const variant = required(variants.get(forecast.variant), 'variant');
   const time = timeOf(round, forecast);
   const isLive = forecast.writtenHere === 1 && !looksBack(round.event, forecast);
   return {
     key: forecast.seq,
     forecast: forecast.seq,
-    probabilities: unpackVector(forecast.probabilities),
+    probabilities: forecast.probabilities,
     isStale: isLive && (time === null || round.takenAt === null || time - round.takenAt >= FRESH_QUOTES),
     flags: flagsOf(db, forecast, variant, round.takenAt),
     shown: shownTo(variant, forecast),
@@ -107,7 +108,7 @@ function statementOf({ db, variants }: Selector, round: ScoringRound, forecast: 
  * A backtest's first answer counts; otherwise the last one that keeps the minimum lead, so that a revision at the last
  * minute cannot withdraw a forecast that was going badly.
  */
-function chooseAmong(selector: Selector, row: Row, round: ScoringRound, forecasts: ForecastRow[]): Candidate | null {
+function chooseAmong(selector: Selector, row: Row, round: ScoringRound, forecasts: StoredForecast[]): Candidate | null {
   const eligible = forecasts.filter((forecast) => !isTooNear(selector, round.event, timeOf(round, forecast)));
   const forecast = eligible.findLast((one) => !looksBack(round.event, one)) ?? eligible[0];
   if (!forecast) {
@@ -122,8 +123,8 @@ function whyUnsettled({ event }: ScoringRound): Exclusion {
   return event.row.disputed ? 'disputed' : 'unresolved';
 }
 
-function forecastCandidates(selector: Selector, round: ScoringRound, forecasts: ForecastRow[]): Candidate[] {
-  const byRow = new Map<Row, ForecastRow[]>();
+function forecastCandidates(selector: Selector, round: ScoringRound, forecasts: StoredForecast[]): Candidate[] {
+  const byRow = new Map<Row, StoredForecast[]>();
   for (const forecast of forecasts) {
     const variant = required(selector.variants.get(forecast.variant), 'variant');
     if (!isWanted(selector, variant) || !isInPeriod(selector, timeOf(round, forecast))) continue;
@@ -131,7 +132,8 @@ function forecastCandidates(selector: Selector, round: ScoringRound, forecasts: 
       selector.excluded.add('late', forecast.seq);
     } else if (passes(selector.settings.filter.provenances, forecast.standing)) {
       const row = selector.rows.of(variant, forecast.standing);
-      byRow.set(row, [...(byRow.get(row) ?? []), forecast]);
+      const earlier = byRow.get(row);
+      byRow.set(row, earlier ? [...earlier, forecast] : [forecast]);
     }
   }
   return [...byRow].flatMap(([row, own]) => {
@@ -141,11 +143,14 @@ function forecastCandidates(selector: Selector, round: ScoringRound, forecasts: 
   });
 }
 
+function wantsUnanswered({ settings }: Selector): boolean {
+  const { forecasters, provenances, modes, prompts, study } = settings.filter;
+  return passes(forecasters, MARKET) && ![provenances, modes, prompts, study].some((only) => only?.length);
+}
+
 /** The market's own answer in a round that nobody answered. */
 function unansweredCandidate(selector: Selector, round: ScoringRound): Candidate[] {
-  const { forecasters, provenances, modes, prompts, study } = selector.settings.filter;
-  const isAskedFor = passes(forecasters, MARKET) && ![provenances, modes, prompts, study].some((only) => only?.length);
-  if (!isAskedFor || !isInPeriod(selector, round.takenAt)) return [];
+  if (!wantsUnanswered(selector) || !isInPeriod(selector, round.takenAt)) return [];
   const row = round.event.hasPrices ? selector.rows.of(null, 'none') : null;
   const excluded = row?.excluded ?? selector.excluded;
   if (round.event.row.settledAt === null) excluded.add(whyUnsettled(round), round.event.row.seq);
@@ -172,9 +177,16 @@ function countFailure(selector: Selector, event: ScoringEvent, failure: FailureR
 
 export function candidatesOf(selector: Selector, event: ScoringEvent): Candidate[] {
   const isInScope = ({ variant }: { variant: number }): boolean => selector.variants.has(variant);
-  for (const failure of failuresOf(selector.db, event.row.seq).filter(isInScope))
-    countFailure(selector, event, failure);
-  const byRound = Map.groupBy(forecastsOf(selector.db, event.row.seq).filter(isInScope), ({ round }) => round);
+  const failures = selector.eventsWithFailures.has(event.row.seq) ? failuresOf(selector.db, event.row.seq) : [];
+  for (const failure of failures.filter(isInScope)) countFailure(selector, event, failure);
+  // Only everyone's forecasts can tell which rounds nobody answered.
+  const needed = [...selector.variants.values()].filter((one) => wantsUnanswered(selector) || isWanted(selector, one));
+  const stored = storedForecasts(
+    selector.db,
+    event.row.seq,
+    needed.map(({ seq }) => seq),
+  );
+  const byRound = Map.groupBy(stored, ({ round }) => round);
   return [...event.rounds.values()].flatMap((round) => {
     const forecasts = byRound.get(round.seq) ?? [];
     const isAnswered = forecasts.some(({ standing }) => standing !== 'late');

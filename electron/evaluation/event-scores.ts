@@ -1,3 +1,4 @@
+import { required } from '../../shared/errors.ts';
 import { brier } from '../../shared/scoring/brier.ts';
 import { addToBins, type BinTotals, emptyBins } from '../../shared/scoring/ece.ts';
 import { payout } from '../../shared/scoring/payout.ts';
@@ -11,6 +12,7 @@ export interface EventScores {
   payout: number | null;
   gapToMarket: number | null;
   bins: BinTotals;
+  rounds: number;
   probabilities: number;
 }
 
@@ -24,11 +26,12 @@ interface RoundTotals {
 
 function totalsOf({ round, probabilities, isComparable }: Answer, bins: BinTotals): RoundTotals {
   const totals = { scored: 0, brier: 0, priced: 0, payout: 0, gap: 0 };
-  const { event, prices, yesAsks, noAsks } = round;
+  const { prices, yesAsks, noAsks } = round;
+  const { outcomes } = round.event;
   for (let slot = 0; slot < probabilities.length; slot++) {
     const probability = probabilities[slot] ?? Number.NaN;
     if (Number.isNaN(probability)) continue;
-    const outcome = event.outcomes[slot] ?? Number.NaN;
+    const outcome = outcomes[slot] ?? Number.NaN;
     const price = prices[slot] ?? Number.NaN;
     const error = brier(probability, outcome);
     totals.scored += 1;
@@ -42,22 +45,26 @@ function totalsOf({ round, probabilities, isComparable }: Answer, bins: BinTotal
   return totals;
 }
 
-function meanOf(rounds: RoundTotals[], score: 'brier' | 'payout' | 'gap', count: 'scored' | 'priced'): number {
-  return rounds.reduce((total, round) => total + round[score] / round[count], 0) / rounds.length;
+function meanOf(rounds: RoundTotals[], score: (round: RoundTotals) => number): number {
+  return rounds.reduce((total, round) => total + score(round), 0) / rounds.length;
+}
+
+/** Scores answers that are all on one event. */
+export function scoreEvent(answers: Answer[]): EventScores {
+  const bins = emptyBins();
+  const rounds = answers.map((answer) => totalsOf(answer, bins));
+  const priced = rounds.filter((round) => round.priced > 0);
+  return {
+    cluster: required(answers[0], 'answer').round.event.cluster,
+    brier: meanOf(rounds, (round) => round.brier / round.scored),
+    payout: priced.length === 0 ? null : meanOf(priced, (round) => round.payout / round.priced),
+    gapToMarket: priced.length === 0 ? null : meanOf(priced, (round) => round.gap / round.priced),
+    bins,
+    rounds: rounds.length,
+    probabilities: rounds.reduce((total, round) => total + round.scored, 0),
+  };
 }
 
 export function scoresByEvent(answers: Answer[]): EventScores[] {
-  return [...Map.groupBy(answers, ({ round }) => round.event)].map(([{ cluster }, own]) => {
-    const bins = emptyBins();
-    const rounds = own.map((answer) => totalsOf(answer, bins));
-    const priced = rounds.filter((round) => round.priced > 0);
-    return {
-      cluster,
-      brier: meanOf(rounds, 'brier', 'scored'),
-      payout: priced.length === 0 ? null : meanOf(priced, 'payout', 'priced'),
-      gapToMarket: priced.length === 0 ? null : meanOf(priced, 'gap', 'priced'),
-      bins,
-      probabilities: rounds.reduce((total, round) => total + round.scored, 0),
-    };
-  });
+  return [...Map.groupBy(answers, ({ round }) => round.event).values()].map(scoreEvent);
 }

@@ -5,6 +5,8 @@ import { wasRecalled } from '../ledger/queries/recall.ts';
 import type { VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
 
+type Made = Pick<ForecastRow, 'round' | 'context' | 'standing' | 'drifted'>;
+
 interface ContextRow {
   undated: number;
   later: number;
@@ -12,7 +14,7 @@ interface ContextRow {
 }
 
 /** The ways in which a backtest might know more than its context's moment allowed. */
-function leaksOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt: number | null): Flag[] {
+function leaksOf(db: Reader, forecast: Made, variant: VariantRow, roundAt: number | null): Flag[] {
   const flags: Flag[] = [];
   if (variant.provider === 'prophet-agent') flags.push('outsideAgent');
   else if (variant.cutoff === null) flags.push('cutoffUnknown');
@@ -30,7 +32,7 @@ function leaksOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt
 }
 
 /** The caveats that belong to a forecast itself, whatever the score settings. */
-export function flagsOf(db: Reader, forecast: ForecastRow, variant: VariantRow, roundAt: number | null): Flag[] {
+export function flagsOf(db: Reader, forecast: Made, variant: VariantRow, roundAt: number | null): Flag[] {
   const flags = forecast.standing === 'backtest' ? leaksOf(db, forecast, variant, roundAt) : [];
   return forecast.drifted ? ['drifted', ...flags] : flags;
 }

@@ -1,24 +1,32 @@
 import { type Leaderboard, rowIdentity, type ScoreRow, type ScoreSettings } from '../../shared/contract/scores.ts';
-import { DRAWS, type Estimate, estimateMean, type Resample, resampler } from '../../shared/scoring/bootstrap.ts';
+import {
+  type Clustered,
+  DRAWS,
+  type Estimate,
+  estimateMean,
+  type Resample,
+  resampler,
+} from '../../shared/scoring/bootstrap.ts';
 import { eceInterval } from '../../shared/scoring/calibration.ts';
 import { ece, poolBins } from '../../shared/scoring/ece.ts';
 import { estimateReturn, restsOnLongShots } from '../../shared/scoring/long-shots.ts';
 import { MIN_EVENTS, SAME_SCORE, verdictOn } from '../../shared/scoring/verdict.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { scoresByEvent } from './event-scores.ts';
+import { type EventScores, scoreEvent } from './event-scores.ts';
 import type { Row } from './rows.ts';
-import { select } from './select.ts';
+import { selectByEvent } from './select.ts';
 
 /** Goes up whenever the same ledger and settings would give another number. */
 const SCORING_VERSION = 1;
 
 type Unranked = Omit<ScoreRow, 'ranks'>;
 
-function scoreRow(row: Row, resample: Resample): Unranked {
-  const events = scoresByEvent(row.answers);
+function scoreRow(row: Row, events: EventScores[], resample: Resample): Unranked {
   const estimate = (score: 'brier' | 'payout' | 'gapToMarket', method = estimateMean): Estimate | null =>
     method(
-      events.flatMap(({ cluster, [score]: value }) => (value === null ? [] : { cluster, value })),
+      events
+        .map(({ cluster, [score]: value }) => ({ cluster, value }))
+        .filter((one): one is Clustered & { value: number } => one.value !== null),
       resample,
     );
   const brier = estimate('brier');
@@ -28,7 +36,7 @@ function scoreRow(row: Row, resample: Resample): Unranked {
   return {
     ...row.identity,
     events: events.length,
-    rounds: row.answers.length,
+    rounds: events.reduce((total, event) => total + event.rounds, 0),
     probabilities: events.reduce((total, event) => total + event.probabilities, 0),
     provisional: events.length < MIN_EVENTS,
     brier: brier?.mean ?? null,
@@ -73,9 +81,15 @@ function inReadingOrder(a: Unranked, b: Unranked): number {
 }
 
 export function scoreLeaderboard({ ledger }: Dependencies, settings: ScoreSettings): Leaderboard {
-  const { rows, excluded } = ledger.read((db) => select(db, settings));
+  const events = new Map<Row, EventScores[]>();
+  const { rows, excluded } = ledger.read((db) =>
+    selectByEvent(db, settings, (row, answers) => {
+      if (!events.has(row)) events.set(row, []);
+      events.get(row)?.push(scoreEvent(answers));
+    }),
+  );
   const resample = resampler(settings.seed);
-  const scored = rows.map((row) => scoreRow(row, resample)).sort(inReadingOrder);
+  const scored = rows.map((row) => scoreRow(row, events.get(row) ?? [], resample)).sort(inReadingOrder);
   return {
     settings: { ...settings, draws: DRAWS, scoringVersion: SCORING_VERSION },
     excluded,

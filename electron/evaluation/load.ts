@@ -2,7 +2,7 @@ import type { ScoreFilter } from '../../shared/contract/scores.ts';
 import { UserError } from '../../shared/errors.ts';
 import { type Baseline, marketProbability } from '../../shared/scoring/price.ts';
 import { EVENT_COLUMNS, type EventRow, eventNamed } from '../ledger/queries/events.ts';
-import { roundsOf } from '../ledger/queries/rounds.ts';
+import { ROUND_COLUMNS, type RoundRow, roundsOf } from '../ledger/queries/rounds.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { emptyVector, unpackVector, VOID } from '../ledger/vectors.ts';
 
@@ -68,6 +68,25 @@ function endOf({ endedAt, scheduledClose, settledAt }: EventRow): number | null 
 }
 
 export function loadEvent(db: Reader, row: EventRow, baseline: Baseline): ScoringEvent {
+  return eventOf(row, roundsOf(db, row.seq), baseline);
+}
+
+/** With one query for all their rounds, since each query has a cost of its own. */
+export function loadEvents(db: Reader, rows: EventRow[], baseline: Baseline): ScoringEvent[] {
+  const rounds = db.all<RoundRow>(
+    `SELECT ${ROUND_COLUMNS} FROM rounds WHERE event IN (SELECT value FROM json_each(?)) ORDER BY event, taken_at`,
+    JSON.stringify(rows.map(({ seq }) => seq)),
+  );
+  const byEvent = Map.groupBy(rounds, ({ event }) => event);
+  return rows.map((row) => eventOf(row, byEvent.get(row.seq) ?? [], baseline));
+}
+
+function filledUp(bytes: Buffer, slots: number): Float64Array {
+  const vector = unpackVector(bytes);
+  return vector.length < slots ? emptyVector(slots, vector) : vector;
+}
+
+function eventOf(row: EventRow, rounds: RoundRow[], baseline: Baseline): ScoringEvent {
   const stored = unpackVector(row.outcomes);
   const event: ScoringEvent = {
     row,
@@ -79,10 +98,13 @@ export function loadEvent(db: Reader, row: EventRow, baseline: Baseline): Scorin
     hasPrices: false,
     rounds: new Map(),
   };
-  for (const round of roundsOf(db, row.seq)) {
-    const yesAsks = emptyVector(stored.length, unpackVector(round.yesAsks));
-    const noAsks = emptyVector(stored.length, unpackVector(round.noAsks));
-    const prices = yesAsks.map((yesAsk, slot) => marketProbability(yesAsk, noAsks[slot] ?? Number.NaN, baseline));
+  for (const round of rounds) {
+    const yesAsks = filledUp(round.yesAsks, stored.length);
+    const noAsks = filledUp(round.noAsks, stored.length);
+    const prices = new Float64Array(yesAsks.length);
+    for (let slot = 0; slot < prices.length; slot++) {
+      prices[slot] = marketProbability(yesAsks[slot] ?? Number.NaN, noAsks[slot] ?? Number.NaN, baseline);
+    }
     event.hasPrices ||= prices.some(Number.isFinite);
     event.rounds.set(round.seq, { seq: round.seq, event, takenAt: round.takenAt, yesAsks, noAsks, prices });
   }

@@ -5,6 +5,7 @@ import type { Reader } from '../ledger/sql.ts';
 import { type Candidate, candidatesOf, type Statement } from './candidates.ts';
 import type { ScoringEvent } from './load.ts';
 import { type Row, Rows } from './rows.ts';
+import { eventsWithFailures } from './stored-forecasts.ts';
 import { Tally } from './tally.ts';
 
 export type MemberForecast = Candidate & { statement: Statement };
@@ -22,6 +23,7 @@ export function chooseMembers(
     db,
     settings: { ...settings, filter: period },
     variants: new Map(members.map((member) => [member.seq, member])),
+    eventsWithFailures: eventsWithFailures(db),
     rows,
     excluded: new Tally<Exclusion>(),
   };

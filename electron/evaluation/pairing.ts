@@ -47,21 +47,26 @@ export function pairRounds(first: Side, second: Side): PairedRound[] {
     .flatMap((answer) => pair(answer.round, first ? [answer, null] : [null, answer]));
 }
 
-function meanOver(rounds: PairedRound[], score: (first: number, second: number) => number): number {
-  let total = 0;
+function pairEvent(cluster: string, rounds: PairedRound[]): PairedEvent {
+  const totals = { first: 0, second: 0, gap: 0 };
   for (const { round, probabilities, slots } of rounds) {
-    const error = (side: 0 | 1, slot: number): number =>
-      brier(probabilities[side][slot] ?? Number.NaN, round.event.outcomes[slot] ?? Number.NaN);
-    total += slots.reduce((sum, slot) => sum + score(error(0, slot), error(1, slot)), 0) / slots.length;
+    const sums = { first: 0, second: 0, gap: 0 };
+    for (const slot of slots) {
+      const outcome = round.event.outcomes[slot] ?? Number.NaN;
+      const first = brier(probabilities[0][slot] ?? Number.NaN, outcome);
+      const second = brier(probabilities[1][slot] ?? Number.NaN, outcome);
+      sums.first += first;
+      sums.second += second;
+      sums.gap += first - second;
+    }
+    totals.first += sums.first / slots.length;
+    totals.second += sums.second / slots.length;
+    totals.gap += sums.gap / slots.length;
   }
-  return total / rounds.length;
+  const { length } = rounds;
+  return { cluster, first: totals.first / length, second: totals.second / length, value: totals.gap / length };
 }
 
 export function pairEvents(rounds: PairedRound[]): PairedEvent[] {
-  return [...Map.groupBy(rounds, ({ round }) => round.event)].map(([{ cluster }, own]) => ({
-    cluster,
-    first: meanOver(own, (first) => first),
-    second: meanOver(own, (_, second) => second),
-    value: meanOver(own, (first, second) => first - second),
-  }));
+  return [...Map.groupBy(rounds, ({ round }) => round.event)].map(([{ cluster }, own]) => pairEvent(cluster, own));
 }

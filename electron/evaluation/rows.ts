@@ -11,7 +11,7 @@ export interface Answer {
   round: ScoringRound;
   /** The forecast's seq; null for the market and for a derived forecaster. */
   forecast: number | null;
-  /** By slot, and NaN wherever there is nothing to score. */
+  /** By slot, and NaN wherever there is nothing to score. It may be the round's own prices, so never change it. */
   probabilities: Float64Array;
   /** Milliseconds to the event's end; null if unknown. */
   lead: number | null;

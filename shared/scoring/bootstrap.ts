@@ -1,7 +1,6 @@
-import { uniformInt } from 'pure-rand/distribution/uniformInt';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { type Block, DRAWS, drawClusters, totalsByDraw } from './draws.ts';
 
-export const DRAWS = 1000;
+export { DRAWS };
 export const DEFAULT_SEED = 1;
 
 export type Interval = [number, number];
@@ -14,45 +13,49 @@ export interface Clustered {
 /** Given a value for each cluster, returns their total in each draw. Columns of one length share their draws. */
 export type Resample = (column: Float64Array) => Float64Array;
 
-/** How often each cluster is picked, draw after draw. */
-function drawWeights(clusters: number, seed: number): Uint8Array {
-  const generator = xoroshiro128plus(seed);
-  // The first draws of a small seed are far from uniform.
-  generator.jump();
-  const weights = new Uint8Array(DRAWS * clusters);
-  for (let start = 0; start < weights.length; start += clusters) {
-    for (let pick = 0; pick < clusters; pick++) {
-      const at = start + uniformInt(generator, 0, clusters - 1);
-      weights[at] = (weights[at] ?? 0) + 1;
-    }
-  }
-  return weights;
+/** About as many columns as one row of the leaderboard has. */
+const REMEMBERED = 24;
+
+function isSame(a: Float64Array, b: Float64Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
 }
 
+/** The same cluster sizes come back for score after score and row after row, so the latest columns' totals are kept. */
 export function resampler(seed: number): Resample {
-  let weights: Uint8Array = new Uint8Array(0);
+  let draws: { clusters: number; blocks: Block[] } | undefined;
+  let latest: { column: Float64Array; totals: Float64Array }[] = [];
+  function work(column: Float64Array): Float64Array {
+    if (draws?.clusters !== column.length)
+      draws = { clusters: column.length, blocks: drawClusters(column.length, seed) };
+    return totalsByDraw(draws.blocks, column);
+  }
   return (column) => {
-    const clusters = column.length;
-    if (weights.length !== DRAWS * clusters) weights = drawWeights(clusters, seed);
-    const totals = new Float64Array(DRAWS);
-    for (let draw = 0, at = 0; draw < DRAWS; draw++) {
-      let total = 0;
-      for (let cluster = 0; cluster < clusters; cluster++, at++) total += (weights[at] ?? 0) * (column[cluster] ?? 0);
-      totals[draw] = total;
-    }
-    return totals;
+    const known = latest.find((one) => isSame(one.column, column)) ?? { column: column.slice(), totals: work(column) };
+    latest = [known, ...latest.filter((one) => one !== known)].slice(0, REMEMBERED);
+    return known.totals.slice();
   };
 }
 
 /** Sorted by key, so that the order in which events arrived changes no interval. */
 export function inClusters<Item extends Clustered>(items: Item[]): Item[][] {
+  const isOneEachInOrder = items.every(({ cluster }, at) => at === 0 || (items[at - 1]?.cluster ?? '') < cluster);
+  if (isOneEachInOrder) return items.map((item) => [item]);
   return [...Map.groupBy(items, ({ cluster }) => cluster)]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .map(([, group]) => group);
 }
 
 export function columnOf<Item>(clusters: Item[][], value: (item: Item) => number): Float64Array {
-  return Float64Array.from(clusters, (items) => items.reduce((total, item) => total + value(item), 0));
+  const column = new Float64Array(clusters.length);
+  let at = 0;
+  for (const items of clusters) {
+    let total = 0;
+    for (const item of items) total += value(item);
+    column[at++] = total;
+  }
+  return column;
 }
 
 /** Interpolates between order statistics, as R and NumPy do by default. */

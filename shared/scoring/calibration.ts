@@ -14,6 +14,20 @@ export type EventBins = Clustered & { bins: BinTotals };
 
 const Z_95 = 1.959963984540054;
 
+/** For each bin, a column of what came true less what was stated. One visit to an event fills all ten. */
+function gapsByBin(clusters: EventBins[][]): Float64Array[] {
+  const { length } = clusters;
+  const gaps = new Float64Array(BINS * length);
+  clusters.forEach((events, cluster) => {
+    for (const { bins } of events) {
+      for (let bin = 0, at = cluster; bin < BINS; bin++, at += length) {
+        gaps[at] = (gaps[at] ?? 0) + ((bins.observed[bin] ?? 0) - (bins.stated[bin] ?? 0));
+      }
+    }
+  });
+  return Array.from({ length: BINS }, (_, bin) => gaps.subarray(bin * length, (bin + 1) * length));
+}
+
 /**
  * ECE is a sum of absolute values, so resampling inflates it and a percentile interval can miss even its own estimate.
  * But ECE is off by no more than the summed error of its bins. This is ECE ± the 95th percentile of that sum: wide, and safe.
@@ -24,12 +38,13 @@ export function eceInterval(events: EventBins[], resample: Resample): Interval |
   const sizes = columnOf(clusters, ({ bins }) => bins.counts.reduce((total, count) => total + count));
   const size = sizes.reduce((total, count) => total + count);
   const drawnSizes = resample(sizes);
-  let errors = new Float64Array(DRAWS);
-  for (let bin = 0; bin < BINS; bin++) {
-    const gaps = columnOf(clusters, ({ bins }) => (bins.observed[bin] ?? 0) - (bins.stated[bin] ?? 0));
+  const errors = new Float64Array(DRAWS);
+  for (const gaps of gapsByBin(clusters)) {
     const gap = gaps.reduce((total, part) => total + part) / size;
     const drawn = resample(gaps);
-    errors = errors.map((error, draw) => error + Math.abs((drawn[draw] ?? 0) / (drawnSizes[draw] ?? 0) - gap));
+    for (let draw = 0; draw < DRAWS; draw++) {
+      errors[draw] = (errors[draw] ?? 0) + Math.abs((drawn[draw] ?? 0) / (drawnSizes[draw] ?? 0) - gap);
+    }
   }
   const estimate = ece(poolBins(events.map(({ bins }) => bins)));
   const margin = quantile(errors, 0.95);
@@ -60,7 +75,7 @@ export interface ReliabilityPoint {
 export function reliability(events: EventBins[], resample: Resample): ReliabilityPoint[] {
   const clusters = inClusters(events);
   const { counts, stated, observed } = poolBins(events.map(({ bins }) => bins));
-  return [...counts].flatMap((count, bin) => {
+  return counts.flatMap((count, bin) => {
     if (count === 0) return [];
     const hits = observed[bin] ?? 0;
     const sizes = columnOf(clusters, ({ bins }) => bins.counts[bin] ?? 0);

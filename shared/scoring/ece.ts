@@ -7,13 +7,16 @@ export function binOf(probability: number): number {
 
 /** For each bin: how many probabilities fell in it, their sum, and how many came true. */
 export interface BinTotals {
-  counts: Float64Array;
-  stated: Float64Array;
-  observed: Float64Array;
+  counts: number[];
+  stated: number[];
+  observed: number[];
 }
 
+/** Plain arrays, since each row has bins for each event and a typed array is slow to make. Cut from one, they hold doubles. */
+const ZEROS = Array.from({ length: BINS }, () => 0.5).fill(0);
+
 export function emptyBins(): BinTotals {
-  return { counts: new Float64Array(BINS), stated: new Float64Array(BINS), observed: new Float64Array(BINS) };
+  return { counts: ZEROS.slice(), stated: ZEROS.slice(), observed: ZEROS.slice() };
 }
 
 export function addToBins({ counts, stated, observed }: BinTotals, probability: number, outcome: number): void {
@@ -24,9 +27,15 @@ export function addToBins({ counts, stated, observed }: BinTotals, probability: 
 }
 
 export function poolBins(parts: BinTotals[]): BinTotals {
-  const pooled = (field: keyof BinTotals): Float64Array =>
-    Float64Array.from({ length: BINS }, (_, bin) => parts.reduce((total, part) => total + (part[field][bin] ?? 0), 0));
-  return { counts: pooled('counts'), stated: pooled('stated'), observed: pooled('observed') };
+  const pooled = emptyBins();
+  for (const { counts, stated, observed } of parts) {
+    for (let bin = 0; bin < BINS; bin++) {
+      pooled.counts[bin] = (pooled.counts[bin] ?? 0) + (counts[bin] ?? 0);
+      pooled.stated[bin] = (pooled.stated[bin] ?? 0) + (stated[bin] ?? 0);
+      pooled.observed[bin] = (pooled.observed[bin] ?? 0) + (observed[bin] ?? 0);
+    }
+  }
+  return pooled;
 }
 
 /**
