@@ -1,55 +1,37 @@
-import { createRouterClient } from '@orpc/server';
+import { createRouterClient, type Lazy, lazy } from '@orpc/server';
 import type { Client } from '../../shared/contract/index.ts';
-import { agents } from './handlers/agents.ts';
-import { analysis } from './handlers/analysis.ts';
-import { arenas } from './handlers/arenas.ts';
-import { checkpoints, reports } from './handlers/checkpoints.ts';
-import { bundles } from './handlers/bundles.ts';
-import { claims } from './handlers/claims.ts';
-import { challenges } from './handlers/challenges.ts';
-import { imports } from './handlers/imports.ts';
-import { compare } from './handlers/compare.ts';
-import { derived } from './handlers/derived.ts';
-import { backup } from './handlers/backup.ts';
-import { forecastSets } from './handlers/forecast-sets.ts';
-import { datasets } from './handlers/datasets.ts';
-import { events } from './handlers/events.ts';
-import { scores } from './handlers/scores.ts';
-import { markets } from './handlers/markets.ts';
-import { services } from './handlers/services.ts';
-import { forecasters } from './handlers/forecasters.ts';
-import { prompts } from './handlers/prompts.ts';
-import { research } from './handlers/research.ts';
-import { runs } from './handlers/runs.ts';
-import { studies } from './handlers/studies.ts';
-import { workspace } from './handlers/workspace.ts';
 import type { Host } from './procedure.ts';
 
+/** A process loads only the features that it uses, which a short command would otherwise spend most of its time on. */
+function onFirstCall<Feature>(load: () => Promise<Feature>): Lazy<Feature> {
+  return lazy(async () => ({ default: await load() }));
+}
+
 export const router = {
-  markets,
-  services,
-  workspace,
-  forecasters,
-  prompts,
-  research,
-  runs,
-  studies,
-  arenas,
-  challenges,
-  claims,
-  bundles,
-  agents,
-  checkpoints,
-  reports,
-  events,
-  datasets,
-  backup,
-  forecastSets,
-  scores,
-  analysis,
-  compare,
-  derived,
-  imports,
+  markets: onFirstCall(async () => (await import('./handlers/markets.ts')).markets),
+  services: onFirstCall(async () => (await import('./handlers/services.ts')).services),
+  workspace: onFirstCall(async () => (await import('./handlers/workspace.ts')).workspace),
+  forecasters: onFirstCall(async () => (await import('./handlers/forecasters.ts')).forecasters),
+  prompts: onFirstCall(async () => (await import('./handlers/prompts.ts')).prompts),
+  research: onFirstCall(async () => (await import('./handlers/research.ts')).research),
+  runs: onFirstCall(async () => (await import('./handlers/runs.ts')).runs),
+  studies: onFirstCall(async () => (await import('./handlers/studies.ts')).studies),
+  arenas: onFirstCall(async () => (await import('./handlers/arenas.ts')).arenas),
+  challenges: onFirstCall(async () => (await import('./handlers/challenges.ts')).challenges),
+  claims: onFirstCall(async () => (await import('./handlers/claims.ts')).claims),
+  bundles: onFirstCall(async () => (await import('./handlers/bundles.ts')).bundles),
+  agents: onFirstCall(async () => (await import('./handlers/agents.ts')).agents),
+  checkpoints: onFirstCall(async () => (await import('./handlers/checkpoints.ts')).checkpoints),
+  reports: onFirstCall(async () => (await import('./handlers/checkpoints.ts')).reports),
+  events: onFirstCall(async () => (await import('./handlers/events.ts')).events),
+  datasets: onFirstCall(async () => (await import('./handlers/datasets.ts')).datasets),
+  backup: onFirstCall(async () => (await import('./handlers/backup.ts')).backup),
+  forecastSets: onFirstCall(async () => (await import('./handlers/forecast-sets.ts')).forecastSets),
+  scores: onFirstCall(async () => (await import('./handlers/scores.ts')).scores),
+  analysis: onFirstCall(async () => (await import('./handlers/analysis.ts')).analysis),
+  compare: onFirstCall(async () => (await import('./handlers/compare.ts')).compare),
+  derived: onFirstCall(async () => (await import('./handlers/derived.ts')).derived),
+  imports: onFirstCall(async () => (await import('./handlers/imports.ts')).imports),
 };
 
 /** Calls the API in this process, with the same checks as over a port. */

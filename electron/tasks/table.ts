@@ -1,71 +1,55 @@
 import type { ReportProgress } from '../../shared/contract/progress.ts';
-import { exportBundle } from '../bundles/export.ts';
-import { mergeBundle } from '../bundles/merge.ts';
-import { previewExport } from '../bundles/plan.ts';
-import { prepareToShow } from '../bundles/show.ts';
-import { verifyBundle } from '../bundles/verify.ts';
-import { readTrackRecords } from '../challenges/records.ts';
-import { listBehind } from '../analysis/behind.ts';
-import { analyseBreakdown } from '../analysis/breakdown.ts';
-import { analyseConservatism } from '../analysis/conservatism.ts';
-import { analyseConsistency } from '../analysis/consistency.ts';
-import { analyseReliability } from '../analysis/reliability.ts';
-import { analyseReturns } from '../analysis/returns.ts';
-import { analyseSkill } from '../analysis/skill.ts';
-import { readTimeEvidence } from '../bundles/checkpoints/evidence.ts';
-import { writeReport } from '../bundles/report/report.ts';
-import { listDrift } from '../claims/drift.ts';
-import { measureExposure } from '../claims/exposure.ts';
-import { countClaims, listClaims } from '../claims/list.ts';
-import { compareAll, comparePair } from '../analysis/compare.ts';
-import { fillDemo } from '../demo/fill.ts';
+import type { verifyBundle } from '../bundles/verify.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { backUp } from '../workspace/backup.ts';
-import { buildForecastSet, listForecastSets } from '../imports/forecast-sets.ts';
-import { previewImport, runImport } from '../imports/import-file.ts';
-import { scoreCalibration } from '../evaluation/calibration.ts';
-import { scoreLeaderboard } from '../evaluation/leaderboard.ts';
-import { listScoredProbabilities } from '../evaluation/probabilities.ts';
-import { rebuildProjections, verifyLedger } from '../ledger/verify.ts';
-import { listAnswers, readResults } from '../studies/results.ts';
+
+/** A task's code loads when it first runs, so that scoring does not wait for the importers. */
+function onFirstRun<Inputs extends unknown[], Result>(
+  load: () => Promise<(...inputs: Inputs) => Result | Promise<Result>>,
+): (...inputs: Inputs) => Promise<Result> {
+  return async (...inputs) => (await load())(...inputs);
+}
 
 /** Work that would stall the window, and so runs in a worker thread. Inputs and results must be plain data. */
 const table = {
-  verify: (deps: Dependencies, _: null, report: ReportProgress) => verifyLedger(deps.ledger, report),
-  rebuild: (deps: Dependencies, _: null, report: ReportProgress) => rebuildProjections(deps.ledger, report),
-  simulate: fillDemo,
-  leaderboard: scoreLeaderboard,
-  calibration: scoreCalibration,
-  probabilities: listScoredProbabilities,
-  breakdown: analyseBreakdown,
-  reliability: analyseReliability,
-  conservatism: analyseConservatism,
-  consistency: analyseConsistency,
-  returns: analyseReturns,
-  skill: analyseSkill,
-  behind: listBehind,
-  trackRecords: (deps: Dependencies, _: null) => readTrackRecords(deps.ledger),
-  listClaims,
-  countClaims,
-  measureExposure,
-  listDrift,
-  comparePair,
-  compareAll,
-  studyResults: readResults,
-  studyAnswers: listAnswers,
-  backUp,
-  listForecastSets: (deps: Dependencies, _: null) => listForecastSets(deps),
-  buildForecastSet,
-  timeEvidence: readTimeEvidence,
-  report: writeReport,
-  previewImport,
-  import: runImport,
-  previewExport,
-  exportBundle,
-  verifyBundle: (_: Dependencies, request: Parameters<typeof verifyBundle>[0], report: ReportProgress) =>
-    verifyBundle(request, report),
-  showBundle: prepareToShow,
-  mergeBundle,
+  verify: async (deps: Dependencies, _: null, report: ReportProgress) =>
+    (await import('../ledger/verify.ts')).verifyLedger(deps.ledger, report),
+  rebuild: async (deps: Dependencies, _: null, report: ReportProgress) =>
+    (await import('../ledger/verify.ts')).rebuildProjections(deps.ledger, report),
+  simulate: onFirstRun(async () => (await import('../demo/fill.ts')).fillDemo),
+  leaderboard: onFirstRun(async () => (await import('../evaluation/leaderboard.ts')).scoreLeaderboard),
+  calibration: onFirstRun(async () => (await import('../evaluation/calibration.ts')).scoreCalibration),
+  probabilities: onFirstRun(async () => (await import('../evaluation/probabilities.ts')).listScoredProbabilities),
+  breakdown: onFirstRun(async () => (await import('../analysis/breakdown.ts')).analyseBreakdown),
+  reliability: onFirstRun(async () => (await import('../analysis/reliability.ts')).analyseReliability),
+  conservatism: onFirstRun(async () => (await import('../analysis/conservatism.ts')).analyseConservatism),
+  consistency: onFirstRun(async () => (await import('../analysis/consistency.ts')).analyseConsistency),
+  returns: onFirstRun(async () => (await import('../analysis/returns.ts')).analyseReturns),
+  skill: onFirstRun(async () => (await import('../analysis/skill.ts')).analyseSkill),
+  behind: onFirstRun(async () => (await import('../analysis/behind.ts')).listBehind),
+  trackRecords: async (deps: Dependencies, _: null) =>
+    (await import('../challenges/records.ts')).readTrackRecords(deps.ledger),
+  listClaims: onFirstRun(async () => (await import('../claims/list.ts')).listClaims),
+  countClaims: onFirstRun(async () => (await import('../claims/list.ts')).countClaims),
+  measureExposure: onFirstRun(async () => (await import('../claims/exposure.ts')).measureExposure),
+  listDrift: onFirstRun(async () => (await import('../claims/drift.ts')).listDrift),
+  comparePair: onFirstRun(async () => (await import('../analysis/compare.ts')).comparePair),
+  compareAll: onFirstRun(async () => (await import('../analysis/compare.ts')).compareAll),
+  studyResults: onFirstRun(async () => (await import('../studies/results.ts')).readResults),
+  studyAnswers: onFirstRun(async () => (await import('../studies/results.ts')).listAnswers),
+  backUp: onFirstRun(async () => (await import('../workspace/backup.ts')).backUp),
+  listForecastSets: async (deps: Dependencies, _: null) =>
+    (await import('../imports/forecast-sets.ts')).listForecastSets(deps),
+  buildForecastSet: onFirstRun(async () => (await import('../imports/forecast-sets.ts')).buildForecastSet),
+  timeEvidence: onFirstRun(async () => (await import('../bundles/checkpoints/evidence.ts')).readTimeEvidence),
+  report: onFirstRun(async () => (await import('../bundles/report/report.ts')).writeReport),
+  previewImport: onFirstRun(async () => (await import('../imports/import-file.ts')).previewImport),
+  import: onFirstRun(async () => (await import('../imports/import-file.ts')).runImport),
+  previewExport: onFirstRun(async () => (await import('../bundles/plan.ts')).previewExport),
+  exportBundle: onFirstRun(async () => (await import('../bundles/export.ts')).exportBundle),
+  verifyBundle: async (_: Dependencies, request: Parameters<typeof verifyBundle>[0], report: ReportProgress) =>
+    (await import('../bundles/verify.ts')).verifyBundle(request, report),
+  showBundle: onFirstRun(async () => (await import('../bundles/show.ts')).prepareToShow),
+  mergeBundle: onFirstRun(async () => (await import('../bundles/merge.ts')).mergeBundle),
 };
 
 export type TaskName = keyof typeof table;
