@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readBlob } from '../../electron/ledger/blobs.ts';
 import { connect } from '../../electron/ledger/connect.ts';
-import { readHead, readRoot } from '../../electron/ledger/entries.ts';
+import { draft, readEntry, readHead, readRoot } from '../../electron/ledger/entries.ts';
 import { LEDGER_FILE, openLedger } from '../../electron/ledger/ledger.ts';
 import { MIGRATIONS } from '../../electron/ledger/migrations/index.ts';
 import { follow } from '../../shared/contract/progress.ts';
@@ -90,10 +90,27 @@ describe('writing', () => {
     raw.exec('BEGIN IMMEDIATE');
     const written = ledger.stamp();
     const waiting = append('forecaster', { name: 'Bo', type: 'person', written });
-    moveTo(1);
+    moveTo(101);
     raw.exec('COMMIT');
     const entry = ledger.db.get<any>('SELECT recorded_at AS at, body FROM entries WHERE id = ?', await waiting);
-    expect([new Date(entry.at).toISOString(), JSON.parse(entry.body).written.at]).toEqual([atHour(1), atHour(0)]);
+    expect([new Date(entry.at).toISOString(), JSON.parse(entry.body).written.at]).toEqual([atHour(101), atHour(100)]);
+  });
+});
+
+describe('appending many entries at once', () => {
+  test('each sees the resolutions that came before it in the run', async () => {
+    const told = story();
+    const event = await told.event('one', 2);
+    await (await event.round(0, [0.6, 0.4])).imported('Ada', [0.7, 0.3]);
+    const { body } = readEntry(told.ledger.db, 4, 'forecast');
+    const forecastAt = (hour: number) => draft('forecast', { ...body, statedAt: atHour(hour) });
+    const close = draft('resolution', { question: event.version, outcomes: [], closedAt: atHour(5) });
+    await told.ledger.write((tx) => tx.appendDrafts([forecastAt(6), forecastAt(6), close, forecastAt(7)]));
+    expect(told.ledger.db.all('SELECT seq, standing FROM forecasts WHERE seq > 4')).toEqual([
+      { seq: 5, standing: 'late' },
+      { seq: 7, standing: 'late' },
+    ]);
+    expect(await follow(told.client.workspace.verify())).toMatchObject({ ok: true, entries: 7 });
   });
 });
 
