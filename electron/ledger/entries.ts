@@ -23,8 +23,16 @@ export interface EntryRow {
 
 export const ENTRY_COLUMNS = 'seq, id, kind, recorded_at AS recordedAt, body';
 
+/** The kinds that come by the thousand. A compiled schema passes the same bodies, and leaves a refusal to the plain one. */
+const schemas: typeof bodySchemas = {
+  ...bodySchemas,
+  forecast: z.compile(bodySchemas.forecast),
+  round: z.compile(bodySchemas.round),
+  resolution: z.compile(bodySchemas.resolution),
+};
+
 function checked<K extends Kind>(kind: K, body: unknown): Body<K> {
-  const parsed = bodySchemas[kind].safeParse(body);
+  const parsed = schemas[kind].safeParse(body);
   if (!parsed.success) throw new UserError(`Not a valid ${kind}: ${z.prettifyError(parsed.error)}`);
   return parsed.data;
 }
@@ -55,7 +63,7 @@ export function parseEntry(row: EntryRow): Entry {
 export function readEntry<K extends Kind = Kind>(db: Reader, which: string | number, ...kinds: K[]): Entry<K> {
   const column = typeof which === 'string' ? 'id' : 'seq';
   const sql = `SELECT seq, id, kind, min(recorded_at, coalesce(signed_in, recorded_at)) AS recordedAt, body
-    FROM entries LEFT JOIN origins USING (seq) WHERE ${column} = ?`;
+    FROM entries LEFT JOIN origins USING (seq) WHERE ${column} = +?`;
   const row = db.get<EntryRow>(sql, which);
   if (!row || (kinds.length > 0 && !kinds.some((kind) => kind === row.kind))) {
     throw new UserError(`This ledger has no ${kinds[0] ?? 'entry'} ${which}.`);

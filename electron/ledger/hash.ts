@@ -4,18 +4,48 @@ import { required } from '../../shared/errors.ts';
 import { toInstant } from '../../shared/time.ts';
 import { leafHash } from './merkle.ts';
 
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.getPrototypeOf(value) === Object.prototype && !('toJSON' in value);
+}
+
+/** Most strings are keys, ids and times, which need no escape. */
+function spellString(text: string): string | undefined {
+  return /^[\w .:-]*$/.test(text) ? `"${text}"` : canonicalize(text);
+}
+
+/** The library spells a vector number by number. This walk hands it whole to `JSON.stringify`, and the rest to the library. */
+function spell(value: unknown): string | undefined {
+  if (typeof value === 'string') return spellString(value);
+  if (Array.isArray(value)) {
+    if (value.every((item) => item === null || Number.isFinite(item))) return JSON.stringify(value);
+    return `[${Array.from(value, (item) => spell(item) ?? 'null').join(',')}]`;
+  }
+  if (!isPlainObject(value)) return canonicalize(value);
+  let members = '';
+  for (const key of Object.keys(value).sort()) {
+    const member = spell(value[key]);
+    if (member !== undefined) members += `${members && ','}${spellString(key)}:${member}`;
+  }
+  return `{${members}}`;
+}
+
 /** RFC 8785 JSON: one spelling for one value. */
 export function canonicalJson(value: unknown): string {
-  return required(canonicalize(value), 'JSON value');
+  return required(spell(value), 'JSON value');
 }
 
 export function entryIdOf(kind: string, canonicalBody: string): string {
   return hash('sha256', `${kind}\n${canonicalBody}`, 'hex');
 }
 
+/** The entries of a transaction share their time, which is dear to spell. */
+let spelt = { millis: 0, instant: toInstant(0) };
+
 /** The leaf's data is the canonical JSON of `[seq, recorded time, id]`. */
 export function entryLeaf(entry: { seq: number; recordedAt: number; id: string }): Buffer {
-  return leafHash(Buffer.from(JSON.stringify([entry.seq, toInstant(entry.recordedAt), entry.id])));
+  if (spelt.millis !== entry.recordedAt) spelt = { millis: entry.recordedAt, instant: toInstant(entry.recordedAt) };
+  return leafHash(Buffer.from(JSON.stringify([entry.seq, spelt.instant, entry.id])));
 }
 
 /** The salt's length leads, so that no byte can move between salt and text. A public blob's salt is empty. */

@@ -12,9 +12,10 @@ import { BUSY_TIMEOUT_MS, connect } from './connect.ts';
 import { type Draft, draft, findSeq, peakAt, readHead } from './entries.ts';
 import { explainFault, explaining, isBusy } from './faults.ts';
 import { entryLeaf } from './hash.ts';
-import { nextPeak } from './merkle.ts';
+import { Peaks } from './merkle.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { project } from './projections/index.ts';
+import { Memo } from './projections/memo.ts';
 import { handleFor, type Reader, type Writer } from './sql.ts';
 
 export const LEDGER_FILE = 'ledger.sqlite';
@@ -33,6 +34,8 @@ export interface Appended {
 export interface Transaction extends Writer {
   append<K extends Kind>(kind: K, body: Body<K>): Appended;
   appendDraft(entry: Draft): Appended;
+  /** Faster for many. Iterating `entries` must not write to the ledger. */
+  appendDrafts(entries: Iterable<Draft>): void;
   /** Stores a text and returns its hash. */
   putBlob(text: string, visibility: Visibility): string;
 }
@@ -57,19 +60,31 @@ export interface Ledger {
   close(): void;
 }
 
-function transactionFor(db: Writer, author: string, recordedAt: number): Transaction {
-  const appendDraft = ({ id, kind, body, json }: Draft): Appended => {
+/** Appends a run of entries. It remembers what it has read and written, so nothing else may write until the run ends. */
+function appenderFor(db: Writer, author: string, recordedAt: number): (entry: Draft) => Appended {
+  const target = { db, record: db, author, memo: new Memo() };
+  const peaks = new Peaks((size) => peakAt(db, size));
+  let { size } = readHead(db);
+  return ({ id, kind, body, json }) => {
     const existing = findSeq(db, id);
     if (existing !== undefined) return { id, seq: existing, added: false };
-    const seq = readHead(db).size + 1;
-    const peak = nextPeak(seq, entryLeaf({ seq, recordedAt, id }), (size) => peakAt(db, size));
+    const seq = ++size;
+    const peak = peaks.add(seq, entryLeaf({ seq, recordedAt, id }));
     db.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)', seq, id, kind, recordedAt, peak, json);
-    project({ db, record: db, author }, { seq, id, kind, recordedAt, body });
+    project(target, { seq, id, kind, recordedAt, body });
     return { id, seq, added: true };
   };
+}
+
+function transactionFor(db: Writer, author: string, recordedAt: number): Transaction {
+  const appendDraft = (entry: Draft): Appended => appenderFor(db, author, recordedAt)(entry);
   return {
     ...db,
     appendDraft,
+    appendDrafts(entries) {
+      const append = appenderFor(db, author, recordedAt);
+      for (const entry of entries) append(entry);
+    },
     append: (kind, body) => appendDraft(draft(kind, body)),
     putBlob: (text, visibility) => storeBlob(db, packBlob(text, visibility)),
   };

@@ -11,12 +11,17 @@ export type PeakAt = (size: number) => Buffer;
 const LEAF = Buffer.of(0);
 const NODE = Buffer.of(1);
 
+/** By way of a string, since a buffer of the digest's own costs more than the hashing, and this one comes from a pool. */
+function sha256(parts: Buffer[]): Buffer {
+  return Buffer.from(hash('sha256', Buffer.concat(parts), 'binary'), 'binary');
+}
+
 export function leafHash(data: Buffer): Buffer {
-  return hash('sha256', Buffer.concat([LEAF, data]), 'buffer');
+  return sha256([LEAF, data]);
 }
 
 function nodeHash(left: Buffer, right: Buffer): Buffer {
-  return hash('sha256', Buffer.concat([NODE, left, right]), 'buffer');
+  return sha256([NODE, left, right]);
 }
 
 /** How many leaves the peak at this size covers: the largest power of two that divides it. */
@@ -32,6 +37,26 @@ export function nextPeak(size: number, leaf: Buffer, peakAt: PeakAt): Buffer {
   let peak = leaf;
   for (let width = 1; width < fullWidth; width *= 2) peak = nodeHash(peakAt(size - width), peak);
   return peak;
+}
+
+/** The peaks that a growing tree still needs. They all differ in width, so the latest of each width is enough. */
+export class Peaks {
+  private readonly latest = new Map<number, Buffer>();
+  private readonly earlier: PeakAt;
+
+  /** `earlier` gives the peaks from before the first leaf that is added here. */
+  constructor(earlier: PeakAt) {
+    this.earlier = earlier;
+  }
+
+  readonly at: PeakAt = (size) => this.latest.get(peakWidth(size)) ?? this.earlier(size);
+
+  /** Takes the leaves in order, and returns the peak at each. */
+  add(size: number, leaf: Buffer): Buffer {
+    const peak = nextPeak(size, leaf, this.at);
+    this.latest.set(peakWidth(size), peak);
+    return peak;
+  }
 }
 
 export function rootAt(size: number, peakAt: PeakAt): Buffer {

@@ -2,11 +2,10 @@ import { messageOf, UserError } from '../../shared/errors.ts';
 import type { Entry } from '../../shared/model/entry.ts';
 import { referencesOf } from '../../shared/model/references.ts';
 import { hasBlob } from './blobs.ts';
-import { ENTRY_COLUMNS, type EntryRow, parseEntry } from './entries.ts';
+import { type EntryRow, parseEntry } from './entries.ts';
 import { project } from './projections/index.ts';
+import { Memo } from './projections/memo.ts';
 import type { Target } from './projections/target.ts';
-
-const BATCH = 1000;
 
 export class BadEntry extends UserError {
   readonly seq: number;
@@ -24,23 +23,17 @@ function requireTexts({ db, record }: Target, entry: Entry): void {
   }
 }
 
-/** Projects every entry in order. It reads in batches, as a connection cannot write while it iterates. */
-export function replay(target: Target, onBatch: (lastSeq: number) => void): void {
-  for (let last = 0; ; ) {
-    const sql = `SELECT ${ENTRY_COLUMNS} FROM entries WHERE seq > ? ORDER BY seq LIMIT ${BATCH}`;
-    const rows = target.record.all<EntryRow>(sql, last);
-    if (rows.length === 0) return;
-    for (const row of rows) {
-      try {
-        const entry = parseEntry(row);
-        requireTexts(target, entry);
-        project(target, entry);
-      } catch (error) {
-        if (error instanceof BadEntry || !(error instanceof UserError || error instanceof SyntaxError)) throw error;
-        throw new BadEntry(row.seq, `cannot be applied: ${messageOf(error)}`);
-      }
-      last = row.seq;
+/** Returns a function that projects entries, which it must be given in order from the first. */
+export function replayInto(place: Omit<Target, 'memo'>): (row: EntryRow) => void {
+  const target = { ...place, memo: new Memo() };
+  return (row) => {
+    try {
+      const entry = parseEntry(row);
+      requireTexts(target, entry);
+      project(target, entry);
+    } catch (error) {
+      if (error instanceof BadEntry || !(error instanceof UserError || error instanceof SyntaxError)) throw error;
+      throw new BadEntry(row.seq, `cannot be applied: ${messageOf(error)}`);
     }
-    onBatch(last);
-  }
+  };
 }

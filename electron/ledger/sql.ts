@@ -15,12 +15,15 @@ export interface Writer extends Reader {
   run(sql: string, ...values: SqlValue[]): number;
 }
 
-/** Wraps a connection so that each distinct statement is prepared once. */
+/**
+ * Wraps a connection so that each distinct statement is prepared once. SQLite still plans some anew for every value,
+ * such as a join with `seq = ?`, at ten times the cost of running them. Written `+?`, a value is hidden from the planner.
+ */
 export function handleFor(connection: Database.Database): Writer {
   const statements = new Map<string, Database.Statement<SqlValue[]>>();
   const prepared = (sql: string): Database.Statement<SqlValue[]> => {
-    const statement = statements.get(sql) ?? connection.prepare<SqlValue[]>(sql);
-    statements.set(sql, statement);
+    let statement = statements.get(sql);
+    if (!statement) statements.set(sql, (statement = connection.prepare<SqlValue[]>(sql)));
     return statement;
   };
   return {

@@ -3,17 +3,26 @@ import type { ReportProgress } from '../../shared/contract/progress.ts';
 import type { Verification } from '../../shared/contract/workspace.ts';
 import { required, UserError } from '../../shared/errors.ts';
 import { type PackedBlob, unpackBlob } from './blobs.ts';
-import { ENTRY_COLUMNS, type EntryRow, readHead } from './entries.ts';
+import { countRows, firstWrongRow } from './compare-rows.ts';
+import { ENTRY_COLUMNS, type EntryRow, peakAt, readHead } from './entries.ts';
 import { entryIdOf, entryLeaf } from './hash.ts';
 import type { Ledger } from './ledger.ts';
-import { nextPeak, peakWidth, rootAt } from './merkle.ts';
+import { Peaks, rootAt } from './merkle.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { PROJECTION_TABLES } from './projections/index.ts';
-import { BadEntry, replay } from './replay.ts';
-import { handleFor, type Reader, type SqlValue } from './sql.ts';
+import { BadEntry, replayInto } from './replay.ts';
+import { handleFor, type Reader, type Writer } from './sql.ts';
 
 type Problem = Verification['problems'][number];
-type Row = Record<string, SqlValue>;
+type StoredEntry = EntryRow & { peak: string };
+
+interface Replayed {
+  root: string;
+  /** Of the first entry that could not be applied. */
+  refusal: BadEntry | undefined;
+}
+
+const BATCH = 50;
 
 function* checkFile(db: Reader, scratch: Reader): Generator<Problem> {
   const { quick_check: finding } = required(db.get<{ quick_check: string }>('PRAGMA quick_check(1)'), 'check');
@@ -26,25 +35,50 @@ function* checkFile(db: Reader, scratch: Reader): Generator<Problem> {
   }
 }
 
-/** Returns the root, or throws at the first bad entry. */
-function checkEntries(db: Reader, size: number, report: ReportProgress): string {
-  // The peaks that are still needed all differ in width, so the latest of each width is enough.
-  const peaks = new Map<number, Buffer>();
-  const peakAt = (seq: number): Buffer => required(peaks.get(peakWidth(seq)), `peak ${seq}`);
+/** In batches, as a connection cannot write while it iterates. The first has no lower bound, so that no row escapes. */
+function* storedEntries(db: Reader): Generator<StoredEntry> {
+  const sql = `SELECT ${ENTRY_COLUMNS}, hex(peak) AS peak FROM entries WHERE seq > ? ORDER BY seq LIMIT ${BATCH}`;
+  for (let last: number | undefined = -Infinity; last !== undefined; ) {
+    const rows: StoredEntry[] = db.all(sql, last);
+    yield* rows;
+    last = rows.at(-1)?.seq;
+  }
+}
+
+/** Hands on each entry that matches its hashes. Returns the root, or throws at the first that does not. */
+function checkEntries(db: Reader, size: number, take: (row: EntryRow) => void): string {
+  const peaks = new Peaks((seq) => peakAt(db, seq));
   let count = 0;
-  for (const row of db.iterate<EntryRow & { peak: Buffer }>(
-    `SELECT ${ENTRY_COLUMNS}, peak FROM entries ORDER BY seq`,
-  )) {
+  for (const row of storedEntries(db)) {
     count += 1;
     if (row.seq !== count) throw new BadEntry(count, 'is missing.');
     if (entryIdOf(row.kind, row.body) !== row.id) throw new BadEntry(count, `(${row.kind}) does not match its hash.`);
-    const peak = nextPeak(count, entryLeaf(row), peakAt);
-    if (!peak.equals(row.peak)) throw new BadEntry(count, `(${row.kind}) does not match the Merkle tree.`);
-    peaks.set(peakWidth(count), peak);
-    if (count % 1000 === 0) report({ stage: 'Checking hashes', done: count, total: size });
+    if (peaks.add(count, entryLeaf(row)).toString('hex') !== row.peak.toLowerCase())
+      throw new BadEntry(count, `(${row.kind}) does not match the Merkle tree.`);
+    take(row);
   }
   if (count !== size) throw new BadEntry(count + 1, 'is missing.');
-  return rootAt(count, peakAt).toString('hex');
+  return rootAt(count, peaks.at).toString('hex');
+}
+
+/**
+ * Checks and replays the entries in one pass. An entry that cannot be applied ends the replay only: a projector may
+ * have read an entry ahead, and a hash that fails is the surer word on what was changed.
+ */
+function replayChecked(db: Writer, record: Reader, report: (done: number, total: number) => void): Replayed {
+  const { author, size } = readHead(record);
+  const replay = replayInto({ db, record, author });
+  let refusal: BadEntry | undefined;
+  const root = checkEntries(record, size, (row) => {
+    if (row.seq % 1000 === 0) report(row.seq, size);
+    try {
+      if (!refusal) replay(row);
+    } catch (error) {
+      if (!(error instanceof BadEntry)) throw error;
+      refusal = error;
+    }
+  });
+  return { root, refusal };
 }
 
 function firstBadBlob(db: Reader): Problem | null {
@@ -56,34 +90,12 @@ function firstBadBlob(db: Reader): Problem | null {
   return null;
 }
 
-function isSameRow(stored: Row, expected: Row): boolean {
-  return Object.entries(expected).every(([column, value]) => {
-    const other = stored[column];
-    return value instanceof Buffer && other instanceof Buffer ? value.equals(other) : value === other;
-  });
-}
-
 function firstDifference(db: Reader, scratch: Reader, table: string): Problem | null {
-  const differs = (row: Row): Problem => ({
-    part: 'projections',
-    seq: Number(row.receipt ?? row.seq),
-    message: `The ${table} table disagrees with the entries, first at entry ${Number(row.receipt ?? row.seq)}. Rebuilding mends this.`,
-  });
-  let count = 0;
-  for (const expected of scratch.iterate<Row>(`SELECT * FROM ${table} ORDER BY seq`)) {
-    const stored = db.get<Row>(`SELECT * FROM ${table} WHERE seq = ?`, expected.seq ?? null);
-    if (!stored || !isSameRow(stored, expected)) return differs(expected);
-    count += 1;
-  }
-  if (countRows(db, table) === count) return null;
-  const extra = db
-    .all<{ seq: number }>(`SELECT seq FROM ${table} ORDER BY seq`)
-    .find(({ seq }) => !scratch.get(`SELECT 1 FROM ${table} WHERE seq = ?`, seq));
-  return differs(required(extra, 'extra row'));
-}
-
-function countRows(db: Reader, table: string): number {
-  return required(db.get<{ rows: number }>(`SELECT count(*) AS rows FROM ${table}`), 'count').rows;
+  const row = firstWrongRow(db, scratch, table);
+  if (!row) return null;
+  const seq = Number(row.receipt ?? row.seq);
+  const message = `The ${table} table disagrees with the entries, first at entry ${seq}. Rebuilding mends this.`;
+  return { part: 'projections', seq, message };
 }
 
 /** Checks the file, every hash, the tree, and that replaying the entries gives the projections that scores are read from. */
@@ -94,14 +106,15 @@ export function verifyLedger(ledger: Ledger, report: ReportProgress): Verificati
     connection.exec(`BEGIN; ${MIGRATIONS.join('\n')}`);
     const scratch = handleFor(connection);
     return ledger.read((db) => {
-      const { author, size } = readHead(db);
+      const { size } = readHead(db);
       const problems: (Problem | null)[] = [...checkFile(db, scratch), firstBadBlob(db)];
       let root: string | null = null;
       try {
-        root = checkEntries(db, size, report);
-        replay({ db: scratch, record: db, author }, (done) =>
-          report({ stage: 'Replaying entries', done, total: size }),
+        const replayed = replayChecked(scratch, db, (done, total) =>
+          report({ stage: 'Checking entries', done, total }),
         );
+        root = replayed.root;
+        if (replayed.refusal) throw replayed.refusal;
         problems.push(...PROJECTION_TABLES.map((table) => firstDifference(db, scratch, table)));
       } catch (error) {
         if (!(error instanceof BadEntry)) throw error;
@@ -118,14 +131,13 @@ export function verifyLedger(ledger: Ledger, report: ReportProgress): Verificati
 /** Makes the projections anew, but only from entries that match their hashes. */
 export async function rebuildProjections(ledger: Ledger, report: ReportProgress): Promise<Verification> {
   await ledger.write((tx) => {
-    const { author, size } = readHead(tx);
+    for (const table of PROJECTION_TABLES) tx.run(`DELETE FROM ${table}`);
     try {
-      checkEntries(tx, size, report);
+      const { refusal } = replayChecked(tx, tx, (done, total) => report({ stage: 'Rebuilding', done, total }));
+      if (refusal) throw refusal;
     } catch (error) {
       throw error instanceof BadEntry ? new UserError(`Nothing was rebuilt. ${error.message}`) : error;
     }
-    for (const table of PROJECTION_TABLES) tx.run(`DELETE FROM ${table}`);
-    replay({ db: tx, record: tx, author }, (done) => report({ stage: 'Rebuilding', done, total: size }));
   });
   return verifyLedger(ledger, report);
 }

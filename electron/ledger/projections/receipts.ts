@@ -1,8 +1,7 @@
 import { UserError } from '../../../shared/errors.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { toMillis } from '../../../shared/time.ts';
-import { originOf } from '../queries/origins.ts';
-import type { Target } from './target.ts';
+import { originAt, type Target } from './target.ts';
 
 export function projectReceipt({ db }: Target, { seq, body }: Entry<'receipt'>): void {
   body.entries.forEach(({ id, seq: position, recordedAt }, index) => {
@@ -13,8 +12,8 @@ export function projectReceipt({ db }: Target, { seq, body }: Entry<'receipt'>):
 }
 
 /** A merged entry must be the one that its receipt lists, and cannot speak for anyone but the key that signed it in. */
-export function checkOrigin({ db }: Target, { seq, id, kind, body }: Entry): void {
-  const origin = originOf(db, seq);
+export function checkOrigin(target: Target, { seq, id, kind, body }: Entry): void {
+  const origin = originAt(target, seq);
   if (!origin) return;
   if (origin.id !== id || kind === 'receipt') throw new UserError('It is not the entry that its receipt lists.');
   const author = 'written' in body ? body.written?.author : undefined;

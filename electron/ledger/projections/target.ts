@@ -1,7 +1,8 @@
 import { required, UserError } from '../../../shared/errors.ts';
 import type { Kind } from '../../../shared/model/entry.ts';
-import { originOf } from '../queries/origins.ts';
+import { type Origin, originOf } from '../queries/origins.ts';
 import type { Reader, Writer } from '../sql.ts';
+import type { Memo } from './memo.ts';
 
 /** Where a projector reads and writes. `verify` replays a ledger's record into a scratch database. */
 export interface Target {
@@ -11,10 +12,16 @@ export interface Target {
   record: Reader;
   /** Signs the entries that were not merged. */
   author: string;
+  memo: Memo;
 }
 
-export function signerAt({ db, author }: Target, seq: number): string {
-  return originOf(db, seq)?.signer ?? author;
+export function originAt({ db, memo }: Target, seq: number): Origin | undefined {
+  memo.lastMerged ??= db.get<{ seq: number }>('SELECT seq FROM origins ORDER BY seq DESC LIMIT 1')?.seq ?? 0;
+  return seq > memo.lastMerged ? undefined : originOf(db, seq);
+}
+
+export function signerAt(target: Target, seq: number): string {
+  return originAt(target, seq)?.signer ?? target.author;
 }
 
 /** Whether the entry `seq` may take the place of `current`. A merged one never takes that of the workspace's own. */
@@ -52,6 +59,6 @@ export interface RoundReference {
 
 export function referToRound(target: Target, id: string): RoundReference {
   const sql = `SELECT round, version, taken_at AS takenAt
-    FROM round_entries JOIN rounds ON rounds.seq = round WHERE round_entries.seq = ?`;
+    FROM round_entries JOIN rounds ON rounds.seq = round WHERE round_entries.seq = +?`;
   return required(target.db.get<RoundReference>(sql, referTo(target, id, 'round')), `round ${id}`);
 }
