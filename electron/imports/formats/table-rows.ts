@@ -25,7 +25,7 @@ type Read<Value> = (row: Row) => Value;
 function orEmpty(read: Read<string | undefined>): Read<string> {
   return (row) => {
     const text = read(row) ?? '';
-    return isMissing(text) ? '' : text;
+    return text === '' || isMissing(text) ? '' : text;
   };
 }
 
@@ -152,9 +152,10 @@ export class TableReader {
     const column = this.columnOf('forecaster');
     const read =
       column === undefined ? (): string => this.reading.name : this.needed('forecaster', this.name('forecaster'));
+    const isBaseline = remembering((name) => name.toLowerCase() === 'market');
     return (row) => {
       const name = read(row);
-      if (name.length !== 6 || name.toLowerCase() !== 'market') return name;
+      if (!isBaseline(name)) return name;
       throw new BadRow(
         '"market" is the name of the baseline. Rename this forecaster, or give prices in a market_probability column.',
         { column },

@@ -4,7 +4,6 @@ import { emptyNotes, type Notes, quoted } from '../notes.ts';
 import { scanRows } from '../rows/scan.ts';
 import type { Sheet } from '../rows/sheet.ts';
 import {
-  type Cell,
   closeOf,
   isSameNumber,
   nameMarket,
@@ -25,11 +24,11 @@ const REVEALING_FIELDS: TableField[] = ['probability', 'market_probability', 'ye
 interface Pass {
   staging: Staging;
   notes: Notes;
-  cell: (field: TableField, row: number) => Cell;
+  columns: Partial<Record<TableField, string>>;
 }
 
 function stageForecast(
-  { notes, cell }: Pass,
+  { notes, columns }: Pass,
   round: StagedRound,
   market: StagedMarket,
   values: TableRow,
@@ -49,7 +48,7 @@ function stageForecast(
     notes.problems.add(
       `${quoted(values.forecaster)} gives ${nameMarket(values.event, market.label)} two different probabilities ${nameTime(round.takenAt)}: here and above.` +
         (isUntimed ? ' A forecast_time, market or forecaster column would tell them apart.' : ''),
-      { ...cell('probability', row), option: isUntimed ? 'mapping' : null },
+      { row, column: columns.probability, option: isUntimed ? 'mapping' : null },
     );
   }
   if (values.rationale !== '' && !forecast.rationales?.some(({ text }) => text === values.rationale)) {
@@ -58,26 +57,33 @@ function stageForecast(
 }
 
 function stageRow(pass: Pass, values: TableRow, row: number): void {
-  const { staging, notes, cell } = pass;
+  const { staging, notes, columns } = pass;
   const event = staging.event(values.event, row);
   if (event.markets.size > 0 && event.markets.has(SOLE_MARKET) !== (values.market === SOLE_MARKET)) {
-    notes.problems.add(`Some rows of ${quoted(event.id)} name a market and some do not.`, cell('market', row));
+    notes.problems.add(`Some rows of ${quoted(event.id)} name a market and some do not.`, {
+      row,
+      column: columns.market,
+    });
   }
   const market = staging.market(event, values.market, row);
   const round = staging.round(event, values.forecast_time ?? null, row);
-  if (values.title !== '') staging.title(event, values.title, cell('title', row));
+  if (values.title !== '') staging.title(event, values.title, { row, column: columns.title });
   if (values.category !== '' && (event.terms.category ??= values.category) !== values.category) {
-    notes.warnings.add(
-      `${quoted(event.id)} keeps its first category, ${quoted(event.terms.category)}.`,
-      cell('category', row),
-    );
+    notes.warnings.add(`${quoted(event.id)} keeps its first category, ${quoted(event.terms.category)}.`, {
+      row,
+      column: columns.category,
+    });
   }
-  if (values.outcome) staging.outcome(event, market.label, values.outcome, cell('outcome', row));
-  if (values.close_time !== undefined) staging.close(event, market, values.close_time, cell('close_time', row));
+  if (values.outcome) staging.outcome(event, market.label, values.outcome, { row, column: columns.outcome });
+  if (values.close_time !== undefined)
+    staging.close(event, market, values.close_time, { row, column: columns.close_time });
   if (values.market_probability !== undefined)
-    staging.quote(event, round, market, 'probability', values.market_probability, cell('market_probability', row));
-  if (values.yes_ask) staging.quote(event, round, market, 'yesAsk', values.yes_ask, cell('yes_ask', row));
-  if (values.no_ask) staging.quote(event, round, market, 'noAsk', values.no_ask, cell('no_ask', row));
+    staging.quote(event, round, market, 'probability', values.market_probability, {
+      row,
+      column: columns.market_probability,
+    });
+  if (values.yes_ask) staging.quote(event, round, market, 'yesAsk', values.yes_ask, { row, column: columns.yes_ask });
+  if (values.no_ask) staging.quote(event, round, market, 'noAsk', values.no_ask, { row, column: columns.no_ask });
   stageForecast(pass, round, market, values, row);
 }
 
@@ -93,12 +99,12 @@ async function readPass(
   reader: TableReader,
 ): Promise<Omit<StagedFile, 'mapping' | 'revealing'>> {
   const notes = emptyNotes();
-  const mapping = mapColumns(sheet.columns, reading.options.mapping, notes);
+  mapColumns(sheet.columns, reading.options.mapping, notes);
   if (notes.problems.count > 0) return { events: [], notes, rows: 0, skippedRows: 0 };
   const pass: Pass = {
     staging: new Staging(notes),
     notes,
-    cell: (field, row) => ({ row, column: sheet.columns[mapping[field][0] ?? -1] }),
+    columns: Object.fromEntries(tableField.options.map((field) => [field, reader.columnOf(field)])),
   };
   const read = reader.rowReader();
   const scan = { notes, skipBadRows: reading.options.skipBadRows ?? false, report: reading.report };

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { ImportReport } from '../../../shared/contract/imports.ts';
 import type { Body, Kind } from '../../../shared/model/entry.ts';
 import { type PackedBlob, packBlob, storeBlob } from '../../ledger/blobs.ts';
-import { draft } from '../../ledger/entries.ts';
+import { type Draft, draft } from '../../ledger/entries.ts';
 import { blobHashOf } from '../../ledger/hash.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -82,10 +82,14 @@ export class Plan {
 
   write(tx: Transaction, report: (done: number) => void): void {
     for (const blob of this.blobs.values()) storeBlob(tx, packed(blob));
-    this.entries.forEach(({ id, kind, json: bytes }, index) => {
+    tx.appendDrafts(this.drafts(report));
+  }
+
+  private *drafts(report: (done: number) => void): Generator<Draft> {
+    for (const [index, { id, kind, json: bytes }] of this.entries.entries()) {
       const json = bytes.toString();
-      tx.appendDraft({ id, kind, json, body: JSON.parse(json) as Body<Kind> });
+      yield { id, kind, json, body: JSON.parse(json) as Body<Kind> };
       if (index % PROGRESS_EVERY === 0) report(index / this.size);
-    });
+    }
   }
 }

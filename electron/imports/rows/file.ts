@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
@@ -31,7 +32,9 @@ async function readFacts(path: string, report: ReportProgress): Promise<FileFact
     hash.update(bytes);
     start ??= bytes;
     try {
-      if (!notUtf8) utf8.decode(bytes, { stream: stream.bytesRead < info.size });
+      // ASCII can be wrong only in its first byte, by cutting short a character from the stretch before.
+      if (!notUtf8)
+        utf8.decode(isAscii(bytes) ? bytes.subarray(0, 1) : bytes, { stream: stream.bytesRead < info.size });
     } catch {
       notUtf8 = bytes;
     }

@@ -32,7 +32,8 @@ export async function scanRows(
   const width = columns.findLastIndex((name) => name !== '') + 1;
   const counts: RowCounts = { rows: 0, skippedRows: 0 };
   // Files that were joined end to end repeat their header.
-  const isHeader = ({ cells }: Row): boolean => columns.every((name, index) => cells[index]?.trim() === name);
+  const isHeader = ({ cells }: Row): boolean =>
+    cells[0]?.trim() === columns[0] && columns.every((name, index) => cells[index]?.trim() === name);
   for await (const { rows, done } of sheet.batches()) {
     for (const row of rows) {
       if (isBlank(row) || isHeader(row)) continue;

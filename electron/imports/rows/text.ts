@@ -5,7 +5,8 @@ import { UserError } from '../../../shared/errors.ts';
 import { quoted } from '../notes.ts';
 import type { FileFacts } from './file.ts';
 
-const CHUNK_BYTES = 256 * 1024;
+/** A string of twice this size would get pages of its own from the system, each time anew. */
+const CHUNK_BYTES = 64 * 1024;
 const SURE = 75;
 const ENOUGH_BYTES = 100;
 const SAMPLE_BYTES = 4096;
@@ -62,5 +63,5 @@ export function openText(file: FileFacts, chosen: string | undefined): TextFile 
 }
 
 export function unifyLines(text: string): string {
-  return text.replace(/\r\n?/g, '\n');
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }

@@ -22,19 +22,31 @@ export function tidyName(text: string): string {
 const MOST_REMEMBERED = 50_000;
 const LONGEST_REMEMBERED = 256;
 
+interface Remembered<Value> {
+  text: string;
+  value: Value;
+  /** What came after it last time. A column tends to run through the same names in the same order. */
+  next: Remembered<Value> | undefined;
+}
+
 /** A table repeats its names and times on row after row, so each is worked out once. */
 export function remembering<Value>(read: (text: string) => Value): (text: string) => Value {
-  const known = new Map<string, { text: string; value: Value }>();
-  let last: { text: string; value: Value } | undefined;
-  return (cell) => {
-    if (last?.text === cell) return last.value;
-    last = known.get(cell);
-    if (last) return last.value;
+  const known = new Map<string, Remembered<Value>>();
+  let last: Remembered<Value> | undefined;
+  const learn = (cell: string): Remembered<Value> => {
     const text = detached(cell);
-    last = { text, value: read(text) };
+    const learnt = { text, value: read(text), next: undefined };
     if (known.size === MOST_REMEMBERED) known.clear();
-    if (text.length <= LONGEST_REMEMBERED) known.set(text, last);
-    return last.value;
+    if (text.length <= LONGEST_REMEMBERED) known.set(text, learnt);
+    return learnt;
+  };
+  return (cell) => {
+    if (last !== undefined && last.text === cell) return last.value;
+    const next = last?.next;
+    const found = next !== undefined && next.text === cell ? next : (known.get(cell) ?? learn(cell));
+    if (last && cell.length <= LONGEST_REMEMBERED) last.next = found;
+    last = found;
+    return found.value;
   };
 }
 

@@ -39,7 +39,6 @@ function shortDecimal(text: string): number {
 export function parseNumeral(text: string): Numeral | null {
   const short = shortDecimal(text);
   if (!Number.isNaN(short)) return { value: short, unit: null };
-  if (text === '') return null;
   if (text.length < 400 && PLAIN.test(text)) return { value: Number(text), unit: null };
   const match = NUMERAL.exec(plainDigits(text.slice(0, 400)).replace('−', '-'));
   if (!match || text.length >= 400) return null;
