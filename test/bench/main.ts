@@ -1,0 +1,101 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { formatTable } from '../../electron/cli/output.ts';
+import { measureCalls } from './calls.ts';
+import { against, floor, type Line, reckoner } from './measure.ts';
+import { measureWindow } from './window.ts';
+import { writeTable } from './workload.ts';
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { paper: { type: 'string' } } });
+const scratch = mkdtempSync(join(tmpdir(), 'reckoner-bench-'));
+let made = values.paper;
+
+/** The reference workspace, made on first use unless `--paper DIR` names one. */
+function paper() {
+  if (!made) reckoner((made = join(scratch, 'paper')), 'demo', '--size', 'paper');
+  return made;
+}
+
+function table(seed = 1) {
+  const path = join(scratch, 'table.csv');
+  writeTable(path, seed);
+  return path;
+}
+
+function command(name: 'score' | 'verify', ratio: number) {
+  const workspace = paper();
+  return [
+    against(
+      name,
+      () => reckoner(workspace, name),
+      () => floor(name, join(workspace, 'ledger.sqlite')),
+      5,
+      { ratio, megabytes: 250 },
+    ),
+  ];
+}
+
+async function tenTimes(): Promise<Line[]> {
+  const workspace = join(scratch, 'ten');
+  const imports = [reckoner(workspace, 'import', table(1))];
+  const once = { import: imports[0]!, score: reckoner(workspace, 'score'), verify: reckoner(workspace, 'verify') };
+  for (let seed = 2; seed <= 10; seed++) imports.push(reckoner(workspace, 'import', table(seed)));
+  const all = {
+    seconds: imports.reduce((sum, one) => sum + one.seconds, 0),
+    megabytes: Math.max(...imports.map((one) => one.megabytes)),
+  };
+  const tenfold = { import: all, score: reckoner(workspace, 'score'), verify: reckoner(workspace, 'verify') };
+  const lines = (['import', 'score', 'verify'] as const).map((work) => {
+    const { seconds, megabytes } = tenfold[work];
+    const ratio = seconds / once[work].seconds;
+    return {
+      work,
+      result: `${ratio.toFixed(1)}× the time (${seconds.toFixed(1)} s), ${megabytes} MB`,
+      target: '12×, 3,000 MB',
+      isMet: ratio <= 12 && megabytes <= 3000,
+    };
+  });
+  return [...lines, ...(await measureWindow(workspace, scratch))].map((line) => ({
+    ...line,
+    work: `ten times: ${line.work}`,
+  }));
+}
+
+const PARTS: Record<string, () => Line[] | Promise<Line[]>> = {
+  score: () => command('score', 3),
+  verify: () => command('verify', 5),
+  import() {
+    const path = table();
+    return [
+      against(
+        'import',
+        () => reckoner(join(scratch, 'imported'), 'import', path),
+        () => floor('import', path),
+        1,
+        { ratio: 0.7, megabytes: 500 },
+      ),
+    ];
+  },
+  calls: () => measureCalls(scratch),
+  window: () => measureWindow(paper(), scratch, table()),
+  ten: tenTimes,
+};
+
+try {
+  console.log(
+    `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}`,
+  );
+  for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS).filter((name) => name !== 'ten')) {
+    if (!PARTS[part]) throw new Error(`No part "${part}". Choose from: ${Object.keys(PARTS).join(', ')}`);
+    const columns = [
+      { title: part, cell: (line: Line) => line.work },
+      { title: 'measured', cell: (line: Line) => line.result },
+      { title: 'target', cell: (line: Line) => `${line.target}${line.isMet ? '' : ' (missed)'}` },
+    ];
+    console.log(`\n${formatTable(await PARTS[part](), columns)}`);
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import type { ElectronApplication, Page } from '@playwright/test';
+import type { Client } from '../../shared/contract/index.ts';
+import { clientThrough, launch, longestBlock, timeToPaint } from './drive.ts';
+import { type Line, median, ROOT } from './measure.ts';
+
+const RUNS = 5;
+const EVENT_ROW = '[aria-label="Events"] tbody tr button';
+
+function paintLine(work: string, times: number[]): Line {
+  const ms = median(times);
+  const result = `${ms.toFixed(0)} ms (slowest ${Math.max(...times).toFixed(0)} ms)`;
+  return { work, result, target: '100 ms', isMet: ms <= 100 };
+}
+
+async function measureLaunch(env: Record<string, string>): Promise<Line> {
+  const [ours, empty]: [number[], number[]] = [[], []];
+  for (let run = 0; run < 3; run++) {
+    for (const [times, entry, selector] of [
+      [ours, ROOT, EVENT_ROW],
+      [empty, join(import.meta.dirname, 'empty-window.js'), 'h1'],
+    ] as const) {
+      await using app = await launch(entry, selector, env);
+      times.push(app.ms);
+    }
+  }
+  const ratio = median(ours) / median(empty);
+  const result = `${ratio.toFixed(2)}× (${median(ours)} ms against ${median(empty)} ms)`;
+  return { work: 'launch to a usable list', result, target: '2×', isMet: ratio <= 2 };
+}
+
+const goTo = (page: Page, name: string) =>
+  page.getByRole('navigation').getByRole('button', { name, exact: true }).click();
+
+/** Waits for what `selector` says to differ from what it says now. */
+async function changeOf(page: Page, selector: string) {
+  const text = `document.querySelector('${selector}')?.textContent`;
+  return `${text} !== ${JSON.stringify(await page.evaluate(text))}`;
+}
+
+async function measureEvents(page: Page): Promise<Line[]> {
+  const [opens, searches]: [number[], number[]] = [[], []];
+  for (let run = 0; run < RUNS; run++) {
+    const row = page.locator(EVENT_ROW).nth(run);
+    opens.push(await timeToPaint(page, () => row.click(), `document.querySelector('main div[role=img] svg path')`));
+    await goTo(page, 'Events');
+  }
+  const titles = await page.locator(EVENT_ROW).allTextContents();
+  // The first word of a title fills a page of results, where a whole title would find one.
+  const words = new Set(titles.slice(1, 1 + RUNS).flatMap((title) => [title, title.split(' ')[0]!]));
+  for (const text of words) {
+    const search = () => page.getByLabel('Search events').fill(text);
+    searches.push(await timeToPaint(page, search, await changeOf(page, '.event-list')));
+  }
+  return [paintLine('open an event', opens), paintLine('search', searches)];
+}
+
+/** No two changes give the same settings, so the page never has the answer already. */
+async function measureFilters(page: Page): Promise<Line[]> {
+  const scores = 'main [aria-busy]';
+  await goTo(page, 'Leaderboard');
+  await page.locator(scores).waitFor();
+  const timed = async (act: () => Promise<unknown>) => timeToPaint(page, act, await changeOf(page, scores));
+  const lines = [];
+  for (const filter of ['Category', 'Forecaster']) {
+    const times = [];
+    await page.getByRole('group', { name: 'Filters' }).getByRole('button', { name: filter, exact: true }).click();
+    for (const choice of (await page.getByRole('menuitemcheckbox').all()).slice(0, RUNS)) {
+      times.push(await timed(() => choice.click()));
+      await timed(() => choice.click());
+    }
+    await page.keyboard.press('Escape');
+    lines.push(paintLine(`filter: one ${filter.toLowerCase()}`, times));
+  }
+  const times = [];
+  for (const label of ['mid', 'ask'])
+    times.push(await timed(() => page.getByLabel('Baseline').selectOption({ label })));
+  return [...lines, paintLine('filter: another baseline, all rows', times)];
+}
+
+async function measureBlocks(electron: ElectronApplication, client: Client, scratch: string, table?: string) {
+  const works: Record<string, () => Promise<unknown>> = {
+    scoring: () => client.scores.leaderboard({}),
+    verification: async () => Array.fromAsync(await client.workspace.verify()),
+    export: async () => Array.fromAsync(await client.bundles.export({ path: join(scratch, 'all.reckoner') })),
+  };
+  if (table) {
+    works.import = async () => {
+      await client.workspace.open({ directory: join(scratch, 'window-import') });
+      await Array.fromAsync(await client.imports.run({ path: table }));
+    };
+  }
+  const lines: Line[] = [];
+  for (const [name, work] of Object.entries(works)) {
+    const ms = await longestBlock(electron, work);
+    lines.push({ work: `longest block: ${name}`, result: `${ms.toFixed(0)} ms`, target: '50 ms', isMet: ms <= 50 });
+  }
+  return lines;
+}
+
+export async function measureWindow(workspace: string, scratch: string, table?: string): Promise<Line[]> {
+  if (!process.env.RECKONER_TEST_ELECTRON) return [];
+  const env = { RECKONER_HOME: join(scratch, 'home'), RECKONER_WORKSPACE: workspace };
+  const started = await measureLaunch(env);
+  await using app = await launch(ROOT, EVENT_ROW, env);
+  return [
+    started,
+    ...(await measureEvents(app.page)),
+    ...(await measureFilters(app.page)),
+    ...(await measureBlocks(app.electron, await clientThrough(app.page), scratch, table)),
+  ];
+}
