@@ -26,7 +26,7 @@ const table = {
   returns: onFirstRun(async () => (await import('../analysis/returns.ts')).analyseReturns),
   skill: onFirstRun(async () => (await import('../analysis/skill.ts')).analyseSkill),
   behind: onFirstRun(async () => (await import('../analysis/behind.ts')).listBehind),
-  trackRecords: async (deps: Dependencies, _: null) =>
+  trackRecords: async (deps: Dependencies, _input: null) =>
     (await import('../challenges/records.ts')).readTrackRecords(deps.ledger),
   listClaims: onFirstRun(async () => (await import('../claims/list.ts')).listClaims),
   countClaims: onFirstRun(async () => (await import('../claims/list.ts')).countClaims),
@@ -37,7 +37,7 @@ const table = {
   studyResults: onFirstRun(async () => (await import('../studies/results.ts')).readResults),
   studyAnswers: onFirstRun(async () => (await import('../studies/results.ts')).listAnswers),
   backUp: onFirstRun(async () => (await import('../workspace/backup.ts')).backUp),
-  listForecastSets: async (deps: Dependencies, _: null) =>
+  listForecastSets: async (deps: Dependencies, _input: null) =>
     (await import('../imports/forecast-sets.ts')).listForecastSets(deps),
   buildForecastSet: onFirstRun(async () => (await import('../imports/forecast-sets.ts')).buildForecastSet),
   timeEvidence: onFirstRun(async () => (await import('../bundles/checkpoints/evidence.ts')).readTimeEvidence),
