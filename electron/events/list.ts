@@ -3,11 +3,11 @@ import { required } from '../../shared/errors.ts';
 import type { Result } from '../../shared/model/resolution.ts';
 import type { Baseline } from '../../shared/scoring/price.ts';
 import { loadEvent } from '../evaluation/load.ts';
+import { storedForecasts } from '../evaluation/stored-forecasts.ts';
 import { readVersion } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { EVENT_COLUMNS, type EventRow, searchable } from '../ledger/queries/events.ts';
-import { forecastsOf } from '../ledger/queries/forecasts.ts';
-import { outsideStudies, readVariants } from '../ledger/queries/variants.ts';
+import { readVariants } from '../ledger/queries/variants.ts';
 import { markSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { closeOf } from '../ledger/standing.ts';
@@ -70,10 +70,10 @@ function summarise(
 
   const { rounds } = loadEvent(db, event, baseline);
   const prices = [...rounds.values()].findLast((round) => round.prices.some(Number.isFinite))?.prices;
-  const forecasts = outsideStudies(db, forecastsOf(db, event.seq)).filter(({ standing }) => standing !== 'late');
+  const forecasts = storedForecasts(db, event.seq, [...names.keys()]).filter(({ standing }) => standing !== 'late');
   const lastWord = forecasts.at(-1);
   const { markets, structure } = readVersion(db, event.version).body;
-  const index = leadIndex(slots, prices ?? (lastWord && unpackVector(lastWord.probabilities)), structure === 'nested');
+  const index = leadIndex(slots, prices ?? lastWord?.probabilities, structure === 'nested');
   const slot = required(slots[index], 'slot');
 
   const latest = new Map<string, EventSummary['forecasts'][number]>();
@@ -81,7 +81,7 @@ function summarise(
     const price = valueAt(round.prices, slot);
     for (const forecast of forecasts.filter((one) => one.round === round.seq)) {
       const forecaster = required(names.get(forecast.variant), 'forecaster');
-      const probability = valueAt(unpackVector(forecast.probabilities), slot);
+      const probability = valueAt(forecast.probabilities, slot);
       if (probability !== null)
         latest.set(forecaster, { forecaster, probability, gap: price === null ? null : probability - price });
     }
@@ -98,7 +98,11 @@ export async function listEvents(ledger: Ledger, query: EventQuery): Promise<Eve
   const now = ledger.now();
   const page = ledger.read((db) => {
     const events = matching(db, query, now);
-    const names = new Map(readVariants(db).map(({ seq, name }) => [seq, name]));
+    const names = new Map(
+      readVariants(db)
+        .filter(({ arm }) => !arm)
+        .map(({ seq, name }) => [seq, name]),
+    );
     const shown = events.slice(query.offset, query.offset + query.limit);
     return { total: events.length, items: shown.map((event) => summarise(db, event, now, query.baseline, names)) };
   });
