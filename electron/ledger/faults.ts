@@ -21,7 +21,9 @@ export function damaged(file: string, detail: string): UserError {
 /** Words a storage fault for the user. Any other error is returned as it is. */
 export function explainFault(error: unknown, file: string): unknown {
   const code = codeOf(error);
-  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged(file, messageOf(error));
+  // SQLite has no code of its own for a header that names an unknown schema format.
+  const hasBadHeader = code === 'SQLITE_ERROR' && messageOf(error) === 'unsupported file format';
+  if (hasBadHeader || /^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged(file, messageOf(error));
   if (/^(SQLITE_FULL|ENOSPC)/.test(code))
     return new UserError(`The disk that holds ${file} is full. Nothing was lost. Free some space and try again.`);
   // SQLite reports a quota, and a file system's limit on a file's size, only as a failed write.

@@ -5,6 +5,7 @@ import { required, UserError } from '../../shared/errors.ts';
 import { type PackedBlob, unpackBlob } from './blobs.ts';
 import { countRows, firstWrongRow } from './compare-rows.ts';
 import { ENTRY_COLUMNS, type EntryRow, peakAt, readHead } from './entries.ts';
+import { damaged } from './faults.ts';
 import { entryIdOf, entryLeaf } from './hash.ts';
 import type { Ledger } from './ledger.ts';
 import { Peaks, rootAt } from './merkle.ts';
@@ -23,6 +24,14 @@ interface Replayed {
 }
 
 const BATCH = 50;
+
+/** Nothing that is read through a damaged definition can be trusted, so this ends the check. */
+function checkTables(db: Reader, scratch: Reader, directory: string): void {
+  const tables = "SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
+  const present = new Set(db.all<{ sql: string }>(tables).map(({ sql }) => sql));
+  const changed = scratch.all<{ name: string; sql: string }>(tables).find(({ sql }) => !present.has(sql));
+  if (changed) throw damaged(`The ledger in ${directory}`, `its ${changed.name} table is missing or redefined`);
+}
 
 function* checkFile(db: Reader, scratch: Reader): Generator<Problem> {
   const { quick_check: finding } = required(db.get<{ quick_check: string }>('PRAGMA quick_check(1)'), 'check');
@@ -106,6 +115,7 @@ export function verifyLedger(ledger: Ledger, report: ReportProgress): Verificati
     connection.exec(`BEGIN; ${MIGRATIONS.join('\n')}`);
     const scratch = handleFor(connection);
     return ledger.read((db) => {
+      checkTables(db, scratch, ledger.directory);
       const { size } = readHead(db);
       const problems: (Problem | null)[] = [...checkFile(db, scratch), firstBadBlob(db)];
       let root: string | null = null;

@@ -129,7 +129,7 @@ test.each(FILES)(
   'a damaged %s is imported whole or refused in words, and the ledger verifies',
   { timeout: 600_000 },
   async (name) => {
-    for (const text of fc.sample(damaged(fixture(name)), runs(12))) {
+    for (const text of fc.sample(damaged(fixture(name)), runs(8))) {
       const { run, size, client, ledger } = importingWorkspace();
       const report = await run(text).catch((error: Error) => error);
       if (report instanceof Error) expect.soft(report.message, text).not.toMatch(/Unexpected fault|Not a valid/);

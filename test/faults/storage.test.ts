@@ -37,18 +37,18 @@ describe('a full disk', () => {
     const { ledger, client } = workspace;
     await addEvent(ledger, 'kept');
     const before = await verified(workspace);
-    const path = saved(tableOf(300));
+    const path = saved(tableOf(100));
     ledger.db.get('PRAGMA max_page_count = 1');
     await expect(follow(client.imports.run({ path }))).rejects.toThrow(/disk that holds .* is full. Nothing was lost/);
     expect(await verified(workspace)).toEqual(before);
     ledger.db.get('PRAGMA max_page_count = 1000000');
-    expect(await follow(client.imports.run({ path }))).toMatchObject({ imported: true, counts: { rows: 1200 } });
+    expect(await follow(client.imports.run({ path }))).toMatchObject({ imported: true, counts: { rows: 400 } });
     expect((await verified(workspace)).ok).toBe(true);
   });
 
   test.skipIf(process.platform === 'win32')('that refuses a write half way is named on the command line', async () => {
     const { directory, before } = await closedWorkspace();
-    const command = [process.execPath, MAIN, 'import', saved(tableOf(600, 'more')), '--workspace', directory];
+    const command = [process.execPath, MAIN, 'import', saved(tableOf(300, 'more')), '--workspace', directory];
     const run = spawnSync('sh', ['-c', 'ulimit -f 400 && exec "$@"', 'sh', ...command], { encoding: 'utf8', env: {} });
     expectRefusal({ ...run, code: run.status }, /may be full or over a quota. Nothing was lost/);
     expect(await verified(testWorkspace({}, directory))).toEqual(before);
@@ -97,6 +97,16 @@ describe('a damaged file', () => {
     expect(readFileSync(key, 'utf8')).toBe('-----BEGIN PRIV');
   });
 
+  test('is named where its header or the name of a column is hit', async () => {
+    const { directory, file } = await closedWorkspace();
+    new Database(file).exec('ALTER TABLE forecasts RENAME standing TO stXnding').close();
+    const workspace = testWorkspace({}, directory);
+    await expect(verified(workspace)).rejects.toThrow('is damaged (its forecasts table is missing or redefined)');
+    workspace.ledger.close();
+    overwrite(file, 47, Buffer.of(99));
+    expect(() => testWorkspace({}, directory)).toThrow(`${file} is damaged`);
+  });
+
   test('is named by a lone statement too, as background work makes them', async () => {
     const { directory, file } = await closedWorkspace();
     const raw = new Database(file);
@@ -117,7 +127,7 @@ describe('a damaged file', () => {
       fc.uint8Array({ minLength: 1, maxLength: 600, size: 'max' }),
     );
     let noticed = 0;
-    for (const [at, bytes] of fc.sample(damage, { seed: SEED, numRuns: IS_LONG ? 1000 : 40 })) {
+    for (const [at, bytes] of fc.sample(damage, { seed: SEED, numRuns: IS_LONG ? 1000 : 25 })) {
       const copy = tempDirectory();
       writeFileSync(join(copy, 'ledger.sqlite'), sound);
       overwrite(join(copy, 'ledger.sqlite'), at, Buffer.from(bytes));

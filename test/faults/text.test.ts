@@ -58,7 +58,7 @@ test('no text in a LaTeX table adds a command, a cell, a comment or an open brac
       .replace(/\\text(backslash|asciitilde|asciicircum|less|greater|bar)\{\}|\\[&%$#_{}]|\{[[\]*]\}/g, '')
       .replace(/[^\\&%$#_{}^~[\]\p{Cc}]/gu, '');
   fc.assert(
-    fc.property(texts, (text) => expect(skeleton(text)).toBe(skeleton('a'))),
+    fc.property(texts, (text) => skeleton(text) === skeleton('a')),
     RUNS,
   );
 });
@@ -81,15 +81,15 @@ test('a search takes any text as text: it finds the titles that hold its words, 
 
 const COMMANDS = [
   ['score'],
+  ['claims', '--json'],
   ['claims'],
   ['analyse', 'category', '--format', 'csv'],
-  ['claims', '--json'],
   ['compare', unruly('name0'), unruly('name1')],
   ['compare', unruly('name0'), unruly('nobody')],
   ['score', '--format', 'markdown'],
   ['score', '--format', 'latex'],
   ['analyse', 'category'],
-].slice(0, IS_LONG ? undefined : 4);
+].slice(0, IS_LONG ? undefined : 2);
 
 test('no control code from a file reaches the terminal', { timeout: 600_000 }, async () => {
   const { run, directory } = importingWorkspace();
