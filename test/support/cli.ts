@@ -3,11 +3,19 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 
 const MAIN = join(import.meta.dirname, '../../electron/cli/main.ts');
+/** Spares each process the stripping of types from the whole source. */
+const NODE_COMPILE_CACHE = join(import.meta.dirname, '../../.cache/compiled');
 
 /** Starts the real command line in a process of its own, on a workspace that the test names. */
 export function startCli(workspace: string, args: string[], env: Record<string, string> = {}) {
   return spawn(process.execPath, [MAIN, ...args], {
-    env: { PATH: process.env.PATH, RECKONER_HOME: workspace, RECKONER_WORKSPACE: workspace, ...env },
+    env: {
+      PATH: process.env.PATH,
+      NODE_COMPILE_CACHE,
+      RECKONER_HOME: workspace,
+      RECKONER_WORKSPACE: workspace,
+      ...env,
+    },
   });
 }
 
