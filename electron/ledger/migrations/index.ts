@@ -14,5 +14,19 @@ import { workState } from './001-work-state.ts';
 
 /** The migration at index n takes format n to format n + 1. A released one is never edited. */
 export const MIGRATIONS: readonly string[] = [
-  [ledger, projections, merging, checkpoints, workState, derivations, markets, runs, studies, arenas, challenges, claims, agents].join('\n'),
+  [
+    ledger,
+    projections,
+    merging,
+    checkpoints,
+    workState,
+    derivations,
+    markets,
+    runs,
+    studies,
+    arenas,
+    challenges,
+    claims,
+    agents,
+  ].join('\n'),
 ];
