@@ -33,6 +33,32 @@ function gridOver(levels: number[]): number[] {
   return [...new Set([first, ...percents.filter((level) => level > first && level < last), last])];
 }
 
+/** For each ticket its lot, then the numbers from which and up to which it wins. They are read millions of times. */
+function flatten(tickets: Ticket[]): Float64Array {
+  const flat = new Float64Array(3 * tickets.length);
+  let at = 0;
+  for (const { lot, probability, isMirrored } of tickets) {
+    flat[at++] = lot;
+    flat[at++] = isMirrored ? 1 - probability : 0;
+    flat[at++] = isMirrored ? 1 : probability;
+  }
+  return flat;
+}
+
+function drawLots(lots: Float64Array, generator: ReturnType<typeof xoroshiro128plus>): void {
+  for (let lot = 0; lot < lots.length; lot++) lots[lot] = (generator.next() >>> 0) / 2 ** 32;
+}
+
+/** Without a branch, since no processor can predict a random outcome. */
+function countWins(tickets: Float64Array, lots: Float64Array): number {
+  let wins = 0;
+  for (let at = 0; at < tickets.length; at += 3) {
+    const drawn = lots[(tickets[at] ?? 0) | 0] ?? 0;
+    wins += Number(drawn >= (tickets[at + 1] ?? 0)) & Number(drawn < (tickets[at + 2] ?? 0));
+  }
+  return wins;
+}
+
 /**
  * What a perfectly calibrated forecaster would show with these same probabilities, found by drawing outcomes from them.
  * 100 evenly spread probabilities give an ECE of about 0.10, and 10,000 about 0.01.
@@ -50,29 +76,29 @@ export function noiseFloor(tickets: Ticket[], seed: number): NoiseFloor {
   const grid = gridOver(byLevel.map(([level]) => level)).map((level) => ({ level, fits: new Float64Array(draws) }));
   const errors = new Float64Array(draws);
 
-  const ordered = byLevel.flatMap(([, own]) => own);
   const bins = emptyBins();
-  for (const { probability } of ordered) addToBins(bins, probability, 0);
-  // Flat arrays, as the loop below runs millions of times. A ticket wins on a number from `low` up to `high`.
-  const lotOf = Int32Array.from(ordered, ({ lot }) => lot);
-  const binAt = Uint8Array.from(ordered, ({ probability }) => binOf(probability));
-  const low = Float64Array.from(ordered, ({ probability, isMirrored }) => (isMirrored ? 1 - probability : 0));
-  const high = Float64Array.from(ordered, ({ probability, isMirrored }) => (isMirrored ? 1 : probability));
+  for (const [, own] of byLevel) for (const { probability } of own) addToBins(bins, probability, 0);
+  // A level at the edge of a bin has tickets on both sides of it.
+  const levels = byLevel.map(([level, own]) => ({
+    level,
+    weight: own.length,
+    parts: [...Map.groupBy(own, ({ probability }) => binOf(probability))].map(([bin, some]) => ({
+      bin,
+      tickets: flatten(some),
+    })),
+  }));
 
   for (let draw = 0; draw < draws; draw++) {
-    for (let lot = 0; lot < lots.length; lot++) lots[lot] = (generator.next() >>> 0) / 2 ** 32;
+    drawLots(lots, generator);
     const observed = bins.observed.fill(0);
-    let at = 0;
-    const shares = byLevel.map(([level, { length }]) => {
+    const shares = levels.map(({ level, weight, parts }) => {
       let hits = 0;
-      for (const end = at + length; at < end; at++) {
-        const drawn = lots[lotOf[at] ?? 0] ?? 0;
-        const bin = binAt[at] ?? 0;
-        if (drawn < (low[at] ?? 0) || drawn >= (high[at] ?? 0)) continue;
-        observed[bin] = (observed[bin] ?? 0) + 1;
-        hits += 1;
+      for (const part of parts) {
+        const wins = countWins(part.tickets, lots);
+        observed[part.bin] = (observed[part.bin] ?? 0) + wins;
+        hits += wins;
       }
-      return { from: level, to: level, value: hits / length, weight: length };
+      return { from: level, to: level, value: hits / weight, weight };
     });
     errors[draw] = ece(bins);
     const steps = poolViolators(shares);

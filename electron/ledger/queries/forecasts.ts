@@ -21,7 +21,7 @@ export function forecastsOf(db: Reader, event: number): ForecastRow[] {
     .all<ForecastRow>(
       `SELECT seq, round, variant, version, context, written_here AS writtenHere, in_time AS inTime,
          made_at AS madeAt, standing, drifted, probabilities
-       FROM forecasts WHERE event = ? AND sample IS NULL`,
+       FROM forecasts WHERE event = +? AND sample IS NULL`,
       event,
     )
     .sort((a, b) => (a.madeAt ?? 0) - (b.madeAt ?? 0) || a.seq - b.seq);
@@ -41,7 +41,7 @@ export function failuresOf(db: Reader, event: number): FailureRow[] {
   return db.all<FailureRow>(
     `SELECT max(a.seq) AS seq, a.round, a.variant, a.made_at AS madeAt, a.error
      FROM rounds r JOIN attempts a ON a.round = r.seq
-     WHERE r.event = ? AND a.variant IS NOT NULL AND a.error IS NOT NULL AND NOT EXISTS (
+     WHERE r.event = +? AND a.variant IS NOT NULL AND a.error IS NOT NULL AND NOT EXISTS (
        SELECT 1 FROM forecasts f WHERE f.event = r.event AND f.round = a.round AND f.variant = a.variant AND f.sample IS NULL)
      GROUP BY a.round, a.variant`,
     event,

@@ -24,12 +24,12 @@ export function getRound(db: Reader, seq: number): RoundRow {
 }
 
 export function findRound(db: Reader, event: number, takenAt: number | null): RoundRow | undefined {
-  return db.get<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE event = ? AND taken_at IS ?`, event, takenAt);
+  return db.get<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE event = +? AND taken_at IS ?`, event, takenAt);
 }
 
 /** Oldest first. A round of unknown time leads. */
 export function roundsOf(db: Reader, event: number): RoundRow[] {
-  return db.all<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE event = ? ORDER BY taken_at`, event);
+  return db.all<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE event = +? ORDER BY taken_at`, event);
 }
 
 /** The round's quotes by market id, over all of its entries. A market's first price stands. */
