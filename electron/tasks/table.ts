@@ -17,8 +17,6 @@ const table = {
     (await import('../ledger/verify.ts')).rebuildProjections(deps.ledger, report),
   simulate: onFirstRun(async () => (await import('../demo/fill.ts')).fillDemo),
   leaderboard: onFirstRun(async () => (await import('../evaluation/leaderboard.ts')).scoreLeaderboard),
-  calibration: onFirstRun(async () => (await import('../evaluation/calibration.ts')).scoreCalibration),
-  probabilities: onFirstRun(async () => (await import('../evaluation/probabilities.ts')).listScoredProbabilities),
   breakdown: onFirstRun(async () => (await import('../analysis/breakdown.ts')).analyseBreakdown),
   reliability: onFirstRun(async () => (await import('../analysis/reliability.ts')).analyseReliability),
   conservatism: onFirstRun(async () => (await import('../analysis/conservatism.ts')).analyseConservatism),

@@ -105,7 +105,6 @@ const consistencyRow = analysedRow.extend({
   proposed: z.int().describe('Events checked against a structure that is only proposed'),
   unchecked: z.int().describe('Rounds of such events with too few probabilities, or no single winner'),
 });
-export type ConsistencyRow = z.infer<typeof consistencyRow>;
 
 const consistency = analysed.extend({ rows: z.array(consistencyRow), structures: z.array(eventStructure) });
 export type Consistency = z.infer<typeof consistency>;

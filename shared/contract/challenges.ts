@@ -5,7 +5,7 @@ import { decimal, entryId, instant } from '../model/common.ts';
 import { forecasterType } from '../model/forecaster.ts';
 import { answer, baseRate, citedSource } from '../model/submission.ts';
 import { runEstimate, runRequest, runSummary } from './runs.ts';
-import { calibrationRow, scoredProbabilitiesQuery } from './scores.ts';
+import { bin, calibrationRow } from './scores.ts';
 
 export const NOT_ADVICE = 'This is not investment advice. Past results do not predict future ones.';
 export const POINTS_CAVEAT = 'Direction points reward claiming certainty, so read the Brier score beside them.';
@@ -189,7 +189,7 @@ export type TrackRecord = z.infer<typeof trackRecord>;
 export const trackRecords = z.object({ notice: z.string(), records: z.array(trackRecord) });
 export type TrackRecords = z.infer<typeof trackRecords>;
 
-const recordQuery = z.object({ forecaster: entryId, shape, bin: scoredProbabilitiesQuery.shape.bin });
+const recordQuery = z.object({ forecaster: entryId, shape, bin: bin.optional() });
 export type RecordQuery = z.infer<typeof recordQuery>;
 
 const recordResults = z.array(

@@ -107,20 +107,10 @@ export const calibrationRow = rowIdentity.extend({
 });
 export type CalibrationRow = z.infer<typeof calibrationRow>;
 
-export const calibration = z.object({ excluded: exclusions, rows: z.array(calibrationRow) });
-export type Calibration = z.infer<typeof calibration>;
-
-export const scoredProbabilitiesQuery = z.object({
-  settings: scoreSettings,
-  row: z.string(),
-  bin: z
-    .int()
-    .min(0)
-    .max(BINS - 1)
-    .optional(),
-  limit: z.int().min(1).max(5000).default(200),
-});
-export type ScoredProbabilitiesQuery = z.infer<typeof scoredProbabilitiesQuery>;
+export const bin = z
+  .int()
+  .min(0)
+  .max(BINS - 1);
 
 export const scoredProbabilities = z.object({
   total: z.int(),
@@ -148,7 +138,4 @@ export const scores = {
   /** The names that the forecaster and prompt filters take. */
   choices: oc.output(filterChoices),
   leaderboard: oc.input(scoreSettings).output(leaderboard),
-  calibration: oc.input(scoreSettings).output(calibration),
-  /** The probabilities behind a row, or behind one bin of its reliability diagram. */
-  probabilities: oc.input(scoredProbabilitiesQuery).output(scoredProbabilities),
 };

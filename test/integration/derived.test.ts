@@ -39,7 +39,7 @@ async function season(events: number, { flipFrom = events, knownAfter = 25 } = {
 /** What a row said, by the event's id. */
 async function saidBy({ client, row }: World, name: string, filter: ScoreFilter = {}) {
   const query = { settings: { filter }, row: (await row(name)).row, limit: 5000 };
-  const { items } = await client.scores.probabilities(query);
+  const { items } = await client.analysis.behind({ ...query, part: { kind: 'all' } });
   return Object.fromEntries(items.map(({ event, probability }) => [event.split(':')[1]!, probability]));
 }
 

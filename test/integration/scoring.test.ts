@@ -247,12 +247,19 @@ describe('over many events', () => {
 
   test('a point of a reliability diagram opens exactly the probabilities behind it', async () => {
     const { client } = await season(12);
-    const sharp = (await client.scores.calibration({})).rows.find(({ forecaster }) => forecaster === 'sharp')!;
+    const sharp = (await client.analysis.reliability({ settings: {} })).rows.find(
+      ({ forecaster }) => forecaster === 'sharp',
+    )!;
     expect(sharp.points).toMatchObject([
       { bin: 3, count: 6, frequency: 0 },
       { bin: 8, count: 6, frequency: 1 },
     ]);
-    const { total, items } = await client.scores.probabilities({ settings: {}, row: sharp.row, bin: 8, limit: 2 });
+    const { total, items } = await client.analysis.behind({
+      settings: {},
+      row: sharp.row,
+      part: { kind: 'bin', bin: 8 },
+      limit: 2,
+    });
     expect([total, items.length]).toEqual([6, 2]);
     expect(items[0]).toMatchObject({ market: 'A', probability: 0.8, price: 0.5, result: 'yes' });
   });

@@ -170,5 +170,3 @@ export async function startVenueServer({
     recover: () => void (faults = []),
   };
 }
-
-export type VenueServer = Awaited<ReturnType<typeof startVenueServer>>;

@@ -8,10 +8,4 @@ export const scores = {
   leaderboard: api.leaderboard.handler(({ context: { host, deps }, input }) =>
     host.runTask(deps, 'leaderboard', input),
   ),
-  calibration: api.calibration.handler(({ context: { host, deps }, input }) =>
-    host.runTask(deps, 'calibration', input),
-  ),
-  probabilities: api.probabilities.handler(({ context: { host, deps }, input }) =>
-    host.runTask(deps, 'probabilities', input),
-  ),
 };

@@ -14,7 +14,7 @@ import { Card } from '../../components/Layout.tsx';
 import { STANDINGS } from '../../components/Standing.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Metric } from '../scores/Metric.tsx';
-import { ProbabilitiesDialog } from '../scores/ProbabilitiesDialog.tsx';
+import { BehindDialog } from '../analysis/BehindDialog.tsx';
 import { gapFigure, gapRow } from './gap-figure.ts';
 
 const VERDICTS: Record<Verdict, [Tone, string]> = {
@@ -187,7 +187,7 @@ export function Standings({
       <div className="standings">
         <Table label={`${title} scores`} columns={columns} rows={rows} keyOf={({ row }) => row} minWidth={820} />
       </div>
-      {opened && <ProbabilitiesDialog row={opened} onClose={() => setOpened(undefined)} />}
+      {opened && <BehindDialog behind={{ row: opened, part: { kind: 'all' } }} onClose={() => setOpened(undefined)} />}
     </Card>
   );
 }
