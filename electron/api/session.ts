@@ -61,7 +61,7 @@ function showBundle(directory: string): Running {
       const removed = callsEnded(deps)
         .then(() => {
           deps.ledger.close();
-          removeScratch(directory);
+          return removeScratch(directory);
         })
         // Windows keeps a file that a worker still reads, and a temporary folder may stay.
         .catch(() => {});

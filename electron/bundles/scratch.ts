@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Dependencies } from '../dependencies.ts';
@@ -11,8 +12,8 @@ export function makeScratch(): string {
   return mkdtempSync(join(tmpdir(), 'reckoner-bundle-'));
 }
 
-export function removeScratch(scratch: string): void {
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+export function removeScratch(scratch: string): Promise<void> {
+  return rm(scratch, { recursive: true, force: true, maxRetries: 5 });
 }
 
 export async function withScratch<T>(work: (scratch: string) => Promise<T>): Promise<T> {
@@ -20,7 +21,7 @@ export async function withScratch<T>(work: (scratch: string) => Promise<T>): Pro
   try {
     return await work(scratch);
   } finally {
-    removeScratch(scratch);
+    await removeScratch(scratch);
   }
 }
 

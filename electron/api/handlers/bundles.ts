@@ -62,7 +62,7 @@ export const bundles = {
         isShown = verification.ok;
         return verification;
       } finally {
-        if (!isShown) removeScratch(scratch);
+        if (!isShown) await removeScratch(scratch);
       }
     }),
   ),
