@@ -26,7 +26,7 @@ import {
   statusOf,
   submissionsTo,
 } from './store.ts';
-import { consensusRows, mayRead, type Viewer } from './visibility.ts';
+import { consensusRows, isWithdrawn, mayRead, type Viewer } from './visibility.ts';
 import { describeRule, describeSettlement, describeSource, sourcesOf } from './wording.ts';
 
 const PAGE = 200;
@@ -150,7 +150,7 @@ export function readChallenge(ledger: Ledger, id: string, viewer: Viewer): Chall
       words: describeRule(challenge.body),
       submissions,
       sealed: rows.length - submissions.length,
-      consensus: consensusOf(db, challenge, consensusRows(challenge, rows, now)),
+      consensus: isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now)),
       replaced: settlements.slice(0, -1).map(({ seq }) => viewSettlement(challenge, readEntry(db, seq, 'settlement'))),
       waiting: viewer.role === 'owner' ? waitingFor(db, challenge) : null,
     };

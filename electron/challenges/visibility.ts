@@ -15,10 +15,15 @@ export function seenKey(challenge: Challenge): string {
   return `challenge:${challenge.id}`;
 }
 
+/** Cancelled before its deadline. Its question may be open again as another challenge, with any deadline. */
+export function isWithdrawn(db: Reader, challenge: Challenge): boolean {
+  const settlement = settlementOf(db, challenge)?.body;
+  return settlement?.status === 'cancelled' && toMillis(settlement.written.at) < toMillis(challenge.body.deadline);
+}
+
 /**
  * Whose submissions a viewer may read. The owner reads people's, which were typed here, and the rest after the deadline
- * or on unsealing them. Anyone else reads only their own until settlement. An early cancellation opens nothing, as the
- * question may be published again.
+ * or on unsealing them. Anyone else reads only their own until settlement, and for good if it was withdrawn.
  */
 export function mayRead(db: Reader, challenge: Challenge, viewer: Viewer, now: number): (entrant: Entrant) => boolean {
   const { deadline, settlesAt } = challenge.body;
@@ -26,7 +31,7 @@ export function mayRead(db: Reader, challenge: Challenge, viewer: Viewer, now: n
     const isOpen = now >= toMillis(deadline) || wasSeen(db, seenKey(challenge));
     return ({ type }) => isOpen || type === 'person';
   }
-  const isOver = settlementOf(db, challenge) !== null && now >= toMillis(settlesAt);
+  const isOver = settlementOf(db, challenge) !== null && now >= toMillis(settlesAt) && !isWithdrawn(db, challenge);
   return ({ id }) => isOver || (viewer.role === 'entrant' && viewer.forecaster === id);
 }
 

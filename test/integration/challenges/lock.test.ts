@@ -187,3 +187,15 @@ test('publishing twice makes one challenge', async () => {
   await publish();
   await expect(publish()).rejects.toThrow('already published');
 });
+
+test('answers to a withdrawn challenge stay sealed while its question is open again with a later deadline', async () => {
+  const { enter, ledger, api, clock } = await challengeBench();
+  const { id } = await api.publish({ template: 'payrolls' });
+  for (const name of ['ada', 'bo', 'cy']) await enter(name, id, { mean: 150, deviation: 40 });
+  await api.cancel({ id, reason: 'The release day is known' });
+  const again = await api.publish({ template: 'payrolls', releaseDay: '2026-04-03' });
+  clock.set('2026-04-02T12:00:00Z');
+  expect((await api.get({ id: again.id })).status).toBe('open');
+  expect(readChallenge(ledger, id, { role: 'public' })).toMatchObject({ submissions: [], sealed: 3, consensus: null });
+  expect((await api.get({ id })).submissions).toHaveLength(3);
+});
