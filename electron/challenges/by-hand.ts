@@ -62,7 +62,7 @@ export async function cancelByHand(deps: Dependencies, id: string, reason: strin
         `Past its deadline, a challenge cannot be cancelled until its retry window ends at ${toInstant(end)}.`,
       );
     }
-    if (source.kind !== 'manual') await settleByRule(deps, challenge);
+    if (source.kind !== 'manual') await settleByRule(deps, challenge, undefined, { isLastTry: true });
   }
   await ledger.write((tx) => {
     const status = settlementOf(tx, challenge)?.body.status;

@@ -15,6 +15,9 @@ const FIRST_RETRY = 5 * MINUTE;
 const LONGEST_RETRY = HOUR;
 /** Without a key BLS answers 25 requests a day. */
 const BLS_RETRY = 3 * HOUR;
+/** The app may have been closed through the window, and a passing error must not change the source that settles. */
+const ERRORS_BEFORE_FALLBACK = HOUR;
+const NOT_FAILING = Number.MAX_SAFE_INTEGER;
 
 type Miss = Gap & { raw?: string };
 interface Reading {
@@ -24,6 +27,7 @@ interface Reading {
 }
 
 interface Tries {
+  /** When the present run of errors began. */
   firstAt: number;
   lastAt: number;
   tries: number;
@@ -34,6 +38,16 @@ function triesOf(db: Reader, { seq }: Challenge): Tries | undefined {
     'SELECT first_at AS firstAt, last_at AS lastAt, tries FROM settlement_tries WHERE challenge = ?',
     seq,
   );
+}
+
+function isError({ gap }: Miss): boolean {
+  return gap === 'fault' || gap === 'unreachable';
+}
+
+/** Whether every try has met an error for as long as the retry window, or for `enough` if that is shorter. */
+function hasErrorLasted(db: Reader, challenge: Challenge, at: number, enough = Infinity): boolean {
+  const failingFor = Math.max(0, at - (triesOf(db, challenge)?.firstAt ?? at));
+  return failingFor >= Math.min(enough, retryEnd(challenge.body) - toMillis(challenge.body.settlesAt));
 }
 
 async function observe(
@@ -71,22 +85,23 @@ function reasonToCancel(db: Reader, challenge: Challenge, misses: Miss[], at: nu
   const known = misses.find(({ gap }) => gap === 'known');
   if (known) return known.problem;
   const end = retryEnd(challenge.body);
-  const failingFor = at - (triesOf(db, challenge)?.firstAt ?? at);
-  const hasLasted = failingFor >= end - toMillis(challenge.body.settlesAt);
+  const hasLasted = hasErrorLasted(db, challenge, at);
   const isFinal = at >= end && misses.every(({ gap }) => gap === 'absent' || (gap === 'fault' && hasLasted));
   return isFinal ? 'No source had a value by the end of the retry window.' : undefined;
 }
 
-function noteTry(tx: Transaction, { seq }: Challenge, misses: Miss[], at: number): void {
+function noteTry(tx: Transaction, challenge: Challenge, misses: Miss[], at: number): void {
   const sql = `INSERT INTO settlement_tries VALUES (?, ?, ?, 1, ?)
-    ON CONFLICT DO UPDATE SET last_at = excluded.last_at, tries = tries + 1, problem = excluded.problem`;
-  tx.run(sql, seq, at, at, misses.map(({ problem }) => problem).join(' '));
+    ON CONFLICT DO UPDATE SET first_at = excluded.first_at, last_at = excluded.last_at, tries = tries + 1, problem = excluded.problem`;
+  const firstAt = misses.some(isError) ? Math.min(at, triesOf(tx, challenge)?.firstAt ?? at) : NOT_FAILING;
+  tx.run(sql, challenge.seq, firstAt, at, misses.map(({ problem }) => problem).join(' '));
 }
 
 async function consult(
   deps: Dependencies,
   challenge: Challenge,
   feeds: Feed[],
+  waitsOutError: boolean,
   signal?: AbortSignal,
 ): Promise<{ reading?: Reading; misses: Miss[] }> {
   const misses: Miss[] = [];
@@ -95,12 +110,21 @@ async function consult(
     if ('value' in found) return { reading: found, misses };
     misses.push(found);
     if (found.gap === 'early' || found.gap === 'known') break;
+    if (waitsOutError && feed === feeds[0] && isError(found)) break;
   }
   return { misses };
 }
 
-/** Tries once to settle a challenge from its frozen rule. Returns whether this call settled or cancelled it. */
-export async function settleByRule(deps: Dependencies, challenge: Challenge, signal?: AbortSignal): Promise<boolean> {
+/**
+ * Tries once to settle a challenge from its frozen rule. Returns whether this call settled or cancelled it.
+ * The last try, before a person cancels it, goes on to the fallbacks at once.
+ */
+export async function settleByRule(
+  deps: Dependencies,
+  challenge: Challenge,
+  signal?: AbortSignal,
+  { isLastTry = false }: { isLastTry?: boolean } = {},
+): Promise<boolean> {
   const { ledger } = deps;
   const { source, fallbacks, rule, settlesAt, written } = challenge.body;
   const at = ledger.now();
@@ -109,7 +133,8 @@ export async function settleByRule(deps: Dependencies, challenge: Challenge, sig
   if (source.kind === 'manual') throw new UserError('A person settles this challenge, with evidence.');
   if (at < toMillis(settlesAt)) throw new UserError(`This challenge settles from ${settlesAt}.`);
   const feeds = at >= retryEnd(challenge.body) ? [source, ...fallbacks] : [source];
-  const { reading, misses } = await consult(deps, challenge, feeds, signal);
+  const waitsOutError = !isLastTry && !hasErrorLasted(ledger.db, challenge, at, ERRORS_BEFORE_FALLBACK);
+  const { reading, misses } = await consult(deps, challenge, feeds, waitsOutError, signal);
   return ledger.write((tx) => {
     if (settlementOf(tx, challenge)) return false;
     const reason = reading ? undefined : reasonToCancel(tx, challenge, misses, at);

@@ -128,6 +128,25 @@ test('an error cancels only once it has lasted a whole window, and being offline
   expect((await api.cancel({ id: offline, reason: 'The feed is gone' })).settlement!.how).toBe('Cancelled by a person');
 });
 
+test('one error after downtime does not cancel a challenge whose source was only late', async () => {
+  const { publish, feeds, settleAt } = await challengeBench();
+  const id = await publish();
+  feeds.setCloses('coinbase', 'BTC-USD', {});
+  await settleAt(SETTLES, id);
+  feeds.answer('coinbase', { status: 500, body: {} });
+  expect((await settleAt(WINDOW_END, id)).status).toBe('due');
+});
+
+test('after downtime a failing source is retried for an hour before its fallback settles, or the owner cancels', async () => {
+  const { publish, feeds, settleAt, api } = await challengeBench();
+  const [id, dropped] = [await publish(YAHOO), await publish({ ...YAHOO, title: 'Going badly' })];
+  feeds.answer('coinbase', { status: 500, body: {} });
+  feeds.setCloses('yahoo', 'BTC-USD', { '2026-03-01': 1310, '2026-03-02': 1305.1, '2026-03-03': 1 });
+  expect((await settleAt(WINDOW_END, id)).status).toBe('due');
+  await expect(api.cancel({ id: dropped, reason: 'Oh no' })).rejects.toThrow('has been settled');
+  expect((await settleAt('2026-03-04T01:16:00Z', id)).settlement!.how).toContain('the fallback');
+});
+
 test('the owner cannot drop a challenge that is going badly', async () => {
   const { publish, clock, api, closeAt } = await challengeBench();
   const id = await publish();
@@ -189,6 +208,7 @@ test('a refusal never shows a key', async () => {
   Object.assign(env, { FRED_API_KEY: 'wrong-fred-key', BLS_API_KEY: 'wrong-bls-key' });
   const { id } = await api.publish({ template: 'unemployment' });
   feeds.answer('bls', { body: { status: 'REQUEST_NOT_PROCESSED', message: ['The key wrong-bls-key is invalid.'] } });
+  await settleAt('2026-04-30T22:00:00Z', id);
   expect((await settleAt('2026-05-01T00:00:00Z', id)).waiting!.problem).toBe(
     'FRED refused the request (HTTP 400: Bad key ….). BLS refused the request: The key … is invalid.',
   );
