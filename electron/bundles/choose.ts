@@ -167,7 +167,10 @@ function withReferences(db: Reader, chosen: Set<number>, size: number): number[]
 export function chooseEntries(db: Reader, { filter, includeOpenChallenges }: ExportOptions, now: number): Choice {
   const { size } = readHead(db);
   // An early cancellation opens nothing, as the question may be published again.
-  const sql = 'SELECT seq FROM challenges WHERE settlement IS NULL OR deadline > ? ORDER BY seq';
+  const sql = `SELECT c.seq FROM challenges c LEFT JOIN entries ending ON ending.seq = c.settlement
+    WHERE c.settlement IS NULL OR c.deadline > ?
+      OR round(unixepoch(ending.body ->> '$.written.at', 'subsec') * 1000) < c.deadline
+    ORDER BY c.seq`;
   const openChallenges = seqsOf(db, sql, now);
   const chosen = anySet(...Object.values(filter))
     ? filtered(db, filter)

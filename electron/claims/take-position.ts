@@ -55,6 +55,7 @@ function priceOf(db: Reader, claim: MarketClaim, side: Side, now: number): Pick<
   }
   const [price, other] = side === 'yes' ? [yes, no] : [no, yes];
   if (price >= 1) throw new UserError(`Nobody offers ${side.toUpperCase()} on "${text}" under $1.`);
+  if (other >= 1) throw new UserError(`Nobody bids for ${side.toUpperCase()} on "${text}", so it has no mid price.`);
   // Rounding drops the float noise, so that asks of 0.60 and 0.44 give a mid of 0.58.
   const mid = Number(marketProbability(price, other, 'mid').toPrecision(12));
   return { round: idAt(db, round.entry), price, mid };

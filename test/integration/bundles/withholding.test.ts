@@ -132,3 +132,18 @@ test("open challenges stay out unless chosen, and a merged one is not the recipi
   to.clock.set('2026-05-01T00:00:00Z');
   expect(await to.api.settleDue()).toEqual([]);
 });
+
+test('answers to a challenge that was withdrawn stay out, even after its deadline', async () => {
+  const { publish, enter, api, clock, client } = await challengeBench();
+  const id = await publish();
+  await enter('owl', id, BULLISH, { rationale: 'A sealed thought' });
+  await api.cancel({ id, reason: 'To be published again' });
+  await publish({
+    title: 'Again',
+    deadline: '2026-04-02T00:00:00.000Z',
+    settlesAt: '2026-04-03T00:15:00.000Z',
+    period: '2026-04-02',
+  });
+  clock.set(SETTLES);
+  expect(allText(await sharing(client).send())).not.toMatch(/sealed thought|"direction":"bullish"/);
+});

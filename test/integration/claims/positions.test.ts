@@ -92,6 +92,7 @@ test('a position is refused with no price, no offer, a hidden event, a changed r
   await expect(take(client, claim, { side: 'no' })).rejects.toThrow('Reveal');
   await client.events.reveal({ event: event.key });
   await expect(take(client, claim)).rejects.toThrow('Nobody offers YES');
+  await expect(take(client, claim, { side: 'no' })).rejects.toThrow('no mid price');
   await event.amend({ criteria: 'Otherwise.' });
   await expect(take(client, claim, { side: 'no' })).rejects.toThrow('changed');
   await event.resolve({ a: 'yes' });
