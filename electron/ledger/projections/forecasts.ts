@@ -5,13 +5,13 @@ import type { Forecaster } from '../../../shared/model/forecaster.ts';
 import { ruleChanged } from '../../../shared/model/rule-change.ts';
 import { toMillis } from '../../../shared/time.ts';
 import { readVersion } from '../entries.ts';
-import { getEvent } from '../queries/events.ts';
+import { type EventRow, getEvent } from '../queries/events.ts';
 import { timeOfAct } from '../queries/origins.ts';
 import { isOpenAt, standingOf } from '../standing.ts';
 import { packVector, pooledVector, unpackVector } from '../vectors.ts';
 import { ensureVariant } from './forecasters.ts';
 import { type Maker, type Occasion, recall } from './memo.ts';
-import { wasOpenForSigner } from './signers-view.ts';
+import { endsForSigners, wasOpenForSigner } from './signers-view.ts';
 import { originAt, referTo, referToRound, signerAt, type Target, versionAt } from './target.ts';
 
 function hasDrifted({ record }: Target, seen: number, current: number): boolean {
@@ -67,7 +67,10 @@ export function projectForecast(target: Target, { seq, body }: Entry<'forecast'>
   const wasInTime =
     writtenHere &&
     madeAt !== null &&
-    (origin ? wasOpenForSigner(target, event, version, origin) : isOpenAt(event, madeAt));
+    (origin
+      ? madeAt < (endsForSigners(target, event.seq).get(origin.signer) ?? Number.POSITIVE_INFINITY) &&
+        wasOpenForSigner(target, event, version, origin)
+      : isOpenAt(event, madeAt));
   target.db.run(
     'INSERT INTO forecasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
     seq,
@@ -98,6 +101,14 @@ interface AssessedRow {
   drifted: number;
 }
 
+/** It stays as it was recorded, unless the forecast was merged and its signer's resolution has rivals. */
+function inTimeNow(target: Target, event: EventRow, row: AssessedRow, ends: Map<string, number>): number {
+  const origin = ends.size > 0 && row.writtenHere === 1 ? originAt(target, row.seq) : undefined;
+  const end = origin && ends.get(origin.signer);
+  if (!origin || end === undefined || row.madeAt === null) return row.inTime;
+  return Number(row.madeAt < end && (row.inTime === 1 || wasOpenForSigner(target, event, row.version, origin)));
+}
+
 /** Works out provenance and drift again, after the event was amended or resolved. */
 export function reassessForecasts(target: Target, eventSeq: number): void {
   const { db } = target;
@@ -110,12 +121,15 @@ export function reassessForecasts(target: Target, eventSeq: number): void {
      WHERE f.event = +?`,
     eventSeq,
   );
+  const ends = endsForSigners(target, eventSeq);
   for (const [version, forecasts] of Map.groupBy(rows, (row) => row.version)) {
     const drifted = Number(hasDrifted(target, version, event.version));
     for (const row of forecasts) {
-      const standing = standingOf(event, { ...row, writtenHere: row.writtenHere === 1, wasInTime: row.inTime === 1 });
-      if (standing === row.standing && drifted === row.drifted) continue;
-      db.run('UPDATE forecasts SET standing = ?, drifted = ? WHERE seq = ?', standing, drifted, row.seq);
+      const inTime = inTimeNow(target, event, row, ends);
+      const standing = standingOf(event, { ...row, writtenHere: row.writtenHere === 1, wasInTime: inTime === 1 });
+      if (standing === row.standing && drifted === row.drifted && inTime === row.inTime) continue;
+      const sql = 'UPDATE forecasts SET standing = ?, drifted = ?, in_time = ? WHERE seq = ?';
+      db.run(sql, standing, drifted, inTime, row.seq);
     }
   }
 }

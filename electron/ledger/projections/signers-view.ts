@@ -2,6 +2,7 @@ import { earliest, toMillis } from '../../../shared/time.ts';
 import { readEntry, readVersion } from '../entries.ts';
 import type { EventRow } from '../queries/events.ts';
 import type { Origin } from '../queries/origins.ts';
+import { lastWords, resolutionsOf } from '../queries/resolutions.ts';
 import { isOpenAt } from '../standing.ts';
 import type { Target } from './target.ts';
 
@@ -24,4 +25,19 @@ export function wasOpenForSigner(target: Target, event: EventRow, seen: number, 
   if (markets.every(({ id }) => final.has(id))) return false;
   const endedAt = earliest(toMillis(known?.closedAt), toMillis(known?.knownAt));
   return isOpenAt({ ...event, scheduledClose: toMillis(scheduledClose), endedAt, settledAt: null }, origin.recordedAt);
+}
+
+/**
+ * By signer, when the event ended on their own last word. A close that they learnt of later still ends their forecasts'
+ * claim to be live, whichever resolution stands here. Empty while only one signer has spoken, as theirs then stands.
+ */
+export function endsForSigners({ db, record, author }: Target, event: number): Map<string, number> {
+  const last = lastWords(resolutionsOf(db, event, author));
+  const others = last.length < 2 ? [] : last.filter(({ signer }) => signer !== author);
+  return new Map(
+    others.map(({ seq, signer }) => {
+      const { closedAt, knownAt } = readEntry(record, seq, 'resolution').body;
+      return [signer, earliest(toMillis(closedAt), toMillis(knownAt)) ?? Number.POSITIVE_INFINITY];
+    }),
+  );
 }

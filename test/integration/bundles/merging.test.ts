@@ -103,6 +103,35 @@ test('a forecast is not live by its stamp alone, nor by a close that only the re
   expect(excluded.late).toBe(1);
 });
 
+test.each(['before', 'after'])(
+  'a forecast made after a close that its signer learnt of later is not live by a resolution of yours from %s the merge',
+  async (when) => {
+    const [from, to] = [team(), team(200)];
+    const [theirs, own] = [await from.event('match'), await to.event('match')];
+    const round = await theirs.round(0, [0.5]);
+    await round.asked('wren', [0.6]);
+    from.moveTo(50);
+    await round.asked('owl', [0.99]);
+    await round.asked('ann', [0.99], 'person');
+    from.moveTo(60);
+    const id = await theirs.resolve({ a: 'yes' }, 40);
+    if (when === 'before') await own.resolve({ a: 'yes' }, 100);
+    await to.merge(await from.send());
+    if (when === 'after') await own.resolve({ a: 'yes' }, 100);
+    const provenances = async ({ board }: typeof to) =>
+      Object.fromEntries(
+        (await board()).rows.filter(({ signer }) => signer).map((row) => [row.forecaster, row.provenance]),
+      );
+    expect(await provenances(to)).toEqual({ wren: 'live', owl: 'backtest' });
+    expect((await to.verify(await to.send())).scores).toEqual(await to.board());
+
+    await theirs.resolve({ a: 'yes' }, 90, { replaces: { id, reason: 'The close was misread' } });
+    await to.merge(await from.send());
+    expect(await provenances(to)).toEqual({ wren: 'live', owl: 'live', ann: 'live' });
+    expect(await verifies(to)).toEqual([]);
+  },
+);
+
 test('an entry that claims another author than its signer is refused', async () => {
   const [from, victim] = [await sender(), team(200)];
   const honest = unzip(await from.send());
