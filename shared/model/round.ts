@@ -13,7 +13,7 @@ export const quote = z.strictObject({
 });
 export type Quote = z.infer<typeof quote>;
 
-/** Entries with the same event and time form one round, in which a market's first price stands. */
+/** Entries with the same event and time form one round. Its first signer prices it, and a first price stands. */
 export const round = z.strictObject({
   question: entryId.describe('The version of the event at this moment'),
   takenAt: instant.optional().describe('Absent where a file does not say'),

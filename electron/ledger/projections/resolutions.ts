@@ -31,17 +31,18 @@ export function projectDecision(target: Target, { seq, body }: Entry<'decision'>
 function restate(target: Target, event: number, cause: number): void {
   const { db, record, author } = target;
   const standing = chooseResolution(target, event);
+  const before = getEvent(db, event).resolution;
+  // When each market was decided is one signer's word, and goes when their resolution no longer stands.
+  if (standing === null || (before !== null && signerAt(target, before) !== signerAt(target, standing))) {
+    db.run("UPDATE events SET final_at = x'', settled_at = NULL WHERE seq = ?", event);
+  }
   db.run('UPDATE events SET resolution = ?, disputed = ? WHERE seq = ?', standing, Number(standing === null), event);
   if (standing === null) {
     const times = lastWords(resolutionsOf(db, event, author)).flatMap(({ seq }) => {
       const { body, recordedAt } = readEntry(record, seq, 'resolution');
       return [toMillis(body.closedAt), toMillis(body.knownAt), recordedAt];
     });
-    db.run(
-      "UPDATE events SET outcomes = x'', settled_at = NULL, ended_at = ? WHERE seq = ?",
-      earliest(...times),
-      event,
-    );
+    db.run("UPDATE events SET outcomes = x'', ended_at = ? WHERE seq = ?", earliest(...times), event);
   }
   settleEvent(target, event, cause);
 }

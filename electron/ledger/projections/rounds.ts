@@ -5,7 +5,7 @@ import { toMillis } from '../../../shared/time.ts';
 import { readSlots } from '../queries/events.ts';
 import { findRound, getRound } from '../queries/rounds.ts';
 import { emptyVector, packVector, unpackVector, valueAt } from '../vectors.ts';
-import { maySupersede, referToRound, referToVersion, type Target } from './target.ts';
+import { maySupersede, referToRound, referToVersion, signerAt, type Target } from './target.ts';
 
 export function projectRound(target: Target, { seq, body }: Entry<'round'>): void {
   const { db } = target;
@@ -15,11 +15,13 @@ export function projectRound(target: Target, { seq, body }: Entry<'round'>): voi
   const slots = new Map(readSlots(db, version.event).map((id, slot) => [id, slot]));
   const yesAsks = emptyVector(slots.size, earlier && unpackVector(earlier.yesAsks));
   const noAsks = emptyVector(slots.size, earlier && unpackVector(earlier.noAsks));
+  // Only the signer who took a round prices it, or a stranger could set the price behind someone else's return.
+  const setsPrices = !earlier || signerAt(target, seq) === signerAt(target, earlier.seq);
   for (const quote of body.quotes) {
     const slot = slots.get(quote.market);
     if (slot === undefined) throw new UserError(`A round quotes "${quote.market}", which is no market of its event.`);
     const asks = asksOf(quote);
-    if (!asks || valueAt(yesAsks, slot) !== null) continue;
+    if (!asks || !setsPrices || valueAt(yesAsks, slot) !== null) continue;
     yesAsks[slot] = asks.yes;
     noAsks[slot] = asks.no;
   }

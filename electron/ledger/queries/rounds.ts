@@ -32,10 +32,15 @@ export function roundsOf(db: Reader, event: number): RoundRow[] {
   return db.all<RoundRow>(`SELECT ${ROUND_COLUMNS} FROM rounds WHERE event = +? ORDER BY taken_at`, event);
 }
 
-/** The round's quotes by market id, over all of its entries. A market's first price stands. */
+/** The round's quotes by market id, over the entries of the signer who took it. A market's first price stands. */
 export function readQuotes(db: Reader, round: number): Map<string, Quote> {
   const quotes = new Map<string, Quote>();
-  for (const { seq } of db.all<{ seq: number }>('SELECT seq FROM round_entries WHERE round = ? ORDER BY seq', round)) {
+  const entries = db.all<{ seq: number; signer: string }>(
+    `SELECT seq, coalesce(signer, author) AS signer FROM round_entries LEFT JOIN origins USING (seq), head
+     WHERE round = +? ORDER BY seq`,
+    round,
+  );
+  for (const { seq } of entries.filter(({ signer }) => signer === entries[0]?.signer)) {
     for (const quote of readEntry(db, seq, 'round').body.quotes) {
       const earlier = quotes.get(quote.market);
       if (!earlier || !asksOf(earlier)) quotes.set(quote.market, quote);

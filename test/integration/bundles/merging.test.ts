@@ -271,3 +271,29 @@ test('the command line exports, verifies with no workspace, and merges', async (
   expect(merged).toMatchObject({ code: 1, stdout: expect.stringContaining('9 forecasts: 9 new') });
   expect(merged.stderr).toMatch(/^error: cut.reckoner is truncated[^\n]*\n$/);
 }, 90_000);
+
+test('a merged round of the same moment sets no price for your own forecast', async () => {
+  const [from, to] = [team(), team()];
+  await (await from.event('match')).round(0, [0.01]);
+  const own = await to.event('match');
+  await (await own.round(0)).asked('owl', [0.9]);
+  await own.resolve({ a: 'yes' });
+  await to.merge(await from.send());
+  expect(await to.row('owl')).toMatchObject({ events: 1, averageReturn: null, brierVsMarket: null });
+  expect((await to.client.events.get({ event: own.key })).rounds[0]!.quotes).toEqual([null]);
+  expect(await to.verify(await to.send())).toMatchObject({ ok: true });
+});
+
+test("a merged resolution's times give way to your own resolution", async () => {
+  const [from, to] = [team(), team(10)];
+  const outcomes = [{ market: 'a', result: 'yes' as const, closedAt: atHour(5) }];
+  await (await from.event('match')).resolve({}, 5, { outcomes });
+  const own = await to.event('match');
+  await (await own.round(10, [0.5])).asked('owl', [0.9]);
+  to.moveTo(50);
+  await to.merge(await from.send());
+  await own.resolve({ a: 'yes' });
+  expect(await to.row('owl')).toMatchObject({ provenance: 'live', events: 1, brier: expect.closeTo(0.01, 12) });
+  expect(await to.verify(await to.send())).toMatchObject({ ok: true });
+  expect(await verifies(to)).toEqual([]);
+});
