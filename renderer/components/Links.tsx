@@ -12,16 +12,21 @@ export function OutsideLink({ url, children }: { url: string | null | undefined;
   );
 }
 
-export function EventLink({ event, title }: { event: string; title: string }): ReactElement {
+/** A title in a table. With no `onClick` the click goes to its row, which the keyboard can then open too. */
+export function TitleButton({ title, onClick }: { title: string; onClick?: () => void }): ReactElement {
   return (
     <button
       type="button"
       className="link inherit clip words"
       style={{ display: 'block', maxWidth: '100%' }}
       title={title}
-      onClick={() => go({ screen: 'event', event })}
+      onClick={onClick}
     >
       {title}
     </button>
   );
+}
+
+export function EventLink({ event, title }: { event: string; title: string }): ReactElement {
+  return <TitleButton title={title} onClick={() => go({ screen: 'event', event })} />;
 }

@@ -6,13 +6,14 @@ import type { ChallengeStatus, ChallengeSummary } from '../../../shared/contract
 import { countOf } from '../../../shared/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
+import { TitleButton } from '../../components/Links.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { AskModels } from './AskModels.tsx';
-import { openChallenge, QuestionButton, StatusBadge } from './parts.tsx';
+import { openChallenge, StatusBadge } from './parts.tsx';
 
 const PAGE = 100;
 const FILTERS = {
@@ -26,7 +27,7 @@ const FILTER_NAMES = Object.keys(FILTERS) as (keyof typeof FILTERS)[];
 const COLUMNS: Column<ChallengeSummary>[] = [
   {
     id: 'Question',
-    cell: ({ title }) => <QuestionButton title={title} />,
+    cell: ({ title }) => <TitleButton title={title} />,
   },
   { id: 'Shape', width: 84, cell: ({ rule }) => SHAPE_NAMES[rule.shape] },
   { id: 'Status', width: 150, cell: (challenge) => <StatusBadge challenge={challenge} /> },

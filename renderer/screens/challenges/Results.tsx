@@ -5,17 +5,18 @@ import { answerInWords, scoreInWords } from '../../../shared/challenge-words.ts'
 import type { RecordResults, TrackRecord } from '../../../shared/contract/challenges.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card } from '../../components/Layout.tsx';
+import { TitleButton } from '../../components/Links.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
-import { openChallenge, QuestionButton } from './parts.tsx';
+import { openChallenge } from './parts.tsx';
 
 const COLUMNS: Column<RecordResults[number]>[] = [
   {
     id: 'Question and answer',
     cell: ({ title, answer }) => (
       <>
-        <QuestionButton title={title} />
+        <TitleButton title={title} />
         <div className="below clip">{answerInWords(answer)}</div>
       </>
     ),

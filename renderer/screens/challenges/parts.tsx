@@ -38,17 +38,3 @@ export function EntrantName({ entrant }: { entrant: Entrant }): ReactElement {
     </span>
   );
 }
-
-/** For a table whose rows open on a click, which the button gives to the keyboard too. */
-export function QuestionButton({ title }: { title: string }): ReactElement {
-  return (
-    <button
-      type="button"
-      className="link inherit clip words"
-      style={{ display: 'block', maxWidth: '100%' }}
-      title={title}
-    >
-      {title}
-    </button>
-  );
-}
