@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { chmodSync, existsSync, globSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../package.json' with { type: 'json' };
-import { capture, ROOT, say, installedPath } from './shell.ts';
+import { capture, installedPath, ROOT, say } from './shell.ts';
 
 const SOURCES = ['{shared,electron,renderer}/**/*.*', 'electron.vite.config.ts', 'build/notices.ts', 'package*.json'];
 const STAMP = join(ROOT, 'dist', '.sources-hash');

@@ -2,19 +2,19 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { describeFeedKey } from '../electron/challenges/feeds/keys.ts';
-import { probeFeed } from '../electron/challenges/feeds/probe.ts';
 import { print, warn } from '../electron/cli/output.ts';
-import type { Dependencies } from '../electron/dependencies.ts';
+import { describeBackEnd } from '../electron/forecasting/research/back-ends/index.ts';
+import { probeBackEnd } from '../electron/forecasting/research/probe.ts';
 import { LEDGER_FILE } from '../electron/ledger/ledger.ts';
-import { probeVenue } from '../electron/markets/probe.ts';
-import { describeBackEnd } from '../electron/research/back-ends/index.ts';
-import { probeBackEnd } from '../electron/research/probe.ts';
-import { openWorkspace, workspaceDirectory } from '../electron/workspace/open.ts';
+import type { Dependencies } from '../electron/platform/dependencies.ts';
+import { openWorkspace, workspaceDirectory } from '../electron/platform/workspace/open.ts';
+import { describeFeedKey } from '../electron/questions/feeds/keys.ts';
+import { probeFeed } from '../electron/questions/feeds/probe.ts';
+import { probeVenue } from '../electron/questions/venues/probe.ts';
 import { venueId } from '../shared/contract/markets.ts';
 import { backEndId } from '../shared/contract/research.ts';
-import { messageOf, UserError } from '../shared/errors.ts';
 import { onlineFeed } from '../shared/model/challenge.ts';
+import { messageOf, UserError } from '../shared/model/errors.ts';
 
 interface Verdict {
   state: 'ok' | 'FAILED' | 'skipped';

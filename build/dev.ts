@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasDisplay } from './display.ts';
 import { ELECTRON_FLAGS, ensureElectron } from './electron-binary.ts';
-import { ROOT, run, say, installedPath } from './shell.ts';
+import { installedPath, ROOT, run, say } from './shell.ts';
 import { ensureSystemPackages, WINDOW_PACKAGES } from './system-packages.ts';
 
 ensureSystemPackages(WINDOW_PACKAGES);

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { CACHE, capture, IS_ROOT, say, installedPath } from './shell.ts';
+import { CACHE, capture, IS_ROOT, installedPath, say } from './shell.ts';
 
 /** conda-forge has no Electron of its own, but this package holds Electron 41. */
 const FALLBACK = {

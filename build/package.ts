@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { messageOf } from '../shared/errors.ts';
+import { messageOf } from '../shared/model/errors.ts';
 import { ensureBuilt } from './bundle.ts';
 import { type Electron, ensureElectron } from './electron-binary.ts';
 import { buildAppFolder, buildInstallers } from './packaging/builder.ts';

@@ -1,5 +1,5 @@
 import { archFromString, build, DIR_TARGET, Platform } from 'electron-builder';
-import { required } from '../../shared/errors.ts';
+import { required } from '../../shared/model/errors.ts';
 import type { Electron } from '../electron-binary.ts';
 import { ROOT } from '../shell.ts';
 import { builderConfig } from './config.ts';

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Configuration } from 'electron-builder';
 import manifest from '../../package.json' with { type: 'json' };
-import { APP_ID } from '../../shared/desktop.ts';
+import { APP_ID } from '../../shared/presentation/desktop.ts';
 import type { Electron } from '../electron-binary.ts';
 import { NOTICES_FILE } from '../notices.ts';
 import { ROOT } from '../shell.ts';

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { BodyLimitPlugin, RPCHandler } from '@orpc/server/node';
 import sirv from 'sirv';
 import { AGENT_PREFIX } from '../../shared/contract/agent-api.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS } from '../../shared/model/limits.ts';
 import { agentAddress, announce, withdraw } from './agents/access.ts';
 import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';

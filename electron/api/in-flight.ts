@@ -1,4 +1,4 @@
-import type { Dependencies } from '../dependencies.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
 
 const calls = new WeakMap<Dependencies, Set<Promise<unknown>>>();
 

@@ -1,6 +1,6 @@
 import { mapEventIterator } from '@orpc/client';
-import type { RunTask } from '../tasks/runner.ts';
 import type { Log } from './log.ts';
+import type { RunTask } from './tasks/runner.ts';
 
 interface Call {
   context: { host: { log?: Log } };

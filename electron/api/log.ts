@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, renameSync, statSync } from 'n
 import { availableParallelism, release, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
-import { MINUTE, toInstant } from '../../shared/time.ts';
+import { MINUTE, toInstant } from '../../shared/model/time.ts';
 import { summariseFault } from './fault-summary.ts';
 
 const LARGEST_BYTES = 512 * 1024;

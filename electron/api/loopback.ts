@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { messageOf, UserError } from '../../shared/errors.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { PAGE_HEADERS } from './assets.ts';
 
 export const LOOPBACK = '127.0.0.1';

@@ -2,12 +2,12 @@ import { implement, ORPCError, ValidationError } from '@orpc/server';
 import { z } from 'zod';
 import { contract } from '../../shared/contract/index.ts';
 import type { Progress, ReportProgress } from '../../shared/contract/progress.ts';
-import { messageOf, UserError } from '../../shared/errors.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { explainFault } from '../ledger/faults.ts';
-import type { RunTask } from '../tasks/runner.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
 import { inFlight } from './in-flight.ts';
 import type { Log } from './log.ts';
+import type { RunTask } from './tasks/runner.ts';
 
 /** What the window, the HTTP server and the command line each give the API. */
 export interface Host {

@@ -1,9 +1,9 @@
-import { serveArenas } from '../arena/service.ts';
-import { serveChallenges } from '../challenges/service.ts';
-import type { Dependencies } from '../dependencies.ts';
-import { serveRuns } from '../forecasting/runs/service.ts';
-import { JOB_KINDS } from './job-kinds.ts';
+import { serveArenas } from '../forecasting/arenas/service.ts';
+import { serveRuns } from '../forecasting/jobs/service.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import { serveChallenges } from '../questions/challenges/service.ts';
 import { serveAgents } from './agents/service.ts';
+import { JOB_KINDS } from './job-kinds.ts';
 
 export interface Notice {
   title: string;

@@ -1,17 +1,17 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../shared/errors.ts';
-import { SECOND } from '../../shared/time.ts';
-import { removeScratch } from '../bundles/scratch.ts';
-import type { Dependencies, KeyStore } from '../dependencies.ts';
+import { messageOf } from '../../shared/model/errors.ts';
+import { SECOND } from '../../shared/model/time.ts';
 import { readHead } from '../ledger/entries.ts';
-import type { RunTask } from '../tasks/runner.ts';
-import { demoDirectory, openWorkspace } from '../workspace/open.ts';
+import type { Dependencies, KeyStore } from '../platform/dependencies.ts';
+import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
+import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
 import type { Log } from './log.ts';
 import { loggingFailedTasks } from './log-failures.ts';
 import type { Host } from './procedure.ts';
 import type { Notice } from './services.ts';
+import type { RunTask } from './tasks/runner.ts';
 
 export interface SessionOptions {
   directory: string;

@@ -3,8 +3,8 @@ import { mkdtemp } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { UserError } from '../../shared/errors.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { UserError } from '../../shared/model/errors.ts';
+import { LIMITS } from '../../shared/model/limits.ts';
 
 /** A browser has no path for a dropped file, so it sends the bytes. The name is kept: it may name the forecaster. */
 export async function receiveUpload(request: IncomingMessage, name: string, directory: string): Promise<string> {

@@ -1,10 +1,10 @@
 import type { ClaimFilter, DriftedRule } from '../../shared/contract/claims.ts';
-import { required } from '../../shared/errors.ts';
-import { toInstant } from '../../shared/time.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { required } from '../../shared/model/errors.ts';
+import { toInstant } from '../../shared/model/time.ts';
 import { idAt, readVersion } from '../ledger/entries.ts';
 import { getEvent } from '../ledger/queries/events.ts';
 import type { Reader } from '../ledger/sql.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
 import { statementsOf } from './list.ts';
 import { readPropositions } from './rule.ts';
 

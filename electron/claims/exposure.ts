@@ -1,7 +1,7 @@
 import type { Exposure, ExposureQuery } from '../../shared/contract/claims.ts';
-import type { Dependencies } from '../dependencies.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { markSeen } from '../ledger/seen.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
 import { statementsOf } from './list.ts';
 import { type Group, groupsOf, type Statement } from './statement.ts';
 

@@ -1,9 +1,9 @@
 import type { Claim, ClaimFilter } from '../../shared/contract/claims.ts';
-import { required } from '../../shared/errors.ts';
 import type { Standing } from '../../shared/model/common.ts';
+import { required } from '../../shared/model/errors.ts';
 import type { Position } from '../../shared/model/position.ts';
+import { toInstant } from '../../shared/model/time.ts';
 import { marketProbability } from '../../shared/scoring/price.ts';
-import { toInstant } from '../../shared/time.ts';
 import { readEntry } from '../ledger/entries.ts';
 import { citedSources, sourceSet } from '../ledger/queries/claims.ts';
 import { type EventRow, getEvent, searchable } from '../ledger/queries/events.ts';

@@ -1,8 +1,8 @@
 import type { Claim, ClaimCount, ClaimFilter, ClaimPage, ClaimQuery } from '../../shared/contract/claims.ts';
-import type { Dependencies } from '../dependencies.ts';
 import { readHead } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { markSeen } from '../ledger/seen.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
 import { forecastStatements } from './forecasts.ts';
 import { groupsOf, type Statement } from './statement.ts';
 import { submissionStatements } from './submissions.ts';

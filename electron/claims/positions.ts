@@ -1,11 +1,11 @@
 import type { PositionBook, PositionView } from '../../shared/contract/claims.ts';
-import { required, UserError } from '../../shared/errors.ts';
 import type { Standing } from '../../shared/model/common.ts';
 import type { Entry } from '../../shared/model/entry.ts';
+import { required, UserError } from '../../shared/model/errors.ts';
 import type { Position } from '../../shared/model/position.ts';
+import { earliest, toMillis } from '../../shared/model/time.ts';
 import { sumOf } from '../../shared/scoring/mean.ts';
 import { positionResult } from '../../shared/scoring/position.ts';
-import { earliest, toMillis } from '../../shared/time.ts';
 import { readEntry } from '../ledger/entries.ts';
 import { type EventRow, getEvent } from '../ledger/queries/events.ts';
 import type { Reader } from '../ledger/sql.ts';

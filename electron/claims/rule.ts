@@ -1,4 +1,4 @@
-import { required } from '../../shared/errors.ts';
+import { required } from '../../shared/model/errors.ts';
 import type { Market } from '../../shared/model/question.ts';
 import { type Change, changesBetween } from '../../shared/model/rule-change.ts';
 import { readVersion } from '../ledger/entries.ts';

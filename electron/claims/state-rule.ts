@@ -1,15 +1,15 @@
 import type { StatedRule } from '../../shared/contract/claims.ts';
-import { UserError } from '../../shared/errors.ts';
 import type { Stamp } from '../../shared/model/common.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { type EventTerms, eventTerms } from '../../shared/model/question.ts';
 import { ruleGap } from '../../shared/model/rule-gap.ts';
-import { toInstant, toMillis } from '../../shared/time.ts';
+import { toInstant, toMillis } from '../../shared/model/time.ts';
 import { readVersion } from '../ledger/entries.ts';
 import type { Ledger, Transaction } from '../ledger/ledger.ts';
 import { eventNamed } from '../ledger/queries/events.ts';
 import { roundsOf } from '../ledger/queries/rounds.ts';
 import { isOpenAt } from '../ledger/standing.ts';
-import { isTracked } from '../markets/tracked.ts';
+import { isTracked } from '../questions/venues/tracked.ts';
 
 /** It fills a gap and rewrites nothing. */
 function completed(terms: EventTerms, { criteria, resolutionSource }: StatedRule): EventTerms {

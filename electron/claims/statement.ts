@@ -1,7 +1,7 @@
 import type { Claim, Grouping } from '../../shared/contract/claims.ts';
 import type { Source } from '../../shared/model/context.ts';
+import { storyKeys } from '../forecasting/research/identity.ts';
 import { searchable } from '../ledger/queries/events.ts';
-import { storyKeys } from '../research/identity.ts';
 
 export interface Grounds {
   sources: Source[];

@@ -1,12 +1,12 @@
 import type { Claim, ClaimFilter } from '../../shared/contract/claims.ts';
 import type { Body, Entry } from '../../shared/model/entry.ts';
-import { type Challenge, counting, entrantAt, settlementOf, submissionsTo } from '../challenges/store.ts';
-import { mayRead, OWNER } from '../challenges/visibility.ts';
-import { describeRule, describeSource } from '../challenges/wording.ts';
 import { readEntry } from '../ledger/entries.ts';
 import { sourceSet } from '../ledger/queries/claims.ts';
 import { searchable } from '../ledger/queries/events.ts';
 import type { Reader } from '../ledger/sql.ts';
+import { type Challenge, counting, entrantAt, settlementOf, submissionsTo } from '../questions/challenges/store.ts';
+import { mayRead, OWNER } from '../questions/challenges/visibility.ts';
+import { describeRule, describeSource } from '../questions/challenges/wording.ts';
 import type { Grounds, Statement } from './statement.ts';
 import { modelVersion, promptVersion } from './versions.ts';
 

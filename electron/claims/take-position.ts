@@ -1,10 +1,9 @@
 import type { PositionOrder, PositionView } from '../../shared/contract/claims.ts';
-import { UserError } from '../../shared/errors.ts';
 import type { Stamp } from '../../shared/model/common.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import type { Position, Side } from '../../shared/model/position.ts';
+import { MINUTE, toInstant, toMillis } from '../../shared/model/time.ts';
 import { marketProbability } from '../../shared/scoring/price.ts';
-import { MINUTE, toInstant, toMillis } from '../../shared/time.ts';
-import type { Dependencies } from '../dependencies.ts';
 import { closedMarkets } from '../forecasting/prompts/brief.ts';
 import { idAt, readEntry } from '../ledger/entries.ts';
 import { intentHash, isWithinRetryWindow } from '../ledger/intent.ts';
@@ -15,7 +14,8 @@ import { isHidden, markSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { isOpenAt } from '../ledger/standing.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
-import { freshenRound } from '../markets/refresh.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import { freshenRound } from '../questions/venues/refresh.ts';
 import { type MarketClaim, readMarketClaim, readPositions, viewPosition } from './positions.ts';
 
 const OLDEST_QUOTE_MINUTES = 10;

@@ -1,4 +1,4 @@
-import { required } from '../../shared/errors.ts';
+import { required } from '../../shared/model/errors.ts';
 import type { Reader } from '../ledger/sql.ts';
 
 /** Such as `careful v2 (gpt-5)`. The entry's id, which a claim also gives, names every setting. */

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { type Agent, type AgentSwitch, agentSwitch, type IssuedToken } from '../../shared/contract/agents.ts';
-import { formatCount, NO_VALUE } from '../../shared/format.ts';
+import { formatCount, NO_VALUE } from '../../shared/model/format.ts';
 import { openApiDocument } from '../api/agents/openapi.ts';
 import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, printJson, warn } from './output.ts';

@@ -10,7 +10,7 @@ import {
 } from '../../shared/contract/arenas.ts';
 import type { Client } from '../../shared/contract/index.ts';
 import { type VenueId, venueId } from '../../shared/contract/markets.ts';
-import { formatCount, formatUsd, NO_VALUE } from '../../shared/format.ts';
+import { formatCount, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { follow } from '../../shared/contract/progress.ts';
-import { countOf } from '../../shared/format.ts';
+import { countOf } from '../../shared/model/format.ts';
 import { inWorkspace } from './command.ts';
 
 export function addBackup(program: Command): void {

@@ -4,7 +4,7 @@ import type {
   CheckedCheckpoint,
   MergeReport,
 } from '../../shared/contract/bundles.ts';
-import { countOf, formatCount } from '../../shared/format.ts';
+import { countOf, formatCount } from '../../shared/model/format.ts';
 import { leaderboardInWords } from './score.ts';
 
 const MARKS = { passed: 'ok         ', unconfirmed: 'UNCONFIRMED', failed: 'FAILED     ', skipped: 'not run    ' };

@@ -1,5 +1,3 @@
-import { describeRanking, recordTable } from '../../shared/challenge-records.ts';
-import { answerInWords, consensusInWords, resultInWords, scoreInWords } from '../../shared/challenge-words.ts';
 import {
   type ChallengeDetail,
   type ChallengeEvidence,
@@ -8,7 +6,14 @@ import {
   type TemplateView,
   type TrackRecords,
 } from '../../shared/contract/challenges.ts';
-import { countOf, NO_VALUE } from '../../shared/format.ts';
+import { countOf, NO_VALUE } from '../../shared/model/format.ts';
+import { describeRanking, recordTable } from '../../shared/presentation/challenge-records.ts';
+import {
+  answerInWords,
+  consensusInWords,
+  resultInWords,
+  scoreInWords,
+} from '../../shared/presentation/challenge-words.ts';
 import { tableInWords } from './data-table.ts';
 import { formatTable } from './output.ts';
 

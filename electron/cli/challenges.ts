@@ -8,12 +8,12 @@ import {
   type ManualSettlement,
   type Publication,
 } from '../../shared/contract/challenges.ts';
-import { messageOf, UserError } from '../../shared/errors.ts';
-import { countOf, formatUsd } from '../../shared/format.ts';
 import { shape } from '../../shared/model/challenge.ts';
 import { decimal } from '../../shared/model/common.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
+import { countOf, formatUsd } from '../../shared/model/format.ts';
+import { isWebLink } from '../../shared/model/links.ts';
 import { type Answer, answer } from '../../shared/model/submission.ts';
-import { isWebLink } from '../../shared/links.ts';
 import {
   detailInWords,
   evidenceInWords,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { CheckpointList, CheckpointView, TrustedRoot } from '../../shared/contract/checkpoints.ts';
-import { countOf, formatCount } from '../../shared/format.ts';
+import { countOf, formatCount } from '../../shared/model/format.ts';
 import { type CommandContext, inWorkspace } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { readText } from './read-text.ts';

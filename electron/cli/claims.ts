@@ -13,13 +13,18 @@ import {
   type PositionBook,
   type PositionView,
 } from '../../shared/contract/claims.ts';
-import { describeDistribution, describeExposure, describeHidden, formatGain } from '../../shared/claim-words.ts';
-import { countOf, formatCount, formatPercent, formatUsd, NO_VALUE } from '../../shared/format.ts';
 import { standing } from '../../shared/model/common.ts';
+import { countOf, formatCount, formatPercent, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { type Side, side } from '../../shared/model/position.ts';
-import { isChallenge } from '../challenges/store.ts';
+import {
+  describeDistribution,
+  describeExposure,
+  describeHidden,
+  formatGain,
+} from '../../shared/presentation/claim-words.ts';
 import { eventNamed } from '../ledger/queries/events.ts';
 import type { Reader } from '../ledger/sql.ts';
+import { isChallenge } from '../questions/challenges/store.ts';
 import { type CommandContext, type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
 import { type Column, formatTable, jsonText, print, warn } from './output.ts';
 

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
 import type { Client } from '../../shared/contract/index.ts';
-import { UserError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { localClient } from '../api/router.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { type RunTask, runInline } from '../api/tasks/runner.ts';
 import { LEDGER_FILE } from '../ledger/ledger.ts';
-import { type RunTask, runInline } from '../tasks/runner.ts';
-import { clockWarning } from '../workspace/clock.ts';
-import { openWorkspace, workspaceDirectory } from '../workspace/open.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import { clockWarning } from '../platform/workspace/clock.ts';
+import { openWorkspace, workspaceDirectory } from '../platform/workspace/open.ts';
 import { clearProgress, print, printJson, showProgress, warn } from './output.ts';
 
 export interface CommonOptions {

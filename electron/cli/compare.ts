@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import type { Comparison, Matrix } from '../../shared/contract/compare.ts';
-import { verdictInWords } from '../../shared/scoring/comparison-words.ts';
-import { comparisonTable, disagreementTable, matrixTable } from '../../shared/scoring/score-tables.ts';
-import { asLine } from '../../shared/shorten.ts';
+import { asLine } from '../../shared/model/shorten.ts';
+import { verdictInWords } from '../../shared/presentation/comparison-words.ts';
+import { comparisonTable, disagreementTable, matrixTable } from '../../shared/presentation/score-tables.ts';
 import { inWorkspace } from './command.ts';
 import { tableInWords } from './data-table.ts';
 import {

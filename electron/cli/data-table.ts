@@ -1,4 +1,4 @@
-import { cellText, type DataTable, isNumeric, type TableCell } from '../../shared/tables.ts';
+import { cellText, type DataTable, isNumeric, type TableCell } from '../../shared/presentation/tables.ts';
 import { formatTable } from './output.ts';
 
 /** A table that can also be saved, laid out for the terminal under its title. */

@@ -2,8 +2,8 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { follow } from '../../shared/contract/progress.ts';
 import { type DemoRequest, demoSize } from '../../shared/contract/workspace.ts';
-import { countOf } from '../../shared/format.ts';
-import { demoDirectory } from '../workspace/open.ts';
+import { countOf } from '../../shared/model/format.ts';
+import { demoDirectory } from '../platform/workspace/open.ts';
 import { type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
 
 export function addDemo(program: Command): void {

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { DerivedList } from '../../shared/contract/derived.ts';
-import { countOf } from '../../shared/format.ts';
 import { probability } from '../../shared/model/common.ts';
 import { type DerivationMethod, derivationMethod } from '../../shared/model/derivation.ts';
+import { countOf } from '../../shared/model/format.ts';
 import { collect, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable } from './output.ts';
 

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type ExportPreview, type Withholding, withholding } from '../../shared/contract/bundles.ts';
 import { follow } from '../../shared/contract/progress.ts';
-import { countOf } from '../../shared/format.ts';
+import { countOf } from '../../shared/model/format.ts';
 import { describeContents } from './bundle-output.ts';
 import { inWorkspace } from './command.ts';
 import { type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';

@@ -2,8 +2,8 @@ import { writeFile } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import type { ForecastSetChoice } from '../../shared/contract/forecast-sets.ts';
-import { messageOf, UserError } from '../../shared/errors.ts';
-import { countOf, formatCount } from '../../shared/format.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
+import { countOf, formatCount } from '../../shared/model/format.ts';
 import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, jsonText, warn } from './output.ts';
 

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { RunEstimate } from '../../shared/contract/runs.ts';
-import { countOf, formatCount, formatUsd } from '../../shared/format.ts';
 import { askedMode, type ContextMode } from '../../shared/model/common.ts';
+import { countOf, formatCount, formatUsd } from '../../shared/model/format.ts';
 import { type CommandContext, inWorkspace, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { dollars, finishRun, outcomeInWords } from './runs.ts';

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
-import type { Client } from '../../shared/contract/index.ts';
 import type { ConfiguredForecaster, ForecasterDraft, Price } from '../../shared/contract/forecasters.ts';
-import { formatUsd, NO_VALUE } from '../../shared/format.ts';
+import type { Client } from '../../shared/contract/index.ts';
 import { type ModelSettings, modelSettings, provider } from '../../shared/model/forecaster.ts';
+import { formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { getActiveModel } from '../forecasting/forecasters/configured.ts';
 import { PRESETS } from '../forecasting/forecasters/presets.ts';
 import { inWorkspace, numeral, parsedBy } from './command.ts';

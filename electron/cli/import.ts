@@ -11,9 +11,9 @@ import {
   unit,
 } from '../../shared/contract/imports.ts';
 import { follow } from '../../shared/contract/progress.ts';
-import { UserError } from '../../shared/errors.ts';
-import { countOf, formatCount } from '../../shared/format.ts';
-import { isBundle } from '../bundles/sniff.ts';
+import { UserError } from '../../shared/model/errors.ts';
+import { countOf, formatCount } from '../../shared/model/format.ts';
+import { isBundle } from '../sharing/bundles/sniff.ts';
 import { describeMerge } from './bundle-output.ts';
 import { type CommandContext, inWorkspace, parsedBy } from './command.ts';
 import { warn } from './output.ts';

@@ -1,6 +1,6 @@
 import { ORPCError } from '@orpc/server';
 import { CommanderError } from 'commander';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/model/errors.ts';
 import { warn } from './output.ts';
 import { loadProgram } from './program.ts';
 

@@ -8,8 +8,8 @@ import {
   type VenueId,
   venueId,
 } from '../../shared/contract/markets.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { formatCount, formatPercent, NO_VALUE } from '../../shared/format.ts';
+import { messageOf } from '../../shared/model/errors.ts';
+import { formatCount, formatPercent, NO_VALUE } from '../../shared/model/format.ts';
 import { inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { showSyncResults } from './sync.ts';

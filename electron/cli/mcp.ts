@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { TOKEN_VARIABLE } from '../../shared/contract/agent-api.ts';
-import { UserError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { authenticate } from '../api/agents/gate.ts';
-import { runInline } from '../tasks/runner.ts';
+import { runInline } from '../api/tasks/runner.ts';
 import { type CommandContext, inWorkspace } from './command.ts';
 import { warn } from './output.ts';
 

@@ -1,6 +1,6 @@
 import Table from 'cli-table3';
 import type { Progress } from '../../shared/contract/progress.ts';
-import { withoutOverrides } from '../../shared/overrides.ts';
+import { withoutOverrides } from '../../shared/model/overrides.ts';
 
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\u001B[2K';

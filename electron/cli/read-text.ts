@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf, UserError } from '../../shared/errors.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 
 /** A short file that an option names. */
 export function readText(file: string): string {

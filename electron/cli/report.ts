@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { WrittenReport } from '../../shared/contract/checkpoints.ts';
-import { countOf } from '../../shared/format.ts';
+import { countOf } from '../../shared/model/format.ts';
 import { inWorkspace } from './command.ts';
 import { type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';
 

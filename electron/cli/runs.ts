@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import type { AttemptDetail, Job, RunSummary } from '../../shared/contract/runs.ts';
-import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/format.ts';
+import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
-import { drainRuns } from '../forecasting/runs/queue.ts';
-import { describeRun } from '../forecasting/runs/report.ts';
-import { type CommandContext, inWorkspace, interruption, numeral, parsedBy } from './command.ts';
+import { drainRuns } from '../forecasting/jobs/queue.ts';
+import { describeRun } from '../forecasting/jobs/report.ts';
+import { type CommandContext, interruption, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, showProgress, warn } from './output.ts';
 
 const WARNED_FAILURES = 10;

@@ -2,10 +2,10 @@ import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { type ScoreSettings, scoreSettings } from '../../shared/contract/scores.ts';
 import { contextMode, provenance } from '../../shared/model/common.ts';
+import { DAY, toInstant } from '../../shared/model/time.ts';
+import { type DataTable, formatTable, TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
 import { HORIZONS } from '../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../shared/scoring/price.ts';
-import { type DataTable, formatTable, TABLE_FORMATS, type TableFormat } from '../../shared/tables.ts';
-import { DAY, toInstant } from '../../shared/time.ts';
 import { type CommandContext, collect, numeral, parsedBy } from './command.ts';
 
 export interface ScoreOptions {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Leaderboard, ScoreRow } from '../../shared/contract/scores.ts';
-import { formatCount, formatFixed, formatInterval, formatSigned, NO_VALUE } from '../../shared/format.ts';
-import { caveatsOf, leaderboardTable } from '../../shared/scoring/score-tables.ts';
+import { formatCount, formatFixed, formatInterval, formatSigned, NO_VALUE } from '../../shared/model/format.ts';
+import { caveatsOf, leaderboardTable } from '../../shared/presentation/score-tables.ts';
 import {
   BRIER_CONVENTION,
   countsInWords,

@@ -5,10 +5,10 @@ import { WORKER_FILE } from '../api/assets.ts';
 import { serveHttp } from '../api/http.ts';
 import { startLog } from '../api/log.ts';
 import { startSession } from '../api/session.ts';
-import { workerRunner } from '../tasks/runner.ts';
-import { clockWarning } from '../workspace/clock.ts';
-import { homeDirectory } from '../workspace/home.ts';
-import { memoryKeyStore, workspaceDirectory } from '../workspace/open.ts';
+import { workerRunner } from '../api/tasks/runner.ts';
+import { clockWarning } from '../platform/workspace/clock.ts';
+import { homeDirectory } from '../platform/workspace/home.ts';
+import { memoryKeyStore, workspaceDirectory } from '../platform/workspace/open.ts';
 import { type CommonOptions, interruption, numeral, parsedBy } from './command.ts';
 import { print, warn } from './output.ts';
 

@@ -12,9 +12,9 @@ import {
   type ResearchSetup,
   type SourceList,
 } from '../../shared/contract/research.ts';
-import { UserError } from '../../shared/errors.ts';
-import { countOf } from '../../shared/format.ts';
-import { type CommandContext, collect, inWorkspace, interruption, numeral, parsedBy } from './command.ts';
+import { UserError } from '../../shared/model/errors.ts';
+import { countOf } from '../../shared/model/format.ts';
+import { type CommandContext, collect, interruption, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, showProgress, warn } from './output.ts';
 
 interface Place {

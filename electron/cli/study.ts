@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { type Study, type StudyKind, type StudyResults, studyDraft } from '../../shared/contract/studies.ts';
-import { formatCount, formatUsd } from '../../shared/format.ts';
 import { askedMode } from '../../shared/model/common.ts';
+import { formatCount, formatUsd } from '../../shared/model/format.ts';
+import { differencesTable, scoresTable } from '../../shared/presentation/studies/tables.ts';
+import { STUDY_WORDS } from '../../shared/presentation/studies/wording.ts';
+import { TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
 import { countsInWords, EXCLUSIONS } from '../../shared/scoring/wording.ts';
-import { differencesTable, scoresTable } from '../../shared/studies/tables.ts';
-import { STUDY_WORDS } from '../../shared/studies/wording.ts';
-import { TABLE_FORMATS, type TableFormat } from '../../shared/tables.ts';
 import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
 import { tableInWords } from './data-table.ts';
 import { estimateInWords, headline, warnOf } from './forecast.ts';

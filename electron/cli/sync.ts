@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { SyncResult } from '../../shared/contract/markets.ts';
 import { follow } from '../../shared/contract/progress.ts';
-import { type CommandContext, inWorkspace, interruption } from './command.ts';
+import { type CommandContext, interruption, inWorkspace } from './command.ts';
 import { formatTable, showProgress, warn } from './output.ts';
 
 type Difference = SyncResult['differences'][number];

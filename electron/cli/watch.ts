@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
 import type { Activity } from '../../shared/contract/arenas.ts';
-import { countOf } from '../../shared/format.ts';
-import { SECOND, toInstant } from '../../shared/time.ts';
+import { countOf } from '../../shared/model/format.ts';
+import { SECOND, toInstant } from '../../shared/model/time.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
 import { type Notice, SERVICES } from '../api/services.ts';
-import { readActivity } from '../arena/activity.ts';
-import { catchUp } from '../arena/service.ts';
-import { tendChallenges } from '../challenges/service.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { readActivity } from '../forecasting/arenas/activity.ts';
+import { catchUp } from '../forecasting/arenas/service.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import { tendChallenges } from '../questions/challenges/service.ts';
 import { activityInWords } from './arenas.ts';
-import { type CommandContext, type CommonOptions, inWorkspace, interruption } from './command.ts';
+import { type CommandContext, type CommonOptions, interruption, inWorkspace } from './command.ts';
 import { print, warn } from './output.ts';
 
 /** Each call returns what has happened since the last, oldest first. */

@@ -10,8 +10,8 @@ import {
   shell,
 } from 'electron';
 import { z } from 'zod';
-import { THEMES } from '../../shared/desktop.ts';
-import { required } from '../../shared/errors.ts';
+import { required } from '../../shared/model/errors.ts';
+import { THEMES } from '../../shared/presentation/desktop.ts';
 import type { Log } from '../api/log.ts';
 import { logFailedRoute } from '../api/log-failures.ts';
 import { router } from '../api/router.ts';

@@ -1,5 +1,5 @@
 import { type IpcMainInvokeEvent, ipcMain, type MessagePortMain } from 'electron';
-import { CHANNELS } from '../../shared/desktop.ts';
+import { CHANNELS } from '../../shared/presentation/desktop.ts';
 import { isOwnPage } from './page.ts';
 
 type Request = Exclude<keyof typeof CHANNELS, 'port' | 'command'>;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { safeStorage } from 'electron';
 import { z } from 'zod';
-import { UserError } from '../../shared/errors.ts';
-import type { KeyStore } from '../dependencies.ts';
-import { jsonFile } from '../workspace/json-file.ts';
-import { memoryKeyStore } from '../workspace/open.ts';
+import { UserError } from '../../shared/model/errors.ts';
+import type { KeyStore } from '../platform/dependencies.ts';
+import { jsonFile } from '../platform/workspace/json-file.ts';
+import { memoryKeyStore } from '../platform/workspace/open.ts';
 
 /** Linux without a keyring falls back on a fixed password, which protects nothing. */
 function hasKeychain(): boolean {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { hasBundleName } from '../../shared/files.ts';
+import { hasBundleName } from '../../shared/model/files.ts';
 
 /** What a start of the app asks for. A second start hands it to the first, whose folder and environment differ. */
 export interface Launch {

@@ -1,9 +1,9 @@
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
-import { APP_ID } from '../../shared/desktop.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { homeDirectory } from '../workspace/home.ts';
+import { messageOf } from '../../shared/model/errors.ts';
+import { APP_ID } from '../../shared/presentation/desktop.ts';
+import { homeDirectory } from '../platform/workspace/home.ts';
 import { type Answers, openGate } from './gate.ts';
 import { type Launch, readLaunch } from './launch.ts';
 import { openPreferences } from './preferences.ts';

@@ -1,7 +1,7 @@
-import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
-import { type CommandName, keysOf } from '../../shared/commands.ts';
-import type { DesktopCommand } from '../../shared/desktop.ts';
-import { SCREENS } from '../../shared/screens.ts';
+import { app, type MenuItemConstructorOptions as Item, Menu } from 'electron';
+import { type CommandName, keysOf } from '../../shared/presentation/commands.ts';
+import type { DesktopCommand } from '../../shared/presentation/desktop.ts';
+import { SCREENS } from '../../shared/presentation/screens.ts';
 
 type Send = (command: DesktopCommand) => void;
 

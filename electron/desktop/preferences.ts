@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { THEMES } from '../../shared/desktop.ts';
-import { jsonFile } from '../workspace/json-file.ts';
+import { THEMES } from '../../shared/presentation/desktop.ts';
+import { jsonFile } from '../platform/workspace/json-file.ts';
 
 const schema = z
   .object({

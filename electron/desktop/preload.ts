@@ -1,5 +1,5 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from 'electron';
-import { CHANNELS, type DesktopBridge, type DesktopCommand } from '../../shared/desktop.ts';
+import { CHANNELS, type DesktopBridge, type DesktopCommand } from '../../shared/presentation/desktop.ts';
 
 /** The little of the page's window that this script uses; the main process compiles without the DOM's types. */
 declare const window: {

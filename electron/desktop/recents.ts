@@ -1,6 +1,6 @@
 import { access } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { RecentWorkspace } from '../../shared/desktop.ts';
+import type { RecentWorkspace } from '../../shared/presentation/desktop.ts';
 import { LEDGER_FILE } from '../ledger/ledger.ts';
 import type { Preferences } from './preferences.ts';
 

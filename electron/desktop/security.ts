@@ -1,5 +1,5 @@
 import { app, protocol, session, shell } from 'electron';
-import { isWebLink } from '../../shared/links.ts';
+import { isWebLink } from '../../shared/model/links.ts';
 import { isOwnPage, SCHEME, servePage } from './page.ts';
 
 /** Must run before the app is ready. */

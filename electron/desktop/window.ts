@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { BrowserWindow, dialog, nativeTheme, screen } from 'electron';
-import { CHANNELS, type DesktopCommand } from '../../shared/desktop.ts';
-import { MINUTE } from '../../shared/time.ts';
+import { MINUTE } from '../../shared/model/time.ts';
+import { CHANNELS, type DesktopCommand } from '../../shared/presentation/desktop.ts';
 import { PRELOAD_FILE, RENDERER_DIRECTORY } from '../api/assets.ts';
 import { PAGE_URL } from './page.ts';
 import { placeWindow } from './placement.ts';

@@ -1,5 +1,5 @@
-import { UserError } from '../../shared/errors.ts';
-import type { Dependencies } from '../dependencies.ts';
+import { UserError } from '../../shared/model/errors.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
 import type { ModelCall } from './calls/call.ts';
 import { billOf, worstCase } from './calls/cost.ts';
 import { sendCall } from './calls/send.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { UserError } from '../../shared/errors.ts';
 import { WITHHELD_TEXT } from '../../shared/model/common.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { blobHashOf } from './hash.ts';
 import type { Reader, Writer } from './sql.ts';
 

@@ -1,4 +1,4 @@
-import { required } from '../../shared/errors.ts';
+import { required } from '../../shared/model/errors.ts';
 import type { Reader, SqlValue } from './sql.ts';
 
 type Row = Record<string, SqlValue>;

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
-import { UserError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { damaged, explainFault, isBusy, needsRollback } from './faults.ts';
 import { ensureAuthorKey, IDENTITY_FILE } from './identity.ts';
 import { isWritable, nameForReading } from './read-only.ts';

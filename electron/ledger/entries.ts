@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { messageOf, required, UserError } from '../../shared/errors.ts';
 import { type Body, bodySchemas, type Entry, isKind, type Kind } from '../../shared/model/entry.ts';
+import { messageOf, required, UserError } from '../../shared/model/errors.ts';
 import { canonicalJson, entryIdOf } from './hash.ts';
 import { rootAt } from './merkle.ts';
 import type { Reader } from './sql.ts';

@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../../shared/errors.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 import type { Reader, SqlValue } from './sql.ts';
 
 function codeOf(error: unknown): string {

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
-import { required } from '../../shared/errors.ts';
-import { toInstant } from '../../shared/time.ts';
+import { required } from '../../shared/model/errors.ts';
+import { toInstant } from '../../shared/model/time.ts';
 import { leafHash } from './merkle.ts';
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {

@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from 'node:crypto';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { required } from '../../shared/errors.ts';
+import { required } from '../../shared/model/errors.ts';
 import { damaged } from './faults.ts';
 
 export const IDENTITY_FILE = 'identity.pem';

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
-import { MINUTE } from '../../shared/time.ts';
+import { MINUTE } from '../../shared/model/time.ts';
 import { canonicalJson } from './hash.ts';
 import { readSetting, type Setting } from './settings.ts';
 import type { Reader } from './sql.ts';

@@ -1,5 +1,5 @@
 import type Database from 'better-sqlite3';
-import { SECOND } from '../../shared/time.ts';
+import { SECOND } from '../../shared/model/time.ts';
 import { BUSY_TIMEOUT_MS } from './connect.ts';
 import { isBusy } from './faults.ts';
 

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { UserError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/model/errors.ts';
 
 /**
  * RFC 6962 tree maths, free of storage.

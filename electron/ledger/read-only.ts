@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { UserError } from '../../shared/errors.ts';
+import { UserError } from '../../shared/model/errors.ts';
 
 // better-sqlite3's only switch for `file:` names, which it reads when the process opens its first database.
 process.env.SQLITE_USE_URI = '1';

@@ -1,5 +1,5 @@
-import { messageOf, UserError } from '../../shared/errors.ts';
 import type { Entry } from '../../shared/model/entry.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { referencesOf } from '../../shared/model/references.ts';
 import { hasBlob } from './blobs.ts';
 import { type EntryRow, parseEntry } from './entries.ts';

@@ -1,9 +1,9 @@
 import { createPrivateKey, createPublicKey, sign, verify } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, UserError } from '../../shared/errors.ts';
 import type { SignedRoot } from '../../shared/model/checkpoint.ts';
-import { toInstant } from '../../shared/time.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
+import { toInstant } from '../../shared/model/time.ts';
 import { readHead, readRoot } from './entries.ts';
 import { canonicalJson } from './hash.ts';
 import { IDENTITY_FILE } from './identity.ts';

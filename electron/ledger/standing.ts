@@ -2,7 +2,7 @@ import type { EventStatus } from '../../shared/contract/events.ts';
 import type { Standing } from '../../shared/model/common.ts';
 import { isSimulated } from '../../shared/model/event-key.ts';
 import type { Forecaster } from '../../shared/model/forecaster.ts';
-import { earliest } from '../../shared/time.ts';
+import { earliest } from '../../shared/model/time.ts';
 
 export interface EventTimes {
   key: string;

@@ -1,7 +1,7 @@
 import Database from 'better-sqlite3';
 import type { ReportProgress } from '../../shared/contract/progress.ts';
 import type { Verification } from '../../shared/contract/workspace.ts';
-import { required, UserError } from '../../shared/errors.ts';
+import { required, UserError } from '../../shared/model/errors.ts';
 import { type PackedBlob, unpackBlob } from './blobs.ts';
 import { ForecastComparison } from './compare-forecasts.ts';
 import { countRows, firstWrongRow } from './compare-rows.ts';

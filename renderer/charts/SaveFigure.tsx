@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { toCsv } from '../../shared/csv.ts';
+import { toCsv } from '../../shared/presentation/csv.ts';
 import { ActionMenu } from '../components/Menus.tsx';
 import { useWorkspace } from '../state/api.ts';
 import { saveFile } from '../state/host.ts';

@@ -1,8 +1,8 @@
 import './timeline.css';
 import { scaleLinear, scaleTime } from 'd3-scale';
 import type { ReactElement } from 'react';
-import { formatPercent } from '../../shared/format.ts';
-import { HOUR } from '../../shared/time.ts';
+import { formatPercent } from '../../shared/model/format.ts';
+import { HOUR } from '../../shared/model/time.ts';
 import { Swatch } from '../components/Forecaster.tsx';
 import { formatMoment } from '../components/Time.tsx';
 import { isCrowded, type Track, type TrackPoint, valueAt } from './timeline.ts';

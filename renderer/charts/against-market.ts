@@ -1,7 +1,7 @@
 import type { ConservatismRow } from '../../shared/contract/analysis.ts';
-import { countOf, formatPercent } from '../../shared/format.ts';
+import { countOf, formatPercent } from '../../shared/model/format.ts';
+import type { Marker } from '../state/markers.ts';
 import { type Figure, percentAxis, tooltipLines } from './figure.ts';
-import type { Marker } from './markers.ts';
 import { guide } from './series.ts';
 
 /** What a forecaster said against the price, on markets that resolved YES. */

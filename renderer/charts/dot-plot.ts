@@ -1,6 +1,6 @@
 import type { CustomSeriesOption, ScatterSeriesOption } from 'echarts';
+import type { Marker } from '../state/markers.ts';
 import { axisStyle, type Figure, legendFor, type Palette } from './figure.ts';
-import type { Marker } from './markers.ts';
 
 export interface Dot {
   id: string;

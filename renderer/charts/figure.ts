@@ -1,6 +1,6 @@
 import type { EChartsOption } from 'echarts';
-import type { Cell } from '../../shared/csv.ts';
-import { withoutOverrides } from '../../shared/overrides.ts';
+import { withoutOverrides } from '../../shared/model/overrides.ts';
+import type { Cell } from '../../shared/presentation/csv.ts';
 
 /** The colours of everything in a chart that is not data. */
 export interface Palette {

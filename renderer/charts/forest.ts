@@ -1,8 +1,8 @@
 import type { CustomSeriesOption } from 'echarts';
+import { formatInterval, formatSigned } from '../../shared/model/format.ts';
 import type { Interval } from '../../shared/scoring/bootstrap.ts';
-import { formatInterval, formatSigned } from '../../shared/format.ts';
+import type { Marker } from '../state/markers.ts';
 import { axisStyle, type Figure } from './figure.ts';
-import type { Marker } from './markers.ts';
 import { numberAxis, SAVED_WIDTH } from './series.ts';
 
 export interface Difference {

@@ -1,5 +1,5 @@
 import type { CustomSeriesOption, LineSeriesOption } from 'echarts';
-import { countOf, formatFixed, formatInterval } from '../../shared/format.ts';
+import { countOf, formatFixed, formatInterval } from '../../shared/model/format.ts';
 import type { Estimate } from '../../shared/scoring/bootstrap.ts';
 import { MIN_EVENTS } from '../../shared/scoring/verdict.ts';
 import { axisStyle, type Figure, type Palette, tooltipLines } from './figure.ts';

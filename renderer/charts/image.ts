@@ -1,5 +1,5 @@
 import type { EChartsOption } from 'echarts';
-import { required } from '../../shared/errors.ts';
+import { required } from '../../shared/model/errors.ts';
 import { FONT, init, optionOf } from './engine.ts';
 import { type Figure, LIGHT } from './figure.ts';
 

@@ -1,6 +1,6 @@
 import type { LineSeriesOption, ScatterSeriesOption } from 'echarts';
 import type { ReturnsRow } from '../../shared/contract/analysis.ts';
-import { countOf, formatSigned } from '../../shared/format.ts';
+import { countOf, formatSigned } from '../../shared/model/format.ts';
 import { axisStyle, type Figure, tooltipLines } from './figure.ts';
 import type { Look } from './looks.ts';
 import { guide, legendHeight, legendOf, lineOf, numberAxis, SAVED_WIDTH, type SeriesFigure } from './series.ts';

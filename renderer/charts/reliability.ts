@@ -1,12 +1,12 @@
 import type { BarSeriesOption, CustomSeriesOption, EChartsOption, LineSeriesOption } from 'echarts';
-import { binName } from '../../shared/analysis/reliability.ts';
 import type { Part, ReliabilityRow } from '../../shared/contract/analysis.ts';
-import { countOf, formatFixed, formatPercent } from '../../shared/format.ts';
+import { countOf, formatFixed, formatPercent } from '../../shared/model/format.ts';
+import { binName } from '../../shared/presentation/analysis/reliability.ts';
 import type { Interval } from '../../shared/scoring/bootstrap.ts';
 import { BINS } from '../../shared/scoring/ece.ts';
 import { predictIsotonic } from '../../shared/scoring/isotonic.ts';
+import type { Marker } from '../state/markers.ts';
 import { axisStyle, type Figure, type Palette, percentAxis, tooltipLines } from './figure.ts';
-import type { Marker } from './markers.ts';
 import { guide } from './series.ts';
 
 /** All that the binned diagram needs. Its footnote says more where there is more. */

@@ -1,4 +1,4 @@
-import { formatSigned } from '../../shared/format.ts';
+import { formatSigned } from '../../shared/model/format.ts';
 import type { Scale } from './dot-plot.ts';
 
 /** From 0 to 100%, or to less where every value is small, so that a field of long shots does not huddle at the edge. */

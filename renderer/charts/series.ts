@@ -1,5 +1,5 @@
 import type { LegendComponentOption, LineSeriesOption } from 'echarts';
-import { formatFixed } from '../../shared/format.ts';
+import { formatFixed } from '../../shared/model/format.ts';
 import { axisStyle, type Figure, type Palette } from './figure.ts';
 import { type Look, symbolOf } from './looks.ts';
 

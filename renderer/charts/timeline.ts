@@ -1,7 +1,7 @@
 import type { LineSeriesOption } from 'echarts';
-import { DAY, toInstant } from '../../shared/time.ts';
+import { DAY, toInstant } from '../../shared/model/time.ts';
+import type { Marker } from '../state/markers.ts';
 import { axisStyle, type Figure, legendFor, percentAxis } from './figure.ts';
-import type { Marker } from './markers.ts';
 
 export interface TrackPoint {
   /** Of what a click on it opens. A point with none gets no mark. */

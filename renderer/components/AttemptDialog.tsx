@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { formatCount, formatUsd } from '../../shared/format.ts';
+import { formatCount, formatUsd } from '../../shared/model/format.ts';
 import { api } from '../state/api.ts';
 import { Dialog } from './Dialog.tsx';
 import { Facts } from './Layout.tsx';

@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { Button as AriaButton, type ButtonProps, Tooltip, TooltipTrigger } from 'react-aria-components';
-import type { CommandName } from '../../shared/commands.ts';
+import type { CommandName } from '../../shared/presentation/commands.ts';
 import { useIsReadOnly } from '../state/api.ts';
 import { usePressedBy } from '../state/presses.ts';
 

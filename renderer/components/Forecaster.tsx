@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactElement } from 'react';
-import { type Marker, useMarkers } from '../charts/markers.ts';
+import { type Marker, useMarkers } from '../state/markers.ts';
 
 export function Swatch({ marker }: { marker: Marker }): ReactElement {
   return (

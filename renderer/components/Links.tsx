@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { isWebLink } from '../../shared/links.ts';
+import { isWebLink } from '../../shared/model/links.ts';
 import { go } from '../state/navigation.ts';
 
 /** Opens in the user's browser. Anything but a web address stays plain text. */

@@ -1,6 +1,6 @@
 import { Sheet } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { type DataTable, formatTable, type TableFormat } from '../../shared/tables.ts';
+import { type DataTable, formatTable, type TableFormat } from '../../shared/presentation/tables.ts';
 import { useWorkspace } from '../state/api.ts';
 import { saveFile } from '../state/host.ts';
 import { ActionMenu } from './Menus.tsx';

@@ -1,6 +1,6 @@
 import type { WorkspaceInfo } from '../../shared/contract/workspace.ts';
-import { messageOf } from '../../shared/errors.ts';
-import { hasBundleName } from '../../shared/files.ts';
+import { messageOf } from '../../shared/model/errors.ts';
+import { hasBundleName } from '../../shared/model/files.ts';
 import { client, workspaceNow } from './api.ts';
 import { chooseFiles, copyText, desktop } from './host.ts';
 import { go, useNavigation } from './navigation.ts';

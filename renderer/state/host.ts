@@ -1,7 +1,7 @@
 import { RPCLink as FetchLink } from '@orpc/client/fetch';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { z } from 'zod';
-import { CHANNELS, type DesktopBridge } from '../../shared/desktop.ts';
+import { CHANNELS, type DesktopBridge } from '../../shared/presentation/desktop.ts';
 
 declare global {
   interface Window {

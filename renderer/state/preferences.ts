@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import type { Theme } from '../../shared/desktop.ts';
+import type { Theme } from '../../shared/presentation/desktop.ts';
 
 interface Preferences {
   theme: Theme;

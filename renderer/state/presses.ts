@@ -1,6 +1,6 @@
 import { type RefObject, useEffect, useRef } from 'react';
 import { create } from 'zustand';
-import type { CommandName } from '../../shared/commands.ts';
+import type { CommandName } from '../../shared/presentation/commands.ts';
 import { go, type Route, useNavigation } from './navigation.ts';
 
 const useWanted = create<CommandName | null>(() => null);

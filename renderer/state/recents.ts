@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import type { RecentWorkspace } from '../../shared/desktop.ts';
+import type { RecentWorkspace } from '../../shared/presentation/desktop.ts';
 import { ON_DEMAND, useWorkspace } from './api.ts';
 import { desktop } from './host.ts';
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { messageOf } from '../../shared/errors.ts';
+import { messageOf } from '../../shared/model/errors.ts';
 
 interface Toast {
   id: string;

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { SCREENS } from '../../shared/screens.ts';
+import { SCREENS } from '../../shared/presentation/screens.ts';
 import { filtersFrom, useFilters } from './filters.ts';
 import { type Route, useNavigation } from './navigation.ts';
 

@@ -1,4 +1,4 @@
-import { MINUTE } from '../../shared/time.ts';
+import { MINUTE } from '../../shared/model/time.ts';
 import { client, queryClient, refreshQueries } from './api.ts';
 import { restoreView, useShownWorkspace } from './views.ts';
 

@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { DAY, toInstant } from '../time.ts';
+import { DAY, toInstant } from '../model/time.ts';
 
 export const publicDataset = z.enum(['prophet-arena-subset', 'forecastbench']);
 export type PublicDataset = z.infer<typeof publicDataset>;

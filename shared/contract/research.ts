@@ -1,8 +1,8 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { isWebLink } from '../links.ts';
 import { entryId, instant } from '../model/common.ts';
 import { type Search, search } from '../model/context.ts';
+import { isWebLink } from '../model/links.ts';
 import { eventDetail } from './events.ts';
 import { withProgress } from './progress.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { UserError } from '../errors.ts';
 import { digest, instant, publicKey, stamp } from './common.ts';
+import { UserError } from './errors.ts';
 
 export const signedRoot = z.strictObject({
   signer: publicKey,

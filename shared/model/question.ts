@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../limits.ts';
 import { eventKey, instant, label, stamp } from './common.ts';
+import { LIMITS } from './limits.ts';
 
 export const market = z.strictObject({
   id: label.describe("Stable within the event: the venue's id, or else the label"),

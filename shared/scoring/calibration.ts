@@ -1,4 +1,4 @@
-import { required } from '../errors.ts';
+import { required } from '../model/errors.ts';
 import {
   type Clustered,
   columnOf,

@@ -1,4 +1,4 @@
-import { HOUR } from '../time.ts';
+import { HOUR } from '../model/time.ts';
 
 export const HORIZONS = ['0-3h', '3-6h', '6-12h', '12-24h', '1-2d', '2-4d', '4d+'] as const;
 export type Horizon = (typeof HORIZONS)[number];

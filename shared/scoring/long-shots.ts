@@ -1,4 +1,4 @@
-import { required } from '../errors.ts';
+import { required } from '../model/errors.ts';
 import {
   columnOf,
   type Estimate,

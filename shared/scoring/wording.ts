@@ -1,4 +1,4 @@
-import { countOf } from '../format.ts';
+import { countOf } from '../model/format.ts';
 import { MIN_EVENTS, type Verdict } from './verdict.ts';
 
 interface Reason {

@@ -1,8 +1,8 @@
-import { type Random, seededRandom, simulateBelief, simulateEvent } from '../../electron/demo/world.ts';
-import { scoresByEvent } from '../../electron/evaluation/event-scores.ts';
-import type { ScoringEvent, ScoringRound } from '../../electron/evaluation/load.ts';
-import { pairEvents, pairRounds } from '../../electron/evaluation/pairing.ts';
-import type { Answer } from '../../electron/evaluation/rows.ts';
+import { type Random, seededRandom, simulateBelief, simulateEvent } from '../../electron/questions/demo/world.ts';
+import { scoresByEvent } from '../../electron/scoring/table/event-scores.ts';
+import type { ScoringEvent, ScoringRound } from '../../electron/scoring/table/load.ts';
+import { pairEvents, pairRounds } from '../../electron/scoring/table/pairing.ts';
+import type { Answer } from '../../electron/scoring/table/rows.ts';
 import { DEFAULT_SEED, type Estimate, estimateMean, resampler } from '../../shared/scoring/bootstrap.ts';
 import { estimateReturn, restsOnLongShots } from '../../shared/scoring/long-shots.ts';
 import { marketProbability } from '../../shared/scoring/price.ts';

@@ -1,5 +1,5 @@
-import { formatPercent } from '../../shared/format.ts';
-import { formatTable } from '../../shared/tables.ts';
+import { formatPercent } from '../../shared/model/format.ts';
+import { formatTable } from '../../shared/presentation/tables.ts';
 import { findTruth, measureCoverage, missedBounds, WORLDS, type World } from './coverage-trials.ts';
 
 const TRIALS = 4000;

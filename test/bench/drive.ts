@@ -3,7 +3,7 @@ import { RPCLink } from '@orpc/client/message-port';
 import { _electron, type ElectronApplication, type Page } from '@playwright/test';
 import type { Client } from '../../shared/contract/index.ts';
 import { OUTSIDE_SERVICES } from '../../shared/contract/services.ts';
-import { CHANNELS } from '../../shared/desktop.ts';
+import { CHANNELS } from '../../shared/presentation/desktop.ts';
 
 // What runs in the page is given as text, since this folder compiles without the DOM's types.
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
-import { playSeason } from '../../electron/demo/season.ts';
-import { SIZES } from '../../electron/demo/sizes.ts';
-import { toInstant } from '../../shared/time.ts';
+import { playSeason } from '../../electron/questions/demo/season.ts';
+import { SIZES } from '../../electron/questions/demo/sizes.ts';
+import { toInstant } from '../../shared/model/time.ts';
 
 /** The paper-sized simulation as a forecast table: a row for each forecaster, market and round. A seed names its events. */
 export function writeTable(path: string, seed: number) {

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DateTime } from 'luxon';
-import { publishChallenge } from '../../electron/challenges/publish.ts';
-import { submit } from '../../electron/challenges/submit.ts';
-import { openWorkspace } from '../../electron/workspace/open.ts';
+import { openWorkspace } from '../../electron/platform/workspace/open.ts';
+import { publishChallenge } from '../../electron/questions/challenges/publish.ts';
+import { submit } from '../../electron/questions/challenges/submit.ts';
 import { startFeedServer } from '../support/feed-server.ts';
 import { startServer } from '../support/http.ts';
 import { startModelServer } from '../support/model-server.ts';

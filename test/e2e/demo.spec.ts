@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { COMMANDS } from '../../shared/commands.ts';
+import { COMMANDS } from '../../shared/presentation/commands.ts';
 import { type App, expect, test } from './app.ts';
 import { faultsOnScreen, loaded, onEveryScreen, onEveryTab, viaPalette } from './walk.ts';
 

@@ -5,7 +5,7 @@ import { openLedger } from '../../electron/ledger/ledger.ts';
 import { tableOf } from '../faults/inputs.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { answerFor, startModelServer } from '../support/model-server.ts';
-import { addModel, type App, expect, importFile, test } from './app.ts';
+import { type App, addModel, expect, importFile, test } from './app.ts';
 
 function savedTable(home: string, prefix: string, events: number) {
   const path = join(home, `${prefix}.csv`);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { DAY, SECOND } from '../../shared/time.ts';
+import { DAY, SECOND } from '../../shared/model/time.ts';
 import { runCli } from '../support/cli.ts';
 import { answerFor, startModelServer } from '../support/model-server.ts';
 import { hasRealData } from '../support/real-data.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { toCsv } from '../../shared/csv.ts';
+import { toCsv } from '../../shared/presentation/csv.ts';
 import { fixturePath } from '../support/imports.ts';
 import { answerFor, type ModelRequest, startModelServer } from '../support/model-server.ts';
 import { hasRealData, realData } from '../support/real-data.ts';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { formatCount, formatFixed, formatSigned, formatUsd } from '../../shared/format.ts';
+import { formatCount, formatFixed, formatSigned, formatUsd } from '../../shared/model/format.ts';
 import { runCli } from '../support/cli.ts';
 import type { ModelRequest } from '../support/model-server.ts';
 import { expect, test } from './app.ts';

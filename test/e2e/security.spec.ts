@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CHANNELS } from '../../shared/desktop.ts';
+import { CHANNELS } from '../../shared/presentation/desktop.ts';
 import { unruly, unrulyTable } from '../faults/inputs.ts';
 import { startServer } from '../support/http.ts';
 import { type App, expect, importFile, test } from './app.ts';

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { openLedger, type Transaction } from '../../electron/ledger/ledger.ts';
 import type { Stamp } from '../../shared/model/common.ts';
-import { DAY, toInstant } from '../../shared/time.ts';
+import { DAY, toInstant } from '../../shared/model/time.ts';
 
 export const ARTICLE = 'The harbour master expects a stiff westerly and a strong ebb tide all through the weekend.';
 export const MARKUP = '<img src="missing.png" onerror="document.title=1"></script>';

@@ -1,11 +1,11 @@
 import { serveHttp } from '../../electron/api/http.ts';
 import { localClient } from '../../electron/api/router.ts';
-import { catchUp } from '../../electron/arena/service.ts';
-import { runInline } from '../../electron/tasks/runner.ts';
-import { openWorkspace, systemClock } from '../../electron/workspace/open.ts';
+import { runInline } from '../../electron/api/tasks/runner.ts';
+import { catchUp } from '../../electron/forecasting/arenas/service.ts';
+import { openWorkspace, systemClock } from '../../electron/platform/workspace/open.ts';
 import { ARENA_DEFAULTS } from '../../shared/contract/arenas.ts';
 import type { Client } from '../../shared/contract/index.ts';
-import { HOUR, toInstant } from '../../shared/time.ts';
+import { HOUR, toInstant } from '../../shared/model/time.ts';
 import { unruly, unrulyName } from '../faults/inputs.ts';
 import { answerFor, startModelServer } from '../support/model-server.ts';
 import { startSearchServer } from '../support/search-server.ts';

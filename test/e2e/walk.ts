@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { SCREENS } from '../../shared/screens.ts';
+import { SCREENS } from '../../shared/presentation/screens.ts';
 import { type App, expect } from './app.ts';
 
 /** Types into the palette and takes its first match. */

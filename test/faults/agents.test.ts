@@ -5,9 +5,9 @@ import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { REQUESTS_AT_ONCE, REQUESTS_PER_SECOND } from '../../shared/contract/agent-api.ts';
-import { LIMITS } from '../../shared/limits.ts';
-import { testWorkspace } from '../support/workspace.ts';
+import { LIMITS } from '../../shared/model/limits.ts';
 import { MAIN } from '../support/cli.ts';
+import { testWorkspace } from '../support/workspace.ts';
 import { ENV, HEAP_CAP, PEAK_MIB } from './processes.ts';
 
 const WATCHED = new URL('watched.ts', import.meta.url).href;

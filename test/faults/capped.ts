@@ -1,8 +1,9 @@
 // Imports files under whatever cap on memory Node was given, and prints each refusal: node capped.ts DIRECTORY FILE...
-import { mergeBundle } from '../../electron/bundles/merge.ts';
-import { withScratch } from '../../electron/bundles/scratch.ts';
-import { runImport } from '../../electron/imports/import-file.ts';
-import { openWorkspace } from '../../electron/workspace/open.ts';
+
+import { openWorkspace } from '../../electron/platform/workspace/open.ts';
+import { runImport } from '../../electron/questions/imports/import-file.ts';
+import { mergeBundle } from '../../electron/sharing/bundles/merge.ts';
+import { withScratch } from '../../electron/sharing/bundles/scratch.ts';
 
 const [directory, ...paths] = process.argv.slice(2);
 const deps = openWorkspace(directory!);

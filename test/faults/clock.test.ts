@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { drainRuns } from '../../electron/forecasting/runs/queue.ts';
+import { drainRuns } from '../../electron/forecasting/jobs/queue.ts';
 import { runCli } from '../support/cli.ts';
 import { addEvent, modelBench } from '../support/forecasting.ts';
 import { answerFor } from '../support/model-server.ts';

@@ -1,15 +1,15 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readAnswer } from '../../electron/challenges/reply.ts';
+import { readAnswer } from '../../electron/forecasting/challenges/reply.ts';
 import { readProbability, Unreadable } from '../../electron/forecasting/replies/probabilities.ts';
-import { parseLiteral } from '../../electron/imports/values/literal.ts';
-import { parseNumeral } from '../../electron/imports/values/numbers.ts';
+import { parseLiteral } from '../../electron/questions/imports/values/literal.ts';
+import { parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import type { Rule } from '../../shared/model/challenge.ts';
+import { nestsTooDeep } from '../../shared/model/nesting.ts';
 import { faultInAnswer } from '../../shared/model/submission.ts';
-import { nestsTooDeep } from '../../shared/nesting.ts';
-import { readTypedPercent, spellPercent } from '../../shared/typed-numbers.ts';
+import { readTypedPercent, spellPercent } from '../../shared/presentation/typed-numbers.ts';
 import { fixture, fixturePath, importingWorkspace } from '../support/imports.ts';
 import { IS_LONG, SEED } from './form.ts';
 

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
-import { toCsv } from '../../shared/csv.ts';
+import { toCsv } from '../../shared/presentation/csv.ts';
 
 /** A forecast table of settled events, each with two markets and two forecasters. */
 export function tableOf(events: number, prefix = 'match') {

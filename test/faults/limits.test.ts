@@ -3,12 +3,12 @@ import { appendFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS } from '../../shared/model/limits.ts';
+import { MAIN } from '../support/cli.ts';
 import { modelBench } from '../support/forecasting.ts';
 import { saved } from '../support/imports.ts';
 import { testWorkspace } from '../support/workspace.ts';
 import { flood } from './inputs.ts';
-import { MAIN } from '../support/cli.ts';
 import { HEAP_CAP, PEAK_MIB, runNode } from './processes.ts';
 
 const MIB = 2 ** 20;

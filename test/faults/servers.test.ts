@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { requestUrl } from '../../electron/net/request.ts';
+import { requestUrl } from '../../electron/platform/net/request.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { modelBench } from '../support/forecasting.ts';
 import { startServer } from '../support/http.ts';

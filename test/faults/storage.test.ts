@@ -5,12 +5,12 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { follow } from '../../shared/contract/progress.ts';
+import { MAIN } from '../support/cli.ts';
 import { addEvent } from '../support/forecasting.ts';
 import { saved } from '../support/imports.ts';
 import { tempDirectory, testWorkspace } from '../support/workspace.ts';
 import { IS_LONG, SEED } from './form.ts';
 import { tableOf } from './inputs.ts';
-import { MAIN } from '../support/cli.ts';
 import { expectRefusal, runNode } from './processes.ts';
 
 type Workspace = ReturnType<typeof testWorkspace>;
@@ -66,7 +66,7 @@ test.skipIf(process.platform === 'win32')(
     onTestFinished(() => chmodSync(directory, 0o755));
     // Root may write anywhere, so the process becomes a plain user once it has loaded the code.
     const script = `
-    const { openWorkspace } = await import(${JSON.stringify(new URL('../../electron/workspace/open.ts', import.meta.url))});
+    const { openWorkspace } = await import(${JSON.stringify(new URL('../../electron/platform/workspace/open.ts', import.meta.url))});
     const { verifyLedger } = await import(${JSON.stringify(new URL('../../electron/ledger/verify.ts', import.meta.url))});
     openWorkspace(${JSON.stringify(tempDirectory())}).ledger.close();
     if (process.getuid() === 0) process.setuid(65534);

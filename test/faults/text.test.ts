@@ -4,12 +4,12 @@ import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import Markdown from 'react-markdown';
 import { expect, test } from 'vitest';
-import { unguarded } from '../../shared/csv.ts';
-import { formatTable } from '../../shared/tables.ts';
+import { unguarded } from '../../shared/presentation/csv.ts';
+import { formatTable } from '../../shared/presentation/tables.ts';
+import { MAIN } from '../support/cli.ts';
 import { importingWorkspace } from '../support/imports.ts';
 import { IS_LONG, SEED } from './form.ts';
 import { unruly, unrulyTable } from './inputs.ts';
-import { MAIN } from '../support/cli.ts';
 import { runNode } from './processes.ts';
 
 const RUNS = { seed: SEED, numRuns: IS_LONG ? 5000 : 200 };

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import Database from 'better-sqlite3';
 import { readHead, readRoot } from '../../electron/ledger/entries.ts';
-import { openWorkspace, systemClock } from '../../electron/workspace/open.ts';
+import { openWorkspace, systemClock } from '../../electron/platform/workspace/open.ts';
 import { WORK, WORK_TIME, type WorkName } from './work.ts';
 
 const [name, directory, place, number, delayMs] = process.argv.slice(2);

@@ -1,6 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Dependencies } from '../../electron/dependencies.ts';
+import type { Dependencies } from '../../electron/platform/dependencies.ts';
 
 /** After the deadlines of the challenges that the tests publish. */
 export const WORK_TIME = Date.parse('2026-03-03T12:00:00Z');
@@ -35,19 +35,19 @@ export const WORK = {
     connect(join(ledger.directory, 'ledger.sqlite'), [...MIGRATIONS, SECOND_MIGRATION]).close();
   },
   async import(deps: Dependencies) {
-    const { runImport } = await import('../../electron/imports/import-file.ts');
+    const { runImport } = await import('../../electron/questions/imports/import-file.ts');
     await runImport(deps, { path: join(deps.ledger.directory, 'table.csv') }, quiet);
   },
   async forecasting(deps: Dependencies) {
-    const { drainRuns } = await import('../../electron/forecasting/runs/queue.ts');
+    const { drainRuns } = await import('../../electron/forecasting/jobs/queue.ts');
     await drainRuns(deps);
   },
   async settlement(deps: Dependencies) {
-    const { settleDue } = await import('../../electron/challenges/settle.ts');
+    const { settleDue } = await import('../../electron/questions/challenges/settle.ts');
     await settleDue(deps);
   },
   async merge(deps: Dependencies) {
-    const { mergeBundle } = await import('../../electron/bundles/merge.ts');
+    const { mergeBundle } = await import('../../electron/sharing/bundles/merge.ts');
     const { directory } = deps.ledger;
     const scratch = mkdtempSync(join(directory, 'scratch-'));
     await mergeBundle(deps, { path: join(directory, 'sent.reckoner'), scratch, isPreview: false }, quiet);

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
 import { readBlob } from '../../electron/ledger/blobs.ts';
 import { follow } from '../../shared/contract/progress.ts';
-import { LIMITS } from '../../shared/limits.ts';
+import { LIMITS } from '../../shared/model/limits.ts';
 import { fixture, importingWorkspace, saved } from '../support/imports.ts';
 
 const CLEAN = fixture('forecasts.csv');

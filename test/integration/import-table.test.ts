@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { runImport } from '../../electron/imports/import-file.ts';
 import { readBlob } from '../../electron/ledger/blobs.ts';
+import { runImport } from '../../electron/questions/imports/import-file.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { runCli } from '../support/cli.ts';
 import { fixture, fixturePath, importingWorkspace, saved } from '../support/imports.ts';

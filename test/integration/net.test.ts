@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { type RequestOptions, requestJson } from '../../electron/net/request.ts';
+import { type RequestOptions, requestJson } from '../../electron/platform/net/request.ts';
 import { startServer } from '../support/http.ts';
 import { manualClock, testWorkspace } from '../support/workspace.ts';
 

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { REPORT_VERSION } from '../../electron/bundles/report/page.ts';
+import { REPORT_VERSION } from '../../electron/sharing/report/page.ts';
 import type { Client } from '../../shared/contract/index.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { tempDirectory, testWorkspace } from '../support/workspace.ts';

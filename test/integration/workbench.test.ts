@@ -8,8 +8,8 @@ import { openLog } from '../../electron/api/log.ts';
 import { logFailedRoute } from '../../electron/api/log-failures.ts';
 import { router } from '../../electron/api/router.ts';
 import { startSession } from '../../electron/api/session.ts';
-import { type RunTask, runInline } from '../../electron/tasks/runner.ts';
-import { memoryKeyStore, rememberWorkspace, workspaceDirectory } from '../../electron/workspace/open.ts';
+import { type RunTask, runInline } from '../../electron/api/tasks/runner.ts';
+import { memoryKeyStore, rememberWorkspace, workspaceDirectory } from '../../electron/platform/workspace/open.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { tempDirectory, testWorkspace } from '../support/workspace.ts';
 

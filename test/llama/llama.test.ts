@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { drainRuns } from '../../electron/forecasting/runs/queue.ts';
+import { drainRuns } from '../../electron/forecasting/jobs/queue.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { bodiesOf } from '../support/forecasting.ts';
 import { hasRealData, realData } from '../support/real-data.ts';

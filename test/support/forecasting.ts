@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { drainRuns } from '../../electron/forecasting/runs/queue.ts';
+import { drainRuns } from '../../electron/forecasting/jobs/queue.ts';
 import { readEntry } from '../../electron/ledger/entries.ts';
 import type { Ledger } from '../../electron/ledger/ledger.ts';
 import type { ForecasterDraft } from '../../shared/contract/forecasters.ts';

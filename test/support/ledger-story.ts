@@ -1,7 +1,7 @@
 import type { Ledger } from '../../electron/ledger/ledger.ts';
 import type { Body, Kind } from '../../shared/model/entry.ts';
 import type { Quote } from '../../shared/model/round.ts';
-import { HOUR, toInstant } from '../../shared/time.ts';
+import { HOUR, toInstant } from '../../shared/model/time.ts';
 import { manualClock, testWorkspace } from './workspace.ts';
 
 export const START = Date.parse('2026-03-01T12:00:00Z');

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { localClient } from '../../electron/api/router.ts';
-import { runInline } from '../../electron/tasks/runner.ts';
-import { openWorkspace } from '../../electron/workspace/open.ts';
+import { runInline } from '../../electron/api/tasks/runner.ts';
+import { openWorkspace } from '../../electron/platform/workspace/open.ts';
 
 export function tempDirectory() {
   const directory = mkdtempSync(join(tmpdir(), 'reckoner-test-'));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { citedIn, rewriteCitations } from '../../shared/citations.ts';
+import { citedIn, rewriteCitations } from '../../shared/presentation/citations.ts';
 
 test('a citation is read as a number, a list, a range or a named source', () => {
   expect(citedIn('See [7], [2, 3; 2], [4–6] and [Source 9], but not [0], [1-900] or [x].')).toEqual([

@@ -3,8 +3,8 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { readLaunch } from '../../electron/desktop/launch.ts';
 import { placeWindow } from '../../electron/desktop/placement.ts';
-import { COMMANDS } from '../../shared/commands.ts';
-import { SCREENS } from '../../shared/screens.ts';
+import { COMMANDS } from '../../shared/presentation/commands.ts';
+import { SCREENS } from '../../shared/presentation/screens.ts';
 
 const HERE = resolve('/here');
 const within = (name: string) => resolve(HERE, name);

@@ -2,14 +2,14 @@ import Database from 'better-sqlite3';
 import canonicalize from 'canonicalize';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { openDelimited } from '../../electron/imports/rows/delimited.ts';
-import { splitPlain } from '../../electron/imports/rows/split-plain.ts';
-import { remembering } from '../../electron/imports/values/cells.ts';
-import { parseNumeral } from '../../electron/imports/values/numbers.ts';
 import { firstWrongRow } from '../../electron/ledger/compare-rows.ts';
 import { canonicalJson } from '../../electron/ledger/hash.ts';
 import { handleFor } from '../../electron/ledger/sql.ts';
-import { toCsv } from '../../shared/csv.ts';
+import { openDelimited } from '../../electron/questions/imports/rows/delimited.ts';
+import { splitPlain } from '../../electron/questions/imports/rows/split-plain.ts';
+import { remembering } from '../../electron/questions/imports/values/cells.ts';
+import { parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
+import { toCsv } from '../../shared/presentation/csv.ts';
 
 const RUNS = { seed: 1, numRuns: 1000 };
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { BadRow, emptyNotes } from '../../electron/imports/notes.ts';
-import { parseLiteral } from '../../electron/imports/values/literal.ts';
-import { fromPercent, parseNumeral } from '../../electron/imports/values/numbers.ts';
-import { parseOutcome } from '../../electron/imports/values/outcomes.ts';
-import { Times } from '../../electron/imports/values/times.ts';
+import { BadRow, emptyNotes } from '../../electron/questions/imports/notes.ts';
+import { parseLiteral } from '../../electron/questions/imports/values/literal.ts';
+import { fromPercent, parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
+import { parseOutcome } from '../../electron/questions/imports/values/outcomes.ts';
+import { Times } from '../../electron/questions/imports/values/times.ts';
 import type { ImportOptions } from '../../shared/contract/imports.ts';
 
 /** A value as Python's `repr` prints it. */

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { toCsv } from '../../shared/csv.ts';
-import { formatFixed, formatPercent, formatSigned, formatUsd } from '../../shared/format.ts';
-import { isWebLink } from '../../shared/links.ts';
-import { readTyped, readTypedPercent } from '../../shared/typed-numbers.ts';
+import { formatFixed, formatPercent, formatSigned, formatUsd } from '../../shared/model/format.ts';
+import { isWebLink } from '../../shared/model/links.ts';
+import { toCsv } from '../../shared/presentation/csv.ts';
+import { readTyped, readTypedPercent } from '../../shared/presentation/typed-numbers.ts';
 
 test('what is not certain is never shown as certain, and what is unknown never as 0', () => {
   expect([0, 0.0001, 0.009, 0.9999, 1, null].map(formatPercent)).toEqual([

@@ -1,8 +1,8 @@
 import { ORPCError } from '@orpc/server';
 import { REQUESTS_AT_ONCE, REQUESTS_PER_SECOND } from '../../../shared/contract/agent-api.ts';
-import { LIMITS } from '../../../shared/limits.ts';
-import { SECOND } from '../../../shared/time.ts';
-import type { Dependencies } from '../../dependencies.ts';
+import { LIMITS } from '../../../shared/model/limits.ts';
+import { SECOND } from '../../../shared/model/time.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import { type Caller, findCaller } from './tokens.ts';
 
 export const TOO_LARGE = 'The request is over the limit of 1 MiB.';

@@ -3,9 +3,9 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { type AnyProcedure, call, ORPCError } from '@orpc/server';
 import type { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
-import { messageOf } from '../../../shared/errors.ts';
-import type { Dependencies } from '../../dependencies.ts';
-import type { RunTask } from '../../tasks/runner.ts';
+import { messageOf } from '../../../shared/model/errors.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import type { RunTask } from '../tasks/runner.ts';
 import { agentGate } from './gate.ts';
 import { type AgentContext, agentRouter, sharedTrackRecords } from './router.ts';
 

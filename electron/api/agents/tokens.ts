@@ -1,10 +1,10 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { Agent, IssuedToken } from '../../../shared/contract/agents.ts';
-import { UserError } from '../../../shared/errors.ts';
-import { toInstant } from '../../../shared/time.ts';
-import { ensureEntrant } from '../../challenges/submit.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { toInstant } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { ensureEntrant } from '../../questions/challenges/submit.ts';
 
 export type Caller = Pick<Agent, 'id' | 'name'>;
 

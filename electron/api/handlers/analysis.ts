@@ -1,4 +1,4 @@
-import { correctStructure, readStructure } from '../../analysis/structure.ts';
+import { correctStructure, readStructure } from '../../scoring/analyses/structure.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.analysis;

@@ -1,5 +1,5 @@
-import { addArena, editArena, removeArena, setPaused } from '../../arena/manage.ts';
-import { listArenas, showArena } from '../../arena/report.ts';
+import { addArena, editArena, removeArena, setPaused } from '../../forecasting/arenas/manage.ts';
+import { listArenas, showArena } from '../../forecasting/arenas/report.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.arenas;

@@ -1,15 +1,15 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { BundleRequest, MergeReport } from '../../../shared/contract/bundles.ts';
-import { UserError } from '../../../shared/errors.ts';
-import { suppliedRoots } from '../../bundles/checkpoints/roots.ts';
-import { decide, listConflicts, resolveOwn } from '../../bundles/conflicts.ts';
-import { partialPath } from '../../bundles/export.ts';
-import { makeScratch, removeScratch, withScratch } from '../../bundles/scratch.ts';
-import { readShownBundle } from '../../bundles/shown.ts';
-import type { Dependencies } from '../../dependencies.ts';
-import type { TaskOptions } from '../../tasks/runner.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { decide, listConflicts, resolveOwn } from '../../sharing/bundles/conflicts.ts';
+import { partialPath } from '../../sharing/bundles/export.ts';
+import { makeScratch, removeScratch, withScratch } from '../../sharing/bundles/scratch.ts';
+import { readShownBundle } from '../../sharing/bundles/shown.ts';
+import { suppliedRoots } from '../../sharing/checkpoints/roots.ts';
 import { type Host, procedure, streamProgress } from '../procedure.ts';
+import type { TaskOptions } from '../tasks/runner.ts';
 
 const api = procedure.bundles;
 

@@ -1,5 +1,5 @@
-import { forgetRoot, listRoots, suppliedRoots, trustRoots } from '../../bundles/checkpoints/roots.ts';
-import { listCheckpoints, takeCheckpoint } from '../../bundles/checkpoints/take.ts';
+import { forgetRoot, listRoots, suppliedRoots, trustRoots } from '../../sharing/checkpoints/roots.ts';
+import { listCheckpoints, takeCheckpoint } from '../../sharing/checkpoints/take.ts';
 import { procedure } from '../procedure.ts';
 import { ownWorkspace } from './bundles.ts';
 

@@ -1,4 +1,4 @@
-import { downloadDataset } from '../../imports/download.ts';
+import { downloadDataset } from '../../questions/imports/download.ts';
 import { procedure } from '../procedure.ts';
 
 export const datasets = {

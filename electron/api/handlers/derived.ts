@@ -1,4 +1,4 @@
-import { addDerived, listDerived, removeDerived } from '../../evaluation/define.ts';
+import { addDerived, listDerived, removeDerived } from '../../scoring/table/define.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.derived;

@@ -1,6 +1,6 @@
-import { countOf } from '../../../shared/format.ts';
-import type { Dependencies } from '../../dependencies.ts';
-import { describeWorkspace } from '../../workspace/describe.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { describeWorkspace } from '../../platform/workspace/describe.ts';
 import { summariseFault } from '../fault-summary.ts';
 import { describeSystem } from '../log.ts';
 import { procedure } from '../procedure.ts';

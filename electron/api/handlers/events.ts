@@ -1,10 +1,10 @@
-import { readEventDetail, revealDerived } from '../../events/detail.ts';
-import { listEvents } from '../../events/list.ts';
-import { saveOwnForecast } from '../../events/own-forecast.ts';
-import { findEvents, readFacets } from '../../events/search.ts';
-import { readTrail, readTrailEntry } from '../../events/trail.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
 import { markSeen } from '../../ledger/seen.ts';
+import { readEventDetail, revealDerived } from '../../questions/events/detail.ts';
+import { listEvents } from '../../questions/events/list.ts';
+import { saveOwnForecast } from '../../questions/events/own-forecast.ts';
+import { findEvents, readFacets } from '../../questions/events/search.ts';
+import { readTrail, readTrailEntry } from '../../questions/events/trail.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.events;

@@ -1,7 +1,7 @@
-import { browse, lookUp } from '../../markets/browse.ts';
-import { fetchHistory, readHistory } from '../../markets/history.ts';
-import { syncEvents, trackEvent } from '../../markets/sync.ts';
-import { listTracked, listVenues, untrackEvent } from '../../markets/tracked.ts';
+import { browse, lookUp } from '../../questions/venues/browse.ts';
+import { fetchHistory, readHistory } from '../../questions/venues/history.ts';
+import { syncEvents, trackEvent } from '../../questions/venues/sync.ts';
+import { listTracked, listVenues, untrackEvent } from '../../questions/venues/tracked.ts';
 import { procedure, streamProgress } from '../procedure.ts';
 
 const api = procedure.markets;

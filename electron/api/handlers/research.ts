@@ -1,11 +1,11 @@
 import { backEndId, type ResearchSetup } from '../../../shared/contract/research.ts';
-import type { Dependencies } from '../../dependencies.ts';
-import { describeBackEnd, storeKey } from '../../research/back-ends/index.ts';
-import { addSource, dropSource } from '../../research/edit.ts';
-import { gatherSources } from '../../research/gather.ts';
-import { listSources } from '../../research/list.ts';
-import { probeBackEnd } from '../../research/probe.ts';
-import { configureResearch, readResearchSettings } from '../../research/settings.ts';
+import { describeBackEnd, storeKey } from '../../forecasting/research/back-ends/index.ts';
+import { addSource, dropSource } from '../../forecasting/research/edit.ts';
+import { gatherSources } from '../../forecasting/research/gather.ts';
+import { listSources } from '../../forecasting/research/list.ts';
+import { probeBackEnd } from '../../forecasting/research/probe.ts';
+import { configureResearch, readResearchSettings } from '../../forecasting/research/settings.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import { procedure, streamProgress } from '../procedure.ts';
 
 const api = procedure.research;

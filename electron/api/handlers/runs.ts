@@ -1,9 +1,9 @@
 import type { RunEstimate, RunRequest } from '../../../shared/contract/runs.ts';
-import type { Dependencies } from '../../dependencies.ts';
-import { cancelRun, pauseRun, resumeRun, retryFailures, setCap } from '../../forecasting/runs/control.ts';
-import { estimateRun } from '../../forecasting/runs/estimate.ts';
-import { describeRun, listJobs, listRuns, showAttempt } from '../../forecasting/runs/report.ts';
-import { startRun } from '../../forecasting/runs/start.ts';
+import { cancelRun, pauseRun, resumeRun, retryFailures, setCap } from '../../forecasting/jobs/control.ts';
+import { estimateRun } from '../../forecasting/jobs/estimate.ts';
+import { describeRun, listJobs, listRuns, showAttempt } from '../../forecasting/jobs/report.ts';
+import { startRun } from '../../forecasting/jobs/start.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import { type Host, procedure } from '../procedure.ts';
 
 const api = procedure.runs;

@@ -1,4 +1,4 @@
-import { readFilterChoices } from '../../evaluation/choices.ts';
+import { readFilterChoices } from '../../scoring/table/choices.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.scores;

@@ -1,5 +1,5 @@
 import { serviceId } from '../../../shared/contract/services.ts';
-import { describeService, setBaseUrl } from '../../net/base-url.ts';
+import { describeService, setBaseUrl } from '../../platform/net/base-url.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.services;

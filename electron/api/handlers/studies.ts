@@ -1,5 +1,5 @@
-import { estimateDraft, estimateRemaining, startStudy } from '../../studies/run.ts';
-import { listStudies, removeStudy, saveStudy } from '../../studies/store.ts';
+import { estimateDraft, estimateRemaining, startStudy } from '../../forecasting/experiments/run.ts';
+import { listStudies, removeStudy, saveStudy } from '../../forecasting/experiments/store.ts';
 import { procedure } from '../procedure.ts';
 
 const api = procedure.studies;

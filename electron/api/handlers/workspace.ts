@@ -1,8 +1,8 @@
-import { UserError } from '../../../shared/errors.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import { blindMode } from '../../ledger/seen.ts';
 import { writeSetting } from '../../ledger/settings.ts';
-import { describeWorkspace } from '../../workspace/describe.ts';
-import { requireWorkspace } from '../../workspace/open.ts';
+import { describeWorkspace } from '../../platform/workspace/describe.ts';
+import { requireWorkspace } from '../../platform/workspace/open.ts';
 import { procedure, streamProgress } from '../procedure.ts';
 
 const api = procedure.workspace;

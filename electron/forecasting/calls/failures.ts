@@ -1,5 +1,5 @@
-import { messageOf } from '../../../shared/errors.ts';
-import { SECOND } from '../../../shared/time.ts';
+import { messageOf } from '../../../shared/model/errors.ts';
+import { SECOND } from '../../../shared/model/time.ts';
 import { complaintIn } from './bodies.ts';
 import type { Failure } from './call.ts';
 import { type Received, ReplyTooLarge } from './wire.ts';

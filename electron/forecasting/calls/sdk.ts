@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { LanguageModelV4, LanguageModelV4Usage } from '@ai-sdk/provider';
 import { z } from 'zod';
-import { required } from '../../../shared/errors.ts';
+import { required } from '../../../shared/model/errors.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 import type { Completion, ModelCall } from './call.ts';
 import type { Wire } from './wire.ts';

@@ -1,7 +1,7 @@
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../shared/model/errors.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import { SECOND } from '../../../shared/time.ts';
-import type { Dependencies } from '../../dependencies.ts';
+import { SECOND } from '../../../shared/model/time.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import type { ModelSetup } from '../forecasters/model.ts';
 import { servedModelIn } from './bodies.ts';
 import type { Call, Completion, Exchange, Failure } from './call.ts';

@@ -1,8 +1,8 @@
-import { required } from '../../../shared/errors.ts';
-import { formatUsd } from '../../../shared/format.ts';
-import type { Stamp } from '../../../shared/model/common.ts';
 import type { Attempt } from '../../../shared/model/attempt.ts';
-import { DAY } from '../../../shared/time.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { formatUsd } from '../../../shared/model/format.ts';
+import { DAY } from '../../../shared/model/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import type { Model } from '../forecasters/model.ts';

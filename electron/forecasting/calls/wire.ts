@@ -1,5 +1,5 @@
-import { LIMITS } from '../../../shared/limits.ts';
-import { nestsTooDeep, TOO_DEEP } from '../../../shared/nesting.ts';
+import { LIMITS } from '../../../shared/model/limits.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../../shared/model/nesting.ts';
 import { redact, SHORTEST_IN_ERRORS } from './redact.ts';
 
 export interface Received {

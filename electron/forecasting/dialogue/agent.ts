@@ -1,6 +1,6 @@
-import { required } from '../../../shared/errors.ts';
+import { required } from '../../../shared/model/errors.ts';
 import { splitEventKey } from '../../../shared/model/event-key.ts';
-import { DAY, toInstant, toMillis } from '../../../shared/time.ts';
+import { DAY, toInstant, toMillis } from '../../../shared/model/time.ts';
 import type { Exchange } from '../calls/call.ts';
 import type { AskedMarket, Brief } from '../prompts/brief.ts';
 import { marketLines, pricesText, sourcesText } from '../prompts/render.ts';

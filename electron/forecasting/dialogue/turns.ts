@@ -1,5 +1,5 @@
-import { formatCount } from '../../../shared/format.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+import { formatCount } from '../../../shared/model/format.ts';
 import type { Exchange, Failure, Message, ModelCall } from '../calls/call.ts';
 import { type FittedPrompt, fitPrompt, replyLimit } from '../prompts/fit.ts';
 import { FORMS } from '../prompts/forms.ts';

@@ -1,6 +1,6 @@
 import type { ForecasterDraft, TestResult } from '../../../shared/contract/forecasters.ts';
-import { toInstant } from '../../../shared/time.ts';
-import type { Dependencies } from '../../dependencies.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import { billOf } from '../calls/cost.ts';
 import { sendCall } from '../calls/send.ts';
 import { NEW_DIALOGUE } from '../dialogue/state.ts';

@@ -1,9 +1,9 @@
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
-import { required, UserError } from '../../../shared/errors.ts';
-import type { Dependencies } from '../../dependencies.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { readSetting, type Setting } from '../../ledger/settings.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import { keyStatus } from './keys.ts';
 import { type Model, type SavedOptions, savedOptions } from './model.ts';
 import { defaultOptions } from './presets.ts';

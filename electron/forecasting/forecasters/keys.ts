@@ -1,5 +1,5 @@
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
-import type { Dependencies } from '../../dependencies.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import type { ModelSetup } from './model.ts';
 import { presetAt } from './presets.ts';
 

@@ -1,10 +1,10 @@
 import type { ConfiguredForecaster, ForecasterDraft } from '../../../shared/contract/forecasters.ts';
-import { UserError } from '../../../shared/errors.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import { redact } from '../calls/redact.ts';
-import type { Dependencies } from '../../dependencies.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import { writeSetting } from '../../ledger/settings.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { redact } from '../calls/redact.ts';
 import { describeModel, findModel, getModel, optionsSetting } from './configured.ts';
 import { findKey, keyName, missingKey } from './keys.ts';
 import type { Model, ModelSetup, SavedOptions } from './model.ts';

@@ -1,7 +1,7 @@
-import { UserError } from '../../../shared/errors.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import type { Forecast } from '../../../shared/model/forecast.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+import { formatCount } from '../../../shared/model/format.ts';
 import type { Brief, BriefSource } from './brief.ts';
 import { renderPrompt } from './render.ts';
 

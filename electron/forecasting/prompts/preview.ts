@@ -1,11 +1,11 @@
-import { UserError } from '../../../shared/errors.ts';
 import type { ContextMode } from '../../../shared/model/common.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
 import { roundsOf } from '../../ledger/queries/rounds.ts';
 import { markSeen } from '../../ledger/seen.ts';
 import { getModel } from '../forecasters/configured.ts';
-import { roundNamed } from '../runs/rounds.ts';
+import { roundNamed } from '../jobs/rounds.ts';
 import { readBrief, showsPrices } from './brief.ts';
 import { fitPrompt } from './fit.ts';
 import { checkTemplate } from './render.ts';

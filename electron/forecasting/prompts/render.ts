@@ -1,5 +1,5 @@
 import type { Placeholder } from '../../../shared/contract/prompts.ts';
-import { UserError } from '../../../shared/errors.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
 import type { AskedMarket, Brief, BriefSource } from './brief.ts';

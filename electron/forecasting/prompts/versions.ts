@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { PromptVersion } from '../../../shared/contract/prompts.ts';
-import { required, UserError } from '../../../shared/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { type Draft, draft, findSeq, readEntry } from '../../ledger/entries.ts';
 import { blobHashOf } from '../../ledger/hash.ts';

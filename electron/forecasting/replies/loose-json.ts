@@ -1,4 +1,4 @@
-import { LIMITS } from '../../../shared/limits.ts';
+import { LIMITS } from '../../../shared/model/limits.ts';
 
 /**
  * JSON as models write it: also single quotes, trailing commas, comments and a bare `62%`. Unlike `JSON.parse` it keeps

@@ -1,4 +1,4 @@
-import { plainDigits } from '../../../shared/typed-numbers.ts';
+import { plainDigits } from '../../../shared/presentation/typed-numbers.ts';
 import { foldLabel } from './labels.ts';
 import { isObject, type Loose, type LooseObject } from './loose-json.ts';
 

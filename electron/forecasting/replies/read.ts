@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { citedIn, citedNumbers } from '../../../shared/citations.ts';
+import { citedIn, citedNumbers } from '../../../shared/presentation/citations.ts';
 import { FORMS, type Form } from '../prompts/forms.ts';
 import { byMarket, readYesOrNo } from './by-market.ts';
 import { foldLabel } from './labels.ts';

@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import { UserError } from '../../../shared/errors.ts';
 import { outcomesOf } from '../../../shared/model/challenge.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import { type CitedSource, faultInAnswer } from '../../../shared/model/submission.ts';
-import { toMillis } from '../../../shared/time.ts';
+import { toMillis } from '../../../shared/model/time.ts';
 import { readEntry } from '../entries.ts';
 import { originOf, timeOfAct } from '../queries/origins.ts';
 import { referTo, type Target } from './target.ts';

@@ -1,7 +1,7 @@
-import { UserError } from '../../../shared/errors.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import { splitEventKey } from '../../../shared/model/event-key.ts';
-import { toMillis } from '../../../shared/time.ts';
+import { toMillis } from '../../../shared/model/time.ts';
 import { findEvent, searchable, slotsById } from '../queries/events.ts';
 import { packVector } from '../vectors.ts';
 import { settleEvent } from './resolutions.ts';

@@ -1,6 +1,6 @@
 import type { Arm, ContextMode } from '../../../shared/model/common.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
-import { DAY, toMillis } from '../../../shared/time.ts';
+import { DAY, toMillis } from '../../../shared/model/time.ts';
 import { findVariant } from '../queries/variants.ts';
 import { referTo, referToRound, signerAt, type Target } from './target.ts';
 

@@ -1,8 +1,8 @@
-import { required, UserError } from '../../../shared/errors.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Forecast } from '../../../shared/model/forecast.ts';
 import { ruleChanged } from '../../../shared/model/rule-change.ts';
-import { toMillis } from '../../../shared/time.ts';
+import { toMillis } from '../../../shared/model/time.ts';
 import { readVersion } from '../entries.ts';
 import { type EventRow, getEvent } from '../queries/events.ts';
 import { timeOfAct } from '../queries/origins.ts';

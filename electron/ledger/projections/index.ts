@@ -1,6 +1,6 @@
 import type { Entry, Kind } from '../../../shared/model/entry.ts';
-import { projectChallenge, projectSettlement, projectSubmission } from './challenges.ts';
 import { projectAssessment } from './assessments.ts';
+import { projectChallenge, projectSettlement, projectSubmission } from './challenges.ts';
 import { projectVersion } from './events.ts';
 import { projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
 import { projectForecast } from './forecasts.ts';

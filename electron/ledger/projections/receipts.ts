@@ -1,6 +1,6 @@
-import { UserError } from '../../../shared/errors.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
-import { toMillis } from '../../../shared/time.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { toMillis } from '../../../shared/model/time.ts';
 import { originAt, type Target } from './target.ts';
 
 export function projectReceipt({ db }: Target, { seq, body }: Entry<'receipt'>): void {

@@ -1,6 +1,6 @@
-import { UserError } from '../../../shared/errors.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
-import { earliest, toMillis } from '../../../shared/time.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { earliest, toMillis } from '../../../shared/model/time.ts';
 import { recordedAtOf } from '../entries.ts';
 import { getEvent } from '../queries/events.ts';
 import { lastWords, resolutionsOf } from '../queries/resolutions.ts';

@@ -1,7 +1,7 @@
-import { UserError } from '../../../shared/errors.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { toMillis } from '../../../shared/model/time.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
-import { toMillis } from '../../../shared/time.ts';
 import { findRound, getRound } from '../queries/rounds.ts';
 import { packVector, pooledVector, unpackVector, valueAt } from '../vectors.ts';
 import { maySupersede, referToRound, referToVersion, signerAt, slotsAt, type Target } from './target.ts';

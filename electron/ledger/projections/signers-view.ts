@@ -1,4 +1,4 @@
-import { earliest, toMillis } from '../../../shared/time.ts';
+import { earliest, toMillis } from '../../../shared/model/time.ts';
 import { readEntry, readVersion } from '../entries.ts';
 import type { EventRow } from '../queries/events.ts';
 import type { Origin } from '../queries/origins.ts';

@@ -1,4 +1,4 @@
-import { required } from '../../../shared/errors.ts';
+import { required } from '../../../shared/model/errors.ts';
 import type { Outcome } from '../../../shared/model/resolution.ts';
 import { contradict, lastWords, resolutionsOf, rulingOn } from '../queries/resolutions.ts';
 import { resolutionAt, type Target } from './target.ts';

@@ -1,5 +1,5 @@
-import { required, UserError } from '../../../shared/errors.ts';
 import type { Kind } from '../../../shared/model/entry.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Resolution } from '../../../shared/model/resolution.ts';
 import { readEntry } from '../entries.ts';
 import { slotsById } from '../queries/events.ts';

@@ -1,6 +1,6 @@
-import { LABEL_SEPARATOR } from '../../../shared/claim-words.ts';
 import type { Source } from '../../../shared/model/context.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
+import { LABEL_SEPARATOR } from '../../../shared/presentation/claim-words.ts';
 import { readEntry } from '../entries.ts';
 import type { Reader } from '../sql.ts';
 

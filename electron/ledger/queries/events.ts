@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UserError } from '../../../shared/errors.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import type { Reader } from '../sql.ts';
 import type { EventTimes } from '../standing.ts';
 

@@ -1,4 +1,4 @@
-import { MINUTE } from '../../../shared/time.ts';
+import { MINUTE } from '../../../shared/model/time.ts';
 import type { Reader } from '../sql.ts';
 
 /** How long an act may have waited for the write lock of its signer's ledger, and still keep the time of its stamp. */

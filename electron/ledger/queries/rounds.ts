@@ -1,4 +1,4 @@
-import { required } from '../../../shared/errors.ts';
+import { required } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
 import { readEntry } from '../entries.ts';

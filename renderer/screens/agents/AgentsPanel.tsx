@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Bot, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Agent } from '../../../shared/contract/agents.ts';
-import { formatCount, NO_VALUE } from '../../../shared/format.ts';
+import { formatCount, NO_VALUE } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';

@@ -1,14 +1,14 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { breakdownSheet, describeGrouping, groupName } from '../../../shared/analysis/breakdown.ts';
 import { type Breakdown, type Grouping, PERIODS } from '../../../shared/contract/analysis.ts';
+import { breakdownSheet, describeGrouping, groupName } from '../../../shared/presentation/analysis/breakdown.ts';
 import { groupedFigure } from '../../charts/grouped.ts';
-import { useMarkers } from '../../charts/markers.ts';
 import { withLooks } from '../../charts/looks.ts';
 import { Select } from '../../components/Fields.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { useMarkers } from '../../state/markers.ts';
 import { choose, useChoices } from './choices.ts';
 import { FigureCard } from './FigureCard.tsx';
 import { Sections } from './Sections.tsx';

@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { conservatismSheet } from '../../../shared/analysis/conservatism.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { conservatismSheet } from '../../../shared/presentation/analysis/conservatism.ts';
 import { againstMarketFigure } from '../../charts/against-market.ts';
-import { useMarkers } from '../../charts/markers.ts';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { useMarkers } from '../../state/markers.ts';
 import { Panel } from './FigureCard.tsx';
 import { Sections } from './Sections.tsx';
 import { SheetCard } from './SheetCard.tsx';

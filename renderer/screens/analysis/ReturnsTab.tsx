@@ -1,15 +1,15 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { betsSheet, describeBetting, returnsSheet } from '../../../shared/analysis/returns.ts';
+import { betsSheet, describeBetting, returnsSheet } from '../../../shared/presentation/analysis/returns.ts';
 import { LONG_SHOT_NOTE } from '../../../shared/scoring/wording.ts';
-import { useMarkers } from '../../charts/markers.ts';
-import { profitFigure } from '../../charts/profit.ts';
 import { withLooks } from '../../charts/looks.ts';
+import { profitFigure } from '../../charts/profit.ts';
 import { Explain } from '../../components/Explain.tsx';
 import { type Choice, Select } from '../../components/Fields.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { useMarkers } from '../../state/markers.ts';
 import { choose, useChoices } from './choices.ts';
 import { FigureCard } from './FigureCard.tsx';
 import { Sections } from './Sections.tsx';

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
-import { type Line, type Measure, type Sheet, toTable } from '../../../shared/analysis/sheet.ts';
 import type { Analysed } from '../../../shared/contract/analysis.ts';
-import { cellText } from '../../../shared/tables.ts';
+import { type Line, type Measure, type Sheet, toTable } from '../../../shared/presentation/analysis/sheet.ts';
+import { cellText } from '../../../shared/presentation/tables.ts';
 import { Explain } from '../../components/Explain.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { SaveTable } from '../../components/SaveTable.tsx';

@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { skillSheet } from '../../../shared/analysis/skill.ts';
+import { skillSheet } from '../../../shared/presentation/analysis/skill.ts';
 import { groupedFigure } from '../../charts/grouped.ts';
-import { useMarkers } from '../../charts/markers.ts';
 import { withLooks } from '../../charts/looks.ts';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { useMarkers } from '../../state/markers.ts';
 import { FigureCard } from './FigureCard.tsx';
 import { Sections } from './Sections.tsx';
 import { SheetCard } from './SheetCard.tsx';

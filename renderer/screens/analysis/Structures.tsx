@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
-import { BASES, STRUCTURES, structureTable } from '../../../shared/analysis/consistency.ts';
 import type { EventStructure } from '../../../shared/contract/analysis.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/model/format.ts';
+import { BASES, STRUCTURES, structureTable } from '../../../shared/presentation/analysis/consistency.ts';
 import { Button } from '../../components/Button.tsx';
 import { SearchField } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';

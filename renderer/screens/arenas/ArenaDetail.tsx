@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Arena, ArenaSettings } from '../../../shared/contract/arenas.ts';
-import { countOf, formatCount, formatUsd } from '../../../shared/format.ts';
+import { countOf, formatCount, formatUsd } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';

@@ -1,7 +1,7 @@
 import { Hourglass } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Activity, ArenaEvent } from '../../../shared/contract/arenas.ts';
-import { NO_VALUE } from '../../../shared/format.ts';
+import { NO_VALUE } from '../../../shared/model/format.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { Checkbox } from '../../components/Fields.tsx';

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { CalendarClock, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Arena } from '../../../shared/contract/arenas.ts';
-import type { DesktopBridge } from '../../../shared/desktop.ts';
+import type { DesktopBridge } from '../../../shared/presentation/desktop.ts';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox, Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';

@@ -5,7 +5,7 @@ import {
   arenaSettings,
   DEFAULT_MIN_GAP_HOURS,
 } from '../../../shared/contract/arenas.ts';
-import { readTyped, readTypedPercent, spellPercent } from '../../../shared/typed-numbers.ts';
+import { readTyped, readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 
 /** An arena as it is typed. */
 export interface ArenaForm

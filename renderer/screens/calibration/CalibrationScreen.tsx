@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { calibrationSheet } from '../../../shared/analysis/reliability.ts';
+import { calibrationSheet } from '../../../shared/presentation/analysis/reliability.ts';
 import { Page } from '../../components/Layout.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
 import { Loading } from '../../components/States.tsx';

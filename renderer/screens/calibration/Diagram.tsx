@@ -1,15 +1,15 @@
 import { List } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { binName } from '../../../shared/analysis/reliability.ts';
 import type { ReliabilityRow } from '../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
-import { countOf, formatCount, formatFixed } from '../../../shared/format.ts';
+import { countOf, formatCount, formatFixed } from '../../../shared/model/format.ts';
+import { binName } from '../../../shared/presentation/analysis/reliability.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
-import { useMarkers } from '../../charts/markers.ts';
 import { corpFigure, partAt, reliabilityFigure } from '../../charts/reliability.ts';
 import { ActionMenu } from '../../components/Menus.tsx';
-import { BehindDialog } from '../scores/BehindDialog.tsx';
+import { useMarkers } from '../../state/markers.ts';
 import { Panel } from '../analysis/FigureCard.tsx';
+import { BehindDialog } from '../scores/BehindDialog.tsx';
 import { Metric } from '../scores/Metric.tsx';
 
 interface Props {

@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { formatCount } from '../../../shared/format.ts';
-import { readTyped } from '../../../shared/typed-numbers.ts';
+import { formatCount } from '../../../shared/model/format.ts';
+import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Checkbox, toggled } from '../../components/Fields.tsx';

@@ -1,12 +1,12 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Bot, Target } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { resultInWords, SHAPE_NAMES } from '../../../shared/challenge-words.ts';
 import { type ChallengeStatus, type ChallengeSummary, NOT_ADVICE } from '../../../shared/contract/challenges.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { resultInWords, SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { Button } from '../../components/Button.tsx';
-import { Segmented } from '../../components/Segmented.tsx';
 import { TitleButton } from '../../components/Links.tsx';
+import { Segmented } from '../../components/Segmented.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';

@@ -1,9 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Bot, PenLine } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { resultInWords, SHAPE_NAMES } from '../../../shared/challenge-words.ts';
 import type { ChallengeDetail, SettlementView } from '../../../shared/contract/challenges.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { resultInWords, SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { RawText } from '../../components/AttemptDialog.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';

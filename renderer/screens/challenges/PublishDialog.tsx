@@ -1,8 +1,8 @@
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { SHAPE_NAMES } from '../../../shared/challenge-words.ts';
 import type { Publication, TemplateView } from '../../../shared/contract/challenges.ts';
 import { type Shape, shape } from '../../../shared/model/challenge.ts';
+import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Select, TextArea, TextField } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';

@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { binName } from '../../../shared/analysis/reliability.ts';
-import { answerInWords, scoreInWords } from '../../../shared/challenge-words.ts';
 import type { RecordResults, TrackRecord } from '../../../shared/contract/challenges.ts';
+import { binName } from '../../../shared/presentation/analysis/reliability.ts';
+import { answerInWords, scoreInWords } from '../../../shared/presentation/challenge-words.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Loaded } from '../../components/States.tsx';

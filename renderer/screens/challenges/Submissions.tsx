@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { CHALLENGE_METRICS } from '../../../shared/challenge-records.ts';
-import { answerInWords, consensusInWords, scoreInWords } from '../../../shared/challenge-words.ts';
 import { type ChallengeDetail, POINTS_CAVEAT, type SubmissionView } from '../../../shared/contract/challenges.ts';
-import { countOf, formatFixed, formatPercent } from '../../../shared/format.ts';
+import { countOf, formatFixed, formatPercent } from '../../../shared/model/format.ts';
+import { CHALLENGE_METRICS } from '../../../shared/presentation/challenge-records.ts';
+import { answerInWords, consensusInWords, scoreInWords } from '../../../shared/presentation/challenge-words.ts';
 import { AttemptDialog } from '../../components/AttemptDialog.tsx';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';

@@ -1,9 +1,9 @@
 import type { ChallengeDetail, SubmissionInput, SubmissionView } from '../../../shared/contract/challenges.ts';
-import { UserError } from '../../../shared/errors.ts';
-import { isWebLink } from '../../../shared/links.ts';
 import { type Direction, outcomesOf, type Rule } from '../../../shared/model/challenge.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { isWebLink } from '../../../shared/model/links.ts';
 import { type Answer, faultInAnswer } from '../../../shared/model/submission.ts';
-import { readTypedPercent, spellPercent } from '../../../shared/typed-numbers.ts';
+import { readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 import { linesOf, typedDecimal, typedText } from './form.ts';
 
 export interface AnswerForm {

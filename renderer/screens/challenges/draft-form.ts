@@ -1,7 +1,7 @@
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
-import { UserError } from '../../../shared/errors.ts';
 import type { Rule, Shape } from '../../../shared/model/challenge.ts';
-import { toInstant } from '../../../shared/time.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { toInstant } from '../../../shared/model/time.ts';
 import { linesOf, typedDecimal, typedText } from './form.ts';
 
 export interface SourceForm {

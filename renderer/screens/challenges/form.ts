@@ -1,7 +1,7 @@
 import { useState } from 'react';
-import { UserError } from '../../../shared/errors.ts';
 import { decimal } from '../../../shared/model/common.ts';
-import { plainDigits } from '../../../shared/typed-numbers.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { plainDigits } from '../../../shared/presentation/typed-numbers.ts';
 
 /** Gives the value and change handler of one of a form's fields. */
 export type Bind<Form> = <Name extends keyof Form>(

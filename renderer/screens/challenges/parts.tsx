@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import type { ChallengeStatus, ChallengeSummary, Entrant, RuleInWords } from '../../../shared/contract/challenges.ts';
+import { withoutOverrides } from '../../../shared/model/overrides.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Facts } from '../../components/Layout.tsx';
 import { go } from '../../state/navigation.ts';
-import { withoutOverrides } from '../../../shared/overrides.ts';
 
 const STATUSES: Record<ChallengeStatus, [Tone, string]> = {
   open: ['accent', 'Open'],

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import { CHALLENGE_METRICS, type ChallengeMetric } from '../../../shared/challenge-records.ts';
 import type { TrackRecord } from '../../../shared/contract/challenges.ts';
-import { formatFixed, formatInterval, formatPercent, NO_VALUE } from '../../../shared/format.ts';
 import type { Shape } from '../../../shared/model/challenge.ts';
+import { formatFixed, formatInterval, formatPercent, NO_VALUE } from '../../../shared/model/format.ts';
+import { CHALLENGE_METRICS, type ChallengeMetric } from '../../../shared/presentation/challenge-records.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import { Explain } from '../../components/Explain.tsx';
 import type { Column } from '../../components/Table.tsx';

@@ -1,8 +1,8 @@
 import { Coins } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { describeDistribution } from '../../../shared/claim-words.ts';
 import type { Claim } from '../../../shared/contract/claims.ts';
-import { formatPercent } from '../../../shared/format.ts';
+import { formatPercent } from '../../../shared/model/format.ts';
+import { describeDistribution } from '../../../shared/presentation/claim-words.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Facts } from '../../components/Layout.tsx';

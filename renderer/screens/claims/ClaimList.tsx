@@ -1,9 +1,9 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight, ScrollText, SearchX } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { describeDistribution, describeHidden } from '../../../shared/claim-words.ts';
 import type { Claim, ClaimCursor, ClaimFilter } from '../../../shared/contract/claims.ts';
-import { countOf, formatCount, formatPercent } from '../../../shared/format.ts';
+import { countOf, formatCount, formatPercent } from '../../../shared/model/format.ts';
+import { describeDistribution, describeHidden } from '../../../shared/presentation/claim-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { Explain } from '../../components/Explain.tsx';

@@ -18,14 +18,9 @@ import { ClaimList } from './ClaimList.tsx';
 import { Drift } from './Drift.tsx';
 import { Exposure } from './Exposure.tsx';
 import { Positions } from './Positions.tsx';
+import type { Focus } from './parts.tsx';
 
 const NO_FILTER = claimFilter.parse({});
-
-/** The claims behind a row of another tab. */
-export interface Focus {
-  description: string;
-  filter: Partial<ClaimFilter>;
-}
 
 function Filters({
   filter,

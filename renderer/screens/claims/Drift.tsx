@@ -2,14 +2,14 @@ import { useQuery } from '@tanstack/react-query';
 import { FileCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ClaimFilter, DriftedRule } from '../../../shared/contract/claims.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { Revision } from '../event/Rule.tsx';
-import type { Focus } from './ClaimsScreen.tsx';
+import type { Focus } from './parts.tsx';
 
 const PAGE = 25;
 

@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { Network } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { describeExposure } from '../../../shared/claim-words.ts';
 import type { ClaimFilter, ExposureGroup, Grouping } from '../../../shared/contract/claims.ts';
-import { formatCount, formatUsd, NO_VALUE } from '../../../shared/format.ts';
+import { formatCount, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
+import { describeExposure } from '../../../shared/presentation/claim-words.ts';
 import { Explain } from '../../components/Explain.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { Notice } from '../../components/Notice.tsx';
@@ -11,7 +11,7 @@ import { Segmented } from '../../components/Segmented.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
-import type { Focus } from './ClaimsScreen.tsx';
+import type { Focus } from './parts.tsx';
 
 const COLUMNS: Column<ExposureGroup>[] = [
   {

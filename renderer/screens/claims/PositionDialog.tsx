@@ -1,10 +1,10 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { describeDistribution } from '../../../shared/claim-words.ts';
 import type { Claim } from '../../../shared/contract/claims.ts';
-import { formatPercent, formatUsd } from '../../../shared/format.ts';
+import { formatPercent, formatUsd } from '../../../shared/model/format.ts';
 import type { Side } from '../../../shared/model/position.ts';
-import { readTyped } from '../../../shared/typed-numbers.ts';
+import { describeDistribution } from '../../../shared/presentation/claim-words.ts';
+import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Checkbox, TextField } from '../../components/Fields.tsx';
 import { Segmented } from '../../components/Segmented.tsx';

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { Coins } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { formatGain } from '../../../shared/claim-words.ts';
 import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
 import type { PositionBook, PositionView } from '../../../shared/contract/claims.ts';
-import { countOf, formatPercent, formatUsd } from '../../../shared/format.ts';
+import { countOf, formatPercent, formatUsd } from '../../../shared/model/format.ts';
+import { formatGain } from '../../../shared/presentation/claim-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { Figures } from '../../components/Figures.tsx';

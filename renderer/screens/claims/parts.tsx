@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import { LABEL_SEPARATOR } from '../../../shared/claim-words.ts';
+import type { ClaimFilter } from '../../../shared/contract/claims.ts';
 import { result } from '../../../shared/model/resolution.ts';
+import { LABEL_SEPARATOR } from '../../../shared/presentation/claim-words.ts';
 import { ResultBadge } from '../../components/Standing.tsx';
 
 export function Clipped({ text }: { text: string }): ReactElement {
@@ -21,4 +22,10 @@ export function Outcome({ outcome }: { outcome: string | null }): ReactElement {
 export function splitClaim(text: string): [title: string, label?: string] {
   const at = text.lastIndexOf(LABEL_SEPARATOR);
   return at < 0 ? [text] : [text.slice(0, at), text.slice(at + LABEL_SEPARATOR.length)];
+}
+
+/** The claims behind a row of another tab. */
+export interface Focus {
+  description: string;
+  filter: Partial<ClaimFilter>;
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Comparison, Contender, Disagreement } from '../../../shared/contract/compare.ts';
-import { formatPercent } from '../../../shared/format.ts';
-import { disagreementTable } from '../../../shared/scoring/score-tables.ts';
+import { formatPercent } from '../../../shared/model/format.ts';
+import { disagreementTable } from '../../../shared/presentation/score-tables.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';

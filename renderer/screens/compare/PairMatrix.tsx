@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { Matrix, MatrixPair } from '../../../shared/contract/compare.ts';
-import { countOf, formatFixed, formatSigned, NO_VALUE } from '../../../shared/format.ts';
-import { contenderName, MIXED_PROVENANCE_NOTE } from '../../../shared/scoring/comparison-words.ts';
-import { holmNote, matrixTable } from '../../../shared/scoring/score-tables.ts';
+import { countOf, formatFixed, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
+import { contenderName, MIXED_PROVENANCE_NOTE } from '../../../shared/presentation/comparison-words.ts';
+import { holmNote, matrixTable } from '../../../shared/presentation/score-tables.ts';
 import type { Verdict } from '../../../shared/scoring/verdict.ts';
 import { Explain } from '../../components/Explain.tsx';
 import { Card } from '../../components/Layout.tsx';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import { venueId } from '../../../shared/contract/markets.ts';
-import { resultInWords } from '../../../shared/event-words.ts';
+import { resultInWords } from '../../../shared/presentation/event-words.ts';
 import { OutsideLink } from '../../components/Links.tsx';
 import { StatusBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { formatFixed, formatSigned } from '../../../shared/format.ts';
+import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
 import { Explain } from '../../components/Explain.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
-import { formatFixed, formatSigned } from '../../../shared/format.ts';
+import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
 import { describeCounts, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
 import { Button } from '../../components/Button.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';

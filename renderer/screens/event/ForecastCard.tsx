@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
-import { citedIn } from '../../../shared/citations.ts';
 import type { FailureView, ForecastView } from '../../../shared/contract/events.ts';
-import { formatPercent, formatSigned } from '../../../shared/format.ts';
+import { formatPercent, formatSigned } from '../../../shared/model/format.ts';
+import { citedIn } from '../../../shared/presentation/citations.ts';
 import { FLAGS } from '../../../shared/scoring/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';

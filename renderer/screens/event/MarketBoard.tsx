@@ -1,11 +1,11 @@
 import { type ReactElement, useDeferredValue, useState } from 'react';
-import { countOf, formatCount } from '../../../shared/format.ts';
-import { type Marker, useMarkers } from '../../charts/markers.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
 import { SearchField, Select } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Table } from '../../components/Table.tsx';
 import { formatMoment } from '../../components/Time.tsx';
+import { type Marker, useMarkers } from '../../state/markers.ts';
 import {
   boardFigure,
   boardRow,

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { EventDetail, ForecastView } from '../../../shared/contract/events.ts';
 import { ruleGap } from '../../../shared/model/rule-gap.ts';
-import { readTypedPercent, spellPercent } from '../../../shared/typed-numbers.ts';
+import { readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { TextArea, TextField } from '../../components/Fields.tsx';

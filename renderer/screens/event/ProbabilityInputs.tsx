@@ -1,8 +1,8 @@
 import { type KeyboardEvent, type ReactElement, useState } from 'react';
 import type { EventDetail } from '../../../shared/contract/events.ts';
-import { countOf, formatPercent } from '../../../shared/format.ts';
-import { areRivals } from '../../../shared/lead-market.ts';
-import { readTypedPercent, spellPercent } from '../../../shared/typed-numbers.ts';
+import { countOf, formatPercent } from '../../../shared/model/format.ts';
+import { areRivals } from '../../../shared/presentation/lead-market.ts';
+import { readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../components/Button.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { SearchField } from '../../components/Fields.tsx';

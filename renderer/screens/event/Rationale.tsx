@@ -1,8 +1,8 @@
 import { type ReactElement, useMemo } from 'react';
 import { Button, Dialog, DialogTrigger, Popover } from 'react-aria-components';
 import Markdown from 'react-markdown';
-import { rewriteCitations } from '../../../shared/citations.ts';
 import type { ContextView } from '../../../shared/contract/events.ts';
+import { rewriteCitations } from '../../../shared/presentation/citations.ts';
 import { OutsideLink } from '../../components/Links.tsx';
 import { Time } from '../../components/Time.tsx';
 

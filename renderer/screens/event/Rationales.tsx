@@ -1,6 +1,6 @@
 import { MessageSquareText } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { AttemptDialog } from '../../components/AttemptDialog.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox } from '../../components/Fields.tsx';

@@ -1,12 +1,12 @@
-import { formatPercent, formatSigned, NO_VALUE } from '../../../shared/format.ts';
+import { formatPercent, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
 import type { Scale } from '../../charts/dot-plot.ts';
-import type { Marker } from '../../charts/markers.ts';
 import { Strip, StripAxis } from '../../charts/Strip.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { ResultBadge } from '../../components/Standing.tsx';
 import type { Column } from '../../components/Table.tsx';
+import type { Marker } from '../../state/markers.ts';
 import type { BoardRow } from './board.ts';
 import { type Lens, type Pointer, pointingAt } from './lens.ts';
 import { gapOf, type Said, WIDE_GAP } from './round.ts';

@@ -1,9 +1,9 @@
 import type { MarketView, RoundView } from '../../../shared/contract/events.ts';
-import { areRivals } from '../../../shared/lead-market.ts';
+import { areRivals } from '../../../shared/presentation/lead-market.ts';
 import { type DotRow, dotPlot, type Scale } from '../../charts/dot-plot.ts';
 import type { Figure } from '../../charts/figure.ts';
-import type { Marker } from '../../charts/markers.ts';
 import { probabilityScale } from '../../charts/scale.ts';
+import type { Marker } from '../../state/markers.ts';
 import type { Lens } from './lens.ts';
 import { beliefsIn, gapOf, type Said } from './round.ts';
 

@@ -1,4 +1,4 @@
-import { DAY, HOUR, MINUTE, toMillis } from '../../../shared/time.ts';
+import { DAY, HOUR, MINUTE, toMillis } from '../../../shared/model/time.ts';
 
 const RELATIVE = new Intl.RelativeTimeFormat('en');
 const UNITS = [

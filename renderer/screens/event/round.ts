@@ -1,5 +1,5 @@
 import type { DerivedView, EventDetail, ForecastView, RoundView } from '../../../shared/contract/events.ts';
-import { leadMarket } from '../../../shared/lead-market.ts';
+import { leadMarket } from '../../../shared/presentation/lead-market.ts';
 
 /** A gap to the price from here on is set in bold. */
 export const WIDE_GAP = 0.1;

@@ -1,7 +1,7 @@
 import type { PriceHistory } from '../../../shared/contract/markets.ts';
-import { toMillis } from '../../../shared/time.ts';
-import { MARKET_MARKER, type Marker } from '../../charts/markers.ts';
+import { toMillis } from '../../../shared/model/time.ts';
 import type { Track, TrackPoint } from '../../charts/timeline.ts';
+import { MARKET_MARKER, type Marker } from '../../state/markers.ts';
 import { forecastsUpTo, type ShownEvent } from './round.ts';
 
 export const ROUNDS = 'rounds';

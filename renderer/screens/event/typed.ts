@@ -1,5 +1,5 @@
 import type { EventDetail } from '../../../shared/contract/events.ts';
-import { readTypedPercent, spellPercent } from '../../../shared/typed-numbers.ts';
+import { readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 
 /** What has been typed, by market id. */
 export type Typed = ReadonlyMap<string, string>;

@@ -2,7 +2,7 @@ import './events.css';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { SearchX, Sparkles } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { countOf, formatCount } from '../../../shared/format.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { choicesOf, SearchField, Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';

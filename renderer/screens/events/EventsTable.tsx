@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, EyeOff } from 'lucide-react';
 import { type PointerEvent, type ReactElement, useEffect, useRef } from 'react';
 import type { EventQuery, EventSummary } from '../../../shared/contract/events.ts';
-import { countOf, formatPercent, formatSigned, NO_VALUE } from '../../../shared/format.ts';
+import { countOf, formatPercent, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
 import { Explain } from '../../components/Explain.tsx';
 import { Forecaster, forecasterWidth } from '../../components/Forecaster.tsx';
 import { EventLink } from '../../components/Links.tsx';

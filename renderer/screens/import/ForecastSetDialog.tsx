@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/model/format.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Select, TextField } from '../../components/Fields.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ImportNote } from '../../../shared/contract/imports.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/model/format.ts';
 import { Notice } from '../../components/Notice.tsx';
 
 function placeOf({ row, column }: ImportNote): string {

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ImportReport } from '../../../shared/contract/imports.ts';
-import { countOf, formatCount } from '../../../shared/format.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { Figures } from '../../components/Figures.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 

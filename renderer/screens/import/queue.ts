@@ -1,5 +1,5 @@
 import type { ImportReport } from '../../../shared/contract/imports.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { useOverlays } from '../../state/overlays.ts';
 import { toast } from '../../state/toasts.ts';
 

@@ -1,7 +1,7 @@
 import { memo, type ReactElement } from 'react';
 import type { FirstScores } from '../../../shared/contract/scores.ts';
-import { formatCount } from '../../../shared/format.ts';
-import { leaderboardTable } from '../../../shared/scoring/score-tables.ts';
+import { formatCount } from '../../../shared/model/format.ts';
+import { leaderboardTable } from '../../../shared/presentation/score-tables.ts';
 import { BRIER_CONVENTION, NORMALIZED_RETURN_NOTE } from '../../../shared/scoring/wording.ts';
 import { Button } from '../../components/Button.tsx';
 import { Page } from '../../components/Layout.tsx';

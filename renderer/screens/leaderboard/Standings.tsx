@@ -1,13 +1,13 @@
 import { type ReactElement, useState } from 'react';
 import type { ScoreRow, ScoreSettings } from '../../../shared/contract/scores.ts';
-import { formatCount, formatSigned, NO_VALUE } from '../../../shared/format.ts';
-import { type Marker, useMarkers } from '../../charts/markers.ts';
+import { formatCount, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
-import { differenceScale } from '../../charts/scale.ts';
 import { Strip, StripAxis } from '../../charts/Strip.tsx';
+import { differenceScale } from '../../charts/scale.ts';
 import { Card } from '../../components/Layout.tsx';
 import { STANDINGS } from '../../components/Standing.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
+import { type Marker, useMarkers } from '../../state/markers.ts';
 import { BehindDialog } from '../scores/BehindDialog.tsx';
 import { smallPrint } from '../scores/caveats.ts';
 import { Metric } from '../scores/Metric.tsx';

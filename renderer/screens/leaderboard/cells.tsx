@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
-import { countOf, formatFixed, formatInterval, formatSigned } from '../../../shared/format.ts';
+import { countOf, formatFixed, formatInterval, formatSigned } from '../../../shared/model/format.ts';
 import { MIN_EVENTS, type Verdict } from '../../../shared/scoring/verdict.ts';
 import { describeCounts, EXCLUSIONS, FLAGS, LONG_SHOT_NOTE, VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';

@@ -1,7 +1,7 @@
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
 import type { Figure } from '../../charts/figure.ts';
 import { forestFigure } from '../../charts/forest.ts';
-import type { Marker } from '../../charts/markers.ts';
+import type { Marker } from '../../state/markers.ts';
 
 const INTERVALS = [
   ['brier', 'brier', 'brierInterval'],

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Check, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Listing } from '../../../shared/contract/markets.ts';
-import { countOf, formatPercent, NO_VALUE } from '../../../shared/format.ts';
+import { countOf, formatPercent, NO_VALUE } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { EventLink, OutsideLink } from '../../components/Links.tsx';

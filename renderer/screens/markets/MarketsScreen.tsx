@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { VenueStatus } from '../../../shared/contract/markets.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Loaded } from '../../components/States.tsx';

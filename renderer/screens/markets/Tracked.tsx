@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Radar, RefreshCw, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { SyncResult, TrackedEvent } from '../../../shared/contract/markets.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { EventLink } from '../../components/Links.tsx';
 import { Notice, Notices } from '../../components/Notice.tsx';

@@ -1,8 +1,8 @@
 import { Settings } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { droppedInWords, hasFailed } from '../../../shared/contract/research.ts';
-import { countOf } from '../../../shared/format.ts';
 import type { Search } from '../../../shared/model/context.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Card, Facts } from '../../components/Layout.tsx';

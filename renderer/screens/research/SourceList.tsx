@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { ContextView } from '../../../shared/contract/events.ts';
 import { BY_USER } from '../../../shared/contract/research.ts';
-import { shorten } from '../../../shared/shorten.ts';
+import { shorten } from '../../../shared/model/shorten.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { OutsideLink } from '../../components/Links.tsx';

@@ -2,7 +2,7 @@ import './research.css';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ResearchSettings } from '../../../shared/contract/research.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { type Choice, choicesOf, Select } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Loaded } from '../../components/States.tsx';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CircleDollarSign, Pause, Play, RotateCcw, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { RunSummary } from '../../../shared/contract/runs.ts';
-import { readTyped } from '../../../shared/typed-numbers.ts';
+import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { api, client } from '../../state/api.ts';

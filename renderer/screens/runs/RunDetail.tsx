@@ -1,12 +1,12 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { type Job, type JobState, jobState, type RunSummary } from '../../../shared/contract/runs.ts';
-import { countOf, formatCount, formatUsd, NO_VALUE } from '../../../shared/format.ts';
+import { countOf, formatCount, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
 import { AttemptDialog } from '../../components/AttemptDialog.tsx';
 import { Badge, type Tone } from '../../components/Badge.tsx';
-import type { Choice } from '../../components/Fields.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Explain } from '../../components/Explain.tsx';
+import type { Choice } from '../../components/Fields.tsx';
 import { Figures } from '../../components/Figures.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';

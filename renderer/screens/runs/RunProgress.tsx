@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { RunState, RunSummary } from '../../../shared/contract/runs.ts';
-import { formatCount, formatUsd } from '../../../shared/format.ts';
+import { formatCount, formatUsd } from '../../../shared/model/format.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
 
 const STATES: Record<RunState, [Tone, string]> = {

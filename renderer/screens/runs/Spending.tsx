@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { RunEstimate } from '../../../shared/contract/runs.ts';
-import { formatUsd } from '../../../shared/format.ts';
-import { readTyped } from '../../../shared/typed-numbers.ts';
+import { formatUsd } from '../../../shared/model/format.ts';
+import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
 import { TextField } from '../../components/Fields.tsx';
 
 export function costInWords(costUsd: RunEstimate['costUsd']): string {

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import { groupName } from '../../../shared/analysis/breakdown.ts';
-import { binName } from '../../../shared/analysis/reliability.ts';
 import type { Part } from '../../../shared/contract/analysis.ts';
 import type { RowIdentity, ScoredProbabilities } from '../../../shared/contract/scores.ts';
-import { countOf, formatFixed, formatPercent } from '../../../shared/format.ts';
+import { countOf, formatFixed, formatPercent } from '../../../shared/model/format.ts';
+import { groupName } from '../../../shared/presentation/analysis/breakdown.ts';
+import { binName } from '../../../shared/presentation/analysis/reliability.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { EventLink } from '../../components/Links.tsx';
 import { ResultBadge } from '../../components/Standing.tsx';

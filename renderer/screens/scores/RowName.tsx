@@ -1,7 +1,7 @@
 import './scores.css';
 import type { ReactElement } from 'react';
-import { useMarkers } from '../../charts/markers.ts';
 import { Swatch } from '../../components/Forecaster.tsx';
+import { useMarkers } from '../../state/markers.ts';
 
 /** A row's whole label. What sets it apart from others of its name goes to a second line sooner than be cut off. */
 export function RowName({ row: { forecaster, label } }: { row: { forecaster: string; label: string } }): ReactElement {

@@ -1,6 +1,6 @@
-import { describeSettings } from '../../../shared/analysis/sheet.ts';
 import type { ScoreRow, ScoreSettings } from '../../../shared/contract/scores.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/model/format.ts';
+import { describeSettings } from '../../../shared/presentation/analysis/sheet.ts';
 import { FLAGS, namesOf } from '../../../shared/scoring/wording.ts';
 
 export type Flagged = Pick<ScoreRow, 'label' | 'flags'>;

@@ -1,6 +1,6 @@
 import { DatabaseBackup } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card, Facts } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { PlugZap } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ConfiguredForecaster, Preset } from '../../../shared/contract/forecasters.ts';
-import { required, UserError } from '../../../shared/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import { modelSettings } from '../../../shared/model/forecaster.ts';
 import { RawText } from '../../components/AttemptDialog.tsx';
 import { Button } from '../../components/Button.tsx';

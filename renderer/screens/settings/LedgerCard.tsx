@@ -1,7 +1,7 @@
 import { ShieldCheck, Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Verification } from '../../../shared/contract/workspace.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card, Facts } from '../../components/Layout.tsx';
 import { Notice, Notices } from '../../components/Notice.tsx';

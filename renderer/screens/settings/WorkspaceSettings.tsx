@@ -1,7 +1,7 @@
 import { ClipboardCopy, FileText, FlaskConical, FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Theme } from '../../../shared/desktop.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import type { Theme } from '../../../shared/presentation/desktop.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card, Facts } from '../../components/Layout.tsx';
 import { Segmented } from '../../components/Segmented.tsx';

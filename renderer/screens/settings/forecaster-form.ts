@@ -5,9 +5,9 @@ import type {
   Preset,
   Price,
 } from '../../../shared/contract/forecasters.ts';
-import { UserError } from '../../../shared/errors.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import { readTyped } from '../../../shared/typed-numbers.ts';
+import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
 
 export const NUMBER_FIELDS = {
   inputPerMillion: 'Input, $ a million tokens',

@@ -2,7 +2,7 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { Copy, Stamp } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { CheckpointList, CheckpointView } from '../../../shared/contract/checkpoints.ts';
-import { countOf, formatCount } from '../../../shared/format.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';

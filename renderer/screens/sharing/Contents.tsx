@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { filterInWords, WITHHOLDING_WORDS } from '../../../shared/bundle-words.ts';
 import type { BundleContents, ExportPreview, ForecasterCount } from '../../../shared/contract/bundles.ts';
-import { countOf, formatCount } from '../../../shared/format.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
+import { filterInWords, WITHHOLDING_WORDS } from '../../../shared/presentation/bundle-words.ts';
 import { Notice } from '../../components/Notice.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Part, Sentences, ShortKey } from './parts.tsx';

@@ -1,10 +1,10 @@
 import { Package } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
-import { WITHHOLDING_WORDS } from '../../../shared/bundle-words.ts';
 import { type ExportOptions, type ExportPreview, withholding } from '../../../shared/contract/bundles.ts';
-import { BUNDLE_EXTENSION } from '../../../shared/files.ts';
-import { countOf } from '../../../shared/format.ts';
-import { settingsInWords } from '../../../shared/scoring/settings-words.ts';
+import { BUNDLE_EXTENSION } from '../../../shared/model/files.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { WITHHOLDING_WORDS } from '../../../shared/presentation/bundle-words.ts';
+import { settingsInWords } from '../../../shared/presentation/settings-words.ts';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox, toggled } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';

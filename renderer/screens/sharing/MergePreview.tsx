@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { MergeReport } from '../../../shared/contract/bundles.ts';
-import { countOf, formatCount } from '../../../shared/format.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { Notice, Notices } from '../../components/Notice.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Sentences } from './parts.tsx';

@@ -1,6 +1,6 @@
 import { type ReactElement, useState } from 'react';
-import { messageOf } from '../../../shared/errors.ts';
 import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
+import { messageOf } from '../../../shared/model/errors.ts';
 import { Button } from '../../components/Button.tsx';
 import { TextArea } from '../../components/Fields.tsx';
 import { Notice } from '../../components/Notice.tsx';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { FileText } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Spinner } from '../../components/States.tsx';

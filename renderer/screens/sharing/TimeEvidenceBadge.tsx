@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { TimeEvidence } from '../../../shared/contract/checkpoints.ts';
-import { countOf } from '../../../shared/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { formatMoment } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';

@@ -1,9 +1,9 @@
 import { Check, Minus, TriangleAlert, X } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import { isEvidence } from '../../../shared/bundle-words.ts';
 import type { BundleVerification, CheckedCheckpoint } from '../../../shared/contract/bundles.ts';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
-import { countOf, formatCount, formatFixed, formatInterval } from '../../../shared/format.ts';
+import { countOf, formatCount, formatFixed, formatInterval } from '../../../shared/model/format.ts';
+import { isEvidence } from '../../../shared/presentation/bundle-words.ts';
 import { VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Facts } from '../../components/Layout.tsx';

@@ -10,11 +10,11 @@ import { type Route, useNavigation } from '../../state/navigation.ts';
 import { useOverlays } from '../../state/overlays.ts';
 import { useIsDark, usePreferences } from '../../state/preferences.ts';
 import { useShownWorkspace } from '../../state/views.ts';
-import { Screen } from './screens.tsx';
 import { Dialogs } from './Dialogs.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { FaultBoundary } from './FaultBoundary.tsx';
 import { Sidebar } from './Sidebar.tsx';
+import { Screen } from './screens.tsx';
 import { Toasts } from './Toasts.tsx';
 import { TopBar } from './TopBar.tsx';
 

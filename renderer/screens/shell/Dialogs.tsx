@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { hasBundleName } from '../../../shared/files.ts';
+import { hasBundleName } from '../../../shared/model/files.ts';
 import { closeDialog, useOverlays } from '../../state/overlays.ts';
 import { onDemand } from './on-demand.tsx';
 

@@ -12,7 +12,7 @@ import {
   ModalOverlay,
   TextField,
 } from 'react-aria-components';
-import { SCREENS } from '../../../shared/screens.ts';
+import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { api, useIsReadOnly } from '../../state/api.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
 import { closeDialog } from '../../state/overlays.ts';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import { COMMANDS } from '../../../shared/commands.ts';
-import { SCREENS } from '../../../shared/screens.ts';
+import { COMMANDS } from '../../../shared/presentation/commands.ts';
+import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { closeDialog } from '../../state/overlays.ts';
 import { COMMAND_NAMES } from './commands.ts';

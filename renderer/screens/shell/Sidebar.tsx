@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
-import { SCREENS } from '../../../shared/screens.ts';
+import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { Spinner } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { go, useNavigation } from '../../state/navigation.ts';

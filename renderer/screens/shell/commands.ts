@@ -1,5 +1,5 @@
-import { COMMANDS, type CommandName } from '../../../shared/commands.ts';
-import type { DesktopCommand, Subject, Theme } from '../../../shared/desktop.ts';
+import { COMMANDS, type CommandName } from '../../../shared/presentation/commands.ts';
+import type { DesktopCommand, Subject, Theme } from '../../../shared/presentation/desktop.ts';
 import {
   chooseWorkspace,
   copyDiagnostics,

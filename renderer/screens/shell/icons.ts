@@ -14,7 +14,7 @@ import {
   Target,
   Trophy,
 } from 'lucide-react';
-import type { ScreenName } from '../../../shared/screens.ts';
+import type { ScreenName } from '../../../shared/presentation/screens.ts';
 
 export const SCREEN_ICONS: Record<ScreenName, LucideIcon> = {
   events: Rows3,

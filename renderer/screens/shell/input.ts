@@ -1,6 +1,6 @@
 import { defaultKeybindingsHandlerIgnore, tinykeys } from 'tinykeys';
-import { type CommandName, keysOf } from '../../../shared/commands.ts';
-import { SCREENS } from '../../../shared/screens.ts';
+import { type CommandName, keysOf } from '../../../shared/presentation/commands.ts';
+import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { desktop } from '../../state/host.ts';
 import { go } from '../../state/navigation.ts';
 import { toastError } from '../../state/toasts.ts';

@@ -1,8 +1,8 @@
 import { ChevronRight, FolderOpen, type LucideIcon, MousePointerClick } from 'lucide-react';
-import { COMMANDS, type CommandName } from '../../../shared/commands.ts';
-import type { RecentWorkspace } from '../../../shared/desktop.ts';
-import { fileNameOf } from '../../../shared/files.ts';
-import { SCREENS } from '../../../shared/screens.ts';
+import { fileNameOf } from '../../../shared/model/files.ts';
+import { COMMANDS, type CommandName } from '../../../shared/presentation/commands.ts';
+import type { RecentWorkspace } from '../../../shared/presentation/desktop.ts';
+import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { openRecent } from '../../state/actions.ts';
 import { go } from '../../state/navigation.ts';
 import { COMMAND_NAMES, run } from './commands.ts';

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { StudyAnswer, StudyKind } from '../../../shared/contract/studies.ts';
-import { formatFixed } from '../../../shared/format.ts';
+import { formatFixed } from '../../../shared/model/format.ts';
 import { AttemptDialog } from '../../components/AttemptDialog.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { EventLink } from '../../components/Links.tsx';

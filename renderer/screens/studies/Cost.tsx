@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { StudyEstimate } from '../../../shared/contract/studies.ts';
-import { formatCount } from '../../../shared/format.ts';
+import { formatCount } from '../../../shared/model/format.ts';
 import { Figures } from '../../components/Figures.tsx';
 import { Notices } from '../../components/Notice.tsx';
 import { costFigure } from '../runs/Spending.tsx';

@@ -1,7 +1,7 @@
 import { Hourglass } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { StudyResults } from '../../../shared/contract/studies.ts';
-import { comparesArms } from '../../../shared/studies/tables.ts';
+import { comparesArms } from '../../../shared/presentation/studies/tables.ts';
 import { Notice } from '../../components/Notice.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
 import { Empty } from '../../components/States.tsx';

@@ -1,7 +1,7 @@
 import { keepPreviousData, skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { StudyDraft, StudyKind } from '../../../shared/contract/studies.ts';
-import { STUDY_WORDS } from '../../../shared/studies/wording.ts';
+import { STUDY_WORDS } from '../../../shared/presentation/studies/wording.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Checkbox, choicesOf, Select, TextField, toggled } from '../../components/Fields.tsx';

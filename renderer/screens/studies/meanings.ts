@@ -1,6 +1,6 @@
+import { DIMENSION_WORDS } from '../../../shared/presentation/studies/wording.ts';
 import { RECALL_WORDS } from '../../../shared/scoring/recall.ts';
 import { BRIER_CONVENTION } from '../../../shared/scoring/wording.ts';
-import { DIMENSION_WORDS } from '../../../shared/studies/wording.ts';
 
 /** What each column of a study's tables measures, by its header. */
 export const MEANINGS: Record<string, string | undefined> = {

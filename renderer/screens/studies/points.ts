@@ -1,10 +1,10 @@
 import type { StudyGroup, StudyResults } from '../../../shared/contract/studies.ts';
 import { JUDGE_DIMENSIONS } from '../../../shared/model/assessment.ts';
+import { comparesArms, differencesTable, scoresTable } from '../../../shared/presentation/studies/tables.ts';
+import { DIMENSION_WORDS } from '../../../shared/presentation/studies/wording.ts';
+import type { DataTable } from '../../../shared/presentation/tables.ts';
 import type { Estimate } from '../../../shared/scoring/bootstrap.ts';
 import { RECALL_GRADES, RECALL_WORDS } from '../../../shared/scoring/recall.ts';
-import { comparesArms, differencesTable, scoresTable } from '../../../shared/studies/tables.ts';
-import { DIMENSION_WORDS } from '../../../shared/studies/wording.ts';
-import type { DataTable } from '../../../shared/tables.ts';
 import type { Grouped } from '../../charts/grouped.ts';
 
 /** A row of results, and the arms whose answers stand behind it. */

@@ -1,7 +1,7 @@
 import { type StudyDraft, type StudyKind, studyDraft } from '../../../shared/contract/studies.ts';
 import type { ContextMode } from '../../../shared/model/common.ts';
+import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
 import { DEFAULT_SEED } from '../../../shared/scoring/bootstrap.ts';
-import { readTyped } from '../../../shared/typed-numbers.ts';
 
 export interface StudyForm {
   kind: StudyKind;

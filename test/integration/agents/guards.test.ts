@@ -4,13 +4,13 @@ import { type IncomingMessage, type RequestOptions, request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, test, vi } from 'vitest';
-import { agentApi } from '../../../shared/contract/agent-api.ts';
-import { contract } from '../../../shared/contract/index.ts';
-import { LIMITS } from '../../../shared/limits.ts';
-import { HOUR } from '../../../shared/time.ts';
 import { connect } from '../../../electron/ledger/connect.ts';
 import { LEDGER_FILE } from '../../../electron/ledger/ledger.ts';
 import { MIGRATIONS } from '../../../electron/ledger/migrations/index.ts';
+import { agentApi } from '../../../shared/contract/agent-api.ts';
+import { contract } from '../../../shared/contract/index.ts';
+import { LIMITS } from '../../../shared/model/limits.ts';
+import { HOUR } from '../../../shared/model/time.ts';
 import { agentBench, httpAgent, mcpAgent } from './setup.ts';
 
 /** `fetch` sets Host by itself and sends a body in one piece. */

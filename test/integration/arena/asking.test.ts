@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { drainRuns } from '../../../electron/forecasting/runs/queue.ts';
+import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
 import { readEntry } from '../../../electron/ledger/entries.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { startServer } from '../../support/http.ts';

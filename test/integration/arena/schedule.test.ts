@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { runPass } from '../../../electron/arena/pass.ts';
-import { catchUp, serveArenas } from '../../../electron/arena/service.ts';
+import { runPass } from '../../../electron/forecasting/arenas/pass.ts';
+import { catchUp, serveArenas } from '../../../electron/forecasting/arenas/service.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { startServer } from '../../support/http.ts';
 import { testWorkspace } from '../../support/workspace.ts';

@@ -1,8 +1,8 @@
 import { onTestFinished } from 'vitest';
-import { runPass } from '../../../electron/arena/pass.ts';
-import { catchUp } from '../../../electron/arena/service.ts';
+import { runPass } from '../../../electron/forecasting/arenas/pass.ts';
+import { catchUp } from '../../../electron/forecasting/arenas/service.ts';
 import { ARENA_DEFAULTS, type ArenaSettings } from '../../../shared/contract/arenas.ts';
-import { HOUR } from '../../../shared/time.ts';
+import { HOUR } from '../../../shared/model/time.ts';
 import { bodiesOf } from '../../support/forecasting.ts';
 import { type Script, startModelServer } from '../../support/model-server.ts';
 import { startVenueServer } from '../../support/venue-server.ts';

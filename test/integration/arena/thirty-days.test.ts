@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readEntry, readVersion } from '../../../electron/ledger/entries.ts';
 import { follow } from '../../../shared/contract/progress.ts';
-import { DAY, HOUR, MINUTE } from '../../../shared/time.ts';
+import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
 import { bodiesOf } from '../../support/forecasting.ts';
 import { startServer } from '../../support/http.ts';
 import { answerFor, type ModelRequest, type Scripted } from '../../support/model-server.ts';

@@ -1,5 +1,5 @@
-import { catchUp } from '../../../electron/arena/service.ts';
-import { openWorkspace } from '../../../electron/workspace/open.ts';
+import { catchUp } from '../../../electron/forecasting/arenas/service.ts';
+import { openWorkspace } from '../../../electron/platform/workspace/open.ts';
 
 /** A scheduler in a process of its own, so that it can be killed. It does what is due at each time that it is sent. */
 let time = 0;

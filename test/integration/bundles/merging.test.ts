@@ -4,12 +4,12 @@ import Database from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { localClient } from '../../../electron/api/router.ts';
 import { startSession } from '../../../electron/api/session.ts';
-import { planExport } from '../../../electron/bundles/plan.ts';
-import { writeRecord } from '../../../electron/bundles/exporting/write-record.ts';
+import { workerRunner } from '../../../electron/api/tasks/runner.ts';
 import { readEntry } from '../../../electron/ledger/entries.ts';
 import { signRoot } from '../../../electron/ledger/signing.ts';
-import { workerRunner } from '../../../electron/tasks/runner.ts';
-import { memoryKeyStore } from '../../../electron/workspace/open.ts';
+import { memoryKeyStore } from '../../../electron/platform/workspace/open.ts';
+import { writeRecord } from '../../../electron/sharing/bundles/exporting/write-record.ts';
+import { planExport } from '../../../electron/sharing/bundles/plan.ts';
 import { exportOptions } from '../../../shared/contract/bundles.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { runCli } from '../../support/cli.ts';
@@ -256,7 +256,7 @@ test("a filtered bundle brings each chosen forecast's revisions and resolutions,
 test('an opened bundle can be read and scored, takes no write, and leaves no trace', async () => {
   const from = await sender();
   const path = await from.send();
-  const runTask = workerRunner(new URL('../../../electron/tasks/worker.ts', import.meta.url));
+  const runTask = workerRunner(new URL('../../../electron/api/tasks/worker.ts', import.meta.url));
   const session = startSession({ directory: tempDirectory(), keys: memoryKeyStore(), runTask, notify() {} });
   onTestFinished(() => session.close());
   const client = localClient(session);

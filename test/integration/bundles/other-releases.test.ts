@@ -6,8 +6,8 @@ const later = vi.hoisted(() => ({ scoring: false, wording: false }));
 afterEach(() => void Object.assign(later, { scoring: false, wording: false }));
 
 // These stand in for a later release, whose scoring gives other numbers, or whose labels and page read otherwise.
-vi.mock('../../../electron/evaluation/leaderboard.ts', async (original) => {
-  const real = await original<typeof import('../../../electron/evaluation/leaderboard.ts')>();
+vi.mock('../../../electron/scoring/table/leaderboard.ts', async (original) => {
+  const real = await original<typeof import('../../../electron/scoring/table/leaderboard.ts')>();
   const scoreLeaderboard: typeof real.scoreLeaderboard = (...values) => {
     const scores = structuredClone(real.scoreLeaderboard(...values));
     if (later.wording) for (const row of scores.rows) Object.assign(row, { label: `The ${row.label}`, logScore: 1 });
@@ -18,8 +18,8 @@ vi.mock('../../../electron/evaluation/leaderboard.ts', async (original) => {
   };
   return { ...real, scoreLeaderboard };
 });
-vi.mock('../../../electron/bundles/report/page.ts', async (original) => {
-  const real = await original<typeof import('../../../electron/bundles/report/page.ts')>();
+vi.mock('../../../electron/sharing/report/page.ts', async (original) => {
+  const real = await original<typeof import('../../../electron/sharing/report/page.ts')>();
   return {
     ...real,
     get REPORT_VERSION() {

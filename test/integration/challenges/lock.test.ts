@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { readChallenge } from '../../../electron/challenges/read.ts';
-import { submit } from '../../../electron/challenges/submit.ts';
 import { verifyLedger } from '../../../electron/ledger/verify.ts';
-import { MINUTE } from '../../../shared/time.ts';
+import { readChallenge } from '../../../electron/questions/challenges/read.ts';
+import { submit } from '../../../electron/questions/challenges/submit.ts';
+import { MINUTE } from '../../../shared/model/time.ts';
 import { BULLISH, challengeBench, DEADLINE, MANUAL, SETTLES } from './setup.ts';
 
 const BEARISH = { direction: 'bearish', confidence: 0.6 } as const;

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { serveChallenges } from '../../../electron/challenges/service.ts';
-import { settleDue } from '../../../electron/challenges/settle.ts';
 import { verifyLedger } from '../../../electron/ledger/verify.ts';
+import { serveChallenges } from '../../../electron/questions/challenges/service.ts';
+import { settleDue } from '../../../electron/questions/challenges/settle.ts';
 import type { Rule } from '../../../shared/model/challenge.ts';
-import { DAY, HOUR, MINUTE } from '../../../shared/time.ts';
+import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
 import { FRED_KEY } from '../../support/feed-server.ts';
 import { BULLISH, challengeBench, DEADLINE, MANUAL, SETTLES, WINDOW_END } from './setup.ts';
 

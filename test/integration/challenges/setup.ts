@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { submit } from '../../../electron/challenges/submit.ts';
+import { submit } from '../../../electron/questions/challenges/submit.ts';
 import type { ChallengeDraft, SubmissionInput } from '../../../shared/contract/challenges.ts';
 import type { Answer } from '../../../shared/model/submission.ts';
 import { startFeedServer } from '../../support/feed-server.ts';

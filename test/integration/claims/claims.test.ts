@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { CHALLENGE_SETTINGS } from '../../../electron/challenges/settings.ts';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
 import { writeSetting } from '../../../electron/ledger/settings.ts';
+import { CHALLENGE_SETTINGS } from '../../../electron/questions/challenges/settings.ts';
 import type { ClaimCursor } from '../../../shared/contract/claims.ts';
 import type { OwnForecast } from '../../../shared/contract/events.ts';
 import type { Client } from '../../../shared/contract/index.ts';
 import { follow } from '../../../shared/contract/progress.ts';
-import { MINUTE } from '../../../shared/time.ts';
+import { MINUTE } from '../../../shared/model/time.ts';
 import { runCli } from '../../support/cli.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
 import { saved } from '../../support/imports.ts';

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { describeExposure } from '../../../shared/claim-words.ts';
 import type { PositionOrder } from '../../../shared/contract/claims.ts';
 import type { Client } from '../../../shared/contract/index.ts';
-import { MINUTE } from '../../../shared/time.ts';
+import { MINUTE } from '../../../shared/model/time.ts';
+import { describeExposure } from '../../../shared/presentation/claim-words.ts';
 import { runCli } from '../../support/cli.ts';
 import { atHour, story } from '../../support/ledger-story.ts';
 import { withVenues } from '../markets/setup.ts';

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { drainRuns } from '../../../electron/forecasting/runs/queue.ts';
-import { serveRuns } from '../../../electron/forecasting/runs/service.ts';
-import { startRun } from '../../../electron/forecasting/runs/start.ts';
+import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
+import { serveRuns } from '../../../electron/forecasting/jobs/service.ts';
+import { startRun } from '../../../electron/forecasting/jobs/start.ts';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
-import { DAY, HOUR, SECOND } from '../../../shared/time.ts';
+import { DAY, HOUR, SECOND } from '../../../shared/model/time.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
 import { answerFor, type ModelRequest } from '../../support/model-server.ts';
 import { startVenueServer } from '../../support/venue-server.ts';

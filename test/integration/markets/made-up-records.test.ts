@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { readKalshiEvent } from '../../../electron/markets/kalshi/read.ts';
-import { readManifoldEvent } from '../../../electron/markets/manifold/read.ts';
-import { readPolymarketEvent } from '../../../electron/markets/polymarket/read.ts';
-import { polymarket } from '../../../electron/markets/polymarket/venue.ts';
-import { bookPrices, priceOf } from '../../../electron/markets/prices.ts';
+import { readKalshiEvent } from '../../../electron/questions/venues/kalshi/read.ts';
+import { readManifoldEvent } from '../../../electron/questions/venues/manifold/read.ts';
+import { readPolymarketEvent } from '../../../electron/questions/venues/polymarket/read.ts';
+import { polymarket } from '../../../electron/questions/venues/polymarket/venue.ts';
+import { bookPrices, priceOf } from '../../../electron/questions/venues/prices.ts';
 import { replaying } from './replay.ts';
 
 const NOW = Date.parse('2026-08-18T12:00:00Z');

@@ -1,33 +1,33 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readCandles, readKalshiEvent } from '../../../electron/markets/kalshi/read.ts';
-import { readBets, readManifoldEvent } from '../../../electron/markets/manifold/read.ts';
+import { readCandles, readKalshiEvent } from '../../../electron/questions/venues/kalshi/read.ts';
+import { readBets, readManifoldEvent } from '../../../electron/questions/venues/manifold/read.ts';
 import {
   readPoints,
   readPolymarketEvent,
   resolutionRecord,
   verdictInResolution,
-} from '../../../electron/markets/polymarket/read.ts';
-import { polymarket } from '../../../electron/markets/polymarket/venue.ts';
-import { currentVersion } from '../../../electron/markets/record.ts';
-import { trackEvent } from '../../../electron/markets/sync.ts';
-import { readEach } from '../../../electron/markets/wire.ts';
+} from '../../../electron/questions/venues/polymarket/read.ts';
+import { polymarket } from '../../../electron/questions/venues/polymarket/venue.ts';
+import { currentVersion } from '../../../electron/questions/venues/record.ts';
+import { trackEvent } from '../../../electron/questions/venues/sync.ts';
+import { readEach } from '../../../electron/questions/venues/wire.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
-import { replaying } from './replay.ts';
-import { VENUE_IDS } from './setup.ts';
 import {
   AUGUST,
+  closedWithNoStatus,
+  combination,
+  fromSeries,
+  inLedger,
   load,
-  results,
   ofKalshi,
   ofPolymarket,
-  inLedger,
-  combination,
   refusal,
-  fromSeries,
-  closedWithNoStatus,
+  results,
   unusable,
 } from './recordings.ts';
+import { replaying } from './replay.ts';
+import { VENUE_IDS } from './setup.ts';
 
 const SET_ASIDE = {
   'kalshi/SPEC_openapi_3.28.0_read_subset': 'A specification, not a response',

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { readKalshiEvent } from '../../../electron/markets/kalshi/read.ts';
-import { kalshi } from '../../../electron/markets/kalshi/venue.ts';
-import { readPolymarketEvent } from '../../../electron/markets/polymarket/read.ts';
-import { polymarket } from '../../../electron/markets/polymarket/venue.ts';
-import { settlementFor, UNSETTLED } from '../../../electron/markets/settlement.ts';
-import { joinMarkets, termsFor } from '../../../electron/markets/terms.ts';
-import type { VenueEvent } from '../../../electron/markets/venue.ts';
+import { readKalshiEvent } from '../../../electron/questions/venues/kalshi/read.ts';
+import { kalshi } from '../../../electron/questions/venues/kalshi/venue.ts';
+import { readPolymarketEvent } from '../../../electron/questions/venues/polymarket/read.ts';
+import { polymarket } from '../../../electron/questions/venues/polymarket/venue.ts';
+import { settlementFor, UNSETTLED } from '../../../electron/questions/venues/settlement.ts';
+import { joinMarkets, termsFor } from '../../../electron/questions/venues/terms.ts';
+import type { VenueEvent } from '../../../electron/questions/venues/venue.ts';
 import { realData } from '../../support/real-data.ts';
 import { replaying } from './replay.ts';
 

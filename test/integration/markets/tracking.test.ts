@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { freshenRound } from '../../../electron/markets/refresh.ts';
-import { syncEvent, syncEvents } from '../../../electron/markets/sync.ts';
-import { dueForCheck } from '../../../electron/markets/tracked.ts';
-import { DAY, HOUR, MINUTE } from '../../../shared/time.ts';
+import { freshenRound } from '../../../electron/questions/venues/refresh.ts';
+import { syncEvent, syncEvents } from '../../../electron/questions/venues/sync.ts';
+import { dueForCheck } from '../../../electron/questions/venues/tracked.ts';
+import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
 import { runCli } from '../../support/cli.ts';
 import { startVenueServer } from '../../support/venue-server.ts';
 import { tempDirectory } from '../../support/workspace.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { gatherSources } from '../../../electron/research/gather.ts';
-import { DAY } from '../../../shared/time.ts';
+import { gatherSources } from '../../../electron/forecasting/research/gather.ts';
+import { DAY } from '../../../shared/model/time.ts';
 import { type Scripted, startModelServer } from '../../support/model-server.ts';
 import { withNews } from './setup.ts';
 

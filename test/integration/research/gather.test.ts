@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
+import { roundNamed } from '../../../electron/forecasting/jobs/rounds.ts';
 import { readBrief } from '../../../electron/forecasting/prompts/brief.ts';
-import { roundNamed } from '../../../electron/forecasting/runs/rounds.ts';
 import { readEntry } from '../../../electron/ledger/entries.ts';
 import { verifyLedger } from '../../../electron/ledger/verify.ts';
-import { DAY, HOUR } from '../../../shared/time.ts';
+import { DAY, HOUR } from '../../../shared/model/time.ts';
 import { withNews } from './setup.ts';
 
 const MORNING = '2026-03-01T08:30:00.000Z';

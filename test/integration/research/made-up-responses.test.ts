@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { readDate } from '../../../electron/forecasting/research/dates.ts';
 import { readBlob } from '../../../electron/ledger/blobs.ts';
-import { readDate } from '../../../electron/research/dates.ts';
 import type { BackEndId } from '../../../shared/contract/research.ts';
-import { DAY, HOUR } from '../../../shared/time.ts';
+import { DAY, HOUR } from '../../../shared/model/time.ts';
 import { type Reply, startServer } from '../../support/http.ts';
 import { SEARCH_KEYS } from '../../support/search-server.ts';
 import { withNews } from './setup.ts';

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { resultsOf, searchBackEnd } from '../../../electron/research/search.ts';
-import { readResearchSettings } from '../../../electron/research/settings.ts';
+import { resultsOf, searchBackEnd } from '../../../electron/forecasting/research/search.ts';
+import { readResearchSettings } from '../../../electron/forecasting/research/settings.ts';
 import { backEndId } from '../../../shared/contract/research.ts';
-import { DAY } from '../../../shared/time.ts';
+import { DAY } from '../../../shared/model/time.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
 import { withNews } from './setup.ts';
 

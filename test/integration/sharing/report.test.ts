@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkReport } from '../../../electron/bundles/report/check.ts';
-import { reportData } from '../../../electron/bundles/report/data.ts';
-import { omissionsOf, REPORT_VERSION, renderPage } from '../../../electron/bundles/report/page.ts';
-import { stateScores } from '../../../electron/bundles/format/scores.ts';
+import { stateScores } from '../../../electron/sharing/bundles/format/scores.ts';
+import { checkReport } from '../../../electron/sharing/report/check.ts';
+import { reportData } from '../../../electron/sharing/report/data.ts';
+import { omissionsOf, REPORT_VERSION, renderPage } from '../../../electron/sharing/report/page.ts';
 import { runCli } from '../../support/cli.ts';
 import { story } from '../../support/ledger-story.ts';
 import { tempDirectory } from '../../support/workspace.ts';

@@ -1,4 +1,4 @@
-import type { ReportData } from '../../../electron/bundles/report/data.ts';
+import type { ReportData } from '../../../electron/sharing/report/data.ts';
 import { withholding } from '../../../shared/contract/bundles.ts';
 import { type Leaderboard, rowIdentity, type ScoreRow, scoreFilter } from '../../../shared/contract/scores.ts';
 import { BASELINES } from '../../../shared/scoring/price.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { drainRuns } from '../../../electron/forecasting/runs/queue.ts';
+import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { gradeRecall } from '../../../shared/scoring/recall.ts';
 import { bodiesOf } from '../../support/forecasting.ts';

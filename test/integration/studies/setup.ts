@@ -1,5 +1,5 @@
 import { JOB_KINDS } from '../../../electron/api/job-kinds.ts';
-import { drainRuns } from '../../../electron/forecasting/runs/queue.ts';
+import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
 import { modelBench } from '../../support/forecasting.ts';
 import type { Script } from '../../support/model-server.ts';
 import { addMatches, studyScript } from '../../support/studies.ts';

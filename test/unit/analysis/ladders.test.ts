@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chainByLabels, hasOverlap } from '../../../electron/analysis/ladders.ts';
+import { chainByLabels, hasOverlap } from '../../../electron/scoring/analyses/ladders.ts';
 
 const marketsOf = (labels: string[]) => labels.map((label) => ({ id: label, label }));
 

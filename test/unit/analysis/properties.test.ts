@@ -5,9 +5,9 @@ import { addToMoments, conservatism, emptyMoments } from '../../../shared/scorin
 import { exclusiveConsistency, nestedConsistency } from '../../../shared/scoring/consistency.ts';
 import { decomposeBrier } from '../../../shared/scoring/decomposition.ts';
 import { adjustForDifficulty } from '../../../shared/scoring/difficulty.ts';
+import { generatorOf } from '../../../shared/scoring/draws.ts';
 import { fitIsotonic } from '../../../shared/scoring/isotonic.ts';
 import { logScore } from '../../../shared/scoring/log-score.ts';
-import { generatorOf } from '../../../shared/scoring/draws.ts';
 import { lotteryOf, runsOf, winsByCell } from '../../../shared/scoring/lottery.ts';
 import { noiseFloor } from '../../../shared/scoring/noise-floor.ts';
 import { overconfidence } from '../../../shared/scoring/overconfidence.ts';

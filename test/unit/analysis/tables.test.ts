@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type DataTable, formatTable } from '../../../shared/tables.ts';
+import { type DataTable, formatTable } from '../../../shared/presentation/tables.ts';
 
 const TABLE: DataTable = {
   title: 'R&D at 100%',

@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto';
+import { Worker, type WorkerOptions } from 'node:worker_threads';
+import type { Progress, ReportProgress } from '../../../shared/contract/progress.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { MINUTE, SECOND } from '../../../shared/model/time.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import {
+  isScoring,
+  type Task,
+  type TaskDependencies,
+  type TaskInput,
+  type TaskName,
+  type TaskResult,
+  tasks,
+} from './table.ts';
+
+export interface TaskOptions {
+  report?: ReportProgress;
+  signal?: AbortSignal;
+}
+
+export type RunTask = <Name extends TaskName>(
+  deps: Dependencies,
+  name: Name,
+  input: TaskInput<Name>,
+  options?: TaskOptions,
+) => Promise<TaskResult<Name>>;
+
+export interface TaskRequest {
+  directory: string;
+  name: TaskName;
+  input: TaskInput<TaskName>;
+  /** For a scoring task. It differs after any commit by any process, and for any other opening of a workspace. */
+  revision: string | null;
+  /** Shared memory, set to 1 to cancel: a task in a transaction never yields, so it would read no message. */
+  cancelled: Int32Array;
+}
+
+export type TaskMessage<Result = unknown> =
+  { progress: Progress } | { result: Result } | { error: string; isUserError: boolean; stack?: string };
+
+/** For the command line, whose process has nothing else to do. */
+export async function runInline<Name extends TaskName>(
+  deps: TaskDependencies,
+  name: Name,
+  input: TaskInput<Name>,
+  options?: TaskOptions,
+): Promise<TaskResult<Name>> {
+  const task: Task<Name> = tasks[name];
+  return task(deps, input, options?.report ?? ((): void => {}));
+}
+
+/** How long a cancelled task gets to roll back and remove its temporary files, before its worker is ended. */
+const GRACE_MS = 2 * SECOND;
+/** A worker that has had nothing to do for this long gives its memory back. */
+const IDLE_MS = 10 * MINUTE;
+const NOTHING_LOST = 'The ledger holds either all of its work or none.';
+
+/** With the worker's own stack, which the log reads. */
+function thrownBy({ error, isUserError, stack }: Extract<TaskMessage, { error: string }>): Error {
+  return Object.assign(isUserError ? new UserError(error) : new Error(error), stack && { stack });
+}
+
+function crashOf(name: TaskName, error: Error): UserError {
+  const isOutOfMemory = 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
+  const what = isOutOfMemory ? 'ran out of memory' : `crashed (${error.message})`;
+  return new UserError(`The ${name} task ${what}. ${NOTHING_LOST}`);
+}
+
+/** Runs each task in a worker thread, and keeps one idle worker warm. A task that commits before it sees a cancel succeeds. */
+function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
+  let idle: Worker | undefined;
+  let retirement: NodeJS.Timeout | undefined;
+  const openings = new WeakMap<Ledger, string>();
+
+  /** A ledger's revisions mean something only beside its own. */
+  function revisionOf(ledger: Ledger): string {
+    if (!openings.has(ledger)) openings.set(ledger, randomUUID());
+    return `${openings.get(ledger)}/${ledger.revision()}`;
+  }
+
+  function rest(worker: Worker): void {
+    idle = worker;
+    retirement = setTimeout(() => {
+      if (idle === worker) idle = undefined;
+      void worker.terminate();
+    }, IDLE_MS).unref();
+  }
+
+  function start(): Worker {
+    const worker = new Worker(workerFile, workerOptions);
+    // Unheard, the error of a worker between tasks would end the whole app.
+    worker.on('error', () => {});
+    worker.once('exit', () => {
+      if (idle === worker) idle = undefined;
+    });
+    return worker;
+  }
+
+  return <Name extends TaskName>(
+    deps: Dependencies,
+    name: Name,
+    input: TaskInput<Name>,
+    { report, signal }: TaskOptions = {},
+  ) =>
+    new Promise<TaskResult<Name>>((resolve, reject) => {
+      if (signal?.aborted) throw new UserError('Cancelled.');
+      const revision = isScoring(name) ? revisionOf(deps.ledger) : null;
+      const worker = idle ?? start();
+      idle = undefined;
+      clearTimeout(retirement);
+      const cancelled = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT));
+      let grace: NodeJS.Timeout | undefined;
+      const finish = (isReusable: boolean): void => {
+        clearTimeout(grace);
+        worker.off('message', onMessage).off('error', onError).off('exit', onExit).unref();
+        signal?.removeEventListener('abort', onAbort);
+        if (isReusable && !idle) rest(worker);
+        else void worker.terminate();
+      };
+      const fail = (error: Error): void => {
+        finish(false);
+        reject(signal?.aborted ? new UserError('Cancelled.') : error);
+      };
+      const onAbort = (): void => {
+        Atomics.store(cancelled, 0, 1);
+        grace = setTimeout(() => void worker.terminate(), GRACE_MS);
+      };
+      const onError = (error: Error): void => fail(crashOf(name, error));
+      const onExit = (): void =>
+        fail(new UserError(`The ${name} task stopped before it had finished. ${NOTHING_LOST}`));
+      const onMessage = (message: TaskMessage<TaskResult<Name>>): void => {
+        if ('progress' in message) return report?.(message.progress);
+        finish(isScoring(name) || !signal?.aborted);
+        if ('result' in message) resolve(message.result);
+        else if (signal?.aborted) reject(new UserError('Cancelled.'));
+        else reject(thrownBy(message));
+      };
+      worker.on('message', onMessage).on('error', onError).on('exit', onExit).ref();
+      signal?.addEventListener('abort', onAbort);
+      const request: TaskRequest = { directory: deps.ledger.directory, name, input, revision, cancelled };
+      worker.postMessage(request);
+    });
+}
+
+/** Scoring has one worker to itself, so that it always meets what it kept. A task cancelled as it waits never starts. */
+export function workerRunner(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
+  const [runAny, runScoring] = [workerPool(workerFile, workerOptions), workerPool(workerFile, workerOptions)];
+  let turn: Promise<unknown> = Promise.resolve();
+  return (deps, name, input, options) => {
+    if (!isScoring(name)) return runAny(deps, name, input, options);
+    const result = turn.then(() => runScoring(deps, name, input, options));
+    turn = result.then(
+      () => {},
+      () => {},
+    );
+    return result;
+  };
+}

@@ -1,0 +1,83 @@
+import type { Activity, Arena, ArenaEvent } from '../../../shared/contract/arenas.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { toInstant, toMillis } from '../../../shared/model/time.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { statusOf } from '../../ledger/standing.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { readHealth } from '../../questions/venues/health.ts';
+import { budgetUsed } from '../calls/spend.ts';
+import { missingKey } from '../forecasters/keys.ts';
+import { readActivity } from './activity.ts';
+import { dueAt, type Entrant, endOf, readEntrants } from './entrants.ts';
+import { rosterOf } from './roster.ts';
+import { type ArenaRow, arenaNamed, budgetOf, readArenas } from './store.ts';
+import { startOfDay } from './timing.ts';
+
+function describeEvent(db: Reader, arena: ArenaRow, event: Entrant, now: number): ArenaEvent {
+  const due = dueAt(db, arena, event, now);
+  const sql = 'SELECT count(*) AS rounds FROM arena_rounds WHERE arena = ? AND event = ?';
+  return {
+    event: event.key,
+    title: event.title,
+    category: event.category,
+    status: statusOf(event, now),
+    tracked: event.isTracked === 1,
+    endsAt: toInstant(endOf(event)),
+    rounds: required(db.get<{ rounds: number }>(sql, arena.id, event.key), 'count').rounds,
+    nextRoundAt: due === null ? null : toInstant(Math.max(due, event.retryAt, arena.spentUntil)),
+    fault: due === null ? null : event.fault,
+  };
+}
+
+function problemsOf(deps: Dependencies, { settings }: ArenaRow): string[] {
+  const { models, problems } = rosterOf(deps.ledger, settings.forecasters);
+  const outages = settings.venues
+    .map((venue) => readHealth(deps.ledger.db, venue))
+    .flatMap(({ failing, lastError }) => (failing && lastError ? [lastError.message] : []));
+  return [...problems, ...models.flatMap((model) => missingKey(deps, model) ?? []), ...outages];
+}
+
+function describe(deps: Dependencies, arena: ArenaRow): { arena: Arena; events: ArenaEvent[] } {
+  const { db } = deps.ledger;
+  const now = deps.ledger.now();
+  const entrants = readEntrants(db, arena);
+  const order = ({ nextRoundAt }: ArenaEvent): number => toMillis(nextRoundAt) ?? Number.MAX_SAFE_INTEGER;
+  const events = entrants
+    .map((event) => describeEvent(db, arena, event, now))
+    .reverse()
+    .sort((a, b) => order(a) - order(b));
+  const sql = `SELECT count(*) AS forecasts FROM jobs
+    WHERE state = 'done' AND run IN (SELECT run FROM arena_rounds WHERE arena = ?)`;
+  return {
+    events,
+    arena: {
+      name: arena.name,
+      settings: arena.settings,
+      paused: arena.paused,
+      createdAt: toInstant(arena.createdAt),
+      spentTodayUsd: budgetUsed(db, budgetOf(arena).name, now).usd,
+      budgetSpentUntil: arena.spentUntil > now ? toInstant(arena.spentUntil) : null,
+      addedToday: entrants.filter(({ addedAt }) => addedAt >= startOfDay(now)).length,
+      events: events.length,
+      openEvents: events.filter(({ status }) => status === 'open').length,
+      rounds: events.reduce((sum, { rounds }) => sum + rounds, 0),
+      forecasts: required(db.get<{ forecasts: number }>(sql, arena.id), 'count').forecasts,
+      nextRoundAt: arena.paused ? null : (events[0]?.nextRoundAt ?? null),
+      problems: problemsOf(deps, arena),
+    },
+  };
+}
+
+export function listArenas(deps: Dependencies): Arena[] {
+  return deps.ledger.read((db) => readArenas(db).map((arena) => describe(deps, arena).arena));
+}
+
+export function showArena(
+  deps: Dependencies,
+  name: string,
+): { arena: Arena; events: ArenaEvent[]; activity: Activity[] } {
+  return deps.ledger.read((db) => {
+    const arena = arenaNamed(db, name);
+    return { ...describe(deps, arena), activity: readActivity(db, { arena: arena.id }) };
+  });
+}

@@ -1,0 +1,50 @@
+import { type ArenaSettings, arenaSettings } from '../../../shared/contract/arenas.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Budget } from '../calls/spend.ts';
+
+export interface ArenaRow {
+  id: number;
+  name: string;
+  settings: ArenaSettings;
+  paused: boolean;
+  createdAt: number;
+  intakeAt: number;
+  intakeSetbacks: number;
+  spentUntil: number;
+}
+
+/** One arena's part of a pass. */
+export interface Turn {
+  deps: Dependencies;
+  arena: ArenaRow;
+  signal?: AbortSignal;
+  /** No pass will follow soon, so nothing may be left to wait for one. */
+  isOnce?: boolean;
+}
+
+export function readArenas(db: Reader): ArenaRow[] {
+  const sql = `SELECT id, name, settings, paused, created_at AS createdAt, intake_at AS intakeAt,
+    intake_setbacks AS intakeSetbacks, spent_until AS spentUntil FROM arenas ORDER BY id`;
+  return db
+    .all<Omit<ArenaRow, 'settings' | 'paused'> & { settings: string; paused: number }>(sql)
+    .map((row) => ({ ...row, settings: arenaSettings.parse(JSON.parse(row.settings)), paused: row.paused === 1 }));
+}
+
+export function arenaNamed(db: Reader, name: string): ArenaRow {
+  const all = readArenas(db);
+  const arena = all.find((one) => one.name === name);
+  if (arena) return arena;
+  const hint = all.length > 0 ? ` There are: ${all.map((one) => one.name).join(', ')}.` : '';
+  throw new UserError(`No arena is called "${name}".${hint}`);
+}
+
+/** The arena as it is now, unless it has been paused or removed: the user may do either while a pass waits. */
+export function ifStillOn(db: Reader, { id }: ArenaRow): ArenaRow | undefined {
+  return readArenas(db).find((arena) => arena.id === id && !arena.paused);
+}
+
+export function budgetOf({ id, settings }: ArenaRow): Budget {
+  return { name: `arena ${id}`, dailyUsd: settings.dailyBudgetUsd };
+}

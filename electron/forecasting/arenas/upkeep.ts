@@ -1,0 +1,94 @@
+import { countOf, formatUsd } from '../../../shared/model/format.ts';
+import { DAY } from '../../../shared/model/time.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Reader, Writer } from '../../ledger/sql.ts';
+import { budgetUsed } from '../calls/spend.ts';
+import { closeRuns, STALE } from '../jobs/jobs.ts';
+import { noteActivity } from './activity.ts';
+import { type ArenaRow, budgetOf, ifStillOn } from './store.ts';
+import { startOfDay } from './timing.ts';
+
+/** A round of an arena that is not yet done with. */
+export interface OpenRound {
+  event: string;
+  round: number;
+  takenAt: number;
+  staleAt: number;
+  retryAt: number;
+  setbacks: number;
+  run: number | null;
+  runState: string | null;
+  runNote: string | null;
+  runStartedAt: number | null;
+}
+
+export function openRounds(db: Reader, arena: ArenaRow): OpenRound[] {
+  const sql = `SELECT event, round, taken_at AS takenAt, arena_rounds.stale_at AS staleAt, retry_at AS retryAt, setbacks,
+      run, state AS runState, note AS runNote, started_at AS runStartedAt
+    FROM arena_rounds LEFT JOIN runs ON runs.id = run WHERE arena = ? AND step IN ('taken', 'queued') ORDER BY round`;
+  return db.all<OpenRound>(sql, arena.id);
+}
+
+/** Drops the calls of a round that still wait. Those in flight were sent in time, and are kept. */
+export function dropWaiting(db: Writer, { run }: OpenRound, reason: string, now: number): void {
+  db.run("UPDATE jobs SET state = 'skipped', error = ? WHERE run = ? AND state = 'queued'", reason, run);
+  closeRuns(db, now);
+}
+
+function closeRound(db: Writer, arena: ArenaRow, { event, round, run }: OpenRound, now: number): void {
+  const jobs = db.all<{ state: string; error: string | null; name: string }>(
+    'SELECT state, error, name FROM jobs JOIN forecasters ON seq = forecaster WHERE run = ? ORDER BY id',
+    run,
+  );
+  if (jobs.some(({ state }) => state === 'running')) return;
+  const skipped = jobs.filter(({ state }) => state === 'skipped');
+  const step = skipped.length === jobs.length ? 'lapsed' : 'done';
+  db.run('UPDATE arena_rounds SET step = ? WHERE arena = ? AND event = ? AND round = ?', step, arena.id, event, round);
+  for (const { name, error } of jobs.filter(({ state }) => state === 'failed')) {
+    noteActivity(db, arena.id, now, { kind: 'fault', event, message: `"${name}" gave no forecast. ${error}` });
+  }
+  if (skipped.length === 0 && run !== null) return;
+  const message = skipped[0]
+    ? `Dropped ${countOf(skipped.length, 'forecast')}. ${skipped[0].error}.`
+    : 'Dropped a round that went stale before anyone was asked.';
+  noteActivity(db, arena.id, now, { kind: 'dropped', event, message });
+}
+
+/** A call that is refused while most of the budget is left is too dear by itself, and must not hold up cheaper ones. */
+function noteCap(db: Writer, arena: ArenaRow, { event, runNote }: OpenRound, now: number): void {
+  const { name, dailyUsd } = budgetOf(arena);
+  if (budgetUsed(db, name, now).usd < dailyUsd / 2) {
+    return noteActivity(db, arena.id, now, { kind: 'fault', event, message: runNote ?? 'The budget is too small.' });
+  }
+  db.run('UPDATE arenas SET spent_until = ? WHERE id = ?', startOfDay(now) + DAY, arena.id);
+  const message = `Today's budget of ${formatUsd(dailyUsd)} covers no more calls. Rounds wait for the next UTC day.`;
+  noteActivity(db, arena.id, now, { kind: 'note', message });
+}
+
+export function resumeCapped(db: Writer, { run }: OpenRound): void {
+  db.run("UPDATE runs SET state = 'running', note = NULL WHERE id = ? AND state = 'capped'", run);
+}
+
+function needsTending(arena: ArenaRow, { staleAt, runState }: OpenRound, now: number): boolean {
+  const isOver = runState === 'finished' || runState === 'cancelled';
+  return isOver || staleAt <= now || (runState === 'capped' && arena.spentUntil <= now);
+}
+
+function tend(db: Writer, arena: ArenaRow, round: OpenRound, now: number): void {
+  const isCapped = round.runState === 'capped';
+  const isToday = (round.runStartedAt ?? 0) >= startOfDay(now);
+  if (isCapped && isToday && (ifStillOn(db, arena)?.spentUntil ?? Infinity) <= now) noteCap(db, arena, round, now);
+  if (round.staleAt <= now) dropWaiting(db, round, STALE, now);
+  if (round.staleAt <= now || !isCapped) closeRound(db, arena, round, now);
+  else if (!isToday) resumeCapped(db, round);
+}
+
+/** Closes the rounds that are answered or stale, holds the arena when its budget is spent, and lets it go on the next day. */
+export async function tendRounds(ledger: Ledger, arena: ArenaRow): Promise<void> {
+  const needy = (db: Reader): OpenRound[] =>
+    openRounds(db, arena).filter((round) => needsTending(arena, round, ledger.now()));
+  if (needy(ledger.db).length === 0) return;
+  await ledger.write((tx) => {
+    for (const round of needy(tx)) tend(tx, arena, round, ledger.now());
+  });
+}

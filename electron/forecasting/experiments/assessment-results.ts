@@ -1,0 +1,126 @@
+import { JUDGE_DIMENSIONS } from '../../../shared/model/assessment.ts';
+import type { Standing } from '../../../shared/model/common.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { byDimension } from '../../../shared/presentation/studies/wording.ts';
+import { type Estimate, type Resample, resampler } from '../../../shared/scoring/bootstrap.ts';
+import { meanOf } from '../../../shared/scoring/mean.ts';
+import { RECALL_WORDS, type RecallGrade } from '../../../shared/scoring/recall.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { labelOf } from '../../ledger/queries/labels.ts';
+import { gradeOf } from '../../ledger/queries/recall.ts';
+import { readVariants } from '../../ledger/queries/variants.ts';
+import { calledIn, type Design } from './design.ts';
+import {
+  type Analysis,
+  amongForecasters,
+  byCategory,
+  byForecaster,
+  clusterOf,
+  estimateOf,
+  type OnEvent,
+  versionedLabel,
+} from './measure.ts';
+
+interface Assessed extends OnEvent {
+  seq: number;
+  name: string;
+  version: number;
+  forecast: number | null;
+}
+
+/** An assessment serves every study that asks for it. Each version's first answer counts. */
+function assessmentsOf({ db, author }: Ledger, { definition, sample }: Design): Assessed[] {
+  const sql = `SELECT min(a.seq) AS seq, name, version, forecast FROM assessments a JOIN forecasters f ON f.seq = assessor
+    WHERE event = ? AND signer = ? GROUP BY assessor, forecast`;
+  return sample.flatMap(({ event, forecasts }) =>
+    db
+      .all<Omit<Assessed, 'event'>>(sql, event, author)
+      .filter(({ forecast }) => (forecast === null ? definition.kind === 'recall' : forecasts.includes(forecast)))
+      .filter(({ name }) => calledIn(definition).includes(name))
+      .map((row) => ({ ...row, event: getEvent(db, event) })),
+  );
+}
+
+/** Where every event agrees, a bootstrap would claim certainty, so the exact binomial bound over clusters stands in. */
+function shareOf(answers: (OnEvent & { grade: RecallGrade })[], wanted: RecallGrade, resample: Resample): Estimate {
+  const share = estimateOf(answers, ({ grade }) => Number(grade === wanted), resample);
+  if (share.mean > 0 && share.mean < 1) return share;
+  const bound = 0.025 ** (1 / new Set(answers.map(clusterOf)).size);
+  return { ...share, interval: share.mean === 0 ? [0, 1 - bound] : [bound, 1] };
+}
+
+export function analyseRecall(ledger: Ledger, design: Design): Analysis {
+  const { name, definition, sample } = design;
+  const assessed = assessmentsOf(ledger, design);
+  const observations = assessed.flatMap((one) => {
+    const grade = gradeOf(ledger.db, one.seq, one.event);
+    const who = { forecaster: one.name, label: versionedLabel(one, assessed), provenance: null };
+    return grade ? [{ who, event: one.event, arm: null, entry: one.seq, grade, result: RECALL_WORDS[grade] }] : [];
+  });
+  const resample = resampler(definition.seed);
+  const sides = byForecaster(observations);
+  const scores = sides.flatMap(([who, answers]) =>
+    byCategory(answers).map(([category, own]) => ({
+      ...who,
+      category,
+      right: shareOf(own, 'right', resample),
+      wrong: shareOf(own, 'wrong', resample),
+      unrecognised: shareOf(own, 'unrecognised', resample),
+    })),
+  );
+  const caveats = sides
+    .filter(([, answers]) => answers.length < sample.length)
+    .map(
+      ([{ label }, answers]) =>
+        `${label}: left out for want of an answer, ${countOf(sample.length - answers.length, 'event')}.`,
+    );
+  const differences = amongForecasters(observations, ({ grade }) => Number(grade === 'right'), resample);
+  return { observations, results: { name, kind: 'recall', scores, differences, excluded: {}, caveats } };
+}
+
+/** Two versions of a judge are two scales, so only the latest that has answered is read. */
+export function analyseJudge(ledger: Ledger, design: Design, judge: string): Analysis {
+  const { db } = ledger;
+  const { name, definition, sample } = design;
+  const assessed = assessmentsOf(ledger, design);
+  const version = assessed.reduce((latest, one) => Math.max(latest, one.version), 1);
+  const variants = readVariants(db);
+  const observations = assessed.flatMap(({ seq, event, forecast, ...by }) => {
+    const { body } = readEntry(db, seq, 'assessment');
+    const sql = 'SELECT variant, standing FROM forecasts WHERE seq = ?';
+    const { standing, ...row } = required(db.get<{ variant: number; standing: Standing }>(sql, forecast), 'forecast');
+    if (by.version !== version || body.type !== 'judge' || standing === 'late') return [];
+    const variant = required(
+      variants.find((one) => one.seq === row.variant),
+      'variant',
+    );
+    const who = { forecaster: variant.name, label: labelOf(variant, variants), provenance: standing };
+    const result = meanOf(JUDGE_DIMENSIONS.map((dimension) => body.scores[dimension]));
+    return [{ who, event, arm: null, entry: seq, scores: body.scores, result }];
+  });
+  const resample = resampler(definition.seed);
+  const scores = byForecaster(observations).flatMap(([who, answers]) =>
+    byCategory(answers).map(([category, own]) => ({
+      ...who,
+      category,
+      dimensions: byDimension((dimension) => estimateOf(own, (one) => one.scores[dimension], resample)),
+      overall: estimateOf(own, ({ result }) => result, resample),
+    })),
+  );
+  const missing = sample.length * definition.forecasters.length - observations.length;
+  return {
+    observations,
+    results: {
+      name,
+      kind: 'judge',
+      judge: versionedLabel({ name: judge, version }, assessed),
+      scores,
+      differences: amongForecasters(observations, ({ result }) => result, resample),
+      excluded: {},
+      caveats: missing > 0 ? [`Left out for want of a score: ${countOf(missing, 'rationale')}.`] : [],
+    },
+  };
+}

@@ -1,0 +1,115 @@
+import type { StudyDifference, StudyGroup, StudyResults } from '../../../shared/contract/studies.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { type Estimate, estimateMean, type Resample } from '../../../shared/scoring/bootstrap.ts';
+import { holm, SIGNIFICANCE, testMean } from '../../../shared/scoring/significance.ts';
+import { verdictOn } from '../../../shared/scoring/verdict.ts';
+import type { EventRow } from '../../ledger/queries/events.ts';
+
+export type Who = Omit<StudyGroup, 'category'>;
+
+export interface OnEvent {
+  event: EventRow;
+}
+
+/** One answer behind the results. */
+export interface Observation extends OnEvent {
+  who: Who;
+  arm: string | null;
+  result: number | string;
+  /** The seq of its forecast or assessment, if it has one of its own. */
+  entry: number | null;
+}
+
+export interface Analysis {
+  results: StudyResults;
+  observations: Observation[];
+}
+
+/** A bootstrap of fewer clusters spans no more than their own range, and would look sure of itself. */
+const MIN_CLUSTERS = 5;
+
+const FINDINGS = { better: 'lower', worse: 'higher', unclear: 'unclear', tooFew: 'tooFew' } as const;
+
+export function categoryOf({ event }: OnEvent): string {
+  return event.category ?? 'No category';
+}
+
+/** All of the items under null, and then those of each category. Nothing if there are none. */
+export function byCategory<Item extends OnEvent>(items: Item[]): [string | null, Item[]][] {
+  if (items.length === 0) return [];
+  return [[null, items], ...[...Map.groupBy(items, categoryOf)].sort(([a], [b]) => a.localeCompare(b, 'en'))];
+}
+
+export function clusterOf({ event }: OnEvent): string {
+  return event.cluster ?? event.key;
+}
+
+/** Of one item for each event, and at least one. */
+export function estimateOf<Item extends OnEvent>(
+  items: Item[],
+  value: (item: Item) => number,
+  resample: Resample,
+): Estimate {
+  const values = items.map((item) => ({ cluster: clusterOf(item), value: value(item) }));
+  const estimate = required(estimateMean(values, resample), 'events');
+  return new Set(items.map(clusterOf)).size < MIN_CLUSTERS ? { ...estimate, interval: null } : estimate;
+}
+
+export function differencesOf(
+  about: Who & Pick<StudyDifference, 'first' | 'second'>,
+  gaps: (OnEvent & { value: number })[],
+  resample: Resample,
+): StudyDifference[] {
+  return byCategory(gaps).map(([category, own]) => {
+    const difference = estimateOf(own, ({ value }) => value, resample);
+    const finding = FINDINGS[verdictOn(difference)];
+    const test =
+      finding === 'tooFew' ? null : testMean(own.map((gap) => ({ cluster: clusterOf(gap), value: gap.value })));
+    return { ...about, category, difference, pValue: test?.pValue ?? null, finding };
+  });
+}
+
+/** A finding must survive Holm's correction over the rows of its table: those for all events, or those by category. */
+export function corrected(differences: StudyDifference[]): StudyDifference[] {
+  return [...Map.groupBy(differences, ({ category }) => category === null).values()].flatMap((table) => {
+    const adjusted = holm(table.flatMap(({ pValue }) => pValue ?? [])).values();
+    return table.map((row): StudyDifference => {
+      if (row.pValue === null) return row;
+      const pValue = required(adjusted.next().value, 'p-value');
+      return { ...row, pValue, finding: pValue < SIGNIFICANCE ? row.finding : 'unclear' };
+    });
+  });
+}
+
+/** Answers by who gave them, in order of label. */
+export function byForecaster<Item extends { who: Who }>(items: Item[]): [Who, Item[]][] {
+  return [...Map.groupBy(items, ({ who }) => `${who.provenance} ${who.label}`)]
+    .sort(([a], [b]) => a.localeCompare(b, 'en'))
+    .map(([, own]) => [required(own[0], 'answer').who, own]);
+}
+
+/** Every two forecasters of one provenance, on the events that both have. */
+export function amongForecasters<Item extends OnEvent & { who: Who }>(
+  items: Item[],
+  value: (item: Item) => number,
+  resample: Resample,
+): StudyDifference[] {
+  const sides = byForecaster(items);
+  return sides.flatMap(([who, own], index) =>
+    sides.slice(index + 1).flatMap(([rival, theirs]) => {
+      if (rival.provenance !== who.provenance) return [];
+      const others = new Map(theirs.map((item) => [item.event.seq, value(item)]));
+      const gaps = own.flatMap((item) => {
+        const other = others.get(item.event.seq);
+        return other === undefined ? [] : [{ event: item.event, value: value(item) - other }];
+      });
+      return differencesOf({ ...who, first: who.label, second: rival.label }, gaps, resample);
+    }),
+  );
+}
+
+/** A model that was changed between runs is two forecasters. */
+export function versionedLabel(one: { name: string; version: number }, all: (typeof one)[]): string {
+  const hasOthers = all.some(({ name, version }) => name === one.name && version !== one.version);
+  return hasOthers ? `${one.name} (v${one.version})` : one.name;
+}

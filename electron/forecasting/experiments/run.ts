@@ -1,0 +1,112 @@
+import type { RunEstimate, RunSummary } from '../../../shared/contract/runs.ts';
+import type { StudyDraft, StudyEstimate } from '../../../shared/contract/studies.ts';
+import { formatCount } from '../../../shared/model/format.ts';
+import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
+import { idAt } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { getRound } from '../../ledger/queries/rounds.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { findModel, getModel } from '../forecasters/configured.ts';
+import { estimateRun } from '../jobs/estimate.ts';
+import { estimateInquiries, type InquiryJob, type InquiryOrder, startInquiries } from '../jobs/inquiries.ts';
+import type { RunOrder } from '../jobs/plan.ts';
+import { startRun } from '../jobs/start.ts';
+import { armsOf } from './arms.ts';
+import { calledIn, type Design } from './design.ts';
+import { judgeJob } from './judge-job.ts';
+import { recallJob } from './recall-job.ts';
+import { suitableEvents } from './sample.ts';
+import { describeStudy, designFor, readDesign } from './store.ts';
+
+type Cap = number | null;
+
+function inquiriesOf(db: Reader, { definition, sample }: Design): InquiryJob[] {
+  return sample.flatMap(({ event, round, forecasts }) => {
+    const { title } = getEvent(db, event);
+    const subjects = definition.kind === 'judge' ? forecasts.map((seq) => idAt(db, seq)) : [String(round)];
+    return subjects.flatMap((subject) =>
+      calledIn(definition).map((forecaster) => ({ forecaster, subject, title, event })),
+    );
+  });
+}
+
+function orderOf(db: Reader, design: Design, maxCostUsd: Cap): RunOrder | InquiryOrder {
+  const { name, definition, sample } = design;
+  const spending = { title: `Study: ${name}`, study: name, maxCostUsd };
+  if (definition.kind === 'recall' || definition.kind === 'judge') {
+    const kind = definition.kind === 'recall' ? recallJob : judgeJob;
+    return { ...spending, kind, key: name, jobs: inquiriesOf(db, design) };
+  }
+  return {
+    ...spending,
+    forecasters: definition.forecasters,
+    rounds: sample.map(({ round }) => idAt(db, getRound(db, round).entry)),
+    contexts: new Map(sample.map(({ round, context }) => [round, context])),
+    ways: armsOf(design).asked,
+  };
+}
+
+function warningsOf(ledger: Ledger, { definition, sample }: Design): string[] {
+  const warnings: string[] = [];
+  if (sample.length < definition.events) {
+    const wanted = formatCount(definition.events);
+    warnings.push(
+      `The sample has ${formatCount(sample.length)} of ${wanted} events: there are no more ${suitableEvents(definition)}.`,
+    );
+  }
+  if (sample.length < MIN_EVENTS) warnings.push(`Under ${MIN_EVENTS} events, no difference is called real.`);
+  for (const name of definition.forecasters) {
+    const settings = findModel(ledger, name)?.settings;
+    if (definition.kind === 'elicitation' && definition.votes > 0 && settings?.temperature === 0) {
+      warnings.push(`"${name}" has a temperature of 0, so its votes will hardly differ.`);
+    }
+    if (definition.kind === 'judge' && settings?.model === getModel(ledger, definition.judge).settings.model) {
+      warnings.push(`The judge is the same model as "${name}", and may favour its own style.`);
+    }
+  }
+  return warnings;
+}
+
+function ofStudy(ledger: Ledger, design: Design, estimate: RunEstimate): StudyEstimate {
+  const warnings = [...warningsOf(ledger, design), ...estimate.warnings];
+  return { ...estimate, sampled: design.sample.length, warnings };
+}
+
+function estimateDesign(deps: Dependencies, design: Design, cap: Cap): StudyEstimate {
+  const order = orderOf(deps.ledger.db, design, cap);
+  return ofStudy(deps.ledger, design, 'kind' in order ? estimateInquiries(deps, order) : estimateRun(deps, order));
+}
+
+/** Going on with a study never drops its cap unless that is asked for. */
+function capOf(deps: Dependencies, name: string, given: Cap | undefined): Cap {
+  return given === undefined ? describeStudy(deps, name).maxCostUsd : given;
+}
+
+export function estimateDraft(deps: Dependencies, draft: StudyDraft): StudyEstimate {
+  return deps.ledger.read(() => {
+    const { design, isSaved } = designFor(deps.ledger, draft);
+    return estimateDesign(
+      deps,
+      design,
+      isSaved ? capOf(deps, design.name, draft.maxCostUsd) : (draft.maxCostUsd ?? null),
+    );
+  });
+}
+
+export function estimateRemaining(deps: Dependencies, name: string, cap: Cap | undefined): StudyEstimate {
+  return deps.ledger.read((db) => estimateDesign(deps, readDesign(db, name), capOf(deps, name, cap)));
+}
+
+export async function startStudy(
+  deps: Dependencies,
+  name: string,
+  cap: Cap | undefined,
+): Promise<{ run: RunSummary | null; estimate: StudyEstimate }> {
+  const { ledger } = deps;
+  const design = readDesign(ledger.db, name);
+  const order = orderOf(ledger.db, design, capOf(deps, name, cap));
+  const { run, estimate } = await ('kind' in order ? startInquiries(deps, order) : startRun(deps, order));
+  return { run, estimate: ofStudy(ledger, design, estimate) };
+}

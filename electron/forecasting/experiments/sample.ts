@@ -1,0 +1,125 @@
+import { hash } from 'node:crypto';
+import { z } from 'zod';
+import { scoreSettings } from '../../../shared/contract/scores.ts';
+import type { StudyDefinition } from '../../../shared/contract/studies.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { isWithheld } from '../../ledger/blobs.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import type { EventRow } from '../../ledger/queries/events.ts';
+import { type ForecastRow, forecastsOf } from '../../ledger/queries/forecasts.ts';
+import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
+import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
+import { isTooNear, wasFinal } from '../../scoring/table/candidates.ts';
+import { eventsIn, loadEvent, type ScoringEvent } from '../../scoring/table/load.ts';
+import { reasonToSkip } from '../jobs/rounds.ts';
+import { modeOn } from '../prompts/brief.ts';
+
+/** One event of a sample, by seqs. */
+export const drawn = z.object({
+  event: z.int(),
+  round: z.int(),
+  context: z.int().nullable(),
+  forecasts: z.array(z.int()).describe('Those to judge'),
+});
+export type Drawn = z.infer<typeof drawn>;
+
+const { baseline, minLeadHours } = scoreSettings.parse({});
+
+function drawnAt({ event, seq, context }: RoundRow, forecasts: number[] = []): Drawn {
+  return { event, round: seq, context, forecasts };
+}
+
+/** No money is spent on a round that the scores would leave out. */
+function wouldCount(event: ScoringEvent, { takenAt }: RoundRow): boolean {
+  if (isTooNear(minLeadHours, event, takenAt)) return false;
+  return event.outcomes.some((outcome, slot) => !Number.isNaN(outcome) && !wasFinal(event, slot, takenAt));
+}
+
+/** Without both, some arms of a context study would be the same, and the differences would shrink for no reason. */
+function hasPricesAndSources(db: Reader, { rounds }: ScoringEvent, { seq, context }: RoundRow): boolean {
+  const hasSources = context !== null && readEntry(db, context, 'context').body.sources.length > 0;
+  return hasSources && (rounds.get(seq)?.hasPrices ?? false);
+}
+
+/** An arm is one condition, so it is never shown a context whose text was withheld. */
+function isWhole(db: Reader, definition: StudyDefinition, { context }: RoundRow): boolean {
+  if (definition.kind !== 'context' && definition.kind !== 'elicitation') return true;
+  const mode = definition.kind === 'context' ? 'both' : definition.mode;
+  return modeOn(db, context, mode) === mode;
+}
+
+function wantsOpen(definition: StudyDefinition): boolean {
+  return 'status' in definition && definition.status === 'open';
+}
+
+function roundToAsk(db: Reader, definition: StudyDefinition, row: EventRow, now: number): Drawn | undefined {
+  const isOpen = wantsOpen(definition);
+  if (isOpen ? !isOpenAt(row, now) : row.settledAt === null) return undefined;
+  const event = loadEvent(db, row, baseline);
+  const rounds = roundsOf(db, row.seq);
+  const round = (isOpen ? rounds.slice(-1) : rounds).findLast(
+    (one) =>
+      (isOpen || wouldCount(event, one)) &&
+      (definition.kind !== 'context' || hasPricesAndSources(db, event, one)) &&
+      isWhole(db, definition, one) &&
+      reasonToSkip(db, row, one, now) === null,
+  );
+  return round && drawnAt(round);
+}
+
+/** The judge must be able to read the rationale, and the sources as their forecaster read them. */
+function canBeJudged(db: Reader, { seq, standing, context }: ForecastRow, variant: VariantRow): boolean {
+  const { rationale } = readEntry(db, seq, 'forecast').body;
+  const mode = variant.mode ?? 'sources';
+  return (
+    standing !== 'late' && rationale !== undefined && !isWithheld(db, rationale) && modeOn(db, context, mode) === mode
+  );
+}
+
+/** The latest round in which every forecaster gave a rationale, so that all are judged on the same material. */
+function roundToJudge(db: Reader, names: string[], variants: VariantRow[], event: EventRow): Drawn | undefined {
+  const forecasts = forecastsOf(db, event.seq).flatMap((forecast) => {
+    const variant = variants.find(({ seq }) => seq === forecast.variant);
+    return variant && canBeJudged(db, forecast, variant) ? [{ ...forecast, variant }] : [];
+  });
+  for (const round of roundsOf(db, event.seq).reverse()) {
+    const chosen = names.flatMap((name) => {
+      const own = forecasts.filter((one) => one.round === round.seq && one.variant.name === name);
+      return (own.findLast(({ variant }) => variant.mode === 'both') ?? own.at(-1))?.seq ?? [];
+    });
+    if (chosen.length === names.length) return drawnAt(round, chosen);
+  }
+  return undefined;
+}
+
+/** What an event needs to be drawn, in words. */
+export function suitableEvents(definition: StudyDefinition): string {
+  if (definition.kind === 'judge') return 'events in which every chosen forecaster gave a rationale in one round';
+  const needs = definition.kind === 'context' ? 'prices and sources' : 'a round';
+  if (wantsOpen(definition)) return `open events with ${needs}`;
+  return `resolved events with ${needs} from at least ${minLeadHours} hours before the close`;
+}
+
+/** Events are taken in the order of a hash of seed and key, so a larger sample holds a smaller one, in any workspace. */
+export function drawSample(db: Reader, definition: StudyDefinition, now: number): Drawn[] {
+  const { seed, categories, venues, forecasters } = definition;
+  const variants = readVariants(db).filter(({ name, arm }) => arm === null && forecasters.includes(name));
+  const shuffled = eventsIn(db, { categories, venues })
+    .map((event) => ({ event, place: hash('sha256', `${seed} ${event.key}`, 'hex') }))
+    .sort((a, b) => (a.place < b.place ? -1 : 1));
+  const sample = shuffled
+    .values()
+    .map(({ event }) =>
+      definition.kind === 'judge'
+        ? roundToJudge(db, forecasters, variants, event)
+        : roundToAsk(db, definition, event, now),
+    )
+    .filter((one) => one !== undefined)
+    .take(definition.events)
+    .toArray();
+  if (sample.length > 0) return sample;
+  const where = categories.length + venues.length > 0 ? 'The chosen categories and venues have' : 'This workspace has';
+  throw new UserError(`${where} no ${suitableEvents(definition)}.`);
+}

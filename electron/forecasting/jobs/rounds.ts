@@ -1,0 +1,47 @@
+import type { Standing } from '../../../shared/model/common.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { ruleGap } from '../../../shared/model/rule-gap.ts';
+import { readEntry, readVersion } from '../../ledger/entries.ts';
+import type { EventRow } from '../../ledger/queries/events.ts';
+import { getRound, type RoundRow } from '../../ledger/queries/rounds.ts';
+import { findVariant, type VariantKey } from '../../ledger/queries/variants.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { standingOf } from '../../ledger/standing.ts';
+import { closedMarkets } from '../prompts/brief.ts';
+
+/** The round that a round entry belongs to. */
+export function roundNamed(db: Reader, id: string): RoundRow {
+  const row = db.get<{ round: number }>(
+    'SELECT round FROM round_entries WHERE seq = ?',
+    readEntry(db, id, 'round').seq,
+  );
+  return getRound(db, required(row, 'round').round);
+}
+
+/** The provenance that a model's answer to this round would get now. */
+export function standingNow(event: EventRow, round: RoundRow, now: number): Standing {
+  return standingOf(event, { forecasterType: 'model', writtenHere: true, madeAt: now, roundAt: round.takenAt });
+}
+
+/** Why nobody should be asked about this round, or null. */
+export function reasonToSkip(db: Reader, event: EventRow, round: RoundRow, now: number): string | null {
+  if (standingNow(event, round, now) === 'late') return 'The round was taken after the close';
+  const closed = closedMarkets(db, round.seq);
+  const isLive = standingNow(event, round, now) === 'live';
+  if (closed.size === 0 && !isLive) return null;
+  const terms = readVersion(db, readEntry(db, round.entry, 'round').body.question).body;
+  const open = terms.markets.filter(({ id }) => !closed.has(id));
+  if (open.length === 0) return 'Every market had closed';
+  const gap = isLive && ruleGap(terms, open);
+  return gap
+    ? `The event has no ${gap}. State its rule first, under Your forecast or with "reckoner claims rule"`
+    : null;
+}
+
+/** With a standing, only an answer of that standing counts: a named event may be backtested after a live answer. */
+export function isAnswered(db: Reader, key: VariantKey, round: RoundRow, standing: Standing | null): boolean {
+  const variant = findVariant(db, key);
+  const sql = `SELECT 1 FROM forecasts
+    WHERE event = ? AND round = ? AND variant = ? AND sample IS NULL AND standing = coalesce(?, standing)`;
+  return variant !== undefined && db.get(sql, round.event, round.seq, variant, standing) !== undefined;
+}

@@ -1,0 +1,59 @@
+import { BY_USER, type Edited, type OwnSource } from '../../../shared/contract/research.ts';
+import type { Source } from '../../../shared/model/context.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { toInstant, toMillis } from '../../../shared/model/time.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import { canonicalJson } from '../../ledger/hash.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { roundNamed } from '../jobs/rounds.ts';
+import { currentContext, isOwn } from './contexts.ts';
+import { isAmong } from './identity.ts';
+
+/** Makes a new context in the same round. The user's copy of a story takes the place of one that a search found. */
+export async function addSource({ ledger }: Dependencies, input: OwnSource): Promise<Edited> {
+  const written = ledger.stamp();
+  const publishedAt = toMillis(input.publishedAt);
+  if (publishedAt !== null && publishedAt > toMillis(written.at))
+    throw new UserError("The source's date is in the future.");
+  return ledger.write((tx) => {
+    const { seq, takenAt } = roundNamed(tx, input.round);
+    const current = currentContext(tx, seq);
+    const source: Source = {
+      title: input.title.toWellFormed(),
+      url: input.url?.toWellFormed(),
+      publishedAt: toInstant(publishedAt) ?? undefined,
+      text: input.text ? tx.putBlob(input.text, 'private') : undefined,
+      via: BY_USER,
+    };
+    const isSame = isAmong([source]);
+    const twin = current.sources.filter(isOwn).find(isSame);
+    if (twin) throw new UserError(`You have already added "${twin.title}". Drop it first to change it.`);
+    const others = current.sources.filter((other) => !isSame(other));
+    const sources = [...others.filter(isOwn), source, ...others.filter((other) => !isOwn(other))];
+    const { id } = tx.append('context', { ...current, sources, written });
+    const isLater = publishedAt !== null && takenAt !== null && publishedAt > takenAt;
+    return {
+      context: id,
+      warning: isLater ? "The source is later than this round, so the round's prices could not reflect it." : null,
+    };
+  });
+}
+
+/** Drops the source that the user saw at this position, wherever it stands by now. Later searches leave it out. */
+export async function dropSource({ ledger }: Dependencies, context: string, position: number): Promise<Edited> {
+  const written = ledger.stamp();
+  return ledger.write((tx) => {
+    const seen = readEntry(tx, context, 'context').body;
+    const source = seen.sources[position - 1];
+    if (!source) throw new UserError(`There is no source ${position}: the context has ${seen.sources.length}.`);
+    const current = currentContext(tx, roundNamed(tx, seen.round).seq);
+    // A file's sources may share a title, so the very one comes before its like.
+    const exact = current.sources.findIndex((other) => canonicalJson(other) === canonicalJson(source));
+    const index =
+      exact >= 0 ? exact : current.sources.findIndex(({ title, url }) => title === source.title && url === source.url);
+    if (index < 0) throw new UserError(`"${source.title}" is no longer among this round's sources.`);
+    const removed = { title: source.title, url: source.url };
+    const { id } = tx.append('context', { ...current, sources: current.sources.toSpliced(index, 1), removed, written });
+    return { context: id, warning: null };
+  });
+}

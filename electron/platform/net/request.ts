@@ -1,0 +1,152 @@
+import type { z } from 'zod';
+import { OUTSIDE_SERVICES, type OutsideService, type ServiceId } from '../../../shared/contract/services.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../../shared/model/nesting.ts';
+import { MINUTE, SECOND } from '../../../shared/model/time.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { baseUrlOf } from './base-url.ts';
+import { holdBack, takeTurn, waitFor } from './pace.ts';
+import { type Failure, reasonIn, ServiceError } from './service-error.ts';
+
+const MIB = 1024 * 1024;
+const DEFAULTS = { attempts: 4, timeoutMs: 20 * SECOND, maxBytes: 64 * MIB };
+const FIRST_BACK_OFF_MS = 500;
+/** A service that asks for a longer pause is reported as out, so that nobody sits waiting on it. */
+const LONGEST_WAIT_MS = MINUTE;
+const LONGEST_HOLD_MS = 60 * MINUTE;
+
+export interface RequestOptions {
+  query?: Record<string, string | number | boolean | undefined>;
+  /** Taken to hold keys: kept out of messages, and never carried along a redirect. */
+  headers?: Record<string, string>;
+  /** Sent as JSON, in a POST. */
+  body?: unknown;
+  /** Sent as it is, in a POST. */
+  binary?: { type: string; bytes: Uint8Array<ArrayBuffer> };
+  signal?: AbortSignal;
+  /** How often to try in all, where the failure is an outage. */
+  attempts?: number;
+  /** For each try, reading the answer included. */
+  timeoutMs?: number;
+  maxBytes?: number;
+}
+
+type Target = Pick<OutsideService, 'name' | 'gapMs'>;
+
+interface Answer {
+  status: number;
+  headers: Headers;
+  bytes: Buffer;
+}
+
+async function readBytes(response: Response, name: string, maxBytes: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size > maxBytes) throw new ServiceError('unreadable', `${name} sent more than the limit of ${maxBytes} bytes.`);
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  if (nestsTooDeep(new TextDecoder().decode(bytes)))
+    throw new ServiceError('unreadable', `What ${name} sent ${TOO_DEEP}.`);
+  return bytes;
+}
+
+/** Only the code is safe to show: the runtime's own messages can quote the address or a header. */
+function codeOf(error: unknown): string {
+  const cause = error instanceof Error ? error.cause : undefined;
+  return cause instanceof Error && 'code' in cause ? ` (${String(cause.code)})` : '';
+}
+
+async function sendOnce(deps: Dependencies, name: string, url: URL, options: RequestOptions): Promise<Answer | string> {
+  const { body, binary, headers, signal, timeoutMs = DEFAULTS.timeoutMs, maxBytes = DEFAULTS.maxBytes } = options;
+  const timeout = AbortSignal.timeout(timeoutMs);
+  const sent = body === undefined ? binary : { type: 'application/json', bytes: JSON.stringify(body) };
+  try {
+    const response = await deps.fetch(url, {
+      ...(sent && { method: 'POST', body: sent.bytes }),
+      headers: { ...(sent && { 'content-type': sent.type }), ...headers },
+      redirect: headers ? 'manual' : 'follow',
+      signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
+    });
+    return { status: response.status, headers: response.headers, bytes: await readBytes(response, name, maxBytes) };
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (error instanceof ServiceError) throw error;
+    return timeout.aborted
+      ? `${name} did not answer within ${timeoutMs / SECOND} s.`
+      : `${name} could not be reached${codeOf(error)}.`;
+  }
+}
+
+function secretsOf(url: URL, { headers = {} }: RequestOptions): string[] {
+  const inQuery = [...url.searchParams].filter(([name]) => /key|token|secret/i.test(name)).map(([, value]) => value);
+  return [...inQuery, ...Object.values(headers).map((value) => value.replace(/^Bearer /, ''))];
+}
+
+function errorFor(name: string, { status, bytes }: Answer, secrets: string[]): ServiceError {
+  const reason = reasonIn(bytes.toString(), secrets);
+  const fail = (failure: Failure, what: string): ServiceError =>
+    new ServiceError(failure, `${name} ${what} (HTTP ${status}${reason ? `: ${reason}` : ''}).`, status);
+  if (status === 429) return fail('outage', 'is limiting requests');
+  if (status === 408 || status >= 500) return fail('outage', 'is having trouble');
+  return status === 404 || status === 410 ? fail('miss', 'has no such record') : fail('refusal', 'refused the request');
+}
+
+/** `Retry-After` is a number of seconds or a date. */
+function retryAfter(headers: Headers, now: number): number {
+  const value = headers.get('retry-after') ?? '';
+  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * SECOND : Date.parse(value) - now;
+  return Number.isNaN(ms) ? 0 : Math.min(ms, LONGEST_HOLD_MS);
+}
+
+/** Fetches a whole address, such as a feed's. It keeps to the rate limit, and tries again through an outage. */
+export async function requestUrl(
+  deps: Dependencies,
+  { name, gapMs }: Target,
+  address: string,
+  options: RequestOptions = {},
+): Promise<Answer> {
+  const { clock } = deps;
+  const { query = {}, signal, attempts = DEFAULTS.attempts } = options;
+  const url = new URL(address);
+  for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, String(value));
+  const lane = `${name} ${url.origin}`;
+  for (let attempt = 1; ; attempt++) {
+    const wait = waitFor(clock, lane);
+    if (wait > LONGEST_WAIT_MS) {
+      throw new ServiceError('outage', `${name} is limiting requests for another ${Math.ceil(wait / MINUTE)} minutes.`);
+    }
+    await takeTurn(clock, lane, gapMs, signal);
+    const answer = await sendOnce(deps, name, url, options);
+    const isAnswered = typeof answer !== 'string';
+    if (isAnswered && answer.status < 300) return answer;
+    const error = isAnswered ? errorFor(name, answer, secretsOf(url, options)) : new ServiceError('outage', answer);
+    if (error.failure !== 'outage') throw error;
+    if (isAnswered) holdBack(clock, lane, retryAfter(answer.headers, clock.now()));
+    if (attempt >= attempts) throw error;
+    holdBack(clock, lane, FIRST_BACK_OFF_MS * 2 ** (attempt - 1));
+  }
+}
+
+/** Calls `path` under a service's base URL, and checks the JSON that comes back. */
+export async function requestJson<T>(
+  deps: Dependencies,
+  id: ServiceId,
+  path: string,
+  schema: z.ZodType<T>,
+  options: RequestOptions = {},
+): Promise<T> {
+  const service = OUTSIDE_SERVICES[id];
+  const { bytes } = await requestUrl(deps, service, baseUrlOf(deps, id) + path, options);
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    throw new ServiceError('unreadable', `${service.name} answered with something that is not JSON.`);
+  }
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const where = parsed.error.issues[0]?.path.join('.') || 'its top level';
+  throw new ServiceError('unreadable', `${service.name} answered in a form that Reckoner does not know, at ${where}.`);
+}

@@ -1,0 +1,74 @@
+import { existsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import type { BackupRequest, BackupSummary } from '../../../shared/contract/backup.ts';
+import type { ReportProgress } from '../../../shared/contract/progress.ts';
+import { messageOf, UserError } from '../../../shared/model/errors.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { connectForReading } from '../../ledger/connect.ts';
+import { ensureAuthorKey } from '../../ledger/identity.ts';
+import { LEDGER_FILE, openLedger } from '../../ledger/ledger.ts';
+import { verifyLedger } from '../../ledger/verify.ts';
+import type { Dependencies } from '../dependencies.ts';
+
+const KEY_FILE = 'identity.pem';
+/** SQLite starts over whenever another process writes between two steps, so there is only one. */
+const EVERY_PAGE = 0x7fffffff;
+
+function destinationOf({ ledger, clock }: Dependencies, request: BackupRequest): string {
+  if ('directory' in request) return resolve(request.directory);
+  const time = toInstant(clock.now()).slice(0, 19).replaceAll(':', '-');
+  const first = resolve(request.inside ?? join(ledger.directory, 'backups'), `reckoner-backup-${time}Z`);
+  let directory = first;
+  for (let count = 2; existsSync(directory); count++) directory = `${first}-${count}`;
+  return directory;
+}
+
+async function copyFiles(from: string, to: string): Promise<void> {
+  await writeFile(join(to, KEY_FILE), await readFile(join(from, KEY_FILE)), { mode: 0o600, flush: true });
+  const source = connectForReading(join(from, LEDGER_FILE));
+  try {
+    await source.backup(join(to, LEDGER_FILE), { progress: () => EVERY_PAGE });
+  } finally {
+    source.close();
+  }
+}
+
+function verifyCopy({ clock }: Dependencies, folder: string, report: ReportProgress): Omit<BackupSummary, 'directory'> {
+  const copy = openLedger(folder, () => clock.now());
+  try {
+    if (ensureAuthorKey(folder) !== copy.author) throw new UserError(`${KEY_FILE} is not this ledger's key.`);
+    const { entries, root, problems } = verifyLedger(copy, report);
+    if (root === null || problems.length > 0)
+      throw new UserError(`The copy does not verify, so verify the workspace itself. ${problems[0]?.message}`);
+    return { entries, root };
+  } finally {
+    copy.close();
+  }
+}
+
+async function writeBackup(deps: Dependencies, directory: string, report: ReportProgress): Promise<BackupSummary> {
+  if (existsSync(directory) && (await readdir(directory)).length > 0)
+    throw new UserError('That folder is not empty, and a backup never overwrites.');
+  await mkdir(dirname(directory), { recursive: true });
+  // The copy gets its name last, so that one which was cut short cannot pass for a backup.
+  const unfinished = await mkdtemp(`${directory}.unfinished-`);
+  try {
+    report({ stage: 'Copying the ledger', done: 0, total: 1 });
+    await copyFiles(deps.ledger.directory, unfinished);
+    const verified = verifyCopy(deps, unfinished, report);
+    if (existsSync(directory)) await rmdir(directory);
+    await rename(unfinished, directory);
+    return { directory, ...verified };
+  } finally {
+    await rm(unfinished, { recursive: true, force: true });
+  }
+}
+
+/** A verified copy of the ledger and its key, which opens as a workspace. Other processes may go on writing. */
+export function backUp(deps: Dependencies, request: BackupRequest, report: ReportProgress): Promise<BackupSummary> {
+  const directory = destinationOf(deps, request);
+  return writeBackup(deps, directory, report).catch((error: unknown) => {
+    throw new UserError(`No backup was made in ${directory}. ${messageOf(error)}`);
+  });
+}

@@ -1,0 +1,76 @@
+import type { EventDetail } from '../../../shared/contract/events.ts';
+import type { Baseline } from '../../../shared/scoring/price.ts';
+import { readEntry, readVersion } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
+import { failuresOf, forecastsOf } from '../../ledger/queries/forecasts.ts';
+import { roundsOf } from '../../ledger/queries/rounds.ts';
+import { outsideStudies, readVariants } from '../../ledger/queries/variants.ts';
+import { markSeen } from '../../ledger/seen.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { readHealth } from '../venues/health.ts';
+import { isTracked } from '../venues/tracked.ts';
+import { headOf } from './head.ts';
+import { revisionsOf } from './revisions.ts';
+import { shownMarkets, variantOf, viewContext, viewFailure, viewForecast, viewRound } from './views.ts';
+
+function syncOf(db: Reader, key: string): EventDetail['sync'] {
+  if (!isTracked(db, key)) return null;
+  const { lastSuccessAt, lastError, failing } = readHealth(db, key);
+  return { lastSuccessAt, error: failing && lastError ? lastError.message : null };
+}
+
+function describe(db: Reader, event: EventRow, now: number, baseline: Baseline): EventDetail {
+  const head = headOf(db, event, now);
+  const { id: version, body: terms } = readVersion(db, event.version);
+  const markets = shownMarkets(db, event);
+  const viewer = { db, markets, variants: readVariants(db), baseline };
+  const outcomes = event.resolution === null ? [] : readEntry(db, event.resolution, 'resolution').body.outcomes;
+  const outcomeOf = new Map(outcomes.map((outcome) => [outcome.market, outcome]));
+  const rounds = roundsOf(db, event.seq);
+  const forecasts = outsideStudies(db, forecastsOf(db, event.seq)).filter(
+    ({ variant }) => !head.hidden || variantOf(viewer, variant).type === 'person',
+  );
+  const contexts = new Set(
+    [...rounds, ...forecasts].map(({ context }) => context).filter((context) => context !== null),
+  );
+  return {
+    ...head,
+    version,
+    url: terms.url ?? null,
+    structure: terms.structure ?? null,
+    scheduledClose: terms.scheduledClose ?? null,
+    criteria: terms.criteria ?? null,
+    resolutionSource: terms.resolutionSource ?? null,
+    sync: syncOf(db, event.key),
+    markets: markets.map(({ id, label, criteria, isDropped }) => ({
+      id,
+      label,
+      criteria: criteria ?? null,
+      isDropped,
+      result: outcomeOf.get(id)?.result ?? null,
+      payout: outcomeOf.get(id)?.payout ?? null,
+    })),
+    rounds: rounds.map((round) => viewRound(viewer, round, head.hidden)),
+    contexts: [...contexts].map((seq) => viewContext(db, seq)),
+    forecasts: forecasts.map((row) => viewForecast(viewer, row)),
+    failures: head.hidden ? [] : outsideStudies(db, failuresOf(db, event.seq)).map((row) => viewFailure(viewer, row)),
+    revisions: revisionsOf(db, event.seq, markets),
+  };
+}
+
+export async function readEventDetail(ledger: Ledger, name: string, baseline: Baseline): Promise<EventDetail> {
+  const detail = ledger.read((db) => describe(db, eventNamed(db, name), ledger.now(), baseline));
+  const reveals =
+    detail.rounds.some(({ quotes }) => quotes.some(Boolean)) || detail.forecasts.some(({ type }) => type !== 'person');
+  if (reveals && detail.status !== 'resolved') await markSeen(ledger, [detail.key]);
+  return detail;
+}
+
+/** Whether there may be derived forecasts to show, which then count as seen. Most workspaces need no worker to say no. */
+export async function revealDerived(ledger: Ledger, name: string): Promise<boolean> {
+  const { key, hidden, status } = ledger.read((db) => headOf(db, eventNamed(db, name), ledger.now()));
+  if (hidden || !ledger.db.get("SELECT 1 FROM entries WHERE kind = 'derivation'")) return false;
+  if (status !== 'resolved') await markSeen(ledger, [key]);
+  return true;
+}

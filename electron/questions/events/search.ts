@@ -1,0 +1,69 @@
+import type { EventSearch, Facets } from '../../../shared/contract/events.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { searchable } from '../../ledger/queries/events.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { closeOf, type EventTimes, statusOf } from '../../ledger/standing.ts';
+
+interface Match extends EventTimes {
+  /** What it is sorted by, unless that is its close. */
+  measure: string | number | null;
+}
+
+const MEASURES: Record<EventSearch['sort'], string> = {
+  close: 'NULL',
+  title: 'title',
+  markets: '(SELECT length(slots) FROM versions WHERE versions.seq = events.version)',
+};
+
+/** Every event is read for each search, so no more of it than its place in the list depends on. */
+function readMatches(db: Reader, { search, category, venue, sort }: EventSearch): Match[] {
+  return db.all<Match>(
+    `SELECT key, scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, ${MEASURES[sort]} AS measure
+     FROM events WHERE category IS coalesce(?, category) AND collection = coalesce(?, collection)
+       AND NOT EXISTS (SELECT 1 FROM json_each(?) word WHERE instr(search, word.value) = 0)`,
+    category ?? null,
+    venue ?? null,
+    JSON.stringify(searchable(search).split(/\s+/).filter(Boolean)),
+  );
+}
+
+function comparerFor(sort: EventSearch['sort'], now: number): (a: Match, b: Match) => number {
+  if (sort === 'markets') return (a, b) => Number(b.measure) - Number(a.measure);
+  if (sort === 'title') {
+    const collator = new Intl.Collator(undefined, { numeric: true });
+    return (a, b) => collator.compare(String(a.measure), String(b.measure));
+  }
+  const isPast = (event: Match): number => Number(statusOf(event, now) !== 'open');
+  const distance = (event: Match): number => Math.abs((closeOf(event) ?? Number.MAX_SAFE_INTEGER) - now);
+  return (a, b) => isPast(a) - isPast(b) || distance(a) - distance(b);
+}
+
+/** The keys of the events that match, in the order asked for. */
+export function searchEvents(db: Reader, query: EventSearch, now: number): string[] {
+  const compare = comparerFor(query.sort, now);
+  const keys = readMatches(db, query)
+    .filter((event) => query.status === undefined || statusOf(event, now) === query.status)
+    .sort((a, b) => compare(a, b) || (a.key < b.key ? -1 : 1))
+    .map(({ key }) => key);
+  return query.reverse ? keys.reverse() : keys;
+}
+
+export function findEvents(ledger: Ledger, query: EventSearch): { key: string; title: string }[] {
+  const sql =
+    'SELECT events.key, title FROM json_each(?) found JOIN events ON events.key = found.value ORDER BY found.id';
+  return ledger.read((db) => db.all(sql, JSON.stringify(searchEvents(db, query, ledger.now()).slice(0, query.limit))));
+}
+
+export function readFacets(db: Reader): Facets {
+  const pairs = db.all<{ category: string | null; venue: string }>(
+    'SELECT DISTINCT category, collection AS venue FROM events',
+  );
+  const forecasters = db.all<{ name: string }>(
+    'SELECT name FROM forecasters WHERE seq IN (SELECT forecaster FROM variants) GROUP BY name ORDER BY min(seq)',
+  );
+  return {
+    categories: [...new Set(pairs.flatMap(({ category }) => category ?? []))].sort(),
+    venues: [...new Set(pairs.map(({ venue }) => venue))].sort(),
+    forecasters: forecasters.map(({ name }) => name),
+  };
+}

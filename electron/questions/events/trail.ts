@@ -1,0 +1,77 @@
+import type { TrailEntry } from '../../../shared/contract/events.ts';
+import type { Body, Entry, Kind } from '../../../shared/model/entry.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import { canonicalJson } from '../../ledger/hash.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { markSeen } from '../../ledger/seen.ts';
+import type { Reader } from '../../ledger/sql.ts';
+
+const nameOf = (db: Reader, forecaster: string): string => readEntry(db, forecaster, 'forecaster').body.name;
+
+const RULINGS = { resolution: 'Which resolution stands', sameEvent: 'Called the same as another event, to no effect' };
+
+/** No summary holds a price or a probability, so the trail can be read blind. */
+const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
+  question: ({ markets }) => `The rule, with ${countOf(markets.length, 'market')}`,
+  amendment: ({ markets }) => `A new version, with ${countOf(markets.length, 'market')}`,
+  round: ({ quotes }) => countOf(quotes.length, 'quote'),
+  context: ({ sources }) => countOf(sources.length, 'source'),
+  attempt: ({ forecaster, purpose, error }, db) =>
+    `${nameOf(db, forecaster)}: ${purpose} call${error ? ', failed' : ''}`,
+  forecast: ({ forecaster, sample, revises, arm }, db) =>
+    `${nameOf(db, forecaster)}${arm ? `, in the study ${arm.study}` : ''}${sample ? `, sample ${sample}` : ''}${revises ? ', a revision' : ''}`,
+  assessment: ({ assessor, type }, db) =>
+    `${nameOf(db, assessor)}: ${type === 'judge' ? 'judged a rationale' : 'recall'}`,
+  resolution: ({ outcomes, replaces }) =>
+    `${countOf(outcomes.length, 'market')} final${replaces ? `: ${replaces.reason}` : ''}`,
+  decision: (body) =>
+    `${body.type === 'structure' ? `Its markets are ${body.structure}` : RULINGS[body.type]}: ${body.reason}`,
+  position: ({ forecast }, db) =>
+    `A paper position on a forecast by ${nameOf(db, readEntry(db, forecast, 'forecast').body.forecaster)}`,
+};
+
+function summarise<K extends Kind>(db: Reader, entry: Entry<K>): string {
+  return summarisers[entry.kind]?.(entry.body, db) ?? '';
+}
+
+/** These two kinds are few and have no projection. A ruling names its event only through the resolution that stands. */
+const DECISIONS = `SELECT seq FROM entries WHERE kind = 'decision' AND (body ->> 'event' = (SELECT key FROM own)
+  OR body ->> 'stands' IN (SELECT id FROM resolutions JOIN entries USING (seq) WHERE event = (SELECT seq FROM own)))`;
+const POSITIONS = `SELECT seq FROM entries WHERE kind = 'position'
+  AND body ->> 'forecast' IN (SELECT id FROM forecasts JOIN entries USING (seq) WHERE event = (SELECT seq FROM own))`;
+
+function seqsOf(db: Reader, key: string): number[] {
+  const ofRounds = ['round_entries', 'contexts', 'attempts'].map(
+    (table) => `SELECT seq FROM ${table} WHERE round IN (SELECT seq FROM rounds WHERE event = (SELECT seq FROM own))`,
+  );
+  const ofEvent = ['versions', 'forecasts', 'assessments', 'resolutions'].map(
+    (table) => `SELECT seq FROM ${table} WHERE event = (SELECT seq FROM own)`,
+  );
+  const sql = `WITH own (seq, key) AS (VALUES (?, ?))
+    ${[...ofRounds, ...ofEvent, DECISIONS, POSITIONS].join(' UNION ALL ')} ORDER BY 1 DESC`;
+  return db.all<{ seq: number }>(sql, getEvent(db, key).seq, key).map(({ seq }) => seq);
+}
+
+export function readTrail(db: Reader, key: string): TrailEntry[] {
+  return seqsOf(db, key).map((seq) => {
+    const entry = readEntry(db, seq);
+    return {
+      seq,
+      id: entry.id,
+      kind: entry.kind,
+      recordedAt: toInstant(entry.recordedAt),
+      summary: summarise(db, entry),
+    };
+  });
+}
+
+export async function readTrailEntry(ledger: Ledger, key: string, id: string): Promise<string> {
+  const entry = readEntry(ledger.db, id);
+  if (!seqsOf(ledger.db, key).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${key}.`);
+  await markSeen(ledger, [key]);
+  return canonicalJson(entry.body);
+}

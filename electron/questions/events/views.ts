@@ -1,0 +1,121 @@
+import type { ContextView, FailureView, ForecastView, RoundView } from '../../../shared/contract/events.ts';
+import { required } from '../../../shared/model/errors.ts';
+import type { Market } from '../../../shared/model/question.ts';
+import type { Quote } from '../../../shared/model/round.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { asksOf, type Baseline, marketProbability } from '../../../shared/scoring/price.ts';
+import { readBlob } from '../../ledger/blobs.ts';
+import { idAt, readEntry, readVersion } from '../../ledger/entries.ts';
+import { readSources } from '../../ledger/queries/contexts.ts';
+import type { EventRow } from '../../ledger/queries/events.ts';
+import type { FailureRow, ForecastRow } from '../../ledger/queries/forecasts.ts';
+import { labelOf } from '../../ledger/queries/labels.ts';
+import { readMarkets } from '../../ledger/queries/markets.ts';
+import { getRound, type RoundRow, readQuotes } from '../../ledger/queries/rounds.ts';
+import type { VariantRow } from '../../ledger/queries/variants.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { unpackVector, valueAt } from '../../ledger/vectors.ts';
+import { flagsOf } from '../../scoring/table/flags.ts';
+
+type ShownMarket = Market & { slot: number; isDropped: boolean };
+
+/** The current version's markets in its own order, then any that it has dropped. */
+export function shownMarkets(db: Reader, event: EventRow): ShownMarket[] {
+  const current = readVersion(db, event.version).body.markets;
+  const positions = new Map(current.map(({ id }, position) => [id, position]));
+  const positionOf = ({ id }: Market): number => positions.get(id) ?? current.length;
+  return readMarkets(db, event.seq)
+    .map((market, slot) => ({ ...market, slot, isDropped: !positions.has(market.id) }))
+    .sort((a, b) => positionOf(a) - positionOf(b));
+}
+
+/** What every part of one event's detail is read with. */
+interface Viewer {
+  db: Reader;
+  markets: ShownMarket[];
+  variants: VariantRow[];
+  baseline: Baseline;
+}
+
+function textOf(db: Reader, hash: string | undefined): string | null {
+  return hash === undefined ? null : readBlob(db, hash);
+}
+
+export function variantOf({ variants }: Viewer, seq: number): VariantRow {
+  return required(
+    variants.find((variant) => variant.seq === seq),
+    'variant',
+  );
+}
+
+function viewQuote(quote: Quote | undefined, baseline: Baseline): RoundView['quotes'][number] {
+  const asks = quote && asksOf(quote);
+  if (!quote || !asks) return null;
+  // Asking n for NO is bidding 1 − n for YES.
+  const bid = quote.yesBid ?? (quote.noAsk === undefined ? null : 1 - quote.noAsk);
+  return {
+    price: marketProbability(asks.yes, asks.no, baseline),
+    bid,
+    ask: quote.yesAsk ?? null,
+    volume: quote.volume ?? null,
+  };
+}
+
+export function viewRound({ db, markets, baseline }: Viewer, round: RoundRow, isHidden: boolean): RoundView {
+  const quotes = isHidden ? new Map<string, Quote>() : readQuotes(db, round.seq);
+  return {
+    id: idAt(db, round.seq),
+    takenAt: toInstant(round.takenAt),
+    context: round.context === null ? null : idAt(db, round.context),
+    quotes: markets.map(({ id }) => viewQuote(quotes.get(id), baseline)),
+  };
+}
+
+export function viewContext(db: Reader, seq: number): ContextView {
+  const { id, body } = readEntry(db, seq, 'context');
+  return { id, search: body.search ?? null, sources: readSources(db, body) };
+}
+
+function viewAuthor(
+  viewer: Viewer,
+  row: { round: number; variant: number },
+): Pick<ForecastView, 'round' | 'forecaster' | 'label'> {
+  const variant = variantOf(viewer, row.variant);
+  return { round: idAt(viewer.db, row.round), forecaster: variant.name, label: labelOf(variant, viewer.variants) };
+}
+
+export function viewForecast(viewer: Viewer, row: ForecastRow): ForecastView {
+  const { db, markets } = viewer;
+  const { id, body } = readEntry(db, row.seq, 'forecast');
+  const variant = variantOf(viewer, row.variant);
+  const probabilities = unpackVector(row.probabilities);
+  return {
+    id,
+    ...viewAuthor(viewer, row),
+    type: variant.type,
+    standing: row.standing,
+    madeAt: toInstant(row.madeAt),
+    mode: variant.mode,
+    context: body.context ?? null,
+    blind: body.blind ?? false,
+    shortened: body.shown !== undefined,
+    flags: flagsOf(db, row, variant, getRound(db, row.round).takenAt),
+    probabilities: markets.map(({ slot }) => valueAt(probabilities, slot)),
+    rationale: textOf(db, body.rationale),
+    cites: body.cites ?? [],
+    baseRate: body.baseRate ?? null,
+    assumptions: body.assumptions ?? [],
+    revisionReason: body.revises?.reason ?? null,
+    attempts: body.attempts ?? [],
+    members: body.members?.length ?? 0,
+  };
+}
+
+export function viewFailure(viewer: Viewer, row: FailureRow): FailureView {
+  return {
+    attempt: idAt(viewer.db, row.seq),
+    ...viewAuthor(viewer, row),
+    madeAt: toInstant(row.madeAt),
+    error: row.error,
+  };
+}

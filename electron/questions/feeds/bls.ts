@@ -1,0 +1,61 @@
+import { DateTime } from 'luxon';
+import { z } from 'zod';
+import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import { decimal } from '../../../shared/model/common.ts';
+import { reasonIn, ServiceError } from '../../platform/net/service-error.ts';
+import { Exact } from '../challenges/outcome.ts';
+import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
+import { feedKey } from './keys.ts';
+
+const row = z.object({ year: z.string(), period: z.string(), value: z.string(), latest: z.string().optional() });
+const results = z.object({ series: z.array(z.object({ seriesID: z.string(), data: z.array(row) })).optional() });
+const page = z.object({
+  status: z.string(),
+  message: z.array(z.string()).optional(),
+  // BLS's own samples wrap it in a list, and recorded responses do not.
+  Results: z.union([results, z.array(results)]).nullish(),
+});
+
+/** BLS overwrites what it revises, so a month is a first release only while it is the latest. */
+function latestRelease(rows: z.infer<typeof row>[], month: DateTime, { series, change }: OnlineFeed): Observation {
+  const rowOf = (wanted: DateTime): z.infer<typeof row> | undefined =>
+    rows.find(
+      ({ year, period, value }) =>
+        `${year} ${period}` === wanted.toFormat("yyyy 'M'MM") && decimal.safeParse(value).success,
+    );
+  const name = month.toFormat('yyyy-MM');
+  const found = rowOf(month);
+  if (!found) return { gap: 'absent', problem: `BLS has no ${series} for ${name}.` };
+  if (found.latest !== 'true')
+    return { gap: 'absent', problem: `BLS has moved on from ${name}, and may have revised it.` };
+  if (!change) return { value: found.value };
+  const base = rowOf(month.minus({ months: 1 }));
+  if (!base) return { gap: 'absent', problem: `BLS has no ${series} for the month before ${name}.` };
+  return { value: new Exact(found.value).minus(base.value).toFixed() };
+}
+
+export async function readBls(call: FeedCall, feed: OnlineFeed): Promise<Page> {
+  const key = feedKey(call.deps, 'bls', feed.url);
+  // BLS refuses an id with a lower-case letter.
+  const id = feed.series.toUpperCase();
+  const body = {
+    seriesid: [id],
+    startyear: String(DateTime.fromISO(call.from).minus({ months: 1 }).year),
+    // Up to this year, so that `latest` is the series' latest and not the window's.
+    endyear: String(Math.max(DateTime.fromISO(call.to).year, new Date(call.deps.ledger.now()).getUTCFullYear())),
+    registrationkey: key,
+  };
+  const withoutKey = (text: string): string => (key ? text.replaceAll(key, '…') : text);
+  const { raw, data } = await fetchFeed(call, feed, '/timeseries/data/', page, { body }).catch((error: unknown) => {
+    throw error instanceof ServiceError
+      ? new ServiceError(error.failure, withoutKey(error.message), error.status)
+      : error;
+  });
+  if (data.status !== 'REQUEST_SUCCEEDED') {
+    const reason = reasonIn(JSON.stringify(withoutKey(data.message?.join(' ') || data.status)), []);
+    throw new ServiceError('refusal', `BLS refused the request: ${reason}`);
+  }
+  const listed = [data.Results ?? []].flat().flatMap(({ series }) => series ?? []);
+  const rows = listed.find(({ seriesID }) => seriesID === id)?.data ?? [];
+  return { raw: withoutKey(raw), observe: (period) => latestRelease(rows, DateTime.fromISO(period), feed) };
+}

@@ -1,0 +1,67 @@
+import { DateTime } from 'luxon';
+import { z } from 'zod';
+import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import { decimal } from '../../../shared/model/common.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { NEW_YORK } from '../challenges/calendar.ts';
+import { Exact } from '../challenges/outcome.ts';
+import { type FeedCall, fetchFeed, type Gap, type Observation, type Page } from './feed.ts';
+import { feedKey, keyVariable } from './keys.ts';
+
+const ALL_TIME = { realtime_start: '1776-07-04', realtime_end: '9999-12-31' };
+const OUTPUT = { everyVintage: 1, firstReleases: 4 };
+
+const row = z.object({
+  date: z.iso.date(),
+  value: z.string(),
+  realtime_start: z.iso.date(),
+  realtime_end: z.iso.date(),
+});
+const page = z.object({ realtime_start: z.string().optional(), observations: z.array(row) });
+
+type Row = z.infer<typeof row>;
+
+/** A revision can outweigh a move, so every value of one answer is from the vintage that first held `release`. */
+function readVintage(rows: Row[], period: string, release: string, { series, change }: OnlineFeed): Observation {
+  const stated = rows.filter(({ value }) => decimal.safeParse(value).success);
+  const [vintage] = stated.flatMap(({ date, realtime_start: day }) => (date === release ? day : [])).sort();
+  if (!vintage) return { gap: 'absent', problem: `FRED has no release of ${series} for ${release}.` };
+  const valueFor = (wanted: string | undefined): string | undefined =>
+    stated.find((one) => one.date === wanted && one.realtime_start <= vintage && vintage <= one.realtime_end)?.value;
+  const lacks = (what: string): Gap => ({
+    gap: 'absent',
+    problem: `FRED's vintage of ${vintage} has no ${series} for ${what}.`,
+  });
+  const value = valueFor(period);
+  if (value === undefined) return lacks(period);
+  const publicBy = DateTime.fromISO(vintage, { zone: NEW_YORK }).plus({ days: 1 }).toMillis();
+  if (!change) return { value, publicBy };
+  const earlier = rows.flatMap(({ date }) => (date < period ? date : []));
+  const base = valueFor(earlier.sort().at(-1));
+  if (base === undefined) return lacks(`the period before ${period}`);
+  return { value: new Exact(value).minus(base).toFixed(), publicBy };
+}
+
+export async function readFred(call: FeedCall, feed: OnlineFeed): Promise<Page> {
+  const key = feedKey(call.deps, 'fred', feed.url);
+  if (!key)
+    throw new UserError(`FRED needs a free key. Enter it in the challenge settings, or set ${keyVariable('fred')}.`);
+  const query = {
+    series_id: feed.series,
+    file_type: 'json',
+    output_type: feed.change || call.from !== call.to ? OUTPUT.everyVintage : OUTPUT.firstReleases,
+    ...ALL_TIME,
+    observation_start: DateTime.fromISO(call.from).minus({ years: 1 }).toFormat('yyyy-MM-dd'),
+    observation_end: call.to,
+    api_key: key,
+  };
+  const { raw, data } = await fetchFeed(call, feed, '/series/observations', page, { query });
+  // A narrower window stamps revised values with its own first day, and they would pass for first releases.
+  const isClipped = (data.realtime_start ?? ALL_TIME.realtime_start) !== ALL_TIME.realtime_start;
+  const clipped = { gap: 'fault', problem: 'FRED gave revised values, not first releases.' } as const;
+  return {
+    raw,
+    observe: (period, release = period) =>
+      isClipped ? clipped : readVintage(data.observations, period, release, feed),
+  };
+}

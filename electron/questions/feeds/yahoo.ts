@@ -1,0 +1,65 @@
+import { DateTime, IANAZone } from 'luxon';
+import { z } from 'zod';
+import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import { DAY, SECOND, toMillis } from '../../../shared/model/time.ts';
+import { Exact } from '../challenges/outcome.ts';
+import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
+
+const series = z.object({
+  meta: z.object({
+    exchangeTimezoneName: z.string().refine((name) => IANAZone.isValidZone(name)),
+    dataGranularity: z.string(),
+    regularMarketTime: z.number().nullish(),
+    currentTradingPeriod: z.object({ regular: z.object({ start: z.number(), end: z.number() }) }).nullish(),
+  }),
+  timestamp: z.array(z.number()).optional(),
+  indicators: z.object({ quote: z.array(z.object({ close: z.array(z.number().nullable()).optional() })) }),
+});
+const chart = z.object({ chart: z.object({ result: z.tuple([series]) }) });
+
+/** Nine digits tell any two single-precision numbers apart. */
+const SINGLE_DIGITS = 9;
+
+/** Yahoo keeps prices in single precision, so 578.85 arrives as 578.8499755859375. A 64th, as in 110.515625, is exact. */
+function withoutNoise(price: number): string {
+  const stated = new Exact(price);
+  if (Math.fround(price) !== price || stated.precision() <= SINGLE_DIGITS) return stated.toFixed();
+  const roundings = Array.from({ length: SINGLE_DIGITS }, (_, index) => stated.toSignificantDigits(index + 1));
+  return (roundings.find((rounded) => Math.fround(rounded.toNumber()) === price) ?? stated).toFixed();
+}
+
+function closeOn({ meta, timestamp = [], indicators }: z.infer<typeof series>, day: string, now: number): Observation {
+  const start = DateTime.fromISO(day, { zone: meta.exchangeTimezoneName });
+  const [from, until] = [start.toSeconds(), start.plus({ days: 1 }).toSeconds()];
+  if (now < until * SECOND) return { gap: 'early', problem: `The bar of ${day} is not finished.` };
+  const closes = timestamp.flatMap((time, index) =>
+    time >= from && time < until ? (indicators.quote[0]?.close?.[index] ?? []) : [],
+  );
+  const [close] = closes;
+  if (!close) return { gap: 'absent', problem: `Yahoo has no close for ${day}.` };
+  if (meta.dataGranularity !== '1d' || closes.some((other) => other !== close)) {
+    return { gap: 'fault', problem: `Yahoo did not give one daily bar for ${day}.` };
+  }
+  // Our clock may be fast, or the response stale, so the response itself must show that the session is over.
+  const lastTrade = meta.regularMarketTime ?? 0;
+  const session = meta.currentTradingPeriod?.regular;
+  const hasClosed = session && session.start >= from && session.start < until && lastTrade >= session.end;
+  if (!hasClosed && lastTrade < until && !timestamp.some((time) => time >= until)) {
+    return { gap: 'fault', problem: `Yahoo's bar of ${day} is its newest, and may still be forming.` };
+  }
+  return { value: withoutNoise(close), publicBy: until * SECOND };
+}
+
+export async function readYahoo(call: FeedCall, feed: OnlineFeed): Promise<Page> {
+  // The exchange's zone is not known until it answers, so the window reaches past both days.
+  const query = {
+    interval: '1d',
+    period1: (toMillis(call.from) - DAY) / SECOND,
+    period2: (toMillis(call.to) + 7 * DAY) / SECOND,
+  };
+  const now = call.deps.ledger.now();
+  const { raw, data } = await fetchFeed(call, feed, `/v8/finance/chart/${encodeURIComponent(feed.series)}`, chart, {
+    query,
+  });
+  return { raw, observe: (day) => closeOn(data.chart.result[0], day, now) };
+}

@@ -1,0 +1,203 @@
+import { parse } from 'node:path';
+import {
+  DEFAULT_DATASET,
+  type ImportOptions,
+  type ImportReport,
+  type ImportRequest,
+} from '../../../shared/contract/imports.ts';
+import type { ReportProgress } from '../../../shared/contract/progress.ts';
+import type { Body } from '../../../shared/model/entry.ts';
+import { datasetNamespace } from '../../../shared/model/event-key.ts';
+import { shorten } from '../../../shared/model/shorten.ts';
+import { readHead } from '../../ledger/entries.ts';
+import { blindMode } from '../../ledger/seen.ts';
+import { readSetting } from '../../ledger/settings.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { fatebook } from './formats/fatebook.ts';
+import { forecastSet, resolutionSet } from './formats/forecastbench-answers.ts';
+import { questionSet } from './formats/forecastbench-questions.ts';
+import type { Format, StagedFile } from './formats/format.ts';
+import { subset } from './formats/subset.ts';
+import { table } from './formats/table.ts';
+import { tasks } from './formats/tasks.ts';
+import { NOTES_KEPT, QUOTED_LENGTH } from './notes.ts';
+import type { Plan } from './plan/plan.ts';
+import { type Arrival, changedSince, reconcile } from './plan/reconcile.ts';
+import { checkUnchanged, examineFile } from './rows/file.ts';
+import { type OpenedFile, openSheet } from './rows/open.ts';
+import { headerKey } from './values/cells.ts';
+
+/** The first that fits is taken. */
+const FORMATS: Format[] = [subset, tasks, questionSet, resolutionSet, forecastSet, fatebook, table];
+
+interface ReadFile extends OpenedFile {
+  name: string;
+  sha256: string;
+  format: Format;
+  dataset: string | null;
+  staged: StagedFile;
+  arrival: Arrival;
+}
+
+function stageOf(report: ReportProgress, stage: string): (done: number) => void {
+  return (done) => report({ stage, done, total: 1 });
+}
+
+async function readFile(
+  { ledger }: Dependencies,
+  { path, options = {} }: ImportRequest,
+  report: ReportProgress,
+): Promise<ReadFile> {
+  const file = await examineFile(path, report);
+  const mapped = new Set(
+    Object.values(options.mapping ?? {})
+      .flat()
+      .map(headerKey)
+      .filter(Boolean),
+  );
+  const knows = (column: string): boolean =>
+    column.length < 200 && (mapped.has(headerKey(column)) || FORMATS.some((format) => format.knows(column)));
+  const opened = await openSheet(file, options, knows, report);
+  const { sheet, caveat } = opened;
+  const format = FORMATS.find((candidate) => candidate.fits(sheet.columns)) ?? table;
+  const { base, name } = parse(path);
+  const staged = await format.stage({
+    sheet,
+    options,
+    name: name.normalize(),
+    now: ledger.now(),
+    report: stageOf(report, 'Reading rows'),
+  });
+  await checkUnchanged(file);
+  if (caveat) staged.notes.warnings.addFirst(caveat.message, caveat.place);
+  if (staged.events.length === 0 && staged.notes.problems.count === 0 && !staged.companion)
+    staged.notes.problems.add('The file has no rows that can be imported.');
+  const { venue, events, companion } = staged;
+  if (venue && options.dataset !== undefined)
+    staged.notes.warnings.add(`These events belong to ${venue}, so a data set does not apply.`);
+  const dataset = options.dataset ?? staged.dataset ?? DEFAULT_DATASET;
+  const namespace = venue ?? datasetNamespace(ledger.author, dataset);
+  const arrival = {
+    namespace,
+    isDataset: !venue,
+    events,
+    companion,
+    correctsOutcomes: options.correctOutcomes ?? false,
+  };
+  return {
+    ...opened,
+    name: base,
+    sha256: file.sha256,
+    format,
+    dataset: venue ? null : dataset,
+    staged,
+    arrival,
+  };
+}
+
+function recordOf(
+  { format, sha256, dataset, staged, encoding, sheet }: ReadFile,
+  { skipBadRows, correctOutcomes, dateOrder, timeZone }: ImportOptions = {},
+): Body<'import'> {
+  const mapped = staged.mapping.filter(({ columns }) => columns.length > 0);
+  const units = Object.fromEntries(mapped.map(({ field, unit }) => [`${field} unit`, unit]));
+  const options = Object.entries({
+    due: staged.due,
+    skipBadRows,
+    correctOutcomes,
+    dateOrder,
+    timeZone,
+    encoding,
+    sheet: sheet.name,
+    ...units,
+  });
+  return {
+    format: format.id,
+    sha256,
+    dataset: dataset ?? undefined,
+    mapping:
+      mapped.length > 0
+        ? Object.fromEntries(mapped.map(({ field, columns }) => [field, columns.map((name) => name || '(unnamed)')]))
+        : undefined,
+    options: Object.fromEntries(options.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+  };
+}
+
+function columnsOf({ sheet, staged }: ReadFile, isBlind: boolean): ImportReport['columns'] {
+  const mapped = staged.mapping.flatMap(({ columns }) => columns);
+  return sheet.columns.flatMap((name, position) => {
+    // A column that is not mapped could hold prices too.
+    const isHidden = staged.revealing.includes(name) || (isBlind && !mapped.includes(name));
+    const cells = isHidden ? [] : sheet.head.map(({ cells }) => shorten(cells[position]?.trim() ?? '', QUOTED_LENGTH));
+    return name === '' ? [] : { name, examples: [...new Set(cells)].filter(Boolean).slice(0, 3) };
+  });
+}
+
+function reportOf({ ledger }: Dependencies, file: ReadFile, plan: Plan, imported: boolean): ImportReport {
+  const { format, sheet, staged } = file;
+  const [own, ledgers] = [staged.notes, plan.notes];
+  return {
+    file: file.name,
+    format: format.id,
+    formatName: `${format.name} (${sheet.container})`,
+    encoding: file.encoding,
+    sheets: file.sheets,
+    sheet: sheet.name,
+    dataset: file.dataset,
+    columns: columnsOf(file, readSetting(ledger.db, blindMode)),
+    mapping: staged.mapping,
+    counts: {
+      rows: staged.rows,
+      skippedRows: staged.skippedRows,
+      ...plan.counts,
+      newEntries: plan.size > 0 ? plan.size + 1 : 0,
+    },
+    forecasters: [...plan.forecasters.keys()].slice(0, 20),
+    sample: plan.sample,
+    warnings: [...own.warnings.kept, ...ledgers.warnings.kept].slice(0, NOTES_KEPT),
+    warningCount: own.warnings.count + ledgers.warnings.count,
+    problems: [...own.problems.kept, ...ledgers.problems.kept].slice(0, NOTES_KEPT),
+    problemCount: own.problems.count + ledgers.problems.count,
+    waitsFor: plan.waitsFor,
+    imported,
+  };
+}
+
+const COMPARING = 'Comparing with the workspace';
+
+export async function previewImport(
+  deps: Dependencies,
+  request: ImportRequest,
+  report: ReportProgress,
+): Promise<ImportReport> {
+  const file = await readFile(deps, request, report);
+  const plan = deps.ledger.read((db) => reconcile(db, file.arrival, stageOf(report, COMPARING)));
+  return reportOf(deps, file, plan, false);
+}
+
+/** Adds all that is new in the file in one transaction, or nothing if there is any problem. */
+export async function runImport(
+  deps: Dependencies,
+  request: ImportRequest,
+  report: ReportProgress,
+): Promise<ImportReport> {
+  const file = await readFile(deps, request, report);
+  const compare = stageOf(report, COMPARING);
+  const early = deps.ledger.read((db) => ({ size: readHead(db).size, plan: reconcile(db, file.arrival, compare) }));
+  if (file.staged.notes.problems.count + early.plan.notes.problems.count > 0)
+    return reportOf(deps, file, early.plan, false);
+  if (early.plan.size === 0) return reportOf(deps, file, early.plan, true);
+  await early.plan.pack(stageOf(report, 'Compressing text'));
+  return deps.ledger.write(
+    (tx) => {
+      const plan = changedSince(tx, early.size, file.arrival) ? reconcile(tx, file.arrival, compare) : early.plan;
+      const isSound = plan.notes.problems.count === 0;
+      if (isSound && plan.size > 0) {
+        tx.append('import', recordOf(file, request.options));
+        plan.write(tx, stageOf(report, 'Writing to the ledger'));
+      }
+      return reportOf(deps, file, plan, isSound);
+    },
+    { isBulk: true },
+  );
+}

@@ -1,0 +1,57 @@
+import type { ImportNote } from '../../../shared/contract/imports.ts';
+import { shorten } from '../../../shared/model/shorten.ts';
+
+export const NOTES_KEPT = 200;
+export const QUOTED_LENGTH = 60;
+
+/** Where a note points, and what settles it. */
+export type Place = Partial<Omit<ImportNote, 'message'>>;
+
+/** A row that cannot be read. The user may choose to skip it. */
+export class BadRow extends Error {
+  readonly place: Place;
+
+  constructor(message: string, place: Place = {}) {
+    super(message);
+    this.place = place;
+  }
+}
+
+function noteOf(message: string, { row = null, column = null, field = null, option = null }: Place): ImportNote {
+  return { message, row, column, field, option };
+}
+
+/** Counts every note and keeps the first ones. */
+class NoteList {
+  readonly kept: ImportNote[] = [];
+  count = 0;
+
+  add(message: string, place: Place = {}): void {
+    this.count += 1;
+    if (this.kept.length < NOTES_KEPT) this.kept.push(noteOf(message, place));
+  }
+
+  /** For a note on the whole file, which notes on rows must not crowd out. */
+  addFirst(message: string, place: Place): void {
+    this.count += 1;
+    this.kept.unshift(noteOf(message, place));
+  }
+}
+
+export interface Notes {
+  warnings: NoteList;
+  /** Any of these stops the import. */
+  problems: NoteList;
+}
+
+export function emptyNotes(): Notes {
+  return { warnings: new NoteList(), problems: new NoteList() };
+}
+
+export function quoted(text: string): string {
+  return JSON.stringify(shorten(text, QUOTED_LENGTH));
+}
+
+export function mebibytes(bytes: number): string {
+  return bytes >= 2 ** 30 ? `${bytes / 2 ** 30} GiB` : `${bytes / 2 ** 20} MiB`;
+}

@@ -1,0 +1,96 @@
+import { setImmediate } from 'node:timers/promises';
+import type { ImportReport } from '../../../../shared/contract/imports.ts';
+import type { Body, Kind } from '../../../../shared/model/entry.ts';
+import { type PackedBlob, packBlob, storeBlob } from '../../../ledger/blobs.ts';
+import { type Draft, draft } from '../../../ledger/entries.ts';
+import { blobHashOf } from '../../../ledger/hash.ts';
+import type { Transaction } from '../../../ledger/ledger.ts';
+import type { Reader } from '../../../ledger/sql.ts';
+import type { Notes } from '../notes.ts';
+
+type Counts = Omit<ImportReport['counts'], 'rows' | 'skippedRows' | 'newEntries'>;
+
+const PROGRESS_EVERY = 500;
+const NO_SALT = Buffer.of();
+
+function packed(blob: string | PackedBlob): PackedBlob {
+  if (typeof blob !== 'string') return blob;
+  const { hash, data } = packBlob(blob, 'public');
+  // A small buffer is a view of Node's pool, and would keep zlib's scratch space alive with it.
+  return { hash, salt: NO_SALT, data: Buffer.from(new Uint8Array(data).buffer) };
+}
+
+/** The entries that a file adds to the ledger as it stood, checked and hashed ahead of the write lock. */
+export class Plan {
+  readonly db: Reader;
+  readonly notes: Notes;
+  readonly counts: Counts = {
+    markets: 0,
+    probabilities: 0,
+    sources: 0,
+    amendedEvents: 0,
+    correctedOutcomes: 0,
+    events: { total: 0, added: 0 },
+    rounds: { total: 0, added: 0 },
+    forecasters: { total: 0, added: 0 },
+    forecasts: { total: 0, added: 0 },
+    outcomes: { total: 0, added: 0 },
+  };
+  /** The name of a file that must be imported first. */
+  waitsFor: string | null = null;
+  readonly sample: ImportReport['sample'] = [];
+  /** By name. The variant is absent until the ledger holds a forecast of theirs. */
+  readonly forecasters = new Map<string, { id: string; variant: number | undefined }>();
+  /** Only the bytes of a body are kept: the objects of millions of quotes would take several times the room. */
+  private readonly entries: { id: string; kind: Kind; json: Buffer }[] = [];
+  /** By hash. A text waits to be packed, which a preview never needs. */
+  private readonly blobs = new Map<string, string | PackedBlob>();
+
+  constructor(db: Reader, notes: Notes) {
+    this.db = db;
+    this.notes = notes;
+  }
+
+  get size(): number {
+    return this.entries.length;
+  }
+
+  /** Returns the entry's id. */
+  add<K extends Kind>(kind: K, body: Body<K>): string {
+    const { id, json } = draft(kind, body);
+    this.entries.push({ id, kind, json: Buffer.from(json) });
+    return id;
+  }
+
+  /** Returns the text's hash. */
+  addBlob(text: string): string {
+    const hash = blobHashOf(NO_SALT, Buffer.from(text));
+    this.blobs.set(hash, text);
+    return hash;
+  }
+
+  /** Compresses the texts ahead of the write lock. */
+  async pack(report: (done: number) => void): Promise<void> {
+    let count = 0;
+    for (const [hash, blob] of this.blobs) {
+      this.blobs.set(hash, packed(blob));
+      if (++count % PROGRESS_EVERY !== 0) continue;
+      report(count / this.blobs.size);
+      // zlib lets go of each call's memory only once the event loop has turned.
+      await setImmediate();
+    }
+  }
+
+  write(tx: Transaction, report: (done: number) => void): void {
+    for (const blob of this.blobs.values()) storeBlob(tx, packed(blob));
+    tx.appendDrafts(this.drafts(report));
+  }
+
+  private *drafts(report: (done: number) => void): Generator<Draft> {
+    for (const [index, { id, kind, json: bytes }] of this.entries.entries()) {
+      const json = bytes.toString();
+      yield { id, kind, json, body: JSON.parse(json) as Body<Kind> };
+      if (index % PROGRESS_EVERY === 0) report(index / this.size);
+    }
+  }
+}

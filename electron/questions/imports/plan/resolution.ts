@@ -1,0 +1,106 @@
+import type { Outcome, Resolution } from '../../../../shared/model/resolution.ts';
+import { SECOND, toInstant, toMillis } from '../../../../shared/model/time.ts';
+import { readEntry } from '../../../ledger/entries.ts';
+import { quoted } from '../notes.ts';
+import { lastCloseOf, nameMarket } from '../staged.ts';
+import type { Plan } from './plan.ts';
+import type { Joined } from './terms.ts';
+
+/** The outcomes that the ledger lacks or that correct its own, in the order of the event's markets. */
+function newOutcomes(
+  { notes, counts }: Plan,
+  { staged, terms, markets }: Joined,
+  held: Outcome[],
+  corrects: boolean,
+): Outcome[] {
+  const ids = new Map([
+    ...terms.markets.map(({ label, id }) => [label, id] as const),
+    ...markets.map(({ staged, id }) => [staged.label, id] as const),
+  ]);
+  const known = new Map(held.map(({ market, result }) => [market, result]));
+  const eventClose = lastCloseOf(staged);
+  const added = new Map<string, Outcome>();
+  for (const [label, { row, column, result, payout }] of staged.outcomes) {
+    const market = ids.get(label);
+    if (market === undefined) {
+      notes.warnings.add(`${quoted(staged.id)} has no market ${quoted(label)}, so its outcome was ignored.`, {
+        row,
+        column,
+      });
+      continue;
+    }
+    counts.outcomes.total += 1;
+    const earlier = known.get(market);
+    if (earlier === result) continue;
+    if (earlier !== undefined) {
+      const name = nameMarket(staged.id, label);
+      if (!corrects) {
+        const clash = `${name} is ${result} here, but ${earlier} in this workspace. If the file is right, let it correct outcomes.`;
+        notes.problems.add(clash, { row, column, option: 'correctOutcomes' });
+        continue;
+      }
+      notes.warnings.add(`${name} is corrected from ${earlier} to ${result}.`, { row, column });
+      counts.correctedOutcomes += 1;
+    }
+    const close = staged.markets.get(label)?.closedAt;
+    const closedAt = close === undefined || close === eventClose ? undefined : toInstant(close);
+    added.set(market, { market, result, payout, closedAt });
+  }
+  counts.outcomes.added += added.size;
+  return terms.markets.flatMap(({ id }) => added.get(id) ?? []);
+}
+
+/**
+ * A close from a time when markets were still open may have been a plan, so a file that brings outcomes may move it.
+ * One that was recorded here stays.
+ */
+function chooseClose(
+  { notes }: Plan,
+  { staged }: Joined,
+  held: Resolution | undefined,
+  bringsOutcomes: boolean,
+): string | undefined {
+  const stated = lastCloseOf(staged);
+  if (stated === undefined) return held?.closedAt;
+  if (held?.closedAt === undefined) return toInstant(stated);
+  // A spreadsheet drops fractions of a second.
+  if (Math.abs(toMillis(held.closedAt) - stated) < SECOND) return held.closedAt;
+  if (bringsOutcomes && !held.written) return toInstant(stated);
+  notes.warnings.add(`${quoted(staged.id)} keeps the close time that it has in this workspace, ${held.closedAt}.`, {
+    row: staged.row,
+  });
+  return held.closedAt;
+}
+
+/** A corrected market keeps its place, and its own close unless the file gives one. */
+function overlay(earlier: Outcome[], later: Outcome[]): Outcome[] {
+  const outcomes = new Map(earlier.map((outcome) => [outcome.market, outcome]));
+  for (const outcome of later)
+    outcomes.set(outcome.market, { ...outcome, closedAt: outcome.closedAt ?? outcomes.get(outcome.market)?.closedAt });
+  return [...outcomes.values()];
+}
+
+/** Plans a resolution that states the whole, if the file brings an outcome or the close. Returns whether every market is then final. */
+export function planResolution(plan: Plan, event: Joined, corrects: boolean): boolean {
+  const seq = event.held?.resolution ?? null;
+  const held = seq === null ? undefined : readEntry(plan.db, seq, 'resolution');
+  const earlier = held?.body.outcomes ?? [];
+  const added = newOutcomes(plan, event, earlier, corrects);
+  const outcomes = overlay(earlier, added);
+  const isCorrection = outcomes.length < earlier.length + added.length;
+  const closedAt = chooseClose(plan, event, held?.body, added.length > 0);
+  if (added.length > 0 || closedAt !== held?.body.closedAt) {
+    plan.add('resolution', {
+      question: event.version,
+      outcomes,
+      closedAt,
+      knownAt: held?.body.knownAt ?? toInstant(event.staged.knownAt ?? null) ?? undefined,
+      replaces: held && {
+        id: held.id,
+        reason: `A later file ${isCorrection ? 'corrects outcomes' : added.length > 0 ? 'adds outcomes' : 'adds the close time'}`,
+      },
+    });
+  }
+  const final = new Set(outcomes.map(({ market }) => market));
+  return event.terms.markets.every(({ id }) => final.has(id));
+}

@@ -1,0 +1,139 @@
+import type { Entry } from '../../../../shared/model/entry.ts';
+import { required } from '../../../../shared/model/errors.ts';
+import { LIMITS } from '../../../../shared/model/limits.ts';
+import { type EventTerms, eventTerms, type Market } from '../../../../shared/model/question.ts';
+import { readVersion } from '../../../ledger/entries.ts';
+import { canonicalJson } from '../../../ledger/hash.ts';
+import { type EventRow, findEvent, slotsById } from '../../../ledger/queries/events.ts';
+import { versionsOf } from '../../../ledger/queries/markets.ts';
+import { unpackVector } from '../../../ledger/vectors.ts';
+import { quoted } from '../notes.ts';
+import { SOLE_MARKET, type StagedEvent, type StagedMarket, tooManyMarkets } from '../staged.ts';
+import { tidyName } from '../values/cells.ts';
+import type { Plan } from './plan.ts';
+import { planWording, type Version } from './wording.ts';
+
+const SOLE_LABEL = 'Yes';
+
+/** A file's event, joined to the version of it that the import leaves in the ledger. */
+export interface Joined {
+  staged: StagedEvent;
+  held: EventRow | undefined;
+  /** The id of that version. */
+  version: string;
+  terms: EventTerms;
+  /** For each of the file's markets: its place in `terms.markets`, and its slot if the ledger has one for it. */
+  markets: { staged: StagedMarket; id: string; index: number; slot: number }[];
+}
+
+function marketOf({ id, label, criteria, strike }: StagedMarket): Market {
+  return { id: id ?? (label || SOLE_LABEL), label: label || SOLE_LABEL, criteria, strike };
+}
+
+/** The place of each of the file's markets among the known ones, found by id or exact label. New ones are appended. */
+function joinMarkets(plan: Plan, staged: StagedEvent, markets: Market[]): number[] {
+  const byId = new Map(markets.map(({ id }, index) => [id, index]));
+  const byLabel = new Map(markets.map(({ label }, index) => [label, index]));
+  if (markets.length > 0 && staged.markets.has(SOLE_MARKET)) {
+    if (markets.length > 1) {
+      plan.notes.problems.add(
+        `${quoted(staged.id)} has ${markets.length} markets in this workspace, and the file names none.`,
+        { row: staged.row, field: 'market', option: 'mapping' },
+      );
+    }
+    byLabel.set(SOLE_LABEL, 0);
+  }
+  const indexes = [...staged.markets.values()].map(marketOf).map((market) => {
+    const index = byId.get(market.id) ?? byLabel.get(market.label) ?? markets.push(market) - 1;
+    byId.set(market.id, index);
+    return index;
+  });
+  if (new Set(indexes).size < indexes.length && !staged.markets.has(SOLE_MARKET)) {
+    plan.notes.problems.add(`Two markets of ${quoted(staged.id)} have the same id.`, { row: staged.row });
+  }
+  if (markets.length > LIMITS.marketsPerEvent) throw tooManyMarkets(staged.id, staged.row);
+  return indexes;
+}
+
+function checkTitle(
+  { db, notes }: Plan,
+  { id, row, terms: { title } }: StagedEvent,
+  held: EventRow,
+  isDataset: boolean,
+): void {
+  // An event that came with no title goes by its id.
+  if (title === undefined || title === tidyName(held.title) || held.title === id) return;
+  if (versionsOf(db, held.seq).some((seq) => tidyName(readVersion(db, seq).body.title) === title)) return;
+  notes.problems.add(`${quoted(id)} is titled ${quoted(title)} here, but ${quoted(held.title)} in this workspace.`, {
+    row,
+    column: 'title',
+    option: isDataset ? 'dataset' : null,
+  });
+}
+
+/** A file fills in what the ledger lacks, and overwrites nothing. */
+function fillIn({ notes }: Plan, staged: StagedEvent, held: EventRow, terms: EventTerms): EventTerms {
+  const { title, category, criteria, scheduledClose } = staged.terms;
+  if (category !== undefined && terms.category !== undefined && category !== terms.category) {
+    notes.warnings.add(
+      `${quoted(staged.id)} keeps the category that it has in this workspace, ${quoted(terms.category)}.`,
+      { row: staged.row, column: 'category' },
+    );
+  }
+  const hasRules = terms.criteria !== undefined || terms.markets.some((market) => market.criteria !== undefined);
+  const hasOutcome = unpackVector(held.outcomes).some((value) => !Number.isNaN(value));
+  return {
+    ...terms,
+    title: terms.title === staged.id ? (title ?? terms.title) : terms.title,
+    category: terms.category ?? category,
+    criteria: hasRules ? terms.criteria : criteria,
+    scheduledClose: terms.scheduledClose ?? (hasOutcome ? undefined : scheduledClose),
+  };
+}
+
+function amend(
+  plan: Plan,
+  staged: StagedEvent,
+  held: EventRow,
+  markets: Market[],
+  { id, body }: Entry<'question' | 'amendment'>,
+): Version {
+  const before = eventTerms.strip().parse(body);
+  const terms = { ...fillIn(plan, staged, held, before), markets };
+  if (canonicalJson(terms) === canonicalJson(before)) return { version: id, terms };
+  plan.counts.amendedEvents += 1;
+  return { version: plan.add('amendment', { ...terms, amends: id }), terms };
+}
+
+function ask(plan: Plan, staged: StagedEvent, key: string, markets: Market[]): Version {
+  const terms = { ...staged.terms, event: key, title: staged.terms.title ?? staged.id, markets };
+  plan.counts.events.added += 1;
+  return { version: plan.add('question', terms), terms };
+}
+
+/** Plans the event's question, or an amendment if the file adds to one that the ledger holds. */
+export function planTerms(plan: Plan, staged: StagedEvent, key: string, isDataset: boolean): Joined {
+  const held = findEvent(plan.db, key);
+  const current = held && readVersion(plan.db, held.version);
+  const markets = [...(current?.body.markets ?? [])];
+  const indexes = joinMarkets(plan, staged, markets);
+  const planVersion = (): Version => {
+    if (!held || !current) return ask(plan, staged, key, markets);
+    if (staged.wordedAt !== undefined) return planWording(plan, staged, staged.wordedAt, held);
+    checkTitle(plan, staged, held, isDataset);
+    return amend(plan, staged, held, markets, current);
+  };
+  const slots = held && slotsById(plan.db, held.seq);
+  plan.counts.events.total += 1;
+  plan.counts.markets += staged.markets.size;
+  return {
+    ...planVersion(),
+    staged,
+    held,
+    markets: [...staged.markets.values()].map((market) => {
+      const index = required(indexes[market.position], 'market');
+      const { id } = required(markets[index], 'market');
+      return { staged: market, id, index, slot: slots?.get(id) ?? -1 };
+    }),
+  };
+}

@@ -1,0 +1,79 @@
+import { messageOf, UserError } from '../../../../shared/model/errors.ts';
+import { LIMITS } from '../../../../shared/model/limits.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../../../shared/model/nesting.ts';
+import { type Batch, cellTooLarge, checkCellSizes, HEAD_ROWS, MOST_COLUMNS, type Row, type Sheet } from './sheet.ts';
+import { type TextFile, unifyLines } from './text.ts';
+
+function cellOf(value: unknown): string {
+  if (value === null) return '';
+  return typeof value === 'string' ? unifyLines(value) : JSON.stringify(value);
+}
+
+/** Keeps the digits of a long id, which a double would round into another. */
+function keepDigits(_: string, value: unknown, context?: { source?: string }): unknown {
+  return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? context?.source : value;
+}
+
+export function parseValue(line: string): unknown {
+  // Python writes a missing number as NaN, which JSON lacks. Texts are matched too, so that they are left alone.
+  const json = line.includes('NaN')
+    ? line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (found) => (found === 'NaN' ? 'null' : found))
+    : line;
+  return JSON.parse(json, /:\s*\d{16}/.test(json) ? keepDigits : undefined);
+}
+
+function asRecord(record: unknown): object {
+  if (typeof record !== 'object' || record === null || Array.isArray(record)) throw new Error('it is not in braces');
+  return record;
+}
+
+/** A key that `columns` lacks is added to it. */
+export function rowOf(read: () => unknown, number: number, columns: Map<string, number>, shared: object = {}): Row {
+  const row: Row = { number, cells: Array.from(columns, () => '') };
+  try {
+    for (const [key, value] of Object.entries({ ...shared, ...asRecord(read()) })) {
+      if (!columns.has(key)) columns.set(key, columns.size);
+      row.cells[columns.get(key) ?? 0] = cellOf(value);
+    }
+  } catch (error) {
+    row.fault = `This row is not a JSON object: ${messageOf(error)}.`;
+  }
+  if (columns.size > MOST_COLUMNS)
+    throw new UserError(`Row ${number} passes the limit of ${MOST_COLUMNS} different keys.`);
+  checkCellSizes(row);
+  return row;
+}
+
+function readLine(line: string, number: number, columns: Map<string, number>): Row {
+  if (nestsTooDeep(line)) throw new UserError(`Row ${number} ${TOO_DEEP}.`);
+  return rowOf(() => (line.trim() === '' ? {} : parseValue(line)), number, columns);
+}
+
+async function* readRows(file: TextFile, columns: Map<string, number>): AsyncGenerator<Batch> {
+  let count = 0;
+  let pending = '';
+  for await (const { text, done } of file.chunks()) {
+    const lines = text.split('\n');
+    lines[0] = pending + lines[0];
+    pending = lines.pop() ?? '';
+    yield { rows: lines.map((line) => readLine(line, ++count, columns)), done };
+    if (pending.length > 2 * LIMITS.cellBytes) throw cellTooLarge(count + 1);
+  }
+}
+
+/** Reads the file through once, since a key such as the outcome may first appear on its last line. */
+export async function openJsonLines(file: TextFile, report: (done: number) => void): Promise<Sheet> {
+  const columns = new Map<string, number>();
+  const head: Row[] = [];
+  for await (const { rows, done } of readRows(file, columns)) {
+    head.push(...rows.slice(0, HEAD_ROWS - head.length));
+    report(done);
+  }
+  return {
+    container: 'JSON Lines',
+    name: null,
+    columns: [...columns.keys()].map((key) => key.trim()),
+    head,
+    batches: () => readRows(file, columns),
+  };
+}

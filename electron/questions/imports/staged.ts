@@ -1,0 +1,190 @@
+import type { Source } from '../../../shared/model/context.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { formatCount } from '../../../shared/model/format.ts';
+import { LIMITS } from '../../../shared/model/limits.ts';
+import type { EventTerms, Market } from '../../../shared/model/question.ts';
+import type { Quote } from '../../../shared/model/round.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { type Notes, quoted } from './notes.ts';
+import type { Verdict } from './values/outcomes.ts';
+
+/** Values by the position of their market in `StagedEvent.markets`, with gaps. Plain numbers keep millions of rows small. */
+export type ByMarket = number[];
+
+export const QUOTE_FIELDS = [
+  'yesBid',
+  'yesAsk',
+  'noBid',
+  'noAsk',
+  'probability',
+  'volume',
+] as const satisfies (keyof Quote)[];
+export type QuoteField = (typeof QUOTE_FIELDS)[number];
+
+/** The label of the market of an event whose file names none. */
+export const SOLE_MARKET = '';
+
+export interface StagedMarket extends Partial<Market> {
+  label: string;
+  position: number;
+  row: number;
+  closedAt?: number;
+}
+
+export interface StagedForecast {
+  row: number;
+  probabilities: ByMarket;
+  rationales?: { market: string; text: string }[];
+}
+
+export type StagedSource = Omit<Source, 'text'> & { summary?: string };
+
+export interface StagedRound {
+  row: number;
+  takenAt: number | null;
+  /** When its forecasts were made, if not at the round's own time. */
+  statedAt?: number;
+  quotes: Partial<Record<QuoteField, ByMarket>>;
+  /** The positions of the markets that were trading. Absent if the file does not say. */
+  trading?: Set<number>;
+  contexts?: StagedSource[][];
+  /** By the forecaster's name. */
+  forecasts: Map<string, StagedForecast>;
+}
+
+/** What a file says of one event. Every format yields these, and none of them reads the ledger. */
+export interface StagedEvent {
+  /** Its id within the format's namespace. */
+  id: string;
+  row: number;
+  terms: Partial<Omit<EventTerms, 'event' | 'markets'>>;
+  /** The terms are the publisher's wording at this time, which other files may give otherwise for other times. */
+  wordedAt?: number;
+  /** Some of its markets are still open, so the closes of the others are not the event's. */
+  isOpen?: boolean;
+  knownAt?: number;
+  /** By label. */
+  markets: Map<string, StagedMarket>;
+  /** By label, which may be that of a market known only to the ledger, or to nobody. */
+  outcomes: Map<string, Verdict & Cell>;
+  rounds: Map<number | null, StagedRound>;
+}
+
+/** A spreadsheet keeps fewer digits than a double has, and saving a file through one changes no forecast. */
+export function isSameNumber(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 1e-9;
+}
+
+export function nameMarket(event: string, label: string): string {
+  return label === SOLE_MARKET ? quoted(event) : `${quoted(label)} of ${quoted(event)}`;
+}
+
+export function nameTime(takenAt: number | null): string {
+  return takenAt === null ? 'with no time' : `at ${toInstant(takenAt)}`;
+}
+
+/** The place in the file that a value comes from. */
+export interface Cell {
+  row: number;
+  column: string | undefined;
+}
+
+/** Gathers a file's events. Rows that contradict each other are a problem: their order must decide nothing. */
+export class Staging {
+  readonly events = new Map<string, StagedEvent>();
+  private readonly notes: Notes;
+  /** A table's rows come in long runs of one event. */
+  private lastEvent: StagedEvent | undefined;
+
+  constructor(notes: Notes) {
+    this.notes = notes;
+  }
+
+  event(id: string, row: number): StagedEvent {
+    if (this.lastEvent?.id === id) return this.lastEvent;
+    let event = this.events.get(id);
+    if (!event) {
+      event = { id, row, terms: {}, markets: new Map(), outcomes: new Map(), rounds: new Map() };
+      this.events.set(id, event);
+    }
+    this.lastEvent = event;
+    return event;
+  }
+
+  market(event: StagedEvent, label: string, row: number): StagedMarket {
+    let market = event.markets.get(label);
+    if (!market) {
+      if (event.markets.size === LIMITS.marketsPerEvent) throw tooManyMarkets(event.id, row);
+      market = { label, row, position: event.markets.size };
+      event.markets.set(label, market);
+    }
+    return market;
+  }
+
+  round(event: StagedEvent, takenAt: number | null, row: number): StagedRound {
+    let round = event.rounds.get(takenAt);
+    if (!round) {
+      round = { row, takenAt, quotes: {}, forecasts: new Map() };
+      event.rounds.set(takenAt, round);
+    }
+    return round;
+  }
+
+  title(event: StagedEvent, title: string, cell: Cell): void {
+    event.terms.title ??= title;
+    if (event.terms.title === title) return;
+    this.notes.problems.add(
+      `${quoted(event.id)} has two titles: ${quoted(title)} here and ${quoted(event.terms.title)} above.`,
+      cell,
+    );
+  }
+
+  outcome(event: StagedEvent, label: string, verdict: Verdict, cell: Cell): void {
+    const earlier = event.outcomes.get(label);
+    if (earlier && earlier.result !== verdict.result) {
+      this.notes.problems.add(
+        `${nameMarket(event.id, label)} has two outcomes: ${verdict.result} here and ${earlier.result} in row ${earlier.row}.`,
+        cell,
+      );
+    } else if (!earlier)
+      event.outcomes.set(label, { result: verdict.result, payout: verdict.payout, row: cell.row, column: cell.column });
+  }
+
+  close(event: StagedEvent, market: StagedMarket, closedAt: number, cell: Cell): void {
+    market.closedAt ??= closedAt;
+    if (market.closedAt === closedAt) return;
+    this.notes.problems.add(
+      `${nameMarket(event.id, market.label)} has two close times: ${toInstant(closedAt)} here and ${toInstant(market.closedAt)} above.`,
+      cell,
+    );
+  }
+
+  quote(
+    event: StagedEvent,
+    round: StagedRound,
+    market: StagedMarket,
+    field: QuoteField,
+    value: number,
+    cell: Cell,
+  ): void {
+    const values = (round.quotes[field] ??= []);
+    const earlier = (values[market.position] ??= value);
+    if (isSameNumber(earlier, value) || field === 'volume') return;
+    this.notes.problems.add(
+      `${nameMarket(event.id, market.label)} has two different prices ${nameTime(round.takenAt)}: here and above.`,
+      cell,
+    );
+  }
+}
+
+export function tooManyMarkets(event: string, row: number): UserError {
+  return new UserError(
+    `Row ${row}: ${quoted(event)} passes the limit of ${formatCount(LIMITS.marketsPerEvent)} markets in an event.`,
+  );
+}
+
+/** An event closes with the last of its markets. */
+export function lastCloseOf(event: StagedEvent): number | undefined {
+  const closes = [...event.markets.values()].flatMap(({ closedAt }) => closedAt ?? []);
+  return closes.length > 0 && !event.isOpen ? Math.max(...closes) : undefined;
+}

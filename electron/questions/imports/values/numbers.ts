@@ -1,0 +1,164 @@
+import type { Unit } from '../../../../shared/contract/imports.ts';
+import { plainDigits } from '../../../../shared/presentation/typed-numbers.ts';
+import { BadRow, quoted } from '../notes.ts';
+import { isMissing } from './cells.ts';
+
+const PLAIN = /^\d*\.?\d+$/;
+const NUMERAL = /^\+?(\$?)\s*(-?(?:\d+[.,]?\d*|[.,]\d+))(?:e([+-]?\d{1,3}))?\s*([%¢]?)$/i;
+
+export interface Numeral {
+  /** As written, with no regard to a percent sign. */
+  value: number;
+  /** The unit that the cell itself states. */
+  unit: Unit | null;
+}
+
+const EXACT_DIGITS = 15;
+const [ZERO, POINT] = ['0'.charCodeAt(0), '.'.charCodeAt(0)];
+
+/**
+ * Reads a bare decimal of few digits, as nearly every cell is, or gives NaN. Its digits and its power of ten are both
+ * exact doubles, so their quotient is the very number that `Number` gives.
+ */
+function shortDecimal(text: string): number {
+  if (text.length === 0 || text.length > EXACT_DIGITS) return Number.NaN;
+  let digits = 0;
+  let scale = 0;
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code >= ZERO && code <= ZERO + 9) {
+      digits = digits * 10 + (code - ZERO);
+      scale *= 10;
+    } else if (code === POINT && scale === 0) scale = 1;
+    else return Number.NaN;
+  }
+  return scale === 1 ? Number.NaN : digits / (scale || 1);
+}
+
+/** A comma is a decimal comma: nothing that is read here reaches a thousand. */
+export function parseNumeral(text: string): Numeral | null {
+  const short = shortDecimal(text);
+  if (!Number.isNaN(short)) return { value: short, unit: null };
+  if (text.length < 400 && PLAIN.test(text)) return { value: Number(text), unit: null };
+  const match = NUMERAL.exec(plainDigits(text.slice(0, 400)).replace('−', '-'));
+  if (!match || text.length >= 400) return null;
+  const [, dollar, digits = '', exponent = '0', sign] = match;
+  if (dollar && sign) return null;
+  return {
+    value: Number(`${digits.replace(',', '.')}e${exponent}`) + 0,
+    unit: sign ? 'percent' : dollar ? 'fraction' : null,
+  };
+}
+
+/** Moves the decimal point, so that 62.1% is the very number that 0.621 is. Dividing can miss it by a bit. */
+export function fromPercent(value: number): number {
+  if (Number.isInteger(value)) return value / 100;
+  const [digits, exponent] = value.toExponential().split('e');
+  return Number(`${digits}e${Number(exponent) - 2}`);
+}
+
+export interface Sighting {
+  row: number;
+  text: string;
+}
+
+/** Reads one column of probabilities or prices in one unit, and gathers what its cells say of that unit. */
+export class ShareColumn {
+  unit: Unit;
+  private readonly isChosen: boolean;
+  private readonly header: string;
+  private readonly saysPercent: boolean;
+  private seen: Partial<Record<'belowOne' | 'one' | 'aboveOne' | 'aboveTwo' | 'marked', Sighting>> = {};
+  private counts = { belowOne: 0, one: 0, aboveOne: 0 };
+
+  constructor(header: string, chosen: Unit | undefined) {
+    this.header = header;
+    this.saysPercent = /[%％¢]|percent|pct|cents|0\s*[-–]\s*100/i.test(header);
+    this.isChosen = chosen !== undefined;
+    this.unit = chosen ?? 'fraction';
+  }
+
+  /** Call it before each pass over the column. */
+  restart(): void {
+    this.seen = {};
+    this.counts = { belowOne: 0, one: 0, aboveOne: 0 };
+  }
+
+  read(cell: string, row: number): number | undefined {
+    // Nearly every cell is one more bare fraction, which says nothing new of the unit.
+    const bare = this.unit === 'fraction' && this.seen.belowOne ? shortDecimal(cell) : Number.NaN;
+    if (!(bare > 0 && bare < 1)) return this.readAny(cell.trim(), row);
+    this.counts.belowOne += 1;
+    return bare;
+  }
+
+  private readAny(text: string, row: number): number | undefined {
+    const numeral = parseNumeral(text);
+    if (!numeral && isMissing(text)) return undefined;
+    if (!numeral) throw new BadRow(`${quoted(text)} is not a number.`, { column: this.header });
+    const { value, unit } = numeral;
+    if (unit === 'percent') this.seen.marked ??= { row, text };
+    else if (unit === null && value > 0 && value <= 100) {
+      const size = value < 1 ? 'belowOne' : value === 1 ? 'one' : 'aboveOne';
+      this.seen[size] ??= { row, text };
+      this.counts[size] += 1;
+      if (value > 2) this.seen.aboveTwo ??= { row, text };
+    }
+    const isPercent = (unit ?? this.unit) === 'percent';
+    const share = isPercent ? fromPercent(value) : value;
+    if (share >= 0 && share <= 1) return share;
+    const hint = !isPercent && value > 1 && value <= 100 ? ' If the column is percent, set its unit.' : '';
+    throw new BadRow(`${quoted(text)} is not between 0 and ${isPercent ? '100%' : '1'}.${hint}`, {
+      column: this.header,
+    });
+  }
+
+  /** Why the cells so far leave the unit open, if they do. */
+  doubt(): { message: string; row: number } | null {
+    if (this.isChosen || this.hasSlips()) return null;
+    const { belowOne, one, aboveOne, aboveTwo, marked } = this.seen;
+    const small = belowOne ?? (aboveTwo ? undefined : one);
+    const large = aboveOne ?? marked;
+    if (this.saysPercent) {
+      return small && !large
+        ? {
+            row: small.row,
+            message: `The header says percent, but no value is above 1: ${quoted(small.text)} may be a percentage or a fraction.`,
+          }
+        : null;
+    }
+    if (small && large) {
+      return {
+        row: large.row,
+        message: `${quoted(large.text)} can only be a percentage, but ${quoted(small.text)} in row ${small.row} may be a fraction. Mend the cell, or say which unit the column has.`,
+      };
+    }
+    return aboveOne && !aboveTwo && !marked
+      ? {
+          row: aboveOne.row,
+          message: `${quoted(aboveOne.text)} is too large for a fraction, and no value shows the column to be percent.`,
+        }
+      : null;
+  }
+
+  /** Takes the unit that the cells so far point to, and says whether that is a change. */
+  settle(): boolean {
+    const before = this.unit;
+    if (!this.isChosen)
+      this.unit = (this.seen.aboveOne || this.seen.marked) && !this.hasSlips() ? 'percent' : 'fraction';
+    return this.unit !== before;
+  }
+
+  /** The first bare number that was taken for a percentage with nothing but its size to say so. */
+  inferredFrom(): Sighting | undefined {
+    const isStated = this.isChosen || this.saysPercent || this.seen.marked;
+    return isStated || this.unit === 'fraction' ? undefined : this.seen.aboveOne;
+  }
+
+  /** A rare value above 1 among fractions is a bad row, and no reason to doubt all the others. */
+  private hasSlips(): boolean {
+    const { belowOne, aboveOne } = this.counts;
+    if (this.saysPercent || this.seen.marked || aboveOne === 0) return false;
+    return belowOne >= (aboveOne === 1 ? 2 : 20 * aboveOne);
+  }
+}

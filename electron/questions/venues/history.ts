@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import type { PriceHistory } from '../../../shared/contract/markets.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { eventNamed } from '../../ledger/queries/events.ts';
+import { isHidden, markSeen } from '../../ledger/seen.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { statusOf } from '../../ledger/standing.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { asSyncError } from './health.ts';
+import { priceOf } from './prices.ts';
+import { currentVersion } from './record.ts';
+import { type Joined, joinMarkets } from './terms.ts';
+import type { Call, PricePoint, VenueEvent, VenueMarket } from './venue.ts';
+import { addressOf, keyOf, VENUES } from './venues.ts';
+
+/** Each market costs a request, so a sync fetches only the leading ones of a large event. */
+const MARKETS_PER_SYNC = 12;
+const MOST_POINTS = 2000;
+
+const storedPoints = z.array(z.tuple([z.number(), z.number()]));
+
+interface Cached {
+  fetchedAt: number;
+  points: PricePoint[];
+}
+
+function readCache(db: Reader, key: string): Map<string, Cached> {
+  const rows = db.all<{ market: string; fetchedAt: number; points: string }>(
+    'SELECT market, fetched_at AS fetchedAt, points FROM price_histories WHERE event = ? ORDER BY rowid',
+    key,
+  );
+  return new Map(
+    rows.map(({ market, fetchedAt, points }) => [
+      market,
+      { fetchedAt, points: storedPoints.parse(JSON.parse(points)) },
+    ]),
+  );
+}
+
+/** Stored points stay, as venues coarsen old history. Past the limit, the last point of each equal span is kept. */
+function merged(stored: PricePoint[], fresh: PricePoint[]): PricePoint[] {
+  const points = [...new Map([...stored, ...fresh])].sort(([a], [b]) => a - b);
+  if (points.length <= MOST_POINTS) return points;
+  const start = points[0]?.[0] ?? 0;
+  const span = ((points.at(-1)?.[0] ?? 0) - start) / (MOST_POINTS - 1);
+  return [...new Map(points.map((point) => [Math.ceil((point[0] - start) / span), point])).values()];
+}
+
+/** A market that won, then the dearest, then the most traded. */
+function leading(joined: Joined): string[] {
+  const rank = ({ verdict, prices }: VenueMarket): number =>
+    verdict ? Number(verdict.result === 'yes') : (priceOf(prices) ?? 0);
+  return [...joined]
+    .sort(([, a], [, b]) => rank(b) - rank(a) || (b.prices.volume ?? 0) - (a.prices.volume ?? 0))
+    .slice(0, MARKETS_PER_SYNC)
+    .map(([id]) => id);
+}
+
+/** Returns warnings: history is an extra, whose failure never fails a sync. */
+export async function updateHistory(call: Call, event: VenueEvent, only?: string[]): Promise<string[]> {
+  const { ledger } = call.deps;
+  const key = keyOf(event);
+  const joined = joinMarkets(event, currentVersion(ledger.db, key)?.body.markets ?? []);
+  const cache = readCache(ledger.db, key);
+  const warnings: string[] = [];
+  for (const id of only ?? leading(joined)) {
+    const market = joined.get(id);
+    if (!market) throw new UserError(`${VENUES[event.venue].name} lists no market "${id}" in this event.`);
+    const { fetchedAt = 0, points = [] } = cache.get(id) ?? {};
+    if (market.closedAt !== null && fetchedAt > market.closedAt) continue;
+    try {
+      const fresh = await VENUES[event.venue].fetchHistory(call, market, points.at(-1)?.[0] ?? null);
+      const json = JSON.stringify(merged(points, fresh));
+      await ledger.write((tx) =>
+        tx.run('INSERT OR REPLACE INTO price_histories VALUES (?, ?, ?, ?)', key, id, ledger.now(), json),
+      );
+    } catch (error) {
+      const { failure, message } = asSyncError(error);
+      warnings.push(`The price history of "${market.terms.label}" is not up to date: ${message}`);
+      if (failure === 'outage') break;
+    }
+  }
+  return warnings;
+}
+
+export async function fetchHistory(
+  deps: Dependencies,
+  name: string,
+  markets: string[],
+  signal?: AbortSignal,
+): Promise<string[]> {
+  const { key } = eventNamed(deps.ledger.db, name);
+  const address = addressOf(key);
+  if (!address) throw new UserError(`${key} comes from no venue, so it has no price history to fetch.`);
+  const call = { deps, signal };
+  return updateHistory(call, await VENUES[address.venue].fetchEvent(call, address.id, markets), markets);
+}
+
+export async function readHistory({ ledger }: Dependencies, name: string): Promise<PriceHistory> {
+  const event = eventNamed(ledger.db, name);
+  const isPending = statusOf(event, ledger.now()) !== 'resolved';
+  if (isPending && isHidden(ledger.db, event.key)) return { hidden: true, markets: [] };
+  const markets = [...readCache(ledger.db, event.key)].map(([market, { fetchedAt, points }]) => ({
+    market,
+    fetchedAt: toInstant(fetchedAt),
+    points: points.map(([at, price]) => ({ at: toInstant(at), price })),
+  }));
+  if (isPending && markets.length > 0) await markSeen(ledger, [event.key]);
+  return { hidden: false, markets };
+}

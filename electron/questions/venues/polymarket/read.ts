@@ -1,0 +1,217 @@
+import { z } from 'zod';
+import { DAY, earliest } from '../../../../shared/model/time.ts';
+import { bookPrices } from '../prices.ts';
+import type { PricePoint, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
+import {
+  amount,
+  flag,
+  maybe,
+  numeric,
+  paragraphs,
+  price,
+  readEach,
+  readRecord,
+  records,
+  text,
+  time,
+  words,
+} from '../wire.ts';
+
+/** A market that trades this long after its end date, with no result proposed, has a wrong date. */
+const STALE_AFTER = 2 * DAY;
+
+/** Polymarket has tags and no category. The first of these that an event carries is taken, in this order. */
+const CATEGORIES = [
+  'Sports',
+  'Esports',
+  'Crypto',
+  'Economy',
+  'Finance',
+  'Business',
+  'Elections',
+  'Geopolitics',
+  'Politics',
+  'Tech',
+  'Science',
+  'Weather',
+  'Culture',
+  'World',
+];
+
+function unpacked(value: unknown): unknown {
+  try {
+    return typeof value === 'string' ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** Arrays come as JSON inside a string, or as they are. */
+function packed<T>(item: z.ZodType<T>): z.ZodType<T[] | undefined> {
+  return maybe(z.preprocess(unpacked, z.array(item)));
+}
+
+export const recordId = z.union([words, z.int().transform(String)]);
+
+export const marketRecord = z.object({
+  id: recordId,
+  question: words,
+  groupItemTitle: text,
+  groupItemThreshold: maybe(numeric).catch(undefined),
+  description: text,
+  resolutionSource: text,
+  conditionId: text,
+  outcomes: packed(words).refine((outcomes) => !outcomes || outcomes.length === 2),
+  outcomePrices: packed(price),
+  clobTokenIds: packed(z.string()),
+  positionIds: packed(z.string()),
+  version: text,
+  bestBid: maybe(price),
+  bestAsk: maybe(price),
+  volumeNum: amount,
+  active: flag,
+  closed: flag,
+  acceptingOrders: flag,
+  endDate: time,
+  closedTime: time,
+  umaResolutionStatus: text,
+  resolutionStatus: text,
+});
+export type MarketRecord = z.infer<typeof marketRecord>;
+
+const eventRecord = z.object({
+  id: recordId,
+  slug: text,
+  title: words,
+  description: text,
+  category: text,
+  resolutionSource: text,
+  negRisk: flag,
+  volume: amount,
+  finishedTimestamp: time.catch(undefined),
+  tags: maybe(z.array(z.object({ label: text }))),
+  markets: maybe(records),
+});
+type EventRecord = z.infer<typeof eventRecord>;
+
+/** What the closing prices say. An open market can show the same ones, and old ones closed at 0 and 0. */
+export function verdictInPrices({ closed, outcomePrices: [first, second] = [] }: MarketRecord): Verdict | null {
+  if (!closed) return null;
+  if (first === 1 && second === 0) return { result: 'yes' };
+  if (first === 0 && second === 1) return { result: 'no' };
+  return first === 0.5 && second === 0.5 ? { result: 'void', payout: 0.5 } : null;
+}
+
+export function oracleStatusOf(record: MarketRecord): string | undefined {
+  return (record.umaResolutionStatus ?? record.resolutionStatus)?.toLowerCase();
+}
+
+/** The proposition is always the first outcome, which the book's prices are for. */
+function termsOf(record: MarketRecord, event: EventRecord): VenueMarket['terms'] {
+  const { id, question, groupItemTitle, description, outcomes: [first = 'Yes', second = 'No'] = [] } = record;
+  const name = groupItemTitle ?? question;
+  const isYesNo = first.toLowerCase() === 'yes';
+  return {
+    id,
+    label: isYesNo ? name : name === event.title ? first : `${name}: ${first}`,
+    criteria: paragraphs(
+      question === name ? undefined : question,
+      isYesNo ? undefined : `YES means "${first}", and NO means "${second}".`,
+      description === event.description ? undefined : description,
+    ),
+  };
+}
+
+function marketOf(record: MarketRecord, event: EventRecord, now: number, confirmed: Set<string>): VenueMarket {
+  const { closed, endDate } = record;
+  const status = oracleStatusOf(record);
+  const isFinal = status === 'resolved' || status === 'settled' || confirmed.has(record.id);
+  const isStale = endDate !== undefined && endDate < now - STALE_AFTER && !status;
+  const closedAt = closed ? (record.closedTime ?? null) : null;
+  return {
+    terms: termsOf(record, event),
+    state: closed ? 'closed' : record.active === false || record.acceptingOrders === false ? 'paused' : 'open',
+    prices: { ...bookPrices(record.bestBid, record.bestAsk), volume: record.volumeNum },
+    scheduledClose: closed || isStale ? null : (endDate ?? null),
+    closedAt,
+    verdict: isFinal ? verdictInPrices(record) : null,
+    isSilent: closed && !status && !isFinal,
+    // A game is over hours before its markets close.
+    knownAt: earliest(closedAt, event.finishedTimestamp ?? null),
+    historyId: (record.version === 'v2' ? record.positionIds : record.clobTokenIds)?.[0] ?? null,
+  };
+}
+
+export interface Known {
+  /** Market ids on record. Any other inactive market is a placeholder for a name to come, and is left out. */
+  stored?: string[];
+  /** Ids of markets with no status, whose closing prices a second source has borne out. */
+  confirmed?: Set<string>;
+}
+
+export function readPolymarketEvent(raw: unknown, fetchedAt: number, known: Known = {}): VenueEvent {
+  const { stored = [], confirmed = new Set<string>() } = known;
+  const event = readRecord(eventRecord, raw, "Polymarket's event");
+  const read = readEach(event.markets ?? [], (market) => readRecord(marketRecord, market, "Polymarket's market"));
+  // The venue's own order varies from call to call.
+  const listed = read.items
+    .filter(({ id, active }) => active !== false || stored.includes(id))
+    .sort((a, b) => (a.groupItemThreshold ?? 0) - (b.groupItemThreshold ?? 0) || Number(a.id) - Number(b.id));
+  const unusable = listed.filter((record) => record.closed && !verdictInPrices(record));
+  const tags = new Set(event.tags?.map(({ label }) => label));
+  return {
+    venue: 'polymarket',
+    id: event.id,
+    fetchedAt,
+    title: event.title,
+    category: event.category ?? CATEGORIES.find((category) => tags.has(category)),
+    url: event.slug && `https://polymarket.com/event/${encodeURIComponent(event.slug)}`,
+    criteria: event.description,
+    resolutionSource: event.resolutionSource ?? listed.find((record) => record.resolutionSource)?.resolutionSource,
+    exclusive: event.negRisk,
+    volume: event.volume ?? null,
+    expectedEnd: null,
+    markets: listed.map((record) => marketOf(record, event, fetchedAt, confirmed)),
+    setAside: read.setAside,
+    warnings: [
+      ...read.warnings,
+      ...unusable.map(({ question }) => `"${question}" has closed with no yes or no result.`),
+    ],
+    raw,
+  };
+}
+
+export const bookRecord = z
+  .object({ is_50_50_outcome: flag, tokens: z.array(z.object({ token_id: z.string(), winner: flag })) })
+  .loose();
+
+export function verdictInBook(
+  book: z.infer<typeof bookRecord>,
+  { clobTokenIds }: MarketRecord,
+): Verdict['result'] | null {
+  if (book.is_50_50_outcome) return 'void';
+  const winner = book.tokens.find((token) => token.winner)?.token_id;
+  if (winner === undefined) return null;
+  return winner === clobTokenIds?.[0] ? 'yes' : winner === clobTokenIds?.[1] ? 'no' : null;
+}
+
+export const resolutionRecord = z
+  .object({ condition_id: text, status: text, payouts: maybe(z.array(numeric)) })
+  .loose();
+
+/** Only `resolved` is final: a proposed or disputed price can still change. */
+export function verdictInResolution({ status, payouts }: z.infer<typeof resolutionRecord>): Verdict['result'] | null {
+  const [first, second] = payouts ?? [];
+  if (status !== 'resolved' || first === undefined || second === undefined || first + second === 0) return null;
+  return second === 0 ? 'yes' : first === 0 ? 'no' : 'void';
+}
+
+const seconds = z.int().nonnegative().max(1e11);
+const point = z.union([
+  z.object({ t: seconds, p: price }).transform(({ t, p }): PricePoint => [t * 1000, p]),
+  z.object({ timestamp: seconds, price }).transform((row): PricePoint => [row.timestamp * 1000, row.price]),
+]);
+
+export function readPoints(rows: unknown[]): PricePoint[] {
+  return readEach(rows, (row) => readRecord(point, row, 'A price')).items;
+}

@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { UserError } from '../../../../shared/model/errors.ts';
+import { requestJson } from '../../../platform/net/request.ts';
+import { isFailure, unlessMissing } from '../../../platform/net/service-error.ts';
+import type { Call, Page, PricePoint, Venue, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
+import { flag, followPages, lookUpMissing, maybe, pageOf, records, segmentsOf, text } from '../wire.ts';
+import {
+  bookRecord,
+  type MarketRecord,
+  marketRecord,
+  oracleStatusOf,
+  readPoints,
+  readPolymarketEvent,
+  recordId,
+  resolutionRecord,
+  verdictInBook,
+  verdictInPrices,
+  verdictInResolution,
+} from './read.ts';
+
+const PAGE_SIZE = 50;
+
+async function list({ deps, signal }: Call, q: string, cursor: string | null): Promise<Page<VenueEvent>> {
+  const read = (raw: unknown): VenueEvent => readPolymarketEvent(raw, deps.ledger.now());
+  if (!q) {
+    const query = {
+      closed: false,
+      limit: PAGE_SIZE,
+      order: 'volume24hr',
+      ascending: false,
+      after_cursor: cursor ?? undefined,
+    };
+    const schema = z.object({ events: records, next_cursor: text });
+    const page = await requestJson(deps, 'polymarket', '/events/keyset', schema, { query, signal });
+    return pageOf(page.events, read, page.next_cursor ?? null);
+  }
+  const query = { q, page: cursor ?? 1, limit_per_type: PAGE_SIZE, events_status: 'active' };
+  const schema = z.object({ events: maybe(records), pagination: z.object({ hasMore: flag }) });
+  const page = await requestJson(deps, 'polymarket', '/public-search', schema, { query, signal });
+  return pageOf(page.events ?? [], read, page.pagination.hasMore ? String(Number(query.page) + 1) : null);
+}
+
+/** The order book's record of the winner, or else the oracle's. */
+async function secondOpinion(
+  { deps, signal }: Call,
+  record: MarketRecord,
+): Promise<{ result: Verdict['result'] | null; raw: unknown } | null> {
+  const { conditionId: condition } = record;
+  if (!condition) return null;
+  const path = `/markets/${encodeURIComponent(condition)}`;
+  const book = await unlessMissing(requestJson(deps, 'polymarket_clob', path, bookRecord, { signal }));
+  if (book) return { result: verdictInBook(book, record), raw: book };
+  const schema = z.object({ data: z.array(resolutionRecord) });
+  const rows = await unlessMissing(
+    requestJson(deps, 'polymarket_data', '/v2/resolutions', schema, { query: { condition }, signal }),
+  );
+  const row = rows?.data.find(({ condition_id }) => condition_id === condition);
+  return row ? { result: verdictInResolution(row), raw: row } : null;
+}
+
+/** Some markets close at 1 and 0 with no status. Prices alone never settle one. */
+async function confirmations(call: Call, markets: unknown[]): Promise<Map<string, unknown>> {
+  const confirmed = new Map<string, unknown>();
+  for (const raw of markets) {
+    const record = marketRecord.safeParse(raw).data;
+    const verdict = record && !oracleStatusOf(record) && verdictInPrices(record);
+    const opinion = verdict && (await secondOpinion(call, record));
+    if (opinion && opinion.result === verdict.result) confirmed.set(record.id, opinion.raw);
+  }
+  return confirmed;
+}
+
+async function fetchEvent(call: Call, id: string, stored: string[]): Promise<VenueEvent> {
+  const { deps, signal } = call;
+  const schema = z.looseObject({ markets: maybe(records) });
+  const event = await requestJson(deps, 'polymarket', `/events/${encodeURIComponent(id)}`, schema, { signal });
+  const fetchedAt = deps.ledger.now();
+  const listed = event.markets ?? [];
+  const unlisted = await lookUpMissing(
+    stored.filter((market) => /^\d+$/.test(market)),
+    listed,
+    (market) => unlessMissing(requestJson(deps, 'polymarket', `/markets/${market}`, z.unknown(), { signal })),
+  );
+  const markets = [...listed, ...unlisted];
+  const confirmed = await confirmations(call, markets);
+  const raw = { ...event, markets, ...(confirmed.size > 0 && { confirmations: [...confirmed.values()] }) };
+  return readPolymarketEvent(raw, fetchedAt, { stored, confirmed: new Set(confirmed.keys()) });
+}
+
+/** Pages are at /event/SLUG[/MARKET], /market/MARKET and /sports/…/SLUG, perhaps after a language. */
+async function locate({ deps, signal }: Call, link: URL): Promise<string> {
+  const segments = segmentsOf(link);
+  const slug = segments.includes('event') ? segments[segments.indexOf('event') + 1] : segments.slice(1).at(-1);
+  if (!slug) throw new UserError("That Polymarket link is not to an event. Copy the address of the event's own page.");
+  const withId = z.object({ id: recordId });
+  const event = await unlessMissing(requestJson(deps, 'polymarket', `/events/slug/${slug}`, withId, { signal }));
+  if (event) return event.id;
+  const schema = z.object({ markets: z.array(z.object({ events: maybe(z.array(withId)) })) });
+  for (const closed of [false, true]) {
+    const page = await requestJson(deps, 'polymarket', '/markets/keyset', schema, { query: { slug, closed }, signal });
+    const id = page.markets[0]?.events?.[0]?.id;
+    if (id) return id;
+  }
+  throw new UserError(`Polymarket has no event or market called "${slug}".`);
+}
+
+async function historyFromDataService({ deps, signal }: Call, token: string): Promise<PricePoint[]> {
+  const schema = z.object({ data: records, pagination: z.object({ next_cursor: text }) });
+  const fetchPage = async (cursor: string | null): Promise<Page<PricePoint>> => {
+    const query = { token_id: token, interval: 'max', cursor: cursor ?? undefined };
+    const page = await requestJson(deps, 'polymarket_data', '/v2/prices-history', schema, { query, signal });
+    return { items: readPoints(page.data), next: page.pagination.next_cursor ?? null, warnings: [] };
+  };
+  return (await followPages(fetchPage, { maxPages: 10 })).items;
+}
+
+async function fetchHistory(call: Call, { historyId, state }: VenueMarket): Promise<PricePoint[]> {
+  if (historyId === null) return [];
+  // A closed market's history comes back empty at any step below 12 hours.
+  const query = { market: historyId, interval: 'max', fidelity: state === 'closed' ? 720 : 60 };
+  try {
+    const options = { query, signal: call.signal };
+    const schema = z.object({ history: records });
+    return readPoints((await requestJson(call.deps, 'polymarket_clob', '/prices-history', schema, options)).history);
+  } catch (error) {
+    // Polymarket calls this route legacy, and it may not know newer markets.
+    if (isFailure(error, 'miss') || isFailure(error, 'refusal')) return historyFromDataService(call, historyId);
+    throw error;
+  }
+}
+
+export const polymarket: Venue = {
+  name: 'Polymarket',
+  site: 'polymarket.com',
+  volumeUnit: 'dollars',
+  textMayTellResult: false,
+  list,
+  locate,
+  fetchEvent,
+  fetchHistory,
+};

@@ -1,0 +1,147 @@
+import type { SyncError, SyncResult } from '../../../shared/contract/markets.ts';
+import type { ReportProgress } from '../../../shared/contract/progress.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { toMillis } from '../../../shared/model/time.ts';
+import type { Ledger, Transaction } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { statusOf } from '../../ledger/standing.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { asSyncError, concernsVenue, noteError, noteSuccess, readHealth, watchingVenue } from './health.ts';
+import { updateHistory } from './history.ts';
+import { currentVersion, type Recorded, recordEvent } from './record.ts';
+import { listTracked, trackedKey } from './tracked.ts';
+import { type Call, expectedEndOf, type VenueEvent } from './venue.ts';
+import { type Address, addressOf, keyOf, resolveLink, VENUES } from './venues.ts';
+
+/** After this many outages in a row, a venue's other events are not tried. One alone may be that event's own. */
+const OUTAGES_TO_GIVE_UP = 3;
+
+export interface SyncOptions {
+  /** False checks the rule and the result alone. True unless given. */
+  takeRound?: boolean;
+  /** True unless given. */
+  withHistory?: boolean;
+  signal?: AbortSignal;
+}
+
+function resultFor(ledger: Ledger, key: string, found: Partial<SyncResult>): SyncResult {
+  const event = getEvent(ledger.db, key);
+  const status = statusOf(event, ledger.now());
+  return {
+    event: key,
+    title: event.title,
+    status,
+    changes: [],
+    differences: [],
+    round: null,
+    warnings: [],
+    error: null,
+    ...found,
+  };
+}
+
+function fetchEvent(call: Call, address: Address): Promise<VenueEvent> {
+  const stored = currentVersion(call.deps.ledger.db, keyOf(address))?.body.markets.map(({ id }) => id);
+  return VENUES[address.venue].fetchEvent(call, address.id, stored ?? []);
+}
+
+function store(ledger: Ledger, tx: Transaction, event: VenueEvent, takeRound: boolean): Partial<Recorded> {
+  const key = keyOf(event);
+  // Another sync may have stored a later statement while this one waited, and this one would seem to undo it.
+  const storedAt = toMillis(readHealth(tx, key).lastSuccessAt) ?? 0;
+  if (storedAt > event.fetchedAt && storedAt <= ledger.now()) return {};
+  const recorded = recordEvent(tx, () => ledger.stamp(), event, takeRound);
+  tx.run('UPDATE tracked SET expected_end = ? WHERE event = ?', expectedEndOf(event), key);
+  for (const subject of [key, event.venue]) noteSuccess(tx, subject, event.fetchedAt);
+  return recorded;
+}
+
+async function finish(
+  call: Call,
+  event: VenueEvent,
+  recorded: Partial<Recorded>,
+  options: SyncOptions,
+): Promise<SyncResult> {
+  // What is recorded must be reported, so cancelling only cuts the history short.
+  const history =
+    options.withHistory === false
+      ? []
+      : await updateHistory(call, event).catch((error: unknown) => {
+          if (call.signal?.aborted) return [];
+          throw error;
+        });
+  return resultFor(call.deps.ledger, keyOf(event), {
+    ...recorded,
+    warnings: [...(recorded.warnings ?? []), ...history],
+  });
+}
+
+/** Tracks the event that a link or key names, and syncs it. It throws where the venue fails, and tracks nothing. */
+export async function trackEvent(deps: Dependencies, link: string, options: SyncOptions = {}): Promise<SyncResult> {
+  const { ledger } = deps;
+  const call = { deps, signal: options.signal };
+  const address = await resolveLink(call, link);
+  const event = await watchingVenue(ledger, address.venue, fetchEvent(call, address));
+  const recorded = await ledger.write((tx) => {
+    tx.run('INSERT OR IGNORE INTO tracked VALUES (?, ?, NULL)', keyOf(event), event.fetchedAt);
+    return store(ledger, tx, event, options.takeRound ?? true);
+  });
+  return finish(call, event, recorded, options);
+}
+
+async function failed({ ledger }: Dependencies, address: Address, error: SyncError): Promise<SyncResult> {
+  const subjects = concernsVenue(error) ? [keyOf(address), address.venue] : [keyOf(address)];
+  await ledger.write((tx) => {
+    for (const subject of subjects) noteError(tx, subject, ledger.now(), error);
+  });
+  return resultFor(ledger, keyOf(address), { error });
+}
+
+function trackedAddress({ ledger }: Dependencies, name: string): Address {
+  return required(addressOf(trackedKey(ledger.db, name)), `venue of ${name}`);
+}
+
+/** Brings one tracked event up to date. A failure of its venue is in the result, and is not thrown. */
+export async function syncEvent(deps: Dependencies, name: string, options: SyncOptions = {}): Promise<SyncResult> {
+  return syncAddress(deps, trackedAddress(deps, name), options);
+}
+
+async function syncAddress(deps: Dependencies, address: Address, options: SyncOptions): Promise<SyncResult> {
+  const call = { deps, signal: options.signal };
+  try {
+    const event = await fetchEvent(call, address);
+    const recorded = await deps.ledger.write((tx) => store(deps.ledger, tx, event, options.takeRound ?? true));
+    return await finish(call, event, recorded, options);
+  } catch (error) {
+    return failed(deps, address, asSyncError(error));
+  }
+}
+
+/** Syncs the named events, or else every tracked one that is still checked. Venues go side by side. */
+export async function syncEvents(
+  deps: Dependencies,
+  { events, report, ...options }: SyncOptions & { events?: string[]; report?: ReportProgress } = {},
+): Promise<SyncResult[]> {
+  const names = events ?? listTracked(deps).flatMap(({ event, nextCheckAt }) => (nextCheckAt === null ? [] : [event]));
+  const addresses = new Map(
+    names.map((name) => trackedAddress(deps, name)).map((address) => [keyOf(address), address]),
+  );
+  const results = new Map<string, SyncResult>();
+  const syncVenue = async (own: Address[]): Promise<void> => {
+    let outages: SyncError[] = [];
+    for (const address of own) {
+      options.signal?.throwIfAborted();
+      report?.({ stage: `Syncing ${keyOf(address)}`, done: results.size, total: addresses.size });
+      const outage = outages[OUTAGES_TO_GIVE_UP - 1];
+      const result = await (outage ? failed(deps, address, outage) : syncAddress(deps, address, options));
+      outages = result.error?.failure === 'outage' ? [...outages, result.error] : [];
+      results.set(result.event, result);
+    }
+  };
+  // Every venue is waited for, so that none still writes after this has thrown.
+  const ends = await Promise.allSettled(
+    [...Map.groupBy(addresses.values(), ({ venue }) => venue).values()].map(syncVenue),
+  );
+  for (const end of ends) if (end.status === 'rejected') throw end.reason;
+  return [...addresses.keys()].flatMap((key) => results.get(key) ?? []);
+}

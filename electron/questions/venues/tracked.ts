@@ -1,0 +1,94 @@
+import { type TrackedEvent, type VenueStatus, venueId } from '../../../shared/contract/markets.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import { DAY, earliest, HOUR, MINUTE, toInstant, toMillis } from '../../../shared/model/time.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import { EVENT_COLUMNS, type EventRow, eventNamed } from '../../ledger/queries/events.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { closeOf, isOpenAt, statusOf } from '../../ledger/standing.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { type Health, readHealth } from './health.ts';
+import { latest } from './venue.ts';
+import { addressOf, VENUES } from './venues.ts';
+
+const CHECK_EVERY = { failing: 10 * MINUTE, ending: 15 * MINUTE, open: HOUR, resolved: 6 * HOUR, stuck: DAY };
+/** A result is most likely to come within this time of the close. */
+const ENDING_SPAN = DAY;
+const STUCK_AFTER = 7 * DAY;
+/** A result can be overturned, so a resolved event is rechecked for this long after its latest resolution. */
+const RECHECK_SPAN = 14 * DAY;
+
+interface TrackedRow extends EventRow {
+  trackedAt: number;
+  expectedEnd: number | null;
+}
+
+export function isTracked(db: Reader, key: string): boolean {
+  return db.get('SELECT 1 FROM tracked WHERE event = ?', key) !== undefined;
+}
+
+/** The key of the tracked event that a user means. */
+export function trackedKey(db: Reader, name: string): string {
+  const { key } = eventNamed(db, name);
+  if (!isTracked(db, key)) throw new UserError(`${key} is not tracked.`);
+  return key;
+}
+
+function nextCheckAt(db: Reader, event: TrackedRow, { lastSuccessAt, lastError, failing }: Health): number | null {
+  const checkedAt = latest([toMillis(lastSuccessAt), toMillis(lastError?.at)]) ?? event.trackedAt;
+  if (failing && lastError?.failure === 'outage') return checkedAt + CHECK_EVERY.failing;
+  if (event.settledAt !== null && event.resolution !== null) {
+    const isDone = checkedAt >= readEntry(db, event.resolution).recordedAt + RECHECK_SPAN;
+    return isDone ? null : checkedAt + CHECK_EVERY.resolved;
+  }
+  const end = earliest(closeOf(event), event.expectedEnd) ?? Infinity;
+  if (checkedAt < end) return Math.min(checkedAt + CHECK_EVERY.open, end);
+  if (checkedAt < end + ENDING_SPAN) return checkedAt + CHECK_EVERY.ending;
+  const isStuck = checkedAt > end + STUCK_AFTER && !isOpenAt(event, checkedAt);
+  return checkedAt + (isStuck ? CHECK_EVERY.stuck : CHECK_EVERY.open);
+}
+
+/** In the order in which they were tracked. */
+export function listTracked({ ledger }: Dependencies): TrackedEvent[] {
+  const now = ledger.now();
+  const sql = `SELECT ${EVENT_COLUMNS}, tracked_at AS trackedAt, expected_end AS expectedEnd
+    FROM tracked JOIN events ON events.key = tracked.event ORDER BY tracked_at, events.seq`;
+  return ledger.read((db) =>
+    db.all<TrackedRow>(sql).map((row) => {
+      const health = readHealth(db, row.key);
+      return {
+        event: row.key,
+        venue: required(addressOf(row.key), `venue of ${row.key}`).venue,
+        title: row.title,
+        category: row.category,
+        status: statusOf(row, now),
+        scheduledClose: toInstant(row.scheduledClose),
+        expectedEnd: toInstant(row.expectedEnd),
+        trackedAt: toInstant(row.trackedAt),
+        nextCheckAt: toInstant(nextCheckAt(db, row, health)),
+        ...health,
+      };
+    }),
+  );
+}
+
+/** The keys of the tracked events that a scheduler should sync now. */
+export function dueForCheck(deps: Dependencies): string[] {
+  const now = deps.ledger.now();
+  return listTracked(deps)
+    .filter(({ nextCheckAt }) => nextCheckAt !== null && toMillis(nextCheckAt) <= now)
+    .map(({ event }) => event);
+}
+
+export function listVenues(deps: Dependencies): VenueStatus[] {
+  const events = listTracked(deps);
+  return venueId.options.map((venue) => ({
+    venue,
+    name: VENUES[venue].name,
+    tracked: events.filter((event) => event.venue === venue).length,
+    ...readHealth(deps.ledger.db, venue),
+  }));
+}
+
+export async function untrackEvent({ ledger }: Dependencies, name: string): Promise<void> {
+  await ledger.write((tx) => tx.run('DELETE FROM tracked WHERE event = ?', trackedKey(tx, name)));
+}

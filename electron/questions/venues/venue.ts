@@ -1,0 +1,99 @@
+import type { EventStatus } from '../../../shared/contract/events.ts';
+import type { Listing, VenueId } from '../../../shared/contract/markets.ts';
+import type { Market } from '../../../shared/model/question.ts';
+import type { Outcome } from '../../../shared/model/resolution.ts';
+import type { Quote } from '../../../shared/model/round.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+
+export type Prices = Omit<Quote, 'market'>;
+export type Verdict = Pick<Outcome, 'result' | 'payout'>;
+
+/** A market as its venue states it now. Only `terms` may enter a question: the rest can give the outcome away. */
+export interface VenueMarket {
+  terms: Market;
+  /** `paused` is not trading, but has not closed: it is suspended, or yet to open. */
+  state: 'open' | 'paused' | 'closed';
+  prices: Prices;
+  /** Null once it has closed, as venues then overwrite it with the actual close. */
+  scheduledClose: number | null;
+  closedAt: number | null;
+  /** Null until the result is final. */
+  verdict: Verdict | null;
+  /** The record neither gives a final result nor denies one, so one on record stands. */
+  isSilent?: boolean;
+  knownAt: number | null;
+  /** What the venue's history route calls it. */
+  historyId: string | null;
+}
+
+export interface VenueEvent {
+  venue: VenueId;
+  id: string;
+  /** When its quotes arrived. */
+  fetchedAt: number;
+  title: string;
+  category?: string;
+  url?: string;
+  criteria?: string;
+  resolutionSource?: string;
+  /** Absent if the venue does not say. */
+  exclusive?: boolean;
+  volume: number | null;
+  expectedEnd: number | null;
+  markets: VenueMarket[];
+  /** The ids of market records that could not be read, where they had one. */
+  setAside: (string | null)[];
+  warnings: string[];
+  raw: unknown;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  next: string | null;
+  warnings: string[];
+}
+
+export type PricePoint = [at: number, price: number];
+
+/** One errand to a venue. */
+export interface Call {
+  deps: Dependencies;
+  signal?: AbortSignal;
+}
+
+export interface Venue {
+  name: string;
+  /** The domain of the links that users paste. */
+  site: string;
+  volumeUnit: Listing['volumeUnit'];
+  /** Its users write the text, and often add the result to it after the close. */
+  textMayTellResult: boolean;
+  list(call: Call, query: string, cursor: string | null): Promise<Page<VenueEvent>>;
+  /** The id of the event that a link points to. The link itself is never fetched. */
+  locate(call: Call, link: URL): Promise<string>;
+  /** `stored` are market ids on record: any that the event no longer lists is looked up by itself. */
+  fetchEvent(call: Call, id: string, stored: string[]): Promise<VenueEvent>;
+  /** In any order. It may leave out what lies before `since`. */
+  fetchHistory(call: Call, market: VenueMarket, since: number | null): Promise<PricePoint[]>;
+}
+
+/** A record that could not be read may be a market that still trades, so it keeps its event open. */
+export function statusAtVenue({ markets, setAside }: VenueEvent): EventStatus {
+  if (markets.length === 0 || setAside.length > 0 || markets.some(({ state }) => state !== 'closed')) return 'open';
+  return markets.every(({ verdict }) => verdict) ? 'resolved' : 'closed';
+}
+
+export function latest(times: (number | null)[]): number | null {
+  const known = times.filter((time) => time !== null);
+  return known.length === 0 ? null : Math.max(...known);
+}
+
+export function scheduledCloseOf({ markets }: VenueEvent): number | null {
+  return latest(markets.map(({ scheduledClose }) => scheduledClose));
+}
+
+/** Kalshi's games close days after they are played, unless the result closes them first. */
+export function expectedEndOf(event: VenueEvent): number | null {
+  const { expectedEnd } = event;
+  return expectedEnd !== null && expectedEnd < (scheduledCloseOf(event) ?? Infinity) ? expectedEnd : null;
+}

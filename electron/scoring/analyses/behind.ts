@@ -1,0 +1,81 @@
+import type { Part, PartQuery, Structure } from '../../../shared/contract/analysis.ts';
+import type { ScoredProbabilities } from '../../../shared/contract/scores.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { binOf } from '../../../shared/scoring/ece.ts';
+import { readMarkets } from '../../ledger/queries/markets.ts';
+import type { Source } from '../table/kept.ts';
+import type { Answer } from '../table/rows.ts';
+import { selectRows } from './analyse.ts';
+import { cellOf } from './conservatism.ts';
+import { checkAnswer } from './consistency.ts';
+import { groupsOf, settingsFor } from './groups.ts';
+import { isPriced, ownBrier, type Stated, statedIn } from './stated.ts';
+import { structureReader } from './structure.ts';
+
+/** Whole rounds, and a chain in its own order, so that the fault can be seen. */
+function inconsistent(db: Source, answers: Answer[], only: Structure | undefined): Stated[] {
+  const structureOf = structureReader(db);
+  return answers.flatMap((answer) => {
+    const found = structureOf(answer.round.event.row);
+    if ((only && found.structure !== only) || (checkAnswer(db, answer, found)?.share ?? 1) === 1) return [];
+    const stated = statedIn(answer);
+    return found.structure === 'nested'
+      ? found.chain.flatMap((slot) => stated.filter((one) => one.slot === slot))
+      : stated;
+  });
+}
+
+function statedInPart(db: Source, answers: Answer[], part: Part): Stated[] {
+  const where = (keep: (stated: Stated) => boolean, some: Answer[] = answers): Stated[] =>
+    some
+      .flatMap(statedIn)
+      .filter(keep)
+      .sort((a, b) => ownBrier(b) - ownBrier(a));
+  switch (part.kind) {
+    case 'all':
+      return where(() => true);
+    case 'priced':
+      return where(isPriced);
+    case 'group': {
+      const { of } = groupsOf(part.grouping, answers);
+      return where(
+        () => true,
+        answers.filter((answer) => of(answer) === part.group),
+      );
+    }
+    case 'bin':
+      return where(({ probability }) => binOf(probability) === part.bin);
+    case 'range':
+      return where(({ probability }) => probability >= part.from && probability <= part.to);
+    case 'cell':
+      return where((stated) => cellOf(stated) === part.cell);
+    case 'bets':
+      return where((stated) => isPriced(stated) && part.events.includes(stated.round.event.row.key));
+    case 'inconsistent':
+      return inconsistent(db, answers, part.structure);
+  }
+}
+
+/** The probabilities behind a point of a chart or a line of a table. A stale price is not shown beside them. */
+export function listBehind(db: Source, { settings, row, part, limit }: PartQuery): ScoredProbabilities {
+  const { rows } = selectRows(db, part.kind === 'group' ? settingsFor(part.grouping, settings) : settings);
+  const all = statedInPart(db, rows.find(({ identity }) => identity.row === row)?.answers ?? [], part);
+  const shown = all.slice(0, limit);
+  const events = new Set(shown.map(({ round }) => round.event));
+  const markets = new Map([...events].map((event) => [event, readMarkets(db, event.row.seq)]));
+  const items = shown.map((stated) => {
+    const { event, takenAt } = stated.round;
+    return {
+      event: event.row.key,
+      title: event.row.title,
+      market: required(markets.get(event)?.[stated.slot], 'market').label,
+      roundAt: toInstant(takenAt),
+      probability: stated.probability,
+      price: isPriced(stated) ? stated.price : null,
+      result: stated.outcome === 1 ? ('yes' as const) : ('no' as const),
+      brier: ownBrier(stated),
+    };
+  });
+  return { total: all.length, items };
+}

@@ -1,0 +1,80 @@
+import { DateTime } from 'luxon';
+import { type Grouping, PERIODS, type Period } from '../../../shared/contract/analysis.ts';
+import type { ScoreSettings } from '../../../shared/contract/scores.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { HORIZON_BANDS, HORIZONS, horizonOf } from '../../../shared/scoring/lead-bands.ts';
+import type { ScoringEvent } from '../table/load.ts';
+import type { Answer } from '../table/rows.ts';
+
+const PERIOD_NAMES: Record<Period, string> = {
+  week: 'yyyy-MM-dd',
+  month: 'yyyy-MM',
+  quarter: "yyyy 'Q'q",
+  year: 'yyyy',
+};
+const FEW_PERIODS = 16;
+const MOST_PERIODS = 600;
+
+export interface Groups {
+  /** With the period that was chosen. */
+  grouping: Grouping;
+  names: string[];
+  of: (answer: Answer) => string | null;
+}
+
+/** The last hours before the close are what a horizon chart is there to show. */
+export function settingsFor({ by }: Grouping, settings: ScoreSettings): ScoreSettings {
+  return by === 'horizon' ? { ...settings, minLeadHours: 0 } : settings;
+}
+
+function startOf(time: number, period: Period): DateTime {
+  return DateTime.fromMillis(time, { zone: 'utc', locale: 'en-US' }).startOf(period);
+}
+
+/** Periods with no event are named too, so that an axis of them runs evenly. */
+function calendarGroups(events: ScoringEvent[], asked: Period | undefined): Groups {
+  const ends = Float64Array.from(events.flatMap(({ end }) => end ?? [])).sort();
+  const [first = 0, last = 0] = [ends[0], ends.at(-1)];
+  const countIn = (unit: Period): number =>
+    ends.length === 0 ? 0 : Math.round(startOf(last, unit).diff(startOf(first, unit), unit).get(unit)) + 1;
+  const period = asked ?? PERIODS.find((unit) => countIn(unit) <= FEW_PERIODS) ?? 'year';
+  if (countIn(period) > MOST_PERIODS) {
+    throw new UserError(
+      `These events span more than ${MOST_PERIODS} ${period}s. Choose a longer period, or fewer dates.`,
+    );
+  }
+  const nameOf = (start: DateTime): string => start.toFormat(PERIOD_NAMES[period]);
+  const byEvent = new Map(
+    events.map((event) => [event, event.end === null ? null : nameOf(startOf(event.end, period))]),
+  );
+  return {
+    grouping: { by: 'time', period },
+    names: Array.from({ length: countIn(period) }, (_, step) =>
+      nameOf(startOf(first, period).plus({ [period]: step })),
+    ),
+    of: ({ round }) => byEvent.get(round.event) ?? null,
+  };
+}
+
+export function groupsOf({ by, period }: Grouping, answers: Answer[]): Groups {
+  const events = [...new Set(answers.map(({ round }) => round.event))];
+  switch (by) {
+    case 'horizon':
+      return {
+        grouping: { by },
+        names: HORIZONS.map((name) => HORIZON_BANDS[name].title).reverse(),
+        of({ lead }) {
+          const horizon = horizonOf(lead);
+          return horizon && HORIZON_BANDS[horizon].title;
+        },
+      };
+    case 'category':
+      return {
+        grouping: { by },
+        names: [...new Set(events.flatMap(({ row }) => row.category ?? []))].sort((a, b) => a.localeCompare(b, 'en')),
+        of: ({ round }) => round.event.row.category,
+      };
+    case 'time':
+      return calendarGroups(events, period);
+  }
+}

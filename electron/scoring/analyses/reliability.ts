@@ -1,0 +1,129 @@
+import type { Analysed, ReliabilityRow } from '../../../shared/contract/analysis.ts';
+import type { ScoreSettings } from '../../../shared/contract/scores.ts';
+import { required } from '../../../shared/model/errors.ts';
+import type { Estimate, Resample } from '../../../shared/scoring/bootstrap.ts';
+import { decomposeBrier } from '../../../shared/scoring/decomposition.ts';
+import { lotteryOf, type Tickets } from '../../../shared/scoring/lottery.ts';
+import { sumOf } from '../../../shared/scoring/mean.ts';
+import { drawsFor, noiseFloor } from '../../../shared/scoring/noise-floor.ts';
+import { overconfidence } from '../../../shared/scoring/overconfidence.ts';
+import { calibrationOf } from '../table/calibration.ts';
+import { eventScorer } from '../table/event-scores.ts';
+import type { Source } from '../table/kept.ts';
+import type { Row } from '../table/rows.ts';
+import { leaningOf, measureRows, selectRows } from './analyse.ts';
+import { countStated, estimateOver, type Score, type WeighedEvent, weighEvents } from './stated.ts';
+import { type StructureOf, structureReader } from './structure.ts';
+
+/** Drawing this many outcomes takes too little time to be worth a second paint. */
+const QUICK_OUTCOMES = 5e7;
+
+/** A row's probabilities, market by market. */
+interface Sample extends Tickets {
+  outcomes: Float64Array;
+  weights: Float64Array;
+}
+
+/**
+ * A market has one outcome however many rounds asked about it, and so have a ladder and a pair of rivals.
+ * Drawing each probability's outcome by itself would set the floor too low.
+ */
+function sampleOf(events: WeighedEvent[], structureOf: StructureOf): Sample {
+  const count = countStated(events);
+  const [probabilities, outcomes, weights] = [
+    new Float64Array(count),
+    new Float64Array(count),
+    new Float64Array(count),
+  ];
+  const [lots, mirrored] = [new Int32Array(count), new Uint8Array(count)];
+  let at = 0;
+  let first = 0;
+  for (const { event, rounds } of events) {
+    const { structure, chain } = structureOf(event.row);
+    const markets = event.outcomes.length;
+    const isPair = structure === 'exclusive' && markets === 2;
+    const lotOfSlot = Array<number>(markets).fill(isPair ? 0 : -1);
+    for (const slot of chain) lotOfSlot[slot] = chain[0] ?? slot;
+    for (let slot = 0; slot < markets; slot++) {
+      const shared = lotOfSlot[slot] ?? -1;
+      for (const round of rounds) {
+        const probability = round.answer.probabilities[slot] ?? Number.NaN;
+        if (Number.isNaN(probability)) continue;
+        probabilities[at] = probability;
+        outcomes[at] = event.outcomes[slot] ?? Number.NaN;
+        weights[at] = 1 / (round.count * rounds.length);
+        lots[at] = first + (shared === -1 ? slot : shared);
+        mirrored[at++] = isPair ? slot : 0;
+      }
+    }
+    first += markets;
+  }
+  let lotCount = 0;
+  for (at = 0; at < count; at++) lotCount = Math.max(lotCount, (lots[at] ?? 0) + 1);
+  return { probabilities, outcomes, weights, lots, lotCount, mirrored };
+}
+
+/** Of the summed overconfidence of a calibrated forecaster, taking a lot's tickets to move as one. */
+function varianceOf({ probabilities, weights, lots, lotCount }: Sample): number {
+  const deviations = new Float64Array(lotCount);
+  for (let at = 0; at < lots.length; at++) {
+    const lot = lots[at] ?? 0;
+    const probability = probabilities[at] ?? 0;
+    deviations[lot] = (deviations[lot] ?? 0) + (weights[at] ?? 0) * Math.sqrt(probability * (1 - probability));
+  }
+  let variance = 0;
+  for (let lot = 0; lot < lotCount; lot++) variance += (deviations[lot] ?? 0) ** 2;
+  return variance;
+}
+
+/**
+ * A bootstrap cannot draw an upset that has not happened: thirty forecasts of 99% that all came true would look surely
+ * underconfident. So the interval is never narrower than chance would make it for a calibrated forecaster.
+ */
+function overconfidenceOf(events: WeighedEvent[], sample: Sample, resample: Resample): Estimate {
+  const score: Score = ({ probability, outcome }) => overconfidence(probability, outcome);
+  const estimate = required(estimateOver(events, score, resample), 'overconfidence');
+  const { mean, interval } = estimate;
+  const margin = (1.96 * Math.sqrt(varianceOf(sample))) / events.length;
+  return {
+    ...estimate,
+    interval: interval && [Math.min(interval[0], mean - margin), Math.max(interval[1], mean + margin)],
+  };
+}
+
+function measure(db: Source, selection: Analysed<Row>, hasFloor: boolean): Analysed<ReliabilityRow> {
+  const { seed, baseline } = selection.settings;
+  const lottery = lotteryOf(seed);
+  const structureOf = structureReader(db);
+  const score = eventScorer(db, baseline);
+  return measureRows(db, selection, ({ answers }, resample) => {
+    const events = weighEvents(answers);
+    const sample = sampleOf(events, structureOf);
+    const floor = hasFloor ? noiseFloor(sample, lottery) : null;
+    const excess = overconfidenceOf(events, sample, resample);
+    return {
+      ...calibrationOf(answers, resample, score),
+      ...decomposeBrier(sample.probabilities, sample.outcomes),
+      eceFloor: floor?.ece ?? null,
+      eceLimit: floor?.eceLimit ?? null,
+      band: floor?.band ?? [],
+      overconfidence: excess,
+      leaning: leaningOf(excess.interval, excess.events, [0, 0]),
+    };
+  });
+}
+
+/** Both reliability diagrams, the Brier decomposition and the ECE noise floor. */
+export function analyseReliability(db: Source, { settings }: { settings: ScoreSettings }): Analysed<ReliabilityRow> {
+  return measure(db, selectRows(db, settings), true);
+}
+
+export function analyseFirstReliability(
+  db: Source,
+  { settings }: { settings: ScoreSettings },
+): Analysed<ReliabilityRow> & { pending: boolean } {
+  const selection = selectRows(db, settings);
+  const sizes = selection.rows.map(({ answers }) => sumOf(answers.map(({ probabilities }) => probabilities.length)));
+  const pending = sumOf(sizes.map((size) => size * drawsFor(size))) > QUICK_OUTCOMES;
+  return { ...measure(db, selection, !pending), pending };
+}

@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import type { Leaderboard, ScoreSettings } from '../../../../shared/contract/scores.ts';
+import { differencesBetween } from './differences.ts';
+import type { Manifest } from './layout.ts';
+
+const score = z.number().nullable();
+const interval = z.tuple([z.number(), z.number()]).nullable();
+const counts = z.record(z.string(), z.int());
+const rank = z.int().nullable();
+
+const statedRow = z.object({
+  forecaster: z.string(),
+  forecasterId: z.string(),
+  signer: z.string().nullable(),
+  promptId: z.string().nullable(),
+  mode: z.string().nullable(),
+  arm: z.object({ study: z.string(), name: z.string() }).nullable(),
+  provenance: z.string(),
+  derived: z.coerce.boolean(),
+  events: z.int(),
+  rounds: z.int(),
+  probabilities: z.int(),
+  provisional: z.boolean(),
+  brier: score,
+  brierInterval: interval,
+  ece: score,
+  eceInterval: interval,
+  averageReturn: score,
+  averageReturnInterval: interval,
+  longShots: z.boolean(),
+  brierVsMarket: score,
+  brierVsMarketInterval: interval,
+  pairedEvents: z.int(),
+  verdict: z.string().nullable(),
+  ranks: z.object({ brier: rank, ece: rank, averageReturn: rank }),
+  excluded: counts,
+  flags: counts,
+});
+export type StatedRow = z.infer<typeof statedRow>;
+
+/**
+ * What a bundle states of a leaderboard. It is part of the format, so it is spelt out here and holds no wording: the
+ * app's own leaderboard may gain fields and reword its labels.
+ */
+export const statedScores = z.object({ excluded: counts, rows: z.array(statedRow) });
+export type StatedScores = z.infer<typeof statedScores>;
+
+export function scoresJson(scores: StatedScores): string {
+  return `${JSON.stringify(scores, null, 2)}\n`;
+}
+
+/** A bundle's scores are those of all that it holds. Its filter has done its work, except to name a study. */
+export function settingsOf(scoring: Omit<ScoreSettings, 'filter'>, { filter }: Manifest['contents']): ScoreSettings {
+  const { baseline, minLeadHours, common, afterScheduledClose, seed } = scoring;
+  return { baseline, minLeadHours, common, afterScheduledClose, seed, filter: { study: filter.study } };
+}
+
+type Identity = Pick<StatedRow, 'forecasterId' | 'signer' | 'promptId' | 'mode' | 'arm' | 'provenance'>;
+
+function keyOf({ forecasterId, signer, promptId, mode, arm, provenance }: Identity): string {
+  return JSON.stringify([forecasterId, signer, promptId, mode, arm?.study, arm?.name, provenance]);
+}
+
+/** Rows of equal score may stand in any order, and another release may choose another. */
+export function inStatedOrder(board: Leaderboard, stated: StatedScores): Leaderboard {
+  const places = new Map(stated.rows.map((row, place) => [keyOf(row), place]));
+  const placeOf = (row: Identity): number => places.get(keyOf(row)) ?? places.size;
+  return { ...board, rows: board.rows.toSorted((a, b) => placeOf(a) - placeOf(b)) };
+}
+
+const PROVENANCES = ['live', 'backtest', 'imported', 'simulated', 'none'];
+
+/** The format's order of rows. */
+function byStanding(a: StatedRow, b: StatedRow): number {
+  return (
+    PROVENANCES.indexOf(a.provenance) - PROVENANCES.indexOf(b.provenance) ||
+    Number(a.provisional) - Number(b.provisional) ||
+    (a.brier ?? 2) - (b.brier ?? 2)
+  );
+}
+
+export function stateScores(board: Leaderboard): StatedScores {
+  const { excluded, rows } = statedScores.parse(board);
+  return { excluded, rows: rows.sort(byStanding) };
+}
+
+function sentencesOn(subject: string, stated: unknown, found: unknown): string[] {
+  const spell = (value: unknown): string => (value === undefined ? 'nothing' : JSON.stringify(value));
+  return Array.from(
+    differencesBetween(stated, found),
+    (one) =>
+      `${[subject, ...one.path].join(' ')}: the bundle states ${spell(one.stated)}, and its entries give ${spell(one.found)}.`,
+  );
+}
+
+/** Where the stated scores are not the ones that were worked out, in sentences. */
+export function scoreDifferences(stated: StatedScores, found: StatedScores): string[] {
+  const nameOf = ({ forecaster, provenance }: StatedRow): string => `${forecaster} (${provenance})`;
+  const unmatched = new Map(found.rows.map((row) => [keyOf(row), row]));
+  const differences = stated.rows.flatMap((row) => {
+    const own = unmatched.get(keyOf(row));
+    unmatched.delete(keyOf(row));
+    return own ? sentencesOn(nameOf(own), row, own) : `${nameOf(row)}: the entries give no such row.`;
+  });
+  const isInOrder = stated.rows.toSorted(byStanding).every((row, place) => row === stated.rows[place]);
+  return [
+    ...differences,
+    ...Array.from(unmatched.values(), (row) => `${nameOf(row)}: the bundle leaves this row out.`),
+    ...sentencesOn('Left out as', stated.excluded, found.excluded),
+    ...(isInOrder ? [] : ['The rows are not in the order of their scores.']),
+  ];
+}

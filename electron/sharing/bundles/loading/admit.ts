@@ -1,0 +1,69 @@
+import { messageOf, required } from '../../../../shared/model/errors.ts';
+import type { Receipt } from '../../../../shared/model/receipt.ts';
+import { referencesOf } from '../../../../shared/model/references.ts';
+import { hasBlob } from '../../../ledger/blobs.ts';
+import { type Draft, findSeq } from '../../../ledger/entries.ts';
+import type { Transaction } from '../../../ledger/ledger.ts';
+import type { Reader } from '../../../ledger/sql.ts';
+import { draftAt } from '../drafts.ts';
+import { badEntry, Fault } from '../format/fault.ts';
+
+/** A signed root and the leaves under it. */
+export type Proof = Pick<Receipt, 'signed' | 'leaves'>;
+
+/** An entry from another ledger. */
+export interface Arrival {
+  draft: Draft;
+  /** Where it stood in the ledger that first signed it. */
+  origin: Receipt['entries'][number];
+  /** The number by which a fault names it. */
+  place: number;
+}
+
+/** Whatever goes wrong in appending an entry is that entry's fault, unless it is the disk's. */
+function append(tx: Transaction, arrivals: Arrival[]): void {
+  let current: Arrival | undefined;
+  const known = new Set<string>();
+  const isHeld = (id: string): boolean => known.has(id) || findSeq(tx, id) !== undefined;
+  function* drafts(): Generator<Draft> {
+    for (current of arrivals) {
+      const { draft, place } = current;
+      for (const id of referencesOf(draft).entries) {
+        if (!isHeld(id))
+          throw badEntry(place, `(${draft.kind}) refers to the entry ${id}, which does not come before it.`);
+        known.add(id);
+      }
+      if (isHeld(draft.id)) throw badEntry(place, `(${draft.kind}) repeats an earlier entry.`);
+      yield draft;
+    }
+  }
+  try {
+    tx.appendDrafts(drafts());
+  } catch (error) {
+    if (!current || error instanceof Fault || (error instanceof Error && 'code' in error)) throw error;
+    throw badEntry(current.place, `(${current.draft.kind}) cannot be applied: ${messageOf(error)}`);
+  }
+}
+
+/**
+ * The one way in for another ledger's entries, for verifying as for merging: a receipt, and then the entries that it
+ * lists. They must be new, and whatever texts came with them must be stored.
+ */
+export function admit(tx: Transaction, { signed, leaves }: Proof, arrivals: Arrival[]): void {
+  if (arrivals.length === 0) return;
+  const texts = new Set(arrivals.flatMap(({ draft }) => referencesOf(draft).blobs));
+  const withheld = [...texts].filter((hash) => !hasBlob(tx, hash));
+  const entries = arrivals.map(({ origin }) => origin);
+  tx.append('receipt', { signed, leaves, entries, withheld: withheld.length > 0 ? withheld : undefined });
+  append(tx, arrivals);
+}
+
+/** Some of the entries that came into `db` under one receipt, ready to go into another ledger under the same proof. */
+export function arrivalsUnder(db: Reader, receipt: number, seqs: number[]): { proof: Proof; arrivals: Arrival[] } {
+  const { body } = draftAt<'receipt'>(db, receipt);
+  const arrivals = seqs.map((seq) => {
+    const origin = required(body.entries[seq - receipt - 1], `origin of entry ${seq}`);
+    return { draft: draftAt(db, seq), origin, place: origin.seq };
+  });
+  return { proof: body, arrivals };
+}

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import type { MergeReport } from '../../../../shared/contract/bundles.ts';
+import { findSeq } from '../../../ledger/entries.ts';
+import { type Ledger, openLedger, type Transaction } from '../../../ledger/ledger.ts';
+import { originOf } from '../../../ledger/queries/origins.ts';
+import type { Reader } from '../../../ledger/sql.ts';
+import { listConflicts } from '../conflicts.ts';
+import { draftAt } from '../drafts.ts';
+import { admit, arrivalsUnder } from '../loading/admit.ts';
+
+const SIGNERS = `SELECT DISTINCT key, coalesce(signer, author) AS signer
+  FROM resolutions LEFT JOIN origins USING (seq) JOIN events ON events.seq = event, head`;
+
+/** All that decides which of the events' resolutions stands. */
+const VERDICTS = `WITH chosen AS (SELECT seq FROM events WHERE key IN (SELECT value FROM json_each(?))),
+    resolved AS (SELECT seq, id FROM resolutions JOIN entries USING (seq) WHERE event IN chosen)
+  SELECT seq FROM versions WHERE event IN chosen UNION SELECT seq FROM resolved
+  UNION SELECT seq FROM entries WHERE kind = 'decision' AND body ->> 'stands' IN (SELECT id FROM resolved)
+  ORDER BY seq`;
+
+function keysIn(db: Reader): Set<string> {
+  return new Set(db.all<{ key: string }>('SELECT key FROM events').map(({ key }) => key));
+}
+
+/** The conflicts in `db` that are on the bundle's events, and still to be ruled on. */
+export function conflictsOn(db: Reader, copy: Reader): MergeReport['conflicts'] {
+  const keys = keysIn(copy);
+  return listConflicts(db)
+    .filter(({ event, state }) => keys.has(event) && state !== 'decided')
+    .map(({ event, title, state }) => ({ event, title, state }));
+}
+
+/** The bundle's events that more than one signer has resolved, there or here. */
+function resolvedBySeveral(db: Reader, copy: Reader): string[] {
+  const said = [db, copy].flatMap((one) => one.all<{ key: string; signer: string }>(SIGNERS));
+  const byEvent = Map.groupBy(said, ({ key }) => key);
+  return [...keysIn(copy)].filter((key) => new Set(byEvent.get(key)?.map(({ signer }) => signer)).size > 1);
+}
+
+function copyVerdicts(tx: Transaction, from: Reader, keys: string[]): void {
+  const seqs = from.all<{ seq: number }>(VERDICTS, JSON.stringify(keys)).map(({ seq }) => seq);
+  // The entries under one receipt stand together, so these runs keep the ledger's order.
+  for (const [run, own] of Map.groupBy(seqs, (seq) => originOf(from, seq)?.receipt ?? seq)) {
+    if (run === own[0]) {
+      tx.appendDraft(draftAt(from, run));
+      continue;
+    }
+    const { proof, arrivals } = arrivalsUnder(from, run, own);
+    admit(
+      tx,
+      proof,
+      arrivals.filter(({ draft }) => findSeq(tx, draft.id) === undefined),
+    );
+  }
+}
+
+/** The conflicts that a merge would leave. It is tried in a scratch ledger, so the workspace is only read. */
+export async function foreseeConflicts(
+  ledger: Ledger,
+  copy: Reader,
+  scratch: string,
+): Promise<MergeReport['conflicts']> {
+  const keys = ledger.read((db) => resolvedBySeveral(db, copy));
+  if (keys.length === 0) return [];
+  const trial = openLedger(join(scratch, 'trial'), () => ledger.now(), ledger.author);
+  try {
+    return await trial.write((tx) => {
+      ledger.read((db) => copyVerdicts(tx, db, keys));
+      copyVerdicts(tx, copy, keys);
+      return conflictsOn(tx, copy);
+    });
+  } finally {
+    trial.close();
+  }
+}

@@ -1,0 +1,58 @@
+import type { BundleContents, ExportOptions, ExportPreview } from '../../../shared/contract/bundles.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { readHead } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { countForecasts } from './contents.ts';
+import { type Choice, chooseEntries } from './exporting/choose.ts';
+import { planTexts, type TextPlan } from './exporting/withhold.ts';
+
+export interface ExportPlan extends Choice {
+  texts: TextPlan;
+  preview: ExportPreview;
+}
+
+function countEntries(
+  db: Reader,
+  seqs: number[],
+): Pick<BundleContents, 'entries' | 'kinds' | 'events' | 'forecasters'> {
+  const chosen = new Set(seqs);
+  const kinds: Record<string, number> = {};
+  for (const { seq, kind } of db.iterate<{ seq: number; kind: string }>('SELECT seq, kind FROM entries')) {
+    if (chosen.has(seq)) kinds[kind] = (kinds[kind] ?? 0) + 1;
+  }
+  return {
+    entries: seqs.length,
+    kinds,
+    events: db.all<{ seq: number }>('SELECT seq FROM events').filter(({ seq }) => chosen.has(seq)).length,
+    forecasters: countForecasts(db, (seq) => chosen.has(seq)),
+  };
+}
+
+/** `db` is one read of the ledger. */
+export function planExport(ledger: Ledger, db: Reader, options: ExportOptions): ExportPlan {
+  if (ledger.isBundle) throw new UserError('A bundle is open. Pass its file on, or merge it and export from there.');
+  const { size } = readHead(db);
+  const choice = chooseEntries(db, options, ledger.now());
+  const texts = planTexts(db, choice.seqs, options.withhold);
+  const withheld = { sources: 0, replies: 0, notes: 0, containing: 0, neverReceived: 0 };
+  for (const reason of texts.values()) if (reason) withheld[reason] += 1;
+  const withheldTexts = Object.values(withheld).reduce((total, count) => total + count);
+  const openChallenges = choice.openChallenges.length;
+  const contents: BundleContents = {
+    complete: choice.seqs.length === size,
+    filter: options.filter,
+    ledgerEntries: size,
+    ...countEntries(db, choice.seqs),
+    texts: texts.size - withheldTexts,
+    withhold: [...new Set(options.withhold)],
+    withheldTexts,
+    openChallengesLeftOut: options.includeOpenChallenges ? 0 : openChallenges,
+  };
+  return { ...choice, texts, preview: { signer: ledger.author, contents, withheld, openChallenges } };
+}
+
+export function previewExport({ ledger }: Dependencies, options: ExportOptions): ExportPreview {
+  return ledger.read((db) => planExport(ledger, db, options).preview);
+}

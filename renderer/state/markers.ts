@@ -1,0 +1,27 @@
+import { useCallback } from 'react';
+import { useWorkspace } from './api.ts';
+
+/** Okabe and Ito's colour-blind-safe set, with its yellow and black swapped for hues that show on both themes. */
+const COLOURS = ['#1f7fc4', '#e69f00', '#009e73', '#cc79a7', '#d55e00', '#56b4e9', '#8a68d6', '#99992e'];
+const SHAPES = ['circle', 'diamond', 'triangle'] as const;
+
+export interface Marker {
+  colour: string;
+  shape: (typeof SHAPES)[number] | 'rect';
+}
+
+export const MARKET_MARKER: Marker = { colour: '#8a8f9b', shape: 'rect' };
+
+/** A forecaster's marker follows from when it first appeared in the ledger. Past eight, the shape changes too. */
+export function useMarkers(): (name: string) => Marker {
+  const names = useWorkspace()?.forecasterNames;
+  return useCallback(
+    (name) => {
+      const index = names?.indexOf(name) ?? -1;
+      const colour = COLOURS[index % COLOURS.length];
+      const shape = SHAPES[Math.floor(index / COLOURS.length) % SHAPES.length];
+      return colour && shape ? { colour, shape } : MARKET_MARKER;
+    },
+    [names],
+  );
+}

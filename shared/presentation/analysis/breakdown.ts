@@ -1,0 +1,84 @@
+import { type Breakdown, FEWEST_FOR_INTERVAL, type Grouping } from '../../contract/analysis.ts';
+import { MIN_EVENTS } from '../../scoring/verdict.ts';
+import { BRIER_CONVENTION } from '../../scoring/wording.ts';
+import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+
+export function groupName(group: string | null): string {
+  return group ?? '(unknown)';
+}
+
+export function describeGrouping({ by, period = 'month' }: Grouping): { name: string; axis: string } {
+  switch (by) {
+    case 'horizon':
+      return { name: 'horizon', axis: 'Time left before the close' };
+    case 'category':
+      return { name: 'category', axis: 'Category' };
+    case 'time':
+      return { name: period, axis: `The ${period} of the event’s close (UTC)` };
+  }
+}
+
+export function breakdownSheet({ grouping, rows }: Breakdown): Sheet {
+  const { name, axis } = describeGrouping(grouping);
+  const notes = [
+    'Groups hold different events, so judge each by its gap to the market. Among many groups, about 1 interval in 20 misses 0 by chance.',
+    `Under ${MIN_EVENTS} events an interval runs narrow, and under ${FEWEST_FOR_INTERVAL} none is given.`,
+    ...(grouping.by === 'horizon' ? ['The minimum lead does not apply here.'] : []),
+  ];
+  return makeSheet(
+    { title: `Brier by ${name}`, notes },
+    rows.flatMap((row) => row.groups.map((scores) => ({ row, ...scores }))),
+    ({ row, group, brier, paired }) => ({
+      row,
+      part: { kind: 'group', grouping, group },
+      marks: smallMark(brier.events, paired?.gap.events),
+    }),
+    [
+      {
+        header: name.replace(/^./, (first) => first.toUpperCase()),
+        meaning: `${axis}.`,
+        value: ({ group }) => groupName(group),
+      },
+      {
+        header: 'Events',
+        digits: 0,
+        meaning: 'Events with a forecast in this group. Each weighs the same.',
+        value: ({ brier }) => brier.events,
+      },
+      {
+        header: 'Brier',
+        digits: 3,
+        meaning: `Over everything that it answered in this group. Lower is better. ${BRIER_CONVENTION}`,
+        value: ({ brier }) => brier.mean,
+        interval: ({ brier }) => brier.interval,
+      },
+      {
+        header: 'Paired',
+        digits: 0,
+        meaning: 'Events on which it can be compared with a fresh price.',
+        value: ({ paired }) => paired?.gap.events,
+      },
+      {
+        header: 'Own',
+        digits: 3,
+        meaning: 'Its Brier on the paired rounds and markets alone.',
+        value: ({ paired }) => paired?.brier,
+      },
+      {
+        header: 'Market',
+        digits: 3,
+        meaning: 'The market’s Brier on those same rounds and markets.',
+        value: ({ paired }) => paired?.marketBrier,
+      },
+      {
+        header: 'Gap',
+        digits: 3,
+        signed: true,
+        meaning:
+          'Own minus market. Below 0 is better than the market. Where the interval includes 0, the gap could be luck.',
+        value: ({ paired }) => paired?.gap.mean,
+        interval: ({ paired }) => paired?.gap.interval,
+      },
+    ],
+  );
+}

@@ -1,0 +1,90 @@
+import type { Betting, Returns } from '../../contract/analysis.ts';
+import { LONG_SHOT_NOTE, NORMALIZED_RETURN_NOTE } from '../../scoring/wording.ts';
+import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+
+export function describeBetting({ riskAversion, fee }: Betting): string {
+  const fees = fee === 0 ? 'no fee' : `a fee of ${Number((fee * 100).toPrecision(12))}%`;
+  return `${riskAversion === 0 ? 'risk neutral' : `risk aversion ${riskAversion}`}, ${fees}`;
+}
+
+export function returnsSheet({ rows, betting, settings }: Returns): Sheet {
+  const hasTies = settings.baseline === 'normalized' && betting.riskAversion === 0;
+  const notes = [
+    'Every bet is taken to fill at the ask, whatever its size.',
+    ...(rows.some(({ longShots }) => longShots) ? [`Where marked “long shots”: ${LONG_SHOT_NOTE}`] : []),
+    ...(hasTies && rows.some(({ forecasterId }) => forecasterId === 'market') ? [NORMALIZED_RETURN_NOTE] : []),
+  ];
+  return makeSheet(
+    { title: `Returns (${describeBetting(betting)})`, notes },
+    rows,
+    (row) => ({
+      row,
+      part: { kind: 'priced' },
+      marks: [...smallMark(row.averageReturn.events), ...(row.longShots ? ['long shots'] : [])],
+    }),
+    [
+      {
+        header: 'Events',
+        digits: 0,
+        meaning: 'Events with a fresh price. $1 is staked on each, spread over its rounds and markets.',
+        value: (row) => row.averageReturn.events,
+      },
+      {
+        header: 'Return',
+        digits: 3,
+        meaning: 'What $1 paid on average. 1.0 breaks even. When a few long shots dominate, the interval runs narrow.',
+        value: (row) => row.averageReturn.mean,
+        interval: (row) => row.averageReturn.interval,
+      },
+      {
+        header: 'Profit',
+        digits: 2,
+        signed: true,
+        meaning: 'In dollars over all events, at $1 each.',
+        value: (row) => row.profit,
+      },
+      {
+        header: 'Sharpe',
+        digits: 3,
+        signed: true,
+        meaning:
+          '(Mean payoff − 1) over the standard deviation of payoffs, per event and not per year. Higher is better.',
+        value: (row) => row.sharpe,
+      },
+      {
+        header: 'Best five’s share',
+        digits: 3,
+        meaning:
+          'The share of all winning bets’ profit that the five best made. A bet is everything staked on one market.',
+        value: (row) => row.bestShare,
+      },
+      {
+        header: 'Without them',
+        digits: 3,
+        meaning:
+          'The return on all other bets. Dropping the best always lowers it; a large fall means that the result hangs on a few.',
+        value: (row) => row.returnWithoutBest,
+      },
+    ],
+  );
+}
+
+export function betsSheet({ rows, betting }: Returns): Sheet {
+  return makeSheet(
+    { title: `The five best bets (${describeBetting(betting)})`, notes: [] },
+    rows.flatMap((row) => row.bestBets.map((bet) => ({ row, ...bet }))),
+    ({ row, event }) => ({ row, part: { kind: 'bets', events: [event] }, marks: [] }),
+    [
+      { header: 'Event', value: ({ title }) => title },
+      { header: 'Market', value: ({ market }) => market },
+      { header: 'Paid', digits: 2, meaning: 'For each $1 staked on this market.', value: ({ payout }) => payout },
+      {
+        header: 'Profit',
+        digits: 2,
+        signed: true,
+        meaning: 'In dollars, on this market’s share of the event’s $1.',
+        value: ({ profit }) => profit,
+      },
+    ],
+  );
+}

@@ -1,0 +1,79 @@
+import type { Analysed, SkillRow } from '../../contract/analysis.ts';
+import { countOf, formatFixed } from '../../model/format.ts';
+import { MIN_EVENTS } from '../../scoring/verdict.ts';
+import { BRIER_CONVENTION } from '../../scoring/wording.ts';
+import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+
+function describeMisses({ label, certainMisses, logScoreOfRest }: SkillRow): string[] {
+  if (certainMisses === 0) return [];
+  const rest = logScoreOfRest === null ? '' : ` On the rest it is ${formatFixed(logScoreOfRest, 3)}.`;
+  return [`${label} gave 0% to what happened ${countOf(certainMisses, 'time')}, so its log score is infinite.${rest}`];
+}
+
+export function skillSheet({ rows }: Analysed<SkillRow>): Sheet {
+  const hasPools = rows.some(({ adjusted }) => adjusted && adjusted.pool > 1);
+  const notes = [
+    'The log score is never clipped: one 0 or 1 that was wrong makes it infinite.',
+    ...rows.flatMap(describeMisses),
+    'A rank is no test of a difference. To tell two forecasters apart, compare them on shared rounds.',
+    ...(hasPools ? ['No event links one pool to another, so their adjusted scores and ranks cannot be compared.'] : []),
+  ];
+  return makeSheet(
+    { title: 'Log score, skill and difficulty-adjusted Brier', notes },
+    rows,
+    (row) => ({
+      row,
+      part: { kind: 'all' },
+      marks: [
+        ...smallMark(row.brier.events, row.skill?.events, row.adjusted?.sharedEvents),
+        ...(hasPools && row.adjusted ? [`pool ${row.adjusted.pool}`] : []),
+      ],
+    }),
+    [
+      {
+        header: 'Events',
+        digits: 0,
+        meaning: 'Resolved events that count. Each weighs the same.',
+        value: (row) => row.brier.events,
+      },
+      {
+        header: 'Brier',
+        digits: 3,
+        meaning: `Lower is better. ${BRIER_CONVENTION}`,
+        value: (row) => row.brier.mean,
+        interval: (row) => row.brier.interval,
+      },
+      {
+        header: 'Log score',
+        digits: 3,
+        meaning:
+          '−ln of the probability given to what happened. Lower is better; always saying 50% gives 0.693. A wrong 0 or 1 makes it infinite.',
+        value: (row) => row.logScore?.mean ?? Number.POSITIVE_INFINITY,
+        interval: (row) => row.logScore?.interval,
+      },
+      {
+        header: 'Skill',
+        digits: 3,
+        signed: true,
+        meaning:
+          '1 − its Brier over the market’s, on the same rounds and markets with a fresh price. Above 0 beats the market.',
+        value: (row) => row.skill?.mean,
+        interval: (row) => row.skill?.interval,
+      },
+      {
+        header: 'Adjusted',
+        digits: 3,
+        meaning:
+          'The Brier that it would have had on everyone’s events, from a least-squares fit of score = forecaster + event. It takes an event shared with another forecaster. The market is not in the fit.',
+        value: (row) => row.adjusted?.score,
+        interval: (row) => row.adjusted?.interval,
+      },
+      {
+        header: 'Rank',
+        digits: 0,
+        meaning: `By adjusted Brier, within this provenance. It takes ${MIN_EVENTS} events shared with others.`,
+        value: (row) => row.adjusted?.rank,
+      },
+    ],
+  );
+}

@@ -1,0 +1,93 @@
+import { NOT_ADVICE, POINTS_CAVEAT, type TrackRecord } from '../contract/challenges.ts';
+import type { Shape } from '../model/challenge.ts';
+import { MIN_EVENTS } from '../scoring/verdict.ts';
+import { SHAPE_NAMES } from './challenge-words.ts';
+import type { DataTable, TableCell, TableColumn } from './tables.ts';
+
+export interface ChallengeMetric {
+  field: 'points' | 'brier' | 'rankedProbability' | 'scaledCrps';
+  name: string;
+  digits: number;
+  meaning: string;
+}
+
+const BRIER: ChallengeMetric = {
+  field: 'brier',
+  name: 'Brier',
+  digits: 4,
+  meaning: 'The mean of (p − o)² over the outcomes. Lower is better.',
+};
+
+function points(formula: string): ChallengeMetric {
+  return { field: 'points', name: 'Points', digits: 1, meaning: `${formula} Higher is better.` };
+}
+
+/** The first of each is what its shape is ranked on. */
+export const CHALLENGE_METRICS: Record<Shape, ChallengeMetric[]> = {
+  direction: [points('50 + 50 × confidence if right, 50 − 50 × confidence if wrong.'), BRIER],
+  number: [
+    {
+      field: 'scaledCrps',
+      name: 'CRPS/scale',
+      digits: 4,
+      meaning: "The distribution's distance from the value, over the challenge's frozen scale. Lower is better.",
+    },
+    points("100 × 2^(−CRPS/scale), Reckoner's own transform."),
+  ],
+  binary: [BRIER],
+  category: [
+    BRIER,
+    {
+      field: 'rankedProbability',
+      name: 'RPS',
+      digits: 4,
+      meaning: 'The ranked probability score, over ordered categories alone: a near miss costs less. Lower is better.',
+    },
+  ],
+};
+
+type RecordColumn = TableColumn & { cell: (record: TrackRecord) => TableCell };
+
+function columnsOf(shape: Shape): RecordColumn[] {
+  return [
+    { header: 'Rank', cell: ({ rank }) => rank },
+    {
+      header: 'Forecaster',
+      cell: ({ forecaster: { name, type, version } }) => `${name} (${type}${version > 1 ? ` v${version}` : ''})`,
+    },
+    { header: 'Settled', cell: ({ settled }) => settled },
+    { header: 'By hand', cell: ({ settledByHand }) => settledByHand },
+    ...CHALLENGE_METRICS[shape].flatMap(({ field, name, digits }): RecordColumn[] => [
+      { header: name, digits, cell: (record) => record[field]?.mean ?? null },
+      { header: `${name} 95%`, digits, interval: true, cell: (record) => record[field]?.interval ?? null },
+    ]),
+    { header: 'Accuracy', digits: 3, cell: ({ accuracy }) => accuracy },
+    { header: 'ECE', digits: 4, cell: ({ ece }) => ece },
+    ...[50, 80, 95].map(
+      (percent): RecordColumn => ({
+        header: `In ${percent}%`,
+        digits: 3,
+        cell: ({ coverage }) => coverage.find(({ level }) => level === percent / 100)?.share ?? null,
+      }),
+    ),
+    { header: 'Open', cell: ({ open }) => open },
+    { header: 'Late', cell: ({ late }) => late },
+    { header: 'Cancelled', cell: ({ cancelled }) => cancelled },
+    { header: 'Skipped', cell: ({ skipped }) => skipped },
+  ];
+}
+
+export function describeRanking(shape: Shape): string {
+  return `No rank under ${MIN_EVENTS} settled.${shape === 'direction' ? ` ${POINTS_CAVEAT}` : ''}`;
+}
+
+/** The records of one shape, as they are printed and saved. A column that nobody has a value in is left out. */
+export function recordTable(shape: Shape, records: TrackRecord[]): DataTable {
+  const columns = columnsOf(shape).filter(({ cell }) => records.some((record) => cell(record) !== null));
+  return {
+    title: `Track records on ${SHAPE_NAMES[shape].toLowerCase()} challenges`,
+    columns,
+    rows: records.map((record) => columns.map(({ cell }) => cell(record))),
+    notes: [describeRanking(shape), NOT_ADVICE],
+  };
+}

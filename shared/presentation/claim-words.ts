@@ -1,0 +1,35 @@
+import type { Claim, Exposure, Grouping } from '../contract/claims.ts';
+import { countOf, formatCount, formatPercent, formatSigned, formatUsd, NO_VALUE } from '../model/format.ts';
+import { withoutOverrides } from '../model/overrides.ts';
+import { answerInWords } from './challenge-words.ts';
+
+/** Stands between an event's title and a market's label in a claim's text. */
+export const LABEL_SEPARATOR = ' — ';
+
+/** "+$4.20", "−$0.35". */
+export function formatGain(usd: number | undefined): string {
+  return usd === undefined ? NO_VALUE : formatSigned(usd, 2).replace(/\d/, '$$$&');
+}
+
+export function describeDistribution(stated: Claim['stated_distribution']): string {
+  return typeof stated === 'number' ? formatPercent(stated) : answerInWords(stated);
+}
+
+export function describeHidden(claims: number): string {
+  return `Left out: ${countOf(claims, 'claim')} on open events in blind mode, or sealed until a challenge’s deadline.`;
+}
+
+const WITHOUT = { source: 'cite no source', assumption: 'state no assumption', event: '' };
+
+/** The largest concentration, in a sentence. */
+export function describeExposure(by: Grouping, { all, ungrouped, groups: [largest] }: Exposure): string {
+  if (all.claims === 0) return 'No claims.';
+  const rest = ungrouped > 0 ? ` Claims that ${WITHOUT[by]}: ${formatCount(ungrouped)}.` : '';
+  if (!largest) return `These claims ${WITHOUT[by]}.`;
+  const [part, whole, noun] =
+    largest.positions > 0 ? [largest.positions, all.positions, 'position'] : [largest.claims, all.claims, 'claim'];
+  const stake = largest.positions > 0 ? ` (${formatUsd(largest.stakeUsd)} of ${formatUsd(all.stakeUsd)})` : '';
+  const stop = /[.?!。？！]$/.test(largest.name) ? '' : '.';
+  const share = `${formatCount(part)} of ${countOf(whole, noun)}${stake}`;
+  return `${share} ${part === 1 ? 'rests' : 'rest'} on one ${by}: “${withoutOverrides(largest.name)}”${stop}${rest}`;
+}
