@@ -10,6 +10,7 @@ import {
 } from '../../shared/contract/markets.ts';
 import { messageOf } from '../../shared/model/errors.ts';
 import { formatCount, formatPercent, NO_VALUE } from '../../shared/model/format.ts';
+import { everyVenue } from '../../shared/venues/index.ts';
 import { inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { showSyncResults } from './sync.ts';
@@ -106,7 +107,7 @@ function addSearch(markets: Command): void {
 }
 
 export function addMarkets(program: Command): void {
-  const markets = program.command('markets').description('find and track events on Kalshi, Polymarket and Manifold');
+  const markets = program.command('markets').description(`find and track events on ${everyVenue('conjunction')}`);
   addSearch(markets);
   markets
     .command('track')

@@ -1,10 +1,11 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { eventKey, instant, probability } from '../model/common.ts';
+import { VENUE_IDS, VENUES } from '../venues/index.ts';
 import { change, eventStatus } from './events.ts';
 import { withProgress } from './progress.ts';
 
-export const venueId = z.enum(['kalshi', 'polymarket', 'manifold']);
+export const venueId = z.enum(VENUE_IDS);
 export type VenueId = z.infer<typeof venueId>;
 
 const expectedEnd = instant.nullable().describe('When the venue expects the answer, if that is ahead of the close');
@@ -19,7 +20,7 @@ export const listing = z.object({
   scheduledClose: instant.nullable(),
   expectedEnd,
   volume: z.number().nullable(),
-  volumeUnit: z.enum(['contracts', 'dollars', 'mana']),
+  volumeUnit: z.enum(VENUE_IDS.map((id) => VENUES[id].volumeUnit)),
   markets: z
     .array(z.object({ id: z.string(), label: z.string(), price: probability.nullable() }))
     .describe('Those that are trading, dearest first unless prices are hidden. Empty if the list did not say'),

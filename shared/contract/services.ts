@@ -1,22 +1,11 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-
-export interface OutsideService {
-  /** What messages call it. */
-  name: string;
-  /** Null where the user must name their own instance. */
-  defaultUrl: string | null;
-  /** The least time between two requests, which keeps within the service's rate limit. */
-  gapMs: number;
-}
+import type { OutsideService } from '../model/service.ts';
+import { VENUE_SERVICES } from '../venues/index.ts';
 
 /** Every outside service that has a base URL. `RECKONER_<ID>_URL` overrides the setting. */
 export const OUTSIDE_SERVICES = {
-  kalshi: { name: 'Kalshi', defaultUrl: 'https://external-api.kalshi.com/trade-api/v2', gapMs: 100 },
-  polymarket: { name: 'Polymarket', defaultUrl: 'https://gamma-api.polymarket.com', gapMs: 50 },
-  polymarket_clob: { name: "Polymarket's order book", defaultUrl: 'https://clob.polymarket.com', gapMs: 25 },
-  polymarket_data: { name: "Polymarket's data service", defaultUrl: 'https://data-api.polymarket.com', gapMs: 60 },
-  manifold: { name: 'Manifold', defaultUrl: 'https://api.manifold.markets/v0', gapMs: 150 },
+  ...VENUE_SERVICES,
   gdelt: { name: 'GDELT', defaultUrl: 'https://api.gdeltproject.org/api/v2', gapMs: 5500 },
   tavily: { name: 'Tavily', defaultUrl: 'https://api.tavily.com', gapMs: 600 },
   brave: { name: 'Brave', defaultUrl: 'https://api.search.brave.com/res/v1', gapMs: 1000 },

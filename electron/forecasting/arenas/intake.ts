@@ -1,12 +1,12 @@
-import type { Listing, VenueId } from '../../../shared/contract/markets.ts';
+import type { Listing } from '../../../shared/contract/markets.ts';
 import { splitEventKey } from '../../../shared/model/event-key.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { DAY, HOUR } from '../../../shared/model/time.ts';
+import { VENUES } from '../../../shared/venues/index.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import { listCandidates } from '../../questions/venues/browse.ts';
 import { asSyncError, concernsVenue } from '../../questions/venues/health.ts';
 import { trackEvent } from '../../questions/venues/sync.ts';
-import { VENUES } from '../../questions/venues/venues.ts';
 import { type Happening, noteActivity } from './activity.ts';
 import { type Kind, nextPick, reasonToPass } from './choose.ts';
 import { type Entrant, readEntrants } from './entrants.ts';
@@ -15,8 +15,6 @@ import { backOff, startOfDay } from './timing.ts';
 
 /** How long an arena that found too few events waits before it looks again. */
 const LOOK_AGAIN = 3 * HOUR;
-/** Kalshi's list cannot be put in order of trading, as the others are, so more of it is read. */
-const PAGES: Record<VenueId, number> = { kalshi: 60, polymarket: 10, manifold: 10 };
 
 interface Intake extends Turn {
   today: Kind[];
@@ -32,7 +30,7 @@ async function listings({ deps, arena, signal, faults }: Intake): Promise<Listin
   const found: Listing[] = [];
   for (const venue of new Set(arena.settings.venues)) {
     try {
-      const search = { query: arena.settings.query, maxPages: PAGES[venue], signal };
+      const search = { query: arena.settings.query, signal };
       found.push(...(await listCandidates(deps, venue, search)).candidates);
     } catch (error) {
       const message = `The events of ${VENUES[venue].name} could not be listed. ${asSyncError(error).message}`;

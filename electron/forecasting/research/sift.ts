@@ -1,4 +1,5 @@
 import type { DropReason } from '../../../shared/contract/research.ts';
+import { venueAt } from '../../../shared/venues/index.ts';
 import type { Result } from './back-ends/back-end.ts';
 import { isAmong, type Named, pageKey, storyKeys } from './identity.ts';
 import type { Haul } from './search.ts';
@@ -17,9 +18,6 @@ export interface Sieve {
   /** The user's own sources, which a result must not repeat. */
   own: Named[];
 }
-
-/** Their pages quote the price, which a forecaster gets from the round or is meant not to get, and later the result. */
-const VENUE_HOST = /(?:^|\.)(?:kalshi\.com|polymarket\.com|manifold\.markets)$/;
 
 export function countDropped(dropped: Dropped, reason: DropReason, count = 1): void {
   if (count > 0) dropped[reason] = (dropped[reason] ?? 0) + count;
@@ -44,7 +42,8 @@ function judge(candidates: Candidate[], sieve: Sieve): (candidate: Candidate) =>
   return (candidate) => {
     if (latePages.has(pageKey(candidate.url))) return 'later';
     if (retrospective && candidate.date === null) return 'undated';
-    if (VENUE_HOST.test(new URL(candidate.url).hostname)) return 'venue';
+    // A venue's pages quote the price, which a forecaster gets from the round or is meant not to get, and later the result.
+    if (venueAt(new URL(candidate.url))) return 'venue';
     if (isOwn(candidate)) return 'duplicate';
     return wasRemoved(candidate) ? 'removed' : null;
   };

@@ -1,11 +1,12 @@
 import type { z } from 'zod';
-import { OUTSIDE_SERVICES, type OutsideService, type ServiceId } from '../../../shared/contract/services.ts';
+import { OUTSIDE_SERVICES, type ServiceId } from '../../../shared/contract/services.ts';
 import { nestsTooDeep, TOO_DEEP } from '../../../shared/model/nesting.ts';
+import type { OutsideService, Query } from '../../../shared/model/service.ts';
+import { type Failure, reasonIn, ServiceError } from '../../../shared/model/service-error.ts';
 import { MINUTE, SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { baseUrlOf } from './base-url.ts';
 import { holdBack, takeTurn, waitFor } from './pace.ts';
-import { type Failure, reasonIn, ServiceError } from './service-error.ts';
 
 const MIB = 1024 * 1024;
 const DEFAULTS = { attempts: 4, timeoutMs: 20 * SECOND, maxBytes: 64 * MIB };
@@ -15,7 +16,7 @@ const LONGEST_WAIT_MS = MINUTE;
 const LONGEST_HOLD_MS = 60 * MINUTE;
 
 export interface RequestOptions {
-  query?: Record<string, string | number | boolean | undefined>;
+  query?: Query;
   /** Taken to hold keys: kept out of messages, and never carried along a redirect. */
   headers?: Record<string, string>;
   /** Sent as JSON, in a POST. */

@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import type { OnlineFeed } from '../../../shared/model/challenge.ts';
 import { decimal } from '../../../shared/model/common.ts';
-import { reasonIn, ServiceError } from '../../platform/net/service-error.ts';
+import { reasonIn, ServiceError } from '../../../shared/model/service-error.ts';
 import { Exact } from '../challenges/outcome.ts';
 import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
 import { feedKey } from './keys.ts';

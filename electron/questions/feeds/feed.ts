@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import { OUTSIDE_SERVICES } from '../../../shared/contract/services.ts';
 import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import { ServiceError } from '../../../shared/model/service-error.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type RequestOptions, requestUrl } from '../../platform/net/request.ts';
-import { ServiceError } from '../../platform/net/service-error.ts';
 
 const LONGEST_RESPONSE = 16 * 1024 * 1024;
 

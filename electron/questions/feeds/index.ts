@@ -1,6 +1,6 @@
 import type { Feed } from '../../../shared/model/challenge.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { isFailure } from '../../platform/net/service-error.ts';
+import { isFailure } from '../../../shared/model/service-error.ts';
 import { readBls } from './bls.ts';
 import { readCoinbase } from './coinbase.ts';
 import { readCsv } from './csv.ts';

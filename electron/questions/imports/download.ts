@@ -3,11 +3,11 @@ import { basename, join } from 'node:path';
 import type { Downloaded, DownloadRequest } from '../../../shared/contract/datasets.ts';
 import { OUTSIDE_SERVICES, type ServiceId } from '../../../shared/contract/services.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import { ServiceError } from '../../../shared/model/service-error.ts';
 import { MINUTE } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { baseUrlOf } from '../../platform/net/base-url.ts';
 import { requestUrl } from '../../platform/net/request.ts';
-import { ServiceError } from '../../platform/net/service-error.ts';
 
 const SUBSET = '/datasets/prophetarena/Prophet-Arena-Subset-100/resolve/main/subset_data_100.csv';
 

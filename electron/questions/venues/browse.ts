@@ -1,20 +1,29 @@
-import type { Listing, ListingPage, VenueId } from '../../../shared/contract/markets.ts';
+import { type Listing, type ListingPage, type VenueId, venueId } from '../../../shared/contract/markets.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
+import { VENUES } from '../../../shared/venues/index.ts';
+import { priceOf } from '../../../shared/venues/prices.ts';
+import {
+  expectedEndOf,
+  type Page,
+  scheduledCloseOf,
+  statusAtVenue,
+  type VenueEvent,
+} from '../../../shared/venues/venue.ts';
+import { followPages, type Paging } from '../../../shared/venues/wire.ts';
+import { searchable } from '../../ledger/queries/events.ts';
 import { isHidden, markSeen } from '../../ledger/seen.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { watchingVenue } from './health.ts';
-import { priceOf } from './prices.ts';
 import { isTracked } from './tracked.ts';
-import { type Call, expectedEndOf, scheduledCloseOf, statusAtVenue, type VenueEvent } from './venue.ts';
-import { keyOf, resolveLink, VENUES } from './venues.ts';
-import { followPages, type Paging } from './wire.ts';
+import { keyOf, resolveLink, type VenueCall, venueCall } from './venues.ts';
 
 function listingOf({ ledger }: Dependencies, event: VenueEvent, pricesHidden: boolean): Listing {
   const key = keyOf(event);
+  const venue = venueId.parse(event.venue);
   return {
     key,
-    venue: event.venue,
+    venue,
     title: event.title,
     category: event.category ?? null,
     url: event.url ?? null,
@@ -22,7 +31,7 @@ function listingOf({ ledger }: Dependencies, event: VenueEvent, pricesHidden: bo
     scheduledClose: toInstant(scheduledCloseOf(event)),
     expectedEnd: toInstant(expectedEndOf(event)),
     volume: event.volume,
-    volumeUnit: VENUES[event.venue].volumeUnit,
+    volumeUnit: VENUES[venue].volumeUnit,
     markets: event.markets
       .filter(({ state }) => state === 'open')
       .map(({ terms: { id, label }, prices }) => ({ id, label, price: pricesHidden ? null : priceOf(prices) }))
@@ -43,13 +52,31 @@ async function shown(deps: Dependencies, events: VenueEvent[]): Promise<Listing[
   return listings;
 }
 
+function matches({ id, title, category, markets }: VenueEvent, query: string): boolean {
+  const content = searchable([id, title, category, ...markets.map(({ terms }) => terms.label)].join('\n'));
+  return searchable(query)
+    .split(/\s+/)
+    .every((word) => content.includes(word));
+}
+
+/** Where a venue has no search, this reads on through its open events. */
+function listPage(call: VenueCall, id: VenueId, query: string, from: string | null): Promise<Page<VenueEvent>> {
+  const venue = VENUES[id];
+  if (venue.canSearch || !query) return venue.list(call, query, from);
+  const fetchPage = async (cursor: string | null): Promise<Page<VenueEvent>> => {
+    const page = await venue.list(call, query, cursor);
+    return { ...page, items: page.items.filter((event) => matches(event, query)) };
+  };
+  return followPages(fetchPage, { from, maxPages: 10, enough: 20 });
+}
+
 async function openEvents(
-  call: Call,
+  call: VenueCall,
   venue: VenueId,
   query: string,
   paging: Paging,
 ): Promise<Omit<ListingPage, 'events'> & { events: VenueEvent[] }> {
-  const pages = followPages((cursor) => VENUES[venue].list(call, query.trim(), cursor), paging);
+  const pages = followPages((cursor) => listPage(call, venue, query.trim(), cursor), paging);
   const { items, next, warnings } = await watchingVenue(call.deps.ledger, venue, pages);
   const events = [...new Map(items.map((event) => [event.id, event])).values()].filter(
     (event) => statusAtVenue(event) === 'open',
@@ -62,13 +89,14 @@ export async function browse(
   { venue, query = '', cursor }: { venue: VenueId; query?: string; cursor?: string },
   signal?: AbortSignal,
 ): Promise<ListingPage> {
-  const page = await openEvents({ deps, signal }, venue, query, { from: cursor, maxPages: 1 });
+  const page = await openEvents(venueCall(deps, signal), venue, query, { from: cursor, maxPages: 1 });
   return { ...page, events: await shown(deps, page.events) };
 }
 
 export async function lookUp(deps: Dependencies, link: string, signal?: AbortSignal): Promise<Listing> {
-  const { venue, id } = await resolveLink({ deps, signal }, link);
-  const event = await watchingVenue(deps.ledger, venue, VENUES[venue].fetchEvent({ deps, signal }, id, []));
+  const call = venueCall(deps, signal);
+  const { venue, id } = await resolveLink(call, link);
+  const event = await watchingVenue(deps.ledger, venue, VENUES[venue].fetchEvent(call, id, []));
   return required((await shown(deps, [event]))[0], 'listing');
 }
 
@@ -79,8 +107,10 @@ export async function lookUp(deps: Dependencies, link: string, signal?: AbortSig
 export async function listCandidates(
   deps: Dependencies,
   venue: VenueId,
-  { query = '', maxPages = 10, signal }: { query?: string; maxPages?: number; signal?: AbortSignal } = {},
+  { query = '', signal }: { query?: string; signal?: AbortSignal } = {},
 ): Promise<{ candidates: Listing[]; warnings: string[] }> {
-  const { events, warnings } = await openEvents({ deps, signal }, venue, query, { maxPages });
+  const { events, warnings } = await openEvents(venueCall(deps, signal), venue, query, {
+    maxPages: VENUES[venue].arenaPages,
+  });
   return { candidates: events.map((event) => listingOf(deps, event, false)), warnings };
 }

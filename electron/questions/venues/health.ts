@@ -1,9 +1,9 @@
 import type { SyncError, VenueId, VenueStatus } from '../../../shared/contract/markets.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import { ServiceError } from '../../../shared/model/service-error.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
-import { ServiceError } from '../../platform/net/service-error.ts';
 
 export type Health = Pick<VenueStatus, 'lastSuccessAt' | 'lastError' | 'failing'>;
 

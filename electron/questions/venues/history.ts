@@ -2,17 +2,18 @@ import { z } from 'zod';
 import type { PriceHistory } from '../../../shared/contract/markets.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
+import { VENUES } from '../../../shared/venues/index.ts';
+import { priceOf } from '../../../shared/venues/prices.ts';
+import type { PricePoint, VenueEvent, VenueMarket } from '../../../shared/venues/venue.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
 import { isHidden, markSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { statusOf } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { asSyncError } from './health.ts';
-import { priceOf } from './prices.ts';
 import { currentVersion } from './record.ts';
 import { type Joined, joinMarkets } from './terms.ts';
-import type { Call, PricePoint, VenueEvent, VenueMarket } from './venue.ts';
-import { addressOf, keyOf, VENUES } from './venues.ts';
+import { addressOf, keyOf, type VenueCall, venueCall, venueOf } from './venues.ts';
 
 /** Each market costs a request, so a sync fetches only the leading ones of a large event. */
 const MARKETS_PER_SYNC = 12;
@@ -58,7 +59,7 @@ function leading(joined: Joined): string[] {
 }
 
 /** Returns warnings: history is an extra, whose failure never fails a sync. */
-export async function updateHistory(call: Call, event: VenueEvent, only?: string[]): Promise<string[]> {
+export async function updateHistory(call: VenueCall, event: VenueEvent, only?: string[]): Promise<string[]> {
   const { ledger } = call.deps;
   const key = keyOf(event);
   const joined = joinMarkets(event, currentVersion(ledger.db, key)?.body.markets ?? []);
@@ -66,11 +67,11 @@ export async function updateHistory(call: Call, event: VenueEvent, only?: string
   const warnings: string[] = [];
   for (const id of only ?? leading(joined)) {
     const market = joined.get(id);
-    if (!market) throw new UserError(`${VENUES[event.venue].name} lists no market "${id}" in this event.`);
+    if (!market) throw new UserError(`${venueOf(event).name} lists no market "${id}" in this event.`);
     const { fetchedAt = 0, points = [] } = cache.get(id) ?? {};
     if (market.closedAt !== null && fetchedAt > market.closedAt) continue;
     try {
-      const fresh = await VENUES[event.venue].fetchHistory(call, market, points.at(-1)?.[0] ?? null);
+      const fresh = await venueOf(event).fetchHistory(call, market, points.at(-1)?.[0] ?? null);
       const json = JSON.stringify(merged(points, fresh));
       await ledger.write((tx) =>
         tx.run('INSERT OR REPLACE INTO price_histories VALUES (?, ?, ?, ?)', key, id, ledger.now(), json),
@@ -93,7 +94,7 @@ export async function fetchHistory(
   const { key } = eventNamed(deps.ledger.db, name);
   const address = addressOf(key);
   if (!address) throw new UserError(`${key} comes from no venue, so it has no price history to fetch.`);
-  const call = { deps, signal };
+  const call = venueCall(deps, signal);
   return updateHistory(call, await VENUES[address.venue].fetchEvent(call, address.id, markets), markets);
 }
 

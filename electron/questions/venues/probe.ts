@@ -1,10 +1,11 @@
 import type { VenueId } from '../../../shared/contract/markets.ts';
 import { countOf } from '../../../shared/model/format.ts';
+import { VENUES } from '../../../shared/venues/index.ts';
+import { priceOf } from '../../../shared/venues/prices.ts';
+import type { VenueEvent, VenueMarket } from '../../../shared/venues/venue.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { asSyncError } from './health.ts';
-import { priceOf } from './prices.ts';
-import type { VenueEvent, VenueMarket } from './venue.ts';
-import { keyOf, VENUES } from './venues.ts';
+import { keyOf, venueCall } from './venues.ts';
 
 function pricedMarket({ markets }: VenueEvent): VenueMarket | undefined {
   return markets.find(({ state, prices }) => state === 'open' && priceOf(prices) !== null);
@@ -17,7 +18,7 @@ export async function probeVenue(
   signal?: AbortSignal,
 ): Promise<{ ok: boolean; detail: string }> {
   const venue = VENUES[id];
-  const call = { deps, signal };
+  const call = venueCall(deps, signal);
   try {
     const page = await venue.list(call, '', null);
     const listed = page.items.find(pricedMarket);

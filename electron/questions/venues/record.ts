@@ -5,6 +5,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { type EventTerms, eventTerms } from '../../../shared/model/question.ts';
 import { changesBetween } from '../../../shared/model/rule-change.ts';
 import { toInstant } from '../../../shared/model/time.ts';
+import { statusAtVenue, type VenueEvent } from '../../../shared/venues/venue.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
@@ -15,8 +16,7 @@ import { isOpenAt } from '../../ledger/standing.ts';
 import { overruledMarkets } from './own-word.ts';
 import { type Settlement, settlementChanges, settlementFor, UNSETTLED } from './settlement.ts';
 import { type Joined, joinMarkets, termsFor } from './terms.ts';
-import { statusAtVenue, type VenueEvent } from './venue.ts';
-import { keyOf, VENUES } from './venues.ts';
+import { keyOf, venueOf } from './venues.ts';
 
 type Version = Entry<'question' | 'amendment'>;
 export type Recorded = Pick<SyncResult, 'changes' | 'differences' | 'round' | 'warnings'>;
@@ -56,7 +56,7 @@ function warnOfOverruled({ event, joined, result }: Recording, { outcomes }: Set
     const { terms, verdict } = joined.get(market) ?? {};
     if (!terms || !verdict || verdict.result === own) continue;
     result.warnings.push(
-      `${VENUES[event.venue].name} resolves "${terms.label}" as ${verdict.result}. Your own resolution, ${own}, stands.`,
+      `${venueOf(event).name} resolves "${terms.label}" as ${verdict.result}. Your own resolution, ${own}, stands.`,
     );
   }
 }
@@ -117,7 +117,7 @@ function recordRound({ tx, stamp, event, joined, result }: Recording, version: V
 /** Appends whatever the venue's statement adds to the ledger. An unchanged event adds its round alone. */
 export function recordEvent(tx: Transaction, stamp: () => Stamp, event: VenueEvent, takeRound: boolean): Recorded {
   const current = currentVersion(tx, keyOf(event));
-  const { name } = VENUES[event.venue];
+  const { name } = venueOf(event);
   if (event.markets.length === 0) {
     throw new UserError([`${name} lists no readable market for "${event.title}".`, ...event.warnings].join(' '));
   }

@@ -2,8 +2,8 @@ import type { SyncChange } from '../../../shared/contract/markets.ts';
 import type { Market } from '../../../shared/model/question.ts';
 import type { Outcome, Resolution } from '../../../shared/model/resolution.ts';
 import { toInstant } from '../../../shared/model/time.ts';
+import { latest, statusAtVenue, type VenueEvent } from '../../../shared/venues/venue.ts';
 import type { Joined } from './terms.ts';
-import { latest, statusAtVenue, type VenueEvent } from './venue.ts';
 
 /** What a resolution says of the event, apart from its references. */
 export type Settlement = Pick<Resolution, 'outcomes' | 'closedAt' | 'knownAt'>;

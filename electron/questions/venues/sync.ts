@@ -2,6 +2,8 @@ import type { SyncError, SyncResult } from '../../../shared/contract/markets.ts'
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { toMillis } from '../../../shared/model/time.ts';
+import { VENUES } from '../../../shared/venues/index.ts';
+import { expectedEndOf, type VenueEvent } from '../../../shared/venues/venue.ts';
 import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { statusOf } from '../../ledger/standing.ts';
@@ -10,8 +12,7 @@ import { asSyncError, concernsVenue, noteError, noteSuccess, readHealth, watchin
 import { updateHistory } from './history.ts';
 import { currentVersion, type Recorded, recordEvent } from './record.ts';
 import { listTracked, trackedKey } from './tracked.ts';
-import { type Call, expectedEndOf, type VenueEvent } from './venue.ts';
-import { type Address, addressOf, keyOf, resolveLink, VENUES } from './venues.ts';
+import { type Address, addressOf, keyOf, resolveLink, type VenueCall, venueCall } from './venues.ts';
 
 /** After this many outages in a row, a venue's other events are not tried. One alone may be that event's own. */
 const OUTAGES_TO_GIVE_UP = 3;
@@ -40,7 +41,7 @@ function resultFor(ledger: Ledger, key: string, found: Partial<SyncResult>): Syn
   };
 }
 
-function fetchEvent(call: Call, address: Address): Promise<VenueEvent> {
+function fetchEvent(call: VenueCall, address: Address): Promise<VenueEvent> {
   const stored = currentVersion(call.deps.ledger.db, keyOf(address))?.body.markets.map(({ id }) => id);
   return VENUES[address.venue].fetchEvent(call, address.id, stored ?? []);
 }
@@ -57,7 +58,7 @@ function store(ledger: Ledger, tx: Transaction, event: VenueEvent, takeRound: bo
 }
 
 async function finish(
-  call: Call,
+  call: VenueCall,
   event: VenueEvent,
   recorded: Partial<Recorded>,
   options: SyncOptions,
@@ -79,7 +80,7 @@ async function finish(
 /** Tracks the event that a link or key names, and syncs it. It throws where the venue fails, and tracks nothing. */
 export async function trackEvent(deps: Dependencies, link: string, options: SyncOptions = {}): Promise<SyncResult> {
   const { ledger } = deps;
-  const call = { deps, signal: options.signal };
+  const call = venueCall(deps, options.signal);
   const address = await resolveLink(call, link);
   const event = await watchingVenue(ledger, address.venue, fetchEvent(call, address));
   const recorded = await ledger.write((tx) => {
@@ -107,7 +108,7 @@ export async function syncEvent(deps: Dependencies, name: string, options: SyncO
 }
 
 async function syncAddress(deps: Dependencies, address: Address, options: SyncOptions): Promise<SyncResult> {
-  const call = { deps, signal: options.signal };
+  const call = venueCall(deps, options.signal);
   try {
     const event = await fetchEvent(call, address);
     const recorded = await deps.ledger.write((tx) => store(deps.ledger, tx, event, options.takeRound ?? true));

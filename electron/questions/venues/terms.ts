@@ -1,7 +1,7 @@
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import { toInstant, toMillis } from '../../../shared/model/time.ts';
-import { scheduledCloseOf, statusAtVenue, type VenueEvent, type VenueMarket } from './venue.ts';
-import { keyOf, VENUES } from './venues.ts';
+import { scheduledCloseOf, statusAtVenue, type VenueEvent, type VenueMarket } from '../../../shared/venues/venue.ts';
+import { keyOf, venueOf } from './venues.ts';
 
 /** The venue's markets, by the id that each has or will get in the ledger. */
 export type Joined = Map<string, VenueMarket>;
@@ -71,7 +71,7 @@ function scheduledClose(event: VenueEvent, stored: EventTerms | undefined, joine
 
 /** The event's terms as they now stand, with nothing in them that depends on its outcome. */
 export function termsFor(event: VenueEvent, joined: Joined, stored: EventTerms | undefined): EventTerms {
-  const { name, textMayTellResult } = VENUES[event.venue];
+  const { name, textMayTellResult } = venueOf(event);
   const keepText = stored !== undefined && textMayTellResult && statusAtVenue(event) !== 'open';
   const { title, criteria } = keepText ? stored : event;
   const markets = mergedMarkets(joined, stored?.markets ?? [], keepText);

@@ -1,14 +1,15 @@
 import { type TrackedEvent, type VenueStatus, venueId } from '../../../shared/contract/markets.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { DAY, earliest, HOUR, MINUTE, toInstant, toMillis } from '../../../shared/model/time.ts';
+import { VENUES } from '../../../shared/venues/index.ts';
+import { latest } from '../../../shared/venues/venue.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { EVENT_COLUMNS, type EventRow, eventNamed } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { closeOf, isOpenAt, statusOf } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type Health, readHealth } from './health.ts';
-import { latest } from './venue.ts';
-import { addressOf, VENUES } from './venues.ts';
+import { addressOf } from './venues.ts';
 
 const CHECK_EVERY = { failing: 10 * MINUTE, ending: 15 * MINUTE, open: HOUR, resolved: 6 * HOUR, stuck: DAY };
 /** A result is most likely to come within this time of the close. */

@@ -1,16 +1,32 @@
 import { type VenueId, venueId } from '../../../shared/contract/markets.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { makeEventKey } from '../../../shared/model/event-key.ts';
-import { kalshi } from './kalshi/venue.ts';
-import { manifold } from './manifold/venue.ts';
-import { polymarket } from './polymarket/venue.ts';
-import type { Call, Venue, VenueEvent } from './venue.ts';
+import { everyVenue, VENUES, type VenueService, venueAt } from '../../../shared/venues/index.ts';
+import type { Call, VenueEvent } from '../../../shared/venues/venue.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { requestJson } from '../../platform/net/request.ts';
 
-export const VENUES: Record<VenueId, Venue> = { kalshi, polymarket, manifold };
+export interface VenueCall extends Call<VenueService> {
+  deps: Dependencies;
+  signal: AbortSignal | undefined;
+}
+
+export function venueCall(deps: Dependencies, signal?: AbortSignal): VenueCall {
+  return {
+    deps,
+    signal,
+    get: (service, path, schema, query) => requestJson(deps, service, path, schema, { query, signal }),
+    now: () => deps.ledger.now(),
+  };
+}
 
 export interface Address {
   venue: VenueId;
   id: string;
+}
+
+export function venueOf({ venue }: VenueEvent): (typeof VENUES)[VenueId] {
+  return VENUES[venueId.parse(venue)];
 }
 
 export function keyOf({ venue, id }: Address | VenueEvent): string {
@@ -25,13 +41,13 @@ export function addressOf(key: string): Address | null {
 }
 
 /** The event that a pasted link or a typed key means. */
-export async function resolveLink(call: Call, link: string): Promise<Address> {
+export async function resolveLink(call: VenueCall, link: string): Promise<Address> {
   const address = addressOf(link);
-  if (address) return address.venue === 'kalshi' ? { ...address, id: address.id.toUpperCase() } : address;
+  if (address) return { ...address, id: VENUES[address.venue].spellId?.(address.id) ?? address.id };
   const url = URL.parse(/^https?:\/\//i.test(link) ? link : `https://${link}`);
-  const venue = venueId.options.find((id) => `.${url?.hostname}`.endsWith(`.${VENUES[id].site}`));
-  if (url && venue) return { venue, id: await VENUES[venue].locate(call, url) };
+  const venue = url && venueAt(url);
+  if (venue) return { venue, id: await VENUES[venue].locate(call, url) };
   throw new UserError(
-    'Expected a link to an event on kalshi.com, polymarket.com or manifold.markets, or a key such as kalshi:TICKER.',
+    `Expected a link to an event on ${everyVenue('disjunction', 'site')}, or a key such as kalshi:TICKER.`,
   );
 }

@@ -3,10 +3,10 @@ import { Integer } from 'asn1js';
 import { MessageImprint, PKIStatus, TimeStampReq, TimeStampResp } from 'pkijs';
 import { OUTSIDE_SERVICES } from '../../../shared/contract/services.ts';
 import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
+import { ServiceError } from '../../../shared/model/service-error.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { baseUrlOf } from '../../platform/net/base-url.ts';
 import { requestUrl } from '../../platform/net/request.ts';
-import { ServiceError } from '../../platform/net/service-error.ts';
 import { checkTimestamp, readToken, timestampedBytes } from './token.ts';
 
 const AUTHORITY = OUTSIDE_SERVICES.timestamp;

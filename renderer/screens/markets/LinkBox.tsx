@@ -1,5 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
+import { everyVenue } from '../../../shared/venues/index.ts';
 import { Button } from '../../components/Button.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { Checkbox, TextField } from '../../components/Fields.tsx';
@@ -29,7 +30,7 @@ export function LinkBox(): ReactElement {
           <TextField
             label="Link to an event"
             layout="hidden"
-            placeholder="Paste a link from Kalshi, Polymarket or Manifold"
+            placeholder={`Paste a link from ${everyVenue('disjunction')}`}
             maxLength={2000}
             value={link}
             onChange={setLink}

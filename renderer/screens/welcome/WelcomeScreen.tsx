@@ -1,3 +1,4 @@
+import { everyVenue } from '../../../shared/venues/index.ts';
 import './welcome.css';
 import { useMutation } from '@tanstack/react-query';
 import { Download, FileUp, FlaskConical, Globe, type LucideIcon } from 'lucide-react';
@@ -37,7 +38,7 @@ export function WelcomeScreen(): ReactElement {
     {
       icon: Globe,
       title: 'Browse live markets',
-      text: 'Track an event from Kalshi, Polymarket or Manifold, and forecast it. It needs no key.',
+      text: `Track an event from ${everyVenue('disjunction')}, and forecast it. It needs no key.`,
       act: () => go({ screen: 'markets' }),
     },
     {

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { readKalshiEvent } from '../../../electron/questions/venues/kalshi/read.ts';
-import { readManifoldEvent } from '../../../electron/questions/venues/manifold/read.ts';
-import { readPolymarketEvent } from '../../../electron/questions/venues/polymarket/read.ts';
-import { polymarket } from '../../../electron/questions/venues/polymarket/venue.ts';
-import { bookPrices, priceOf } from '../../../electron/questions/venues/prices.ts';
+import { venueCall } from '../../../electron/questions/venues/venues.ts';
+import { readKalshiEvent } from '../../../shared/venues/kalshi/read.ts';
+import { readManifoldEvent } from '../../../shared/venues/manifold/read.ts';
+import { readPolymarketEvent } from '../../../shared/venues/polymarket/read.ts';
+import { polymarket } from '../../../shared/venues/polymarket/venue.ts';
+import { bookPrices, priceOf } from '../../../shared/venues/prices.ts';
 import { replaying } from './replay.ts';
 
 const NOW = Date.parse('2026-08-18T12:00:00Z');
@@ -99,7 +100,7 @@ describe('made-up Polymarket records, of kinds that have no recorded response', 
       '/events/1': event({ closed: true, conditionId: '0xa', outcomePrices: '["1", "0"]' }),
       '/v2/resolutions': { data: [{ condition_id: '0xa', status: 'resolved', payouts }] },
     });
-    expect((await polymarket.fetchEvent({ deps }, '1', [])).markets[0]!.verdict).toEqual(verdict);
+    expect((await polymarket.fetchEvent(venueCall(deps), '1', [])).markets[0]!.verdict).toEqual(verdict);
   });
 });
 

@@ -1,17 +1,18 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { readCandles, readKalshiEvent } from '../../../electron/questions/venues/kalshi/read.ts';
-import { readBets, readManifoldEvent } from '../../../electron/questions/venues/manifold/read.ts';
+import { currentVersion } from '../../../electron/questions/venues/record.ts';
+import { trackEvent } from '../../../electron/questions/venues/sync.ts';
+import { venueCall } from '../../../electron/questions/venues/venues.ts';
+import { readCandles, readKalshiEvent } from '../../../shared/venues/kalshi/read.ts';
+import { readBets, readManifoldEvent } from '../../../shared/venues/manifold/read.ts';
 import {
   readPoints,
   readPolymarketEvent,
   resolutionRecord,
   verdictInResolution,
-} from '../../../electron/questions/venues/polymarket/read.ts';
-import { polymarket } from '../../../electron/questions/venues/polymarket/venue.ts';
-import { currentVersion } from '../../../electron/questions/venues/record.ts';
-import { trackEvent } from '../../../electron/questions/venues/sync.ts';
-import { readEach } from '../../../electron/questions/venues/wire.ts';
+} from '../../../shared/venues/polymarket/read.ts';
+import { polymarket } from '../../../shared/venues/polymarket/venue.ts';
+import { readEach } from '../../../shared/venues/wire.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
 import {
   AUGUST,
@@ -173,7 +174,7 @@ const READ: Record<string, (body: any) => unknown> = {
   },
   'polymarket/gamma_markets_keyset': async (body) => {
     const { deps } = await replaying({ '/markets/keyset': body });
-    expect(await polymarket.locate({ deps }, new URL('https://polymarket.com/market/any'))).toBe(
+    expect(await polymarket.locate(venueCall(deps), new URL('https://polymarket.com/market/any'))).toBe(
       body.markets[0].events[0].id,
     );
     expect(ofPolymarket(body.markets[0]).markets[0]!.prices).toMatchObject({ yesAsk: 0.111, noAsk: 0.89 });
@@ -195,7 +196,7 @@ const READ: Record<string, (body: any) => unknown> = {
   'polymarket/data_v2_prices_history': async (body) => {
     const { deps } = await replaying({ '/v2/prices-history': body });
     const market = ofPolymarket(load('polymarket/gamma_market_resolved_no_early')).markets[0]!;
-    expect([...new Map(await polymarket.fetchHistory({ deps }, market, null))]).toEqual([
+    expect([...new Map(await polymarket.fetchHistory(venueCall(deps), market, null))]).toEqual([
       [1789295100_000, 0.34],
       [1789295160_000, 0.34],
     ]);

@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { readKalshiEvent } from '../../../electron/questions/venues/kalshi/read.ts';
-import { kalshi } from '../../../electron/questions/venues/kalshi/venue.ts';
-import { readPolymarketEvent } from '../../../electron/questions/venues/polymarket/read.ts';
-import { polymarket } from '../../../electron/questions/venues/polymarket/venue.ts';
 import { settlementFor, UNSETTLED } from '../../../electron/questions/venues/settlement.ts';
 import { joinMarkets, termsFor } from '../../../electron/questions/venues/terms.ts';
-import type { VenueEvent } from '../../../electron/questions/venues/venue.ts';
+import { venueCall } from '../../../electron/questions/venues/venues.ts';
+import { readKalshiEvent } from '../../../shared/venues/kalshi/read.ts';
+import { kalshi } from '../../../shared/venues/kalshi/venue.ts';
+import { readPolymarketEvent } from '../../../shared/venues/polymarket/read.ts';
+import { polymarket } from '../../../shared/venues/polymarket/venue.ts';
+import type { VenueEvent } from '../../../shared/venues/venue.ts';
 import { realData } from '../../support/real-data.ts';
 import { replaying } from './replay.ts';
 
@@ -49,13 +50,13 @@ export async function fromSeries(body: unknown) {
     markets: [load('kalshi/market_open').market],
   };
   const { deps } = await replaying({ '/events/E': { event }, '/series/S': body });
-  return kalshi.fetchEvent({ deps }, 'E', []);
+  return kalshi.fetchEvent(venueCall(deps), 'E', []);
 }
 
 export async function closedWithNoStatus(bodies: object) {
   const markets = [load('polymarket/gamma_market_closed_no_uma_status')];
   const { deps } = await replaying({ '/events/1': { id: '1', title: 'T', markets }, ...bodies });
-  return results(await polymarket.fetchEvent({ deps }, '1', []));
+  return results(await polymarket.fetchEvent(venueCall(deps), '1', []));
 }
 
 export function unusable(market: unknown) {

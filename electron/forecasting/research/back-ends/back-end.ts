@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { ResearchSettings } from '../../../../shared/contract/research.ts';
 import { isWebLink } from '../../../../shared/model/links.ts';
+import { ServiceError } from '../../../../shared/model/service-error.ts';
 import { asLine } from '../../../../shared/model/shorten.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import type { Dependencies } from '../../../platform/dependencies.ts';
 import type { RequestOptions } from '../../../platform/net/request.ts';
-import { ServiceError } from '../../../platform/net/service-error.ts';
 import type { Dated } from '../dates.ts';
 
 export const RESULTS_PER_QUERY = 20;

@@ -1,8 +1,8 @@
 import { parseFeed } from 'feedsmith';
 import { z } from 'zod';
+import { ServiceError } from '../../../../shared/model/service-error.ts';
 import { searchable } from '../../../ledger/queries/events.ts';
 import { requestUrl } from '../../../platform/net/request.ts';
-import { ServiceError } from '../../../platform/net/service-error.ts';
 import { readDate } from '../dates.ts';
 import { keywordsOf, textOfHtml, wordsOf } from '../words.ts';
 import { optionalText, type Page, patience, type Result, readPage, type SearchCall } from './back-end.ts';

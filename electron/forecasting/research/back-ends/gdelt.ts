@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { OUTSIDE_SERVICES } from '../../../../shared/contract/services.ts';
+import { ServiceError } from '../../../../shared/model/service-error.ts';
 import { asLine } from '../../../../shared/model/shorten.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { baseUrlOf } from '../../../platform/net/base-url.ts';
 import { requestUrl } from '../../../platform/net/request.ts';
-import { ServiceError } from '../../../platform/net/service-error.ts';
 import { readDate } from '../dates.ts';
 import { keywordsOf, textOfHtml } from '../words.ts';
 import { type Page, patience, RESULTS_PER_QUERY, readPage, type SearchCall } from './back-end.ts';

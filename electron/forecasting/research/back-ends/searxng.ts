@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { isFailure, ServiceError } from '../../../../shared/model/service-error.ts';
 import { asLine } from '../../../../shared/model/shorten.ts';
 import { DAY } from '../../../../shared/model/time.ts';
 import { requestJson } from '../../../platform/net/request.ts';
-import { isFailure, ServiceError } from '../../../platform/net/service-error.ts';
 import { readDate } from '../dates.ts';
 import { listed, optionalText, type Page, patience, readPage, type SearchCall } from './back-end.ts';
 

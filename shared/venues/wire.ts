@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { UserError } from '../../../shared/model/errors.ts';
-import { ServiceError } from '../../platform/net/service-error.ts';
+import { UserError } from '../model/errors.ts';
+import { ServiceError } from '../model/service-error.ts';
 import type { Page } from './venue.ts';
 
 /** Venues write "no value" as a missing field, as null and as an empty string. */

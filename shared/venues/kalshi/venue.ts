@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { UserError } from '../../../../shared/model/errors.ts';
-import { DAY, SECOND } from '../../../../shared/model/time.ts';
-import { searchable } from '../../../ledger/queries/events.ts';
-import { type RequestOptions, requestJson } from '../../../platform/net/request.ts';
-import { unlessMissing } from '../../../platform/net/service-error.ts';
+import { UserError } from '../../model/errors.ts';
+import type { Query } from '../../model/service.ts';
+import { unlessMissing } from '../../model/service-error.ts';
+import { DAY, SECOND } from '../../model/time.ts';
 import type { Call, Page, PricePoint, Venue, VenueEvent, VenueMarket } from '../venue.ts';
 import {
   followPages,
@@ -20,68 +19,47 @@ import {
 import { eventRecord, readCandles, readKalshiEvent, seriesRecord } from './read.ts';
 
 const PAGE_SIZE = 50;
-const SEARCH = { pageSize: 200, maxPages: 10, enough: 20 };
+const SEARCH_PAGE_SIZE = 200;
 const HISTORY_SPAN = 90 * DAY;
 
-function get<T>(
-  { deps, signal }: Call,
-  path: string,
-  schema: z.ZodType<T>,
-  query?: RequestOptions['query'],
-): Promise<T> {
-  return requestJson(deps, 'kalshi', path, schema, { query, signal });
-}
+type KalshiCall = Call<'kalshi'>;
 
-async function openEvents(call: Call, query: RequestOptions['query']): Promise<Page<VenueEvent>> {
+async function openEvents(call: KalshiCall, query: Query): Promise<Page<VenueEvent>> {
   const schema = z.object({ events: records, cursor: text });
-  const page = await get(call, '/events', schema, { status: 'open', with_nested_markets: true, ...query });
-  const now = call.deps.ledger.now();
+  const page = await call.get('kalshi', '/events', schema, { status: 'open', with_nested_markets: true, ...query });
+  const now = call.now();
   const read = pageOf(page.events, (raw) => readKalshiEvent(raw, now), page.cursor ?? null);
   return { ...read, items: read.items.filter(({ markets, setAside }) => markets.length + setAside.length > 0) };
 }
 
-function matches({ id, title, category, markets }: VenueEvent, query: string): boolean {
-  const content = searchable([id, title, category, ...markets.map(({ terms }) => terms.label)].join('\n'));
-  return searchable(query)
-    .split(/\s+/)
-    .every((word) => content.includes(word));
-}
-
-/** Kalshi's API has no search, so this reads on through the open events. */
-function list(call: Call, query: string, from: string | null): Promise<Page<VenueEvent>> {
-  if (!query) return openEvents(call, { limit: PAGE_SIZE, cursor: from ?? undefined });
-  return followPages(
-    async (cursor) => {
-      const page = await openEvents(call, { limit: SEARCH.pageSize, cursor: cursor ?? undefined });
-      return { ...page, items: page.items.filter((event) => matches(event, query)) };
-    },
-    { ...SEARCH, from },
-  );
+function list(call: KalshiCall, query: string, cursor: string | null): Promise<Page<VenueEvent>> {
+  return openEvents(call, { limit: query ? SEARCH_PAGE_SIZE : PAGE_SIZE, cursor: cursor ?? undefined });
 }
 
 /** Markets that settled long ago move to the historical tier. */
-async function findMarket(call: Call, ticker: string): Promise<unknown> {
+async function findMarket(call: KalshiCall, ticker: string): Promise<unknown> {
   const schema = z.object({ market: z.unknown() });
   const path = `/markets/${encodeURIComponent(ticker)}`;
   const found =
-    (await unlessMissing(get(call, path, schema))) ?? (await unlessMissing(get(call, `/historical${path}`, schema)));
+    (await unlessMissing(call.get('kalshi', path, schema))) ??
+    (await unlessMissing(call.get('kalshi', `/historical${path}`, schema)));
   return found?.market;
 }
 
-async function archivedMarkets(call: Call, id: string): Promise<unknown[]> {
+async function archivedMarkets(call: KalshiCall, id: string): Promise<unknown[]> {
   const schema = z.object({ markets: records, cursor: text });
   const fetchPage = async (cursor: string | null): Promise<Page<unknown>> => {
     const query = { event_ticker: id, limit: 1000, cursor: cursor ?? undefined };
-    const page = await unlessMissing(get(call, '/historical/markets', schema, query));
+    const page = await unlessMissing(call.get('kalshi', '/historical/markets', schema, query));
     return { items: page?.markets ?? [], next: page?.cursor ?? null, warnings: [] };
   };
   return (await followPages(fetchPage, { maxPages: 5 })).items;
 }
 
-async function fetchEvent(call: Call, id: string, stored: string[]): Promise<VenueEvent> {
+async function fetchEvent(call: KalshiCall, id: string, stored: string[]): Promise<VenueEvent> {
   const schema = z.object({ event: z.looseObject({}), markets: maybe(records) });
-  const reply = await get(call, `/events/${encodeURIComponent(id)}`, schema, { with_nested_markets: true });
-  const fetchedAt = call.deps.ledger.now();
+  const reply = await call.get('kalshi', `/events/${encodeURIComponent(id)}`, schema, { with_nested_markets: true });
+  const fetchedAt = call.now();
   const event = readRecord(eventRecord, reply.event, "Kalshi's event");
   const markets = [...(event.markets ?? reply.markets ?? [])];
   if (markets.length === 0 || missingFrom(stored, markets).length > 0) {
@@ -91,11 +69,13 @@ async function fetchEvent(call: Call, id: string, stored: string[]): Promise<Ven
   const tickers = stored.filter((ticker) => /^[^\sa-z]+-[^\sa-z]+$/.test(ticker));
   markets.push(...(await lookUpMissing(tickers, markets, (ticker) => findMarket(call, ticker))));
   const seriesPath = event.series_ticker && `/series/${encodeURIComponent(event.series_ticker)}`;
-  const series = seriesPath ? await unlessMissing(get(call, seriesPath, z.object({ series: seriesRecord }))) : null;
+  const series = seriesPath
+    ? await unlessMissing(call.get('kalshi', seriesPath, z.object({ series: seriesRecord })))
+    : null;
   return readKalshiEvent({ ...reply.event, markets }, fetchedAt, series?.series);
 }
 
-async function onlyOpenEvent(call: Call, series: string): Promise<string> {
+async function onlyOpenEvent(call: KalshiCall, series: string): Promise<string> {
   const ids = (await openEvents(call, { series_ticker: series, limit: PAGE_SIZE })).items.map(({ id }) => id);
   if (ids.length === 1 && ids[0]) return ids[0];
   throw new UserError(
@@ -106,34 +86,44 @@ async function onlyOpenEvent(call: Call, series: string): Promise<string> {
 }
 
 /** Pages are at /markets/SERIES/words/TICKER, where the ticker is an event's or a market's, or at /events/TICKER. */
-async function locate(call: Call, link: URL): Promise<string> {
+async function locate(call: KalshiCall, link: URL): Promise<string> {
   const [section, first, , last] = segmentsOf(link);
   const ticker = (last ?? (link.hash.includes('-') ? link.hash.slice(1) : first))?.toUpperCase();
   if (!ticker || !(section === 'markets' || section === 'events')) {
     throw new UserError("That Kalshi link is not to an event. Copy the address of the event's own page.");
   }
-  if (await unlessMissing(get(call, `/events/${encodeURIComponent(ticker)}`, z.unknown()))) return ticker;
+  if (await unlessMissing(call.get('kalshi', `/events/${encodeURIComponent(ticker)}`, z.unknown()))) return ticker;
   const market = z.object({ event_ticker: words }).safeParse(await findMarket(call, ticker));
   return market.data?.event_ticker ?? onlyOpenEvent(call, ticker);
 }
 
 /** Hourly candles: the daily ones end at midnight in New York. */
-async function fetchHistory(call: Call, market: VenueMarket, since: number | null): Promise<PricePoint[]> {
-  const end = market.closedAt ?? call.deps.ledger.now();
+async function fetchHistory(call: KalshiCall, market: VenueMarket, since: number | null): Promise<PricePoint[]> {
+  const end = market.closedAt ?? call.now();
   const start = Math.min(end, Math.max(since ?? 0, end - HISTORY_SPAN));
   const query = { start_ts: Math.floor(start / SECOND), end_ts: Math.ceil(end / SECOND), period_interval: 60 };
   const schema = z.object({ candlesticks: records });
   const reply =
-    (await unlessMissing(get(call, `/series/${market.historyId}/candlesticks`, schema, query))) ??
-    (await get(call, `/historical/markets/${encodeURIComponent(market.terms.id)}/candlesticks`, schema, query));
+    (await unlessMissing(call.get('kalshi', `/series/${market.historyId}/candlesticks`, schema, query))) ??
+    (await call.get(
+      'kalshi',
+      `/historical/markets/${encodeURIComponent(market.terms.id)}/candlesticks`,
+      schema,
+      query,
+    ));
   return readCandles(reply.candlesticks);
 }
 
-export const kalshi: Venue = {
+export const kalshi: Venue<'kalshi'> = {
   name: 'Kalshi',
   site: 'kalshi.com',
+  services: { kalshi: { name: 'Kalshi', defaultUrl: 'https://external-api.kalshi.com/trade-api/v2', gapMs: 100 } },
   volumeUnit: 'contracts',
   textMayTellResult: false,
+  // Its list cannot be put in order of trading, so more of it is read.
+  arenaPages: 60,
+  canSearch: false,
+  spellId: (ticker) => ticker.toUpperCase(),
   list,
   locate,
   fetchEvent,

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { UserError } from '../../../../shared/model/errors.ts';
-import { requestJson } from '../../../platform/net/request.ts';
-import { isFailure, unlessMissing } from '../../../platform/net/service-error.ts';
+import { UserError } from '../../model/errors.ts';
+import { isFailure, unlessMissing } from '../../model/service-error.ts';
 import type { Call, Page, PricePoint, Venue, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
 import { flag, followPages, lookUpMissing, maybe, pageOf, records, segmentsOf, text } from '../wire.ts';
 import {
@@ -18,10 +17,17 @@ import {
   verdictInResolution,
 } from './read.ts';
 
+const SERVICES = {
+  polymarket: { name: 'Polymarket', defaultUrl: 'https://gamma-api.polymarket.com', gapMs: 50 },
+  polymarket_clob: { name: "Polymarket's order book", defaultUrl: 'https://clob.polymarket.com', gapMs: 25 },
+  polymarket_data: { name: "Polymarket's data service", defaultUrl: 'https://data-api.polymarket.com', gapMs: 60 },
+};
+type PolymarketCall = Call<keyof typeof SERVICES>;
+
 const PAGE_SIZE = 50;
 
-async function list({ deps, signal }: Call, q: string, cursor: string | null): Promise<Page<VenueEvent>> {
-  const read = (raw: unknown): VenueEvent => readPolymarketEvent(raw, deps.ledger.now());
+async function list(call: PolymarketCall, q: string, cursor: string | null): Promise<Page<VenueEvent>> {
+  const read = (raw: unknown): VenueEvent => readPolymarketEvent(raw, call.now());
   if (!q) {
     const query = {
       closed: false,
@@ -31,35 +37,33 @@ async function list({ deps, signal }: Call, q: string, cursor: string | null): P
       after_cursor: cursor ?? undefined,
     };
     const schema = z.object({ events: records, next_cursor: text });
-    const page = await requestJson(deps, 'polymarket', '/events/keyset', schema, { query, signal });
+    const page = await call.get('polymarket', '/events/keyset', schema, query);
     return pageOf(page.events, read, page.next_cursor ?? null);
   }
   const query = { q, page: cursor ?? 1, limit_per_type: PAGE_SIZE, events_status: 'active' };
   const schema = z.object({ events: maybe(records), pagination: z.object({ hasMore: flag }) });
-  const page = await requestJson(deps, 'polymarket', '/public-search', schema, { query, signal });
+  const page = await call.get('polymarket', '/public-search', schema, query);
   return pageOf(page.events ?? [], read, page.pagination.hasMore ? String(Number(query.page) + 1) : null);
 }
 
 /** The order book's record of the winner, or else the oracle's. */
 async function secondOpinion(
-  { deps, signal }: Call,
+  call: PolymarketCall,
   record: MarketRecord,
 ): Promise<{ result: Verdict['result'] | null; raw: unknown } | null> {
   const { conditionId: condition } = record;
   if (!condition) return null;
   const path = `/markets/${encodeURIComponent(condition)}`;
-  const book = await unlessMissing(requestJson(deps, 'polymarket_clob', path, bookRecord, { signal }));
+  const book = await unlessMissing(call.get('polymarket_clob', path, bookRecord));
   if (book) return { result: verdictInBook(book, record), raw: book };
   const schema = z.object({ data: z.array(resolutionRecord) });
-  const rows = await unlessMissing(
-    requestJson(deps, 'polymarket_data', '/v2/resolutions', schema, { query: { condition }, signal }),
-  );
+  const rows = await unlessMissing(call.get('polymarket_data', '/v2/resolutions', schema, { condition }));
   const row = rows?.data.find(({ condition_id }) => condition_id === condition);
   return row ? { result: verdictInResolution(row), raw: row } : null;
 }
 
 /** Some markets close at 1 and 0 with no status. Prices alone never settle one. */
-async function confirmations(call: Call, markets: unknown[]): Promise<Map<string, unknown>> {
+async function confirmations(call: PolymarketCall, markets: unknown[]): Promise<Map<string, unknown>> {
   const confirmed = new Map<string, unknown>();
   for (const raw of markets) {
     const record = marketRecord.safeParse(raw).data;
@@ -70,16 +74,15 @@ async function confirmations(call: Call, markets: unknown[]): Promise<Map<string
   return confirmed;
 }
 
-async function fetchEvent(call: Call, id: string, stored: string[]): Promise<VenueEvent> {
-  const { deps, signal } = call;
+async function fetchEvent(call: PolymarketCall, id: string, stored: string[]): Promise<VenueEvent> {
   const schema = z.looseObject({ markets: maybe(records) });
-  const event = await requestJson(deps, 'polymarket', `/events/${encodeURIComponent(id)}`, schema, { signal });
-  const fetchedAt = deps.ledger.now();
+  const event = await call.get('polymarket', `/events/${encodeURIComponent(id)}`, schema);
+  const fetchedAt = call.now();
   const listed = event.markets ?? [];
   const unlisted = await lookUpMissing(
     stored.filter((market) => /^\d+$/.test(market)),
     listed,
-    (market) => unlessMissing(requestJson(deps, 'polymarket', `/markets/${market}`, z.unknown(), { signal })),
+    (market) => unlessMissing(call.get('polymarket', `/markets/${market}`, z.unknown())),
   );
   const markets = [...listed, ...unlisted];
   const confirmed = await confirmations(call, markets);
@@ -88,40 +91,39 @@ async function fetchEvent(call: Call, id: string, stored: string[]): Promise<Ven
 }
 
 /** Pages are at /event/SLUG[/MARKET], /market/MARKET and /sports/…/SLUG, perhaps after a language. */
-async function locate({ deps, signal }: Call, link: URL): Promise<string> {
+async function locate(call: PolymarketCall, link: URL): Promise<string> {
   const segments = segmentsOf(link);
   const slug = segments.includes('event') ? segments[segments.indexOf('event') + 1] : segments.slice(1).at(-1);
   if (!slug) throw new UserError("That Polymarket link is not to an event. Copy the address of the event's own page.");
   const withId = z.object({ id: recordId });
-  const event = await unlessMissing(requestJson(deps, 'polymarket', `/events/slug/${slug}`, withId, { signal }));
+  const event = await unlessMissing(call.get('polymarket', `/events/slug/${slug}`, withId));
   if (event) return event.id;
   const schema = z.object({ markets: z.array(z.object({ events: maybe(z.array(withId)) })) });
   for (const closed of [false, true]) {
-    const page = await requestJson(deps, 'polymarket', '/markets/keyset', schema, { query: { slug, closed }, signal });
+    const page = await call.get('polymarket', '/markets/keyset', schema, { slug, closed });
     const id = page.markets[0]?.events?.[0]?.id;
     if (id) return id;
   }
   throw new UserError(`Polymarket has no event or market called "${slug}".`);
 }
 
-async function historyFromDataService({ deps, signal }: Call, token: string): Promise<PricePoint[]> {
+async function historyFromDataService(call: PolymarketCall, token: string): Promise<PricePoint[]> {
   const schema = z.object({ data: records, pagination: z.object({ next_cursor: text }) });
   const fetchPage = async (cursor: string | null): Promise<Page<PricePoint>> => {
     const query = { token_id: token, interval: 'max', cursor: cursor ?? undefined };
-    const page = await requestJson(deps, 'polymarket_data', '/v2/prices-history', schema, { query, signal });
+    const page = await call.get('polymarket_data', '/v2/prices-history', schema, query);
     return { items: readPoints(page.data), next: page.pagination.next_cursor ?? null, warnings: [] };
   };
   return (await followPages(fetchPage, { maxPages: 10 })).items;
 }
 
-async function fetchHistory(call: Call, { historyId, state }: VenueMarket): Promise<PricePoint[]> {
+async function fetchHistory(call: PolymarketCall, { historyId, state }: VenueMarket): Promise<PricePoint[]> {
   if (historyId === null) return [];
   // A closed market's history comes back empty at any step below 12 hours.
   const query = { market: historyId, interval: 'max', fidelity: state === 'closed' ? 720 : 60 };
   try {
-    const options = { query, signal: call.signal };
     const schema = z.object({ history: records });
-    return readPoints((await requestJson(call.deps, 'polymarket_clob', '/prices-history', schema, options)).history);
+    return readPoints((await call.get('polymarket_clob', '/prices-history', schema, query)).history);
   } catch (error) {
     // Polymarket calls this route legacy, and it may not know newer markets.
     if (isFailure(error, 'miss') || isFailure(error, 'refusal')) return historyFromDataService(call, historyId);
@@ -129,11 +131,14 @@ async function fetchHistory(call: Call, { historyId, state }: VenueMarket): Prom
   }
 }
 
-export const polymarket: Venue = {
+export const polymarket: Venue<keyof typeof SERVICES> = {
   name: 'Polymarket',
   site: 'polymarket.com',
+  services: SERVICES,
   volumeUnit: 'dollars',
   textMayTellResult: false,
+  arenaPages: 10,
+  canSearch: true,
   list,
   locate,
   fetchEvent,

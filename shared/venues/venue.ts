@@ -1,9 +1,8 @@
-import type { EventStatus } from '../../../shared/contract/events.ts';
-import type { Listing, VenueId } from '../../../shared/contract/markets.ts';
-import type { Market } from '../../../shared/model/question.ts';
-import type { Outcome } from '../../../shared/model/resolution.ts';
-import type { Quote } from '../../../shared/model/round.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
+import type { z } from 'zod';
+import type { Market } from '../model/question.ts';
+import type { Outcome } from '../model/resolution.ts';
+import type { Quote } from '../model/round.ts';
+import type { OutsideService, Query } from '../model/service.ts';
 
 export type Prices = Omit<Quote, 'market'>;
 export type Verdict = Pick<Outcome, 'result' | 'payout'>;
@@ -27,7 +26,8 @@ export interface VenueMarket {
 }
 
 export interface VenueEvent {
-  venue: VenueId;
+  /** The name that its venue has in the list of venues. */
+  venue: string;
   id: string;
   /** When its quotes arrived. */
   fetchedAt: number;
@@ -55,30 +55,39 @@ export interface Page<Item> {
 
 export type PricePoint = [at: number, price: number];
 
-/** One errand to a venue. */
-export interface Call {
-  deps: Dependencies;
-  signal?: AbortSignal;
+/** All that a venue knows of the world. Its caller brings the base URLs, the pace, the retries and the clock. */
+export interface Call<Service extends string> {
+  get<T>(service: Service, path: string, schema: z.ZodType<T>, query?: Query): Promise<T>;
+  now(): number;
 }
 
-export interface Venue {
+export interface Venue<Service extends string> {
   name: string;
-  /** The domain of the links that users paste. */
+  /** The domain of the links that users paste. Its pages are kept out of the news that forecasters get. */
   site: string;
-  volumeUnit: Listing['volumeUnit'];
+  /** The APIs that it calls. Each gets a setting, and `RECKONER_<ID>_URL`. */
+  services: Record<Service, OutsideService>;
+  /** In the plural, as it is printed after a number. */
+  volumeUnit: string;
   /** Its users write the text, and often add the result to it after the close. */
   textMayTellResult: boolean;
-  list(call: Call, query: string, cursor: string | null): Promise<Page<VenueEvent>>;
+  /** How many pages of its list an arena reads to choose from. */
+  arenaPages: number;
+  /** False if `list` cannot leave out the events that do not match a query, so that its caller must. */
+  canSearch: boolean;
+  /** The venue's own spelling of an id that a user typed. */
+  spellId?(typed: string): string;
+  list(call: Call<Service>, query: string, cursor: string | null): Promise<Page<VenueEvent>>;
   /** The id of the event that a link points to. The link itself is never fetched. */
-  locate(call: Call, link: URL): Promise<string>;
+  locate(call: Call<Service>, link: URL): Promise<string>;
   /** `stored` are market ids on record: any that the event no longer lists is looked up by itself. */
-  fetchEvent(call: Call, id: string, stored: string[]): Promise<VenueEvent>;
+  fetchEvent(call: Call<Service>, id: string, stored: string[]): Promise<VenueEvent>;
   /** In any order. It may leave out what lies before `since`. */
-  fetchHistory(call: Call, market: VenueMarket, since: number | null): Promise<PricePoint[]>;
+  fetchHistory(call: Call<Service>, market: VenueMarket, since: number | null): Promise<PricePoint[]>;
 }
 
 /** A record that could not be read may be a market that still trades, so it keeps its event open. */
-export function statusAtVenue({ markets, setAside }: VenueEvent): EventStatus {
+export function statusAtVenue({ markets, setAside }: VenueEvent): 'open' | 'closed' | 'resolved' {
   if (markets.length === 0 || setAside.length > 0 || markets.some(({ state }) => state !== 'closed')) return 'open';
   return markets.every(({ verdict }) => verdict) ? 'resolved' : 'closed';
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { earliest } from '../../../../shared/model/time.ts';
-import { ServiceError } from '../../../platform/net/service-error.ts';
+import { ServiceError } from '../../model/service-error.ts';
+import { earliest } from '../../model/time.ts';
 import type { PricePoint, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
 import { amount, flag, maybe, price, readEach, readRecord, records, text, words } from '../wire.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DAY, earliest } from '../../../../shared/model/time.ts';
+import { DAY, earliest } from '../../model/time.ts';
 import { bookPrices } from '../prices.ts';
 import type { PricePoint, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
 import {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ServiceError } from '../../../platform/net/service-error.ts';
+import { ServiceError } from '../../model/service-error.ts';
 import { bookPrices, priceOf } from '../prices.ts';
 import { latest, type PricePoint, type VenueEvent, type VenueMarket, type Verdict } from '../venue.ts';
 import {

@@ -1,4 +1,4 @@
-import { asksOf, marketProbability } from '../../../shared/scoring/price.ts';
+import { asksOf, marketProbability } from '../scoring/price.ts';
 import type { Prices } from './venue.ts';
 
 /** Venues quote to six places at most, and 1 − 0.93 is not 0.07 in floating point. */

@@ -1,4 +1,4 @@
-import { UserError } from '../../../shared/model/errors.ts';
+import { UserError } from './errors.ts';
 
 /**
  * `outage`: no answer, a time-out, a rate limit or a fault of the service; a later try may work.
