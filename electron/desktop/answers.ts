@@ -11,7 +11,7 @@ import {
 } from 'electron';
 import { z } from 'zod';
 import { required } from '../../shared/model/errors.ts';
-import { THEMES } from '../../shared/presentation/desktop.ts';
+import { type MenuScreen, THEMES } from '../../shared/presentation/desktop.ts';
 import type { Log } from '../api/log.ts';
 import { logFailedRoute } from '../api/log-failures.ts';
 import { router } from '../api/router.ts';
@@ -20,6 +20,8 @@ import { LEDGER_FILE } from '../ledger/ledger.ts';
 import type { Answers } from './gate.ts';
 import type { Preferences } from './preferences.ts';
 import type { Recents } from './recents.ts';
+
+const menuScreens = z.array(z.object({ id: z.string().regex(/^\w{1,40}$/), title: z.string().max(40) })).max(40);
 
 function windowOf({ sender }: IpcMainInvokeEvent): BrowserWindow {
   return required(BrowserWindow.fromWebContents(sender), 'window');
@@ -50,9 +52,10 @@ interface Parts {
   recents: Recents;
   log: Log;
   onStarted: () => void;
+  onScreens: (screens: MenuScreen[]) => void;
 }
 
-export function answersFor(session: Session, { preferences, recents, log, onStarted }: Parts): Answers {
+export function answersFor(session: Session, { preferences, recents, log, onStarted, onScreens }: Parts): Answers {
   const rpc = new RPCHandler(router, { clientInterceptors: [logFailedRoute] });
   const text = z.string();
   return {
@@ -62,6 +65,7 @@ export function answersFor(session: Session, { preferences, recents, log, onStar
     },
     requests: {
       started: () => onStarted(),
+      listScreens: (screens) => onScreens(menuScreens.parse(screens)),
       chooseFiles: (title, event) =>
         choose(event, { title: text.parse(title), properties: ['openFile', 'multiSelections'] }),
       async chooseFolder(title, event) {

@@ -1,22 +1,23 @@
 import { app, type MenuItemConstructorOptions as Item, Menu } from 'electron';
 import { type CommandName, keysOf } from '../../shared/presentation/commands.ts';
-import type { DesktopCommand } from '../../shared/presentation/desktop.ts';
-import { SCREENS } from '../../shared/presentation/screens.ts';
+import type { DesktopCommand, MenuScreen } from '../../shared/presentation/desktop.ts';
 
 type Send = (command: DesktopCommand) => void;
 
 const IS_MAC = process.platform === 'darwin';
 const LINE: Item = { type: 'separator' };
 
-function screenItems(send: Send): Item[] {
-  return [...Map.groupBy(SCREENS, ({ group }) => group).values()].flatMap((screens) => [
-    LINE,
-    ...screens.map(({ screen, title }) => ({
-      id: `go-${screen}`,
-      label: title,
-      click: () => send({ type: 'goTo', screen }),
-    })),
-  ]);
+interface Lists {
+  recentWorkspaces: string[];
+  screens: MenuScreen[];
+}
+
+function screenItems(send: Send, screens: MenuScreen[]): Item[] {
+  return screens.map(({ id, title }) => ({
+    id: `go-${id}`,
+    label: title,
+    click: () => send({ type: 'goTo', address: `#/${id}` }),
+  }));
 }
 
 function recentItems(send: Send, directories: string[]): Item[] {
@@ -28,7 +29,7 @@ function recentItems(send: Send, directories: string[]): Item[] {
   }));
 }
 
-export function installMenu(send: Send, recentWorkspaces: string[]): void {
+function installMenu(send: Send, { recentWorkspaces, screens }: Lists): void {
   function item(label: string, type: CommandName): Item {
     const keys = keysOf(type, IS_MAC);
     // A key with no modifier is left to the page, which knows whether the user is typing.
@@ -91,9 +92,15 @@ export function installMenu(send: Send, recentWorkspaces: string[]): void {
       { label: '&File', submenu: file },
       { role: 'editMenu' },
       { label: '&View', submenu: view },
-      { label: '&Go', submenu: [...go, ...screenItems(send)] },
+      { label: '&Go', submenu: [...go, LINE, ...screenItems(send, screens)] },
       { role: 'windowMenu' },
       { label: '&Help', role: 'help', submenu: help },
     ]),
   );
+}
+
+/** Returns a function that builds the menu anew when one of its lists changes. The page lists its own screens. */
+export function openMenu(send: Send): (changes: Partial<Lists>) => void {
+  const lists: Lists = { recentWorkspaces: [], screens: [] };
+  return (changes) => installMenu(send, Object.assign(lists, changes));
 }

@@ -6,7 +6,7 @@ export interface Area {
 }
 
 const USUAL = { width: 1360, height: 860 };
-const SMALLEST = { width: 1100, height: 700 };
+const SMALLEST = { width: 800, height: 600 };
 
 function overlap(one: Area, other: Area): number {
   const width = Math.min(one.x + one.width, other.x + other.width) - Math.max(one.x, other.x);

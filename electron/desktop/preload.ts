@@ -21,6 +21,7 @@ ipcRenderer.on(CHANNELS.command, keep);
 
 const bridge: DesktopBridge = {
   started: () => ipcRenderer.invoke(CHANNELS.started),
+  listScreens: (screens) => ipcRenderer.invoke(CHANNELS.listScreens, screens),
   pathOf: (file) => webUtils.getPathForFile(file as File),
   chooseFiles: (title) => ipcRenderer.invoke(CHANNELS.chooseFiles, title),
   chooseFolder: (title = 'Choose a folder') => ipcRenderer.invoke(CHANNELS.chooseFolder, title),

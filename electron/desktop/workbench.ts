@@ -13,7 +13,7 @@ import { rememberWorkspace, workspaceDirectory } from '../platform/workspace/ope
 import { answersFor } from './answers.ts';
 import type { Answers } from './gate.ts';
 import { openKeyStore } from './keychain.ts';
-import { installMenu } from './menu.ts';
+import { openMenu } from './menu.ts';
 import { notify } from './notifications.ts';
 import type { Preferences } from './preferences.ts';
 import { openRecents } from './recents.ts';
@@ -77,9 +77,8 @@ export async function startWorkbench({ home, preferences, workspace }: Start): P
   const log = logFaults(home);
   const firstScreen = Promise.withResolvers<void>();
   setTimeout(firstScreen.resolve, LONGEST_START);
-  const recents = openRecents(preferences, (directories) =>
-    installMenu((command) => showWindow(preferences, command), directories),
-  );
+  const updateMenu = openMenu((command) => showWindow(preferences, command));
+  const recents = openRecents(preferences, (recentWorkspaces) => updateMenu({ recentWorkspaces }));
   const session = await startOrAsk(workspace, {
     keys: openKeyStore(home),
     runTask: workerRunner(WORKER_FILE),
@@ -108,5 +107,11 @@ export async function startWorkbench({ home, preferences, workspace }: Start): P
     flushCompileCache();
     void session.close().finally(() => app.exit());
   });
-  return answersFor(session, { preferences, recents, log, onStarted: firstScreen.resolve });
+  return answersFor(session, {
+    preferences,
+    recents,
+    log,
+    onStarted: firstScreen.resolve,
+    onScreens: (screens) => updateMenu({ screens }),
+  });
 }

@@ -23,6 +23,19 @@ export function Page({ title, about, actions, fill = false, children }: Heading 
   );
 }
 
+/** A tab's content, under a line that says what it is and holds its buttons. */
+export function Panel({ about, actions, children }: Omit<Heading, 'title'>): ReactElement {
+  return (
+    <>
+      <div className="panel-header">
+        <p className="grow">{about}</p>
+        {actions}
+      </div>
+      {children}
+    </>
+  );
+}
+
 /** With `flush`, a table inside runs to the card's edges. */
 export function Card({
   title,

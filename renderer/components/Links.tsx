@@ -28,5 +28,5 @@ export function TitleButton({ title, onClick }: { title: string; onClick?: () =>
 }
 
 export function EventLink({ event, title }: { event: string; title: string }): ReactElement {
-  return <TitleButton title={title} onClick={() => go({ screen: 'event', event })} />;
+  return <TitleButton title={title} onClick={() => go({ screen: 'event', id: event })} />;
 }

@@ -7,15 +7,25 @@ import type { Choice } from './Fields.tsx';
 export function ActionMenu({
   label,
   icon,
+  isMain = false,
   actions,
 }: {
   label: string;
   icon: LucideIcon;
+  /** It is the screen's main button, with its label written out. */
+  isMain?: boolean;
   actions: [label: string, act: () => void][];
 }): ReactElement {
   return (
     <MenuTrigger>
-      <IconButton icon={icon} label={label} />
+      {isMain ? (
+        <Button look="primary" icon={icon}>
+          {label}
+          <ChevronDown aria-hidden />
+        </Button>
+      ) : (
+        <IconButton icon={icon} label={label} />
+      )}
       <Popover className="popover" placement="bottom end" offset={4}>
         <Menu className="menu">
           {actions.map(([name, act]) => (

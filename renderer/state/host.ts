@@ -12,14 +12,19 @@ declare global {
 /** Absent in a browser. */
 export const desktop = window.desktop;
 
-/** The token arrives once in the address, and is taken out of it so that it stays out of the history. */
-function authorization(): Record<string, string> {
+/** The token arrives once in the address, and is taken out of it so that it stays out of the history and of bookmarks. */
+export function takeToken(): void {
   const arrived = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (arrived) {
-    sessionStorage.setItem('token', arrived);
-    history.replaceState(null, '', location.pathname);
-  }
-  return { authorization: `Bearer ${sessionStorage.getItem('token')}` };
+  if (!arrived) return;
+  // A bookmark opens in a new tab, which has no session. The token is worthless once its server has stopped.
+  localStorage.setItem('token', arrived);
+  history.replaceState(null, '', location.pathname);
+}
+
+takeToken();
+
+function authorization(): Record<string, string> {
+  return { authorization: `Bearer ${localStorage.getItem('token')}` };
 }
 
 export function connect(): PortLink<object> | FetchLink<object> {

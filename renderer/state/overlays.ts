@@ -2,7 +2,7 @@ import { create } from 'zustand';
 
 /** The dialogs that can be opened from anywhere. */
 interface Overlays {
-  dialog: 'palette' | 'shortcuts' | 'download' | null;
+  dialog: 'palette' | 'shortcuts' | 'download' | 'link' | 'challenge' | null;
   /** Files that wait to be previewed and imported, the first one on screen. */
   importQueue: string[];
   /** The files that the user chose as bundles, whatever their names. */

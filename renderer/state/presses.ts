@@ -1,7 +1,8 @@
 import { type RefObject, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { CommandName } from '../../shared/presentation/commands.ts';
-import { go, type Route, useNavigation } from './navigation.ts';
+import type { Route } from './address.ts';
+import { go, useNavigation } from './navigation.ts';
 
 const useWanted = create<CommandName | null>(() => null);
 

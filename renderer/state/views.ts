@@ -1,13 +1,13 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
-import { SCREENS } from '../../shared/presentation/screens.ts';
+import { addressOf, routeIn } from './address.ts';
 import { filtersFrom, useFilters } from './filters.ts';
-import { type Route, useNavigation } from './navigation.ts';
+import { HOME, startAt, startFromAddress, useNavigation } from './navigation.ts';
 
 /** Where the user was in one workspace, and with which filters. */
 interface View {
   workspace: string;
-  route: Route;
+  address?: string;
   events: unknown;
   scores: unknown;
 }
@@ -23,7 +23,7 @@ function remember(): void {
   const workspace = useShownWorkspace.getState();
   if (workspace === null) return;
   const { events, scores } = useFilters.getState();
-  const view = { workspace, route: useNavigation.getState().route, events, scores };
+  const view = { workspace, address: addressOf(useNavigation.getState().route, scores), events, scores };
   stored.setState(({ views }) => ({
     views: [view, ...views.filter((other) => other.workspace !== workspace)].slice(0, MOST_KEPT),
   }));
@@ -32,14 +32,11 @@ function remember(): void {
 useFilters.subscribe(remember);
 useNavigation.subscribe(remember);
 
-function isKnown(route: Route | undefined): route is Route {
-  return route?.screen === 'event' || SCREENS.some(({ screen }) => screen === route?.screen);
-}
-
 /** Another workspace has none of the last one's events or forecasters, so nothing of the view carries over. */
 export function restoreView(workspace: string): void {
   const view = stored.getState().views.find((other) => other.workspace === workspace);
+  const isFirst = useShownWorkspace.getState() === null;
   useShownWorkspace.setState(workspace, true);
   useFilters.setState(filtersFrom(view ?? {}));
-  useNavigation.getState().startAt(isKnown(view?.route) ? view.route : { screen: 'events' });
+  (isFirst ? startFromAddress : startAt)(routeIn(view?.address ?? '') ?? HOME);
 }

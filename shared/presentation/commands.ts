@@ -16,6 +16,7 @@ const commands = {
   back: { title: 'Back', keys: 'Alt+Left', macKeys: 'Cmd+[' },
   forward: { title: 'Forward', keys: 'Alt+Right', macKeys: 'Cmd+]' },
   import: { title: 'Import a file…', keys: 'CmdOrCtrl+I', writes: true },
+  addLink: { title: 'Track an event by its link…', writes: true },
   download: { title: 'Get a public data set…', writes: true },
   addForecaster: { title: 'Add a forecaster…', writes: true },
   addAgent: { title: 'Add an agent…', writes: true },

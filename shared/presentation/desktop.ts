@@ -1,5 +1,4 @@
 import type { CommandName } from './commands.ts';
-import type { ScreenName } from './screens.ts';
 
 /** The name by which macOS and Windows know the installed app. */
 export const APP_ID = 'org.reckoner.desktop';
@@ -15,7 +14,7 @@ export interface Subject {
 /** What the native menu, a notification or the system asks of the page. */
 export type DesktopCommand =
   | { type: CommandName }
-  | { type: 'goTo'; screen: ScreenName }
+  | { type: 'goTo'; address: string }
   | { type: 'openRecent'; directory: string }
   | { type: 'launch'; workspace?: string; bundles: string[] }
   | { type: 'openSubject'; subject: Subject }
@@ -30,10 +29,17 @@ export interface RecentWorkspace {
   isMissing: boolean;
 }
 
+/** A screen, as the native Go menu lists it. */
+export interface MenuScreen {
+  id: string;
+  title: string;
+}
+
 /** All that the preload script gives the page, besides the API's message port. A browser has none of it. */
 export interface DesktopBridge {
   /** The first screen is shown, so background work may load. */
   started(): Promise<void>;
+  listScreens(screens: MenuScreen[]): Promise<void>;
   /** The path of a dropped file. */
   pathOf(file: Blob): string;
   chooseFiles(title: string): Promise<string[]>;
@@ -59,6 +65,7 @@ export const CHANNELS = {
   port: 'reckoner:port',
   command: 'reckoner:command',
   started: 'reckoner:started',
+  listScreens: 'reckoner:list-screens',
   chooseFiles: 'reckoner:choose-files',
   chooseFolder: 'reckoner:choose-folder',
   chooseSavePath: 'reckoner:choose-save-path',

@@ -16,6 +16,12 @@ function paintLine(work: string, times: number[]): Line {
 }
 
 async function measureLaunch(env: Record<string, string>): Promise<Line> {
+  {
+    // A workspace opens where it was left, and at first on Today.
+    await using first = await launch(ROOT, 'nav', env);
+    await goTo(first.page, 'Events');
+    await first.page.locator(EVENT_ROW).first().waitFor();
+  }
   const [ours, empty]: [number[], number[]] = [[], []];
   for (let run = 0; run < LAUNCHES; run++) {
     for (const [times, entry, selector] of [
@@ -77,7 +83,7 @@ async function* measureFilters(page: Page, baselines: string[]): AsyncGenerator<
       ),
     );
 
-  const [, whole] = await timed(() => goTo(page, 'Leaderboard'));
+  const [, whole] = await timed(() => goTo(page, 'Scores'));
   yield { work: 'first visit to the leaderboard', result: `${whole!.toFixed(0)} ms`, target: 'none', isMet: true };
   for (const filter of ['Category', 'Forecaster', 'Horizon']) {
     const times = [];

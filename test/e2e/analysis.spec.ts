@@ -22,11 +22,11 @@ test('each analysis shows its numbers and opens its forecasts, and a structure c
   const line = (table: string) => page.getByRole('table', { name: table }).getByRole('row').filter({ hasText: 'Ada' });
   const openTab = (name: string) => page.getByRole('tab', { name }).click();
 
-  await goTo('Analysis');
+  await goTo('Scores', 'Horizon');
   await expect(page.getByText('Nothing to score yet')).toBeVisible();
   writeFileSync(join(home, 'matches.csv'), matches());
   await importFile(app, join(home, 'matches.csv'));
-  await goTo('Analysis');
+  await goTo('Scores', 'Horizon');
   await expect(line('Brier by horizon')).toContainText(/1–2 d.*0\.065.*0\.250.*−0\.185/);
   await page
     .getByRole('img', { name: /by horizon/ })
@@ -74,7 +74,7 @@ test('each analysis shows its numbers and opens its forecasts, and a structure c
   await expect(first).toContainText('NestedYour correction');
   await expect(line('Logical consistency')).toContainText(/390\.000.*11\.000/);
 
-  await goTo('Calibration');
+  await goTo('Scores', 'Calibration');
   await expect(line('Brier decomposition')).toContainText(/0\.0650\.0650\.2500\.250.*Underconfident/);
   await page.getByRole('radio', { name: 'CORP' }).click();
   await page.getByRole('img', { name: 'CORP diagram of Ada' }).locator('path[fill="#1f7fc4"][stroke]').nth(1).click();

@@ -12,7 +12,10 @@ function controls(electron: ElectronApplication, page: Page) {
   return {
     electron,
     page,
-    goTo: (screen: string) => page.getByRole('navigation').getByRole('button', { name: screen, exact: true }).click(),
+    async goTo(screen: string, tab?: string) {
+      await page.getByRole('navigation').getByRole('button', { name: screen, exact: true }).click();
+      if (tab) await page.getByRole('tablist', { name: screen }).getByRole('tab', { name: tab }).click();
+    },
     press: (name: string) => page.getByRole('button', { name, exact: true }).click(),
     menu: (id: string) =>
       electron.evaluate(({ Menu }, item) => void Menu.getApplicationMenu()!.getMenuItemById(item)!.click(), id),

@@ -41,6 +41,9 @@ test('an arena made in the window forecasts by itself, and can be edited, paused
   await press('Save');
   await expect(card).toContainText('3 forecasts in 3 rounds');
   await expect(card.getByRole('alert')).toContainText('Polymarket refused');
+  await goTo('Today');
+  await expect(page.getByRole('table', { name: 'Needs you' })).toContainText('Polymarket refused');
+  await press('Daily');
   await page.getByRole('tab', { name: 'Activity (1 fault)' }).click();
   await expect(page.getByRole('table')).toContainText('could not be listed');
   await app.shoot('arenas-activity');

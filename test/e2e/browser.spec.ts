@@ -43,6 +43,35 @@ test('with no display, `npm start` serves the same workbench, and a plain page c
     await expect(page.getByRole('dialog')).toBeHidden();
     await page.keyboard.type('gl');
     await expect(page.getByRole('row', { name: /Ada/ })).toContainText('0.0900');
+
+    const tab = (name: string) => page.getByRole('tab', { name });
+    await tab('Calibration').click();
+    await page.getByLabel('Baseline').selectOption({ label: 'mid' });
+    await expect(page).toHaveURL(/#\/scores\/calibration\?baseline=mid$/);
+    const bookmark = page.url();
+    await page.goBack();
+    await expect(tab('Leaderboard')).toHaveAttribute('aria-selected', 'true');
+    await expect(page.getByLabel('Baseline').locator('option:checked')).toHaveText('normalized');
+    await page.goBack();
+    await page.getByRole('button', { name: 'rain' }).click();
+    await tab('Rule').click();
+    await page.reload();
+    await expect(tab('Rule')).toHaveAttribute('aria-selected', 'true');
+    await page.goBack();
+    await page.goForward();
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('rain');
+
+    const second = electron.waitForEvent('window');
+    await electron.evaluate(({ BrowserWindow }, url) => void new BrowserWindow().loadURL(url), bookmark);
+    const other = await second;
+    await expect(other.getByRole('tab', { name: 'Calibration' })).toHaveAttribute('aria-selected', 'true');
+    await expect(other.getByLabel('Baseline').locator('option:checked')).toHaveText('mid');
+    const visited = await electron.evaluate(({ webContents }) =>
+      webContents
+        .getAllWebContents()
+        .flatMap(({ navigationHistory }) => navigationHistory.getAllEntries().map(({ url }) => url)),
+    );
+    expect(visited.join()).not.toContain('token');
   } finally {
     server.kill();
   }

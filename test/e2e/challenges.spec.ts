@@ -55,15 +55,13 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   const app = await launch({ ...feeds.env, RECKONER_WORKSPACE: workspace });
   const { page, press, goTo } = app;
   const dialog = page.getByRole('dialog');
-  const tab = (name: string) => page.getByRole('tab', { name }).click();
   const fill = async (fields: Record<string, string>) => {
     for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(value);
   };
   await app.resize(1100, 700);
   await addModel(app, 'local', models.settings().baseUrl);
 
-  await goTo('Challenges');
-  await tab('Templates');
+  await goTo('Events', 'Templates');
   await page.getByLabel('Gold recurs').check();
   await app.shoot('templates');
   await press('Publish Bitcoin');
@@ -95,8 +93,9 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await app.shoot('submission');
   await press('Close');
 
-  await goTo('Challenges');
-  await press('New challenge');
+  await goTo('Events');
+  await press('Add');
+  await page.getByRole('menuitem', { name: 'A challenge of your own' }).click();
   const day = DateTime.utc().plus({ days: 5 });
   await dialog.getByLabel('Shape').selectOption({ label: 'Category' });
   await fill({
@@ -118,14 +117,18 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await press('Cancel it for good');
   await expect(page.getByRole('region', { name: 'Result' })).toContainText('A trial');
 
-  await goTo('Challenges');
+  await goTo('Today');
+  await expect(page.getByRole('table', { name: 'Needs you' }).getByRole('row', { name: 'Rain on' })).toContainText(
+    'Settle by hand',
+  );
+  await app.shoot('today-challenges');
   await press('Rain on 6 January');
   await press('Settle by hand');
   await fill({ 'Observed value': '3.2', Evidence: 'Read at noon' });
   await app.shoot('by-hand');
   await press('Settle');
   await expect(submissions.getByRole('row')).toHaveText([/CRPS\/scale/, /alpha.*1\.280941\.2/, /beta/, /gamma/]);
-  await goTo('Challenges');
+  await goTo('Events', 'Challenges');
   await expect(page.getByRole('row', { name: 'Rain on 6 January' })).toContainText('Settled by a person');
   await expect(page.getByRole('row', { name: 'Gold:' })).toContainText('Open');
   await app.shoot('list');
@@ -136,8 +139,7 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await expect(dialog).toContainText('2026-01-06,1303.9');
   await press('Close');
 
-  await goTo('Challenges');
-  await tab('Track records');
+  await goTo('Scores', 'Track records');
   await expect(page.getByRole('row', { name: 'alpha' })).toContainText('90.0');
   await expect(page.getByRole('img', { name: 'Calibration of alpha' })).toBeVisible();
   await expect(page.getByText('not investment advice')).toBeVisible();
@@ -147,13 +149,13 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await page.getByRole('radio', { name: 'Number' }).click();
   await expect(page.getByRole('region', { name: 'Interval coverage of alpha' })).toContainText('1 of 1');
   await app.shoot('records-number');
-  await tab('Settings');
+  await goTo('Settings', 'Challenges');
   await page.getByLabel('Minutes in which a repeated answer is refused').fill('20');
   await press('Save');
   await expect(page.getByText('Saved.', { exact: true })).toBeVisible();
   await app.shoot('settings');
 
-  await tab('Agents');
+  await goTo('Arenas', 'Entrants');
   await app.shoot('agents-empty');
   await press('Add agent');
   await dialog.getByLabel('Name').fill('night-owl');

@@ -37,7 +37,7 @@ test('a user states a missing rule, takes a paper position, reads exposure, drif
   await press('Record the rule');
   await forecast(app, 'Yes', 'The wind stays westerly');
 
-  await goTo('Markets');
+  await goTo('Events', 'Browse');
   await press('Browse');
   await press('Track Who wins the harbour regatta?');
   await openEvent(app, 'Who wins the harbour regatta?');

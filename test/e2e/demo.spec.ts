@@ -4,11 +4,20 @@ import { copyFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'n
 import { join, resolve } from 'node:path';
 import { COMMANDS } from '../../shared/presentation/commands.ts';
 import { type App, expect, test } from './app.ts';
-import { faultsOnScreen, loaded, onEveryScreen, onEveryTab, viaPalette } from './walk.ts';
+import { faultsOnScreen, loaded, onEveryScreen, onEveryTab, SCREENS, viaPalette } from './walk.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 const WELCOME = 'Did it beat the market, or was it luck?';
-const DIALOGS = ['download', 'addForecaster', 'addAgent', 'newArena', 'newChallenge', 'newStudy', 'shortcuts'] as const;
+const DIALOGS = [
+  'download',
+  'addLink',
+  'addForecaster',
+  'addAgent',
+  'newArena',
+  'newChallenge',
+  'newStudy',
+  'shortcuts',
+] as const;
 
 test('every screen, tab and main dialog of the demo says that it is simulated, is accessible and fits', async ({
   launch,
@@ -32,23 +41,17 @@ test('every screen, tab and main dialog of the demo says that it is simulated, i
     await expect(page.getByRole('dialog')).toBeHidden();
   }
 
-  await app.resize(1100, 700);
+  await app.resize(800, 700);
   await expect(title).toHaveText(WELCOME);
   await check('Welcome', 'html');
   await page.getByRole('button', { name: /^Open the demo/ }).click();
-  await expect(page.getByRole('table', { name: 'Events' })).toBeVisible({ timeout: 60_000 });
+  await expect(title).toHaveText('Today', { timeout: 60_000 });
   await check('Frame', '.sidebar, .top-bar, .toasts');
 
-  await onEveryScreen(app, async ({ title: screen, tabs }) => {
+  await expect(page.getByRole('navigation').getByRole('button')).toHaveText(Object.keys(SCREENS));
+  await onEveryScreen(app, async (screen) => {
     await expect(title).toHaveText(screen);
     await expect(page.getByText('Simulated data')).toBeVisible();
-    // The palette has the tabs from the registry, so they have to be the screen's own.
-    if (tabs) {
-      const shown = await page
-        .getByRole('tab')
-        .evaluateAll((all) => all.map((tab) => [tab.dataset.key, tab.textContent]));
-      expect.soft(Object.fromEntries(shown.map(([id, name]) => [id, name!.replace(/ \(.*/, '')]))).toEqual(tabs);
-    }
     await onEveryTab(app, screen, check);
   });
 
@@ -112,12 +115,12 @@ test('the workbench opens what the system hands it, and remembers workspaces, pl
     await expect(page.locator('.switcher')).toContainText('second');
     await press('Open read-only');
     await expect(switcher).toContainText('sent.reckoner');
-    await expect(title).toHaveText('Leaderboard');
+    await expect(title).toHaveText('Scores');
   });
 
   await test.step('a bundle offers nothing that writes', async () => {
     const offers: string[] = [];
-    await onEveryScreen(app, ({ title: screen }) =>
+    await onEveryScreen(app, (screen) =>
       onEveryTab(app, screen, async (where) => {
         await app.shoot(`bundle-${where.toLowerCase().replace(/\W+/g, '-')}`);
         const writing = /^(Add|New|Ask|Save a new|Edit|Import|Publish|Track|Retire|Revoke|Back up|Take)/;
@@ -177,7 +180,7 @@ test('the workbench opens what the system hands it, and remembers workspaces, pl
       { workspace: join(home, 'workspace'), challenge: 'none:such' },
     );
     await messages.getByRole('button', { name: 'Open' }).click();
-    await expect(page.locator('nav [aria-current]')).toHaveText('Challenges');
+    await expect(page.locator('nav [aria-current]')).toHaveText('Events');
     await expect(page.getByText(/^Could not load the challenge/)).toBeVisible();
   });
 

@@ -40,7 +40,7 @@ test('the app and two commands write at once: the window shows it all, and no jo
   await Promise.all(commands.map((child) => once(child.stderr, 'data')));
   allAsking.resolve();
   expect((await Promise.all(exits)).map(([code]) => code)).toEqual([0, 0]);
-  await app.goTo('Runs');
+  await app.goTo('Experiments');
   await expect(page.getByRole('table', { name: 'Runs' })).toContainText('24 of 24');
   expect(server.calls).toHaveLength(24);
   expect(new Set(server.calls.map(({ prompt }) => prompt)).size).toBe(24);
@@ -91,7 +91,7 @@ test('a clock that is behind the ledger is named on every screen', async ({ laun
   await ledger.write((tx) => tx.append('question', { event: 'league:1', title: 'Who wins?', markets, ...rule }));
   ledger.close();
   const app = await launch();
-  for (const screen of ['Leaderboard', 'Events']) {
+  for (const screen of ['Scores', 'Events']) {
     await app.goTo(screen);
     await expect(app.page.getByText("is behind the ledger's last entry (2126-03-01 12:00 UTC)")).toBeVisible();
   }

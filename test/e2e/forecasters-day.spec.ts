@@ -246,7 +246,7 @@ test("a forecaster's day with one event", async ({ launch, home }) => {
 
   await test.step('imports a Fatebook history, filters it by period, and opens a point', async () => {
     await importFile(app, join(import.meta.dirname, '../fixtures/imports/fatebook.csv'));
-    await goTo('Calibration');
+    await goTo('Scores', 'Calibration');
     const diagram = page.getByRole('figure', { name: 'me', exact: true });
     await expect(diagram).toContainText('4 events');
     await press('Period');
@@ -263,7 +263,7 @@ test("a forecaster's day with one event", async ({ launch, home }) => {
 
   await test.step('forecasts a field of 156 by naming one runner and sharing out the rest', async () => {
     const markets = Array.from({ length: 156 }, (_, index) => ({ label: `Runner ${index + 1}`, price: 0.02 }));
-    await goTo('Markets');
+    await goTo('Events', 'Browse');
     await track(venues.addEvent('manifold', { title: 'Who wins the marathon?', markets }).link);
     await expect(board.locator('tbody tr')).toHaveCount(8);
     await press('Your forecast');
@@ -280,7 +280,7 @@ test("a forecaster's day with one event", async ({ launch, home }) => {
 
   if (!hasRealData) return;
   await test.step('real files: a recorded Polymarket ladder has its prices, history and early results', async () => {
-    await goTo('Markets');
+    await goTo('Events', 'Browse');
     await track('https://polymarket.com/event/what-price-will-meta-hit-in-august-2026');
     await press('Reveal');
     await expect(board.getByRole('row', { name: /\$520/ })).toContainText('50.4%41–60¢');

@@ -45,7 +45,7 @@ test('files come in by a drop, a download and a mapping, and the workspace is ba
   });
 
   await test.step('a public data set names its licence', async () => {
-    await press('Import');
+    await press('Add');
     await page.getByRole('menuitem', { name: 'A public data set…' }).click();
     await dialog.getByLabel('Data set', { exact: true }).selectOption({ label: 'ForecastBench round' });
     await expect(dialog).toContainText('CC BY-SA 4.0');

@@ -52,7 +52,7 @@ test('a user browses, searches, tracks and syncs live markets, and an outage rea
   await link.press('Enter');
   await expect(page.getByRole('heading', { level: 1 })).toContainText('river cup');
 
-  await goTo('Markets');
+  await goTo('Events', 'Browse');
   await page.getByRole('tab', { name: 'Tracked (2)' }).click();
   regatta!.settle('Beta');
   venues.fail({ venue: 'polymarket', status: 503 });
@@ -61,10 +61,20 @@ test('a user browses, searches, tracks and syncs live markets, and an outage rea
   await expect(rows).toHaveText([/river cup.*Outage.*HTTP 503/, /regatta.*Resolved/]);
   await expect(page.getByRole('group', { name: 'Venue health' })).toContainText('Polymarket: outage');
   await app.shoot('markets-tracked');
+  await goTo('Today');
+  await expect(page.getByRole('table', { name: 'Needs you' })).toContainText(/river cup.*HTTP 503.*Sync failing/);
+  await app.shoot('today-markets');
+  await press('Back');
   await press(`Untrack ${titles[0]}`);
   await expect(rows).toHaveCount(1);
 
   await page.getByRole('tab', { name: 'Browse' }).click();
   await press('Browse');
   await expect(page.getByRole('alert')).toContainText('Polymarket is having trouble');
+
+  await press('Add');
+  await page.getByRole('menuitem', { name: 'A link to a market' }).click();
+  await page.getByRole('dialog').getByLabel('Link to an event').fill(regatta!.link);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('harbour regatta');
 });

@@ -112,7 +112,7 @@ test('the packaged app, away from the checkout, opens a bundle, imports, forecas
     await press('Ask models');
     await press('Ask');
     await expect(page.getByRole('table', { name: 'Runs' })).toContainText('2 of 2');
-    await goTo('Leaderboard');
+    await goTo('Scores');
     const scores = page.getByRole('table', { name: 'Backtest scores' });
     await expect(scores.getByRole('row', { name: /Local/ })).toContainText('0.0400');
 

@@ -36,7 +36,7 @@ test('real files: the expected scores are on screen, and events of 2 and 156 mar
   await expect(page.getByRole('dialog')).toBeHidden();
   await importFile(app, realData('tables/two-llms.csv'));
 
-  await goTo('Leaderboard');
+  await goTo('Scores');
   await expectScores('Unanswered', 'market', '87592', '0.1687', '0.0443', '0.807');
   await expectScores('Imported', 'gemini-3.1-pro-preview', '80309', '0.1666', '0.0256', '1.076');
   await expectScores('Imported', 'gemini-3-flash-preview', '127391', '0.1703', '0.0677', '1.192');
@@ -50,7 +50,7 @@ test('real files: the expected scores are on screen, and events of 2 and 156 mar
   await page.getByLabel('Minimum lead').selectOption({ label: 'None' });
   await expectScores('Unanswered', 'market', '99981', '0.1594', '0.0716', '0.784');
   await page.getByLabel('Minimum lead').selectOption({ label: '3 hours' });
-  await goTo('Calibration');
+  await goTo('Scores', 'Calibration');
   await expect(page.getByRole('img', { name: /^Calibration of/ })).toHaveCount(4);
   await shoot('calibration');
 
@@ -66,7 +66,7 @@ test('real files: the expected scores are on screen, and events of 2 and 156 mar
   await press('Ask');
   await expect(page.getByRole('table', { name: 'Runs' })).toContainText('200 of 200', { timeout: 120_000 });
   await shoot('runs');
-  await goTo('Leaderboard');
+  await goTo('Scores');
   await expectScores('Backtest', 'always-half', '87653', '0.2500', '0.1845', '0.679');
   await goTo('Events');
   await page.getByLabel('Venue').selectOption({ label: 'Any venue' });
@@ -83,6 +83,6 @@ test('real files: the expected scores are on screen, and events of 2 and 156 mar
   await expect(markets).toHaveCount(156);
   await app.resize(1100, 700);
   await shoot('event-156-small');
-  await goTo('Leaderboard');
+  await goTo('Scores');
   await shoot('leaderboard-small');
 });

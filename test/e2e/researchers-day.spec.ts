@@ -114,7 +114,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
       expect((await once(child, 'exit'))[1]).toBe('SIGKILL');
       servers.stallsAfter = kill === 1 ? (2 * jobs) / 3 : Number.POSITIVE_INFINITY;
       app = await start();
-      await app.goTo('Runs');
+      await app.goTo('Experiments');
     }
     await expect(row('Runs', 'Finished')).toContainText(`${jobs - FAILURES} of ${jobs}`, { timeout: 90_000 });
     await expect(region('Run 1')).toContainText(new RegExp(`Spentat most \\${formatUsd(spent)}.*Cap\\$20\\.00`));
@@ -147,7 +147,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
   };
 
   await test.step('compares two models, and learns how many events it would take to tell them apart', async () => {
-    await app.goTo('Compare');
+    await app.goTo('Scores', 'Compare');
     await compare(HERON, BLIND_HERON);
     await expect(headToHead()).toContainText(`${HERON} beats ${BLIND_HERON}`);
     await openTab('Every pair');
@@ -173,7 +173,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
     await app.shoot('researcher-7-disagreements');
     await app.expectAccessible();
 
-    await app.goTo('Analysis');
+    await app.goTo('Scores', 'Horizon');
     await expect(row('Brier by horizon', HERON).filter({ hasText: '1–2 d' })).toHaveCount(1);
     await app.shoot('researcher-7-horizon');
     await app.expectAccessible();
@@ -197,7 +197,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
       await app.press('Add');
       await expect(dialog()).toBeHidden();
     };
-    await app.goTo('Compare');
+    await app.goTo('Scores', 'Compare');
     await derive('pair', 'Mean', [HERON, WREN]);
     await derive('hedged', 'Blend with the market', [BLIND_HERON], '50%');
     await derive('tempered', 'Platt recalibration', [BLIND_HERON]);
@@ -205,7 +205,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
     await expect(headToHead()).toContainText(`hedged (derived) beats ${BLIND_HERON}`);
     await expect(headToHead()).toContainText('chosen after the outcome was known');
 
-    await app.goTo('Leaderboard');
+    await app.goTo('Scores');
     for (const name of ['pair', 'hedged', 'tempered'])
       await expect(row('Backtest scores', `${name} (derived)`)).toContainText('hindsight');
     await app.press('Derived forecasters');
@@ -232,7 +232,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
     expect(latex).toContain(`${HERON} & backtest & ${heron.events} & ${formatFixed(heron.brier, 4)}`);
     expect(linesOf(latex)).toEqual(linesOf((await cli('score', '--format', 'latex')).stdout));
 
-    await app.goTo('Analysis');
+    await app.goTo('Scores', 'Horizon');
     await openTab('Horizon');
     await app.page.getByRole('group', { name: 'Series to draw' }).getByRole('button', { name: WREN }).click();
     const svg = (await save(main, 'chart', 'SVG')).text;

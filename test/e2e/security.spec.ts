@@ -36,7 +36,7 @@ test("the window keeps to Electron's security checklist", async ({ launch, home 
   writeFileSync(file, '<p>A file</p>');
 
   await test.step('1, 18: the page comes from its own secure scheme, which serves nothing else', async () => {
-    expect(await page.evaluate('[location.href, isSecureContext]')).toEqual(['reckoner://app/', true]);
+    expect(await page.evaluate('[location.href, isSecureContext]')).toEqual(['reckoner://app/#/today', true]);
     const statuses = await electron.evaluate(
       ({ net }, urls) => Promise.all(urls.map(async (url) => (await net.fetch(url)).status)),
       ['app/index.html', 'app/../main/desktop.js', 'app/..%2Fmain%2Fdesktop.js', 'other/index.html'].map(
@@ -241,7 +241,7 @@ test('markup in every field stays text on every screen, in tooltips and in saved
   await expectAsText('headline', 'article');
   await page.keyboard.press('Escape');
 
-  await goTo('Challenges');
+  await goTo('Events', 'Challenges');
   await open('=challenge()');
   await expectAsText('challenge', 'details', 'judge', 'outcome0', 'agent');
   // A direction override before a number would show its digits in reverse.

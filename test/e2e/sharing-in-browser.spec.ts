@@ -35,7 +35,7 @@ test('a plain page exports a part by its path, and opens the dropped bundle as s
       return readFileSync(path);
     };
 
-    await press('Leaderboard');
+    await press('Scores');
     await page.getByLabel('Baseline').selectOption('mid');
     await press('Sharing');
     await press('Take checkpoint');
@@ -55,7 +55,7 @@ test('a plain page exports a part by its path, and opens the dropped bundle as s
     }, bytes);
     await press('Open read-only');
     await expect(page.getByText('Read-only bundle, selected by the sender')).toBeVisible();
-    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Leaderboard');
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Scores');
     await expect(page.getByLabel('Baseline').locator('option:checked')).toHaveText('mid');
     await press('Sharing');
     await expect(page.getByRole('region', { name: 'In the bundle' })).toContainText('10 forecasts and 10 events');

@@ -17,7 +17,7 @@ test('each kind of study is defined, costed, run and read in the window', async 
   const row = (table: string, text: string) =>
     page.getByRole('table', { name: table }).getByRole('row').filter({ hasText: text }).first();
   const define = async (kind: string, events: number, forecasters: string[]) => {
-    await goTo('Studies');
+    await goTo('Experiments', 'Studies');
     await press('New study');
     await dialog.getByRole('radio', { name: kind }).click();
     await dialog.getByLabel('Events to sample').fill(String(events));

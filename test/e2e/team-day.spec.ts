@@ -165,10 +165,10 @@ test("a team's day between two workspaces", async ({ launch, home }) => {
     await colleague.press('Ask models');
     await colleague.press('Ask');
     await expect.poll(() => models.calls.length).toBe(40);
-    await colleague.goTo('Leaderboard');
+    await colleague.goTo('Scores');
     await expect(row(colleague, 'deckhand')).toContainText(/lacking withheld text.*0\.2600/);
     expect(models.calls.filter(({ prompt }) => prompt.includes(ARTICLE))).toEqual([]);
-    await colleague.goTo('Compare');
+    await colleague.goTo('Scores', 'Compare');
     const headToHead = colleague.page.getByRole('region', { name: 'Head to head' });
     await expect(headToHead).toContainText(/skipper.* beats deckhand/);
   });
@@ -201,7 +201,7 @@ test("a team's day between two workspaces", async ({ launch, home }) => {
     await expect(conflict).toContainText('Decided');
     await expect(theirs).toContainText('Stands');
     await expect(conflict.getByRole('row', { name: /^You/ })).toContainText('Alderby wins: yes');
-    await sender.goTo('Leaderboard');
+    await sender.goTo('Scores');
     // 39 events at 0.04, and one at 0.64.
     await expect(row(sender, 'skipper')).toContainText('0.0550');
   });

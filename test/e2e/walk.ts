@@ -1,6 +1,17 @@
 import axe from 'axe-core';
-import { SCREENS } from '../../shared/presentation/screens.ts';
 import { type App, expect } from './app.ts';
+
+/** Each screen of the sidebar, in order, with the letter that goes there. */
+export const SCREENS = {
+  Today: 't',
+  Events: 'e',
+  Arenas: 'a',
+  Experiments: 'x',
+  Scores: 'l',
+  Claims: 'c',
+  Sharing: 'b',
+  Settings: 's',
+};
 
 /** Types into the palette and takes its first match. */
 export async function viaPalette({ page }: App, words: string) {
@@ -30,12 +41,12 @@ export async function onEveryTab(app: App, screen: string, visit: (where: string
 }
 
 /** Goes to every screen by its shortcut. */
-export async function onEveryScreen(app: App, visit: (screen: (typeof SCREENS)[number]) => Promise<void>) {
+export async function onEveryScreen(app: App, visit: (screen: string) => Promise<void>) {
   const { page } = app;
-  for (const screen of SCREENS) {
+  for (const [screen, letter] of Object.entries(SCREENS)) {
     await page.locator('main').focus();
-    for (const key of ['g', screen.letter.toLowerCase()]) await page.keyboard.press(key);
-    await expect(page.locator('nav [aria-current]')).toHaveText(screen.title);
+    for (const key of ['g', letter]) await page.keyboard.press(key);
+    await expect(page.locator('nav [aria-current]')).toHaveText(screen);
     await loaded(app);
     await visit(screen);
   }

@@ -25,11 +25,11 @@ async function expectEverythingThere(app: App) {
   await expect(page.getByRole('link', { name: 'Form guide' })).toHaveAttribute('href', 'https://example.com/form');
   await page.keyboard.press('Escape');
 
-  await goTo('Leaderboard');
+  await goTo('Scores');
   await expect(page.getByRole('table', { name: 'Backtest scores' }).getByRole('row', { name: /Local/ })).toContainText(
     '0.0400',
   );
-  await goTo('Calibration');
+  await goTo('Scores', 'Calibration');
   await expect(page.getByRole('figure', { name: 'Local' })).toContainText('0.2000');
   await expect(page.getByRole('figure', { name: 'Local' }).getByRole('img').locator('svg')).toBeVisible();
 }
@@ -84,6 +84,8 @@ test('what another process imports is forecast with a key that stays off the dis
   const app = await launch();
   const { page, goTo, press } = app;
   expect((await runCli(join(home, 'workspace'), ['import', SUBSET])).code).toBe(0);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Today');
+  await goTo('Events');
   await expect(page.getByRole('table', { name: 'Events' })).toContainText('Who wins the regatta?');
 
   await goTo('Settings');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { withLooks } from '../../renderer/charts/looks.ts';
-import { smallPrint } from '../../renderer/screens/scores/caveats.ts';
+import { smallPrint } from '../../renderer/components/caveats.ts';
 import { scoreSettings } from '../../shared/contract/scores.ts';
 
 const SHAPES = ['circle', 'diamond', 'triangle'] as const;

@@ -4,7 +4,6 @@ import { expect, test } from 'vitest';
 import { readLaunch } from '../../electron/desktop/launch.ts';
 import { placeWindow } from '../../electron/desktop/placement.ts';
 import { COMMANDS } from '../../shared/presentation/commands.ts';
-import { SCREENS } from '../../shared/presentation/screens.ts';
 
 const HERE = resolve('/here');
 const within = (name: string) => resolve(HERE, name);
@@ -35,15 +34,12 @@ test.each([
   ['where it was', area(-1500, 50, 1200, 800), [MAIN, LEFT], area(-1500, 50, 1200, 800)],
   ['on the main display once its own has gone', area(-1500, 50, 1200, 800), [MAIN], area(360, 155, 1200, 800)],
   ['whole, if it hung over an edge', area(1500, -200, 1200, 800), [MAIN, LEFT], area(720, 30, 1200, 800)],
-  ['no larger than a small display', area(10, 10, 1900, 1000), [SMALL], { ...SMALL, minWidth: 1024, minHeight: 600 }],
+  ['no larger than a small display', area(10, 10, 1900, 1000), [SMALL], { ...SMALL, minWidth: 800, minHeight: 600 }],
 ])('the window opens %s', (_, last, displays, placed) => {
   expect(placeWindow(last, displays[0]!, displays)).toMatchObject(placed);
 });
 
-test('no two commands or screens share a shortcut', () => {
-  const keys = [
-    ...Object.values(COMMANDS).flatMap(({ keys, macKeys }) => [keys ?? [], macKeys ?? []].flat()),
-    ...SCREENS.map(({ letter }) => `G ${letter}`),
-  ];
+test('no two commands share a shortcut', () => {
+  const keys = Object.values(COMMANDS).flatMap(({ keys, macKeys }) => [keys ?? [], macKeys ?? []].flat());
   expect(keys).toEqual([...new Set(keys)]);
 });

@@ -14,7 +14,7 @@ import { Loaded } from '../../components/States.tsx';
 import { Tabs } from '../../components/Tabs.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
-import { venueName } from '../markets/venues.ts';
+import { venueName } from '../../components/venues.ts';
 import { ActivityTable, EventsTable, NextRound } from './ArenaTables.tsx';
 
 const SPEND =

@@ -10,7 +10,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { api, client } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
-import { VENUE_CHOICES } from '../markets/venues.ts';
+import { VENUE_CHOICES } from '../../components/venues.ts';
 import { type ArenaForm, formOf, LABELS, settingsOf } from './form.ts';
 
 function Group({ title, children }: { title: string; children: ReactNode }): ReactElement {

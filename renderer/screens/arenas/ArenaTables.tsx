@@ -10,7 +10,7 @@ import { StatusBadge } from '../../components/Standing.tsx';
 import { Empty } from '../../components/States.tsx';
 import type { Column } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
-import { LongTable } from '../markets/LongTable.tsx';
+import { LongTable } from '../../components/LongTable.tsx';
 
 export function NextRound({ at }: { at: string | null }): ReactElement {
   return at === null ? <span className="muted">{NO_VALUE}</span> : <Time at={at} />;

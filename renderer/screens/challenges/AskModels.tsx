@@ -10,7 +10,7 @@ import { Forecaster } from '../../components/Forecaster.tsx';
 import { Notice, Notices } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
-import { CapField, costFigure } from '../runs/Spending.tsx';
+import { CapField, costFigure } from '../experiments/runs/Spending.tsx';
 
 interface Props {
   /** Every open one, if absent. */

@@ -44,7 +44,7 @@ const COLUMNS: Column<ChallengeSummary>[] = [
   },
 ];
 
-export function ChallengeList({ onTemplates }: { onTemplates: () => void }): ReactElement {
+export function ChallengeList(): ReactElement {
   const [{ filter, offset }, show] = useState<{ filter: keyof typeof FILTERS; offset: number }>({
     filter: 'All',
     offset: 0,
@@ -60,7 +60,7 @@ export function ChallengeList({ onTemplates }: { onTemplates: () => void }): Rea
             icon={Target}
             title="No challenge yet"
             actions={
-              <Button writes onPress={onTemplates}>
+              <Button writes onPress={() => go({ screen: 'events', tab: 'templates' })}>
                 Start from a template
               </Button>
             }
@@ -99,7 +99,10 @@ export function ChallengeList({ onTemplates }: { onTemplates: () => void }): Rea
             )}
             <p className="muted small">{NOT_ADVICE}</p>
             {isAsking && (
-              <AskModels onStarted={(run) => go({ screen: 'runs', run })} onClose={() => setAsking(false)} />
+              <AskModels
+                onStarted={(run) => go({ screen: 'experiments', tab: 'runs', id: String(run) })}
+                onClose={() => setAsking(false)}
+              />
             )}
           </>
         )

@@ -9,14 +9,15 @@ import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Card, Facts, Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import type { ScreenProps } from '../../components/Screen.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { usePreferences } from '../../state/preferences.ts';
-import { RunBadge, RunProgress } from '../runs/RunProgress.tsx';
-import { AskModels } from './AskModels.tsx';
+import { RunBadge, RunProgress } from '../experiments/runs/RunProgress.tsx';
 import { lastBy } from './answer-form.ts';
+import { AskModels } from './AskModels.tsx';
 import { CancelDialog, SettleDialog } from './EndDialogs.tsx';
 import { RuleFacts, StatusBadge } from './parts.tsx';
 import { Submissions } from './Submissions.tsx';
@@ -123,7 +124,7 @@ function Asking({ id }: { id: number }): ReactNode {
       <div className="row">
         <RunBadge run={run} />
         <RunProgress run={run} />
-        <Button onPress={() => go({ screen: 'runs', run: id })}>Open the run</Button>
+        <Button onPress={() => go({ screen: 'experiments', tab: 'runs', id: String(id) })}>Open the run</Button>
       </div>
     )
   );
@@ -201,7 +202,7 @@ function Detail({ challenge }: { challenge: ChallengeDetail }): ReactElement {
   );
 }
 
-export function ChallengePage({ id }: { id: string }): ReactElement {
+export function ChallengePage({ route: { id = '' } }: ScreenProps): ReactElement {
   const query = useQuery(api.challenges.get.queryOptions({ input: { id } }));
   return (
     <Loaded query={query} what="the challenge">

@@ -1,15 +1,15 @@
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Publication, TemplateView } from '../../../shared/contract/challenges.ts';
-import { type Shape, shape } from '../../../shared/model/challenge.ts';
+import { shape, type Shape } from '../../../shared/model/challenge.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Select, TextArea, TextField } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
-import { RuleFields, SourceFields } from './DraftFields.tsx';
 import { draftOf, EMPTY_DRAFT } from './draft-form.ts';
+import { RuleFields, SourceFields } from './DraftFields.tsx';
 import { attempt, useForm } from './form.ts';
 import { openChallenge, RuleFacts } from './parts.tsx';
 
@@ -117,7 +117,7 @@ export function PublishDialog({ onClose }: { onClose: () => void }): ReactElemen
       </div>
       <SourceFields form={form} bind={bind} />
       {lacksFredKey && (
-        <Notice tone="warn">FRED needs a free key. Enter one on the Settings tab before this settles.</Notice>
+        <Notice tone="warn">FRED needs a free key. Enter one under Settings → Challenges before this settles.</Notice>
       )}
       <RuleFields form={form} bind={bind} />
       <TextArea label="Details" rows={2} placeholder="Anything else that decides the outcome" {...bind('details')} />

@@ -15,7 +15,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
-import { Rationale } from '../event/Rationale.tsx';
+import { Rationale } from '../../components/Rationale.tsx';
 import { EntrantName, labelOf, WholeButton } from './parts.tsx';
 
 function Status({ submission: { status, blind } }: { submission: SubmissionView }): ReactElement {

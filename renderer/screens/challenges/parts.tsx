@@ -15,7 +15,7 @@ const STATUSES: Record<ChallengeStatus, [Tone, string]> = {
 };
 
 export function openChallenge(challenge: string): void {
-  go({ screen: 'challenges', challenge });
+  go({ screen: 'challenge', id: challenge });
 }
 
 export function StatusBadge({ challenge: { status, settlement } }: { challenge: ChallengeSummary }): ReactElement {

@@ -12,8 +12,8 @@ import { StandingBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';
 import { go } from '../../state/navigation.ts';
 import { Revision } from '../event/Rule.tsx';
-import { PositionDialog } from './PositionDialog.tsx';
 import { Outcome } from './parts.tsx';
+import { PositionDialog } from './PositionDialog.tsx';
 
 const UNSTATED = <span className="muted">Not stated</span>;
 
@@ -84,12 +84,12 @@ export function ClaimDialog({ claim, onClose }: { claim: Claim; onClose: () => v
       {hasDrifted && <Revision revision={{ changes: claim.rule_changes }} />}
       {claim.kind === 'challenge' && (
         <div className="row">
-          <Button onPress={() => go({ screen: 'challenges', challenge: claim.event })}>Open the challenge</Button>
+          <Button onPress={() => go({ screen: 'challenge', id: claim.event })}>Open the challenge</Button>
         </div>
       )}
       {claim.kind === 'market' && (
         <div className="row">
-          <Button onPress={() => go({ screen: 'event', event: claim.event })}>Open the event</Button>
+          <Button onPress={() => go({ screen: 'event', id: claim.event })}>Open the event</Button>
           {claim.outcome === null && !hasDrifted && claim.provenance !== 'late' && (
             <Button writes icon={Coins} onPress={() => setIsStaking(true)}>
               Take a paper position

@@ -1,24 +1,24 @@
 import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { type ClaimFilter, claimFilter } from '../../../shared/contract/claims.ts';
+import { claimFilter, type ClaimFilter } from '../../../shared/contract/claims.ts';
 import { standing } from '../../../shared/model/common.ts';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox, choicesOf, SearchField, Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
 import { STANDINGS } from '../../components/Standing.tsx';
-import { Tabs } from '../../components/Tabs.tsx';
 import { api } from '../../state/api.ts';
-import { useNavigation } from '../../state/navigation.ts';
+import { go } from '../../state/navigation.ts';
 import { useDebounced } from '../../state/use-debounced.ts';
 import { LedgerCard } from '../settings/LedgerCard.tsx';
 import { ClaimList } from './ClaimList.tsx';
 import { Drift } from './Drift.tsx';
 import { Exposure } from './Exposure.tsx';
-import { Positions } from './Positions.tsx';
 import type { Focus } from './parts.tsx';
+import { Positions } from './Positions.tsx';
 
 const NO_FILTER = claimFilter.parse({});
 
@@ -31,7 +31,7 @@ function Filters({
 }): ReactElement {
   const names = useQuery(api.workspace.info.queryOptions()).data?.forecasterNames ?? [];
   return (
-    <div className="row">
+    <div className="row wrap">
       <SearchField label="Search claims" value={filter.search} onChange={(search) => onChange({ search })} />
       <Segmented
         label="Status"
@@ -71,8 +71,7 @@ function Filters({
   );
 }
 
-export function ClaimsScreen({ tab = 'claims' }: { tab?: string }): ReactElement {
-  const replace = useNavigation((navigation) => navigation.replace);
+export function ClaimsScreen(props: ScreenProps): ReactElement {
   const [typed, setTyped] = useState(NO_FILTER);
   const [focus, setFocus] = useState<Focus>();
   const filter = { ...typed, search: useDebounced(typed.search, 200) };
@@ -80,7 +79,7 @@ export function ClaimsScreen({ tab = 'claims' }: { tab?: string }): ReactElement
 
   function show(next: Focus): void {
     setFocus(next);
-    replace({ screen: 'claims' });
+    go({ screen: 'claims' });
   }
 
   function clearFilters(): void {
@@ -110,35 +109,25 @@ export function ClaimsScreen({ tab = 'claims' }: { tab?: string }): ReactElement
       title="Claims"
       about="Every probability on record, with the rule, sources and price that it was written under."
     >
-      <Tabs
-        label="Views of the claims"
-        selected={tab}
-        onChange={(next) => replace({ screen: 'claims', tab: next })}
-        tabs={[
-          { id: 'claims', title: 'Claims', content: list },
-          {
-            id: 'exposure',
-            title: 'Exposure',
-            content: (
-              <>
-                {filters}
-                <Exposure filter={filter} onShow={show} />
-              </>
-            ),
-          },
-          {
-            id: 'drift',
-            title: 'Drift',
-            content: (
-              <>
-                {filters}
-                <Drift filter={filter} onShow={show} />
-              </>
-            ),
-          },
-          { id: 'positions', title: 'Positions', content: <Positions /> },
-          { id: 'verification', title: 'Verification', content: <LedgerCard /> },
-        ]}
+      <ScreenTabs<'claims'>
+        {...props}
+        panels={{
+          claims: list,
+          exposure: (
+            <>
+              {filters}
+              <Exposure filter={filter} onShow={show} />
+            </>
+          ),
+          drift: (
+            <>
+              {filters}
+              <Drift filter={filter} onShow={show} />
+            </>
+          ),
+          positions: <Positions />,
+          verification: <LedgerCard />,
+        }}
       />
     </Page>
   );

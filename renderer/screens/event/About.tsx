@@ -5,7 +5,7 @@ import { resultInWords } from '../../../shared/presentation/event-words.ts';
 import { OutsideLink } from '../../components/Links.tsx';
 import { StatusBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';
-import { venueName } from '../markets/venues.ts';
+import { venueName } from '../../components/venues.ts';
 import { fromNow } from './from-now.ts';
 
 /** The line under an event's title. It is no part of the header, so that it runs on under the buttons. */

@@ -11,7 +11,7 @@ import { Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
-import { Metric } from '../scores/Metric.tsx';
+import { Metric } from '../../components/Metric.tsx';
 import { type Pointer, pointingAt } from './lens.ts';
 
 const SCORES: Column<ScoreRow>[] = [

@@ -7,14 +7,16 @@ import { Button } from '../../components/Button.tsx';
 import { Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import type { ScreenProps } from '../../components/Screen.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { Tabs } from '../../components/Tabs.tsx';
 import { formatMoment } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { replace } from '../../state/navigation.ts';
+import { AskDialog } from '../experiments/runs/AskDialog.tsx';
+import { EventRuns } from '../experiments/runs/EventRuns.tsx';
 import { SourcesPanel } from '../research/SourcesPanel.tsx';
-import { AskDialog } from '../runs/AskDialog.tsx';
-import { EventRuns } from '../runs/EventRuns.tsx';
 import { ConflictNotice, DisputeButton } from '../sharing/Dispute.tsx';
 import { About } from './About.tsx';
 import { Forecasts } from './Forecasts.tsx';
@@ -42,9 +44,8 @@ function RoundChoice({ lens: { event, round, chooseRound } }: { lens: Lens }): R
   );
 }
 
-function Event({ event, now }: { event: EventDetail; now: number }): ReactElement {
+function Event({ event, tab, now }: { event: EventDetail; tab: string; now: number }): ReactElement {
   const [dialog, setDialog] = useState<'ask' | 'own'>();
-  const [tab, setTab] = useState('forecasts');
   const enabled = !event.hidden && event.forecasts.length > 0;
   const derived = useQuery(api.events.derived.queryOptions({ input: { event: event.key }, enabled }));
   const worked = enabled && derived.isSuccess && derived.data.length > 0 ? derived.data : null;
@@ -55,7 +56,7 @@ function Event({ event, now }: { event: EventDetail; now: number }): ReactElemen
 
   /** An opened forecast would pull the page down to its card again on coming back. */
   function showTab(id: string): void {
-    setTab(id);
+    replace({ screen: 'event', tab: id, id: event.key });
     lens.closeForecast();
   }
 
@@ -82,7 +83,8 @@ function Event({ event, now }: { event: EventDetail; now: number }): ReactElemen
     { id: 'forecasts', title: 'Forecasts', content: <Forecasts lens={lens} now={now} /> },
     {
       id: 'sources',
-      title: sources > 0 ? `Sources (${sources})` : 'Sources',
+      title: 'Sources',
+      count: sources,
       content: <SourcesPanel event={event} round={lens.round} />,
     },
     { id: 'rule', title: event.revisions.length > 0 ? 'Rule (changed)' : 'Rule', content: <Rule event={event} /> },
@@ -107,13 +109,13 @@ function Event({ event, now }: { event: EventDetail; now: number }): ReactElemen
   );
 }
 
-export function EventScreen({ eventKey }: { eventKey: string }): ReactElement {
+export function EventScreen({ route: { id = '', tab = 'forecasts' } }: ScreenProps): ReactElement {
   const baseline = useFilters(({ scores }) => scores.baseline);
-  const query = useQuery(api.events.get.queryOptions({ input: { event: eventKey, baseline } }));
+  const query = useQuery(api.events.get.queryOptions({ input: { event: id, baseline } }));
   // Every query is read again each minute, so the time of the reply is the present.
   return (
     <Loaded query={query} what="the event">
-      {(event) => <Event key={event.key} event={event} now={query.dataUpdatedAt} />}
+      {(event) => <Event key={event.key} event={event} tab={tab} now={query.dataUpdatedAt} />}
     </Loaded>
   );
 }

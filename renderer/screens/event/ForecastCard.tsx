@@ -10,7 +10,7 @@ import { StandingBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';
 import { TimeEvidenceBadge } from '../sharing/TimeEvidenceBadge.tsx';
 import type { Lens } from './lens.ts';
-import { Citation, Rationale } from './Rationale.tsx';
+import { Citation, Rationale } from '../../components/Rationale.tsx';
 import { priceFor, type Said, type ShownEvent } from './round.ts';
 
 type OnCalls = (attempts: string[]) => void;

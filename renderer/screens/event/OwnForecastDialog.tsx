@@ -10,7 +10,7 @@ import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
-import { RuleDialog } from '../claims/RuleDialog.tsx';
+import { RuleDialog } from './RuleDialog.tsx';
 import { ProbabilityInputs } from './ProbabilityInputs.tsx';
 import { CitableSources, RuleReminder } from './Reading.tsx';
 import { statedIn, type Typed } from './typed.ts';

@@ -1,120 +1,80 @@
-import './events.css';
-import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
-import { SearchX, Sparkles } from 'lucide-react';
+import { useQuery } from '@tanstack/react-query';
+import { FileDown, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { countOf, formatCount } from '../../../shared/model/format.ts';
-import { Button } from '../../components/Button.tsx';
-import { choicesOf, SearchField, Select } from '../../components/Fields.tsx';
+import { Button, Writes } from '../../components/Button.tsx';
 import { Page } from '../../components/Layout.tsx';
-import { Segmented } from '../../components/Segmented.tsx';
-import { Empty, Loaded } from '../../components/States.tsx';
-import { api, useWorkspace } from '../../state/api.ts';
-import { useFilters } from '../../state/filters.ts';
-import { ImportMenu } from '../import/ImportMenu.tsx';
-import { AskDialog } from '../runs/AskDialog.tsx';
-import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx';
-import { EventsTable } from './EventsTable.tsx';
+import { ActionMenu } from '../../components/Menus.tsx';
+import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
+import { Loaded } from '../../components/States.tsx';
+import { api } from '../../state/api.ts';
+import { run } from '../../state/commands.ts';
+import { go } from '../../state/navigation.ts';
+import { ChallengeList } from '../challenges/ChallengeList.tsx';
+import { Templates } from '../challenges/Templates.tsx';
+import { EventList } from './EventList.tsx';
+import { ForecastSetDialog } from './import/ForecastSetDialog.tsx';
+import { Browser } from './markets/Browser.tsx';
+import { Markets } from './markets/Markets.tsx';
+import { Tracked } from './markets/Tracked.tsx';
 
-const PAGE = 30;
-const NO_FILTER = { search: '', status: undefined, category: undefined, venue: undefined };
+const WAYS_IN: [label: string, act: () => void][] = [
+  ['A link to a market…', () => run('addLink')],
+  ['From a venue’s list', () => go({ screen: 'events', tab: 'browse' })],
+  ['From a template', () => go({ screen: 'events', tab: 'templates' })],
+  ['A challenge of your own…', () => run('newChallenge')],
+  ['Files…', () => run('import')],
+  ['A public data set…', () => run('download')],
+];
 
-function EventList({ total }: { total: number }): ReactElement {
-  const {
-    events: filter,
-    scores: { baseline },
-    setEvents,
-  } = useFilters();
-  const facets = useQuery(api.events.facets.queryOptions()).data;
-  const [isAsking, setIsAsking] = useState(false);
-  const list = useInfiniteQuery(
-    api.events.list.infiniteOptions({
-      input: (offset: number) => ({ ...filter, baseline, offset, limit: PAGE }),
-      initialPageParam: 0,
-      getNextPageParam: (last, pages) => (pages.length * PAGE < last.total ? pages.length * PAGE : undefined),
-      placeholderData: keepPreviousData,
-    }),
-  );
-  const matching = list.data?.pages[0]?.total ?? total;
-  const found = useQuery(
-    api.events.find.queryOptions({ input: { ...filter, limit: total }, enabled: isAsking && matching < total }),
-  );
+/** The way out for a ForecastBench round, once there is one. */
+function ForecastSetButton(): ReactElement | null {
+  const [isOpen, setOpen] = useState(false);
+  if (!useQuery(api.events.facets.queryOptions()).data?.venues.includes('forecastbench')) return null;
   return (
-    <Page
-      fill
-      title="Events"
-      actions={
-        <>
-          <ImportMenu />
-          <Button writes look="primary" icon={Sparkles} isDisabled={matching === 0} onPress={() => setIsAsking(true)}>
-            Ask models
-          </Button>
-        </>
-      }
-    >
-      <div className="row">
-        <SearchField label="Search events" value={filter.search} onChange={(search) => setEvents({ search })} />
-        <Segmented
-          label="Status"
-          value={filter.status}
-          onChange={(status) => setEvents({ status })}
-          choices={[
-            [undefined, 'All'],
-            ['open', 'Open'],
-            ['closed', 'Closed'],
-            ['resolved', 'Resolved'],
-          ]}
-        />
-        <Select
-          label="Category"
-          layout="hidden"
-          value={filter.category}
-          onChange={(category) => setEvents({ category })}
-          choices={[[undefined, 'Any category'], ...choicesOf(facets?.categories ?? [])]}
-        />
-        <Select
-          label="Venue"
-          layout="hidden"
-          value={filter.venue}
-          onChange={(venue) => setEvents({ venue })}
-          choices={[[undefined, 'Any venue'], ...choicesOf(facets?.venues ?? [])]}
-        />
-        <span className="muted nowrap numeric" role="status">
-          {matching < total && `${formatCount(matching)} of `}
-          {countOf(total, 'event')}
-        </span>
-      </div>
-      <div className="card event-list">
-        <Loaded query={list} what="events">
-          {({ pages }) =>
-            matching === 0 ? (
-              <Empty
-                icon={SearchX}
-                title="No event matches"
-                actions={<Button onPress={() => setEvents(NO_FILTER)}>Clear the filters</Button>}
-              >
-                Search looks in titles, ids, categories and the names of markets.
-              </Empty>
-            ) : (
-              <EventsTable
-                events={pages.flatMap(({ items }) => items)}
-                forecasters={facets?.forecasters ?? []}
-                onNearEnd={list.hasNextPage && !list.isFetching ? () => void list.fetchNextPage() : undefined}
-              />
-            )
-          }
-        </Loaded>
-      </div>
-      {isAsking && (matching === total || found.data) && (
-        <AskDialog
-          events={matching === total ? undefined : found.data?.map(({ key }) => key)}
-          onClose={() => setIsAsking(false)}
-        />
-      )}
-    </Page>
+    <>
+      <Button icon={FileDown} onPress={() => setOpen(true)}>
+        Save a forecast set
+      </Button>
+      {isOpen && <ForecastSetDialog onClose={() => setOpen(false)} />}
+    </>
   );
 }
 
-export function EventsScreen(): ReactElement {
-  const total = useWorkspace()?.events ?? 0;
-  return total === 0 ? <WelcomeScreen /> : <EventList total={total} />;
+export function EventsScreen(props: ScreenProps): ReactElement {
+  const { tab = 'list' } = props.route;
+  const tracked = useQuery(api.markets.tracked.queryOptions());
+  const challenges = useQuery(api.challenges.list.queryOptions({ input: { limit: 1 } })).data?.total;
+  const actions = (
+    <>
+      <ForecastSetButton />
+      <Writes>
+        <ActionMenu isMain label="Add" icon={Plus} actions={WAYS_IN} />
+      </Writes>
+    </>
+  );
+  return (
+    <Page fill={tab === 'list'} title="Events" actions={actions}>
+      <ScreenTabs<'events'>
+        {...props}
+        counts={{ tracked: tracked.data?.length, challenges }}
+        panels={{
+          list: <EventList />,
+          challenges: <ChallengeList />,
+          tracked: (
+            <Markets>
+              <Loaded query={tracked} what="the tracked events">
+                {(events) => <Tracked events={events} />}
+              </Loaded>
+            </Markets>
+          ),
+          browse: (
+            <Markets>
+              <Browser />
+            </Markets>
+          ),
+          templates: <Templates />,
+        }}
+      />
+    </Page>
+  );
 }

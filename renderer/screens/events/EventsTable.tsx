@@ -160,7 +160,7 @@ export function EventsTable({
   ];
   return (
     <div ref={scroller} className="table-scroll">
-      <table className="table fixed" aria-label="Events" style={{ minWidth: 620 + names.length * gapWidth }}>
+      <table className="table fixed" aria-label="Events" style={{ minWidth: 500 + names.length * gapWidth }}>
         <TableHead columns={columns} />
         <tbody onPointerDown={readAhead}>
           <tr aria-hidden className="spacer" style={{ height: rows[0]?.start }} />
@@ -169,7 +169,7 @@ export function EventsTable({
               key={event.key}
               columns={columns}
               row={event}
-              onOpen={({ key }) => go({ screen: 'event', event: key })}
+              onOpen={({ key }) => go({ screen: 'event', id: key })}
             />
           ))}
           <tr aria-hidden className="spacer" style={{ height: virtual.getTotalSize() - (rows.at(-1)?.end ?? 0) }} />

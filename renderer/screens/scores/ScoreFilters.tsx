@@ -149,7 +149,7 @@ function SettingsHelp(): ReactElement {
   );
 }
 
-/** One bar drives every screen that shows scores. */
+/** One bar drives every tab that shows scores. */
 export function ScoreFilters(): ReactElement {
   const {
     scores: { filter, baseline, minLeadHours, common, afterScheduledClose },
@@ -158,7 +158,7 @@ export function ScoreFilters(): ReactElement {
   return (
     <div className="row wrap score-filters" role="group" aria-label="Filters">
       <FilterMenus filter={filter} onChange={(chosen) => setScores({ filter: chosen })} />
-      <div className="row settings">
+      <div className="row wrap settings">
         <Select
           label="Baseline"
           layout="inline"

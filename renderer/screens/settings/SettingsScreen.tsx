@@ -1,26 +1,25 @@
 import './settings.css';
 import type { ReactElement } from 'react';
 import { Page } from '../../components/Layout.tsx';
-import { Tabs } from '../../components/Tabs.tsx';
-import { useNavigation } from '../../state/navigation.ts';
+import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
+import { ChallengeSettings } from '../challenges/ChallengeSettings.tsx';
 import { SourceSettings } from '../research/SourceSettings.tsx';
 import { ForecasterSettings } from './ForecasterSettings.tsx';
 import { PromptSettings } from './PromptSettings.tsx';
 import { WorkspaceSettings } from './WorkspaceSettings.tsx';
 
-export function SettingsScreen({ tab = 'forecasters' }: { tab: string | undefined }): ReactElement {
+export function SettingsScreen(props: ScreenProps): ReactElement {
   return (
     <Page title="Settings">
-      <Tabs
-        label="Settings"
-        selected={tab}
-        onChange={(id) => useNavigation.getState().replace({ screen: 'settings', tab: id })}
-        tabs={[
-          { id: 'forecasters', title: 'Forecasters', content: <ForecasterSettings /> },
-          { id: 'prompts', title: 'Prompts', content: <PromptSettings /> },
-          { id: 'sources', title: 'Sources', content: <SourceSettings /> },
-          { id: 'workspace', title: 'Workspace', content: <WorkspaceSettings /> },
-        ]}
+      <ScreenTabs<'settings'>
+        {...props}
+        panels={{
+          forecasters: <ForecasterSettings />,
+          prompts: <PromptSettings />,
+          sources: <SourceSettings />,
+          challenges: <ChallengeSettings />,
+          workspace: <WorkspaceSettings />,
+        }}
       />
     </Page>
   );

@@ -8,7 +8,7 @@ import { Segmented } from '../../components/Segmented.tsx';
 import { useWorkspace } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
 import { usePreferences } from '../../state/preferences.ts';
-import { run } from '../shell/commands.ts';
+import { run } from '../../state/commands.ts';
 import { BackupCard } from './BackupCard.tsx';
 import { LedgerCard } from './LedgerCard.tsx';
 

@@ -7,13 +7,14 @@ import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { ProgressBar } from '../../components/States.tsx';
+import type { Route } from '../../state/address.ts';
 import { client } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { cancelFiles, nextFile } from '../../state/import-queue.ts';
 import { useLongWork } from '../../state/long-work.ts';
-import { go, type Route } from '../../state/navigation.ts';
+import { go } from '../../state/navigation.ts';
 import { toast, toastError } from '../../state/toasts.ts';
 import { openWorkspace, showOpenWorkspace } from '../../state/watch.ts';
-import { cancelFiles, nextFile } from '../import/queue.ts';
 import { addsNothing, MergePreview } from './MergePreview.tsx';
 import { OwnCheckpoint } from './OwnCheckpoint.tsx';
 import { useOpenedBundle } from './parts.tsx';
@@ -32,7 +33,7 @@ async function finishOpening({ scores }: BundleVerification): Promise<void> {
   await showOpenWorkspace();
   // Under the reader's settings, the leaderboard would not be the one that was just verified.
   if (scores) useFilters.getState().setScores(scoreSettings.parse(scores.settings));
-  go({ screen: 'leaderboard' });
+  go({ screen: 'scores' });
 }
 
 /** Verifies a bundle, then opens or merges it. Nothing of the bundle is ever shown as HTML. */

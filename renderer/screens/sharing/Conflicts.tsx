@@ -101,7 +101,7 @@ function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
       title={conflict.title}
       about={<Badge tone={tone}>{title}</Badge>}
       actions={
-        <Button look="quiet" onPress={() => go({ screen: 'event', event: conflict.event })}>
+        <Button look="quiet" onPress={() => go({ screen: 'event', id: conflict.event })}>
           Open the event
         </Button>
       }

@@ -5,23 +5,17 @@ import type { BundleVerification, ShownBundle } from '../../../shared/contract/b
 import { Button } from '../../components/Button.tsx';
 import { Card, Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
 import { Loaded, ProgressBar } from '../../components/States.tsx';
-import { Tabs } from '../../components/Tabs.tsx';
 import { verifyBundle } from '../../state/actions.ts';
 import { api, client } from '../../state/api.ts';
 import { useLongWork } from '../../state/long-work.ts';
-import { useNavigation } from '../../state/navigation.ts';
 import { Checkpoints } from './Checkpoints.tsx';
 import { Conflicts } from './Conflicts.tsx';
 import { Export } from './Export.tsx';
 import { OwnCheckpoint } from './OwnCheckpoint.tsx';
 import { ReportCard } from './ReportCard.tsx';
 import { Verification } from './Verification.tsx';
-
-const OWN_TABS = [
-  { id: 'checkpoints', title: 'Checkpoints', content: <Checkpoints /> },
-  { id: 'export', title: 'Export', content: <Export /> },
-];
 
 function ThisBundle({ path, verification }: ShownBundle): ReactElement {
   const [matched, setMatched] = useState<BundleVerification>();
@@ -47,26 +41,10 @@ function ThisBundle({ path, verification }: ShownBundle): ReactElement {
   );
 }
 
-function SharingTabs({ tab, shown }: { tab?: string; shown: ShownBundle | null }): ReactElement {
-  const replace = useNavigation((navigation) => navigation.replace);
-  const conflicts = useQuery(api.bundles.conflicts.queryOptions({ input: {} })).data ?? [];
-  const waiting = conflicts.filter(({ state }) => state !== 'decided').length;
-  const bundleTab = shown && { id: 'bundle', title: 'This bundle', content: <ThisBundle {...shown} /> };
-  const tabs = [
-    ...(bundleTab ? [bundleTab] : OWN_TABS),
-    { id: 'conflicts', title: waiting > 0 ? `Conflicts (${waiting})` : 'Conflicts', content: <Conflicts /> },
-  ];
-  return (
-    <Tabs
-      label="Sharing"
-      tabs={tabs}
-      selected={tabs.find(({ id }) => id === tab)?.id ?? bundleTab?.id ?? 'checkpoints'}
-      onChange={(id) => replace({ screen: 'sharing', tab: id })}
-    />
-  );
-}
+const BUNDLE_TABS = { checkpoints: 'This bundle', conflicts: 'Conflicts' };
 
-export function SharingScreen({ tab }: { tab?: string }): ReactElement {
+export function SharingScreen({ route, screen }: ScreenProps): ReactElement {
+  const conflicts = useQuery(api.bundles.conflicts.queryOptions({ input: {} })).data ?? [];
   const opened = useQuery(api.bundles.opened.queryOptions());
   return (
     <Page
@@ -79,7 +57,18 @@ export function SharingScreen({ tab }: { tab?: string }): ReactElement {
       }
     >
       <Loaded query={opened} what="the workspace">
-        {(bundle) => <SharingTabs tab={tab} shown={bundle} />}
+        {(bundle) => (
+          <ScreenTabs<'sharing'>
+            route={route}
+            screen={bundle ? { ...screen, tabs: BUNDLE_TABS } : screen}
+            counts={{ conflicts: conflicts.filter(({ state }) => state !== 'decided').length }}
+            panels={{
+              checkpoints: bundle ? <ThisBundle {...bundle} /> : <Checkpoints />,
+              export: <Export />,
+              conflicts: <Conflicts />,
+            }}
+          />
+        )}
       </Loaded>
     </Page>
   );

@@ -4,17 +4,18 @@ import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { Notice } from '../../components/Notice.tsx';
 import { Loaded } from '../../components/States.tsx';
+import type { Route } from '../../state/address.ts';
 import { api } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
-import { type Route, useNavigation } from '../../state/navigation.ts';
+import { useNavigation } from '../../state/navigation.ts';
 import { useOverlays } from '../../state/overlays.ts';
 import { useIsDark, usePreferences } from '../../state/preferences.ts';
 import { useShownWorkspace } from '../../state/views.ts';
 import { Dialogs } from './Dialogs.tsx';
 import { DropTarget } from './DropTarget.tsx';
 import { FaultBoundary } from './FaultBoundary.tsx';
+import { ScreenAt, sectionOf } from './screens.tsx';
 import { Sidebar } from './Sidebar.tsx';
-import { Screen } from './screens.tsx';
 import { Toasts } from './Toasts.tsx';
 import { TopBar } from './TopBar.tsx';
 
@@ -36,7 +37,7 @@ function Stage({ route }: { route: Route }): ReactElement {
   return (
     <main ref={main} tabIndex={-1}>
       <FaultBoundary what="this screen">
-        <Screen route={route} />
+        <ScreenAt route={route} />
       </FaultBoundary>
     </main>
   );
@@ -50,7 +51,7 @@ function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
       <div className="stage">
         <TopBar workspace={workspace} />
         {workspace.clockWarning && <Notice tone="warn">{workspace.clockWarning}</Notice>}
-        <Stage key={route.screen === 'event' ? route.event : route.screen} route={route} />
+        <Stage key={sectionOf(route) === route.screen ? route.screen : `${route.screen} ${route.id}`} route={route} />
       </div>
       <DropTarget />
     </div>

@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Rows3 } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useState } from 'react';
 import {
   Autocomplete,
@@ -12,22 +13,21 @@ import {
   ModalOverlay,
   TextField,
 } from 'react-aria-components';
-import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { api, useIsReadOnly } from '../../state/api.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
 import { closeDialog } from '../../state/overlays.ts';
 import { useOtherWorkspaces } from '../../state/recents.ts';
-import { SCREEN_ICONS } from './icons.ts';
 import { Keys } from './Keys.tsx';
 import {
   commandEntries,
-  type Entry,
   entriesOnScreen,
+  type Entry,
   matching,
   SCREEN_ENTRIES,
   TAB_ENTRIES,
   workspaceEntry,
 } from './palette-entries.ts';
+import { SCREENS } from './screens.tsx';
 
 function useEvents(search: string): { events: Entry[]; isSearching: boolean } {
   const isWanted = search.trim() !== '';
@@ -37,15 +37,15 @@ function useEvents(search: string): { events: Entry[]; isSearching: boolean } {
   const events = (isWanted ? (found.data ?? []) : []).map(({ key, title }) => ({
     id: `event ${key}`,
     title,
-    icon: SCREEN_ICONS.events,
-    act: () => go({ screen: 'event', event: key }),
+    icon: Rows3,
+    act: () => go({ screen: 'event', id: key }),
   }));
   return { events, isSearching: found.isFetching };
 }
 
 function useSections(search: string, events: Entry[]): [title: string, entries: Entry[]][] {
   const shown = useNavigation(({ route }) => route.screen);
-  const [onScreen] = useState(() => entriesOnScreen(!SCREENS.some(({ screen, tabs }) => screen === shown && tabs)));
+  const [onScreen] = useState(() => entriesOnScreen(!SCREENS.some(({ id, tabs }) => id === shown && tabs)));
   const isReadOnly = useIsReadOnly();
   const workspaces = useOtherWorkspaces().map(workspaceEntry);
   const isBlank = search.trim() === '';

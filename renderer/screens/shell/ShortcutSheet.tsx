@@ -1,11 +1,11 @@
 import type { ReactElement } from 'react';
 import { COMMANDS } from '../../../shared/presentation/commands.ts';
-import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { Dialog } from '../../components/Dialog.tsx';
+import { COMMAND_NAMES } from '../../state/commands.ts';
 import { closeDialog } from '../../state/overlays.ts';
-import { COMMAND_NAMES } from './commands.ts';
 import { keyCapsOf } from './input.ts';
 import { Keys } from './Keys.tsx';
+import { SCREENS } from './screens.tsx';
 
 type Shortcut = [title: string, caps: string[]];
 

@@ -11,7 +11,7 @@ import { openRecent } from '../../state/actions.ts';
 import { api } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { useOtherWorkspaces } from '../../state/recents.ts';
-import { COMMAND_NAMES, run } from './commands.ts';
+import { COMMAND_NAMES, run } from '../../state/commands.ts';
 
 const OFFERED: CommandName[] = ['openWorkspace', 'openDemo', 'showFolder'];
 

@@ -6,9 +6,9 @@ import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { whyReadOnly } from '../../state/actions.ts';
+import { run } from '../../state/commands.ts';
 import { useNavigation } from '../../state/navigation.ts';
 import { openWorkspace } from '../../state/watch.ts';
-import { run } from './commands.ts';
 import { keyCapsOf } from './input.ts';
 import { Keys } from './Keys.tsx';
 import { onDemand } from './on-demand.tsx';
@@ -16,14 +16,14 @@ import { onDemand } from './on-demand.tsx';
 const ReadOnlyBanner = onDemand<object>(async () => (await import('../sharing/ReadOnlyBanner.tsx')).ReadOnlyBanner);
 
 export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
-  const { behind, ahead, back, forward } = useNavigation();
+  const { position, first, last } = useNavigation();
   const leaveDemo = useMutation({ mutationFn: () => openWorkspace({ place: 'own' }) });
   const { blindMode } = workspace;
   return (
     <header className="top-bar">
-      <IconButton icon={ArrowLeft} label="Back" isDisabled={behind.length === 0} onPress={back} />
-      <IconButton icon={ArrowRight} label="Forward" isDisabled={ahead.length === 0} onPress={forward} />
-      <div className="grow row">
+      <IconButton icon={ArrowLeft} label="Back" isDisabled={position <= first} onPress={() => run('back')} />
+      <IconButton icon={ArrowRight} label="Forward" isDisabled={position >= last} onPress={() => run('forward')} />
+      <div className="grow row wrap">
         {workspace.isBundle && <ReadOnlyBanner />}
         {workspace.isReadOnly && !workspace.isBundle && (
           <Badge tone="accent" explain={whyReadOnly(workspace)}>
@@ -34,7 +34,9 @@ export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElemen
         {workspace.simulated && (
           <Badge tone="warn">
             <FlaskConical aria-hidden />
-            Simulated data: no real event, market or model
+            <span>
+              Simulated data<span className="when-wide">: no real event, market or model</span>
+            </span>
           </Badge>
         )}
         {workspace.isDemo && (

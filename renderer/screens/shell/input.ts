@@ -1,10 +1,10 @@
 import { defaultKeybindingsHandlerIgnore, tinykeys } from 'tinykeys';
 import { type CommandName, keysOf } from '../../../shared/presentation/commands.ts';
-import { SCREENS } from '../../../shared/presentation/screens.ts';
+import { COMMAND_NAMES, obey, run } from '../../state/commands.ts';
 import { desktop } from '../../state/host.ts';
 import { go } from '../../state/navigation.ts';
 import { toastError } from '../../state/toasts.ts';
-import { COMMAND_NAMES, obey, run } from './commands.ts';
+import { SCREENS } from './screens.tsx';
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
@@ -37,7 +37,7 @@ function doing(act: () => void): (event: Event) => void {
 
 function goByLetter(event: KeyboardEvent): void {
   const found = SCREENS.find(({ letter }) => letter === event.key.toUpperCase());
-  if (found) doing(() => go({ screen: found.screen }))(event);
+  if (found) doing(() => go({ screen: found.id }))(event);
 }
 
 function listenToKeys(): void {
@@ -61,5 +61,6 @@ export function listenForCommands(): void {
     const name = MOUSE_BUTTONS[event.button];
     if (name) doing(() => run(name))(event);
   });
+  void desktop?.listScreens(SCREENS.map(({ id, title }) => ({ id, title })));
   desktop?.onCommand((command) => void obey(command).catch(toastError));
 }

@@ -1,13 +1,13 @@
 import { ChevronRight, FolderOpen, type LucideIcon, MousePointerClick } from 'lucide-react';
 import { fileNameOf } from '../../../shared/model/files.ts';
-import { COMMANDS, type CommandName } from '../../../shared/presentation/commands.ts';
+import { type CommandName, COMMANDS } from '../../../shared/presentation/commands.ts';
 import type { RecentWorkspace } from '../../../shared/presentation/desktop.ts';
-import { SCREENS } from '../../../shared/presentation/screens.ts';
 import { openRecent } from '../../state/actions.ts';
+import type { Route } from '../../state/address.ts';
+import { COMMAND_NAMES, run } from '../../state/commands.ts';
 import { go } from '../../state/navigation.ts';
-import { COMMAND_NAMES, run } from './commands.ts';
-import { SCREEN_ICONS } from './icons.ts';
 import { keyCapsOf } from './input.ts';
+import { SCREENS } from './screens.tsx';
 
 export interface Entry {
   id: string;
@@ -19,21 +19,21 @@ export interface Entry {
   act: () => void;
 }
 
-export const SCREEN_ENTRIES: Entry[] = SCREENS.map(({ screen, title, letter }) => ({
+export const SCREEN_ENTRIES: Entry[] = SCREENS.map(({ id: screen, title, icon, letter }) => ({
   id: `screen ${screen}`,
   title,
-  icon: SCREEN_ICONS[screen],
+  icon,
   caps: ['G', letter],
   act: () => go({ screen }),
 }));
 
-export const TAB_ENTRIES: Entry[] = SCREENS.flatMap(({ screen, title: place, tabs = {} }) =>
+export const TAB_ENTRIES: Entry[] = SCREENS.flatMap(({ id: screen, title: place, icon, tabs = {} }) =>
   Object.entries(tabs).map(([tab, title]) => ({
     id: `tab ${screen} ${tab}`,
     title,
     place,
-    icon: SCREEN_ICONS[screen],
-    act: () => go({ screen, tab }),
+    icon,
+    act: () => go({ screen, tab } as Route),
   })),
 );
 
@@ -62,7 +62,8 @@ export function workspaceEntry({ directory, isMissing }: RecentWorkspace): Entry
   };
 }
 
-const CONTROLS = 'main :is(.page-header, .card-header) .button:enabled:not([data-command]), main [role=tab]';
+const CONTROLS =
+  'main :is(.page-header, .panel-header, .card-header) .button:enabled:not([data-command]), main [role=tab]';
 
 /** The buttons in the screen's headers, and its tabs. They are read from the page, so no screen has to list its own. */
 export function entriesOnScreen(listsTabs: boolean): Entry[] {

@@ -1,64 +1,55 @@
-import type { ComponentType, ReactElement } from 'react';
-import { Loading } from '../../components/States.tsx';
-import type { Route } from '../../state/navigation.ts';
-import { EventsScreen } from '../events/EventsScreen.tsx';
-import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx';
+import { SearchX } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Screen } from '../../components/Screen.tsx';
+import { Empty, Loading } from '../../components/States.tsx';
+import type { Route } from '../../state/address.ts';
+import { arenas } from '../arenas/screen.ts';
+import { challenge } from '../challenges/screen.ts';
+import { claims } from '../claims/screen.ts';
+import { event } from '../event/screen.ts';
+import { events } from '../events/screen.ts';
+import { experiments } from '../experiments/screen.ts';
+import { scores } from '../scores/screen.ts';
+import { settings } from '../settings/screen.ts';
+import { sharing } from '../sharing/screen.ts';
+import { today } from '../today/screen.ts';
+import { welcome } from '../welcome/screen.ts';
 import { onDemand } from './on-demand.tsx';
 
-function screen<Props extends object>(load: () => Promise<ComponentType<Props>>): ComponentType<Props> {
-  return onDemand(load, <Loading what="the screen" />);
+/** In the order of the sidebar, in which their code is fetched too. */
+const REGISTERED: Screen[] = [
+  today,
+  events,
+  event,
+  challenge,
+  arenas,
+  experiments,
+  scores,
+  claims,
+  sharing,
+  settings,
+  welcome,
+];
+
+const LOADERS = new Map(
+  REGISTERED.map((screen) => [screen.id, { screen, View: onDemand(screen.load, <Loading what="the screen" />) }]),
+);
+
+/** What the sidebar, the Go menu, the palette and the shortcuts offer. */
+export const SCREENS = REGISTERED.flatMap(({ place, ...screen }) => ('letter' in place ? { ...screen, ...place } : []));
+
+/** The entry of the sidebar that a route belongs to. */
+export function sectionOf({ screen }: Route): Route['screen'] {
+  const place = LOADERS.get(screen)?.screen.place;
+  return place && 'under' in place ? place.under : screen;
 }
 
-// They are prefetched in this order.
-const EventScreen = screen(async () => (await import('../event/EventScreen.tsx')).EventScreen);
-const LeaderboardScreen = screen<object>(
-  async () => (await import('../leaderboard/LeaderboardScreen.tsx')).LeaderboardScreen,
-);
-const MarketsScreen = screen(async () => (await import('../markets/MarketsScreen.tsx')).MarketsScreen);
-const ArenasScreen = screen(async () => (await import('../arenas/ArenasScreen.tsx')).ArenasScreen);
-const ChallengesScreen = screen(async () => (await import('../challenges/ChallengesScreen.tsx')).ChallengesScreen);
-const RunsScreen = screen(async () => (await import('../runs/RunsScreen.tsx')).RunsScreen);
-const CompareScreen = screen(async () => (await import('../compare/CompareScreen.tsx')).CompareScreen);
-const CalibrationScreen = screen<object>(
-  async () => (await import('../calibration/CalibrationScreen.tsx')).CalibrationScreen,
-);
-const AnalysisScreen = screen(async () => (await import('../analysis/AnalysisScreen.tsx')).AnalysisScreen);
-const ClaimsScreen = screen(async () => (await import('../claims/ClaimsScreen.tsx')).ClaimsScreen);
-const StudiesScreen = screen(async () => (await import('../studies/StudiesScreen.tsx')).StudiesScreen);
-const SharingScreen = screen(async () => (await import('../sharing/SharingScreen.tsx')).SharingScreen);
-const SettingsScreen = screen(async () => (await import('../settings/SettingsScreen.tsx')).SettingsScreen);
-
-export function Screen({ route }: { route: Route }): ReactElement {
-  switch (route.screen) {
-    case 'welcome':
-      return <WelcomeScreen />;
-    case 'events':
-      return <EventsScreen />;
-    case 'event':
-      return <EventScreen eventKey={route.event} />;
-    case 'markets':
-      return <MarketsScreen tab={route.tab} />;
-    case 'arenas':
-      return <ArenasScreen arena={route.arena} />;
-    case 'studies':
-      return <StudiesScreen chosen={route.study} />;
-    case 'challenges':
-      return <ChallengesScreen tab={route.tab} challenge={route.challenge} />;
-    case 'runs':
-      return <RunsScreen chosen={route.run} />;
-    case 'leaderboard':
-      return <LeaderboardScreen />;
-    case 'compare':
-      return <CompareScreen asked={route.pair} />;
-    case 'analysis':
-      return <AnalysisScreen tab={route.tab} />;
-    case 'calibration':
-      return <CalibrationScreen />;
-    case 'claims':
-      return <ClaimsScreen tab={route.tab} />;
-    case 'sharing':
-      return <SharingScreen tab={route.tab} />;
-    case 'settings':
-      return <SettingsScreen tab={route.tab} />;
-  }
+export function ScreenAt({ route }: { route: Route }): ReactElement {
+  const found = LOADERS.get(route.screen);
+  if (found) return <found.View route={route} screen={found.screen} />;
+  return (
+    <Empty icon={SearchX} title="There is no such screen">
+      The address may be mistyped, or from another version. Choose a screen on the left.
+    </Empty>
+  );
 }

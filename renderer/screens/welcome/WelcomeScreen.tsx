@@ -4,9 +4,9 @@ import { useMutation } from '@tanstack/react-query';
 import { Download, FileUp, FlaskConical, Globe, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Spinner } from '../../components/States.tsx';
+import { run } from '../../state/commands.ts';
 import { go } from '../../state/navigation.ts';
 import { openWorkspace } from '../../state/watch.ts';
-import { run } from '../shell/commands.ts';
 import { Verdicts } from './Verdicts.tsx';
 
 interface Start {
@@ -39,7 +39,7 @@ export function WelcomeScreen(): ReactElement {
       icon: Globe,
       title: 'Browse live markets',
       text: `Track an event from ${everyVenue('disjunction')}, and forecast it. It needs no key.`,
-      act: () => go({ screen: 'markets' }),
+      act: () => go({ screen: 'events', tab: 'browse' }),
     },
     {
       icon: Download,

@@ -1,0 +1,38 @@
+import type { LucideIcon } from 'lucide-react';
+import type { ComponentType, ReactElement, ReactNode } from 'react';
+import type { Places, Route } from '../state/address.ts';
+import { go } from '../state/navigation.ts';
+import { Tabs } from './Tabs.tsx';
+
+export interface ScreenProps {
+  route: Route;
+  screen: Screen;
+}
+
+/** What a screen's folder declares in its `screen.ts`. The sidebar, menus, palette, shortcuts and addresses follow. */
+export interface Screen {
+  id: keyof Places;
+  title: string;
+  /** Its place in the sidebar, with the letter that goes there after G; or the screen that it opens from. */
+  place: { icon: LucideIcon; letter: string; Activity?: ComponentType } | { under: keyof Places };
+  /** Titles by id, in order. */
+  tabs?: Record<string, string>;
+  load: () => Promise<ComponentType<ScreenProps>>;
+}
+
+interface Props<Name extends keyof Places> extends ScreenProps {
+  counts?: Partial<Record<Places[Name], number>>;
+  panels: Record<Places[Name], ReactNode>;
+}
+
+/** The tabs that a screen has declared. The open one is part of the address. */
+export function ScreenTabs<Name extends keyof Places>({ screen, route, counts, panels }: Props<Name>): ReactElement {
+  const tabs = Object.entries(screen.tabs ?? {}).map(([id, title]) => ({
+    id,
+    title,
+    count: counts?.[id as Places[Name]],
+    content: panels[id as Places[Name]],
+  }));
+  const open = (tab: string): void => go({ screen: screen.id, tab } as Route);
+  return <Tabs label={screen.title} selected={route.tab} onChange={open} tabs={tabs} />;
+}

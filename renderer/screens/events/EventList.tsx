@@ -1,0 +1,115 @@
+import './events.css';
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { Rows3, SearchX, Sparkles } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
+import { Button } from '../../components/Button.tsx';
+import { choicesOf, SearchField, Select } from '../../components/Fields.tsx';
+import { Segmented } from '../../components/Segmented.tsx';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { api, useWorkspace } from '../../state/api.ts';
+import { useFilters } from '../../state/filters.ts';
+import { AskDialog } from '../experiments/runs/AskDialog.tsx';
+import { EventsTable } from './EventsTable.tsx';
+
+const PAGE = 30;
+const NO_FILTER = { search: '', status: undefined, category: undefined, venue: undefined };
+
+function Matches({ total }: { total: number }): ReactElement {
+  const {
+    events: filter,
+    scores: { baseline },
+    setEvents,
+  } = useFilters();
+  const facets = useQuery(api.events.facets.queryOptions()).data;
+  const [isAsking, setIsAsking] = useState(false);
+  const list = useInfiniteQuery(
+    api.events.list.infiniteOptions({
+      input: (offset: number) => ({ ...filter, baseline, offset, limit: PAGE }),
+      initialPageParam: 0,
+      getNextPageParam: (last, pages) => (pages.length * PAGE < last.total ? pages.length * PAGE : undefined),
+      placeholderData: keepPreviousData,
+    }),
+  );
+  const matching = list.data?.pages[0]?.total ?? total;
+  const found = useQuery(
+    api.events.find.queryOptions({ input: { ...filter, limit: total }, enabled: isAsking && matching < total }),
+  );
+  return (
+    <>
+      <div className="row wrap panel-header">
+        <SearchField label="Search events" value={filter.search} onChange={(search) => setEvents({ search })} />
+        <Segmented
+          label="Status"
+          value={filter.status}
+          onChange={(status) => setEvents({ status })}
+          choices={[
+            [undefined, 'All'],
+            ['open', 'Open'],
+            ['closed', 'Closed'],
+            ['resolved', 'Resolved'],
+          ]}
+        />
+        <Select
+          label="Category"
+          layout="hidden"
+          value={filter.category}
+          onChange={(category) => setEvents({ category })}
+          choices={[[undefined, 'Any category'], ...choicesOf(facets?.categories ?? [])]}
+        />
+        <Select
+          label="Venue"
+          layout="hidden"
+          value={filter.venue}
+          onChange={(venue) => setEvents({ venue })}
+          choices={[[undefined, 'Any venue'], ...choicesOf(facets?.venues ?? [])]}
+        />
+        <span className="muted nowrap numeric" role="status">
+          {matching < total && `${formatCount(matching)} of `}
+          {countOf(total, 'event')}
+        </span>
+        <Button writes icon={Sparkles} isDisabled={matching === 0} onPress={() => setIsAsking(true)}>
+          Ask models
+        </Button>
+      </div>
+      <div className="card event-list">
+        <Loaded query={list} what="events">
+          {({ pages }) =>
+            matching === 0 ? (
+              <Empty
+                icon={SearchX}
+                title="No event matches"
+                actions={<Button onPress={() => setEvents(NO_FILTER)}>Clear the filters</Button>}
+              >
+                Search looks in titles, ids, categories and the names of markets.
+              </Empty>
+            ) : (
+              <EventsTable
+                events={pages.flatMap(({ items }) => items)}
+                forecasters={facets?.forecasters ?? []}
+                onNearEnd={list.hasNextPage && !list.isFetching ? () => void list.fetchNextPage() : undefined}
+              />
+            )
+          }
+        </Loaded>
+      </div>
+      {isAsking && (matching === total || found.data) && (
+        <AskDialog
+          events={matching === total ? undefined : found.data?.map(({ key }) => key)}
+          onClose={() => setIsAsking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+export function EventList(): ReactElement {
+  const total = useWorkspace()?.events ?? 0;
+  return total === 0 ? (
+    <Empty icon={Rows3} title="No event yet">
+      Choose Add to track an event at a market, publish a challenge, or import a file or a public data set.
+    </Empty>
+  ) : (
+    <Matches total={total} />
+  );
+}

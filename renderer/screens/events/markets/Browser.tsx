@@ -1,0 +1,136 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { Globe, SearchX } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
+import { create } from 'zustand';
+import type { VenueId } from '../../../../shared/contract/markets.ts';
+import { countOf } from '../../../../shared/model/format.ts';
+import { toInstant } from '../../../../shared/model/time.ts';
+import { Button } from '../../../components/Button.tsx';
+import { SearchField } from '../../../components/Fields.tsx';
+import { Notice } from '../../../components/Notice.tsx';
+import { Segmented } from '../../../components/Segmented.tsx';
+import { Empty, Failed, Loading } from '../../../components/States.tsx';
+import { Time } from '../../../components/Time.tsx';
+import { client, ON_DEMAND, queryClient, useWorkspace } from '../../../state/api.ts';
+import { Listings } from './Listings.tsx';
+import { VENUE_CHOICES, venueName } from '../../../components/venues.ts';
+
+interface Request {
+  venue: VenueId;
+  query: string;
+  /** Asking again for the same list fetches it again. */
+  askedAt: number;
+  /** What was fetched belongs to one workspace and one state of blind mode. */
+  view: string;
+}
+
+/** Outlives the screen, so that going back from an event finds the list as it was. */
+const useRequest = create<{ request: Request | null }>(() => ({ request: null }));
+
+function Results({ request }: { request: Request }): ReactNode {
+  const { venue, query, askedAt } = request;
+  const list = useInfiniteQuery({
+    queryKey: ['browse', request],
+    meta: ON_DEMAND,
+    retryOnMount: false,
+    gcTime: Number.POSITIVE_INFINITY,
+    initialPageParam: undefined as string | undefined,
+    queryFn: ({ pageParam: cursor, signal }) => client.markets.browse({ venue, query, cursor }, { signal }),
+    getNextPageParam: ({ nextCursor }, _pages, _cursor, used) =>
+      used.includes(nextCursor ?? undefined) ? null : nextCursor,
+  });
+  const what = `the events of ${venueName(venue)}`;
+  if (!list.data)
+    return list.error && !list.isFetching ? (
+      <Failed what={what} error={list.error} retry={list.refetch} />
+    ) : (
+      <Loading what={what} />
+    );
+  const { pages } = list.data;
+  const events = [...new Map(pages.flatMap((page) => page.events).map((event) => [event.key, event])).values()];
+  const warnings = [...new Set(pages.flatMap((page) => page.warnings))];
+  const more = list.hasNextPage && (
+    <Button isDisabled={list.isFetching} onPress={() => void list.fetchNextPage()}>
+      {list.isFetching ? 'Loading…' : query ? 'Search further' : 'Load more'}
+    </Button>
+  );
+  return (
+    <>
+      {events.length > 0 ? (
+        <div className="card">
+          <Listings label={`Open events at ${venueName(venue)}`} events={events} />
+          <div className="card-footer row">
+            <span className="grow">
+              {countOf(events.length, 'event')}, as of <Time at={toInstant(askedAt)} />
+            </span>
+            {more}
+          </div>
+        </div>
+      ) : (
+        <Empty icon={SearchX} title={more ? 'Nothing so far' : 'No open event found'} actions={more}>
+          {more
+            ? `${venueName(venue)} has more events to look through.`
+            : 'Try other words or another venue, or paste a link above.'}
+        </Empty>
+      )}
+      {list.error && <Notice tone="bad">{list.error.message}</Notice>}
+      {warnings.length > 0 && (
+        <details>
+          <summary>{countOf(warnings.length, 'warning')}</summary>
+          <Notice tone="warn">{warnings.join('\n')}</Notice>
+        </details>
+      )}
+    </>
+  );
+}
+
+export function Browser(): ReactElement {
+  const workspace = useWorkspace();
+  const view = `${workspace?.author} ${workspace?.blindMode}`;
+  const last = useRequest(({ request }) => request);
+  const [venue, setVenue] = useState<VenueId>(last?.venue ?? 'kalshi');
+  const [text, setText] = useState(last?.query ?? '');
+  const request = last?.view === view ? last : null;
+  const ask = (at: VenueId): void => {
+    queryClient.removeQueries({ queryKey: ['browse'] });
+    useRequest.setState({ request: { venue: at, query: text.trim(), askedAt: Date.now(), view } });
+  };
+  return (
+    <>
+      <form
+        className="row"
+        onSubmit={(event) => {
+          event.preventDefault();
+          ask(venue);
+        }}
+      >
+        <Segmented
+          label="Venue"
+          value={venue}
+          choices={VENUE_CHOICES}
+          onChange={(chosen) => {
+            setVenue(chosen);
+            if (request) ask(chosen);
+          }}
+        />
+        <SearchField
+          label={`Search ${venueName(venue)}`}
+          value={text}
+          onChange={(typed) => setText(typed.slice(0, 200))}
+        />
+        <Button type="submit">{text.trim() ? 'Search' : 'Browse'}</Button>
+      </form>
+      {request ? (
+        <Results request={request} />
+      ) : (
+        <Empty
+          icon={Globe}
+          title="Nothing is fetched until you ask"
+          actions={<Button onPress={() => ask(venue)}>Show open events at {venueName(venue)}</Button>}
+        >
+          No account or key is needed. Turn on blind mode first if you want to forecast before you see any price.
+        </Empty>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Check, Plus } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { Listing } from '../../../../shared/contract/markets.ts';
+import { countOf, formatPercent, NO_VALUE } from '../../../../shared/model/format.ts';
+import { Button } from '../../../components/Button.tsx';
+import { Explain } from '../../../components/Explain.tsx';
+import { EventLink, OutsideLink } from '../../../components/Links.tsx';
+import { type Column, Table } from '../../../components/Table.tsx';
+import { api } from '../../../state/api.ts';
+import { Ends } from './parts.tsx';
+import { useTrack } from './tracking.ts';
+
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+
+function Leader({ markets, pricesHidden }: Listing): ReactElement {
+  const [first] = markets;
+  if (!first) return <span className="muted">{NO_VALUE}</span>;
+  if (pricesHidden) return <span className="muted">Hidden</span>;
+  return (
+    <span className="row">
+      <span className="clip words grow" title={first.label}>
+        {first.label}
+      </span>
+      {first.price === null ? (
+        <span className="muted nowrap">no price</span>
+      ) : (
+        <span className="strong">{formatPercent(first.price)}</span>
+      )}
+    </span>
+  );
+}
+
+function TrackButton({ event, isTracked }: { event: Listing; isTracked: boolean }): ReactElement {
+  const track = useTrack();
+  const untrack = useMutation(api.markets.untrack.mutationOptions());
+  if (isTracked) {
+    return (
+      <Button
+        writes
+        look="active"
+        icon={Check}
+        aria-label={`Untrack ${event.title}`}
+        isDisabled={untrack.isPending}
+        onPress={() => untrack.mutate({ event: event.key })}
+      >
+        Tracked
+      </Button>
+    );
+  }
+  return (
+    <Button
+      writes
+      icon={Plus}
+      aria-label={`Track ${event.title}`}
+      isDisabled={track.isPending}
+      onPress={() => track.mutate(event.key)}
+    >
+      Track
+    </Button>
+  );
+}
+
+export function Listings({ label, events }: { label: string; events: Listing[] }): ReactElement {
+  // The list is not fetched again, so what is tracked now comes from the workspace.
+  const tracked = new Set(useQuery(api.markets.tracked.queryOptions()).data?.map(({ event }) => event));
+  const columns: Column<Listing>[] = [
+    {
+      id: 'Event',
+      cell: ({ key, title, category, markets, url }) => (
+        <>
+          {tracked.has(key) ? (
+            <EventLink event={key} title={title} />
+          ) : (
+            <div className="clip words" title={title}>
+              {title}
+            </div>
+          )}
+          <span className="below clip">
+            {[category, markets.length > 0 && countOf(markets.length, 'market')]
+              .filter(Boolean)
+              .map((part) => `${part} · `)}
+            {url && (
+              <OutsideLink url={url}>
+                <u>At the venue</u>
+              </OutsideLink>
+            )}
+          </span>
+        </>
+      ),
+    },
+    {
+      id: 'leader',
+      header: (
+        <Explain text="The market with the highest price, and the probability that its price implies.">
+          Favourite
+        </Explain>
+      ),
+      width: 180,
+      cell: (event) => <Leader {...event} />,
+    },
+    {
+      id: 'Volume',
+      right: true,
+      width: 96,
+      cell: ({ volume, volumeUnit }) =>
+        volume === null ? (
+          NO_VALUE
+        ) : (
+          <>
+            {COMPACT.format(volume)}
+            <span className="below">{volumeUnit}</span>
+          </>
+        ),
+    },
+    { id: 'Ends', width: 172, cell: (event) => <Ends {...event} /> },
+    {
+      id: 'track',
+      header: <span className="visually-hidden">Tracking</span>,
+      right: true,
+      width: 122,
+      cell: (event) => <TrackButton event={event} isTracked={tracked.has(event.key)} />,
+    },
+  ];
+  return <Table label={label} columns={columns} rows={events} keyOf={({ key }) => key} minWidth={760} />;
+}

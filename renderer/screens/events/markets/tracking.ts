@@ -1,0 +1,20 @@
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
+import type { SyncResult } from '../../../../shared/contract/markets.ts';
+import { client } from '../../../state/api.ts';
+import { go } from '../../../state/navigation.ts';
+import { toast } from '../../../state/toasts.ts';
+
+/** Tracks what a link or key names. */
+export function useTrack({ showsOwnError = false } = {}): UseMutationResult<SyncResult, Error, string> {
+  return useMutation({
+    meta: { showsOwnError },
+    mutationFn: (link: string) => client.markets.track({ link }),
+    onSuccess: ({ warnings }) => {
+      for (const warning of warnings) toast(warning);
+    },
+  });
+}
+
+export function openEvent({ event }: { event: string }): void {
+  go({ screen: 'event', id: event });
+}

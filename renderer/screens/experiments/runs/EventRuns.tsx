@@ -1,0 +1,23 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Button } from '../../../components/Button.tsx';
+import { api } from '../../../state/api.ts';
+import { go } from '../../../state/navigation.ts';
+import { RunBadge, RunProgress } from './RunProgress.tsx';
+
+/** The unfinished runs that ask about one event. */
+export function EventRuns({ event }: { event: string }): ReactNode {
+  const runs = useQuery(api.runs.list.queryOptions({ input: { event } })).data ?? [];
+  return runs
+    .filter(({ state }) => state !== 'finished' && state !== 'cancelled')
+    .map((run) => (
+      <div key={run.id} className="card card-header">
+        <RunBadge run={run} />
+        <span className="clip">Asking {run.forecasters.join(', ')}</span>
+        <RunProgress run={run} />
+        <Button look="quiet" onPress={() => go({ screen: 'experiments', tab: 'runs', id: String(run.id) })}>
+          Open the run
+        </Button>
+      </div>
+    ));
+}

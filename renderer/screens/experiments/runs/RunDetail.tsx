@@ -1,0 +1,179 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type ReactElement, useState } from 'react';
+import { type Job, type JobState, jobState, type RunSummary } from '../../../../shared/contract/runs.ts';
+import { countOf, formatCount, formatUsd, NO_VALUE } from '../../../../shared/model/format.ts';
+import { AttemptDialog } from '../../../components/AttemptDialog.tsx';
+import { Badge, type Tone } from '../../../components/Badge.tsx';
+import { Button } from '../../../components/Button.tsx';
+import { Explain } from '../../../components/Explain.tsx';
+import type { Choice } from '../../../components/Fields.tsx';
+import { Figures } from '../../../components/Figures.tsx';
+import { Forecaster } from '../../../components/Forecaster.tsx';
+import { Card } from '../../../components/Layout.tsx';
+import { EventLink } from '../../../components/Links.tsx';
+import { Notice } from '../../../components/Notice.tsx';
+import { Segmented } from '../../../components/Segmented.tsx';
+import { CONTEXT_MODES } from '../../../components/Standing.tsx';
+import { Loaded } from '../../../components/States.tsx';
+import { type Column, Table } from '../../../components/Table.tsx';
+import { Time } from '../../../components/Time.tsx';
+import { api } from '../../../state/api.ts';
+import { go } from '../../../state/navigation.ts';
+import { RunControls } from './RunControls.tsx';
+import { spendOf } from './RunProgress.tsx';
+
+const FIRST_SHOWN = 100;
+const MOST_SHOWN = 5000;
+
+const ASSUMED =
+  'A call that was cut off, or that reported no usage, may still have been billed. It counts at the most that it could have cost.';
+const RESERVED = 'The most that the calls in flight could cost. It is held back from the cap until they return.';
+
+const JOB_STATES: Record<JobState, [Tone, string]> = {
+  queued: ['plain', 'Queued'],
+  running: ['accent', 'Asking'],
+  done: ['good', 'Answered'],
+  failed: ['bad', 'Failed'],
+  skipped: ['plain', 'Skipped'],
+  cancelled: ['plain', 'Cancelled'],
+};
+
+function Totals({ run }: { run: RunSummary }): ReactElement {
+  const { counts, assumedUsd, reservedUsd, maxCostUsd, budget } = run;
+  return (
+    <Figures
+      items={[
+        {
+          name: 'Answered',
+          value: formatCount(counts.done),
+          note: `of ${formatCount(run.total)}, in ${countOf(run.calls, 'call')}`,
+        },
+        { name: 'Waiting', value: formatCount(counts.queued + counts.running), note: `${counts.running} in flight` },
+        { name: 'Failed', value: formatCount(counts.failed) },
+        {
+          name: 'Spent',
+          value: spendOf(run),
+          note: assumedUsd > 0 && <Explain text={ASSUMED}>{formatUsd(assumedUsd)} of it assumed</Explain>,
+        },
+        {
+          name: 'Cap',
+          value: maxCostUsd === null ? (budget ? 'Daily budget' : 'None') : formatUsd(maxCostUsd),
+          note: reservedUsd > 0 && <Explain text={RESERVED}>{formatUsd(reservedUsd)} reserved</Explain>,
+        },
+      ]}
+    />
+  );
+}
+
+function JobCell({ job: { event, title, error, retryAt } }: { job: Job }): ReactElement {
+  return (
+    <>
+      {event === null ? <div className="clip words">{title}</div> : <EventLink event={event} title={title} />}
+      {(error ?? retryAt) && (
+        <span className="below clip words" title={error ?? undefined}>
+          {retryAt && (
+            <>
+              Again at <Time at={retryAt} />
+              {error && ': '}
+            </>
+          )}
+          {error}
+        </span>
+      )}
+    </>
+  );
+}
+
+function jobColumns(onCalls: (attempts: string[]) => void): Column<Job>[] {
+  return [
+    { id: 'Event', cell: (job) => <JobCell job={job} /> },
+    { id: 'Forecaster', width: 150, cell: ({ forecaster }) => <Forecaster name={forecaster} /> },
+    {
+      id: 'Shown',
+      width: 142,
+      cell: ({ mode, arm }) => (
+        <div className="clip words muted">{arm ?? (mode ? new Map(CONTEXT_MODES).get(mode) : NO_VALUE)}</div>
+      ),
+    },
+    { id: 'State', width: 92, cell: ({ state }) => <Badge tone={JOB_STATES[state][0]}>{JOB_STATES[state][1]}</Badge> },
+    {
+      id: 'Cost',
+      width: 80,
+      right: true,
+      cell: ({ costUsd, attempts }) => (attempts.length === 0 ? NO_VALUE : formatUsd(costUsd)),
+    },
+    {
+      id: 'Calls',
+      width: 96,
+      right: true,
+      cell: ({ attempts }) =>
+        attempts.length > 0 && (
+          <button type="button" className="link" onClick={() => onCalls(attempts)}>
+            Raw reply
+          </button>
+        ),
+    },
+  ];
+}
+
+/** The states that some job is in, and the chosen one even when its last job has moved on. */
+function statesIn({ counts }: RunSummary, chosen: JobState | undefined): Choice<JobState | undefined>[] {
+  const states = jobState.options.filter((state) => counts[state] > 0 || state === chosen);
+  return [[undefined, 'All'], ...states.map((state) => [state, JOB_STATES[state][1]] as const)];
+}
+
+export function RunDetail({ id }: { id: number }): ReactElement {
+  const [limit, setLimit] = useState(FIRST_SHOWN);
+  const [state, setState] = useState<JobState>();
+  const [calls, setCalls] = useState<string[]>();
+  const query = useQuery(api.runs.get.queryOptions({ input: { id, limit, state }, placeholderData: keepPreviousData }));
+  return (
+    <Loaded query={query} what="the run">
+      {({ run, jobs, matching }) => (
+        <Card
+          flush
+          title={`Run ${run.id}`}
+          about={run.title}
+          actions={
+            <>
+              <RunControls run={run} />
+              {run.state === 'finished' &&
+                run.counts.done > 0 &&
+                run.modes.length > 0 &&
+                !jobs.some(({ arm }) => arm) && (
+                  <Button onPress={() => go({ screen: 'scores' })}>See the scores</Button>
+                )}
+            </>
+          }
+          footer={
+            matching === 0
+              ? 'No job is in that state now.'
+              : jobs.length < matching && (
+                  <>
+                    Showing {formatCount(jobs.length)} of {formatCount(matching)}
+                    {!state && ', failures first'}.{' '}
+                    {limit < MOST_SHOWN && (
+                      <button type="button" className="link" onClick={() => setLimit(Math.min(MOST_SHOWN, limit * 4))}>
+                        Show more
+                      </button>
+                    )}
+                  </>
+                )
+          }
+        >
+          <div className="card-body stack">
+            {run.note && <Notice tone="warn">{run.note}</Notice>}
+            <Totals run={run} />
+            {(state !== undefined || statesIn(run, state).length > 2) && (
+              <div className="row">
+                <Segmented label="Jobs shown" value={state} choices={statesIn(run, state)} onChange={setState} />
+              </div>
+            )}
+          </div>
+          <Table label="Jobs" columns={jobColumns(setCalls)} rows={jobs} keyOf={(job) => job.id} minWidth={780} />
+          {calls && <AttemptDialog attempts={calls} onClose={() => setCalls(undefined)} />}
+        </Card>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactElement } from 'react';
+import type { RunState, RunSummary } from '../../../../shared/contract/runs.ts';
+import { formatCount, formatUsd } from '../../../../shared/model/format.ts';
+import { Badge, type Tone } from '../../../components/Badge.tsx';
+
+const STATES: Record<RunState, [Tone, string]> = {
+  running: ['accent', 'Running'],
+  paused: ['warn', 'Paused'],
+  capped: ['warn', 'At its cap'],
+  finished: ['plain', 'Finished'],
+  cancelled: ['plain', 'Cancelled'],
+};
+
+export function RunBadge({ run }: { run: RunSummary }): ReactElement {
+  const [tone, title] = STATES[run.state];
+  return <Badge tone={tone}>{title}</Badge>;
+}
+
+export function RunProgress({ run: { counts, total } }: { run: RunSummary }): ReactElement {
+  return (
+    <div className="row grow">
+      <progress aria-label="Progress" value={counts.done + counts.failed + counts.skipped} max={total} />
+      <span className="nowrap numeric">
+        {formatCount(counts.done)} of {formatCount(total)}
+      </span>
+      {counts.failed > 0 && <Badge tone="bad">{formatCount(counts.failed)} failed</Badge>}
+    </div>
+  );
+}
+
+/** A call whose cost was assumed makes the sum an upper bound. */
+export function spendOf({ spentUsd, assumedUsd, unpricedCalls }: RunSummary): string {
+  return unpricedCalls > 0 ? formatUsd(null) : `${assumedUsd > 0 ? 'at most ' : ''}${formatUsd(spentUsd)}`;
+}

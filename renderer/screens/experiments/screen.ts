@@ -1,0 +1,19 @@
+import { FlaskConical } from 'lucide-react';
+import type { Screen } from '../../components/Screen.tsx';
+import { RunsActivity } from './RunsActivity.tsx';
+
+declare module '../../state/address.ts' {
+  interface Places {
+    experiments: keyof typeof tabs;
+  }
+}
+
+const tabs = { runs: 'Runs', studies: 'Studies' };
+
+export const experiments: Screen = {
+  id: 'experiments',
+  title: 'Experiments',
+  place: { icon: FlaskConical, letter: 'X', Activity: RunsActivity },
+  tabs,
+  load: async () => (await import('./ExperimentsScreen.tsx')).ExperimentsScreen,
+};

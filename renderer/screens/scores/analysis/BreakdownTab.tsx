@@ -1,0 +1,105 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { type Breakdown, type Grouping, PERIODS } from '../../../../shared/contract/analysis.ts';
+import { breakdownSheet, describeGrouping, groupName } from '../../../../shared/presentation/analysis/breakdown.ts';
+import { groupedFigure } from '../../../charts/grouped.ts';
+import { withLooks } from '../../../charts/looks.ts';
+import { Select } from '../../../components/Fields.tsx';
+import { Segmented } from '../../../components/Segmented.tsx';
+import { api } from '../../../state/api.ts';
+import { useFilters } from '../../../state/filters.ts';
+import { useMarkers } from '../../../state/markers.ts';
+import { choose, useChoices } from './choices.ts';
+import { FigureCard } from './FigureCard.tsx';
+import { Sections } from './Sections.tsx';
+import { SheetCard } from './SheetCard.tsx';
+
+const MEASURES = [
+  ['gap', 'Against the market'],
+  ['brier', 'Brier'],
+] as const;
+
+/** Empty periods stay, so that time runs evenly. What has no place along an ordered axis is left to the table. */
+function groupsToDraw({ grouping: { by }, groups, rows }: Breakdown): Breakdown['groups'] {
+  const used = new Set(rows.flatMap((row) => row.groups.map(({ group }) => group)));
+  const placed = groups.filter((group) => used.has(group) && (group !== null || by === 'category'));
+  if (placed.length === 0) return [null];
+  return by === 'time'
+    ? groups.slice(groups.indexOf(placed[0] ?? null), groups.indexOf(placed.at(-1) ?? null) + 1)
+    : placed;
+}
+
+function BreakdownChart({ result, provenance }: { result: Breakdown; provenance: string }): ReactElement {
+  const { grouping, rows } = result;
+  const measure = useChoices((choices) => choices.measure);
+  const drawn = withLooks(rows, useMarkers());
+  const paired = drawn.filter((row) => row.groups.some((scores) => scores.paired));
+  const isGap = measure === 'gap' && paired.length > 0;
+  const { name, axis } = describeGrouping(grouping);
+  const groups = groupsToDraw(result);
+  const figure = groupedFigure({
+    title: `Brier ${isGap ? 'against the market ' : ''}by ${name}, ${provenance}`,
+    groups: groups.map(groupName),
+    groupAxis: grouping.by === 'category' ? undefined : axis,
+    valueAxis: isGap ? 'Brier minus the market’s (lower is better)' : 'Brier (lower is better)',
+    isOrdered: grouping.by !== 'category',
+    scale: isGap ? 'difference' : undefined,
+    series: (isGap ? paired : drawn).map((row) => ({
+      look: row.look,
+      estimates: groups.map((group) => {
+        const scores = row.groups.find((one) => one.group === group);
+        return (isGap ? scores?.paired?.gap : scores?.brier) ?? null;
+      }),
+    })),
+  });
+  return (
+    <FigureCard
+      figure={figure}
+      result={grouping.by === 'horizon' ? { rows, settings: { ...result.settings, minLeadHours: 0 } } : result}
+      actions={
+        paired.length > 0 && (
+          <Segmented
+            label="Measure"
+            value={measure}
+            choices={MEASURES}
+            onChange={(chosen) => choose({ measure: chosen })}
+          />
+        )
+      }
+      behindOf={({ series, index }) => {
+        const row = rows.find((one) => one.row === series);
+        return row && { row, part: { kind: 'group', grouping, group: groups[index] ?? null } };
+      }}
+    />
+  );
+}
+
+export function BreakdownTab({ by }: Pick<Grouping, 'by'>): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const period = useChoices((choices) => (by === 'time' ? choices.period : undefined));
+  const input = { settings, grouping: { by, period } };
+  const query = useQuery(api.analysis.breakdown.queryOptions({ input, placeholderData: keepPreviousData }));
+  return (
+    <>
+      {by === 'time' && (
+        <div className="row">
+          <Select
+            label="Group by"
+            layout="inline"
+            value={period}
+            choices={[[undefined, 'what fits'], ...PERIODS.map((name) => [name, name] as const)]}
+            onChange={(chosen) => choose({ period: chosen })}
+          />
+        </div>
+      )}
+      <Sections query={query} what="the scores">
+        {(result, provenance) => (
+          <>
+            <BreakdownChart result={result} provenance={provenance} />
+            <SheetCard result={result} sheetOf={breakdownSheet} />
+          </>
+        )}
+      </Sections>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { type ReactElement, type ReactNode, useState } from 'react';
+import type { Analysed, AnalysedRow } from '../../../../shared/contract/analysis.ts';
+import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
+import { Chart, type ChartPoint } from '../../../charts/Chart.tsx';
+import type { Figure } from '../../../charts/figure.ts';
+import { Legend, useDrawn } from '../../../charts/Legend.tsx';
+import { SaveFigure } from '../../../charts/SaveFigure.tsx';
+import type { SeriesFigure } from '../../../charts/series.ts';
+import { Forecaster } from '../../../components/Forecaster.tsx';
+import { Card } from '../../../components/Layout.tsx';
+import { type Behind, BehindDialog } from '../BehindDialog.tsx';
+import { smallPrint } from '../../../components/caveats.ts';
+
+interface Opening {
+  behindOf: (point: ChartPoint) => Behind | undefined;
+}
+
+function OpeningChart({ behindOf, ...chart }: Opening & Parameters<typeof Chart>[0]): ReactElement {
+  const [behind, setBehind] = useState<Behind>();
+  return (
+    <>
+      <Chart {...chart} onPoint={(point) => setBehind(behindOf(point))} />
+      {behind && <BehindDialog behind={behind} onClose={() => setBehind(undefined)} />}
+    </>
+  );
+}
+
+interface CardProps extends Opening {
+  figure: SeriesFigure;
+  result: Pick<Analysed, 'settings' | 'rows'>;
+  actions?: ReactNode;
+}
+
+/** A chart of several forecasters, across the page. */
+export function FigureCard({ figure, result, actions, behindOf }: CardProps): ReactElement {
+  const drawn = useDrawn(figure);
+  const rows = result.rows.filter(({ row }) => drawn.looks.some(({ id }) => id === row));
+  return (
+    <Card
+      flush
+      title={figure.title}
+      actions={
+        <>
+          {actions}
+          <SaveFigure figure={drawn} notes={smallPrint(result.settings, rows)} />
+        </>
+      }
+    >
+      <OpeningChart figure={drawn} height={figure.height} behindOf={behindOf} />
+      <Legend figure={figure} />
+    </Card>
+  );
+}
+
+interface PanelProps extends Opening {
+  figure: Figure;
+  row: AnalysedRow;
+  settings: ScoreSettings;
+  about: ReactNode;
+  actions?: ReactNode;
+  height: number;
+}
+
+/** A chart of one forecaster, in a grid of its like. */
+export function Panel({ row, settings, about, actions, ...chart }: PanelProps): ReactElement {
+  return (
+    <figure className="card diagram" aria-label={row.label}>
+      <header className="row">
+        <div className="grow">
+          <h3 className="row">
+            <Forecaster name={row.forecaster} label={row.label} />
+          </h3>
+          <p className="muted small numeric">{about}</p>
+        </div>
+        {actions}
+        <SaveFigure figure={chart.figure} notes={smallPrint(settings, [row])} />
+      </header>
+      <OpeningChart {...chart} isLazy />
+    </figure>
+  );
+}

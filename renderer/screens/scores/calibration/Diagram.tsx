@@ -1,0 +1,62 @@
+import { List } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import type { ReliabilityRow } from '../../../../shared/contract/analysis.ts';
+import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
+import { countOf, formatCount, formatFixed } from '../../../../shared/model/format.ts';
+import { binName } from '../../../../shared/presentation/analysis/reliability.ts';
+import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
+import { corpFigure, partAt, reliabilityFigure } from '../../../charts/reliability.ts';
+import { ActionMenu } from '../../../components/Menus.tsx';
+import { useMarkers } from '../../../state/markers.ts';
+import { Panel } from '../analysis/FigureCard.tsx';
+import { BehindDialog } from '../BehindDialog.tsx';
+import { Metric } from '../../../components/Metric.tsx';
+
+interface Props {
+  row: ReliabilityRow;
+  settings: ScoreSettings;
+  isCorp: boolean;
+}
+
+export function Diagram({ row, settings, isCorp }: Props): ReactElement {
+  const markerOf = useMarkers();
+  const figure = useMemo(
+    () => (isCorp ? corpFigure : reliabilityFigure)(row, markerOf(row.forecaster)),
+    [row, isCorp, markerOf],
+  );
+  const [bin, setBin] = useState<number>();
+  return (
+    <>
+      <Panel
+        row={row}
+        settings={settings}
+        figure={figure}
+        height={390}
+        about={
+          <>
+            <Metric name="ece" /> {formatFixed(row.ece, 4)}, <Metric name="floor" />{' '}
+            {row.eceFloor === null ? '…' : formatFixed(row.eceFloor, 3)} · {countOf(row.events, 'event')}
+            {row.events < MIN_EVENTS && ' · provisional'}
+          </>
+        }
+        actions={
+          <ActionMenu
+            label="Forecasts by bin"
+            icon={List}
+            actions={row.points.map((point) => [
+              `${binName(point.bin)} (${formatCount(point.count)})`,
+              () => setBin(point.bin),
+            ])}
+          />
+        }
+        behindOf={({ series, index }) => {
+          const part = partAt(row, series, index);
+          return part && { row, part };
+        }}
+      />
+      {bin !== undefined && (
+        <BehindDialog behind={{ row, part: { kind: 'bin', bin } }} onClose={() => setBin(undefined)} />
+      )}
+    </>
+  );
+}

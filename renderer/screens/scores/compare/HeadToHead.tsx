@@ -1,0 +1,150 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import type { Comparison, Contender } from '../../../../shared/contract/compare.ts';
+import { countOf, formatCount, formatFixed, formatInterval, formatSigned } from '../../../../shared/model/format.ts';
+import { describeSettings } from '../../../../shared/presentation/analysis/sheet.ts';
+import {
+  contenderName,
+  notesOn,
+  verdictInWords,
+  warningsOn,
+} from '../../../../shared/presentation/comparison-words.ts';
+import { comparisonTable } from '../../../../shared/presentation/score-tables.ts';
+import { plainCells } from '../../../../shared/presentation/tables.ts';
+import { forestFigure } from '../../../charts/forest.ts';
+import { SaveFigure } from '../../../charts/SaveFigure.tsx';
+import { Strip, StripAxis } from '../../../charts/Strip.tsx';
+import { differenceScale } from '../../../charts/scale.ts';
+import { Explain } from '../../../components/Explain.tsx';
+import { Select } from '../../../components/Fields.tsx';
+import { Figures } from '../../../components/Figures.tsx';
+import { Card } from '../../../components/Layout.tsx';
+import { Notice } from '../../../components/Notice.tsx';
+import { SaveTable } from '../../../components/SaveTable.tsx';
+import { Loaded } from '../../../components/States.tsx';
+import { useMarkers } from '../../../state/markers.ts';
+import { RowName } from '../../../components/RowName.tsx';
+import { Updating } from '../../../components/Updating.tsx';
+
+/** The rows of two contenders. */
+export type Pair = [first: string, second: string];
+
+const INTERVAL =
+  'The gap is worked out on each shared event and averaged, so how hard the events were cancels out. Below 0 the first is better. The interval is from a bootstrap over those events.';
+
+function SaveGap({ comparison }: { comparison: Comparison }): ReactElement | null {
+  const markerOf = useMarkers();
+  const { first, gap, interval, settings } = comparison;
+  if (gap === null) return null;
+  const table = comparisonTable(comparison);
+  const { headline, detail } = verdictInWords(comparison);
+  const row = { label: 'First minus second', marker: markerOf(first.forecaster), value: gap, interval };
+  const figure = forestFigure(
+    { title: table.title, table: () => plainCells(table) },
+    'Brier (below 0 the first is better)',
+    [row],
+  );
+  const notes = [`${headline}. ${detail}`, ...warningsOn(comparison), describeSettings(settings)];
+  return <SaveFigure figure={figure} notes={notes} />;
+}
+
+function Gap({ comparison: { first, second, gap, interval } }: { comparison: Comparison }): ReactElement | null {
+  const markerOf = useMarkers();
+  if (gap === null) return null;
+  const scale = differenceScale([gap, ...(interval ?? [])]);
+  const dot = { id: 'gap', name: first.label, marker: markerOf((gap > 0 ? second : first).forecaster), value: gap };
+  return (
+    <div className="pair-gap">
+      <StripAxis scale={scale} label="The gap, drawn" />
+      <Strip row={{ band: interval, tick: null, dots: [dot] }} scale={scale} describe={() => formatSigned(gap, 4)} />
+      <div className="row muted small">
+        <span>← First is better</span>
+        <span>Second is better →</span>
+      </div>
+    </div>
+  );
+}
+
+function Outcome({ comparison }: { comparison: Comparison }): ReactElement {
+  const { first, second, briers, gap, interval, events, rounds } = comparison;
+  const { headline, detail } = verdictInWords(comparison);
+  const warnings = warningsOn(comparison);
+  const brierOf = (contender: Contender, side: 0 | 1): Parameters<typeof Figures>[0]['items'][0] => ({
+    name: side === 0 ? 'First Brier' : 'Second Brier',
+    value: formatFixed(briers?.[side] ?? null, 4),
+    note: <RowName row={contender} />,
+  });
+  return (
+    <>
+      <div className="pair-verdict">
+        <div className="stack tight">
+          <h3>{headline}</h3>
+          <p className="muted">{detail}</p>
+        </div>
+        <Gap comparison={comparison} />
+      </div>
+      <Figures
+        items={[
+          brierOf(first, 0),
+          brierOf(second, 1),
+          {
+            name: 'First minus second',
+            value: formatSigned(gap, 4),
+            note: <Explain text={INTERVAL}>95%: {formatInterval(interval, 4)}</Explain>,
+          },
+          {
+            name: 'Shared events',
+            value: formatCount(events),
+            note: countOf(rounds, 'shared round'),
+          },
+        ]}
+      />
+      {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}
+      {notesOn(comparison).length > 0 && <p className="muted small">{notesOn(comparison).join(' ')}</p>}
+    </>
+  );
+}
+
+interface Props {
+  contenders: Contender[];
+  pair: Pair;
+  onChoose: (pair: Pair) => void;
+  query: UseQueryResult<Comparison>;
+}
+
+export function HeadToHead({ contenders, pair: [first, second], onChoose, query }: Props): ReactElement {
+  const choices = contenders.map((one) => [one.row, contenderName(one, contenders)] as const);
+  return (
+    <Card
+      title="Head to head"
+      actions={
+        <div className="row pair-choice">
+          <Select
+            label="First"
+            layout="inline"
+            value={first}
+            choices={choices}
+            onChange={(row) => onChoose([row, row === second ? first : second])}
+          />
+          <Select
+            label="Second"
+            layout="inline"
+            value={second}
+            choices={choices}
+            onChange={(row) => onChoose([row === first ? second : first, row])}
+          />
+          {query.isSuccess && <SaveGap comparison={query.data} />}
+          {query.isSuccess && <SaveTable table={comparisonTable(query.data)} />}
+        </div>
+      }
+    >
+      <Loaded query={query} what="the comparison">
+        {(comparison) => (
+          <Updating isOutdated={query.isPlaceholderData}>
+            <Outcome comparison={comparison} />
+          </Updating>
+        )}
+      </Loaded>
+    </Card>
+  );
+}

@@ -1,0 +1,115 @@
+import type { ReactElement } from 'react';
+import type { Matrix, MatrixPair } from '../../../../shared/contract/compare.ts';
+import { countOf, formatFixed, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
+import { contenderName, MIXED_PROVENANCE_NOTE } from '../../../../shared/presentation/comparison-words.ts';
+import { holmNote, matrixTable } from '../../../../shared/presentation/score-tables.ts';
+import type { Verdict } from '../../../../shared/scoring/verdict.ts';
+import { Explain } from '../../../components/Explain.tsx';
+import { Card } from '../../../components/Layout.tsx';
+import { SaveTable } from '../../../components/SaveTable.tsx';
+import { type Column, Table } from '../../../components/Table.tsx';
+import { RowName } from '../../../components/RowName.tsx';
+import type { Pair } from './HeadToHead.tsx';
+
+const WORDS: Record<Verdict, string> = {
+  better: 'better',
+  worse: 'worse',
+  unclear: 'could be luck',
+  tooFew: 'too few',
+};
+const REVERSED: Record<Verdict, Verdict> = { better: 'worse', worse: 'better', unclear: 'unclear', tooFew: 'tooFew' };
+
+/** With more contenders than this, columns go by number and cells drop their words. */
+const MOST_NAMED = 7;
+
+interface CellProps {
+  scores: MatrixPair;
+  /** The row stands second in these scores. */
+  isReversed: boolean;
+  name: string;
+  isChosen: boolean;
+  onPress: () => void;
+}
+
+function Cell({ scores, isReversed, name, isChosen, onPress }: CellProps): ReactElement {
+  const { gap, holmVerdict, holmPValue, events, mixedProvenance } = scores;
+  const verdict = isReversed ? REVERSED[holmVerdict] : holmVerdict;
+  const shown = formatSigned(gap !== null && isReversed ? -gap : gap, 4);
+  const adjusted = holmPValue !== null && holmPValue < 0.001 ? 'under 0.001' : formatFixed(holmPValue, 3);
+  return (
+    <button
+      type="button"
+      className={`pair-cell numeric ${verdict}`}
+      aria-label={`${name}: ${shown}, ${WORDS[verdict]}`}
+      aria-pressed={isChosen}
+      title={`${name}: ${countOf(events, 'shared event')}, Holm p ${adjusted}`}
+      onClick={onPress}
+    >
+      {shown}
+      {mixedProvenance && ' †'}
+      <span className="small">{WORDS[verdict]}</span>
+    </button>
+  );
+}
+
+interface Props {
+  matrix: Matrix;
+  pair: Pair;
+  onChoose: (pair: Pair) => void;
+}
+
+export function PairMatrix({ matrix, pair, onChoose }: Props): ReactElement {
+  const { contenders, pairs } = matrix;
+  const isDense = contenders.length > MOST_NAMED;
+  const scoresOf = new Map(pairs.map((one) => [`${one.first}\n${one.second}`, one]));
+  const sides = contenders.map((one, index) => ({ ...one, label: contenderName(one, contenders), number: index + 1 }));
+  type Side = (typeof sides)[number];
+  const against = (other: Side): Column<Side> => ({
+    id: other.row,
+    header: isDense ? <Explain text={other.label}>{other.number}</Explain> : <RowName row={other} />,
+    cell(own) {
+      const scores = scoresOf.get(`${own.row}\n${other.row}`) ?? scoresOf.get(`${other.row}\n${own.row}`);
+      if (!scores) return own !== other && <span className="muted">{NO_VALUE}</span>;
+      return (
+        <Cell
+          scores={scores}
+          isReversed={scores.first !== own.row}
+          name={`${own.label} against ${other.label}`}
+          isChosen={pair[0] === own.row && pair[1] === other.row}
+          onPress={() => onChoose([own.row, other.row])}
+        />
+      );
+    },
+  });
+  const name = (side: Side): ReactElement => (
+    <div className="row">
+      {isDense && <span className="muted number">{side.number}</span>}
+      <RowName row={side} />
+    </div>
+  );
+  const notes = [
+    holmNote(matrix),
+    isDense && 'Called gaps are bold and coloured; the others could be luck, or rest on too few events.',
+    pairs.some(({ mixedProvenance }) => mixedProvenance) && `† Their provenances differ. ${MIXED_PROVENANCE_NOTE}`,
+  ];
+  return (
+    <Card
+      flush
+      title="Every pair"
+      about="The row’s Brier minus the column’s, on the rounds that both answered. Choose a cell to open it above."
+      actions={<SaveTable table={matrixTable(matrix)} />}
+      footer={notes.filter(Boolean).join(' ')}
+    >
+      <div className={isDense ? 'pair-matrix dense' : 'pair-matrix'}>
+        <Table
+          label="Every pair"
+          columns={[{ id: 'Forecaster', width: isDense ? 230 : 170, cell: name }, ...sides.map(against)]}
+          rows={sides}
+          keyOf={({ row }) => row}
+          minWidth={isDense ? 230 + 68 * sides.length : 170 + 94 * sides.length}
+          maxHeight="78vh"
+        />
+      </div>
+    </Card>
+  );
+}

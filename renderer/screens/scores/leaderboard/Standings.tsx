@@ -1,0 +1,136 @@
+import { type ReactElement, useState } from 'react';
+import type { ScoreRow, ScoreSettings } from '../../../../shared/contract/scores.ts';
+import { formatCount, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
+import { SaveFigure } from '../../../charts/SaveFigure.tsx';
+import { differenceScale } from '../../../charts/scale.ts';
+import { Strip, StripAxis } from '../../../charts/Strip.tsx';
+import { smallPrint } from '../../../components/caveats.ts';
+import { Card } from '../../../components/Layout.tsx';
+import { Metric } from '../../../components/Metric.tsx';
+import { RowName } from '../../../components/RowName.tsx';
+import { STANDINGS } from '../../../components/Standing.tsx';
+import { type Column, Table } from '../../../components/Table.tsx';
+import { type Marker, useMarkers } from '../../../state/markers.ts';
+import { BehindDialog } from '../BehindDialog.tsx';
+import { GapCell, hasGap, RowNotes, ScoreCell, VerdictCell } from './cells.tsx';
+import { gapFigure } from './gap-figure.ts';
+
+type Open = (row: ScoreRow) => void;
+
+function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpen: Open): Column<ScoreRow> {
+  const scale = differenceScale(rows.flatMap((row) => [row.brierVsMarket ?? 0, ...(row.brierVsMarketInterval ?? [])]));
+  return {
+    id: 'strip',
+    header: <StripAxis scale={scale} label="The gap, drawn" />,
+    width: '15%',
+    cell(row) {
+      const { verdict, label, forecaster, brierVsMarket: value, brierVsMarketInterval: band } = row;
+      const dots = verdict && value !== null ? [{ id: row.row, name: label, marker: markerOf(forecaster), value }] : [];
+      return (
+        <Strip
+          row={{ band: verdict && band, tick: null, dots }}
+          scale={scale}
+          describe={() => `${label}: ${formatSigned(value, 4)}`}
+          onDot={() => onOpen(row)}
+        />
+      );
+    },
+  };
+}
+
+function columnsOf(
+  rows: ScoreRow[],
+  markerOf: (name: string) => Marker,
+  onOpen: Open,
+  isPending: boolean,
+): Column<ScoreRow>[] {
+  const isRanked = rows.length > 1;
+  const scoreColumn = (
+    metric: 'brier' | 'ece' | 'return',
+    score: 'brier' | 'ece' | 'averageReturn',
+  ): Column<ScoreRow> => ({
+    id: score,
+    header: <Metric name={metric} />,
+    right: true,
+    width: score === 'averageReturn' ? 92 : 104,
+    cell: (row) => <ScoreCell row={row} score={score} isRanked={isRanked} isPending={isPending} />,
+  });
+  return [
+    {
+      id: 'rank',
+      header: <Metric name="rank" />,
+      width: 38,
+      cell: ({ ranks }) => <span className="muted">{(isRanked && ranks.brier) || NO_VALUE}</span>,
+    },
+    {
+      id: 'Forecaster',
+      cell: (row) => (
+        <>
+          <button type="button" className="link inherit strong" onClick={() => onOpen(row)}>
+            <RowName row={row} />
+          </button>
+          <RowNotes row={row} />
+        </>
+      ),
+    },
+    {
+      id: 'events',
+      header: <Metric name="events" />,
+      right: true,
+      width: 64,
+      cell: (row) => (
+        <>
+          {formatCount(row.events)}
+          <span className="below">{formatCount(row.probabilities)}</span>
+        </>
+      ),
+    },
+    scoreColumn('brier', 'brier'),
+    scoreColumn('ece', 'ece'),
+    scoreColumn('return', 'averageReturn'),
+    {
+      id: 'gap',
+      header: <Metric name="gap" />,
+      right: true,
+      width: 124,
+      cell: (row) => hasGap(row) && <GapCell row={row} isPending={isPending} />,
+    },
+    stripColumn(rows, markerOf, onOpen),
+    { id: 'verdict', header: <Metric name="verdict" />, width: 142, cell: (row) => <VerdictCell row={row} /> },
+  ];
+}
+
+interface Props {
+  provenance: ScoreRow['provenance'];
+  rows: ScoreRow[];
+  settings: ScoreSettings;
+  /** The intervals and verdicts are yet to come. */
+  isPending: boolean;
+}
+
+/** The rows of one provenance. Scores of different provenance are never ranked together. */
+export function Standings({ provenance, rows, settings, isPending }: Props): ReactElement {
+  const markerOf = useMarkers();
+  const [opened, setOpened] = useState<ScoreRow>();
+  const { title, meaning } = STANDINGS[provenance];
+  const differs = new Set(rows.map(({ rounds }) => rounds)).size > 1;
+  const columns = columnsOf(rows, markerOf, setOpened, isPending);
+  const figure = gapFigure(`Brier against the market, ${provenance}`, rows, markerOf);
+  return (
+    <Card
+      flush
+      title={title}
+      about={meaning}
+      actions={figure && <SaveFigure figure={figure} notes={smallPrint(settings, rows)} />}
+      footer={
+        differs &&
+        'These rows cover different rounds, so their scores and ranks are not like for like. Each gap to the market is.'
+      }
+    >
+      <div className="standings">
+        <Table label={`${title} scores`} columns={columns} rows={rows} keyOf={({ row }) => row} minWidth={590} />
+      </div>
+      {opened && <BehindDialog behind={{ row: opened, part: { kind: 'all' } }} onClose={() => setOpened(undefined)} />}
+    </Card>
+  );
+}

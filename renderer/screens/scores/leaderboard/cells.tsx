@@ -1,0 +1,116 @@
+import type { ReactElement } from 'react';
+import type { ScoreRow } from '../../../../shared/contract/scores.ts';
+import { countOf, formatFixed, formatInterval, formatSigned } from '../../../../shared/model/format.ts';
+import { MIN_EVENTS, type Verdict } from '../../../../shared/scoring/verdict.ts';
+import {
+  describeCounts,
+  EXCLUSIONS,
+  FLAGS,
+  LONG_SHOT_NOTE,
+  VERDICT_WORDS,
+} from '../../../../shared/scoring/wording.ts';
+import { Badge, type Tone } from '../../../components/Badge.tsx';
+import { Explain } from '../../../components/Explain.tsx';
+
+const VERDICTS: Record<Verdict, [Tone, string]> = {
+  better: ['good', 'The whole 95% interval is on the better side of the market'],
+  worse: ['bad', 'The whole 95% interval is on the worse side of the market'],
+  unclear: ['plain', 'The 95% interval includes no gap at all'],
+  tooFew: ['warn', `A verdict takes ${MIN_EVENTS} events with a fresh price`],
+};
+
+export function hasGap({ forecasterId, pairedEvents }: ScoreRow): boolean {
+  return forecasterId !== 'market' && pairedEvents > 0;
+}
+
+const PENDING = '…';
+
+export function VerdictCell({ row }: { row: ScoreRow }): ReactElement {
+  const { verdict, pairedEvents, forecasterId, events } = row;
+  if (verdict === null && hasGap(row)) return <span className="muted small">Resampling…</span>;
+  if (verdict === null) {
+    return (
+      <span className="muted small">
+        {forecasterId === 'market' ? 'The baseline' : events > 0 && 'No fresh prices'}
+      </span>
+    );
+  }
+  const [tone, meaning] = VERDICTS[verdict];
+  return (
+    <Badge tone={tone} explain={`${meaning}. It rests on ${countOf(pairedEvents, 'event')}.`}>
+      {VERDICT_WORDS[verdict]}
+    </Badge>
+  );
+}
+
+export function RowNotes({ row }: { row: ScoreRow }): ReactElement {
+  const { hindsight, ...flags } = row.flags;
+  const linesOf = (some: ScoreRow['flags']): string[] =>
+    describeCounts(FLAGS, some).map(({ amount, why }) => `${amount} ${why}`);
+  const notes = [
+    row.provisional && { name: 'provisional', lines: [`Under ${MIN_EVENTS} events, so it has no rank`] },
+    row.derived !== null && { name: hindsight ? 'hindsight' : 'how', lines: [row.derived, ...linesOf({ hindsight })] },
+    { name: row.provenance === 'backtest' ? 'leak risk' : 'caveats', lines: linesOf(flags) },
+    row.longShots && { name: 'long shots', lines: [LONG_SHOT_NOTE.slice(0, -1)] },
+    {
+      name: row.excluded.failed ? `${row.excluded.failed} failed` : 'exclusions',
+      lines: describeCounts(EXCLUSIONS, row.excluded).map(({ amount, why }) => `${amount} ${why}`),
+    },
+  ];
+  return (
+    <span className="below under-name notes">
+      {notes.map(
+        (note) =>
+          note &&
+          note.lines.length > 0 && (
+            <Explain key={note.name} text={note.lines.map((line) => <p key={line}>{line}.</p>)}>
+              {note.name}
+            </Explain>
+          ),
+      )}
+    </span>
+  );
+}
+
+interface ScoreProps {
+  row: ScoreRow;
+  score: 'brier' | 'ece' | 'averageReturn';
+  /** It has rivals, so its rank says something. */
+  isRanked: boolean;
+  isPending: boolean;
+}
+
+export function ScoreCell({ row, score, isRanked, isPending }: ScoreProps): ReactElement {
+  const digits = score === 'averageReturn' ? 3 : 4;
+  const rank = isRanked ? row.ranks[score] : null;
+  const value = formatFixed(row[score], digits);
+  return (
+    <>
+      {score !== 'brier' && rank !== null && <span className="rank">#{rank} </span>}
+      <span className={rank === 1 ? 'strong' : undefined}>
+        {score === 'averageReturn' && row.longShots ? (
+          <Explain text={LONG_SHOT_NOTE}>
+            <span className="doubtful">{value}</span>
+          </Explain>
+        ) : (
+          value
+        )}
+      </span>
+      <span className="below nowrap">
+        {row[score] !== null && (isPending ? PENDING : formatInterval(row[`${score}Interval`], digits - 1))}
+      </span>
+    </>
+  );
+}
+
+export function GapCell({ row, isPending }: { row: ScoreRow; isPending: boolean }): ReactElement {
+  const { brierVsMarket, brierVsMarketInterval: interval } = row;
+  // The verdict turns on which side of 0 each end lies, so an end near it gets a digit more.
+  const isClose = interval?.some((end) => Math.abs(end) < 0.0005);
+  return (
+    <>
+      {formatSigned(brierVsMarket, 4)}
+      <span className="below nowrap">{isPending ? PENDING : formatInterval(interval, isClose ? 4 : 3)}</span>
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import { Trophy } from 'lucide-react';
+import type { Screen } from '../../components/Screen.tsx';
+
+declare module '../../state/address.ts' {
+  interface Places {
+    scores: keyof typeof tabs;
+  }
+}
+
+const tabs = {
+  leaderboard: 'Leaderboard',
+  compare: 'Compare',
+  calibration: 'Calibration',
+  horizon: 'Horizon',
+  category: 'Category',
+  time: 'Over time',
+  conservatism: 'Conservatism',
+  consistency: 'Consistency',
+  returns: 'Returns',
+  skill: 'Skill',
+  records: 'Track records',
+};
+
+export const scores: Screen = {
+  id: 'scores',
+  title: 'Scores',
+  place: { icon: Trophy, letter: 'L' },
+  tabs,
+  load: async () => (await import('./ScoresScreen.tsx')).ScoresScreen,
+};

@@ -1,0 +1,18 @@
+import { Share2 } from 'lucide-react';
+import type { Screen } from '../../components/Screen.tsx';
+
+declare module '../../state/address.ts' {
+  interface Places {
+    sharing: keyof typeof tabs;
+  }
+}
+
+const tabs = { checkpoints: 'Checkpoints', export: 'Export', conflicts: 'Conflicts' };
+
+export const sharing: Screen = {
+  id: 'sharing',
+  title: 'Sharing',
+  place: { icon: Share2, letter: 'B' },
+  tabs,
+  load: async () => (await import('./SharingScreen.tsx')).SharingScreen,
+};
