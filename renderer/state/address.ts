@@ -44,14 +44,17 @@ const FLAGS: Record<string, boolean> = { true: true, false: false };
 /** Throws on a value that cannot be read, since scores under other settings would pass for the ones asked for. */
 export function settingsIn(address: string): ScoreSettings {
   const query = new URLSearchParams(ADDRESS.exec(address)?.[3]);
-  const settings = Object.entries(USUAL).map(([name, usual]) => {
+  const settings = Object.entries(USUAL).map(([name, usual]): [string, unknown] => {
     const text = query.get(name);
     if (!text) return [name, usual];
     return [name, typeof usual === 'number' ? Number(text) : (FLAGS[text] ?? text)];
   });
   const filter = Object.entries(scoreFilter.shape)
     .filter(([name]) => query.has(name))
-    .map(([name, schema]) => [name, schema.unwrap().type === 'array' ? query.getAll(name) : query.get(name)]);
+    .map(([name, schema]): [string, unknown] => [
+      name,
+      schema.unwrap().type === 'array' ? query.getAll(name) : query.get(name),
+    ]);
   const read = scoreSettings.safeParse({ ...Object.fromEntries(settings), filter: Object.fromEntries(filter) });
   if (read.success) return read.data;
   const name = read.error.issues[0]?.path.findLast((key) => typeof key === 'string');
