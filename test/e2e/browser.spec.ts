@@ -34,6 +34,7 @@ test('with no display, `npm start` serves the same workbench, and a plain page c
       window.dispatchEvent(new DragEvent('drop', { dataTransfer }));
     });
     await page.getByRole('dialog').getByRole('button', { name: 'Import', exact: true }).click();
+    await expect(page.getByRole('dialog')).toBeHidden();
     await expect(page.getByRole('table', { name: 'Events' })).toContainText('rain');
     await page.reload();
     await expect(page.getByRole('table', { name: 'Events' })).toBeVisible();
