@@ -1,4 +1,3 @@
-import '../screens/scores/scores.css';
 import type { ReactElement } from 'react';
 import { type Counts, describeCounts, EXCLUSIONS, type Exclusion } from '../../shared/scoring/wording.ts';
 import { Card } from './Layout.tsx';

@@ -1,4 +1,3 @@
-import '../screens/scores/scores.css';
 import type { ReactElement } from 'react';
 import { Swatch } from './Forecaster.tsx';
 import { useMarkers } from '../state/markers.ts';

@@ -1,4 +1,3 @@
-import '../screens/scores/scores.css';
 import type { ReactElement, ReactNode } from 'react';
 
 /** Numbers that answer an earlier choice stay in place until the new ones come, faded so that nobody takes them for those. */

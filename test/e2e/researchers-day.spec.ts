@@ -42,6 +42,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
   const openTab = (name: string) => app.page.getByRole('tab', { name }).click();
 
   await test.step('drops in the Prophet Arena subset and a ForecastBench round', async () => {
+    await expect(app.page.getByRole('heading', { level: 1 })).toContainText('beat the market');
     await drop(app, files.paths);
     for (const kind of ['Prophet Arena subset', 'ForecastBench question set', 'ForecastBench resolution set']) {
       await expect(dialog()).toContainText(kind, { timeout: 60_000 });

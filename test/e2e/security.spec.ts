@@ -210,11 +210,14 @@ test('markup in every field stays text on every screen, in tooltips and in saved
     if ((await page.getByRole('button', { name: 'Save chart' }).count()) > 0) await checkSavedChart();
   }
 
-  async function checkEveryTab(where: string) {
-    await check(where);
-    for (const tab of (await page.getByRole('tab').all()).slice(1)) {
+  async function checkEveryTab(where: string, depth = 0) {
+    if (depth === 0) await check(where);
+    const tabs = await page.getByRole('tablist').nth(depth).getByRole('tab').all();
+    if (depth === 0 && tabs.length > 0) await checkEveryTab(where, 1);
+    for (const tab of tabs.slice(1)) {
       await tab.click();
       await check(`${where}: ${await tab.textContent()}`);
+      if (depth === 0) await checkEveryTab(where, 1);
     }
   }
 
