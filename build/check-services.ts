@@ -13,8 +13,8 @@ import { probeFeed } from '../electron/questions/feeds/probe.ts';
 import { probeVenue } from '../electron/questions/venues/probe.ts';
 import { venueId } from '../shared/contract/markets.ts';
 import { backEndId } from '../shared/contract/research.ts';
-import { onlineFeed } from '../shared/model/challenge.ts';
 import { messageOf, UserError } from '../shared/model/errors.ts';
+import { onlineFeed } from '../shared/model/resolver.ts';
 
 interface Verdict {
   state: 'ok' | 'FAILED' | 'skipped';

@@ -1,19 +1,24 @@
 import type { Claim, ClaimFilter } from '../../shared/contract/claims.ts';
 import type { Standing } from '../../shared/model/common.ts';
 import { required } from '../../shared/model/errors.ts';
+import { isChallenge, splitEventKey } from '../../shared/model/event-key.ts';
+import type { Forecast } from '../../shared/model/forecast.ts';
 import type { Position } from '../../shared/model/position.ts';
 import { toInstant } from '../../shared/model/time.ts';
 import { marketProbability } from '../../shared/scoring/price.ts';
+import { answer } from '../../shared/shapes/index.ts';
 import { readEntry } from '../ledger/entries.ts';
 import { citedSources, sourceSet } from '../ledger/queries/claims.ts';
 import { type EventRow, getEvent, searchable } from '../ledger/queries/events.ts';
 import { getRound } from '../ledger/queries/rounds.ts';
 import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
-import { isHidden } from '../ledger/seen.ts';
+import { isHiddenAt } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { unpackVector, VOID, valueAt } from '../ledger/vectors.ts';
+import { entrantAt } from '../questions/challenges/store.ts';
 import { readPositions } from './positions.ts';
-import { type Proposition, readPropositions } from './rule.ts';
+import type { Claimed } from './rule.ts';
+import { readClaimed } from './rule.ts';
 import type { Statement } from './statement.ts';
 import { modelVersion, promptVersion } from './versions.ts';
 
@@ -30,6 +35,7 @@ interface Row {
   madeAt: number | null;
   standing: Standing;
   probabilities: Buffer;
+  sealed: number;
 }
 
 /** One version of an event, with the propositions of it that the filter lets through. */
@@ -37,15 +43,16 @@ interface Subject {
   event: EventRow;
   outcomes: Float64Array;
   isBlind: boolean;
-  propositions: Proposition[];
+  propositions: Claimed[];
 }
 
 function* rowsOf(db: Reader, filter: ClaimFilter, from: number): Generator<Row> {
   const words = JSON.stringify(searchable(filter.search).split(/\s+/).filter(Boolean));
   const event = filter.group?.by === 'event' ? filter.group.key : null;
-  const sql = `SELECT f.seq, id, event, round, f.version, variant, made_at AS madeAt, standing, probabilities
+  const sql = `SELECT f.seq, id, event, round, f.version, variant, made_at AS madeAt, standing, probabilities, sealed
     FROM forecasts f CROSS JOIN events e ON e.seq = f.event CROSS JOIN entries ON entries.seq = f.seq
-    WHERE f.seq <= ? AND sample IS NULL AND standing = coalesce(?, standing) AND drifted >= ? AND e.key = coalesce(?, e.key)
+    WHERE f.seq <= ? AND sample IS NULL AND standing = coalesce(?, standing) AND drifted >= ? 
+      AND coalesce(? IN (e.key, substr(e.key, instr(e.key, ':') + 1)), 1)
       AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(e.search, value) = 0)
     ORDER BY f.seq DESC LIMIT ${BATCH}`;
   for (let seq = from; seq > 0; ) {
@@ -65,19 +72,35 @@ function lastWords(db: Reader): Set<number> {
   return new Set(db.all<{ seq: number }>(sql).map(({ seq }) => seq));
 }
 
-function readSubject(db: Reader, row: Row, { status, drifted }: ClaimFilter): Subject {
+function readSubject(db: Reader, row: Row, { status, drifted }: ClaimFilter, now: number): Subject {
   const event = getEvent(db, row.event);
   const outcomes = unpackVector(event.outcomes);
-  const propositions = readPropositions(db, row.version, event.version).filter(({ slot, changes }) => {
-    const isOpen = valueAt(outcomes, slot) === null && event.settledAt === null;
-    return (!drifted || changes.length > 0) && (status === undefined || isOpen === (status === 'open'));
+  const propositions = readClaimed(db, row.version, event).filter((one) => {
+    const isOpen = (!one.market || valueAt(outcomes, one.slot) === null) && event.settledAt === null;
+    return (!drifted || one.changes.length > 0) && (status === undefined || isOpen === (status === 'open'));
   });
-  return { event, outcomes, propositions, isBlind: event.settledAt === null && isHidden(db, event.key) };
+  return { event, outcomes, propositions, isBlind: isHiddenAt(db, event, now) };
 }
 
 function inWords(outcome: number | null): string | null {
   if (outcome === null) return null;
   return outcome === VOID ? 'void' : outcome === 1 ? 'yes' : 'no';
+}
+
+function endingOf(db: Reader, { resolution }: EventRow): string | null {
+  if (resolution === null) return null;
+  const { cancelled, outcome, value } = readEntry(db, resolution, 'resolution').body;
+  return cancelled ? 'cancelled' : (outcome ?? value ?? null);
+}
+
+/** A claim names a challenge by its bare id. */
+function eventOf({ key }: EventRow): string {
+  return isChallenge(key) ? splitEventKey(key).outsideId : key;
+}
+
+function distributionOf(body: Forecast): Claim['stated_distribution'] {
+  const given = answer.parse(body.answer);
+  return 'probability' in given ? given.probability : given;
 }
 
 function claimsOf(db: Reader, row: Row, variant: VariantRow, subject: Subject): Claim[] {
@@ -98,27 +121,42 @@ function claimsOf(db: Reader, row: Row, variant: VariantRow, subject: Subject): 
     model_version: modelVersion(db, body.forecaster),
     prompt_version: promptVersion(db, body.prompt),
   };
-  return subject.propositions.map(({ market, slot, text, criteria, source, changes }) => ({
-    claim_id: `${row.id}:${market.id}`,
-    claim_text: text,
-    resolution_criteria: criteria,
-    resolution_source: source,
+  const partsOf = (
+    one: Claimed,
+  ): Pick<Claim, 'claim_id' | 'kind' | 'stated_distribution' | 'market_price_at_action' | 'outcome'> =>
+    one.market
+      ? {
+          claim_id: `${row.id}:${one.market.id}`,
+          kind: 'market',
+          stated_distribution: required(valueAt(stated, one.slot), 'probability'),
+          market_price_at_action: priceAt(one.slot),
+          outcome: inWords(valueAt(subject.outcomes, one.slot)),
+        }
+      : {
+          claim_id: row.id,
+          kind: 'challenge',
+          stated_distribution: distributionOf(body),
+          market_price_at_action: null,
+          outcome: endingOf(db, subject.event),
+        };
+  return subject.propositions.map((one) => ({
+    ...partsOf(one),
+    claim_text: one.text,
+    resolution_criteria: one.criteria,
+    resolution_source: one.source,
     ...provenance,
-    stated_distribution: required(valueAt(stated, slot), 'probability'),
-    market_price_at_action: priceAt(slot),
     base_rate: body.baseRate?.probability ?? null,
     reference_class: body.baseRate?.referenceClass ?? null,
     assumptions: body.assumptions ?? [],
-    kind: 'market',
-    event: subject.event.key,
+
+    event: eventOf(subject.event),
     forecaster: variant.name,
     forecaster_id: variant.forecasterId,
     prompt_id: variant.promptId,
     provenance: row.standing,
     study: variant.arm && `${variant.arm.study}: ${variant.arm.name}`,
     revises: body.revises?.id ?? null,
-    rule_changes: changes,
-    outcome: inWords(valueAt(subject.outcomes, slot)),
+    rule_changes: one.changes,
   }));
 }
 
@@ -126,14 +164,14 @@ function statementOf(db: Reader, row: Row, variant: VariantRow, subject: Subject
   const { event, propositions, isBlind } = subject;
   return {
     seq: row.seq,
-    event: event.key,
+    event: eventOf(event),
     title: event.title,
     forecaster: variant.name,
     count: propositions.length,
     isHidden: isBlind && variant.type !== 'person',
-    reveals: event.settledAt === null && !isBlind,
+    reveals: event.settledAt === null && !isBlind && !event.sealed,
     stakes: held
-      .filter((one) => propositions.some(({ market }) => market.id === one.market))
+      .filter((one) => propositions.some(({ market }) => market?.id === one.market))
       .map((one) => one.stakeUsd),
     grounds() {
       const { body } = readEntry(db, row.seq, 'forecast');
@@ -143,8 +181,8 @@ function statementOf(db: Reader, row: Row, variant: VariantRow, subject: Subject
   };
 }
 
-/** Forecasts on market events, newest first from the entry `from`. The members of a pool are no claims of their own. */
-export function* forecastStatements(db: Reader, filter: ClaimFilter, from: number): Generator<Statement> {
+/** Forecasts, newest first from the entry `from`. The members of a pool are no claims of their own. */
+export function* forecastStatements(db: Reader, filter: ClaimFilter, from: number, now: number): Generator<Statement> {
   const variants = new Map(readVariants(db).map((variant) => [variant.seq, variant]));
   const positions = Map.groupBy(
     readPositions(db).map(({ body }) => body),
@@ -153,16 +191,19 @@ export function* forecastStatements(db: Reader, filter: ClaimFilter, from: numbe
   const last = filter.latest ? lastWords(db) : null;
   const subjects = new Map<number, Subject>();
   for (const row of rowsOf(db, filter, from)) {
-    const variant = required(variants.get(row.variant), 'variant');
+    const known = required(variants.get(row.variant), 'variant');
+    const variant = row.sealed && known.isMerged ? { ...known, name: entrantAt(db, known.forecaster).name } : known;
     const held = positions.get(row.id) ?? [];
     const stands = last === null || (last.has(row.seq) && variant.arm === null);
     if ((filter.forecaster ?? variant.name) !== variant.name || (!stands && held.length === 0)) continue;
     if (subjects.size >= REMEMBERED) subjects.clear();
-    const subject = subjects.get(row.version) ?? readSubject(db, row, filter);
+    const subject = subjects.get(row.version) ?? readSubject(db, row, filter, now);
     subjects.set(row.version, subject);
     const stated = unpackVector(row.probabilities);
     const propositions = subject.propositions.filter(
-      ({ slot, market }) => valueAt(stated, slot) !== null && (stands || held.some((one) => one.market === market.id)),
+      (one) =>
+        !one.market ||
+        (valueAt(stated, one.slot) !== null && (stands || held.some(({ market }) => market === one.market.id))),
     );
     if (propositions.length > 0) yield statementOf(db, row, variant, { ...subject, propositions }, held);
   }

@@ -5,25 +5,16 @@ import { markSeen } from '../ledger/seen.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import { forecastStatements } from './forecasts.ts';
 import { groupsOf, type Statement } from './statement.ts';
-import { submissionStatements } from './submissions.ts';
-
-function* newestFirst(some: Generator<Statement>, others: Generator<Statement>): Generator<Statement> {
-  let other = others.next();
-  for (const statement of some) {
-    for (; !other.done && other.value.seq > statement.seq; other = others.next()) yield other.value;
-    yield statement;
-  }
-  for (; !other.done; other = others.next()) yield other.value;
-}
 
 /** Every statement with a claim that matches, newest first. Call it inside `ledger.read`, and leave out the hidden. */
 export function* statementsOf(ledger: Ledger, filter: ClaimFilter, from?: number): Generator<Statement> {
   const { db } = ledger;
   const { group } = filter;
   const start = from ?? readHead(db).size;
-  const submissions = submissionStatements(db, filter, start, ledger.now());
-  for (const statement of newestFirst(forecastStatements(db, filter, start), submissions)) {
-    if (!group || groupsOf(statement, group.by).some(({ key }) => key === group.key)) yield statement;
+  for (const statement of forecastStatements(db, filter, start, ledger.now())) {
+    // The query has already kept to the event.
+    if (!group || group.by === 'event' || groupsOf(statement, group.by).some(({ key }) => key === group.key))
+      yield statement;
   }
 }
 

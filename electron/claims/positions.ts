@@ -6,7 +6,7 @@ import type { Position } from '../../shared/model/position.ts';
 import { earliest, toMillis } from '../../shared/model/time.ts';
 import { sumOf } from '../../shared/scoring/mean.ts';
 import { positionResult } from '../../shared/scoring/position.ts';
-import { readEntry } from '../ledger/entries.ts';
+import { readEntry, readRound } from '../ledger/entries.ts';
 import { type EventRow, getEvent } from '../ledger/queries/events.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
@@ -71,7 +71,7 @@ export function viewPosition(db: Reader, { id, body }: Entry<'position'>): Posit
     price,
     mid,
     takenAt: body.written.at,
-    quotedAt: readEntry(db, body.round, 'round').body.takenAt ?? null,
+    quotedAt: readRound(db, body.round).body.takenAt ?? null,
     ...settle(db, body, claim),
   };
 }

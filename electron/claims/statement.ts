@@ -9,7 +9,7 @@ export interface Grounds {
 }
 
 /**
- * A forecast or a submission, narrowed to its claims that match a filter. Whatever needs its entry is read only when
+ * A forecast, narrowed to its claims that match a filter. Whatever needs its entry is read only when
  * asked for, so that counting and grouping millions of claims builds none of them.
  */
 export interface Statement {

@@ -2,7 +2,6 @@ import {
   type ChallengeDetail,
   type ChallengeEvidence,
   type ChallengeList,
-  type RuleInWords,
   type TemplateView,
   type TrackRecords,
 } from '../../shared/contract/challenges.ts';
@@ -14,6 +13,7 @@ import {
   resultInWords,
   scoreInWords,
 } from '../../shared/presentation/challenge-words.ts';
+import type { RuleInWords } from '../../shared/shapes/wording.ts';
 import { tableInWords } from './data-table.ts';
 import { formatTable } from './output.ts';
 

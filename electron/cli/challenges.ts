@@ -8,12 +8,12 @@ import {
   type ManualSettlement,
   type Publication,
 } from '../../shared/contract/challenges.ts';
-import { shape } from '../../shared/model/challenge.ts';
 import { decimal } from '../../shared/model/common.ts';
 import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { countOf, formatUsd } from '../../shared/model/format.ts';
 import { isWebLink } from '../../shared/model/links.ts';
-import { type Answer, answer } from '../../shared/model/submission.ts';
+import type { Answer } from '../../shared/shapes/index.ts';
+import { answer, shape } from '../../shared/shapes/index.ts';
 import {
   detailInWords,
   evidenceInWords,

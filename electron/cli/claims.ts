@@ -23,8 +23,6 @@ import {
   formatGain,
 } from '../../shared/presentation/claim-words.ts';
 import { eventNamed } from '../ledger/queries/events.ts';
-import type { Reader } from '../ledger/sql.ts';
-import { isChallenge } from '../questions/challenges/store.ts';
 import { type CommandContext, type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
 import { type Column, formatTable, jsonText, print, warn } from './output.ts';
 
@@ -64,14 +62,9 @@ const POSITION_COLUMNS: Column<PositionView>[] = [
   { title: 'Result', align: 'right', cell: ({ result }) => formatGain(result?.totalUsd) },
 ];
 
-/** As a claim's `event` field has it: an event's key, or a challenge's whole id. */
-function keyOf(db: Reader, name: string): string {
-  return isChallenge(db, name) ? name : eventNamed(db, name).key;
-}
-
 function filterOf(command: Command, { deps }: CommandContext): ClaimFilter {
   const { event, ...options } = command.optsWithGlobals<FilterOptions>();
-  const group = event === undefined ? undefined : { by: 'event', key: keyOf(deps.ledger.db, event) };
+  const group = event === undefined ? undefined : { by: 'event', key: eventNamed(deps.ledger.db, event).key };
   return claimFilter.parse({ ...options, group });
 }
 

@@ -37,7 +37,7 @@ export class ForecastComparison implements ForecastStore {
     this.stored = inSeqOrder(db, `SELECT ${FORECAST_COLUMNS}, event, sample FROM forecasts`);
   }
 
-  add(row: ProjectedForecast, { forecasterType, roundAt }: Grounds): void {
+  add(row: ProjectedForecast, { forecasterType, inStudy, roundAt }: Grounds): void {
     if (this.firstMismatch !== undefined) return;
     const stored = this.stored.next().value;
     if (!stored || !isSameButForStatus(row, stored)) {
@@ -56,6 +56,7 @@ export class ForecastComparison implements ForecastStore {
       drifted,
       inTime,
       forecasterType,
+      inStudy,
       roundAt,
       stored: this.statusOf(stored),
     });

@@ -70,26 +70,51 @@ function useWriteAheadLog(connection: Database.Database): void {
   }
 }
 
-function migrate(connection: Database.Database, file: string, migrations: readonly string[], author?: string): void {
-  const step = connection.transaction(() => {
+/** Runs in the transaction of the migrations, on a ledger that an earlier release made. */
+type AfterMigrating = (connection: Database.Database) => void;
+
+function migrate(
+  connection: Database.Database,
+  file: string,
+  migrations: readonly string[],
+  author: string | undefined,
+  afterwards: AfterMigrating | undefined,
+): void {
+  const steps = connection.transaction(() => {
     const format = formatOf(connection);
-    const migration = migrations[format];
-    if (migration === undefined) return;
-    connection.exec(migration);
+    if (format >= migrations.length) return;
+    for (const migration of migrations.slice(format)) connection.exec(migration);
     if (format === 0) {
       connection.pragma(`application_id = ${APPLICATION_ID}`);
       connection.prepare('INSERT INTO head VALUES (1, ?, 0)').run(author ?? ensureAuthorKey(dirname(file)));
-    }
-    connection.pragma(`user_version = ${format + 1}`);
+    } else afterwards?.(connection);
+    connection.pragma(`user_version = ${migrations.length}`);
   });
-  while (formatOf(connection) < migrations.length) step.immediate();
+  if (formatOf(connection) < migrations.length) steps.immediate();
+}
+
+/** A ledger that needs a migration and cannot take one is migrated as a copy in memory. */
+function connectReadOnly(file: string, newest: number): Database.Database {
+  const connection = connectForReading(file);
+  if (formatOf(connection) === newest) return connection;
+  try {
+    // These two bytes of the header ask for a write-ahead log, which a database in memory cannot have.
+    return new Database(connection.serialize().fill(1, 18, 20));
+  } finally {
+    connection.close();
+  }
 }
 
 /**
  * Opens or creates a ledger file at the newest format. A newer, foreign or damaged one is refused before any write.
- * Where the user may not write, the connection is read-only, and a ledger that needs a migration is refused.
+ * Where the user may not write, the connection is read-only or in memory.
  */
-export function connect(file: string, migrations: readonly string[], author?: string): Database.Database {
+export function connect(
+  file: string,
+  migrations: readonly string[],
+  author?: string,
+  afterMigrating?: AfterMigrating,
+): Database.Database {
   let connection: Database.Database | undefined;
   try {
     const isThere = existsSync(file);
@@ -97,7 +122,7 @@ export function connect(file: string, migrations: readonly string[], author?: st
       checkNotEmptied(file);
       inspect(file, migrations.length);
     }
-    if (isThere && !isWritable(file)) connection = connectForReading(file);
+    if (isThere && !isWritable(file)) connection = connectReadOnly(file, migrations.length);
     else {
       mkdirSync(dirname(file), { recursive: true });
       connection = new Database(file, { timeout: BUSY_TIMEOUT_MS });
@@ -105,7 +130,7 @@ export function connect(file: string, migrations: readonly string[], author?: st
       // A reopened WAL database is back at NORMAL, which can lose acknowledged commits in a power cut.
       connection.pragma('synchronous = FULL');
     }
-    migrate(connection, file, migrations, author);
+    migrate(connection, file, migrations, author, afterMigrating);
     return connection;
   } catch (error) {
     connection?.close();

@@ -1,16 +1,23 @@
 import { z } from 'zod';
-import { type Body, bodySchemas, type Entry, isKind, type Kind } from '../../shared/model/entry.ts';
+import { type Body, bodySchemas, type Entry, type Kind } from '../../shared/model/entry.ts';
 import { messageOf, required, UserError } from '../../shared/model/errors.ts';
+import type { StoredEntry } from './format-1/upgrade.ts';
+import { kindNow, STORED_SCHEMAS, upgrade } from './format-1/upgrade.ts';
 import { canonicalJson, entryIdOf } from './hash.ts';
 import { rootAt } from './merkle.ts';
 import type { Reader } from './sql.ts';
 
-/** A checked and hashed body that has no place in a ledger yet. */
-export interface Draft<K extends Kind = Kind> {
+/** A checked and hashed body that has no place in a ledger yet. One from another ledger may be of an earlier format. */
+export interface StoredDraft {
   id: string;
+  kind: string;
+  body: unknown;
+  json: string;
+}
+
+export interface Draft<K extends Kind = Kind> extends StoredDraft {
   kind: K;
   body: Body<K>;
-  json: string;
 }
 
 export interface EntryRow {
@@ -27,22 +34,27 @@ export const ENTRY_COLUMNS = 'seq, id, kind, recorded_at AS recordedAt, body';
 const FIRST_RECORDED = 'min(recorded_at, coalesce(signed_in, recorded_at))';
 
 /** The kinds that come by the thousand. A compiled schema passes the same bodies, and leaves a refusal to the plain one. */
-const schemas: typeof bodySchemas = {
-  ...bodySchemas,
-  forecast: z.compile(bodySchemas.forecast),
-  question: z.compile(bodySchemas.question),
-  round: z.compile(bodySchemas.round),
-  resolution: z.compile(bodySchemas.resolution),
-};
+const schemas = new Map<string, z.ZodType>(
+  Object.entries({
+    ...STORED_SCHEMAS,
+    forecast: z.compile(bodySchemas.forecast),
+    question: z.compile(bodySchemas.question),
+    round: z.compile(bodySchemas.round),
+    resolution: z.compile(bodySchemas.resolution),
+  }),
+);
 
-function checked<K extends Kind>(kind: K, body: unknown): Body<K> {
-  const parsed = schemas[kind].safeParse(body);
+export function isKind(kind: string): boolean {
+  return schemas.has(kind);
+}
+
+function checked(kind: string, body: unknown): unknown {
+  const parsed = required(schemas.get(kind), `schema of ${kind}`).safeParse(body);
   if (!parsed.success) throw new UserError(`Not a valid ${kind}: ${z.prettifyError(parsed.error)}`);
   return parsed.data;
 }
 
-/** Needs no lock, so an import can stage its entries ahead. */
-export function draft<K extends Kind>(kind: K, body: Body<K>): Draft<K> {
+export function storedDraft(kind: string, body: unknown): StoredDraft {
   const valid = checked(kind, body);
   try {
     const json = canonicalJson(valid);
@@ -52,15 +64,19 @@ export function draft<K extends Kind>(kind: K, body: Body<K>): Draft<K> {
   }
 }
 
-export function parseEntry(row: EntryRow): Entry {
-  if (!isKind(row.kind)) throw new UserError(`Entry ${row.seq} is of the unknown kind "${row.kind}".`);
-  return {
-    seq: row.seq,
-    id: row.id,
-    kind: row.kind,
-    recordedAt: row.recordedAt,
-    body: checked(row.kind, JSON.parse(row.body)),
-  };
+/** Needs no lock, so an import can stage its entries ahead. */
+export function draft<K extends Kind>(kind: K, body: Body<K>): Draft<K> {
+  return storedDraft(kind, body) as Draft<K>;
+}
+
+/** The entry in today's format. `db` holds the entries before it. */
+export function entryOf(db: Reader, stored: StoredEntry): Entry {
+  return upgrade(stored, (id) => readEntry(db, id, 'question').body);
+}
+
+export function parseEntry(db: Reader, { seq, id, kind, recordedAt, body }: EntryRow): Entry {
+  if (!isKind(kind)) throw new UserError(`Entry ${seq} is of the unknown kind "${kind}".`);
+  return entryOf(db, { seq, id, kind, recordedAt, body: checked(kind, JSON.parse(body)) });
 }
 
 /** Reads an entry by id or sequence number, and insists on its kind if any is named. */
@@ -69,10 +85,10 @@ export function readEntry<K extends Kind = Kind>(db: Reader, which: string | num
   const sql = `SELECT seq, id, kind, ${FIRST_RECORDED} AS recordedAt, body
     FROM entries LEFT JOIN origins USING (seq) WHERE ${column} = +?`;
   const row = db.get<EntryRow>(sql, which);
-  if (!row || (kinds.length > 0 && !kinds.some((kind) => kind === row.kind))) {
+  if (!row || (kinds.length > 0 && !kinds.some((kind) => kind === kindNow(row.kind)))) {
     throw new UserError(`This ledger has no ${kinds[0] ?? 'entry'} ${which}.`);
   }
-  return parseEntry(row) as Entry<K>;
+  return parseEntry(db, row) as Entry<K>;
 }
 
 /** The time that `readEntry` gives, without reading the body. */
@@ -84,6 +100,15 @@ export function recordedAtOf(db: Reader, seq: number): number {
 /** One version of an event: its question, or an amendment. */
 export function readVersion(db: Reader, which: string | number): Entry<'question' | 'amendment'> {
   return readEntry(db, which, 'question', 'amendment');
+}
+
+/** A frozen question is its own round, which has no prices. */
+export function readRound(db: Reader, which: string | number): Entry<'round'> {
+  const entry = readEntry(db, which, 'round', 'question');
+  const { body } = entry;
+  if ('quotes' in body) return { ...entry, kind: 'round', body };
+  if (!body.policy?.frozen) throw new UserError(`This ledger has no round ${which}.`);
+  return { ...entry, kind: 'round', body: { question: entry.id, takenAt: body.written?.at, quotes: [] } };
 }
 
 export function findSeq(db: Reader, id: string): number | undefined {

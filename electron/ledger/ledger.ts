@@ -2,13 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type Database from 'better-sqlite3';
 import type { Stamp } from '../../shared/model/common.ts';
 import type { Body, Kind } from '../../shared/model/entry.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { MINUTE, toInstant } from '../../shared/model/time.ts';
 import { packBlob, storeBlob, type Visibility } from './blobs.ts';
 import { connect } from './connect.ts';
-import { type Draft, draft, findSeq, peakAt, readHead } from './entries.ts';
+import type { StoredDraft } from './entries.ts';
+import { type Draft, draft, entryOf, findSeq, peakAt, readHead } from './entries.ts';
 import { explainFault, type Guard, guarded } from './faults.ts';
 import { entryLeaf } from './hash.ts';
 import { inBulk, tryBegin } from './locks.ts';
@@ -18,6 +20,7 @@ import { forecastTable } from './projections/forecast-store.ts';
 import { project } from './projections/index.ts';
 import { Memo } from './projections/memo.ts';
 import { watchForChange } from './read-only.ts';
+import { reproject } from './replay.ts';
 import { handleFor, type Reader, type Writer } from './sql.ts';
 
 export const LEDGER_FILE = 'ledger.sqlite';
@@ -37,7 +40,7 @@ export interface Transaction extends Writer {
   append<K extends Kind>(kind: K, body: Body<K>): Appended;
   appendDraft(entry: Draft): Appended;
   /** Faster for many. Iterating `entries` must not write to the ledger. */
-  appendDrafts(entries: Iterable<Draft>): void;
+  appendDrafts(entries: Iterable<StoredDraft>): void;
   /** Stores a text and returns its hash. */
   putBlob(text: string, visibility: Visibility): string;
 }
@@ -73,7 +76,7 @@ export interface Ledger {
 }
 
 /** Appends a run of entries. It remembers what it has read and written, so nothing else may write until the run ends. */
-function appenderFor(db: Writer, author: string, recordedAt: number): (entry: Draft) => Appended {
+function appenderFor(db: Writer, author: string, recordedAt: number): (entry: StoredDraft) => Appended {
   const target = { db, forecasts: forecastTable(db), record: db, author, memo: new Memo() };
   const peaks = new Peaks((size) => peakAt(db, size));
   let { size } = readHead(db);
@@ -83,7 +86,7 @@ function appenderFor(db: Writer, author: string, recordedAt: number): (entry: Dr
     const seq = ++size;
     const peak = peaks.add(seq, entryLeaf({ seq, recordedAt, id }));
     db.run('INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)', seq, id, kind, recordedAt, peak, json);
-    project(target, { seq, id, kind, recordedAt, body });
+    project(target, entryOf(db, { seq, id, kind, recordedAt, body }));
     return { id, seq, added: true };
   };
 }
@@ -102,11 +105,18 @@ function transactionFor(db: Writer, author: string, recordedAt: number): Transac
   };
 }
 
+/** Format 1 projected challenges apart from events, so a ledger that has any is projected anew as it migrates. */
+function replayChallenges(connection: Database.Database): void {
+  const db = handleFor(connection);
+  if (db.get("SELECT 1 FROM entries WHERE kind = 'challenge'")) reproject(db, () => {});
+}
+
 /** Opens the workspace in `directory`, and creates it if there is none: with a new key, or as a copy of `signer`'s. */
 export function openLedger(directory: string, clock: () => number, signer?: string): Ledger {
   const file = join(directory, LEDGER_FILE);
   const checkUnchanged = watchForChange(file);
-  const connection = connect(file, MIGRATIONS, signer);
+  const connection = connect(file, MIGRATIONS, signer, replayChallenges);
+  const isWritable = !connection.readonly && !connection.memory;
   const isBundle = existsSync(join(directory, SHOWN_BUNDLE_FILE));
   const db = handleFor(connection);
   const guard: Guard = (work) => {
@@ -145,14 +155,14 @@ export function openLedger(directory: string, clock: () => number, signer?: stri
     directory,
     author,
     isBundle,
-    isReadOnly: isBundle || connection.readonly,
+    isReadOnly: isBundle || !isWritable,
     db: reader,
     now,
     stamp: () => ({ author, at: toInstant(now()), nonce: randomBytes(16).toString('hex') }),
     read: (work) => guard(connection.transaction(() => work(db))),
     async write(work, { isBulk = false } = {}) {
       if (isBundle) throw new UserError('This bundle is open read-only. Merge it into your workspace to work on it.');
-      if (connection.readonly)
+      if (!isWritable)
         throw new UserError(`Cannot write to ${file} (it is read-only). Copy the workspace to a writable folder.`);
       try {
         return await (isBulk ? inBulk(connection, readHead(db).size, () => commitInTurn(work)) : commitInTurn(work));

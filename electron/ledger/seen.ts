@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Ledger } from './ledger.ts';
+import type { EventRow } from './queries/events.ts';
 import { readSetting, type Setting } from './settings.ts';
 import type { Reader } from './sql.ts';
 
@@ -13,6 +14,13 @@ export function wasSeen(db: Reader, eventKey: string): boolean {
 /** Whether an open event's prices and forecasts must be left out of a reply. */
 export function isHidden(db: Reader, eventKey: string): boolean {
   return readSetting(db, blindMode) && !wasSeen(db, eventKey);
+}
+
+/** The same for an event of the ledger. A sealed one is hidden until its deadline, in blind mode or not. */
+export function isHiddenAt(db: Reader, event: EventRow, now: number): boolean {
+  if (event.sealed) return now < (event.scheduledClose ?? Number.POSITIVE_INFINITY) && !wasSeen(db, event.key);
+  // A closed event can reopen, so only a resolved one is past being forecast blind.
+  return event.settledAt === null && isHidden(db, event.key);
 }
 
 /** Await this before any reply that holds an open event's prices or forecasts. The event need not be in the ledger. */

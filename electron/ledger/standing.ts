@@ -9,6 +9,7 @@ export interface EventTimes {
   scheduledClose: number | null;
   endedAt: number | null;
   settledAt: number | null;
+  sealed?: number;
 }
 
 /** When the event closed or became known, whichever was first; until that is on record, its scheduled close. */
@@ -29,6 +30,7 @@ export function statusOf(event: EventTimes, now: number): EventStatus {
 
 export interface ForecastTimes {
   forecasterType: Forecaster['type'];
+  inStudy?: number;
   /** It carries a stamp, so its time is the ledger's own and not a file's word. */
   writtenHere: boolean;
   /** False if it was past the deadline when it was recorded. A close that later moves back does not make it live. */
@@ -49,10 +51,12 @@ function isPast(close: number | null, time: number | null): boolean {
 
 function unsimulatedStandingOf(
   event: EventTimes,
-  { forecasterType, writtenHere, wasInTime = true, madeAt, roundAt }: ForecastTimes,
+  { forecasterType, inStudy, writtenHere, wasInTime = true, madeAt, roundAt }: ForecastTimes,
 ): Standing {
   const close = closeOf(event);
   if (!writtenHere) return isPast(close, madeAt) ? 'late' : 'imported';
   if (wasInTime && madeAt !== null && isOpenAt(event, madeAt)) return 'live';
-  return forecasterType === 'model' && !isPast(close, roundAt) ? 'backtest' : 'late';
+  // A sealed question's deadline binds models too. Only a study, which is scored apart, may look back on one.
+  const mayLookBack = forecasterType === 'model' && (!event.sealed || inStudy);
+  return mayLookBack && !isPast(close, roundAt) ? 'backtest' : 'late';
 }

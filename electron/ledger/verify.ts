@@ -5,26 +5,15 @@ import { required, UserError } from '../../shared/model/errors.ts';
 import { type PackedBlob, unpackBlob } from './blobs.ts';
 import { ForecastComparison } from './compare-forecasts.ts';
 import { countRows, firstWrongRow } from './compare-rows.ts';
-import { ENTRY_COLUMNS, type EntryRow, peakAt, readHead } from './entries.ts';
+import { readHead } from './entries.ts';
 import { damaged } from './faults.ts';
-import { entryIdOf, entryLeaf } from './hash.ts';
 import type { Ledger } from './ledger.ts';
-import { Peaks, rootAt } from './merkle.ts';
 import { MIGRATIONS } from './migrations/index.ts';
-import { forecastTable } from './projections/forecast-store.ts';
 import { PROJECTION_TABLES } from './projections/index.ts';
-import type { Target } from './projections/target.ts';
-import { BadEntry, replayInto } from './replay.ts';
-import { handleFor, inSeqOrder, type Reader } from './sql.ts';
+import { BadEntry, replayChecked, reproject } from './replay.ts';
+import { handleFor, type Reader } from './sql.ts';
 
 type Problem = Verification['problems'][number];
-type StoredEntry = EntryRow & { peak: string };
-
-interface Replayed {
-  root: string;
-  /** Of the first entry that could not be applied. */
-  refusal: BadEntry | undefined;
-}
 
 /** Nothing that is read through a damaged definition can be trusted, so this ends the check. */
 function checkTables(db: Reader, scratch: Reader, directory: string): void {
@@ -45,45 +34,6 @@ function* checkFile(db: Reader, scratch: Reader): Generator<Problem> {
     if (!present.has(sql))
       yield { part: 'file', seq: null, message: `The append-only guard ${name} is missing or changed.` };
   }
-}
-
-/** Hands on each entry that matches its hashes. Returns the root, or throws at the first that does not. */
-function checkEntries(db: Reader, size: number, take: (row: EntryRow) => void): string {
-  const peaks = new Peaks((seq) => peakAt(db, seq));
-  let count = 0;
-  for (const row of inSeqOrder<StoredEntry>(db, `SELECT ${ENTRY_COLUMNS}, hex(peak) AS peak FROM entries`)) {
-    count += 1;
-    if (row.seq !== count) throw new BadEntry(count, 'is missing.');
-    if (entryIdOf(row.kind, row.body) !== row.id) throw new BadEntry(count, `(${row.kind}) does not match its hash.`);
-    if (peaks.add(count, entryLeaf(row)).toString('hex') !== row.peak.toLowerCase())
-      throw new BadEntry(count, `(${row.kind}) does not match the Merkle tree.`);
-    take(row);
-  }
-  if (count !== size) throw new BadEntry(count + 1, 'is missing.');
-  return rootAt(count, peaks.at).toString('hex');
-}
-
-/**
- * Checks and replays the entries in one pass. An entry that cannot be applied ends the replay only: a projector may
- * have read an entry ahead, and a hash that fails is the surer word on what was changed.
- */
-function replayChecked(
-  { db, forecasts, record }: Pick<Target, 'db' | 'forecasts' | 'record'>,
-  report: (done: number, total: number) => void,
-): Replayed {
-  const { author, size } = readHead(record);
-  const replay = replayInto({ db, forecasts, record, author });
-  let refusal: BadEntry | undefined;
-  const root = checkEntries(record, size, (row) => {
-    if (row.seq % 1000 === 0) report(row.seq, size);
-    try {
-      if (!refusal) replay(row);
-    } catch (error) {
-      if (!(error instanceof BadEntry)) throw error;
-      refusal = error;
-    }
-  });
-  return { root, refusal };
 }
 
 function firstBadBlob(db: Reader): Problem | null {
@@ -137,16 +87,11 @@ export function verifyLedger(ledger: Ledger, report: ReportProgress): Verificati
   }
 }
 
-/** Makes the projections anew, but only from entries that match their hashes. */
 export async function rebuildProjections(ledger: Ledger, report: ReportProgress): Promise<Verification> {
   await ledger.write(
     (tx) => {
-      for (const table of PROJECTION_TABLES) tx.run(`DELETE FROM ${table}`);
       try {
-        const { refusal } = replayChecked({ db: tx, forecasts: forecastTable(tx), record: tx }, (done, total) =>
-          report({ stage: 'Rebuilding', done, total }),
-        );
-        if (refusal) throw refusal;
+        reproject(tx, (done, total) => report({ stage: 'Rebuilding', done, total }));
       } catch (error) {
         throw error instanceof BadEntry ? new UserError(`Nothing was rebuilt. ${error.message}`) : error;
       }

@@ -1,13 +1,13 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { entryId, instant } from '../model/common.ts';
+import { ruleInWords } from '../shapes/wording.ts';
 import {
   challengeDetail,
   challengeEvidence,
   challengeList,
   challengeQuery,
   challengeStatus,
-  ruleInWords,
   submissionInput,
   submissionReceipt,
   trackRecords,

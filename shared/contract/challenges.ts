@@ -1,9 +1,13 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { challengeTerms, fileFeed, manualSource, onlineFeed, shape } from '../model/challenge.ts';
 import { decimal, entryId, instant } from '../model/common.ts';
+import { baseRate, citedSource } from '../model/forecast.ts';
 import { forecasterType } from '../model/forecaster.ts';
-import { answer, baseRate, citedSource } from '../model/submission.ts';
+import { fileFeed, manualSource, onlineFeed } from '../model/resolver.ts';
+import { challengeTerms } from '../shapes/challenge.ts';
+import { answer, shape } from '../shapes/index.ts';
+import { answerScore } from '../shapes/shape.ts';
+import { ruleInWords } from '../shapes/wording.ts';
 import { runEstimate, runRequest, runSummary } from './runs.ts';
 import { bin, calibrationRow } from './scores.ts';
 
@@ -49,19 +53,6 @@ export const submissionReceipt = z.object({
 });
 export type SubmissionReceipt = z.infer<typeof submissionReceipt>;
 
-export const challengeScore = z.object({
-  correct: z
-    .boolean()
-    .nullable()
-    .describe('Whether the likeliest outcome happened; a tie is no call. Null for a number'),
-  points: z.number().nullable().describe('0 to 100, for a direction or a number'),
-  brier: z.number().nullable().describe('The mean of (p − o)² over the outcomes'),
-  rankedProbability: z.number().nullable().describe('For ordered categories'),
-  crps: z.number().nullable(),
-  scaledCrps: z.number().nullable().describe('CRPS over the frozen scale'),
-});
-export type ChallengeScore = z.infer<typeof challengeScore>;
-
 export const entrant = z.object({ id: entryId, name: z.string(), type: forecasterType, version: z.int() });
 export type Entrant = z.infer<typeof entrant>;
 
@@ -78,7 +69,7 @@ export const submissionView = z.object({
   blind: z.boolean().describe("A person who had been shown nobody else's answer"),
   attempts: z.array(entryId),
   revises: z.object({ id: entryId, reason: z.string().nullable() }).nullable(),
-  score: challengeScore.nullable().describe('For the submission that counts, once the challenge has settled'),
+  score: answerScore.nullable().describe('For the submission that counts, once the challenge has settled'),
 });
 export type SubmissionView = z.infer<typeof submissionView>;
 
@@ -110,9 +101,6 @@ export const challengeSummary = z.object({
   settlement: settlementView.nullable(),
 });
 export type ChallengeSummary = z.infer<typeof challengeSummary>;
-
-export const ruleInWords = z.array(z.object({ term: z.string(), text: z.string() }));
-export type RuleInWords = z.infer<typeof ruleInWords>;
 
 const consensus = z.object({
   entrants: z.int(),
@@ -196,7 +184,7 @@ const recordQuery = z.object({ forecaster: entryId, shape, bin: bin.optional() }
 export type RecordQuery = z.infer<typeof recordQuery>;
 
 const recordResults = z.array(
-  z.object({ challenge: entryId, title: z.string(), answer, result: z.string(), score: challengeScore }),
+  z.object({ challenge: entryId, title: z.string(), answer, result: z.string(), score: answerScore }),
 );
 export type RecordResults = z.infer<typeof recordResults>;
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { entryId, instant, stamp, standing } from '../model/common.ts';
 import { side } from '../model/position.ts';
 import { result } from '../model/resolution.ts';
-import { answer } from '../model/submission.ts';
+import { answer } from '../shapes/index.ts';
 
 const text = z.string().nullable();
 

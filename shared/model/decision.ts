@@ -7,8 +7,20 @@ const common = { reason: label, replaces: correction.optional(), written: stamp 
 export const decision = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('resolution'), stands: entryId, over: z.array(entryId).min(1), ...common }),
   z
-    .strictObject({ type: z.literal('sameEvent'), event: eventKey, sameAs: eventKey, ...common })
-    .describe('Reserved. Nothing writes one yet, and one that is merged is kept and has no effect'),
+    .strictObject({
+      type: z.literal('sameEvent'),
+      event: eventKey,
+      sameAs: eventKey,
+      markets: z
+        .array(z.strictObject({ market: label, sameAs: label, inverted: z.literal(true).optional() }))
+        .optional()
+        .describe('The markets that ask the same, or the opposite. An empty list undoes the link that it replaces'),
+      ...common,
+    })
+    .describe('A link between two events that ask one question'),
+  z
+    .strictObject({ type: z.literal('withdrawal'), import: entryId, entries: z.array(entryId), ...common })
+    .describe('Takes back an import, by the forecasts and resolutions that it added'),
   z
     .strictObject({
       type: z.literal('structure'),

@@ -2,22 +2,23 @@ import type { z } from 'zod';
 import { amendment } from './amendment.ts';
 import { assessment } from './assessment.ts';
 import { attempt } from './attempt.ts';
-import { challenge } from './challenge.ts';
 import { checkpoint } from './checkpoint.ts';
 import { context } from './context.ts';
 import { decision } from './decision.ts';
 import { derivation } from './derivation.ts';
+import { experiment } from './experiment.ts';
 import { forecast } from './forecast.ts';
 import { forecaster } from './forecaster.ts';
 import { importRecord } from './import.ts';
-import { position } from './position.ts';
+import { page } from './page.ts';
+import { exit, position } from './position.ts';
 import { prompt } from './prompt.ts';
 import { question } from './question.ts';
 import { receipt } from './receipt.ts';
 import { resolution } from './resolution.ts';
 import { round } from './round.ts';
-import { settlement } from './settlement.ts';
-import { submission } from './submission.ts';
+import { step } from './step.ts';
+import { teammate } from './teammate.ts';
 
 const schemas = {
   question,
@@ -27,18 +28,20 @@ const schemas = {
   forecaster,
   prompt,
   attempt,
+  step,
+  page,
   forecast,
   position,
+  exit,
   resolution,
-  challenge,
-  submission,
-  settlement,
   assessment,
   checkpoint,
   import: importRecord,
   receipt,
   decision,
   derivation,
+  experiment,
+  teammate,
 };
 
 export type Kind = keyof typeof schemas;
@@ -46,10 +49,6 @@ export type Body<K extends Kind> = z.infer<(typeof schemas)[K]>;
 
 /** No schema has a default or a transform: a body is hashed exactly as it was given. */
 export const bodySchemas: { [K in Kind]: z.ZodType<Body<K>> } = schemas as { [K in Kind]: z.ZodType<Body<K>> };
-
-export function isKind(kind: string): kind is Kind {
-  return Object.hasOwn(schemas, kind);
-}
 
 export interface Entry<K extends Kind = Kind> {
   /** Its position in the ledger, from 1. */

@@ -1,6 +1,12 @@
 /** The namespace of the simulator's events. Every forecast on one is `simulated`, whoever makes it. */
 export const SIMULATED_NAMESPACE = 'simulated';
 
+export const CHALLENGE_NAMESPACE = 'challenge';
+
+export function isChallenge(key: string): boolean {
+  return key.startsWith(`${CHALLENGE_NAMESPACE}:`);
+}
+
 export function makeEventKey(namespace: string, outsideId: string): string {
   return `${namespace}:${outsideId}`;
 }

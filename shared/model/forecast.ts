@@ -1,14 +1,51 @@
 import { z } from 'zod';
 import { arm, blobHash, contextMode, correction, entryId, instant, label, probability, stamp } from './common.ts';
 
+export const citedSource = z
+  .strictObject({ title: label.optional(), url: label.optional() })
+  .refine(({ title, url }) => title ?? url, 'a source needs a title or an address');
+export type CitedSource = z.infer<typeof citedSource>;
+
+export const baseRate = z.strictObject({ probability, referenceClass: label });
+
+const quantiles = z
+  .array(z.strictObject({ level: z.number().gt(0).lt(1), value: z.number() }))
+  .min(2)
+  .max(201)
+  .refine(
+    (all) =>
+      all.slice(1).every(({ level, value }, at) => level > (all[at]?.level ?? 0) && value >= (all[at]?.value ?? 0)),
+    'levels must rise, and values must not fall',
+  );
+
+/** What stands behind a forecast, whatever its question. */
+export const forecastNotes = z.strictObject({
+  rationale: blobHash.optional(),
+  sources: z.array(citedSource).optional().describe('What the forecaster says that it read, beside any context'),
+  baseRate: baseRate.optional(),
+  assumptions: z.array(label).optional(),
+  blind: z.literal(true).optional().describe("The app had never shown this person the event's prices or forecasts"),
+  attempts: z.array(entryId).optional().describe('The model calls behind it'),
+  revises: correction
+    .partial({ reason: true })
+    .optional()
+    .describe("The forecaster's previous forecast. One with no reason is not an explicit revision"),
+});
+
 export const forecast = z
   .strictObject({
     forecaster: entryId,
-    round: entryId,
+    round: entryId.describe('A round, or a frozen question, which is its own'),
     probabilities: z
       .array(probability.nullable())
-      .refine((values) => values.some((value) => value !== null), 'must answer at least one market')
       .describe("As stated, one for each market of the round's version of the event; null where unanswered"),
+    answer: z
+      .looseObject({})
+      .optional()
+      .describe("As stated in the form of the question's shape. The probabilities then follow from it"),
+    quantiles: quantiles
+      .optional()
+      .describe('The distribution that the probabilities were read from. A date is in milliseconds since 1970'),
     statedAt: instant.optional().describe("A file's word for when it was made"),
     context: entryId.optional(),
     prompt: entryId.optional(),
@@ -18,16 +55,16 @@ export const forecast = z
       .strictObject({ sources: z.array(z.int().positive()), shortened: z.boolean() })
       .optional()
       .describe('Present if the context was cut to fit: the sources kept, and whether their text was cut too'),
-    blind: z.literal(true).optional().describe("The app had never shown this person the event's prices or forecasts"),
-    rationale: blobHash.optional(),
+    ...forecastNotes.shape,
     cites: z.array(z.int().positive()).optional().describe("Positions in the context's sources, from 1"),
-    baseRate: z.strictObject({ probability, referenceClass: label }).optional(),
-    assumptions: z.array(label).optional(),
-    attempts: z.array(entryId).optional().describe('The calls behind it'),
+    steps: z.array(entryId).optional().describe('The tool calls behind it'),
     sample: z.int().positive().optional().describe('Marks one member of a pool, which is kept and not scored alone'),
     members: z.array(entryId).optional().describe('The forecasts that this one pools'),
-    revises: correction.optional(),
     written: stamp.optional(),
+  })
+  .refine((body) => body.answer !== undefined || body.probabilities.some((value) => value !== null), {
+    path: ['probabilities'],
+    error: 'must answer at least one market',
   })
   .refine((body) => !(body.written && body.statedAt), 'a forecast written here takes its time from its stamp');
 export type Forecast = z.infer<typeof forecast>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { eventKey, instant, label, stamp } from './common.ts';
 import { LIMITS } from './limits.ts';
+import { resolver } from './resolver.ts';
 
 export const market = z.strictObject({
   id: label.describe("Stable within the event: the venue's id, or else the label"),
@@ -14,25 +15,45 @@ export const market = z.strictObject({
 export type Market = z.infer<typeof market>;
 
 /** One version of an event. Nothing in it may depend on the outcome: prompts are built from it. */
-export const eventTerms = z.strictObject({
-  event: eventKey,
-  title: label,
-  category: label.optional(),
-  url: label.optional().describe("The event's page at its venue"),
-  markets: z
-    .array(market)
-    .min(1)
-    .max(LIMITS.marketsPerEvent, `an event may have at most ${LIMITS.marketsPerEvent} markets`)
-    .refine((markets) => new Set(markets.map(({ id }) => id)).size === markets.length, 'market ids must differ'),
-  structure: z
-    .enum(['exclusive', 'nested', 'independent'])
-    .optional()
-    .describe('`exclusive`: at most one YES. `nested`: each market implies the next. Absent if unknown'),
-  cluster: label.optional().describe('Events that share it are drawn together in a bootstrap'),
-  scheduledClose: instant.optional().describe('The close as it was scheduled, never the actual one'),
-  criteria: label.optional().describe('The rule that all of its markets share'),
-  resolutionSource: label.optional().describe('Who decides the outcome'),
-});
+export const eventTerms = z
+  .strictObject({
+    event: eventKey,
+    title: label,
+    category: label.optional(),
+    url: label.optional().describe("The event's page at its venue"),
+    markets: z
+      .array(market)
+      .max(LIMITS.marketsPerEvent, `an event may have at most ${LIMITS.marketsPerEvent} markets`)
+      .refine((markets) => new Set(markets.map(({ id }) => id)).size === markets.length, 'market ids must differ'),
+    structure: z
+      .enum(['exclusive', 'nested', 'independent'])
+      .optional()
+      .describe('`exclusive`: at most one YES. `nested`: each market implies the next. Absent if unknown'),
+    cluster: label.optional().describe('Events that share it are drawn together in a bootstrap'),
+    scheduledClose: instant.optional().describe('The close as it was scheduled, never the actual one'),
+    criteria: label.optional().describe('The rule that all of its markets share'),
+    resolutionSource: label.optional().describe('Who decides the outcome'),
+    rule: z
+      .looseObject({ shape: label })
+      .optional()
+      .describe("The question's shape, with that shape's own fields. Absent for yes/no markets"),
+    resolver: resolver.optional().describe("Absent where the key's venue, a file or the author gives the outcome"),
+    policy: z
+      .strictObject({
+        frozen: z
+          .literal(true)
+          .optional()
+          .describe('It has one version and one round, and only its signer resolves it'),
+        sealed: z.literal(true).optional().describe('Its signer takes the answers, and shows none before its close'),
+        private: z.literal(true).optional().describe('Its text is for this workspace alone'),
+      })
+      .optional(),
+    template: label.optional().describe('The recurring template that it came from'),
+  })
+  .refine(({ markets, rule }) => markets.length > 0 || rule !== undefined, {
+    path: ['markets'],
+    error: 'an event needs a market',
+  });
 export type EventTerms = z.infer<typeof eventTerms>;
 
-export const question = eventTerms.extend({ written: stamp.optional() });
+export const question = eventTerms.safeExtend({ written: stamp.optional() });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { blobHash, correction, entryId, instant, label, probability, stamp } from './common.ts';
+import { blobHash, correction, decimal, entryId, instant, label, probability, stamp } from './common.ts';
 
 export const result = z.enum(['yes', 'no', 'void']);
 export type Result = z.infer<typeof result>;
@@ -12,6 +12,25 @@ export const outcome = z.strictObject({
 });
 export type Outcome = z.infer<typeof outcome>;
 
+/** How a question with a shape ended. Its markets' outcomes follow from this. */
+export const ending = z.strictObject({
+  by: z.enum(['rule', 'person']).optional(),
+  outcome: label.optional().describe('A direction, yes or no, or a category. Absent for a number'),
+  value: decimal.optional().describe('What was observed. A date is in milliseconds since 1970'),
+  reference: decimal.optional().describe('What a direction was measured from'),
+  source: z
+    .int()
+    .nonnegative()
+    .optional()
+    .describe("The feed that gave the value: 0 is the resolver's own, 1 its first fallback"),
+  cancelled: z.literal(true).optional().describe('It is over, and nothing is scored'),
+  reason: label.optional().describe('Why it was cancelled'),
+  passedOver: z
+    .array(z.strictObject({ source: z.int().nonnegative(), problem: label, evidence: blobHash.optional() }))
+    .optional()
+    .describe('The feeds that gave no value at the last try'),
+});
+
 /** All that is final about an event so far. Each resolution states the whole, and names the one that it replaces. */
 export const resolution = z.strictObject({
   question: entryId.describe('The version of the rule that was applied'),
@@ -20,6 +39,7 @@ export const resolution = z.strictObject({
     .refine((all) => new Set(all.map(({ market }) => market)).size === all.length, 'a market has one outcome'),
   closedAt: instant.optional().describe('When the whole event actually closed. It serves scoring alone'),
   knownAt: instant.optional().describe("When the whole event's outcome became known"),
+  ...ending.shape,
   evidence: blobHash.optional().describe('The raw record that it was read from'),
   replaces: correction.optional(),
   written: stamp.optional(),

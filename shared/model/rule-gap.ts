@@ -8,9 +8,10 @@ export type RuleGap = 'criteria' | 'resolution source' | 'criteria and no resolu
 
 /** What a claim on these markets would lack to be settled, or null. It reads on from "has no …". */
 export function ruleGap(
-  terms: Ruled & { resolutionSource?: string | null },
+  terms: Ruled & { resolutionSource?: string | null; resolver?: unknown },
   markets: (Ruled & Pick<Market, 'id'>)[],
 ): RuleGap | null {
+  if (terms.resolver) return null;
   const hasCriteria = Boolean(terms.criteria?.trim()) || markets.every(({ criteria }) => criteria?.trim());
   if (terms.resolutionSource?.trim()) return hasCriteria ? null : 'criteria';
   return hasCriteria ? 'resolution source' : 'criteria and no resolution source';

@@ -1,6 +1,6 @@
 import { NOT_ADVICE, POINTS_CAVEAT, type TrackRecord } from '../contract/challenges.ts';
-import type { Shape } from '../model/challenge.ts';
 import { MIN_EVENTS } from '../scoring/verdict.ts';
+import type { Shape } from '../shapes/index.ts';
 import { SHAPE_NAMES } from './challenge-words.ts';
 import type { DataTable, TableCell, TableColumn } from './tables.ts';
 

@@ -1,8 +1,8 @@
-import type { ChallengeScore, Consensus, SettlementView } from '../contract/challenges.ts';
-import type { Shape } from '../model/challenge.ts';
+import type { Consensus, SettlementView } from '../contract/challenges.ts';
 import { countOf, formatFixed, formatPercent, NO_VALUE } from '../model/format.ts';
 import { withoutOverrides } from '../model/overrides.ts';
-import type { Answer } from '../model/submission.ts';
+import type { Answer, Shape } from '../shapes/index.ts';
+import type { AnswerScore } from '../shapes/shape.ts';
 
 export const SHAPE_NAMES: Record<Shape, string> = {
   direction: 'Direction',
@@ -43,7 +43,7 @@ export function resultInWords(settlement: SettlementView | null): string {
   );
 }
 
-export function scoreInWords(score: ChallengeScore | null): string {
+export function scoreInWords(score: AnswerScore | null): string {
   if (!score) return NO_VALUE;
   const { points, crps, brier, rankedProbability } = score;
   return [

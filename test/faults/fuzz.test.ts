@@ -6,10 +6,10 @@ import { readProbability, Unreadable } from '../../electron/forecasting/replies/
 import { parseLiteral } from '../../electron/questions/imports/values/literal.ts';
 import { parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
 import { follow } from '../../shared/contract/progress.ts';
-import type { Rule } from '../../shared/model/challenge.ts';
 import { nestsTooDeep } from '../../shared/model/nesting.ts';
-import { faultInAnswer } from '../../shared/model/submission.ts';
 import { readTypedPercent, spellPercent } from '../../shared/presentation/typed-numbers.ts';
+import type { Rule } from '../../shared/shapes/index.ts';
+import { faultInAnswer } from '../../shared/shapes/index.ts';
 import { fixture, fixturePath, importingWorkspace } from '../support/imports.ts';
 import { IS_LONG, SEED } from './form.ts';
 

@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { expect, test } from 'vitest';
-import { isHalfDay, isTradingDay } from '../../electron/questions/challenges/calendar.ts';
 import { getTemplate } from '../../electron/questions/challenges/templates.ts';
+import { isHalfDay, isTradingDay } from '../../electron/questions/feeds/calendar.ts';
 
 const next = (id: string, now: string, releaseDay?: string) =>
   getTemplate(id).next({ now: Date.parse(now), hasFredKey: true, releaseDay });

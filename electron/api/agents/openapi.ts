@@ -2,19 +2,18 @@ import { type OpenAPI, OpenAPIGenerator } from '@orpc/openapi';
 import { ZodToJsonSchemaConverter } from '@orpc/zod/zod4';
 import { AGENT_PREFIX, agentApi } from '../../../shared/contract/agent-api.ts';
 import {
-  challengeScore,
   challengeSummary,
   entrant,
   estimate,
   NOT_ADVICE,
-  ruleInWords,
   settlementView,
   submissionView,
   trackRecord,
 } from '../../../shared/contract/challenges.ts';
-import { challengeRule } from '../../../shared/model/challenge.ts';
 import { entryId, instant } from '../../../shared/model/common.ts';
-import { answer } from '../../../shared/model/submission.ts';
+import { answer, shapeRule } from '../../../shared/shapes/index.ts';
+import { answerScore } from '../../../shared/shapes/shape.ts';
+import { ruleInWords } from '../../../shared/shapes/wording.ts';
 
 /** A generated client gets types of these names. */
 const NAMED = {
@@ -24,9 +23,9 @@ const NAMED = {
   Estimate: estimate,
   Id: entryId,
   Instant: instant,
-  Rule: challengeRule,
+  Rule: shapeRule,
   RuleInWords: ruleInWords,
-  Score: challengeScore,
+  Score: answerScore,
   Settlement: settlementView,
   Submission: submissionView,
   TrackRecord: trackRecord,

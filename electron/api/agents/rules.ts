@@ -1,5 +1,6 @@
-import { NOT_ADVICE, POINTS_CAVEAT, type RuleInWords } from '../../../shared/contract/challenges.ts';
+import { NOT_ADVICE, POINTS_CAVEAT } from '../../../shared/contract/challenges.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
+import type { RuleInWords } from '../../../shared/shapes/wording.ts';
 
 const RULES = {
   Publishing: "A challenge's whole rule is frozen when it is published. It can be cancelled, and never amended.",

@@ -23,7 +23,8 @@ export function findCaller(db: Reader, token: string): Caller | undefined {
 
 export function listAgents(db: Reader): Agent[] {
   const sql = `SELECT id, name, issued_at AS issued, revoked_at AS revoked, count(s.seq) AS submissions, max(made_at) AS last
-    FROM agents a JOIN entries e ON e.id = a.forecaster LEFT JOIN submissions s ON s.forecaster = e.seq
+    FROM agents a JOIN entries e ON e.id = a.forecaster LEFT JOIN variants v ON v.forecaster = e.seq
+      LEFT JOIN forecasts s ON s.variant = v.seq
     GROUP BY e.seq ORDER BY e.seq`;
   return db
     .all<Caller & { issued: number; revoked: number | null; submissions: number; last: number | null }>(sql)

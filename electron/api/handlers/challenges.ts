@@ -1,4 +1,5 @@
 import { feedKeyView } from '../../../shared/contract/challenges.ts';
+import { describeRule } from '../../../shared/shapes/wording.ts';
 import { orderFor } from '../../forecasting/challenges/ask.ts';
 import { estimateInquiries, startInquiries } from '../../forecasting/jobs/inquiries.ts';
 import { markSeen } from '../../ledger/seen.ts';
@@ -12,8 +13,7 @@ import { CHALLENGE_SETTINGS } from '../../questions/challenges/settings.ts';
 import { settleByRule, settleDue } from '../../questions/challenges/settle.ts';
 import { findChallenge } from '../../questions/challenges/store.ts';
 import { submit } from '../../questions/challenges/submit.ts';
-import { OWNER, seenKey } from '../../questions/challenges/visibility.ts';
-import { describeRule } from '../../questions/challenges/wording.ts';
+import { OWNER } from '../../questions/challenges/visibility.ts';
 import { describeFeedKey, storeFeedKey } from '../../questions/feeds/keys.ts';
 import { procedure } from '../procedure.ts';
 
@@ -38,7 +38,7 @@ export const challenges = {
     return (await submit(deps.ledger, { name, type: 'person' }, input, deps.ledger.stamp())).receipt;
   }),
   unseal: api.unseal.handler(({ context: { deps }, input }) =>
-    markSeen(deps.ledger, [seenKey(findChallenge(deps.ledger.db, input.id))]),
+    markSeen(deps.ledger, [findChallenge(deps.ledger.db, input.id).key]),
   ),
   estimate: api.estimate.handler(({ context: { deps }, input }) =>
     estimateInquiries(deps, orderFor(deps.ledger, input)),

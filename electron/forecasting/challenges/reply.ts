@@ -1,6 +1,6 @@
 import type { SubmissionInput } from '../../../shared/contract/challenges.ts';
-import { outcomesOf, type Rule } from '../../../shared/model/challenge.ts';
-import { type Answer, answer as answerSchema, faultInAnswer } from '../../../shared/model/submission.ts';
+import type { Answer, Rule } from '../../../shared/shapes/index.ts';
+import { answer as answerSchema, faultInAnswer, outcomesOf } from '../../../shared/shapes/index.ts';
 import { isObject, type LooseObject } from '../replies/loose-json.ts';
 import { readProbability, Unreadable, valuesOf } from '../replies/probabilities.ts';
 import { objectIn, readReply, textOf } from '../replies/read.ts';

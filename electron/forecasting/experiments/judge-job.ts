@@ -3,7 +3,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import type { Forecast } from '../../../shared/model/forecast.ts';
 import { byDimension, DIMENSION_WORDS } from '../../../shared/presentation/studies/wording.ts';
 import { readBlob } from '../../ledger/blobs.ts';
-import { readEntry } from '../../ledger/entries.ts';
+import { readEntry, readRound } from '../../ledger/entries.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { JobKind } from '../jobs/kinds.ts';
 import { roundNamed } from '../jobs/rounds.ts';
@@ -22,7 +22,7 @@ const ANSWER_TOKENS = 300;
 function briefOf(db: Reader, { round, context, mode, shown }: Forecast): Brief {
   const brief = readBrief(db, {
     round: roundNamed(db, round).seq,
-    roundEntry: readEntry(db, round, 'round').seq,
+    roundEntry: readRound(db, round).seq,
     context: context === undefined ? null : readEntry(db, context, 'context').seq,
     mode: mode ?? (context === undefined ? 'none' : 'sources'),
   });

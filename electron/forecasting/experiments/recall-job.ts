@@ -1,5 +1,5 @@
 import type { Outcome } from '../../../shared/model/resolution.ts';
-import { readEntry, readVersion } from '../../ledger/entries.ts';
+import { readRound, readVersion } from '../../ledger/entries.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import type { JobKind } from '../jobs/kinds.ts';
 import { type AskedMarket, askedMarkets, type Brief } from '../prompts/brief.ts';
@@ -47,7 +47,7 @@ export const recallJob: JobKind = {
     const { event, entry } = getRound(db, Number(subject));
     const sql = 'SELECT 1 FROM assessments WHERE event = ? AND assessor = ? AND forecast IS NULL';
     if (db.get(sql, event, model.seq)) return { skip: 'Another run answered it' };
-    const round = readEntry(db, entry, 'round');
+    const round = readRound(db, entry);
     const { question, takenAt = null } = round.body;
     const terms = readVersion(db, question).body;
     const brief = { terms, today: takenAt, markets: askedMarkets(terms.markets), quotes: null, sources: null };

@@ -58,7 +58,7 @@ function add<Key>(counts: Map<Key, number>, key: Key, amount = 1): void {
 }
 
 export function eventsOf(db: Reader, { events }: RunOrder): EventRow[] {
-  if (!events) return db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events ORDER BY seq`);
+  if (!events) return db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE shape = 'markets' ORDER BY seq`);
   return [...new Map(events.map((name) => eventNamed(db, name)).map((event) => [event.seq, event])).values()];
 }
 

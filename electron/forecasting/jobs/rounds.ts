@@ -1,7 +1,7 @@
 import type { Standing } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { ruleGap } from '../../../shared/model/rule-gap.ts';
-import { readEntry, readVersion } from '../../ledger/entries.ts';
+import { readRound, readVersion } from '../../ledger/entries.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
 import { getRound, type RoundRow } from '../../ledger/queries/rounds.ts';
 import { findVariant, type VariantKey } from '../../ledger/queries/variants.ts';
@@ -11,10 +11,7 @@ import { closedMarkets } from '../prompts/brief.ts';
 
 /** The round that a round entry belongs to. */
 export function roundNamed(db: Reader, id: string): RoundRow {
-  const row = db.get<{ round: number }>(
-    'SELECT round FROM round_entries WHERE seq = ?',
-    readEntry(db, id, 'round').seq,
-  );
+  const row = db.get<{ round: number }>('SELECT round FROM round_entries WHERE seq = ?', readRound(db, id).seq);
   return getRound(db, required(row, 'round').round);
 }
 
@@ -29,7 +26,7 @@ export function reasonToSkip(db: Reader, event: EventRow, round: RoundRow, now: 
   const closed = closedMarkets(db, round.seq);
   const isLive = standingNow(event, round, now) === 'live';
   if (closed.size === 0 && !isLive) return null;
-  const terms = readVersion(db, readEntry(db, round.entry, 'round').body.question).body;
+  const terms = readVersion(db, readRound(db, round.entry).body.question).body;
   const open = terms.markets.filter(({ id }) => !closed.has(id));
   if (open.length === 0) return 'Every market had closed';
   const gap = isLive && ruleGap(terms, open);

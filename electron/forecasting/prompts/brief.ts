@@ -2,7 +2,7 @@ import { type ContextMode, showsSources } from '../../../shared/model/common.ts'
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { isWithheld, readBlob } from '../../ledger/blobs.ts';
-import { readEntry, readVersion } from '../../ledger/entries.ts';
+import { readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import { readQuotes } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { foldLabel } from '../replies/labels.ts';
@@ -90,7 +90,7 @@ function readSources(db: Reader, context: number | null): BriefSource[] {
 }
 
 export function readBrief(db: Reader, { round, roundEntry, context, mode, form }: BriefKey): Brief {
-  const { question, takenAt } = readEntry(db, roundEntry, 'round').body;
+  const { question, takenAt } = readRound(db, roundEntry).body;
   const terms = readVersion(db, question).body;
   return {
     terms,

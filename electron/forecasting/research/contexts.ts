@@ -1,6 +1,6 @@
 import { BY_USER } from '../../../shared/contract/research.ts';
 import type { Context, Source } from '../../../shared/model/context.ts';
-import { readEntry } from '../../ledger/entries.ts';
+import { readEntry, readRound } from '../../ledger/entries.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Named } from './identity.ts';
@@ -9,7 +9,7 @@ import type { Named } from './identity.ts';
 export function currentContext(db: Reader, round: number): Pick<Context, 'round' | 'sources' | 'search'> {
   const { entry, context } = getRound(db, round);
   const latest = context === null ? undefined : readEntry(db, context, 'context').body;
-  return { round: readEntry(db, entry, 'round').id, sources: latest?.sources ?? [], search: latest?.search };
+  return { round: readRound(db, entry).id, sources: latest?.sources ?? [], search: latest?.search };
 }
 
 export function isOwn({ via }: Source): boolean {

@@ -9,6 +9,7 @@ import { rareKinds } from './001-rare-kinds.ts';
 import { runs } from './001-runs.ts';
 import { studies } from './001-studies.ts';
 import { workState } from './001-work-state.ts';
+import { questions } from './002-questions.ts';
 
 /**
  * The migration at index n takes format n to format n + 1.
@@ -16,4 +17,5 @@ import { workState } from './001-work-state.ts';
  */
 export const MIGRATIONS: readonly string[] = [
   [ledger, projections, merging, rareKinds, workState, markets, runs, studies, arenas, challenges, agents].join('\n'),
+  [questions].join('\n'),
 ];

@@ -4,6 +4,7 @@ import { splitEventKey } from '../../../shared/model/event-key.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { findEvent, searchable, slotsById } from '../queries/events.ts';
 import { packVector } from '../vectors.ts';
+import { checkVersion } from './policy.ts';
 import { settleEvent } from './resolutions.ts';
 import { maySupersede, referToVersion, signerAt, type Target } from './target.ts';
 
@@ -20,6 +21,7 @@ export function projectVersion(target: Target, entry: Entry<'question' | 'amendm
   const { collection, outsideId } = splitEventKey(body.event);
   const held = findEvent(db, body.event);
   const event = held?.seq ?? seq;
+  checkVersion(entry, held);
   if ('amends' in body && referToVersion(target, body.amends).event !== event) {
     throw new UserError(`An amendment of ${body.event} cannot follow a version of another event.`);
   }
@@ -41,10 +43,12 @@ export function projectVersion(target: Target, entry: Entry<'question' | 'amendm
     return;
   }
   db.run(
-    `INSERT INTO events (seq, key, collection, version, title, category, cluster, scheduled_close, slots, search, outcomes, final_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', x'')
+    `INSERT INTO events (seq, key, collection, version, title, category, cluster, scheduled_close, slots, search,
+       shape, frozen, sealed, settles_at, template, period, outcomes, final_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', x'')
      ON CONFLICT (seq) DO UPDATE SET version = excluded.version, title = excluded.title, category = excluded.category,
-       cluster = excluded.cluster, scheduled_close = excluded.scheduled_close, slots = excluded.slots, search = excluded.search`,
+       cluster = excluded.cluster, scheduled_close = excluded.scheduled_close, slots = excluded.slots, search = excluded.search,
+       settles_at = excluded.settles_at, template = excluded.template, period = excluded.period`,
     event,
     body.event,
     collection,
@@ -55,6 +59,16 @@ export function projectVersion(target: Target, entry: Entry<'question' | 'amendm
     toMillis(body.scheduledClose),
     JSON.stringify([...slots.keys()]),
     searchable(words.join('\n')),
+    body.rule?.shape ?? 'markets',
+    Number(body.policy?.frozen === true),
+    Number(body.policy?.sealed === true),
+    toMillis(body.resolver?.settlesAt),
+    body.template ?? null,
+    body.resolver?.period ?? null,
   );
+  if (body.policy?.frozen) {
+    db.run("INSERT INTO rounds VALUES (?, ?, ?, ?, NULL, x'', x'')", seq, event, toMillis(body.written?.at), seq);
+    db.run('INSERT INTO round_entries VALUES (?, ?, ?)', seq, seq, seq);
+  }
   if (event !== seq) settleEvent(target, event, seq);
 }

@@ -14,6 +14,7 @@ export type Status = Pick<ForecastRow, 'standing' | 'drifted' | 'inTime'>;
 /** What a forecast's standing rests on, beside its own row and its event. */
 export interface Grounds {
   forecasterType: Forecaster['type'];
+  inStudy: number;
   roundAt: number | null;
 }
 
@@ -54,7 +55,7 @@ export function forecastTable(db: Writer): ForecastStore {
     of: (event) =>
       db.all<Reassessable>(
         `SELECT f.seq, f.version, type AS forecasterType, written_here AS writtenHere, in_time AS inTime,
-           made_at AS madeAt, taken_at AS roundAt, standing, drifted
+           made_at AS madeAt, taken_at AS roundAt, study IS NOT NULL AS inStudy, standing, drifted
          FROM forecasts f JOIN rounds r ON r.seq = f.round JOIN variants v ON v.seq = f.variant
            JOIN forecasters ON forecasters.seq = v.forecaster
          WHERE f.event = +?`,

@@ -5,14 +5,16 @@ import { ruleChanged } from '../../../shared/model/rule-change.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { readVersion } from '../entries.ts';
 import { type EventRow, getEvent } from '../queries/events.ts';
+import type { Origin } from '../queries/origins.ts';
 import { timeOfAct } from '../queries/origins.ts';
 import { isOpenAt, standingOf } from '../standing.ts';
 import { packVector, pooledVector, unpackVector } from '../vectors.ts';
 import { isSameStatus, type Reassessable } from './forecast-store.ts';
 import { ensureVariant } from './forecasters.ts';
 import { type Maker, type Occasion, recall } from './memo.ts';
+import { checkForecast } from './policy.ts';
 import { endsForSigners, wasOpenForSigner } from './signers-view.ts';
-import { originAt, referTo, referToRound, signerAt, type Target, versionAt } from './target.ts';
+import { eventAt, originAt, referTo, referToRound, signerAt, type Target, versionAt } from './target.ts';
 
 function hasDrifted({ record }: Target, seen: number, current: number): boolean {
   return seen !== current && ruleChanged(readVersion(record, seen).body, readVersion(record, current).body);
@@ -38,7 +40,7 @@ function occasionOf(target: Target, id: string): Occasion {
   return recall(target.memo.occasions, id, () => {
     const { round, version, takenAt } = referToRound(target, id);
     const { event: eventSeq, slots } = versionAt(target, version);
-    const event = recall(target.memo.events, eventSeq, () => getEvent(target.db, eventSeq));
+    const event = eventAt(target, eventSeq);
     const drifted = hasDrifted(target, version, event.version);
     return { round, version, takenAt, event, slots: unpackVector(slots), drifted };
   });
@@ -67,19 +69,29 @@ function statedAtOf({ statedAt }: Forecast): number | null {
   return stated.millis;
 }
 
-export function projectForecast(target: Target, { seq, body }: Entry<'forecast'>): void {
+function isInTime(
+  target: Target,
+  event: EventRow,
+  version: number,
+  madeAt: number,
+  origin: Origin | undefined,
+): boolean {
+  // Only its publisher takes a sealed question's answers, and the deadline cannot have moved since.
+  if (!origin || event.sealed) return isOpenAt(event, madeAt);
+  const end = endsForSigners(target, event.seq).get(origin.signer) ?? Number.POSITIVE_INFINITY;
+  return madeAt < end && wasOpenForSigner(target, event, version, origin);
+}
+
+export function projectForecast(target: Target, entry: Entry<'forecast'>): void {
+  const { seq, body } = entry;
   const { round, version, takenAt, event, slots, drifted } = occasionOf(target, body.round);
+  checkForecast(target, entry, event, version);
   const { variant, type } = makerOf(target, seq, body);
   const writtenHere = body.written !== undefined;
   const origin = originAt(target, seq);
   const madeAt = body.written ? timeOfAct(toMillis(body.written.at), origin) : statedAtOf(body);
-  const wasInTime =
-    writtenHere &&
-    madeAt !== null &&
-    (origin
-      ? madeAt < (endsForSigners(target, event.seq).get(origin.signer) ?? Number.POSITIVE_INFINITY) &&
-        wasOpenForSigner(target, event, version, origin)
-      : isOpenAt(event, madeAt));
+  const wasInTime = writtenHere && madeAt !== null && isInTime(target, event, version, madeAt, origin);
+  const maker = { forecasterType: type, inStudy: Number(body.arm !== undefined), roundAt: takenAt };
   const row = {
     seq,
     event: event.seq,
@@ -91,11 +103,11 @@ export function projectForecast(target: Target, { seq, body }: Entry<'forecast'>
     inTime: Number(wasInTime),
     madeAt,
     sample: body.sample ?? null,
-    standing: standingOf(event, { forecasterType: type, writtenHere, wasInTime, madeAt, roundAt: takenAt }),
+    standing: standingOf(event, { ...maker, writtenHere, wasInTime, madeAt }),
     drifted: Number(drifted),
     probabilities: packVector(inSlotOrder(body.probabilities, slots)),
   };
-  target.forecasts.add(row, { forecasterType: type, roundAt: takenAt });
+  target.forecasts.add(row, maker);
 }
 
 /** It stays as it was recorded, unless the forecast was merged and its signer's resolution has rivals. */
@@ -115,9 +127,8 @@ export function reassessForecasts(target: Target, eventSeq: number): void {
   for (const [version, forecasts] of Map.groupBy(rows, (row) => row.version)) {
     const drifted = Number(hasDrifted(target, version, event.version));
     for (const row of forecasts) {
-      const { forecasterType, madeAt, roundAt } = row;
       const inTime = inTimeNow(target, event, row, ends);
-      const times = { forecasterType, writtenHere: row.writtenHere === 1, wasInTime: inTime === 1, madeAt, roundAt };
+      const times = { ...row, writtenHere: row.writtenHere === 1, wasInTime: inTime === 1 };
       const status = { standing: standingOf(event, times), drifted, inTime };
       if (!isSameStatus(row, status)) target.forecasts.update(row, status);
     }

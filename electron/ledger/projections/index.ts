@@ -1,6 +1,5 @@
 import type { Entry, Kind } from '../../../shared/model/entry.ts';
 import { projectAssessment } from './assessments.ts';
-import { projectChallenge, projectSettlement, projectSubmission } from './challenges.ts';
 import { projectVersion } from './events.ts';
 import { projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
 import { projectForecast } from './forecasts.ts';
@@ -25,9 +24,6 @@ export const PROJECTION_TABLES = [
   'forecasts',
   'assessments',
   'resolutions',
-  'challenges',
-  'submissions',
-  'settlements',
 ] as const;
 
 /** A kind with no projector is only ever read from the entries. */
@@ -44,9 +40,6 @@ const projectors: { [K in Kind]?: (target: Target, entry: Entry<K>) => void } = 
   resolution: projectResolution,
   decision: projectDecision,
   receipt: projectReceipt,
-  challenge: projectChallenge,
-  submission: projectSubmission,
-  settlement: projectSettlement,
 };
 
 /** Depends on nothing but the entries so far, so a replay gives the same rows. */

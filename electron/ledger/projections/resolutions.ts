@@ -6,6 +6,7 @@ import { getEvent } from '../queries/events.ts';
 import { lastWords, resolutionsOf } from '../queries/resolutions.ts';
 import { packVector, pooledVector, unpackVector, VOID, valueAt } from '../vectors.ts';
 import { reassessForecasts } from './forecasts.ts';
+import { checkResolution } from './policy.ts';
 import { chooseResolution } from './standing-resolution.ts';
 import { referTo, referToVersion, resolutionAt, signerAt, slotsAt, type Target, versionAt } from './target.ts';
 
@@ -15,6 +16,7 @@ export function projectResolution(target: Target, entry: Entry<'resolution'>): v
   const { seq, body } = entry;
   target.memo.resolution = entry;
   const { event } = referToVersion(target, body.question);
+  checkResolution(target, entry, getEvent(target.db, event));
   target.db.run('INSERT INTO resolutions VALUES (?, ?)', seq, event);
   restate(target, event, seq);
 }

@@ -4,11 +4,12 @@ import { toMillis } from '../../../shared/model/time.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
 import { findRound, getRound } from '../queries/rounds.ts';
 import { packVector, pooledVector, unpackVector, valueAt } from '../vectors.ts';
-import { maySupersede, referToRound, referToVersion, signerAt, slotsAt, type Target } from './target.ts';
+import { eventAt, maySupersede, referToRound, referToVersion, signerAt, slotsAt, type Target } from './target.ts';
 
 export function projectRound(target: Target, { seq, body }: Entry<'round'>): void {
   const { db } = target;
   const version = referToVersion(target, body.question);
+  if (eventAt(target, version.event).frozen) throw new UserError('A frozen question has one round.');
   const takenAt = toMillis(body.takenAt);
   const earlier = findRound(db, version.event, takenAt);
   const slots = slotsAt(target, version.event);

@@ -22,7 +22,7 @@ export function wasOpenForSigner(target: Target, event: EventRow, seen: number, 
   const resolution = lastBefore(target, 'resolutions', event.seq, origin);
   const known = resolution === undefined ? null : readEntry(target.record, resolution, 'resolution').body;
   const final = new Set(known?.outcomes.map(({ market }) => market));
-  if (markets.every(({ id }) => final.has(id))) return false;
+  if (known && markets.every(({ id }) => final.has(id))) return false;
   const endedAt = earliest(toMillis(known?.closedAt), toMillis(known?.knownAt));
   return isOpenAt({ ...event, scheduledClose: toMillis(scheduledClose), endedAt, settledAt: null }, origin.recordedAt);
 }

@@ -2,7 +2,9 @@ import type { Kind } from '../../../shared/model/entry.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Resolution } from '../../../shared/model/resolution.ts';
 import { readEntry } from '../entries.ts';
-import { slotsById } from '../queries/events.ts';
+import { kindNow } from '../format-1/upgrade.ts';
+import type { EventRow } from '../queries/events.ts';
+import { getEvent, slotsById } from '../queries/events.ts';
 import { type Origin, originOf } from '../queries/origins.ts';
 import type { Reader, Writer } from '../sql.ts';
 import type { ForecastStore } from './forecast-store.ts';
@@ -39,8 +41,9 @@ export function maySupersede(target: Target, seq: number, current: number | null
 /** The seq of the entry that a body refers to. */
 export function referTo({ record, memo }: Target, id: string, ...kinds: Kind[]): number {
   const sql = 'SELECT seq, kind FROM entries WHERE id = +?';
-  const row = memo.recent.get(id) ?? record.get<{ seq: number; kind: Kind }>(sql, id);
-  if (!row || !kinds.includes(row.kind)) throw new UserError(`This ledger has no ${kinds[0]} ${id}.`);
+  const row = memo.recent.get(id) ?? record.get<{ seq: number; kind: string }>(sql, id);
+  if (!row || !kinds.some((kind) => kind === kindNow(row.kind)))
+    throw new UserError(`This ledger has no ${kinds[0]} ${id}.`);
   return row.seq;
 }
 
@@ -51,6 +54,10 @@ export function resolutionAt({ record, memo }: Target, seq: number): Resolution 
 export function versionAt({ db, memo }: Target, seq: number): VersionRow {
   const sql = 'SELECT seq, event, slots FROM versions WHERE seq = ?';
   return recall(memo.versions, seq, () => required(db.get<VersionRow>(sql, seq), `version ${seq}`));
+}
+
+export function eventAt({ db, memo }: Target, seq: number): EventRow {
+  return recall(memo.events, seq, () => getEvent(db, seq));
 }
 
 /** The event's slots by market id. */
@@ -71,5 +78,7 @@ export interface RoundReference {
 export function referToRound(target: Target, id: string): RoundReference {
   const sql = `SELECT round, version, taken_at AS takenAt
     FROM round_entries JOIN rounds ON rounds.seq = round WHERE round_entries.seq = +?`;
-  return required(target.db.get<RoundReference>(sql, referTo(target, id, 'round')), `round ${id}`);
+  const round = target.db.get<RoundReference>(sql, referTo(target, id, 'round', 'question'));
+  if (!round) throw new UserError(`This ledger has no round ${id}.`);
+  return round;
 }

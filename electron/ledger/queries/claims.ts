@@ -1,4 +1,5 @@
 import type { Source } from '../../../shared/model/context.ts';
+import type { Forecast } from '../../../shared/model/forecast.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import { LABEL_SEPARATOR } from '../../../shared/presentation/claim-words.ts';
 import { readEntry } from '../entries.ts';
@@ -13,10 +14,15 @@ export function wordingOf(terms: EventTerms, { label, criteria }: Market): { tex
   };
 }
 
-export function citedSources(db: Reader, { context, cites }: { context?: string; cites?: number[] }): Source[] {
-  if (context === undefined || cites === undefined) return [];
-  const { sources } = readEntry(db, context, 'context').body;
-  return [...new Set(cites)].flatMap((position) => sources[position - 1] ?? []);
+export function citedSources(
+  db: Reader,
+  { context, cites = [], sources = [] }: Pick<Forecast, 'context' | 'cites' | 'sources'>,
+): Source[] {
+  const given = context === undefined || cites.length === 0 ? [] : readEntry(db, context, 'context').body.sources;
+  return [
+    ...[...new Set(cites)].flatMap((position) => given[position - 1] ?? []),
+    ...sources.map(({ title, url }) => ({ title: title ?? url ?? '', url })),
+  ];
 }
 
 export function sourceSet(sources: Pick<Source, 'title' | 'url'>[]): string[] {

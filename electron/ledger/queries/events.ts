@@ -15,12 +15,16 @@ export interface EventRow extends EventTimes {
   resolution: number | null;
   /** Merged resolutions contradict each other, so none stands. */
   disputed: number;
+  /** `markets`, or the shape that its rule names. */
+  shape: string;
+  frozen: number;
+  sealed: number;
   outcomes: Buffer;
   finalAt: Buffer;
 }
 
 export const EVENT_COLUMNS = `events.seq, key, collection, events.version, title, category, cluster, resolution, outcomes,
-  disputed, scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, final_at AS finalAt`;
+  disputed, shape, frozen, sealed, scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, final_at AS finalAt`;
 
 /** Looks an event up by its key or its seq. */
 export function findEvent(db: Reader, which: string | number): EventRow | undefined {

@@ -1,7 +1,7 @@
 import { required } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
-import { readEntry } from '../entries.ts';
+import { readRound } from '../entries.ts';
 import type { Reader } from '../sql.ts';
 
 export interface RoundRow {
@@ -41,7 +41,7 @@ export function readQuotes(db: Reader, round: number): Map<string, Quote> {
     round,
   );
   for (const { seq } of entries.filter(({ signer }) => signer === entries[0]?.signer)) {
-    for (const quote of readEntry(db, seq, 'round').body.quotes) {
+    for (const quote of readRound(db, seq).body.quotes) {
       const earlier = quotes.get(quote.market);
       if (!earlier || !asksOf(earlier)) quotes.set(quote.market, quote);
     }

@@ -1,38 +1,12 @@
-import { type ChallengeTerms, type Feed, needsValue, type Rule } from '../../../shared/model/challenge.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import type { Feed } from '../../../shared/model/resolver.ts';
 import { DAY, toInstant, toMillis } from '../../../shared/model/time.ts';
+import type { ChallengeTerms } from '../../../shared/shapes/challenge.ts';
+import { needsValue, referencePeriodOf, shapeOf } from '../../../shared/shapes/index.ts';
 import { FURTHEST_REFERENCE_DAYS } from '../feeds/coinbase.ts';
-import { Exact, referencePeriodOf } from './outcome.ts';
 
 function insist(condition: unknown, message: string): asserts condition {
   if (!condition) throw new UserError(message);
-}
-
-function checkRule(rule: Rule, period: string | undefined): void {
-  if (rule.shape === 'direction') {
-    insist(new Exact(rule.bandPercent).gte(0), 'The neutral band cannot be negative.');
-    const { reference } = rule;
-    if ('value' in reference)
-      insist(!new Exact(reference.value).isZero(), 'A move in percent needs a reference other than 0.');
-    else
-      insist(
-        !period || reference.period < period,
-        'The reference must be from a period before the one that is forecast.',
-      );
-  }
-  if (rule.shape !== 'category') return;
-  const { categories, cuts, ordered } = rule;
-  insist(
-    new Set(categories.map((name) => name.trim().toLowerCase())).size === categories.length,
-    'Categories must differ.',
-  );
-  insist(!categories.includes('__proto__'), 'A category cannot be named __proto__.');
-  if (!cuts) return;
-  insist(ordered, 'Categories that are cut from a number are ordered.');
-  const wanted = categories.length - 1;
-  insist(cuts.values.length === wanted, `Give one cut between each two categories: ${wanted} in all.`);
-  const rises = cuts.values.every((cut, index) => new Exact(cut).gt(cuts.values[index - 1] ?? -Infinity));
-  insist(rises, 'Each cut must be above the one before.');
 }
 
 function checkFeed(feed: Feed, period: string, terms: ChallengeTerms): void {
@@ -62,7 +36,8 @@ export function checkTerms(terms: ChallengeTerms, now: number): void {
   const { source, fallbacks, period, rule } = terms;
   insist(toMillis(terms.deadline) > now, 'The deadline has already passed.');
   insist(toMillis(terms.settlesAt) >= toMillis(terms.deadline), 'A challenge cannot settle before its deadline.');
-  checkRule(rule, period);
+  const fault = shapeOf(rule).faultInRule?.(rule, period);
+  if (fault) throw new UserError(fault);
   if (source.kind === 'manual') {
     insist(source.name.trim(), 'Name the source that a person will settle it from.');
     insist(fallbacks.length === 0, 'A challenge that a person settles has no fallback feeds.');

@@ -1,15 +1,19 @@
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
-import { type ChallengeTerms, type Feed, SCORING_RULES } from '../../../shared/model/challenge.ts';
+import { splitEventKey } from '../../../shared/model/event-key.ts';
+import type { Feed } from '../../../shared/model/resolver.ts';
 import { toInstant, toMillis } from '../../../shared/model/time.ts';
-import { readEntry } from '../../ledger/entries.ts';
+import type { ChallengeTerms } from '../../../shared/shapes/challenge.ts';
+import { questionOf } from '../../../shared/shapes/challenge.ts';
+import { shapeOf } from '../../../shared/shapes/index.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
+import { challengeKey } from '../../ledger/projections/policy.ts';
 import { readSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { baseUrlOf } from '../../platform/net/base-url.ts';
 import { checkTerms } from './check.ts';
 import { CHALLENGE_SETTINGS } from './settings.ts';
-import { ChallengeError } from './store.ts';
+import { ChallengeError, challengesWhere, OWN_CHALLENGES } from './store.ts';
 
 type NamedFeed = NonNullable<ChallengeDraft['fallbacks']>[number];
 
@@ -20,7 +24,7 @@ export function freeze(deps: Dependencies, draft: ChallengeDraft, template?: str
     ...draft,
     deadline: toInstant(toMillis(draft.deadline)),
     settlesAt: toInstant(toMillis(draft.settlesAt)),
-    scoring: SCORING_RULES[draft.rule.shape],
+    scoring: shapeOf(draft.rule).scoring,
     source: draft.source.kind === 'manual' ? draft.source : pinned(draft.source),
     fallbacks: (draft.fallbacks ?? []).map(pinned),
     retryHours: draft.retryHours ?? readSetting(deps.ledger.db, CHALLENGE_SETTINGS).retryHours,
@@ -32,16 +36,13 @@ export function freeze(deps: Dependencies, draft: ChallengeDraft, template?: str
 
 /** An unfinished challenge with the same terms, or of the same template and period. */
 function twinOf(db: Reader, terms: ChallengeTerms): string | undefined {
-  const sql =
-    'SELECT seq FROM challenges, head WHERE signer = author AND settlement IS NULL AND (deadline = ? OR (template = ? AND period = ?))';
-  return db
-    .all<{ seq: number }>(sql, toMillis(terms.deadline), terms.template ?? null, terms.period ?? null)
-    .map(({ seq }) => readEntry(db, seq, 'challenge'))
-    .find(({ body }) =>
+  const sql = `${OWN_CHALLENGES} AND resolution IS NULL AND (scheduled_close = ? OR (template = ? AND period = ?))`;
+  return challengesWhere(db, sql, toMillis(terms.deadline), terms.template ?? null, terms.period ?? null).find(
+    ({ terms: other }) =>
       terms.template
-        ? body.template === terms.template && body.period === terms.period
-        : canonicalJson({ ...body, written: undefined }) === canonicalJson(terms),
-    )?.id;
+        ? other.template === terms.template && other.period === terms.period
+        : canonicalJson(other) === canonicalJson(terms),
+  )?.id;
 }
 
 /** Returns the challenge's id. */
@@ -51,6 +52,9 @@ export async function publishChallenge(deps: Dependencies, draft: ChallengeDraft
   return deps.ledger.write((tx) => {
     const twin = twinOf(tx, terms);
     if (twin) throw new ChallengeError('duplicate', `This challenge is already published, as ${twin.slice(0, 8)}.`);
-    return tx.append('challenge', { ...terms, written }).id;
+    const question = { ...questionOf(terms), written };
+    const event = challengeKey(question);
+    tx.append('question', { ...question, event });
+    return splitEventKey(event).outsideId;
   });
 }

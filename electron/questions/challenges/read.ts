@@ -3,22 +3,30 @@ import type {
   ChallengeEvidence,
   ChallengeList,
   ChallengeQuery,
+  ChallengeStatus,
   ChallengeSummary,
   Consensus,
   SettlementView,
   SubmissionView,
 } from '../../../shared/contract/challenges.ts';
-import { outcomesOf } from '../../../shared/model/challenge.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { CHALLENGE_NAMESPACE } from '../../../shared/model/event-key.ts';
+import { sourcesOf } from '../../../shared/model/resolver.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
+import { answer, outcomesOf, scoreAnswer, shapeOf } from '../../../shared/shapes/index.ts';
+import { centreOf, distribution } from '../../../shared/shapes/number/distribution.ts';
+import { describeRule, describeSettlement, describeSource } from '../../../shared/shapes/wording.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { citedSources } from '../../ledger/queries/claims.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { centreOf, probabilitiesOf, scoreAnswer } from './score.ts';
 import {
+  answerAt,
   type Challenge,
+  challengeAt,
   counting,
   entrantAt,
   findChallenge,
@@ -29,16 +37,15 @@ import {
 } from './store.ts';
 import { waitingFor } from './tries.ts';
 import { consensusRows, isWithdrawn, mayRead, type Viewer } from './visibility.ts';
-import { describeRule, describeSettlement, describeSource, sourcesOf } from './wording.ts';
 
 const PAGE = 200;
 
-function viewSettlement(challenge: Challenge, { id, body }: Entry<'settlement'>): SettlementView {
+function viewSettlement(challenge: Challenge, { id, body }: Entry<'resolution'>): SettlementView {
   return {
     id,
-    at: body.written.at,
-    by: body.by,
-    how: describeSettlement(challenge.body, body),
+    at: required(body.written, 'stamp').at,
+    by: required(body.by, 'settler'),
+    how: describeSettlement(challenge.terms, body),
     outcome: body.outcome ?? null,
     value: body.value ?? null,
     reference: body.reference ?? null,
@@ -48,21 +55,25 @@ function viewSettlement(challenge: Challenge, { id, body }: Entry<'settlement'>)
 }
 
 function summarise(db: Reader, challenge: Challenge, now: number): ChallengeSummary {
-  const { written, ...terms } = challenge.body;
+  const { terms, written } = challenge;
   const settlement = settlementOf(db, challenge);
-  const entrants = db.all(
-    'SELECT DISTINCT forecaster FROM submissions WHERE challenge = ? AND NOT late',
-    challenge.seq,
-  );
+
   return {
     ...terms,
     id: challenge.id,
     publishedAt: written.at,
     merged: !isOwn(db, challenge.seq),
     status: statusOf(terms, settlement, now),
-    entrants: entrants.length,
+    entrants: counting(submissionsTo(db, challenge)).length,
     settlement: settlement && viewSettlement(challenge, settlement),
   };
+}
+
+interface Listed {
+  seq: number;
+  resolution: number | null;
+  /** While it has no resolution. */
+  status: ChallengeStatus;
 }
 
 /** A list holds nobody's answer, so it is the same for every viewer. */
@@ -71,17 +82,21 @@ export function listChallenges(
   { statuses, shape, limit = PAGE, offset = 0 }: ChallengeQuery,
 ): ChallengeList {
   const now = ledger.now();
-  const sql = `SELECT c.seq, coalesce(s.status, iif(? < deadline, 'open', iif(? < settles_at, 'locked', 'due'))) AS status
-    FROM challenges c LEFT JOIN settlements s ON s.seq = c.settlement WHERE shape = coalesce(?, shape)
-    ORDER BY s.seq IS NOT NULL, iif(s.seq IS NULL, deadline, -deadline), c.seq`;
+  const sql = `SELECT seq, resolution, iif(? < scheduled_close, 'open', iif(? < settles_at, 'locked', 'due')) AS status
+    FROM events WHERE settles_at IS NOT NULL AND collection = '${CHALLENGE_NAMESPACE}' AND shape = coalesce(?, shape)
+    ORDER BY resolution IS NOT NULL, iif(resolution IS NULL, scheduled_close, -scheduled_close), seq`;
   return ledger.read((db) => {
-    const rows = db
-      .all<{ seq: number; status: ChallengeSummary['status'] }>(sql, now, now, shape ?? null)
-      .filter(({ status }) => !statuses?.length || statuses.includes(status));
+    const isWanted = ({ resolution, status }: Listed): boolean => {
+      if (!statuses?.length) return true;
+      if (resolution === null) return statuses.includes(status);
+      if (!statuses.includes('settled') && !statuses.includes('cancelled')) return false;
+      return statuses.includes(readEntry(db, resolution, 'resolution').body.cancelled ? 'cancelled' : 'settled');
+    };
+    const rows = db.all<Listed>(sql, now, now, shape ?? null).filter(isWanted);
     const page = rows.slice(offset, offset + limit);
     return {
       total: rows.length,
-      challenges: page.map(({ seq }) => summarise(db, readEntry(db, seq, 'challenge'), now)),
+      challenges: page.map(({ seq }) => summarise(db, challengeAt(db, seq), now)),
     };
   });
 }
@@ -95,40 +110,44 @@ function visibleSubmissions(db: Reader, challenge: Challenge, viewer: Viewer, no
   return rows.flatMap((row): SubmissionView[] => {
     const forecaster = entrantAt(db, row.forecaster);
     if (!isVisible(forecaster)) return [];
-    const { id, body } = readEntry(db, row.seq, 'submission');
+    const { id, body } = readEntry(db, row.seq, 'forecast');
+    const given = answer.parse(body.answer);
     const counts = counted.has(row);
     const view: SubmissionView = {
       id,
       forecaster,
-      at: body.written.at,
+      at: required(body.written, 'stamp').at,
       status: row.late ? 'late' : counts ? 'counts' : 'revised',
-      answer: body.answer,
+      answer: given,
       rationale: body.rationale ? readBlob(db, body.rationale) : null,
-      sources: body.sources ?? [],
+      sources: [
+        ...citedSources(db, { context: body.context, cites: body.cites }).map(({ title, url }) => ({ title, url })),
+        ...(body.sources ?? []),
+      ],
       baseRate: body.baseRate ?? null,
       assumptions: body.assumptions ?? [],
       blind: body.blind ?? false,
       attempts: body.attempts ?? [],
       revises: body.revises ? { id: body.revises.id, reason: body.revises.reason ?? null } : null,
       score:
-        counts && settlement?.status === 'settled' ? scoreAnswer(challenge.body.rule, body.answer, settlement) : null,
+        counts && settlement && !settlement.cancelled ? scoreAnswer(challenge.terms.rule, given, settlement) : null,
     };
     return [view];
   });
 }
 
 /** Means, as a median would be one entrant's own number. */
-function consensusOf(db: Reader, { body: { rule } }: Challenge, rows: SubmissionRow[]): Consensus | null {
+function consensusOf(db: Reader, { terms: { rule } }: Challenge, rows: SubmissionRow[]): Consensus | null {
   if (rows.length === 0) return null;
-  const answers = rows.map(({ seq }) => readEntry(db, seq, 'submission').body.answer);
-  const stated = answers.map((answer) => probabilitiesOf(rule, answer));
+  const answers = rows.map(({ seq }) => answerAt(db, seq));
+  const stated = answers.map((given) => shapeOf(rule).probabilities(rule, given));
   return {
     entrants: rows.length,
     probabilities: outcomesOf(rule).map((outcome, index) => ({
       outcome,
       probability: meanOf(stated.flatMap((probabilities) => probabilities[index] ?? [])),
     })),
-    mean: rule.shape === 'number' ? meanOf(answers.map(centreOf)) : null,
+    mean: outcomesOf(rule).length === 0 ? meanOf(answers.map((given) => centreOf(distribution.parse(given)))) : null,
   };
 }
 
@@ -139,16 +158,16 @@ export function readChallenge(ledger: Ledger, id: string, viewer: Viewer): Chall
     const rows = submissionsTo(db, challenge);
     const submissions = visibleSubmissions(db, challenge, viewer, now);
     const settlements = db.all<{ seq: number }>(
-      'SELECT seq FROM settlements WHERE challenge = ? ORDER BY seq',
+      'SELECT seq FROM resolutions WHERE event = ? ORDER BY seq',
       challenge.seq,
     );
     return {
       ...summarise(db, challenge, now),
-      ruleInWords: describeRule(challenge.body),
+      ruleInWords: describeRule(challenge.terms),
       submissions,
       sealed: rows.length - submissions.length,
       consensus: isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now)),
-      replaced: settlements.slice(0, -1).map(({ seq }) => viewSettlement(challenge, readEntry(db, seq, 'settlement'))),
+      replaced: settlements.slice(0, -1).map(({ seq }) => viewSettlement(challenge, readEntry(db, seq, 'resolution'))),
       waiting: viewer.role === 'owner' ? waitingFor(db, challenge) : null,
     };
   });
@@ -163,7 +182,7 @@ export function readEvidence(ledger: Ledger, id: string): ChallengeEvidence {
       ? [{ source: settlement.source ?? 0, problem: null, evidence: settlement.evidence }]
       : [];
     return [...used, ...(settlement?.passedOver ?? [])].map(({ source, problem, evidence }) => ({
-      source: describeSource(sourcesOf(challenge.body)[source] ?? challenge.body.source),
+      source: describeSource(sourcesOf(challenge.terms)[source] ?? challenge.terms.source),
       problem,
       hash: evidence ?? null,
       text: evidence ? readBlob(db, evidence) : null,

@@ -1,49 +1,51 @@
 import {
-  type ChallengeScore,
   NOT_ADVICE,
   type RecordQuery,
   type RecordResults,
   type TrackRecord,
   type TrackRecords,
 } from '../../../shared/contract/challenges.ts';
-import { outcomesOf, type Shape, shape as shapes } from '../../../shared/model/challenge.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { DEFAULT_SEED, estimateMean, resampler } from '../../../shared/scoring/bootstrap.ts';
 import { type EventBins, reliability, wilsonInterval } from '../../../shared/scoring/calibration.ts';
 import { addToBins, ece, emptyBins, poolBins } from '../../../shared/scoring/ece.ts';
 import { MIN_EVENTS, SAME_SCORE } from '../../../shared/scoring/verdict.ts';
-import { readEntry } from '../../ledger/entries.ts';
+import type { Shape } from '../../../shared/shapes/index.ts';
+import { shape as shapes } from '../../../shared/shapes/index.ts';
+import { stateAnswer } from '../../../shared/shapes/markets.ts';
+import { distribution, INTERVALS, isInside } from '../../../shared/shapes/number/distribution.ts';
+import type { AnswerScore } from '../../../shared/shapes/shape.ts';
+import { readEntry, recordedAtOf } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { INTERVALS, isInside, probabilitiesOf } from './score.ts';
 import { entrantAt } from './store.ts';
 import { type Result, type Tally, tallies } from './tally.ts';
 
 type Unranked = Omit<TrackRecord, 'rank'>;
 
+/** Settled challenges of its own workspace that it never answered, though it had joined before their deadline. */
 function countSkipped(db: Reader, forecaster: number, shape: Shape): number {
-  const sql = `SELECT 1 FROM challenges c JOIN settlements s ON s.seq = c.settlement
-    WHERE shape = ? AND status = 'settled' AND deadline > (
-      SELECT coalesce(signed_in, recorded_at) FROM entries LEFT JOIN origins USING (seq) WHERE seq = ?)
-    AND signer = (SELECT signer FROM forecasters WHERE seq = ?)
-    AND NOT EXISTS (SELECT 1 FROM submissions WHERE challenge = c.seq AND forecaster = ?)`;
-  return db.all(sql, shape, forecaster, forecaster, forecaster).length;
+  const sql = `SELECT resolution FROM events e LEFT JOIN origins USING (seq), head
+    WHERE shape = ? AND resolution IS NOT NULL AND scheduled_close > ?
+      AND coalesce(signer, author) = (SELECT signer FROM forecasters WHERE seq = ?)
+      AND NOT EXISTS (SELECT 1 FROM forecasts f JOIN variants v ON v.seq = f.variant
+        WHERE event = e.seq AND forecaster = ? AND study IS NULL)`;
+  return db
+    .all<{ resolution: number }>(sql, shape, recordedAtOf(db, forecaster), forecaster, forecaster)
+    .filter(({ resolution }) => !readEntry(db, resolution, 'resolution').body.cancelled).length;
 }
 
 function binsOf({ cluster, rule, answer, settlement }: Result): EventBins {
   const bins = emptyBins();
-  const outcomes = outcomesOf(rule);
-  // A yes/no answer is one probability: its complement would mirror the diagram.
-  const stated = probabilitiesOf(rule, answer).slice(0, rule.shape === 'binary' ? 1 : undefined);
-  for (const [index, probability] of stated.entries())
-    addToBins(bins, probability, Number(outcomes[index] === settlement.outcome));
+  for (const [index, probability] of stateAnswer(rule, answer).probabilities.entries())
+    addToBins(bins, probability, Number(settlement.outcomes[index]?.result === 'yes'));
   return { cluster, bins };
 }
 
 function coverageOf(results: Result[]): TrackRecord['coverage'] {
   return INTERVALS.map((interval) => {
     const inside = results.filter(({ answer, settlement }) =>
-      isInside(answer, Number(settlement.value), interval),
+      isInside(distribution.parse(answer), Number(settlement.value), interval),
     ).length;
     return {
       level: interval.level,
@@ -56,7 +58,7 @@ function coverageOf(results: Result[]): TrackRecord['coverage'] {
 
 function recordOf(db: Reader, forecaster: number, shape: Shape, { results, ...counts }: Tally): Unranked {
   const resample = resampler(DEFAULT_SEED);
-  const estimate = (name: Exclude<keyof ChallengeScore, 'correct'>): TrackRecord['points'] => {
+  const estimate = (name: Exclude<keyof AnswerScore, 'correct'>): TrackRecord['points'] => {
     const scores = results.flatMap(({ cluster, score: { [name]: value } }) =>
       value === null ? [] : { cluster, value },
     );

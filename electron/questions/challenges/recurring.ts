@@ -11,7 +11,7 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import { describeFeedKey } from '../feeds/keys.ts';
 import { publishChallenge } from './publish.ts';
 import { CHALLENGE_SETTINGS } from './settings.ts';
-import { ChallengeError } from './store.ts';
+import { ChallengeError, challengesWhere, OWN_CHALLENGES } from './store.ts';
 import { getTemplate, TEMPLATES } from './templates.ts';
 
 function nextOf(deps: Dependencies, id: string, releaseDay?: string): ChallengeDraft {
@@ -30,13 +30,12 @@ export function draftOf(deps: Dependencies, asked: Publication): { draft: Challe
 }
 
 export function listTemplates(deps: Dependencies): TemplateView[] {
-  const { db, author } = deps.ledger;
+  const { db } = deps.ledger;
   const { recurring } = readSetting(db, CHALLENGE_SETTINGS);
-  const sql =
-    'SELECT id FROM challenges JOIN entries USING (seq) WHERE signer = ? AND template = ? AND period = ? ORDER BY seq DESC';
+  const sql = `${OWN_CHALLENGES} AND template = ? AND period = ? ORDER BY seq DESC LIMIT 1`;
   return TEMPLATES.map(({ id, name, takesReleaseDay }) => {
     const next = nextOf(deps, id);
-    const published = db.get<{ id: string }>(sql, author, id, next.period ?? null)?.id ?? null;
+    const published = challengesWhere(db, sql, id, next.period ?? null)[0]?.id ?? null;
     return { id, name, takesReleaseDay, recurring: recurring.includes(id), next, published };
   });
 }

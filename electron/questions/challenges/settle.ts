@@ -1,15 +1,15 @@
-import type { Feed } from '../../../shared/model/challenge.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
-import type { Settlement } from '../../../shared/model/settlement.ts';
+import type { Resolution } from '../../../shared/model/resolution.ts';
+import type { Feed } from '../../../shared/model/resolver.ts';
 import { toMillis } from '../../../shared/model/time.ts';
-import { readEntry } from '../../ledger/entries.ts';
+import { shapeOf } from '../../../shared/shapes/index.ts';
+import { marketOutcomes } from '../../../shared/shapes/markets.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Gap } from '../feeds/feed.ts';
 import { readFeed } from '../feeds/index.ts';
-import { outcomeOf } from './outcome.ts';
-import { type Challenge, retryEnd, settlementOf } from './store.ts';
+import { type Challenge, challengesWhere, OWN_CHALLENGES, retryEnd, settlementOf } from './store.ts';
 import { areFinal, forgetTries, givesWay, isError, isTimeToTry, noteTry } from './tries.ts';
 
 type Miss = Gap & { raw?: string };
@@ -21,19 +21,19 @@ interface Reading {
 
 async function observe(
   deps: Dependencies,
-  { body }: Challenge,
+  { terms }: Challenge,
   feed: Feed,
   signal?: AbortSignal,
 ): Promise<Reading | Miss> {
-  const period = required(body.period, 'period');
-  const reference = body.rule.shape === 'direction' ? body.rule.reference : undefined;
+  const period = required(terms.period, 'period');
+  const reference = shapeOf(terms.rule).reference?.(terms.rule);
   const from = reference && 'period' in reference ? reference.period : period;
   const page = await readFeed({ deps, from, to: period, signal }, feed);
   if ('gap' in page) return page;
   const { raw } = page;
   const seen = page.observe(period);
   if ('gap' in seen) return { ...seen, raw };
-  if (seen.publicBy !== undefined && seen.publicBy <= toMillis(body.deadline)) {
+  if (seen.publicBy !== undefined && seen.publicBy <= toMillis(terms.deadline)) {
     return { gap: 'known', problem: 'The value was public before the deadline.', raw };
   }
   const base = reference && 'period' in reference ? page.observe(from, period) : reference;
@@ -41,8 +41,12 @@ async function observe(
 }
 
 /** Appends a settlement or a cancellation, and ends the retries. */
-export function conclude(tx: Transaction, challenge: Challenge, body: Omit<Settlement, 'challenge'>): void {
-  tx.append('settlement', { ...body, challenge: challenge.id });
+export function conclude(tx: Transaction, challenge: Challenge, body: Omit<Resolution, 'question' | 'outcomes'>): void {
+  tx.append('resolution', {
+    ...body,
+    question: challenge.question,
+    outcomes: marketOutcomes(challenge.terms.rule, body),
+  });
   forgetTries(tx, challenge);
 }
 
@@ -81,13 +85,13 @@ export async function settleByRule(
   { isLastTry = false }: { isLastTry?: boolean } = {},
 ): Promise<boolean> {
   const { ledger } = deps;
-  const { source, fallbacks, rule, settlesAt, written } = challenge.body;
+  const { source, fallbacks, rule, settlesAt } = challenge.terms;
   const at = ledger.now();
   if (settlementOf(ledger.db, challenge)) return false;
-  if (written.author !== ledger.author) throw new UserError('Only its publisher can settle a challenge.');
+  if (challenge.written.author !== ledger.author) throw new UserError('Only its publisher can settle a challenge.');
   if (source.kind === 'manual') throw new UserError('A person settles this challenge, with evidence.');
   if (at < toMillis(settlesAt)) throw new UserError(`This challenge settles from ${settlesAt}.`);
-  const feeds = at >= retryEnd(challenge.body) ? [source, ...fallbacks] : [source];
+  const feeds = at >= retryEnd(challenge.terms) ? [source, ...fallbacks] : [source];
   const mayPassOver = (index: number): boolean => isLastTry || givesWay(ledger.db, challenge, index, at);
   const { reading, misses } = await consult(deps, challenge, feeds, mayPassOver, signal);
   return ledger.write((tx) => {
@@ -101,9 +105,9 @@ export async function settleByRule(
       raw === undefined ? undefined : tx.putBlob(raw, 'public');
     const passedOver = misses.map(({ problem, raw }, index) => ({ source: index, problem, evidence: keep(raw) }));
     conclude(tx, challenge, {
-      status: reading ? 'settled' : 'cancelled',
+      cancelled: reading ? undefined : true,
       by: 'rule',
-      outcome: reading && outcomeOf(rule, reading.value, reading.reference),
+      outcome: reading && shapeOf(rule).outcomeOf(rule, reading.value, reading.reference),
       value: reading?.value,
       reference: reading?.reference,
       source: reading && misses.length,
@@ -122,12 +126,10 @@ export async function settleDue(
   { signal, isForced = false }: { signal?: AbortSignal; isForced?: boolean } = {},
 ): Promise<string[]> {
   const { ledger } = deps;
-  const sql =
-    'SELECT seq FROM challenges WHERE settlement IS NULL AND settles_at <= ? AND signer = ? ORDER BY settles_at';
+  const sql = `${OWN_CHALLENGES} AND resolution IS NULL AND settles_at <= ? ORDER BY settles_at`;
   const ended: string[] = [];
-  for (const { seq } of ledger.db.all<{ seq: number }>(sql, ledger.now(), ledger.author)) {
-    const challenge = readEntry(ledger.db, seq, 'challenge');
-    if (challenge.body.source.kind === 'manual' || !(isForced || isTimeToTry(ledger.db, challenge, ledger.now())))
+  for (const challenge of challengesWhere(ledger.db, sql, ledger.now())) {
+    if (challenge.terms.source.kind === 'manual' || !(isForced || isTimeToTry(ledger.db, challenge, ledger.now())))
       continue;
     if (await settleByRule(deps, challenge, signal)) ended.push(challenge.id);
   }

@@ -1,14 +1,35 @@
 import type { ChallengeStatus, Entrant } from '../../../shared/contract/challenges.ts';
-import type { ChallengeTerms } from '../../../shared/model/challenge.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
+import { CHALLENGE_NAMESPACE, isChallenge, makeEventKey, splitEventKey } from '../../../shared/model/event-key.ts';
 import { HOUR, toMillis } from '../../../shared/model/time.ts';
+import type { ChallengeTerms } from '../../../shared/shapes/challenge.ts';
+import { challengeTermsOf } from '../../../shared/shapes/challenge.ts';
+import type { Answer } from '../../../shared/shapes/index.ts';
+import { answer } from '../../../shared/shapes/index.ts';
 import { readEntry } from '../../ledger/entries.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
 import { signedBy } from '../../ledger/queries/labels.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
-import type { Reader } from '../../ledger/sql.ts';
+import type { Reader, SqlValue } from '../../ledger/sql.ts';
 
-export type Challenge = Entry<'challenge'>;
+/** A frozen, sealed question, read as the terms that it was published with. */
+export interface Challenge {
+  /** Its event's, its question's and its one round's. */
+  seq: number;
+  /** Its key without the namespace. */
+  id: string;
+  key: string;
+  /** The id of its question's entry. */
+  question: string;
+  terms: ChallengeTerms;
+  written: Stamp;
+}
+
+/** The challenges that this workspace published, for a query to add conditions to. */
+export const OWN_CHALLENGES = `SELECT seq FROM events WHERE settles_at IS NOT NULL AND collection = '${CHALLENGE_NAMESPACE}'
+  AND NOT EXISTS (SELECT 1 FROM origins, head WHERE origins.seq = events.seq AND signer != author)`;
 
 /** A refusal that a transport can tell apart from a plain mistake. */
 export class ChallengeError extends UserError {
@@ -20,26 +41,38 @@ export class ChallengeError extends UserError {
   }
 }
 
+export function challengeAt(db: Reader, seq: number): Challenge {
+  const { id: question, body } = readEntry(db, seq, 'question');
+  const { event: key, written } = body;
+  const terms = required(challengeTermsOf(body), 'challenge');
+  return { seq, id: splitEventKey(key).outsideId, key, question, terms, written: required(written, 'stamp') };
+}
+
+export function challengesWhere(db: Reader, sql: string, ...values: SqlValue[]): Challenge[] {
+  return db.all<{ seq: number }>(sql, ...values).map(({ seq }) => challengeAt(db, seq));
+}
+
 /** By its id, or by the start of one. */
 export function findChallenge(db: Reader, id: string): Challenge {
-  const sql = "SELECT seq FROM entries WHERE id >= ? AND id < ? AND +kind = 'challenge' LIMIT 2";
-  const [found, other] = db.all<{ seq: number }>(sql, id, `${id}g`);
+  const key = isChallenge(id) ? id : makeEventKey(CHALLENGE_NAMESPACE, id);
+  const [found, other] = challengesWhere(
+    db,
+    'SELECT seq FROM events WHERE key >= ? AND key < ? LIMIT 2',
+    key,
+    `${key}g`,
+  );
   if (!found) throw new ChallengeError('unknown', `There is no challenge ${id}.`);
   if (other) throw new UserError(`More than one challenge begins with ${id}. Give more of its id.`);
-  return readEntry(db, found.seq, 'challenge');
+  return found;
 }
 
-export function isChallenge(db: Reader, id: string): boolean {
-  return db.get("SELECT 1 FROM entries WHERE id = ? AND kind = 'challenge'", id) !== undefined;
+export function settlementOf(db: Reader, { seq }: Challenge): Entry<'resolution'> | null {
+  const { resolution } = getEvent(db, seq);
+  return resolution === null ? null : readEntry(db, resolution, 'resolution');
 }
 
-export function settlementOf(db: Reader, challenge: Challenge): Entry<'settlement'> | null {
-  const row = db.get<{ settlement: number | null }>('SELECT settlement FROM challenges WHERE seq = ?', challenge.seq);
-  return row?.settlement ? readEntry(db, row.settlement, 'settlement') : null;
-}
-
-export function statusOf(terms: ChallengeTerms, settlement: Entry<'settlement'> | null, now: number): ChallengeStatus {
-  if (settlement) return settlement.body.status;
+export function statusOf(terms: ChallengeTerms, settlement: Entry<'resolution'> | null, now: number): ChallengeStatus {
+  if (settlement) return settlement.body.cancelled ? 'cancelled' : 'settled';
   if (now < toMillis(terms.deadline)) return 'open';
   return now < toMillis(terms.settlesAt) ? 'locked' : 'due';
 }
@@ -52,15 +85,20 @@ export interface SubmissionRow {
   seq: number;
   forecaster: number;
   late: number;
+  madeAt: number;
   recordedAt: number;
 }
 
-/** In the order of their stamps, which a wait for the write lock does not change. */
-export function submissionsTo(db: Reader, challenge: Challenge): SubmissionRow[] {
-  const sql = `SELECT seq, forecaster, late, coalesce(signed_in, recorded_at) AS recordedAt
-    FROM submissions JOIN entries USING (seq) LEFT JOIN origins USING (seq)
-    WHERE challenge = ? ORDER BY made_at, seq`;
-  return db.all<SubmissionRow>(sql, challenge.seq);
+/** In the order of their stamps, which a wait for the write lock does not change. A study's answers are no submissions. */
+export function submissionsTo(db: Reader, { seq, terms }: Challenge): SubmissionRow[] {
+  const sql = `SELECT f.seq, forecaster, made_at >= ? AS late, made_at AS madeAt, coalesce(signed_in, recorded_at) AS recordedAt
+    FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN entries e ON e.seq = f.seq LEFT JOIN origins o ON o.seq = f.seq
+    WHERE event = +? AND sample IS NULL AND study IS NULL ORDER BY made_at, f.seq`;
+  return db.all<SubmissionRow>(sql, toMillis(terms.deadline), seq);
+}
+
+export function answerAt(db: Reader, seq: number): Answer {
+  return answer.parse(readEntry(db, seq, 'forecast').body.answer);
 }
 
 /** Each forecaster's last submission before the deadline. */

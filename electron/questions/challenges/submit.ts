@@ -1,20 +1,22 @@
 import { hash } from 'node:crypto';
 import type { SubmissionInput, SubmissionReceipt } from '../../../shared/contract/challenges.ts';
 import type { Stamp } from '../../../shared/model/common.ts';
-import type { Body } from '../../../shared/model/entry.ts';
-import { messageOf, UserError } from '../../../shared/model/errors.ts';
+import { messageOf, required, UserError } from '../../../shared/model/errors.ts';
+import type { Forecast } from '../../../shared/model/forecast.ts';
 import { countOf } from '../../../shared/model/format.ts';
-import { MINUTE, toMillis } from '../../../shared/model/time.ts';
+import { toMillis } from '../../../shared/model/time.ts';
+import { stateAnswer } from '../../../shared/shapes/markets.ts';
 import { idAt, readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
+import { isWithinRetryWindow } from '../../ledger/intent.ts';
 import type { Ledger, Transaction } from '../../ledger/ledger.ts';
-import { intentOf } from '../../ledger/projections/challenges.ts';
-import { wasSeen } from '../../ledger/seen.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { isHiddenAt } from '../../ledger/seen.ts';
 import { readSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { CHALLENGE_SETTINGS } from './settings.ts';
-import { type Challenge, ChallengeError, findChallenge, settlementOf } from './store.ts';
-import { seenKey } from './visibility.ts';
+import type { SubmissionRow } from './store.ts';
+import { type Challenge, ChallengeError, entrantAt, findChallenge, settlementOf, submissionsTo } from './store.ts';
 
 /** The id of a forecaster's entry, or a person or agent by name, who is recorded with their first submission. */
 export type Submitter = string | { name: string; type: 'person' | 'agent' };
@@ -26,10 +28,14 @@ export function ensureEntrant(tx: Transaction, who: Exclude<Submitter, string>, 
   return known ? idAt(tx, known.seq) : tx.append('forecaster', { name: who.name, type: who.type, written }).id;
 }
 
-function receiptFor(db: Reader, seq: number): SubmissionReceipt {
-  const { id, body } = readEntry(db, seq, 'submission');
-  const late = db.get('SELECT 1 FROM submissions WHERE seq = ? AND late', seq) !== undefined;
-  return { id, challenge: body.challenge, at: body.written.at, late, revises: body.revises?.id ?? null };
+function receiptFor(db: Reader, { id: challenge, terms }: Challenge, seq: number): SubmissionReceipt {
+  const { id, body } = readEntry(db, seq, 'forecast');
+  const { at } = required(body.written, 'stamp');
+  return { id, challenge, at, late: at >= terms.deadline, revises: body.revises?.id ?? null };
+}
+
+function sourcesKey({ sources = [] }: Pick<Forecast, 'sources'>): string {
+  return JSON.stringify([...new Set(sources.map(({ url, title }) => url ?? title ?? ''))].sort());
 }
 
 /** A changed answer that misses the deadline is no retry of one that made it: it is kept, as late. */
@@ -41,17 +47,14 @@ function refuseSilentRetry(
   at: number,
 ): void {
   const { duplicateMinutes } = readSetting(db, CHALLENGE_SETTINGS);
-  const sql =
-    'SELECT seq, late FROM submissions WHERE challenge = ? AND forecaster = ? AND intent = ? AND abs(made_at - ?) < ?';
-  const isLate = at >= toMillis(challenge.body.deadline);
-  const intent = intentOf(challenge.id, input.sources);
-  const twin = db
-    .all<{ seq: number; late: number }>(sql, challenge.seq, forecaster, intent, at, duplicateMinutes * MINUTE)
-    .find(
-      ({ seq, late }) =>
-        Boolean(late) === isLate ||
-        canonicalJson(readEntry(db, seq, 'submission').body.answer) === canonicalJson(input.answer),
-    );
+  const isLate = at >= toMillis(challenge.terms.deadline);
+  const twin = submissionsTo(db, challenge).find((row) => {
+    if (row.forecaster !== forecaster || !isWithinRetryWindow(db, Math.min(row.madeAt, at), Math.max(row.madeAt, at)))
+      return false;
+    const { body } = readEntry(db, row.seq, 'forecast');
+    const isSame = Boolean(row.late) === isLate || canonicalJson(body.answer) === canonicalJson(input.answer);
+    return isSame && sourcesKey(body) === sourcesKey(input);
+  });
   if (!twin) return;
   throw new ChallengeError(
     'duplicate',
@@ -61,28 +64,25 @@ function refuseSilentRetry(
 
 /** The window shows every person's answer, and the Runs screen a model's raw reply, so either rules it out. */
 function isBlind(db: Reader, challenge: Challenge, forecaster: number, at: number): boolean {
-  const others = `SELECT 1 FROM submissions s JOIN forecasters f ON f.seq = s.forecaster
-    WHERE challenge = ? AND type IN ('person', 'model') AND forecaster <> ?`;
-  const isSealed = at < toMillis(challenge.body.deadline) && !wasSeen(db, seenKey(challenge));
-  return isSealed && !db.get(others, challenge.seq, forecaster);
+  const isShown = (row: SubmissionRow): boolean =>
+    row.forecaster !== forecaster && ['person', 'model'].includes(entrantAt(db, row.forecaster).type);
+  return isHiddenAt(db, getEvent(db, challenge.seq), at) && !submissionsTo(db, challenge).some(isShown);
 }
 
 /** Writes a submission inside a transaction that is already open, and returns its seq. */
 export function recordSubmission(
   tx: Transaction,
   input: SubmissionInput,
-  { forecaster, attempts, written }: Pick<Body<'submission'>, 'forecaster' | 'attempts' | 'written'>,
+  { forecaster, attempts, written }: { forecaster: string; attempts?: string[]; written: Stamp },
 ): number {
   const challenge = findChallenge(tx, input.challenge);
   const entrant = readEntry(tx, forecaster, 'forecaster');
   const at = toMillis(written.at);
-  const sql =
-    'SELECT seq FROM submissions WHERE challenge = ? AND forecaster = ? AND made_at <= ? ORDER BY made_at DESC, seq DESC';
-  const previous = tx.get<{ seq: number }>(sql, challenge.seq, entrant.seq, at);
-  return tx.append('submission', {
-    challenge: challenge.id,
+  const previous = submissionsTo(tx, challenge).findLast((row) => row.forecaster === entrant.seq && row.madeAt <= at);
+  return tx.append('forecast', {
+    round: challenge.question,
     forecaster,
-    answer: input.answer,
+    ...stateAnswer(challenge.terms.rule, input.answer),
     rationale: input.rationale ? tx.putBlob(input.rationale, 'private') : undefined,
     sources: input.sources?.length ? input.sources : undefined,
     baseRate: input.baseRate,
@@ -104,12 +104,12 @@ function hashOf(sent: SubmissionInput): string {
 
 /** The submission that this key was first used for, if any. */
 function firstUse(db: Reader, forecaster: number, key: string, request: string): number | undefined {
-  const sql = 'SELECT request, submission FROM idempotency_keys WHERE forecaster = ? AND key = ?';
-  const first = db.get<{ request: string; submission: number }>(sql, forecaster, key);
+  const sql = 'SELECT request, forecast FROM idempotency_keys WHERE forecaster = ? AND key = ?';
+  const first = db.get<{ request: string; forecast: number }>(sql, forecaster, key);
   if (first && first.request !== request) {
     throw new ChallengeError('conflict', 'This idempotency key was already used for a different submission.');
   }
-  return first?.submission;
+  return first?.forecast;
 }
 
 /** Take `written` from `ledger.stamp()` as soon as the whole submission has arrived. */
@@ -124,15 +124,14 @@ export function submit(
     const request = hashOf(sent);
     const forecaster = readEntry(tx, typeof who === 'string' ? who : ensureEntrant(tx, who, written), 'forecaster');
     const first = key === undefined ? undefined : firstUse(tx, forecaster.seq, key, request);
-    if (first !== undefined) return { receipt: receiptFor(tx, first), replayed: true };
-
     const challenge = findChallenge(tx, input.challenge);
-    const isCancelled = settlementOf(tx, challenge)?.body.status === 'cancelled';
-    if (isCancelled) throw new ChallengeError('cancelled', 'This challenge was cancelled.');
+    if (first !== undefined) return { receipt: receiptFor(tx, challenge, first), replayed: true };
+    if (settlementOf(tx, challenge)?.body.cancelled)
+      throw new ChallengeError('cancelled', 'This challenge was cancelled.');
     if (!input.reason) refuseSilentRetry(tx, challenge, forecaster.seq, input, toMillis(written.at));
     const seq = recordSubmission(tx, input, { forecaster: forecaster.id, written });
     if (key !== undefined)
       tx.run('INSERT INTO idempotency_keys VALUES (?, ?, ?, ?)', forecaster.seq, key, request, seq);
-    return { receipt: receiptFor(tx, seq), replayed: false };
+    return { receipt: receiptFor(tx, challenge, seq), replayed: false };
   });
 }

@@ -1,11 +1,9 @@
-import type { ChallengeScore } from '../../../shared/contract/challenges.ts';
-import type { Rule, Shape } from '../../../shared/model/challenge.ts';
-import type { Settlement } from '../../../shared/model/settlement.ts';
-import type { Answer } from '../../../shared/model/submission.ts';
-import { readEntry } from '../../ledger/entries.ts';
+import type { Resolution } from '../../../shared/model/resolution.ts';
+import type { Answer, Rule, Shape } from '../../../shared/shapes/index.ts';
+import { scoreAnswer } from '../../../shared/shapes/index.ts';
+import type { AnswerScore } from '../../../shared/shapes/shape.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { scoreAnswer } from './score.ts';
-import { counting, settlementOf, submissionsTo } from './store.ts';
+import { answerAt, challengesWhere, counting, settlementOf, submissionsTo } from './store.ts';
 
 export interface Result {
   /** Challenges about one day move together, so they are drawn together. */
@@ -14,8 +12,8 @@ export interface Result {
   title: string;
   rule: Rule;
   answer: Answer;
-  settlement: Settlement;
-  score: ChallengeScore;
+  settlement: Resolution;
+  score: AnswerScore;
 }
 
 export interface Tally {
@@ -33,9 +31,12 @@ export function tallies(db: Reader, shape: Shape, only?: number): Map<number, Ta
     byForecaster.set(forecaster, tally);
     return tally;
   };
-  for (const { seq } of db.all<{ seq: number }>('SELECT seq FROM challenges WHERE shape = ? ORDER BY seq', shape)) {
-    const challenge = readEntry(db, seq, 'challenge');
-    const { title, rule, period, settlesAt } = challenge.body;
+  for (const challenge of challengesWhere(
+    db,
+    'SELECT seq FROM events WHERE shape = ? AND sealed ORDER BY seq',
+    shape,
+  )) {
+    const { title, rule, period, settlesAt } = challenge.terms;
     const settlement = settlementOf(db, challenge)?.body;
     const rows = submissionsTo(db, challenge).filter(({ forecaster }) => forecaster === (only ?? forecaster));
     for (const forecaster of new Set(rows.filter(({ late }) => late).map((row) => row.forecaster)))
@@ -43,9 +44,9 @@ export function tallies(db: Reader, shape: Shape, only?: number): Map<number, Ta
     for (const row of counting(rows)) {
       const tally = tallyOf(row.forecaster);
       if (!settlement) tally.open++;
-      else if (settlement.status === 'cancelled') tally.cancelled++;
+      else if (settlement.cancelled) tally.cancelled++;
       else {
-        const { answer } = readEntry(db, row.seq, 'submission').body;
+        const answer = answerAt(db, row.seq);
         const cluster = period ?? settlesAt.slice(0, 10);
         tally.results.push({
           cluster,

@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
-import type { Rule } from '../../../shared/model/challenge.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { HOUR, toInstant } from '../../../shared/model/time.ts';
-import { isHalfDay, isTradingDay, NEW_YORK } from './calendar.ts';
+import type { Rule } from '../../../shared/shapes/index.ts';
+import { isHalfDay, isTradingDay, NEW_YORK } from '../feeds/calendar.ts';
 
 /** A challenge that would close sooner than this is passed over for the next. */
 const LEAST_NOTICE = HOUR;

@@ -1,10 +1,10 @@
 import type { ChallengeDetail } from '../../../shared/contract/challenges.ts';
+import { sourcesOf } from '../../../shared/model/resolver.ts';
 import { HOUR, MINUTE, toInstant, toMillis } from '../../../shared/model/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Gap } from '../feeds/feed.ts';
 import { type Challenge, retryEnd } from './store.ts';
-import { sourcesOf } from './wording.ts';
 
 const FIRST_RETRY = 5 * MINUTE;
 const LONGEST_RETRY = HOUR;
@@ -35,8 +35,8 @@ function hasLasted(since: number | null | undefined, at: number, span: number): 
   return Math.max(0, at - (since ?? at)) >= span;
 }
 
-function windowOf({ body }: Challenge): number {
-  return retryEnd(body) - toMillis(body.settlesAt);
+function windowOf({ terms }: Challenge): number {
+  return retryEnd(terms) - toMillis(terms.settlesAt);
 }
 
 export function isError({ gap }: Gap): boolean {
@@ -57,7 +57,7 @@ export function areFinal(db: Reader, challenge: Challenge, gaps: Gap[], at: numb
   const tried = triesOf(db, challenge);
   const isFinal = ({ gap }: Gap, source: number): boolean =>
     gap === 'absent' || (gap === 'fault' && hasLasted(tried[source]?.faultySince, at, windowOf(challenge)));
-  return at >= retryEnd(challenge.body) && gaps.every(isFinal);
+  return at >= retryEnd(challenge.terms) && gaps.every(isFinal);
 }
 
 /** `gaps` are those of the sources that were asked, in the rule's order. */
@@ -92,9 +92,9 @@ export function isTimeToTry(db: Reader, challenge: Challenge, now: number): bool
   const asked = latestTry(db, challenge);
   const [own] = asked;
   if (!own || now < own.lastAt) return true;
-  const askedBls = asked.some(({ source }) => sourcesOf(challenge.body)[source]?.kind === 'bls');
+  const askedBls = asked.some(({ source }) => sourcesOf(challenge.terms)[source]?.kind === 'bls');
   const wait = askedBls ? BLS_RETRY : Math.min(FIRST_RETRY * 2 ** (own.tries - 1), LONGEST_RETRY);
-  const end = retryEnd(challenge.body);
+  const end = retryEnd(challenge.terms);
   return now >= own.lastAt + wait || (own.lastAt < end && now >= end);
 }
 

@@ -1,6 +1,8 @@
 import type { Entrant } from '../../../shared/contract/challenges.ts';
+import { required } from '../../../shared/model/errors.ts';
 import { toMillis } from '../../../shared/model/time.ts';
-import { wasSeen } from '../../ledger/seen.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { type Challenge, counting, type SubmissionRow, settlementOf } from './store.ts';
 
@@ -10,15 +12,10 @@ const FEWEST_FOR_CONSENSUS = 3;
 export type Viewer = { role: 'owner' } | { role: 'entrant'; forecaster: string } | { role: 'public' };
 export const OWNER: Viewer = { role: 'owner' };
 
-/** Under this key the ledger remembers that the owner unsealed a challenge. */
-export function seenKey(challenge: Challenge): string {
-  return `challenge:${challenge.id}`;
-}
-
 /** Cancelled before its deadline. Its question may be open again as another challenge, with any deadline. */
 export function isWithdrawn(db: Reader, challenge: Challenge): boolean {
   const settlement = settlementOf(db, challenge)?.body;
-  return settlement?.status === 'cancelled' && toMillis(settlement.written.at) < toMillis(challenge.body.deadline);
+  return settlement?.cancelled === true && required(settlement.written, 'stamp').at < challenge.terms.deadline;
 }
 
 /**
@@ -26,9 +23,9 @@ export function isWithdrawn(db: Reader, challenge: Challenge): boolean {
  * or on unsealing them. Anyone else reads only their own until settlement, and for good if it was withdrawn.
  */
 export function mayRead(db: Reader, challenge: Challenge, viewer: Viewer, now: number): (entrant: Entrant) => boolean {
-  const { deadline, settlesAt } = challenge.body;
+  const { settlesAt } = challenge.terms;
   if (viewer.role === 'owner') {
-    const isOpen = now >= toMillis(deadline) || wasSeen(db, seenKey(challenge));
+    const isOpen = !isHiddenAt(db, getEvent(db, challenge.seq), now);
     return ({ type }) => isOpen || type === 'person';
   }
   const isOver = settlementOf(db, challenge) !== null && now >= toMillis(settlesAt) && !isWithdrawn(db, challenge);
@@ -40,7 +37,7 @@ export function mayRead(db: Reader, challenge: Challenge, viewer: Viewer, now: n
  * is left out: the change that it made to the mean would give it away.
  */
 export function consensusRows(challenge: Challenge, rows: SubmissionRow[], now: number): SubmissionRow[] {
-  const deadline = toMillis(challenge.body.deadline);
+  const deadline = toMillis(challenge.terms.deadline);
   const fixed = counting(rows.filter(({ recordedAt }) => recordedAt < deadline));
   return now >= deadline && fixed.length >= FEWEST_FOR_CONSENSUS ? fixed : [];
 }

@@ -1,5 +1,6 @@
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
+import { criteriaOf } from '../../../shared/shapes/wording.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
@@ -23,6 +24,7 @@ function syncOf(db: Reader, key: string): EventDetail['sync'] {
 function describe(db: Reader, event: EventRow, now: number, baseline: Baseline): EventDetail {
   const head = headOf(db, event, now);
   const { id: version, body: terms } = readVersion(db, event.version);
+  const { criteria = null, resolutionSource = null } = criteriaOf(terms);
   const markets = shownMarkets(db, event);
   const viewer = { db, markets, variants: readVariants(db), baseline };
   const outcomes = event.resolution === null ? [] : readEntry(db, event.resolution, 'resolution').body.outcomes;
@@ -40,8 +42,8 @@ function describe(db: Reader, event: EventRow, now: number, baseline: Baseline):
     url: terms.url ?? null,
     structure: terms.structure ?? null,
     scheduledClose: terms.scheduledClose ?? null,
-    criteria: terms.criteria ?? null,
-    resolutionSource: terms.resolutionSource ?? null,
+    criteria,
+    resolutionSource,
     sync: syncOf(db, event.key),
     markets: markets.map(({ id, label, criteria, isDropped }) => ({
       id,

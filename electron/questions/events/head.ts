@@ -1,7 +1,7 @@
 import type { EventHead } from '../../../shared/contract/events.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
-import { isHidden } from '../../ledger/seen.ts';
+import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { closeOf, statusOf } from '../../ledger/standing.ts';
 
@@ -14,7 +14,6 @@ export function headOf(db: Reader, event: EventRow, now: number): EventHead {
     venue: event.collection,
     status,
     close: toInstant(closeOf(event)),
-    // A closed event can reopen, so only a resolved one is past being forecast blind.
-    hidden: status !== 'resolved' && isHidden(db, event.key),
+    hidden: isHiddenAt(db, event, now),
   };
 }

@@ -33,7 +33,7 @@ function summarise(
   const version = db.get<{ slots: Buffer }>('SELECT slots FROM versions WHERE seq = ?', event.version);
   const slots = unpackVector(required(version, 'version').slots);
   const head = { ...headOf(db, event, now), markets: slots.length };
-  if (head.hidden) return { ...head, lead: null, forecasts: [] };
+  if (head.hidden || slots.length === 0) return { ...head, lead: null, forecasts: [] };
 
   const { rounds } = loadEvent(db, event, baseline);
   const prices = [...rounds.values()].findLast((round) => round.prices.some(Number.isFinite))?.prices;

@@ -8,7 +8,7 @@ import { ruleChanged } from '../../../shared/model/rule-change.ts';
 import { ruleGap } from '../../../shared/model/rule-gap.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { citedIn } from '../../../shared/presentation/citations.ts';
-import { idAt, readEntry, readVersion } from '../../ledger/entries.ts';
+import { idAt, readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import { intentHash, isWithinRetryWindow } from '../../ledger/intent.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import { citedSources, sourceSet, wordingOf } from '../../ledger/queries/claims.ts';
@@ -18,13 +18,8 @@ import { wasSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { ensureEntrant } from '../challenges/submit.ts';
 import { freshenRound } from '../venues/refresh.ts';
-
-function ensurePerson(tx: Transaction, name: string, written: Stamp): string {
-  const sql = "SELECT seq FROM forecasters WHERE signer = ? AND name = ? AND type = 'person'";
-  const known = tx.get<{ seq: number }>(sql, written.author, name);
-  return known ? idAt(tx, known.seq) : tx.append('forecaster', { name, type: 'person', written }).id;
-}
 
 function earlierForecasts(db: Reader, event: number, person: string): Entry<'forecast'>[] {
   const sql = `SELECT f.seq FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN entries e ON e.seq = v.forecaster
@@ -36,7 +31,7 @@ function earlierForecasts(db: Reader, event: number, person: string): Entry<'for
 function roundFor(tx: Transaction, event: EventRow, written: Stamp): { round: string; context: string | undefined } {
   const question = idAt(tx, event.version);
   const latest = roundsOf(tx, event.seq).at(-1);
-  const entry = latest && readEntry(tx, latest.entry, 'round');
+  const entry = latest && readRound(tx, latest.entry);
   if (latest && entry?.body.question === question) {
     return { round: entry.id, context: latest.context === null ? undefined : idAt(tx, latest.context) };
   }
@@ -80,7 +75,7 @@ function isRetry(db: Reader, terms: EventTerms, earlier: Forecast, stated: State
 
 function record(tx: Transaction, input: OwnForecast, written: Stamp): string {
   const event = getEvent(tx, input.event);
-  const forecaster = ensurePerson(tx, input.name, written);
+  const forecaster = ensureEntrant(tx, { name: input.name, type: 'person' }, written);
   const earlier = earlierForecasts(tx, event.seq, forecaster);
   const repeat = earlier.find(({ body }) => body.written?.nonce === input.nonce);
   if (repeat) return repeat.id;

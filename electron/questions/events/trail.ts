@@ -12,7 +12,11 @@ import type { Reader } from '../../ledger/sql.ts';
 
 const nameOf = (db: Reader, forecaster: string): string => readEntry(db, forecaster, 'forecaster').body.name;
 
-const RULINGS = { resolution: 'Which resolution stands', sameEvent: 'Called the same as another event, to no effect' };
+const RULINGS = {
+  resolution: 'Which resolution stands',
+  sameEvent: 'Linked to another event',
+  withdrawal: 'An import is withdrawn',
+};
 
 /** No summary holds a price or a probability, so the trail can be read blind. */
 const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
@@ -52,7 +56,7 @@ function seqsOf(db: Reader, key: string): number[] {
     (table) => `SELECT seq FROM ${table} WHERE event = (SELECT seq FROM own)`,
   );
   const sql = `WITH own (seq, key) AS (VALUES (?, ?))
-    ${[...ofRounds, ...ofEvent, DECISIONS, POSITIONS].join(' UNION ALL ')} ORDER BY 1 DESC`;
+    ${[...ofRounds, ...ofEvent, DECISIONS, POSITIONS].join(' UNION ')} ORDER BY 1 DESC`;
   return db.all<{ seq: number }>(sql, getEvent(db, key).seq, key).map(({ seq }) => seq);
 }
 

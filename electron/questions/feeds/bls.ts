@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import type { OnlineFeed } from '../../../shared/model/challenge.ts';
 import { decimal } from '../../../shared/model/common.ts';
+import { Exact } from '../../../shared/model/exact.ts';
+import type { OnlineFeed } from '../../../shared/model/resolver.ts';
 import { reasonIn, ServiceError } from '../../../shared/model/service-error.ts';
-import { Exact } from '../challenges/outcome.ts';
 import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
 import { feedKey } from './keys.ts';
 

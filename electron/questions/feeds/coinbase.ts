@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import { Exact } from '../../../shared/model/exact.ts';
+import type { OnlineFeed } from '../../../shared/model/resolver.ts';
 import { DAY, SECOND, toInstant, toMillis } from '../../../shared/model/time.ts';
-import { Exact } from '../challenges/outcome.ts';
 import { type FeedCall, fetchFeed, type Page } from './feed.ts';
 
 /** Time, low, high, open, close, volume. */

@@ -1,10 +1,10 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import Papa from 'papaparse';
-import type { FileFeed } from '../../../shared/model/challenge.ts';
 import { decimal } from '../../../shared/model/common.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { LIMITS } from '../../../shared/model/limits.ts';
+import type { FileFeed } from '../../../shared/model/resolver.ts';
 import type { FeedCall, Page } from './feed.ts';
 
 async function textOf(directory: string, file: string): Promise<string> {

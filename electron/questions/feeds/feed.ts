@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { OUTSIDE_SERVICES } from '../../../shared/contract/services.ts';
-import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import type { OnlineFeed } from '../../../shared/model/resolver.ts';
 import { ServiceError } from '../../../shared/model/service-error.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type RequestOptions, requestUrl } from '../../platform/net/request.ts';

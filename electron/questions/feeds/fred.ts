@@ -1,10 +1,10 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import type { OnlineFeed } from '../../../shared/model/challenge.ts';
 import { decimal } from '../../../shared/model/common.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { NEW_YORK } from '../challenges/calendar.ts';
-import { Exact } from '../challenges/outcome.ts';
+import { Exact } from '../../../shared/model/exact.ts';
+import type { OnlineFeed } from '../../../shared/model/resolver.ts';
+import { NEW_YORK } from './calendar.ts';
 import { type FeedCall, fetchFeed, type Gap, type Observation, type Page } from './feed.ts';
 import { feedKey, keyVariable } from './keys.ts';
 

@@ -1,5 +1,5 @@
-import type { Feed } from '../../../shared/model/challenge.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import type { Feed } from '../../../shared/model/resolver.ts';
 import { isFailure } from '../../../shared/model/service-error.ts';
 import { readBls } from './bls.ts';
 import { readCoinbase } from './coinbase.ts';

@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import type { Checked } from '../../../shared/contract/research.ts';
-import type { OnlineFeed } from '../../../shared/model/challenge.ts';
 import { messageOf } from '../../../shared/model/errors.ts';
+import type { OnlineFeed } from '../../../shared/model/resolver.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { baseUrlOf } from '../../platform/net/base-url.ts';
 import { readFeed } from './index.ts';

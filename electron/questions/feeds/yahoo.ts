@@ -1,8 +1,8 @@
 import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
-import type { OnlineFeed } from '../../../shared/model/challenge.ts';
+import { Exact } from '../../../shared/model/exact.ts';
+import type { OnlineFeed } from '../../../shared/model/resolver.ts';
 import { DAY, SECOND, toMillis } from '../../../shared/model/time.ts';
-import { Exact } from '../challenges/outcome.ts';
 import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
 
 const series = z.object({

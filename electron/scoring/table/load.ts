@@ -74,7 +74,9 @@ export function requireKnown(what: string, wanted: string[] | undefined, known: 
 /** The events that pass the filter, sorted by key. */
 export function eventsIn(db: Source, filter: ScoreFilter): EventRow[] {
   const named = new Set(filter.events?.map((name) => eventNamed(db, name).seq));
-  const events = once(db, 'events', () => db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events ORDER BY key`));
+  const events = once(db, 'events', () =>
+    db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE shape = 'markets' ORDER BY key`),
+  );
   requireKnown(
     'category',
     filter.categories,

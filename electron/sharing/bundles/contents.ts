@@ -5,7 +5,6 @@ import type { Reader } from '../../ledger/sql.ts';
 const ANSWERS = `
   SELECT f.seq, name, v.signer FROM forecasts f JOIN variants v ON v.seq = f.variant
     JOIN forecasters ON forecasters.seq = v.forecaster WHERE sample IS NULL
-  UNION ALL SELECT s.seq, name, signer FROM submissions s JOIN forecasters ON forecasters.seq = s.forecaster
   ORDER BY 2, 3`;
 
 /** Every forecaster of the ledger, including those of which the bundle holds nothing. */

@@ -4,13 +4,12 @@ import type { Exported, ExportOptions } from '../../../shared/contract/bundles.t
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { BUNDLE_EXTENSION, hasBundleName } from '../../../shared/model/files.ts';
-import { readEntry } from '../../ledger/entries.ts';
 import { explainFault } from '../../ledger/faults.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
 import { markSeen } from '../../ledger/seen.ts';
 import { signBytes, signRoot } from '../../ledger/signing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { seenKey } from '../../questions/challenges/visibility.ts';
 import { scoreLeaderboard } from '../../scoring/table/leaderboard.ts';
 import { reportData } from '../report/data.ts';
 import { REPORT_VERSION, renderPage } from '../report/page.ts';
@@ -112,7 +111,7 @@ export async function exportBundle(
   const unsealed = [...new Set(plan.openChallenges).intersection(new Set(plan.seqs))];
   await markSeen(
     ledger,
-    unsealed.map((seq) => seenKey(readEntry(ledger.db, seq, 'challenge'))),
+    unsealed.map((seq) => getEvent(ledger.db, seq).key),
   );
   report({ stage: 'Writing the bundle', done: 0, total: 1 });
   try {

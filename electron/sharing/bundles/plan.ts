@@ -25,7 +25,9 @@ function countEntries(
   return {
     entries: seqs.length,
     kinds,
-    events: db.all<{ seq: number }>('SELECT seq FROM events').filter(({ seq }) => chosen.has(seq)).length,
+    events: db
+      .all<{ seq: number }>("SELECT seq FROM events WHERE shape = 'markets'")
+      .filter(({ seq }) => chosen.has(seq)).length,
     forecasters: countForecasts(db, (seq) => chosen.has(seq)),
   };
 }

@@ -13,10 +13,8 @@ import { checkTimestamp } from './token.ts';
 const TAKEN_HERE = "FROM entries WHERE kind = 'checkpoint' AND seq NOT IN (SELECT seq FROM origins)";
 
 function forecastsBetween(db: Reader, after: number, upTo: number): number {
-  const countIn = (table: string, where = ''): number =>
-    db.get<{ n: number }>(`SELECT count(*) AS n FROM ${table} WHERE seq > ? AND seq <= ? ${where}`, after, upTo)?.n ??
-    0;
-  return countIn('forecasts', 'AND sample IS NULL') + countIn('submissions');
+  const sql = 'SELECT count(*) AS n FROM forecasts WHERE seq > ? AND seq <= ? AND sample IS NULL';
+  return db.get<{ n: number }>(sql, after, upTo)?.n ?? 0;
 }
 
 async function viewCheckpoint(db: Reader, seq: number): Promise<CheckpointView> {

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { ChallengeDetail, ManualSettlement } from '../../../shared/contract/challenges.ts';
-import { needsValue, outcomesOf } from '../../../shared/model/challenge.ts';
+import { needsValue, outcomesOf } from '../../../shared/shapes/index.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { choicesOf, Select, TextArea, TextField } from '../../components/Fields.tsx';
 import { api } from '../../state/api.ts';

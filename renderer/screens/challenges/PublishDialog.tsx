@@ -1,15 +1,16 @@
 import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Publication, TemplateView } from '../../../shared/contract/challenges.ts';
-import { shape, type Shape } from '../../../shared/model/challenge.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
+import type { Shape } from '../../../shared/shapes/index.ts';
+import { shape } from '../../../shared/shapes/index.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Select, TextArea, TextField } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
-import { draftOf, EMPTY_DRAFT } from './draft-form.ts';
 import { RuleFields, SourceFields } from './DraftFields.tsx';
+import { draftOf, EMPTY_DRAFT } from './draft-form.ts';
 import { attempt, useForm } from './form.ts';
 import { openChallenge, RuleFacts } from './parts.tsx';
 

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { ChallengeDetail } from '../../../shared/contract/challenges.ts';
-import type { Rule } from '../../../shared/model/challenge.ts';
+import type { Rule } from '../../../shared/shapes/index.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { TextArea, TextField } from '../../components/Fields.tsx';
 import { Notice } from '../../components/Notice.tsx';

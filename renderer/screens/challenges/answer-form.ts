@@ -1,9 +1,10 @@
 import type { ChallengeDetail, SubmissionInput, SubmissionView } from '../../../shared/contract/challenges.ts';
-import { type Direction, outcomesOf, type Rule } from '../../../shared/model/challenge.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { isWebLink } from '../../../shared/model/links.ts';
-import { type Answer, faultInAnswer } from '../../../shared/model/submission.ts';
 import { readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
+import type { Direction } from '../../../shared/shapes/direction/index.ts';
+import type { Answer, Rule } from '../../../shared/shapes/index.ts';
+import { faultInAnswer, outcomesOf } from '../../../shared/shapes/index.ts';
 import { linesOf, typedDecimal, typedText } from './form.ts';
 
 export interface AnswerForm {

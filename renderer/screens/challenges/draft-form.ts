@@ -1,7 +1,7 @@
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
-import type { Rule, Shape } from '../../../shared/model/challenge.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
+import type { Rule, Shape } from '../../../shared/shapes/index.ts';
 import { linesOf, typedDecimal, typedText } from './form.ts';
 
 export interface SourceForm {

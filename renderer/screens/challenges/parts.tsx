@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
-import type { ChallengeStatus, ChallengeSummary, Entrant, RuleInWords } from '../../../shared/contract/challenges.ts';
+import type { ChallengeStatus, ChallengeSummary, Entrant } from '../../../shared/contract/challenges.ts';
 import { withoutOverrides } from '../../../shared/model/overrides.ts';
+import type { RuleInWords } from '../../../shared/shapes/wording.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Facts } from '../../components/Layout.tsx';

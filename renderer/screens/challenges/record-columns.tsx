@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
 import type { TrackRecord } from '../../../shared/contract/challenges.ts';
-import type { Shape } from '../../../shared/model/challenge.ts';
 import { formatFixed, formatInterval, formatPercent, NO_VALUE } from '../../../shared/model/format.ts';
 import { CHALLENGE_METRICS, type ChallengeMetric } from '../../../shared/presentation/challenge-records.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
+import type { Shape } from '../../../shared/shapes/index.ts';
 import { Explain } from '../../components/Explain.tsx';
 import type { Column } from '../../components/Table.tsx';
 import { EntrantName } from './parts.tsx';

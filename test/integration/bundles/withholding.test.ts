@@ -120,10 +120,10 @@ test("open challenges stay out unless chosen, and a merged one is not the recipi
   expect((await verify(blind)).contents).toMatchObject({
     complete: false,
     openChallengesLeftOut: 1,
-    kinds: { submission: 1, settlement: 1 },
+    kinds: { forecast: 1, resolution: 1 },
   });
   const whole = await send({ includeOpenChallenges: true });
-  expect(entriesIn(whole).filter(({ kind }) => kind === 'submission')).toHaveLength(2);
+  expect(entriesIn(whole).filter(({ kind, body }) => kind === 'forecast' && body.answer)).toHaveLength(2);
 
   await sharing(to.client).merge(whole);
   expect(JSON.stringify(await to.api.records())).toContain(`owl (signed ${from.ledger.author.slice(0, 8)})`);

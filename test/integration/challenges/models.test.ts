@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { JOB_KINDS } from '../../../electron/api/job-kinds.ts';
 import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
-import type { Rule } from '../../../shared/model/challenge.ts';
+import type { Rule } from '../../../shared/shapes/index.ts';
 import { modelBench } from '../../support/forecasting.ts';
 import type { Script } from '../../support/model-server.ts';
 import { DEADLINE, DRAFT, MANUAL } from './setup.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Rule } from '../../../shared/model/challenge.ts';
+import type { Rule } from '../../../shared/shapes/index.ts';
 import { BULLISH, challengeBench, MANUAL, SETTLES } from './setup.ts';
 
 const near = (mean: number) => ({ mean: expect.closeTo(mean, 6) });

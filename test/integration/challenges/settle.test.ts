@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { verifyLedger } from '../../../electron/ledger/verify.ts';
 import { serveChallenges } from '../../../electron/questions/challenges/service.ts';
 import { settleDue } from '../../../electron/questions/challenges/settle.ts';
-import type { Rule } from '../../../shared/model/challenge.ts';
 import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
+import type { Rule } from '../../../shared/shapes/index.ts';
 import { FRED_KEY } from '../../support/feed-server.ts';
 import { BULLISH, challengeBench, DEADLINE, MANUAL, SETTLES, WINDOW_END } from './setup.ts';
 

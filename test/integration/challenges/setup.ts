@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
 import { submit } from '../../../electron/questions/challenges/submit.ts';
 import type { ChallengeDraft, SubmissionInput } from '../../../shared/contract/challenges.ts';
-import type { Answer } from '../../../shared/model/submission.ts';
+import type { Answer } from '../../../shared/shapes/index.ts';
 import { startFeedServer } from '../../support/feed-server.ts';
 import { manualClock, testWorkspace } from '../../support/workspace.ts';
 

@@ -13,7 +13,9 @@ export async function withVenues(pageSize?: number) {
   onTestFinished(venues.close);
   const workspace = testWorkspace({ clock, env: venues.env });
   const entries = () =>
-    workspace.ledger.db.all<EntryRow>(`SELECT ${ENTRY_COLUMNS} FROM entries ORDER BY seq`).map(parseEntry);
+    workspace.ledger.db
+      .all<EntryRow>(`SELECT ${ENTRY_COLUMNS} FROM entries ORDER BY seq`)
+      .map((row) => parseEntry(workspace.ledger.db, row));
   return {
     ...workspace,
     clock,

@@ -2,7 +2,7 @@ import type { Source } from '../../../../shared/model/context.ts';
 import type { Quote } from '../../../../shared/model/round.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { asksOf } from '../../../../shared/scoring/price.ts';
-import { readEntry } from '../../../ledger/entries.ts';
+import { readEntry, readRound } from '../../../ledger/entries.ts';
 import { canonicalJson } from '../../../ledger/hash.ts';
 import { findRound, type RoundRow } from '../../../ledger/queries/rounds.ts';
 import { unpackVector, valueAt } from '../../../ledger/vectors.ts';
@@ -75,7 +75,7 @@ export function planRound(plan: Plan, event: Joined, round: StagedRound): void {
       closed: closedMarkets(event, round),
     });
   const reuse = (latest: RoundRow): string => {
-    const { id, body } = readEntry(plan.db, latest.entry, 'round');
+    const { id, body } = readRound(plan.db, latest.entry);
     // A forecast's probabilities line up with the markets of its round's version.
     return body.question === event.version ? id : add();
   };

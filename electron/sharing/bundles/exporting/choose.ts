@@ -1,13 +1,17 @@
 import type { BundleFilter, ExportOptions } from '../../../../shared/contract/bundles.ts';
 import type { Standing } from '../../../../shared/model/common.ts';
 import type { Kind } from '../../../../shared/model/entry.ts';
-import { referencesOf } from '../../../../shared/model/references.ts';
+import { CHALLENGE_NAMESPACE } from '../../../../shared/model/event-key.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
 import { findSeq, readEntry, readHead } from '../../../ledger/entries.ts';
+import { kindNow } from '../../../ledger/format-1/upgrade.ts';
 import { findEvent } from '../../../ledger/queries/events.ts';
 import { originOf } from '../../../ledger/queries/origins.ts';
 import { readVariants, type VariantRow } from '../../../ledger/queries/variants.ts';
+import { referencesOf } from '../../../ledger/references.ts';
 import type { Reader, SqlValue } from '../../../ledger/sql.ts';
+import { challengesWhere, settlementOf } from '../../../questions/challenges/store.ts';
+import { isWithdrawn } from '../../../questions/challenges/visibility.ts';
 import { promptNamesOf } from '../../../scoring/table/choices.ts';
 import { eventsIn, passes, requireKnown } from '../../../scoring/table/load.ts';
 import { draftAt } from '../drafts.ts';
@@ -23,8 +27,6 @@ const PICKED_KINDS: Kind[] = [
   'attempt',
   'forecast',
   'resolution',
-  'challenge',
-  'submission',
   'checkpoint',
   'receipt',
   'import',
@@ -94,26 +96,11 @@ function answersOn(db: Reader, event: number, filter: BundleFilter, wanted: Set<
   return [...forecasts, ...attempts].filter(({ variant }) => chosen.has(variant)).map(({ seq }) => seq);
 }
 
-/** A challenge is no event and has no prompt, mode or study, so a filter on any of those leaves all of them out. */
-function chosenSubmissions(db: Reader, filter: BundleFilter): number[] {
-  if (anySet(filter.events, filter.categories, filter.venues, filter.modes, filter.prompts, filter.study)) return [];
-  const rows = db.all<{ seq: number; challenge: number; forecaster: number; name: string; madeAt: number }>(
-    `SELECT s.seq, challenge, forecaster, name, made_at AS madeAt
-     FROM submissions s JOIN forecasters f ON f.seq = s.forecaster`,
-  );
-  const isChosen = ({ name, madeAt }: (typeof rows)[number]): boolean =>
-    passes(filter.forecasters, name) && passes(filter.provenances, 'live') && isInPeriod(filter, madeAt);
-  return [...Map.groupBy(rows, ({ challenge, forecaster }) => `${challenge} ${forecaster}`).values()]
-    .filter((own) => own.some(isChosen))
-    .flatMap((own) => own.flatMap(({ seq, challenge }) => [seq, challenge]));
-}
-
-/** Adds rulings, settlements, assessments and the like, but none that would bring an answer which was not chosen. */
+/** Adds rulings, assessments and the like, but none that would bring an answer which was not chosen. */
 function attach(db: Reader, chosen: Set<number>): void {
-  const sql = 'SELECT seq FROM entries WHERE kind NOT IN (SELECT value FROM json_each(?)) ORDER BY seq';
-  const isAnswer = (seq: number): boolean =>
-    db.get("SELECT 1 FROM entries WHERE seq = ? AND kind IN ('forecast', 'submission')", seq) !== undefined;
-  for (const seq of seqsOf(db, sql, JSON.stringify(PICKED_KINDS))) {
+  const isAnswer = (seq: number): boolean => db.get('SELECT 1 FROM forecasts WHERE seq = ?', seq) !== undefined;
+  for (const { seq, kind } of db.all<{ seq: number; kind: string }>('SELECT seq, kind FROM entries ORDER BY seq')) {
+    if (PICKED_KINDS.some((picked) => picked === kindNow(kind))) continue;
     const { body } = readEntry(db, seq);
     const event = 'event' in body ? findEvent(db, body.event) : undefined;
     const subjects = [...referredTo(db, seq), ...(event ? [event.seq] : [])];
@@ -127,8 +114,11 @@ function filtered(db: Reader, filter: BundleFilter): Set<number> {
   const { forecasters, provenances, modes, prompts, study, from, to } = filter;
   const picksAnswers = anySet(forecasters, provenances, modes, prompts, study, from, to);
   const wanted = wantedVariants(db, filter);
-  const chosen = new Set(chosenSubmissions(db, filter));
-  for (const { seq: event } of eventsIn(db, filter)) {
+  const chosen = new Set<number>();
+  const challenges = anySet(filter.events, filter.categories, filter.venues)
+    ? []
+    : seqsOf(db, 'SELECT seq FROM events WHERE sealed');
+  for (const event of [...eventsIn(db, filter).map(({ seq }) => seq), ...challenges]) {
     const answers = answersOn(db, event, filter, wanted);
     if (picksAnswers && answers.length === 0) continue;
     for (const seq of [...answers, ...seqsOf(db, EVENT_PARTS, event, event, event, event)]) chosen.add(seq);
@@ -168,11 +158,12 @@ function withReferences(db: Reader, chosen: Set<number>, size: number): number[]
 export function chooseEntries(db: Reader, { filter, includeOpenChallenges }: ExportOptions, now: number): Choice {
   const { size } = readHead(db);
   // An early cancellation opens nothing, as the question may be published again.
-  const sql = `SELECT c.seq FROM challenges c LEFT JOIN entries ending ON ending.seq = c.settlement
-    WHERE c.settlement IS NULL OR c.deadline > ?
-      OR round(unixepoch(ending.body ->> '$.written.at', 'subsec') * 1000) < c.deadline
-    ORDER BY c.seq`;
-  const openChallenges = seqsOf(db, sql, now);
+  const openChallenges = challengesWhere(
+    db,
+    `SELECT seq FROM events WHERE collection = '${CHALLENGE_NAMESPACE}' ORDER BY seq`,
+  )
+    .filter((one) => !settlementOf(db, one) || now < toMillis(one.terms.deadline) || isWithdrawn(db, one))
+    .map(({ seq }) => seq);
   const chosen = anySet(...Object.values(filter))
     ? filtered(db, filter)
     : new Set(seqsOf(db, 'SELECT seq FROM entries'));

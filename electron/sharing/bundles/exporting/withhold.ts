@@ -1,9 +1,9 @@
 import type { ExportPreview, Withholding } from '../../../../shared/contract/bundles.ts';
 import { showsSources } from '../../../../shared/model/common.ts';
-import type { Body, Kind } from '../../../../shared/model/entry.ts';
-import { referencesOf } from '../../../../shared/model/references.ts';
+import type { Body, Entry, Kind } from '../../../../shared/model/entry.ts';
 import { isWithheld, readBlob } from '../../../ledger/blobs.ts';
-import { type Draft, readEntry } from '../../../ledger/entries.ts';
+import { entryOf, readEntry } from '../../../ledger/entries.ts';
+import { referencesOf } from '../../../ledger/references.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import { draftAt } from '../drafts.ts';
 import { quotationFinder } from './quotes.ts';
@@ -24,7 +24,7 @@ function isNote({ db, chosen }: Withholder, { forecaster }: { forecaster: string
   return chosen.includes('notes') && ['person', 'imported'].includes(readEntry(db, forecaster, 'forecaster').body.type);
 }
 
-function holdNote(withholder: Withholder, body: Body<'forecast' | 'submission'>): void {
+function holdNote(withholder: Withholder, body: Body<'forecast'>): void {
   if (body.rationale && isNote(withholder, body)) withholder.hold('notes', body.rationale);
 }
 
@@ -43,14 +43,14 @@ const RULES: { [K in Kind]?: (withholder: Withholder, body: Body<K>) => void } =
   },
   attempt: holdCall,
   forecast: holdNote,
-  submission: holdNote,
+
   assessment(withholder, body) {
     const judged = body.type === 'judge' ? readEntry(withholder.db, body.forecast, 'forecast').body : null;
     if (judged && isNote(withholder, judged)) withholder.hold('containing', body.explanation);
   },
 };
 
-function applyRule<K extends Kind>(withholder: Withholder, { kind, body }: Draft<K>): void {
+function applyRule<K extends Kind>(withholder: Withholder, { kind, body }: Entry<K>): void {
   RULES[kind]?.(withholder, body);
 }
 
@@ -71,7 +71,7 @@ export function planTexts(db: Reader, seqs: number[], chosen: Withholding[]): Te
     for (const hash of hashes) if (hash && plan.get(hash) === null) plan.set(hash, reason);
   };
   for (const seq of seqs) {
-    const entry = draftAt(db, seq);
+    const entry = entryOf(db, { ...draftAt(db, seq), seq, recordedAt: 0 });
     for (const hash of referencesOf(entry).blobs) {
       if (!plan.has(hash)) plan.set(hash, isWithheld(db, hash) ? 'neverReceived' : null);
       // A receipt's texts are its proof, and a template is filled in only later.

@@ -57,7 +57,7 @@ function spelt(cells: Cell[]): string {
 /** `first` is the number, from 1, by which both tables know the event's first forecast. */
 function* forecastsByEvent(db: Reader): Generator<{ event: EventRow; forecasts: ForecastRow[]; first: number }> {
   let first = 1;
-  for (const event of db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events ORDER BY key`)) {
+  for (const event of db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE shape = 'markets' ORDER BY key`)) {
     const forecasts = forecastsOf(db, event.seq);
     if (forecasts.length > 0) yield { event, forecasts, first };
     first += forecasts.length;

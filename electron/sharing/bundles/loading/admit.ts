@@ -1,9 +1,10 @@
 import { messageOf, required } from '../../../../shared/model/errors.ts';
 import type { Receipt } from '../../../../shared/model/receipt.ts';
-import { referencesOf } from '../../../../shared/model/references.ts';
 import { hasBlob } from '../../../ledger/blobs.ts';
-import { type Draft, findSeq } from '../../../ledger/entries.ts';
+import type { StoredDraft } from '../../../ledger/entries.ts';
+import { findSeq } from '../../../ledger/entries.ts';
 import type { Transaction } from '../../../ledger/ledger.ts';
+import { referencesOf } from '../../../ledger/references.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import { draftAt } from '../drafts.ts';
 import { badEntry, Fault } from '../format/fault.ts';
@@ -13,7 +14,7 @@ export type Proof = Pick<Receipt, 'signed' | 'leaves'>;
 
 /** An entry from another ledger. */
 export interface Arrival {
-  draft: Draft;
+  draft: StoredDraft;
   /** Where it stood in the ledger that first signed it. */
   origin: Receipt['entries'][number];
   /** The number by which a fault names it. */
@@ -25,7 +26,7 @@ function append(tx: Transaction, arrivals: Arrival[]): void {
   let current: Arrival | undefined;
   const known = new Set<string>();
   const isHeld = (id: string): boolean => known.has(id) || findSeq(tx, id) !== undefined;
-  function* drafts(): Generator<Draft> {
+  function* drafts(): Generator<StoredDraft> {
     for (current of arrivals) {
       const { draft, place } = current;
       for (const id of referencesOf(draft).entries) {

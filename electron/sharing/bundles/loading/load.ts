@@ -1,12 +1,12 @@
 import type { ReportProgress } from '../../../../shared/contract/progress.ts';
 import type { SignedRoot } from '../../../../shared/model/checkpoint.ts';
-import { type Body, isKind, type Kind } from '../../../../shared/model/entry.ts';
 import { messageOf } from '../../../../shared/model/errors.ts';
 import { receipt } from '../../../../shared/model/receipt.ts';
-import { referencesOf } from '../../../../shared/model/references.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
-import { type Draft, draft } from '../../../ledger/entries.ts';
+import type { StoredDraft } from '../../../ledger/entries.ts';
+import { isKind, storedDraft } from '../../../ledger/entries.ts';
 import { type Ledger, openLedger } from '../../../ledger/ledger.ts';
+import { referencesOf } from '../../../ledger/references.ts';
 import { badEntry, Fault, parseJson } from '../format/fault.ts';
 import { entryLine, FILES, type Manifest, type ReadFile } from '../format/layout.ts';
 import { checkReceipt, type ProvenLedger, type ProvenLedgers, readTree } from '../format/proofs.ts';
@@ -27,7 +27,7 @@ export interface Loaded {
 }
 
 interface Line {
-  draft: Draft;
+  draft: StoredDraft;
   place: Arrival['origin'];
 }
 
@@ -39,9 +39,9 @@ function checkedLine(text: string, previous: Line | undefined, { tree, signed }:
   if (seq <= last) throw badEntry(seq, 'is repeated or out of order.');
   if (isWhole && seq > last + 1) throw badEntry(last + 1, 'is missing or out of order.');
   if (!isKind(kind)) throw badEntry(seq, `is of the unknown kind "${kind}".`);
-  let drafted: Draft;
+  let drafted: StoredDraft;
   try {
-    drafted = draft(kind, line.body as Body<Kind>);
+    drafted = storedDraft(kind, line.body);
   } catch (error) {
     throw badEntry(seq, `(${kind}) is malformed. ${messageOf(error)}`);
   }

@@ -1,6 +1,7 @@
 import type { MergeReport } from '../../../../shared/contract/bundles.ts';
 import { hasBlob } from '../../../ledger/blobs.ts';
 import { findSeq, readHead } from '../../../ledger/entries.ts';
+import { kindNow } from '../../../ledger/format-1/upgrade.ts';
 import { findEvent } from '../../../ledger/queries/events.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import type { Texts } from '../loading/texts.ts';
@@ -27,7 +28,7 @@ interface CopyEntry {
 }
 
 const ENTRIES = `SELECT seq, id, kind, receipt,
-    kind = 'submission' OR seq IN (SELECT seq FROM forecasts WHERE sample IS NULL) AS isAnswer
+    seq IN (SELECT seq FROM forecasts WHERE sample IS NULL) AS isAnswer
   FROM origins JOIN entries USING (seq) ORDER BY seq`;
 
 /** Reads no body, and needs no lock. `copy` is the verified bundle. */
@@ -55,5 +56,5 @@ export function planMerge(db: Reader, copy: Reader, { cited, held }: Texts): Mer
 export function isOutdated(db: Reader, { size, entries }: MergePlan): boolean {
   const since = db.all<{ id: string; kind: string }>('SELECT id, kind FROM entries WHERE seq > ?', size);
   const ids = new Set(since.map(({ id }) => id));
-  return since.some(({ kind }) => kind === 'question') || entries.some(({ id }) => ids.has(id));
+  return since.some(({ kind }) => kindNow(kind) === 'question') || entries.some(({ id }) => ids.has(id));
 }

@@ -20,7 +20,7 @@ function positionsByLedger(db: Reader): Map<string, number[]> {
   );
   const signatures = new Map(receipts.map(({ seq, signature }) => [seq, signature]));
   const sql = `SELECT receipt, position FROM origins
-    WHERE seq IN (SELECT seq FROM forecasts WHERE sample IS NULL UNION ALL SELECT seq FROM submissions) ORDER BY position`;
+    WHERE seq IN (SELECT seq FROM forecasts WHERE sample IS NULL ) ORDER BY position`;
   const byLedger = Map.groupBy(db.all<{ receipt: number; position: number }>(sql), ({ receipt }) =>
     required(signatures.get(receipt), 'receipt'),
   );

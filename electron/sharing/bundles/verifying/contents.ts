@@ -17,7 +17,7 @@ export function checkContents(db: Reader, { signed, contents }: Manifest, { kind
   const counts: [string, unknown, unknown][] = [
     ['entries', [contents.entries, contents.kinds], [entries, kinds]],
     ["the ledger's entries", [contents.ledgerEntries, contents.complete], [signed.size, entries === signed.size]],
-    ['events', contents.events, db.all('SELECT 1 FROM events').length],
+    ['events', contents.events, db.all("SELECT 1 FROM events WHERE shape = 'markets'").length],
     ['texts', [contents.texts, contents.withheldTexts], [texts.held.size, texts.withheld.size]],
     ["each forecaster's forecasts", statedHere, found],
   ];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { blobHash, entryId } from './common.ts';
-import { bodySchemas, type Kind } from './entry.ts';
+import { blobHash, entryId } from '../../shared/model/common.ts';
+import { STORED_SCHEMAS } from './format-1/upgrade.ts';
 
 export interface References {
   /** Ids of other entries. */
@@ -55,10 +55,10 @@ function collectorFor(schema: Schema): Collector | null {
   return schema instanceof z.ZodUnion ? unionCollector(schema.options) : null;
 }
 
-const collectors = new Map(Object.entries(bodySchemas).map(([kind, schema]) => [kind, collectorFor(schema)]));
+const collectors = new Map(Object.entries(STORED_SCHEMAS).map(([kind, schema]) => [kind, collectorFor(schema)]));
 
 /** What a valid body refers to. It is read off the kind's schema, so a new kind or field needs no change here. */
-export function referencesOf({ kind, body }: { kind: Kind; body: unknown }): References {
+export function referencesOf({ kind, body }: { kind: string; body: unknown }): References {
   const found: References = { entries: [], blobs: [] };
   collectors.get(kind)?.(body, found);
   return found;

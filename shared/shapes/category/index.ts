@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { decimal, label } from '../../model/common.ts';
+import { required } from '../../model/errors.ts';
+import { Exact, isAbove } from '../../model/exact.ts';
+import { rankedProbability } from '../../scoring/ranked-probability.ts';
+import { byOutcome, faultInProbabilities, inOrderOf, scoreOutcomes } from '../outcomes.ts';
+import { defineShape } from '../shape.ts';
+
+export const categoryShape = defineShape({
+  title: 'Category',
+  rule: z.strictObject({
+    shape: z.literal('category'),
+    categories: z.array(label).min(2).max(100),
+    ordered: z.boolean(),
+    cuts: z
+      .strictObject({
+        values: z.array(decimal).describe('Rising, one between each two categories'),
+        boundary: z.enum(['lower', 'upper']).describe('Which category owns a value exactly on a cut'),
+      })
+      .optional()
+      .describe('Absent where a person names the outcome'),
+  }),
+  answers: [byOutcome],
+  forms: '{probabilities: {category: probability}}',
+  scoring: 'brier',
+  faultInRule({ categories, cuts, ordered }) {
+    if (new Set(categories.map((name) => name.trim().toLowerCase())).size < categories.length)
+      return 'Categories must differ.';
+    if (categories.includes('__proto__')) return 'A category cannot be named __proto__.';
+    if (!cuts) return null;
+    if (!ordered) return 'Categories that are cut from a number are ordered.';
+    const wanted = categories.length - 1;
+    if (cuts.values.length !== wanted) return `Give one cut between each two categories: ${wanted} in all.`;
+    const rises = cuts.values.every((cut, index) => new Exact(cut).gt(cuts.values[index - 1] ?? -Infinity));
+    return rises ? null : 'Each cut must be above the one before.';
+  },
+  faultInAnswer: ({ categories }, answer) => faultInProbabilities(categories, answer.probabilities),
+  outcomes: ({ categories }) => categories,
+  probabilities: ({ categories }, answer) => inOrderOf(categories, answer.probabilities),
+  needsValue: ({ cuts }) => cuts !== undefined,
+  outcomeOf({ categories, cuts }, value) {
+    const { values, boundary } = required(cuts, 'cuts');
+    return categories[values.filter((cut) => isAbove(value, cut, boundary === 'upper')).length];
+  },
+  score({ categories, ordered }, answer, { outcome }) {
+    const stated = inOrderOf(categories, answer.probabilities);
+    const happened = categories.indexOf(required(outcome, 'outcome'));
+    return {
+      ...scoreOutcomes(stated, happened),
+      rankedProbability: ordered ? rankedProbability(stated, happened) : null,
+    };
+  },
+  describeOutcome({ categories, cuts, ordered }) {
+    if (!cuts) return `One of${ordered ? ', in this order' : ''}: ${categories.map((name) => `"${name}"`).join(', ')}.`;
+    const [over, under] = cuts.boundary === 'upper' ? ['at least', 'under'] : ['over', 'at most'];
+    const ranges = categories.map((name, index) => {
+      const [low, high] = [cuts.values[index - 1], cuts.values[index]];
+      return `"${name}" if ${[low && `${over} ${low}`, high && `${under} ${high}`].filter(Boolean).join(' and ')}`;
+    });
+    return `${ranges.join('; ')}.`;
+  },
+  describeScoring: ({ ordered }) => (ordered ? 'Brier, with the ranked probability score beside it.' : 'Brier.'),
+});

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+
+export const answerScore = z.object({
+  correct: z
+    .boolean()
+    .nullable()
+    .describe('Whether the likeliest outcome happened; a tie is no call. Null for a number'),
+  points: z.number().nullable().describe('0 to 100, for a direction or a number'),
+  brier: z.number().nullable().describe('The mean of (p − o)² over the outcomes'),
+  rankedProbability: z.number().nullable().describe('For ordered categories'),
+  crps: z.number().nullable(),
+  scaledCrps: z.number().nullable().describe('CRPS over the frozen scale'),
+});
+export type AnswerScore = z.infer<typeof answerScore>;
+
+/** What happened: the outcome, the observed value, or both. */
+export interface Observed {
+  outcome?: string;
+  value?: string;
+}
+
+/** All that sets one kind of question apart. A question with no shape is a set of yes/no markets. */
+export interface ShapeDefinition<RuleSchema extends z.ZodType, Answers extends readonly z.ZodType[]> {
+  title: string;
+  /** Its `shape` field names the shape. */
+  rule: RuleSchema;
+  /** The forms that an answer may take, and the same in words. */
+  answers: Answers;
+  forms: string;
+  scoring: 'confidence-points' | 'crps' | 'brier';
+  /** Why a question could not be settled under this rule, or null. */
+  faultInRule?(rule: z.infer<RuleSchema>, period: string | undefined): string | null;
+  /** Why an answer of the right form does not fit the rule, or null. */
+  faultInAnswer?(rule: z.infer<RuleSchema>, answer: z.infer<Answers[number]>): string | null;
+  /** Exactly one of them happens. A number has none. */
+  outcomes(rule: z.infer<RuleSchema>): string[];
+  /** The outcomes that are scored as markets, where that is not all of them. */
+  markets?: string[];
+  /** One for each outcome. */
+  probabilities(rule: z.infer<RuleSchema>, answer: z.infer<Answers[number]>): number[];
+  /** Whether the outcome is read from a number. Otherwise a person names it. */
+  needsValue(rule: z.infer<RuleSchema>): boolean;
+  /** What the value is measured from: a stated one, or the same source's for an earlier period. */
+  reference?(rule: z.infer<RuleSchema>): { value: string } | { period: string };
+  outcomeOf(rule: z.infer<RuleSchema>, value: string, reference: string | undefined): string | undefined;
+  score(rule: z.infer<RuleSchema>, answer: z.infer<Answers[number]>, observed: Observed): Partial<AnswerScore>;
+  describeOutcome(rule: z.infer<RuleSchema>): string;
+  describeScoring(rule: z.infer<RuleSchema>): string;
+}
+
+export function defineShape<RuleSchema extends z.ZodType, const Answers extends readonly z.ZodType[]>(
+  definition: ShapeDefinition<RuleSchema, Answers>,
+): ShapeDefinition<RuleSchema, Answers> {
+  return definition;
+}

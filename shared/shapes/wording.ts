@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { countOf } from '../model/format.ts';
+import { withoutOverrides } from '../model/overrides.ts';
+import type { EventTerms } from '../model/question.ts';
+import type { Resolution } from '../model/resolution.ts';
+import type { Resolver } from '../model/resolver.ts';
+import { sourcesOf } from '../model/resolver.ts';
+import type { ChallengeTerms } from './challenge.ts';
+import { challengeTermsOf } from './challenge.ts';
+import { referencePeriodOf, shapeOf } from './index.ts';
+
+export const ruleInWords = z.array(z.object({ term: z.string(), text: z.string() }));
+export type RuleInWords = z.infer<typeof ruleInWords>;
+
+export function describeSource(source: Resolver['source']): string {
+  if (source.kind === 'manual') return source.name;
+  if (source.kind === 'csv') return `the column "${source.series}" of the local file ${source.file}`;
+  const series = source.change ? `change in ${source.series}` : source.series;
+  const what = {
+    coinbase: `Coinbase's daily close of ${series} (UTC day)`,
+    yahoo: `Yahoo's daily close of ${series} (exchange's day)`,
+    fred: `FRED's first release of the ${source.change ? `${series}, both periods from that vintage` : `series ${series}`}`,
+    bls: `BLS's ${source.change ? series : `series ${series}`}, while that month is its latest`,
+  };
+  return `${what[source.kind]}, from ${source.url}`;
+}
+
+function describeOutcome(terms: ChallengeTerms): string {
+  const { rule } = terms;
+  const isRevised = referencePeriodOf(rule) && sourcesOf(terms).some(({ kind }) => kind === 'fred');
+  const vintage = isRevised ? ' At FRED, the reference is read from the same release as the value.' : '';
+  return shapeOf(rule).describeOutcome(rule) + vintage;
+}
+
+function describeMissing({ source, fallbacks, retryHours }: ChallengeTerms): string {
+  const window = countOf(retryHours, 'hour');
+  if (source.kind === 'manual') return `A person may cancel it, unscored, ${window} after the settlement time.`;
+  const next = fallbacks.map((feed) => `then ${describeSource(feed)}; `).join('');
+  return `Retried for ${window}; ${next}then cancelled, unscored.`;
+}
+
+function inUtc(instant: string): string {
+  return `${instant.replace('T', ' ').replace(/(:00)?\.000Z$|Z$/, '')} UTC`;
+}
+
+export function describeRule(terms: ChallengeTerms): RuleInWords {
+  const { source, period, rule, details } = terms;
+  const named = describeSource(source);
+  return [
+    { term: 'Outcome', text: describeOutcome(terms) },
+    ...(details ? [{ term: 'Details', text: details }] : []),
+    {
+      term: 'Source',
+      text: source.kind === 'manual' ? `Settled by a person, with evidence from: ${named}` : `For ${period}: ${named}`,
+    },
+    { term: 'Deadline', text: `The last submission before ${inUtc(terms.deadline)} counts.` },
+    { term: 'Settlement', text: `From ${inUtc(terms.settlesAt)}.` },
+    { term: 'Missing data', text: describeMissing(terms) },
+    { term: 'Scoring', text: shapeOf(rule).describeScoring(rule) },
+  ].map(({ term, text }) => ({ term, text: withoutOverrides(text) }));
+}
+
+export function describeSettlement(terms: ChallengeTerms, { cancelled, by, source = 0 }: Resolution): string {
+  if (cancelled) return by === 'person' ? 'Cancelled by a person' : 'Cancelled by the rule';
+  const named = describeSource(sourcesOf(terms)[source] ?? terms.source);
+  if (by === 'person') return `Settled by a person, from ${named}`;
+  return `Settled by the rule, from ${source > 0 ? 'the fallback, ' : ''}${named}`;
+}
+
+/** What decides a question and who does, in words, whether it states them or they follow from its shape and resolver. */
+export function criteriaOf(question: EventTerms): Pick<EventTerms, 'criteria' | 'resolutionSource'> {
+  const terms = challengeTermsOf(question);
+  if (!terms) return { criteria: question.criteria, resolutionSource: question.resolutionSource };
+  const lines = describeRule(terms).map(({ term, text }) => `${term}: ${text}`);
+  return { criteria: lines.join('\n'), resolutionSource: describeSource(terms.source) };
+}
