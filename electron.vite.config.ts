@@ -14,6 +14,7 @@ export default defineConfig({
           desktop: 'electron/desktop/main.ts',
           reckoner: 'electron/cli/launcher.ts',
           worker: 'electron/api/tasks/worker.ts',
+          'chunks-worker': 'electron/questions/imports/rows/chunks-worker.ts',
         },
         // Chunks stay beside the entries, since code finds the project's root from its own folder.
         output: { format: 'es', chunkFileNames: '[name]-[hash].js' },

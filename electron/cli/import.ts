@@ -87,6 +87,7 @@ function describe(report: ImportReport): string {
   );
   return [
     `${report.file}: ${report.formatName}, ${countOf(counts.rows, 'row')}${dataset ? `, data set "${dataset}"` : ''}`,
+    report.encoding && `  Encoding: ${report.encoding}`,
     mapped.length > 0 && `  Columns: ${mapped.join(', ')}`,
     ...tallies,
     counts.amendedEvents > 0 && `  ${countOf(counts.amendedEvents, 'event')} amended`,

@@ -34,8 +34,8 @@ export const time = maybe(
 
 export const records = z.array(z.unknown());
 
-export function paragraphs(...parts: (string | undefined)[]): string | undefined {
-  return parts.filter(Boolean).join('\n\n') || undefined;
+export function paragraphs(...parts: (string | null | undefined)[]): string | undefined {
+  return parts.flatMap((part) => part?.trim() || []).join('\n\n') || undefined;
 }
 
 /** Throws what `readEach` sets aside. */

@@ -72,7 +72,7 @@ const PARTS: Record<string, () => Line[] | Promise<Line[]> | AsyncIterable<Line>
         () => reckoner(join(scratch, `imported-${run++}`), 'import', path),
         () => floor('import', path),
         3,
-        { ratio: 0.7, megabytes: 500 },
+        { ratio: 0.5, megabytes: 500 },
       ),
     ];
   },

@@ -1,12 +1,13 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, globSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listPackage } from '@electron/asar';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium } from '@playwright/test';
 import { ELECTRON_FLAGS, installedElectron } from '../../build/electron-binary.ts';
 import { buildDeb } from '../../build/packaging/linux.ts';
+import { largeTable } from '../support/large-table.ts';
 import { answerFor, startModelServer } from '../support/model-server.ts';
 import { type App, addModel, expect, test } from './app.ts';
 import { drop } from './files.ts';
@@ -115,6 +116,13 @@ test('the packaged app, away from the checkout, opens a bundle, imports, forecas
     await goTo('Scores');
     const scores = page.getByRole('table', { name: 'Backtest scores' });
     await expect(scores.getByRole('row', { name: /Local/ })).toContainText('0.0400');
+
+    // The task's worker starts one of its own for a file of this size.
+    writeFileSync(join(home, 'large.csv'), largeTable());
+    await drop({ page }, [join(home, 'large.csv')]);
+    await expect(dialog).toContainText('20,000');
+    await dialog.getByRole('button', { name: 'Import', exact: true }).click();
+    await expect(dialog).toBeHidden();
 
     await page.evaluate('setTimeout(() => window.close())');
     expect(await stopped).toEqual([0, null]);

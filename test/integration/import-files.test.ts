@@ -116,6 +116,19 @@ describe('a table as people save it', () => {
     expect([report.encoding, report.sample[0]!.title]).toEqual([encoding, title]);
   });
 
+  test.each([
+    ['utf-8', '€'],
+    ['gb18030', '明天北京会下雨吗'],
+  ])('%s is recognised wherever a character is cut by the end of the sample', async (encoding, text) => {
+    const { preview } = importingWorkspace();
+    for (const pad of ['', 'a', 'aa']) {
+      const rows = Array.from({ length: 200 }, (_, index) => `${index},${text.repeat(200)},0.5`);
+      expect(await preview(iconv.encode(`event,title,p\n${pad}${rows.join('\n')}`, encoding))).toMatchObject({
+        encoding,
+      });
+    }
+  });
+
   test('a named encoding is used as given', async () => {
     const { preview } = importingWorkspace();
     const report = await preview(iconv.encode('event,probability\nДождь,0.6', 'koi8-r'), { encoding: 'koi8-r' });

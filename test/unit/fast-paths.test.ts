@@ -6,7 +6,7 @@ import { firstWrongRow } from '../../electron/ledger/compare-rows.ts';
 import { canonicalJson } from '../../electron/ledger/hash.ts';
 import { handleFor } from '../../electron/ledger/sql.ts';
 import { openDelimited } from '../../electron/questions/imports/rows/delimited.ts';
-import { splitPlain } from '../../electron/questions/imports/rows/split-plain.ts';
+import { applyChanges, findChanges } from '../../electron/questions/imports/rows/split-plain.ts';
 import { remembering } from '../../electron/questions/imports/values/cells.ts';
 import { parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
 import { toCsv } from '../../shared/presentation/csv.ts';
@@ -66,9 +66,10 @@ describe('reading a table', () => {
   test('a cell is its own text, however like the one above it', () => {
     const cell = fc.constantFrom('', 'a', 'b', 'aa', 'ab', 'ba', '是', '😀', 'ā');
     fc.assert(
-      fc.property(fc.array(fc.array(cell, { minLength: 1, maxLength: 3 })), (table) => {
-        const { rows, rest } = splitPlain(`${table.map((cells) => `${cells.join(';')}\n`).join('')}a;b`, ';', 0);
-        expect([rows.map(({ cells }) => cells), rest]).toEqual([table, 'a;b']);
+      fc.property(fc.array(fc.array(cell, { minLength: 1, maxLength: 3 }), { minLength: 1 }), (table) => {
+        const text = table.map((cells) => `${cells.join(';')}\n`).join('');
+        expect(applyChanges(findChanges(text, ';')!, 0).map(({ cells }) => cells)).toEqual(table);
+        expect(findChanges(`${text}a;b`, ';')).toBeUndefined();
       }),
       RUNS,
     );
@@ -81,11 +82,13 @@ describe('reading a table', () => {
       fc.asyncProperty(table, fc.integer({ min: 1, max: 60 }), async (rows, size) => {
         const text = toCsv([['event', 'p'], ...rows]).replaceAll('\r', '');
         async function* chunks() {
-          for (let at = 0; at < text.length; at += size)
-            yield { text: text.slice(at, at + size), done: Math.min(1, (at + size) / text.length) };
+          for (let at = 0; at < text.length; at += size) {
+            const piece = text.slice(at, at + size);
+            yield { text: piece, done: Math.min(1, (at + size) / text.length), changes: findChanges(piece, ',') };
+          }
         }
         const knows = (name: string) => name === 'event' || name === 'p';
-        const sheet = openDelimited({ encoding: 'utf-8', isGuessed: false, chunks }, text, knows);
+        const sheet = openDelimited({ encoding: 'utf-8', chunks }, text, knows);
         const read = (await Array.fromAsync(sheet.batches())).flatMap((batch) => batch.rows);
         expect(read).toEqual(rows.map((cells, index) => ({ number: index + 2, cells })));
       }),

@@ -24,7 +24,8 @@ import { NOTES_KEPT, QUOTED_LENGTH } from './notes.ts';
 import type { Plan } from './plan/plan.ts';
 import { type Arrival, changedSince, reconcile } from './plan/reconcile.ts';
 import { checkUnchanged, examineFile } from './rows/file.ts';
-import { type OpenedFile, openSheet } from './rows/open.ts';
+import { openSheet } from './rows/open.ts';
+import type { OpenedFile } from './rows/sheet.ts';
 import { headerKey } from './values/cells.ts';
 
 /** The first that fits is taken. */
@@ -32,7 +33,6 @@ const FORMATS: Format[] = [subset, tasks, questionSet, resolutionSet, forecastSe
 
 interface ReadFile extends OpenedFile {
   name: string;
-  sha256: string;
   format: Format;
   dataset: string | null;
   staged: StagedFile;
@@ -48,7 +48,7 @@ async function readFile(
   { path, options = {} }: ImportRequest,
   report: ReportProgress,
 ): Promise<ReadFile> {
-  const file = await examineFile(path, report);
+  const file = await examineFile(path);
   const mapped = new Set(
     Object.values(options.mapping ?? {})
       .flat()
@@ -58,7 +58,7 @@ async function readFile(
   const knows = (column: string): boolean =>
     column.length < 200 && (mapped.has(headerKey(column)) || FORMATS.some((format) => format.knows(column)));
   const opened = await openSheet(file, options, knows, report);
-  const { sheet, caveat } = opened;
+  const { sheet } = opened;
   const format = FORMATS.find((candidate) => candidate.fits(sheet.columns)) ?? table;
   const { base, name } = parse(path);
   const staged = await format.stage({
@@ -69,12 +69,14 @@ async function readFile(
     report: stageOf(report, 'Reading rows'),
   });
   await checkUnchanged(file);
-  if (caveat) staged.notes.warnings.addFirst(caveat.message, caveat.place);
+  opened.warn(staged.notes);
   if (staged.events.length === 0 && staged.notes.problems.count === 0 && !staged.companion)
     staged.notes.problems.add('The file has no rows that can be imported.');
   const { venue, events, companion } = staged;
   if (venue && options.dataset !== undefined)
     staged.notes.warnings.add(`These events belong to ${venue}, so a data set does not apply.`);
+  if (format !== table && Object.keys(options.mapping ?? {}).length > 0)
+    staged.notes.warnings.add('This format has fixed columns, so a mapping does not apply.');
   const dataset = options.dataset ?? staged.dataset ?? DEFAULT_DATASET;
   const namespace = venue ?? datasetNamespace(ledger.author, dataset);
   const arrival = {
@@ -87,7 +89,6 @@ async function readFile(
   return {
     ...opened,
     name: base,
-    sha256: file.sha256,
     format,
     dataset: venue ? null : dataset,
     staged,
@@ -113,7 +114,7 @@ function recordOf(
   });
   return {
     format: format.id,
-    sha256,
+    sha256: sha256(),
     dataset: dataset ?? undefined,
     mapping:
       mapped.length > 0

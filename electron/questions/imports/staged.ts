@@ -5,7 +5,7 @@ import { LIMITS } from '../../../shared/model/limits.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { toInstant } from '../../../shared/model/time.ts';
-import { type Notes, quoted } from './notes.ts';
+import { type Notes, type Place, quoted } from './notes.ts';
 import type { Verdict } from './values/outcomes.ts';
 
 /** Values by the position of their market in `StagedEvent.markets`, with gaps. Plain numbers keep millions of rows small. */
@@ -174,6 +174,33 @@ export class Staging {
       `${nameMarket(event.id, market.label)} has two different prices ${nameTime(round.takenAt)}: here and above.`,
       cell,
     );
+  }
+
+  /** True if it repeats an earlier row. `remedy` says what to do if it contradicts one. */
+  forecast(
+    event: StagedEvent,
+    round: StagedRound,
+    { label, position }: StagedMarket,
+    { forecaster, probability, rationale }: { forecaster: string; probability: number; rationale?: string },
+    cell: Cell & Place,
+    remedy?: string,
+  ): boolean {
+    let forecast = round.forecasts.get(forecaster);
+    if (!forecast) {
+      // An array that grows keeps half as much again in reserve.
+      forecast = { row: cell.row, probabilities: Array<number>(event.markets.size) };
+      round.forecasts.set(forecaster, forecast);
+    }
+    if (rationale && !forecast.rationales?.some(({ text }) => text === rationale))
+      (forecast.rationales ??= []).push({ market: label, text: rationale });
+    const earlier = forecast.probabilities[position];
+    if (earlier === undefined) forecast.probabilities[position] = probability;
+    else if (isSameNumber(earlier, probability)) return true;
+    else {
+      const clash = `${quoted(forecaster)} gives ${nameMarket(event.id, label)} two different probabilities ${nameTime(round.takenAt)}: here and above.`;
+      this.notes.problems.add(remedy ? `${clash} ${remedy}` : clash, cell);
+    }
+    return false;
   }
 }
 

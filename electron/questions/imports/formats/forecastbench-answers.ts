@@ -1,12 +1,11 @@
 import { countOf } from '../../../../shared/model/format.ts';
-import { BadRow, quoted } from '../notes.ts';
+import { BadRow } from '../notes.ts';
 import { endOfDay, startOfDay } from '../question-sets.ts';
-import { isSameNumber } from '../staged.ts';
 import { tidyName } from '../values/cells.ts';
 import { ShareColumn } from '../values/numbers.ts';
 import { parseOutcome } from '../values/outcomes.ts';
 import { columnsNamed, recognisedBy } from './fixed.ts';
-import { SET_COLUMNS, type SetRow, type StagedSet, stageSet } from './forecastbench-rows.ts';
+import { dayOf, SET_COLUMNS, type SetRow, type StagedSet, stageSet } from './forecastbench-rows.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
 
 const RESOLUTION_COLUMNS = ['resolution_date', 'resolved_to', 'resolved'] as const;
@@ -27,7 +26,7 @@ function stageResolution(row: SetRow<(typeof RESOLUTION_COLUMNS)[number]>): bool
   if (isResolved !== 'yes') throw new BadRow('Expected true or false.', { column: 'resolved' });
   const verdict = parseOutcome(cells.text('resolved_to'), 'resolved_to');
   if (!verdict) throw new BadRow('The question is resolved, but has no outcome.', { column: 'resolved_to' });
-  const date = row.dayOf(cells.text('resolution_date'), 'resolution_date');
+  const date = dayOf(cells, 'resolution_date');
   const { event, market } = row.stageEvent(date);
   staging.outcome(event, market.label, verdict, { row: cells.row, column: 'resolved_to' });
   // Old sets repeat a market's outcome at each later date.
@@ -53,25 +52,17 @@ export const resolutionSet: Format = {
   },
 };
 
-function stageForecast(row: SetRow<(typeof FORECAST_COLUMNS)[number]>, probability: number): void {
-  const { cells, staging, notes } = row;
+function stageForecast(row: SetRow<(typeof FORECAST_COLUMNS)[number]>, share: ShareColumn): void {
+  const { cells, staging } = row;
+  const probability = share.read(cells.text('forecast'), cells.row) ?? cells.missing('forecast');
   const person = cells.text('user_id');
-  const name = tidyName(`${cells.needed('model')} ${person} (${cells.needed('organization')})`);
-  const date = row.isMarket ? undefined : row.dayOf(cells.text('resolution_date'), 'resolution_date');
-  const { event } = row.stageEvent(date);
+  const forecaster = tidyName(`${cells.needed('model')} ${person} (${cells.needed('organization')})`);
+  const date = row.isMarket ? undefined : dayOf(cells, 'resolution_date');
+  const { event, market } = row.stageEvent(date);
   const round = staging.round(event, null, cells.row);
   round.statedAt = startOfDay(row.due);
-  const earlier = round.forecasts.get(name)?.probabilities[0];
-  const text = cells.text('reasoning');
-  if (earlier === undefined) {
-    const rationales = text ? [{ market: '', text }] : undefined;
-    round.forecasts.set(name, { row: cells.row, probabilities: [probability], rationales });
-  } else if (!isSameNumber(earlier, probability)) {
-    notes.problems.add(`${quoted(name)} gives ${quoted(event.id)} two different probabilities: here and above.`, {
-      row: cells.row,
-      column: 'forecast',
-    });
-  }
+  const forecast = { forecaster, probability, rationale: cells.text('reasoning') };
+  staging.forecast(event, round, market, forecast, { row: cells.row, column: 'forecast' });
 }
 
 export const forecastSet: Format = {
@@ -80,11 +71,7 @@ export const forecastSet: Format = {
   ...recognisedBy(['id', 'source', 'forecast', 'question_set'], [...SET_COLUMNS, ...FORECAST_COLUMNS]),
   async stage(reading) {
     const share = new ShareColumn('forecast', reading.options.units?.probability ?? 'fraction');
-    const read = await stageSet(reading, FORECAST_COLUMNS, (row) => {
-      const probability = share.read(row.cells.text('forecast'), row.cells.row);
-      if (probability === undefined) throw new BadRow('The forecast is missing.', { column: 'forecast' });
-      stageForecast(row, probability);
-    });
+    const read = await stageSet(reading, FORECAST_COLUMNS, (row) => stageForecast(row, share));
     if (read.staged.events.some(({ terms }) => !terms.cluster)) read.staged.notes.warnings.add(STALE_PRICES);
     return { ...withCompanion(reading, read, true), revealing: columnsNamed(reading, 'forecast', 'reasoning') };
   },

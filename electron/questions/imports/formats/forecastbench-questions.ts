@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { toInstant } from '../../../../shared/model/time.ts';
+import { paragraphs } from '../../../../shared/venues/wire.ts';
 import { BadRow, quoted } from '../notes.ts';
 import { endOfDay } from '../question-sets.ts';
 import type { StagedEvent, StagedRound, StagedSource } from '../staged.ts';
 import { tidyName } from '../values/cells.ts';
 import { ShareColumn } from '../values/numbers.ts';
-import { columnsNamed, paragraphs, recognisedBy } from './fixed.ts';
-import { SET_COLUMNS, type SetRow, stageSet } from './forecastbench-rows.ts';
+import { columnsNamed, recognisedBy } from './fixed.ts';
+import { dayOf, SET_COLUMNS, type SetRow, stageSet } from './forecastbench-rows.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
 
 const VALUE = 'freeze_datetime_value';
@@ -55,9 +56,9 @@ function stageWording(row: QuestionRow, event: StagedEvent, frozenAt: number, wo
 }
 
 function stageMarket(row: QuestionRow, question: string, frozenAt: number): void {
-  const { cells, times, staging } = row;
+  const { cells, staging } = row;
   const price = new ShareColumn(VALUE, 'fraction').read(cells.text(VALUE), cells.row);
-  const close = times.reader('market_info_close_datetime', 'end')(cells.text('market_info_close_datetime'), cells.row);
+  const close = cells.time('market_info_close_datetime', 'end');
   const [ownRule, background] = [cells.text('market_info_resolution_criteria'), cells.text('background')];
   const { event, market } = row.stageEvent();
   // Where a venue has one text for a market, that text is its rule.
@@ -74,7 +75,7 @@ function stageSeries(row: QuestionRow, question: string, frozenAt: number): void
   const { cells, due } = row;
   const dates = cells
     .nested('resolution_dates', z.array(z.string()))
-    ?.map((date) => row.dayOf(date, 'resolution_dates'));
+    ?.map((date) => dayOf(cells, 'resolution_dates', date));
   if (!dates?.length) throw new BadRow(`${quoted(question)} has no resolution dates.`, { column: 'resolution_dates' });
   const latest =
     cells.text(VALUE) &&
@@ -92,9 +93,8 @@ function stageSeries(row: QuestionRow, question: string, frozenAt: number): void
 }
 
 function stageQuestion(row: QuestionRow): void {
-  const { cells, times } = row;
-  const frozenAt = times.reader('freeze_datetime', 'start')(cells.text('freeze_datetime'), cells.row);
-  if (frozenAt === undefined) throw new BadRow('The freeze_datetime is missing.', { column: 'freeze_datetime' });
+  const { cells } = row;
+  const frozenAt = cells.time('freeze_datetime', 'start') ?? cells.missing('freeze_datetime');
   (row.isMarket ? stageMarket : stageSeries)(row, cells.needed('question'), frozenAt);
 }
 

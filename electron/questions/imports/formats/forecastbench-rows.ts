@@ -3,8 +3,9 @@ import { toInstant } from '../../../../shared/model/time.ts';
 import { BadRow, quoted } from '../notes.ts';
 import { FORECASTBENCH, outsideIdOf, type QuestionName, startOfDay } from '../question-sets.ts';
 import { SOLE_MARKET, type StagedEvent, type StagedMarket } from '../staged.ts';
-import { type Cells, cellReader, type Pass, stageRows } from './fixed.ts';
+import { type Cells, stageCells } from './fixed.ts';
 import type { Reading, StagedFile } from './format.ts';
+import type { Pass } from './pass.ts';
 
 export const SET_COLUMNS = ['id', 'source', 'question_set', 'forecast_due_date'] as const;
 type SetColumn = (typeof SET_COLUMNS)[number];
@@ -30,10 +31,13 @@ export interface SetRow<Column extends string> extends Pass {
   isMarket: boolean;
   /** The due date, as 2026-03-01. */
   due: string;
-  /** Spells a date as `due` is spelled. */
-  dayOf(text: string, column: string): string;
   /** Stages the question's event: for a data-set question, that of one resolution date. */
   stageEvent(resolutionDate?: string): { event: StagedEvent; market: StagedMarket };
+}
+
+/** Spells a date as 2026-03-01. */
+export function dayOf<Column extends string>(cells: Cells<Column>, column: Column, text?: string): string {
+  return toInstant(cells.time(column, 'start', text) ?? cells.missing(column)).slice(0, 10);
 }
 
 function setRowOf<Column extends string>(pass: Pass, cells: Cells<Column | SetColumn>): SetRow<Column> {
@@ -45,20 +49,15 @@ function setRowOf<Column extends string>(pass: Pass, cells: Cells<Column | SetCo
       column: 'source',
     });
   }
-  const dayOf = (text: string, column: string): string => {
-    const time = pass.times.reader(column, 'start')(text, row);
-    if (time === undefined) throw new BadRow(`The ${column} is missing.`, { column });
-    return toInstant(time).slice(0, 10);
-  };
   const named = /^\d{4}-\d\d-\d\d/.exec(cells.text('question_set'))?.[0];
-  const due = dayOf(cells.text('forecast_due_date') || (named ?? ''), 'forecast_due_date');
+  const due = dayOf(cells, 'forecast_due_date', cells.text('forecast_due_date') || named);
   const stageEvent: SetRow<Column>['stageEvent'] = (resolution) => {
     const name: QuestionName = { source, id, dates: !known.isMarket && resolution ? { due, resolution } : undefined };
     const event = pass.staging.event(outsideIdOf(name), row);
     if (name.dates) event.terms.cluster = `${FORECASTBENCH}:${outsideIdOf({ source, id })}`;
     return { event, market: pass.staging.market(event, SOLE_MARKET, row) };
   };
-  return { ...pass, cells, sourceName: known.name, isMarket: known.isMarket, due, dayOf, stageEvent };
+  return { ...pass, cells, sourceName: known.name, isMarket: known.isMarket, due, stageEvent };
 }
 
 export interface StagedSet {
@@ -73,20 +72,18 @@ export async function stageSet<Column extends string>(
   columns: readonly Column[],
   stageRow: (row: SetRow<Column>) => void,
 ): Promise<StagedSet> {
-  const cellsOf = cellReader(reading.sheet.columns, [...SET_COLUMNS, ...columns]);
   const combinations = new Set<number>();
   let set: StagedSet['set'];
-  const staged = await stageRows({ ...reading, options: { ...reading.options, timeZone: undefined } }, (pass) => {
-    set = undefined;
-    return (row) => {
-      const cells = cellsOf(row);
-      if (cells.text('id').startsWith('[')) return void combinations.add(row.number);
-      const setRow = setRowOf(pass, cells);
-      const due = startOfDay(setRow.due);
-      set ??= { questionSet: cells.text('question_set') || `${setRow.due}-llm.json`, due };
-      if (set.due !== due) throw new BadRow('This row has another due date than the first. Import each set by itself.');
-      stageRow(setRow);
-    };
+  let current: Pass | undefined;
+  const inUtc = { ...reading, options: { ...reading.options, timeZone: undefined } };
+  const staged = await stageCells(inUtc, [...SET_COLUMNS, ...columns], (pass, cells) => {
+    if (pass !== current) [current, set] = [pass, undefined];
+    if (cells.text('id').startsWith('[')) return void combinations.add(cells.row);
+    const setRow = setRowOf(pass, cells);
+    const due = startOfDay(setRow.due);
+    set ??= { questionSet: cells.text('question_set') || `${setRow.due}-llm.json`, due };
+    if (set.due !== due) throw new BadRow('This row has another due date than the first. Import each set by itself.');
+    stageRow(setRow);
   });
   if (combinations.size > 0)
     staged.notes.warnings.addFirst(`Left out: ${countOf(combinations.size, 'row')} on combination questions.`, {});

@@ -1,7 +1,6 @@
 import type { ImportOptions, ImportReport } from '../../../../shared/contract/imports.ts';
 import type { Notes } from '../notes.ts';
 import type { Companion } from '../plan/companion.ts';
-import type { RowCounts } from '../rows/scan.ts';
 import type { Sheet } from '../rows/sheet.ts';
 import type { StagedEvent } from '../staged.ts';
 
@@ -14,7 +13,9 @@ export interface Reading {
   report: (done: number) => void;
 }
 
-export interface StagedFile extends RowCounts {
+export interface StagedFile {
+  rows: number;
+  skippedRows: number;
   events: StagedEvent[];
   notes: Notes;
   mapping: ImportReport['mapping'];

@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import { BadRow } from '../notes.ts';
-import type { Row } from '../rows/sheet.ts';
 import { headerKey, tidyName } from '../values/cells.ts';
 import { parseOutcome, type Verdict } from '../values/outcomes.ts';
-import type { Times } from '../values/times.ts';
-import { cellReader } from './fixed.ts';
+import type { Cells } from './fixed.ts';
 
 const cents = z.number().min(0).max(100).nullish();
 const text = z.string().nullish();
@@ -64,38 +61,27 @@ export function pricesColumnOf(columns: string[]): Column {
   return columns.map(headerKey).includes('marketinfo') ? 'market_info' : 'market_data';
 }
 
-/** A reader for one pass over the file. */
-export function subsetReader(columns: string[], times: Times): (row: Row) => SubsetRow {
-  const cellsOf = cellReader(columns, SUBSET_COLUMNS);
-  const prices = pricesColumnOf(columns);
-  const readSnapshot = times.reader('snapshot_time', 'start');
-  const readClose = times.reader('close_time', 'end');
-  const readScheduled = times.reader(prices, 'end');
-  return (row) => {
-    const { number } = row;
-    const cells = cellsOf(row);
-    const cell = (column: Column): string => cells.text(column);
-    const missing = (['event_ticker', 'title', 'markets'] as const).find((column) => tidyName(cell(column)) === '');
-    if (missing) throw new BadRow(`The ${missing} is missing.`, { column: missing });
-    const listed = cells.nested('markets', labels) ?? [];
-    const byLabel = new Map(Object.entries(cells.nested(prices, infos) ?? {}));
-    return {
-      ticker: cell('event_ticker'),
-      title: tidyName(cell('title')),
-      category: cell('category'),
-      rules: cell('rules'),
-      takenAt: readSnapshot(cell('snapshot_time'), number),
-      closedAt: readClose(cell('close_time'), number),
-      markets: listed.map((label) => {
-        const info = byLabel.get(label);
-        return { label, info: { ...info, closesAt: readScheduled(info?.close_time ?? '', number) } };
-      }),
-      strayPrices: [...byLabel.keys()].filter((label) => !listed.includes(label)),
-      outcomes: Object.entries(cells.nested('market_outcome', outcomes) ?? {}).map(([label, value]) => [
-        label,
-        parseOutcome(String(value), 'market_outcome'),
-      ]),
-      sources: cells.nested('sources', sources) ?? [],
-    };
+export function readSubsetRow(cells: Cells<Column>, prices: Column): SubsetRow {
+  for (const column of ['event_ticker', 'title', 'markets'] as const)
+    if (!tidyName(cells.text(column))) cells.missing(column);
+  const listed = cells.nested('markets', labels) ?? [];
+  const byLabel = new Map(Object.entries(cells.nested(prices, infos) ?? {}));
+  return {
+    ticker: cells.text('event_ticker'),
+    title: tidyName(cells.text('title')),
+    category: cells.text('category'),
+    rules: cells.text('rules'),
+    takenAt: cells.time('snapshot_time', 'start'),
+    closedAt: cells.time('close_time', 'end'),
+    markets: listed.map((label) => {
+      const info = byLabel.get(label);
+      return { label, info: { ...info, closesAt: cells.time(prices, 'end', info?.close_time ?? '') } };
+    }),
+    strayPrices: [...byLabel.keys()].filter((label) => !listed.includes(label)),
+    outcomes: Object.entries(cells.nested('market_outcome', outcomes) ?? {}).map(([label, value]) => [
+      label,
+      parseOutcome(String(value), 'market_outcome'),
+    ]),
+    sources: cells.nested('sources', sources) ?? [],
   };
 }

@@ -1,12 +1,14 @@
 import type { Market } from '../../../../shared/model/question.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
-import { type Notes, quoted } from '../notes.ts';
-import type { StagedEvent, StagedSource, Staging } from '../staged.ts';
+import { paragraphs } from '../../../../shared/venues/wire.ts';
+import { quoted } from '../notes.ts';
+import type { StagedEvent, StagedSource } from '../staged.ts';
 import { headerKey } from '../values/cells.ts';
 import { fromPercent } from '../values/numbers.ts';
-import { columnsNamed, paragraphs, recognisedBy, stageRows } from './fixed.ts';
+import { columnsNamed, recognisedBy, stageCells } from './fixed.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
-import { type MarketInfo, pricesColumnOf, SUBSET_COLUMNS, type SubsetRow, subsetReader } from './subset-rows.ts';
+import type { Pass } from './pass.ts';
+import { type MarketInfo, pricesColumnOf, readSubsetRow, SUBSET_COLUMNS, type SubsetRow } from './subset-rows.ts';
 
 const PRICES = [
   ['yesBid', 'yes_bid'],
@@ -51,7 +53,7 @@ function sourcesOf({ sources }: SubsetRow): StagedSource[] {
     }));
 }
 
-function stageRow(staging: Staging, notes: Notes, values: SubsetRow, row: number, prices: string): void {
+function stageRow({ staging, notes }: Pass, values: SubsetRow, row: number, prices: string): void {
   const event = staging.event(values.ticker, row);
   const round = staging.round(event, values.takenAt ?? null, row);
   const shared = sharedRule(values);
@@ -88,12 +90,10 @@ function stageRow(staging: Staging, notes: Notes, values: SubsetRow, row: number
 }
 
 async function stage(reading: Reading): Promise<StagedFile> {
-  const { columns } = reading.sheet;
-  const prices = pricesColumnOf(columns);
-  const staged = await stageRows(reading, ({ staging, notes, times }) => {
-    const read = subsetReader(columns, times);
-    return (row) => stageRow(staging, notes, read(row), row.number, prices);
-  });
+  const prices = pricesColumnOf(reading.sheet.columns);
+  const staged = await stageCells(reading, SUBSET_COLUMNS, (pass, cells) =>
+    stageRow(pass, readSubsetRow(cells, prices), cells.row, prices),
+  );
   return { ...staged, venue: 'kalshi', revealing: columnsNamed(reading, 'market_info', 'market_data') };
 }
 

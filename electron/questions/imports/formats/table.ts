@@ -1,63 +1,18 @@
 import { type TableField, tableField } from '../../../../shared/contract/imports.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
-import { emptyNotes, type Notes, quoted } from '../notes.ts';
-import { scanRows } from '../rows/scan.ts';
-import type { Sheet } from '../rows/sheet.ts';
-import {
-  isSameNumber,
-  lastCloseOf,
-  nameMarket,
-  nameTime,
-  SOLE_MARKET,
-  type StagedEvent,
-  type StagedMarket,
-  type StagedRound,
-  Staging,
-} from '../staged.ts';
+import { emptyNotes, quoted } from '../notes.ts';
+import type { Row } from '../rows/sheet.ts';
+import { lastCloseOf, SOLE_MARKET, type StagedEvent } from '../staged.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
 import { checkNames } from './lookalikes.ts';
+import { type Pass, stageRows } from './pass.ts';
 import { isTableColumn, mapColumns, REQUIRED_FIELDS } from './table-columns.ts';
-import { TableReader, type TableRow } from './table-rows.ts';
+import { type Columns, reportUnits, rowReader, sharesOf, type TableRow } from './table-rows.ts';
 
 const REVEALING_FIELDS: TableField[] = ['probability', 'market_probability', 'yes_ask', 'no_ask', 'rationale'];
+const UNTIMED = 'A forecast_time, market or forecaster column would tell them apart.';
 
-interface Pass {
-  staging: Staging;
-  notes: Notes;
-  columns: Partial<Record<TableField, string>>;
-}
-
-function stageForecast(
-  { notes, columns }: Pass,
-  round: StagedRound,
-  market: StagedMarket,
-  values: TableRow,
-  row: number,
-): void {
-  let forecast = round.forecasts.get(values.forecaster);
-  if (!forecast) {
-    forecast = { row, probabilities: [] };
-    round.forecasts.set(values.forecaster, forecast);
-  }
-  const earlier = forecast.probabilities[market.position];
-  if (earlier === undefined) forecast.probabilities[market.position] = values.probability;
-  else if (isSameNumber(earlier, values.probability))
-    notes.warnings.add('This row repeats an earlier forecast, and counts once.', { row });
-  else {
-    const isUntimed = round.takenAt === null;
-    notes.problems.add(
-      `${quoted(values.forecaster)} gives ${nameMarket(values.event, market.label)} two different probabilities ${nameTime(round.takenAt)}: here and above.` +
-        (isUntimed ? ' A forecast_time, market or forecaster column would tell them apart.' : ''),
-      { row, column: columns.probability, option: isUntimed ? 'mapping' : null },
-    );
-  }
-  if (values.rationale !== '' && !forecast.rationales?.some(({ text }) => text === values.rationale)) {
-    forecast.rationales = [...(forecast.rationales ?? []), { market: market.label, text: values.rationale }];
-  }
-}
-
-function stageRow(pass: Pass, values: TableRow, row: number): void {
-  const { staging, notes, columns } = pass;
+function stageRow({ staging, notes }: Pass, columns: Columns, values: TableRow, row: number): void {
   const event = staging.event(values.event, row);
   const market = staging.market(event, values.market, row);
   if (market.row === row && event.markets.size > 1 && event.markets.has(SOLE_MARKET)) {
@@ -84,7 +39,10 @@ function stageRow(pass: Pass, values: TableRow, row: number): void {
     });
   if (values.yes_ask) staging.quote(event, round, market, 'yesAsk', values.yes_ask, { row, column: columns.yes_ask });
   if (values.no_ask) staging.quote(event, round, market, 'noAsk', values.no_ask, { row, column: columns.no_ask });
-  stageForecast(pass, round, market, values, row);
+  const isUntimed = round.takenAt === null;
+  const cell = { row, column: columns.probability, option: isUntimed ? 'mapping' : null } as const;
+  if (staging.forecast(event, round, market, values, cell, isUntimed ? UNTIMED : undefined))
+    notes.warnings.add('This row repeats an earlier forecast, and counts once.', { row });
 }
 
 /** A table's close may be the actual one, which gives the outcome away. Only one that is still to come was surely scheduled. */
@@ -93,41 +51,25 @@ function schedule(event: StagedEvent, now: number): void {
   if (close !== undefined && close > now && event.outcomes.size === 0) event.terms.scheduledClose = toInstant(close);
 }
 
-async function readPass(
-  reading: Reading,
-  sheet: Sheet,
-  reader: TableReader,
-): Promise<Omit<StagedFile, 'mapping' | 'revealing'>> {
-  const notes = emptyNotes();
-  mapColumns(sheet.columns, reading.options.mapping, notes);
-  if (notes.problems.count > 0) return { events: [], notes, rows: 0, skippedRows: 0 };
-  const pass: Pass = {
-    staging: new Staging(notes),
-    notes,
-    columns: Object.fromEntries(tableField.options.map((field) => [field, reader.columnOf(field)])),
-  };
-  const read = reader.rowReader();
-  const scan = { notes, skipBadRows: reading.options.skipBadRows ?? false, report: reading.report };
-  const counts = await scanRows(sheet, scan, (row) => stageRow(pass, read(row), row.number));
-  return { ...counts, notes, events: [...pass.staging.events.values()] };
-}
-
 async function stage(reading: Reading): Promise<StagedFile> {
   const { sheet, options } = reading;
-  const mapping = mapColumns(sheet.columns, options.mapping, emptyNotes());
-  const reader = new TableReader(reading, mapping);
-  // The first rows nearly always settle the units and the date order, which spares a second pass.
-  await readPass(reading, { ...sheet, batches: () => [{ rows: sheet.head, done: 0 }] }, reader);
-  reader.settle();
-  let staged = await readPass(reading, sheet, reader);
-  while (reader.settle()) {
-    staged.events.length = 0;
-    staged = await readPass(reading, sheet, reader);
-  }
-  reader.reportDoubts(staged.notes);
+  const notes = emptyNotes();
+  const mapping = mapColumns(sheet.columns, options.mapping, notes);
+  const namesOf = (field: TableField): string[] => mapping[field].map((position) => sheet.columns[position] ?? '');
+  const columns: Columns = Object.fromEntries(tableField.options.map((field) => [field, namesOf(field)[0]]));
+  const shares = sharesOf(columns, options);
+  const begin = (pass: Pass): ((row: Row) => void) => {
+    for (const { message, ...place } of notes.warnings.kept) pass.notes.warnings.add(message, place);
+    const read = rowReader(reading, mapping, shares, pass.times);
+    return (row) => stageRow(pass, columns, read(row), row.number);
+  };
+  const staged =
+    notes.problems.count > 0
+      ? { events: [], notes, rows: 0, skippedRows: 0 }
+      : await stageRows(reading, begin, [...shares.values()]);
+  reportUnits(shares, options, staged.notes);
   checkNames(staged);
   for (const event of staged.events) schedule(event, reading.now);
-  const namesOf = (field: TableField): string[] => mapping[field].map((position) => sheet.columns[position] ?? '');
   return {
     ...staged,
     revealing: REVEALING_FIELDS.flatMap(namesOf),
@@ -135,7 +77,7 @@ async function stage(reading: Reading): Promise<StagedFile> {
       field,
       required: REQUIRED_FIELDS.includes(field),
       columns: namesOf(field),
-      unit: reader.shares.get(field)?.unit ?? null,
+      unit: shares.get(field)?.unit ?? null,
     })),
   };
 }

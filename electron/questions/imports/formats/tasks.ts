@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { countOf } from '../../../../shared/model/format.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
+import { paragraphs } from '../../../../shared/venues/wire.ts';
 import { BadRow, quoted } from '../notes.ts';
 import type { StagedEvent } from '../staged.ts';
 import { tidyName } from '../values/cells.ts';
-import { type Cells, cellReader, type Pass, paragraphs, recognisedBy, stageRows } from './fixed.ts';
+import { type Cells, recognisedBy, stageCells } from './fixed.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
+import type { Pass } from './pass.ts';
 import { labels } from './subset-rows.ts';
 
 const COLUMNS = ['task_id', 'title', 'outcomes', 'context', 'predict_by', 'metadata', 'resolved_outcome'] as const;
@@ -36,7 +38,7 @@ interface Task {
   resolvedAt: number | undefined;
 }
 
-function readTask(cells: Cells<(typeof COLUMNS)[number]>, { times }: Pass): Task {
+function readTask(cells: Cells<(typeof COLUMNS)[number]>): Task {
   const { row } = cells;
   const id = cells.needed('task_id');
   const outcomes = cells.nested('outcomes', labels);
@@ -59,8 +61,8 @@ function readTask(cells: Cells<(typeof COLUMNS)[number]>, { times }: Pass): Task
     isReworded: !title || (rule !== '' && !source?.rules),
     outcomes,
     winners: resolution?.value ?? undefined,
-    predictBy: times.reader('predict_by', 'end')(cells.text('predict_by'), row),
-    resolvedAt: times.reader('resolved_outcome', 'end')(resolution?.resolved_at ?? '', row),
+    predictBy: cells.time('predict_by', 'end'),
+    resolvedAt: cells.time('resolved_outcome', 'end', resolution?.resolved_at ?? ''),
   };
 }
 
@@ -97,11 +99,10 @@ function stageTask(pass: Pass, task: Task, now: number): void {
 }
 
 async function stage(reading: Reading): Promise<StagedFile> {
-  const cellsOf = cellReader(reading.sheet.columns, COLUMNS);
   const reworded = new Set<string>();
   let isKalshi = true;
-  const staged = await stageRows(reading, (pass) => (row) => {
-    const task = readTask(cellsOf(row), pass);
+  const staged = await stageCells(reading, COLUMNS, (pass, cells) => {
+    const task = readTask(cells);
     stageTask(pass, task, reading.now);
     isKalshi &&= task.isKalshi;
     if (task.winners && task.isReworded) reworded.add(task.id);

@@ -42,24 +42,30 @@ function latestForecast(
   return db.get<HeldForecast>(sql, round.event, round.seq, variant);
 }
 
-/** The file's answers that the ledger lacks, by their market's place in the version. `clash` hears of those that differ. */
-function newAnswers(
+/** Whether the file has an answer that the ledger lacks. `clash` hears of those that differ. */
+function addsAnswers(
   plan: Plan,
   event: Joined,
   forecast: StagedForecast,
   held: HeldForecast | undefined,
   clash: (label: string) => void,
-): Forecast['probabilities'] {
-  const earlier = held ? unpackVector(held.probabilities) : new Float64Array();
-  const answers: Forecast['probabilities'] = event.terms.markets.map(() => null);
-  for (const { staged, index, slot } of event.markets) {
+): boolean {
+  const earlier = held && unpackVector(held.probabilities);
+  let adds = false;
+  for (const { staged, slot } of event.markets) {
     const stated = forecast.probabilities[staged.position];
     if (stated === undefined) continue;
     plan.counts.probabilities += 1;
-    const known = held ? valueAt(earlier, slot) : null;
-    if (known === null) answers[index] = stated;
+    const known = earlier ? valueAt(earlier, slot) : null;
+    if (known === null) adds = true;
     else if (!isSameNumber(known, stated)) clash(staged.label);
   }
+  return adds;
+}
+
+function answersOf({ terms, markets }: Joined, { probabilities }: StagedForecast): Forecast['probabilities'] {
+  const answers: Forecast['probabilities'] = terms.markets.map(() => null);
+  for (const { staged, index } of markets) answers[index] = probabilities[staged.position] ?? answers[index] ?? null;
   return answers;
 }
 
@@ -77,7 +83,7 @@ function extend(plan: Plan, event: Joined, held: HeldForecast, body: Forecast): 
   return {
     ...body,
     probabilities: event.terms.markets.map(
-      ({ id }, index) => body.probabilities[index] ?? valueAt(values, slots.get(id) ?? -1),
+      ({ id }, index) => valueAt(values, slots.get(id) ?? -1) ?? body.probabilities[index] ?? null,
     ),
     rationale: body.rationale ?? earlier.body.rationale,
     revises: { id: earlier.id, reason: 'A later file answers more markets' },
@@ -95,7 +101,7 @@ export function planForecasts(
   for (const [name, forecast] of round.forecasts) {
     const forecaster = planForecaster(plan, name);
     const held = latestForecast(plan, heldRound, forecaster.variant);
-    const probabilities = newAnswers(plan, event, forecast, held, (label) => {
+    const adds = addsAnswers(plan, event, forecast, held, (label) => {
       const market = nameMarket(event.staged.id, label);
       plan.notes.problems.add(
         `This workspace holds another probability from ${quoted(name)} for ${market} ${nameTime(round.takenAt)}.`,
@@ -103,15 +109,11 @@ export function planForecasts(
       );
     });
     plan.counts.forecasts.total += 1;
-    if (probabilities.every((value) => value === null)) continue;
-    const body = {
-      forecaster: forecaster.id,
-      round: entry(),
-      probabilities,
-      statedAt,
-      rationale: rationaleOf(plan, forecast),
-    };
-    plan.add('forecast', held ? extend(plan, event, held, body) : body);
+    if (!adds) continue;
+    const body = { forecaster: forecaster.id, round: entry(), statedAt, rationale: rationaleOf(plan, forecast) };
+    const whole = (): Forecast => ({ ...body, probabilities: answersOf(event, forecast) });
+    if (held) plan.add('forecast', extend(plan, event, held, whole()));
+    else plan.addLater('forecast', whole);
     plan.counts.forecasts.added += 1;
   }
 }

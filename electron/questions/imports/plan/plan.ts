@@ -20,7 +20,11 @@ function packed(blob: string | PackedBlob): PackedBlob {
   return { hash, salt: NO_SALT, data: Buffer.from(new Uint8Array(data).buffer) };
 }
 
-/** The entries that a file adds to the ledger as it stood, checked and hashed ahead of the write lock. */
+function draftFrom(id: string, kind: Kind, json: string): Draft {
+  return { id, kind, json, body: JSON.parse(json) as Body<Kind> };
+}
+
+/** The entries that a file adds to the ledger as it stood, worked out ahead of the write lock. */
 export class Plan {
   readonly db: Reader;
   readonly notes: Notes;
@@ -41,8 +45,7 @@ export class Plan {
   readonly sample: ImportReport['sample'] = [];
   /** By name. The variant is absent until the ledger holds a forecast of theirs. */
   readonly forecasters = new Map<string, { id: string; variant: number | undefined }>();
-  /** Only the bytes of a body are kept: the objects of millions of quotes would take several times the room. */
-  private readonly entries: { id: string; kind: Kind; json: Buffer }[] = [];
+  private readonly entries: (() => Draft)[] = [];
   /** By hash. A text waits to be packed, which a preview never needs. */
   private readonly blobs = new Map<string, string | PackedBlob>();
 
@@ -58,8 +61,15 @@ export class Plan {
   /** Returns the entry's id. */
   add<K extends Kind>(kind: K, body: Body<K>): string {
     const { id, json } = draft(kind, body);
-    this.entries.push({ id, kind, json: Buffer.from(json) });
+    // Only its bytes are kept: the objects of millions of quotes would take several times the room.
+    const bytes = Buffer.from(json);
+    this.entries.push(() => draftFrom(id, kind, bytes.toString()));
     return id;
+  }
+
+  /** For an entry that no other names. It is drafted as it is written, so that it need not be kept and parsed again. */
+  addLater<K extends Kind>(kind: K, body: () => Body<K>): void {
+    this.entries.push(() => draft(kind, body()));
   }
 
   /** Returns the text's hash. */
@@ -87,9 +97,8 @@ export class Plan {
   }
 
   private *drafts(report: (done: number) => void): Generator<Draft> {
-    for (const [index, { id, kind, json: bytes }] of this.entries.entries()) {
-      const json = bytes.toString();
-      yield { id, kind, json, body: JSON.parse(json) as Body<Kind> };
+    for (const [index, entry] of this.entries.entries()) {
+      yield entry();
       if (index % PROGRESS_EVERY === 0) report(index / this.size);
     }
   }

@@ -14,16 +14,19 @@ import {
   type Row,
   type Sheet,
 } from './sheet.ts';
-import { type Split, splitPlain } from './split-plain.ts';
+import { applyChanges } from './split-plain.ts';
 import type { TextFile } from './text.ts';
 
 const DELIMITERS = [',', '\t', ';', '|'];
 const STRAY_QUOTE = 'A quoted cell has a stray or missing quote. Inside one, write a quote twice.';
 
-function splitQuoted(text: string, delimiter: string, before: number): Split {
-  const { data, errors, meta } = new Papa.Parser({ delimiter, newline: '\n' }).parse(text, 0, true) as Papa.ParseResult<
-    string[]
-  >;
+function parse(text: string, delimiter: string, dropsUnfinished: boolean): Papa.ParseResult<string[]> {
+  return new Papa.Parser({ delimiter, newline: '\n' }).parse(text, 0, dropsUnfinished) as Papa.ParseResult<string[]>;
+}
+
+/** Splits whole rows off the text, and leaves a last unfinished one. */
+function split(text: string, delimiter: string, before: number): { rows: Row[]; rest: string } {
+  const { data, errors, meta } = parse(text, delimiter, true);
   const rows: Row[] = data.map((cells, index) => ({ number: before + index + 1, cells }));
   for (const error of errors) {
     const row = rows[error.row ?? -1];
@@ -32,34 +35,30 @@ function splitQuoted(text: string, delimiter: string, before: number): Split {
   return { rows, rest: text.slice(meta.cursor) };
 }
 
+function unguardAll(rows: Row[]): void {
+  for (const row of rows) row.cells = row.cells.map(unguarded);
+}
+
 /** Catches a row that has no end in sight, before its cells fill the memory. */
 function checkUnfinished(row: string, delimiter: string, number: number): void {
   if (row.length > 2 * LIMITS.cellBytes) throw cellTooLarge(number);
-  if (row.length <= MOST_COLUMNS) return;
-  const { data } = new Papa.Parser({ delimiter, newline: '\n' }).parse(row, 0, false) as Papa.ParseResult<string[]>;
-  if ((data[0]?.length ?? 0) > MOST_COLUMNS)
+  if (row.length > MOST_COLUMNS && (parse(row, delimiter, false).data[0]?.length ?? 0) > MOST_COLUMNS)
     throw new UserError(`Row ${number} passes the limit of ${MOST_COLUMNS} cells in a row.`);
-}
-
-/** Splits whole rows off the text, and leaves a last unfinished one. */
-function split(text: string, delimiter: string, before: number): Split {
-  const found = (text.includes('"') ? splitQuoted : splitPlain)(text, delimiter, before);
-  if (text.includes("'")) for (const row of found.rows) row.cells = row.cells.map(unguarded);
-  return found;
 }
 
 async function* readRows(file: TextFile, delimiter: string, headerRow: number): AsyncGenerator<Batch> {
   let count = 0;
   let pending = '';
   let enough = 0;
-  for await (const { text, done } of file.chunks()) {
+  for await (const { text, done, changes } of file.chunks(delimiter)) {
+    const plain = pending === '' && changes;
     pending += text;
     if (pending.length < enough && done < 1) continue;
-    const isLong = pending.length * 3 > LIMITS.cellBytes;
-    const { rows, rest } = split(pending, delimiter, count);
-    if (isLong) rows.forEach(checkCellSizes);
+    const { rows, rest } = plain ? { rows: applyChanges(plain, count), rest: '' } : split(pending, delimiter, count);
+    if (pending.includes("'")) unguardAll(rows);
+    if (pending.length * 3 > LIMITS.cellBytes) rows.forEach(checkCellSizes);
     // Such a cell has swallowed the rows below it, which skipping would lose unseen.
-    const runaway = rows.find(({ fault, cells }) => fault && cells.some((cell) => cell.includes('\n')));
+    const runaway = !plain && rows.find(({ fault, cells }) => fault && cells.some((cell) => cell.includes('\n')));
     if (runaway) throw new UserError(`Row ${runaway.number}: ${STRAY_QUOTE}`);
     yield { rows: count < headerRow ? rows.slice(headerRow - count) : rows, done };
     count += rows.length;
@@ -76,6 +75,7 @@ async function* readRows(file: TextFile, delimiter: string, headerRow: number): 
 export function openDelimited(file: TextFile, start: string, knows: KnowsColumn): Sheet {
   const { delimiter, rows, header } = DELIMITERS.map((delimiter) => {
     const rows = split(start, delimiter, 0).rows.slice(0, HEAD_ROWS);
+    unguardAll(rows);
     return { delimiter, rows, header: findHeader(rows, knows) };
   }).reduce((best, next) => ((next.header?.score ?? 0) > (best.header?.score ?? 0) ? next : best));
   const headerRow = header?.row.number ?? 0;

@@ -1,78 +1,33 @@
-import { isAscii } from 'node:buffer';
-import { createHash } from 'node:crypto';
 import { open, stat } from 'node:fs/promises';
-import type { ReportProgress } from '../../../../shared/contract/progress.ts';
-import { messageOf, UserError } from '../../../../shared/model/errors.ts';
+import { UserError } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
 import { mebibytes } from '../notes.ts';
-
-const STRETCH_BYTES = 1 << 20;
 
 export interface FileFacts {
   path: string;
   size: number;
   modifiedAt: number;
-  sha256: string;
-  start: Buffer;
-  /** The first stretch of bytes that is not UTF-8, however far in it lies. */
-  notUtf8: Buffer | null;
+  /** Its first four bytes, in hex. */
+  magic: string;
 }
 
-/** Each stretch is valid only until the next is asked for. */
-export async function* stretchesOf(path: string): AsyncGenerator<{ bytes: Buffer; end: number }> {
-  const file = await open(path);
-  try {
-    const buffer = Buffer.allocUnsafe(STRETCH_BYTES);
-    for (let end = 0; ; ) {
-      const { bytesRead } = await file.read(buffer);
-      if (bytesRead === 0) return;
-      end += bytesRead;
-      yield { bytes: buffer.subarray(0, bytesRead), end };
-    }
-  } finally {
-    await file.close();
-  }
+export async function bytesAt(path: string, position: number, length: number): Promise<Buffer> {
+  await using file = await open(path);
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(length), { position });
+  return buffer.subarray(0, bytesRead);
 }
 
-async function readFacts(path: string, report: ReportProgress): Promise<FileFacts> {
-  const info = await stat(path);
+export async function examineFile(path: string): Promise<FileFacts> {
+  const unreadable = ({ code, message }: NodeJS.ErrnoException): never => {
+    throw new UserError(code === 'ENOENT' ? `There is no file ${path}.` : `Cannot read ${path}: ${message}`);
+  };
+  const info = await stat(path).catch(unreadable);
   if (!info.isFile()) throw new UserError(`${path} is not a file.`);
   if (info.size === 0) throw new UserError(`${path} is empty.`);
   if (info.size > LIMITS.fileBytes)
     throw new UserError(`${path} passes the limit of ${mebibytes(LIMITS.fileBytes)} for a file.`);
-  const hash = createHash('sha256');
-  const utf8 = new TextDecoder('utf-8', { fatal: true });
-  let start: Buffer | undefined;
-  let notUtf8: Buffer | null = null;
-  for await (const { bytes, end } of stretchesOf(path)) {
-    hash.update(bytes);
-    start ??= Buffer.from(bytes);
-    try {
-      // ASCII can be wrong only in its first byte, by cutting short a character from the stretch before.
-      if (!notUtf8) utf8.decode(isAscii(bytes) ? bytes.subarray(0, 1) : bytes, { stream: end < info.size });
-    } catch {
-      notUtf8 = Buffer.from(bytes);
-    }
-    report({ stage: 'Checking the file', done: end, total: info.size });
-  }
-  return {
-    path,
-    size: info.size,
-    modifiedAt: info.mtimeMs,
-    sha256: hash.digest('hex'),
-    start: start ?? Buffer.of(),
-    notUtf8,
-  };
-}
-
-export async function examineFile(path: string, report: ReportProgress): Promise<FileFacts> {
-  try {
-    return await readFacts(path, report);
-  } catch (error) {
-    if (error instanceof UserError) throw error;
-    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new UserError(isMissing ? `There is no file ${path}.` : `Cannot read ${path}: ${messageOf(error)}`);
-  }
+  const start = await bytesAt(path, 0, 4).catch(unreadable);
+  return { path, size: info.size, modifiedAt: info.mtimeMs, magic: start.toString('hex') };
 }
 
 /** The file is read more than once, and the recorded hash must be that of the rows. */

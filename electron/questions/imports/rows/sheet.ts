@@ -1,6 +1,6 @@
 import { UserError } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
-import { mebibytes } from '../notes.ts';
+import { mebibytes, type Notes } from '../notes.ts';
 
 /** How many rows are looked at to find the header and to show examples. */
 export const HEAD_ROWS = 200;
@@ -28,6 +28,16 @@ export interface Sheet {
   head: Row[];
   /** Every row below the header, anew on each call. */
   batches(): AsyncIterable<Batch> | Iterable<Batch>;
+}
+
+export interface OpenedFile {
+  sheet: Sheet;
+  sheets: string[];
+  encoding: string | null;
+  /** Of the bytes that the rows came from. Like `warn`, it is for after they have been read. */
+  sha256: () => string;
+  /** Tells of a choice that was made for the user. */
+  warn(notes: Notes): void;
 }
 
 /** Says whether a cell is a column name that some format knows. */

@@ -1,68 +1,98 @@
-import { analyse } from 'chardet';
+import { isAscii } from 'node:buffer';
+import { on } from 'node:events';
+import { extname, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import iconv from 'iconv-lite';
+import { detect } from 'jschardet';
 import { UserError } from '../../../../shared/model/errors.ts';
 import { quoted } from '../notes.ts';
-import { type FileFacts, stretchesOf } from './file.ts';
+import { blocksOf, type Chunk, readChunks, type TextSource } from './chunks.ts';
+import { bytesAt, type FileFacts } from './file.ts';
 
-/** A string of twice this size would get pages of its own from the system, each time anew. */
-const CHUNK_BYTES = 64 * 1024;
-const SURE = 75;
-const ENOUGH_BYTES = 100;
-const SAMPLE_BYTES = 4096;
+/** What spreadsheets and editors save in: the detector's name for each, and the decoder's. */
+const ENCODINGS = new Map([
+  ...['ascii', 'utf-8', 'utf-8-sig'].map((name) => [name, 'utf-8'] as const),
+  ...['utf-16', 'utf-16-le', 'utf-16-be'].map((name) => [name, 'utf-16'] as const),
+  ...['windows-1252', 'windows-1251', 'gb18030', 'big5', 'shift_jis', 'euc-jp', 'euc-kr'].map(
+    (name) => [name, name] as const,
+  ),
+]);
+const PAGE_BYTES = 4096;
+const SAMPLE_BYTES = 64 * 1024;
+
+/** It lies beside this file, both as source and when built. */
+const WORKER_FILE = join(import.meta.dirname, `chunks-worker${extname(import.meta.filename)}`);
+/** A smaller file is read in the time that a worker takes to start. */
+export const WORKER_BYTES = 8 * 1024 * 1024;
+const BLOCKS_AHEAD = 8;
 
 export interface TextFile {
   encoding: string;
-  /** The encoding is a guess, which the user should check. */
-  isGuessed: boolean;
-  /** Text with every line ending as `\n`, and the share of the file read so far. */
-  chunks(): AsyncGenerator<{ text: string; done: number }>;
+  /** The chunks of a large file are made on another core, which also looks for `delimiter` in them. */
+  chunks(delimiter?: string): AsyncGenerator<Chunk>;
+  /** Known once it has been read through. */
+  sha256?: string;
+  /** Some text by which the user should check the encoding. */
+  doubtful?: string;
 }
 
-function legacyEncoding(sample: Buffer): string {
-  // A table is mostly digits and English headers, which would drown the few telling bytes.
-  const words = sample.toString('latin1').match(/[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]*/g) ?? [];
-  const telling = words.join(' ').slice(0, SAMPLE_BYTES);
-  const best = analyse(Buffer.from(telling, 'latin1')).find(({ name }) => !/^UTF-(16|32)/.test(name));
-  if (best && telling.length >= ENOUGH_BYTES && best.confidence >= SURE && iconv.encodingExists(best.name))
-    return best.name.toLowerCase().replace('iso-8859-1', 'windows-1252');
-  // Too little text for statistics. Chinese is all high bytes; an accent stands among plain letters.
-  const paired = telling.match(/[\xa1-\xfe]{2}/g)?.length ?? 0;
-  const accents = telling.replace(/[\xa1-\xfe]{2}/g, '').match(/[\x80-\xff]/g)?.length ?? 0;
-  const readsAsChinese = !iconv
-    .decode(Buffer.from(words.slice(0, -1).join(' '), 'latin1'), 'gb18030')
-    .includes('\uFFFD');
-  return paired > accents && readsAsChinese ? 'gb18030' : 'windows-1252';
+/** ASCII tells no encoding from another, so the detector is shown the file from where that ends. */
+async function sampleOf(path: string): Promise<Buffer> {
+  for await (const { bytes, start } of blocksOf(path)) {
+    for (let at = 0; at < bytes.length; at += PAGE_BYTES)
+      if (!isAscii(bytes.subarray(at, at + PAGE_BYTES))) return bytesAt(path, start + at, SAMPLE_BYTES);
+  }
+  return bytesAt(path, 0, SAMPLE_BYTES);
 }
 
-function detectEncoding({ start, notUtf8 }: FileFacts): string {
-  if (/^(fffe|feff)/.test(start.toString('hex', 0, 2)) || start.subarray(0, 64).includes(0)) return 'utf-16';
-  return notUtf8 ? legacyEncoding(notUtf8) : 'utf-8';
+async function encodingOf(path: string): Promise<string> {
+  const { encoding } = detect(await sampleOf(path), { detectEncodings: [...ENCODINGS.keys()] });
+  const known = ENCODINGS.get(encoding?.toLowerCase() ?? '');
+  if (known) return known;
+  throw new UserError(
+    `${path} is not text, or needs its encoding named. Reckoner reads CSV, TSV, xlsx, JSON and JSON Lines.`,
+  );
 }
 
-export function openText(file: FileFacts, chosen: string | undefined): TextFile {
-  const encoding = chosen ?? detectEncoding(file);
+async function* readInWorker(source: TextSource, delimiter: string): AsyncGenerator<Chunk[]> {
+  // Nothing that it makes lives long, so it needs a fraction of the usual room.
+  const resourceLimits = { maxYoungGenerationSizeMb: 8 };
+  await using worker = new Worker(WORKER_FILE, { workerData: { ...source, delimiter }, resourceLimits });
+  for (let count = 0; count < BLOCKS_AHEAD; count++) worker.postMessage(null);
+  for await (const [chunks] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Chunk[]]>) {
+    worker.postMessage(null);
+    yield chunks;
+    if (chunks.at(-1)?.sha256) return;
+  }
+  throw new UserError(`${source.path} could not be read to its end.`);
+}
+
+export async function openText({ path, size }: FileFacts, chosen: string | undefined): Promise<TextFile> {
+  const encoding = chosen ?? (await encodingOf(path));
   const isKnown: boolean = iconv.encodingExists(encoding);
   if (!isKnown) throw new UserError(`${quoted(encoding)} is not a known encoding. Try utf-8, windows-1252 or gb18030.`);
-  return {
+  // A decoder writes U+FFFD for what it cannot read. In an older encoding, any letter may be misread.
+  const doubt = chosen !== undefined || encoding.startsWith('utf') ? /\uFFFD/ : /[^\0-\x7f]/;
+  const source = { path, size, encoding };
+  const file: TextFile = {
     encoding,
-    isGuessed: chosen === undefined && encoding !== 'utf-16' && file.notUtf8 !== null,
-    async *chunks() {
-      const decoder = iconv.getDecoder(encoding);
-      let held = '';
-      for await (const { bytes, end } of stretchesOf(file.path)) {
-        for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-          const text = held + decoder.write(bytes.subarray(at, at + CHUNK_BYTES));
-          const unread = Math.max(0, bytes.length - at - CHUNK_BYTES);
-          // A CRLF may straddle two chunks.
-          held = text.endsWith('\r') ? '\r' : '';
-          yield { text: unifyLines(held ? text.slice(0, -1) : text), done: (end - unread) / file.size };
+    async *chunks(delimiter) {
+      for await (const chunks of delimiter && size >= WORKER_BYTES
+        ? readInWorker(source, delimiter)
+        : readChunks(source)) {
+        for (const chunk of chunks) {
+          const at = file.doubtful ? -1 : chunk.text.search(doubt);
+          if (at >= 0) file.doubtful = wordsAt(chunk.text, at);
+          file.sha256 = chunk.sha256;
+          yield chunk;
         }
       }
-      yield { text: `${unifyLines(held + (decoder.end() ?? ''))}\n`, done: 1 };
     },
   };
+  return file;
 }
 
-export function unifyLines(text: string): string {
-  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+function wordsAt(text: string, at: number): string {
+  const before = /\p{L}*$/u.exec(text.slice(Math.max(0, at - 20), at))?.[0];
+  return `${before}${text.slice(at, at + 40).split(/[,;\t\n"]/)[0]}`;
 }

@@ -1,14 +1,24 @@
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { unzipSync } from 'fflate';
 import readWorkbook, { type SheetData } from 'read-excel-file/node';
+import yauzl from 'yauzl';
 import { messageOf, UserError } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
 import { DAY, SECOND, toInstant } from '../../../../shared/model/time.ts';
 import { unguarded } from '../../../../shared/presentation/csv.ts';
 import { mebibytes, quoted } from '../notes.ts';
+import { unifyLines } from './chunks.ts';
 import type { FileFacts } from './file.ts';
-import { checkCellSizes, columnNames, findHeader, HEAD_ROWS, type KnowsColumn, type Row, type Sheet } from './sheet.ts';
-import { unifyLines } from './text.ts';
+import {
+  checkCellSizes,
+  columnNames,
+  findHeader,
+  HEAD_ROWS,
+  type KnowsColumn,
+  type OpenedFile,
+  type Row,
+  type Sheet,
+} from './sheet.ts';
 
 /** A spreadsheet keeps a time as a fraction of a day, which can fall a hair short of the second that was typed. */
 function millisOf(date: Date): number {
@@ -33,7 +43,10 @@ function rowsOf(data: SheetData): Row[] {
   return data.map((cells, index) => ({ number: index + 1, cells: cells.map(spell) }));
 }
 
-async function readSheets({ path, size }: FileFacts): Promise<{ sheet: string; data: SheetData }[]> {
+async function readSheets({
+  path,
+  size,
+}: FileFacts): Promise<{ all: { sheet: string; data: SheetData }[]; sha256: string }> {
   const tooLarge = new UserError(
     `${path} passes the limit of ${mebibytes(LIMITS.documentBytes)} for a workbook, packed or unpacked. Save it as CSV.`,
   );
@@ -41,14 +54,9 @@ async function readSheets({ path, size }: FileFacts): Promise<{ sheet: string; d
   try {
     const bytes = await readFile(path);
     let unpacked = 0;
-    unzipSync(bytes, {
-      filter({ originalSize }) {
-        unpacked += originalSize;
-        return false;
-      },
-    });
+    for await (const entry of (await yauzl.fromBufferPromise(bytes)).eachEntry()) unpacked += entry.uncompressedSize;
     if (unpacked > LIMITS.documentBytes) throw tooLarge;
-    return await readWorkbook(bytes, { trim: false });
+    return { all: await readWorkbook(bytes, { trim: false }), sha256: hash('sha256', bytes) };
   } catch (error) {
     throw error === tooLarge
       ? error
@@ -61,8 +69,8 @@ export async function openWorkbook(
   file: FileFacts,
   chosen: string | undefined,
   knows: KnowsColumn,
-): Promise<{ sheet: Sheet; sheets: string[] }> {
-  const all = await readSheets(file);
+): Promise<OpenedFile> {
+  const { all, sha256 } = await readSheets(file);
   const sheets = all.map(({ sheet }) => sheet);
   const [best] = all
     .filter(({ sheet }) => chosen === undefined || sheet === chosen)
@@ -79,5 +87,9 @@ export async function openWorkbook(
     head: rows.slice(0, HEAD_ROWS),
     batches: () => [{ rows, done: 1 }],
   };
-  return { sheet, sheets };
+  const warn: OpenedFile['warn'] = ({ warnings }) => {
+    const message = `Of the workbook's ${sheets.length} sheets, only ${quoted(best.name)} was read.`;
+    if (sheets.length > 1 && chosen === undefined) warnings.addFirst(message, { option: 'sheet' });
+  };
+  return { sheet, sheets, encoding: null, sha256: () => sha256, warn };
 }

@@ -1,3 +1,6 @@
+import { isBaselineName } from '../../../../shared/model/forecaster.ts';
+import { BadRow } from '../notes.ts';
+
 const MISSING = /^(|na|n\/a|#n\/a|<na>|nan|nat|null|none|nil|-+|–|—|\\n)$/i;
 
 /** Whether a trimmed cell is one of the ways in which people, R, pandas and databases write "no value". */
@@ -19,37 +22,30 @@ export function tidyName(text: string): string {
     .normalize();
 }
 
+export function forecasterName(name: string, column?: string): string {
+  if (!isBaselineName(name)) return name;
+  throw new BadRow(
+    '"market" is the name of the baseline. Rename this forecaster, or give prices in a market_probability column.',
+    { column },
+  );
+}
+
 const MOST_REMEMBERED = 50_000;
 const LONGEST_REMEMBERED = 256;
 
-interface Remembered<Value> {
-  text: string;
-  value: Value;
-  /** What came after it last time. A column tends to run through the same names in the same order. */
-  next: Remembered<Value> | undefined;
-}
+export type ReadCell<Value> = (cell: string, row: number) => Value;
 
 /** A table repeats its names and times on row after row, so each is worked out once. */
-export function remembering<Value>(read: (text: string) => Value): (text: string) => Value {
-  const known = new Map<string, Remembered<Value>>();
-  let last: Remembered<Value> | undefined;
-  /** The cell as it came: a row often hands on the very string of the row above, which compares at once. */
-  let lastCell = '';
-  const learn = (cell: string): Remembered<Value> => {
+export function remembering<Value>(read: ReadCell<Value>): ReadCell<Value> {
+  const known = new Map<string, { value: Value }>();
+  return (cell, row) => {
+    const found = known.get(cell);
+    if (found) return found.value;
     const text = detached(cell);
-    const learnt = { text, value: read(text), next: undefined };
+    const value = read(text.trim(), row);
     if (known.size === MOST_REMEMBERED) known.clear();
-    if (text.length <= LONGEST_REMEMBERED) known.set(text, learnt);
-    return learnt;
-  };
-  return (cell) => {
-    if (last !== undefined && lastCell === cell) return last.value;
-    const next = last?.next;
-    const found = next !== undefined && next.text === cell ? next : (known.get(cell) ?? learn(cell));
-    if (last && cell.length <= LONGEST_REMEMBERED) last.next = found;
-    last = found;
-    lastCell = cell;
-    return found.value;
+    if (text.length <= LONGEST_REMEMBERED) known.set(text, { value });
+    return value;
   };
 }
 

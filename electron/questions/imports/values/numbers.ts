@@ -66,7 +66,7 @@ export interface Sighting {
 export class ShareColumn {
   unit: Unit;
   private readonly isChosen: boolean;
-  private readonly header: string;
+  readonly header: string;
   private readonly saysPercent: boolean;
   private seen: Partial<Record<'belowOne' | 'one' | 'aboveOne' | 'aboveTwo' | 'marked', Sighting>> = {};
   private counts = { belowOne: 0, one: 0, aboveOne: 0 };

@@ -3,7 +3,7 @@ import type { DateOrder, ImportOptions } from '../../../../shared/contract/impor
 import { UserError } from '../../../../shared/model/errors.ts';
 import { SECOND } from '../../../../shared/model/time.ts';
 import { BadRow, type Notes, quoted } from '../notes.ts';
-import { isMissing, remembering } from './cells.ts';
+import { isMissing, type ReadCell, remembering } from './cells.ts';
 import { type Day, type Spelling, spell } from './dates.ts';
 import type { Sighting } from './numbers.ts';
 
@@ -12,7 +12,6 @@ const EPOCH = /^[1-3]\d{9}(\.\d+|\d{3}(\.0+)?)?$/;
 
 /** Which end of its day a bare date stands for. */
 export type Edge = 'start' | 'end';
-export type ReadCell<Value> = (cell: string, row: number) => Value;
 
 function exists(day: Day): boolean {
   return day.year >= 1000 && Number.isFinite(day.month) && DateTime.fromObject(day, { zone: 'utc' }).isValid;
@@ -36,7 +35,7 @@ export class Times {
 
   /** A reader of one column's times, in epoch milliseconds. Take a new one after `settle`. */
   reader(column: string, edge: Edge): ReadCell<number | undefined> {
-    return this.cellReader((text, row) => {
+    return remembering((text, row) => {
       if (isMissing(text)) return undefined;
       if (EPOCH.test(text)) return Math.round(Number(text) * (Number(text) < 1e12 ? SECOND : 1));
       const spelling = spell(text);
@@ -63,7 +62,7 @@ export class Times {
 
   /** A reader that gives a date one spelling and leaves other text alone, for a date that is part of an id. */
   respeller(column: string): ReadCell<string> {
-    return this.cellReader((text, row) => {
+    return remembering((text, row) => {
       const spelling = /^\d+$/.test(text) ? null : spell(text);
       const day = spelling && this.dayIn(spelling, { text, row, column });
       const time = day && DateTime.fromObject({ ...day, ...spelling.clock }, { zone: spelling.zone ?? 'utc' });
@@ -97,15 +96,6 @@ export class Times {
         option: 'dateOrder',
       });
     }
-  }
-
-  private cellReader<Value>(read: ReadCell<Value>): ReadCell<Value> {
-    let current = 0;
-    const remembered = remembering((cell) => read(cell.trim(), current));
-    return (cell, row) => {
-      current = row;
-      return remembered(cell);
-    };
   }
 
   private dayIn({ days, isDotted }: Spelling, sighting: Sighting & { column: string }): Day | null {

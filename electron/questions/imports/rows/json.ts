@@ -1,8 +1,11 @@
 import { messageOf, UserError } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
 import { nestsTooDeep, TOO_DEEP } from '../../../../shared/model/nesting.ts';
+import { mebibytes } from '../notes.ts';
+import { unifyLines } from './chunks.ts';
+import type { FileFacts } from './file.ts';
 import { type Batch, cellTooLarge, checkCellSizes, HEAD_ROWS, MOST_COLUMNS, type Row, type Sheet } from './sheet.ts';
-import { type TextFile, unifyLines } from './text.ts';
+import type { TextFile } from './text.ts';
 
 function cellOf(value: unknown): string {
   if (value === null) return '';
@@ -14,7 +17,7 @@ function keepDigits(_: string, value: unknown, context?: { source?: string }): u
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? context?.source : value;
 }
 
-export function parseValue(line: string): unknown {
+function parseValue(line: string): unknown {
   // Python writes a missing number as NaN, which JSON lacks. Texts are matched too, so that they are left alone.
   const json = line.includes('NaN')
     ? line.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g, (found) => (found === 'NaN' ? 'null' : found))
@@ -28,7 +31,7 @@ function asRecord(record: unknown): object {
 }
 
 /** A key that `columns` lacks is added to it. */
-export function rowOf(read: () => unknown, number: number, columns: Map<string, number>, shared: object = {}): Row {
+function rowOf(read: () => unknown, number: number, columns: Map<string, number>, shared: object = {}): Row {
   const row: Row = { number, cells: Array.from(columns, () => '') };
   try {
     for (const [key, value] of Object.entries({ ...shared, ...asRecord(read()) })) {
@@ -75,5 +78,50 @@ export async function openJsonLines(file: TextFile, report: (done: number) => vo
     columns: [...columns.keys()].map((key) => key.trim()),
     head,
     batches: () => readRows(file, columns),
+  };
+}
+
+const LISTS = ['questions', 'resolutions', 'forecasts', 'tasks'];
+const OPENS_LIST = new RegExp(`^\\s*\\{.*"(${LISTS.join('|')})"\\s*:\\s*\\[`);
+
+/** Whether the file's first text opens one JSON value, a value on each line, or neither. */
+export function jsonKindOf(start: string): 'document' | 'lines' | 'none' {
+  // With a comment or code fence above it, it is still JSON, and should be refused as such.
+  const text = start.replace(/^\s*(?:(?:#|\/\/|```).*\n+)+/, '');
+  if (/^\s*(\[\s*[{\]]|\{\s*\n)/.test(text) || (OPENS_LIST.test(text) && !/\}\s*\n\s*\{/.test(text))) return 'document';
+  return /^\s*\{/.test(text) ? 'lines' : 'none';
+}
+
+async function readDocument({ path, size }: FileFacts, file: TextFile): Promise<object> {
+  if (size > LIMITS.documentBytes)
+    throw new UserError(`${path} passes the limit of ${mebibytes(LIMITS.documentBytes)} for one JSON document.`);
+  let json = '';
+  for await (const { text } of file.chunks()) json += text;
+  if (nestsTooDeep(json)) throw new UserError(`${path} ${TOO_DEEP}.`);
+  try {
+    return parseValue(json) as object;
+  } catch (error) {
+    throw new UserError(`${path} is not valid JSON, or is cut short: ${messageOf(error)}.`);
+  }
+}
+
+/** Each item of the document's list is a row, which also gets the plain values that stand beside the list. */
+export async function openJsonDocument(facts: FileFacts, file: TextFile): Promise<Sheet> {
+  const document = await readDocument(facts, file);
+  const fields: [string, unknown][] = Array.isArray(document) ? [] : Object.entries(document);
+  const list = Array.isArray(document) ? document : fields.find(([key]) => LISTS.includes(key))?.[1];
+  if (!Array.isArray(list))
+    throw new UserError(`${facts.path} is JSON, but is no list and holds none of these: ${LISTS.join(', ')}.`);
+  if (list.length === 0) throw new UserError(`${facts.path} holds an empty list.`);
+  const shared = Object.fromEntries(fields.filter(([, value]) => typeof value !== 'object'));
+  const columns = new Map<string, number>();
+  const rows = list.map((item: unknown, index) => rowOf(() => item, index + 1, columns, shared));
+  for (const { cells } of rows) while (cells.length < columns.size) cells.push('');
+  return {
+    container: 'JSON',
+    name: null,
+    columns: [...columns.keys()].map((key) => key.trim()),
+    head: rows.slice(0, HEAD_ROWS),
+    batches: () => [{ rows, done: 1 }],
   };
 }

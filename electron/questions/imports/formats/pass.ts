@@ -1,0 +1,95 @@
+import { countOf } from '../../../../shared/model/format.ts';
+import { BadRow, emptyNotes, type Notes } from '../notes.ts';
+import { isBlank, type Row } from '../rows/sheet.ts';
+import { Staging } from '../staged.ts';
+import type { ShareColumn } from '../values/numbers.ts';
+import { Times } from '../values/times.ts';
+import type { Reading, StagedFile } from './format.ts';
+
+const REPORT_EVERY = 0.002;
+
+/** One pass over a file's rows. */
+export interface Pass {
+  staging: Staging;
+  notes: Notes;
+  times: Times;
+}
+
+function checkShape({ cells, fault }: Row, width: number): void {
+  if (fault) throw new BadRow(fault);
+  if (cells.length > width && cells.slice(width).some((cell) => cell.trim() !== '')) {
+    throw new BadRow(
+      `This row has ${cells.length} cells, and the header has ${width}. A cell that holds the separator needs quotes.`,
+    );
+  }
+}
+
+/** Hands each row of data to `take`, which must throw any `BadRow` before it keeps something of that row. */
+async function scanRows(
+  { sheet, options: { skipBadRows }, report }: Reading,
+  notes: Notes,
+  take: (row: Row) => void,
+): Promise<Pick<StagedFile, 'rows' | 'skippedRows'>> {
+  const { columns } = sheet;
+  const width = columns.findLastIndex((name) => name !== '') + 1;
+  const counts = { rows: 0, skippedRows: 0 };
+  // Files that were joined end to end repeat their header.
+  const isHeader = ({ cells }: Row): boolean =>
+    cells[0]?.trim() === columns[0] && columns.every((name, index) => cells[index]?.trim() === name);
+  let reported = 0;
+  /** A first cell that shows a row to be neither blank nor a header. Most rows start as the one above does. */
+  let usual: string | null = null;
+  for await (const { rows, done } of sheet.batches()) {
+    for (const row of rows) {
+      if (row.cells[0] !== usual) {
+        if (isBlank(row) || isHeader(row)) continue;
+        if (!['', columns[0]].includes(row.cells[0]?.trim() ?? '')) usual = row.cells[0] ?? null;
+      }
+      counts.rows += 1;
+      try {
+        checkShape(row, columns.length);
+        take(row);
+        if (row.cells.length < width) {
+          notes.warnings.add(
+            `This row has ${countOf(row.cells.length, 'cell')}, and the header has ${width}. The rest were read as empty.`,
+            { row: row.number },
+          );
+        }
+      } catch (error) {
+        if (!(error instanceof BadRow)) throw error;
+        if (skipBadRows) {
+          counts.skippedRows += 1;
+          notes.warnings.add(`Skipped. ${error.message}`, { ...error.place, row: row.number });
+        } else notes.problems.add(error.message, { option: 'skipBadRows', ...error.place, row: row.number });
+      }
+    }
+    // Each report is a message to the window's main thread, and a large file has thousands of batches.
+    if (done - reported >= REPORT_EVERY || done === 1) report((reported = done));
+  }
+  return counts;
+}
+
+/**
+ * Reads the rows, and again if they show the dates to be in another order or one of `shares` in another unit. `begin`
+ * gives the reader for one pass.
+ */
+export async function stageRows(
+  reading: Reading,
+  begin: (pass: Pass) => (row: Row) => void,
+  shares: ShareColumn[] = [],
+): Promise<StagedFile> {
+  const times = new Times(reading.options);
+  const { sheet } = reading;
+  // The first rows nearly always settle both, which spares a second pass.
+  const head = { ...reading, sheet: { ...sheet, batches: () => [{ rows: sheet.head, done: 0 }] } };
+  for (let part: Reading = head; ; part = reading) {
+    const notes = emptyNotes();
+    const staging = new Staging(notes);
+    for (const share of shares) share.restart();
+    const counts = await scanRows(part, notes, begin({ staging, notes, times }));
+    const hasChanged = [times, ...shares].map((column) => column.settle()).includes(true);
+    if (hasChanged || part === head) continue;
+    times.reportDoubt(notes);
+    return { ...counts, notes, events: [...staging.events.values()], mapping: [], revealing: [] };
+  }
+}
