@@ -13,7 +13,7 @@ export default defineConfig({
         input: {
           desktop: 'electron/desktop/main.ts',
           reckoner: 'electron/cli/launcher.ts',
-          worker: 'electron/api/tasks/worker.ts',
+          worker: 'electron/api/worker.ts',
           'chunks-worker': 'electron/questions/imports/rows/chunks-worker.ts',
         },
         // Chunks stay beside the entries, since code finds the project's root from its own folder.

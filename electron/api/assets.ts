@@ -7,9 +7,7 @@ const IS_SOURCE = import.meta.filename.endsWith('.ts');
 
 export const RENDERER_DIRECTORY = join(ROOT, 'dist', 'renderer');
 export const PRELOAD_FILE = join(ROOT, 'dist', 'preload', 'preload.cjs');
-export const WORKER_FILE = pathToFileURL(
-  join(ROOT, IS_SOURCE ? 'electron/api/tasks/worker.ts' : 'dist/main/worker.js'),
-);
+export const WORKER_FILE = pathToFileURL(join(ROOT, IS_SOURCE ? 'electron/api/worker.ts' : 'dist/main/worker.js'));
 
 /** Inline styles are for React Aria and ECharts, which inject them. Nothing remote can load. */
 export const PAGE_HEADERS = {

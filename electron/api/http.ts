@@ -13,7 +13,7 @@ import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
 import { logFailedRoute } from './log-failures.ts';
 import { type Answer, LOOPBACK, listenOnLoopback, refuse, reply } from './loopback.ts';
-import type { Host } from './procedure.ts';
+import type { Host } from '../platform/host.ts';
 import { router } from './router.ts';
 import { receiveUpload } from './upload.ts';
 

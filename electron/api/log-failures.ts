@@ -1,6 +1,6 @@
 import { mapEventIterator } from '@orpc/client';
-import type { Log } from './log.ts';
-import type { RunTask } from './tasks/runner.ts';
+import type { Log } from '../platform/host.ts';
+import type { RunTask } from '../platform/host.ts';
 
 interface Call {
   context: { host: { log?: Log } };

@@ -3,19 +3,10 @@ import { availableParallelism, release, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { MINUTE, toInstant } from '../../shared/model/time.ts';
+import type { Log } from '../platform/host.ts';
 import { summariseFault } from './fault-summary.ts';
 
 const LARGEST_BYTES = 512 * 1024;
-
-/** It takes no free text, so no key or content can reach it. What is named is named by the code. */
-export interface Log {
-  readonly file: string;
-  started(host: 'window' | 'serve'): void;
-  failed(what: `${'route' | 'task'} ${string}` | 'page' | 'process' | 'workspace' | 'service', error: unknown): void;
-  /** One of Chromium's processes died, for one of its fixed reasons. */
-  crashed(kind: string, reason: string): void;
-  lastLines(count: number): string[];
-}
 
 export function describeSystem(): string {
   const { electron, node } = process.versions;

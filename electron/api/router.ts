@@ -1,41 +1,58 @@
-import { createRouterClient, type Lazy, lazy } from '@orpc/server';
-import type { Client } from '../../shared/contract/index.ts';
-import type { Host } from './procedure.ts';
+import { type AnyContractProcedure, getEventIteratorSchemaDetails } from '@orpc/contract';
+import { type AnyProcedure, createRouterClient, os, type Router } from '@orpc/server';
+import type { Client, contract } from '../../shared/contract/index.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import type { Host } from '../platform/host.ts';
+import type { Call } from '../platform/routes.ts';
+import { checkResult, findRoute, PROCEDURES } from './features.ts';
+import { inFlight } from './in-flight.ts';
+import { streamProgress, toApiError } from './procedure.ts';
 
-/** A process loads only the features that it uses, which a short command would otherwise spend most of its time on. */
-function onFirstCall<Feature>(load: () => Promise<Feature>): Lazy<Feature> {
-  return lazy(async () => ({ default: await load() }));
+function mapValues<From, To>(record: Record<string, From>, map: (value: From, key: string) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
 }
 
-export const router = {
-  markets: onFirstCall(async () => (await import('./handlers/markets.ts')).markets),
-  services: onFirstCall(async () => (await import('./handlers/services.ts')).services),
-  workspace: onFirstCall(async () => (await import('./handlers/workspace.ts')).workspace),
-  diagnostics: onFirstCall(async () => (await import('./handlers/diagnostics.ts')).diagnostics),
-  forecasters: onFirstCall(async () => (await import('./handlers/forecasters.ts')).forecasters),
-  prompts: onFirstCall(async () => (await import('./handlers/prompts.ts')).prompts),
-  research: onFirstCall(async () => (await import('./handlers/research.ts')).research),
-  runs: onFirstCall(async () => (await import('./handlers/runs.ts')).runs),
-  studies: onFirstCall(async () => (await import('./handlers/studies.ts')).studies),
-  arenas: onFirstCall(async () => (await import('./handlers/arenas.ts')).arenas),
-  challenges: onFirstCall(async () => (await import('./handlers/challenges.ts')).challenges),
-  claims: onFirstCall(async () => (await import('./handlers/claims.ts')).claims),
-  bundles: onFirstCall(async () => (await import('./handlers/bundles.ts')).bundles),
-  agents: onFirstCall(async () => (await import('./handlers/agents.ts')).agents),
-  checkpoints: onFirstCall(async () => (await import('./handlers/checkpoints.ts')).checkpoints),
-  reports: onFirstCall(async () => (await import('./handlers/checkpoints.ts')).reports),
-  events: onFirstCall(async () => (await import('./handlers/events.ts')).events),
-  datasets: onFirstCall(async () => (await import('./handlers/datasets.ts')).datasets),
-  backup: onFirstCall(async () => (await import('./handlers/backup.ts')).backup),
-  forecastSets: onFirstCall(async () => (await import('./handlers/forecast-sets.ts')).forecastSets),
-  scores: onFirstCall(async () => (await import('./handlers/scores.ts')).scores),
-  analysis: onFirstCall(async () => (await import('./handlers/analysis.ts')).analysis),
-  compare: onFirstCall(async () => (await import('./handlers/compare.ts')).compare),
-  derived: onFirstCall(async () => (await import('./handlers/derived.ts')).derived),
-  imports: onFirstCall(async () => (await import('./handlers/imports.ts')).imports),
-};
+async function perform(name: string, call: Call<unknown>): Promise<unknown> {
+  const { host, deps, input, report, signal } = call;
+  const route = await findRoute(name);
+  // Its result is checked where it is made, so that a large one costs this thread nothing more.
+  if ('load' in route) return host.runTask(deps, name, input, { report, signal, isScoring: route.isScoring });
+  if (!('steps' in route)) return checkResult(name, await route(call));
+  const runners = mapValues(
+    route.steps,
+    ({ isScoring }, step) =>
+      (given: unknown, on: Dependencies = deps) =>
+        host.runTask(on, `${name}.${step}`, given, { report, signal, isScoring }),
+  );
+  return checkResult(name, await route.run(call, runners as never));
+}
+
+const base = os
+  .$config({ initialInputValidationIndex: 1 })
+  .$context<{ host: Host }>()
+  .use(async ({ next }) => {
+    try {
+      return await next();
+    } catch (error) {
+      throw toApiError(error);
+    }
+  });
+
+function procedureFor(name: string, { '~orpc': { inputSchema, outputSchema } }: AnyContractProcedure): AnyProcedure {
+  return (inputSchema ? base.input(inputSchema) : base).handler(({ context: { host }, input, signal }) => {
+    const deps = host.current();
+    const work = (report: Call<unknown>['report']): Promise<unknown> =>
+      inFlight(deps, () => perform(name, { deps, input, host, signal, report }));
+    return getEventIteratorSchemaDetails(outputSchema) ? streamProgress(work) : work(() => {});
+  });
+}
+
+/** The contract joined to the features' routes. */
+export const router = mapValues(PROCEDURES, (procedures, feature) =>
+  mapValues(procedures, (procedure, key) => procedureFor(`${feature}.${key}`, procedure)),
+) as unknown as Router<typeof contract, { host: Host }>;
 
 /** Calls the API in this process, with the same checks as over a port. */
 export function localClient(host: Host): Client {
-  return createRouterClient(router, { context: { host } });
+  return createRouterClient(router, { context: { host } }) as Client;
 }

@@ -7,11 +7,11 @@ import type { Dependencies, KeyStore } from '../platform/dependencies.ts';
 import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
 import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
-import type { Log } from './log.ts';
+import type { Log } from '../platform/host.ts';
 import { loggingFailedTasks } from './log-failures.ts';
-import type { Host } from './procedure.ts';
+import type { Host } from '../platform/host.ts';
 import type { Notice } from './services.ts';
-import type { RunTask } from './tasks/runner.ts';
+import type { RunTask } from '../platform/host.ts';
 
 export interface SessionOptions {
   directory: string;
@@ -105,7 +105,7 @@ export function startSession(options: SessionOptions): Session {
     if (visited?.deps.ledger.directory === directory) return;
     const entered = start(directory, options);
     try {
-      if (readHead(entered.deps.ledger.db).size === 0) await runTask(entered.deps, 'simulate', {});
+      if (readHead(entered.deps.ledger.db).size === 0) await runTask(entered.deps, 'workspace.simulate', {});
     } catch (error) {
       await entered.stop();
       throw error;

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { TOKEN_VARIABLE } from '../../shared/contract/agent-api.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { authenticate } from '../api/agents/gate.ts';
-import { runInline } from '../api/tasks/runner.ts';
+import { runInline } from '../api/features.ts';
 import { type CommandContext, inWorkspace } from './command.ts';
 import { warn } from './output.ts';
 

@@ -5,7 +5,7 @@ import { WORKER_FILE } from '../api/assets.ts';
 import { serveHttp } from '../api/http.ts';
 import { startLog } from '../api/log.ts';
 import { startSession } from '../api/session.ts';
-import { workerRunner } from '../api/tasks/runner.ts';
+import { workerRunner } from '../platform/workers/pool.ts';
 import { clockWarning } from '../platform/workspace/clock.ts';
 import { homeDirectory } from '../platform/workspace/home.ts';
 import { memoryKeyStore, workspaceDirectory } from '../platform/workspace/open.ts';

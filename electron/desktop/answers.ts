@@ -12,7 +12,7 @@ import {
 import { z } from 'zod';
 import { required } from '../../shared/model/errors.ts';
 import { type MenuScreen, THEMES } from '../../shared/presentation/desktop.ts';
-import type { Log } from '../api/log.ts';
+import type { Log } from '../platform/host.ts';
 import { logFailedRoute } from '../api/log-failures.ts';
 import { router } from '../api/router.ts';
 import type { Session } from '../api/session.ts';

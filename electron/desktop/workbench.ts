@@ -4,11 +4,12 @@ import { messageOf } from '../../shared/model/errors.ts';
 import { SECOND } from '../../shared/model/time.ts';
 import { WORKER_FILE } from '../api/assets.ts';
 // The first screen needs these, so they load now and not when it asks.
-import '../api/handlers/events.ts';
-import '../api/handlers/workspace.ts';
-import { describeSystem, type Log, startLog } from '../api/log.ts';
+import '../questions/events/routes.ts';
+import '../api/workspace.ts';
+import type { Log } from '../platform/host.ts';
+import { describeSystem, startLog } from '../api/log.ts';
 import { type Session, type SessionOptions, startSession } from '../api/session.ts';
-import { workerRunner } from '../api/tasks/runner.ts';
+import { workerRunner } from '../platform/workers/pool.ts';
 import { rememberWorkspace, workspaceDirectory } from '../platform/workspace/open.ts';
 import { answersFor } from './answers.ts';
 import type { Answers } from './gate.ts';

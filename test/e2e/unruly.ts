@@ -1,6 +1,6 @@
 import { serveHttp } from '../../electron/api/http.ts';
 import { localClient } from '../../electron/api/router.ts';
-import { runInline } from '../../electron/api/tasks/runner.ts';
+import { runInline } from '../../electron/api/features.ts';
 import { catchUp } from '../../electron/forecasting/arenas/service.ts';
 import { openWorkspace, systemClock } from '../../electron/platform/workspace/open.ts';
 import { ARENA_DEFAULTS } from '../../shared/contract/arenas.ts';

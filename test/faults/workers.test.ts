@@ -5,7 +5,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { WORKER_FILE } from '../../electron/api/assets.ts';
 import { localClient } from '../../electron/api/router.ts';
 import { startSession } from '../../electron/api/session.ts';
-import { runInline, workerRunner } from '../../electron/api/tasks/runner.ts';
+import { runInline } from '../../electron/api/features.ts';
+import { workerRunner } from '../../electron/platform/workers/pool.ts';
 import { readHead } from '../../electron/ledger/entries.ts';
 import { memoryKeyStore } from '../../electron/platform/workspace/open.ts';
 import { follow, type Progress } from '../../shared/contract/progress.ts';
@@ -32,7 +33,7 @@ function workerThat(mishap: string, options?: WorkerOptions) {
 test.each([
   ['is cancelled', 'while (!Atomics.load(request.cancelled, 0));', /^Cancelled/],
   ['is cancelled and does not stop', 'for (;;);', /^Cancelled/],
-  ['dies', 'process.exit(1)', /import task stopped before it had finished/],
+  ['dies', 'process.exit(1)', /imports.run task stopped before it had finished/],
   ['runs out of memory', 'for (const all = []; ; ) all.push(new Array(100_000).fill(0.5));', /ran out of memory/],
 ])('a worker that %s in the middle of an import leaves none of it, and no lock', async (how, mishap, message) => {
   const { deps, ledger, client } = testWorkspace();
@@ -42,11 +43,11 @@ test.each([
     if (how.includes('cancelled') && stage === 'Writing to the ledger' && done > 0) controller.abort();
   };
   const run = workerThat(mishap, { resourceLimits: { maxOldGenerationSizeMb: 200 } });
-  await expect(run(deps, 'import', { path }, { report, signal: controller.signal })).rejects.toThrow(message);
+  await expect(run(deps, 'imports.run', { path }, { report, signal: controller.signal })).rejects.toThrow(message);
   expect(await ledger.write((tx) => readHead(tx).size)).toBe(0);
   await addEvent(ledger, 'after');
   expect(await follow(client.workspace.verify())).toMatchObject({ ok: true, entries: 3 });
-  if (how === 'dies') expect(await run(deps, 'verify', null)).toMatchObject({ ok: true });
+  if (how === 'dies') expect(await run(deps, 'workspace.verify', null)).toMatchObject({ ok: true });
 });
 
 test('a save that is waiting for the lock is kept when the user moves to another workspace', async () => {

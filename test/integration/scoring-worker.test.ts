@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { WORKER_FILE } from '../../electron/api/assets.ts';
 import { localClient } from '../../electron/api/router.ts';
-import { workerRunner } from '../../electron/api/tasks/runner.ts';
+import { workerRunner } from '../../electron/platform/workers/pool.ts';
 import { Keeper } from '../../electron/scoring/table/kept.ts';
 import { readLeaderboard } from '../../electron/scoring/table/leaderboard.ts';
 import { follow } from '../../shared/contract/progress.ts';
@@ -12,6 +12,8 @@ import { runCli } from '../support/cli.ts';
 import { atHour, story } from '../support/ledger-story.ts';
 
 const runTask = workerRunner(WORKER_FILE);
+const inTurn: typeof runTask = (deps, name, input, options) =>
+  runTask(deps, name, input, { ...options, isScoring: true });
 const ALL = scoreSettings.parse({});
 
 async function season(events: number, names = ['Ada', 'Bo']) {
@@ -106,9 +108,9 @@ test('a request that is given up as it waits never starts, and one given up as i
   const controller = new AbortController();
   const stages: string[] = [];
   const given = { signal: controller.signal, report: ({ stage }: { stage: string }) => void stages.push(stage) };
-  const first = runTask(deps, 'leaderboard', { ...ALL, seed: 2 });
-  const dropped = runTask(deps, 'leaderboard', { ...ALL, seed: 3 }, given).catch(String);
-  const last = runTask(deps, 'leaderboard', ALL);
+  const first = inTurn(deps, 'scores.leaderboard', { ...ALL, seed: 2 });
+  const dropped = inTurn(deps, 'scores.leaderboard', { ...ALL, seed: 3 }, given).catch(String);
+  const last = inTurn(deps, 'scores.leaderboard', ALL);
   controller.abort();
   expect(await first).toEqual(await board({ seed: 2 }));
   expect(await dropped).toMatch(/Cancelled/);
@@ -117,8 +119,10 @@ test('a request that is given up as it waits never starts, and one given up as i
 
   const running = new AbortController();
   const stopped = { signal: running.signal, report: () => running.abort() };
-  await runTask(deps, 'reliability', { settings: { ...ALL, baseline: 'mid' } }, stopped).catch(String);
-  expect(await runTask(deps, 'leaderboard', { ...ALL, baseline: 'mid' })).toEqual(await board({ baseline: 'mid' }));
+  await inTurn(deps, 'analysis.reliability', { settings: { ...ALL, baseline: 'mid' } }, stopped).catch(String);
+  expect(await inTurn(deps, 'scores.leaderboard', { ...ALL, baseline: 'mid' })).toEqual(
+    await board({ baseline: 'mid' }),
+  );
 });
 
 test('the first scores of a large workspace are the final ones, less the intervals, verdicts and noise floors', async () => {

@@ -8,7 +8,8 @@ import { openLog } from '../../electron/api/log.ts';
 import { logFailedRoute } from '../../electron/api/log-failures.ts';
 import { router } from '../../electron/api/router.ts';
 import { startSession } from '../../electron/api/session.ts';
-import { type RunTask, runInline } from '../../electron/api/tasks/runner.ts';
+import type { RunTask } from '../../electron/platform/host.ts';
+import { runInline } from '../../electron/api/features.ts';
 import { memoryKeyStore, rememberWorkspace, workspaceDirectory } from '../../electron/platform/workspace/open.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { tempDirectory, testWorkspace } from '../support/workspace.ts';
@@ -44,9 +45,9 @@ test('the log and the diagnostics name each failed route and task, and hold no k
   expect(diagnostics).toMatch(/^Reckoner \d.*\nWorkspace: \d+ entries, 1 event, 1 forecast/);
   for (const line of [
     /serve started: Reckoner \d/,
-    /task import failed: UserError at electron\/imports\/\S+:\d+:\d+/,
+    /task imports.run failed: UserError at electron\/questions\/imports\/\S+:\d+:\d+/,
     /route imports.run failed: Error UNPROCESSABLE_CONTENT/,
-    /route workspace.open failed: .*caused by UserError at electron\/workspace\/open.ts/,
+    /route workspace.open failed: .*caused by UserError at electron\/platform\/workspace\/open.ts/,
     /route workspace.setBlindMode failed: Error BAD_REQUEST/,
     /page failed: Error$/,
   ])
@@ -114,6 +115,6 @@ test('two clicks on the demo fill it once', async () => {
   const tasks: string[] = [];
   const { client } = startWorkbench((async (_: unknown, name: string) => void tasks.push(name)) as RunTask);
   await Promise.all([client.workspace.open({ place: 'demo' }), client.workspace.open({ place: 'demo' })]);
-  expect(tasks).toEqual(['simulate']);
+  expect(tasks).toEqual(['workspace.simulate']);
   expect((await client.workspace.info()).isDemo).toBe(true);
 });

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { localClient } from '../../electron/api/router.ts';
-import { runInline } from '../../electron/api/tasks/runner.ts';
+import { runInline } from '../../electron/api/features.ts';
 import { openWorkspace } from '../../electron/platform/workspace/open.ts';
 
 export function tempDirectory() {

@@ -5,7 +5,7 @@ import type { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../../../shared/model/errors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import type { RunTask } from '../tasks/runner.ts';
+import type { RunTask } from '../../platform/host.ts';
 import { agentGate } from './gate.ts';
 import { type AgentContext, agentRouter, sharedTrackRecords } from './router.ts';
 

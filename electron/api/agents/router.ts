@@ -9,7 +9,8 @@ import { listChallenges, readChallenge, readEvidence } from '../../questions/cha
 import { ChallengeError } from '../../questions/challenges/store.ts';
 import { submit } from '../../questions/challenges/submit.ts';
 import { inFlight } from '../in-flight.ts';
-import { type Host, toApiError } from '../procedure.ts';
+import type { Host } from '../../platform/host.ts';
+import { toApiError } from '../procedure.ts';
 import { authenticate } from './gate.ts';
 import { GENERAL_RULES } from './rules.ts';
 
@@ -40,7 +41,9 @@ export function sharedTrackRecords(runTask: Host['runTask']): AgentContext['trac
   return async (deps) => {
     const next = queue.then(async (last) => {
       const state = JSON.stringify(readHead(deps.ledger.db));
-      return last?.state === state ? last : { state, records: await runTask(deps, 'trackRecords', null) };
+      return last?.state === state
+        ? last
+        : { state, records: (await runTask(deps, 'challenges.records', null)) as TrackRecords };
     });
     queue = next.catch(() => undefined);
     return (await next).records;

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { serveHttp } from '../../../electron/api/http.ts';
 import { localClient } from '../../../electron/api/router.ts';
 import { startSession } from '../../../electron/api/session.ts';
-import { runInline } from '../../../electron/api/tasks/runner.ts';
+import { runInline } from '../../../electron/api/features.ts';
 import { memoryKeyStore } from '../../../electron/platform/workspace/open.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { runCli, startCli } from '../../support/cli.ts';

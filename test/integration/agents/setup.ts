@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { onTestFinished } from 'vitest';
 import { serveHttp } from '../../../electron/api/http.ts';
-import { runInline } from '../../../electron/api/tasks/runner.ts';
+import { runInline } from '../../../electron/api/features.ts';
 import { publishChallenge } from '../../../electron/questions/challenges/publish.ts';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
 import { HOUR, toInstant } from '../../../shared/model/time.ts';

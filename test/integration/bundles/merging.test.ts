@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { localClient } from '../../../electron/api/router.ts';
 import { startSession } from '../../../electron/api/session.ts';
-import { workerRunner } from '../../../electron/api/tasks/runner.ts';
+import { workerRunner } from '../../../electron/platform/workers/pool.ts';
 import { readEntry } from '../../../electron/ledger/entries.ts';
 import { signRoot } from '../../../electron/ledger/signing.ts';
 import { memoryKeyStore } from '../../../electron/platform/workspace/open.ts';
@@ -256,7 +256,7 @@ test("a filtered bundle brings each chosen forecast's revisions and resolutions,
 test('an opened bundle can be read and scored, takes no write, and leaves no trace', async () => {
   const from = await sender();
   const path = await from.send();
-  const runTask = workerRunner(new URL('../../../electron/api/tasks/worker.ts', import.meta.url));
+  const runTask = workerRunner(new URL('../../../electron/api/worker.ts', import.meta.url));
   const session = startSession({ directory: tempDirectory(), keys: memoryKeyStore(), runTask, notify() {} });
   onTestFinished(() => session.close());
   const client = localClient(session);

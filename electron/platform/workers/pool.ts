@@ -1,55 +1,23 @@
 import { randomUUID } from 'node:crypto';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
-import type { Progress, ReportProgress } from '../../../shared/contract/progress.ts';
+import type { Progress } from '../../../shared/contract/progress.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { MINUTE, SECOND } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
-import {
-  isScoring,
-  type Task,
-  type TaskDependencies,
-  type TaskInput,
-  type TaskName,
-  type TaskResult,
-  tasks,
-} from './table.ts';
-
-export interface TaskOptions {
-  report?: ReportProgress;
-  signal?: AbortSignal;
-}
-
-export type RunTask = <Name extends TaskName>(
-  deps: Dependencies,
-  name: Name,
-  input: TaskInput<Name>,
-  options?: TaskOptions,
-) => Promise<TaskResult<Name>>;
+import type { RunTask } from '../host.ts';
 
 export interface TaskRequest {
   directory: string;
-  name: TaskName;
-  input: TaskInput<TaskName>;
+  name: string;
+  input: unknown;
   /** For a scoring task. It differs after any commit by any process, and for any other opening of a workspace. */
-  revision: string | null;
+  revision?: string;
   /** Shared memory, set to 1 to cancel: a task in a transaction never yields, so it would read no message. */
   cancelled: Int32Array;
 }
 
-export type TaskMessage<Result = unknown> =
-  { progress: Progress } | { result: Result } | { error: string; isUserError: boolean; stack?: string };
-
-/** For the command line, whose process has nothing else to do. */
-export async function runInline<Name extends TaskName>(
-  deps: TaskDependencies,
-  name: Name,
-  input: TaskInput<Name>,
-  options?: TaskOptions,
-): Promise<TaskResult<Name>> {
-  const task: Task<Name> = tasks[name];
-  return task(deps, input, options?.report ?? ((): void => {}));
-}
+export type TaskMessage =
+  { progress: Progress } | { result: unknown } | { error: string; isUserError: boolean; stack?: string };
 
 /** How long a cancelled task gets to roll back and remove its temporary files, before its worker is ended. */
 const GRACE_MS = 2 * SECOND;
@@ -62,7 +30,7 @@ function thrownBy({ error, isUserError, stack }: Extract<TaskMessage, { error: s
   return Object.assign(isUserError ? new UserError(error) : new Error(error), stack && { stack });
 }
 
-function crashOf(name: TaskName, error: Error): UserError {
+function crashOf(name: string, error: Error): UserError {
   const isOutOfMemory = 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY';
   const what = isOutOfMemory ? 'ran out of memory' : `crashed (${error.message})`;
   return new UserError(`The ${name} task ${what}. ${NOTHING_LOST}`);
@@ -98,15 +66,10 @@ function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
     return worker;
   }
 
-  return <Name extends TaskName>(
-    deps: Dependencies,
-    name: Name,
-    input: TaskInput<Name>,
-    { report, signal }: TaskOptions = {},
-  ) =>
-    new Promise<TaskResult<Name>>((resolve, reject) => {
+  return (deps, name, input, { report, signal, isScoring = false } = {}) =>
+    new Promise((resolve, reject) => {
       if (signal?.aborted) throw new UserError('Cancelled.');
-      const revision = isScoring(name) ? revisionOf(deps.ledger) : null;
+      const revision = isScoring ? revisionOf(deps.ledger) : undefined;
       const worker = idle ?? start();
       idle = undefined;
       clearTimeout(retirement);
@@ -130,9 +93,9 @@ function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
       const onError = (error: Error): void => fail(crashOf(name, error));
       const onExit = (): void =>
         fail(new UserError(`The ${name} task stopped before it had finished. ${NOTHING_LOST}`));
-      const onMessage = (message: TaskMessage<TaskResult<Name>>): void => {
+      const onMessage = (message: TaskMessage): void => {
         if ('progress' in message) return report?.(message.progress);
-        finish(isScoring(name) || !signal?.aborted);
+        finish(isScoring || !signal?.aborted);
         if ('result' in message) resolve(message.result);
         else if (signal?.aborted) reject(new UserError('Cancelled.'));
         else reject(thrownBy(message));
@@ -149,7 +112,7 @@ export function workerRunner(workerFile: URL, workerOptions?: WorkerOptions): Ru
   const [runAny, runScoring] = [workerPool(workerFile, workerOptions), workerPool(workerFile, workerOptions)];
   let turn: Promise<unknown> = Promise.resolve();
   return (deps, name, input, options) => {
-    if (!isScoring(name)) return runAny(deps, name, input, options);
+    if (!options?.isScoring) return runAny(deps, name, input, options);
     const result = turn.then(() => runScoring(deps, name, input, options));
     turn = result.then(
       () => {},

@@ -1,11 +1,10 @@
-import { countOf } from '../../../shared/model/format.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
-import { describeWorkspace } from '../../platform/workspace/describe.ts';
-import { summariseFault } from '../fault-summary.ts';
-import { describeSystem } from '../log.ts';
-import { procedure } from '../procedure.ts';
+import type { Routes } from '../platform/routes.ts';
+import { countOf } from '../../shared/model/format.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import { describeWorkspace } from '../platform/workspace/describe.ts';
+import { summariseFault } from './fault-summary.ts';
+import { describeSystem } from './log.ts';
 
-const api = procedure.diagnostics;
 const LOG_LINES = 40;
 
 /** Diagnostics are wanted most when the workspace cannot be read. */
@@ -27,13 +26,10 @@ function workspaceInCounts(deps: Dependencies): string {
   }
 }
 
-export const diagnostics = {
-  read: api.read.handler(({ context: { host, deps } }) =>
+export const diagnostics: Routes<'diagnostics'> = {
+  read: ({ host, deps }) =>
     [describeSystem(), `Workspace: ${workspaceInCounts(deps)}`, '', ...(host.log?.lastLines(LOG_LINES) ?? [])].join(
       '\n',
     ),
-  ),
-  logFault: api.logFault.handler(({ context, input }) =>
-    context.host.log?.failed('page', Object.assign(new Error(), input)),
-  ),
+  logFault: ({ host, input }) => host.log?.failed('page', Object.assign(new Error(), input)),
 };

@@ -1,0 +1,68 @@
+import { type AnyContractProcedure, getEventIteratorSchemaDetails } from '@orpc/contract';
+import type { z } from 'zod';
+import { contract } from '../../shared/contract/index.ts';
+import type { ReportProgress } from '../../shared/contract/progress.ts';
+import { required } from '../../shared/model/errors.ts';
+import type { Feature, Heavy, Route, Routes, TaskDependencies } from '../platform/routes.ts';
+
+/** A process loads only the features that it uses, which a short command would otherwise spend most of its time on. */
+const FEATURES: { [Name in Feature]: () => Promise<Routes<Name>> } = {
+  workspace: async () => (await import('./workspace.ts')).workspace,
+  diagnostics: async () => (await import('./diagnostics.ts')).diagnostics,
+  agents: async () => (await import('./agents/routes.ts')).agents,
+  backup: async () => (await import('../platform/workspace/routes.ts')).backup,
+  services: async () => (await import('../platform/net/routes.ts')).services,
+  scores: async () => (await import('../scoring/table/routes.ts')).scores,
+  derived: async () => (await import('../scoring/table/routes.ts')).derived,
+  analysis: async () => (await import('../scoring/analyses/routes.ts')).analysis,
+  compare: async () => (await import('../scoring/analyses/routes.ts')).compare,
+  events: async () => (await import('../questions/events/routes.ts')).events,
+  markets: async () => (await import('../questions/venues/routes.ts')).markets,
+  imports: async () => (await import('../questions/imports/routes.ts')).imports,
+  datasets: async () => (await import('../questions/imports/routes.ts')).datasets,
+  forecastSets: async () => (await import('../questions/imports/routes.ts')).forecastSets,
+  challenges: async () => ({
+    ...(await import('../questions/challenges/routes.ts')).challenges,
+    ...(await import('../forecasting/challenges/routes.ts')).challenges,
+  }),
+  bundles: async () => (await import('../sharing/bundles/routes.ts')).bundles,
+  checkpoints: async () => (await import('../sharing/checkpoints/routes.ts')).checkpoints,
+  reports: async () => (await import('../sharing/report/routes.ts')).reports,
+  forecasters: async () => (await import('../forecasting/forecasters/routes.ts')).forecasters,
+  prompts: async () => (await import('../forecasting/prompts/routes.ts')).prompts,
+  research: async () => (await import('../forecasting/research/routes.ts')).research,
+  runs: async () => (await import('../forecasting/jobs/routes.ts')).runs,
+  studies: async () => (await import('../forecasting/experiments/routes.ts')).studies,
+  arenas: async () => (await import('../forecasting/arenas/routes.ts')).arenas,
+  claims: async () => (await import('../claims/routes.ts')).claims,
+};
+
+export const PROCEDURES: Record<string, Record<string, AnyContractProcedure>> = contract;
+
+export async function findRoute(name: string): Promise<Route<unknown, unknown>> {
+  const [feature, key = ''] = name.split('.');
+  const routes = (await FEATURES[feature as Feature]()) as Record<string, Route<unknown, unknown>>;
+  return required(routes[key], `route ${name}`);
+}
+
+/** A route's result as its contract has it: checked, and with no field that the contract does not name. */
+export function checkResult(name: string, result: unknown): unknown {
+  const [feature = '', key = ''] = name.split('.');
+  const { outputSchema } = required(PROCEDURES[feature]?.[key], `route ${name}`)['~orpc'];
+  const schema = getEventIteratorSchemaDetails(outputSchema)?.returns ?? outputSchema;
+  return (schema as z.ZodType | undefined)?.parse(result);
+}
+
+/** Runs a task in this thread: a worker's, or that of a command, which has nothing else to do. */
+export async function runInline(
+  deps: TaskDependencies,
+  name: string,
+  input: unknown,
+  { report = () => {} }: { report?: ReportProgress } = {},
+): Promise<unknown> {
+  const route = await findRoute(name);
+  if ('load' in route) return checkResult(name, await (await route.load())(deps, input, report));
+  const step = 'steps' in route ? route.steps[name.split('.')[2] ?? ''] : undefined;
+  const task = await (required(step, `task ${name}`) as Heavy<unknown, unknown>).load();
+  return task(deps, input, report);
+}

@@ -1,0 +1,32 @@
+import { heavy, type Routes } from '../platform/routes.ts';
+import { UserError } from '../../shared/model/errors.ts';
+import { blindMode } from '../ledger/seen.ts';
+import { writeSetting } from '../ledger/settings.ts';
+import { describeWorkspace } from '../platform/workspace/describe.ts';
+import { requireWorkspace } from '../platform/workspace/open.ts';
+
+export const workspace: Routes<'workspace'> = {
+  info: ({ deps }) => describeWorkspace(deps),
+  revision: ({ deps }) => ({
+    // A backup has the key of its original, and a folder may be emptied and used again.
+    workspace: `${deps.ledger.author} ${deps.ledger.directory}`,
+    revision: deps.ledger.revision(),
+  }),
+  setBlindMode: ({ deps, input }) => deps.ledger.write((tx) => writeSetting(tx, blindMode, input.on)),
+  verify: heavy(
+    async () =>
+      async ({ ledger }, _, report) =>
+        (await import('../ledger/verify.ts')).verifyLedger(ledger, report),
+  ),
+  rebuild: heavy(
+    async () =>
+      async ({ ledger }, _, report) =>
+        (await import('../ledger/verify.ts')).rebuildProjections(ledger, report),
+  ),
+  simulate: heavy(async () => (await import('../questions/demo/fill.ts')).fillDemo),
+  open: async ({ host, input }) => {
+    if (!host.open) throw new UserError('This process serves one workspace only.');
+    if ('directory' in input && input.mustExist) requireWorkspace(input.directory);
+    await host.open(input);
+  },
+};

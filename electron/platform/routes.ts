@@ -1,0 +1,79 @@
+import type { AnySchema, InferContractRouterOutputs, InferSchemaOutput } from '@orpc/contract';
+import type { contract } from '../../shared/contract/index.ts';
+import type { Progress, ReportProgress } from '../../shared/contract/progress.ts';
+import type { Dependencies } from './dependencies.ts';
+import type { Host } from './host.ts';
+
+export interface Call<Input> {
+  deps: Dependencies;
+  /** Checked against the contract, with its defaults filled in. */
+  input: Input;
+  host: Host;
+  signal?: AbortSignal;
+  /** Reaches the caller if the contract says `withProgress`. */
+  report: ReportProgress;
+}
+
+/** In the scoring worker, `revision` differs after any commit by any process, and for any other opening of a workspace. */
+export type TaskDependencies = Dependencies & { revision?: string };
+
+/** Work that would stall the window. A worker has no keys, takes and gives plain data, and is cancelled as it reports. */
+export type Task<Input, Result> = (
+  deps: TaskDependencies,
+  input: Input,
+  report: ReportProgress,
+) => Result | Promise<Result>;
+
+export interface Heavy<Input, Result> {
+  /** So that only the thread which runs a task pays for loading its code. */
+  load: () => Promise<Task<Input, Result>>;
+  /** It only reads, and takes turns with its like in one long-lived worker. */
+  isScoring?: boolean;
+}
+
+/** The window and `serve` run it in a worker, and a command in its own thread. */
+export function heavy<Input, Result>(load: () => Promise<Task<Input, Result>>): Heavy<Input, Result> {
+  return { load };
+}
+
+type Steps = Record<string, Heavy<never, unknown>>;
+
+/** A step works on the call's workspace unless it is given another. */
+type Runners<Given extends Steps> = {
+  [Name in keyof Given]: Given[Name] extends Heavy<infer Input, infer Result>
+    ? (input: Input, deps?: Dependencies) => Promise<Result>
+    : never;
+};
+
+export interface Stepped<Input, Result> {
+  steps: Steps;
+  run: (call: Call<Input>, runners: never) => Result | Promise<Result>;
+}
+
+/** A route that needs the main thread (for keys, the host, or tidying up after a killed worker) between heavy steps. */
+export function withSteps<Input, Result, Given extends Steps>(
+  steps: Given,
+  run: (call: Call<Input>, runners: Runners<Given>) => Result | Promise<Result>,
+): Stepped<Input, Result> {
+  return { steps, run };
+}
+
+export type Route<Input, Result> =
+  ((call: Call<Input>) => Result | Promise<Result>) | Heavy<Input, Result> | Stepped<Input, Result>;
+
+type Contract = typeof contract;
+export type Feature = keyof Contract;
+
+type InputOf<Procedure> = Procedure extends { '~orpc': { inputSchema?: infer Schema } }
+  ? InferSchemaOutput<Extract<Schema, AnySchema>>
+  : never;
+type ResultOf<Output> = Output extends AsyncIterator<Progress, infer Result> ? Result : Output;
+type Outputs = InferContractRouterOutputs<Contract>;
+
+/** A feature's table of operations: one line for each route of its contract. */
+export type Routes<Name extends Feature> = {
+  [Key in keyof Contract[Name] & keyof Outputs[Name]]: Route<
+    InputOf<Contract[Name][Key]>,
+    ResultOf<Outputs[Name][Key]>
+  >;
+};

@@ -1,0 +1,59 @@
+import { heavy, type Routes } from '../../platform/routes.ts';
+import { feedKeyView } from '../../../shared/contract/challenges.ts';
+import { describeRule } from '../../../shared/shapes/wording.ts';
+import { markSeen } from '../../ledger/seen.ts';
+import { readSetting } from '../../ledger/settings.ts';
+import { cancelByHand, settleByHand } from './by-hand.ts';
+import { freeze, publishChallenge } from './publish.ts';
+import { listChallenges, readChallenge, readEvidence } from './read.ts';
+import { readResults, readTrackRecords } from './records.ts';
+import { configureChallenges, draftOf, listTemplates } from './recurring.ts';
+import { CHALLENGE_SETTINGS } from './settings.ts';
+import { settleByRule, settleDue } from './settle.ts';
+import { findChallenge } from './store.ts';
+import { submit } from './submit.ts';
+import { OWNER } from './visibility.ts';
+import { describeFeedKey, storeFeedKey } from '../feeds/keys.ts';
+
+export const challenges: Omit<Routes<'challenges'>, 'estimate' | 'ask'> = {
+  list: ({ deps, input }) => listChallenges(deps.ledger, input),
+  get: ({ deps, input }) => readChallenge(deps.ledger, input.id, OWNER),
+  evidence: ({ deps, input }) => readEvidence(deps.ledger, input.id),
+  records: heavy(
+    async () =>
+      ({ ledger }) =>
+        readTrackRecords(ledger),
+  ),
+  results: ({ deps, input }) => readResults(deps.ledger, input),
+  templates: ({ deps }) => listTemplates(deps),
+  preview: ({ deps, input }) => {
+    const terms = freeze(deps, draftOf(deps, input).draft);
+    return { title: terms.title, ruleInWords: describeRule(terms) };
+  },
+  publish: async ({ deps, input }) => {
+    const { draft, template } = draftOf(deps, input);
+    return readChallenge(deps.ledger, await publishChallenge(deps, draft, template), OWNER);
+  },
+  submit: async ({ deps, input: { name, ...input } }) =>
+    (await submit(deps.ledger, { name, type: 'person' }, input, deps.ledger.stamp())).receipt,
+  unseal: ({ deps, input }) => markSeen(deps.ledger, [findChallenge(deps.ledger.db, input.id).key]),
+  settle: async ({ deps, input, signal }) => {
+    await settleByRule(deps, findChallenge(deps.ledger.db, input.id), signal);
+    return readChallenge(deps.ledger, input.id, OWNER);
+  },
+  settleDue: ({ deps, signal }) => settleDue(deps, { signal, isForced: true }),
+  settleByHand: async ({ deps, input }) => {
+    await settleByHand(deps.ledger, input);
+    return readChallenge(deps.ledger, input.id, OWNER);
+  },
+  cancel: async ({ deps, input }) => {
+    await cancelByHand(deps, input.id, input.reason);
+    return readChallenge(deps.ledger, input.id, OWNER);
+  },
+  settings: ({ deps }) => ({
+    ...readSetting(deps.ledger.db, CHALLENGE_SETTINGS),
+    keys: feedKeyView.shape.feed.options.map((feed) => describeFeedKey(deps, feed)),
+  }),
+  configure: ({ deps, input }) => configureChallenges(deps.ledger, input),
+  setKey: ({ deps, input }) => storeFeedKey(deps, input.feed, input.key),
+};
