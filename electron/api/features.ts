@@ -1,4 +1,4 @@
-import { type AnyContractProcedure, getEventIteratorSchemaDetails } from '@orpc/contract';
+import { type AnySchema, getEventIteratorSchemaDetails } from '@orpc/contract';
 import type { z } from 'zod';
 import { contract } from '../../shared/contract/index.ts';
 import type { ReportProgress } from '../../shared/contract/progress.ts';
@@ -37,7 +37,11 @@ const FEATURES: { [Name in Feature]: () => Promise<Routes<Name>> } = {
   claims: async () => (await import('../claims/routes.ts')).claims,
 };
 
-export const PROCEDURES: Record<string, Record<string, AnyContractProcedure>> = contract;
+export interface Procedure {
+  '~orpc': { inputSchema?: AnySchema; outputSchema?: AnySchema };
+}
+
+export const PROCEDURES: Record<string, Record<string, Procedure>> = contract;
 
 export async function findRoute(name: string): Promise<Route<unknown, unknown>> {
   const [feature, key = ''] = name.split('.');

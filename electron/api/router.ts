@@ -1,10 +1,10 @@
-import { type AnyContractProcedure, getEventIteratorSchemaDetails } from '@orpc/contract';
+import { getEventIteratorSchemaDetails } from '@orpc/contract';
 import { type AnyProcedure, createRouterClient, os, type Router } from '@orpc/server';
 import type { Client, contract } from '../../shared/contract/index.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Host } from '../platform/host.ts';
 import type { Call } from '../platform/routes.ts';
-import { checkResult, findRoute, PROCEDURES } from './features.ts';
+import { checkResult, findRoute, PROCEDURES, type Procedure } from './features.ts';
 import { inFlight } from './in-flight.ts';
 import { streamProgress, toApiError } from './procedure.ts';
 
@@ -38,7 +38,7 @@ const base = os
     }
   });
 
-function procedureFor(name: string, { '~orpc': { inputSchema, outputSchema } }: AnyContractProcedure): AnyProcedure {
+function procedureFor(name: string, { '~orpc': { inputSchema, outputSchema } }: Procedure): AnyProcedure {
   return (inputSchema ? base.input(inputSchema) : base).handler(({ context: { host }, input, signal }) => {
     const deps = host.current();
     const work = (report: Call<unknown>['report']): Promise<unknown> =>
