@@ -160,6 +160,34 @@ export function toggled<Item>(items: Item[], item: Item, isIn: boolean): Item[] 
   return isIn ? [...others, item] : others;
 }
 
+/** Any number of some choices, in a column or with `inRow` side by side. */
+export function Checkboxes<Value extends string>({
+  label,
+  inRow = false,
+  choices,
+  value,
+  onChange,
+}: {
+  label: string;
+  inRow?: boolean;
+  choices: readonly (readonly [value: Value, label: ReactNode])[];
+  value: Value[];
+  onChange: (value: Value[]) => void;
+}): ReactElement {
+  return (
+    <div className="stack tight" role="group" aria-label={label}>
+      <span className="field-name">{label}</span>
+      <div className={inRow ? 'row wrap checks' : 'stack tight'}>
+        {choices.map(([one, name]) => (
+          <Checkbox key={one} checked={value.includes(one)} onChange={(isIn) => onChange(toggled(value, one, isIn))}>
+            {name}
+          </Checkbox>
+        ))}
+      </div>
+    </div>
+  );
+}
+
 export function SearchField({ label, value, onChange, width }: Text & { label: string; width?: number }): ReactElement {
   return (
     <div className="search" style={width ? { width } : { flex: 1 }}>

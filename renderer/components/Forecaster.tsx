@@ -22,3 +22,7 @@ export function Forecaster({ name, label = name }: { name: string; label?: strin
     </span>
   );
 }
+
+export function forecasterChoices(names: string[]): [string, ReactElement][] {
+  return names.map((name) => [name, <Forecaster key={name} name={name} />]);
+}

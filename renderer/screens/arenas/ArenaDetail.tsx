@@ -5,16 +5,16 @@ import type { Arena, ArenaSettings } from '../../../shared/contract/arenas.ts';
 import { countOf, formatCount, formatUsd } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button, IconButton } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
+import { FormDialog } from '../../components/FormDialog.tsx';
 import { Card, Facts } from '../../components/Layout.tsx';
 import { Notice, Notices } from '../../components/Notice.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { Tabs } from '../../components/Tabs.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
 import { venueName } from '../../components/venues.ts';
+import { api, client } from '../../state/api.ts';
 import { ActivityTable, EventsTable, NextRound } from './ArenaTables.tsx';
 
 const SPEND =
@@ -81,22 +81,17 @@ function Summary({ arena }: { arena: Arena }): ReactElement {
 }
 
 function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }): ReactElement {
-  const remove = useMutation(api.arenas.remove.mutationOptions({ meta: { showsOwnError: true } }));
   return (
-    <Dialog
+    <FormDialog
       title={`Remove ${name}?`}
+      label="Remove"
+      onSubmit={() => client.arenas.remove({ name })}
       onClose={onClose}
-      error={remove.error}
-      submit={{
-        label: 'Remove',
-        isDisabled: remove.isPending,
-        onSubmit: () => remove.mutate({ name }, { onSuccess: onClose }),
-      }}
     >
       <p>
         Its settings and activity go. Its forecasts stay in the ledger, and its events stay tracked until they resolve.
       </p>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -77,16 +77,7 @@ export function Schedules({ arena: chosen }: { arena?: string }): ReactElement {
           )
         }
       </Loaded>
-      {editing && (
-        <ArenaDialog
-          arena={editing.arena}
-          onClose={() => setEditing(null)}
-          onSaved={(name) => {
-            setEditing(null);
-            choose(name);
-          }}
-        />
-      )}
+      {editing && <ArenaDialog arena={editing.arena} onClose={() => setEditing(null)} onSaved={choose} />}
     </Panel>
   );
 }

@@ -1,14 +1,14 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { formatCount } from '../../../shared/model/format.ts';
 import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { Checkbox, toggled } from '../../components/Fields.tsx';
+import { Checkboxes } from '../../components/Fields.tsx';
 import { Figures } from '../../components/Figures.tsx';
-import { Forecaster } from '../../components/Forecaster.tsx';
+import { forecasterChoices } from '../../components/Forecaster.tsx';
+import { FormDialog } from '../../components/FormDialog.tsx';
 import { Notice, Notices } from '../../components/Notice.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { CapField, costFigure } from '../experiments/runs/Spending.tsx';
 
@@ -29,22 +29,16 @@ export function AskModels({ challenges, onStarted, onClose }: Props): ReactEleme
   const request = { challenges, forecasters, maxCostUsd: readTyped(cap) };
   const enabled = forecasters.length > 0 && !Number.isNaN(request.maxCostUsd);
   const { data: estimate, error } = useQuery(api.challenges.estimate.queryOptions({ input: request, enabled }));
-  const ask = useMutation(
-    api.challenges.ask.mutationOptions({
-      meta: { showsOwnError: true },
-      onSuccess({ run }) {
-        onClose();
-        if (run) onStarted(run.id);
-      },
-    }),
-  );
   const isReady = estimate !== undefined && estimate.calls > 0 && estimate.problems.length === 0;
   return (
-    <Dialog
+    <FormDialog
       title={`Ask models about ${challenges ? 'this challenge' : 'every open challenge'}`}
+      label="Ask"
+      error={error}
+      isDisabled={!isReady}
+      onSubmit={() => client.challenges.ask(request)}
+      onDone={({ run }) => run && onStarted(run.id)}
       onClose={onClose}
-      error={ask.error ?? error}
-      submit={{ label: 'Ask', isDisabled: !isReady || ask.isPending, onSubmit: () => ask.mutate(request) }}
     >
       <p className="muted">
         A model is shown the rule and the template’s earlier results. It gets no news, no live price and nobody’s
@@ -55,17 +49,12 @@ export function AskModels({ challenges, onStarted, onClose }: Props): ReactEleme
           There is no model to ask yet.
         </Notice>
       )}
-      <div className="stack tight" role="group" aria-label="Models">
-        {models?.map(({ name }) => (
-          <Checkbox
-            key={name}
-            checked={forecasters.includes(name)}
-            onChange={(isIn) => setChosen(toggled(forecasters, name, isIn))}
-          >
-            <Forecaster name={name} />
-          </Checkbox>
-        ))}
-      </div>
+      <Checkboxes
+        label="Models"
+        choices={forecasterChoices(models?.map(({ name }) => name) ?? [])}
+        value={forecasters}
+        onChange={setChosen}
+      />
       <CapField value={cap} onChange={setCap} />
       {estimate && (
         <>
@@ -84,6 +73,6 @@ export function AskModels({ challenges, onStarted, onClose }: Props): ReactEleme
           <Notices tone="bad" texts={estimate.problems} />
         </>
       )}
-    </Dialog>
+    </FormDialog>
   );
 }

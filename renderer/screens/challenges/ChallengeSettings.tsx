@@ -3,11 +3,13 @@ import { type ReactElement, useState } from 'react';
 import type { FeedKey, ChallengeSettings as Settings } from '../../../shared/contract/challenges.ts';
 import { Button } from '../../components/Button.tsx';
 import { TextField } from '../../components/Fields.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { attempt } from '../../components/FormDialog.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
-import { attempt, typedDecimal, useForm } from './form.ts';
+import { typedDecimal } from './form.ts';
 
 const KEY_PLACES = {
   keychain: 'Kept in the keychain.',
@@ -43,29 +45,29 @@ function KeyField({ feedKey: { feed, source, variable } }: { feedKey: FeedKey })
 }
 
 function Retries({ settings }: { settings: Settings }): ReactElement {
-  const [form, bind] = useForm(() => ({
+  const form = useForm(() => ({
     minutes: String(settings.duplicateMinutes),
     hours: String(settings.retryHours),
   }));
   const save = useMutation(api.challenges.configure.mutationOptions({ onSuccess: () => toast('Saved.') }));
   const { value, lacks } = attempt(() => ({
-    duplicateMinutes: Number(typedDecimal(form.minutes, 'the minutes')),
-    retryHours: Number(typedDecimal(form.hours, 'the hours')),
+    duplicateMinutes: Number(typedDecimal(form.values.minutes, 'the minutes')),
+    retryHours: Number(typedDecimal(form.values.hours, 'the hours')),
   }));
   return (
     <Card title="Retries" about="A published challenge keeps the rule that it was frozen with.">
       <div className="columns">
-        <TextField
+        <form.Text
+          name="minutes"
           label="Minutes in which a repeated answer is refused"
           inputMode="decimal"
           hint="One on the same sources, with no reason given. Markets use this too."
-          {...bind('minutes')}
         />
-        <TextField
+        <form.Text
+          name="hours"
           label="Hours to wait for missing data"
           inputMode="decimal"
           hint="For a new challenge that names no retry window."
-          {...bind('hours')}
         />
       </div>
       <div className="row">

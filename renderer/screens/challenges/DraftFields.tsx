@@ -1,13 +1,12 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Button, IconButton } from '../../components/Button.tsx';
-import { Checkbox, type Choice, Select, TextArea, TextField } from '../../components/Fields.tsx';
+import { type Choice, Select, TextField } from '../../components/Fields.tsx';
+import type { Form } from '../../components/Form.tsx';
 import { type DraftForm, isRelease, type SourceForm } from './draft-form.ts';
-import type { Bind } from './form.ts';
 
 interface Props {
-  form: DraftForm;
-  bind: Bind<DraftForm>;
+  form: Form<DraftForm>;
 }
 
 const MOST_FALLBACKS = 5;
@@ -61,19 +60,23 @@ function OneSource({
   );
 }
 
-export function SourceFields({ form, bind }: Props): ReactElement {
-  const { source, fallbacks } = form;
-  const setFallbacks = bind('fallbacks').onChange;
+export function SourceFields({ form }: Props): ReactElement {
+  const { source, fallbacks } = form.values;
+  const setFallbacks = form.bind('fallbacks').onChange;
   const isFed = source.kind !== 'manual';
   return (
     <>
       <div className="columns">
-        <OneSource label="Source" choices={[...FEEDS, ['manual', 'A person, with evidence']]} {...bind('source')} />
+        <OneSource
+          label="Source"
+          choices={[...FEEDS, ['manual', 'A person, with evidence']]}
+          {...form.bind('source')}
+        />
         {isFed && (
-          <TextField
+          <form.Text
+            name="period"
             label={isRelease(source) ? 'First day of the period' : 'Day of the close'}
             type="date"
-            {...bind('period')}
           />
         )}
       </div>
@@ -105,9 +108,7 @@ export function SourceFields({ form, bind }: Props): ReactElement {
             Add a fallback
           </Button>
           {[source, ...fallbacks].some(isRelease) && (
-            <Checkbox checked={form.change} onChange={bind('change').onChange}>
-              Take the change from the period before
-            </Checkbox>
+            <form.Check name="change">Take the change from the period before</form.Check>
           )}
         </div>
       )}
@@ -115,94 +116,94 @@ export function SourceFields({ form, bind }: Props): ReactElement {
   );
 }
 
-function DirectionFields({ form, bind }: Props): ReactElement {
+function DirectionFields({ form }: Props): ReactElement {
   return (
     <div className="columns">
-      <Select
+      <form.Select
+        name="isReferenceStated"
         label="Measured from"
         choices={[
           [false, "An earlier day's value"],
           [true, 'A stated value'],
         ]}
-        {...bind('isReferenceStated')}
       />
-      {form.isReferenceStated ? (
-        <TextField label="Reference value" inputMode="decimal" {...bind('referenceValue')} />
+      {form.values.isReferenceStated ? (
+        <form.Text name="referenceValue" label="Reference value" inputMode="decimal" />
       ) : (
-        <TextField label="Reference day" type="date" {...bind('referencePeriod')} />
+        <form.Text name="referencePeriod" label="Reference day" type="date" />
       )}
-      <TextField label="Neutral band, ± percent" inputMode="decimal" {...bind('band')} />
-      <Select
+      <form.Text name="band" label="Neutral band, ± percent" inputMode="decimal" />
+      <form.Select
+        name="bandOwner"
         label="Exactly on the band is"
         choices={[
           ['neutral', 'Neutral'],
           ['move', 'A move'],
         ]}
-        {...bind('bandOwner')}
       />
     </div>
   );
 }
 
-export function RuleFields({ form, bind }: Props): ReactElement {
-  const optional = form.source.kind === 'manual' ? 'Leave it empty to name the outcome yourself.' : undefined;
-  switch (form.shape) {
+export function RuleFields({ form }: Props): ReactElement {
+  const optional = form.values.source.kind === 'manual' ? 'Leave it empty to name the outcome yourself.' : undefined;
+  switch (form.values.shape) {
     case 'direction':
-      return <DirectionFields form={form} bind={bind} />;
+      return <DirectionFields form={form} />;
     case 'number':
       return (
         <div className="columns">
-          <TextField label="Unit" {...bind('unit')} />
-          <TextField
+          <form.Text name="unit" label="Unit" />
+          <form.Text
+            name="scale"
             label="Scale"
             inputMode="decimal"
             hint="A typical miss. A CRPS of this size earns 50 points."
-            {...bind('scale')}
           />
         </div>
       );
     case 'binary':
       return (
         <div className="columns">
-          <TextField label="Yes if above" inputMode="decimal" hint={optional} {...bind('threshold')} />
-          <Select
+          <form.Text name="threshold" label="Yes if above" inputMode="decimal" hint={optional} />
+          <form.Select
+            name="thresholdOwner"
             label="Exactly on it is"
             choices={[
               ['no', 'No'],
               ['yes', 'Yes'],
             ]}
-            {...bind('thresholdOwner')}
           />
         </div>
       );
     case 'category':
       return (
         <div className="columns">
-          <TextArea label="Categories" rows={3} placeholder="One to a line, lowest first" {...bind('categories')} />
-          <TextArea
+          <form.Area name="categories" label="Categories" rows={3} placeholder="One to a line, lowest first" />
+          <form.Area
+            name="cuts"
             label="Cuts"
             rows={3}
             placeholder="The values between them, one to a line"
             hint={optional}
-            {...bind('cuts')}
           />
-          {form.cuts.trim() ? (
-            <Select
+          {form.values.cuts.trim() ? (
+            <form.Select
+              name="cutOwner"
               label="Exactly on a cut is"
               choices={[
                 ['upper', 'The upper category'],
                 ['lower', 'The lower category'],
               ]}
-              {...bind('cutOwner')}
             />
           ) : (
-            <Select
+            <form.Select
+              name="ordered"
               label="Order"
               choices={[
                 [false, 'They have none'],
                 [true, 'As listed'],
               ]}
-              {...bind('ordered')}
             />
           )}
         </div>

@@ -1,11 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ChallengeDetail, ManualSettlement } from '../../../shared/contract/challenges.ts';
 import { needsValue, outcomesOf } from '../../../shared/shapes/index.ts';
-import { Dialog } from '../../components/Dialog.tsx';
-import { choicesOf, Select, TextArea, TextField } from '../../components/Fields.tsx';
-import { api } from '../../state/api.ts';
-import { attempt, typedDecimal, typedText, useForm } from './form.ts';
+import { choicesOf, Select } from '../../components/Fields.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { FormDialog, PromptDialog } from '../../components/FormDialog.tsx';
+import { client } from '../../state/api.ts';
+import { typedDecimal, typedText } from './form.ts';
 import { RuleFacts } from './parts.tsx';
 
 interface Props {
@@ -14,78 +14,59 @@ interface Props {
 }
 
 export function SettleDialog({ challenge: { id, rule, ruleInWords, settlement }, onClose }: Props): ReactElement {
-  const [form, bind] = useForm(() => ({ value: '', reference: '', outcome: '', evidence: '', reason: '' }));
-  const settle = useMutation(
-    api.challenges.settleByHand.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }),
-  );
+  const form = useForm(() => ({ value: '', reference: '', outcome: '', evidence: '', reason: '' }));
   const needsReference = rule.shape === 'direction' && 'period' in rule.reference;
-  const { value: input, lacks } = attempt(
-    (): ManualSettlement => ({
-      id,
-      ...(needsValue(rule)
-        ? { value: typedDecimal(form.value, 'the value') }
-        : { outcome: typedText(form.outcome, 'the outcome') }),
-      reference: needsReference ? typedDecimal(form.reference, 'the reference value') : undefined,
-      evidence: typedText(form.evidence, 'the evidence'),
-      reason: settlement ? typedText(form.reason, 'the reason') : undefined,
-    }),
-  );
+  const read = (): ManualSettlement => ({
+    id,
+    ...(needsValue(rule)
+      ? { value: typedDecimal(form.values.value, 'the value') }
+      : { outcome: typedText(form.values.outcome, 'the outcome') }),
+    reference: needsReference ? typedDecimal(form.values.reference, 'the reference value') : undefined,
+    evidence: typedText(form.values.evidence, 'the evidence'),
+    reason: settlement ? typedText(form.values.reason, 'the reason') : undefined,
+  });
   return (
-    <Dialog
+    <FormDialog
       title={settlement ? 'Correct the settlement' : 'Settle by hand'}
+      label="Settle"
+      aside="It will be labelled as settled by a person."
+      form={form}
+      read={read}
+      onSubmit={(input) => client.challenges.settleByHand(input)}
       onClose={onClose}
-      error={settle.error}
-      aside={<span className="muted small">{lacks ?? 'It will be labelled as settled by a person.'}</span>}
-      submit={{
-        label: 'Settle',
-        isDisabled: !input || settle.isPending,
-        onSubmit: () => input && settle.mutate(input),
-      }}
     >
       <RuleFacts words={ruleInWords.filter(({ term }) => ['Outcome', 'Details', 'Source'].includes(term))} />
       <div className="columns">
         {needsValue(rule) ? (
-          <TextField label="Observed value" inputMode="decimal" {...bind('value')} />
+          <form.Text name="value" label="Observed value" inputMode="decimal" />
         ) : (
-          <Select label="Outcome" choices={[['', 'Choose…'], ...choicesOf(outcomesOf(rule))]} {...bind('outcome')} />
+          <form.Select name="outcome" label="Outcome" choices={[['', 'Choose…'], ...choicesOf(outcomesOf(rule))]} />
         )}
-        {needsReference && <TextField label="Reference value" inputMode="decimal" {...bind('reference')} />}
+        {needsReference && <form.Text name="reference" label="Reference value" inputMode="decimal" />}
       </div>
-      <TextArea
+      <form.Area
+        name="evidence"
         label="Evidence"
         rows={4}
         placeholder="What the source says, and where. Entrants can read this."
-        {...bind('evidence')}
       />
       {settlement && (
-        <TextField
-          label="Reason for the correction"
-          hint="The earlier settlement stays in the ledger."
-          {...bind('reason')}
-        />
+        <form.Text name="reason" label="Reason for the correction" hint="The earlier settlement stays in the ledger." />
       )}
-    </Dialog>
+    </FormDialog>
   );
 }
 
 export function CancelDialog({ challenge: { id }, onClose }: Props): ReactElement {
-  const [reason, setReason] = useState('');
-  const cancel = useMutation(
-    api.challenges.cancel.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }),
-  );
   return (
-    <Dialog
+    <PromptDialog
       title="Cancel this challenge"
+      label="Cancel it for good"
+      field={{ label: 'Reason' }}
+      onSubmit={(reason) => client.challenges.cancel({ id, reason })}
       onClose={onClose}
-      error={cancel.error}
-      submit={{
-        label: 'Cancel it for good',
-        isDisabled: !reason.trim() || cancel.isPending,
-        onSubmit: () => cancel.mutate({ id, reason }),
-      }}
     >
       <p>Its submissions are kept and never scored. The reason goes in the ledger.</p>
-      <TextField label="Reason" value={reason} onChange={setReason} />
-    </Dialog>
+    </PromptDialog>
   );
 }

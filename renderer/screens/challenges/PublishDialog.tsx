@@ -5,13 +5,14 @@ import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
 import { shape } from '../../../shared/shapes/index.ts';
 import { Dialog } from '../../components/Dialog.tsx';
-import { Select, TextArea, TextField } from '../../components/Fields.tsx';
+import { Select, TextField } from '../../components/Fields.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { attempt } from '../../components/FormDialog.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
 import { RuleFields, SourceFields } from './DraftFields.tsx';
 import { draftOf, EMPTY_DRAFT } from './draft-form.ts';
-import { attempt, useForm } from './form.ts';
 import { openChallenge, RuleFacts } from './parts.tsx';
 
 const SHAPE_HINTS: Record<Shape, string> = {
@@ -91,37 +92,37 @@ export function TemplateDialog({ template, onClose }: { template: TemplateView; 
 }
 
 export function PublishDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [form, bind] = useForm(() => EMPTY_DRAFT);
-  const { value: draft, lacks } = attempt(() => draftOf(form));
+  const form = useForm(EMPTY_DRAFT);
+  const { value: draft, lacks } = attempt(() => draftOf(form.values));
   const settings = useQuery(api.challenges.settings.queryOptions()).data;
   const lacksFredKey =
-    form.source.kind === 'fred' && settings?.keys.some(({ feed, source }) => feed === 'fred' && !source);
+    form.values.source.kind === 'fred' && settings?.keys.some(({ feed, source }) => feed === 'fred' && !source);
   return (
     <Publishing asked={draft && { draft }} lacks={lacks} onClose={onClose}>
-      <TextField label="Question" autoFocus maxLength={500} {...bind('title')} />
+      <form.Text name="title" label="Question" autoFocus maxLength={500} />
       <div className="columns">
-        <Select
+        <form.Select
+          name="shape"
           label="Shape"
-          hint={SHAPE_HINTS[form.shape]}
+          hint={SHAPE_HINTS[form.values.shape]}
           choices={shape.options.map((one) => [one, SHAPE_NAMES[one]])}
-          {...bind('shape')}
         />
-        <TextField label="Deadline, your time" hint="Answers close" type="datetime-local" {...bind('deadline')} />
-        <TextField label="Settles, your time" hint="The source is read" type="datetime-local" {...bind('settlesAt')} />
-        <TextField
+        <form.Text name="deadline" label="Deadline, your time" hint="Answers close" type="datetime-local" />
+        <form.Text name="settlesAt" label="Settles, your time" hint="The source is read" type="datetime-local" />
+        <form.Text
+          name="retryHours"
           label="Retry window, hours"
           hint="How long to wait for a value"
           inputMode="decimal"
           placeholder={settings?.retryHours.toString()}
-          {...bind('retryHours')}
         />
       </div>
-      <SourceFields form={form} bind={bind} />
+      <SourceFields form={form} />
       {lacksFredKey && (
         <Notice tone="warn">FRED needs a free key. Enter one under Settings → Challenges before this settles.</Notice>
       )}
-      <RuleFields form={form} bind={bind} />
-      <TextArea label="Details" rows={2} placeholder="Anything else that decides the outcome" {...bind('details')} />
+      <RuleFields form={form} />
+      <form.Area name="details" label="Details" rows={2} placeholder="Anything else that decides the outcome" />
     </Publishing>
   );
 }

@@ -1,25 +1,24 @@
-import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { EventDetail, ForecastView } from '../../../shared/contract/events.ts';
 import { ruleGap } from '../../../shared/model/rule-gap.ts';
 import { readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 import { Badge } from '../../components/Badge.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { TextArea, TextField } from '../../components/Fields.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { FormDialog } from '../../components/FormDialog.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { api } from '../../state/api.ts';
+import { client } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
-import { RuleDialog } from './RuleDialog.tsx';
 import { ProbabilityInputs } from './ProbabilityInputs.tsx';
 import { CitableSources, RuleReminder } from './Reading.tsx';
+import { RuleDialog } from './RuleDialog.tsx';
 import { statedIn, type Typed } from './typed.ts';
 
 function lastBy({ forecasts }: EventDetail, name: string): ForecastView | undefined {
   return forecasts.findLast(({ type, forecaster }) => type === 'person' && forecaster === name.trim());
 }
 
-interface Form {
+interface Values {
   name: string;
   typed: Typed;
   rationale: string;
@@ -30,7 +29,7 @@ interface Form {
 }
 
 /** A revision starts from the forecast that it revises. */
-function initialForm(event: EventDetail, name: string): Form {
+function initialForm(event: EventDetail, name: string): Values {
   const last = lastBy(event, name);
   const spell = (probability: number | null | undefined): string =>
     typeof probability === 'number' ? spellPercent(probability) : '';
@@ -53,100 +52,93 @@ interface Props {
 }
 
 function ForecastForm({ event, onClose }: Props): ReactElement {
-  const [form, setForm] = useState(() => initialForm(event, usePreferences.getState().ownName));
+  const form = useForm(() => initialForm(event, usePreferences.getState().ownName));
   // One nonce for the life of the form, so that a double click saves one forecast.
   const [nonce] = useState(() => crypto.randomUUID().replaceAll('-', ''));
-  const field = (name: Exclude<keyof Form, 'typed'>): { value: string; onChange: (value: string) => void } => ({
-    value: form[name],
-    onChange: (value) => setForm({ ...form, [name]: value }),
-  });
-  const save = useMutation(
-    api.events.forecast.mutationOptions({
-      meta: { showsOwnError: true },
-      onSuccess({ standing, blind, warning }) {
-        usePreferences.setState({ ownName: form.name.trim() });
-        toast(
-          standing === 'late'
-            ? 'Saved as late. It will not be scored.'
-            : `Your forecast is recorded${blind ? ', and marked blind' : ''}.`,
-        );
-        if (warning) toast(warning, 'bad');
-        onClose();
-      },
-    }),
-  );
-
-  const previous = save.isSuccess ? undefined : lastBy(event, form.name);
+  const { name, typed, rationale, referenceClass, reason } = form.values;
+  const previous = lastBy(event, name);
   const [openedAt] = useState(event.revisions.length);
   const unread = event.revisions.filter(
     ({ recordedAt }, index) => index >= openedAt || (previous?.madeAt && recordedAt > previous.madeAt),
   );
-  const probabilities = statedIn(form.typed);
-  const baseRate = readTypedPercent(form.baseRate);
+  const probabilities = statedIn(typed);
+  const baseRate = readTypedPercent(form.values.baseRate);
   const isValid =
     probabilities.length > 0 && ![baseRate, ...probabilities.map(({ probability }) => probability)].some(Number.isNaN);
 
-  function submit(): void {
-    const { name, rationale, referenceClass, reason } = form;
-    const assumptions = form.assumptions.split('\n').filter((line) => line.trim());
+  async function submit(): Promise<void> {
+    const assumptions = form.values.assumptions.split('\n').filter((line) => line.trim());
     const stated = {
       probabilities,
       rationale,
       assumptions,
       baseRate: baseRate === null ? undefined : { probability: baseRate, referenceClass },
     };
-    save.mutate({ event: event.key, version: event.version, name, nonce, reason, ...stated });
+    const { standing, blind, warning } = await client.events.forecast({
+      event: event.key,
+      version: event.version,
+      name,
+      nonce,
+      reason,
+      ...stated,
+    });
+    usePreferences.setState({ ownName: name.trim() });
+    const recorded = `Your forecast is recorded${blind ? ', and marked blind' : ''}.`;
+    toast(standing === 'late' ? 'Saved as late. It will not be scored.' : recorded);
+    if (warning) toast(warning, 'bad');
   }
 
   return (
-    <Dialog
+    <FormDialog
       wide
       title={previous ? 'Revise your forecast' : 'Your forecast'}
-      onClose={onClose}
-      error={save.error}
+      label="Save"
       aside={event.hidden && <Badge tone="accent">Blind: you have not seen prices or models</Badge>}
-      submit={{ label: 'Save', isDisabled: !isValid || save.isPending, onSubmit: submit }}
+      form={form}
+      isDisabled={!isValid}
+      onSubmit={submit}
+      onClose={onClose}
     >
       {event.status !== 'open' && (
         <Notice tone="warn">This event has closed. A forecast saved now is kept, marked late and never scored.</Notice>
       )}
       <RuleReminder event={event} unread={unread} />
       <div className="forecast-form">
-        <ProbabilityInputs event={event} typed={form.typed} onChange={(typed) => setForm({ ...form, typed })} />
+        <ProbabilityInputs event={event} typed={typed} onChange={form.bind('typed').onChange} />
         <div className="stack">
           {previous && (
-            <TextField
+            <form.Text
+              name="reason"
               label="Reason for the revision"
               required
               hint="Your earlier forecast stays in the ledger."
-              {...field('reason')}
             />
           )}
-          <TextArea label="Note" rows={3} placeholder="Why?" {...field('rationale')} />
+          <form.Area name="rationale" label="Note" rows={3} placeholder="Why?" />
           <CitableSources
             event={event}
-            onCite={(number) => setForm({ ...form, rationale: `${form.rationale.trimEnd()} [${number}]`.trimStart() })}
+            onCite={(number) => form.set({ rationale: `${rationale.trimEnd()} [${number}]`.trimStart() })}
           />
           <div className="base-rate">
-            <TextField
+            <form.Text
+              name="baseRate"
               label="Base rate, in percent"
               inputMode="decimal"
-              required={form.referenceClass.trim() !== ''}
+              required={referenceClass.trim() !== ''}
               aria-invalid={Number.isNaN(baseRate)}
-              {...field('baseRate')}
             />
-            <TextField
+            <form.Text
+              name="referenceClass"
               label="Reference class"
               placeholder="Of which cases is this one?"
               required={baseRate !== null}
-              {...field('referenceClass')}
             />
           </div>
-          <TextArea label="Assumptions" rows={2} placeholder="One to a line" {...field('assumptions')} />
-          <TextField label="Forecast as" required maxLength={80} {...field('name')} />
+          <form.Area name="assumptions" label="Assumptions" rows={2} placeholder="One to a line" />
+          <form.Text name="name" label="Forecast as" required maxLength={80} />
         </div>
       </div>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { FileDown, Plus } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
-import { Button, Writes } from '../../components/Button.tsx';
+import type { ReactElement } from 'react';
+import { Writes } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/FormDialog.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { ActionMenu } from '../../components/Menus.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
@@ -26,27 +27,18 @@ const WAYS_IN: [label: string, act: () => void][] = [
   ['A public data set…', () => run('download')],
 ];
 
-/** The way out for a ForecastBench round, once there is one. */
-function ForecastSetButton(): ReactElement | null {
-  const [isOpen, setOpen] = useState(false);
-  if (!useQuery(api.events.facets.queryOptions()).data?.venues.includes('forecastbench')) return null;
-  return (
-    <>
-      <Button icon={FileDown} onPress={() => setOpen(true)}>
-        Save a forecast set
-      </Button>
-      {isOpen && <ForecastSetDialog onClose={() => setOpen(false)} />}
-    </>
-  );
-}
-
 export function EventsScreen(props: ScreenProps): ReactElement {
   const { tab = 'list' } = props.route;
   const tracked = useQuery(api.markets.tracked.queryOptions());
   const challenges = useQuery(api.challenges.list.queryOptions({ input: { limit: 1 } })).data?.total;
+  const hasRound = useQuery(api.events.facets.queryOptions()).data?.venues.includes('forecastbench');
   const actions = (
     <>
-      <ForecastSetButton />
+      {hasRound && (
+        <DialogButton icon={FileDown} dialog={(close) => <ForecastSetDialog onClose={close} />}>
+          Save a forecast set
+        </DialogButton>
+      )}
       <Writes>
         <ActionMenu isMain label="Add" icon={Plus} actions={WAYS_IN} />
       </Writes>

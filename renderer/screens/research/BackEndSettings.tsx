@@ -2,11 +2,11 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { BackEndId, BackEndView, ResearchSetup } from '../../../shared/contract/research.ts';
 import { Button } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { Checkbox, TextField, toggled } from '../../components/Fields.tsx';
+import { Checkbox, toggled } from '../../components/Fields.tsx';
+import { PromptDialog } from '../../components/FormDialog.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { useConfigure } from './configure.ts';
 
 const ABOUT: Record<BackEndId, string> = {
@@ -30,32 +30,16 @@ function KeyDialog({
   backEnd: BackEndView;
   onClose: () => void;
 }): ReactElement {
-  const [typed, setTyped] = useState('');
-  const save = useMutation(
-    api.research.setKey.mutationOptions({ meta: { showsOwnError: true }, gcTime: 0, onSuccess: onClose }),
-  );
   const isStored = key?.source === 'keychain' || key?.source === 'memory';
   return (
-    <Dialog
+    <PromptDialog
       title={`Key for ${name}`}
+      label="Save"
+      field={{ label: 'API key', type: 'password', hint: `Or set ${key?.variable}, which the command line reads too.` }}
+      onSubmit={(typed) => client.research.setKey({ id, key: typed })}
+      other={isStored && { label: 'Forget the key', onSubmit: () => client.research.setKey({ id, key: null }) }}
       onClose={onClose}
-      error={save.error}
-      aside={isStored && <Button onPress={() => save.mutate({ id, key: null })}>Forget the key</Button>}
-      submit={{
-        label: 'Save',
-        isDisabled: typed.trim() === '' || save.isPending,
-        onSubmit: () => save.mutate({ id, key: typed }),
-      }}
-    >
-      <TextField
-        label="API key"
-        type="password"
-        autoFocus
-        hint={`Or set ${key?.variable}, which the command line reads too.`}
-        value={typed}
-        onChange={setTyped}
-      />
-    </Dialog>
+    />
   );
 }
 

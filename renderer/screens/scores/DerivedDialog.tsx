@@ -1,16 +1,17 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Combine, Trash2 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { DerivedForecaster, DerivedList } from '../../../shared/contract/derived.ts';
-import { type DerivationMethod, derivationMethod, ensembleMethod } from '../../../shared/model/derivation.ts';
+import { derivationMethod, type DerivationMethod, ensembleMethod } from '../../../shared/model/derivation.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
-import { Button, IconButton } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { Checkbox, type Choice, Select, TextField, toggled } from '../../components/Fields.tsx';
+import { IconButton } from '../../components/Button.tsx';
+import { Checkboxes, type Choice, Select } from '../../components/Fields.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { DialogButton, FormDialog } from '../../components/FormDialog.tsx';
 import { Loaded } from '../../components/States.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 
 const ENSEMBLE = 'It answers where every member did.';
@@ -62,73 +63,60 @@ function Defined({ list: { derived, removed } }: { list: DerivedList }): ReactEl
 
 function DerivedDialog({ onClose }: { onClose: () => void }): ReactElement {
   const query = useQuery(api.derived.list.queryOptions());
-  const add = useMutation(api.derived.add.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }));
-  const [name, setName] = useState('');
-  const [method, setMethod] = useState<DerivationMethod>('mean');
-  const [ticked, setTicked] = useState<string[]>([]);
-  const [share, setShare] = useState<number>();
+  const form = useForm({
+    name: '',
+    method: 'mean' as DerivationMethod,
+    ticked: [] as string[],
+    share: undefined as number | undefined,
+  });
+  const { name, method, ticked, share } = form.values;
   const isEnsemble = ensembleMethod.safeParse(method).success;
   const members = isEnsemble ? ticked : ticked.slice(-1);
   const usualName = isEnsemble ? `${METHODS[method][0]} of ${Math.max(2, members.length)}` : METHODS[method][0];
-  const submit = {
-    label: 'Add',
-    isDisabled: add.isPending || members.length < (isEnsemble ? 2 : 1),
-    onSubmit: () =>
-      add.mutate({
-        name: name.trim() || usualName,
-        method,
-        members,
-        marketWeight: method === 'blend' ? share : undefined,
-      }),
-  };
+  const marketWeight = method === 'blend' ? share : undefined;
   return (
-    <Dialog title="Derived forecasters" onClose={onClose} submit={submit} error={add.error}>
+    <FormDialog
+      title="Derived forecasters"
+      label="Add"
+      form={form}
+      isDisabled={members.length < (isEnsemble ? 2 : 1)}
+      onSubmit={() => client.derived.add({ name: name.trim() || usualName, method, members, marketWeight })}
+      onClose={onClose}
+    >
       <Loaded query={query} what="derived forecasters">
         {(list) => (
           <>
             <Defined list={list} />
-            <Select
+            <form.Select
+              name="method"
               label="Method"
               hint={METHODS[method][1]}
-              value={method}
               choices={derivationMethod.options.map((one) => [one, METHODS[one][0]] as const)}
-              onChange={setMethod}
             />
-            {method === 'blend' && <Select label="Market’s share" value={share} choices={SHARES} onChange={setShare} />}
-            <div className="stack tight" role="group" aria-label="Made from">
-              <span className="field-name">
-                {list.members.length === 0
-                  ? 'There are no forecasts to make one from. Ask a model or import a file first.'
-                  : `Made from ${isEnsemble ? 'two or more' : 'one'} of`}
-              </span>
-              {list.members
+            {method === 'blend' && <form.Select name="share" label="Market’s share" choices={SHARES} />}
+            <Checkboxes
+              label={`Made from ${isEnsemble ? 'two or more' : 'one'} of`}
+              choices={list.members
                 .toSorted((a, b) => a.label.localeCompare(b.label))
-                .map(({ id, label }) => (
-                  <Checkbox
-                    key={id}
-                    checked={members.includes(id)}
-                    onChange={(isIn) => setTicked(toggled(members, id, isIn))}
-                  >
-                    {label}
-                  </Checkbox>
-                ))}
-            </div>
-            <TextField label="Name" placeholder={usualName} value={name} maxLength={80} onChange={setName} />
+                .map(({ id, label }) => [id, label])}
+              value={members}
+              onChange={form.bind('ticked').onChange}
+            />
+            {list.members.length === 0 && (
+              <p className="muted">There are no forecasts to make one from. Ask a model or import a file first.</p>
+            )}
+            <form.Text name="name" label="Name" placeholder={usualName} maxLength={80} />
           </>
         )}
       </Loaded>
-    </Dialog>
+    </FormDialog>
   );
 }
 
 export function DerivedButton(): ReactElement {
-  const [isOpen, setOpen] = useState(false);
   return (
-    <>
-      <Button writes icon={Combine} onPress={() => setOpen(true)}>
-        Derived forecasters
-      </Button>
-      {isOpen && <DerivedDialog onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton writes icon={Combine} dialog={(close) => <DerivedDialog onClose={close} />}>
+      Derived forecasters
+    </DialogButton>
   );
 }

@@ -1,26 +1,32 @@
 import { useMutation } from '@tanstack/react-query';
 import { PlugZap } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ConfiguredForecaster, Preset } from '../../../shared/contract/forecasters.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { modelSettings } from '../../../shared/model/forecaster.ts';
 import { RawText } from '../../components/AttemptDialog.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { Checkbox, Select, TextField } from '../../components/Fields.tsx';
+import { Select } from '../../components/Fields.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { FormDialog } from '../../components/FormDialog.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
-import {
-  type ForecasterForm,
-  formFromPreset,
-  formFromSaved,
-  NUMBER_FIELDS,
-  type TextFieldName,
-  toDraft,
-} from './forecaster-form.ts';
+import { type ForecasterForm, formFromPreset, formFromSaved, NUMBER_FIELDS, toDraft } from './forecaster-form.ts';
 
 const EFFORTS = modelSettings.shape.reasoning.unwrap().options.map((effort) => [effort, effort] as const);
+
+/** It comes at the foot of a long form, so it is brought into view. */
+function Outcome({ ok, message, reply }: { ok: boolean; message: string; reply: string | null }): ReactElement {
+  return (
+    <div className="stack" ref={reveal}>
+      <Notice tone={ok ? 'good' : 'bad'}>{message}</Notice>
+      {!ok && reply && <RawText text={reply} />}
+    </div>
+  );
+}
+
+const reveal = (box: HTMLElement | null): void => void box?.scrollIntoView({ block: 'nearest' });
 
 interface Props {
   presets: Preset[];
@@ -30,89 +36,80 @@ interface Props {
 }
 
 export function ForecasterDialog({ presets, existing, taken, onClose }: Props): ReactElement {
-  const [form, setForm] = useState(() =>
+  const form = useForm(() =>
     existing ? formFromSaved(existing, presets) : formFromPreset(required(presets[0], 'preset')),
   );
-  const meta = { showsOwnError: true };
+  const { values } = form;
+  const { preset } = values;
   const test = useMutation({
-    meta,
-    mutationFn: () => client.forecasters.test(toDraft({ ...form, name: form.name || 'Test' })),
+    meta: { showsOwnError: true },
+    mutationFn: (tested: ForecasterForm) =>
+      client.forecasters.test(toDraft({ ...tested, name: tested.name || 'Test' })),
   });
-  const save = useMutation({
-    meta,
-    mutationFn() {
-      if (!existing && taken.includes(form.name.trim()))
-        throw new UserError(`There is already a forecaster named ${form.name}.`);
-      return client.forecasters.save(toDraft(form));
-    },
-    onSuccess({ warnings }) {
-      for (const warning of warnings) toast(warning);
-      onClose();
-    },
-  });
+  // A result says nothing of settings that were changed since.
+  const tested = test.variables === values ? test : undefined;
 
-  function change(changes: Partial<ForecasterForm>): void {
-    test.reset();
-    save.reset();
-    setForm({ ...form, ...changes });
+  async function save(): Promise<void> {
+    if (!existing && taken.includes(values.name.trim()))
+      throw new UserError(`There is already a forecaster named ${values.name}.`);
+    const { warnings } = await client.forecasters.save(toDraft(values));
+    for (const warning of warnings) toast(warning);
   }
-  const field = (name: TextFieldName): { value: string; onChange: (value: string) => void } => ({
-    value: form[name],
-    onChange: (value) => change({ [name]: value }),
-  });
+
   const number = (name: keyof typeof NUMBER_FIELDS, placeholder: string): ReactElement => (
-    <TextField label={NUMBER_FIELDS[name]} inputMode="decimal" placeholder={placeholder} {...field(name)} />
+    <form.Text name={name} label={NUMBER_FIELDS[name]} inputMode="decimal" placeholder={placeholder} />
   );
-  const { preset } = form;
   return (
-    <Dialog
+    <FormDialog
       title={existing ? `Edit ${existing.name}` : 'Add a forecaster'}
+      label="Save"
+      form={form}
+      error={tested?.error}
+      onSubmit={save}
       onClose={onClose}
-      error={save.error ?? test.error}
       aside={
-        <Button icon={PlugZap} isDisabled={test.isPending} onPress={() => test.mutate()}>
-          {test.isPending ? 'Testing…' : 'Test'}
+        <Button icon={PlugZap} isDisabled={tested?.isPending} onPress={() => test.mutate(values)}>
+          {tested?.isPending ? 'Testing…' : 'Test'}
         </Button>
       }
-      submit={{ label: 'Save', isDisabled: save.isPending, onSubmit: () => save.mutate() }}
     >
       <div className="columns">
-        <TextField
+        <form.Text
+          name="name"
           label="Name"
           required
           autoFocus={!existing}
           readOnly={existing !== undefined}
           maxLength={80}
-          {...field('name')}
         />
         <Select
           label="Service"
           value={preset.id}
           choices={presets.map(({ id, label }) => [id, label] as const)}
-          onChange={(id) => change(formFromPreset(presets.find((one) => one.id === id) ?? preset, form))}
+          onChange={(id) => form.set(formFromPreset(presets.find((one) => one.id === id) ?? preset, values))}
         />
       </div>
-      <TextField label="Base URL" required type="url" hint={preset.hint} {...field('baseUrl')} />
+      <form.Text name="baseUrl" label="Base URL" required type="url" hint={preset.hint} />
       {preset.needsModel && (
         <div className="columns">
-          <TextField label="Model" required placeholder="Its id at that service" {...field('model')} />
-          <TextField
+          <form.Text name="model" label="Model" required placeholder="Its id at that service" />
+          <form.Text
+            name="cutoff"
             label="Knowledge cutoff"
             type="date"
             max="9999-12-31"
             hint="Without it, every backtest is flagged."
-            {...field('cutoff')}
           />
         </div>
       )}
       <div className="columns">
-        <TextField
+        <form.Text
+          name="key"
           label="API key"
           type="password"
           placeholder={existing?.key.present ? 'Unchanged' : preset.needsKey ? '' : 'Often none'}
-          {...field('key')}
         />
-        <TextField label="Or the variable that holds it" {...field('keyEnv')} />
+        <form.Text name="keyEnv" label="Or the variable that holds it" />
       </div>
       <div className="columns">
         {preset.needsModel ? (
@@ -131,12 +128,7 @@ export function ForecasterDialog({ presets, existing, taken, onClose }: Props): 
             {preset.needsModel && (
               <>
                 {number('temperature', 'Default')}
-                <Select
-                  label="Reasoning effort"
-                  value={form.reasoning}
-                  choices={[[undefined, 'Default'], ...EFFORTS]}
-                  onChange={(reasoning) => change({ reasoning })}
-                />
+                <form.Select name="reasoning" label="Reasoning effort" choices={[[undefined, 'Default'], ...EFFORTS]} />
                 {number('maxOutputTokens', 'Default')}
                 {number('contextTokens', 'Unknown')}
               </>
@@ -146,17 +138,11 @@ export function ForecasterDialog({ presets, existing, taken, onClose }: Props): 
             {number('timeoutSeconds', '')}
           </div>
           {preset.needsModel && (
-            <Checkbox
-              checked={form.structuredOutput ?? false}
-              onChange={(structuredOutput) => change({ structuredOutput })}
-            >
-              Send the reply’s JSON schema with each request
-            </Checkbox>
+            <form.Check name="structuredOutput">Send the reply’s JSON schema with each request</form.Check>
           )}
         </div>
       </details>
-      {test.data && <Notice tone={test.data.ok ? 'good' : 'bad'}>{test.data.message}</Notice>}
-      {test.data?.ok === false && test.data.reply && <RawText text={test.data.reply} />}
-    </Dialog>
+      {tested?.data && <Outcome ok={tested.data.ok} message={tested.data.message} reply={tested.data.reply} />}
+    </FormDialog>
   );
 }

@@ -22,7 +22,7 @@ export const NUMBER_FIELDS = {
 };
 type NumberField = keyof typeof NUMBER_FIELDS;
 
-export type TextFieldName = NumberField | 'name' | 'baseUrl' | 'model' | 'cutoff' | 'key' | 'keyEnv';
+type TextFieldName = NumberField | 'name' | 'baseUrl' | 'model' | 'cutoff' | 'key' | 'keyEnv';
 
 /** A forecaster as it stands in the form, every number still as typed. */
 export interface ForecasterForm extends Record<TextFieldName, string> {

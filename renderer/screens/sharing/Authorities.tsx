@@ -1,45 +1,42 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Plus, Trash2 } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { TrustedRoot } from '../../../shared/contract/checkpoints.ts';
-import { Button, IconButton } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { TextArea } from '../../components/Fields.tsx';
+import { IconButton } from '../../components/Button.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { DialogButton, FormDialog } from '../../components/FormDialog.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { ShortKey } from './parts.tsx';
 
 function AddRootDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [pem, setPem] = useState('');
-  const add = useMutation(
-    api.checkpoints.trustRoots.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }),
-  );
+  const form = useForm({ pem: '' });
   return (
-    <Dialog
+    <FormDialog
       title="Trust a timestamp authority"
+      label="Trust"
+      form={form}
+      isDisabled={form.values.pem.trim() === ''}
+      onSubmit={() => client.checkpoints.trustRoots(form.values)}
       onClose={onClose}
-      error={add.error}
-      submit={{ label: 'Trust', isDisabled: pem.trim() === '' || add.isPending, onSubmit: () => add.mutate({ pem }) }}
     >
-      <TextArea
+      <form.Area
+        name="pem"
         label="Root certificate"
         isCode
         rows={10}
         placeholder="-----BEGIN CERTIFICATE-----"
         hint="Get it from the authority, never from the sender of a bundle: whoever holds a root can issue any date."
-        value={pem}
-        onChange={setPem}
       />
-    </Dialog>
+    </FormDialog>
   );
 }
 
 export function Authorities(): ReactElement {
-  const [isAdding, setIsAdding] = useState(false);
   const roots = useQuery(api.checkpoints.roots.queryOptions());
   const service = useQuery(api.services.list.queryOptions()).data?.find(({ id }) => id === 'timestamp');
   const forget = useMutation(api.checkpoints.forgetRoot.mutationOptions());
@@ -72,9 +69,9 @@ export function Authorities(): ReactElement {
       title="Trusted timestamp roots"
       about="A timestamp counts only if its chain ends in one of these"
       actions={
-        <Button writes icon={Plus} onPress={() => setIsAdding(true)}>
+        <DialogButton writes icon={Plus} dialog={(close) => <AddRootDialog onClose={close} />}>
           Add a root
-        </Button>
+        </DialogButton>
       }
       footer={
         <span>
@@ -88,7 +85,6 @@ export function Authorities(): ReactElement {
       <Loaded query={roots} what="the roots">
         {(rows) => <Table label="Roots" columns={columns} rows={rows} keyOf={({ fingerprint }) => fingerprint} />}
       </Loaded>
-      {isAdding && <AddRootDialog onClose={() => setIsAdding(false)} />}
     </Card>
   );
 }

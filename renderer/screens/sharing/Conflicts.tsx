@@ -1,16 +1,15 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Gavel } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Conflict } from '../../../shared/contract/bundles.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { TextField } from '../../components/Fields.tsx';
+import { PromptDialog } from '../../components/FormDialog.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { ShortKey, useOpenedBundle } from './parts.tsx';
 
@@ -44,25 +43,19 @@ function RulingDialog({
   side: Side;
   onClose: () => void;
 }): ReactElement {
-  const [reason, setReason] = useState('');
-  const decide = useMutation(api.bundles.decide.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }));
   return (
-    <Dialog
+    <PromptDialog
       title="Let this resolution stand"
+      label="Record ruling"
+      field={{ label: 'Reason' }}
+      onSubmit={(reason) => client.bundles.decide({ event: conflict.event, stands: side.id, reason })}
       onClose={onClose}
-      error={decide.error}
-      submit={{
-        label: 'Record ruling',
-        isDisabled: reason.trim() === '' || decide.isPending,
-        onSubmit: () => decide.mutate({ event: conflict.event, stands: side.id, reason }),
-      }}
     >
       <p className="text-block">
         “{conflict.title}” will be scored as <span className="strong">{differences(side)}</span>. Every resolution stays
         on record.
       </p>
-      <TextField label="Reason" autoFocus value={reason} onChange={setReason} />
-    </Dialog>
+    </PromptDialog>
   );
 }
 

@@ -1,14 +1,15 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Gavel } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { EventDetail, MarketView } from '../../../shared/contract/events.ts';
 import type { Result } from '../../../shared/model/resolution.ts';
 import { Button } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { type Choice, Select, TextField } from '../../components/Fields.tsx';
+import { type Choice, Select } from '../../components/Fields.tsx';
+import { useForm } from '../../components/Form.tsx';
+import { DialogButton, FormDialog } from '../../components/FormDialog.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { toast } from '../../state/toasts.ts';
 import { CONFLICT_STATES } from './Conflicts.tsx';
@@ -30,15 +31,8 @@ function DisputeDialog({
   markets: Settled[];
   onClose: () => void;
 }): ReactElement {
-  const [results, setResults] = useState(new Map<string, Result>());
-  const [reason, setReason] = useState('');
-  function finish(): void {
-    onClose();
-    toast('Recorded your resolution. Others learn of it from your next bundle.');
-  }
-  const resolve = useMutation(
-    api.bundles.resolve.mutationOptions({ meta: { showsOwnError: true }, onSuccess: finish }),
-  );
+  const form = useForm({ results: new Map<string, Result>(), reason: '' });
+  const { results, reason } = form.values;
   const resultOf = ({ id, result }: Settled): Result => results.get(id) ?? result;
   const outcomes = markets
     .filter((market) => resultOf(market) !== market.result)
@@ -55,43 +49,42 @@ function DisputeDialog({
           layout="hidden"
           value={resultOf(market)}
           choices={RESULTS}
-          onChange={(result) => setResults(new Map(results).set(market.id, result))}
+          onChange={(result) => form.set({ results: new Map(results).set(market.id, result) })}
         />
       ),
     },
   ];
   return (
-    <Dialog
+    <FormDialog
       title="Dispute the resolution"
+      label="Record my resolution"
+      form={form}
+      isDisabled={outcomes.length === 0 || reason.trim() === ''}
+      onSubmit={() => client.bundles.resolve({ event, outcomes, reason })}
+      onDone={() => toast('Recorded your resolution. Others learn of it from your next bundle.')}
       onClose={onClose}
-      error={resolve.error}
-      submit={{
-        label: 'Record my resolution',
-        isDisabled: outcomes.length === 0 || reason.trim() === '' || resolve.isPending,
-        onSubmit: () => resolve.mutate({ event, outcomes, reason }),
-      }}
     >
       <p className="muted">
         Your scores will follow your resolution, and the earlier one stays on record. Whoever merges your bundle sees
         both, and chooses.
       </p>
       <Table boxed label="Outcomes" maxHeight={280} columns={columns} rows={markets} keyOf={({ id }) => id} />
-      <TextField label="Reason" value={reason} onChange={setReason} />
-    </Dialog>
+      <form.Text name="reason" label="Reason" />
+    </FormDialog>
   );
 }
 
 export function DisputeButton({ event }: { event: EventDetail }): ReactElement | null {
-  const [isOpen, setIsOpen] = useState(false);
   const settled = event.markets.filter((market): market is Settled => market.result !== null);
   if (settled.length === 0) return null;
   return (
-    <>
-      <Button writes icon={Gavel} onPress={() => setIsOpen(true)}>
-        Dispute
-      </Button>
-      {isOpen && <DisputeDialog event={event.key} markets={settled} onClose={() => setIsOpen(false)} />}
-    </>
+    <DialogButton
+      writes
+      icon={Gavel}
+      dialog={(close) => <DisputeDialog event={event.key} markets={settled} onClose={close} />}
+    >
+      Dispute
+    </DialogButton>
   );
 }
 

@@ -1,8 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Button } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { TextField } from '../../components/Fields.tsx';
+import { PromptDialog } from '../../components/FormDialog.tsx';
 import { desktop } from '../../state/host.ts';
 import { toastError } from '../../state/toasts.ts';
 
@@ -18,35 +17,27 @@ interface Props {
 
 /** Asks where to write a file: in the native dialog, or in a browser by its path. */
 export function SaveButton({ label, fileName, onPath, ...button }: Props): ReactElement {
-  const [typed, setTyped] = useState<string>();
+  const [isTyping, setTyping] = useState(false);
   async function ask(): Promise<void> {
-    if (!desktop) return setTyped(fileName);
+    if (!desktop) return setTyping(true);
     const path = await desktop.chooseSavePath(fileName);
     if (path !== null) onPath(path);
-  }
-  function submit(path: string): void {
-    setTyped(undefined);
-    onPath(path);
   }
   return (
     <>
       <Button {...button} onPress={() => void ask().catch(toastError)}>
         {label}…
       </Button>
-      {typed !== undefined && (
-        <Dialog
+      {isTyping && (
+        <PromptDialog
           title={label}
-          onClose={() => setTyped(undefined)}
-          submit={{ label: 'Save', isDisabled: typed.trim() === '', onSubmit: () => submit(typed.trim()) }}
-        >
-          <TextField
-            label="Path"
-            autoFocus
-            hint="On the computer that runs Reckoner. A file of that name is replaced."
-            value={typed}
-            onChange={setTyped}
-          />
-        </Dialog>
+          label="Save"
+          field={{ label: 'Path', hint: 'On the computer that runs Reckoner. A file of that name is replaced.' }}
+          initial={fileName}
+          onSubmit={(path) => Promise.resolve(path)}
+          onDone={onPath}
+          onClose={() => setTyping(false)}
+        />
       )}
     </>
   );

@@ -1,17 +1,17 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Bot, Plus } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { Agent } from '../../../../shared/contract/agents.ts';
 import { formatCount, NO_VALUE } from '../../../../shared/model/format.ts';
 import { Badge } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';
-import { Dialog } from '../../../components/Dialog.tsx';
 import { Forecaster } from '../../../components/Forecaster.tsx';
+import { FormDialog } from '../../../components/FormDialog.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { Empty, Loaded } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { Time } from '../../../components/Time.tsx';
-import { api } from '../../../state/api.ts';
+import { api, client } from '../../../state/api.ts';
 import { Access } from './Access.tsx';
 import { TokenDialog } from './TokenDialog.tsx';
 
@@ -47,15 +47,15 @@ function columns(onAct: (act: Act) => void): Column<Agent>[] {
 }
 
 function RevokeDialog({ name, onClose }: { name: string; onClose: () => void }): ReactElement {
-  const revoke = useMutation(api.agents.revoke.mutationOptions({ onSuccess: onClose }));
   return (
-    <Dialog
+    <FormDialog
       title={`Revoke the token of ${name}?`}
+      label="Revoke token"
+      onSubmit={() => client.agents.revoke({ name })}
       onClose={onClose}
-      submit={{ label: 'Revoke token', onSubmit: () => revoke.mutate({ name }) }}
     >
       <p>It stops working at once. The agent’s submissions and track record stay.</p>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -1,41 +1,37 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { required } from '../../../../shared/model/errors.ts';
 import { formatCount } from '../../../../shared/model/format.ts';
-import { Dialog } from '../../../components/Dialog.tsx';
-import { Select, TextField } from '../../../components/Fields.tsx';
+import { Select } from '../../../components/Fields.tsx';
+import { useForm } from '../../../components/Form.tsx';
+import { FormDialog } from '../../../components/FormDialog.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { Loaded } from '../../../components/States.tsx';
-import { api } from '../../../state/api.ts';
+import { api, client } from '../../../state/api.ts';
 import { saveFile } from '../../../state/host.ts';
 
 export function ForecastSetDialog({ onClose }: { onClose: () => void }): ReactElement {
   const query = useQuery(api.forecastSets.list.queryOptions());
-  const [key, setKey] = useState<string>();
-  const [organization, setOrganization] = useState('');
-  const [modelOrganization, setModelOrganization] = useState('');
+  const form = useForm({ key: '', organization: '', modelOrganization: '' });
+  const { key, ...makers } = form.values;
   const choices = (query.data ?? []).map((choice) => ({ ...choice, key: `${choice.round} ${choice.variant}` }));
   const chosen = choices.find((choice) => choice.key === key) ?? choices[0];
-  const build = useMutation(api.forecastSets.build.mutationOptions({ meta: { showsOwnError: true } }));
-  const save = (): void => {
-    if (!chosen) return;
-    build.mutate(
-      { round: chosen.round, variant: chosen.variant, organization, modelOrganization },
-      {
-        onSuccess(set) {
-          const content = new Blob([`${JSON.stringify(set, null, 2)}\n`], { type: 'application/json' });
-          saveFile(`${chosen.round}.${set.organization}.${set.model}.json`, content);
-          onClose();
-        },
-      },
-    );
-  };
-  const isReady = chosen && organization.trim() && modelOrganization.trim() && !build.isPending;
+  async function build(): Promise<[name: string, content: Blob]> {
+    const { round, variant } = required(chosen, 'round');
+    const set = await client.forecastSets.build({ round, variant, ...makers });
+    const content = new Blob([`${JSON.stringify(set, null, 2)}\n`], { type: 'application/json' });
+    return [`${round}.${set.organization}.${set.model}.json`, content];
+  }
+  const isReady = chosen && makers.organization.trim() && makers.modelOrganization.trim();
   return (
-    <Dialog
+    <FormDialog
       title="Save a ForecastBench forecast set"
+      label="Save"
+      form={form}
+      isDisabled={!isReady}
+      onSubmit={build}
+      onDone={(file) => saveFile(...file)}
       onClose={onClose}
-      error={build.error}
-      submit={{ label: 'Save', isDisabled: !isReady, onSubmit: save }}
     >
       <Loaded query={query} what="forecasts">
         {() =>
@@ -46,16 +42,16 @@ export function ForecastSetDialog({ onClose }: { onClose: () => void }): ReactEl
                 hint={`Answers ${formatCount(chosen.answered)} of the round's ${formatCount(chosen.questions)} questions. Those with no answer are left out.`}
                 value={chosen.key}
                 choices={choices.map((choice) => [choice.key, `${choice.round} · ${choice.label}`] as const)}
-                onChange={setKey}
+                onChange={form.bind('key').onChange}
               />
-              <TextField label="Your organization" value={organization} onChange={setOrganization} />
-              <TextField label="Who made the model" value={modelOrganization} onChange={setModelOrganization} />
+              <form.Text name="organization" label="Your organization" />
+              <form.Text name="modelOrganization" label="Who made the model" />
             </>
           ) : (
-            <Notice>Nobody has answered a ForecastBench round yet. Get one under Import, then ask a model.</Notice>
+            <Notice>Nobody has answered a ForecastBench round yet. Get one under Add, then ask a model.</Notice>
           )
         }
       </Loaded>
-    </Dialog>
+    </FormDialog>
   );
 }

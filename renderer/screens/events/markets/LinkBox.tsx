@@ -3,12 +3,12 @@ import { type ReactElement, useState } from 'react';
 import { everyVenue } from '../../../../shared/venues/index.ts';
 import { Button } from '../../../components/Button.tsx';
 import { DemoNotice } from '../../../components/DemoNotice.tsx';
-import { Dialog } from '../../../components/Dialog.tsx';
 import { Explain } from '../../../components/Explain.tsx';
 import { Checkbox, TextField } from '../../../components/Fields.tsx';
+import { PromptDialog } from '../../../components/FormDialog.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { api, useWorkspace } from '../../../state/api.ts';
-import { openEvent, useTrack } from './tracking.ts';
+import { openEvent, trackLink, useTrack } from './tracking.ts';
 
 const BLIND_MODE =
   'Hides the prices and forecasts of open events until you reveal them, so that your own forecast counts as blind. It cannot hide what you have already seen.';
@@ -51,28 +51,17 @@ export function LinkBox(): ReactElement {
 }
 
 export function LinkDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [link, setLink] = useState('');
-  const track = useTrack({ showsOwnError: true });
-  const onSuccess = (tracked: { event: string }): void => {
-    onClose();
-    openEvent(tracked);
-  };
-  const submit = {
-    label: 'Track and open',
-    isDisabled: link.trim() === '' || track.isPending,
-    onSubmit: () => track.mutate(link, { onSuccess }),
-  };
+  const field = { label: 'Link to an event', hint: `From ${everyVenue('disjunction')}`, maxLength: 2000 };
   return (
-    <Dialog title="Track an event" submit={submit} error={track.error} onClose={onClose}>
+    <PromptDialog
+      title="Track an event"
+      label="Track and open"
+      field={field}
+      onSubmit={trackLink}
+      onDone={openEvent}
+      onClose={onClose}
+    >
       <DemoNotice />
-      <TextField
-        autoFocus
-        label="Link to an event"
-        hint={`From ${everyVenue('disjunction')}`}
-        maxLength={2000}
-        value={link}
-        onChange={setLink}
-      />
-    </Dialog>
+    </PromptDialog>
   );
 }

@@ -1,6 +1,6 @@
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Bot } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ConfiguredForecaster } from '../../../../shared/contract/forecasters.ts';
 import type { RunEstimate } from '../../../../shared/contract/runs.ts';
 import type { ContextMode } from '../../../../shared/model/common.ts';
@@ -8,14 +8,15 @@ import { countOf, formatCount } from '../../../../shared/model/format.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
-import { Checkbox, toggled } from '../../../components/Fields.tsx';
 import { Figures } from '../../../components/Figures.tsx';
-import { Forecaster } from '../../../components/Forecaster.tsx';
+import { forecasterChoices } from '../../../components/Forecaster.tsx';
+import { useForm } from '../../../components/Form.tsx';
+import { FormDialog } from '../../../components/FormDialog.tsx';
 import { Notices } from '../../../components/Notice.tsx';
 import { ASKED_MODES } from '../../../components/Standing.tsx';
 import { Empty, Failed, Loading } from '../../../components/States.tsx';
 import { Updating } from '../../../components/Updating.tsx';
-import { api } from '../../../state/api.ts';
+import { api, client } from '../../../state/api.ts';
 import { go } from '../../../state/navigation.ts';
 import { toast } from '../../../state/toasts.ts';
 import { useDebounced } from '../../../state/use-debounced.ts';
@@ -48,11 +49,12 @@ interface Props {
 }
 
 function AskForm({ events, onClose, models }: Props & { models: ConfiguredForecaster[] }): ReactElement {
-  const [forecasters, setForecasters] = useState(
-    models.filter(({ key }) => key.present || !key.required).map(({ name }) => name),
-  );
-  const [modes, setModes] = useState<ContextMode[]>(['both']);
-  const [cap, setCap] = useState('');
+  const form = useForm({
+    forecasters: models.filter(({ key }) => key.present || !key.required).map(({ name }) => name),
+    modes: ['both'] as ContextMode[],
+    cap: '',
+  });
+  const { forecasters, modes, cap } = form.values;
   const maxCostUsd = readTyped(cap);
   const estimatedCap = useDebounced(maxCostUsd, 300);
   const isChosen = forecasters.length > 0 && modes.length > 0;
@@ -66,57 +68,40 @@ function AskForm({ events, onClose, models }: Props & { models: ConfiguredForeca
     }),
   );
   const isOutdated = estimate.isPlaceholderData || estimatedCap !== maxCostUsd;
-  const start = useMutation(
-    api.runs.start.mutationOptions({
-      meta: { showsOwnError: true },
-      onSuccess({ run, estimate: { warnings } }) {
-        for (const warning of warnings.filter((text) => !estimate.data?.warnings.includes(text))) toast(warning, 'bad');
-        if (!run) toast('There was nothing left to ask.');
-        else if (events?.length !== 1) go({ screen: 'experiments', tab: 'runs', id: String(run.id) });
-        onClose();
-      },
-    }),
-  );
+  async function start(): Promise<void> {
+    const {
+      run,
+      estimate: { warnings },
+    } = await client.runs.start(request);
+    for (const warning of warnings.filter((text) => !estimate.data?.warnings.includes(text))) toast(warning, 'bad');
+    if (!run) toast('There was nothing left to ask.');
+    else if (events?.length !== 1) go({ screen: 'experiments', tab: 'runs', id: String(run.id) });
+  }
   const isReady = isComplete && !isOutdated && (estimate.data?.calls ?? 0) > 0 && estimate.data?.problems.length === 0;
   return (
-    <Dialog
+    <FormDialog
       title={`Ask models about ${events ? (events.length === 1 ? 'this event' : countOf(events.length, 'event')) : 'every event'}`}
+      label="Ask"
+      form={form}
+      error={estimate.error}
+      isDisabled={!isReady}
+      onSubmit={start}
       onClose={onClose}
-      error={start.error ?? estimate.error}
-      submit={{ label: 'Ask', isDisabled: !isReady || start.isPending, onSubmit: () => start.mutate(request) }}
     >
       {!events && <p className="muted">To ask about fewer, filter the list under Events first.</p>}
       <div className="columns">
-        <div className="stack tight" role="group" aria-label="Forecasters">
-          <span className="field-name">Forecasters</span>
-          {models.map(({ name }) => (
-            <Checkbox
-              key={name}
-              checked={forecasters.includes(name)}
-              onChange={(isIn) => setForecasters(toggled(forecasters, name, isIn))}
-            >
-              <Forecaster name={name} />
-            </Checkbox>
-          ))}
-        </div>
-        <div className="stack tight" role="group" aria-label="What they are shown">
-          <span className="field-name">What they are shown, each scored apart</span>
-          {ASKED_MODES.map(([mode, title]) => (
-            <Checkbox
-              key={mode}
-              checked={modes.includes(mode)}
-              onChange={(isIn) => setModes(toggled(modes, mode, isIn))}
-            >
-              {title}
-            </Checkbox>
-          ))}
-        </div>
+        <form.Checks
+          name="forecasters"
+          label="Forecasters"
+          choices={forecasterChoices(models.map(({ name }) => name))}
+        />
+        <form.Checks name="modes" label="What they are shown, each scored apart" choices={ASKED_MODES} />
       </div>
-      <CapField value={cap} onChange={setCap} />
+      <CapField {...form.bind('cap')} />
       {!isChosen && <p className="muted">Tick at least one forecaster, and one thing to show.</p>}
       {isComplete && estimate.isPending && <Loading what="the number of calls and their cost" />}
       {isComplete && estimate.data && <Estimate estimate={estimate.data} isOutdated={isOutdated} />}
-    </Dialog>
+    </FormDialog>
   );
 }
 

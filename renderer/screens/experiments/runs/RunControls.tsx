@@ -4,24 +4,23 @@ import { type ReactElement, useState } from 'react';
 import type { RunSummary } from '../../../../shared/contract/runs.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../../components/Button.tsx';
-import { Dialog } from '../../../components/Dialog.tsx';
-import { api, client } from '../../../state/api.ts';
+import { FormDialog } from '../../../components/FormDialog.tsx';
+import { client } from '../../../state/api.ts';
 import { CapField } from './Spending.tsx';
 
 function CapDialog({ run, onClose }: { run: RunSummary; onClose: () => void }): ReactElement {
   const [cap, setCap] = useState(String(run.maxCostUsd ?? ''));
-  const save = useMutation(api.runs.setCap.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }));
   const maxCostUsd = readTyped(cap);
-  const isInvalid = Number.isNaN(maxCostUsd);
   return (
-    <Dialog
+    <FormDialog
       title="Change the cap"
+      label="Save"
+      isDisabled={Number.isNaN(maxCostUsd)}
+      onSubmit={() => client.runs.setCap({ id: run.id, maxCostUsd })}
       onClose={onClose}
-      error={save.error}
-      submit={{ label: 'Save', isDisabled: isInvalid, onSubmit: () => save.mutate({ id: run.id, maxCostUsd }) }}
     >
       <CapField hint="For the whole run, with what it has spent so far." autoFocus value={cap} onChange={setCap} />
-    </Dialog>
+    </FormDialog>
   );
 }
 

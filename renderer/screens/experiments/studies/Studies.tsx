@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { FlaskConical, Plus } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Study } from '../../../../shared/contract/studies.ts';
 import { formatCount, formatUsd } from '../../../../shared/model/format.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
-import { Button } from '../../../components/Button.tsx';
+import { DialogButton } from '../../../components/FormDialog.tsx';
 import { Panel } from '../../../components/Layout.tsx';
 import { Empty, Loaded } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
@@ -40,14 +40,19 @@ const COLUMNS: Column<Study>[] = [
 
 export function Studies({ chosen }: { chosen: string | undefined }): ReactElement {
   const query = useQuery(api.studies.list.queryOptions());
-  const [isDefining, setIsDefining] = useState(false);
   return (
     <Panel
       about="Controlled experiments on a seeded sample of events. Their forecasts stay off the leaderboard."
       actions={
-        <Button command="newStudy" writes look="primary" icon={Plus} onPress={() => setIsDefining(true)}>
+        <DialogButton
+          command="newStudy"
+          writes
+          look="primary"
+          icon={Plus}
+          dialog={(close) => <StudyDialog onClose={close} />}
+        >
           New study
-        </Button>
+        </DialogButton>
       }
     >
       <Loaded query={query} what="studies">
@@ -79,7 +84,6 @@ export function Studies({ chosen }: { chosen: string | undefined }): ReactElemen
           );
         }}
       </Loaded>
-      {isDefining && <StudyDialog onClose={() => setIsDefining(false)} />}
     </Panel>
   );
 }

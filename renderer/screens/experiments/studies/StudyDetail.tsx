@@ -6,12 +6,12 @@ import { formatCount, formatUsd } from '../../../../shared/model/format.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
-import { Dialog } from '../../../components/Dialog.tsx';
+import { FormDialog } from '../../../components/FormDialog.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { CONTEXT_MODES } from '../../../components/Standing.tsx';
 import { Loaded } from '../../../components/States.tsx';
-import { api } from '../../../state/api.ts';
+import { api, client } from '../../../state/api.ts';
 import { go } from '../../../state/navigation.ts';
 import { CapField } from '../runs/Spending.tsx';
 import { Cost } from './Cost.tsx';
@@ -33,19 +33,16 @@ function RunDialog({ study: { name, ...study }, onClose }: Props): ReactElement 
       placeholderData: keepPreviousData,
     }),
   );
-  const start = useMutation(api.studies.start.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }));
   const isReady =
     isValid && !estimate.isPlaceholderData && estimate.data?.problems.length === 0 && estimate.data.calls > 0;
   return (
-    <Dialog
+    <FormDialog
       title={`Ask what ${name} lacks`}
+      label="Run study"
+      error={estimate.error}
+      isDisabled={!isReady}
+      onSubmit={() => client.studies.start({ name, maxCostUsd })}
       onClose={onClose}
-      error={start.error ?? estimate.error}
-      submit={{
-        label: 'Run study',
-        isDisabled: !isReady || start.isPending,
-        onSubmit: () => start.mutate({ name, maxCostUsd }),
-      }}
     >
       <CapField
         hint={`For the whole study. Spent so far: ${formatUsd(study.spentUsd)}.`}
@@ -53,21 +50,20 @@ function RunDialog({ study: { name, ...study }, onClose }: Props): ReactElement 
         onChange={setCap}
       />
       {estimate.data && <Cost estimate={estimate.data} isOutdated={estimate.isPlaceholderData} />}
-    </Dialog>
+    </FormDialog>
   );
 }
 
 function RemoveDialog({ study: { name }, onClose }: Props): ReactElement {
-  const remove = useMutation(api.studies.remove.mutationOptions({ meta: { showsOwnError: true }, onSuccess: onClose }));
   return (
-    <Dialog
+    <FormDialog
       title={`Remove ${name}?`}
+      label="Remove"
+      onSubmit={() => client.studies.remove({ name })}
       onClose={onClose}
-      error={remove.error}
-      submit={{ label: 'Remove', isDisabled: remove.isPending, onSubmit: () => remove.mutate({ name }) }}
     >
       <p>Its definition and its tables go, and its run stops. The calls and answers stay in the ledger.</p>
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -1,11 +1,13 @@
-import { keepPreviousData, skipToken, useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
 import type { StudyDraft, StudyKind } from '../../../../shared/contract/studies.ts';
+import { required } from '../../../../shared/model/errors.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import { Button } from '../../../components/Button.tsx';
-import { Dialog } from '../../../components/Dialog.tsx';
-import { Checkbox, choicesOf, Select, TextField, toggled } from '../../../components/Fields.tsx';
-import { Forecaster } from '../../../components/Forecaster.tsx';
+import { type Choice, choicesOf, Select } from '../../../components/Fields.tsx';
+import { forecasterChoices } from '../../../components/Forecaster.tsx';
+import { type Form, useForm } from '../../../components/Form.tsx';
+import { FormDialog } from '../../../components/FormDialog.tsx';
 import { FilterMenu } from '../../../components/Menus.tsx';
 import { Segmented } from '../../../components/Segmented.tsx';
 import { ASKED_MODES } from '../../../components/Standing.tsx';
@@ -16,53 +18,30 @@ import { NEW_STUDY, readForm, type StudyForm } from './study-form.ts';
 
 const KINDS: StudyKind[] = ['context', 'elicitation', 'recall', 'judge'];
 
+const STATUSES: Choice<StudyForm['status']>[] = [
+  ['resolved', 'Resolved events'],
+  ['open', 'Open events'],
+];
+
 interface Part {
-  form: StudyForm;
-  set: (change: Partial<StudyForm>) => void;
+  form: Form<StudyForm>;
 }
 
-function Who({ form, set, names }: Part & { names: string[] }): ReactElement {
-  const title = form.kind === 'judge' ? 'Whose rationales' : 'Forecasters';
-  return (
-    <div className="stack tight" role="group" aria-label={title}>
-      <span className="field-name">{title}</span>
-      <div className="row wrap" style={{ columnGap: 18 }}>
-        {names.map((name) => (
-          <Checkbox
-            key={name}
-            checked={form.forecasters.includes(name)}
-            onChange={(isIn) => set({ forecasters: toggled(form.forecasters, name, isIn) })}
-          >
-            <Forecaster name={name} />
-          </Checkbox>
-        ))}
-        {names.length === 0 && (
-          <Button onPress={() => go({ screen: 'settings', tab: 'forecasters' })}>Set up a model first</Button>
-        )}
-      </div>
-    </div>
-  );
-}
-
-function Ways({ form, set }: Part): ReactElement {
+function Ways({ form }: Part): ReactElement {
   const versions = useQuery(api.prompts.list.queryOptions()).data?.versions ?? [];
   const saved = versions.filter(({ savedAt }) => savedAt !== null).map(({ name, version }) => `${name}@${version}`);
   return (
     <div className="stack tight" role="group" aria-label="Beside the built-in prompt">
       <span className="field-name">Beside the built-in prompt</span>
-      <div className="row wrap" style={{ columnGap: 18 }}>
-        <Checkbox checked={form.rewordings} onChange={(rewordings) => set({ rewordings })}>
-          Two rewordings
-        </Checkbox>
-        <Checkbox checked={form.bothWays} onChange={(bothWays) => set({ bothWays })}>
-          Ask both ways
-        </Checkbox>
+      <div className="row wrap checks">
+        <form.Check name="rewordings">Two rewordings</form.Check>
+        <form.Check name="bothWays">Ask both ways</form.Check>
         {saved.length > 0 && (
           <FilterMenu
             label="Your prompts"
-            values={form.prompts}
+            values={form.values.prompts}
             choices={choicesOf(saved)}
-            onChange={(prompts) => set({ prompts })}
+            onChange={(prompts) => form.set({ prompts })}
           />
         )}
       </div>
@@ -74,143 +53,110 @@ function Ways({ form, set }: Part): ReactElement {
   );
 }
 
-function Fields({ form, set, judges }: Part & { judges: string[] }): ReactElement {
-  const { kind } = form;
-  const text = (
-    field: 'name' | 'events' | 'seed' | 'votes' | 'cap',
-    label: string,
-    placeholder?: string,
-  ): ReactElement => (
-    <TextField
-      label={label}
-      placeholder={placeholder}
-      value={form[field]}
-      onChange={(value) => set({ [field]: value })}
-    />
-  );
+function Fields({ form, judges }: Part & { judges: string[] }): ReactElement {
+  const { kind } = form.values;
   return (
     <div className="field-grid">
-      {text('name', 'Name', 'Numbered, if empty')}
-      {text('events', 'Events to sample')}
-      {text('seed', 'Seed')}
-      {text('cap', 'Spend at most, in dollars', 'No cap')}
+      <form.Text name="name" label="Name" placeholder="Numbered, if empty" />
+      <form.Text name="events" label="Events to sample" />
+      <form.Text name="seed" label="Seed" />
+      <form.Text name="cap" label="Spend at most, in dollars" placeholder="No cap" />
       {kind === 'judge' && (
-        <Select
-          label="Judge"
-          value={form.judge}
-          choices={[['', 'Choose a model'], ...choicesOf(judges)]}
-          onChange={(judge) => set({ judge })}
-        />
+        <form.Select name="judge" label="Judge" choices={[['', 'Choose a model'], ...choicesOf(judges)]} />
       )}
       {(kind === 'context' || kind === 'elicitation') && (
-        <Select
-          label="Sample from"
-          value={form.status}
-          choices={[
-            ['resolved', 'Resolved events'],
-            ['open', 'Open events'],
-          ]}
-          onChange={(status) => set({ status })}
-        />
+        <form.Select name="status" label="Sample from" choices={STATUSES} />
       )}
       {kind === 'elicitation' && (
         <>
-          <Select label="Shown" value={form.mode} choices={ASKED_MODES} onChange={(mode) => set({ mode })} />
-          {text('votes', 'Votes')}
+          <form.Select name="mode" label="Shown" choices={ASKED_MODES} />
+          <form.Text name="votes" label="Votes" />
         </>
       )}
     </div>
   );
 }
 
-function Narrowing({ form, set }: Part): ReactElement {
-  const { categories = [], venues = [] } = useQuery(api.events.facets.queryOptions()).data ?? {};
+function Narrowing({ form }: Part): ReactElement {
+  const facets = useQuery(api.events.facets.queryOptions()).data;
+  const menu = (name: 'categories' | 'venues', label: string): ReactElement => (
+    <FilterMenu
+      label={label}
+      values={form.values[name]}
+      choices={choicesOf(facets?.[name] ?? [])}
+      onChange={form.bind(name).onChange}
+    />
+  );
   return (
-    <>
-      <FilterMenu
-        label="Category"
-        values={form.categories}
-        choices={choicesOf(categories)}
-        onChange={(some) => set({ categories: some })}
-      />
-      <FilterMenu
-        label="Venue"
-        values={form.venues}
-        choices={choicesOf(venues)}
-        onChange={(some) => set({ venues: some })}
-      />
-    </>
+    <div className="row">
+      <span className="field-name">Only events of</span>
+      {menu('categories', 'Category')}
+      {menu('venues', 'Venue')}
+    </div>
   );
 }
 
-async function saveAndRun({ draft, isRun }: { draft: StudyDraft; isRun: boolean }): Promise<string> {
+async function save(typed: StudyDraft | undefined, isRun: boolean): Promise<string> {
+  const draft = required(typed, 'study');
   const { name } = await client.studies.save(draft);
   if (isRun) await client.studies.start({ name, maxCostUsd: draft.maxCostUsd });
   return name;
 }
 
 export function StudyDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const [typed, setTyped] = useState(NEW_STUDY);
+  const form = useForm(NEW_STUDY);
+  const typed = form.values;
   const models = useQuery(api.forecasters.list.queryOptions()).data?.filter(({ retired }) => !retired) ?? [];
   const prompted = models.filter(({ settings }) => settings.provider !== 'prophet-agent').map(({ name }) => name);
   const everyone = useWorkspace()?.forecasterNames.filter((name) => name !== typed.judge) ?? [];
   const names = { context: models.map(({ name }) => name), elicitation: prompted, recall: prompted, judge: everyone }[
     typed.kind
   ];
-  const form = { ...typed, forecasters: typed.forecasters.filter((name) => names.includes(name)) };
-  const part = { form, set: (change: Partial<StudyForm>) => setTyped({ ...typed, ...change }) };
-  const { draft, needs } = readForm(form);
+  const { draft, needs } = readForm({
+    ...typed,
+    forecasters: typed.forecasters.filter((name) => names.includes(name)),
+  });
   const estimate = useQuery(
     api.studies.estimate.queryOptions({ input: draft ?? skipToken, placeholderData: keepPreviousData }),
   );
-  const save = useMutation({
-    mutationFn: saveAndRun,
-    meta: { showsOwnError: true },
-    onSuccess(study) {
-      go({ screen: 'experiments', tab: 'studies', id: study });
-      onClose();
-    },
-  });
   const current = draft && !estimate.isError ? estimate.data : undefined;
-  const isReady = current !== undefined && !estimate.isPlaceholderData && !save.isPending;
+  const isReady = current !== undefined && !estimate.isPlaceholderData;
   return (
-    <Dialog
+    <FormDialog
       wide
       title="New study"
+      label="Run study"
+      form={form}
+      error={estimate.error}
+      isDisabled={!isReady || current.problems.length > 0}
+      onSubmit={() => save(draft, true)}
+      other={{ label: 'Save for later', isDisabled: !isReady, onSubmit: () => save(draft, false) }}
+      onDone={(id) => go({ screen: 'experiments', tab: 'studies', id })}
       onClose={onClose}
-      error={save.error ?? estimate.error}
-      aside={
-        <Button isDisabled={!isReady} onPress={() => draft && save.mutate({ draft, isRun: false })}>
-          Save for later
-        </Button>
-      }
-      submit={{
-        label: 'Run study',
-        isDisabled: !isReady || current.problems.length > 0,
-        onSubmit: () => draft && save.mutate({ draft, isRun: true }),
-      }}
     >
       <div className="row">
-        <Segmented
-          label="Kind"
-          value={form.kind}
-          choices={KINDS.map((kind) => [kind, STUDY_WORDS[kind].title])}
-          onChange={(kind) => part.set({ kind })}
-        />
-        <span className="muted">{STUDY_WORDS[form.kind].question}</span>
+        <Segmented label="Kind" {...form.bind('kind')} choices={KINDS.map((kind) => [kind, STUDY_WORDS[kind].title])} />
+        <span className="muted">{STUDY_WORDS[typed.kind].question}</span>
       </div>
-      <Who {...part} names={names} />
-      <Fields {...part} judges={prompted} />
-      {form.kind === 'elicitation' && <Ways {...part} />}
-      <div className="row">
-        <span className="field-name">Only events of</span>
-        <Narrowing {...part} />
-      </div>
+      <form.Checks
+        inRow
+        name="forecasters"
+        label={typed.kind === 'judge' ? 'Whose rationales' : 'Forecasters'}
+        choices={forecasterChoices(names)}
+      />
+      {names.length === 0 && (
+        <div className="row">
+          <Button onPress={() => go({ screen: 'settings', tab: 'forecasters' })}>Set up a model first</Button>
+        </div>
+      )}
+      <Fields form={form} judges={prompted} />
+      {typed.kind === 'elicitation' && <Ways form={form} />}
+      <Narrowing form={form} />
       {current ? (
         <Cost estimate={current} isOutdated={estimate.isPlaceholderData} />
       ) : (
         needs.length > 0 && <p className="muted">{needs.join(' ')}</p>
       )}
-    </Dialog>
+    </FormDialog>
   );
 }
