@@ -8,10 +8,13 @@ import { formatTable, printJson, warn } from './output.ts';
 function agentsInWords(agents: Agent[]): string {
   if (agents.length === 0) return 'There are no agents yet. Add one with "reckoner agents add NAME".';
   return formatTable(agents, [
-    { title: 'Agent', cell: ({ name }) => name },
-    { title: 'Token', cell: ({ issuedAt, revokedAt }) => (revokedAt ? `revoked ${revokedAt}` : `issued ${issuedAt}`) },
-    { title: 'Submissions', align: 'right', cell: ({ submissions }) => formatCount(submissions) },
-    { title: 'Last', cell: ({ lastSubmittedAt }) => lastSubmittedAt ?? NO_VALUE },
+    { header: 'Agent', value: ({ name }) => name },
+    {
+      header: 'Token',
+      value: ({ issuedAt, revokedAt }) => (revokedAt ? `revoked ${revokedAt}` : `issued ${issuedAt}`),
+    },
+    { header: 'Submissions', right: true, value: ({ submissions }) => formatCount(submissions) },
+    { header: 'Last', value: ({ lastSubmittedAt }) => lastSubmittedAt ?? NO_VALUE },
   ]);
 }
 

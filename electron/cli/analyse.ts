@@ -12,8 +12,7 @@ import { type Sheet, toTable } from '../../shared/presentation/analysis/sheet.ts
 import { skillSheet } from '../../shared/presentation/analysis/skill.ts';
 import { type DataTable, TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
 import { type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
-import { tableInWords } from './data-table.ts';
-import { warn } from './output.ts';
+import { tableInWords, warn } from './output.ts';
 import { printable, type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';
 
 interface Options extends ScoreOptions, Partial<Betting> {

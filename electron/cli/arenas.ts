@@ -94,13 +94,13 @@ function arenasInWords(arenas: Arena[]): string {
   if (arenas.length === 0) return 'There are no arenas yet. Add one with "reckoner arenas add".';
   for (const { name, problems } of arenas) for (const problem of problems) warn(`warning: ${name}: ${problem}`);
   return formatTable(arenas, [
-    { title: 'Arena', cell: ({ name }) => name },
-    { title: 'State', cell: (one) => (one.paused ? 'paused' : one.budgetSpentUntil ? 'budget spent' : 'on') },
-    { title: 'Today', cell: (one) => `${formatUsd(one.spentTodayUsd)} of ${formatUsd(one.settings.dailyBudgetUsd)}` },
-    { title: 'Events', cell: ({ events }) => formatCount(events), align: 'right' },
-    { title: 'Forecasts', cell: ({ forecasts }) => formatCount(forecasts), align: 'right' },
-    { title: 'Next round', cell: ({ nextRoundAt }) => nextRoundAt ?? NO_VALUE },
-    { title: 'Forecasters', cell: ({ settings }) => settings.forecasters.join(', ') },
+    { header: 'Arena', value: ({ name }) => name },
+    { header: 'State', value: (one) => (one.paused ? 'paused' : one.budgetSpentUntil ? 'budget spent' : 'on') },
+    { header: 'Today', value: (one) => `${formatUsd(one.spentTodayUsd)} of ${formatUsd(one.settings.dailyBudgetUsd)}` },
+    { header: 'Events', value: ({ events }) => formatCount(events), right: true },
+    { header: 'Forecasts', value: ({ forecasts }) => formatCount(forecasts), right: true },
+    { header: 'Next round', value: ({ nextRoundAt }) => nextRoundAt ?? NO_VALUE },
+    { header: 'Forecasters', value: ({ settings }) => settings.forecasters.join(', ') },
   ]);
 }
 
@@ -110,11 +110,11 @@ export function activityInWords({ kind, event, message }: Activity): string {
 
 function detailInWords({ arena, events, activity }: Awaited<ReturnType<Client['arenas']['get']>>): string {
   const table = formatTable(events, [
-    { title: 'Event', cell: ({ event }) => event },
-    { title: 'Status', cell: ({ status, tracked }) => (tracked ? status : 'untracked') },
-    { title: 'Rounds', cell: ({ rounds }) => formatCount(rounds), align: 'right' },
-    { title: 'Next round', cell: ({ nextRoundAt }) => nextRoundAt ?? NO_VALUE },
-    { title: 'Title', cell: ({ title }) => title },
+    { header: 'Event', value: ({ event }) => event },
+    { header: 'Status', value: ({ status, tracked }) => (tracked ? status : 'untracked') },
+    { header: 'Rounds', value: ({ rounds }) => formatCount(rounds), right: true },
+    { header: 'Next round', value: ({ nextRoundAt }) => nextRoundAt ?? NO_VALUE },
+    { header: 'Title', value: ({ title }) => title },
   ]);
   const log = activity.slice(0, SHOWN_ACTIVITY).map((line) => `${line.at} ${activityInWords(line)}`);
   return [arenasInWords([arena]), events.length > 0 ? table : '', log.join('\n')].filter(Boolean).join('\n\n');

@@ -14,21 +14,20 @@ import {
   scoreInWords,
 } from '../../shared/presentation/challenge-words.ts';
 import type { RuleInWords } from '../../shared/shapes/wording.ts';
-import { tableInWords } from './data-table.ts';
-import { formatTable } from './output.ts';
+import { formatTable, tableInWords } from './output.ts';
 
 export function listInWords({ total, challenges }: ChallengeList): string {
   if (total === 0) return 'No challenges to list. See "reckoner challenges templates" for some to publish.';
   const table = formatTable(challenges, [
-    { title: 'Id', cell: ({ id }) => id.slice(0, 8) },
+    { header: 'Id', value: ({ id }) => id.slice(0, 8) },
     {
-      title: 'Status',
-      cell: ({ status, settlement }) => (settlement?.by === 'person' ? `${status} by a person` : status),
+      header: 'Status',
+      value: ({ status, settlement }) => (settlement?.by === 'person' ? `${status} by a person` : status),
     },
-    { title: 'Deadline', cell: ({ deadline }) => deadline },
-    { title: 'Entrants', cell: ({ entrants }) => String(entrants), align: 'right' },
-    { title: 'Question', cell: ({ title }) => title },
-    { title: 'Result', cell: ({ settlement }) => resultInWords(settlement) },
+    { header: 'Deadline', value: ({ deadline }) => deadline },
+    { header: 'Entrants', value: ({ entrants }) => String(entrants), right: true },
+    { header: 'Question', value: ({ title }) => title },
+    { header: 'Result', value: ({ settlement }) => resultInWords(settlement) },
   ]);
   return total > challenges.length ? `${table}\n${challenges.length} of ${total}.` : table;
 }
@@ -40,11 +39,11 @@ export function ruleInWords({ title, ruleInWords: words }: { title: string; rule
 export function detailInWords(detail: ChallengeDetail): string {
   const { id, status, settlement, waiting, submissions, sealed, consensus } = detail;
   const table = formatTable(submissions, [
-    { title: 'Forecaster', cell: ({ forecaster }) => forecaster.name },
-    { title: 'Stamped', cell: ({ at }) => at },
-    { title: 'Status', cell: (submission) => submission.status },
-    { title: 'Answer', cell: ({ answer }) => answerInWords(answer) },
-    { title: 'Score', cell: ({ score }) => scoreInWords(score) },
+    { header: 'Forecaster', value: ({ forecaster }) => forecaster.name },
+    { header: 'Stamped', value: ({ at }) => at },
+    { header: 'Status', value: (submission) => submission.status },
+    { header: 'Answer', value: ({ answer }) => answerInWords(answer) },
+    { header: 'Score', value: ({ score }) => scoreInWords(score) },
   ]);
   return [
     `Challenge ${id.slice(0, 8)} is ${status}.`,
@@ -66,11 +65,11 @@ export function evidenceInWords(evidence: ChallengeEvidence): string {
 
 export function templatesInWords(templates: TemplateView[]): string {
   return formatTable(templates, [
-    { title: 'Template', cell: ({ id }) => id },
-    { title: 'Recurs', cell: ({ recurring }) => (recurring ? 'yes' : 'no') },
-    { title: 'Next deadline', cell: ({ next }) => next.deadline },
-    { title: 'Published', cell: ({ published }) => published?.slice(0, 8) ?? NO_VALUE },
-    { title: 'Next question', cell: ({ next }) => next.title },
+    { header: 'Template', value: ({ id }) => id },
+    { header: 'Recurs', value: ({ recurring }) => (recurring ? 'yes' : 'no') },
+    { header: 'Next deadline', value: ({ next }) => next.deadline },
+    { header: 'Published', value: ({ published }) => published?.slice(0, 8) ?? NO_VALUE },
+    { header: 'Next question', value: ({ next }) => next.title },
   ]);
 }
 

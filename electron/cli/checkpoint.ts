@@ -13,19 +13,19 @@ function timestampInWords({ timestamp }: CheckpointView): string {
 function listInWords({ items, total, uncovered }: CheckpointList): string {
   if (total === 0) return 'There are no checkpoints yet. Take one with "reckoner checkpoint".';
   const table = formatTable(items, [
-    { title: 'Signed', cell: ({ signed }) => signed.signedAt },
-    { title: 'Entries', align: 'right', cell: ({ signed }) => formatCount(signed.size) },
-    { title: 'Forecasts', align: 'right', cell: ({ forecasts }) => formatCount(forecasts) },
-    { title: 'Timestamp', cell: timestampInWords },
+    { header: 'Signed', value: ({ signed }) => signed.signedAt },
+    { header: 'Entries', right: true, value: ({ signed }) => formatCount(signed.size) },
+    { header: 'Forecasts', right: true, value: ({ forecasts }) => formatCount(forecasts) },
+    { header: 'Timestamp', value: timestampInWords },
   ]);
   return `${table}\n\nThe latest ${items.length} of ${formatCount(total)}. ${countOf(uncovered, 'forecast')} recorded since.`;
 }
 
 function rootsInWords(roots: TrustedRoot[]): string {
   return formatTable(roots, [
-    { title: 'Root', cell: ({ name }) => name },
-    { title: 'From', cell: ({ pem }) => (pem === null ? 'pinned' : 'added') },
-    { title: 'SHA-256', cell: ({ fingerprint }) => fingerprint },
+    { header: 'Root', value: ({ name }) => name },
+    { header: 'From', value: ({ pem }) => (pem === null ? 'pinned' : 'added') },
+    { header: 'SHA-256', value: ({ fingerprint }) => fingerprint },
   ]);
 }
 

@@ -22,9 +22,10 @@ import {
   describeHidden,
   formatGain,
 } from '../../shared/presentation/claim-words.ts';
+import type { Column } from '../../shared/presentation/tables.ts';
 import { eventNamed } from '../ledger/queries/events.ts';
 import { type CommandContext, type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
-import { type Column, formatTable, jsonText, print, warn } from './output.ts';
+import { formatTable, jsonText, print, warn } from './output.ts';
 
 const PAGE = 2500;
 const TABLE_ROWS = 50;
@@ -37,29 +38,29 @@ function shorten(text: string): string {
 }
 
 const CLAIM_COLUMNS: Column<Claim>[] = [
-  { title: 'Written', cell: (claim) => claim.written_at ?? NO_VALUE },
-  { title: 'Forecaster', cell: (claim) => claim.forecaster },
-  { title: 'Claim', cell: (claim) => shorten(claim.claim_text) },
-  { title: 'Belief', align: 'right', cell: (claim) => describeDistribution(claim.stated_distribution) },
-  { title: 'Price', align: 'right', cell: (claim) => formatPercent(claim.market_price_at_action) },
-  { title: 'Outcome', cell: (claim) => claim.outcome ?? NO_VALUE },
+  { header: 'Written', value: (claim) => claim.written_at ?? NO_VALUE },
+  { header: 'Forecaster', value: (claim) => claim.forecaster },
+  { header: 'Claim', value: (claim) => shorten(claim.claim_text) },
+  { header: 'Belief', right: true, value: (claim) => describeDistribution(claim.stated_distribution) },
+  { header: 'Price', right: true, value: (claim) => formatPercent(claim.market_price_at_action) },
+  { header: 'Outcome', value: (claim) => claim.outcome ?? NO_VALUE },
   {
-    title: 'Provenance',
-    cell: (claim) => (claim.rule_changes.length > 0 ? `${claim.provenance}, drifted` : claim.provenance),
+    header: 'Provenance',
+    value: (claim) => (claim.rule_changes.length > 0 ? `${claim.provenance}, drifted` : claim.provenance),
   },
 ];
 
 const POSITION_COLUMNS: Column<PositionView>[] = [
-  { title: 'Taken', cell: ({ takenAt }) => takenAt },
-  { title: 'Claim', cell: ({ claimText }) => shorten(claimText) },
-  { title: 'Side', cell: (position) => position.side },
-  { title: 'Stake', align: 'right', cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
-  { title: 'Paid', align: 'right', cell: ({ price }) => formatPercent(price) },
-  { title: 'Mid', align: 'right', cell: ({ mid }) => formatPercent(mid) },
-  { title: 'Status', cell: ({ status }) => status },
-  { title: 'From belief', align: 'right', cell: ({ result }) => formatGain(result?.beliefUsd) },
-  { title: 'From price', align: 'right', cell: ({ result }) => formatGain(result?.priceUsd) },
-  { title: 'Result', align: 'right', cell: ({ result }) => formatGain(result?.totalUsd) },
+  { header: 'Taken', value: ({ takenAt }) => takenAt },
+  { header: 'Claim', value: ({ claimText }) => shorten(claimText) },
+  { header: 'Side', value: (position) => position.side },
+  { header: 'Stake', right: true, value: ({ stakeUsd }) => formatUsd(stakeUsd) },
+  { header: 'Paid', right: true, value: ({ price }) => formatPercent(price) },
+  { header: 'Mid', right: true, value: ({ mid }) => formatPercent(mid) },
+  { header: 'Status', value: ({ status }) => status },
+  { header: 'From belief', right: true, value: ({ result }) => formatGain(result?.beliefUsd) },
+  { header: 'From price', right: true, value: ({ result }) => formatGain(result?.priceUsd) },
+  { header: 'Result', right: true, value: ({ result }) => formatGain(result?.totalUsd) },
 ];
 
 function filterOf(command: Command, { deps }: CommandContext): ClaimFilter {
@@ -101,11 +102,11 @@ async function listClaims(context: CommandContext, command: Command): Promise<vo
 
 function exposureInWords(by: Grouping, exposure: Exposure): string {
   const table = formatTable(exposure.groups, [
-    { title: 'Rests on', cell: ({ name }) => shorten(name) },
-    { title: 'Claims', align: 'right', cell: ({ claims }) => formatCount(claims) },
-    { title: 'Events', align: 'right', cell: ({ events }) => formatCount(events) },
-    { title: 'Positions', align: 'right', cell: ({ positions }) => formatCount(positions) },
-    { title: 'Stake', align: 'right', cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
+    { header: 'Rests on', value: ({ name }) => shorten(name) },
+    { header: 'Claims', right: true, value: ({ claims }) => formatCount(claims) },
+    { header: 'Events', right: true, value: ({ events }) => formatCount(events) },
+    { header: 'Positions', right: true, value: ({ positions }) => formatCount(positions) },
+    { header: 'Stake', right: true, value: ({ stakeUsd }) => formatUsd(stakeUsd) },
   ]);
   return exposure.total === 0 ? describeExposure(by, exposure) : `${describeExposure(by, exposure)}\n\n${table}`;
 }

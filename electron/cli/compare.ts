@@ -4,7 +4,7 @@ import { asLine } from '../../shared/model/shorten.ts';
 import { verdictInWords } from '../../shared/presentation/comparison-words.ts';
 import { comparisonTable, disagreementTable, matrixTable } from '../../shared/presentation/score-tables.ts';
 import { inWorkspace } from './command.ts';
-import { tableInWords } from './data-table.ts';
+import { tableInWords } from './output.ts';
 import {
   type FormatOptions,
   formatOption,
@@ -18,9 +18,11 @@ const WIDEST_TEXT = 56;
 
 function pairInWords(comparison: Comparison): string {
   const splits = disagreementTable(comparison);
-  const rows = splits.rows.map((row) =>
-    row.map((cell) => (typeof cell === 'string' ? asLine(cell, WIDEST_TEXT) : cell)),
-  );
+  const rows = splits.rows.map((row) => ({
+    ...row,
+    title: asLine(row.title, WIDEST_TEXT),
+    market: asLine(row.market, WIDEST_TEXT),
+  }));
   return [
     `${verdictInWords(comparison).headline}.`,
     tableInWords(comparisonTable(comparison)),

@@ -14,9 +14,9 @@ interface AddOptions {
 
 function listInWords({ derived, removed }: DerivedList): string {
   const table = formatTable(derived, [
-    { title: 'Name', cell: ({ name }) => name },
-    { title: 'Defined', cell: ({ definedAt }) => definedAt },
-    { title: 'Made from', cell: ({ description }) => description },
+    { header: 'Name', value: ({ name }) => name },
+    { header: 'Defined', value: ({ definedAt }) => definedAt },
+    { header: 'Made from', value: ({ description }) => description },
   ]);
   return [
     derived.length === 0 ? 'No derived forecasters. Make one with `reckoner derive add`.' : table,

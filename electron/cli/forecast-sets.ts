@@ -18,10 +18,10 @@ interface Flags {
 function tableOf(choices: ForecastSetChoice[]): string {
   if (choices.length === 0) return 'Nobody has answered a ForecastBench round. Import a question set, and ask a model.';
   return formatTable(choices, [
-    { title: 'Round', cell: ({ round }) => round },
-    { title: 'Variant', cell: ({ variant }) => String(variant), align: 'right' },
-    { title: 'Forecaster', cell: ({ label }) => label },
-    { title: 'Answered', cell: ({ answered, questions }) => `${formatCount(answered)} of ${formatCount(questions)}` },
+    { header: 'Round', value: ({ round }) => round },
+    { header: 'Variant', value: ({ variant }) => String(variant), right: true },
+    { header: 'Forecaster', value: ({ label }) => label },
+    { header: 'Answered', value: ({ answered, questions }) => `${formatCount(answered)} of ${formatCount(questions)}` },
   ]);
 }
 

@@ -29,10 +29,10 @@ export function headline(estimate: RunEstimate): string {
 
 export function estimateInWords(estimate: RunEstimate): string {
   const table = formatTable(estimate.forecasters, [
-    { title: 'Forecaster', cell: ({ name }) => name },
-    { title: 'Calls', cell: ({ calls }) => formatCount(calls), align: 'right' },
-    { title: 'Answered', cell: ({ alreadyAnswered }) => formatCount(alreadyAnswered), align: 'right' },
-    { title: 'Cost', cell: costInWords },
+    { header: 'Forecaster', value: ({ name }) => name },
+    { header: 'Calls', value: ({ calls }) => formatCount(calls), right: true },
+    { header: 'Answered', value: ({ alreadyAnswered }) => formatCount(alreadyAnswered), right: true },
+    { header: 'Cost', value: costInWords },
   ]);
   return `${table}\n\n${headline(estimate)} Nothing was sent.`;
 }

@@ -66,13 +66,13 @@ function priceInWords({ price }: ConfiguredForecaster): string {
 function listInWords(all: ConfiguredForecaster[]): string {
   if (all.length === 0) return 'There are no forecasters yet. Add one with "reckoner forecasters add".';
   return formatTable(all, [
-    { title: 'Name', cell: ({ name, retired }) => (retired ? `${name} (retired)` : name) },
-    { title: 'Version', cell: ({ version }) => String(version), align: 'right' },
-    { title: 'Provider', cell: ({ settings }) => settings.provider },
-    { title: 'Model', cell: ({ settings }) => settings.model ?? NO_VALUE },
-    { title: 'Cutoff', cell: ({ settings }) => settings.cutoff ?? 'unknown' },
-    { title: 'Key', cell: keyInWords },
-    { title: 'Price per million tokens', cell: priceInWords },
+    { header: 'Name', value: ({ name, retired }) => (retired ? `${name} (retired)` : name) },
+    { header: 'Version', value: ({ version }) => String(version), right: true },
+    { header: 'Provider', value: ({ settings }) => settings.provider },
+    { header: 'Model', value: ({ settings }) => settings.model ?? NO_VALUE },
+    { header: 'Cutoff', value: ({ settings }) => settings.cutoff ?? 'unknown' },
+    { header: 'Key', value: keyInWords },
+    { header: 'Price per million tokens', value: priceInWords },
   ]);
 }
 

@@ -34,27 +34,27 @@ function leaderOf({ markets: [first], pricesHidden }: Listing): string {
 function foundInWords({ events, errors }: Found): string {
   if (events.length === 0) return errors.length > 0 ? 'The search is incomplete.' : 'No open event was found.';
   return formatTable(events, [
-    { title: 'Event', cell: ({ key, tracked }) => (tracked ? `${key} (tracked)` : key) },
-    { title: 'Closes (UTC)', cell: ({ scheduledClose }) => minuteOf(scheduledClose) },
+    { header: 'Event', value: ({ key, tracked }) => (tracked ? `${key} (tracked)` : key) },
+    { header: 'Closes (UTC)', value: ({ scheduledClose }) => minuteOf(scheduledClose) },
     {
-      title: 'Volume',
-      align: 'right',
-      cell: ({ volume, volumeUnit }) =>
+      header: 'Volume',
+      right: true,
+      value: ({ volume, volumeUnit }) =>
         volume === null ? NO_VALUE : `${formatCount(Math.round(volume))} ${volumeUnit}`,
     },
-    { title: 'Leading market', cell: leaderOf },
-    { title: 'Title', cell: ({ title }) => title },
+    { header: 'Leading market', value: leaderOf },
+    { header: 'Title', value: ({ title }) => title },
   ]);
 }
 
 function trackedInWords(events: TrackedEvent[]): string {
   if (events.length === 0) return 'No event is tracked. Find one with: reckoner markets search WORDS';
   const table = formatTable(events, [
-    { title: 'Event', cell: ({ event }) => event },
-    { title: 'Status', cell: ({ status }) => status },
-    { title: 'Closes (UTC)', cell: ({ scheduledClose }) => minuteOf(scheduledClose) },
-    { title: 'Synced (UTC)', cell: ({ lastSuccessAt }) => minuteOf(lastSuccessAt) },
-    { title: 'Title', cell: ({ title }) => title },
+    { header: 'Event', value: ({ event }) => event },
+    { header: 'Status', value: ({ status }) => status },
+    { header: 'Closes (UTC)', value: ({ scheduledClose }) => minuteOf(scheduledClose) },
+    { header: 'Synced (UTC)', value: ({ lastSuccessAt }) => minuteOf(lastSuccessAt) },
+    { header: 'Title', value: ({ title }) => title },
   ]);
   const failures = events.filter(({ failing }) => failing);
   return [table, ...failures.map(({ event, lastError }) => `${event} failed to sync: ${lastError?.message}`)].join(

@@ -1,6 +1,7 @@
 import Table from 'cli-table3';
 import type { Progress } from '../../shared/contract/progress.ts';
 import { withoutOverrides } from '../../shared/model/overrides.ts';
+import { type Column, type DataTable, textCells } from '../../shared/presentation/tables.ts';
 
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\u001B[2K';
@@ -43,22 +44,23 @@ export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
 }
 
-export interface Column<Row> {
-  title: string;
-  cell: (row: Row) => string;
-  align?: 'right';
-}
-
 const BORDERS =
   'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid right right-mid';
 
-export function formatTable<Row>(rows: Row[], columns: Column<Row>[]): string {
+export function formatTable<Row>(rows: Row[], columns: Column<NoInfer<Row>>[]): string {
+  const { headers, right, cells } = textCells({ rows, columns });
   const table = new Table({
-    head: columns.map(({ title }) => title),
-    colAligns: columns.map(({ align }) => align ?? 'left'),
+    head: headers.map((header) => (header.endsWith(' 95%') ? '95%' : plain(header))),
+    colAligns: right.map((isNumber) => (isNumber ? 'right' : 'left')),
     chars: { ...Object.fromEntries(BORDERS.split(' ').map((part) => [part, ''])), middle: '  ' },
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
   });
-  for (const row of rows) table.push(columns.map(({ cell }) => plain(cell(row))));
+  for (const row of cells) table.push(row.map(plain));
   return table.toString().replace(/ +$/gm, '');
+}
+
+/** A table that can also be saved, under its title and over its notes. */
+export function tableInWords({ title, rows, columns, notes }: DataTable): string {
+  const body = rows.length === 0 ? 'Nothing to show yet.' : formatTable(rows, columns);
+  return [title, body, ...(notes ? [notes.join('\n')] : [])].join('\n\n');
 }

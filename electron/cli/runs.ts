@@ -30,13 +30,13 @@ function runInWords(run: RunSummary): string {
 function listInWords(runs: RunSummary[]): string {
   if (runs.length === 0) return 'There are no runs yet. Start one with "reckoner forecast".';
   return formatTable(runs, [
-    { title: 'Run', cell: ({ id }) => String(id), align: 'right' },
-    { title: 'Started', cell: ({ startedAt }) => startedAt },
-    { title: 'State', cell: ({ state }) => state },
-    { title: 'Done', cell: ({ counts, total }) => `${counts.done}/${total}`, align: 'right' },
-    { title: 'Failed', cell: ({ counts }) => String(counts.failed), align: 'right' },
-    { title: 'Cost', cell: spendInWords },
-    { title: 'Forecasters', cell: ({ forecasters }) => forecasters.join(', ') },
+    { header: 'Run', value: ({ id }) => String(id), right: true },
+    { header: 'Started', value: ({ startedAt }) => startedAt },
+    { header: 'State', value: ({ state }) => state },
+    { header: 'Done', value: ({ counts, total }) => `${counts.done}/${total}`, right: true },
+    { header: 'Failed', value: ({ counts }) => String(counts.failed), right: true },
+    { header: 'Cost', value: spendInWords },
+    { header: 'Forecasters', value: ({ forecasters }) => forecasters.join(', ') },
   ]);
 }
 

@@ -1,16 +1,9 @@
 import type { Command } from 'commander';
-import type { Leaderboard, ScoreRow } from '../../shared/contract/scores.ts';
-import { formatCount, formatFixed, formatInterval, formatSigned, NO_VALUE } from '../../shared/model/format.ts';
-import { caveatsOf, leaderboardTable } from '../../shared/presentation/score-tables.ts';
-import {
-  BRIER_CONVENTION,
-  countsInWords,
-  EXCLUSIONS,
-  NORMALIZED_RETURN_NOTE,
-  VERDICT_WORDS,
-} from '../../shared/scoring/wording.ts';
+import type { Leaderboard } from '../../shared/contract/scores.ts';
+import { caveatsOf, LEADERBOARD, leaderboardTable } from '../../shared/presentation/score-tables.ts';
+import { BRIER_CONVENTION, countsInWords, EXCLUSIONS, NORMALIZED_RETURN_NOTE } from '../../shared/scoring/wording.ts';
 import { inWorkspace } from './command.ts';
-import { type Column, formatTable } from './output.ts';
+import { formatTable } from './output.ts';
 import {
   type FormatOptions,
   formatOption,
@@ -20,19 +13,7 @@ import {
   withScoreOptions,
 } from './score-options.ts';
 
-const COLUMNS: Column<ScoreRow>[] = [
-  { title: '#', align: 'right', cell: (row) => String(row.ranks.brier ?? NO_VALUE) },
-  { title: 'Forecaster', cell: (row) => (row.provisional ? `${row.label} (provisional)` : row.label) },
-  { title: 'Events', align: 'right', cell: (row) => formatCount(row.events) },
-  { title: 'Brier', align: 'right', cell: (row) => formatFixed(row.brier, 4) },
-  { title: '95%', cell: (row) => formatInterval(row.brierInterval, 3) },
-  { title: 'ECE', align: 'right', cell: (row) => formatFixed(row.ece, 4) },
-  { title: 'Return', align: 'right', cell: (row) => formatFixed(row.averageReturn, 3) },
-  { title: '95%', cell: (row) => formatInterval(row.averageReturnInterval, 2) },
-  { title: 'vs market', align: 'right', cell: (row) => (row.verdict ? formatSigned(row.brierVsMarket, 4) : '') },
-  { title: '95%', cell: (row) => (row.verdict ? formatInterval(row.brierVsMarketInterval, 3) : '') },
-  { title: '', cell: (row) => (row.verdict ? VERDICT_WORDS[row.verdict] : '') },
-];
+const COLUMNS = Object.values(LEADERBOARD).filter((column) => column !== LEADERBOARD.provenance);
 
 function list(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : [[title, ...lines].join('\n  ')];

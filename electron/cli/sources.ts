@@ -45,10 +45,10 @@ function sourcesInWords({ round, takenAt, sources, search }: SourceList): string
   const table = formatTable(
     sources.map((source, index) => ({ ...source, position: index + 1 })),
     [
-      { title: '#', cell: ({ position }) => String(position), align: 'right' },
-      { title: 'Date', cell: ({ publishedAt }) => publishedAt?.slice(0, 10) ?? 'undated' },
-      { title: 'Via', cell: ({ via }) => via ?? 'a file' },
-      { title: 'Source', cell: ({ title, url }) => (url ? `${title}\n${url}` : title) },
+      { header: '#', value: ({ position }) => String(position), right: true },
+      { header: 'Date', value: ({ publishedAt }) => publishedAt?.slice(0, 10) ?? 'undated' },
+      { header: 'Via', value: ({ via }) => via ?? 'a file' },
+      { header: 'Source', value: ({ title, url }) => (url ? `${title}\n${url}` : title) },
     ],
   );
   const lines = [`Round ${round}, of ${takenAt ?? 'unknown time'}`, sources.length > 0 ? table : 'It has no source.'];
@@ -69,9 +69,9 @@ function sourcesInWords({ round, takenAt, sources, search }: SourceList): string
 
 function setupInWords({ settings, backEnds }: ResearchSetup): string {
   const table = formatTable(backEnds, [
-    { title: 'Back end', cell: ({ id }) => id },
-    { title: 'On', cell: ({ id }) => (settings.backEnds.includes(id) ? 'yes' : 'no') },
-    { title: 'State', cell: ({ lacks }) => lacks ?? 'Ready' },
+    { header: 'Back end', value: ({ id }) => id },
+    { header: 'On', value: ({ id }) => (settings.backEnds.includes(id) ? 'yes' : 'no') },
+    { header: 'State', value: ({ lacks }) => lacks ?? 'Ready' },
   ]);
   return [
     table,

@@ -8,9 +8,8 @@ import { STUDY_WORDS } from '../../shared/presentation/studies/wording.ts';
 import { TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
 import { countsInWords, EXCLUSIONS } from '../../shared/scoring/wording.ts';
 import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
-import { tableInWords } from './data-table.ts';
 import { estimateInWords, headline, warnOf } from './forecast.ts';
-import { formatTable, warn } from './output.ts';
+import { formatTable, tableInWords, warn } from './output.ts';
 import { capOrNone, finishRun, outcomeInWords } from './runs.ts';
 import { printable } from './score-options.ts';
 
@@ -51,12 +50,12 @@ function resultsInWords(results: StudyResults, { byCategory = false, table, form
 function listInWords(studies: Study[]): string {
   if (studies.length === 0) return 'There are no studies yet. See "reckoner study --help".';
   return formatTable(studies, [
-    { title: 'Study', cell: ({ name }) => name },
-    { title: 'Kind', cell: ({ definition }) => definition.kind },
-    { title: 'Events', cell: ({ sample }) => formatCount(sample.length), align: 'right' },
-    { title: 'Last run', cell: ({ run }) => (run ? `${run.state}, ${run.counts.done}/${run.total}` : 'none') },
-    { title: 'Cost', cell: ({ spentUsd }) => formatUsd(spentUsd) },
-    { title: 'Forecasters', cell: ({ definition }) => definition.forecasters.join(', ') },
+    { header: 'Study', value: ({ name }) => name },
+    { header: 'Kind', value: ({ definition }) => definition.kind },
+    { header: 'Events', value: ({ sample }) => formatCount(sample.length), right: true },
+    { header: 'Last run', value: ({ run }) => (run ? `${run.state}, ${run.counts.done}/${run.total}` : 'none') },
+    { header: 'Cost', value: ({ spentUsd }) => formatUsd(spentUsd) },
+    { header: 'Forecasters', value: ({ definition }) => definition.forecasters.join(', ') },
   ]);
 }
 

@@ -22,16 +22,16 @@ function differenceInWords({ part, market, before, after }: Difference): string 
 function inWords(results: SyncResult[]): string {
   if (results.length === 0) return 'Nothing to sync. Track an event with: reckoner markets track LINK';
   const table = formatTable(results, [
-    { title: 'Event', cell: ({ event }) => event },
-    { title: 'Status', cell: ({ status }) => status },
+    { header: 'Event', value: ({ event }) => event },
+    { header: 'Status', value: ({ status }) => status },
     {
-      title: 'Recorded',
-      cell: ({ changes, round, error }) =>
+      header: 'Recorded',
+      value: ({ changes, round, error }) =>
         error
           ? `failed (${error.failure})`
           : [...changes, ...(round === null ? [] : ['new round'])].join(', ') || 'no change',
     },
-    { title: 'Title', cell: ({ title }) => title },
+    { header: 'Title', value: ({ title }) => title },
   ]);
   const differences = results.flatMap(({ event, differences }) =>
     differences.map((one) => `${event}: ${differenceInWords(one)}.`),

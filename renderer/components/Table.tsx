@@ -1,11 +1,11 @@
 import type { ReactElement, ReactNode } from 'react';
+import { cellText, type Column as Declared, isRight } from '../../shared/presentation/tables.ts';
+import { Explain } from './Explain.tsx';
 
-export interface Column<Row> {
-  id: string;
-  /** Its id, if absent. */
-  header?: ReactNode;
-  cell: (row: Row) => ReactNode;
-  right?: boolean;
+/** A declared column, or one for the screen alone, which may draw its own heading and cells. */
+export interface Column<Row> extends Partial<Omit<Declared<Row>, 'header'>> {
+  header: ReactNode;
+  cell?: (row: Row) => ReactNode;
   width?: number | string;
   sorted?: 'ascending' | 'descending';
 }
@@ -14,7 +14,8 @@ interface Props<Row> {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
-  keyOf: (row: Row, index: number) => string | number;
+  /** Its place, if absent. */
+  keyOf?: (row: Row, index: number) => string | number;
   /** A click anywhere on a row. Give one of its cells a button too, for the keyboard. */
   onOpen?: (row: Row) => void;
   isCurrent?: (row: Row) => boolean;
@@ -24,13 +25,31 @@ interface Props<Row> {
   boxed?: boolean;
 }
 
+function declaredCell<Row>(column: Column<Row>, row: Row): ReactNode {
+  const { value, interval, right, digits, intervalDigits = digits } = column;
+  const text = cellText(value?.(row), column);
+  const range = interval?.(row);
+  if (!right)
+    return (
+      <span className="words" title={text}>
+        {text}
+      </span>
+    );
+  return (
+    <>
+      <span className="nowrap">{text}</span>
+      {range && <span className="below nowrap">{cellText(range, { digits: intervalDigits })}</span>}
+    </>
+  );
+}
+
 export function TableHead<Row>({ columns }: Pick<Props<Row>, 'columns'>): ReactElement {
   return (
     <thead>
       <tr>
-        {columns.map(({ id, header, right, width, sorted }) => (
-          <th key={id} scope="col" className={right ? 'right' : undefined} style={{ width }} aria-sort={sorted}>
-            {header ?? id}
+        {columns.map(({ header, meaning, right, width, sorted }, index) => (
+          <th key={index} scope="col" className={right ? 'right' : undefined} style={{ width }} aria-sort={sorted}>
+            {meaning ? <Explain text={meaning}>{header}</Explain> : header}
           </th>
         ))}
       </tr>
@@ -46,9 +65,9 @@ export function TableRow<Row>({
 }: Pick<Props<Row>, 'columns' | 'onOpen' | 'isCurrent'> & { row: Row }): ReactElement {
   return (
     <tr className={onOpen && 'opens'} aria-current={isCurrent?.(row)} onClick={onOpen && (() => onOpen(row))}>
-      {columns.map(({ id, cell, right }) => (
-        <td key={id} className={right ? 'right' : undefined}>
-          {cell(row)}
+      {columns.map((column, index) => (
+        <td key={index} className={column.right ? 'right' : undefined}>
+          {column.cell ? column.cell(row) : declaredCell(column, row)}
         </td>
       ))}
     </tr>
@@ -58,12 +77,14 @@ export function TableRow<Row>({
 export function Table<Row>({
   label,
   rows,
-  keyOf,
+  keyOf = (_, index) => index,
+  columns: declared,
   minWidth,
   maxHeight,
   boxed = false,
   ...shared
 }: Props<Row>): ReactElement {
+  const columns = declared.map((column) => ({ ...column, right: isRight(column, rows) }));
   return (
     <div
       className={boxed ? 'table-scroll boxed' : 'table-scroll'}
@@ -71,10 +92,10 @@ export function Table<Row>({
       tabIndex={maxHeight ? 0 : undefined}
     >
       <table className={minWidth ? 'table fixed' : 'table'} style={{ minWidth }} aria-label={label}>
-        <TableHead columns={shared.columns} />
+        <TableHead columns={columns} />
         <tbody>
           {rows.map((row, index) => (
-            <TableRow key={keyOf(row, index)} row={row} {...shared} />
+            <TableRow key={keyOf(row, index)} row={row} columns={columns} {...shared} />
           ))}
         </tbody>
       </table>

@@ -2,9 +2,9 @@ import { NOT_ADVICE, POINTS_CAVEAT, type TrackRecord } from '../contract/challen
 import { MIN_EVENTS } from '../scoring/verdict.ts';
 import type { Shape } from '../shapes/index.ts';
 import { SHAPE_NAMES } from './challenge-words.ts';
-import type { DataTable, TableCell, TableColumn } from './tables.ts';
+import type { Column, DataTable } from './tables.ts';
 
-export interface ChallengeMetric {
+interface ChallengeMetric {
   field: 'points' | 'brier' | 'rankedProbability' | 'scaledCrps';
   name: string;
   digits: number;
@@ -46,34 +46,41 @@ export const CHALLENGE_METRICS: Record<Shape, ChallengeMetric[]> = {
   ],
 };
 
-type RecordColumn = TableColumn & { cell: (record: TrackRecord) => TableCell };
+type RecordColumn = Column<TrackRecord>;
+
+export function metricColumn({ field, name, digits, meaning }: ChallengeMetric): RecordColumn {
+  return {
+    header: name,
+    meaning,
+    digits,
+    value: (record) => record[field]?.mean,
+    interval: (record) => record[field]?.interval,
+  };
+}
 
 function columnsOf(shape: Shape): RecordColumn[] {
   return [
-    { header: 'Rank', cell: ({ rank }) => rank },
+    { header: 'Rank', value: ({ rank }) => rank },
     {
       header: 'Forecaster',
-      cell: ({ forecaster: { name, type, version } }) => `${name} (${type}${version > 1 ? ` v${version}` : ''})`,
+      value: ({ forecaster: { name, type, version } }) => `${name} (${type}${version > 1 ? ` v${version}` : ''})`,
     },
-    { header: 'Settled', cell: ({ settled }) => settled },
-    { header: 'By hand', cell: ({ settledByHand }) => settledByHand },
-    ...CHALLENGE_METRICS[shape].flatMap(({ field, name, digits }): RecordColumn[] => [
-      { header: name, digits, cell: (record) => record[field]?.mean ?? null },
-      { header: `${name} 95%`, digits, interval: true, cell: (record) => record[field]?.interval ?? null },
-    ]),
-    { header: 'Accuracy', digits: 3, cell: ({ accuracy }) => accuracy },
-    { header: 'ECE', digits: 4, cell: ({ ece }) => ece },
+    { header: 'Settled', value: ({ settled }) => settled },
+    { header: 'By hand', value: ({ settledByHand }) => settledByHand },
+    ...CHALLENGE_METRICS[shape].map(metricColumn),
+    { header: 'Accuracy', digits: 3, value: ({ accuracy }) => accuracy },
+    { header: 'ECE', digits: 4, value: ({ ece }) => ece },
     ...[50, 80, 95].map(
       (percent): RecordColumn => ({
         header: `In ${percent}%`,
         digits: 3,
-        cell: ({ coverage }) => coverage.find(({ level }) => level === percent / 100)?.share ?? null,
+        value: ({ coverage }) => coverage.find(({ level }) => level === percent / 100)?.share ?? null,
       }),
     ),
-    { header: 'Open', cell: ({ open }) => open },
-    { header: 'Late', cell: ({ late }) => late },
-    { header: 'Cancelled', cell: ({ cancelled }) => cancelled },
-    { header: 'Skipped', cell: ({ skipped }) => skipped },
+    { header: 'Open', value: ({ open }) => open },
+    { header: 'Late', value: ({ late }) => late },
+    { header: 'Cancelled', value: ({ cancelled }) => cancelled },
+    { header: 'Skipped', value: ({ skipped }) => skipped },
   ];
 }
 
@@ -82,12 +89,15 @@ export function describeRanking(shape: Shape): string {
 }
 
 /** The records of one shape, as they are printed and saved. A column that nobody has a value in is left out. */
-export function recordTable(shape: Shape, records: TrackRecord[]): DataTable {
-  const columns = columnsOf(shape).filter(({ cell }) => records.some((record) => cell(record) !== null));
+export function recordTable(shape: Shape, records: TrackRecord[]): DataTable<TrackRecord> {
+  const isUsed = (read: RecordColumn['value']): boolean => records.some((record) => (read(record) ?? null) !== null);
+  const columns = columnsOf(shape)
+    .filter(({ value }) => isUsed(value))
+    .map((column) => (column.interval && !isUsed(column.interval) ? { ...column, interval: undefined } : column));
   return {
     title: `Track records on ${SHAPE_NAMES[shape].toLowerCase()} challenges`,
     columns,
-    rows: records.map((record) => columns.map(({ cell }) => cell(record))),
+    rows: records,
     notes: [describeRanking(shape), NOT_ADVICE],
   };
 }

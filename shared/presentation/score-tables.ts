@@ -22,7 +22,7 @@ import {
   warningsOn,
 } from './comparison-words.ts';
 import { settingsInWords } from './settings-words.ts';
-import type { DataTable } from './tables.ts';
+import type { Column, DataTable } from './tables.ts';
 
 /** A table that leaves the app says how it was made. */
 function methodNotes({ settings, excluded }: { settings: ScoreSettings; excluded: Leaderboard['excluded'] }): string[] {
@@ -41,37 +41,70 @@ export function caveatsOf({ label, derived, flags, longShots }: ScoreRow): strin
   ].map((caveat) => `${label}: ${caveat}`);
 }
 
-export function leaderboardTable(board: Leaderboard): DataTable {
+const leaderboard = {
+  rank: {
+    header: 'Rank',
+    meaning: `The rank by Brier within this provenance. Under ${MIN_EVENTS} events a row is provisional and has none.`,
+    value: (row) => row.ranks.brier,
+  },
+  forecaster: { header: 'Forecaster', value: (row) => (row.provisional ? `${row.label} (provisional)` : row.label) },
+  provenance: { header: 'Provenance', value: (row) => row.provenance },
+  events: {
+    header: 'Events',
+    meaning:
+      'Resolved events that count, over the probabilities in them. Each event weighs the same, however many markets and rounds it has.',
+    value: (row) => row.events,
+  },
+  brier: {
+    header: 'Brier',
+    meaning: `Lower is better. ${BRIER_CONVENTION}`,
+    digits: 4,
+    intervalDigits: 3,
+    value: (row) => row.brier,
+    interval: (row) => row.brierInterval,
+  },
+  ece: {
+    header: 'ECE',
+    meaning:
+      'Expected calibration error: the mean gap between stated probability and how often things happened, over ten bins. Lower is better. Chance alone gives about 0.10 at 100 probabilities.',
+    digits: 4,
+    value: (row) => row.ece,
+  },
+  averageReturn: {
+    header: 'Return',
+    meaning:
+      'What $1 a market would have paid, put on the side that the forecast finds cheap, at the ask and before fees. 1.0 breaks even. A few long shots can dominate it, and its interval then runs narrow.',
+    digits: 3,
+    intervalDigits: 2,
+    value: (row) => row.averageReturn,
+    interval: (row) => row.averageReturnInterval,
+  },
+  gap: {
+    header: 'Gap to market',
+    meaning:
+      'Its Brier minus the market’s, on the same rounds and markets. Below 0 is better than the market. Where the 95% interval includes 0, the gap could be luck.',
+    digits: 4,
+    signed: true,
+    intervalHeader: 'Gap 95%',
+    intervalDigits: 3,
+    value: (row) => row.verdict && row.brierVsMarket,
+    interval: (row) => row.verdict && row.brierVsMarketInterval,
+  },
+  verdict: {
+    header: 'Verdict',
+    meaning: `Whether the gap’s whole 95% interval lies on one side of 0. It takes ${MIN_EVENTS} events with a fresh price.`,
+    value: (row) => row.verdict && VERDICT_WORDS[row.verdict],
+  },
+} satisfies Record<string, Column<ScoreRow>>;
+
+/** The leaderboard's columns, in order. */
+export const LEADERBOARD: Record<keyof typeof leaderboard, Column<ScoreRow>> = leaderboard;
+
+export function leaderboardTable(board: Leaderboard): DataTable<ScoreRow> {
   return {
     title: 'Leaderboard',
-    columns: [
-      { header: 'Rank' },
-      { header: 'Forecaster' },
-      { header: 'Provenance' },
-      { header: 'Events' },
-      { header: 'Brier', digits: 4 },
-      { header: 'Brier 95%', digits: 3, interval: true },
-      { header: 'ECE', digits: 4 },
-      { header: 'Return', digits: 3 },
-      { header: 'Return 95%', digits: 2, interval: true },
-      { header: 'Gap to market', digits: 4, signed: true },
-      { header: 'Gap 95%', digits: 3, interval: true },
-      { header: 'Verdict' },
-    ],
-    rows: board.rows.map((row) => [
-      row.ranks.brier,
-      row.provisional ? `${row.label} (provisional)` : row.label,
-      row.provenance,
-      row.events,
-      row.brier,
-      row.brierInterval,
-      row.ece,
-      row.averageReturn,
-      row.averageReturnInterval,
-      row.verdict && row.brierVsMarket,
-      row.verdict && row.brierVsMarketInterval,
-      row.verdict && VERDICT_WORDS[row.verdict],
-    ]),
+    columns: Object.values(LEADERBOARD),
+    rows: board.rows,
     notes: [
       ...board.rows.flatMap(caveatsOf),
       ...methodNotes(board),
@@ -87,26 +120,29 @@ const PAIR_VERDICT_WORDS: Record<Verdict, string> = {
   tooFew: `Under ${MIN_EVENTS} shared events`,
 };
 
-const PAIR_COLUMNS: DataTable['columns'] = [{ header: 'First' }, { header: 'Second' }, { header: 'Events' }];
-const GAP_COLUMNS: DataTable['columns'] = [
-  { header: 'Gap', digits: 4, signed: true },
-  { header: 'Gap 95%', digits: 4, interval: true },
-];
+const GAP: Column<Comparison | MatrixPair> = {
+  header: 'Gap',
+  digits: 4,
+  signed: true,
+  value: ({ gap }) => gap,
+  interval: ({ interval }) => interval,
+};
 
-export function comparisonTable(comparison: Comparison): DataTable {
+export function comparisonTable(comparison: Comparison): DataTable<Comparison> {
   const names = sideNames(comparison);
-  const { events, briers, gap, interval, verdict, eventsNeeded } = comparison;
   return {
     title: `${names.join(' against ')}, by Brier on shared rounds`,
     columns: [
-      ...PAIR_COLUMNS,
-      { header: 'First Brier', digits: 4 },
-      { header: 'Second Brier', digits: 4 },
-      ...GAP_COLUMNS,
-      { header: 'Verdict' },
-      { header: 'Events needed' },
+      { header: 'First', value: () => names[0] },
+      { header: 'Second', value: () => names[1] },
+      { header: 'Events', value: ({ events }) => events },
+      { header: 'First Brier', digits: 4, value: ({ briers }) => briers?.[0] },
+      { header: 'Second Brier', digits: 4, value: ({ briers }) => briers?.[1] },
+      GAP,
+      { header: 'Verdict', value: ({ verdict }) => PAIR_VERDICT_WORDS[verdict] },
+      { header: 'Events needed', value: ({ eventsNeeded }) => eventsNeeded },
     ],
-    rows: [[...names, events, ...(briers ?? [null, null]), gap, interval, PAIR_VERDICT_WORDS[verdict], eventsNeeded]],
+    rows: [comparison],
     notes: [
       verdictInWords(comparison).detail,
       ...warningsOn(comparison),
@@ -116,23 +152,26 @@ export function comparisonTable(comparison: Comparison): DataTable {
   };
 }
 
-export function disagreementTable(comparison: Comparison): DataTable {
+type Disagreement = Comparison['disagreements'][number];
+
+export function disagreementTable(comparison: Comparison): DataTable<Disagreement> {
   const names = sideNames(comparison);
   return {
     title: `Where ${names.join(' and ')} disagreed most`,
     columns: [
-      { header: 'Event' },
-      { header: 'Market' },
-      ...[...names, 'Price'].map((header) => ({ header, digits: 3 })),
-      { header: 'Outcome' },
+      { header: 'Event', value: ({ title }) => title },
+      { header: 'Market', value: ({ market }) => market },
+      ...names.map(
+        (header, side): Column<Disagreement> => ({
+          header,
+          digits: 3,
+          value: ({ opinions }) => opinions[side]?.probability,
+        }),
+      ),
+      { header: 'Price', digits: 3, value: ({ price }) => price },
+      { header: 'Outcome', value: ({ result }) => result },
     ],
-    rows: comparison.disagreements.map(({ title, market, opinions, price, result }) => [
-      title,
-      market,
-      ...opinions.map(({ probability }) => probability),
-      price,
-      result,
-    ]),
+    rows: comparison.disagreements,
   };
 }
 
@@ -146,7 +185,7 @@ function cautionsOn({ mixedProvenance, contextsDiffered }: MatrixPair): string {
   return [...(mixedProvenance ? ['provenances differ'] : []), ...(contextsDiffered > 0 ? [contexts] : [])].join('; ');
 }
 
-export function matrixTable(matrix: Matrix): DataTable {
+export function matrixTable(matrix: Matrix): DataTable<MatrixPair> {
   const { contenders, pairs } = matrix;
   const nameOf = (row: string): string =>
     contenderName(
@@ -159,24 +198,16 @@ export function matrixTable(matrix: Matrix): DataTable {
   return {
     title: "Every pair, by the first's Brier minus the second's on shared rounds",
     columns: [
-      ...PAIR_COLUMNS,
-      ...GAP_COLUMNS,
-      { header: 'p', digits: 4 },
-      { header: 'Holm p', digits: 4 },
-      { header: 'Verdict' },
-      { header: 'Caution' },
+      { header: 'First', value: ({ first }) => nameOf(first) },
+      { header: 'Second', value: ({ second }) => nameOf(second) },
+      { header: 'Events', value: ({ events }) => events },
+      GAP,
+      { header: 'p', digits: 4, value: ({ pValue }) => pValue },
+      { header: 'Holm p', digits: 4, value: ({ holmPValue }) => holmPValue },
+      { header: 'Verdict', value: ({ holmVerdict }) => PAIR_VERDICT_WORDS[holmVerdict] },
+      { header: 'Caution', value: cautionsOn },
     ],
-    rows: pairs.map((pair) => [
-      nameOf(pair.first),
-      nameOf(pair.second),
-      pair.events,
-      pair.gap,
-      pair.interval,
-      pair.pValue,
-      pair.holmPValue,
-      PAIR_VERDICT_WORDS[pair.holmVerdict],
-      cautionsOn(pair),
-    ]),
+    rows: pairs,
     notes: [
       holmNote(matrix),
       ...(pairs.some((pair) => pair.mixedProvenance)

@@ -1,33 +1,48 @@
 import { formatFixed, formatInterval, formatSigned, NO_VALUE } from '../model/format.ts';
 import { type Cell, toCsv } from './csv.ts';
 
-export type TableCell = Cell | readonly [low: number, high: number];
+type TableCell = Cell | readonly [low: number, high: number];
 
-export interface TableColumn {
+type Spelling = Pick<Column<unknown>, 'digits' | 'signed'>;
+
+/** Declared once, for the screen, the terminal and every saved format. */
+export interface Column<Row> {
   header: string;
+  /** What the screen says of it, when asked. */
+  meaning?: string;
+  // Methods, so that a table of any rows can stand where one of unknown rows is wanted.
+  value(this: void, row: Row): TableCell | undefined;
+  /** The value's 95% interval. It stands under the value on screen, and elsewhere in a column of its own. */
+  interval?(this: void, row: Row): readonly [low: number, high: number] | null | undefined;
+  /** Where they are not the value's own. */
+  intervalHeader?: string;
+  intervalDigits?: number;
   /** Decimals on a page. Without it a number is printed as it is. CSV always keeps every digit. */
   digits?: number;
   /** Shows the plus of a positive number. */
   signed?: boolean;
-  /** Its cells are intervals, which CSV splits into two columns. */
-  interval?: boolean;
+  /** Its values are themselves ranges, which CSV splits into two columns. */
+  isRange?: boolean;
+  /** For a number that has been put into words. Any other number lines up on the right by itself. */
+  right?: boolean;
 }
 
-/** A table that can leave the app. */
-export interface DataTable {
+export interface DataTable<Row = unknown> {
   title: string;
-  columns: TableColumn[];
-  rows: TableCell[][];
+  columns: Column<Row>[];
+  rows: Row[];
   /** Printed under the table, except in CSV. */
   notes?: string[];
 }
+
+type Grid<Row> = Pick<DataTable<Row>, 'columns' | 'rows'>;
 
 export const TABLE_FORMATS = ['csv', 'markdown', 'latex'] as const;
 export type TableFormat = (typeof TABLE_FORMATS)[number];
 
 /** A cell as it reads on a page. */
-export function cellText(cell: TableCell, { digits, signed }: TableColumn): string {
-  if (cell === null) return NO_VALUE;
+export function cellText(cell: TableCell | undefined, { digits, signed }: Spelling): string {
+  if (cell === null || cell === undefined) return NO_VALUE;
   if (typeof cell === 'string') return cell;
   if (typeof cell !== 'number') return formatInterval(cell, digits ?? 3);
   if (!Number.isFinite(cell)) return String(cell).replace('Infinity', '∞').replace('-', '−');
@@ -35,25 +50,44 @@ export function cellText(cell: TableCell, { digits, signed }: TableColumn): stri
   return signed ? formatSigned(cell, digits) : formatFixed(cell, digits);
 }
 
-/** Numbers line up on the right. */
-export function isNumeric({ columns, rows }: DataTable, column: number): boolean {
-  return columns[column]?.digits !== undefined || rows.some((row) => typeof row[column] === 'number');
+export function isRight<Row>({ right, digits, value }: Partial<Omit<Column<Row>, 'header'>>, rows: Row[]): boolean {
+  return right ?? (digits !== undefined || rows.some((row) => typeof value?.(row) === 'number'));
+}
+
+function withIntervals<Row>(columns: Column<Row>[]): Column<Row>[] {
+  return columns.flatMap((column) => {
+    const { header, digits, interval, intervalHeader = `${header} 95%`, intervalDigits = digits } = column;
+    return interval
+      ? [column, { header: intervalHeader, digits: intervalDigits, isRange: true, value: interval }]
+      : column;
+  });
 }
 
 /** The header and the rows, with every digit. */
-export function plainCells({ columns, rows }: DataTable): Cell[][] {
-  const split = (cell: TableCell, { interval }: TableColumn): Cell[] => {
-    if (cell !== null && typeof cell === 'object') return interval ? [...cell] : [cell.join(' to ')];
-    return interval ? [cell, cell] : [cell];
+export function plainCells<Row>(table: Grid<Row>): Cell[][] {
+  const columns = withIntervals(table.columns);
+  const split = (cell: TableCell, { isRange }: Column<Row>): Cell[] => {
+    if (cell !== null && typeof cell === 'object') return isRange ? [...cell] : [cell.join(' to ')];
+    return isRange ? [cell, cell] : [cell];
   };
   return [
-    columns.flatMap(({ header, interval }) => (interval ? [`${header} low`, `${header} high`] : header)),
-    ...rows.map((row) => columns.flatMap((column, index) => split(row[index] ?? null, column))),
+    columns.flatMap(({ header, isRange }) => (isRange ? [`${header} low`, `${header} high`] : header)),
+    ...table.rows.map((row) => columns.flatMap((column) => split(column.value(row) ?? null, column))),
   ];
 }
 
-function textCells({ columns, rows }: DataTable): string[][] {
-  return rows.map((row) => columns.map((column, index) => cellText(row[index] ?? null, column)));
+/** As it reads on a page or in a terminal. */
+export function textCells<Row>({ columns: declared, rows }: Grid<Row>): {
+  headers: string[];
+  right: boolean[];
+  cells: string[][];
+} {
+  const columns = withIntervals(declared);
+  return {
+    headers: columns.map(({ header }) => header),
+    right: columns.map((column) => isRight(column, rows)),
+    cells: rows.map((row) => columns.map((column) => cellText(column.value(row), column))),
+  };
 }
 
 /** A line break would end the row, and a control character could drive the terminal that prints it. */
@@ -66,13 +100,14 @@ function escapeMarkdown(text: string): string {
 }
 
 function toMarkdown(table: DataTable): string {
+  const { headers, right, cells: rows } = textCells(table);
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   const lines = [
     `**${escapeMarkdown(table.title)}**`,
     '',
-    line(table.columns.map(({ header }) => escapeMarkdown(header))),
-    line(table.columns.map((_, index) => (isNumeric(table, index) ? '---:' : '---'))),
-    ...textCells(table).map((row) => line(row.map(escapeMarkdown))),
+    line(headers.map(escapeMarkdown)),
+    line(right.map((isNumber) => (isNumber ? '---:' : '---'))),
+    ...rows.map((row) => line(row.map(escapeMarkdown))),
     ...(table.notes ?? []).flatMap((note) => ['', escapeMarkdown(note)]),
   ];
   return `${lines.join('\n')}\n`;
@@ -106,6 +141,7 @@ function escapeLatex(text: string): string {
 }
 
 function toLatex(table: DataTable): string {
+  const { headers, right, cells: rows } = textCells(table);
   const line = (cells: string[]): string => `    ${cells.map(escapeLatex).join(' & ')} \\\\`;
   const lines = [
     '% Needs \\usepackage{booktabs,graphicx}',
@@ -114,11 +150,11 @@ function toLatex(table: DataTable): string {
     `  \\caption{${escapeLatex(table.title)}}`,
     // Shrinks a table only if it is wider than the page.
     '  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
-    `  \\begin{tabular}{${table.columns.map((_, index) => (isNumeric(table, index) ? 'r' : 'l')).join('')}}`,
+    `  \\begin{tabular}{${right.map((isNumber) => (isNumber ? 'r' : 'l')).join('')}}`,
     '    \\toprule',
-    line(table.columns.map(({ header }) => header)),
+    line(headers),
     '    \\midrule',
-    ...textCells(table).map(line),
+    ...rows.map(line),
     '    \\bottomrule',
     '  \\end{tabular}}',
     ...(table.notes ?? []).map((note) => `  \\par\\smallskip{\\footnotesize\\raggedright ${escapeLatex(note)}\\par}`),

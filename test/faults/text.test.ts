@@ -25,7 +25,12 @@ const PIECES = [
   '---',
 ];
 const texts = fc.array(fc.constantFrom(...PIECES), { minLength: 1 }).map((pieces) => pieces.join(''));
-const tableOf = (text: string) => ({ title: text, columns: [{ header: text }], rows: [[text]], notes: [text] });
+const tableOf = (text: string) => ({
+  title: text,
+  columns: [{ header: text, value: () => text }],
+  rows: [0],
+  notes: [text],
+});
 
 test('no text in a CSV starts as a formula, and each reads back as it was', () => {
   fc.assert(

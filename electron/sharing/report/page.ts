@@ -3,7 +3,7 @@ import type { RowIdentity } from '../../../shared/contract/scores.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { filterInWords, WITHHOLDING_WORDS } from '../../../shared/presentation/bundle-words.ts';
 import { leaderboardTable } from '../../../shared/presentation/score-tables.ts';
-import { cellText, type DataTable, isNumeric } from '../../../shared/presentation/tables.ts';
+import { type DataTable, textCells } from '../../../shared/presentation/tables.ts';
 import { describeCounts, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
 import type { ReportData, ReportedBundle } from './data.ts';
 import { LONGEST_TEXT, MOST_MARKETS } from './events.ts';
@@ -38,12 +38,13 @@ function list(lines: string[]): Markup {
 }
 
 /** A line sets apart each row for which `startsGroup` holds. */
-function tableOf(table: DataTable, startsGroup: (row: number) => boolean = () => false): Markup {
-  const kinds = table.columns.map((_, index) => (isNumeric(table, index) ? 'number' : 'words'));
-  const heads = table.columns.map(({ header }, index) => html`<th class="${kinds[index] ?? ''}">${header}</th>`);
-  const rows = table.rows.map(
+function tableOf<Row>(table: DataTable<Row>, startsGroup: (row: number) => boolean = () => false): Markup {
+  const { headers, right, cells } = textCells(table);
+  const kinds = right.map((isNumber) => (isNumber ? 'number' : 'words'));
+  const heads = headers.map((header, index) => html`<th class="${kinds[index] ?? ''}">${header}</th>`);
+  const rows = cells.map(
     (row, place) =>
-      html`<tr${startsGroup(place) && html` class="apart"`}>${table.columns.map((column, index) => html`<td class="${kinds[index] ?? ''}">${cellText(row[index] ?? null, column)}</td>`)}</tr>\n`,
+      html`<tr${startsGroup(place) && html` class="apart"`}>${row.map((text, index) => html`<td class="${kinds[index] ?? ''}">${text}</td>`)}</tr>\n`,
   );
   return html`<div class="card scroll" tabindex="0"><table aria-label="${table.title}"><thead><tr>${heads}</tr></thead><tbody>\n${rows}</tbody></table></div>`;
 }
@@ -77,13 +78,13 @@ function bundleSection({ signed, contents }: ReportedBundle): Markup {
   ];
   const counts = tableOf({
     title: 'Forecasts in the bundle',
-    columns: [{ header: 'Forecaster' }, { header: 'Signer' }, { header: 'In the bundle' }, { header: 'In the ledger' }],
-    rows: contents.forecasters.map(({ name, signer, inBundle, inLedger }) => [
-      name,
-      signer.slice(0, 8),
-      inBundle,
-      inLedger,
-    ]),
+    columns: [
+      { header: 'Forecaster', value: ({ name }) => name },
+      { header: 'Signer', value: ({ signer }) => signer.slice(0, 8) },
+      { header: 'In the bundle', value: ({ inBundle }) => inBundle },
+      { header: 'In the ledger', value: ({ inLedger }) => inLedger },
+    ],
+    rows: contents.forecasters,
   });
   return html`<h3>From the bundle</h3>${list(facts.filter((fact) => fact !== false))}${counts}
 <p class="muted">Signed by <code>${signed.signer}</code> at ${signed.signedAt}, for the root <code>${signed.root}</code>.</p>`;

@@ -3,7 +3,6 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Arena } from '../../../shared/contract/arenas.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Select } from '../../components/Fields.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { type Form, useForm } from '../../components/Form.tsx';
 import { FormDialog } from '../../components/FormDialog.tsx';

@@ -3,14 +3,13 @@ import { type ReactElement, useState } from 'react';
 import type { Activity, ArenaEvent } from '../../../shared/contract/arenas.ts';
 import { NO_VALUE } from '../../../shared/model/format.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
-import { Explain } from '../../components/Explain.tsx';
 import { Checkbox } from '../../components/Fields.tsx';
 import { EventLink } from '../../components/Links.tsx';
+import { LongTable } from '../../components/LongTable.tsx';
 import { StatusBadge } from '../../components/Standing.tsx';
 import { Empty } from '../../components/States.tsx';
 import type { Column } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
-import { LongTable } from '../../components/LongTable.tsx';
 
 export function NextRound({ at }: { at: string | null }): ReactElement {
   return at === null ? <span className="muted">{NO_VALUE}</span> : <Time at={at} />;
@@ -28,7 +27,7 @@ export function EventsTable({ events, paused }: { events: ArenaEvent[]; paused: 
   }
   const columns: Column<ArenaEvent>[] = [
     {
-      id: 'Event',
+      header: 'Event',
       cell: ({ event, title, category, fault }) => (
         <>
           <EventLink event={event} title={title} />
@@ -42,7 +41,7 @@ export function EventsTable({ events, paused }: { events: ArenaEvent[]; paused: 
       ),
     },
     {
-      id: 'Status',
+      header: 'Status',
       width: 100,
       cell: ({ status, tracked }) =>
         tracked ? (
@@ -51,13 +50,11 @@ export function EventsTable({ events, paused }: { events: ArenaEvent[]; paused: 
           <Badge explain="Track it again to give it more rounds.">Untracked</Badge>
         ),
     },
-    { id: 'Rounds', right: true, width: 76, cell: ({ rounds }) => rounds },
-    { id: 'Next round', width: 172, cell: ({ nextRoundAt }) => <NextRound at={paused ? null : nextRoundAt} /> },
+    { header: 'Rounds', right: true, width: 76, cell: ({ rounds }) => rounds },
+    { header: 'Next round', width: 172, cell: ({ nextRoundAt }) => <NextRound at={paused ? null : nextRoundAt} /> },
     {
-      id: 'Ends',
-      header: (
-        <Explain text="The scheduled close, or the venue’s expected end if that comes first.">Scheduled end</Explain>
-      ),
+      header: 'Scheduled end',
+      meaning: 'The scheduled close, or the venue’s expected end if that comes first.',
       width: 180,
       cell: ({ endsAt }) => <Time at={endsAt} />,
     },
@@ -83,10 +80,10 @@ const KINDS: Record<Activity['kind'], [Tone, string]> = {
 };
 
 const ACTIVITY_COLUMNS: Column<Activity>[] = [
-  { id: 'When', width: 180, cell: ({ at }) => <Time at={at} /> },
-  { id: 'Kind', width: 90, cell: ({ kind }) => <Badge tone={KINDS[kind][0]}>{KINDS[kind][1]}</Badge> },
+  { header: 'When', width: 180, cell: ({ at }) => <Time at={at} /> },
+  { header: 'Kind', width: 90, cell: ({ kind }) => <Badge tone={KINDS[kind][0]}>{KINDS[kind][1]}</Badge> },
   {
-    id: 'What happened',
+    header: 'What happened',
     cell: ({ event, title, message }) =>
       event && title ? (
         <>

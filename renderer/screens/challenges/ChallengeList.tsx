@@ -26,15 +26,15 @@ const FILTER_NAMES = Object.keys(FILTERS) as (keyof typeof FILTERS)[];
 
 const COLUMNS: Column<ChallengeSummary>[] = [
   {
-    id: 'Question',
+    header: 'Question',
     cell: ({ title }) => <TitleButton title={title} />,
   },
-  { id: 'Shape', width: 84, cell: ({ rule }) => SHAPE_NAMES[rule.shape] },
-  { id: 'Status', width: 150, cell: (challenge) => <StatusBadge challenge={challenge} /> },
-  { id: 'Deadline', width: 170, cell: ({ deadline }) => <Time at={deadline} /> },
-  { id: 'Entrants', width: 72, right: true, cell: ({ entrants }) => entrants },
+  { header: 'Shape', width: 84, cell: ({ rule }) => SHAPE_NAMES[rule.shape] },
+  { header: 'Status', width: 150, cell: (challenge) => <StatusBadge challenge={challenge} /> },
+  { header: 'Deadline', width: 170, cell: ({ deadline }) => <Time at={deadline} /> },
+  { header: 'Entrants', width: 72, right: true, cell: ({ entrants }) => entrants },
   {
-    id: 'Result',
+    header: 'Result',
     width: 100,
     cell: ({ settlement }) => (
       <div className="clip numeric" title={resultInWords(settlement)}>

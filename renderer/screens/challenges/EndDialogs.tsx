@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ChallengeDetail, ManualSettlement } from '../../../shared/contract/challenges.ts';
 import { needsValue, outcomesOf } from '../../../shared/shapes/index.ts';
-import { choicesOf, Select } from '../../components/Fields.tsx';
+import { choicesOf } from '../../components/Fields.tsx';
 import { useForm } from '../../components/Form.tsx';
 import { FormDialog, PromptDialog } from '../../components/FormDialog.tsx';
 import { client } from '../../state/api.ts';

@@ -5,7 +5,7 @@ import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
 import { shape } from '../../../shared/shapes/index.ts';
 import { Dialog } from '../../components/Dialog.tsx';
-import { Select, TextField } from '../../components/Fields.tsx';
+import { TextField } from '../../components/Fields.tsx';
 import { useForm } from '../../components/Form.tsx';
 import { attempt } from '../../components/FormDialog.tsx';
 import { Card } from '../../components/Layout.tsx';

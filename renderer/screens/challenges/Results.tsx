@@ -12,7 +12,7 @@ import { openChallenge, WholeButton } from './parts.tsx';
 
 const COLUMNS: Column<RecordResults[number]>[] = [
   {
-    id: 'Question and answer',
+    header: 'Question and answer',
     cell: ({ title, answer }) => (
       <>
         <WholeButton text={title} />
@@ -21,7 +21,7 @@ const COLUMNS: Column<RecordResults[number]>[] = [
     ),
   },
   {
-    id: 'Result',
+    header: 'Result',
     right: true,
     width: 168,
     cell: ({ result, score }) => (

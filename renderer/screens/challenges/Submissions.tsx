@@ -12,10 +12,10 @@ import { Explain } from '../../components/Explain.tsx';
 import { Card, Facts } from '../../components/Layout.tsx';
 import { OutsideLink } from '../../components/Links.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import { Rationale } from '../../components/Rationale.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
-import { Rationale } from '../../components/Rationale.tsx';
 import { EntrantName, labelOf, WholeButton } from './parts.tsx';
 
 function Status({ submission: { status, blind } }: { submission: SubmissionView }): ReactElement {
@@ -70,17 +70,16 @@ function SubmissionDialog({ submission, onClose }: { submission: SubmissionView;
 }
 
 const COLUMNS: Column<SubmissionView>[] = [
-  { id: 'Forecaster', cell: ({ forecaster }) => <EntrantName entrant={forecaster} /> },
-  { id: 'Answer', cell: ({ answer }) => <WholeButton text={answerInWords(answer)} /> },
-  { id: 'Stamped', cell: ({ at }) => <Time at={at} /> },
-  { id: 'Status', cell: (submission) => <Status submission={submission} /> },
+  { header: 'Forecaster', cell: ({ forecaster }) => <EntrantName entrant={forecaster} /> },
+  { header: 'Answer', cell: ({ answer }) => <WholeButton text={answerInWords(answer)} /> },
+  { header: 'Stamped', cell: ({ at }) => <Time at={at} /> },
+  { header: 'Status', cell: (submission) => <Status submission={submission} /> },
 ];
 
 function scoreColumns({ rule, submissions }: ChallengeDetail): Column<SubmissionView>[] {
   return CHALLENGE_METRICS[rule.shape]
     .filter(({ field }) => submissions.some(({ score }) => score && score[field] !== null))
     .map(({ field, name, digits, meaning }) => ({
-      id: name,
       header: <Explain text={meaning}>{name}</Explain>,
       right: true,
       cell: ({ score }) => formatFixed(score?.[field] ?? null, digits),

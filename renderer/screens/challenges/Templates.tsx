@@ -8,8 +8,8 @@ import { Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, useIsReadOnly } from '../../state/api.ts';
-import { TemplateDialog } from './PublishDialog.tsx';
 import { openChallenge } from './parts.tsx';
+import { TemplateDialog } from './PublishDialog.tsx';
 
 function sourceName(source: TemplateView['next']['source']): string {
   return source.kind === 'manual' || source.kind === 'csv' ? '' : OUTSIDE_SERVICES[source.kind].name;
@@ -31,11 +31,11 @@ function TemplateTable({ templates }: { templates: TemplateView[] }): ReactEleme
     configure.mutate({ recurring: next });
   };
   const columns: Column<TemplateView>[] = [
-    { id: 'Next question', cell: ({ next }) => <span className="words">{next.title}</span> },
-    { id: 'Source', cell: ({ next: { source } }) => <span className="muted nowrap">{sourceName(source)}</span> },
-    { id: 'Deadline', cell: ({ next }) => <Time at={next.deadline} /> },
+    { header: 'Next question', cell: ({ next }) => <span className="words">{next.title}</span> },
+    { header: 'Source', cell: ({ next: { source } }) => <span className="muted nowrap">{sourceName(source)}</span> },
+    { header: 'Deadline', cell: ({ next }) => <Time at={next.deadline} /> },
     {
-      id: 'Recurs',
+      header: 'Recurs',
       cell: ({ id, name }) => (
         <div className="row">
           <Checkbox checked={recurring.includes(id)} disabled={isReadOnly} onChange={(isIn) => tick(id, isIn)}>
@@ -45,7 +45,6 @@ function TemplateTable({ templates }: { templates: TemplateView[] }): ReactEleme
       ),
     },
     {
-      id: 'actions',
       header: <span className="visually-hidden">Actions</span>,
       right: true,
       cell: (template) => {

@@ -1,17 +1,16 @@
 import type { ReactElement } from 'react';
 import type { TrackRecord } from '../../../shared/contract/challenges.ts';
-import { formatFixed, formatInterval, formatPercent, NO_VALUE } from '../../../shared/model/format.ts';
-import { CHALLENGE_METRICS, type ChallengeMetric } from '../../../shared/presentation/challenge-records.ts';
-import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
-import { Explain } from '../../components/Explain.tsx';
+import { formatPercent, NO_VALUE } from '../../../shared/model/format.ts';
+import { CHALLENGE_METRICS, metricColumn } from '../../../shared/presentation/challenge-records.ts';
+import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import type { Column } from '../../components/Table.tsx';
 import { EntrantName } from './parts.tsx';
 
 const INTERVAL = 'Below it is the 95% interval.';
 
-function explained(id: string, meaning: string, cell: Column<TrackRecord>['cell']): Column<TrackRecord> {
-  return { id, header: <Explain text={meaning}>{id}</Explain>, right: true, cell };
+function explained(header: string, meaning: string, cell: Column<TrackRecord>['cell']): Column<TrackRecord> {
+  return { header, meaning, right: true, cell };
 }
 
 function Stacked({ value, below }: { value: string | number; below: string | false | null }): ReactElement {
@@ -21,15 +20,6 @@ function Stacked({ value, below }: { value: string | number; below: string | fal
       {below && <div className="below">{below}</div>}
     </>
   );
-}
-
-function scoreColumn({ field, name, digits, meaning }: ChallengeMetric): Column<TrackRecord> {
-  return explained(name, `${meaning} ${INTERVAL}`, ({ [field]: estimate }) => (
-    <Stacked
-      value={formatFixed(estimate?.mean ?? null, digits)}
-      below={estimate?.interval ? formatInterval(estimate.interval, Math.min(digits, 3)) : null}
-    />
-  ));
 }
 
 export function formatBand([low, high]: [number, number]): string {
@@ -55,7 +45,7 @@ export function recordColumns(shape: Shape): Column<TrackRecord>[] {
       right: false,
     },
     {
-      id: 'Forecaster',
+      header: 'Forecaster',
       cell: ({ forecaster }) => (
         <button type="button" className="link inherit">
           <EntrantName entrant={forecaster} />
@@ -74,7 +64,10 @@ export function recordColumns(shape: Shape): Column<TrackRecord>[] {
         />
       ),
     ),
-    ...CHALLENGE_METRICS[shape].map(scoreColumn),
+    ...CHALLENGE_METRICS[shape].map((metric) => ({
+      ...metricColumn(metric),
+      intervalDigits: Math.min(metric.digits, 3),
+    })),
     ...(shape === 'number' ? [] : [ACCURACY]),
     explained('Late', 'Challenges to which it sent an answer after the deadline.', ({ late }) => late),
     explained('Cancelled', 'Entered in time, then cancelled unscored.', ({ cancelled }) => cancelled),

@@ -6,7 +6,6 @@ import { countOf, formatCount, formatPercent } from '../../../shared/model/forma
 import { describeDistribution, describeHidden } from '../../../shared/presentation/claim-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button, IconButton } from '../../components/Button.tsx';
-import { Explain } from '../../components/Explain.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { StandingBadge } from '../../components/Standing.tsx';
@@ -38,24 +37,24 @@ function ClaimCell({ claim }: { claim: Claim }): ReactElement {
 }
 
 const COLUMNS: Column<Claim>[] = [
-  { id: 'Claim', cell: (claim) => <ClaimCell claim={claim} /> },
-  { id: 'Forecaster', width: 130, cell: (claim) => <Forecaster name={claim.forecaster} /> },
+  { header: 'Claim', cell: (claim) => <ClaimCell claim={claim} /> },
+  { header: 'Forecaster', width: 130, cell: (claim) => <Forecaster name={claim.forecaster} /> },
   {
-    id: 'Belief',
+    header: 'Belief',
     right: true,
     width: 116,
     cell: (claim) => <Clipped text={describeDistribution(claim.stated_distribution)} />,
   },
   {
-    id: 'price',
-    header: <Explain text="The market’s normalized price in the round that the claim answered.">Price</Explain>,
+    header: 'Price',
+    meaning: 'The market’s normalized price in the round that the claim answered.',
     right: true,
     width: 64,
     cell: (claim) => <span className="muted">{formatPercent(claim.market_price_at_action)}</span>,
   },
-  { id: 'Outcome', width: 78, cell: (claim) => <Outcome outcome={claim.outcome} /> },
-  { id: 'Provenance', width: 92, cell: (claim) => <StandingBadge standing={claim.provenance} /> },
-  { id: 'Written', width: 108, cell: (claim) => <Time at={claim.written_at} dayOnly /> },
+  { header: 'Outcome', width: 78, cell: (claim) => <Outcome outcome={claim.outcome} /> },
+  { header: 'Provenance', width: 92, cell: (claim) => <StandingBadge standing={claim.provenance} /> },
+  { header: 'Written', width: 108, cell: (claim) => <Time at={claim.written_at} dayOnly /> },
 ];
 
 /** The total comes by a query of its own, so it is left out while it lags behind the rows. */

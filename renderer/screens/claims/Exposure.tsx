@@ -4,7 +4,6 @@ import { type ReactElement, useState } from 'react';
 import type { ClaimFilter, ExposureGroup, Grouping } from '../../../shared/contract/claims.ts';
 import { formatCount, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
 import { describeExposure } from '../../../shared/presentation/claim-words.ts';
-import { Explain } from '../../components/Explain.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
@@ -15,7 +14,7 @@ import type { Focus } from './parts.tsx';
 
 const COLUMNS: Column<ExposureGroup>[] = [
   {
-    id: 'Rests on',
+    header: 'Rests on',
     cell: ({ name, url }) => (
       <div className="row">
         <TitleButton title={name} />
@@ -24,16 +23,21 @@ const COLUMNS: Column<ExposureGroup>[] = [
     ),
   },
   {
-    id: 'claims',
-    header: <Explain text="A claim that cites two sources is in both rows, so rows do not add up.">Claims</Explain>,
+    header: 'Claims',
+    meaning: 'A claim that cites two sources is in both rows, so rows do not add up.',
     right: true,
     width: 80,
     cell: ({ claims }) => formatCount(claims),
   },
-  { id: 'Events', right: true, width: 72, cell: ({ events }) => formatCount(events) },
-  { id: 'Forecasters', right: true, width: 96, cell: ({ forecasters }) => formatCount(forecasters) },
-  { id: 'Positions', right: true, width: 84, cell: ({ positions }) => (positions ? formatCount(positions) : NO_VALUE) },
-  { id: 'Stake', right: true, width: 100, cell: ({ stakeUsd }) => (stakeUsd ? formatUsd(stakeUsd) : NO_VALUE) },
+  { header: 'Events', right: true, width: 72, cell: ({ events }) => formatCount(events) },
+  { header: 'Forecasters', right: true, width: 96, cell: ({ forecasters }) => formatCount(forecasters) },
+  {
+    header: 'Positions',
+    right: true,
+    width: 84,
+    cell: ({ positions }) => (positions ? formatCount(positions) : NO_VALUE),
+  },
+  { header: 'Stake', right: true, width: 100, cell: ({ stakeUsd }) => (stakeUsd ? formatUsd(stakeUsd) : NO_VALUE) },
 ];
 
 export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (focus: Focus) => void }): ReactElement {

@@ -35,7 +35,7 @@ function figure(
   width: number,
   cell: (row: PositionView) => ReactNode,
 ): Column<PositionView> {
-  return { id, header: <Explain text={meaning}>{id}</Explain>, right: true, width, cell };
+  return { header: <Explain text={meaning}>{id}</Explain>, right: true, width, cell };
 }
 
 function claimOf({ event, claimText, forecaster, takenAt }: PositionView): ReactNode {
@@ -52,15 +52,15 @@ function claimOf({ event, claimText, forecaster, takenAt }: PositionView): React
 }
 
 const COLUMNS: Column<PositionView>[] = [
-  { id: 'Claim', cell: claimOf },
-  { id: 'Side', width: 48, cell: ({ side }) => side.toUpperCase() },
-  { id: 'Stake', right: true, width: 80, cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
+  { header: 'Claim', cell: claimOf },
+  { header: 'Side', width: 48, cell: ({ side }) => side.toUpperCase() },
+  { header: 'Stake', right: true, width: 80, cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
   figure('Belief', 'The claim’s probability for the side taken.', 64, ({ belief }) => formatPercent(belief)),
   figure('Mid', 'Halfway between that side’s bid and ask, when it was taken.', 64, ({ mid }) => formatPercent(mid)),
   figure('Paid', 'That side’s ask, when it was taken.', 64, ({ price }) => formatPercent(price)),
   figure('From belief', FROM_BELIEF, 92, ({ result }) => formatGain(result?.beliefUsd)),
   figure('From price', FROM_PRICE, 88, ({ result }) => formatGain(result?.priceUsd)),
-  { id: 'Result', right: true, width: 88, cell: resultOf },
+  { header: 'Result', right: true, width: 88, cell: resultOf },
 ];
 
 function Totals({ book: { openStakeUsd, settled } }: { book: PositionBook }): ReactElement {

@@ -1,6 +1,5 @@
 import type { ReactElement } from 'react';
 import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
-import { Explain } from '../../components/Explain.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
@@ -29,7 +28,7 @@ export function Distances({ lens, pointer }: { lens: Lens; pointer: Pointer }): 
   if (rows.length === 0) return null;
   const columns: Column<Distance>[] = [
     {
-      id: 'Forecaster',
+      header: 'Forecaster',
       cell: ({ forecast: { forecaster, label } }) => (
         <button type="button" className="link inherit whole-cell" {...pointingAt(pointer, label)}>
           <Forecaster name={forecaster} label={label} />
@@ -37,18 +36,15 @@ export function Distances({ lens, pointer }: { lens: Lens; pointer: Pointer }): 
       ),
     },
     {
-      id: 'mean',
-      header: (
-        <Explain text="How far its probabilities are from the prices of its own round, in points: the mean over the markets that have both.">
-          Mean gap
-        </Explain>
-      ),
+      header: 'Mean gap',
+      meaning:
+        'How far its probabilities are from the prices of its own round, in points: the mean over the markets that have both.',
       right: true,
       width: 80,
       cell: ({ mean }) => <span className="strong">{formatFixed(mean * 100, 1)}</span>,
     },
     {
-      id: 'Widest',
+      header: 'Widest',
       width: '40%',
       cell: ({ widest: { label, gap } }) => (
         <span className="row">

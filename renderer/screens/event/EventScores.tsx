@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
 import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
+import { LEADERBOARD } from '../../../shared/presentation/score-tables.ts';
 import { describeCounts, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
 import { Button } from '../../components/Button.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
@@ -11,21 +12,26 @@ import { Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
-import { Metric } from '../../components/Metric.tsx';
 import { type Pointer, pointingAt } from './lens.ts';
 
 const SCORES: Column<ScoreRow>[] = [
-  { id: 'brier', header: <Metric name="brier" />, right: true, width: 64, cell: (row) => formatFixed(row.brier, 4) },
   {
-    id: 'gap',
-    header: <Metric name="gap" />,
+    header: LEADERBOARD.brier.header,
+    meaning: LEADERBOARD.brier.meaning,
+    right: true,
+    width: 64,
+    cell: (row) => formatFixed(row.brier, 4),
+  },
+  {
+    header: LEADERBOARD.gap.header,
+    meaning: LEADERBOARD.gap.meaning,
     right: true,
     width: 106,
     cell: (row) => row.verdict && formatSigned(row.brierVsMarket, 4),
   },
   {
-    id: 'return',
-    header: <Metric name="return" />,
+    header: LEADERBOARD.averageReturn.header,
+    meaning: LEADERBOARD.averageReturn.meaning,
     right: true,
     width: 68,
     cell: (row) => formatFixed(row.averageReturn, 3),
@@ -35,7 +41,7 @@ const SCORES: Column<ScoreRow>[] = [
 function Scores({ rows, pointer }: { rows: ScoreRow[]; pointer: Pointer }): ReactElement {
   const isMixed = new Set(rows.map(({ provenance }) => provenance)).size > 1;
   const name: Column<ScoreRow> = {
-    id: 'Forecaster',
+    header: 'Forecaster',
     cell: ({ forecaster, label, provenance }) => (
       <div {...pointingAt(pointer, label)}>
         <Forecaster name={forecaster} label={label} />

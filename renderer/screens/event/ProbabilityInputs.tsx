@@ -11,7 +11,7 @@ import { ResultBadge } from '../../components/Standing.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { formatMoment } from '../../components/Time.tsx';
 import { isLong } from './board.ts';
-import { blanksIn, rescaled, sharedOut, statedIn, type Typed, totalOf } from './typed.ts';
+import { blanksIn, rescaled, sharedOut, statedIn, totalOf, type Typed } from './typed.ts';
 
 /** A total this near to 100% is what rounding leaves. */
 const WHOLE_WITHIN = 0.0005;
@@ -70,7 +70,6 @@ function rowsOf({ markets, rounds, structure }: EventDetail): Row[] {
 function priceColumn({ rounds, sync }: EventDetail): Column<Row> {
   const when = `As of ${formatMoment(rounds.at(-1)?.takenAt ?? null)}.`;
   return {
-    id: 'price',
     header: <Explain text={sync ? `${when} Saving sets your forecast beside fresh prices.` : when}>Price</Explain>,
     right: true,
     width: 64,
@@ -88,7 +87,7 @@ export function ProbabilityInputs(props: Props): ReactElement {
   const total = totalOf(typed);
   const columns: Column<Row>[] = [
     {
-      id: 'Market',
+      header: 'Market',
       cell: ({ label, criteria, result }) => (
         <div className="row">
           <span className="clip" title={criteria ?? label}>
@@ -100,7 +99,7 @@ export function ProbabilityInputs(props: Props): ReactElement {
     },
     ...(all.some(({ price }) => price !== null) ? [priceColumn(event)] : []),
     {
-      id: 'Your probability',
+      header: 'Your probability',
       right: true,
       width: 124,
       cell: ({ id, label }) => (

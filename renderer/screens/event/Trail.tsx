@@ -39,11 +39,11 @@ export function Trail({ event }: { event: EventDetail }): ReactElement {
   const trail = useQuery(api.events.trail.queryOptions({ input: { event: event.key } }));
   const [opened, setOpened] = useState<TrailEntry>();
   const columns: Column<TrailEntry>[] = [
-    { id: 'Entry', width: 80, cell: ({ seq }) => seq },
-    { id: 'Recorded', width: 190, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
-    { id: 'Kind', width: 110, cell: ({ kind }) => kind },
+    { header: 'Entry', width: 80, cell: ({ seq }) => seq },
+    { header: 'Recorded', width: 190, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
+    { header: 'Kind', width: 110, cell: ({ kind }) => kind },
     {
-      id: 'Holds',
+      header: 'Holds',
       cell: ({ summary }) => (
         <div className="clip words" title={summary}>
           {summary}
@@ -51,7 +51,7 @@ export function Trail({ event }: { event: EventDetail }): ReactElement {
       ),
     },
     {
-      id: 'Hash',
+      header: 'Hash',
       width: 130,
       cell(entry) {
         const hash = <code>{entry.id.slice(0, 12)}</code>;

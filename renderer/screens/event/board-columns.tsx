@@ -1,7 +1,6 @@
 import { formatPercent, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
 import type { Scale } from '../../charts/dot-plot.ts';
 import { Strip, StripAxis } from '../../charts/Strip.tsx';
-import { Explain } from '../../components/Explain.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { ResultBadge } from '../../components/Standing.tsx';
@@ -16,12 +15,9 @@ function cents(price: number | null): string {
 }
 
 const PRICE_COLUMN: Column<BoardRow> = {
-  id: 'price',
-  header: (
-    <Explain text="The market's probability in this round, by the baseline chosen on the Leaderboard. Under it, the bid and ask for YES in cents.">
-      Price
-    </Explain>
-  ),
+  header: 'Price',
+  meaning:
+    "The market's probability in this round, by the baseline chosen on the Leaderboard. Under it, the bid and ask for YES in cents.",
   right: true,
   width: 80,
   cell: ({ quote }) =>
@@ -36,7 +32,7 @@ const PRICE_COLUMN: Column<BoardRow> = {
 };
 
 const OUTCOME_COLUMN: Column<BoardRow> = {
-  id: 'Outcome',
+  header: 'Outcome',
   width: 62,
   cell: ({ result, payout }) => <ResultBadge result={result} payout={payout} />,
 };
@@ -54,7 +50,6 @@ function widthOf({ forecasts }: Lens, forecast: Said): number {
 function forecastColumn(lens: Lens, pointer: Pointer, forecast: Said, marker: Marker): Column<BoardRow> {
   const { id, label, probabilities } = forecast;
   return {
-    id,
     header: (
       <button
         type="button"
@@ -96,12 +91,11 @@ export function boardColumns(
   const longest = event.markets.reduce((most, { label }) => Math.max(most, label.length), 0);
   return [
     {
-      id: 'Market',
+      header: 'Market',
       width: Math.max(96, Math.min(forecasts.length > 3 ? 160 : 240, 38 + longest * 8)),
       cell: ({ label }) => <TitleButton title={label} />,
     },
     {
-      id: 'strip',
       header: <StripAxis scale={scale} label="Probability" />,
       cell: (row) => (
         <Strip

@@ -3,7 +3,6 @@ import { ArrowDown, ArrowUp, EyeOff } from 'lucide-react';
 import { type PointerEvent, type ReactElement, useEffect, useRef } from 'react';
 import type { EventQuery, EventSummary } from '../../../shared/contract/events.ts';
 import { countOf, formatPercent, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
-import { Explain } from '../../components/Explain.tsx';
 import { Forecaster, forecasterWidth } from '../../components/Forecaster.tsx';
 import { EventLink } from '../../components/Links.tsx';
 import { ResultBadge, StatusBadge } from '../../components/Standing.tsx';
@@ -59,7 +58,6 @@ function Lead({ event: { lead, markets } }: { event: EventSummary }): ReactEleme
 
 function gapColumn(name: string, width: number): Column<EventSummary> {
   return {
-    id: `forecaster ${name}`,
     header: (
       <span className="column-name">
         <Forecaster name={name} />
@@ -120,7 +118,6 @@ export function EventsTable({
   const gapWidth = forecasterWidth(names.length);
   const columns: Column<EventSummary>[] = [
     {
-      id: 'title',
       ...sorting('title', 'Event'),
       cell: ({ key, title, category, venue }) => (
         <>
@@ -130,7 +127,6 @@ export function EventsTable({
       ),
     },
     {
-      id: 'close',
       ...sorting('close', 'Close'),
       width: 100,
       cell: ({ status, close }) => (
@@ -144,14 +140,11 @@ export function EventsTable({
         </>
       ),
     },
-    { id: 'markets', ...sorting('markets', 'Lead market'), width: 160, cell: (event) => <Lead event={event} /> },
+    { ...sorting('markets', 'Lead market'), width: 160, cell: (event) => <Lead event={event} /> },
     {
-      id: 'price',
-      header: (
-        <Explain text="The latest price of the lead market: the favourite among rivals, and otherwise the one nearest even. Each forecaster's column gives its gap to the price in its own round, in points, over its probability.">
-          Price
-        </Explain>
-      ),
+      header: 'Price',
+      meaning:
+        "The latest price of the lead market: the favourite among rivals, and otherwise the one nearest even. Each forecaster's column gives its gap to the price in its own round, in points, over its probability.",
       right: true,
       width: 64,
       cell: ({ lead }) => formatPercent(lead?.price ?? null),

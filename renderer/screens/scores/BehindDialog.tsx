@@ -21,7 +21,7 @@ export interface Behind {
 
 const COLUMNS: Column<ScoredProbabilities['items'][number]>[] = [
   {
-    id: 'Event and market',
+    header: 'Event and market',
     cell: ({ event, title, market }) => (
       <>
         <EventLink event={event} title={title} />
@@ -29,11 +29,11 @@ const COLUMNS: Column<ScoredProbabilities['items'][number]>[] = [
       </>
     ),
   },
-  { id: 'Round', width: 170, cell: ({ roundAt }) => <Time at={roundAt} /> },
-  { id: 'Said', right: true, width: 72, cell: ({ probability }) => formatPercent(probability) },
-  { id: 'Price', right: true, width: 72, cell: ({ price }) => formatPercent(price) },
-  { id: 'Outcome', width: 76, cell: ({ result }) => <ResultBadge result={result} /> },
-  { id: 'Brier', right: true, width: 76, cell: ({ brier }) => formatFixed(brier, 3) },
+  { header: 'Round', width: 170, cell: ({ roundAt }) => <Time at={roundAt} /> },
+  { header: 'Said', right: true, width: 72, cell: ({ probability }) => formatPercent(probability) },
+  { header: 'Price', right: true, width: 72, cell: ({ price }) => formatPercent(price) },
+  { header: 'Outcome', width: 76, cell: ({ result }) => <ResultBadge result={result} /> },
+  { header: 'Brier', right: true, width: 76, cell: ({ brier }) => formatFixed(brier, 3) },
 ];
 
 function titleOf({ row: { label }, part }: Behind): string {
@@ -69,15 +69,7 @@ export function BehindDialog({ behind, onClose }: { behind: Behind; onClose: () 
                 {countOf(total, 'probability', 'probabilities')}, {order}
                 {items.length < total && `. The first ${items.length} are shown`}.
               </p>
-              <Table
-                boxed
-                label="Forecasts"
-                columns={COLUMNS}
-                rows={items}
-                keyOf={(_, index) => index}
-                minWidth={700}
-                maxHeight="60vh"
-              />
+              <Table boxed label="Forecasts" columns={COLUMNS} rows={items} minWidth={700} maxHeight="60vh" />
             </>
           )
         }

@@ -6,7 +6,7 @@ import { derivationMethod, type DerivationMethod, ensembleMethod } from '../../.
 import { countOf } from '../../../shared/model/format.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import { IconButton } from '../../components/Button.tsx';
-import { Checkboxes, type Choice, Select } from '../../components/Fields.tsx';
+import { Checkboxes, type Choice } from '../../components/Fields.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { useForm } from '../../components/Form.tsx';
 import { DialogButton, FormDialog } from '../../components/FormDialog.tsx';

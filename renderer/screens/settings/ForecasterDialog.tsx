@@ -26,7 +26,7 @@ function Outcome({ ok, message, reply }: { ok: boolean; message: string; reply: 
   );
 }
 
-const reveal = (box: HTMLElement | null): void => void box?.scrollIntoView({ block: 'nearest' });
+const reveal = (box: HTMLElement | null): void => box?.scrollIntoView({ block: 'nearest' });
 
 interface Props {
   presets: Preset[];

@@ -5,7 +5,6 @@ import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.
 import { formatCount, NO_VALUE } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Explain } from '../../components/Explain.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
@@ -89,28 +88,26 @@ export function ForecasterSettings(): ReactElement {
   const hasKeychain = useWorkspace()?.keyStorage === 'keychain';
   const [editing, setEditing] = useState<ConfiguredForecaster | 'new'>();
   const columns: Column<ConfiguredForecaster>[] = [
-    { id: 'Forecaster', cell: (forecaster) => <Identity forecaster={forecaster} /> },
+    { header: 'Forecaster', cell: (forecaster) => <Identity forecaster={forecaster} /> },
     {
-      id: 'cutoff',
-      header: (
-        <Explain text="The last day that it may know of. A backtest on an earlier round is flagged.">Cutoff</Explain>
-      ),
+      header: 'Cutoff',
+      meaning: 'The last day that it may know of. A backtest on an earlier round is flagged.',
       width: 108,
       cell: ({ settings: { cutoff, model } }) => (
         <span className={cutoff ? 'nowrap' : 'muted'}>{cutoff ?? (model ? 'unknown' : NO_VALUE)}</span>
       ),
     },
-    { id: 'Key', width: 124, cell: (forecaster) => <KeyStatus forecaster={forecaster} /> },
+    { header: 'Key', width: 124, cell: (forecaster) => <KeyStatus forecaster={forecaster} /> },
     {
-      id: 'price',
-      header: <Explain text="Dollars for a million tokens in, and out.">Price</Explain>,
+      header: 'Price',
+      meaning: 'Dollars for a million tokens in, and out.',
       width: 116,
       right: true,
       cell: priceOf,
     },
-    { id: 'Forecasts', width: 80, right: true, cell: ({ forecasts }) => formatCount(forecasts) },
+    { header: 'Forecasts', width: 80, right: true, cell: ({ forecasts }) => formatCount(forecasts) },
     {
-      id: 'Actions',
+      header: 'Actions',
       width: 176,
       right: true,
       cell: (forecaster) => <Actions forecaster={forecaster} onEdit={() => setEditing(forecaster)} />,

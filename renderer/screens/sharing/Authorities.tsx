@@ -41,11 +41,11 @@ export function Authorities(): ReactElement {
   const service = useQuery(api.services.list.queryOptions()).data?.find(({ id }) => id === 'timestamp');
   const forget = useMutation(api.checkpoints.forgetRoot.mutationOptions());
   const columns: Column<TrustedRoot>[] = [
-    { id: 'Root', cell: ({ name }) => name },
-    { id: 'SHA-256', cell: ({ fingerprint }) => <ShortKey value={fingerprint} /> },
-    { id: 'Expires', cell: ({ expiresAt }) => <Time dayOnly at={expiresAt} /> },
+    { header: 'Root', cell: ({ name }) => name },
+    { header: 'SHA-256', cell: ({ fingerprint }) => <ShortKey value={fingerprint} /> },
+    { header: 'Expires', cell: ({ expiresAt }) => <Time dayOnly at={expiresAt} /> },
     {
-      id: 'From',
+      header: 'From',
       right: true,
       cell: ({ pem, name, fingerprint }) =>
         pem === null ? (

@@ -40,12 +40,11 @@ function CopyButtons({ checkpoint: { text, textWithTimestamp } }: { checkpoint: 
 }
 
 const COLUMNS: Column<CheckpointView>[] = [
-  { id: 'Signed', cell: ({ signed }) => <Time at={signed.signedAt} /> },
-  { id: 'Root', cell: ({ signed }) => <ShortKey value={signed.root} /> },
-  { id: 'Forecasts', right: true, cell: ({ forecasts }) => formatCount(forecasts) },
-  { id: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
+  { header: 'Signed', cell: ({ signed }) => <Time at={signed.signedAt} /> },
+  { header: 'Root', cell: ({ signed }) => <ShortKey value={signed.root} /> },
+  { header: 'Forecasts', right: true, cell: ({ forecasts }) => formatCount(forecasts) },
+  { header: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
   {
-    id: 'Copy',
     header: <span className="visually-hidden">Copy</span>,
     cell: (checkpoint) => <CopyButtons checkpoint={checkpoint} />,
   },

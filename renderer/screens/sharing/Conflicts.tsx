@@ -65,15 +65,15 @@ function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
   const { title, tone, words } = CONFLICT_STATES[conflict.state];
   const columns: Column<Side>[] = [
     {
-      id: 'Signer',
+      header: 'Signer',
       width: 90,
       cell: ({ isOwn, signer }) => (isOwn && !isBundle ? 'You' : <ShortKey value={signer} />),
     },
-    { id: 'Says', cell: (side) => <span className="text-block strong">{differences(side)}</span> },
-    { id: 'Reason', cell: ({ reason }) => <span className="text-block">{reason}</span> },
-    { id: 'Recorded', width: 170, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
+    { header: 'Says', cell: (side) => <span className="text-block strong">{differences(side)}</span> },
+    { header: 'Reason', cell: ({ reason }) => <span className="text-block">{reason}</span> },
+    { header: 'Recorded', width: 170, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
     {
-      id: 'Ruling',
+      header: 'Ruling',
       right: true,
       width: 170,
       cell: (side) => (

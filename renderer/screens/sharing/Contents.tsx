@@ -7,10 +7,10 @@ import { type Column, Table } from '../../components/Table.tsx';
 import { Part, Sentences, ShortKey } from './parts.tsx';
 
 const COLUMNS: Column<ForecasterCount>[] = [
-  { id: 'Forecaster', cell: ({ name }) => name },
-  { id: 'Signer', cell: ({ signer }) => <ShortKey value={signer} /> },
-  { id: 'In the bundle', right: true, cell: ({ inBundle }) => formatCount(inBundle) },
-  { id: 'In the ledger', right: true, cell: ({ inLedger }) => formatCount(inLedger) },
+  { header: 'Forecaster', cell: ({ name }) => name },
+  { header: 'Signer', cell: ({ signer }) => <ShortKey value={signer} /> },
+  { header: 'In the bundle', right: true, cell: ({ inBundle }) => formatCount(inBundle) },
+  { header: 'In the ledger', right: true, cell: ({ inLedger }) => formatCount(inLedger) },
 ];
 
 function someOf(count: number, words: string): string[] {
@@ -69,14 +69,7 @@ export function Contents({
         </Part>
       </div>
       {forecasters.length > 0 && (
-        <Table
-          boxed
-          label="Forecasts by forecaster"
-          maxHeight={220}
-          columns={COLUMNS}
-          rows={forecasters}
-          keyOf={(_, index) => index}
-        />
+        <Table boxed label="Forecasts by forecaster" maxHeight={220} columns={COLUMNS} rows={forecasters} />
       )}
     </>
   );

@@ -38,10 +38,10 @@ function DisputeDialog({
     .filter((market) => resultOf(market) !== market.result)
     .map((market) => ({ market: market.id, result: resultOf(market) }));
   const columns: Column<Settled>[] = [
-    { id: 'Market', cell: ({ label }) => <span className="text-block">{label}</span> },
-    { id: 'Stands', width: 80, cell: ({ result }) => RESULTS.find(([one]) => one === result)?.[1] },
+    { header: 'Market', cell: ({ label }) => <span className="text-block">{label}</span> },
+    { header: 'Stands', width: 80, cell: ({ result }) => RESULTS.find(([one]) => one === result)?.[1] },
     {
-      id: 'You say',
+      header: 'You say',
       width: 110,
       cell: (market) => (
         <Select

@@ -9,9 +9,9 @@ type Counts = NonNullable<MergeReport['counts']>;
 type Line = [name: string, tally: Counts['entries']];
 
 const COLUMNS: Column<Line>[] = [
-  { id: 'Records', cell: ([name]) => name },
-  { id: 'In the bundle', right: true, cell: ([, { total }]) => formatCount(total) },
-  { id: 'New to you', right: true, cell: ([, { added }]) => formatCount(added) },
+  { header: 'Records', cell: ([name]) => name },
+  { header: 'In the bundle', right: true, cell: ([, { total }]) => formatCount(total) },
+  { header: 'New to you', right: true, cell: ([, { added }]) => formatCount(added) },
 ];
 
 const CONFLICTS_NAMED = 5;

@@ -17,10 +17,10 @@ import { Timestamp } from './Timestamp.tsx';
 const MARKS = { passed: Check, unconfirmed: TriangleAlert, failed: X, skipped: Minus };
 
 const CHECKPOINT_COLUMNS: Column<CheckedCheckpoint>[] = [
-  { id: 'From', cell: ({ from }) => (from === 'reader' ? 'You' : 'The bundle') },
-  { id: 'Signed', cell: ({ signed }) => <Time at={signed.signedAt} /> },
+  { header: 'From', cell: ({ from }) => (from === 'reader' ? 'You' : 'The bundle') },
+  { header: 'Signed', cell: ({ signed }) => <Time at={signed.signedAt} /> },
   {
-    id: 'Result',
+    header: 'Result',
     cell: (checkpoint) => {
       if (!checkpoint.matches) return <Badge tone="bad">No match</Badge>;
       if (isEvidence(checkpoint)) return <Badge tone="good">Matches</Badge>;
@@ -31,17 +31,17 @@ const CHECKPOINT_COLUMNS: Column<CheckedCheckpoint>[] = [
       );
     },
   },
-  { id: 'Forecasts', right: true, cell: ({ forecasts }) => formatCount(forecasts) },
-  { id: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
+  { header: 'Forecasts', right: true, cell: ({ forecasts }) => formatCount(forecasts) },
+  { header: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
 ];
 
 const SCORE_COLUMNS: Column<ScoreRow>[] = [
-  { id: 'Forecaster', cell: ({ label, provisional }) => (provisional ? `${label} (provisional)` : label) },
-  { id: 'Provenance', cell: ({ provenance }) => provenance },
-  { id: 'Events', right: true, cell: ({ events }) => formatCount(events) },
-  { id: 'Brier', right: true, cell: ({ brier }) => formatFixed(brier, 4) },
-  { id: '95%', cell: ({ brierInterval }) => formatInterval(brierInterval, 3) },
-  { id: 'Verdict', cell: ({ verdict }) => verdict && VERDICT_WORDS[verdict] },
+  { header: 'Forecaster', cell: ({ label, provisional }) => (provisional ? `${label} (provisional)` : label) },
+  { header: 'Provenance', cell: ({ provenance }) => provenance },
+  { header: 'Events', right: true, cell: ({ events }) => formatCount(events) },
+  { header: 'Brier', right: true, cell: ({ brier }) => formatFixed(brier, 4) },
+  { header: '95%', cell: ({ brierInterval }) => formatInterval(brierInterval, 3) },
+  { header: 'Verdict', cell: ({ verdict }) => verdict && VERDICT_WORDS[verdict] },
 ];
 
 function Verdict({ verification }: { verification: BundleVerification }): ReactElement {
@@ -101,14 +101,7 @@ export function Verification({
         <Part title="Earlier checkpoints">
           {children}
           {checkpoints.length > 0 && (
-            <Table
-              boxed
-              label="Checkpoints"
-              maxHeight={180}
-              columns={CHECKPOINT_COLUMNS}
-              rows={readersFirst}
-              keyOf={(_, index) => index}
-            />
+            <Table boxed label="Checkpoints" maxHeight={180} columns={CHECKPOINT_COLUMNS} rows={readersFirst} />
           )}
         </Part>
       )}
@@ -140,14 +133,7 @@ export function Verification({
       {ok && <Contents contents={contents} />}
       {ok && scores && scores.rows.length > 0 && (
         <Part title="Scores, worked out anew">
-          <Table
-            boxed
-            label="Scores"
-            maxHeight={260}
-            columns={SCORE_COLUMNS}
-            rows={scores.rows}
-            keyOf={(_, index) => index}
-          />
+          <Table boxed label="Scores" maxHeight={260} columns={SCORE_COLUMNS} rows={scores.rows} />
         </Part>
       )}
     </>

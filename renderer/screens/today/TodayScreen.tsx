@@ -19,7 +19,7 @@ const MOST_RESOLVED = 30;
 
 const COLUMNS: Column<Item>[] = [
   {
-    id: 'What',
+    header: 'What',
     cell: ({ title, detail }) => (
       <>
         <TitleButton title={title} />
@@ -31,8 +31,8 @@ const COLUMNS: Column<Item>[] = [
       </>
     ),
   },
-  { id: 'State', width: 150, cell: ({ state: [tone, name] }) => <Badge tone={tone}>{name}</Badge> },
-  { id: 'When', width: 180, right: true, cell: ({ at }) => at && <Time at={at} /> },
+  { header: 'State', width: 150, cell: ({ state: [tone, name] }) => <Badge tone={tone}>{name}</Badge> },
+  { header: 'When', width: 180, right: true, cell: ({ at }) => at && <Time at={at} /> },
 ];
 
 function Items({ title, about, items }: { title: string; about?: string; items: Item[] }): ReactElement | null {
@@ -49,7 +49,6 @@ function Items({ title, about, items }: { title: string; about?: string; items: 
         label={title}
         columns={COLUMNS}
         rows={showsAll ? items : items.slice(0, FIRST_SHOWN)}
-        keyOf={(_, index) => index}
         minWidth={560}
         onOpen={({ route }) => go(route)}
       />

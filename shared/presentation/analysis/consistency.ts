@@ -79,16 +79,16 @@ export function consistencySheet({ rows }: Consistency): Sheet {
   );
 }
 
-export function structureTable(structures: EventStructure[]): DataTable {
+export function structureTable(structures: EventStructure[]): DataTable<EventStructure> {
   return {
     title: 'Structure of events',
-    columns: ['Event', 'Title', 'Markets', 'Structure', 'Taken from'].map((header) => ({ header })),
-    rows: structures.map(({ event, title, markets, structure, basis }) => [
-      splitEventKey(event).outsideId,
-      title,
-      markets,
-      structure && STRUCTURES[structure],
-      basis && BASES[basis],
-    ]),
+    columns: [
+      { header: 'Event', value: ({ event }) => splitEventKey(event).outsideId },
+      { header: 'Title', value: ({ title }) => title },
+      { header: 'Markets', value: ({ markets }) => markets },
+      { header: 'Structure', value: ({ structure }) => structure && STRUCTURES[structure] },
+      { header: 'Taken from', value: ({ basis }) => basis && BASES[basis] },
+    ],
+    rows: structures,
   };
 }

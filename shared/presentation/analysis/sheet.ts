@@ -1,16 +1,9 @@
 import type { Analysed, AnalysedRow, Part } from '../../contract/analysis.ts';
 import type { ScoreSettings } from '../../contract/scores.ts';
-import type { Interval } from '../../scoring/bootstrap.ts';
 import { MIN_EVENTS } from '../../scoring/verdict.ts';
 import { countsInWords, EXCLUSIONS, FLAGS } from '../../scoring/wording.ts';
 import { settingsInWords } from '../settings-words.ts';
-import type { DataTable, TableCell, TableColumn } from '../tables.ts';
-
-/** A column that explains itself, with the interval of its value if it has one. */
-export interface Measure extends Omit<TableColumn, 'interval'> {
-  meaning?: string;
-  hasInterval?: boolean;
-}
+import type { Column, DataTable } from '../tables.ts';
 
 export interface Line {
   row: AnalysedRow;
@@ -18,45 +11,25 @@ export interface Line {
   part: Part;
   /** Warnings, such as that it rests on few events. */
   marks: string[];
-  cells: { value: TableCell; interval: Interval | null }[];
 }
 
 /** One table of an analysis. The window, the command line and saved files all show this, so they cannot differ. */
-export interface Sheet {
-  title: string;
-  measures: Measure[];
-  lines: Line[];
+export interface Sheet extends DataTable<{ line: Line; item: unknown }> {
   notes: string[];
-}
-
-export interface Reading<Item> extends Omit<Measure, 'hasInterval'> {
-  value: (item: Item) => TableCell | undefined;
-  interval?: (item: Item) => Interval | null | undefined;
 }
 
 export function makeSheet<Item>(
   about: Pick<Sheet, 'title' | 'notes'>,
   items: Item[],
-  describe: (item: Item) => Omit<Line, 'cells'>,
-  readings: Reading<Item>[],
+  describe: (item: Item) => Line,
+  columns: Column<Item>[],
 ): Sheet {
-  return {
-    ...about,
-    measures: readings.map(({ header, digits, signed, meaning, interval }) => ({
-      header,
-      digits,
-      signed,
-      meaning,
-      hasInterval: interval !== undefined,
-    })),
-    lines: items.map((item) => ({
-      ...describe(item),
-      cells: readings.map(({ value, interval }) => ({
-        value: value(item) ?? null,
-        interval: interval?.(item) ?? null,
-      })),
-    })),
-  };
+  const ofItem = ({ value, interval, ...column }: Column<Item>): Column<{ line: Line; item: Item }> => ({
+    ...column,
+    value: ({ item }) => value(item),
+    interval: interval && (({ item }) => interval(item)),
+  });
+  return { ...about, columns: columns.map(ofItem), rows: items.map((item) => ({ line: describe(item), item })) };
 }
 
 /** Marks a line if any of its numbers rests on few events. */
@@ -75,25 +48,16 @@ export function describeSettings(settings: ScoreSettings): string {
 }
 
 /** A saved table stands alone, so it names each line's provenance, the settings, and what was left out. */
-export function toTable({ title, measures, lines, notes }: Sheet, { settings, excluded, rows }: Analysed): DataTable {
+export function toTable({ columns, notes, ...sheet }: Sheet, { settings, excluded, rows }: Analysed): Sheet {
   const leftOut = countsInWords(EXCLUSIONS, excluded);
   return {
-    title,
+    ...sheet,
     columns: [
-      { header: 'Forecaster' },
-      { header: 'Provenance' },
-      ...measures.flatMap(({ header, digits, signed, hasInterval }) => [
-        { header, digits, signed },
-        ...(hasInterval ? [{ header: `${header} 95%`, digits, interval: true }] : []),
-      ]),
-      { header: 'Note' },
+      { header: 'Forecaster', value: ({ line }) => line.row.label },
+      { header: 'Provenance', value: ({ line }) => line.row.provenance },
+      ...columns,
+      { header: 'Note', value: ({ line }) => line.marks.join('; ') },
     ],
-    rows: lines.map(({ row, cells, marks }) => [
-      row.label,
-      row.provenance,
-      ...cells.flatMap(({ value, interval }, index) => (measures[index]?.hasInterval ? [value, interval] : [value])),
-      marks.join('; '),
-    ]),
     notes: [
       ...notes,
       describeSettings(settings),

@@ -10,10 +10,8 @@ import { JUDGE_DIMENSIONS } from '../../model/assessment.ts';
 import type { Estimate } from '../../scoring/bootstrap.ts';
 import { RECALL_GRADES, RECALL_WORDS } from '../../scoring/recall.ts';
 import { BRIER_CONVENTION } from '../../scoring/wording.ts';
-import type { DataTable, TableCell, TableColumn } from '../tables.ts';
+import type { Column, DataTable } from '../tables.ts';
 import { DIMENSION_WORDS, findingInWords, STUDY_WORDS } from './wording.ts';
-
-type Field<Row> = TableColumn & { cell: (row: Row) => TableCell };
 
 const INTERVALS =
   'Intervals are 95%, from a bootstrap over events, with the events of one cluster drawn together. Under 30 events they run narrow.';
@@ -29,62 +27,82 @@ function tableOf<Row extends StudyGroup>(
   { title, notes }: Pick<DataTable, 'title' | 'notes'>,
   all: Row[],
   byCategory: boolean,
-  own: Field<Row>[],
-): DataTable {
+  own: Column<Row>[],
+): DataTable<StudyGroup> {
   const rows = rowsFor(all, byCategory);
-  const leading: (Field<Row> | false)[] = [
-    byCategory && { header: 'Category', cell: ({ category }) => category },
-    rows.some(({ provenance }) => provenance) && { header: 'Provenance', cell: ({ provenance }) => provenance },
+  const leading: (Column<Row> | false)[] = [
+    byCategory && { header: 'Category', value: ({ category }) => category },
+    rows.some(({ provenance }) => provenance) && { header: 'Provenance', value: ({ provenance }) => provenance },
   ];
-  const fields = [...leading.filter((field) => field !== false), ...own];
-  return {
-    title: byCategory ? `${title}, by category` : title,
-    notes,
-    columns: fields,
-    rows: rows.map((row) => fields.map(({ cell }) => cell(row))),
-  };
+  const columns = [...leading.filter((column) => column !== false), ...own];
+  return { title: byCategory ? `${title}, by category` : title, notes, columns, rows };
 }
 
-function withInterval<Row>(column: TableColumn, of: (row: Row) => Estimate): Field<Row>[] {
-  return [
-    { ...column, cell: (row) => of(row).mean },
-    { header: `${column.header} 95%`, digits: column.digits, interval: true, cell: (row) => of(row).interval },
-  ];
+function estimated<Row>(column: Omit<Column<Row>, 'value'>, of: (row: Row) => Estimate): Column<Row> {
+  return { ...column, value: (row) => of(row).mean, interval: (row) => of(row).interval };
 }
 
-const FORECASTER: Field<StudyGroup> = { header: 'Forecaster', cell: ({ label }) => label };
+const RECALL_MEANINGS = {
+  right: 'The share of events whose outcome it stated, and stated rightly.',
+  wrong: 'The share of events whose outcome it stated, wrongly or only in part.',
+  unrecognised: 'The share of events for which it stated no outcome.',
+};
 
-const ARM_FIELDS: Field<ArmScore>[] = [
+const EVENTS = { header: 'Events', meaning: 'Events of the sample that count here. Each weighs the same.' };
+const FORECASTER: Column<StudyGroup> = { header: 'Forecaster', value: ({ label }) => label };
+
+const ARM_COLUMNS: Column<ArmScore>[] = [
   FORECASTER,
-  { header: 'Arm', cell: ({ arm }) => arm },
-  { header: 'Events', cell: ({ brier }) => brier.events },
-  ...withInterval<ArmScore>({ header: 'Brier', digits: 4 }, ({ brier }) => brier),
-  { header: 'SD', digits: 3, cell: ({ deviation }) => deviation },
-  { header: 'Middle half', digits: 3, interval: true, cell: ({ quartiles }) => quartiles },
+  { header: 'Arm', meaning: 'One way of asking.', value: ({ arm }) => arm },
+  { ...EVENTS, value: ({ brier }) => brier.events },
+  estimated<ArmScore>(
+    { header: 'Brier', meaning: `Lower is better. ${BRIER_CONVENTION}`, digits: 4 },
+    ({ brier }) => brier,
+  ),
+  {
+    header: 'SD',
+    meaning: 'The standard deviation of the events’ Brier scores.',
+    digits: 3,
+    value: ({ deviation }) => deviation,
+  },
+  {
+    header: 'Middle half',
+    meaning: 'From the first to the third quartile of the events’ Brier scores.',
+    digits: 3,
+    isRange: true,
+    value: ({ quartiles }) => quartiles,
+  },
 ];
 
-const RECALL_FIELDS: Field<RecallScore>[] = [
+const RECALL_COLUMNS: Column<RecallScore>[] = [
   FORECASTER,
-  { header: 'Events', cell: ({ right }) => right.events },
-  ...RECALL_GRADES.flatMap((grade) =>
-    withInterval<RecallScore>({ header: RECALL_WORDS[grade], digits: 2 }, (row) => row[grade]),
+  { ...EVENTS, value: ({ right }) => right.events },
+  ...RECALL_GRADES.map((grade) =>
+    estimated<RecallScore>(
+      { header: RECALL_WORDS[grade], meaning: RECALL_MEANINGS[grade], digits: 2 },
+      (row) => row[grade],
+    ),
   ),
 ];
 
-const JUDGE_FIELDS: Field<JudgeScore>[] = [
+const JUDGE_COLUMNS: Column<JudgeScore>[] = [
   FORECASTER,
-  { header: 'Events', cell: ({ overall }) => overall.events },
+  { ...EVENTS, value: ({ overall }) => overall.events },
   ...JUDGE_DIMENSIONS.map(
-    (name): Field<JudgeScore> => ({
+    (name): Column<JudgeScore> => ({
       header: DIMENSION_WORDS[name].title,
+      meaning: DIMENSION_WORDS[name].meaning,
       digits: 2,
-      cell: (row) => row.dimensions[name].mean,
+      value: (row) => row.dimensions[name].mean,
     }),
   ),
-  ...withInterval<JudgeScore>({ header: 'Mean', digits: 2 }, ({ overall }) => overall),
+  estimated<JudgeScore>(
+    { header: 'Mean', meaning: 'The mean of the five scores, from 1 to 5. They are model-labelled.', digits: 2 },
+    ({ overall }) => overall,
+  ),
 ];
 
-export function scoresTable(results: StudyResults, byCategory: boolean): DataTable {
+export function scoresTable(results: StudyResults, byCategory: boolean): DataTable<StudyGroup> {
   const { caveats } = results;
   if (results.kind === 'recall') {
     const notes = [
@@ -95,7 +113,7 @@ export function scoresTable(results: StudyResults, byCategory: boolean): DataTab
       { title: 'Recall of outcomes', notes: [...notes, ...caveats] },
       results.scores,
       byCategory,
-      RECALL_FIELDS,
+      RECALL_COLUMNS,
     );
   }
   if (results.kind === 'judge') {
@@ -107,7 +125,7 @@ export function scoresTable(results: StudyResults, byCategory: boolean): DataTab
       { title: 'Reasoning, model-labelled', notes: [...notes, ...caveats] },
       results.scores,
       byCategory,
-      JUDGE_FIELDS,
+      JUDGE_COLUMNS,
     );
   }
   const differs = new Set(rowsFor(results.scores, false).map(({ brier }) => brier.events)).size > 1;
@@ -122,7 +140,7 @@ export function scoresTable(results: StudyResults, byCategory: boolean): DataTab
       ...caveats,
     ],
   };
-  return tableOf(about, results.scores, byCategory, ARM_FIELDS);
+  return tableOf(about, results.scores, byCategory, ARM_COLUMNS);
 }
 
 export function comparesArms({ kind }: StudyResults): boolean {
@@ -136,7 +154,7 @@ const MEASURES = {
   judge: 'the mean score, model-labelled',
 };
 
-export function differencesTable(results: StudyResults, byCategory: boolean): DataTable {
+export function differencesTable(results: StudyResults, byCategory: boolean): DataTable<StudyGroup> {
   const { kind, differences } = results;
   const notes = [
     "Each is the first minus the second, on what both answered. The p-values and findings follow Holm's correction over this table. The intervals do not, so one may exclude 0 by luck.",
@@ -148,15 +166,25 @@ export function differencesTable(results: StudyResults, byCategory: boolean): Da
     byCategory,
     [
       ...(ofArms ? [FORECASTER] : []),
-      { header: 'First', cell: ({ first }) => first },
-      { header: 'Second', cell: ({ second }) => second },
-      { header: 'Events', cell: ({ difference }) => difference.events },
-      ...withInterval<StudyDifference>(
-        { header: 'Difference', digits: ofArms ? 4 : 2, signed: true },
+      { header: 'First', value: ({ first }) => first },
+      { header: 'Second', value: ({ second }) => second },
+      { ...EVENTS, value: ({ difference }) => difference.events },
+      estimated<StudyDifference>(
+        {
+          header: 'Difference',
+          meaning: 'The first minus the second, on what both answered, with its 95% interval.',
+          digits: ofArms ? 4 : 2,
+          signed: true,
+        },
         ({ difference }) => difference,
       ),
-      { header: 'Holm p', digits: 3, cell: ({ pValue }) => pValue },
-      { header: 'Finding', cell: ({ finding }) => findingInWords(kind, finding) },
+      {
+        header: 'Holm p',
+        meaning: 'The p-value after Holm’s correction for every comparison in this table.',
+        digits: 3,
+        value: ({ pValue }) => pValue,
+      },
+      { header: 'Finding', value: ({ finding }) => findingInWords(kind, finding) },
     ],
   );
 }

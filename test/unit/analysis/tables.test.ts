@@ -1,12 +1,18 @@
 import { expect, test } from 'vitest';
 import { type DataTable, formatTable } from '../../../shared/presentation/tables.ts';
 
-const TABLE: DataTable = {
+const TABLE: DataTable<[string, number, [number, number] | null]> = {
   title: 'R&D at 100%',
   columns: [
-    { header: 'Name' },
-    { header: 'Gap', digits: 2, signed: true },
-    { header: '95%', digits: 2, interval: true },
+    { header: 'Name', value: (row) => row[0] },
+    {
+      header: 'Gap',
+      digits: 2,
+      signed: true,
+      value: (row) => row[1],
+      intervalHeader: '95%',
+      interval: (row) => row[2],
+    },
   ],
   rows: [
     ['=1+1', 0.12345, [-0.1, 0.25]],

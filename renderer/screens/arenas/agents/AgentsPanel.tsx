@@ -19,17 +19,16 @@ type Act = { kind: 'add' } | { kind: 'reissue' | 'revoke'; name: string };
 
 function columns(onAct: (act: Act) => void): Column<Agent>[] {
   return [
-    { id: 'Agent', cell: ({ name }) => <Forecaster name={name} /> },
+    { header: 'Agent', cell: ({ name }) => <Forecaster name={name} /> },
     {
-      id: 'Token',
+      header: 'Token',
       width: 90,
       cell: ({ revokedAt }) => (revokedAt ? <Badge>Revoked</Badge> : <Badge tone="good">Active</Badge>),
     },
-    { id: 'Since', width: 116, cell: ({ issuedAt, revokedAt }) => <Time at={revokedAt ?? issuedAt} dayOnly /> },
-    { id: 'Submissions', right: true, width: 100, cell: ({ submissions }) => formatCount(submissions) },
-    { id: 'Last submission', width: 170, cell: ({ lastSubmittedAt: at }) => (at ? <Time at={at} /> : NO_VALUE) },
+    { header: 'Since', width: 116, cell: ({ issuedAt, revokedAt }) => <Time at={revokedAt ?? issuedAt} dayOnly /> },
+    { header: 'Submissions', right: true, width: 100, cell: ({ submissions }) => formatCount(submissions) },
+    { header: 'Last submission', width: 170, cell: ({ lastSubmittedAt: at }) => (at ? <Time at={at} /> : NO_VALUE) },
     {
-      id: 'actions',
       header: <span className="visually-hidden">Actions</span>,
       width: 190,
       cell: ({ name, revokedAt }) => (

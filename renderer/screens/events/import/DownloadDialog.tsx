@@ -5,7 +5,7 @@ import {
   type PublicDataset,
   publicDataset,
 } from '../../../../shared/contract/datasets.ts';
-import { choicesOf, Select } from '../../../components/Fields.tsx';
+import { choicesOf } from '../../../components/Fields.tsx';
 import { useForm } from '../../../components/Form.tsx';
 import { FormDialog } from '../../../components/FormDialog.tsx';
 import { Facts } from '../../../components/Layout.tsx';

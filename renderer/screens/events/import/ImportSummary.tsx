@@ -6,17 +6,17 @@ import { type Column, Table } from '../../../components/Table.tsx';
 
 const COLUMNS: Column<ImportReport['sample'][number]>[] = [
   {
-    id: 'First events',
+    header: 'First events',
     cell: ({ title }) => (
       <div className="clip words" title={title}>
         {title}
       </div>
     ),
   },
-  { id: 'Category', width: 160, cell: ({ category }) => <div className="clip muted">{category}</div> },
-  { id: 'Markets', width: 80, right: true, cell: ({ markets }) => markets },
-  { id: 'Forecasts', width: 90, right: true, cell: ({ forecasts }) => forecasts },
-  { id: 'Outcome', width: 110, cell: ({ resolved }) => (resolved ? 'Resolved' : 'Unresolved') },
+  { header: 'Category', width: 160, cell: ({ category }) => <div className="clip muted">{category}</div> },
+  { header: 'Markets', width: 80, right: true, cell: ({ markets }) => markets },
+  { header: 'Forecasts', width: 90, right: true, cell: ({ forecasts }) => forecasts },
+  { header: 'Outcome', width: 110, cell: ({ resolved }) => (resolved ? 'Resolved' : 'Unresolved') },
 ];
 
 const TALLIES = [

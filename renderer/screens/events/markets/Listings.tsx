@@ -4,7 +4,6 @@ import type { ReactElement } from 'react';
 import type { Listing } from '../../../../shared/contract/markets.ts';
 import { countOf, formatPercent, NO_VALUE } from '../../../../shared/model/format.ts';
 import { Button } from '../../../components/Button.tsx';
-import { Explain } from '../../../components/Explain.tsx';
 import { EventLink, OutsideLink } from '../../../components/Links.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { api } from '../../../state/api.ts';
@@ -66,7 +65,7 @@ export function Listings({ label, events }: { label: string; events: Listing[] }
   const tracked = new Set(useQuery(api.markets.tracked.queryOptions()).data?.map(({ event }) => event));
   const columns: Column<Listing>[] = [
     {
-      id: 'Event',
+      header: 'Event',
       cell: ({ key, title, category, markets, url }) => (
         <>
           {tracked.has(key) ? (
@@ -90,17 +89,13 @@ export function Listings({ label, events }: { label: string; events: Listing[] }
       ),
     },
     {
-      id: 'leader',
-      header: (
-        <Explain text="The market with the highest price, and the probability that its price implies.">
-          Favourite
-        </Explain>
-      ),
+      header: 'Favourite',
+      meaning: 'The market with the highest price, and the probability that its price implies.',
       width: 180,
       cell: (event) => <Leader {...event} />,
     },
     {
-      id: 'Volume',
+      header: 'Volume',
       right: true,
       width: 96,
       cell: ({ volume, volumeUnit }) =>
@@ -113,9 +108,8 @@ export function Listings({ label, events }: { label: string; events: Listing[] }
           </>
         ),
     },
-    { id: 'Ends', width: 172, cell: (event) => <Ends {...event} /> },
+    { header: 'Ends', width: 172, cell: (event) => <Ends {...event} /> },
     {
-      id: 'track',
       header: <span className="visually-hidden">Tracking</span>,
       right: true,
       width: 122,

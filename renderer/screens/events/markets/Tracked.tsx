@@ -5,16 +5,16 @@ import type { SyncResult, TrackedEvent } from '../../../../shared/contract/marke
 import { countOf } from '../../../../shared/model/format.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { EventLink } from '../../../components/Links.tsx';
+import { LongTable } from '../../../components/LongTable.tsx';
 import { Notice, Notices } from '../../../components/Notice.tsx';
 import { StatusBadge } from '../../../components/Standing.tsx';
 import { Empty, ProgressBar } from '../../../components/States.tsx';
 import type { Column } from '../../../components/Table.tsx';
 import { Time } from '../../../components/Time.tsx';
+import { venueName } from '../../../components/venues.ts';
 import { api, client } from '../../../state/api.ts';
 import { useLongWork } from '../../../state/long-work.ts';
-import { LongTable } from '../../../components/LongTable.tsx';
 import { Ends, FAILURES } from './parts.tsx';
-import { venueName } from '../../../components/venues.ts';
 
 function SyncOutcome({ results }: { results: SyncResult[] }): ReactElement {
   const synced = results.filter(({ error }) => !error);
@@ -62,12 +62,11 @@ export function Tracked({ events }: { events: TrackedEvent[] }): ReactElement {
   const rank = ({ failing, status }: TrackedEvent): number => (failing ? 0 : status === 'resolved' ? 2 : 1);
   const rows = events.toReversed().sort((a, b) => rank(a) - rank(b));
   const columns: Column<TrackedEvent>[] = [
-    { id: 'Event', cell: (event) => <Title {...event} /> },
-    { id: 'Status', width: 92, cell: ({ status }) => <StatusBadge status={status} /> },
-    { id: 'Scheduled end', width: 172, cell: (event) => <Ends {...event} /> },
-    { id: 'Last sync', width: 172, cell: ({ lastSuccessAt }) => <Time at={lastSuccessAt} /> },
+    { header: 'Event', cell: (event) => <Title {...event} /> },
+    { header: 'Status', width: 92, cell: ({ status }) => <StatusBadge status={status} /> },
+    { header: 'Scheduled end', width: 172, cell: (event) => <Ends {...event} /> },
+    { header: 'Last sync', width: 172, cell: ({ lastSuccessAt }) => <Time at={lastSuccessAt} /> },
     {
-      id: 'actions',
       header: <span className="visually-hidden">Actions</span>,
       width: 90,
       cell: ({ event, title }) => (

@@ -86,24 +86,28 @@ function JobCell({ job: { event, title, error, retryAt } }: { job: Job }): React
 
 function jobColumns(onCalls: (attempts: string[]) => void): Column<Job>[] {
   return [
-    { id: 'Event', cell: (job) => <JobCell job={job} /> },
-    { id: 'Forecaster', width: 150, cell: ({ forecaster }) => <Forecaster name={forecaster} /> },
+    { header: 'Event', cell: (job) => <JobCell job={job} /> },
+    { header: 'Forecaster', width: 150, cell: ({ forecaster }) => <Forecaster name={forecaster} /> },
     {
-      id: 'Shown',
+      header: 'Shown',
       width: 142,
       cell: ({ mode, arm }) => (
         <div className="clip words muted">{arm ?? (mode ? new Map(CONTEXT_MODES).get(mode) : NO_VALUE)}</div>
       ),
     },
-    { id: 'State', width: 92, cell: ({ state }) => <Badge tone={JOB_STATES[state][0]}>{JOB_STATES[state][1]}</Badge> },
     {
-      id: 'Cost',
+      header: 'State',
+      width: 92,
+      cell: ({ state }) => <Badge tone={JOB_STATES[state][0]}>{JOB_STATES[state][1]}</Badge>,
+    },
+    {
+      header: 'Cost',
       width: 80,
       right: true,
       cell: ({ costUsd, attempts }) => (attempts.length === 0 ? NO_VALUE : formatUsd(costUsd)),
     },
     {
-      id: 'Calls',
+      header: 'Calls',
       width: 96,
       right: true,
       cell: ({ attempts }) =>

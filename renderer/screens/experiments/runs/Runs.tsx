@@ -19,7 +19,7 @@ function choose({ id }: RunSummary): void {
 
 const COLUMNS: Column<RunSummary>[] = [
   {
-    id: 'Run',
+    header: 'Run',
     cell: (run) => (
       <div className="row">
         <span className="muted">{run.id}</span>
@@ -30,10 +30,10 @@ const COLUMNS: Column<RunSummary>[] = [
       </div>
     ),
   },
-  { id: 'Started', width: 170, cell: ({ startedAt }) => <Time at={startedAt} /> },
-  { id: 'State', width: 96, cell: (run) => <RunBadge run={run} /> },
-  { id: 'Answered', width: 236, cell: (run) => <RunProgress run={run} /> },
-  { id: 'Spent', width: 128, right: true, cell: spendOf },
+  { header: 'Started', width: 170, cell: ({ startedAt }) => <Time at={startedAt} /> },
+  { header: 'State', width: 96, cell: (run) => <RunBadge run={run} /> },
+  { header: 'Answered', width: 236, cell: (run) => <RunProgress run={run} /> },
+  { header: 'Spent', width: 128, right: true, cell: spendOf },
 ];
 
 export function Runs({ chosen }: { chosen: string | undefined }): ReactElement {

@@ -30,16 +30,16 @@ export function AnswersDialog({ name, kind, behind, onClose }: Props): ReactElem
   const query = useQuery(api.studies.answers.queryOptions({ input: { name, label, provenance, category, arms } }));
   const [calls, setCalls] = useState<string[]>();
   const columns: Column<StudyAnswer>[] = [
-    { id: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
-    ...(arms ? [{ id: 'Arm', width: 160, cell: ({ arm }: StudyAnswer) => arm }] : []),
+    { header: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
+    ...(arms ? [{ header: 'Arm', width: 160, cell: ({ arm }: StudyAnswer) => arm }] : []),
     {
-      id: RESULTS[kind],
+      header: RESULTS[kind],
       right: true,
       width: arms ? 80 : 170,
       cell: ({ result }) => (typeof result === 'string' ? result : formatFixed(result, arms ? 3 : 1)),
     },
     {
-      id: 'Calls',
+      header: 'Calls',
       right: true,
       width: 96,
       cell: ({ attempts }) =>
@@ -53,17 +53,7 @@ export function AnswersDialog({ name, kind, behind, onClose }: Props): ReactElem
   return (
     <Dialog wide title={category === null ? label : `${label} in ${category}`} onClose={onClose}>
       <Loaded query={query} what="answers">
-        {(rows) => (
-          <Table
-            boxed
-            label="Answers"
-            columns={columns}
-            rows={rows}
-            keyOf={(_, index) => index}
-            minWidth={640}
-            maxHeight="60vh"
-          />
-        )}
+        {(rows) => <Table boxed label="Answers" columns={columns} rows={rows} minWidth={640} maxHeight="60vh" />}
       </Loaded>
       {calls && <AttemptDialog attempts={calls} onClose={() => setCalls(undefined)} />}
     </Dialog>

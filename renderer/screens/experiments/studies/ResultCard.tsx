@@ -1,20 +1,18 @@
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import { rowsFor } from '../../../../shared/presentation/studies/tables.ts';
-import { cellText, type DataTable, isNumeric } from '../../../../shared/presentation/tables.ts';
+import type { DataTable } from '../../../../shared/presentation/tables.ts';
 import { Chart } from '../../../charts/Chart.tsx';
 import { groupedFigure } from '../../../charts/grouped.ts';
 import { Legend, useDrawn } from '../../../charts/Legend.tsx';
 import { withLooks } from '../../../charts/looks.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
 import type { SeriesFigure } from '../../../charts/series.ts';
-import { Explain } from '../../../components/Explain.tsx';
 import { choicesOf, Select } from '../../../components/Fields.tsx';
 import { Card } from '../../../components/Layout.tsx';
+import { RowName } from '../../../components/RowName.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { type Marker, useMarkers } from '../../../state/markers.ts';
-import { RowName } from '../../../components/RowName.tsx';
-import { MEANINGS } from './meanings.ts';
 import type { Behind, Point, Section } from './points.ts';
 
 const MARKET = 'market';
@@ -67,43 +65,18 @@ function draw(
   return { cells, measures, measure, figure: groupedFigure({ title, groups, valueAxis, scale, series }) };
 }
 
-/** On screen an interval stands under its number, and one provenance for all rows in the card's heading. */
-function columnsOf(table: DataTable, rows: Behind[], onOpen: (row: Behind) => void): Column<number>[] {
-  const named = table.columns.findIndex(({ header }) => header === 'Forecaster' || header === 'First');
-  const isInterval = (index: number): boolean => table.columns[index]?.header.endsWith('95%') ?? false;
+/** On screen the name opens its answers, and one provenance for all rows stands in the card's heading. */
+function columnsOf({ columns }: DataTable<Behind>, rows: Behind[], onOpen: (row: Behind) => void): Column<Behind>[] {
+  const named = columns.find(({ header }) => header === 'Forecaster' || header === 'First');
   const isMixed = new Set(rows.map(({ provenance }) => provenance)).size > 1;
-  const textAt = (row: number, index: number): string =>
-    cellText(table.rows[row]?.[index] ?? null, table.columns[index] ?? { header: '' });
-  const cellAt = (row: number, index: number): ReactNode => {
-    const behind = rows[row];
-    if (index === named && behind) {
-      return (
-        <button type="button" className="link inherit" onClick={() => onOpen(behind)}>
-          <RowName row={behind} />
-        </button>
-      );
-    }
-    if (!isInterval(index + 1))
-      return <span className={isNumeric(table, index) ? 'nowrap' : 'words'}>{textAt(row, index)}</span>;
-    return (
-      <>
-        <span className="strong">{textAt(row, index)}</span>
-        <span className="below nowrap">{textAt(row, index + 1)}</span>
-      </>
-    );
-  };
-  return table.columns.flatMap(({ header }, index) =>
-    isInterval(index) || (header === 'Provenance' && !isMixed)
-      ? []
-      : [
-          {
-            id: header,
-            header: MEANINGS[header] && <Explain text={MEANINGS[header]}>{header}</Explain>,
-            right: isNumeric(table, index),
-            cell: (row: number) => cellAt(row, index),
-          },
-        ],
+  const cell = (row: Behind): ReactNode => (
+    <button type="button" className="link inherit" onClick={() => onOpen(row)}>
+      <RowName row={row} />
+    </button>
   );
+  return columns
+    .filter(({ header }) => header !== 'Provenance' || isMixed)
+    .map((column) => (column === named ? { ...column, cell } : column));
 }
 
 interface Props {
@@ -160,8 +133,7 @@ export function ResultCard({ section, byCategory, onOpen }: Props): ReactElement
       <Table
         label={table.title}
         columns={columnsOf(table, rows, onOpen)}
-        rows={rows.map((_, index) => index)}
-        keyOf={(index) => index}
+        rows={rows}
         maxHeight={byCategory ? 440 : undefined}
       />
     </Card>

@@ -20,22 +20,22 @@ function choose({ name }: Study): void {
 
 const COLUMNS: Column<Study>[] = [
   {
-    id: 'Study',
+    header: 'Study',
     cell: (study) => (
       <button type="button" className="link inherit clip words" onClick={() => choose(study)}>
         {study.name}
       </button>
     ),
   },
-  { id: 'Kind', width: 100, cell: ({ definition }) => STUDY_WORDS[definition.kind].title },
-  { id: 'Events', width: 72, right: true, cell: ({ sample }) => formatCount(sample.length) },
+  { header: 'Kind', width: 100, cell: ({ definition }) => STUDY_WORDS[definition.kind].title },
+  { header: 'Events', width: 72, right: true, cell: ({ sample }) => formatCount(sample.length) },
   {
-    id: 'State',
+    header: 'State',
     width: 104,
     cell: ({ run }) => (run ? <RunBadge run={run} /> : <span className="muted">No run</span>),
   },
-  { id: 'Last run', width: 230, cell: ({ run }) => run && <RunProgress run={run} /> },
-  { id: 'Spent', width: 92, right: true, cell: ({ spentUsd }) => formatUsd(spentUsd) },
+  { header: 'Last run', width: 230, cell: ({ run }) => run && <RunProgress run={run} /> },
+  { header: 'Spent', width: 92, right: true, cell: ({ spentUsd }) => formatUsd(spentUsd) },
 ];
 
 export function Studies({ chosen }: { chosen: string | undefined }): ReactElement {

@@ -4,7 +4,7 @@ import type { StudyDraft, StudyKind } from '../../../../shared/contract/studies.
 import { required } from '../../../../shared/model/errors.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import { Button } from '../../../components/Button.tsx';
-import { type Choice, choicesOf, Select } from '../../../components/Fields.tsx';
+import { type Choice, choicesOf } from '../../../components/Fields.tsx';
 import { forecasterChoices } from '../../../components/Forecaster.tsx';
 import { type Form, useForm } from '../../../components/Form.tsx';
 import { FormDialog } from '../../../components/FormDialog.tsx';

@@ -21,13 +21,13 @@ export interface Point extends Behind {
 export interface Section extends Pick<Grouped, 'valueAxis' | 'scale'> {
   rows: Behind[];
   points: Point[];
-  table: (byCategory: boolean) => DataTable;
+  table: (byCategory: boolean) => DataTable<StudyGroup>;
   /** What its measures are, for choosing one to chart by category. */
   measures: string;
 }
 
 export function scoresSection(results: StudyResults): Section {
-  const table = (byCategory: boolean): DataTable => scoresTable(results, byCategory);
+  const table = (byCategory: boolean): DataTable<StudyGroup> => scoresTable(results, byCategory);
   if (results.kind === 'recall') {
     const points = results.scores.flatMap((row) =>
       RECALL_GRADES.map((grade) => ({ ...row, measure: RECALL_WORDS[grade], estimate: row[grade] })),

@@ -1,39 +1,11 @@
 import { type ReactElement, useState } from 'react';
 import type { Analysed } from '../../../../shared/contract/analysis.ts';
-import { type Line, type Measure, type Sheet, toTable } from '../../../../shared/presentation/analysis/sheet.ts';
-import { cellText } from '../../../../shared/presentation/tables.ts';
-import { Explain } from '../../../components/Explain.tsx';
+import { type Line, type Sheet, toTable } from '../../../../shared/presentation/analysis/sheet.ts';
 import { Card } from '../../../components/Layout.tsx';
+import { RowName } from '../../../components/RowName.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { BehindDialog } from '../BehindDialog.tsx';
-import { RowName } from '../../../components/RowName.tsx';
-
-function columnOf(measure: Measure, index: number): Column<Line> {
-  const { header, meaning, digits } = measure;
-  return {
-    id: header,
-    header: meaning && <Explain text={meaning}>{header}</Explain>,
-    right: digits !== undefined,
-    cell({ cells }) {
-      const { value = null, interval = null } = cells[index] ?? {};
-      const text = cellText(value, measure);
-      if (digits === undefined) {
-        return (
-          <div className="clip words" title={text}>
-            {text}
-          </div>
-        );
-      }
-      return (
-        <>
-          {text}
-          {interval && <span className="below">{cellText(interval, measure)}</span>}
-        </>
-      );
-    },
-  };
-}
 
 /** A table of an analysis. Each line opens the forecasts behind it. */
 export function SheetCard<Result extends Analysed>({
@@ -45,9 +17,9 @@ export function SheetCard<Result extends Analysed>({
 }): ReactElement {
   const [open, setOpen] = useState<Line>();
   const sheet = sheetOf(result);
-  const name: Column<Line> = {
-    id: 'Forecaster',
-    cell: (line) => (
+  const name: Column<Sheet['rows'][number]> = {
+    header: 'Forecaster',
+    cell: ({ line }) => (
       <>
         <button type="button" className="link inherit" onClick={() => setOpen(line)}>
           <RowName row={line.row} />
@@ -66,11 +38,10 @@ export function SheetCard<Result extends Analysed>({
       >
         <Table
           label={sheet.title}
-          columns={[name, ...sheet.measures.map(columnOf)]}
-          rows={sheet.lines}
-          keyOf={(_, index) => index}
-          onOpen={setOpen}
-          maxHeight={sheet.lines.length > 12 ? 480 : undefined}
+          columns={[name, ...sheet.columns]}
+          rows={sheet.rows}
+          onOpen={({ line }) => setOpen(line)}
+          maxHeight={sheet.rows.length > 12 ? 480 : undefined}
         />
       </Card>
       {open && <BehindDialog behind={open} onClose={() => setOpen(undefined)} />}

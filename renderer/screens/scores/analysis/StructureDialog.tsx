@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import type { Structure, StructureDetail } from '../../../../shared/contract/analysis.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
-import { Checkbox, type Choice, Select, toggled } from '../../../components/Fields.tsx';
+import { Checkbox, type Choice, toggled } from '../../../components/Fields.tsx';
 import { useForm } from '../../../components/Form.tsx';
 import { FormDialog } from '../../../components/FormDialog.tsx';
 import { ResultBadge } from '../../../components/Standing.tsx';

@@ -24,12 +24,11 @@ export function Structures({ structures }: { structures: EventStructure[] }): Re
     [one.title, ...wordsOf(one)].join(' ').toLowerCase().includes(search.trim().toLowerCase()),
   );
   const columns: Column<EventStructure>[] = [
-    { id: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
-    { id: 'Markets', right: true, width: 80, cell: ({ markets }) => markets },
-    { id: 'Structure', width: 100, cell: (one) => wordsOf(one)[0] },
-    { id: 'Taken from', width: 190, cell: (one) => <span className="muted">{wordsOf(one)[1]}</span> },
+    { header: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
+    { header: 'Markets', right: true, width: 80, cell: ({ markets }) => markets },
+    { header: 'Structure', width: 100, cell: (one) => wordsOf(one)[0] },
+    { header: 'Taken from', width: 190, cell: (one) => <span className="muted">{wordsOf(one)[1]}</span> },
     {
-      id: 'correct',
       header: <span className="visually-hidden">Correction</span>,
       right: true,
       width: 104,

@@ -4,13 +4,14 @@ import type { ReliabilityRow } from '../../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { countOf, formatCount, formatFixed } from '../../../../shared/model/format.ts';
 import { binName } from '../../../../shared/presentation/analysis/reliability.ts';
+import { LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
 import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
 import { corpFigure, partAt, reliabilityFigure } from '../../../charts/reliability.ts';
+import { Explain } from '../../../components/Explain.tsx';
 import { ActionMenu } from '../../../components/Menus.tsx';
 import { useMarkers } from '../../../state/markers.ts';
 import { Panel } from '../analysis/FigureCard.tsx';
 import { BehindDialog } from '../BehindDialog.tsx';
-import { Metric } from '../../../components/Metric.tsx';
 
 interface Props {
   row: ReliabilityRow;
@@ -34,7 +35,10 @@ export function Diagram({ row, settings, isCorp }: Props): ReactElement {
         height={390}
         about={
           <>
-            <Metric name="ece" /> {formatFixed(row.ece, 4)}, <Metric name="floor" />{' '}
+            <Explain text={LEADERBOARD.ece.meaning}>ECE</Explain> {formatFixed(row.ece, 4)},{' '}
+            <Explain text="The ECE that a perfectly calibrated forecaster would get by chance, on average, with these same probabilities.">
+              noise floor
+            </Explain>{' '}
             {row.eceFloor === null ? '…' : formatFixed(row.eceFloor, 3)} · {countOf(row.events, 'event')}
             {row.events < MIN_EVENTS && ' · provisional'}
           </>

@@ -6,9 +6,9 @@ import { holmNote, matrixTable } from '../../../../shared/presentation/score-tab
 import type { Verdict } from '../../../../shared/scoring/verdict.ts';
 import { Explain } from '../../../components/Explain.tsx';
 import { Card } from '../../../components/Layout.tsx';
+import { RowName } from '../../../components/RowName.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
-import { RowName } from '../../../components/RowName.tsx';
 import type { Pair } from './HeadToHead.tsx';
 
 const WORDS: Record<Verdict, string> = {
@@ -65,7 +65,6 @@ export function PairMatrix({ matrix, pair, onChoose }: Props): ReactElement {
   const sides = contenders.map((one, index) => ({ ...one, label: contenderName(one, contenders), number: index + 1 }));
   type Side = (typeof sides)[number];
   const against = (other: Side): Column<Side> => ({
-    id: other.row,
     header: isDense ? <Explain text={other.label}>{other.number}</Explain> : <RowName row={other} />,
     cell(own) {
       const scores = scoresOf.get(`${own.row}\n${other.row}`) ?? scoresOf.get(`${other.row}\n${own.row}`);
@@ -103,7 +102,7 @@ export function PairMatrix({ matrix, pair, onChoose }: Props): ReactElement {
       <div className={isDense ? 'pair-matrix dense' : 'pair-matrix'}>
         <Table
           label="Every pair"
-          columns={[{ id: 'Forecaster', width: isDense ? 230 : 170, cell: name }, ...sides.map(against)]}
+          columns={[{ header: 'Forecaster', width: isDense ? 230 : 170, cell: name }, ...sides.map(against)]}
           rows={sides}
           keyOf={({ row }) => row}
           minWidth={isDense ? 230 + 68 * sides.length : 170 + 94 * sides.length}

@@ -1,12 +1,12 @@
 import { type ReactElement, useState } from 'react';
 import type { ScoreRow, ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { formatCount, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
+import { LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
 import { differenceScale } from '../../../charts/scale.ts';
 import { Strip, StripAxis } from '../../../charts/Strip.tsx';
 import { smallPrint } from '../../../components/caveats.ts';
 import { Card } from '../../../components/Layout.tsx';
-import { Metric } from '../../../components/Metric.tsx';
 import { RowName } from '../../../components/RowName.tsx';
 import { STANDINGS } from '../../../components/Standing.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
@@ -20,7 +20,6 @@ type Open = (row: ScoreRow) => void;
 function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpen: Open): Column<ScoreRow> {
   const scale = differenceScale(rows.flatMap((row) => [row.brierVsMarket ?? 0, ...(row.brierVsMarketInterval ?? [])]));
   return {
-    id: 'strip',
     header: <StripAxis scale={scale} label="The gap, drawn" />,
     width: '15%',
     cell(row) {
@@ -45,25 +44,21 @@ function columnsOf(
   isPending: boolean,
 ): Column<ScoreRow>[] {
   const isRanked = rows.length > 1;
-  const scoreColumn = (
-    metric: 'brier' | 'ece' | 'return',
-    score: 'brier' | 'ece' | 'averageReturn',
-  ): Column<ScoreRow> => ({
-    id: score,
-    header: <Metric name={metric} />,
-    right: true,
+  const scoreColumn = (score: 'brier' | 'ece' | 'averageReturn'): Column<ScoreRow> => ({
+    ...LEADERBOARD[score],
     width: score === 'averageReturn' ? 92 : 104,
     cell: (row) => <ScoreCell row={row} score={score} isRanked={isRanked} isPending={isPending} />,
   });
   return [
     {
-      id: 'rank',
-      header: <Metric name="rank" />,
+      ...LEADERBOARD.rank,
+      header: '#',
+      right: false,
       width: 38,
       cell: ({ ranks }) => <span className="muted">{(isRanked && ranks.brier) || NO_VALUE}</span>,
     },
     {
-      id: 'Forecaster',
+      ...LEADERBOARD.forecaster,
       cell: (row) => (
         <>
           <button type="button" className="link inherit strong" onClick={() => onOpen(row)}>
@@ -74,9 +69,7 @@ function columnsOf(
       ),
     },
     {
-      id: 'events',
-      header: <Metric name="events" />,
-      right: true,
+      ...LEADERBOARD.events,
       width: 64,
       cell: (row) => (
         <>
@@ -85,18 +78,16 @@ function columnsOf(
         </>
       ),
     },
-    scoreColumn('brier', 'brier'),
-    scoreColumn('ece', 'ece'),
-    scoreColumn('return', 'averageReturn'),
+    scoreColumn('brier'),
+    scoreColumn('ece'),
+    scoreColumn('averageReturn'),
     {
-      id: 'gap',
-      header: <Metric name="gap" />,
-      right: true,
+      ...LEADERBOARD.gap,
       width: 124,
       cell: (row) => hasGap(row) && <GapCell row={row} isPending={isPending} />,
     },
     stripColumn(rows, markerOf, onOpen),
-    { id: 'verdict', header: <Metric name="verdict" />, width: 142, cell: (row) => <VerdictCell row={row} /> },
+    { ...LEADERBOARD.verdict, width: 142, cell: (row) => <VerdictCell row={row} /> },
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ScoreRow } from '../../../../shared/contract/scores.ts';
 import { countOf, formatFixed, formatInterval, formatSigned } from '../../../../shared/model/format.ts';
+import { LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
 import { MIN_EVENTS, type Verdict } from '../../../../shared/scoring/verdict.ts';
 import {
   describeCounts,
@@ -81,7 +82,7 @@ interface ScoreProps {
 }
 
 export function ScoreCell({ row, score, isRanked, isPending }: ScoreProps): ReactElement {
-  const digits = score === 'averageReturn' ? 3 : 4;
+  const { digits = 0 } = LEADERBOARD[score];
   const rank = isRanked ? row.ranks[score] : null;
   const value = formatFixed(row[score], digits);
   return (
