@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import type { Downloaded, DownloadRequest } from '../../../shared/contract/datasets.ts';
 import { OUTSIDE_SERVICES, type ServiceId } from '../../../shared/contract/services.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { ServiceError } from '../../../shared/model/service-error.ts';
+import { unlessMissing } from '../../../shared/model/service-error.ts';
 import { MINUTE } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { baseUrlOf } from '../../platform/net/base-url.ts';
@@ -15,10 +15,7 @@ const SUBSET = '/datasets/prophetarena/Prophet-Arena-Subset-100/resolve/main/sub
 async function save(deps: Dependencies, id: ServiceId, path: string, signal?: AbortSignal): Promise<string | null> {
   const service = OUTSIDE_SERVICES[id];
   const address = baseUrlOf(deps, id) + path;
-  const answer = await requestUrl(deps, service, address, { signal, timeoutMs: 2 * MINUTE }).catch((error: unknown) => {
-    if (error instanceof ServiceError && error.failure === 'miss') return null;
-    throw error;
-  });
+  const answer = await unlessMissing(requestUrl(deps, service, address, { signal, timeoutMs: 2 * MINUTE }));
   if (!answer) return null;
   if (/^\s*</.test(answer.bytes.toString('utf8', 0, 100)))
     throw new UserError(

@@ -86,14 +86,7 @@ async function readFile(
     companion,
     correctsOutcomes: options.correctOutcomes ?? false,
   };
-  return {
-    ...opened,
-    name: base,
-    format,
-    dataset: venue ? null : dataset,
-    staged,
-    arrival,
-  };
+  return { ...opened, name: base, format, dataset: venue ? null : dataset, staged, arrival };
 }
 
 function recordOf(

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { messageOf } from '../../../../shared/model/errors.ts';
 import { BadRow, quoted } from '../notes.ts';
 import { detached, headerKey, isMissing } from '../values/cells.ts';
@@ -6,6 +6,13 @@ import { parseLiteral } from '../values/literal.ts';
 import type { Edge } from '../values/times.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
 import { type Pass, stageRows } from './pass.ts';
+
+export const optionalText = z.string().nullish();
+const label = z.union([z.string().min(1), z.number().transform(String)]);
+export const labels = z
+  .array(label)
+  .min(1, 'it lists no market')
+  .refine((all) => new Set(all).size === all.length, 'it lists a market twice');
 
 /** Recognises a format by the columns that only it has. */
 export function recognisedBy(telling: string[], others: readonly string[]): Pick<Format, 'knows' | 'fits'> {

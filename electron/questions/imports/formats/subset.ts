@@ -1,14 +1,54 @@
+import { z } from 'zod';
 import type { Market } from '../../../../shared/model/question.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { paragraphs } from '../../../../shared/venues/wire.ts';
 import { quoted } from '../notes.ts';
-import type { StagedEvent, StagedSource } from '../staged.ts';
-import { headerKey } from '../values/cells.ts';
+import type { StagedSource } from '../staged.ts';
+import { headerKey, tidyName } from '../values/cells.ts';
 import { fromPercent } from '../values/numbers.ts';
-import { columnsNamed, recognisedBy, stageCells } from './fixed.ts';
+import { parseOutcome } from '../values/outcomes.ts';
+import { type Cells, columnsNamed, labels, optionalText, recognisedBy, stageCells } from './fixed.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
 import type { Pass } from './pass.ts';
-import { type MarketInfo, pricesColumnOf, readSubsetRow, SUBSET_COLUMNS, type SubsetRow } from './subset-rows.ts';
+
+const cents = z.number().min(0).max(100).nullish();
+
+/** Whatever is not listed, such as `result` and `expiration_value`, is dropped here and can reach no entry. */
+const marketInfo = z.object({
+  ticker: optionalText,
+  status: optionalText,
+  close_time: optionalText,
+  rules_primary: optionalText,
+  rules_secondary: optionalText,
+  strike_type: optionalText,
+  floor_strike: z.number().nullish(),
+  cap_strike: z.number().nullish(),
+  yes_bid: cents,
+  yes_ask: cents,
+  no_bid: cents,
+  no_ask: cents,
+  volume: z.number().nonnegative().nullish(),
+});
+type MarketInfo = z.infer<typeof marketInfo>;
+
+const infos = z.record(z.string(), marketInfo.nullable());
+const outcomes = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
+const sources = z.array(z.object({ title: optionalText, url: optionalText, summary: optionalText }));
+
+const COLUMNS = [
+  'event_ticker',
+  'title',
+  'category',
+  'markets',
+  'snapshot_time',
+  'close_time',
+  'market_info',
+  'market_data',
+  'market_outcome',
+  'rules',
+  'sources',
+] as const;
+type Column = (typeof COLUMNS)[number];
 
 const PRICES = [
   ['yesBid', 'yes_bid'],
@@ -27,24 +67,14 @@ function strikeOf({ strike_type, floor_strike, cap_strike }: MarketInfo): Market
 }
 
 /** The small print, where every market that has rules has the same. It is then stated once for the event. */
-function sharedRule({ markets }: SubsetRow): string | undefined {
-  const rules = new Set(
-    markets.filter(({ info }) => info.rules_primary || info.rules_secondary).map(({ info }) => info.rules_secondary),
-  );
+function sharedRule(markets: MarketInfo[]): string | undefined {
+  const ruled = markets.filter((info) => info.rules_primary || info.rules_secondary);
+  const rules = new Set(ruled.map((info) => info.rules_secondary));
   return (rules.size === 1 && [...rules][0]) || undefined;
 }
 
-function stageTerms(event: StagedEvent, values: SubsetRow): void {
-  // Once a market has stopped, the venue overwrites its close with the actual one.
-  const closes = values.markets.flatMap(({ info }) => (isTrading(info) ? (info.closesAt ?? []) : []));
-  event.terms.category ??= values.category || undefined;
-  event.terms.criteria ??= paragraphs(values.rules, sharedRule(values));
-  event.terms.resolutionSource = 'Kalshi';
-  if (closes.length > 0) event.terms.scheduledClose ??= toInstant(Math.max(...closes));
-}
-
-function sourcesOf({ sources }: SubsetRow): StagedSource[] {
-  return sources
+function sourcesOf(cells: Cells<Column>): StagedSource[] {
+  return (cells.nested('sources', sources) ?? [])
     .filter(({ title, url, summary }) => title || url || summary)
     .map(({ title, url, summary }) => ({
       title: title || url || 'Untitled',
@@ -53,47 +83,54 @@ function sourcesOf({ sources }: SubsetRow): StagedSource[] {
     }));
 }
 
-function stageRow({ staging, notes }: Pass, values: SubsetRow, row: number, prices: string): void {
-  const event = staging.event(values.ticker, row);
-  const round = staging.round(event, values.takenAt ?? null, row);
-  const shared = sharedRule(values);
-  staging.title(event, values.title, { row, column: 'title' });
+function stageRow({ staging, notes }: Pass, cells: Cells<Column>, prices: Column): void {
+  const { row } = cells;
+  for (const column of ['event_ticker', 'title', 'markets'] as const)
+    if (!tidyName(cells.text(column))) cells.missing(column);
+  const listed = cells.nested('markets', labels) ?? [];
+  const byLabel = new Map(Object.entries(cells.nested(prices, infos) ?? {}));
+  const [takenAt, closedAt] = [cells.time('snapshot_time', 'start'), cells.time('close_time', 'end')];
+  const markets = listed.map((label) => ({ ...byLabel.get(label), label }));
+  // Once a market has stopped, the venue overwrites its close with the actual one.
+  const closes = markets.filter(isTrading).flatMap((info) => cells.time(prices, 'end', info.close_time ?? '') ?? []);
+  const verdicts = Object.entries(cells.nested('market_outcome', outcomes) ?? {}).map(
+    ([label, value]) => [label, parseOutcome(String(value), 'market_outcome')] as const,
+  );
+  const context = sourcesOf(cells);
+  const shared = sharedRule(markets);
+
+  const event = staging.event(cells.text('event_ticker'), row);
+  const round = staging.round(event, takenAt ?? null, row);
+  const cell = { row, column: prices };
+  staging.title(event, tidyName(cells.text('title')), { row, column: 'title' });
+  event.terms.category ??= cells.text('category') || undefined;
+  event.terms.criteria ??= paragraphs(cells.text('rules'), shared);
+  event.terms.resolutionSource = 'Kalshi';
+  if (closes.length > 0) event.terms.scheduledClose ??= toInstant(Math.max(...closes));
+  if (context.length > 0) (round.contexts ??= []).push(context);
   round.trading ??= new Set();
-  for (const { label, info } of values.markets) {
-    const market = staging.market(event, label, row);
+  for (const info of markets) {
+    const market = staging.market(event, info.label, row);
     market.id ??= info.ticker || undefined;
     market.criteria ??= paragraphs(info.rules_primary, shared ? null : info.rules_secondary);
     market.strike ??= strikeOf(info);
-    if (values.closedAt !== undefined) staging.close(event, market, values.closedAt, { row, column: 'close_time' });
+    if (closedAt !== undefined) staging.close(event, market, closedAt, { row, column: 'close_time' });
     // The last prices of a market that has stopped tell its outcome.
     if (!isTrading(info)) continue;
     round.trading.add(market.position);
-    for (const [field, key] of PRICES) {
-      const cents = info[key];
-      if (cents) staging.quote(event, round, market, field, fromPercent(cents), { row, column: prices });
-    }
-    if (typeof info.volume === 'number')
-      staging.quote(event, round, market, 'volume', info.volume, { row, column: prices });
+    for (const [field, key] of PRICES)
+      if (info[key]) staging.quote(event, round, market, field, fromPercent(info[key]), cell);
+    if (typeof info.volume === 'number') staging.quote(event, round, market, 'volume', info.volume, cell);
   }
-  stageTerms(event, values);
-  for (const label of values.strayPrices) {
-    notes.warnings.add(`${quoted(event.id)} has no market ${quoted(label)}, so its price was ignored.`, {
-      row,
-      column: prices,
-    });
-  }
-  for (const [label, verdict] of values.outcomes) {
+  for (const label of byLabel.keys().filter((priced) => !listed.includes(priced)))
+    notes.warnings.add(`${quoted(event.id)} has no market ${quoted(label)}, so its price was ignored.`, cell);
+  for (const [label, verdict] of verdicts)
     if (verdict) staging.outcome(event, label, verdict, { row, column: 'market_outcome' });
-  }
-  const sources = sourcesOf(values);
-  if (sources.length > 0) (round.contexts ??= []).push(sources);
 }
 
 async function stage(reading: Reading): Promise<StagedFile> {
-  const prices = pricesColumnOf(reading.sheet.columns);
-  const staged = await stageCells(reading, SUBSET_COLUMNS, (pass, cells) =>
-    stageRow(pass, readSubsetRow(cells, prices), cells.row, prices),
-  );
+  const prices = columnsNamed(reading, 'market_info').length > 0 ? 'market_info' : 'market_data';
+  const staged = await stageCells(reading, COLUMNS, (pass, cells) => stageRow(pass, cells, prices));
   return { ...staged, venue: 'kalshi', revealing: columnsNamed(reading, 'market_info', 'market_data') };
 }
 
@@ -101,7 +138,7 @@ async function stage(reading: Reading): Promise<StagedFile> {
 export const subset: Format = {
   id: 'prophet-subset',
   name: 'Prophet Arena subset',
-  knows: recognisedBy([], SUBSET_COLUMNS).knows,
+  knows: recognisedBy([], COLUMNS).knows,
   fits(columns) {
     const keys = columns.map(headerKey);
     const has = (name: string): boolean => keys.includes(headerKey(name));

@@ -1,4 +1,3 @@
-import type { Entry } from '../../../../shared/model/entry.ts';
 import { required } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
 import { type EventTerms, eventTerms, type Market } from '../../../../shared/model/question.ts';
@@ -8,20 +7,23 @@ import { type EventRow, findEvent, slotsById } from '../../../ledger/queries/eve
 import { versionsOf } from '../../../ledger/queries/markets.ts';
 import { unpackVector } from '../../../ledger/vectors.ts';
 import { quoted } from '../notes.ts';
+import { publishedRounds } from '../question-sets.ts';
 import { SOLE_MARKET, type StagedEvent, type StagedMarket, tooManyMarkets } from '../staged.ts';
 import { tidyName } from '../values/cells.ts';
 import type { Plan } from './plan.ts';
-import { planWording, type Version } from './wording.ts';
 
 const SOLE_LABEL = 'Yes';
 
-/** A file's event, joined to the version of it that the import leaves in the ledger. */
-export interface Joined {
-  staged: StagedEvent;
-  held: EventRow | undefined;
-  /** The id of that version. */
+interface Version {
+  /** Its id. */
   version: string;
   terms: EventTerms;
+}
+
+/** A file's event, joined to the version of it that the import leaves in the ledger. */
+export interface Joined extends Version {
+  staged: StagedEvent;
+  held: EventRow | undefined;
   /** For each of the file's markets: its place in `terms.markets`, and its slot if the ledger has one for it. */
   markets: { staged: StagedMarket; id: string; index: number; slot: number }[];
 }
@@ -91,18 +93,30 @@ function fillIn({ notes }: Plan, staged: StagedEvent, held: EventRow, terms: Eve
   };
 }
 
-function amend(
-  plan: Plan,
-  staged: StagedEvent,
-  held: EventRow,
-  markets: Market[],
-  { id, body }: Entry<'question' | 'amendment'>,
-): Version {
-  const before = eventTerms.strip().parse(body);
-  const terms = { ...fillIn(plan, staged, held, before), markets };
-  if (canonicalJson(terms) === canonicalJson(before)) return { version: id, terms };
+function versionAt({ db }: Plan, seq: number): Version {
+  const { id, body } = readVersion(db, seq);
+  return { version: id, terms: eventTerms.strip().parse(body) };
+}
+
+function amend(plan: Plan, current: Version, terms: EventTerms): Version {
+  if (canonicalJson(terms) === canonicalJson(current.terms)) return current;
   plan.counts.amendedEvents += 1;
-  return { version: plan.add('amendment', { ...terms, amends: id }), terms };
+  return { version: plan.add('amendment', { ...terms, amends: current.version }), terms };
+}
+
+/**
+ * The version for a round at `wordedAt`. Each round keeps the wording of its own time, since a later one may tell
+ * what happened in between. The latest wording stays the event's, in whatever order the files come.
+ */
+function reword(plan: Plan, staged: StagedEvent, wordedAt: number, held: EventRow, current: Version): Version {
+  const rounds = publishedRounds(plan.db, held.seq);
+  const own = rounds.find(({ takenAt }) => takenAt === wordedAt);
+  if (own) return versionAt(plan, own.version);
+  const { event, title, markets } = current.terms;
+  const worded = amend(plan, current, { event, title, markets, ...staged.terms });
+  if (worded !== current && rounds.some(({ takenAt }) => takenAt > wordedAt))
+    plan.add('amendment', { ...current.terms, amends: worded.version });
+  return worded;
 }
 
 function ask(plan: Plan, staged: StagedEvent, key: string, markets: Market[]): Version {
@@ -114,14 +128,14 @@ function ask(plan: Plan, staged: StagedEvent, key: string, markets: Market[]): V
 /** Plans the event's question, or an amendment if the file adds to one that the ledger holds. */
 export function planTerms(plan: Plan, staged: StagedEvent, key: string, isDataset: boolean): Joined {
   const held = findEvent(plan.db, key);
-  const current = held && readVersion(plan.db, held.version);
-  const markets = [...(current?.body.markets ?? [])];
+  const current = held && versionAt(plan, held.version);
+  const markets = [...(current?.terms.markets ?? [])];
   const indexes = joinMarkets(plan, staged, markets);
   const planVersion = (): Version => {
     if (!held || !current) return ask(plan, staged, key, markets);
-    if (staged.wordedAt !== undefined) return planWording(plan, staged, staged.wordedAt, held);
+    if (staged.wordedAt !== undefined) return reword(plan, staged, staged.wordedAt, held, current);
     checkTitle(plan, staged, held, isDataset);
-    return amend(plan, staged, held, markets, current);
+    return amend(plan, current, { ...fillIn(plan, staged, held, current.terms), markets });
   };
   const slots = held && slotsById(plan.db, held.seq);
   plan.counts.events.total += 1;
