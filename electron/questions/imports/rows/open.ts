@@ -44,7 +44,7 @@ export async function openSheet(
     sha256: () => required(text.sha256, "file's hash"),
     warn({ warnings }) {
       if (text.doubtful === undefined) return;
-      const message = `The file is not UTF-8 throughout, and was read as ${text.encoding}. Check that ${quoted(text.doubtful)} reads rightly.`;
+      const message = `The file was read as ${text.encoding}. Check that ${quoted(text.doubtful)} reads rightly.`;
       warnings.addFirst(message, { option: 'encoding' });
     },
   };
