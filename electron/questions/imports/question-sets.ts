@@ -9,7 +9,7 @@ const BETWEEN_SETS = 14 * DAY;
 export const startOfDay = (day: string): number => Date.parse(`${day}T00:00:00Z`);
 export const endOfDay = (day: string): number => startOfDay(day) + DAY - 1;
 
-export interface PublishedRound {
+interface PublishedRound {
   takenAt: number;
   /** The seq of the version that came with it. */
   version: number;

@@ -9,7 +9,7 @@ import { type Notes, type Place, quoted } from './notes.ts';
 import type { Verdict } from './values/outcomes.ts';
 
 /** Values by the position of their market in `StagedEvent.markets`, with gaps. Plain numbers keep millions of rows small. */
-export type ByMarket = number[];
+type ByMarket = number[];
 
 export const QUOTE_FIELDS = [
   'yesBid',
@@ -19,7 +19,7 @@ export const QUOTE_FIELDS = [
   'probability',
   'volume',
 ] as const satisfies (keyof Quote)[];
-export type QuoteField = (typeof QUOTE_FIELDS)[number];
+type QuoteField = (typeof QUOTE_FIELDS)[number];
 
 /** The label of the market of an event whose file names none. */
 export const SOLE_MARKET = '';

@@ -41,7 +41,7 @@ export function settlementFor(
   return { outcomes, closedAt: closedAt ?? undefined, knownAt: knownAt ?? undefined };
 }
 
-export interface SettlementChange {
+interface SettlementChange {
   change: SyncChange;
   reason: string;
 }

@@ -17,7 +17,7 @@ import { type Address, addressOf, keyOf, resolveLink, type VenueCall, venueCall 
 /** After this many outages in a row, a venue's other events are not tried. One alone may be that event's own. */
 const OUTAGES_TO_GIVE_UP = 3;
 
-export interface SyncOptions {
+interface SyncOptions {
   /** False checks the rule and the result alone. True unless given. */
   takeRound?: boolean;
   /** True unless given. */

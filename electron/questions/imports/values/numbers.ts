@@ -6,7 +6,7 @@ import { isMissing } from './cells.ts';
 const PLAIN = /^\d*\.?\d+$/;
 const NUMERAL = /^\+?(\$?)\s*(-?(?:\d+[.,]?\d*|[.,]\d+))(?:e([+-]?\d{1,3}))?\s*([%¢]?)$/i;
 
-export interface Numeral {
+interface Numeral {
   /** As written, with no regard to a percent sign. */
   value: number;
   /** The unit that the cell itself states. */
