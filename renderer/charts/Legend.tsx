@@ -1,4 +1,3 @@
-import './legend.css';
 import { type ReactElement, useMemo } from 'react';
 import { create } from 'zustand';
 import { toggled } from '../components/Fields.tsx';

@@ -1,4 +1,3 @@
-import './strip.css';
 import type { ReactElement } from 'react';
 import { Swatch } from '../components/Forecaster.tsx';
 import type { Dot, DotRow, Scale } from './dot-plot.ts';

@@ -1,4 +1,3 @@
-import './timeline.css';
 import { scaleLinear, scaleTime } from 'd3-scale';
 import type { ReactElement } from 'react';
 import { formatPercent } from '../../shared/model/format.ts';

@@ -9,7 +9,7 @@ export function Swatch({ marker }: { marker: Marker }): ReactElement {
 
 /** The width of each forecaster's column in a table: room for a whole name where there are few. */
 export function forecasterWidth(forecasters: number): number {
-  return Math.max(80, Math.min(130, Math.floor(360 / forecasters)));
+  return Math.max(76, Math.min(130, Math.floor(360 / forecasters)));
 }
 
 /** A forecaster's name, in the one colour that it has everywhere. */

@@ -55,6 +55,16 @@ test('every screen, tab and main dialog of the demo says that it is simulated, i
     await onEveryTab(app, screen, check);
   });
 
+  await app.resize(1100, 700);
+  for (const screen of ['Events', 'Scores', 'Settings']) {
+    await app.goTo(screen);
+    await loaded(app);
+    const isWhole = (box: Element) => box.scrollWidth <= box.clientWidth;
+    if (screen !== 'Settings') await expect.poll(() => page.locator('.table-scroll').evaluate(isWhole)).toBe(true);
+    await app.shoot(`demo-1100-${screen}`);
+  }
+  await app.resize(800, 700);
+
   await viaPalette(app, 'which list wins ward 21');
   await expect(title).toContainText('ward 21');
   await onEveryTab(app, 'Event', check);

@@ -6,7 +6,6 @@ import type { PositionBook, PositionView } from '../../../shared/contract/claims
 import { countOf, formatPercent, formatUsd } from '../../../shared/model/format.ts';
 import { formatGain } from '../../../shared/presentation/claim-words.ts';
 import { Badge } from '../../components/Badge.tsx';
-import { Explain } from '../../components/Explain.tsx';
 import { Figures } from '../../components/Figures.tsx';
 import { EventLink } from '../../components/Links.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
@@ -30,12 +29,12 @@ function resultOf({ status, result }: PositionView): ReactNode {
 }
 
 function figure(
-  id: string,
+  header: string,
   meaning: string,
   width: number,
-  cell: (row: PositionView) => ReactNode,
+  value: (row: PositionView) => string,
 ): Column<PositionView> {
-  return { header: <Explain text={meaning}>{id}</Explain>, right: true, width, cell };
+  return { header, meaning, right: true, width, value };
 }
 
 function claimOf({ event, claimText, forecaster, takenAt }: PositionView): ReactNode {

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
-import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
 import { LEADERBOARD } from '../../../shared/presentation/score-tables.ts';
 import { describeCounts, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
 import { Button } from '../../components/Button.tsx';
@@ -14,28 +13,11 @@ import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 import { type Pointer, pointingAt } from './lens.ts';
 
+/** One event has no interval. */
 const SCORES: Column<ScoreRow>[] = [
-  {
-    header: LEADERBOARD.brier.header,
-    meaning: LEADERBOARD.brier.meaning,
-    right: true,
-    width: 64,
-    cell: (row) => formatFixed(row.brier, 4),
-  },
-  {
-    header: LEADERBOARD.gap.header,
-    meaning: LEADERBOARD.gap.meaning,
-    right: true,
-    width: 106,
-    cell: (row) => row.verdict && formatSigned(row.brierVsMarket, 4),
-  },
-  {
-    header: LEADERBOARD.averageReturn.header,
-    meaning: LEADERBOARD.averageReturn.meaning,
-    right: true,
-    width: 68,
-    cell: (row) => formatFixed(row.averageReturn, 3),
-  },
+  { ...LEADERBOARD.brier, interval: undefined, width: 64 },
+  { ...LEADERBOARD.gap, interval: undefined, width: 106 },
+  { ...LEADERBOARD.averageReturn, interval: undefined, width: 68 },
 ];
 
 function Scores({ rows, pointer }: { rows: ScoreRow[]; pointer: Pointer }): ReactElement {

@@ -1,4 +1,3 @@
-import './event.css';
 import { useQuery } from '@tanstack/react-query';
 import { PencilLine, Sparkles } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';

@@ -1,4 +1,3 @@
-import './events.css';
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
 import { Rows3, SearchX, Sparkles } from 'lucide-react';
 import { type ReactElement, useState } from 'react';

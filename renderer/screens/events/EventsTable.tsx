@@ -140,7 +140,7 @@ export function EventsTable({
         </>
       ),
     },
-    { ...sorting('markets', 'Lead market'), width: 160, cell: (event) => <Lead event={event} /> },
+    { ...sorting('markets', 'Lead market'), width: 148, cell: (event) => <Lead event={event} /> },
     {
       header: 'Price',
       meaning:

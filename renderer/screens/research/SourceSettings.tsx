@@ -1,4 +1,3 @@
-import './research.css';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ResearchSettings } from '../../../shared/contract/research.ts';

@@ -1,4 +1,3 @@
-import './research.css';
 import { Newspaper, Plus, Search as SearchIcon, TriangleAlert } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { EventDetail, RoundView } from '../../../shared/contract/events.ts';

@@ -1,4 +1,3 @@
-import './scores.css';
 import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, Info } from 'lucide-react';
 import type { ReactElement } from 'react';

@@ -1,4 +1,3 @@
-import './settings.css';
 import type { ReactElement } from 'react';
 import { Page } from '../../components/Layout.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';

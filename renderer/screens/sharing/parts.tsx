@@ -1,4 +1,3 @@
-import './sharing.css';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
 import type { ShownBundle } from '../../../shared/contract/bundles.ts';

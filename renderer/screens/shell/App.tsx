@@ -1,4 +1,3 @@
-import './shell.css';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';

@@ -1,5 +1,4 @@
 import { everyVenue } from '../../../shared/venues/index.ts';
-import './welcome.css';
 import { useMutation } from '@tanstack/react-query';
 import { Download, FileUp, FlaskConical, Globe, type LucideIcon } from 'lucide-react';
 import type { ReactElement } from 'react';

@@ -6,7 +6,7 @@ import { againstMarketFigure } from '../../../charts/against-market.ts';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
-import { Panel } from './FigureCard.tsx';
+import { DiagramCard } from './FigureCard.tsx';
 import { Sections } from './Sections.tsx';
 import { SheetCard } from './SheetCard.tsx';
 
@@ -25,7 +25,7 @@ export function ConservatismTab(): ReactElement {
             {result.rows.map(
               (row) =>
                 row.onYes && (
-                  <Panel
+                  <DiagramCard
                     key={row.row}
                     row={row}
                     settings={result.settings}

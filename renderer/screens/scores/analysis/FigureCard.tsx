@@ -52,7 +52,7 @@ export function FigureCard({ figure, result, actions, behindOf }: CardProps): Re
   );
 }
 
-interface PanelProps extends Opening {
+interface DiagramCardProps extends Opening {
   figure: Figure;
   row: AnalysedRow;
   settings: ScoreSettings;
@@ -62,7 +62,7 @@ interface PanelProps extends Opening {
 }
 
 /** A chart of one forecaster, in a grid of its like. */
-export function Panel({ row, settings, about, actions, ...chart }: PanelProps): ReactElement {
+export function DiagramCard({ row, settings, about, actions, ...chart }: DiagramCardProps): ReactElement {
   return (
     <figure className="card diagram" aria-label={row.label}>
       <header className="row">

@@ -1,4 +1,3 @@
-import './analysis.css';
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Scale } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';

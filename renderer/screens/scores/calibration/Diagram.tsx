@@ -10,7 +10,7 @@ import { corpFigure, partAt, reliabilityFigure } from '../../../charts/reliabili
 import { Explain } from '../../../components/Explain.tsx';
 import { ActionMenu } from '../../../components/Menus.tsx';
 import { useMarkers } from '../../../state/markers.ts';
-import { Panel } from '../analysis/FigureCard.tsx';
+import { DiagramCard } from '../analysis/FigureCard.tsx';
 import { BehindDialog } from '../BehindDialog.tsx';
 
 interface Props {
@@ -28,7 +28,7 @@ export function Diagram({ row, settings, isCorp }: Props): ReactElement {
   const [bin, setBin] = useState<number>();
   return (
     <>
-      <Panel
+      <DiagramCard
         row={row}
         settings={settings}
         figure={figure}

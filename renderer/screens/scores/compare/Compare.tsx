@@ -1,4 +1,3 @@
-import './compare.css';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Scale } from 'lucide-react';
 import { type ReactElement, useRef } from 'react';
