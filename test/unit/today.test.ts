@@ -68,7 +68,10 @@ test('the next to close and the last to settle come first, within a week', () =>
       { title: 'far', status: 'open', expectedEnd: null, scheduledClose: inDays(8) },
     ],
     challenges: [{ title: 'tomorrow', status: 'open', deadline: inDays(1) }],
-    resolved: [-3, -1, -8].map((days) => ({ title: `${days}`, close: inDays(days) })),
+    resolved: [
+      ...[-3, -1, -8].map((days) => ({ key: `kalshi:${days}`, title: `${days}`, close: inDays(days) })),
+      { key: 'challenge:1', title: 'cancelled', close: inDays(-2) },
+    ],
   });
   expect(titles(closingSoon(some, NOW))).toEqual(['tomorrow', 'expected']);
   expect(titles(settledLately(some, NOW))).toEqual(['-1', '-3']);

@@ -4,6 +4,7 @@ import type { ChallengeSummary } from '../../../shared/contract/challenges.ts';
 import type { EventSummary } from '../../../shared/contract/events.ts';
 import type { TrackedEvent } from '../../../shared/contract/markets.ts';
 import type { RunSummary } from '../../../shared/contract/runs.ts';
+import { isChallenge } from '../../../shared/model/event-key.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { DAY } from '../../../shared/model/time.ts';
 import { resultInWords } from '../../../shared/presentation/challenge-words.ts';
@@ -129,14 +130,17 @@ export function closingSoon({ challenges, tracked }: Facts, now: number): Item[]
 
 export function settledLately({ challenges, resolved }: Facts, now: number): Item[] {
   return [
-    ...resolved.map(
-      ({ key, title, close, lead }): Item => ({
-        ...eventItem(key, title),
-        state: ['plain', 'Resolved'],
-        detail: lead?.result ? `${lead.label}: ${lead.result}` : undefined,
-        at: close,
-      }),
-    ),
+    // A challenge is listed once, by its settlement, and not at all if it was cancelled.
+    ...resolved
+      .filter(({ key }) => !isChallenge(key))
+      .map(
+        ({ key, title, close, lead }): Item => ({
+          ...eventItem(key, title),
+          state: ['plain', 'Resolved'],
+          detail: lead?.result ? `${lead.label}: ${lead.result}` : undefined,
+          at: close,
+        }),
+      ),
     ...challenges
       .filter(({ status }) => status === 'settled')
       .map(
