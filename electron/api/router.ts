@@ -1,9 +1,10 @@
 import { getEventIteratorSchemaDetails } from '@orpc/contract';
 import { type AnyProcedure, createRouterClient, os, type Router } from '@orpc/server';
 import type { Client, contract } from '../../shared/contract/index.ts';
-import type { Dependencies } from '../platform/dependencies.ts';
+import type { Access } from '../../shared/contract/route.ts';
 import type { Host } from '../platform/host.ts';
-import type { Call } from '../platform/routes.ts';
+import type { Call, Heavy } from '../platform/routes.ts';
+import { disclose } from './disclosure.ts';
 import { checkResult, findRoute, PROCEDURES, type Procedure } from './features.ts';
 import { inFlight } from './in-flight.ts';
 import { streamProgress, toApiError } from './procedure.ts';
@@ -12,19 +13,18 @@ function mapValues<From, To>(record: Record<string, From>, map: (value: From, ke
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
 }
 
-async function perform(name: string, call: Call<unknown>): Promise<unknown> {
+async function perform(name: string, access: Access, call: Call<unknown>): Promise<unknown> {
   const { host, deps, input, report, signal } = call;
   const route = await findRoute(name);
+  const start = (task: string, { isScoring }: Heavy<never, unknown>, given: unknown, on = deps): Promise<unknown> =>
+    host.runTask(on, task, given, { report, signal, isScoring });
   // Its result is checked where it is made, so that a large one costs this thread nothing more.
-  if ('load' in route) return host.runTask(deps, name, input, { report, signal, isScoring: route.isScoring });
-  if (!('steps' in route)) return checkResult(name, await route(call));
-  const runners = mapValues(
-    route.steps,
-    ({ isScoring }, step) =>
-      (given: unknown, on: Dependencies = deps) =>
-        host.runTask(on, `${name}.${step}`, given, { report, signal, isScoring }),
+  if ('load' in route) return disclose(call, access, await start(name, route, input));
+  const runners = mapValues('steps' in route ? route.steps : {}, (step, key) =>
+    start.bind(null, `${name}.${key}`, step),
   );
-  return checkResult(name, await route.run(call, runners as never));
+  const reply = await ('steps' in route ? route.run(call, runners as never) : route(call));
+  return checkResult(name, await disclose(call, access, reply));
 }
 
 const base = os
@@ -38,11 +38,11 @@ const base = os
     }
   });
 
-function procedureFor(name: string, { '~orpc': { inputSchema, outputSchema } }: Procedure): AnyProcedure {
+function procedureFor(name: string, { '~orpc': { inputSchema, outputSchema, meta } }: Procedure): AnyProcedure {
   return (inputSchema ? base.input(inputSchema) : base).handler(({ context: { host }, input, signal }) => {
     const deps = host.current();
     const work = (report: Call<unknown>['report']): Promise<unknown> =>
-      inFlight(deps, () => perform(name, { deps, input, host, signal, report }));
+      inFlight(deps, () => perform(name, meta, { deps, input, host, signal, report }));
     return getEventIteratorSchemaDetails(outputSchema) ? streamProgress(work) : work(() => {});
   });
 }

@@ -1,7 +1,7 @@
 import type { Exposure, ExposureQuery } from '../../shared/contract/claims.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { markSeen } from '../ledger/seen.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
+import type { Disclosed } from '../platform/routes.ts';
 import { statementsOf } from './list.ts';
 import { type Group, groupsOf, type Statement } from './statement.ts';
 
@@ -42,24 +42,15 @@ function tally(ledger: Ledger, query: ExposureQuery): Pick<Exposure, 'all' | 'un
   return { all, ungrouped, tallies: [...tallies.values()] };
 }
 
-export async function measureExposure({ ledger }: Dependencies, query: ExposureQuery): Promise<Exposure> {
+export function measureExposure({ ledger }: Dependencies, query: ExposureQuery): Disclosed<Exposure> {
   const { tallies, ...sums } = ledger.read(() => tally(ledger, query));
   const shown = tallies
     .sort((a, b) => b.stakeUsd - a.stakeUsd || b.events.size - a.events.size || b.claims - a.claims)
     .slice(0, query.limit);
-  await markSeen(ledger, [...new Set(shown.flatMap(({ revealed }) => [...revealed]))]);
-  return {
-    ...sums,
-    total: tallies.length,
-    groups: shown.map(({ key, name, url, claims, positions, stakeUsd, events, forecasters }) => ({
-      key,
-      name,
-      url,
-      claims,
-      positions,
-      stakeUsd,
-      events: events.size,
-      forecasters: forecasters.size,
-    })),
-  };
+  const groups = shown.map((group) => ({
+    ...group,
+    events: group.events.size,
+    forecasters: group.forecasters.size,
+  }));
+  return { result: { ...sums, total: tallies.length, groups }, events: shown.flatMap(({ revealed }) => [...revealed]) };
 }

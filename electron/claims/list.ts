@@ -1,8 +1,8 @@
 import type { Claim, ClaimCount, ClaimFilter, ClaimPage, ClaimQuery } from '../../shared/contract/claims.ts';
 import { readHead } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
-import { markSeen } from '../ledger/seen.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
+import type { Disclosed } from '../platform/routes.ts';
 import { forecastStatements } from './forecasts.ts';
 import { groupsOf, type Statement } from './statement.ts';
 
@@ -33,11 +33,10 @@ function readPage(ledger: Ledger, query: ClaimQuery, revealed: Set<string>): Cla
   return { claims, next: null };
 }
 
-export async function listClaims({ ledger }: Dependencies, query: ClaimQuery): Promise<ClaimPage> {
+export function listClaims({ ledger }: Dependencies, query: ClaimQuery): Disclosed<ClaimPage> {
   const revealed = new Set<string>();
   const page = ledger.read(() => readPage(ledger, query, revealed));
-  await markSeen(ledger, [...revealed]);
-  return page;
+  return { result: page, events: [...revealed] };
 }
 
 export function countClaims({ ledger }: Dependencies, filter: ClaimFilter): ClaimCount {

@@ -10,11 +10,11 @@ import { intentHash, isWithinRetryWindow } from '../ledger/intent.ts';
 import type { Transaction } from '../ledger/ledger.ts';
 import { citedSources, sourceSet } from '../ledger/queries/claims.ts';
 import { roundsOf } from '../ledger/queries/rounds.ts';
-import { isHidden, markSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { isOpenAt } from '../ledger/standing.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
+import type { Disclosed } from '../platform/routes.ts';
 import { freshenRound } from '../questions/venues/refresh.ts';
 import { type MarketClaim, readMarketClaim, readPositions, viewPosition } from './positions.ts';
 
@@ -36,7 +36,6 @@ function checkTradable(db: Reader, { event, slot, text, changes, standing }: Mar
   if (changes.length > 0) {
     throw new UserError(`The rule of "${text}" changed after this claim was written. Forecast it anew first.`);
   }
-  if (isHidden(db, event.key)) throw new UserError('A position would show its price. Reveal the event first.');
 }
 
 function priceOf(db: Reader, claim: MarketClaim, side: Side, now: number): Pick<Position, 'round' | 'price' | 'mid'> {
@@ -99,14 +98,8 @@ function record(tx: Transaction, { claim: id, side, stakeUsd, nonce, again }: Po
 }
 
 /** Unlike a forecast it is stamped after the quotes have come, since that is when its price could be had. */
-export async function takePosition(deps: Dependencies, order: PositionOrder): Promise<PositionView> {
+async function take(deps: Dependencies, order: PositionOrder, claim: MarketClaim): Promise<PositionView> {
   const { ledger } = deps;
-  const replay = replayOf(ledger.db, order);
-  if (replay) return replay;
-  const claim = claimNamed(ledger.db, order.claim);
-  checkTradable(ledger.db, claim, ledger.now());
-  // Even a refusal can tell of the price.
-  await markSeen(ledger, [claim.event.key]);
   const { warning } = await freshenRound(deps, claim.event.key);
   const stamp = ledger.stamp();
   return ledger
@@ -114,4 +107,14 @@ export async function takePosition(deps: Dependencies, order: PositionOrder): Pr
     .catch((error: unknown) => {
       throw warning && error instanceof UserError ? new UserError(`${error.message} ${warning}`) : error;
     });
+}
+
+export function takePosition(deps: Dependencies, order: PositionOrder): Disclosed<PositionView> {
+  const { ledger } = deps;
+  const replay = replayOf(ledger.db, order);
+  if (replay) return { result: replay, events: [replay.event] };
+  const claim = claimNamed(ledger.db, order.claim);
+  checkTradable(ledger.db, claim, ledger.now());
+  // Even a refusal can tell of the price.
+  return { result: () => take(deps, order, claim), events: [claim.event.key] };
 }

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
+import { hiddenEvent } from '../../shared/contract/route.ts';
 import type { AttemptDetail, Job, RunSummary } from '../../shared/contract/runs.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
 import { drainRuns } from '../forecasting/jobs/queue.ts';
@@ -130,7 +132,17 @@ export function addRuns(program: Command): void {
   group
     .command('attempt <id>')
     .description("print one call's request and raw reply")
-    .action((id: string, _: unknown, command: Command) =>
-      inExisting(command, async ({ client, show }) => show(await client.runs.attempt({ id }), attemptInWords)),
+    .option('--reveal', 'first reveal its event, if blind mode or a seal hides it')
+    .action((id: string, { reveal }: { reveal?: boolean }, command: Command) =>
+      inExisting(command, async ({ client, show }) => {
+        const attempt = await client.runs.attempt({ id }).catch(async (error: unknown) => {
+          const hidden = hiddenEvent.safeParse(error).data?.data;
+          if (!hidden) throw error;
+          if (!reveal) throw new UserError(`${messageOf(error)} Pass --reveal to do so.`);
+          await client.events.reveal({ event: hidden.event });
+          return client.runs.attempt({ id });
+        });
+        show(attempt, attemptInWords);
+      }),
     );
 }

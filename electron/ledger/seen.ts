@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Ledger } from './ledger.ts';
 import type { EventRow } from './queries/events.ts';
 import { readSetting, type Setting } from './settings.ts';
 import type { Reader } from './sql.ts';
@@ -21,15 +20,4 @@ export function isHiddenAt(db: Reader, event: EventRow, now: number): boolean {
   if (event.sealed) return now < (event.scheduledClose ?? Number.POSITIVE_INFINITY) && !wasSeen(db, event.key);
   // A closed event can reopen, so only a resolved one is past being forecast blind.
   return event.settledAt === null && isHidden(db, event.key);
-}
-
-/** Await this before any reply that holds an open event's prices or forecasts. The event need not be in the ledger. */
-export async function markSeen(ledger: Ledger, eventKeys: string[]): Promise<void> {
-  const unseen = eventKeys.filter((key) => !wasSeen(ledger.db, key));
-  // Where nothing can be noted, nothing is, unless the user asks to see what blind mode hides.
-  const isUnnoted = ledger.isBundle || (ledger.isReadOnly && !readSetting(ledger.db, blindMode));
-  if (unseen.length === 0 || isUnnoted) return;
-  await ledger.write((tx) => {
-    for (const key of unseen) tx.run('INSERT OR IGNORE INTO seen VALUES (?)', key);
-  });
 }

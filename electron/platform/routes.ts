@@ -61,6 +61,14 @@ export function withSteps<Input, Result, Given extends Steps>(
 export type Route<Input, Result> =
   ((call: Call<Input>) => Result | Promise<Result>) | Heavy<Input, Result> | Stepped<Input, Result>;
 
+/** What a route returns unless its contract says `safe`. */
+export interface Disclosed<Result> {
+  /** The keys of the events whose prices or forecasts the result holds. */
+  events: string[];
+  /** A function runs only once they are noted as seen, for work that tells of them even by failing. */
+  result: Result | (() => Promise<Result>);
+}
+
 type Contract = typeof contract;
 export type Feature = keyof Contract;
 
@@ -68,12 +76,17 @@ type InputOf<Procedure> = Procedure extends { '~orpc': { inputSchema?: infer Sch
   ? InferSchemaOutput<Extract<Schema, AnySchema>>
   : never;
 type ResultOf<Output> = Output extends AsyncIterator<Progress, infer Result> ? Result : Output;
+type ReplyOf<Procedure, Result> = Procedure extends { '~orpc': { meta: { discloses: infer What } } }
+  ? What extends 'nothing'
+    ? Result
+    : Disclosed<Result>
+  : 'Begin its contract with safe, disclosing or revealing';
 type Outputs = InferContractRouterOutputs<Contract>;
 
 /** A feature's table of operations: one line for each route of its contract. */
 export type Routes<Name extends Feature> = {
   [Key in keyof Contract[Name] & keyof Outputs[Name]]: Route<
     InputOf<Contract[Name][Key]>,
-    ResultOf<Outputs[Name][Key]>
+    ReplyOf<Contract[Name][Key], ResultOf<Outputs[Name][Key]>>
   >;
 };

@@ -1,8 +1,10 @@
-import type { UseQueryResult } from '@tanstack/react-query';
-import { CircleAlert, LoaderCircle, type LucideIcon } from 'lucide-react';
+import { type UseQueryResult, useMutation } from '@tanstack/react-query';
+import { CircleAlert, Eye, EyeOff, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Progress } from '../../shared/contract/progress.ts';
 import { copyDiagnostics } from '../state/actions.ts';
+import { api } from '../state/api.ts';
+import { hiddenEvent } from '../../shared/contract/route.ts';
 import { Button } from './Button.tsx';
 
 export function Empty({
@@ -39,7 +41,23 @@ export function Loading({ what }: { what: string }): ReactElement {
   );
 }
 
+function Hidden({ event, isSealed }: { event: string; isSealed: boolean }): ReactElement {
+  const reveal = useMutation(api.events.reveal.mutationOptions());
+  const action = (
+    <Button writes icon={Eye} onPress={() => reveal.mutate({ event })}>
+      {isSealed ? 'Unseal' : 'Reveal'}
+    </Button>
+  );
+  return (
+    <Empty icon={EyeOff} title={isSealed ? 'Sealed until the deadline' : 'Hidden by blind mode'} actions={action}>
+      If you look, none of your later forecasts on this question is marked blind.
+    </Empty>
+  );
+}
+
 export function Failed({ what, error, retry }: { what: string; error: Error; retry: () => unknown }): ReactElement {
+  const hidden = hiddenEvent.safeParse(error).data;
+  if (hidden) return <Hidden {...hidden.data} />;
   const isUsersToMend = 'code' in error && error.code === 'UNPROCESSABLE_CONTENT';
   return (
     <div role="alert">

@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { entryId, instant } from '../model/common.ts';
+import { safe } from './route.ts';
 
 export const agent = z.object({
   id: entryId.describe('Its forecaster entry'),
@@ -38,12 +38,12 @@ const named = z.object({
 
 /** The owner's side. What agents themselves may call is in agent-api.ts. */
 export const agents = {
-  list: oc.output(z.array(agent)),
-  add: oc.input(named).output(issuedToken),
+  list: safe.output(z.array(agent)),
+  add: safe.input(named).output(issuedToken),
   /** A new token for the same agent and track record. Any earlier one stops working. */
-  reissue: oc.input(named).output(issuedToken),
-  revoke: oc.input(named),
-  access: oc.output(agentAccess),
+  reissue: safe.input(named).output(issuedToken),
+  revoke: safe.input(named),
+  access: safe.output(agentAccess),
   /** Whether the window serves agents, and on which port. */
-  setAccess: oc.input(agentSwitch.partial()).output(agentSwitch),
+  setAccess: safe.input(agentSwitch.partial()).output(agentSwitch),
 };

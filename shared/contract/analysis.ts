@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { instant } from '../model/common.ts';
+import { safe } from './route.ts';
 import { calibrationRow, leaderboard, rowIdentity, scoredProbabilities, scoreRow, scoreSettings } from './scores.ts';
 
 const interval = z.tuple([z.number(), z.number()]);
@@ -187,16 +187,16 @@ const partQuery = query.extend({ row: z.string(), part, limit: z.int().min(1).ma
 export type PartQuery = z.infer<typeof partQuery>;
 
 export const analysis = {
-  breakdown: oc.input(query.extend({ grouping })).output(breakdown),
-  reliability: oc.input(query).output(analysed.extend({ rows: z.array(reliabilityRow) })),
+  breakdown: safe.input(query.extend({ grouping })).output(breakdown),
+  reliability: safe.input(query).output(analysed.extend({ rows: z.array(reliabilityRow) })),
   /** The same at once: where the noise floor would be a wait, it is null for now and the band is empty. */
-  firstReliability: oc.input(query).output(analysed.extend({ rows: z.array(reliabilityRow), pending: z.boolean() })),
-  conservatism: oc.input(query).output(analysed.extend({ rows: z.array(conservatismRow) })),
-  consistency: oc.input(query).output(consistency),
-  structure: oc.input(z.object({ event: z.string() })).output(structureDetail),
-  correctStructure: oc.input(structureCorrection).output(z.void()),
-  returns: oc.input(query.extend({ betting: betting.prefault({}) })).output(returns),
-  skill: oc.input(query).output(analysed.extend({ rows: z.array(skillRow) })),
+  firstReliability: safe.input(query).output(analysed.extend({ rows: z.array(reliabilityRow), pending: z.boolean() })),
+  conservatism: safe.input(query).output(analysed.extend({ rows: z.array(conservatismRow) })),
+  consistency: safe.input(query).output(consistency),
+  structure: safe.input(z.object({ event: z.string() })).output(structureDetail),
+  correctStructure: safe.input(structureCorrection).output(z.void()),
+  returns: safe.input(query.extend({ betting: betting.prefault({}) })).output(returns),
+  skill: safe.input(query).output(analysed.extend({ rows: z.array(skillRow) })),
   /** The probabilities behind a point of a chart or a line of a table. */
-  behind: oc.input(partQuery).output(scoredProbabilities),
+  behind: safe.input(partQuery).output(scoredProbabilities),
 };

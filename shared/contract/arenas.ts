@@ -1,8 +1,8 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { eventKey, instant } from '../model/common.ts';
 import { eventStatus } from './events.ts';
 import { venueId } from './markets.ts';
+import { safe } from './route.ts';
 
 const hours = z.number().min(0.25).max(8760);
 
@@ -103,8 +103,8 @@ export type Activity = z.infer<typeof activity>;
 const named = z.object({ name });
 
 export const arenas = {
-  list: oc.output(z.array(arena)),
-  get: oc.input(named).output(
+  list: safe.output(z.array(arena)),
+  get: safe.input(named).output(
     z.object({
       arena,
       events: z.array(arenaEvent).describe('Next round first'),
@@ -112,11 +112,11 @@ export const arenas = {
     }),
   ),
   /** A scheduler starts on it at once, unless it is paused. */
-  add: oc.input(named.extend({ settings: arenaSettings, paused: z.boolean().optional() })).output(arena),
+  add: safe.input(named.extend({ settings: arenaSettings, paused: z.boolean().optional() })).output(arena),
   /** Filters apply to events that are added from now on, and the rest to every next round. */
-  edit: oc.input(named.extend({ settings: arenaSettings, newName: name.optional() })).output(arena),
+  edit: safe.input(named.extend({ settings: arenaSettings, newName: name.optional() })).output(arena),
   /** Pausing drops the calls that wait. Its events still resolve. */
-  setPaused: oc.input(named.extend({ paused: z.boolean() })).output(arena),
+  setPaused: safe.input(named.extend({ paused: z.boolean() })).output(arena),
   /** Its forecasts stay, and its events stay tracked. */
-  remove: oc.input(named),
+  remove: safe.input(named),
 };

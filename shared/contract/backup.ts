@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { withProgress } from './progress.ts';
+import { safe } from './route.ts';
 
 const backupRequest = z.union([
   z.strictObject({ directory: z.string().min(1).describe('A new or empty folder, which becomes the copy') }),
@@ -23,5 +23,5 @@ export type BackupSummary = z.infer<typeof backupSummary>;
 
 export const backup = {
   /** Copies the ledger and the signing key while others may be writing, and verifies the copy. It never overwrites. */
-  make: oc.input(backupRequest).output(withProgress(backupSummary)),
+  make: safe.input(backupRequest).output(withProgress(backupSummary)),
 };

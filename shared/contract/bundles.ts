@@ -1,9 +1,9 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { signedRoot } from '../model/checkpoint.ts';
 import { entryId, eventKey, instant, label, publicKey } from '../model/common.ts';
 import { result } from '../model/resolution.ts';
 import { withProgress } from './progress.ts';
+import { revealing, safe } from './route.ts';
 import { leaderboard, scoreFilter, scoreSettings } from './scores.ts';
 
 export const withholding = z
@@ -192,21 +192,21 @@ export type OwnResolution = z.infer<typeof ownResolution>;
 /** A file that is no bundle, or is truncated, newer, unsafe or oversize, is an error. Any other fault is a problem. */
 export const bundles = {
   /** What `export` would write. */
-  preview: oc.input(exportOptions).output(withProgress(exportPreview)),
-  export: oc.input(exportOptions.extend({ path: z.string().min(1) })).output(withProgress(exported)),
+  preview: safe.input(exportOptions).output(withProgress(exportPreview)),
+  export: revealing.input(exportOptions.extend({ path: z.string().min(1) })).output(withProgress(exported)),
   /** Needs no network, and reads nothing of the workspace. */
-  verify: oc.input(bundleRequest).output(withProgress(bundleVerification)),
+  verify: safe.input(bundleRequest).output(withProgress(bundleVerification)),
   /** Verifies and, if all is well, shows the bundle read-only until `workspace.open({ place: 'own' })`. */
-  open: oc.input(bundleRequest).output(withProgress(bundleVerification)),
+  open: revealing.input(bundleRequest).output(withProgress(bundleVerification)),
   /** The bundle that is being shown, or null. */
-  opened: oc.output(shownBundle.nullable()),
+  opened: safe.output(shownBundle.nullable()),
   /** What `merge` would do. Leaves the workspace as it was. */
-  previewMerge: oc.input(bundleRequest).output(withProgress(mergeReport)),
+  previewMerge: safe.input(bundleRequest).output(withProgress(mergeReport)),
   /** All or nothing, and merging twice adds nothing. While a bundle is shown, both work on the user's own workspace. */
-  merge: oc.input(bundleRequest).output(withProgress(mergeReport)),
+  merge: safe.input(bundleRequest).output(withProgress(mergeReport)),
   /** Events whose signers' resolutions differ. */
-  conflicts: oc.input(z.object({ event: eventKey.optional() })).output(z.array(conflict)),
-  decide: oc.input(ruling),
+  conflicts: safe.input(z.object({ event: eventKey.optional() })).output(z.array(conflict)),
+  decide: safe.input(ruling),
   /** Records the user's own resolution of an event, as when disputing one. */
-  resolve: oc.input(ownResolution),
+  resolve: safe.input(ownResolution),
 };

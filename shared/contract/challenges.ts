@@ -1,4 +1,3 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { decimal, entryId, instant } from '../model/common.ts';
 import { baseRate, citedSource } from '../model/forecast.ts';
@@ -8,6 +7,7 @@ import { challengeTerms } from '../shapes/challenge.ts';
 import { answer, shape } from '../shapes/index.ts';
 import { answerScore } from '../shapes/shape.ts';
 import { ruleInWords } from '../shapes/wording.ts';
+import { revealing, safe } from './route.ts';
 import { runEstimate, runRequest, runSummary } from './runs.ts';
 import { bin, calibrationRow } from './scores.ts';
 
@@ -241,30 +241,30 @@ const manualSettlement = one.extend({
 export type ManualSettlement = z.infer<typeof manualSettlement>;
 
 export const challenges = {
-  list: oc.input(challengeQuery).output(challengeList),
-  get: oc.input(one).output(challengeDetail),
-  evidence: oc.input(one).output(challengeEvidence),
-  records: oc.output(trackRecords),
+  list: safe.input(challengeQuery).output(challengeList),
+  get: safe.input(one).output(challengeDetail),
+  evidence: safe.input(one).output(challengeEvidence),
+  records: safe.output(trackRecords),
   /** The settled answers behind a track record, or behind one bin of its reliability diagram. */
-  results: oc.input(recordQuery).output(recordResults),
-  templates: oc.output(z.array(templateView)),
+  results: safe.input(recordQuery).output(recordResults),
+  templates: safe.output(z.array(templateView)),
   /** The rule that `publish` would freeze, or why it would refuse. */
-  preview: oc.input(publication).output(z.object({ title: z.string(), ruleInWords })),
-  publish: oc.input(publication).output(challengeDetail),
+  preview: safe.input(publication).output(z.object({ title: z.string(), ruleInWords })),
+  publish: safe.input(publication).output(challengeDetail),
   /** A person's own answer. */
-  submit: oc.input(submissionInput.extend({ name: text(80) })).output(submissionReceipt),
+  submit: safe.input(submissionInput.extend({ name: text(80) })).output(submissionReceipt),
   /** Shows the owner every answer ahead of the deadline. A person's later answers are then not blind. */
-  unseal: oc.input(one),
-  estimate: oc.input(askRequest).output(runEstimate),
+  unseal: revealing.input(one),
+  estimate: safe.input(askRequest).output(runEstimate),
   /** Queues a run and returns at once. The run is null if there was nothing to ask. */
-  ask: oc.input(askRequest).output(z.object({ run: runSummary.nullable(), estimate: runEstimate })),
+  ask: safe.input(askRequest).output(z.object({ run: runSummary.nullable(), estimate: runEstimate })),
   /** Tries a due challenge's feeds now. */
-  settle: oc.input(one).output(challengeDetail),
+  settle: safe.input(one).output(challengeDetail),
   /** Tries every due challenge now, and returns those that ended. */
-  settleDue: oc.output(z.array(entryId)),
-  settleByHand: oc.input(manualSettlement).output(challengeDetail),
-  cancel: oc.input(one.extend({ reason: text(2000) })).output(challengeDetail),
-  settings: oc.output(challengeSettings.extend({ keys: z.array(feedKeyView) })),
-  configure: oc.input(challengeSettings.partial()),
-  setKey: oc.input(feedKeyView.pick({ feed: true }).extend({ key: text(500).nullable() })),
+  settleDue: safe.output(z.array(entryId)),
+  settleByHand: safe.input(manualSettlement).output(challengeDetail),
+  cancel: safe.input(one.extend({ reason: text(2000) })).output(challengeDetail),
+  settings: safe.output(challengeSettings.extend({ keys: z.array(feedKeyView) })),
+  configure: safe.input(challengeSettings.partial()),
+  setKey: safe.input(feedKeyView.pick({ feed: true }).extend({ key: text(500).nullable() })),
 };

@@ -1,7 +1,7 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { signedRoot } from '../model/checkpoint.ts';
 import { entryId, instant } from '../model/common.ts';
+import { safe } from './route.ts';
 import { scoreSettings } from './scores.ts';
 
 const timestampCheck = z.object({
@@ -53,14 +53,14 @@ export const timeEvidence = z.object({
 export type TimeEvidence = z.infer<typeof timeEvidence>;
 
 export const checkpoints = {
-  list: oc.input(z.object({ limit: z.int().min(1).max(500).default(20) })).output(checkpointList),
+  list: safe.input(z.object({ limit: z.int().min(1).max(500).default(20) })).output(checkpointList),
   /** Signs the ledger as it stands. If a timestamp is asked for and not given, nothing is recorded. */
-  take: oc.input(z.object({ timestamp: z.boolean().default(false) })).output(checkpointView),
-  roots: oc.output(z.array(trustedRoot)),
-  trustRoots: oc.input(z.object({ pem: z.string().max(200_000) })),
-  forgetRoot: oc.input(z.object({ fingerprint: z.string() })),
+  take: safe.input(z.object({ timestamp: z.boolean().default(false) })).output(checkpointView),
+  roots: safe.output(z.array(trustedRoot)),
+  trustRoots: safe.input(z.object({ pem: z.string().max(200_000) })),
+  forgetRoot: safe.input(z.object({ fingerprint: z.string() })),
   /** For each of an event's forecasts. It holds no price or probability. */
-  evidence: oc.input(z.object({ event: z.string() })).output(z.array(timeEvidence)),
+  evidence: safe.input(z.object({ event: z.string() })).output(z.array(timeEvidence)),
 };
 
 const reportRequest = z.object({ path: z.string().min(1), settings: scoreSettings.prefault({}) });
@@ -76,5 +76,5 @@ export type WrittenReport = z.infer<typeof writtenReport>;
 
 export const reports = {
   /** One HTML file that opens offline. */
-  write: oc.input(reportRequest).output(writtenReport),
+  write: safe.input(reportRequest).output(writtenReport),
 };

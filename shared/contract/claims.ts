@@ -1,9 +1,9 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { entryId, instant, stamp, standing } from '../model/common.ts';
 import { side } from '../model/position.ts';
 import { result } from '../model/resolution.ts';
 import { answer } from '../shapes/index.ts';
+import { disclosing, safe } from './route.ts';
 
 const text = z.string().nullable();
 
@@ -164,14 +164,14 @@ export type StatedRule = z.infer<typeof statedRule>;
 
 export const claims = {
   /** Newest first. */
-  list: oc.input(claimQuery).output(claimPage),
-  count: oc.input(claimFilter).output(claimCount),
-  exposure: oc.input(exposureQuery).output(exposure),
+  list: disclosing.input(claimQuery).output(claimPage),
+  count: safe.input(claimFilter).output(claimCount),
+  exposure: disclosing.input(exposureQuery).output(exposure),
   /** Each rule that changed after claims were written under it, the latest change first. */
-  drift: oc.input(claimFilter).output(z.array(driftedRule)),
-  positions: oc.output(positionBook),
+  drift: safe.input(claimFilter).output(z.array(driftedRule)),
+  positions: safe.output(positionBook),
   /** Buys on paper at the ask of fresh quotes. */
-  takePosition: oc.input(positionOrder).output(positionView),
+  takePosition: disclosing.input(positionOrder).output(positionView),
   /** Amends an open event that lacks criteria or a resolution source, so that it can be forecast. */
-  stateRule: oc.input(statedRule).output(z.object({ version: entryId })),
+  stateRule: safe.input(statedRule).output(z.object({ version: entryId })),
 };

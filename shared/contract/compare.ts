@@ -1,8 +1,8 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { instant } from '../model/common.ts';
 import { VERDICTS } from '../scoring/verdict.ts';
 import { contextView } from './events.ts';
+import { safe } from './route.ts';
 import { exclusions, rowIdentity, scoreRow, scoreSettings } from './scores.ts';
 
 /** A row of the leaderboard. The market is one contender, `market`, whatever the provenance of the other. */
@@ -78,6 +78,6 @@ export const matrix = z.object({
 export type Matrix = z.infer<typeof matrix>;
 
 export const compare = {
-  pair: oc.input(comparisonQuery).output(comparison),
-  matrix: oc.input(scoreSettings).output(matrix),
+  pair: safe.input(comparisonQuery).output(comparison),
+  matrix: safe.input(scoreSettings).output(matrix),
 };

@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { DAY, toInstant } from '../model/time.ts';
+import { safe } from './route.ts';
 
 export const publicDataset = z.enum(['prophet-arena-subset', 'forecastbench']);
 export type PublicDataset = z.infer<typeof publicDataset>;
@@ -45,5 +45,5 @@ export type Downloaded = z.infer<typeof downloaded>;
 
 export const datasets = {
   /** Fetches a public data set from its publisher into the workspace's folder, ready to preview. It records nothing. */
-  download: oc.input(downloadRequest).output(downloaded),
+  download: safe.input(downloadRequest).output(downloaded),
 };

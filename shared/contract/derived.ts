@@ -1,7 +1,7 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { entryId, instant, probability } from '../model/common.ts';
 import { derivationMethod } from '../model/derivation.ts';
+import { safe } from './route.ts';
 
 const derivedForecaster = z.object({
   id: entryId,
@@ -28,8 +28,8 @@ const newDerived = z.object({
 export type NewDerived = z.infer<typeof newDerived>;
 
 export const derived = {
-  list: oc.output(derivedList),
-  add: oc.input(newDerived).output(derivedForecaster),
+  list: safe.output(derivedList),
+  add: safe.input(newDerived).output(derivedForecaster),
   /** Its rows go, and its definition stays in the ledger. */
-  remove: oc.input(z.object({ name: z.string() })).output(derivedForecaster),
+  remove: safe.input(z.object({ name: z.string() })).output(derivedForecaster),
 };

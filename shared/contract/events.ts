@@ -1,4 +1,3 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { contextMode, entryId, instant, probability, standing } from '../model/common.ts';
 import { search } from '../model/context.ts';
@@ -7,6 +6,7 @@ import { eventTerms } from '../model/question.ts';
 import { result } from '../model/resolution.ts';
 import { BASELINES } from '../scoring/price.ts';
 import { FLAGS, namesOf } from '../scoring/wording.ts';
+import { disclosing, revealing, safe } from './route.ts';
 
 const text = z.string().nullable();
 const baseline = z.enum(BASELINES).default('normalized');
@@ -205,18 +205,18 @@ export type SavedForecast = z.infer<typeof savedForecast>;
 const oneEvent = z.object({ event: z.string() });
 
 export const events = {
-  list: oc.input(eventQuery).output(eventPage),
+  list: disclosing.input(eventQuery).output(eventPage),
   /** Keys and titles alone, so that it reveals nothing. */
-  find: oc.input(eventSearch).output(z.array(eventHead.pick({ key: true, title: true }))),
-  facets: oc.output(facets),
-  get: oc.input(oneEvent.extend({ baseline })).output(eventDetail),
+  find: safe.input(eventSearch).output(z.array(eventHead.pick({ key: true, title: true }))),
+  facets: safe.output(facets),
+  get: disclosing.input(oneEvent.extend({ baseline })).output(eventDetail),
   /** What ensembles, recalibrations and blends say in each round. None while blind mode hides the event. */
-  derived: oc.input(oneEvent).output(z.array(derivedView)),
-  /** Lifts blind mode for one event, for good. */
-  reveal: oc.input(oneEvent),
+  derived: disclosing.input(oneEvent).output(z.array(derivedView)),
+  /** Lifts blind mode or the seal for one event, for good. */
+  reveal: revealing.input(oneEvent),
   /** Every entry that concerns the event, newest first. */
-  trail: oc.input(oneEvent).output(z.array(trailEntry)),
-  /** The canonical JSON that an entry's id is the hash of. Reading it reveals the event. */
-  entry: oc.input(oneEvent.extend({ id: entryId })).output(z.string()),
-  forecast: oc.input(ownForecast).output(savedForecast),
+  trail: safe.input(oneEvent).output(z.array(trailEntry)),
+  /** The canonical JSON that an entry's id is the hash of. */
+  entry: disclosing.input(oneEvent.extend({ id: entryId })).output(z.string()),
+  forecast: safe.input(ownForecast).output(savedForecast),
 };

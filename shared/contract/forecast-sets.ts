@@ -1,5 +1,5 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
+import { disclosing, safe } from './route.ts';
 
 const forecastSetChoice = z.object({
   round: z.iso.date().describe("The question set's due date"),
@@ -41,7 +41,7 @@ export type ForecastSet = z.infer<typeof forecastSet>;
 
 export const forecastSets = {
   /** Who has answered which of the imported ForecastBench rounds, newest round first. */
-  list: oc.output(z.array(forecastSetChoice)),
+  list: safe.output(z.array(forecastSetChoice)),
   /** A question with no answer is left out, and never filled in. */
-  build: oc.input(forecastSetRequest).output(forecastSet),
+  build: disclosing.input(forecastSetRequest).output(forecastSet),
 };

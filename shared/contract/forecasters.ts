@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { modelSettings, provider } from '../model/forecaster.ts';
+import { safe } from './route.ts';
 
 const usd = z.number().nonnegative();
 
@@ -80,10 +80,10 @@ const named = z.object({ name: z.string().min(1) });
 
 export const forecasters = {
   /** The models and agents that this workspace can ask, retired ones included. */
-  list: oc.output(z.array(configuredForecaster)),
-  presets: oc.output(z.array(preset)),
+  list: safe.output(z.array(configuredForecaster)),
+  presets: safe.output(z.array(preset)),
   /** Adds a forecaster, or changes the one of that name and brings it out of retirement. */
-  save: oc.input(forecasterDraft).output(
+  save: safe.input(forecasterDraft).output(
     z.object({
       forecaster: configuredForecaster,
       newVersion: z.boolean().describe('False if the settings were unchanged'),
@@ -91,7 +91,7 @@ export const forecasters = {
     }),
   ),
   /** Also forgets its stored key. */
-  retire: oc.input(named),
+  retire: safe.input(named),
   /** One small real call, to a saved forecaster or with unsaved settings. Nothing is recorded. */
-  test: oc.input(forecasterDraft.partial({ settings: true })).output(testResult),
+  test: safe.input(forecasterDraft.partial({ settings: true })).output(testResult),
 };

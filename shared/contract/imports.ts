@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { withProgress } from './progress.ts';
+import { safe } from './route.ts';
 
 export const tableField = z.enum([
   'event',
@@ -126,7 +126,7 @@ export type ImportReport = z.infer<typeof importReport>;
 /** Both fail outright only for a file that cannot be read at all. */
 export const imports = {
   /** What `run` would do. Writes nothing. */
-  preview: oc.input(importRequest).output(withProgress(importReport)),
+  preview: safe.input(importRequest).output(withProgress(importReport)),
   /** All or nothing: if the report has problems, nothing was written. */
-  run: oc.input(importRequest).output(withProgress(importReport)),
+  run: safe.input(importRequest).output(withProgress(importReport)),
 };

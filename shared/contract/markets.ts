@@ -1,9 +1,9 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { eventKey, instant, probability } from '../model/common.ts';
 import { VENUE_IDS, VENUES } from '../venues/index.ts';
 import { change, eventStatus } from './events.ts';
 import { withProgress } from './progress.ts';
+import { disclosing, safe } from './route.ts';
 
 export const venueId = z.enum(VENUE_IDS);
 export type VenueId = z.infer<typeof venueId>;
@@ -103,18 +103,18 @@ const oneEvent = z.object({ event: z.string().min(1).describe('An event key, or 
 
 export const markets = {
   /** A page of a venue's open events, or of those that match `query`. An outage is an error, never an empty page. */
-  browse: oc
+  browse: disclosing
     .input(z.object({ venue: venueId, query: z.string().max(200).optional(), cursor: z.string().optional() }))
     .output(listingPage),
   /** What a link points to, without tracking it. */
-  lookUp: oc.input(z.object({ link })).output(listing),
+  lookUp: disclosing.input(z.object({ link })).output(listing),
   /** Records the event, a first round and its price history. */
-  track: oc.input(z.object({ link })).output(syncResult),
+  track: safe.input(z.object({ link })).output(syncResult),
   /** Stops syncing it. Its entries stay. */
-  untrack: oc.input(oneEvent),
-  tracked: oc.output(z.array(trackedEvent)),
-  venues: oc.output(z.array(venueStatus)),
-  sync: oc
+  untrack: safe.input(oneEvent),
+  tracked: safe.output(z.array(trackedEvent)),
+  venues: safe.output(z.array(venueStatus)),
+  sync: safe
     .input(
       z.object({
         events: z.array(z.string()).optional().describe('Else every tracked event that is still checked'),
@@ -123,9 +123,9 @@ export const markets = {
     )
     .output(withProgress(z.array(syncResult))),
   /** Reads what is stored, with no request to the venue. */
-  history: oc.input(oneEvent).output(priceHistory),
+  history: disclosing.input(oneEvent).output(priceHistory),
   /** Fetches the history of markets that a sync leaves out of a large event. */
-  fetchHistory: oc
+  fetchHistory: safe
     .input(oneEvent.extend({ markets: z.array(z.string()).min(1).max(50) }))
     .output(z.object({ warnings: z.array(z.string()) })),
 };

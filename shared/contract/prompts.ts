@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { contextMode } from '../model/common.ts';
+import { disclosing, safe } from './route.ts';
 
 const template = z.string().min(1).max(100_000);
 const choice = z.object({ name: z.string().trim().min(1).max(80), version: z.int().positive() });
@@ -24,14 +24,14 @@ export type Placeholder = z.infer<typeof placeholder>;
 
 export const prompts = {
   /** Every version of every prompt, oldest first. */
-  list: oc.output(z.object({ versions: z.array(promptVersion), placeholders: z.array(placeholder) })),
+  list: safe.output(z.object({ versions: z.array(promptVersion), placeholders: z.array(placeholder) })),
   /** Adds the next version under this name, unless its latest has the same text, and by default makes it active. */
-  save: oc
+  save: safe
     .input(z.object({ name: choice.shape.name, template, activate: z.boolean().optional() }))
     .output(promptVersion),
-  activate: oc.input(choice),
+  activate: safe.input(choice),
   /** The exact text that a model would be sent. Prices in it count as seen. */
-  preview: oc
+  preview: disclosing
     .input(
       z.object({
         event: z.string().describe("The event's key"),

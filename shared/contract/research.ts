@@ -1,10 +1,10 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { entryId, instant } from '../model/common.ts';
 import { type Search, search } from '../model/context.ts';
 import { isWebLink } from '../model/links.ts';
 import { eventDetail } from './events.ts';
 import { withProgress } from './progress.ts';
+import { safe } from './route.ts';
 
 export const backEndId = z.enum(['gdelt', 'tavily', 'brave', 'exa', 'searxng', 'feeds']);
 export type BackEndId = z.infer<typeof backEndId>;
@@ -114,22 +114,22 @@ const apiKey = z
   .regex(/^[!-~]+$/, 'A key has no spaces or accented letters');
 
 export const research = {
-  setup: oc.output(researchSetup),
+  setup: safe.output(researchSetup),
   /** Changes the settings that are given, and leaves the rest. */
-  configure: oc.input(researchSettings.partial()).output(researchSetup),
-  setKey: oc
+  configure: safe.input(researchSettings.partial()).output(researchSetup),
+  setKey: safe
     .input(z.object({ id: backEndId, key: apiKey.nullable().describe('Null forgets it') }))
     .output(researchSetup),
   /** One real search, which records nothing. */
-  test: oc.input(z.object({ id: backEndId })).output(checked),
+  test: safe.input(z.object({ id: backEndId })).output(checked),
   /** For an event, a fresh round is taken first where one can be. A named round is searched as of its own moment. */
-  gather: oc
+  gather: safe
     .input(z.union([z.strictObject({ event: z.string() }), z.strictObject({ round: entryId })]))
     .output(withProgress(gathered)),
   /** Of the event's latest round, unless one is named. It shows no price, so the event stays unseen. */
-  sources: oc.input(z.object({ event: z.string(), round: entryId.optional() })).output(sourceList),
-  add: oc.input(ownSource).output(edited),
-  drop: oc
+  sources: safe.input(z.object({ event: z.string(), round: entryId.optional() })).output(sourceList),
+  add: safe.input(ownSource).output(edited),
+  drop: safe
     .input(z.object({ context: entryId.describe('The context that the user was reading'), position: z.int().min(1) }))
     .output(edited),
 };

@@ -1,7 +1,7 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { attempt } from '../model/attempt.ts';
 import { contextMode } from '../model/common.ts';
+import { disclosing, safe } from './route.ts';
 
 const cap = z.number().nonnegative();
 
@@ -108,16 +108,16 @@ const oneRun = z.object({ id: z.int() });
 
 export const runs = {
   /** What `start` would ask. Writes nothing and calls nobody. */
-  estimate: oc.input(runRequest).output(runEstimate),
+  estimate: safe.input(runRequest).output(runEstimate),
   /** Queues the run and returns at once. The same request again continues its unfinished run. */
-  start: oc.input(runRequest).output(
+  start: safe.input(runRequest).output(
     z.object({
       run: runSummary.nullable().describe('Null if there was nothing to ask'),
       estimate: runEstimate,
     }),
   ),
   /** Newest first. */
-  list: oc
+  list: safe
     .input(
       z
         .object({
@@ -127,7 +127,7 @@ export const runs = {
         .optional(),
     )
     .output(z.array(runSummary)),
-  get: oc
+  get: safe
     .input(
       oneRun.extend({
         state: jobState.optional().describe('Only jobs in this state'),
@@ -138,13 +138,13 @@ export const runs = {
     )
     .output(z.object({ run: runSummary, jobs: z.array(job).describe('Failed ones first'), matching: z.int() })),
   /** Calls in flight finish and are kept. */
-  pause: oc.input(oneRun).output(runSummary),
-  resume: oc.input(oneRun).output(runSummary),
+  pause: safe.input(oneRun).output(runSummary),
+  resume: safe.input(oneRun).output(runSummary),
   /** Calls in flight are dropped, and count at their worst case. */
-  cancel: oc.input(oneRun).output(runSummary),
-  retryFailures: oc.input(oneRun).output(runSummary),
+  cancel: safe.input(oneRun).output(runSummary),
+  retryFailures: safe.input(oneRun).output(runSummary),
   /** A capped run goes on if the new cap allows it. */
-  setCap: oc.input(oneRun.extend({ maxCostUsd: cap.nullable() })).output(runSummary),
+  setCap: safe.input(oneRun.extend({ maxCostUsd: cap.nullable() })).output(runSummary),
   /** Its event then counts as seen. */
-  attempt: oc.input(z.object({ id: z.string() })).output(attemptDetail),
+  attempt: disclosing.input(z.object({ id: z.string() })).output(attemptDetail),
 };

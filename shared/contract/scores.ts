@@ -1,4 +1,3 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { arm, contextMode, instant, provenance } from '../model/common.ts';
 import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
@@ -7,6 +6,7 @@ import { HORIZONS } from '../scoring/lead-bands.ts';
 import { BASELINES } from '../scoring/price.ts';
 import { VERDICTS } from '../scoring/verdict.ts';
 import { EXCLUSIONS, FLAGS, namesOf } from '../scoring/wording.ts';
+import { safe } from './route.ts';
 
 const names = z.array(z.string()).optional();
 const interval = z.tuple([z.number(), z.number()]);
@@ -141,8 +141,8 @@ export type FilterChoices = z.infer<typeof filterChoices>;
 
 export const scores = {
   /** The names that the forecaster and prompt filters take. */
-  choices: oc.output(filterChoices),
-  leaderboard: oc.input(scoreSettings).output(leaderboard),
+  choices: safe.output(filterChoices),
+  leaderboard: safe.input(scoreSettings).output(leaderboard),
   /** The leaderboard at once: where the intervals would be a wait, it comes without them. */
-  first: oc.input(scoreSettings).output(firstScores),
+  first: safe.input(scoreSettings).output(firstScores),
 };

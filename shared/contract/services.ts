@@ -1,7 +1,7 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import type { OutsideService } from '../model/service.ts';
 import { VENUE_SERVICES } from '../venues/index.ts';
+import { safe } from './route.ts';
 
 /** Every outside service that has a base URL. `RECKONER_<ID>_URL` overrides the setting. */
 export const OUTSIDE_SERVICES = {
@@ -42,8 +42,8 @@ const serviceSetting = z.object({
 export type ServiceSetting = z.infer<typeof serviceSetting>;
 
 export const services = {
-  list: oc.output(z.array(serviceSetting)),
-  setUrl: oc
+  list: safe.output(z.array(serviceSetting)),
+  setUrl: safe
     .input(z.object({ id: serviceId, url: baseUrl.nullable().describe('Null goes back to the default') }))
     .output(serviceSetting),
 };

@@ -1,8 +1,8 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { JUDGE_DIMENSIONS } from '../model/assessment.ts';
 import { askedMode, provenance } from '../model/common.ts';
 import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
+import { safe } from './route.ts';
 import { runEstimate, runSummary } from './runs.ts';
 import { scoreRow } from './scores.ts';
 
@@ -141,19 +141,19 @@ const withCap = oneStudy.extend({ maxCostUsd: cap.optional().describe('Its last 
 
 export const studies = {
   /** Newest first. */
-  list: oc.output(z.array(study)),
+  list: safe.output(z.array(study)),
   /** What a draft would ask and cost. Writes nothing and calls nobody. */
-  estimate: oc.input(studyDraft).output(studyEstimate),
+  estimate: safe.input(studyDraft).output(studyEstimate),
   /** Draws the sample and freezes it with the prompts. Saving the same again changes nothing. */
-  save: oc.input(studyDraft).output(study),
+  save: safe.input(studyDraft).output(study),
   /** What `start` would still ask. */
-  remaining: oc.input(withCap).output(studyEstimate),
+  remaining: safe.input(withCap).output(studyEstimate),
   /** Queues whatever is unanswered and returns at once, so it also resumes. The run is null if nothing is. */
-  start: oc.input(withCap).output(z.object({ run: runSummary.nullable(), estimate: studyEstimate })),
+  start: safe.input(withCap).output(z.object({ run: runSummary.nullable(), estimate: studyEstimate })),
   /** From the answers so far. */
-  results: oc.input(oneStudy).output(studyResults),
+  results: safe.input(oneStudy).output(studyResults),
   /** The events behind one row of the results. */
-  answers: oc.input(studyAnswersQuery).output(z.array(studyAnswer)),
+  answers: safe.input(studyAnswersQuery).output(z.array(studyAnswer)),
   /** Forgets the definition and cancels its runs. Its entries stay in the ledger. */
-  remove: oc.input(oneStudy).output(z.void()),
+  remove: safe.input(oneStudy).output(z.void()),
 };

@@ -1,6 +1,6 @@
-import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { withProgress } from './progress.ts';
+import { safe } from './route.ts';
 
 const workspaceInfo = z.object({
   directory: z.string(),
@@ -46,22 +46,22 @@ const demoSummary = z.object({ events: z.int(), markets: z.int(), forecasters: z
 export type DemoSummary = z.infer<typeof demoSummary>;
 
 export const workspace = {
-  info: oc.output(workspaceInfo),
+  info: safe.output(workspaceInfo),
   /** Changes whenever any process changes the workspace, or another workspace is opened. */
-  revision: oc.output(
+  revision: safe.output(
     z.object({
       workspace: z.string().describe('Tells it from every other workspace'),
       revision: z.string(),
     }),
   ),
-  setBlindMode: oc.input(z.object({ on: z.boolean() })),
-  verify: oc.output(withProgress(verification)),
+  setBlindMode: safe.input(z.object({ on: z.boolean() })),
+  verify: safe.output(withProgress(verification)),
   /** Makes the projections anew from the entries, then verifies. */
-  rebuild: oc.output(withProgress(verification)),
+  rebuild: safe.output(withProgress(verification)),
   /** Fills this workspace, which must be empty, from the simulator. */
-  simulate: oc.input(demoRequest).output(withProgress(demoSummary)),
+  simulate: safe.input(demoRequest).output(withProgress(demoSummary)),
   /** Moves to a folder, to the demo workspace, or back to the one that was open before the demo. */
-  open: oc.input(
+  open: safe.input(
     z.union([
       z.object({ directory: z.string().min(1), mustExist: z.boolean().optional().describe('Refuse to create it') }),
       z.object({ place: z.enum(['demo', 'own']) }),

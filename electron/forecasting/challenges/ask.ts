@@ -72,6 +72,7 @@ export const CHALLENGE_JOB: JobKind = {
       return { skip: 'It has been answered.' };
     return {
       text: promptFor(db, challenge, now),
+      round: challenge.question,
       answerTokens: 300 + 15 * outcomesOf(rule).length,
       read(reply) {
         const input = { challenge: challenge.id, ...readAnswer(rule, reply) };

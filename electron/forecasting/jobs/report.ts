@@ -7,9 +7,9 @@ import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { markSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { wordsIn } from '../calls/bodies.ts';
 import { getModel } from '../forecasters/configured.ts';
 import { missingKey } from '../forecasters/keys.ts';
@@ -139,13 +139,20 @@ export function listJobs(db: Reader, query: JobQuery): { jobs: Job[]; matching: 
   return { jobs: rows.map((row) => describeJob(db, row)), matching };
 }
 
-export async function showAttempt(ledger: Ledger, id: string): Promise<AttemptDetail> {
+/** Format 1's call about a challenge names no round, but the answer that it gave names the call. */
+function challengeAnsweredBy(db: Reader, attempt: string): string | null {
+  const sql = `SELECT key FROM events e CROSS JOIN forecasts f ON f.event = e.seq CROSS JOIN entries ON entries.seq = f.seq
+    WHERE sealed AND settled_at IS NULL AND instr(body, ?)`;
+  return db.get<{ key: string }>(sql, attempt)?.key ?? null;
+}
+
+export function showAttempt(ledger: Ledger, id: string): Disclosed<AttemptDetail> {
   const { db } = ledger;
   const { body } = readEntry(db, id, 'attempt');
-  const event = body.round === undefined ? null : getEvent(db, roundNamed(db, body.round).event).key;
-  if (event !== null) await markSeen(ledger, [event]);
+  const event =
+    body.round === undefined ? challengeAnsweredBy(db, id) : getEvent(db, roundNamed(db, body.round).event).key;
   const reply = body.reply === undefined ? null : readBlob(db, body.reply);
-  return {
+  const result = {
     id,
     at: body.written.at,
     forecaster: readEntry(db, body.forecaster, 'forecaster').body.name,
@@ -161,4 +168,5 @@ export async function showAttempt(ledger: Ledger, id: string): Promise<AttemptDe
     latencyMs: body.latencyMs,
     error: body.error ?? null,
   };
+  return { result, events: event === null ? [] : [event] };
 }

@@ -3,7 +3,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
 import { roundsOf } from '../../ledger/queries/rounds.ts';
-import { markSeen } from '../../ledger/seen.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { getModel } from '../forecasters/configured.ts';
 import { roundNamed } from '../jobs/rounds.ts';
 import { readBrief, showsPrices } from './brief.ts';
@@ -27,7 +27,7 @@ interface Preview {
   shortened: boolean;
 }
 
-export async function previewPrompt(ledger: Ledger, request: PreviewRequest): Promise<Preview> {
+export function previewPrompt(ledger: Ledger, request: PreviewRequest): Disclosed<Preview> {
   const { db } = ledger;
   const { mode = 'both', template = activePrompt(db).template } = request;
   checkTemplate(template);
@@ -37,13 +37,13 @@ export async function previewPrompt(ledger: Ledger, request: PreviewRequest): Pr
   const brief = readBrief(db, { round: round.seq, roundEntry: round.entry, context: round.context, mode });
   const settings = request.forecaster === undefined ? undefined : getModel(ledger, request.forecaster).settings;
   const { text, tokens, shown } = fitPrompt(template, brief, settings);
-  if (showsPrices(mode)) await markSeen(ledger, [event.key]);
   const sources = brief.sources?.length ?? 0;
-  return {
+  const result = {
     text,
     tokens,
     sources,
     sourcesShown: shown?.sources.length ?? sources,
     shortened: shown?.shortened ?? false,
   };
+  return { result, events: showsPrices(mode) ? [event.key] : [] };
 }

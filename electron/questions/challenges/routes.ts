@@ -1,8 +1,8 @@
-import { heavy, type Routes } from '../../platform/routes.ts';
 import { feedKeyView } from '../../../shared/contract/challenges.ts';
 import { describeRule } from '../../../shared/shapes/wording.ts';
-import { markSeen } from '../../ledger/seen.ts';
 import { readSetting } from '../../ledger/settings.ts';
+import { heavy, type Routes } from '../../platform/routes.ts';
+import { describeFeedKey, storeFeedKey } from '../feeds/keys.ts';
 import { cancelByHand, settleByHand } from './by-hand.ts';
 import { freeze, publishChallenge } from './publish.ts';
 import { listChallenges, readChallenge, readEvidence } from './read.ts';
@@ -13,7 +13,6 @@ import { settleByRule, settleDue } from './settle.ts';
 import { findChallenge } from './store.ts';
 import { submit } from './submit.ts';
 import { OWNER } from './visibility.ts';
-import { describeFeedKey, storeFeedKey } from '../feeds/keys.ts';
 
 export const challenges: Omit<Routes<'challenges'>, 'estimate' | 'ask'> = {
   list: ({ deps, input }) => listChallenges(deps.ledger, input),
@@ -36,7 +35,7 @@ export const challenges: Omit<Routes<'challenges'>, 'estimate' | 'ask'> = {
   },
   submit: async ({ deps, input: { name, ...input } }) =>
     (await submit(deps.ledger, { name, type: 'person' }, input, deps.ledger.stamp())).receipt,
-  unseal: ({ deps, input }) => markSeen(deps.ledger, [findChallenge(deps.ledger.db, input.id).key]),
+  unseal: ({ deps, input }) => ({ result: undefined, events: [findChallenge(deps.ledger.db, input.id).key] }),
   settle: async ({ deps, input, signal }) => {
     await settleByRule(deps, findChallenge(deps.ledger.db, input.id), signal);
     return readChallenge(deps.ledger, input.id, OWNER);

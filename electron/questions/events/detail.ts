@@ -7,8 +7,8 @@ import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
 import { failuresOf, forecastsOf } from '../../ledger/queries/forecasts.ts';
 import { roundsOf } from '../../ledger/queries/rounds.ts';
 import { outsideStudies, readVariants } from '../../ledger/queries/variants.ts';
-import { markSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { readHealth } from '../venues/health.ts';
 import { isTracked } from '../venues/tracked.ts';
 import { headOf } from './head.ts';
@@ -61,18 +61,9 @@ function describe(db: Reader, event: EventRow, now: number, baseline: Baseline):
   };
 }
 
-export async function readEventDetail(ledger: Ledger, name: string, baseline: Baseline): Promise<EventDetail> {
+export function readEventDetail(ledger: Ledger, name: string, baseline: Baseline): Disclosed<EventDetail> {
   const detail = ledger.read((db) => describe(db, eventNamed(db, name), ledger.now(), baseline));
   const reveals =
     detail.rounds.some(({ quotes }) => quotes.some(Boolean)) || detail.forecasts.some(({ type }) => type !== 'person');
-  if (reveals && detail.status !== 'resolved') await markSeen(ledger, [detail.key]);
-  return detail;
-}
-
-/** Whether there may be derived forecasts to show, which then count as seen. Most workspaces need no worker to say no. */
-export async function revealDerived(ledger: Ledger, name: string): Promise<boolean> {
-  const { key, hidden, status } = ledger.read((db) => headOf(db, eventNamed(db, name), ledger.now()));
-  if (hidden || !ledger.db.get("SELECT 1 FROM entries WHERE kind = 'derivation'")) return false;
-  if (status !== 'resolved') await markSeen(ledger, [key]);
-  return true;
+  return { result: detail, events: reveals ? [detail.key] : [] };
 }

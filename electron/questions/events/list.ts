@@ -8,9 +8,9 @@ import { readVersion } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { type EventRow, getEvent } from '../../ledger/queries/events.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
-import { markSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector, VOID, valueAt } from '../../ledger/vectors.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { loadEvent } from '../../scoring/table/load.ts';
 import { storedForecasts } from '../../scoring/table/stored-forecasts.ts';
 import { headOf } from './head.ts';
@@ -64,7 +64,7 @@ function summarise(
   return { ...head, lead, forecasts: [...latest.values()] };
 }
 
-export async function listEvents(ledger: Ledger, query: EventQuery): Promise<EventPage> {
+export async function listEvents(ledger: Ledger, query: EventQuery): Promise<Disclosed<EventPage>> {
   const now = ledger.now();
   const keys = searchEvents(ledger.db, query, now);
   const variants = readVariants(ledger.db).filter(({ arm }) => !arm);
@@ -75,13 +75,6 @@ export async function listEvents(ledger: Ledger, query: EventQuery): Promise<Eve
     if (page.items.length % EVENTS_PER_TURN === 0) await setImmediate();
     page.items.push(ledger.read((db) => summarise(db, getEvent(db, key), now, query.baseline, names)));
   }
-  const revealed = page.items.filter(
-    ({ status, lead, forecasts }) =>
-      status !== 'resolved' && lead !== null && (lead.price !== null || forecasts.length > 0),
-  );
-  await markSeen(
-    ledger,
-    revealed.map(({ key }) => key),
-  );
-  return page;
+  const shown = page.items.filter(({ lead, forecasts }) => lead && (lead.price !== null || forecasts.length > 0));
+  return { result: page, events: shown.map(({ key }) => key) };
 }

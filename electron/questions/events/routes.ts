@@ -1,8 +1,8 @@
-import { scoring } from '../../scoring/table/task.ts';
-import { withSteps, type Routes } from '../../platform/routes.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
-import { markSeen } from '../../ledger/seen.ts';
-import { readEventDetail, revealDerived } from './detail.ts';
+import { type Routes, withSteps } from '../../platform/routes.ts';
+import { scoring } from '../../scoring/table/task.ts';
+import { readEventDetail } from './detail.ts';
+import { headOf } from './head.ts';
 import { listEvents } from './list.ts';
 import { saveOwnForecast } from './own-forecast.ts';
 import { findEvents, readFacets } from './search.ts';
@@ -15,10 +15,15 @@ export const events: Routes<'events'> = {
   get: ({ deps, input }) => readEventDetail(deps.ledger, input.event, input.baseline),
   derived: withSteps(
     { read: scoring(async () => (await import('./derived.ts')).readDerivedForecasts) },
-    async ({ deps, input }, { read }) => ((await revealDerived(deps.ledger, input.event)) ? read(input.event) : []),
+    ({ deps: { ledger }, input }, { read }) => {
+      const { key, hidden } = headOf(ledger.db, eventNamed(ledger.db, input.event), ledger.now());
+      // Most workspaces need no worker to say that there are none.
+      const hasAny = !hidden && ledger.db.get("SELECT 1 FROM entries WHERE kind = 'derivation'");
+      return hasAny ? { result: () => read(key), events: [key] } : { result: [], events: [] };
+    },
   ),
-  reveal: ({ deps, input }) => markSeen(deps.ledger, [eventNamed(deps.ledger.db, input.event).key]),
+  reveal: ({ deps, input }) => ({ result: undefined, events: [eventNamed(deps.ledger.db, input.event).key] }),
   trail: ({ deps, input }) => deps.ledger.read((db) => readTrail(db, input.event)),
-  entry: ({ deps, input }) => readTrailEntry(deps.ledger, input.event, input.id),
+  entry: ({ deps, input }) => readTrailEntry(deps.ledger.db, input.event, input.id),
   forecast: ({ deps, input }) => saveOwnForecast(deps, input),
 };

@@ -5,10 +5,9 @@ import { countOf } from '../../../shared/model/format.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { markSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 
 const nameOf = (db: Reader, forecaster: string): string => readEntry(db, forecaster, 'forecaster').body.name;
 
@@ -73,9 +72,8 @@ export function readTrail(db: Reader, key: string): TrailEntry[] {
   });
 }
 
-export async function readTrailEntry(ledger: Ledger, key: string, id: string): Promise<string> {
-  const entry = readEntry(ledger.db, id);
-  if (!seqsOf(ledger.db, key).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${key}.`);
-  await markSeen(ledger, [key]);
-  return canonicalJson(entry.body);
+export function readTrailEntry(db: Reader, key: string, id: string): Disclosed<string> {
+  const entry = readEntry(db, id);
+  if (!seqsOf(db, key).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${key}.`);
+  return { result: canonicalJson(entry.body), events: [key] };
 }

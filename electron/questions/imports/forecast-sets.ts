@@ -9,11 +9,10 @@ import { type ForecastRow, forecastsOf } from '../../ledger/queries/forecasts.ts
 import { labelOf } from '../../ledger/queries/labels.ts';
 import { roundsOf } from '../../ledger/queries/rounds.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
-import { isHidden, markSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { isOpenAt } from '../../ledger/standing.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { FORECASTBENCH, type QuestionName, questionNameOf, roundOfSet, startOfDay } from './question-sets.ts';
 
 interface Question extends QuestionName {
@@ -82,33 +81,28 @@ function lineOf(db: Reader, { id, source, dates }: Question, answer: ForecastRow
   };
 }
 
-export async function buildForecastSet({ ledger }: Dependencies, request: ForecastSetRequest): Promise<ForecastSet> {
+export function buildForecastSet({ ledger }: Dependencies, request: ForecastSetRequest): Disclosed<ForecastSet> {
   const { round, organization } = request;
-  const { name, forecasts, open } = ledger.read((db) => {
+  const { name, forecasts, events } = ledger.read((db) => {
     const variant = readVariants(db).find(({ seq }) => seq === request.variant);
     const questions = importedRounds(db).includes(round) ? questionsOf(db, round) : [];
     const answered = questions.filter(({ answers }) => answers.has(request.variant));
     if (!variant || answered.length === 0)
       throw new UserError(`This forecaster has answered nothing in a ForecastBench round that was due on ${round}.`);
-    const now = ledger.now();
     return {
       name: variant.name,
       forecasts: answered.map((one) => lineOf(db, one, required(one.answers.get(variant.seq), 'answer'))),
-      open: answered
-        .map(({ event }) => getEvent(db, event))
-        .flatMap((event) => (isOpenAt(event, now) ? event.key : [])),
+      events: answered.map(({ event }) => getEvent(db, event).key),
     };
   });
-  if (open.some((key) => isHidden(ledger.db, key)))
-    throw new UserError('This set holds forecasts that blind mode hides. Turn blind mode off to write it.');
-  await markSeen(ledger, open);
   // An imported set's forecaster is named "model (organization)".
   const suffix = ` (${organization})`;
-  return {
+  const result = {
     organization,
     model: name.endsWith(suffix) ? name.slice(0, -suffix.length) : name,
     model_organization: request.modelOrganization,
     question_set: `${round}-llm.json`,
     forecasts,
   };
+  return { result, events };
 }

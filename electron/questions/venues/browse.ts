@@ -1,5 +1,4 @@
 import { type Listing, type ListingPage, type VenueId, venueId } from '../../../shared/contract/markets.ts';
-import { required } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
 import { priceOf } from '../../../shared/venues/prices.ts';
@@ -12,8 +11,9 @@ import {
 } from '../../../shared/venues/venue.ts';
 import { followPages, type Paging } from '../../../shared/venues/wire.ts';
 import { searchable } from '../../ledger/queries/events.ts';
-import { isHidden, markSeen } from '../../ledger/seen.ts';
+import { isHidden } from '../../ledger/seen.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { watchingVenue } from './health.ts';
 import { isTracked } from './tracked.ts';
 import { keyOf, resolveLink, type VenueCall, venueCall } from './venues.ts';
@@ -41,15 +41,13 @@ function listingOf({ ledger }: Dependencies, event: VenueEvent, pricesHidden: bo
   };
 }
 
-/** Listings for the user's eyes: prices are hidden in blind mode, and else count as seen. */
-async function shown(deps: Dependencies, events: VenueEvent[]): Promise<Listing[]> {
-  const listings = events.map((event) => listingOf(deps, event, isHidden(deps.ledger.db, keyOf(event))));
-  const priced = listings.filter(({ markets }) => markets.some(({ price }) => price !== null));
-  await markSeen(
-    deps.ledger,
-    priced.map(({ key }) => key),
-  );
-  return listings;
+/** For the user's eyes: prices are left out in blind mode. */
+function shown(deps: Dependencies, event: VenueEvent): Listing {
+  return listingOf(deps, event, isHidden(deps.ledger.db, keyOf(event)));
+}
+
+function pricedIn(listings: Listing[]): string[] {
+  return listings.filter(({ markets }) => markets.some(({ price }) => price !== null)).map(({ key }) => key);
 }
 
 function matches({ id, title, category, markets }: VenueEvent, query: string): boolean {
@@ -88,16 +86,18 @@ export async function browse(
   deps: Dependencies,
   { venue, query = '', cursor }: { venue: VenueId; query?: string; cursor?: string },
   signal?: AbortSignal,
-): Promise<ListingPage> {
+): Promise<Disclosed<ListingPage>> {
   const page = await openEvents(venueCall(deps, signal), venue, query, { from: cursor, maxPages: 1 });
-  return { ...page, events: await shown(deps, page.events) };
+  const listings = page.events.map((event) => shown(deps, event));
+  return { result: { ...page, events: listings }, events: pricedIn(listings) };
 }
 
-export async function lookUp(deps: Dependencies, link: string, signal?: AbortSignal): Promise<Listing> {
+export async function lookUp(deps: Dependencies, link: string, signal?: AbortSignal): Promise<Disclosed<Listing>> {
   const call = venueCall(deps, signal);
   const { venue, id } = await resolveLink(call, link);
   const event = await watchingVenue(deps.ledger, venue, VENUES[venue].fetchEvent(call, id, []));
-  return required((await shown(deps, [event]))[0], 'listing');
+  const listing = shown(deps, event);
+  return { result: listing, events: pricedIn([listing]) };
 }
 
 /**

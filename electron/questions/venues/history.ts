@@ -6,10 +6,10 @@ import { VENUES } from '../../../shared/venues/index.ts';
 import { priceOf } from '../../../shared/venues/prices.ts';
 import type { PricePoint, VenueEvent, VenueMarket } from '../../../shared/venues/venue.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
-import { isHidden, markSeen } from '../../ledger/seen.ts';
+import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { statusOf } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { asSyncError } from './health.ts';
 import { currentVersion } from './record.ts';
 import { type Joined, joinMarkets } from './terms.ts';
@@ -98,15 +98,13 @@ export async function fetchHistory(
   return updateHistory(call, await VENUES[address.venue].fetchEvent(call, address.id, markets), markets);
 }
 
-export async function readHistory({ ledger }: Dependencies, name: string): Promise<PriceHistory> {
+export function readHistory({ ledger }: Dependencies, name: string): Disclosed<PriceHistory> {
   const event = eventNamed(ledger.db, name);
-  const isPending = statusOf(event, ledger.now()) !== 'resolved';
-  if (isPending && isHidden(ledger.db, event.key)) return { hidden: true, markets: [] };
+  if (isHiddenAt(ledger.db, event, ledger.now())) return { result: { hidden: true, markets: [] }, events: [] };
   const markets = [...readCache(ledger.db, event.key)].map(([market, { fetchedAt, points }]) => ({
     market,
     fetchedAt: toInstant(fetchedAt),
     points: points.map(([at, price]) => ({ at: toInstant(at), price })),
   }));
-  if (isPending && markets.length > 0) await markSeen(ledger, [event.key]);
-  return { hidden: false, markets };
+  return { result: { hidden: false, markets }, events: markets.length > 0 ? [event.key] : [] };
 }

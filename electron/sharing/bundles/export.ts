@@ -7,9 +7,9 @@ import { BUNDLE_EXTENSION, hasBundleName } from '../../../shared/model/files.ts'
 import { explainFault } from '../../ledger/faults.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { markSeen } from '../../ledger/seen.ts';
 import { signBytes, signRoot } from '../../ledger/signing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Disclosed } from '../../platform/routes.ts';
 import { scoreLeaderboard } from '../../scoring/table/leaderboard.ts';
 import { reportData } from '../report/data.ts';
 import { REPORT_VERSION, renderPage } from '../report/page.ts';
@@ -95,7 +95,7 @@ export async function exportBundle(
   { ledger }: Dependencies,
   request: InScratch<ExportOptions & { path: string }>,
   report: ReportProgress,
-): Promise<Exported> {
+): Promise<Disclosed<Exported>> {
   const { path, scratch } = request;
   checkPath(path);
   report({ stage: 'Choosing entries', done: 0, total: 1 });
@@ -109,10 +109,6 @@ export async function exportBundle(
   const version = await writeFindings(stated, request, report);
   await writeManifest(ledger, { ...stated, scoring: { ...request.scoring, version } }, scratch);
   const unsealed = [...new Set(plan.openChallenges).intersection(new Set(plan.seqs))];
-  await markSeen(
-    ledger,
-    unsealed.map((seq) => getEvent(ledger.db, seq).key),
-  );
   report({ stage: 'Writing the bundle', done: 0, total: 1 });
   try {
     await writeArchive(scratch, [MANIFEST, SIGNATURE, ...Object.values(FILES)], partialPath(path));
@@ -120,5 +116,6 @@ export async function exportBundle(
   } catch (error) {
     throw explainFault(error, path);
   }
-  return { ...plan.preview, path, bytes: statSync(path).size, signed };
+  const result = { ...plan.preview, path, bytes: statSync(path).size, signed };
+  return { result, events: unsealed.map((seq) => getEvent(ledger.db, seq).key) };
 }

@@ -1,14 +1,14 @@
-import { type Host, ownWorkspace } from '../../platform/host.ts';
-import { heavy, withSteps, type Routes } from '../../platform/routes.ts';
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { BundleRequest } from '../../../shared/contract/bundles.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import { type Host, ownWorkspace } from '../../platform/host.ts';
+import { heavy, type Routes, withSteps } from '../../platform/routes.ts';
+import { suppliedRoots } from '../checkpoints/roots.ts';
 import { decide, listConflicts, resolveOwn } from './conflicts.ts';
 import { partialPath } from './export.ts';
 import { type InScratch, makeScratch, removeScratch, withScratch } from './scratch.ts';
 import { readShownBundle } from './shown.ts';
-import { suppliedRoots } from '../checkpoints/roots.ts';
 
 /** Adds the timestamp authorities that the user trusts in their workspace. */
 function completed(host: Host, request: BundleRequest): BundleRequest {
@@ -50,10 +50,10 @@ export const bundles: Routes<'bundles'> = {
       const scratch = makeScratch();
       let isShown = false;
       try {
-        const verification = await load({ ...completed(host, input), scratch }, ownWorkspace(host));
-        if (verification.ok) await host.open({ bundle: scratch });
-        isShown = verification.ok;
-        return verification;
+        const loaded = await load({ ...completed(host, input), scratch }, ownWorkspace(host));
+        if (loaded.result.ok) await host.open({ bundle: scratch });
+        isShown = loaded.result.ok;
+        return loaded;
       } finally {
         if (!isShown) await removeScratch(scratch);
       }

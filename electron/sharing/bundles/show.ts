@@ -1,6 +1,5 @@
 import type { BundleRequest, BundleVerification } from '../../../shared/contract/bundles.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
-import { markSeen } from '../../ledger/seen.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type InScratch, withCopy } from './scratch.ts';
 import { markShown } from './shown.ts';
@@ -8,17 +7,16 @@ import { verifyBundle } from './verify.ts';
 
 /** Verifies a bundle and, if all is well, leaves it in the scratch folder as a workspace that takes no write. */
 export async function prepareToShow(
-  { ledger }: Dependencies,
+  _: Dependencies,
   request: InScratch<BundleRequest>,
   report: ReportProgress,
-): Promise<BundleVerification> {
+): Promise<{ result: BundleVerification; events: string[] }> {
   const verification = await verifyBundle(request, report);
-  if (!verification.ok) return verification;
+  if (!verification.ok) return { result: verification, events: [] };
   // The reader is about to see its prices and forecasts, so no later forecast of theirs on these events is blind.
   const open = await withCopy(request.scratch, (copy) =>
     copy.ledger.db.all<{ key: string }>('SELECT key FROM events WHERE settled_at IS NULL').map(({ key }) => key),
   );
-  await markSeen(ledger, open);
   markShown(request.scratch, { path: request.path, verification });
-  return verification;
+  return { result: verification, events: open };
 }

@@ -53,17 +53,11 @@ export function Trail({ event }: { event: EventDetail }): ReactElement {
     {
       header: 'Hash',
       width: 130,
-      cell(entry) {
-        const hash = <code>{entry.id.slice(0, 12)}</code>;
-        // An entry's body may hold prices, which would end the user's blindness.
-        return event.hidden ? (
-          hash
-        ) : (
-          <button type="button" className="link" onClick={() => setOpened(entry)}>
-            {hash}
-          </button>
-        );
-      },
+      cell: (entry) => (
+        <button type="button" className="link" onClick={() => setOpened(entry)}>
+          <code>{entry.id.slice(0, 12)}</code>
+        </button>
+      ),
     },
   ];
   return (

@@ -1,0 +1,42 @@
+import { ORPCError } from '@orpc/server';
+import type { Access } from '../../shared/contract/route.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { findEvent } from '../ledger/queries/events.ts';
+import { blindMode, isHidden, isHiddenAt, wasSeen } from '../ledger/seen.ts';
+import { readSetting } from '../ledger/settings.ts';
+import type { Call, Disclosed } from '../platform/routes.ts';
+
+function refuseHidden(ledger: Ledger, key: string): void {
+  const event = findEvent(ledger.db, key);
+  if (!(event ? isHiddenAt(ledger.db, event, ledger.now()) : isHidden(ledger.db, key))) return;
+  const name = `"${event?.title ?? key}"`;
+  const message = event?.sealed
+    ? `The answers to ${name} are sealed until its deadline. Unseal it to see this.`
+    : `This would show what blind mode hides of ${name}. Reveal the event first, or turn blind mode off.`;
+  throw new ORPCError('HIDDEN', { status: 423, message, data: { event: key, isSealed: Boolean(event?.sealed) } });
+}
+
+/** A venue's listing need not be in the ledger, and a resolved event is past being forecast blind. */
+function notYetSeen({ db }: Ledger, keys: string[]): string[] {
+  return [...new Set(keys)].filter((key) => !wasSeen(db, key) && (findEvent(db, key)?.settledAt ?? null) === null);
+}
+
+async function markSeen(ledger: Ledger, keys: string[]): Promise<void> {
+  // Where nothing can be noted, nothing is, unless the user asks to see what blind mode hides.
+  if (keys.length === 0 || ledger.isBundle || (ledger.isReadOnly && !readSetting(ledger.db, blindMode))) return;
+  await ledger.write((tx) => {
+    for (const key of keys) tx.run('INSERT OR IGNORE INTO seen VALUES (?)', key);
+  });
+}
+
+/** The one place where blindness ends: a result leaves only once the events that it shows are noted as seen. */
+export async function disclose({ deps, host }: Call<unknown>, { discloses }: Access, reply: unknown): Promise<unknown> {
+  if (discloses === 'nothing') return reply;
+  const { events, result } = reply as Disclosed<unknown>;
+  // What is seen in a bundle was noted in the user's own workspace on opening it.
+  const { ledger } = deps.ledger.isBundle && discloses === 'hidden events' ? (host.own?.() ?? deps) : deps;
+  const unseen = notYetSeen(ledger, events);
+  if (discloses === 'events' && !ledger.isBundle) for (const key of unseen) refuseHidden(ledger, key);
+  await markSeen(ledger, unseen);
+  return typeof result === 'function' ? (result as () => unknown)() : result;
+}
