@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import { on } from 'node:events';
 import { extname, join } from 'node:path';
 import { Worker } from 'node:worker_threads';
@@ -46,9 +46,12 @@ async function sampleOf(path: string): Promise<Buffer> {
 }
 
 async function encodingOf(path: string): Promise<string> {
-  const { encoding } = detect(await sampleOf(path), { detectEncodings: [...ENCODINGS.keys()] });
+  const sample = await sampleOf(path);
+  const { encoding } = detect(sample, { detectEncodings: [...ENCODINGS.keys()] });
   const known = ENCODINGS.get(encoding?.toLowerCase() ?? '');
   if (known) return known;
+  // The detector takes a short text with a control character in it for a binary file.
+  if (isUtf8(sample) && !sample.includes(0)) return 'utf-8';
   throw new UserError(
     `${path} is not text, or needs its encoding named. Reckoner reads CSV, TSV, xlsx, JSON and JSON Lines.`,
   );
