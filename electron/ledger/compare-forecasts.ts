@@ -1,9 +1,9 @@
 import {
   type ForecastStore,
-  type Grounds,
+  type ProvenanceInputs,
   isSameStatus,
   type ProjectedForecast,
-  type Reassessable,
+  type ForecastTiming,
   type Status,
 } from './projections/forecast-store.ts';
 import { FORECAST_COLUMNS } from './queries/forecasts.ts';
@@ -29,7 +29,7 @@ function isSameButForStatus(one: ProjectedForecast, other: ProjectedForecast): b
 /** Holds a replay's forecasts against the ledger's table. A status can be judged only once the replay has ended. */
 export class ForecastComparison implements ForecastStore {
   private readonly stored: Iterator<ProjectedForecast, undefined>;
-  private readonly byEvent = new Map<number, (Reassessable & { stored: Status })[]>();
+  private readonly byEvent = new Map<number, (ForecastTiming & { stored: Status })[]>();
   private lastStatus: Status | undefined;
   private firstMismatch: number | undefined;
 
@@ -37,7 +37,7 @@ export class ForecastComparison implements ForecastStore {
     this.stored = inSeqOrder(db, `SELECT ${FORECAST_COLUMNS}, event, sample FROM forecasts`);
   }
 
-  add(row: ProjectedForecast, { forecasterType, inStudy, roundAt }: Grounds): void {
+  add(row: ProjectedForecast, { forecasterType, inStudy, roundAt }: ProvenanceInputs): void {
     if (this.firstMismatch !== undefined) return;
     const stored = this.stored.next().value;
     if (!stored || !isSameButForStatus(row, stored)) {
@@ -62,11 +62,11 @@ export class ForecastComparison implements ForecastStore {
     });
   }
 
-  of(event: number): Reassessable[] {
+  of(event: number): ForecastTiming[] {
     return this.byEvent.get(event) ?? [];
   }
 
-  update(forecast: Reassessable, status: Status): void {
+  update(forecast: ForecastTiming, status: Status): void {
     Object.assign(forecast, status);
   }
 

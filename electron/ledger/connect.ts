@@ -9,6 +9,8 @@ import { isWritable, nameForReading } from './read-only.ts';
 /** "RCKN", in the SQLite header. */
 const APPLICATION_ID = 0x52434b4e;
 export const BUSY_TIMEOUT_MS = 30_000;
+/** A copy of another ledger has one user, and is thrown away after a crash, so it need not survive one. */
+const SCRATCH_PRAGMAS = 'PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY';
 
 function formatOf(connection: Database.Database): number {
   return Number(connection.pragma('user_version', { simple: true }));
@@ -62,6 +64,8 @@ function useWriteAheadLog(connection: Database.Database): void {
   for (;;) {
     try {
       connection.pragma('journal_mode = WAL');
+      // A reopened WAL database is back at NORMAL, which can lose acknowledged commits in a power cut.
+      connection.pragma('synchronous = FULL');
       return;
     } catch (error) {
       if (!isBusy(error) || Date.now() > deadline) throw error;
@@ -77,7 +81,7 @@ function migrate(
   connection: Database.Database,
   file: string,
   migrations: readonly string[],
-  author: string | undefined,
+  copyOf: string | undefined,
   afterwards: AfterMigrating | undefined,
 ): void {
   const steps = connection.transaction(() => {
@@ -86,7 +90,7 @@ function migrate(
     for (const migration of migrations.slice(format)) connection.exec(migration);
     if (format === 0) {
       connection.pragma(`application_id = ${APPLICATION_ID}`);
-      connection.prepare('INSERT INTO head VALUES (1, ?, 0)').run(author ?? ensureAuthorKey(dirname(file)));
+      connection.prepare('INSERT INTO head VALUES (1, ?, 0)').run(copyOf ?? ensureAuthorKey(dirname(file)));
     } else afterwards?.(connection);
     connection.pragma(`user_version = ${migrations.length}`);
   });
@@ -112,7 +116,7 @@ function connectReadOnly(file: string, newest: number): Database.Database {
 export function connect(
   file: string,
   migrations: readonly string[],
-  author?: string,
+  copyOf?: string,
   afterMigrating?: AfterMigrating,
 ): Database.Database {
   let connection: Database.Database | undefined;
@@ -126,11 +130,10 @@ export function connect(
     else {
       mkdirSync(dirname(file), { recursive: true });
       connection = new Database(file, { timeout: BUSY_TIMEOUT_MS });
-      useWriteAheadLog(connection);
-      // A reopened WAL database is back at NORMAL, which can lose acknowledged commits in a power cut.
-      connection.pragma('synchronous = FULL');
+      if (copyOf) connection.exec(SCRATCH_PRAGMAS);
+      else useWriteAheadLog(connection);
     }
-    migrate(connection, file, migrations, author, afterMigrating);
+    migrate(connection, file, migrations, copyOf, afterMigrating);
     return connection;
   } catch (error) {
     connection?.close();

@@ -111,11 +111,11 @@ function replayChallenges(connection: Database.Database): void {
   if (db.get("SELECT 1 FROM entries WHERE kind = 'challenge'")) reproject(db, () => {});
 }
 
-/** Opens the workspace in `directory`, and creates it if there is none: with a new key, or as a copy of `signer`'s. */
-export function openLedger(directory: string, clock: () => number, signer?: string): Ledger {
+/** Opens the workspace in `directory`, and creates it if there is none: with a new key, or as a scratch copy of that signer's. */
+export function openLedger(directory: string, clock: () => number, copyOf?: string): Ledger {
   const file = join(directory, LEDGER_FILE);
   const checkUnchanged = watchForChange(file);
-  const connection = connect(file, MIGRATIONS, signer, replayChallenges);
+  const connection = connect(file, MIGRATIONS, copyOf, replayChallenges);
   const isWritable = !connection.readonly && !connection.memory;
   const isBundle = existsSync(join(directory, SHOWN_BUNDLE_FILE));
   const db = handleFor(connection);

@@ -12,21 +12,23 @@ export interface ProjectedForecast extends ForecastRow {
 export type Status = Pick<ForecastRow, 'standing' | 'drifted' | 'inTime'>;
 
 /** What a forecast's standing rests on, beside its own row and its event. */
-export interface Grounds {
+export interface ProvenanceInputs {
   forecasterType: Forecaster['type'];
   inStudy: number;
   roundAt: number | null;
 }
 
-export type Reassessable = Pick<ForecastRow, 'seq' | 'version' | 'writtenHere' | 'madeAt'> & Status & Grounds;
+export type ForecastTiming = Pick<ForecastRow, 'seq' | 'version' | 'writtenHere' | 'madeAt'> &
+  Status &
+  ProvenanceInputs;
 
 /** Where projected forecasts go. They are most of a ledger, so `verify` compares them as they come and stores none. */
 export interface ForecastStore {
   /** Takes them in ledger order. */
-  add(row: ProjectedForecast, grounds: Grounds): void;
-  of(event: number): Reassessable[];
+  add(row: ProjectedForecast, inputs: ProvenanceInputs): void;
+  of(event: number): ForecastTiming[];
   /** `forecast` must be one that `of` gave. */
-  update(forecast: Reassessable, status: Status): void;
+  update(forecast: ForecastTiming, status: Status): void;
 }
 
 export function isSameStatus(one: Status, other: Status): boolean {
@@ -53,7 +55,7 @@ export function forecastTable(db: Writer): ForecastStore {
         row.probabilities,
       ),
     of: (event) =>
-      db.all<Reassessable>(
+      db.all<ForecastTiming>(
         `SELECT f.seq, f.version, type AS forecasterType, written_here AS writtenHere, in_time AS inTime,
            made_at AS madeAt, taken_at AS roundAt, study IS NOT NULL AS inStudy, standing, drifted
          FROM forecasts f JOIN rounds r ON r.seq = f.round JOIN variants v ON v.seq = f.variant

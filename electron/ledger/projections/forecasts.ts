@@ -7,13 +7,14 @@ import { readVersion } from '../entries.ts';
 import { type EventRow, getEvent } from '../queries/events.ts';
 import type { Origin } from '../queries/origins.ts';
 import { timeOfAct } from '../queries/origins.ts';
+import { latestBySigner, resolutionsOf } from '../queries/resolutions.ts';
 import { isOpenAt, standingOf } from '../standing.ts';
 import { packVector, pooledVector, unpackVector } from '../vectors.ts';
-import { isSameStatus, type Reassessable } from './forecast-store.ts';
+import { isSameStatus, type ForecastTiming } from './forecast-store.ts';
 import { ensureVariant } from './forecasters.ts';
-import { type Maker, type Occasion, recall } from './memo.ts';
+import { type VariantDetails, type RoundDetails, type SignersView, memoized } from './memo.ts';
 import { checkForecast } from './policy.ts';
-import { endsForSigners, wasOpenForSigner } from './signers-view.ts';
+import { signersView } from './signers-view.ts';
 import { eventAt, originAt, referTo, referToRound, signerAt, type Target, versionAt } from './target.ts';
 
 function hasDrifted({ record }: Target, seen: number, current: number): boolean {
@@ -36,8 +37,8 @@ function inSlotOrder(probabilities: (number | null)[], slots: Float64Array): Flo
   return vector;
 }
 
-function occasionOf(target: Target, id: string): Occasion {
-  return recall(target.memo.occasions, id, () => {
+function roundDetailsOf(target: Target, id: string): RoundDetails {
+  return memoized(target.memo.rounds, id, () => {
     const { round, version, takenAt } = referToRound(target, id);
     const { event: eventSeq, slots } = versionAt(target, version);
     const event = eventAt(target, eventSeq);
@@ -46,17 +47,17 @@ function occasionOf(target: Target, id: string): Occasion {
   });
 }
 
-function makerOf(target: Target, seq: number, body: Forecast): Maker {
+function variantDetailsOf(target: Target, seq: number, body: Forecast): VariantDetails {
   const { forecaster, prompt, mode, arm } = body;
   const signer = signerAt(target, seq);
   const isPlain = signer === target.author && !prompt && !mode && !arm;
-  return recall(
-    target.memo.makers,
+  return memoized(
+    target.memo.variants,
     isPlain ? forecaster : JSON.stringify([forecaster, prompt, mode, arm, signer]),
     () => {
       const sql = `SELECT variants.seq AS variant, type
       FROM variants JOIN forecasters ON forecasters.seq = forecaster WHERE variants.seq = +?`;
-      return required(target.db.get<Maker>(sql, ensureVariant(target, seq, body)), 'forecaster');
+      return required(target.db.get<VariantDetails>(sql, ensureVariant(target, seq, body)), 'forecaster');
     },
   );
 }
@@ -78,20 +79,21 @@ function isInTime(
 ): boolean {
   // Only its publisher takes a sealed question's answers, and the deadline cannot have moved since.
   if (!origin || event.sealed) return isOpenAt(event, madeAt);
-  const end = endsForSigners(target, event.seq).get(origin.signer) ?? Number.POSITIVE_INFINITY;
-  return madeAt < end && wasOpenForSigner(target, event, version, origin);
+  const { signer } = origin;
+  const view = memoized(target.memo.signersViews, `${event.seq} ${signer}`, () => signersView(target, event, signer));
+  return madeAt < (view.end ?? Number.POSITIVE_INFINITY) && view.wasOpen(version, origin);
 }
 
 export function projectForecast(target: Target, entry: Entry<'forecast'>): void {
   const { seq, body } = entry;
-  const { round, version, takenAt, event, slots, drifted } = occasionOf(target, body.round);
+  const { round, version, takenAt, event, slots, drifted } = roundDetailsOf(target, body.round);
   checkForecast(target, entry, event, version);
-  const { variant, type } = makerOf(target, seq, body);
+  const { variant, type } = variantDetailsOf(target, seq, body);
   const writtenHere = body.written !== undefined;
   const origin = originAt(target, seq);
   const madeAt = body.written ? timeOfAct(toMillis(body.written.at), origin) : statedAtOf(body);
   const wasInTime = writtenHere && madeAt !== null && isInTime(target, event, version, madeAt, origin);
-  const maker = { forecasterType: type, inStudy: Number(body.arm !== undefined), roundAt: takenAt };
+  const inputs = { forecasterType: type, inStudy: Number(body.arm !== undefined), roundAt: takenAt };
   const row = {
     seq,
     event: event.seq,
@@ -103,19 +105,20 @@ export function projectForecast(target: Target, entry: Entry<'forecast'>): void 
     inTime: Number(wasInTime),
     madeAt,
     sample: body.sample ?? null,
-    standing: standingOf(event, { ...maker, writtenHere, wasInTime, madeAt }),
+    standing: standingOf(event, { ...inputs, writtenHere, wasInTime, madeAt }),
     drifted: Number(drifted),
     probabilities: packVector(inSlotOrder(body.probabilities, slots)),
   };
-  target.forecasts.add(row, maker);
+  target.forecasts.add(row, inputs);
 }
 
 /** It stays as it was recorded, unless the forecast was merged and its signer's resolution has rivals. */
-function inTimeNow(target: Target, event: EventRow, row: Reassessable, ends: Map<string, number>): number {
-  const origin = ends.size > 0 && row.writtenHere === 1 ? originAt(target, row.seq) : undefined;
-  const end = origin && ends.get(origin.signer);
-  if (!origin || end === undefined || row.madeAt === null) return row.inTime;
-  return Number(row.madeAt < end && (row.inTime === 1 || wasOpenForSigner(target, event, row.version, origin)));
+function inTimeNow(target: Target, event: EventRow, row: ForecastTiming, views: Map<string, SignersView>): number {
+  const origin = row.writtenHere === 1 ? originAt(target, row.seq) : undefined;
+  if (!origin || row.madeAt === null) return row.inTime;
+  const view = memoized(views, origin.signer, () => signersView(target, event, origin.signer));
+  if (view.end === undefined) return row.inTime;
+  return Number(row.madeAt < view.end && (row.inTime === 1 || view.wasOpen(row.version, origin)));
 }
 
 /** Works out provenance and drift again, after the event was amended or resolved. */
@@ -123,11 +126,12 @@ export function reassessForecasts(target: Target, eventSeq: number): void {
   const rows = target.forecasts.of(eventSeq);
   if (rows.length === 0) return;
   const event = getEvent(target.db, eventSeq);
-  const ends = endsForSigners(target, eventSeq);
+  const hasRivals = latestBySigner(resolutionsOf(target.db, eventSeq, target.author)).length > 1;
+  const views = new Map<string, SignersView>();
   for (const [version, forecasts] of Map.groupBy(rows, (row) => row.version)) {
     const drifted = Number(hasDrifted(target, version, event.version));
     for (const row of forecasts) {
-      const inTime = inTimeNow(target, event, row, ends);
+      const inTime = hasRivals ? inTimeNow(target, event, row, views) : row.inTime;
       const times = { ...row, writtenHere: row.writtenHere === 1, wasInTime: inTime === 1 };
       const status = { standing: standingOf(event, times), drifted, inTime };
       if (!isSameStatus(row, status)) target.forecasts.update(row, status);

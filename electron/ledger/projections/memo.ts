@@ -1,6 +1,7 @@
 import type { Entry, Kind } from '../../../shared/model/entry.ts';
 import type { Forecaster } from '../../../shared/model/forecaster.ts';
 import type { EventRow } from '../queries/events.ts';
+import type { Origin } from '../queries/origins.ts';
 
 export interface VersionRow {
   seq: number;
@@ -9,7 +10,7 @@ export interface VersionRow {
 }
 
 /** What every forecast that names one round entry has in common. */
-export interface Occasion {
+export interface RoundDetails {
   round: number;
   version: number;
   takenAt: number | null;
@@ -18,9 +19,23 @@ export interface Occasion {
   drifted: boolean;
 }
 
-export interface Maker {
+export interface VariantDetails {
   variant: number;
   type: Forecaster['type'];
+}
+
+/** An event as the signer of merged forecasts saw it. */
+export interface SignersView {
+  /**
+   * When it ended by their latest resolution. A close that they learnt of later still ends their forecasts' claim to be
+   * live, whichever resolution stands here. Undefined unless theirs has rivals, as it otherwise stands.
+   */
+  end: number | undefined;
+  /**
+   * Whether a forecast on the version `seen` was in time for them: when their ledger recorded it, and by the close and
+   * the outcomes that it then held.
+   */
+  wasOpen(seen: number, origin: Origin): boolean;
 }
 
 /** Kinds that come in long runs, and change nothing that is remembered. */
@@ -38,9 +53,13 @@ export class Memo {
   readonly slots = new Map<number, ReadonlyMap<string, number>>();
   readonly events = new Map<number, EventRow>();
   /** By the id of the round entry. */
-  readonly occasions = new Map<string, Occasion>();
+  readonly rounds = new Map<string, RoundDetails>();
   /** By all that sets a variant apart. A variant never changes once it is made. */
-  readonly makers = new Map<string, Maker>();
+  readonly variants = new Map<string, VariantDetails>();
+  /** By event and signer. */
+  readonly signersViews = new Map<string, SignersView>();
+  /** Those that the latest receipt lists, by seq. */
+  readonly origins = new Map<number, Origin>();
   /** The last seq that any receipt covers. */
   lastMerged: number | undefined;
   /** The latest to be projected, which is nearly always the one that stands. */
@@ -54,11 +73,12 @@ export class Memo {
     if (kind === 'receipt') this.lastMerged = undefined;
     if (LEAVE_EVENTS_ALONE.has(kind)) return;
     this.events.clear();
-    this.occasions.clear();
+    this.rounds.clear();
+    this.signersViews.clear();
   }
 }
 
-export function recall<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
+export function memoized<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
   let value = known.get(key);
   if (value === undefined) known.set(key, (value = find()));
   return value;

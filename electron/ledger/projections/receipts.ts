@@ -3,10 +3,13 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { originAt, type Target } from './target.ts';
 
-export function projectReceipt({ db }: Target, { seq, body }: Entry<'receipt'>): void {
-  body.entries.forEach(({ id, seq: position, recordedAt }, index) => {
-    const row = [seq + 1 + index, seq, id, body.signed.signer, position, toMillis(recordedAt)];
-    db.run('INSERT INTO origins VALUES (?, ?, ?, ?, ?, ?)', ...row);
+export function projectReceipt({ db, memo }: Target, { seq, body }: Entry<'receipt'>): void {
+  const { signer } = body.signed;
+  memo.origins.clear();
+  body.entries.forEach(({ id, seq: position, recordedAt: instant }, index) => {
+    const recordedAt = toMillis(instant);
+    db.run('INSERT INTO origins VALUES (?, ?, ?, ?, ?, ?)', seq + 1 + index, seq, id, signer, position, recordedAt);
+    memo.origins.set(seq + 1 + index, { receipt: seq, id, signer, position, recordedAt });
   });
   for (const hash of body.withheld ?? []) db.run('INSERT OR IGNORE INTO withheld VALUES (NULL, ?, ?)', seq, hash);
 }

@@ -3,7 +3,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { earliest, toMillis } from '../../../shared/model/time.ts';
 import { recordedAtOf } from '../entries.ts';
 import { getEvent } from '../queries/events.ts';
-import { lastWords, resolutionsOf } from '../queries/resolutions.ts';
+import { latestBySigner, resolutionsOf } from '../queries/resolutions.ts';
 import { packVector, pooledVector, unpackVector, VOID, valueAt } from '../vectors.ts';
 import { reassessForecasts } from './forecasts.ts';
 import { checkResolution } from './policy.ts';
@@ -42,7 +42,7 @@ function restate(target: Target, event: number, cause: number): void {
   }
   db.run('UPDATE events SET resolution = ?, disputed = ? WHERE seq = ?', standing, Number(standing === null), event);
   if (standing === null) {
-    const times = lastWords(resolutionsOf(db, event, author)).flatMap(({ seq }) => {
+    const times = latestBySigner(resolutionsOf(db, event, author)).flatMap(({ seq }) => {
       const { closedAt, knownAt } = resolutionAt(target, seq);
       return [toMillis(closedAt), toMillis(knownAt), recordedAtOf(record, seq)];
     });

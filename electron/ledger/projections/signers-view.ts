@@ -2,42 +2,44 @@ import { earliest, toMillis } from '../../../shared/model/time.ts';
 import { readEntry, readVersion } from '../entries.ts';
 import type { EventRow } from '../queries/events.ts';
 import type { Origin } from '../queries/origins.ts';
-import { lastWords, resolutionsOf } from '../queries/resolutions.ts';
-import { isOpenAt } from '../standing.ts';
+import { latestBySigner, resolutionsOf } from '../queries/resolutions.ts';
+import { type EventTimes, isOpenAt } from '../standing.ts';
+import { memoized, type SignersView } from './memo.ts';
 import type { Target } from './target.ts';
 
-function lastBefore({ db }: Target, table: string, event: number, { signer, position }: Origin): number | undefined {
-  const sql = `SELECT seq FROM ${table} JOIN origins USING (seq)
-    WHERE event = +? AND signer = +? AND position < +? ORDER BY position DESC`;
-  return db.get<{ seq: number }>(sql, event, signer, position)?.seq;
-}
-
-/**
- * Whether a merged forecast was in time for its signer: at the time when their ledger recorded it, and by the close and
- * the outcomes that it then held. `seen` is the version that the forecast answered.
- */
-export function wasOpenForSigner(target: Target, event: EventRow, seen: number, origin: Origin): boolean {
-  const version = lastBefore(target, 'versions', event.seq, origin) ?? seen;
-  const { scheduledClose, markets } = readVersion(target.record, version).body;
-  const resolution = lastBefore(target, 'resolutions', event.seq, origin);
-  const known = resolution === undefined ? null : readEntry(target.record, resolution, 'resolution').body;
+/** The event's times by one version and resolution, or null if those leave no market open. */
+function timesBy({ record }: Target, event: EventRow, version: number, resolution?: number): EventTimes | null {
+  const { scheduledClose, markets } = readVersion(record, version).body;
+  const known = resolution === undefined ? null : readEntry(record, resolution, 'resolution').body;
   const final = new Set(known?.outcomes.map(({ market }) => market));
-  if (known && markets.every(({ id }) => final.has(id))) return false;
+  if (known && markets.every(({ id }) => final.has(id))) return null;
   const endedAt = earliest(toMillis(known?.closedAt), toMillis(known?.knownAt));
-  return isOpenAt({ ...event, scheduledClose: toMillis(scheduledClose), endedAt, settledAt: null }, origin.recordedAt);
+  return { ...event, scheduledClose: toMillis(scheduledClose), endedAt, settledAt: null };
 }
 
-/**
- * By signer, when the event ended on their own last word. A close that they learnt of later still ends their forecasts'
- * claim to be live, whichever resolution stands here. Empty while only one signer has spoken, as theirs then stands.
- */
-export function endsForSigners({ db, record, author }: Target, event: number): Map<string, number> {
-  const last = lastWords(resolutionsOf(db, event, author));
-  const others = last.length < 2 ? [] : last.filter(({ signer }) => signer !== author);
-  return new Map(
-    others.map(({ seq, signer }) => {
-      const { closedAt, knownAt } = readEntry(record, seq, 'resolution').body;
-      return [signer, earliest(toMillis(closedAt), toMillis(knownAt)) ?? Number.POSITIVE_INFINITY];
-    }),
+function endFor({ db, record, author }: Target, event: number, signer: string): number | undefined {
+  const latest = latestBySigner(resolutionsOf(db, event, author));
+  const own = latest.length < 2 || signer === author ? undefined : latest.find((one) => one.signer === signer);
+  if (!own) return undefined;
+  const { closedAt, knownAt } = readEntry(record, own.seq, 'resolution').body;
+  return earliest(toMillis(closedAt), toMillis(knownAt)) ?? Number.POSITIVE_INFINITY;
+}
+
+/** It holds until the event gains a version or a resolution. */
+export function signersView(target: Target, event: EventRow, signer: string): SignersView {
+  const [versions, resolutions] = ['versions', 'resolutions'].map((table) =>
+    target.db.all<{ seq: number; position: number }>(
+      `SELECT seq, position FROM ${table} JOIN origins USING (seq) WHERE event = +? AND signer = +? ORDER BY position DESC`,
+      event.seq,
+      signer,
+    ),
   );
+  const known = new Map<string, EventTimes | null>();
+  function wasOpen(seen: number, origin: Origin): boolean {
+    const version = versions?.find(({ position }) => position < origin.position)?.seq ?? seen;
+    const resolution = resolutions?.find(({ position }) => position < origin.position)?.seq;
+    const times = memoized(known, `${version} ${resolution}`, () => timesBy(target, event, version, resolution));
+    return times !== null && isOpenAt(times, origin.recordedAt);
+  }
+  return { end: endFor(target, event.seq, signer), wasOpen };
 }

@@ -1,6 +1,6 @@
 import { required } from '../../../shared/model/errors.ts';
 import type { Outcome } from '../../../shared/model/resolution.ts';
-import { contradict, lastWords, resolutionsOf, rulingOn } from '../queries/resolutions.ts';
+import { contradict, latestBySigner, resolutionsOf, rulingOn } from '../queries/resolutions.ts';
 import { resolutionAt, type Target } from './target.ts';
 
 /**
@@ -11,7 +11,7 @@ export function chooseResolution(target: Target, event: number): number | null {
   const { db, author } = target;
   const outcomesOf = (seq: number): Outcome[] => resolutionAt(target, seq).outcomes;
   const all = resolutionsOf(db, event, author);
-  const last = lastWords(all);
+  const last = latestBySigner(all);
   const own = last.find(({ signer }) => signer === author);
   const ruling = rulingOn(db, event, own);
   if (ruling) {

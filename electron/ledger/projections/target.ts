@@ -8,7 +8,7 @@ import { getEvent, slotsById } from '../queries/events.ts';
 import { type Origin, originOf } from '../queries/origins.ts';
 import type { Reader, Writer } from '../sql.ts';
 import type { ForecastStore } from './forecast-store.ts';
-import { type Memo, recall, type VersionRow } from './memo.ts';
+import { type Memo, memoized, type VersionRow } from './memo.ts';
 
 /** Where a projector reads and writes. `verify` replays a ledger's record into a scratch database. */
 export interface Target {
@@ -25,7 +25,7 @@ export interface Target {
 
 export function originAt({ db, memo }: Target, seq: number): Origin | undefined {
   memo.lastMerged ??= db.get<{ seq: number }>('SELECT seq FROM origins ORDER BY seq DESC LIMIT 1')?.seq ?? 0;
-  return seq > memo.lastMerged ? undefined : originOf(db, seq);
+  return seq > memo.lastMerged ? undefined : (memo.origins.get(seq) ?? originOf(db, seq));
 }
 
 export function signerAt(target: Target, seq: number): string {
@@ -53,16 +53,16 @@ export function resolutionAt({ record, memo }: Target, seq: number): Resolution 
 
 export function versionAt({ db, memo }: Target, seq: number): VersionRow {
   const sql = 'SELECT seq, event, slots FROM versions WHERE seq = ?';
-  return recall(memo.versions, seq, () => required(db.get<VersionRow>(sql, seq), `version ${seq}`));
+  return memoized(memo.versions, seq, () => required(db.get<VersionRow>(sql, seq), `version ${seq}`));
 }
 
 export function eventAt({ db, memo }: Target, seq: number): EventRow {
-  return recall(memo.events, seq, () => getEvent(db, seq));
+  return memoized(memo.events, seq, () => getEvent(db, seq));
 }
 
 /** The event's slots by market id. */
 export function slotsAt({ db, memo }: Target, event: number): ReadonlyMap<string, number> {
-  return recall(memo.slots, event, () => slotsById(db, event));
+  return memoized(memo.slots, event, () => slotsById(db, event));
 }
 
 export function referToVersion(target: Target, id: string): VersionRow {

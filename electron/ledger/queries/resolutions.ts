@@ -13,8 +13,8 @@ export function resolutionsOf(db: Reader, event: number, author: string): Signed
   return db.all<SignedResolution>(sql, author, event);
 }
 
-/** Each signer's last word, in the order in which they first spoke. */
-export function lastWords(resolutions: SignedResolution[]): SignedResolution[] {
+/** Each signer's latest, in the order of their first ones. */
+export function latestBySigner(resolutions: SignedResolution[]): SignedResolution[] {
   return [...new Map(resolutions.map((one) => [one.signer, one])).values()];
 }
 

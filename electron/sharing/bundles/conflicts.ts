@@ -7,7 +7,7 @@ import { idAt, readEntry, readHead } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { EVENT_COLUMNS, type EventRow, getEvent } from '../../ledger/queries/events.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
-import { contradict, lastWords, resolutionsOf, rulingOn } from '../../ledger/queries/resolutions.ts';
+import { contradict, latestBySigner, resolutionsOf, rulingOn } from '../../ledger/queries/resolutions.ts';
 import type { Reader } from '../../ledger/sql.ts';
 
 type Rival = Entry<'resolution'> & { signer: string };
@@ -15,7 +15,7 @@ type Rival = Entry<'resolution'> & { signer: string };
 /** The one that stands, and each signer's last word. */
 function rivalsOn(db: Reader, event: EventRow): Rival[] {
   const all = resolutionsOf(db, event.seq, readHead(db).author);
-  const last = new Set(lastWords(all));
+  const last = new Set(latestBySigner(all));
   return all
     .filter((one) => last.has(one) || one.seq === event.resolution)
     .map(({ seq, signer }) => ({ ...readEntry(db, seq, 'resolution'), signer }));
