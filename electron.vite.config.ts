@@ -15,6 +15,7 @@ export default defineConfig({
           reckoner: 'electron/cli/launcher.ts',
           worker: 'electron/api/worker.ts',
           'chunks-worker': 'electron/questions/imports/rows/chunks-worker.ts',
+          'zip-worker': 'electron/sharing/bundles/format/zip-worker.ts',
         },
         // Chunks stay beside the entries, since code finds the project's root from its own folder.
         output: { format: 'es', chunkFileNames: '[name]-[hash].js' },

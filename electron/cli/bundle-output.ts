@@ -4,17 +4,28 @@ import type {
   CheckedCheckpoint,
   MergeReport,
 } from '../../shared/contract/bundles.ts';
+import { NOT_ADVICE } from '../../shared/contract/challenges.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
+import { questionsLeftOut } from '../../shared/presentation/bundle-words.ts';
+import { recordsInWords } from './challenges-output.ts';
 import { leaderboardInWords } from './score.ts';
 
 const MARKS = { passed: 'ok         ', unconfirmed: 'UNCONFIRMED', failed: 'FAILED     ', skipped: 'not run    ' };
+const CORRECTIONS_SHOWN = 10;
 
 function section(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : [[title, ...lines].join('\n  ')];
 }
 
+function firstOf(lines: string[]): string[] {
+  const more = lines.length - CORRECTIONS_SHOWN;
+  return more > 0
+    ? [...lines.slice(0, CORRECTIONS_SHOWN), `And ${formatCount(more)} more, which --json lists.`]
+    : lines;
+}
+
 export function describeContents(contents: BundleContents): string[] {
-  const { complete, entries, ledgerEntries, withheldTexts, withhold, openChallengesLeftOut } = contents;
+  const { complete, entries, ledgerEntries, withheldTexts, withhold } = contents;
   const severalSigners = new Set(contents.forecasters.map(({ signer }) => signer)).size > 1;
   return [
     complete
@@ -25,7 +36,7 @@ export function describeContents(contents: BundleContents): string[] {
         `${name}${severalSigners ? ` (${signer.slice(0, 8)})` : ''}: ${formatCount(inBundle)} of ${countOf(inLedger, 'forecast')}`,
     ),
     `${countOf(contents.texts, 'stored text')}, and ${formatCount(withheldTexts)} withheld${withhold.length > 0 ? ` (${withhold.join(', ')})` : ''}`,
-    ...(openChallengesLeftOut > 0 ? [`${countOf(openChallengesLeftOut, 'open challenge')} left out`] : []),
+    ...questionsLeftOut(contents),
   ];
 }
 
@@ -39,7 +50,7 @@ function describeCheckpoint({ from, signed, matches, forecasts, timestamp }: Che
 }
 
 export function describeVerification(result: BundleVerification): string {
-  const { ok, file, signed, scores } = result;
+  const { ok, file, signed, scores, trackRecords: records } = result;
   const checks = result.checks
     .filter(({ part, state }) => !ok || part !== 'checkpoints' || state !== 'skipped')
     .map(({ state, words }) => `${MARKS[state]} ${words}`);
@@ -58,8 +69,9 @@ export function describeVerification(result: BundleVerification): string {
     ...section('It holds:', describeContents(result.contents)),
     ...section('Checks:', checks),
     ...section('Checkpoints:', result.checkpoints.map(describeCheckpoint)),
-    ...section("It names an earlier scoring, and differs from today's:", result.corrections),
+    ...section("Today's scoring draws intervals by another method, and corrects these:", firstOf(result.corrections)),
     ...(scores ? [leaderboardInWords(scores)] : []),
+    ...(records.length > 0 ? [recordsInWords({ records, notice: NOT_ADVICE })] : []),
     ...section('It does not prove:', result.notProven),
   ].join('\n\n');
 }

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { type Body, bodySchemas, type Entry, type Kind } from '../../shared/model/entry.ts';
 import { messageOf, required, UserError } from '../../shared/model/errors.ts';
-import type { StoredEntry } from './format-1/upgrade.ts';
-import { kindNow, STORED_SCHEMAS, upgrade } from './format-1/upgrade.ts';
+import { kindNow, STORED_SCHEMAS, type StoredEntry, upgrade } from './format-1/upgrade.ts';
 import { canonicalJson, entryIdOf } from './hash.ts';
 import { rootAt } from './merkle.ts';
 import type { Reader } from './sql.ts';

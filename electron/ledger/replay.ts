@@ -9,8 +9,7 @@ import { PROJECTION_TABLES, project } from './projections/index.ts';
 import { Memo } from './projections/memo.ts';
 import type { Target } from './projections/target.ts';
 import { referencesOf } from './references.ts';
-import type { Reader, Writer } from './sql.ts';
-import { inSeqOrder } from './sql.ts';
+import { inSeqOrder, type Reader, type Writer } from './sql.ts';
 
 export class BadEntry extends UserError {
   readonly seq: number;

@@ -2,13 +2,16 @@ import { z } from 'zod';
 import { signedRoot } from '../model/checkpoint.ts';
 import { entryId, eventKey, instant, label, publicKey } from '../model/common.ts';
 import { result } from '../model/resolution.ts';
+import { trackRecord } from './challenges.ts';
 import { withProgress } from './progress.ts';
 import { revealing, safe } from './route.ts';
 import { leaderboard, scoreFilter, scoreSettings } from './scores.ts';
 
 export const withholding = z
   .enum(['sources', 'replies', 'notes'])
-  .describe("Article text; raw requests and replies; the rationales of people and of imported files' forecasters");
+  .describe(
+    "Article text; raw requests, replies and tool calls; people's and imported rationales, and experiments' files",
+  );
 export type Withholding = z.infer<typeof withholding>;
 
 const bundleFilter = scoreFilter.omit({ horizons: true });
@@ -27,7 +30,7 @@ const count = z.int().nonnegative();
 const forecasterCount = z.object({
   name: z.string(),
   signer: publicKey,
-  inLedger: count.describe("Its forecasts and submissions in the whole ledger. In a partial bundle, the sender's word"),
+  inLedger: count.describe("Its forecasts in the whole ledger. In a partial bundle, the sender's word"),
   inBundle: count,
 });
 export type ForecasterCount = z.infer<typeof forecasterCount>;
@@ -38,12 +41,13 @@ export const bundleContents = z.object({
   ledgerEntries: count,
   entries: count,
   kinds: z.record(z.string(), count).describe('Its entries, by kind'),
-  events: count,
+  events: count.describe('With its challenges, except in format 1'),
   forecasters: z.array(forecasterCount),
   texts: count.describe('Stored texts that it holds'),
   withhold: z.array(withholding).describe('What the sender chose to withhold'),
   withheldTexts: count.describe('Texts that its entries refer to and that it does not hold'),
   openChallengesLeftOut: count,
+  privateQuestionsLeftOut: count.optional().describe('Absent in format 1'),
 });
 export type BundleContents = z.infer<typeof bundleContents>;
 
@@ -89,7 +93,7 @@ const bundleCheck = z.object({
   part: bundlePart,
   state: z
     .enum(['passed', 'unconfirmed', 'failed', 'skipped'])
-    .describe('Unconfirmed: as signed, but not as this release would write it, and the bundle names another version'),
+    .describe("Unconfirmed: true by the bundle's own scoring, but today's gives some row another verdict"),
   words: z.string(),
 });
 export type BundleCheck = z.infer<typeof bundleCheck>;
@@ -105,7 +109,7 @@ const checkedCheckpoint = z.object({
   from: z.enum(['reader', 'bundle']).describe("One inside the bundle is only the signer's word, unless timestamped"),
   signed: signedRoot,
   matches: z.boolean().describe("The signer's ledger, as the bundle gives it, extends this checkpoint"),
-  forecasts: count.describe("How many of the bundle's forecasts and submissions it covers"),
+  forecasts: count.describe("How many of the bundle's forecasts it covers"),
   timestamp: z
     .object({
       trusted: z.boolean(),
@@ -131,7 +135,8 @@ const bundleVerification = z.object({
   problems: z.array(bundleProblem).describe('The first bad entry leads'),
   checkpoints: z.array(checkedCheckpoint),
   scores: leaderboard.nullable().describe('Worked out anew from the entries. Null if those are not sound'),
-  corrections: z.array(z.string()).describe('Where its scores or tables differ, if it names an earlier scoring'),
+  trackRecords: z.array(trackRecord).describe('On its challenges, worked out anew'),
+  corrections: z.array(z.string()).describe("Where today's scoring differs from its own, verdicts first"),
   notProven: z.array(z.string()).describe('What a bundle that verifies still does not prove, in sentences'),
 });
 export type BundleVerification = z.infer<typeof bundleVerification>;

@@ -1,5 +1,6 @@
-import type { CheckedCheckpoint, Withholding } from '../contract/bundles.ts';
+import type { BundleContents, CheckedCheckpoint, Withholding } from '../contract/bundles.ts';
 import type { ScoreFilter } from '../contract/scores.ts';
+import { countOf } from '../model/format.ts';
 
 export const WITHHOLDING_WORDS: Record<Withholding, string> = {
   sources: 'Article text',
@@ -12,6 +13,11 @@ export function filterInWords(filter: ScoreFilter): string {
   return Object.entries(filter)
     .flatMap(([name, only]) => (only?.length ? `${name}: ${[only].flat().join(', ')}` : []))
     .join('; ');
+}
+
+export function questionsLeftOut({ openChallengesLeftOut, privateQuestionsLeftOut = 0 }: BundleContents): string[] {
+  const counts = { 'open challenge': openChallengesLeftOut, 'private question': privateQuestionsLeftOut };
+  return Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${countOf(count, what)} left out` : []));
 }
 
 /** A checkpoint is evidence if someone other than its signer vouches for it. */

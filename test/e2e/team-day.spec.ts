@@ -97,15 +97,16 @@ test("a team's day between two workspaces", async ({ launch, home }) => {
     page.on('console', (message) => message.type() === 'error' && noticed.push(message.text()));
     await page.goto(pathToFileURL(file).href);
     await expect(page.getByRole('row', { name: /skipper/ }).first()).toContainText(/0\.0400.*Beats the market/);
-    await page.getByRole('button', { name: /^skipper: Gap to market/ }).hover();
-    await expect(page.getByRole('status').first()).toContainText('−0.2100');
-    await page.getByLabel('Search events').fill('heat 40');
+    await expect(page.getByRole('img', { name: /^skipper: Gap to market −0\.2100/ })).toBeVisible();
+    await page.getByLabel('Forecaster').selectOption('skipper');
     await page.getByText(DISPUTED).click();
-    await expect(page.locator('details')).toContainText(`80.0%0.040skipperThe draw decides this one [1]. ${MARKUP}`);
+    await expect(page.locator('details[open]')).toContainText(
+      `80.0%0.040 skipperThe draw decides this one [1]. ${MARKUP}`,
+    );
     await expect(page.locator('#left-out')).toContainText('40 texts withheld: article text');
     await page.setViewportSize({ width: 690, height: 900 });
     await page.emulateMedia({ media: 'print' });
-    await expect(page.getByRole('button', { name: 'skipper', exact: true })).toBeVisible();
+    await expect(page.getByRole('group', { name: 'Calibration of skipper' })).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth), 'fits A4').toBeLessThanOrEqual(690);
     expect(noticed).toEqual([pathToFileURL(file).href]);
     await page.close();

@@ -2,15 +2,14 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { REPORT_VERSION } from '../../electron/sharing/report/page.ts';
 import type { Client } from '../../shared/contract/index.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { tempDirectory, testWorkspace } from '../support/workspace.ts';
 import { entriesIn, unzip } from './bundles/setup.ts';
 import { verifyAsStranger } from './bundles/stranger.ts';
 
-// These made-up files stand for users' own, so never make them anew. A change that fails here needs a migration, a new
-// bundle format beside this one, a higher scoring version if a number moved, or a higher REPORT_VERSION if a word did.
+// These made-up files stand for users' own, so never make them anew. A change that fails here needs a migration, or
+// must keep what format 1 did in electron/sharing/bundles/format-1.
 const fixture = (name: string) => join(import.meta.dirname, '../fixtures/format-1', name);
 
 const KINDS = `amendment assessment attempt challenge checkpoint context decision derivation forecast forecaster import
@@ -49,12 +48,7 @@ test.each(['bundle.reckoner', 'partial.reckoner'])('%s of format 1 verifies, wit
   const result = await follow(testWorkspace().client.bundles.verify({ path, checkpoints, roots }));
   expect(result.problems).toEqual([]);
   expect(result.checkpoints[0]).toMatchObject({ from: 'reader', matches: true, timestamp: { trusted: true } });
-  const { scoring, reportVersion } = JSON.parse(unzip(path)['manifest.json']!);
-  const mayBeUnconfirmed = [
-    ...(reportVersion === REPORT_VERSION ? [] : ['report']),
-    ...(scoring.version === result.scores!.settings.scoringVersion ? [] : ['scores', 'tables', 'report']),
-  ];
-  expect(result.checks.filter(({ part, state }) => state !== 'passed' && !mayBeUnconfirmed.includes(part))).toEqual([]);
+  expect(result.checks.filter(({ state }) => state !== 'passed')).toEqual([]);
   expect(verifyAsStranger(unzip(path))).toHaveLength(entriesIn(path).length);
 });
 

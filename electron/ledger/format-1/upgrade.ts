@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { blobHash, correction, entryId, stamp } from '../../../shared/model/common.ts';
-import type { Body, Entry, Kind } from '../../../shared/model/entry.ts';
-import { bodySchemas } from '../../../shared/model/entry.ts';
+import { type Body, bodySchemas, type Entry, type Kind } from '../../../shared/model/entry.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { CHALLENGE_NAMESPACE, makeEventKey } from '../../../shared/model/event-key.ts';
 import { forecastNotes } from '../../../shared/model/forecast.ts';
 import type { EventTerms } from '../../../shared/model/question.ts';
 import { ending } from '../../../shared/model/resolution.ts';
 import { challengeTerms, questionOf } from '../../../shared/shapes/challenge.ts';
-import type { Rule } from '../../../shared/shapes/index.ts';
-import { answer } from '../../../shared/shapes/index.ts';
+import { answer, type Rule } from '../../../shared/shapes/index.ts';
 import { marketOutcomes, ruleOf, stateAnswer } from '../../../shared/shapes/markets.ts';
 
 // Format 1 kept challenges in three kinds of their own. Entries are hashed and cannot be rewritten, so these are read

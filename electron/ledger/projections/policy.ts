@@ -7,8 +7,7 @@ import { marketOutcomes, marketsOf, ruleOf, stateAnswer } from '../../../shared/
 import { readVersion } from '../entries.ts';
 import { canonicalJson } from '../hash.ts';
 import type { EventRow } from '../queries/events.ts';
-import type { Target } from './target.ts';
-import { referTo, signerAt } from './target.ts';
+import { referTo, signerAt, type Target } from './target.ts';
 
 /** A challenge's id is a hash of all that it says, so that nobody can publish another rule under it. */
 export function challengeKey(question: Omit<Body<'question'>, 'event'>): string {

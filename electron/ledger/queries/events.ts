@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { UserError } from '../../../shared/model/errors.ts';
+import { SIMULATED_NAMESPACE } from '../../../shared/model/event-key.ts';
 import type { Reader } from '../sql.ts';
 import type { EventTimes } from '../standing.ts';
 
@@ -71,4 +72,14 @@ export function slotsById(db: Reader, event: number): Map<string, number> {
 /** Folds case and width, so that search matches the same way in every script. */
 export function searchable(text: string): string {
   return text.normalize('NFKC').toLowerCase();
+}
+
+/** The seqs of the events of which any version is for this workspace alone. */
+export function privateEvents(db: Reader): Set<number> {
+  const sql = "SELECT event FROM versions CROSS JOIN entries USING (seq) WHERE body ->> '$.policy.private'";
+  return new Set(db.all<{ event: number }>(sql).map(({ event }) => event));
+}
+
+export function holdsSimulated(db: Reader): boolean {
+  return db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined;
 }

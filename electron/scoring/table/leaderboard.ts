@@ -18,7 +18,7 @@ import type { Row } from './rows.ts';
 import { type Selection, selectByEvent } from './select.ts';
 
 /** Goes up whenever the same ledger and settings would give another number. */
-const SCORING_VERSION = 2;
+export const SCORING_VERSION = 2;
 
 /** The intervals of this many events, counted row by row, take too little time to be worth a second paint. */
 const QUICK_EVENTS = 3000;

@@ -4,32 +4,26 @@ import type { Exported, ExportOptions } from '../../../shared/contract/bundles.t
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { BUNDLE_EXTENSION, hasBundleName } from '../../../shared/model/files.ts';
+import { LIMITS } from '../../../shared/model/limits.ts';
 import { explainFault } from '../../ledger/faults.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { signBytes, signRoot } from '../../ledger/signing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
-import { scoreLeaderboard } from '../../scoring/table/leaderboard.ts';
-import { reportData } from '../report/data.ts';
-import { REPORT_VERSION, renderPage } from '../report/page.ts';
-import { writeRecord } from './exporting/write-record.ts';
-import { writeArchive } from './format/archive.ts';
+import { readLeaderboard } from '../../scoring/table/leaderboard.ts';
+import type { ReportedBundle } from '../report/data.ts';
+import { planExport } from './exporting/plan.ts';
+import { recordFiles } from './exporting/record-files.ts';
 import { Fault } from './format/fault.ts';
-import { FILES, FORMAT, FORMAT_VERSION, MANIFEST, type Manifest, manifest, SIGNATURE } from './format/layout.ts';
-import { inStatedOrder, scoresJson, settingsOf, stateScores } from './format/scores.ts';
-import { readerOf, sha256Of, writeParts } from './format/streams.ts';
-import { forecastsCsv, leaderboardCsv, probabilitiesCsv } from './format/tables.ts';
+import { FILES, FORMAT, FORMAT_VERSION, MANIFEST, manifest, SIGNATURE } from './format/layout.ts';
+import { scoreTables } from './format/score-tables.ts';
+import { byStanding, scoresJson, settingsOf } from './format/scores.ts';
+import { readerOf, writeParts } from './format/streams.ts';
+import { probabilitiesCsv } from './format/tables.ts';
+import { CURRENT_FORMAT } from './format/version.ts';
+import { startZipJob } from './format/zip.ts';
 import { loadBundle } from './loading/load.ts';
-import { planExport } from './plan.ts';
-import { type InScratch, withCopy } from './scratch.ts';
-
-type Stated = Pick<Manifest, 'signed' | 'contents'>;
-
-/** Where a bundle is written until it is whole. */
-export function partialPath(path: string): string {
-  return `${path}.part`;
-}
+import { type InScratch, partialPath, withCopy } from './scratch.ts';
 
 function checkPath(path: string): void {
   if (!hasBundleName(path)) {
@@ -40,55 +34,59 @@ function checkPath(path: string): void {
   if (isFolder(path)) throw new UserError(`${path} is a folder.`);
 }
 
+/** Writes one of the bundle's files into the scratch folder, and hands it on to be zipped. */
+type WriteFile = (name: string, parts: Iterable<string | Uint8Array>) => void;
+
+function tooLarge(limit: string): UserError {
+  return new UserError(
+    `This bundle would be over the limit of ${limit}. Export a part of the ledger, or withhold texts.`,
+  );
+}
+
 /**
  * Scores, tables and report come from the files just written, read as a recipient reads them. So they cannot depend on,
- * or give away, anything that was left out. Returns the version of the scoring.
+ * or give away, anything that was left out.
  */
-async function writeFindings(
-  stated: Stated,
+async function writeDerivedFiles(
+  bundle: ReportedBundle,
   { scoring, scratch }: InScratch<ExportOptions>,
+  write: WriteFile,
   report: ReportProgress,
-): Promise<number> {
-  await loadBundle(readerOf(scratch), stated, scratch, report).catch((error: unknown) => {
+): Promise<void> {
+  const format = CURRENT_FORMAT;
+  await loadBundle(readerOf(scratch), { ...bundle, format }, scratch, report).catch((error: unknown) => {
     throw error instanceof Fault
       ? new UserError(`Nothing was exported. ${error.message} Verify the workspace.`)
       : error;
   });
-  report({ stage: 'Scoring', done: 0, total: 1 });
-  return withCopy(scratch, (copy) => {
-    const board = scoreLeaderboard(copy, settingsOf(scoring, stated.contents));
-    const scores = stateScores(board);
+  await withCopy(scratch, bundle.signed.signer, (copy) => {
+    // These are the largest, so they go first and are zipped while the rest is worked out.
     report({ stage: 'Writing the tables', done: 0, total: 1 });
-    writeParts(join(scratch, FILES.scores), [scoresJson(scores)]);
-    writeParts(join(scratch, FILES.leaderboard), [leaderboardCsv(scores)]);
-    copy.ledger.read((db) => {
-      writeParts(join(scratch, FILES.forecasts), forecastsCsv(db));
-      writeParts(join(scratch, FILES.probabilities), probabilitiesCsv(db));
+    copy.read((db) => {
+      const events = format.events(db);
+      write(FILES.probabilities, probabilitiesCsv(db, events));
+      write(FILES.forecasts, format.forecastsCsv(db, events));
     });
+    report({ stage: 'Scoring', done: 0, total: 1 });
+    const board = copy.read((db) => readLeaderboard(db, settingsOf(scoring, bundle.contents)));
+    const derived = format.derive(copy, { ...board, rows: board.rows.toSorted(byStanding) }, bundle);
+    write(FILES.scores, [scoresJson(derived.scores)]);
+    for (const [name, table] of Object.entries(scoreTables(derived.scores))) write(name, [table]);
     report({ stage: 'Writing the report', done: 0, total: 1 });
-    const page = renderPage(reportData(copy.ledger, inStatedOrder(board, scores), stated));
-    writeParts(join(scratch, FILES.report), [page]);
-    return board.settings.scoringVersion;
+    write(FILES.report, [derived.renderPage(derived.figures, '')]);
   });
 }
 
-async function writeManifest(
-  ledger: Ledger,
-  fields: Stated & Pick<Manifest, 'scoring'>,
-  scratch: string,
-): Promise<void> {
-  const files: Record<string, string> = {};
-  for (const name of Object.values(FILES)) files[name] = await sha256Of(readerOf(scratch)(name));
-  const whole = manifest.parse({
+function manifestOf(bundle: ReportedBundle, scoring: ExportOptions['scoring'], files: Record<string, string>): string {
+  const { reportVersion, scoringVersion: version } = CURRENT_FORMAT;
+  const fields = {
     format: FORMAT,
     version: FORMAT_VERSION,
-    ...fields,
-    reportVersion: REPORT_VERSION,
-    files,
-  });
-  const text = `${JSON.stringify(whole, null, 2)}\n`;
-  writeParts(join(scratch, MANIFEST), [text]);
-  writeParts(join(scratch, SIGNATURE), [signBytes(ledger, Buffer.from(text))]);
+    ...bundle,
+    scoring: { ...scoring, version },
+    reportVersion,
+  };
+  return `${JSON.stringify(manifest.parse({ ...fields, files }), null, 2)}\n`;
 }
 
 export async function exportBundle(
@@ -98,20 +96,33 @@ export async function exportBundle(
 ): Promise<Disclosed<Exported>> {
   const { path, scratch } = request;
   checkPath(path);
+  await using zip = startZipJob({ path: partialPath(path), directory: scratch });
+  const hashes: Record<string, string> = {};
+  let unpacked = 0;
+  const write: WriteFile = (name, parts) => {
+    hashes[name] = writeParts(join(scratch, name), parts);
+    unpacked += statSync(join(scratch, name)).size;
+    if (unpacked > LIMITS.unpackedBundleBytes) throw tooLarge('8 GiB unpacked');
+    zip.worker.postMessage(name);
+  };
   report({ stage: 'Choosing entries', done: 0, total: 1 });
   const { plan, signed } = ledger.read((db) => {
-    const made = { plan: planExport(ledger, db, request), signed: signRoot(ledger) };
-    if (made.plan.seqs.length === 0) throw new UserError('There is nothing to export: no entry passes this choice.');
-    writeRecord(db, made.plan, scratch);
-    return made;
+    const chosen = { plan: planExport(ledger, db, request), signed: signRoot(ledger) };
+    if (chosen.plan.seqs.length === 0) throw new UserError('There is nothing to export: no entry passes this choice.');
+    for (const [name, lines] of Object.entries(recordFiles(db, chosen.plan))) write(name, lines);
+    return chosen;
   });
-  const stated = { signed, contents: plan.preview.contents };
-  const version = await writeFindings(stated, request, report);
-  await writeManifest(ledger, { ...stated, scoring: { ...request.scoring, version } }, scratch);
+  const bundle = { signed, contents: plan.preview.contents };
+  await writeDerivedFiles(bundle, request, write, report);
+  const text = manifestOf(bundle, request.scoring, hashes);
+  write(MANIFEST, [text]);
+  write(SIGNATURE, [signBytes(ledger, Buffer.from(text))]);
+  zip.worker.postMessage(null);
   const unsealed = [...new Set(plan.openChallenges).intersection(new Set(plan.seqs))];
   report({ stage: 'Writing the bundle', done: 0, total: 1 });
   try {
-    await writeArchive(scratch, [MANIFEST, SIGNATURE, ...Object.values(FILES)], partialPath(path));
+    await zip.result;
+    if (statSync(partialPath(path)).size > LIMITS.fileBytes) throw tooLarge('2 GiB for a file');
     renameSync(partialPath(path), path);
   } catch (error) {
     throw explainFault(error, path);

@@ -6,7 +6,7 @@ import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { Fault } from './format/fault.ts';
-import { admit, arrivalsUnder } from './loading/admit.ts';
+import { admit, entriesUnder } from './loading/admit.ts';
 import { conflictsOn, foreseeConflicts } from './merging/conflicts.ts';
 import { isOutdated, type MergePlan, planMerge } from './merging/plan.ts';
 import { mergeWarnings } from './merging/warnings.ts';
@@ -23,13 +23,13 @@ function write(tx: Transaction, copy: Reader, { entries, texts }: MergePlan, rep
   let done = 0;
   for (const [receipt, own] of Map.groupBy(entries, (entry) => entry.receipt)) {
     report({ stage: 'Merging', done, total: entries.length });
-    const { proof, arrivals } = arrivalsUnder(
+    const { proof, incoming } = entriesUnder(
       copy,
       receipt,
       own.map(({ seq }) => seq),
     );
     store(proof.leaves);
-    admit(tx, proof, arrivals);
+    admit(tx, proof, incoming);
     done += own.length;
   }
 }
@@ -47,7 +47,7 @@ export async function mergeBundle(
   const { verification, loaded } = await examineBundle(request, report);
   if (!verification.ok || !loaded) return { verification, merged: false, counts: null, conflicts: [], warnings: [] };
   report({ stage: 'Comparing with the workspace', done: 0, total: 1 });
-  return withCopy(request.scratch, async ({ ledger: { db: copy } }) => {
+  return withCopy(request.scratch, verification.signed.signer, async ({ db: copy }) => {
     const warnings = ledger.read((db) => mergeWarnings(db, copy, loaded.ledgers));
     let plan = ledger.read((db) => planMerge(db, copy, loaded.texts));
     if (request.isPreview) {

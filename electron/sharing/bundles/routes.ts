@@ -2,13 +2,12 @@ import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { BundleRequest } from '../../../shared/contract/bundles.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import { readShownBundle } from '../../ledger/shown-bundle.ts';
 import { type Host, ownWorkspace } from '../../platform/host.ts';
 import { heavy, type Routes, withSteps } from '../../platform/routes.ts';
 import { suppliedRoots } from '../checkpoints/roots.ts';
 import { decide, listConflicts, resolveOwn } from './conflicts.ts';
-import { partialPath } from './export.ts';
-import { type InScratch, makeScratch, removeScratch, withScratch } from './scratch.ts';
-import { readShownBundle } from './shown.ts';
+import { type InScratch, makeScratch, partialPath, removeScratch, withScratch } from './scratch.ts';
 
 /** Adds the timestamp authorities that the user trusts in their workspace. */
 function completed(host: Host, request: BundleRequest): BundleRequest {
@@ -30,7 +29,7 @@ function merging(isPreview: boolean): Routes<'bundles'>['merge'] {
 }
 
 export const bundles: Routes<'bundles'> = {
-  preview: heavy(async () => (await import('./plan.ts')).previewExport),
+  preview: heavy(async () => (await import('./exporting/plan.ts')).previewExport),
   export: withSteps(
     { write: heavy(async () => (await import('./export.ts')).exportBundle) },
     ({ input }, { write }) => {

@@ -2,11 +2,15 @@ import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Dependencies } from '../../platform/dependencies.ts';
-import { openWorkspace } from '../../platform/workspace/open.ts';
+import { type Ledger, openLedger } from '../../ledger/ledger.ts';
 
 /** A task's request with a folder to work in. Its caller makes and removes that, as a cancelled task cannot tidy up. */
 export type InScratch<Request> = Request & { scratch: string };
+
+/** Where a bundle is written until it is whole. */
+export function partialPath(path: string): string {
+  return `${path}.part`;
+}
 
 export function makeScratch(): string {
   return mkdtempSync(join(tmpdir(), 'reckoner-bundle-'));
@@ -25,12 +29,12 @@ export async function withScratch<T>(work: (scratch: string) => Promise<T>): Pro
   }
 }
 
-/** Opens the workspace that a bundle was loaded into. */
-export async function withCopy<T>(scratch: string, work: (copy: Dependencies) => T | Promise<T>): Promise<T> {
-  const copy = openWorkspace(scratch);
+/** Opens the ledger that a bundle of this signer was loaded into. */
+export async function withCopy<T>(scratch: string, signer: string, work: (copy: Ledger) => T | Promise<T>): Promise<T> {
+  const copy = openLedger(scratch, () => 0, signer);
   try {
     return await work(copy);
   } finally {
-    copy.ledger.close();
+    copy.close();
   }
 }

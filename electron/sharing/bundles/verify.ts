@@ -8,58 +8,32 @@ import {
   bundlePart,
 } from '../../../shared/contract/bundles.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
-import { parseCheckpoints, type SharedCheckpoint } from '../../../shared/model/checkpoint.ts';
+import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
 import { messageOf } from '../../../shared/model/errors.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
 import { parseCertificates } from '../checkpoints/roots.ts';
 import { type Archive, withArchive } from './format/archive.ts';
 import { Fault } from './format/fault.ts';
-import { type Loaded, loadBundle } from './loading/load.ts';
+import { type BundleFormat, CURRENT_FORMAT } from './format/version.ts';
+import { FORMAT_1 } from './format-1/index.ts';
+import { loadBundle, type LoadedBundle } from './loading/load.ts';
 import { type InScratch, withCopy } from './scratch.ts';
 import { checkCheckpoints } from './verifying/checkpoints.ts';
 import { checkContents } from './verifying/contents.ts';
-import { checkFiles, checkSignatures, hashFiles } from './verifying/files.ts';
-import { checkFindings } from './verifying/findings.ts';
-import { CHECK_WORDS, notProven, UNCONFIRMED_WORDS } from './verifying/wording.ts';
-
-type Found = Pick<BundleVerification, 'problems' | 'otherSigners' | 'checkpoints' | 'scores' | 'corrections'> & {
-  /** The checks that ran to their end. */
-  done: BundlePart[];
-  unconfirmed: BundlePart[];
-};
-
-interface Evidence {
-  earlier: SharedCheckpoint[];
-  roots: string[];
-}
-
-export interface Examined {
-  verification: BundleVerification;
-  /** Null if its entries are not sound. */
-  loaded: Loaded | null;
-}
+import { checkFiles, checkSignatures, startHashing } from './verifying/files.ts';
+import { checkDerivedFiles, type Findings } from './verifying/findings.ts';
+import { CHECK_WORDS, notProven, OTHER_VERDICT_WORDS } from './verifying/wording.ts';
 
 const OTHER_SIGNERS = `SELECT signer, count(*) AS entries FROM origins, head WHERE signer != author
   GROUP BY signer ORDER BY min(seq)`;
 
-async function checkRecord(
-  { ledger: { db } }: Dependencies,
-  { manifest }: Archive,
-  loaded: Loaded,
-  { earlier, roots }: Evidence,
-  found: Found,
-): Promise<void> {
-  const checkpoints = await checkCheckpoints(db, loaded.ledgers, earlier, roots);
-  found.otherSigners = db.all(OTHER_SIGNERS);
-  found.checkpoints = checkpoints.checked;
-  found.problems.push(...checkContents(db, manifest, loaded), ...checkpoints.problems);
-  found.done.push('entries', 'texts');
-  if (checkpoints.checked.length > 0) found.done.push('checkpoints');
-}
-
 /** Entries that no Reckoner would write can be well formed and still make no sense together. */
 function unscorable(error: unknown): never {
   throw error instanceof Fault ? error : new Fault('scores', `The scores cannot be checked: ${messageOf(error)}`);
+}
+
+function asFault(error: unknown): Fault {
+  if (error instanceof Fault) return error;
+  throw error;
 }
 
 function inOrder(problems: BundleProblem[]): BundleProblem[] {
@@ -67,18 +41,18 @@ function inOrder(problems: BundleProblem[]): BundleProblem[] {
   return distinct.toSorted((a, b) => Number(a.seq === null) - Number(b.seq === null));
 }
 
-function checkOf(part: BundlePart, { problems, unconfirmed, done }: Found): BundleCheck {
+function checkOf(part: BundlePart, { problems, hasOtherVerdict, done }: Findings): BundleCheck {
   const words = CHECK_WORDS[part];
   if (problems.some((problem) => problem.part === part)) return { part, state: 'failed', words };
-  if (unconfirmed.includes(part)) return { part, state: 'unconfirmed', words: UNCONFIRMED_WORDS[part] ?? words };
+  if (part === 'scores' && hasOtherVerdict) return { part, state: 'unconfirmed', words: OTHER_VERDICT_WORDS };
   return { part, state: done.includes(part) ? 'passed' : 'skipped', words };
 }
 
-function conclude(path: string, { manifest: { signed, contents } }: Archive, found: Found): BundleVerification {
-  const { problems, unconfirmed, otherSigners, checkpoints, scores, corrections } = found;
+function conclude(path: string, { manifest: { signed, contents } }: Archive, found: Findings): BundleVerification {
+  const { problems, hasOtherVerdict, otherSigners, checkpoints, scores, trackRecords, corrections } = found;
   return {
     ok: problems.length === 0,
-    confirmed: problems.length + unconfirmed.length === 0,
+    confirmed: problems.length === 0 && !hasOtherVerdict,
     file: basename(path),
     signed,
     contents,
@@ -87,44 +61,53 @@ function conclude(path: string, { manifest: { signed, contents } }: Archive, fou
     problems: inOrder(problems),
     checkpoints,
     scores,
+    trackRecords,
     corrections,
     notProven: notProven({ contents, checkpoints }),
   };
 }
 
-/** Verifies a bundle, and leaves its entries as a workspace in the scratch folder. */
-export function examineBundle(request: InScratch<BundleRequest>, report: ReportProgress): Promise<Examined> {
-  const { path, scratch, checkpoints = [], roots = [] } = request;
-  const evidence = { earlier: checkpoints.flatMap(parseCheckpoints), roots };
+/** Verifies a bundle, and leaves its entries as a workspace in the scratch folder. `loaded` is null if those are not sound. */
+export function examineBundle(
+  { path, scratch, checkpoints = [], roots = [] }: InScratch<BundleRequest>,
+  report: ReportProgress,
+): Promise<{ verification: BundleVerification; loaded: LoadedBundle | null }> {
+  const earlier = checkpoints.flatMap(parseCheckpoints);
   // A mistake in a root must show even where no token needs it.
   for (const root of roots) parseCertificates(root);
   return withArchive(path, async (archive) => {
-    const hashes = await hashFiles(archive, report);
-    const found: Found = {
+    const { manifest } = archive;
+    const format: BundleFormat = manifest.version === 1 ? FORMAT_1 : CURRENT_FORMAT;
+    await using hashing = startHashing(path, archive);
+    // It goes on past a changed file, so as to name the entry that was changed.
+    const loaded = await loadBundle(archive.read, { ...manifest, format }, scratch, report).catch(asFault);
+    const hashes = await hashing.result;
+    const found: Findings = {
       done: ['signature', 'files'],
-      unconfirmed: [],
       problems: [...(await checkSignatures(archive)), ...checkFiles(archive, hashes)],
       otherSigners: [],
       checkpoints: [],
       scores: null,
+      trackRecords: [],
       corrections: [],
+      hasOtherVerdict: false,
     };
-    // It goes on past a changed file, so as to name the entry that was changed.
-    try {
-      const loaded = await loadBundle(archive.read, archive.manifest, scratch, report);
-      await withCopy(scratch, async (copy) => {
-        await checkRecord(copy, archive, loaded, evidence, found);
-        const { problems, checked, ...findings } = await checkFindings(copy, archive, hashes, report).catch(unscorable);
-        Object.assign(found, findings);
-        found.problems.push(...problems);
-        found.done.push(...checked);
-      });
-      return { verification: conclude(path, archive, found), loaded };
-    } catch (error) {
-      if (!(error instanceof Fault)) throw error;
-      found.problems.push(error.problem);
-      return { verification: conclude(path, archive, found), loaded: null };
-    }
+    const refuse = ({ problem }: Fault): { verification: BundleVerification; loaded: null } => ({
+      verification: conclude(path, archive, { ...found, problems: [...found.problems, problem] }),
+      loaded: null,
+    });
+    if (loaded instanceof Fault) return refuse(loaded);
+    const fault = await withCopy(scratch, manifest.signed.signer, async (copy) => {
+      const { db } = copy;
+      const { checked, problems } = await checkCheckpoints(db, loaded.ledgers, earlier, roots);
+      found.otherSigners = db.all(OTHER_SIGNERS);
+      found.checkpoints = checked;
+      found.problems.push(...checkContents(db, manifest, loaded, format.events(db).length), ...problems);
+      found.done.push('entries', 'texts', ...(checked.length > 0 ? (['checkpoints'] as const) : []));
+      await checkDerivedFiles(copy, archive, { format, hashes }, found, report).catch(unscorable);
+      return null;
+    }).catch(asFault);
+    return fault ? refuse(fault) : { verification: conclude(path, archive, found), loaded };
   });
 }
 

@@ -1,11 +1,15 @@
 import type { BundleContents } from '../../../shared/contract/bundles.ts';
+import type { TrackRecord } from '../../../shared/contract/challenges.ts';
 import type { CalibrationRow, Leaderboard } from '../../../shared/contract/scores.ts';
 import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
 import { resampler } from '../../../shared/scoring/bootstrap.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { holdsSimulated } from '../../ledger/queries/events.ts';
+import type { Reader } from '../../ledger/sql.ts';
 import { calibrationOf } from '../../scoring/table/calibration.ts';
+import type { Answer } from '../../scoring/table/rows.ts';
 import { select } from '../../scoring/table/select.ts';
-import { holdsSimulated } from '../bundles/contents.ts';
+import { listChallenges, type ListedChallenges, recordsUnder } from './challenges.ts';
 import { type ListedEvents, listEvents } from './events.ts';
 
 /** The bundle that a report travels in. */
@@ -14,27 +18,40 @@ export interface ReportedBundle {
   contents: BundleContents;
 }
 
-/** All that a report is drawn from. The page carries it, so that it can be checked. */
-export interface ReportData extends ListedEvents {
+/** The numbers that a page carries as data. Their last digits may differ between machines, so a check draws from these. */
+export interface ReportFigures {
   scores: Leaderboard;
-  bundle: ReportedBundle | null;
-  simulated: boolean;
+  trackRecords: TrackRecord[];
   /** A reliability diagram for each row of the scores. */
   diagrams: CalibrationRow['points'][];
 }
 
-/** `scores` must be this ledger's. Only scored events are listed, so nothing that is still open is revealed. */
+/** All that a report is drawn from. */
+export interface ReportData extends ReportFigures, ListedEvents, ListedChallenges {
+  bundle: ReportedBundle | null;
+  simulated: boolean;
+}
+
+/** What each row of the scores said. */
+export function answersOf(db: Reader, scores: Leaderboard): Answer[][] {
+  const byName = new Map(select(db, scores.settings).rows.map((row) => [row.identity.row, row.answers]));
+  return scores.rows.map(({ row }) => byName.get(row) ?? []);
+}
+
+/** `scores` must be this ledger's. Only scored questions are listed, so nothing that is still open is revealed. */
 export function reportData(ledger: Ledger, scores: Leaderboard, bundle: ReportedBundle | null = null): ReportData {
   return ledger.read((db) => {
-    const byName = new Map(select(db, scores.settings).rows.map((row) => [row.identity.row, row.answers]));
-    const answers = scores.rows.map(({ row }) => byName.get(row) ?? []);
+    const answers = answersOf(db, scores);
     const resample = resampler(scores.settings.seed);
+    const trackRecords = recordsUnder(ledger, scores.settings.filter);
     return {
       scores,
+      trackRecords,
+      diagrams: answers.map((own) => (own.length === 0 ? [] : calibrationOf(own, resample).points)),
       bundle,
       simulated: holdsSimulated(db),
-      diagrams: answers.map((own) => (own.length === 0 ? [] : calibrationOf(own, resample).points)),
       ...listEvents(db, scores.rows, answers),
+      ...listChallenges(db, trackRecords),
     };
   });
 }

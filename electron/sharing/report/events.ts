@@ -3,43 +3,23 @@ import { formatPercent } from '../../../shared/model/format.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
+import { privateEvents } from '../../ledger/queries/events.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { valueAt } from '../../ledger/vectors.ts';
 import { scoresByEvent } from '../../scoring/table/event-scores.ts';
 import type { ScoringEvent } from '../../scoring/table/load.ts';
 import { type Answer, MARKET } from '../../scoring/table/rows.ts';
+import type { EventView } from './parts/questions.ts';
 
 export const MOST_MARKETS = 12;
 export const LONGEST_TEXT = 2000;
-const LONGEST_LABEL = 300;
+export const LONGEST_LABEL = 300;
 /** The room for events' figures, and as much again for rationales. */
-const ROOM_BYTES = 3_000_000;
-
-interface ReportForecast {
-  /** Its place in the scores' rows. */
-  row: number;
-  probabilities: string[];
-  /** The row's Brier on the whole event, over all its rounds. */
-  brier: number | null;
-  /** Null where none was given or there was no room. */
-  rationale: string | null;
-}
-
-/** Probabilities are spelt here, so that the page rounds them as the app does. */
-export interface ReportEvent {
-  key: string;
-  title: string;
-  category: string | null;
-  endedAt: string | null;
-  criteria: string | null;
-  markets: { label: string; outcome: 'Yes' | 'No' }[];
-  otherMarkets: number;
-  rounds: { takenAt: string | null; prices: string[]; forecasts: ReportForecast[] }[];
-}
+export const ROOM_BYTES = 3_000_000;
 
 export interface ListedEvents {
-  events: ReportEvent[];
+  events: EventView[];
   /** For lack of room, like the rationales. */
   eventsLeftOut: number;
   rationalesLeftOut: number;
@@ -51,12 +31,12 @@ interface Entrant {
   last: Answer;
 }
 
-function cut(text: string, length: number): string {
+export function cut(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}… [cut]` : text;
 }
 
 /** A score's last digits may differ between releases, and must not decide which events there is room for. */
-function roomFor(event: ReportEvent): number {
+function roomFor(event: EventView): number {
   return Buffer.byteLength(JSON.stringify(event, (key, value: unknown) => (key === 'brier' ? 1 / 3 : value)));
 }
 
@@ -89,7 +69,7 @@ function describeEvent(
   event: ScoringEvent,
   entrants: Entrant[],
   rationaleOf: (answer: Answer) => string | null,
-): ReportEvent {
+): EventView {
   const { key, title, category, seq, version } = event.row;
   const { criteria } = readVersion(db, version).body;
   const markets = readMarkets(db, seq);
@@ -124,9 +104,10 @@ function describeEvent(
 
 /** Latest first, so that what is cut for room never depends on who did well. `answers` has a list for each row. */
 export function listEvents(db: Reader, rows: RowIdentity[], answers: Answer[][]): ListedEvents {
-  const scored = [...entrantsByEvent(answers)].sort(
-    ([a], [b]) => (b.end ?? 0) - (a.end ?? 0) || (a.row.key < b.row.key ? -1 : 1),
-  );
+  const hidden = privateEvents(db);
+  const scored = [...entrantsByEvent(answers)]
+    .filter(([{ row }]) => !hidden.has(row.seq))
+    .sort(([a], [b]) => (b.end ?? 0) - (a.end ?? 0) || (a.row.key < b.row.key ? -1 : 1));
   const used = { all: 0, rationales: 0 };
   let rationalesLeftOut = 0;
   const rationaleOf = ({ forecast }: Answer): string | null => {
@@ -140,7 +121,7 @@ export function listEvents(db: Reader, rows: RowIdentity[], answers: Answer[][])
     used.rationales += Buffer.byteLength(JSON.stringify(text));
     return text;
   };
-  const events: ReportEvent[] = [];
+  const events: EventView[] = [];
   for (const [event, entrants] of scored) {
     if (used.all - used.rationales >= ROOM_BYTES) break;
     const forecasters = entrants.filter(({ row }) => rows[row]?.forecasterId !== MARKET);

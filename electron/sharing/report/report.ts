@@ -2,11 +2,12 @@ import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ReportRequest, WrittenReport } from '../../../shared/contract/checkpoints.ts';
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
+import { readShownBundle } from '../../ledger/shown-bundle.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { scoreLeaderboard } from '../../scoring/table/leaderboard.ts';
-import { readShownBundle } from '../bundles/shown.ts';
+import { omissionsOf } from './coverage.ts';
 import { reportData } from './data.ts';
-import { omissionsOf, renderPage } from './page.ts';
+import { renderPage } from './page.ts';
 
 /** The page shows every rationale that the ledger holds. */
 export function writeReport(deps: Dependencies, request: ReportRequest): WrittenReport {

@@ -1,15 +1,15 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { localClient } from '../../../electron/api/router.ts';
 import { startSession } from '../../../electron/api/session.ts';
-import { workerRunner } from '../../../electron/platform/workers/pool.ts';
 import { readEntry } from '../../../electron/ledger/entries.ts';
 import { signRoot } from '../../../electron/ledger/signing.ts';
+import { workerRunner } from '../../../electron/platform/workers/pool.ts';
 import { memoryKeyStore } from '../../../electron/platform/workspace/open.ts';
-import { writeRecord } from '../../../electron/sharing/bundles/exporting/write-record.ts';
-import { planExport } from '../../../electron/sharing/bundles/plan.ts';
+import { planExport } from '../../../electron/sharing/bundles/exporting/plan.ts';
+import { recordFiles } from '../../../electron/sharing/bundles/exporting/record-files.ts';
 import { exportOptions } from '../../../shared/contract/bundles.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { runCli } from '../../support/cli.ts';
@@ -158,11 +158,9 @@ test('an entry that claims another author than its signer is refused', async () 
   await from.append('forecaster', { name: 'mimic', type: 'person', written: victim.ledger.stamp() });
   await expect(from.send()).rejects.toThrow(`claims the author ${victim.ledger.author}, but the key that signed it in`);
 
-  const folder = tempDirectory();
   const plan = planExport(from.ledger, from.ledger.db, exportOptions.parse({}));
-  writeRecord(from.ledger.db, plan, folder);
   const record = Object.fromEntries(
-    readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]),
+    Object.entries(recordFiles(from.ledger.db, plan)).map(([name, lines]) => [name, [...lines].join('')]),
   );
   const stated = { signed: signRoot(from.ledger), contents: plan.preview.contents };
   const forged = signedAgain({ ...honest, ...record }, from.ledger, (manifest) => Object.assign(manifest, stated));

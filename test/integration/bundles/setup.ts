@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import type { Ledger } from '../../../electron/ledger/ledger.ts';
 import { signBytes } from '../../../electron/ledger/signing.ts';
+import type { BundleVerification } from '../../../shared/contract/bundles.ts';
 import type { Client } from '../../../shared/contract/index.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import type { Leaderboard } from '../../../shared/contract/scores.ts';
@@ -79,3 +80,8 @@ export const entriesIn = (path: string) => linesIn(unzip(path)['entries.jsonl']!
 export function numbersOf({ rows, excluded }: Leaderboard) {
   return { excluded, rows: rows.map((row) => ({ ...row, row: '', label: '' })) };
 }
+
+export const scoresJson = (scores: unknown) => `${JSON.stringify(scores, null, 2)}\n`;
+
+export const notPassed = ({ checks }: BundleVerification) =>
+  Object.fromEntries(checks.filter(({ state }) => state !== 'passed').map(({ part, state }) => [part, state]));

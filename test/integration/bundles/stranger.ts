@@ -40,14 +40,18 @@ function checkRoot({ signature, ...fields }: any, leaves: string[]) {
 const leafOf = ({ seq, recordedAt, id }: any) => hex(Buffer.of(0), canonical([seq, recordedAt, id]));
 
 function textsOf({ kind, body }: any): string[] {
+  const evidence = [body.evidence, ...(body.passedOver ?? []).map((feed: any) => feed.evidence)];
   const texts = {
     context: body.sources?.map((source: any) => source.text),
     prompt: [body.template],
     attempt: [body.request, body.reply],
+    step: [body.input, body.output],
+    page: [body.text],
+    experiment: [body.file],
     forecast: [body.rationale],
     submission: [body.rationale],
-    resolution: [body.evidence],
-    settlement: [body.evidence, ...(body.passedOver ?? []).map((feed: any) => feed.evidence)],
+    resolution: evidence,
+    settlement: evidence,
     assessment: [body.explanation],
     receipt: body.leaves,
   }[kind as string];
@@ -57,7 +61,7 @@ function textsOf({ kind, body }: any): string[] {
 /** Throws at the first fault. Returns each entry with the key that first signed it. */
 export function verifyAsStranger(files: Record<string, string>, earlier: any[] = []) {
   const { format, version, signed, contents, files: hashes } = JSON.parse(files['manifest.json']!);
-  check(format === 'reckoner-bundle' && version === 1, 'format');
+  check(format === 'reckoner-bundle' && [1, 2].includes(version), 'format');
   check(isSigned(signed.signer, files['manifest.json']!, files['manifest.sig']!), 'manifest signature');
   check(Object.keys(files).length === Object.keys(hashes).length + 2, 'file list');
   for (const [name, hash] of Object.entries(hashes)) check(hex(files[name]!) === hash, name);

@@ -3,13 +3,24 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { scoresJson } from '../../../electron/sharing/bundles/format/scores.ts';
 import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
 import { addEvent } from '../../support/forecasting.ts';
 import { atHour } from '../../support/ledger-story.ts';
 import { startTimestampAuthority } from '../../support/timestamp-authority.ts';
 import { manualClock, tempDirectory, testWorkspace } from '../../support/workspace.ts';
-import { entriesIn, type Files, linesIn, sender, sharing, signedAgain, team, unzip, zip } from './setup.ts';
+import {
+  entriesIn,
+  type Files,
+  linesIn,
+  notPassed,
+  scoresJson,
+  sender,
+  sharing,
+  signedAgain,
+  team,
+  unzip,
+  zip,
+} from './setup.ts';
 import { verifyAsStranger } from './stranger.ts';
 
 /** Adds one to a digit, so that what was a number or a hash still is one. */
@@ -111,6 +122,26 @@ test('the tables, the report and the counts are held to the entries', async () =
   expect(future).toContain('scores');
 });
 
+test('naming another version excuses nothing: an unknown one fails, whether or not a file was edited', async () => {
+  const { send, verify, ledger } = await sender();
+  const files = unzip(await send());
+  const after = async (name: string, from: string | RegExp, to: string, edit: (manifest: any) => unknown) => {
+    const result = await verify(zip(signedAgain({ ...files, [name]: files[name]!.replace(from, to) }, ledger, edit)));
+    expect(result).toMatchObject({ ok: false, confirmed: false, corrections: [] });
+    return notPassed(result);
+  };
+  for (const reportVersion of [1, 3]) {
+    const rename = (manifest: any) => Object.assign(manifest, { reportVersion });
+    expect(await after('report.html', '', '', rename)).toEqual({ report: 'failed' });
+    expect(await after('report.html', '>0.0', '>0.9', rename)).toEqual({ report: 'failed' });
+  }
+  const earlier = ({ scoring }: any) => (scoring.version = 1);
+  expect(await after('report.html', /^[^]*$/, '<p>Trust me</p>', earlier)).toMatchObject({ report: 'failed' });
+  expect(await after('leaderboard.csv', ',0.', ',1.', earlier)).toMatchObject({ tables: 'failed' });
+  expect(await after('probabilities.csv', ',0.25,', ',0.15,', earlier)).toMatchObject({ tables: 'failed' });
+  expect(await after('scores.json', '"tooFew"', '"better"', earlier)).toMatchObject({ scores: 'failed' });
+});
+
 test('the tables join on `forecast`, and give each probability with its prices and outcome', async () => {
   const files = unzip(await (await sender()).send());
   const [forecasts, probabilities] = ['forecasts.csv', 'probabilities.csv'].map((name) =>
@@ -166,12 +197,12 @@ test('a truncated, newer, unsafe or oversize file is refused with nothing import
     return saved(copy);
   };
   const { merge, client } = team(200);
-  const newer = files['manifest.json']!.replace('"version": 1', '"version": 2');
+  const newer = files['manifest.json']!.replace('"version": 2', '"version": 3');
   await expect(merge(saved(bytes.subarray(0, bytes.length / 2)))).rejects.toThrow(
     'is truncated, damaged or not a bundle',
   );
   await expect(merge(saved(Buffer.alloc(0)))).rejects.toThrow('is truncated, damaged or not a bundle');
-  await expect(merge(zip({ ...files, 'manifest.json': newer }))).rejects.toThrow('format 2, from a newer Reckoner');
+  await expect(merge(zip({ ...files, 'manifest.json': newer }))).rejects.toThrow('format 3, from a newer Reckoner');
   await expect(merge(zip({ ...files, '../outside.txt': '' }))).rejects.toThrow('unsafe path');
   await expect(merge(zip({ 'a.txt': '' }))).rejects.toThrow('has no manifest.json');
   await expect(merge(declaring(2 ** 30))).rejects.toThrow('limit of 8 GiB');

@@ -52,7 +52,7 @@ test('an idempotency key of format 1 still replays its receipt', async () => {
 test('a format 1 bundle of challenges verifies, and merges with the same scores', async () => {
   const { client } = testWorkspace({ clock: clock() });
   const path = fixture('reckoner');
-  expect(await follow(client.bundles.verify({ path }))).toMatchObject({ ok: true, confirmed: false, problems: [] });
+  expect(await follow(client.bundles.verify({ path }))).toMatchObject({ ok: true, confirmed: true, problems: [] });
   await follow(client.bundles.merge({ path }));
   const scores = ({ submissions }) => submissions.map(({ id, status, score }) => ({ id, status, score }));
   const ended = released.details.filter(({ status }) => status === 'settled');

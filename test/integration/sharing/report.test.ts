@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { stateScores } from '../../../electron/sharing/bundles/format/scores.ts';
-import { checkReport } from '../../../electron/sharing/report/check.ts';
+import { checkReport } from '../../../electron/sharing/bundles/verifying/report.ts';
+import { omissionsOf } from '../../../electron/sharing/report/coverage.ts';
 import { reportData } from '../../../electron/sharing/report/data.ts';
-import { omissionsOf, REPORT_VERSION, renderPage } from '../../../electron/sharing/report/page.ts';
+import { figuresOf, REPORT_VERSION, renderPage } from '../../../electron/sharing/report/page.ts';
+import { EXCLUSIONS, FLAGS } from '../../../shared/scoring/wording.ts';
 import { runCli } from '../../support/cli.ts';
 import { story } from '../../support/ledger-story.ts';
 import { tempDirectory } from '../../support/workspace.ts';
@@ -18,7 +19,8 @@ async function scored(name = 'model') {
   await race.resolve({ a: 'yes', b: 'no' });
   const scores = await bench.board();
   const data = reportData(bench.ledger, scores);
-  const flawIn = (page: string) => checkReport(page, stateScores(scores), () => data)?.message ?? null;
+  const flawIn = (page: string) =>
+    checkReport(page, { figures: figuresOf(data), renderPage: (figures) => renderPage({ ...data, ...figures }) });
   return { ...bench, scores, data, flawIn, page: renderPage(data) };
 }
 
@@ -36,13 +38,15 @@ test('a report gives the scores and the forecasts behind them, and nothing of an
       ],
     },
   ]);
+  expect(page).toContain('<td>80.0%</td><td>40.0%</td><td>0.100</td>');
+  expect(page).not.toMatch(/<script>|script-src|https?:/);
   expect(page).toContain('1 event not yet resolved');
   expect(page).not.toMatch(/sealed|67\.9%|43\.2%|Selected by the sender|Simulated/);
 });
 
 // If this fails, raise REPORT_VERSION, which starts a new snapshot. Updating this one would fail honest bundles.
 test('every word and style of a report stays as it is, until its version goes up', async () => {
-  const pages = specimens().map((data) => renderPage(data));
+  const pages = specimens(EXCLUSIONS, FLAGS).map((data) => renderPage(data));
   const inner = pages.slice(1).map((page) => page.slice(page.indexOf('<main>'), page.indexOf('</footer>')));
   const text = [pages[0]!.replace(/id="data">.*/, ''), ...inner].join('\n');
   await expect(text).toMatchFileSnapshot(`../../fixtures/report-${REPORT_VERSION}.snap`);
@@ -51,7 +55,7 @@ test('every word and style of a report stays as it is, until its version goes up
 test('markup in a name or a title stays text', async () => {
   const { page, flawIn } = await scored('</script><i onclick="x()">');
   expect(page).not.toContain('<i ');
-  expect(page.match(/<\/script>/g)).toHaveLength(2);
+  expect(page.match(/<\/script>/g)).toHaveLength(1);
   expect(flawIn(page)).toBeNull();
 });
 
@@ -64,7 +68,8 @@ test('a report is caught if it shows, or carries, anything but the scores', asyn
     });
   expect(flawIn(moved(1e-12))).toBeNull();
   for (const other of [moved(-1e-6), '', '<p>Trust me</p>']) expect(flawIn(other)).toContain('does not carry');
-  expect(flawIn(renderPage({ ...data, events: [] }))).toContain('events.0');
+  expect(flawIn(renderPage({ ...data, events: [] }))).toContain('has been edited');
+  expect(flawIn(renderPage({ ...data, diagrams: [] }))).toContain('diagrams.0');
   for (const edited of [page.replace('>0.1000<', '>0.0100<'), `${page}<script>1</script>`]) {
     expect(flawIn(edited)).toContain('has been edited');
   }

@@ -1,14 +1,15 @@
 import type { ReportData } from '../../../electron/sharing/report/data.ts';
 import { withholding } from '../../../shared/contract/bundles.ts';
-import { type Leaderboard, rowIdentity, type ScoreRow, scoreFilter } from '../../../shared/contract/scores.ts';
+import { type Leaderboard, rowIdentity, type ScoreRow } from '../../../shared/contract/scores.ts';
 import { BASELINES } from '../../../shared/scoring/price.ts';
 import { VERDICTS } from '../../../shared/scoring/verdict.ts';
-import { EXCLUSIONS, FLAGS } from '../../../shared/scoring/wording.ts';
 
 const each = <Value>(names: object, value: Value) =>
   Object.fromEntries(Object.keys(names).map((name) => [name, value]));
 
-function rowOf(verdict: ScoreRow['verdict'], count: number): ScoreRow {
+const LISTS = ['forecasters', 'events', 'categories', 'venues', 'provenances', 'modes', 'horizons', 'prompts'];
+
+function rowOf(verdict: ScoreRow['verdict'], count: number, flags: object): ScoreRow {
   const provenance = rowIdentity.shape.provenance.options[verdict ? VERDICTS.indexOf(verdict) : 4]!;
   const isFirst = verdict === VERDICTS[0];
   const interval = isFirst ? ([-0.12345, 0.23456] as [number, number]) : null;
@@ -40,21 +41,23 @@ function rowOf(verdict: ScoreRow['verdict'], count: number): ScoreRow {
     verdict,
     ranks: { brier: isFirst ? 1 : null, ece: null, averageReturn: null },
     excluded: {},
-    flags: isFirst ? each(FLAGS, count) : {},
+    flags: isFirst ? each(flags, count) : {},
   };
 }
 
 /** Made-up data that between them bring out every sentence of the page, in the singular and the plural. */
-export function specimens(): ReportData[] {
+export function specimens(exclusions: object, flags: object): ReportData[] {
   return BASELINES.map((baseline, index) => {
     const count = [1234, 1][index] ?? 0;
     const isFull = index === 0;
-    const filter = isFull ? { ...each(scoreFilter.shape, ['x', 'y']), study: 's', from: '2026', to: '2027' } : {};
+    const filter = isFull
+      ? { ...Object.fromEntries(LISTS.map((name) => [name, ['x', 'y']])), study: 's', from: '2026', to: '2027' }
+      : {};
     const switches = { common: isFull, afterScheduledClose: isFull };
     const scores: Leaderboard = {
       settings: { baseline, minLeadHours: 3, ...switches, seed: 1, filter, draws: 1000, scoringVersion: 1 },
-      excluded: each(EXCLUSIONS, count),
-      rows: [...VERDICTS, null].slice(0, count > 0 ? undefined : 1).map((verdict) => rowOf(verdict, count)),
+      excluded: each(exclusions, count),
+      rows: [...VERDICTS, null].slice(0, count > 0 ? undefined : 1).map((verdict) => rowOf(verdict, count, flags)),
     };
     const signed = {
       signer: 'a'.repeat(64),
@@ -82,6 +85,9 @@ export function specimens(): ReportData[] {
       bundle,
       simulated: isFull,
       diagrams: [],
+      trackRecords: [],
+      challenges: [],
+      challengesLeftOut: count,
       events: [],
       eventsLeftOut: count,
       rationalesLeftOut: count,

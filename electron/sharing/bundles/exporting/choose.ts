@@ -1,11 +1,10 @@
 import type { BundleFilter, ExportOptions } from '../../../../shared/contract/bundles.ts';
 import type { Standing } from '../../../../shared/model/common.ts';
-import type { Kind } from '../../../../shared/model/entry.ts';
+import type { Entry } from '../../../../shared/model/entry.ts';
 import { CHALLENGE_NAMESPACE } from '../../../../shared/model/event-key.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
 import { findSeq, readEntry, readHead } from '../../../ledger/entries.ts';
-import { kindNow } from '../../../ledger/format-1/upgrade.ts';
-import { findEvent } from '../../../ledger/queries/events.ts';
+import { eventNamed, findEvent, getEvent, privateEvents } from '../../../ledger/queries/events.ts';
 import { originOf } from '../../../ledger/queries/origins.ts';
 import { readVariants, type VariantRow } from '../../../ledger/queries/variants.ts';
 import { referencesOf } from '../../../ledger/references.ts';
@@ -13,36 +12,31 @@ import type { Reader, SqlValue } from '../../../ledger/sql.ts';
 import { challengesWhere, settlementOf } from '../../../questions/challenges/store.ts';
 import { isWithdrawn } from '../../../questions/challenges/visibility.ts';
 import { promptNamesOf } from '../../../scoring/table/choices.ts';
-import { eventsIn, passes, requireKnown } from '../../../scoring/table/load.ts';
-import { draftAt } from '../drafts.ts';
+import { passes, requireKnown } from '../../../scoring/table/load.ts';
+import { draftAt } from '../format/drafts.ts';
+import { eventsWhere } from '../format/tables.ts';
 
-/** Kinds that a filter picks, or that go only when referred to. Any other kind goes with what it is about. */
-const PICKED_KINDS: Kind[] = [
-  'question',
-  'amendment',
-  'round',
-  'context',
-  'forecaster',
-  'prompt',
-  'attempt',
-  'forecast',
-  'resolution',
-  'checkpoint',
-  'receipt',
-  'import',
-  'derivation',
-];
+/** Kinds that no filter picks, and that go with what they are about. The rest go when picked, or when referred to. */
+const FOLLOWERS = `SELECT seq FROM entries
+  WHERE kind IN ('position', 'exit', 'assessment', 'decision', 'step', 'experiment') ORDER BY seq`;
 
 /** What goes with an event, whichever of its forecasts do. A round's prices depend on all of its entries. */
 const EVENT_PARTS = `SELECT seq FROM versions WHERE event = ? UNION ALL SELECT seq FROM resolutions WHERE event = ?
   UNION ALL SELECT e.seq FROM rounds r JOIN round_entries e ON e.round = r.seq WHERE event = ?
   UNION ALL SELECT context FROM rounds WHERE event = ? AND context IS NOT NULL`;
 
+/** By a round's entry and a forecaster, its forecasts and model calls there. */
+const WORK_IN_ROUND = `WITH job AS (SELECT r.event, round, v.seq AS variant
+    FROM round_entries e JOIN rounds r ON r.seq = round, variants v WHERE e.seq = ? AND forecaster = ?)
+  SELECT seq FROM job JOIN forecasts USING (event, round, variant) UNION ALL SELECT seq FROM job JOIN attempts USING (round, variant)`;
+
 export interface Choice {
   /** The seqs of the entries that go, rising. */
   seqs: number[];
   /** The seqs of the challenges that are not over. */
   openChallenges: number[];
+  /** How many the ledger has. None ever goes. */
+  privateQuestions: number;
 }
 
 function seqsOf(db: Reader, sql: string, ...values: SqlValue[]): number[] {
@@ -96,18 +90,49 @@ function answersOn(db: Reader, event: number, filter: BundleFilter, wanted: Set<
   return [...forecasts, ...attempts].filter(({ variant }) => chosen.has(variant)).map(({ seq }) => seq);
 }
 
+/** The entries that one is about. A tool call or an exit also names a round, which says nothing of whose it is. */
+function subjectsOf(db: Reader, { seq, body }: Entry): number[] {
+  if ('tool' in body)
+    return seqsOf(db, WORK_IN_ROUND, readEntry(db, body.round).seq, readEntry(db, body.forecaster).seq);
+  if ('position' in body) return [readEntry(db, body.position).seq];
+  const event = 'event' in body ? findEvent(db, body.event) : undefined;
+  return [...referredTo(db, seq), ...(event ? [event.seq] : [])];
+}
+
 /** Adds rulings, assessments and the like, but none that would bring an answer which was not chosen. */
-function attach(db: Reader, chosen: Set<number>): void {
+function attach(db: Reader, chosen: Set<number>, study: string | undefined): void {
   const isAnswer = (seq: number): boolean => db.get('SELECT 1 FROM forecasts WHERE seq = ?', seq) !== undefined;
-  for (const { seq, kind } of db.all<{ seq: number; kind: string }>('SELECT seq, kind FROM entries ORDER BY seq')) {
-    if (PICKED_KINDS.some((picked) => picked === kindNow(kind))) continue;
-    const { body } = readEntry(db, seq);
-    const event = 'event' in body ? findEvent(db, body.event) : undefined;
-    const subjects = [...referredTo(db, seq), ...(event ? [event.seq] : [])];
+  for (const seq of seqsOf(db, FOLLOWERS)) {
+    const entry = readEntry(db, seq);
+    // An experiment brings its whole sample, so it goes only when it is asked for.
+    if ('arms' in entry.body && entry.body.name !== study) continue;
+    const subjects = subjectsOf(db, entry);
     if (subjects.some((one) => chosen.has(one)) && subjects.every((one) => chosen.has(one) || !isAnswer(one))) {
       chosen.add(seq);
     }
   }
+}
+
+/** Of every shape. */
+function wantedEvents(db: Reader, { events: names, categories, venues }: BundleFilter): number[] {
+  const named = names?.map((name) => eventNamed(db, name).seq);
+  const events = eventsWhere(db, 'true');
+  requireKnown(
+    'category',
+    categories,
+    events.map(({ category }) => category),
+  );
+  requireKnown(
+    'venue or data set',
+    venues,
+    events.map(({ collection }) => collection),
+  );
+  return events
+    .filter(
+      ({ seq, category, collection }) =>
+        passes(named, seq) && passes(categories, category) && passes(venues, collection),
+    )
+    .map(({ seq }) => seq);
 }
 
 function filtered(db: Reader, filter: BundleFilter): Set<number> {
@@ -115,30 +140,38 @@ function filtered(db: Reader, filter: BundleFilter): Set<number> {
   const picksAnswers = anySet(forecasters, provenances, modes, prompts, study, from, to);
   const wanted = wantedVariants(db, filter);
   const chosen = new Set<number>();
-  const challenges = anySet(filter.events, filter.categories, filter.venues)
-    ? []
-    : seqsOf(db, 'SELECT seq FROM events WHERE sealed');
-  for (const event of [...eventsIn(db, filter).map(({ seq }) => seq), ...challenges]) {
+  for (const event of wantedEvents(db, filter)) {
     const answers = answersOn(db, event, filter, wanted);
     if (picksAnswers && answers.length === 0) continue;
     for (const seq of [...answers, ...seqsOf(db, EVENT_PARTS, event, event, event, event)]) chosen.add(seq);
   }
-  attach(db, chosen);
+  attach(db, chosen, study);
   if (chosen.size === 0) return chosen;
   for (const seq of seqsOf(db, "SELECT seq FROM entries WHERE kind = 'checkpoint'")) chosen.add(seq);
   return chosen;
 }
 
-/** Takes out open challenges and all that refers to them. A call names no challenge, so all later such calls go too. */
-function keepBlind(db: Reader, chosen: Set<number>, open: number[]): void {
-  const sealed = new Set(open);
-  const later = "SELECT seq, body ->> 'purpose' AS purpose FROM entries WHERE seq > ? ORDER BY seq";
-  const rows = open[0] === undefined ? [] : db.all<{ seq: number; purpose: string | null }>(later, open[0]);
-  for (const { seq, purpose } of rows) {
-    if (purpose === 'challenge') chosen.delete(seq);
-    else if (referredTo(db, seq).some((one) => sealed.has(one))) sealed.add(seq);
+/**
+ * Takes out these events and all that refers to them. The calls and pages behind those go too, unless an entry that
+ * stays refers to them. Format 1's calls about challenges named none, so all such later ones count as behind them.
+ */
+function leaveOut(db: Reader, chosen: Set<number>, events: number[]): void {
+  if (events.length === 0) return;
+  const keys = new Set<unknown>(events.map((seq) => getEvent(db, seq).key));
+  const hidden = new Set(events);
+  const isBehind = (seq: number): boolean =>
+    db.get("SELECT 1 FROM entries WHERE seq = ? AND kind IN ('attempt', 'step', 'page')", seq) !== undefined;
+  const first = events.reduce((a, b) => Math.min(a, b));
+  for (const seq of seqsOf(db, 'SELECT seq FROM entries WHERE seq >= ? ORDER BY seq', first)) {
+    const draft = draftAt(db, seq);
+    const { event, sameAs, purpose, round }: Record<string, unknown> = draft.body;
+    const referred = referencesOf(draft).entries.flatMap((id) => findSeq(db, id) ?? []);
+    if (purpose === 'challenge' && round === undefined) chosen.delete(seq);
+    if (!keys.has(event) && !keys.has(sameAs) && !referred.some((one) => hidden.has(one))) continue;
+    hidden.add(seq);
+    for (const one of referred.filter(isBehind)) chosen.delete(one);
   }
-  for (const seq of sealed) chosen.delete(seq);
+  for (const seq of hidden) chosen.delete(seq);
 }
 
 /** An entry refers only to earlier ones, so one pass backwards finds them all. */
@@ -167,7 +200,8 @@ export function chooseEntries(db: Reader, { filter, includeOpenChallenges }: Exp
   const chosen = anySet(...Object.values(filter))
     ? filtered(db, filter)
     : new Set(seqsOf(db, 'SELECT seq FROM entries'));
-  if (!includeOpenChallenges) keepBlind(db, chosen, openChallenges);
+  const privates = privateEvents(db);
+  leaveOut(db, chosen, [...privates, ...(includeOpenChallenges ? [] : openChallenges)]);
   const seqs = chosen.size === size ? [...chosen].sort((a, b) => a - b) : withReferences(db, chosen, size);
-  return { seqs, openChallenges };
+  return { seqs, openChallenges, privateQuestions: privates.size };
 }

@@ -5,7 +5,7 @@ import { isWithheld, readBlob } from '../../../ledger/blobs.ts';
 import { entryOf, readEntry } from '../../../ledger/entries.ts';
 import { referencesOf } from '../../../ledger/references.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { draftAt } from '../drafts.ts';
+import { draftAt } from '../format/drafts.ts';
 import { quotationFinder } from './quotes.ts';
 
 export type Reason = keyof ExportPreview['withheld'];
@@ -13,45 +13,59 @@ export type Reason = keyof ExportPreview['withheld'];
 /** Every text that the chosen entries refer to, by hash, with the reason why it is withheld, or null if it goes. */
 export type TextPlan = Map<string, Reason | null>;
 
-interface Withholder {
+interface Planner {
   db: Reader;
   chosen: Withholding[];
   hold: (reason: Reason, ...hashes: (string | undefined)[]) => void;
+  /** Each forecaster and round, joined, for which a tool has so far been called. */
+  usedTools: Set<string>;
 }
 
 /** A file does not say whether its forecaster is a person, so its rationales count as notes. */
-function isNote({ db, chosen }: Withholder, { forecaster }: { forecaster: string }): boolean {
+function isNote({ db, chosen }: Planner, { forecaster }: { forecaster: string }): boolean {
   return chosen.includes('notes') && ['person', 'imported'].includes(readEntry(db, forecaster, 'forecaster').body.type);
 }
 
-function holdNote(withholder: Withholder, body: Body<'forecast'>): void {
-  if (body.rationale && isNote(withholder, body)) withholder.hold('notes', body.rationale);
+function holdNote(planner: Planner, body: Body<'forecast'>): void {
+  if (body.rationale && isNote(planner, body)) planner.hold('notes', body.rationale);
 }
 
-function holdCall({ chosen, hold }: Withholder, { purpose, mode, request, reply }: Body<'attempt'>): void {
+function holdCall({ chosen, hold, usedTools }: Planner, body: Body<'attempt'>): void {
+  const { forecaster, round, purpose, mode, request, reply } = body;
+  const maySeeSources = mode === undefined || showsSources(mode) || usedTools.has(`${forecaster}${round}`);
   if (chosen.includes('replies')) hold('replies', request, reply);
-  if (chosen.includes('sources') && (mode === undefined || showsSources(mode))) {
+  if (chosen.includes('sources') && maySeeSources) {
     // A research call's reply is where a source's summary came from.
     hold('containing', request, purpose === 'research' ? reply : undefined);
   }
   if (chosen.includes('notes') && purpose === 'assessment') hold('containing', request, reply);
 }
 
-const RULES: { [K in Kind]?: (withholder: Withholder, body: Body<K>) => void } = {
+const RULES: { [K in Kind]?: (planner: Planner, body: Body<K>) => void } = {
   context({ chosen, hold }, { sources }) {
     if (chosen.includes('sources')) hold('sources', ...sources.map(({ text }) => text));
   },
   attempt: holdCall,
+  step({ chosen, hold, usedTools }, { forecaster, round, input, output }) {
+    usedTools.add(`${forecaster}${round}`);
+    if (chosen.includes('replies')) hold('replies', input, output);
+    if (chosen.includes('sources')) hold('containing', output);
+  },
+  page({ chosen, hold }, { text }) {
+    if (chosen.includes('sources')) hold('sources', text);
+  },
+  experiment({ chosen, hold }, { file }) {
+    if (chosen.includes('notes')) hold('notes', file);
+  },
   forecast: holdNote,
-
-  assessment(withholder, body) {
-    const judged = body.type === 'judge' ? readEntry(withholder.db, body.forecast, 'forecast').body : null;
-    if (judged && isNote(withholder, judged)) withholder.hold('containing', body.explanation);
+  assessment(planner, body) {
+    const judged = body.type === 'judge' ? readEntry(planner.db, body.forecast, 'forecast').body : null;
+    if (judged && isNote(planner, judged)) planner.hold('containing', body.explanation);
   },
 };
 
-function applyRule<K extends Kind>(withholder: Withholder, { kind, body }: Entry<K>): void {
-  RULES[kind]?.(withholder, body);
+function applyRule<K extends Kind>(planner: Planner, { kind, body }: Entry<K>): void {
+  RULES[kind]?.(planner, body);
 }
 
 function holdQuotations(db: Reader, plan: TextPlan, needed: Set<string>): void {
@@ -67,9 +81,10 @@ function holdQuotations(db: Reader, plan: TextPlan, needed: Set<string>): void {
 export function planTexts(db: Reader, seqs: number[], chosen: Withholding[]): TextPlan {
   const plan: TextPlan = new Map();
   const needed = new Set<string>();
-  const hold: Withholder['hold'] = (reason, ...hashes) => {
+  const hold: Planner['hold'] = (reason, ...hashes) => {
     for (const hash of hashes) if (hash && plan.get(hash) === null) plan.set(hash, reason);
   };
+  const planner = { db, chosen, hold, usedTools: new Set<string>() };
   for (const seq of seqs) {
     const entry = entryOf(db, { ...draftAt(db, seq), seq, recordedAt: 0 });
     for (const hash of referencesOf(entry).blobs) {
@@ -77,7 +92,7 @@ export function planTexts(db: Reader, seqs: number[], chosen: Withholding[]): Te
       // A receipt's texts are its proof, and a template is filled in only later.
       if (entry.kind === 'receipt' || entry.kind === 'prompt') needed.add(hash);
     }
-    applyRule({ db, chosen, hold }, entry);
+    applyRule(planner, entry);
   }
   holdQuotations(db, plan, needed);
   return plan;

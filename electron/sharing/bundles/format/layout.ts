@@ -6,7 +6,7 @@ import { digest, instant } from '../../../../shared/model/common.ts';
 
 export const FORMAT = 'reckoner-bundle';
 /** Goes up with any change that an earlier release could not read, such as a new kind of entry or a new field in one. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export const MANIFEST = 'manifest.json';
 export const SIGNATURE = 'manifest.sig';
@@ -19,12 +19,13 @@ export const FILES = {
   withheld: 'withheld.txt',
   scores: 'scores.json',
   leaderboard: 'leaderboard.csv',
+  trackRecords: 'track-records.csv',
   forecasts: 'forecasts.csv',
   probabilities: 'probabilities.csv',
   report: 'report.html',
 } as const;
 
-export const manifest = z.strictObject({
+const format2 = z.strictObject({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
   signed: signedRoot,
@@ -33,6 +34,11 @@ export const manifest = z.strictObject({
   reportVersion: z.int().positive(),
   files: z.record(z.enum(FILES), digest),
 });
+
+export const manifest = z.discriminatedUnion('version', [
+  format2,
+  format2.extend({ version: z.literal(1), files: z.record(z.enum(FILES).exclude(['trackRecords']), digest) }),
+]);
 export type Manifest = z.infer<typeof manifest>;
 
 export const entryLine = z.strictObject({
@@ -48,6 +54,3 @@ export const blobLine = z.strictObject({
   salt: z.string().regex(/^([0-9a-f]{32})?$/),
   text: z.string(),
 });
-
-/** A bundle's files, zipped or not yet. */
-export type ReadFile = (name: string) => AsyncIterable<Buffer>;

@@ -4,11 +4,13 @@ import { toMillis } from '../../../../shared/model/time.ts';
 import { hasBlob, readBlob } from '../../../ledger/blobs.ts';
 import { checkSignedRoot } from '../../../ledger/signing.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import type { Proof } from '../loading/admit.ts';
 import { badEntry, Fault } from './fault.ts';
-import { FILES, type ReadFile } from './layout.ts';
-import { linesOf } from './streams.ts';
+import { FILES } from './layout.ts';
+import { linesOf, type ReadFile } from './streams.ts';
 import { Tree } from './tree.ts';
+
+/** A signed root and the leaves under it. */
+export type Proof = Pick<Receipt, 'signed' | 'leaves'>;
 
 /** A ledger that a bundle gives in full, as leaves: its signer's own, or one that they merged from. */
 export interface ProvenLedger extends Proof {

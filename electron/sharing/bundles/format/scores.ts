@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import type { TrackRecord } from '../../../../shared/contract/challenges.ts';
 import type { Leaderboard, ScoreSettings } from '../../../../shared/contract/scores.ts';
+import type { Reader } from '../../../ledger/sql.ts';
 import { differencesBetween } from './differences.ts';
 import type { Manifest } from './layout.ts';
 
@@ -38,15 +40,46 @@ const statedRow = z.object({
 });
 export type StatedRow = z.infer<typeof statedRow>;
 
+const estimate = z.object({ mean: z.number(), interval, challenges: z.int() }).nullable();
+
+const statedRecord = z.object({
+  shape: z.string(),
+  forecaster: z.string(),
+  forecasterId: z.string(),
+  signer: z.string(),
+  rank,
+  provisional: z.boolean(),
+  settled: z.int(),
+  settledByHand: z.int(),
+  open: z.int(),
+  late: z.int(),
+  cancelled: z.int(),
+  skipped: z.int(),
+  correct: z.int().nullable(),
+  accuracy: score,
+  accuracyInterval: interval,
+  points: estimate,
+  brier: estimate,
+  rankedProbability: estimate,
+  scaledCrps: estimate,
+  ece: score,
+  coverage: z.array(z.object({ level: z.number(), inside: z.int(), share: z.number(), band: interval })),
+});
+export type StatedRecord = z.infer<typeof statedRecord>;
+
 /**
- * What a bundle states of a leaderboard. It is part of the format, so it is spelt out here and holds no wording: the
- * app's own leaderboard may gain fields and reword its labels.
+ * What a bundle states of its scores. It is part of the format, so it is spelt out here and holds no wording: the
+ * app's own scores may gain fields and reword their labels.
  */
-export const statedScores = z.object({ excluded: counts, rows: z.array(statedRow) });
+export const statedScores = z.object({
+  excluded: counts,
+  rows: z.array(statedRow),
+  trackRecords: z.array(statedRecord).optional(),
+});
 export type StatedScores = z.infer<typeof statedScores>;
 
 export function scoresJson(scores: StatedScores): string {
-  return `${JSON.stringify(scores, null, 2)}\n`;
+  return `${JSON.stringify(statedScores.parse(scores), null, 2)}\n`;
 }
 
 /** A bundle's scores are those of all that it holds. Its filter has done its work, except to name a study. */
@@ -70,8 +103,10 @@ export function inStatedOrder(board: Leaderboard, stated: StatedScores): Leaderb
 
 const PROVENANCES = ['live', 'backtest', 'imported', 'simulated', 'none'];
 
+type Ordered = Pick<StatedRow, 'provenance' | 'provisional' | 'brier'>;
+
 /** The format's order of rows. */
-function byStanding(a: StatedRow, b: StatedRow): number {
+export function byStanding(a: Ordered, b: Ordered): number {
   return (
     PROVENANCES.indexOf(a.provenance) - PROVENANCES.indexOf(b.provenance) ||
     Number(a.provisional) - Number(b.provisional) ||
@@ -79,9 +114,14 @@ function byStanding(a: StatedRow, b: StatedRow): number {
   );
 }
 
-export function stateScores(board: Leaderboard): StatedScores {
-  const { excluded, rows } = statedScores.parse(board);
-  return { excluded, rows: rows.sort(byStanding) };
+export function stateRows({ rows }: Leaderboard): StatedRow[] {
+  return rows.map((row) => statedRow.parse(row));
+}
+
+export function stateRecords(db: Reader, records: TrackRecord[]): StatedRecord[] {
+  const sql =
+    'SELECT name AS forecaster, id AS forecasterId, signer FROM entries JOIN forecasters USING (seq) WHERE id = ?';
+  return records.map((record) => statedRecord.parse({ ...record, ...db.get<object>(sql, record.forecaster.id) }));
 }
 
 function sentencesOn(subject: string, stated: unknown, found: unknown): string[] {
@@ -106,6 +146,7 @@ export function scoreDifferences(stated: StatedScores, found: StatedScores): str
   return [
     ...differences,
     ...Array.from(unmatched.values(), (row) => `${nameOf(row)}: the bundle leaves this row out.`),
+    ...sentencesOn('Track record', stated.trackRecords, found.trackRecords),
     ...sentencesOn('Left out as', stated.excluded, found.excluded),
     ...(isInOrder ? [] : ['The rows are not in the order of their scores.']),
   ];

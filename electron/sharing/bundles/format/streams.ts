@@ -3,11 +3,13 @@ import { closeSync, createReadStream, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
-import type { ReadFile } from './layout.ts';
 
 const NEWLINE = 0x0a;
-const WRITE_CHARACTERS = 1 << 20;
+const WRITE_BYTES = 1 << 20;
 const READ_BYTES = 1 << 20;
+
+/** A bundle's files, zipped or not yet. */
+export type ReadFile = (name: string) => AsyncIterable<Buffer>;
 
 /** Reads a bundle's files before they are zipped. */
 export function readerOf(directory: string): ReadFile {
@@ -25,7 +27,7 @@ function gatherer(name: string): { add(part: Buffer): void; take(): Buffer } {
       parts.push(part);
     },
     take() {
-      const whole = Buffer.concat(parts, length);
+      const whole = parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts, length);
       parts = [];
       length = 0;
       return whole;
@@ -65,25 +67,71 @@ export async function sha256Of(chunks: AsyncIterable<Buffer>): Promise<string> {
   return hash.digest('hex');
 }
 
+type Part = string | Uint8Array;
+
 /** Synchronous, like `writeParts`, so that it can run inside one read of the ledger. */
-export function sha256OfParts(parts: Iterable<string>): string {
+export function sha256OfParts(parts: Iterable<Part>): string {
   const hash = createHash('sha256');
   for (const part of parts) hash.update(part);
   return hash.digest('hex');
 }
 
-export function writeParts(path: string, parts: Iterable<string>): void {
+/** Returns the file's hash. */
+export function writeParts(path: string, parts: Iterable<Part>): string {
   const file = openSync(path, 'w');
+  const hash = createHash('sha256');
+  const pending = new ByteWriter();
+  const flush = (): void => {
+    const bytes = pending.take();
+    hash.update(bytes);
+    writeFileSync(file, bytes);
+  };
   try {
-    let pending = '';
-    for (const part of parts) {
-      pending += part;
-      if (pending.length < WRITE_CHARACTERS) continue;
-      writeFileSync(file, pending);
-      pending = '';
-    }
-    writeFileSync(file, pending);
+    for (const part of parts) if (pending.add(part).length >= WRITE_BYTES) flush();
+    flush();
+    return hash.digest('hex');
   } finally {
     closeSync(file);
+  }
+}
+
+/** Gathers many short pieces, at a third of the cost of joining and then encoding them. */
+export class ByteWriter {
+  length = 0;
+  #buffer = Buffer.allocUnsafe(WRITE_BYTES);
+
+  #reserve(bytes: number): Buffer {
+    const needed = this.length + bytes;
+    if (needed > this.#buffer.length) this.#buffer = Buffer.concat([this.#buffer], 2 * needed);
+    return this.#buffer;
+  }
+
+  add(part: Part): this {
+    const buffer = this.#reserve(Buffer.byteLength(part));
+    if (typeof part !== 'string') buffer.set(part, this.length);
+    this.length += typeof part === 'string' ? buffer.write(part, this.length) : part.length;
+    return this;
+  }
+
+  /** For a few bytes, like `ascii`: a loop is then faster than a call into Node. */
+  bytes(part: Uint8Array): this {
+    const buffer = this.#reserve(part.length);
+    for (let from = 0, to = this.length; from < part.length; from++) buffer[to++] = part[from] ?? 0;
+    this.length += part.length;
+    return this;
+  }
+
+  ascii(part: string): this {
+    const buffer = this.#reserve(part.length);
+    for (let from = 0, to = this.length; from < part.length; from++) buffer[to++] = part.charCodeAt(from);
+    this.length += part.length;
+    return this;
+  }
+
+  /** What has been gathered, until more is added. */
+  take(): Buffer {
+    const bytes = this.#buffer.subarray(0, this.length);
+    this.length = 0;
+    return bytes;
   }
 }

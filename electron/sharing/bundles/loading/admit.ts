@@ -1,19 +1,16 @@
 import { messageOf, required } from '../../../../shared/model/errors.ts';
 import type { Receipt } from '../../../../shared/model/receipt.ts';
 import { hasBlob } from '../../../ledger/blobs.ts';
-import type { StoredDraft } from '../../../ledger/entries.ts';
-import { findSeq } from '../../../ledger/entries.ts';
+import { findSeq, type StoredDraft } from '../../../ledger/entries.ts';
 import type { Transaction } from '../../../ledger/ledger.ts';
 import { referencesOf } from '../../../ledger/references.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { draftAt } from '../drafts.ts';
+import { draftAt } from '../format/drafts.ts';
 import { badEntry, Fault } from '../format/fault.ts';
-
-/** A signed root and the leaves under it. */
-export type Proof = Pick<Receipt, 'signed' | 'leaves'>;
+import type { Proof } from '../format/proofs.ts';
 
 /** An entry from another ledger. */
-export interface Arrival {
+export interface IncomingEntry {
   draft: StoredDraft;
   /** Where it stood in the ledger that first signed it. */
   origin: Receipt['entries'][number];
@@ -22,12 +19,12 @@ export interface Arrival {
 }
 
 /** Whatever goes wrong in appending an entry is that entry's fault, unless it is the disk's. */
-function append(tx: Transaction, arrivals: Arrival[]): void {
-  let current: Arrival | undefined;
+function append(tx: Transaction, incoming: IncomingEntry[]): void {
+  let current: IncomingEntry | undefined;
   const known = new Set<string>();
   const isHeld = (id: string): boolean => known.has(id) || findSeq(tx, id) !== undefined;
   function* drafts(): Generator<StoredDraft> {
-    for (current of arrivals) {
+    for (current of incoming) {
       const { draft, place } = current;
       for (const id of referencesOf(draft).entries) {
         if (!isHeld(id))
@@ -50,21 +47,21 @@ function append(tx: Transaction, arrivals: Arrival[]): void {
  * The one way in for another ledger's entries, for verifying as for merging: a receipt, and then the entries that it
  * lists. They must be new, and whatever texts came with them must be stored.
  */
-export function admit(tx: Transaction, { signed, leaves }: Proof, arrivals: Arrival[]): void {
-  if (arrivals.length === 0) return;
-  const texts = new Set(arrivals.flatMap(({ draft }) => referencesOf(draft).blobs));
+export function admit(tx: Transaction, { signed, leaves }: Proof, incoming: IncomingEntry[]): void {
+  if (incoming.length === 0) return;
+  const texts = new Set(incoming.flatMap(({ draft }) => referencesOf(draft).blobs));
   const withheld = [...texts].filter((hash) => !hasBlob(tx, hash));
-  const entries = arrivals.map(({ origin }) => origin);
+  const entries = incoming.map(({ origin }) => origin);
   tx.append('receipt', { signed, leaves, entries, withheld: withheld.length > 0 ? withheld : undefined });
-  append(tx, arrivals);
+  append(tx, incoming);
 }
 
 /** Some of the entries that came into `db` under one receipt, ready to go into another ledger under the same proof. */
-export function arrivalsUnder(db: Reader, receipt: number, seqs: number[]): { proof: Proof; arrivals: Arrival[] } {
+export function entriesUnder(db: Reader, receipt: number, seqs: number[]): { proof: Proof; incoming: IncomingEntry[] } {
   const { body } = draftAt<'receipt'>(db, receipt);
-  const arrivals = seqs.map((seq) => {
+  const incoming = seqs.map((seq) => {
     const origin = required(body.entries[seq - receipt - 1], `origin of entry ${seq}`);
     return { draft: draftAt(db, seq), origin, place: origin.seq };
   });
-  return { proof: body, arrivals };
+  return { proof: body, incoming };
 }

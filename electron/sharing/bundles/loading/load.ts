@@ -3,24 +3,24 @@ import type { SignedRoot } from '../../../../shared/model/checkpoint.ts';
 import { messageOf } from '../../../../shared/model/errors.ts';
 import { receipt } from '../../../../shared/model/receipt.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
-import type { StoredDraft } from '../../../ledger/entries.ts';
-import { isKind, storedDraft } from '../../../ledger/entries.ts';
+import { isKind, type StoredDraft, storedDraft } from '../../../ledger/entries.ts';
 import { type Ledger, openLedger } from '../../../ledger/ledger.ts';
 import { referencesOf } from '../../../ledger/references.ts';
 import { badEntry, Fault, parseJson } from '../format/fault.ts';
-import { entryLine, FILES, type Manifest, type ReadFile } from '../format/layout.ts';
-import { checkReceipt, type ProvenLedger, type ProvenLedgers, readTree } from '../format/proofs.ts';
-import { linesOf } from '../format/streams.ts';
-import { type Arrival, admit, type Proof } from './admit.ts';
+import { entryLine, FILES, type Manifest } from '../format/layout.ts';
+import { checkReceipt, type Proof, type ProvenLedger, type ProvenLedgers, readTree } from '../format/proofs.ts';
+import { linesOf, type ReadFile } from '../format/streams.ts';
+import type { BundleFormat } from '../format/version.ts';
+import { admit, type IncomingEntry } from './admit.ts';
 import { loadTexts, type Texts } from './texts.ts';
 
 /** The most entries under one receipt. */
 const BATCH = 1000;
 
-type Stated = Pick<Manifest, 'signed' | 'contents'>;
+type Header = Pick<Manifest, 'signed' | 'contents'> & { format: BundleFormat };
 
 /** What was found in a bundle whose entries and texts are all sound. */
-export interface Loaded {
+export interface LoadedBundle {
   kinds: Record<string, number>;
   texts: Texts;
   ledgers: ProvenLedgers;
@@ -28,7 +28,7 @@ export interface Loaded {
 
 interface Line {
   draft: StoredDraft;
-  place: Arrival['origin'];
+  place: IncomingEntry['origin'];
 }
 
 function checkedLine(text: string, previous: Line | undefined, { tree, signed }: ProvenLedger, isWhole: boolean): Line {
@@ -56,11 +56,19 @@ function checkedLine(text: string, previous: Line | undefined, { tree, signed }:
 }
 
 /** Yields the entries in order, each proven to be in the signed ledger, and checks that they account for every text. */
-async function* checkedLines(read: ReadFile, own: ProvenLedger, isWhole: boolean, texts: Texts): AsyncGenerator<Line> {
+async function* checkedLines(
+  read: ReadFile,
+  own: ProvenLedger,
+  isWhole: boolean,
+  texts: Texts,
+  format: BundleFormat,
+): AsyncGenerator<Line> {
   const unused = texts.held.union(texts.withheld);
   let line: Line | undefined;
   for await (const text of linesOf(read(FILES.entries), FILES.entries)) {
     line = checkedLine(text, line, own, isWhole);
+    const fault = format.faultInEntry?.(line.draft);
+    if (fault) throw badEntry(line.place.seq, `(${line.draft.kind}) ${fault}`);
     for (const hash of referencesOf(line.draft).blobs) {
       unused.delete(hash);
       if (line.draft.kind !== 'receipt') texts.cited.add(hash);
@@ -78,12 +86,12 @@ async function loadEntries(
   copy: Ledger,
   lines: AsyncIterable<Line>,
   own: ProvenLedger,
-  { kinds, ledgers }: Loaded,
+  { kinds, ledgers }: LoadedBundle,
   onBatch: (lastTime: number) => void,
 ): Promise<void> {
   // What the signer merged gets a receipt of its first signer here too, in place of the one that it came under.
-  const passedOn = new Map<number, { proof: Proof; origin: Arrival['origin'] }>();
-  const batch: Arrival[] = [];
+  const passedOn = new Map<number, { proof: Proof; origin: IncomingEntry['origin'] }>();
+  const batch: IncomingEntry[] = [];
   let batchProof: Proof = own;
   let lastTime = 0;
   const flush = (): Promise<void> => {
@@ -121,18 +129,18 @@ async function proveOwn(copy: Ledger, read: ReadFile, signed: SignedRoot): Promi
  */
 export async function loadBundle(
   read: ReadFile,
-  { signed, contents }: Stated,
+  { signed, contents, format }: Header,
   directory: string,
   report: ReportProgress,
-): Promise<Loaded> {
+): Promise<LoadedBundle> {
   // The copy's clock follows the signer's, as scoring takes the time of the last entry for today.
   let now = 0;
   const copy = openLedger(directory, () => now, signed.signer);
   try {
     const texts = await loadTexts(copy, read, contents.texts, report);
     const own = await proveOwn(copy, read, signed);
-    const loaded: Loaded = { kinds: {}, texts, ledgers: new Map([[signed.signature, own]]) };
-    await loadEntries(copy, checkedLines(read, own, contents.complete, texts), own, loaded, (lastTime) => {
+    const loaded: LoadedBundle = { kinds: {}, texts, ledgers: new Map([[signed.signature, own]]) };
+    await loadEntries(copy, checkedLines(read, own, contents.complete, texts, format), own, loaded, (lastTime) => {
       now = lastTime;
       const done = Object.values(loaded.kinds).reduce((total, count) => total + count, 0);
       report({ stage: 'Checking entries', done, total: contents.entries });

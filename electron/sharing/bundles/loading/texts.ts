@@ -4,8 +4,8 @@ import { type PackedBlob, storeBlob } from '../../../ledger/blobs.ts';
 import { blobHashOf } from '../../../ledger/hash.ts';
 import type { Ledger } from '../../../ledger/ledger.ts';
 import { Fault, parseJson } from '../format/fault.ts';
-import { blobLine, FILES, type ReadFile } from '../format/layout.ts';
-import { linesOf } from '../format/streams.ts';
+import { blobLine, FILES } from '../format/layout.ts';
+import { linesOf, type ReadFile } from '../format/streams.ts';
 
 const BATCH_CHARACTERS = 8 << 20;
 

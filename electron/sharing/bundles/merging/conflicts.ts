@@ -5,14 +5,14 @@ import { type Ledger, openLedger, type Transaction } from '../../../ledger/ledge
 import { originOf } from '../../../ledger/queries/origins.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import { listConflicts } from '../conflicts.ts';
-import { draftAt } from '../drafts.ts';
-import { admit, arrivalsUnder } from '../loading/admit.ts';
+import { draftAt } from '../format/drafts.ts';
+import { admit, entriesUnder } from '../loading/admit.ts';
 
 const SIGNERS = `SELECT DISTINCT key, coalesce(signer, author) AS signer
   FROM resolutions LEFT JOIN origins USING (seq) JOIN events ON events.seq = event, head`;
 
 /** All that decides which of the events' resolutions stands. */
-const VERDICTS = `WITH chosen AS (SELECT seq FROM events WHERE key IN (SELECT value FROM json_each(?))),
+const RESOLVING = `WITH chosen AS (SELECT seq FROM events WHERE key IN (SELECT value FROM json_each(?))),
     resolved AS (SELECT seq, id FROM resolutions JOIN entries USING (seq) WHERE event IN chosen)
   SELECT seq FROM versions WHERE event IN chosen UNION SELECT seq FROM resolved
   UNION SELECT seq FROM entries WHERE kind = 'decision' AND body ->> 'stands' IN (SELECT id FROM resolved)
@@ -37,19 +37,19 @@ function resolvedBySeveral(db: Reader, copy: Reader): string[] {
   return [...keysIn(copy)].filter((key) => new Set(byEvent.get(key)?.map(({ signer }) => signer)).size > 1);
 }
 
-function copyVerdicts(tx: Transaction, from: Reader, keys: string[]): void {
-  const seqs = from.all<{ seq: number }>(VERDICTS, JSON.stringify(keys)).map(({ seq }) => seq);
+function copyResolving(tx: Transaction, from: Reader, keys: string[]): void {
+  const seqs = from.all<{ seq: number }>(RESOLVING, JSON.stringify(keys)).map(({ seq }) => seq);
   // The entries under one receipt stand together, so these runs keep the ledger's order.
   for (const [run, own] of Map.groupBy(seqs, (seq) => originOf(from, seq)?.receipt ?? seq)) {
     if (run === own[0]) {
       tx.appendDraft(draftAt(from, run));
       continue;
     }
-    const { proof, arrivals } = arrivalsUnder(from, run, own);
+    const { proof, incoming } = entriesUnder(from, run, own);
     admit(
       tx,
       proof,
-      arrivals.filter(({ draft }) => findSeq(tx, draft.id) === undefined),
+      incoming.filter(({ draft }) => findSeq(tx, draft.id) === undefined),
     );
   }
 }
@@ -65,8 +65,8 @@ export async function foreseeConflicts(
   const trial = openLedger(join(scratch, 'trial'), () => ledger.now(), ledger.author);
   try {
     return await trial.write((tx) => {
-      ledger.read((db) => copyVerdicts(tx, db, keys));
-      copyVerdicts(tx, copy, keys);
+      ledger.read((db) => copyResolving(tx, db, keys));
+      copyResolving(tx, copy, keys);
       return conflictsOn(tx, copy);
     });
   } finally {

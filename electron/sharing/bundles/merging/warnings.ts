@@ -2,9 +2,8 @@ import { signedRoot } from '../../../../shared/model/checkpoint.ts';
 import { countOf } from '../../../../shared/model/format.ts';
 import { ruleChanged } from '../../../../shared/model/rule-change.ts';
 import { readHead, readRoot, readVersion } from '../../../ledger/entries.ts';
-import { EVENT_COLUMNS, type EventRow, findEvent } from '../../../ledger/queries/events.ts';
+import { EVENT_COLUMNS, type EventRow, findEvent, holdsSimulated } from '../../../ledger/queries/events.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { holdsSimulated } from '../contents.ts';
 import type { ProvenLedgers } from '../format/proofs.ts';
 
 /** Signers whose ledger, as the bundle gives it, does not carry on from what this workspace already has of it. */

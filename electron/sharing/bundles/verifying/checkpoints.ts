@@ -13,14 +13,14 @@ export interface Checkpoints {
   problems: BundleProblem[];
 }
 
-/** By the signature of the root that they came under, where each forecast and submission stood in that ledger, rising. */
+/** By the signature of the root that they came under, where each forecast stood in that ledger, rising. */
 function positionsByLedger(db: Reader): Map<string, number[]> {
   const receipts = db.all<{ seq: number; signature: string }>(
     "SELECT seq, body ->> '$.signed.signature' AS signature FROM entries WHERE kind = 'receipt'",
   );
   const signatures = new Map(receipts.map(({ seq, signature }) => [seq, signature]));
   const sql = `SELECT receipt, position FROM origins
-    WHERE seq IN (SELECT seq FROM forecasts WHERE sample IS NULL ) ORDER BY position`;
+    WHERE seq IN (SELECT seq FROM forecasts WHERE sample IS NULL) ORDER BY position`;
   const byLedger = Map.groupBy(db.all<{ receipt: number; position: number }>(sql), ({ receipt }) =>
     required(signatures.get(receipt), 'receipt'),
   );

@@ -1,12 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { BundleProblem } from '../../../../shared/contract/bundles.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { countForecasts } from '../contents.ts';
+import { countForecasts } from '../format/contents.ts';
 import type { Manifest } from '../format/layout.ts';
-import type { Loaded } from '../loading/load.ts';
+import type { LoadedBundle } from '../loading/load.ts';
 
 /** Holds the manifest's counts to what the bundle holds. Only a complete bundle can prove those of the whole ledger. */
-export function checkContents(db: Reader, { signed, contents }: Manifest, { kinds, texts }: Loaded): BundleProblem[] {
+export function checkContents(
+  db: Reader,
+  { signed, contents }: Manifest,
+  { kinds, texts }: LoadedBundle,
+  events: number,
+): BundleProblem[] {
   const entries = Object.values(kinds).reduce((total, count) => total + count, 0);
   const found = countForecasts(db, () => true);
   const statedHere = contents.forecasters
@@ -17,7 +22,7 @@ export function checkContents(db: Reader, { signed, contents }: Manifest, { kind
   const counts: [string, unknown, unknown][] = [
     ['entries', [contents.entries, contents.kinds], [entries, kinds]],
     ["the ledger's entries", [contents.ledgerEntries, contents.complete], [signed.size, entries === signed.size]],
-    ['events', contents.events, db.all("SELECT 1 FROM events WHERE shape = 'markets'").length],
+    ['events', contents.events, events],
     ['texts', [contents.texts, contents.withheldTexts], [texts.held.size, texts.withheld.size]],
     ["each forecaster's forecasts", statedHere, found],
   ];

@@ -1,9 +1,10 @@
 import type { BundleProblem } from '../../../../shared/contract/bundles.ts';
-import type { ReportProgress } from '../../../../shared/contract/progress.ts';
+import { messageOf, UserError } from '../../../../shared/model/errors.ts';
 import { checkSignature, checkSignedRoot } from '../../../ledger/signing.ts';
 import type { Archive } from '../format/archive.ts';
 import { MANIFEST, SIGNATURE } from '../format/layout.ts';
-import { sha256Of, textOf } from '../format/streams.ts';
+import { textOf } from '../format/streams.ts';
+import { type Background, startZipJob } from '../format/zip.ts';
 
 export async function checkSignatures({ manifest, manifestBytes, names, read }: Archive): Promise<BundleProblem[]> {
   const { signed } = manifest;
@@ -14,18 +15,16 @@ export async function checkSignatures({ manifest, manifestBytes, names, read }: 
   ].flatMap((message) => (message ? { part: 'signature' as const, seq: null, message } : []));
 }
 
-/** The hash of each listed file that is there. */
-export async function hashFiles(
-  { manifest, names, read }: Archive,
-  report: ReportProgress,
-): Promise<Map<string, string>> {
-  const present = Object.keys(manifest.files).filter((name) => names.includes(name));
-  const hashes = new Map<string, string>();
-  for (const name of present) {
-    report({ stage: 'Checking files', done: hashes.size, total: present.length });
-    hashes.set(name, await sha256Of(read(name)));
-  }
-  return hashes;
+/** Starts hashing each listed file that is there, on another core. */
+export function startHashing(path: string, { manifest, names }: Archive): Background<Map<string, string>> {
+  const job = startZipJob<Map<string, string>>({
+    path,
+    names: names.filter((name) => Object.hasOwn(manifest.files, name)),
+  });
+  // An error loses its class on the way out of the thread.
+  const result = job.result.catch((error: unknown) => Promise.reject(new UserError(messageOf(error))));
+  result.catch(() => {});
+  return { ...job, result };
 }
 
 export function checkFiles({ manifest, names }: Archive, hashes: Map<string, string>): BundleProblem[] {

@@ -1,102 +1,92 @@
-import type { BundlePart, BundleProblem } from '../../../../shared/contract/bundles.ts';
+import type { BundlePart, BundleVerification } from '../../../../shared/contract/bundles.ts';
 import type { ReportProgress } from '../../../../shared/contract/progress.ts';
-import type { Leaderboard } from '../../../../shared/contract/scores.ts';
-import type { Reader } from '../../../ledger/sql.ts';
-import type { Dependencies } from '../../../platform/dependencies.ts';
-import { scoreLeaderboard } from '../../../scoring/table/leaderboard.ts';
-import { checkReport } from '../../report/check.ts';
-import { reportData } from '../../report/data.ts';
-import { REPORT_VERSION } from '../../report/page.ts';
+import type { Ledger } from '../../../ledger/ledger.ts';
+import { readLeaderboard } from '../../../scoring/table/leaderboard.ts';
+import { recordsUnder } from '../../report/challenges.ts';
 import type { Archive } from '../format/archive.ts';
 import { parseJson } from '../format/fault.ts';
 import { FILES } from '../format/layout.ts';
-import {
-  inStatedOrder,
-  scoreDifferences,
-  scoresJson,
-  settingsOf,
-  statedScores,
-  stateScores,
-} from '../format/scores.ts';
+import { scoreTables } from '../format/score-tables.ts';
+import { inStatedOrder, scoreDifferences, scoresJson, settingsOf, statedScores, stateRows } from '../format/scores.ts';
 import { sha256OfParts, textOf } from '../format/streams.ts';
-import { forecastsCsv, leaderboardCsv, probabilitiesCsv } from '../format/tables.ts';
+import { probabilitiesCsv } from '../format/tables.ts';
+import type { BundleFormat } from '../format/version.ts';
+import { checkReport } from './report.ts';
 
 const DIFFERENCES_SHOWN = 20;
 
-export interface Findings {
-  scores: Leaderboard;
-  problems: BundleProblem[];
-  corrections: string[];
-  /** The checks that ran. */
-  checked: BundlePart[];
-  /** What is not as this release would write it, and may be as another release did. */
-  unconfirmed: BundlePart[];
-}
-
-function untrueTables(db: Reader, hashes: Map<string, string>): string[] {
-  return Object.entries({ [FILES.forecasts]: forecastsCsv, [FILES.probabilities]: probabilitiesCsv })
-    .filter(([name, rowsOf]) => sha256OfParts(rowsOf(db)) !== hashes.get(name))
-    .map(([name]) => name);
-}
+/** What the checks of one bundle have found so far. */
+export type Findings = Pick<
+  BundleVerification,
+  'problems' | 'otherSigners' | 'checkpoints' | 'scores' | 'trackRecords' | 'corrections'
+> & {
+  /** The checks that ran to their end. */
+  done: BundlePart[];
+  /** Today's scoring gives some row another verdict than the bundle's own scoring did. */
+  hasOtherVerdict: boolean;
+};
 
 /**
  * Works the scores out anew, and holds `scores.json`, the tables and the report to them. A version in the manifest is
- * only the signer's word, so it never makes a check pass: it only tells an unconfirmed part from a false one.
+ * only the signer's word, so it excuses no difference: an earlier format's files must be just what it would have written.
  */
-export async function checkFindings(
-  copy: Dependencies,
+export async function checkDerivedFiles(
+  copy: Ledger,
   { manifest, read }: Archive,
-  hashes: Map<string, string>,
+  { format, hashes }: { format: BundleFormat; hashes: Map<string, string> },
+  found: Findings,
   report: ReportProgress,
-): Promise<Findings> {
-  const { signed, contents, scoring } = manifest;
+): Promise<void> {
+  const { signed, contents, scoring, reportVersion } = manifest;
+  const fail = (part: BundlePart, message: string): void => void found.problems.push({ part, seq: null, message });
   report({ stage: 'Scoring', done: 0, total: 1 });
-  const scores = scoreLeaderboard(copy, settingsOf(scoring, contents));
-  const findings: Findings = { scores, problems: [], corrections: [], checked: ['scores'], unconfirmed: [] };
-  const fail = (part: BundlePart, message: string): void => void findings.problems.push({ part, seq: null, message });
+  const today = copy.read((db) => readLeaderboard(db, settingsOf(scoring, contents)));
+  found.scores = today;
+  found.trackRecords = recordsUnder(copy, today.settings.filter);
+  found.done.push('scores');
 
   const text = await textOf(read, FILES.scores);
   const { data: stated } = statedScores.safeParse(parseJson(text));
-  if (!stated || scoresJson(stated) !== text) {
-    fail('scores', `${FILES.scores} is not laid out as a bundle's scores are.`);
-    return findings;
-  }
-  // Only an earlier scoring is excused: of a later one, this release cannot say that its own scores are the corrected ones.
-  const { scoringVersion } = scores.settings;
-  const isCorrected = scoring.version < scoringVersion;
-  const differs = (part: BundlePart, message: string): void => {
-    if (!isCorrected) return fail(part, message);
-    findings.corrections.push(message);
-    findings.unconfirmed.push(part);
-  };
-  const differences = scoreDifferences(stated, stateScores(scores)).slice(0, DIFFERENCES_SHOWN);
-  for (const difference of differences) differs('scores', difference);
-
+  if (!stated || scoresJson(stated) !== text)
+    return fail('scores', `${FILES.scores} is not laid out as a bundle's scores are.`);
+  const board = inStatedOrder(today, stated);
+  const derived = format.derive(copy, board, { signed, contents });
+  const differences = scoreDifferences(stated, derived.scores);
+  for (const difference of differences.slice(0, DIFFERENCES_SHOWN)) fail('scores', difference);
+  if (scoring.version !== format.scoringVersion) fail('scores', unknownVersion('scoring', scoring.version));
   // Tables and a report that repeat false scores must not show as checked.
-  if (differences.length === 0 || isCorrected) findings.checked.push('tables', 'report');
+  if (differences.length === 0) {
+    found.done.push('tables', 'report');
+    const rows = stateRows(board);
+    const corrections = scoreDifferences(stated, { ...stated, rows });
+    const verdicts = corrections.filter((line) => line.includes(') verdict: '));
+    found.corrections = [...new Set([...verdicts, ...corrections])];
+    found.hasOtherVerdict = rows.some(({ verdict }, place) => verdict !== stated.rows[place]?.verdict);
+  }
 
   report({ stage: 'Checking the tables', done: 0, total: 1 });
-  if (sha256OfParts([leaderboardCsv(stated)]) !== hashes.get(FILES.leaderboard)) {
-    fail('tables', `${FILES.leaderboard} does not state the scores of ${FILES.scores}.`);
-  } else if (differences.length > 0 && isCorrected) findings.unconfirmed.push('tables');
-  for (const name of copy.ledger.read((db) => untrueTables(db, hashes))) {
-    differs('tables', `${name} is not the table that the entries give.`);
+  for (const [name, table] of Object.entries(scoreTables(stated))) {
+    if (sha256OfParts([table]) !== hashes.get(name))
+      fail('tables', `${name} does not state the scores of ${FILES.scores}.`);
   }
-  if (findings.problems.length > 0 && scoring.version > scoringVersion) {
-    fail(
-      'scores',
-      `The bundle names scoring version ${scoring.version}; this Reckoner has ${scoringVersion}. Update it.`,
-    );
-  }
+  copy.read((db) => {
+    const events = format.events(db);
+    const tables = {
+      [FILES.forecasts]: format.forecastsCsv(db, events),
+      [FILES.probabilities]: probabilitiesCsv(db, events),
+    };
+    for (const [name, rows] of Object.entries(tables)) {
+      if (sha256OfParts(rows) !== hashes.get(name)) fail('tables', `${name} is not the table that the entries give.`);
+    }
+  });
 
   report({ stage: 'Checking the report', done: 0, total: 1 });
-  const flaw = checkReport(await textOf(read, FILES.report), stated, () =>
-    reportData(copy.ledger, inStatedOrder(scores, stated), { signed, contents }),
-  );
-  if (!flaw) return findings;
-  const isRestyled = manifest.reportVersion !== REPORT_VERSION;
-  const isExcused = { scores: false, page: isRestyled, data: isRestyled || scoring.version !== scoringVersion };
-  if (isExcused[flaw.in]) findings.unconfirmed.push('report');
-  else fail('report', flaw.message);
-  return findings;
+  const page = await textOf(read, FILES.report);
+  const flaw =
+    reportVersion === format.reportVersion ? checkReport(page, derived) : unknownVersion('report', reportVersion);
+  if (flaw) fail('report', flaw);
+}
+
+function unknownVersion(part: string, version: number): string {
+  return `The bundle names ${part} version ${version}, which this Reckoner cannot check in a bundle of its format. If a newer release wrote it, update this one.`;
 }

@@ -15,15 +15,8 @@ export const CHECK_WORDS: Record<BundlePart, string> = {
   report: 'The report shows those scores and forecasts',
 };
 
-/** For a part that is not as this release would write it, in a bundle that names another version. */
-export const UNCONFIRMED_WORDS: Partial<Record<BundlePart, string>> = {
-  scores:
-    'The stated scores are not those that the entries give today. The bundle names an earlier scoring, so rely on the ones worked out here.',
-  tables:
-    'The tables are not those that the entries give today. The bundle names an earlier scoring, so their figures are not confirmed.',
-  report:
-    'What report.html shows was not confirmed, as the bundle says that another release wrote it. It is as it was signed, and the data inside it has the stated scores. For a page to rely on, open the bundle and save a new report.',
-};
+export const OTHER_VERDICT_WORDS =
+  "The stated scores follow from the entries by the bundle's own scoring, but today's gives another verdict. Rely on the ones worked out here.";
 
 function aboutTimes({ contents, checkpoints }: Facts): string {
   const evidence = checkpoints.filter(isEvidence);

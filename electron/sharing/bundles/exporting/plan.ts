@@ -1,12 +1,12 @@
-import type { BundleContents, ExportOptions, ExportPreview } from '../../../shared/contract/bundles.ts';
-import { UserError } from '../../../shared/model/errors.ts';
-import { readHead } from '../../ledger/entries.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
-import type { Reader } from '../../ledger/sql.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
-import { countForecasts } from './contents.ts';
-import { type Choice, chooseEntries } from './exporting/choose.ts';
-import { planTexts, type TextPlan } from './exporting/withhold.ts';
+import type { BundleContents, ExportOptions, ExportPreview } from '../../../../shared/contract/bundles.ts';
+import { UserError } from '../../../../shared/model/errors.ts';
+import { readHead } from '../../../ledger/entries.ts';
+import type { Ledger } from '../../../ledger/ledger.ts';
+import type { Reader } from '../../../ledger/sql.ts';
+import type { Dependencies } from '../../../platform/dependencies.ts';
+import { countForecasts } from '../format/contents.ts';
+import { type Choice, chooseEntries } from './choose.ts';
+import { planTexts, type TextPlan } from './withhold.ts';
 
 export interface ExportPlan extends Choice {
   texts: TextPlan;
@@ -25,9 +25,7 @@ function countEntries(
   return {
     entries: seqs.length,
     kinds,
-    events: db
-      .all<{ seq: number }>("SELECT seq FROM events WHERE shape = 'markets'")
-      .filter(({ seq }) => chosen.has(seq)).length,
+    events: db.all<{ seq: number }>('SELECT seq FROM events').filter(({ seq }) => chosen.has(seq)).length,
     forecasters: countForecasts(db, (seq) => chosen.has(seq)),
   };
 }
@@ -51,6 +49,7 @@ export function planExport(ledger: Ledger, db: Reader, options: ExportOptions): 
     withhold: [...new Set(options.withhold)],
     withheldTexts,
     openChallengesLeftOut: options.includeOpenChallenges ? 0 : openChallenges,
+    privateQuestionsLeftOut: choice.privateQuestions,
   };
   return { ...choice, texts, preview: { signer: ledger.author, contents, withheld, openChallenges } };
 }

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ShownBundle, shownBundle } from '../../../shared/contract/bundles.ts';
-import { type Ledger, SHOWN_BUNDLE_FILE } from '../../ledger/ledger.ts';
+import { type ShownBundle, shownBundle } from '../../shared/contract/bundles.ts';
+import { type Ledger, SHOWN_BUNDLE_FILE } from './ledger.ts';
 
 /** From then on, the workspace in `directory` takes no write. */
 export function markShown(directory: string, bundle: ShownBundle): void {

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { required } from '../../../../shared/model/errors.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { findBlob, readBlob } from '../../../ledger/blobs.ts';
@@ -6,8 +5,7 @@ import { ENTRY_COLUMNS, type EntryRow } from '../../../ledger/entries.ts';
 import { entryLeaf } from '../../../ledger/hash.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import { FILES } from '../format/layout.ts';
-import { writeParts } from '../format/streams.ts';
-import type { ExportPlan } from '../plan.ts';
+import type { ExportPlan } from './plan.ts';
 
 function entryLine(db: Reader, seq: number): string {
   const row = required(db.get<EntryRow>(`SELECT ${ENTRY_COLUMNS} FROM entries WHERE seq = ?`, seq), `entry ${seq}`);
@@ -21,27 +19,18 @@ function blobLine(db: Reader, hash: string): string {
   return `${JSON.stringify({ hash, salt: required(findBlob(db, hash), 'text').salt.toString('hex'), text })}\n`;
 }
 
-/** Writes the four files from which all the others follow. */
-export function writeRecord(db: Reader, { seqs, texts }: ExportPlan, directory: string): void {
-  const write = (name: string, lines: Iterable<string>): void => writeParts(join(directory, name), lines);
+function* leafLines(db: Reader): Generator<string> {
+  const sql = 'SELECT seq, id, recorded_at AS recordedAt FROM entries ORDER BY seq';
+  for (const row of db.iterate<Omit<EntryRow, 'body'>>(sql)) yield `${entryLeaf(row).toString('hex')}\n`;
+}
+
+/** The lines of the four files from which all the others follow, by name. */
+export function recordFiles(db: Reader, { seqs, texts }: ExportPlan): Record<string, Iterable<string>> {
   const hashes = [...texts.keys()].sort();
-  const leaves = db.iterate<Omit<EntryRow, 'body'>>(
-    'SELECT seq, id, recorded_at AS recordedAt FROM entries ORDER BY seq',
-  );
-  write(
-    FILES.leaves,
-    Iterator.from(leaves).map((row) => `${entryLeaf(row).toString('hex')}\n`),
-  );
-  write(
-    FILES.entries,
-    seqs.values().map((seq) => entryLine(db, seq)),
-  );
-  write(
-    FILES.blobs,
-    hashes.values().flatMap((hash) => (texts.get(hash) ? [] : [blobLine(db, hash)])),
-  );
-  write(
-    FILES.withheld,
-    hashes.flatMap((hash) => (texts.get(hash) ? `${hash}\n` : [])),
-  );
+  return {
+    [FILES.entries]: seqs.values().map((seq) => entryLine(db, seq)),
+    [FILES.leaves]: leafLines(db),
+    [FILES.blobs]: hashes.values().flatMap((hash) => (texts.get(hash) ? [] : [blobLine(db, hash)])),
+    [FILES.withheld]: hashes.flatMap((hash) => (texts.get(hash) ? `${hash}\n` : [])),
+  };
 }

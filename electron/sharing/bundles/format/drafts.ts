@@ -1,7 +1,7 @@
-import type { Body, Kind } from '../../../shared/model/entry.ts';
-import { required } from '../../../shared/model/errors.ts';
-import type { Draft } from '../../ledger/entries.ts';
-import type { Reader } from '../../ledger/sql.ts';
+import type { Body, Kind } from '../../../../shared/model/entry.ts';
+import { required } from '../../../../shared/model/errors.ts';
+import type { Draft } from '../../../ledger/entries.ts';
+import type { Reader } from '../../../ledger/sql.ts';
 
 /**
  * Reads an entry without its schema, at half the cost. It is for passes over a whole ledger whose entries are checked

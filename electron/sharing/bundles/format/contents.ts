@@ -1,6 +1,5 @@
-import type { ForecasterCount } from '../../../shared/contract/bundles.ts';
-import { SIMULATED_NAMESPACE } from '../../../shared/model/event-key.ts';
-import type { Reader } from '../../ledger/sql.ts';
+import type { ForecasterCount } from '../../../../shared/contract/bundles.ts';
+import type { Reader } from '../../../ledger/sql.ts';
 
 const ANSWERS = `
   SELECT f.seq, name, v.signer FROM forecasts f JOIN variants v ON v.seq = f.variant
@@ -17,8 +16,4 @@ export function countForecasts(db: Reader, isInBundle: (seq: number) => boolean)
     count.inBundle += Number(isInBundle(seq));
   }
   return [...counts.values()];
-}
-
-export function holdsSimulated(db: Reader): boolean {
-  return db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined;
 }
