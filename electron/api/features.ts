@@ -58,8 +58,9 @@ function procedureOf(name: string): Procedure['~orpc'] {
 /** A route's result as its contract has it: checked, and with no field that the contract does not name. */
 export function checkResult(name: string, result: unknown): unknown {
   const { outputSchema } = procedureOf(name);
-  const schema = getEventIteratorSchemaDetails(outputSchema)?.returns ?? outputSchema;
-  return (schema as z.ZodType | undefined)?.parse(result);
+  const stream = getEventIteratorSchemaDetails(outputSchema);
+  if (stream && !stream.returns) return result;
+  return ((stream?.returns ?? outputSchema) as z.ZodType | undefined)?.parse(result);
 }
 
 function checkReply(name: string, reply: unknown): unknown {

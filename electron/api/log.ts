@@ -35,7 +35,7 @@ export function openLog(home: string): Log {
   const lastMinute = new Set<string>();
 
   function write(line: string): void {
-    // The page polls, so one fault could otherwise push everything else out.
+    // The page asks again and again, so one fault could otherwise push everything else out.
     if (lastMinute.has(line)) return;
     lastMinute.add(line);
     setTimeout(() => lastMinute.delete(line), MINUTE).unref();

@@ -43,7 +43,7 @@ function procedureFor(name: string, { '~orpc': { inputSchema, outputSchema, meta
     const deps = host.current();
     const work = (report: Call<unknown>['report']): Promise<unknown> =>
       inFlight(deps, () => perform(name, meta, { deps, input, host, signal, report }));
-    return getEventIteratorSchemaDetails(outputSchema) ? streamProgress(work) : work(() => {});
+    return getEventIteratorSchemaDetails(outputSchema)?.returns ? streamProgress(work) : work(() => {});
   });
 }
 

@@ -1,17 +1,15 @@
-import { heavy, type Routes } from '../platform/routes.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { blindMode } from '../ledger/seen.ts';
 import { writeSetting } from '../ledger/settings.ts';
+import { heavy, type Routes } from '../platform/routes.ts';
 import { describeWorkspace } from '../platform/workspace/describe.ts';
 import { requireWorkspace } from '../platform/workspace/open.ts';
+import { readRevision, watchRevision } from './changes.ts';
 
 export const workspace: Routes<'workspace'> = {
   info: ({ deps }) => describeWorkspace(deps),
-  revision: ({ deps }) => ({
-    // A backup has the key of its original, and a folder may be emptied and used again.
-    workspace: `${deps.ledger.author} ${deps.ledger.directory}`,
-    revision: deps.ledger.revision(),
-  }),
+  revision: ({ deps }) => readRevision(deps),
+  changes: ({ host, signal }) => watchRevision(host, signal),
   setBlindMode: ({ deps, input }) => deps.ledger.write((tx) => writeSetting(tx, blindMode, input.on)),
   verify: heavy(
     async () =>

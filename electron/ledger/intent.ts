@@ -17,6 +17,10 @@ export function intentHash(claimText: string, criteria: string | null, sourceSet
   return hash('sha256', canonicalJson([claimText, criteria, [...new Set(sourceSet)].sort()]), 'hex');
 }
 
+export function retryMinutes(db: Reader): number {
+  return readSetting(db, RETRY_WINDOW).duplicateMinutes;
+}
+
 export function isWithinRetryWindow(db: Reader, earlier: number, now: number): boolean {
-  return now - earlier < readSetting(db, RETRY_WINDOW).duplicateMinutes * MINUTE;
+  return now - earlier < retryMinutes(db) * MINUTE;
 }

@@ -75,7 +75,12 @@ export type Feature = keyof Contract;
 type InputOf<Procedure> = Procedure extends { '~orpc': { inputSchema?: infer Schema } }
   ? InferSchemaOutput<Extract<Schema, AnySchema>>
   : never;
-type ResultOf<Output> = Output extends AsyncIterator<Progress, infer Result> ? Result : Output;
+type ResultOf<Output> =
+  Output extends AsyncIterator<infer Yielded, infer Result>
+    ? Yielded extends Progress
+      ? Result
+      : AsyncGenerator<Yielded>
+    : Output;
 type ReplyOf<Procedure, Result> = Procedure extends { '~orpc': { meta: { discloses: infer What } } }
   ? What extends 'nothing'
     ? Result

@@ -1,10 +1,11 @@
 import { createORPCClient } from '@orpc/client';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
-import { MutationCache, QueryClient, useQuery } from '@tanstack/react-query';
+import { MutationCache, type Query, QueryClient, useQuery } from '@tanstack/react-query';
 import type { Client } from '../../shared/contract/index.ts';
-import type { WorkspaceInfo } from '../../shared/contract/workspace.ts';
+import type { Topic, WorkspaceInfo } from '../../shared/contract/workspace.ts';
 import { connect } from './host.ts';
 import { toastError } from './toasts.ts';
+import { topicsOf } from './topics.ts';
 
 declare module '@tanstack/react-query' {
   interface Register {
@@ -24,7 +25,7 @@ export const queryClient: QueryClient = new QueryClient({
     mutations: { networkMode: 'always' },
   },
   mutationCache: new MutationCache({
-    onSettled: () => void refreshQueries(),
+    onSettled: () => refreshQueries(),
     onError: (error, _variables, _result, mutation) => {
       if (!mutation.meta?.showsOwnError) toastError(error);
     },
@@ -34,8 +35,29 @@ export const queryClient: QueryClient = new QueryClient({
 /** For a query that reaches outside or reads a file, and so must not run again whenever the ledger grows. */
 export const ON_DEMAND = { onDemand: true };
 
-export function refreshQueries(): Promise<void> {
-  return queryClient.invalidateQueries({ predicate: ({ meta }) => meta?.onDemand !== true });
+const waiting = new WeakSet<Query>();
+
+/** One that is loading goes on, and loads once more after that, however many changes come meanwhile. */
+function reload(query: Query): void {
+  const invalidate = (): void => {
+    waiting.delete(query);
+    void queryClient.invalidateQueries({ predicate: (one) => one === query }, { cancelRefetch: false });
+  };
+  if (waiting.has(query)) return;
+  if (query.state.fetchStatus !== 'fetching') return invalidate();
+  waiting.add(query);
+  query.promise?.then(
+    () => setTimeout(invalidate),
+    () => setTimeout(invalidate),
+  );
+}
+
+/** By default, all that the user's own act may have changed. Scores wait to be told that they have. */
+export function refreshQueries(topics: Topic[] = ['state', 'entries', 'hidden']): void {
+  for (const query of queryClient.getQueryCache().getAll()) {
+    if (query.meta?.onDemand !== true && topicsOf(query.queryKey).some((topic) => topics.includes(topic)))
+      reload(query);
+  }
 }
 
 export function useWorkspace(): WorkspaceInfo | undefined {

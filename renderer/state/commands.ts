@@ -1,4 +1,4 @@
-import { type CommandName, COMMANDS } from '../../shared/presentation/commands.ts';
+import { COMMANDS, type CommandName } from '../../shared/presentation/commands.ts';
 import type { DesktopCommand, Subject, Theme } from '../../shared/presentation/desktop.ts';
 import {
   chooseWorkspace,
@@ -29,7 +29,7 @@ function focusSearch(): void {
 
 async function toggleBlindMode(): Promise<void> {
   await client.workspace.setBlindMode({ on: !workspaceNow()?.blindMode });
-  await refreshQueries();
+  refreshQueries();
 }
 
 const setTheme = (theme: Theme) => (): void => void usePreferences.setState({ theme });

@@ -1,20 +1,28 @@
-import { MINUTE } from '../../shared/model/time.ts';
+import type { Revision, Topic } from '../../shared/contract/workspace.ts';
+import { SECOND } from '../../shared/model/time.ts';
 import { client, queryClient, refreshQueries } from './api.ts';
+import { desktop } from './host.ts';
 import { restoreView, useShownWorkspace } from './views.ts';
 
-const POLL_MS = 500;
+/** What the page's data was last brought up to. Null while the host cannot be reached. */
+let known: Revision | null | undefined;
 
-async function enter(workspace: string): Promise<void> {
+async function catchUp(revision: Revision): Promise<void> {
+  const before = known;
+  known = revision;
   const left = useShownWorkspace.getState();
-  if (left === workspace) return;
-  const emptied = left === null ? undefined : queryClient.resetQueries();
-  restoreView(workspace);
-  await emptied;
+  if (left !== revision.workspace) {
+    const emptied = left === null ? undefined : queryClient.resetQueries();
+    restoreView(revision.workspace);
+    return emptied;
+  }
+  const topics = Object.keys(revision.topics) as Topic[];
+  if (before !== undefined) refreshQueries(topics.filter((topic) => revision.topics[topic] !== before?.topics[topic]));
 }
 
-/** Catches up with a move at once, without waiting for the next poll. */
+/** Catches up with a move at once, without waiting to be told of it. */
 export async function showOpenWorkspace(): Promise<void> {
-  await enter((await client.workspace.revision()).workspace);
+  await catchUp(await client.workspace.revision());
 }
 
 /** Moves to another workspace, and shows it at once. */
@@ -23,15 +31,28 @@ export async function openWorkspace(target: Parameters<typeof client.workspace.o
   await showOpenWorkspace();
 }
 
+/** A browser allows six connections to a server, so a tab that is out of sight gives its own up. */
+async function whileInSight(): Promise<AbortSignal | undefined> {
+  if (desktop) return undefined;
+  const once = { once: true };
+  if (document.hidden) await new Promise((resolve) => document.addEventListener('visibilitychange', resolve, once));
+  const controller = new AbortController();
+  document.addEventListener('visibilitychange', () => controller.abort(), once);
+  return controller.signal;
+}
+
 /** Keeps the page in step with every process that writes to the workspace, and with events closing as time passes. */
 export async function watchWorkspace(): Promise<never> {
-  for (let known: string | undefined; ; ) {
-    // A failure shows through the queries that it makes stale.
-    const revision = await client.workspace.revision().catch(() => null);
-    const current = `${revision?.workspace}.${revision?.revision}.${Math.floor(Date.now() / MINUTE)}`;
-    if (revision) await enter(revision.workspace);
-    if (known !== undefined && current !== known) await refreshQueries();
-    known = current;
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  for (;;) {
+    const signal = await whileInSight();
+    try {
+      for await (const revision of await client.workspace.changes(undefined, { signal })) void catchUp(revision);
+    } catch {
+      // A failure shows through the queries that it makes stale.
+    }
+    if (signal?.aborted) continue;
+    if (known !== null) refreshQueries(['state', 'entries', 'scores']);
+    known = null;
+    await new Promise((resolve) => setTimeout(resolve, SECOND));
   }
 }

@@ -1,8 +1,9 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { entryId, instant } from '../model/common.ts';
+import { entryId, instant, probability } from '../model/common.ts';
 import { ruleInWords } from '../shapes/wording.ts';
 import {
+  answerNotes,
   challengeDetail,
   challengeEvidence,
   challengeList,
@@ -12,6 +13,7 @@ import {
   submissionReceipt,
   trackRecords,
 } from './challenges.ts';
+import { contextView, eventDetail, eventHead, marketView, roundView } from './events.ts';
 
 export const AGENT_PREFIX = '/v1';
 export const REQUESTS_PER_SECOND = 50;
@@ -32,6 +34,58 @@ const IDEMPOTENCY_HEADER = { name: 'Idempotency-Key', in: 'header', schema: { ty
 const nothing = z.strictObject({});
 const aboutOne = route.errors({ NOT_FOUND: { message: 'There is no such challenge' } });
 const oneChallenge = z.strictObject({ id: entryId.describe("The challenge's id") });
+
+const agentEventQuery = z.strictObject({
+  search: z.string().max(500).optional().describe('Every word must occur in the title, key, category or a market'),
+  category: z.string().optional(),
+  venue: z.string().optional().describe('A venue or data set'),
+  limit: z.int().min(1).max(500).optional().describe('100 if absent'),
+  offset: z.int().nonnegative().optional(),
+});
+export type AgentEventQuery = z.infer<typeof agentEventQuery>;
+
+const listedEvent = eventHead.omit({ hidden: true });
+const agentEventList = z.object({ total: z.int(), events: z.array(listedEvent).describe('The next to close first') });
+export type AgentEventList = z.infer<typeof agentEventList>;
+
+const eventKey = z.string().min(1).max(2000).describe("The event's key");
+
+const agentForecast = z.strictObject({
+  event: eventKey,
+  probabilities: z
+    .record(z.string(), probability)
+    .refine((given) => Object.keys(given).length > 0, 'Answer at least one market')
+    .describe("Of YES, by each market's id or label. A market may be left out"),
+  version: entryId.optional().describe('The version that you read. It is refused if the rule has changed since'),
+  ...answerNotes.shape,
+});
+export type AgentForecast = z.infer<typeof agentForecast>;
+
+const forecastReceipt = submissionReceipt.omit({ challenge: true }).extend({
+  event: z.string(),
+  quotedAt: instant.nullable().describe('When the prices that it is measured against were taken. Null with none'),
+});
+export type ForecastReceipt = z.infer<typeof forecastReceipt>;
+
+const agentEvent = listedEvent.extend({
+  ...eventDetail.pick({ version: true, url: true, structure: true, criteria: true, resolutionSource: true }).shape,
+  quotedAt: instant.nullable(),
+  markets: z.array(
+    marketView.omit({ isDropped: true, payout: true }).extend({ quote: roundView.shape.quotes.element }),
+  ),
+  sources: contextView.shape.sources.describe('The latest that were gathered'),
+  forecasts: z.array(forecastReceipt).describe('Your own, oldest first'),
+});
+export type AgentEvent = z.infer<typeof agentEvent>;
+
+const NO_EVENT = { NOT_FOUND: { message: 'There is no such market event' } };
+
+const ANSWER_ERRORS = {
+  CONFLICT: { message: 'The idempotency key was used for another body' },
+  DUPLICATE: { status: 409, message: 'It repeats a recent submission and gives no reason' },
+  PAYLOAD_TOO_LARGE: { message: 'The request is over 1 MiB' },
+  UNSUPPORTED_MEDIA_TYPE: { message: 'The body is not application/json' },
+};
 
 /** All that an outside agent can do. Each is a REST route under /v1, and an MCP tool of the same name. */
 export const agentApi = {
@@ -77,11 +131,8 @@ export const agentApi = {
     .output(z.object({ evidence: challengeEvidence })),
   submit_answer: aboutOne
     .errors({
-      CONFLICT: { message: 'The idempotency key was used for another body' },
-      DUPLICATE: { status: 409, message: 'It repeats a recent submission and gives no reason' },
+      ...ANSWER_ERRORS,
       CANCELLED: { status: 410, message: 'The challenge was cancelled' },
-      PAYLOAD_TOO_LARGE: { message: 'The request is over 1 MiB' },
-      UNSUPPORTED_MEDIA_TYPE: { message: 'The body is not application/json' },
       UNPROCESSABLE_CONTENT: { message: "The answer does not fit the challenge's shape" },
     })
     .route({
@@ -100,4 +151,34 @@ export const agentApi = {
     .route({ method: 'GET', path: '/track-records', description: "Every forecaster's record, for each shape." })
     .input(nothing)
     .output(trackRecords),
+  list_events: route
+    .route({ method: 'GET', path: '/events', description: 'The open market events that you can forecast.' })
+    .input(agentEventQuery)
+    .output(agentEventList),
+  get_event: route
+    .errors(NO_EVENT)
+    .route({
+      method: 'GET',
+      path: '/events/{key}',
+      description: 'One market event: its rule, its markets with their latest quotes, its sources and your receipts.',
+    })
+    .input(z.strictObject({ key: eventKey }))
+    .output(agentEvent),
+  submit_forecast: route
+    .errors({
+      ...NO_EVENT,
+      ...ANSWER_ERRORS,
+      UNPROCESSABLE_CONTENT: { message: 'The forecast does not fit the event' },
+    })
+    .route({
+      method: 'POST',
+      path: '/forecasts',
+      successStatus: 201,
+      description:
+        "Forecast a market event. It is scored against the market's prices as it arrives, and one after the close is " +
+        'late. To revise, submit again with a `reason`.',
+      spec: (operation) => ({ ...operation, parameters: [IDEMPOTENCY_HEADER] }),
+    })
+    .input(agentForecast)
+    .output(forecastReceipt),
 };

@@ -32,9 +32,8 @@ export const challengeDraft = challengeTerms.omit({ scoring: true, template: tru
 });
 export type ChallengeDraft = z.infer<typeof challengeDraft>;
 
-export const submissionInput = z.strictObject({
-  challenge: entryId,
-  answer,
+/** What may come with an answer to any question. */
+export const answerNotes = z.strictObject({
   rationale: text(100_000).optional(),
   sources: z.array(citedSource).max(100).optional(),
   baseRate: baseRate.optional(),
@@ -42,6 +41,9 @@ export const submissionInput = z.strictObject({
   reason: text(2000).optional().describe('Marks an explicit revision, and says why'),
   idempotencyKey: text(200).optional().describe('The same key replays the first reply; with another body it conflicts'),
 });
+export type AnswerNotes = z.infer<typeof answerNotes>;
+
+export const submissionInput = z.strictObject({ challenge: entryId, answer, ...answerNotes.shape });
 export type SubmissionInput = z.infer<typeof submissionInput>;
 
 export const submissionReceipt = z.object({

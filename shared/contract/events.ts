@@ -16,7 +16,7 @@ export const eventStatus = z
   .describe('`closed`: past its close, and not every market is final yet');
 export type EventStatus = z.infer<typeof eventStatus>;
 
-const eventHead = z.object({
+export const eventHead = z.object({
   key: z.string(),
   title: z.string(),
   category: text,
@@ -68,7 +68,7 @@ export const facets = z.object({
 });
 export type Facets = z.infer<typeof facets>;
 
-const roundView = z.object({
+export const roundView = z.object({
   id: entryId,
   takenAt: instant.nullable(),
   context: entryId.nullable().describe('Its latest context'),
@@ -144,7 +144,7 @@ export const change = z.object({
 const revisionView = z.object({ id: entryId, recordedAt: instant, reason: text, changes: z.array(change) });
 export type RevisionView = z.infer<typeof revisionView>;
 
-const marketView = z.object({
+export const marketView = z.object({
   id: z.string(),
   label: z.string(),
   criteria: text,

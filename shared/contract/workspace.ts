@@ -1,3 +1,4 @@
+import { eventIterator } from '@orpc/contract';
 import { z } from 'zod';
 import { withProgress } from './progress.ts';
 import { safe } from './route.ts';
@@ -45,15 +46,26 @@ export type DemoRequest = z.infer<typeof demoRequest>;
 const demoSummary = z.object({ events: z.int(), markets: z.int(), forecasters: z.int(), forecasts: z.int() });
 export type DemoSummary = z.infer<typeof demoSummary>;
 
+const revision = z.object({
+  workspace: z.string().describe('Tells it from every other workspace'),
+  topics: z
+    .object({
+      state: z.string().describe('Anything that is stored, jobs and settings too'),
+      entries: z.string().describe('The entries of the ledger'),
+      scores: z.string().describe('The entries that a score can depend on'),
+      hidden: z.string().describe('What blind mode and seals hide'),
+      time: z.string().describe('The minute, in which an event may have closed'),
+    })
+    .describe('Each differs once its topic has changed'),
+});
+export type Revision = z.infer<typeof revision>;
+export type Topic = keyof Revision['topics'];
+
 export const workspace = {
   info: safe.output(workspaceInfo),
-  /** Changes whenever any process changes the workspace, or another workspace is opened. */
-  revision: safe.output(
-    z.object({
-      workspace: z.string().describe('Tells it from every other workspace'),
-      revision: z.string(),
-    }),
-  ),
+  revision: safe.output(revision),
+  /** The revision now, and again whenever any process changes the workspace, a minute begins or another is opened. */
+  changes: safe.output(eventIterator(revision)),
   setBlindMode: safe.input(z.object({ on: z.boolean() })),
   verify: safe.output(withProgress(verification)),
   /** Makes the projections anew from the entries, then verifies. */

@@ -5,12 +5,13 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { readHead } from '../../ledger/entries.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Host } from '../../platform/host.ts';
+import { QuestionError } from '../../questions/answers/error.ts';
 import { listChallenges, readChallenge, readEvidence } from '../../questions/challenges/read.ts';
-import { ChallengeError } from '../../questions/challenges/store.ts';
 import { submit } from '../../questions/challenges/submit.ts';
 import { inFlight } from '../in-flight.ts';
-import type { Host } from '../../platform/host.ts';
 import { toApiError } from '../procedure.ts';
+import { listOpenEvents, readAgentEvent, submitForecast } from './events.ts';
 import { authenticate } from './gate.ts';
 import { GENERAL_RULES } from './rules.ts';
 
@@ -30,7 +31,7 @@ const REFUSALS = {
 } as const;
 
 function toAgentError(error: unknown): unknown {
-  if (!(error instanceof ChallengeError)) return toApiError(error);
+  if (!(error instanceof QuestionError)) return toApiError(error);
   const [code, status] = REFUSALS[error.code];
   return new ORPCError(code, { status, message: error.message });
 }
@@ -86,4 +87,9 @@ export const agentRouter = {
     return (await submit(ledger, agent.id, { ...input, idempotencyKey }, written)).receipt;
   }),
   get_track_records: api.get_track_records.handler(({ context }) => context.trackRecords(context.deps)),
+  list_events: api.list_events.handler(({ context, input }) => listOpenEvents(context.ledger, input)),
+  get_event: api.get_event.handler(({ context, input }) => readAgentEvent(context.ledger, input.key, context.agent.id)),
+  submit_forecast: api.submit_forecast.handler(({ context: { agent, deps, headerKey }, input }) =>
+    submitForecast(deps, agent.id, { ...input, idempotencyKey: keyOf(input.idempotencyKey, headerKey) }),
+  ),
 };

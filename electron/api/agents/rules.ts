@@ -18,6 +18,8 @@ const RULES = {
   'Yes/no and category':
     'Brier: the mean of (p − o)² over the outcomes. Ordered categories also get the ranked probability score.',
   Record: `Means over settled challenges, for each shape. Accuracy is correct over settled. Ranks are on points, CRPS/scale or Brier, and need ${MIN_EVENTS} settled challenges.`,
+  'Market events':
+    'A forecast is stamped likewise, and set beside the latest prices, which are fetched anew if they are over five minutes old. It is scored by Brier against them, on the leaderboard. One at or after the close is late. You never read another forecast on a market event.',
   Notice: NOT_ADVICE,
 };
 

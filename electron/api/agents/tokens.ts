@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { ensureEntrant } from '../../questions/challenges/submit.ts';
+import { ensureEntrant } from '../../questions/answers/record.ts';
 
 export type Caller = Pick<Agent, 'id' | 'name'>;
 

@@ -11,9 +11,10 @@ import { readSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { baseUrlOf } from '../../platform/net/base-url.ts';
+import { QuestionError } from '../answers/error.ts';
 import { checkTerms } from './check.ts';
 import { CHALLENGE_SETTINGS } from './settings.ts';
-import { ChallengeError, challengesWhere, OWN_CHALLENGES } from './store.ts';
+import { challengesWhere, OWN_CHALLENGES } from './store.ts';
 
 type NamedFeed = NonNullable<ChallengeDraft['fallbacks']>[number];
 
@@ -51,7 +52,7 @@ export async function publishChallenge(deps: Dependencies, draft: ChallengeDraft
   const terms = freeze(deps, draft, template);
   return deps.ledger.write((tx) => {
     const twin = twinOf(tx, terms);
-    if (twin) throw new ChallengeError('duplicate', `This challenge is already published, as ${twin.slice(0, 8)}.`);
+    if (twin) throw new QuestionError('duplicate', `This challenge is already published, as ${twin.slice(0, 8)}.`);
     const question = { ...questionOf(terms), written };
     const event = challengeKey(question);
     tx.append('question', { ...question, event });

@@ -8,10 +8,11 @@ import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { readSetting, writeSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { QuestionError } from '../answers/error.ts';
 import { describeFeedKey } from '../feeds/keys.ts';
 import { publishChallenge } from './publish.ts';
 import { CHALLENGE_SETTINGS } from './settings.ts';
-import { ChallengeError, challengesWhere, OWN_CHALLENGES } from './store.ts';
+import { challengesWhere, OWN_CHALLENGES } from './store.ts';
 import { getTemplate, TEMPLATES } from './templates.ts';
 
 function nextOf(deps: Dependencies, id: string, releaseDay?: string): ChallengeDraft {
@@ -60,7 +61,7 @@ export async function publishRecurring(deps: Dependencies): Promise<{ published:
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       // A duplicate means that another process has just published it.
-      if (!(error instanceof ChallengeError)) errors.push(`${template.name}: ${error.message}`);
+      if (!(error instanceof QuestionError)) errors.push(`${template.name}: ${error.message}`);
     }
   }
   return { published, errors };

@@ -13,6 +13,7 @@ import { getEvent } from '../../ledger/queries/events.ts';
 import { signedBy } from '../../ledger/queries/labels.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
 import type { Reader, SqlValue } from '../../ledger/sql.ts';
+import { QuestionError } from '../answers/error.ts';
 
 /** A frozen, sealed question, read as the terms that it was published with. */
 export interface Challenge {
@@ -30,16 +31,6 @@ export interface Challenge {
 /** The challenges that this workspace published, for a query to add conditions to. */
 export const OWN_CHALLENGES = `SELECT seq FROM events WHERE settles_at IS NOT NULL AND collection = '${CHALLENGE_NAMESPACE}'
   AND NOT EXISTS (SELECT 1 FROM origins, head WHERE origins.seq = events.seq AND signer != author)`;
-
-/** A refusal that a transport can tell apart from a plain mistake. */
-export class ChallengeError extends UserError {
-  readonly code: 'unknown' | 'duplicate' | 'conflict' | 'cancelled';
-
-  constructor(code: ChallengeError['code'], message: string) {
-    super(message);
-    this.code = code;
-  }
-}
 
 export function challengeAt(db: Reader, seq: number): Challenge {
   const { id: question, body } = readEntry(db, seq, 'question');
@@ -61,7 +52,7 @@ export function findChallenge(db: Reader, id: string): Challenge {
     key,
     `${key}g`,
   );
-  if (!found) throw new ChallengeError('unknown', `There is no challenge ${id}.`);
+  if (!found) throw new QuestionError('unknown', `There is no challenge ${id}.`);
   if (other) throw new UserError(`More than one challenge begins with ${id}. Give more of its id.`);
   return found;
 }

@@ -2,9 +2,9 @@ import { eventNamed } from '../../ledger/queries/events.ts';
 import { type Routes, withSteps } from '../../platform/routes.ts';
 import { scoring } from '../../scoring/table/task.ts';
 import { readEventDetail } from './detail.ts';
+import { saveOwnForecast } from './forecast.ts';
 import { headOf } from './head.ts';
 import { listEvents } from './list.ts';
-import { saveOwnForecast } from './own-forecast.ts';
 import { findEvents, readFacets } from './search.ts';
 import { readTrail, readTrailEntry } from './trail.ts';
 

@@ -1,0 +1,129 @@
+import type {
+  AgentEvent,
+  AgentEventList,
+  AgentEventQuery,
+  AgentForecast,
+  ForecastReceipt,
+} from '../../../shared/contract/agent-api.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { MINUTE, toMillis } from '../../../shared/model/time.ts';
+import { readEntry, readRound, readVersion } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { type EventRow, findEvent, getEvent } from '../../ledger/queries/events.ts';
+import { roundsOf } from '../../ledger/queries/rounds.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { QuestionError } from '../../questions/answers/error.ts';
+import { answersBy } from '../../questions/answers/record.ts';
+import { recordForecast } from '../../questions/events/forecast.ts';
+import { headOf } from '../../questions/events/head.ts';
+import { searchEvents } from '../../questions/events/search.ts';
+import { shownMarkets, viewContext, viewRound } from '../../questions/events/views.ts';
+import { readHealth } from '../../questions/venues/health.ts';
+import { freshenRound } from '../../questions/venues/refresh.ts';
+
+/** The market events among some keys, but for any that is private in one of its versions. */
+function offered(db: Reader, keys: string[]): string[] {
+  const sql = `SELECT e.key FROM json_each(?) asked CROSS JOIN events e ON e.key = asked.value
+    WHERE shape = 'markets' AND NOT EXISTS (SELECT 1 FROM versions CROSS JOIN entries USING (seq)
+      WHERE event = e.seq AND instr(body, '"private"') AND body ->> '$.policy.private')
+    ORDER BY asked.id`;
+  return db.all<{ key: string }>(sql, JSON.stringify(keys)).map(({ key }) => key);
+}
+
+/** A private event is refused in the same words as one that does not exist. */
+function eventFor(db: Reader, key: string): EventRow {
+  const event = findEvent(db, key);
+  if (!event || offered(db, [key]).length === 0) throw new QuestionError('unknown', `There is no market event ${key}.`);
+  return event;
+}
+
+export function listOpenEvents(
+  ledger: Ledger,
+  { search = '', offset = 0, limit = 100, ...filter }: AgentEventQuery,
+): AgentEventList {
+  const now = ledger.now();
+  return ledger.read((db) => {
+    const query = { ...filter, search, status: 'open', sort: 'close', reverse: false, limit } as const;
+    const keys = offered(db, searchEvents(db, query, now));
+    const events = keys.slice(offset, offset + limit).map((key) => headOf(db, getEvent(db, key), now));
+    return { total: keys.length, events };
+  });
+}
+
+function receiptOf(db: Reader, event: string, { id, seq, body }: Entry<'forecast'>): ForecastReceipt {
+  const { takenAt, quotes } = readRound(db, body.round).body;
+  return {
+    id,
+    event,
+    at: required(body.written, 'stamp').at,
+    late: db.get("SELECT 1 FROM forecasts WHERE seq = ? AND standing = 'late'", seq) !== undefined,
+    revises: body.revises?.id ?? null,
+    quotedAt: quotes.length > 0 ? (takenAt ?? null) : null,
+  };
+}
+
+/** From the ledger alone, so that reading costs a venue nothing. It holds no forecast but the agent's own. */
+export function readAgentEvent(ledger: Ledger, key: string, agent: string): AgentEvent {
+  return ledger.read((db) => {
+    const event = eventFor(db, key);
+    const { id: version, body: terms } = readVersion(db, event.version);
+    const markets = shownMarkets(db, event).filter(({ isDropped }) => !isDropped);
+    const rounds = roundsOf(db, event.seq);
+    const latest = rounds.at(-1);
+    const round = latest && viewRound({ db, markets, variants: [], baseline: 'normalized' }, latest, false);
+    const context = rounds.findLast((one) => one.context !== null)?.context;
+    const outcomes = event.resolution === null ? [] : readEntry(db, event.resolution, 'resolution').body.outcomes;
+    const own = answersBy(db, event, readEntry(db, agent, 'forecaster').seq);
+    return {
+      ...headOf(db, event, ledger.now()),
+      version,
+      url: terms.url ?? null,
+      structure: terms.structure ?? null,
+      criteria: terms.criteria ?? null,
+      resolutionSource: terms.resolutionSource ?? null,
+      quotedAt: round?.quotes.some(Boolean) ? round.takenAt : null,
+      markets: markets.map(({ id, label, criteria }, index) => ({
+        id,
+        label,
+        criteria: criteria ?? null,
+        quote: round?.quotes[index] ?? null,
+        result: outcomes.find(({ market }) => market === id)?.result ?? null,
+      })),
+      sources: context ? viewContext(db, context).sources : [],
+      forecasts: own.map(({ seq }) => receiptOf(db, key, readEntry(db, seq, 'forecast'))),
+    };
+  });
+}
+
+interface Refresh {
+  at: number;
+  done: Promise<unknown>;
+}
+
+const refreshes = new WeakMap<Ledger, Map<string, Refresh>>();
+
+/** However much agents send, a venue is asked about an event once a minute at most. The rest share that answer. */
+async function freshenSparingly(deps: Dependencies, key: string): Promise<void> {
+  const { ledger } = deps;
+  const latest = refreshes.get(ledger) ?? new Map<string, Refresh>();
+  refreshes.set(ledger, latest);
+  const isRecent = (at?: number | null): boolean => typeof at === 'number' && Math.abs(ledger.now() - at) < MINUTE;
+  // A failure is on record, so it also holds back an MCP process that is started for each call.
+  if (!isRecent(latest.get(key)?.at) && !isRecent(toMillis(readHealth(ledger.db, key).lastError?.at)))
+    latest.set(key, { at: ledger.now(), done: freshenRound(deps, key) });
+  await latest.get(key)?.done;
+}
+
+export async function submitForecast(deps: Dependencies, agent: string, sent: AgentForecast): Promise<ForecastReceipt> {
+  const { ledger } = deps;
+  const written = ledger.stamp();
+  const { key } = eventFor(ledger.db, sent.event);
+  await freshenSparingly(deps, key);
+  // Sorted, so that the order of a JSON object's keys makes no retry a conflict.
+  const probabilities = Object.entries(sent.probabilities)
+    .map(([market, probability]) => ({ market, probability }))
+    .sort((a, b) => (a.market < b.market ? -1 : 1));
+  return ledger.write((tx) => receiptOf(tx, key, recordForecast(tx, agent, { ...sent, probabilities }, written)));
+}

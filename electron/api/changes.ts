@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Revision } from '../../shared/contract/workspace.ts';
+import type { Kind } from '../../shared/model/entry.ts';
+import { required } from '../../shared/model/errors.ts';
+import { MINUTE } from '../../shared/model/time.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import type { Host } from '../platform/host.ts';
+
+const CHECK_MS = 150;
+/** While a run writes, this much passes between two announcements. */
+const REST_MS = 600;
+
+/** Any kind that is not named here may change a score. A call does only by failing. */
+const UNSCORED: Kind[] = [
+  'attempt',
+  'step',
+  'page',
+  'context',
+  'checkpoint',
+  'position',
+  'exit',
+  'receipt',
+  'teammate',
+];
+
+const VERSIONS = `SELECT (SELECT max(seq) FROM entries) AS entries,
+  (SELECT seq FROM entries WHERE kind NOT IN ('${UNSCORED.join("', '")}') OR kind = 'attempt' AND body ->> 'error' IS NOT NULL
+    ORDER BY seq DESC LIMIT 1) AS scores,
+  (SELECT count(*) FROM seen) || ' ' || coalesce((SELECT value FROM settings WHERE name = 'blindMode'), '') AS hidden`;
+
+function glance({ ledger, clock }: Dependencies): { workspace: string; state: string; time: string } {
+  return {
+    // A backup has the key of its original, and a folder may be emptied and used again.
+    workspace: `${ledger.author} ${ledger.directory}`,
+    state: ledger.revision(),
+    time: String(Math.floor(clock.now() / MINUTE)),
+  };
+}
+
+export function readRevision(deps: Dependencies): Revision {
+  const { workspace, ...cheap } = glance(deps);
+  const row = deps.ledger.db.get<Record<'entries' | 'scores' | 'hidden', unknown>>(VERSIONS);
+  const { entries, scores, hidden } = required(row, 'versions');
+  return { workspace, topics: { ...cheap, entries: String(entries), scores: String(scores), hidden: String(hidden) } };
+}
+
+/** SQLite tells no other process of a commit, so its counter is watched, which reads no table. */
+export async function* watchRevision(host: Host, signal?: AbortSignal): AsyncGenerator<Revision, void> {
+  for (let known: unknown; !signal?.aborted; ) {
+    const now = glance(host.current());
+    const hasChanged = !isDeepStrictEqual(now, known);
+    known = now;
+    if (hasChanged) yield readRevision(host.current());
+    await sleep(hasChanged ? REST_MS : CHECK_MS, undefined, { ref: false });
+  }
+}

@@ -1,0 +1,11 @@
+import { UserError } from '../../../shared/model/errors.ts';
+
+/** A refusal that a transport can tell apart from a plain mistake. */
+export class QuestionError extends UserError {
+  readonly code: 'unknown' | 'duplicate' | 'conflict' | 'cancelled';
+
+  constructor(code: QuestionError['code'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}

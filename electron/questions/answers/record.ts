@@ -1,0 +1,164 @@
+import { hash } from 'node:crypto';
+import type { AnswerNotes } from '../../../shared/contract/challenges.ts';
+import type { Stamp, Standing } from '../../../shared/model/common.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
+import { messageOf, required, UserError } from '../../../shared/model/errors.ts';
+import type { Forecast } from '../../../shared/model/forecast.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { toMillis } from '../../../shared/model/time.ts';
+import { idAt, readEntry } from '../../ledger/entries.ts';
+import { canonicalJson } from '../../ledger/hash.ts';
+import { isWithinRetryWindow, retryMinutes } from '../../ledger/intent.ts';
+import type { Transaction } from '../../ledger/ledger.ts';
+import type { EventRow } from '../../ledger/queries/events.ts';
+import { isHiddenAt, wasSeen } from '../../ledger/seen.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
+import { QuestionError } from './error.ts';
+
+/** The id of a forecaster's entry, or a person or agent by name, who is recorded with their first answer. */
+export type Entrant = string | { name: string; type: 'person' | 'agent' };
+
+/** The part of a forecast that depends on the kind of question. */
+export type Stated = Pick<Forecast, 'round' | 'context' | 'cites' | 'probabilities' | 'answer' | 'attempts'>;
+
+export interface Answer {
+  event: EventRow;
+  who: Entrant;
+  /** All that was sent, so that its idempotency key can tell it from another. */
+  sent: AnswerNotes;
+  /** From `ledger.stamp()`, as soon as the whole answer has arrived. */
+  written: Stamp;
+  /** Throws if the answer does not fit its question. It is not asked of a replay. */
+  state: () => Stated;
+}
+
+export interface Receipt extends Entry<'forecast'> {
+  standing: Standing;
+  isReplay: boolean;
+}
+
+/** Returns the id of the forecaster's entry. */
+export function ensureEntrant(tx: Transaction, who: Entrant, written: Stamp): string {
+  if (typeof who === 'string') return who;
+  const sql = 'SELECT seq FROM forecasters WHERE signer = ? AND name = ? AND type = ? ORDER BY seq DESC';
+  const known = tx.get<{ seq: number }>(sql, written.author, who.name, who.type);
+  return known ? idAt(tx, known.seq) : tx.append('forecaster', { name: who.name, type: who.type, written }).id;
+}
+
+const ANSWERS = `FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN forecasters who ON who.seq = v.forecaster
+  WHERE event = +? AND sample IS NULL AND study IS NULL`;
+
+/** In the order of their stamps, which a wait for the write lock does not change. */
+export function answersBy(db: Reader, event: EventRow, forecaster: number): { seq: number; madeAt: number }[] {
+  return db.all(
+    `SELECT f.seq, made_at AS madeAt ${ANSWERS} AND who.seq = ? ORDER BY made_at, f.seq`,
+    event.seq,
+    forecaster,
+  );
+}
+
+function sourcesKey({ sources = [], cites = [] }: Pick<Forecast, 'sources' | 'cites'>): string {
+  const names = [...sources.map(({ url, title }) => url ?? title ?? ''), ...cites.map(String)];
+  return JSON.stringify([...new Set(names)].sort());
+}
+
+/** A changed answer that misses the close is no retry of one that made it: it is kept, as late. */
+function isRetry(db: Reader, { event, sent, written }: Answer, stated: Stated, seq: number, madeAt: number): boolean {
+  const at = toMillis(written.at);
+  if (!isWithinRetryWindow(db, Math.min(madeAt, at), Math.max(madeAt, at))) return false;
+  const { body } = readEntry(db, seq, 'forecast');
+  const said = ({ answer, probabilities }: Stated): string => canonicalJson(answer ?? probabilities);
+  const overlaps = stated.probabilities.some((value, index) => value !== null && body.probabilities[index] !== null);
+  return (
+    body.round === stated.round &&
+    (stated.answer !== undefined || overlaps) &&
+    (isOpenAt(event, madeAt) === isOpenAt(event, at) || said(body) === said(stated)) &&
+    sourcesKey(body) === sourcesKey({ ...sent, ...stated })
+  );
+}
+
+/** Nobody may retry in silence, and a person who forecasts markets explains every revision. */
+function requireReason(db: Reader, answer: Answer, stated: Stated, { seq, body }: Entry<'forecaster'>): void {
+  const earlier = answersBy(db, answer.event, seq);
+  const twin = earlier.find((one) => isRetry(db, answer, stated, one.seq, one.madeAt));
+  if (earlier.length > 0 && body.type === 'person' && !answer.event.sealed) {
+    const duplicate = twin ? ', and this would be a duplicate' : '';
+    throw new UserError(`${body.name} has forecast this event before${duplicate}. Give a reason for the revision.`);
+  }
+  if (!twin) return;
+  throw new QuestionError(
+    'duplicate',
+    `This repeats submission ${idAt(db, twin.seq).slice(0, 8)}, made on the same sources within ${countOf(retryMinutes(db), 'minute')}. To revise it, give a reason.`,
+  );
+}
+
+/** On a sealed question, another person's answer is on the screen and a model's is in its run, so either rules it out. */
+function isBlind(db: Reader, event: EventRow, forecaster: number, at: number): boolean {
+  if (!event.sealed) return event.settledAt === null && !wasSeen(db, event.key);
+  const others = `SELECT 1 ${ANSWERS} AND who.seq != ? AND who.type IN ('person', 'model')`;
+  return isHiddenAt(db, event, at) && !db.get(others, event.seq, forecaster);
+}
+
+/** Appends an answer as it stands, and returns its seq. */
+export function appendAnswer(
+  tx: Transaction,
+  { event, who, sent, written }: Omit<Answer, 'state'>,
+  stated: Stated,
+): number {
+  const forecaster = readEntry(tx, ensureEntrant(tx, who, written), 'forecaster');
+  const at = toMillis(written.at);
+  const previous = answersBy(tx, event, forecaster.seq).findLast(({ madeAt }) => madeAt <= at);
+  return tx.append('forecast', {
+    forecaster: forecaster.id,
+    ...stated,
+    rationale: sent.rationale ? tx.putBlob(sent.rationale, 'private') : undefined,
+    sources: sent.sources?.length ? sent.sources : undefined,
+    baseRate: sent.baseRate,
+    assumptions: sent.assumptions?.length ? sent.assumptions : undefined,
+    blind: forecaster.body.type === 'person' && isBlind(tx, event, forecaster.seq, at) ? true : undefined,
+    revises: previous && { id: idAt(tx, previous.seq), reason: sent.reason },
+    written,
+  }).seq;
+}
+
+function hashOf({ sent }: Answer): string {
+  try {
+    return hash('sha256', canonicalJson({ ...sent, idempotencyKey: undefined }), 'hex');
+  } catch (error) {
+    throw new UserError(`Not a valid submission: ${messageOf(error)}`);
+  }
+}
+
+/** The forecast that this answer has already given: by its idempotency key, or by the nonce of a form sent twice. */
+function firstSent(db: Reader, answer: Answer, forecaster: number, request: string): number | undefined {
+  const { event, sent, written } = answer;
+  const sql = 'SELECT request, forecast FROM idempotency_keys WHERE forecaster = ? AND key = ?';
+  const first = db.get<{ request: string; forecast: number }>(sql, forecaster, sent.idempotencyKey ?? null);
+  if (first && first.request !== request) {
+    throw new QuestionError('conflict', 'This idempotency key was already used for a different submission.');
+  }
+  const byNonce = `SELECT f.seq ${ANSWERS} AND who.seq = ? AND who.type = 'person'
+    AND (SELECT body ->> '$.written.nonce' FROM entries WHERE seq = f.seq) = ?`;
+  return first?.forecast ?? db.get<{ seq: number }>(byNonce, event.seq, forecaster, written.nonce)?.seq;
+}
+
+function receiptFor(db: Reader, seq: number, isReplay: boolean): Receipt {
+  const row = db.get<{ standing: Standing }>('SELECT standing FROM forecasts WHERE seq = ?', seq);
+  return { ...readEntry(db, seq, 'forecast'), standing: required(row, 'forecast').standing, isReplay };
+}
+
+/** The one way that a person's or an agent's answer to any question is recorded. */
+export function recordAnswer(tx: Transaction, answer: Answer): Receipt {
+  const { who, sent, written } = answer;
+  const request = hashOf(answer);
+  const forecaster = readEntry(tx, ensureEntrant(tx, who, written), 'forecaster');
+  const first = firstSent(tx, answer, forecaster.seq, request);
+  if (first !== undefined) return receiptFor(tx, first, true);
+  const stated = answer.state();
+  if (!sent.reason) requireReason(tx, answer, stated, forecaster);
+  const seq = appendAnswer(tx, answer, stated);
+  if (sent.idempotencyKey !== undefined)
+    tx.run('INSERT INTO idempotency_keys VALUES (?, ?, ?, ?)', forecaster.seq, sent.idempotencyKey, request, seq);
+  return receiptFor(tx, seq, false);
+}

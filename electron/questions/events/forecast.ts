@@ -1,0 +1,85 @@
+import type { AnswerNotes } from '../../../shared/contract/challenges.ts';
+import type { OwnForecast, SavedForecast } from '../../../shared/contract/events.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import type { Market } from '../../../shared/model/question.ts';
+import { ruleChanged } from '../../../shared/model/rule-change.ts';
+import { ruleGap } from '../../../shared/model/rule-gap.ts';
+import { toMillis } from '../../../shared/model/time.ts';
+import { citedIn } from '../../../shared/presentation/citations.ts';
+import { idAt, readEntry, readRound, readVersion } from '../../ledger/entries.ts';
+import type { Transaction } from '../../ledger/ledger.ts';
+import { type EventRow, getEvent } from '../../ledger/queries/events.ts';
+import { roundsOf } from '../../ledger/queries/rounds.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { type Entrant, type Receipt, recordAnswer, type Stated } from '../answers/record.ts';
+import { freshenRound } from '../venues/refresh.ts';
+
+interface MarketForecast extends AnswerNotes, Pick<OwnForecast, 'event' | 'probabilities'> {
+  /** The version of the event that was read, if that is known. */
+  version?: string;
+}
+
+/** The latest round, unless it predates the current version: then a round with no quotes, as no price is made up. */
+function roundFor(tx: Transaction, event: EventRow, written: Stamp): { round: string; context: string | undefined } {
+  const question = idAt(tx, event.version);
+  const latest = roundsOf(tx, event.seq).at(-1);
+  const entry = latest && readRound(tx, latest.entry);
+  if (latest && entry?.body.question === question) {
+    return { round: entry.id, context: latest.context === null ? undefined : idAt(tx, latest.context) };
+  }
+  const round = tx.append('round', { question, takenAt: written.at, quotes: [], written }).id;
+  if (!latest?.context) return { round, context: undefined };
+  const { sources } = readEntry(tx, latest.context, 'context').body;
+  return { round, context: tx.append('context', { round, sources, written }).id };
+}
+
+/** By its id, or else by a label that no other market has. */
+function marketNamed(markets: Market[], name: string): Market {
+  const byId = markets.find(({ id }) => id === name);
+  const [found, other] = byId ? [byId] : markets.filter(({ label }) => label === name);
+  if (!found) throw new UserError(`This event has no market "${name}".`);
+  if (other) throw new UserError(`Several markets have the label "${name}". Name it by its id.`);
+  return found;
+}
+
+function state(tx: Transaction, event: EventRow, sent: MarketForecast, written: Stamp): Stated {
+  if (event.shape !== 'markets') throw new UserError(`"${event.title}" is a challenge. Answer it as one.`);
+  const terms = readVersion(tx, event.version).body;
+  if (sent.version !== undefined && ruleChanged(readVersion(tx, sent.version).body, terms)) {
+    throw new UserError('The rule changed while you were writing. Read the difference, then save again.');
+  }
+  const given = new Map(sent.probabilities.map((one) => [marketNamed(terms.markets, one.market), one.probability]));
+  if (given.size < sent.probabilities.length) throw new UserError('A market was given two probabilities.');
+  const gap = isOpenAt(event, toMillis(written.at)) && ruleGap(terms, [...given.keys()]);
+  if (gap)
+    throw new UserError(`"${event.title}" has no ${gap}, so a claim on it could not be settled. State its rule.`);
+  return { ...roundFor(tx, event, written), probabilities: terms.markets.map((market) => given.get(market) ?? null) };
+}
+
+/** A person writes beside the round's sources, and cites them by number. What an agent read is known only by its word. */
+export function recordForecast(tx: Transaction, who: Entrant, sent: MarketForecast, written: Stamp): Receipt {
+  const event = getEvent(tx, sent.event);
+  const withSources = (): Stated => {
+    const { context, ...stated } = state(tx, event, sent, written);
+    if (context === undefined || typeof who === 'string' || who.type !== 'person') return stated;
+    const { sources } = readEntry(tx, context, 'context').body;
+    const cites = citedIn(sent.rationale ?? '').filter((number) => number <= sources.length);
+    return { ...stated, context, cites: cites.length > 0 ? cites : undefined };
+  };
+  return recordAnswer(tx, { event, who, sent, written, state: withSources });
+}
+
+/** Stamped on arrival, then set beside fresh quotes where the event is at a venue. */
+export async function saveOwnForecast(
+  deps: Dependencies,
+  { name, nonce, ...sent }: OwnForecast,
+): Promise<SavedForecast> {
+  const written = { ...deps.ledger.stamp(), nonce };
+  const { warning } = await freshenRound(deps, getEvent(deps.ledger.db, sent.event).key);
+  const { id, standing, body } = await deps.ledger.write((tx) =>
+    recordForecast(tx, { name, type: 'person' }, { ...sent, reason: sent.reason || undefined }, written),
+  );
+  return { id, standing, blind: body.blind ?? false, warning };
+}
