@@ -1,7 +1,6 @@
-import { CHALLENGE_JOB } from '../forecasting/challenges/ask.ts';
 import { judgeJob } from '../forecasting/experiments/judge-job.ts';
 import { recallJob } from '../forecasting/experiments/recall-job.ts';
 import type { JobKind } from '../forecasting/jobs/kinds.ts';
 
 /** What every process that works on the run queue can do beside forecasting. */
-export const JOB_KINDS: readonly JobKind[] = [recallJob, judgeJob, CHALLENGE_JOB];
+export const JOB_KINDS: readonly JobKind[] = [recallJob, judgeJob];

@@ -1,6 +1,6 @@
 import type { Claim, Grouping } from '../../shared/contract/claims.ts';
 import type { Source } from '../../shared/model/context.ts';
-import { storyKeys } from '../forecasting/research/identity.ts';
+import { storyKeys } from '../forecasting/tools/search/identity.ts';
 import { searchable } from '../ledger/queries/events.ts';
 
 export interface Grounds {

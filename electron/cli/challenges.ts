@@ -8,7 +8,8 @@ import {
   type ManualSettlement,
   type Publication,
 } from '../../shared/contract/challenges.ts';
-import { decimal } from '../../shared/model/common.ts';
+import type { ContextMode } from '../../shared/model/common.ts';
+import { askedMode, decimal } from '../../shared/model/common.ts';
 import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { countOf, formatUsd } from '../../shared/model/format.ts';
 import { isWebLink } from '../../shared/model/links.ts';
@@ -23,6 +24,7 @@ import {
   templatesInWords,
 } from './challenges-output.ts';
 import { type CommandContext, collect, inWorkspace, numeral, parsedBy } from './command.ts';
+import { warnOf } from './forecast.ts';
 import { warn } from './output.ts';
 import { dollars, finishRun, outcomeInWords } from './runs.ts';
 
@@ -97,14 +99,19 @@ async function submit({ client, show }: CommandContext, id: string, options: Sub
 async function ask(
   context: CommandContext,
   id: string,
-  options: { forecaster: string[]; maxCost?: number; dryRun?: boolean },
+  options: { forecaster: string[]; context?: ContextMode; maxCost?: number; dryRun?: boolean },
 ): Promise<void> {
   const { client, show } = context;
-  const request = { challenges: id ? [id] : undefined, forecasters: options.forecaster, maxCostUsd: options.maxCost };
+  const request = {
+    challenges: id ? [id] : undefined,
+    forecasters: options.forecaster,
+    modes: options.context && [options.context],
+    maxCostUsd: options.maxCost,
+  };
   const { run, estimate } = options.dryRun
     ? { run: null, estimate: await client.challenges.estimate(request) }
     : await client.challenges.ask(request);
-  for (const warning of [...estimate.warnings, ...estimate.problems]) warn(`warning: ${warning}`);
+  warnOf(estimate);
   const cost = estimate.costUsd
     ? `${formatUsd(estimate.costUsd.low)} to ${formatUsd(estimate.costUsd.high)}`
     : 'unknown';
@@ -209,6 +216,12 @@ function addEntering(group: Command): void {
     .command('ask [id]')
     .description('ask models about one challenge, or about every open one')
     .requiredOption('--forecaster <name...>', 'who is asked')
+    .addOption(
+      new Option(
+        '--context <mode>',
+        "what they are shown: the feed's recent values are the market (default: both)",
+      ).choices(askedMode.options),
+    )
     .option('--max-cost <usd>', 'never spend more than this on the run', parsedBy(dollars))
     .option('--dry-run', 'show the number of calls and their cost, and send nothing')
     .action(acting(ask));

@@ -6,7 +6,7 @@ import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
 import { drainRuns } from '../forecasting/jobs/queue.ts';
-import { describeRun } from '../forecasting/jobs/report.ts';
+import { describeRun } from '../forecasting/runs/report.ts';
 import { type CommandContext, interruption, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, showProgress, warn } from './output.ts';
 

@@ -86,7 +86,7 @@ export const forecasters = {
   save: safe.input(forecasterDraft).output(
     z.object({
       forecaster: configuredForecaster,
-      newVersion: z.boolean().describe('False if the settings were unchanged'),
+      newVersion: z.boolean().describe('False if the settings are those of an earlier version'),
       warnings: z.array(z.string()),
     }),
   ),

@@ -34,7 +34,7 @@ export function droppedInWords(dropped: Record<string, number>): string {
 
 /** Every back end failed before it gave anything. */
 export function hasFailed({ backEnds }: Search): boolean {
-  return backEnds.every(({ error, results }) => error !== undefined && results === 0);
+  return backEnds.length > 0 && backEnds.every(({ error, results }) => error !== undefined && results === 0);
 }
 
 export const LEAK_WARNING =

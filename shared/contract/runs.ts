@@ -7,7 +7,11 @@ const cap = z.number().nonnegative();
 
 export const runRequest = z.object({
   forecasters: z.array(z.string().min(1)).min(1).describe('By name'),
-  events: z.array(z.string().min(1)).min(1).optional().describe('Keys or outside ids. Every event if absent'),
+  events: z
+    .array(z.string().min(1))
+    .min(1)
+    .optional()
+    .describe('Keys or outside ids. Every event but the challenges if absent'),
   rounds: z.array(z.string()).min(1).optional().describe('Ids of round entries, in place of `events`'),
   modes: z.array(contextMode).min(1).optional().describe('Each is asked apart. `both` alone if absent'),
   maxCostUsd: cap.nullable().optional().describe('Refused if a price is unknown'),

@@ -1,11 +1,23 @@
 import { z } from 'zod';
 import { arm, blobHash, contextMode, entryId, label, stamp } from './common.ts';
 
+export const callFailure = z.strictObject({
+  kind: z
+    .enum(['limited', 'unavailable', 'unreachable', 'timeout', 'stopped', 'denied', 'absent', 'overflow', 'rejected'])
+    .describe('The first five may pass. `denied` and `absent` would meet every call, and the last two only this one'),
+  mayBeBilled: z.boolean().describe('The provider may have done the work, and charged for it'),
+  window: z.number().optional().describe("For an overflow, the context window by the server's word"),
+  promptTokens: z.number().optional().describe("For an overflow, the prompt's size by the server's word"),
+});
+
 /** One call to a model, whatever came of it. */
 export const attempt = z.strictObject({
   forecaster: entryId,
-  purpose: z.enum(['forecast', 'repair', 'research', 'assessment', 'challenge']),
+  purpose: z
+    .enum(['forecast', 'repair', 'research', 'assessment', 'challenge'])
+    .describe('Only format 1 has `challenge`, with no round'),
   round: entryId.optional(),
+  follows: entryId.optional().describe('The attempt or step before it in its job'),
   context: entryId.optional(),
   prompt: entryId.optional(),
   mode: contextMode.optional(),
@@ -18,6 +30,9 @@ export const attempt = z.strictObject({
   costUsd: z.number().nonnegative().optional().describe('Absent if the price or the usage is unknown'),
   latencyMs: z.int().nonnegative(),
   error: label.optional().describe('Why the call gave no usable answer'),
+  cutOff: z.literal(true).optional().describe('The reply ended at its limit'),
+  failure: callFailure.optional().describe('Present if no completion came'),
+  retried: z.literal(true).optional().describe('It failed, and the queue was to send it again'),
   written: stamp,
 });
 export type Attempt = z.infer<typeof attempt>;

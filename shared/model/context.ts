@@ -6,9 +6,14 @@ export const source = z.strictObject({
   url: label.optional(),
   publishedAt: instant.optional().describe('Absent if undated'),
   text: blobHash.optional().describe('What forecasters read: a summary or an excerpt'),
-  via: label.optional().describe('The search back end that found it, or `user`'),
+  via: label
+    .optional()
+    .describe("The search back end that found it, `user`, or `Data feed` for the recent values of a challenge's feed"),
 });
 export type Source = z.infer<typeof source>;
+
+/** The `via` of the source that holds a data feed's recent values, and the feed's name among a search's back ends. */
+export const BY_FEED = 'Data feed';
 
 export const search = z.strictObject({
   queries: z.array(label),
@@ -25,6 +30,11 @@ export type Search = z.infer<typeof search>;
 /** A round and a set of sources. The latest context of a round is the one that a new run is given. */
 export const context = z.strictObject({
   round: entryId,
+  asOf: instant
+    .optional()
+    .describe(
+      'The moment that it was gathered for, on a frozen question, whose one round has only the time of publishing',
+    ),
   sources: z.array(source).describe('Cited by position, from 1'),
   search: search.optional(),
   removed: source

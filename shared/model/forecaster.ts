@@ -4,6 +4,30 @@ import { label, stamp } from './common.ts';
 export const provider = z.enum(['openai', 'anthropic', 'google', 'openai-compatible', 'prophet-agent']);
 export type Provider = z.infer<typeof provider>;
 
+/** What sets a provider's forecasters apart. Ask this, never a provider's name. */
+export interface Abilities {
+  /** It answers any text. One that does not is an agent: it brings its own prompt and model, and may search the web. */
+  takesPrompt: boolean;
+  /** It is asked at /chat/completions where its server lacks the provider's first choice. */
+  fallsBackToChat: boolean;
+  /** Unless told otherwise, it gets the reply's schema with a repair: small models need it, but not all servers take it. */
+  triesSchemaOnRepair: boolean;
+}
+
+const HOSTED = { takesPrompt: true, fallsBackToChat: false, triesSchemaOnRepair: false };
+
+const ABILITIES: Record<Provider, Abilities> = {
+  openai: { ...HOSTED, fallsBackToChat: true },
+  anthropic: HOSTED,
+  google: HOSTED,
+  'openai-compatible': { ...HOSTED, triesSchemaOnRepair: true },
+  'prophet-agent': { takesPrompt: false, fallsBackToChat: false, triesSchemaOnRepair: false },
+};
+
+export function abilitiesOf(settings: { provider: Provider }): Abilities {
+  return ABILITIES[settings.provider];
+}
+
 /** All that can change a model's answers. Keys, prices and concurrency cannot, and are settings instead. */
 export const modelSettings = z.strictObject({
   provider,

@@ -21,3 +21,8 @@ export function earliest(...times: (number | null)[]): number | null {
   const known = times.filter((time) => time !== null);
   return known.length === 0 ? null : Math.min(...known);
 }
+
+/** In UTC. */
+export function dayOf(time: number): string {
+  return toInstant(time).slice(0, 10);
+}

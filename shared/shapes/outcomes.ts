@@ -3,6 +3,8 @@ import { label, probability } from '../model/common.ts';
 import { required } from '../model/errors.ts';
 import { brier } from '../scoring/brier.ts';
 import { meanOf, sumOf } from '../scoring/mean.ts';
+import type { ShapeReply } from './reply.ts';
+import { PROBABILITY, pooledMean, schemaByMarket, Unreadable } from './reply.ts';
 
 const SUM_TOLERANCE = 0.02 + 1e-9;
 
@@ -31,5 +33,32 @@ export function scoreOutcomes(stated: number[], happened: number): { brier: numb
   return {
     brier: meanOf(stated.map((one, index) => brier(one, Number(index === happened)))),
     correct: stated.indexOf(largest) === happened && stated.lastIndexOf(largest) === happened,
+  };
+}
+
+type ByOutcome = z.infer<typeof byOutcome>;
+
+/** The reply of a shape whose answer is a probability for each outcome. */
+export function replyByOutcome<Rule>(outcomesIn: (rule: Rule) => string[], advice = ''): ShapeReply<Rule, ByOutcome> {
+  const wording = `an object that maps every outcome, exactly as quoted above, to a decimal between 0 and 1. Exactly one will happen, so they add up to 1${advice}`;
+  return {
+    fields: (names) => ({ probabilities: { wording, schema: schemaByMarket(names, PROBABILITY) } }),
+    read(rule, reply) {
+      const [outcomes, stated] = [outcomesIn(rule), reply.probabilities()];
+      const probabilities = Object.fromEntries(outcomes.map((name, at) => [name, required(stated[at], name)]));
+      if (faultInProbabilities(outcomes, probabilities)) throw new Unreadable('The probabilities must add up to 1.');
+      return { probabilities };
+    },
+    pool(answers) {
+      const byName = Map.groupBy(
+        answers.flatMap(({ probabilities }) => Object.entries(probabilities)),
+        ([name]) => name,
+      );
+      const means = Array.from(
+        byName,
+        ([name, stated]) => [name, pooledMean(stated.map(([, value]) => value))] as const,
+      );
+      return { probabilities: Object.fromEntries(means) };
+    },
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ShapeReply } from './reply.ts';
 
 export const answerScore = z.object({
   correct: z
@@ -27,6 +28,7 @@ export interface ShapeDefinition<RuleSchema extends z.ZodType, Answers extends r
   /** The forms that an answer may take, and the same in words. */
   answers: Answers;
   forms: string;
+  reply: ShapeReply<z.infer<RuleSchema>, z.infer<Answers[number]>>;
   scoring: 'confidence-points' | 'crps' | 'brier';
   /** Why a question could not be settled under this rule, or null. */
   faultInRule?(rule: z.infer<RuleSchema>, period: string | undefined): string | null;

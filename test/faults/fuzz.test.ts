@@ -1,14 +1,15 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readAnswer } from '../../electron/forecasting/challenges/reply.ts';
-import { readProbability, Unreadable } from '../../electron/forecasting/replies/probabilities.ts';
+import { readProbability } from '../../electron/forecasting/replies/probabilities.ts';
 import { parseLiteral } from '../../electron/questions/imports/values/literal.ts';
 import { parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { nestsTooDeep } from '../../shared/model/nesting.ts';
 import { readTypedPercent, spellPercent } from '../../shared/presentation/typed-numbers.ts';
 import type { Rule } from '../../shared/shapes/index.ts';
+import { readShapedReply } from '../../electron/forecasting/replies/shaped.ts';
+import { marketsOf } from '../../shared/shapes/markets.ts';
 import { faultInAnswer } from '../../shared/shapes/index.ts';
 import { fixture, fixturePath, importingWorkspace } from '../support/imports.ts';
 import { IS_LONG, SEED } from './form.ts';
@@ -109,15 +110,12 @@ test.each<[Rule, string]>([
     '{"mean": 120.5, "deviation": 8, "base_rate": {"probability": 0.2, "reference_class": "c"}}',
   ],
 ])("a model's damaged answer to a challenge is valid or unreadable (%#)", (rule, reply) => {
-  expect(readAnswer(rule, reply).answer).toBeDefined();
+  const read = (text: string) => readShapedReply(text, marketsOf(rule).map(({ label }) => label), rule);
+  expect(read(reply).answer?.shaped).toBeDefined();
   fc.assert(
     fc.property(damaged(reply), (text) => {
-      try {
-        return !faultInAnswer(rule, readAnswer(rule, text).answer);
-      } catch (error) {
-        if (error instanceof Unreadable) return true;
-        throw error;
-      }
+      const { answer, problem } = read(text);
+      return answer ? !faultInAnswer(rule, answer.shaped) : typeof problem === 'string';
     }),
     runs(500),
   );

@@ -4,7 +4,7 @@ import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
-import { queueRun } from '../jobs/start.ts';
+import { queueRun } from '../runs/start.ts';
 import { noteActivity } from './activity.ts';
 import { gatherNews } from './news.ts';
 import { rosterOf } from './roster.ts';

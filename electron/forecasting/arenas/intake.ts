@@ -11,7 +11,7 @@ import { type Happening, noteActivity } from './activity.ts';
 import { type Kind, nextPick, reasonToPass } from './choose.ts';
 import { type Entrant, readEntrants } from './entrants.ts';
 import { ifStillOn, type Turn } from './store.ts';
-import { backOff, startOfDay } from './timing.ts';
+import { startOfDay, waitAfter } from './timing.ts';
 
 /** How long an arena that found too few events waits before it looks again. */
 const LOOK_AGAIN = 3 * HOUR;
@@ -106,7 +106,7 @@ export async function addEvents(turn: Turn): Promise<void> {
     for (const line of isShort ? [shortfall(intake, passed)] : intake.faults) noteActivity(tx, arena.id, at, line);
     tx.run(
       'UPDATE arenas SET intake_at = ?, intake_setbacks = ? WHERE id = ?',
-      Math.min(at + (hasFailed ? backOff(arena.intakeSetbacks) : LOOK_AGAIN), startOfDay(now) + DAY),
+      Math.min(at + (hasFailed ? waitAfter(arena.intakeSetbacks) : LOOK_AGAIN), startOfDay(now) + DAY),
       hasFailed ? arena.intakeSetbacks + 1 : 0,
       arena.id,
     );

@@ -1,9 +1,9 @@
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { currentContext } from '../research/contexts.ts';
+import { currentContext } from '../tools/search/contexts.ts';
 import { noteActivity } from './activity.ts';
 import { budgetOf, type Turn } from './store.ts';
-import { backOff } from './timing.ts';
+import { waitAfter } from './timing.ts';
 import type { OpenRound } from './upkeep.ts';
 
 /** After this many more tries, the round is asked about with the failed search on record, while its prices are fresh. */
@@ -25,7 +25,7 @@ export async function gatherNews({ deps, arena, signal, isOnce }: Turn, open: Op
     return true;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const retryAt = ledger.now() + backOff(setbacks);
+    const retryAt = ledger.now() + waitAfter(setbacks);
     const waits = !isOnce && setbacks < RETRIES && retryAt < staleAt;
     const message = `${error.message} ${waits ? 'It will be tried again.' : 'The round goes on without new sources.'}`;
     await ledger.write((tx) => {

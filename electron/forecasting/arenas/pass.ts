@@ -1,9 +1,10 @@
+import { join } from 'node:path';
 import type { SyncResult } from '../../../shared/contract/markets.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { tryLock } from '../../platform/locks/file-lock.ts';
 import { announceResults, type Notify } from './announce.ts';
 import { advanceRounds } from './asking.ts';
 import { addEvents } from './intake.ts';
-import { alone } from './lock.ts';
 import { rosterOf } from './roster.ts';
 import { takeRounds } from './rounds.ts';
 import { type ArenaRow, ifStillOn, readArenas, type Turn } from './store.ts';
@@ -52,5 +53,6 @@ async function doWhatIsDue(deps: Dependencies, options: PassOptions): Promise<Pa
 export async function runPass(deps: Dependencies, options: PassOptions): Promise<PassResult | null> {
   const { db, directory } = deps.ledger;
   if (!db.get('SELECT 1 FROM arenas UNION ALL SELECT 1 FROM tracked')) return { synced: [], rounds: 0 };
-  return alone(directory, () => doWhatIsDue(deps, options));
+  const lock = tryLock(join(directory, 'scheduler.lock'));
+  return lock && doWhatIsDue(deps, options).finally(lock.release);
 }

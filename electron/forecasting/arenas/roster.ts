@@ -1,7 +1,7 @@
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import type { Model } from '../calls/model.ts';
 import { getActiveModel } from '../forecasters/configured.ts';
-import type { Model } from '../forecasters/model.ts';
 
 export interface Roster {
   models: Model[];

@@ -6,7 +6,7 @@ import { syncEvent } from '../../questions/venues/sync.ts';
 import { advanceRounds } from './asking.ts';
 import { dueAt, type Entrant, endOf, readEntrants } from './entrants.ts';
 import { type ArenaRow, ifStillOn, type Turn } from './store.ts';
-import { backOff, ROUND_LIFE } from './timing.ts';
+import { ROUND_LIFE, waitAfter } from './timing.ts';
 import { noteSyncs } from './tracking.ts';
 
 /** More rounds than this would only grow old in the queue, so they are taken once it has room. */
@@ -65,7 +65,7 @@ async function takeRound(turn: Turn, due: Due): Promise<'taken' | 'outage' | 'no
   await ledger.write((tx) =>
     tx.run(
       'UPDATE arena_events SET retry_at = ?, setbacks = setbacks + 1, fault = ? WHERE arena = ? AND event = ?',
-      ledger.now() + backOff(due.event.setbacks),
+      ledger.now() + waitAfter(due.event.setbacks),
       result.error?.message ?? (result.warnings.join(' ') || 'It is not trading.'),
       arena.id,
       due.event.key,

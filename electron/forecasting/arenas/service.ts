@@ -3,7 +3,7 @@ import { SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type DrainOptions, drainRuns } from '../jobs/queue.ts';
 import { type PassOptions, type PassResult, runPass } from './pass.ts';
-import { backOff } from './timing.ts';
+import { waitAfter } from './timing.ts';
 
 const PASS_EVERY = 10 * SECOND;
 
@@ -31,7 +31,7 @@ export async function serveArenas(deps: Dependencies, options: PassOptions & { s
     } catch (error) {
       if (!signal.aborted && faults++ === 0) notify({ title: 'The schedule is held up', body: messageOf(error) });
     }
-    await rest(deps, faults > 0 ? backOff(faults - 1) : PASS_EVERY, saved, signal);
+    await rest(deps, faults > 0 ? waitAfter(faults - 1) : PASS_EVERY, saved, signal);
   }
 }
 

@@ -6,7 +6,7 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import { takeCheckpoint, timestampedSize } from '../../sharing/checkpoints/take.ts';
 import { noteActivity } from './activity.ts';
 import { readArenas } from './store.ts';
-import { backOff } from './timing.ts';
+import { waitAfter } from './timing.ts';
 
 const retry: Setting<{ at: number; setbacks: number }> = {
   name: 'timestampRetry',
@@ -42,7 +42,7 @@ export async function timestampRounds(deps: Dependencies, signal?: AbortSignal):
   if (waiting.length === 0 || ledger.now() < at) return;
   const happening = await tryTimestamp(deps, signal);
   const now = ledger.now();
-  const next = happening.kind === 'fault' ? { at: now + backOff(setbacks), setbacks: setbacks + 1 } : retry.initial;
+  const next = happening.kind === 'fault' ? { at: now + waitAfter(setbacks), setbacks: setbacks + 1 } : retry.initial;
   await ledger.write((tx) => {
     writeSetting(tx, retry, next);
     for (const { id } of waiting) noteActivity(tx, id, now, happening);

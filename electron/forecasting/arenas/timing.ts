@@ -1,5 +1,6 @@
 import type { RoundPlan } from '../../../shared/contract/arenas.ts';
 import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
+import { backOff } from '../../platform/net/retry.ts';
 
 /** A forecast is measured against its round's prices, so nobody is asked about a round older than this. */
 export const ROUND_LIFE = HOUR;
@@ -28,8 +29,8 @@ export function shortestLead(plan: RoundPlan): number {
 }
 
 /** Two minutes after the first failure, doubling up to an hour. */
-export function backOff(earlierSetbacks: number): number {
-  return Math.min(HOUR, 2 * MINUTE * 2 ** earlierSetbacks);
+export function waitAfter(earlierSetbacks: number): number {
+  return backOff(earlierSetbacks, 2 * MINUTE, HOUR);
 }
 
 export function startOfDay(time: number): number {

@@ -8,9 +8,23 @@ function parsed<Value>(schema: z.ZodType<Value>, body: string): Value | undefine
   }
 }
 
+/** Thoughts are no part of an answer. Anthropic gives a structured one as the input of a tool. */
 const parts = z
-  .array(z.object({ text: z.string().optional() }))
-  .transform((all) => all.map(({ text }) => text ?? '').join(''));
+  .array(
+    z.object({
+      type: z.string().optional(),
+      text: z.string().nullish(),
+      thought: z.boolean().nullish(),
+      input: z.unknown().optional(),
+    }),
+  )
+  .transform((all) => {
+    const structured = all.find(({ type }) => type === 'tool_use');
+    if (structured) return JSON.stringify(structured.input);
+    return all
+      .map(({ type = 'text', text, thought }) => (/^(output_)?text$/.test(type) && !thought ? (text ?? '') : ''))
+      .join('');
+  });
 
 const words = z.union([
   z
@@ -18,16 +32,16 @@ const words = z.union([
     .transform(({ choices }) => choices[0]?.message.content),
   z.object({ content: parts }).transform(({ content }) => content),
   z
-    .object({ output: z.array(z.object({ content: parts.optional() })) })
+    .object({ output: z.array(z.object({ content: parts.nullish() })) })
     .transform(({ output }) => output.map(({ content }) => content ?? '').join('')),
   z
     .object({ candidates: z.array(z.object({ content: z.object({ parts }) })) })
     .transform(({ candidates }) => candidates[0]?.content.parts),
 ]);
 
-/** The model's own words within a stored reply, for display. */
-export function wordsIn(body: string): string | undefined {
-  return parsed(words, body);
+/** The model's own words within a raw reply. A job reads a new reply and a stored one alike through this. */
+export function wordsIn(body = ''): string | undefined {
+  return parsed(words, body)?.toWellFormed();
 }
 
 const served = z.object({ model: z.string().optional(), modelVersion: z.string().optional() });

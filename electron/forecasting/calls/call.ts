@@ -1,4 +1,6 @@
-import type { JSONSchema7 } from '@ai-sdk/provider';
+import type { z } from 'zod';
+import type { callFailure } from '../../../shared/model/attempt.ts';
+import type { JsonSchema } from '../../../shared/shapes/reply.ts';
 
 export interface Message {
   role: 'user' | 'assistant';
@@ -8,7 +10,7 @@ export interface Message {
 export interface ModelCall {
   messages: Message[];
   maxOutputTokens: number;
-  schema?: JSONSchema7;
+  schema?: JsonSchema;
   /** Use /chat/completions, at a server that lacks its provider's first choice. */
   viaChat?: boolean;
 }
@@ -16,33 +18,12 @@ export interface ModelCall {
 /** What is sent: a conversation, or the body of an agent's /predict. */
 export type Call = ModelCall | { predict: Record<string, unknown> };
 
-export interface Failure {
-  /**
-   * `limited`, `unavailable`, `unreachable` and `timeout` may pass. `denied` and `absent` would meet every call of this
-   * forecaster. `overflow` and `rejected` concern this call alone.
-   */
-  kind:
-    | 'limited'
-    | 'unavailable'
-    | 'unreachable'
-    | 'timeout'
-    | 'denied'
-    | 'absent'
-    | 'overflow'
-    | 'rejected'
-    | 'stopped';
+export interface Failure extends z.infer<typeof callFailure> {
   message: string;
-  /** The provider may have done the work, and charged for it. */
-  mayBeBilled: boolean;
   retryAfterMs?: number;
-  /** For an overflow, as far as the server says. */
-  window?: number;
-  promptTokens?: number;
 }
 
 export interface Completion {
-  /** The model's own words. */
-  text: string;
   wasCutOff: boolean;
   servedModel?: string;
   inputTokens?: number;
@@ -52,7 +33,7 @@ export interface Completion {
 /** One call and what came of it, with the key blanked throughout. */
 export interface Exchange extends Completion {
   request: string;
+  /** The raw body. `wordsIn` finds the model's own words in it. */
   reply?: string;
-  latencyMs: number;
   failure?: Failure;
 }

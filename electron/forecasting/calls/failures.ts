@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/model/errors.ts';
 import { SECOND } from '../../../shared/model/time.ts';
+import { retryAfter } from '../../platform/net/retry.ts';
 import { complaintIn } from './bodies.ts';
 import type { Failure } from './call.ts';
 import { type Received, ReplyTooLarge } from './wire.ts';
@@ -21,10 +22,8 @@ function numberIn(text: string, pattern: RegExp): number | undefined {
   return Number(pattern.exec(text)?.slice(1).find(Boolean)) || undefined;
 }
 
-function retryAfter({ headers, body }: Received, now: number): number | undefined {
-  const header = headers.get('retry-after')?.trim() ?? '';
-  const wait = /^[\d.]+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - now;
-  if (Number.isFinite(wait)) return Math.max(0, Math.ceil(wait));
+/** Google states its wait in the body. */
+function retryDelayIn(body: string): number | undefined {
   const seconds = numberIn(body, /"retryDelay":\s*"([\d.]+)s"/);
   return seconds && Math.ceil(seconds * SECOND);
 }
@@ -59,7 +58,7 @@ export function failureOfReply(received: Received, now: number): Failure {
     kind,
     message: `The server answered HTTP ${status}${detail && `: ${detail}`}.${ADVICE[kind] ?? ''}`,
     mayBeBilled: GATEWAY_TIMEOUTS.includes(status),
-    retryAfterMs: retryAfter(received, now),
+    retryAfterMs: retryAfter(received.headers, now) ?? retryDelayIn(body),
     window: numberIn(body, WINDOW),
     promptTokens: numberIn(body, PROMPT_TOKENS),
   };

@@ -20,6 +20,7 @@ function withinLimit(send: Wire['fetch'], limit: number): Wire['fetch'] {
   };
 }
 
+const COMPATIBLE = 'compatible';
 const inFlight = new AsyncLocalStorage<Wire>();
 const compatibleModels = new Map<string, LanguageModelV4>();
 
@@ -28,7 +29,7 @@ async function compatibleModel(baseURL: string, name: string): Promise<LanguageM
   const known = compatibleModels.get(`${baseURL} ${name}`);
   if (known) return known;
   const model = (await import('@ai-sdk/openai-compatible')).createOpenAICompatible({
-    name: 'compatible',
+    name: COMPATIBLE,
     baseURL,
     fetch: (url, init) => required(inFlight.getStore(), 'wire').fetch(url, init),
     supportsStructuredOutputs: true,
@@ -85,19 +86,18 @@ export async function complete(
   wire: Wire,
 ): Promise<Completion> {
   const { schema, messages, maxOutputTokens } = call;
-  const isCompatible = settings.provider === 'openai-compatible' || settings.provider === 'prophet-agent';
   const model = await modelFor(settings, key, call, wire);
   const { content, finishReason, usage } = await inFlight.run(wire, () =>
     model.doGenerate({
       prompt: messages.map(({ role, content: text }) => ({ role, content: [{ type: 'text', text }] })),
       responseFormat: schema && { type: 'json', name: 'forecast', schema },
-      headers: isCompatible && key ? { authorization: `Bearer ${key}` } : undefined,
+      headers: model.provider.startsWith(COMPATIBLE) && key ? { authorization: `Bearer ${key}` } : undefined,
       maxOutputTokens,
       temperature: settings.temperature,
       reasoning: settings.reasoning,
-      providerOptions: settings.provider === 'openai' ? { openai: { store: false } } : undefined,
+      providerOptions: { openai: { store: false } },
     }),
   );
   const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
-  return { text: text.toWellFormed(), wasCutOff: finishReason.unified === 'length', ...tokensOf(usage, text) };
+  return { wasCutOff: finishReason.unified === 'length', ...tokensOf(usage, text) };
 }

@@ -2,11 +2,11 @@ import { messageOf } from '../../../shared/model/errors.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 import { SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import type { ModelSetup } from '../forecasters/model.ts';
+import { redact } from '../../platform/keys/redact.ts';
 import { servedModelIn } from './bodies.ts';
 import type { Call, Completion, Exchange, Failure } from './call.ts';
 import { failureOfConnection, failureOfReply } from './failures.ts';
-import { redact } from './redact.ts';
+import type { ModelSetup } from './model.ts';
 import { complete } from './sdk.ts';
 import { openWire, type Wire } from './wire.ts';
 
@@ -27,7 +27,7 @@ async function predict(
     body: JSON.stringify(body),
   });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  return { text: await response.text(), wasCutOff: false };
+  return { wasCutOff: false };
 }
 
 /** Makes exactly one HTTP call. It never throws: a failure is a result, to be recorded like any other. */
@@ -51,7 +51,6 @@ export async function sendCall(
     return { kind: 'timeout', message: `No reply came within ${options.timeoutSeconds} s.`, mayBeBilled };
   }
 
-  const startedAt = performance.now();
   let outcome: Completion & { failure?: Failure };
   try {
     signal?.throwIfAborted();
@@ -61,9 +60,8 @@ export async function sendCall(
       : complete(settings, key, call, wire));
   } catch (error) {
     const failure = explain(error);
-    outcome = { text: '', wasCutOff: false, failure: { ...failure, message: redact(failure.message, key) } };
+    outcome = { wasCutOff: false, failure: { ...failure, message: redact(failure.message, key) } };
   }
   const reply = wire.received?.body;
-  const latencyMs = Math.round(performance.now() - startedAt);
-  return { ...outcome, request: wire.sent ?? '', reply, servedModel: servedModelIn(reply ?? ''), latencyMs };
+  return { ...outcome, request: wire.sent ?? '', reply, servedModel: servedModelIn(reply ?? '') };
 }

@@ -1,13 +1,7 @@
-import type { Attempt } from '../../../shared/model/attempt.ts';
-import type { Stamp } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { formatUsd } from '../../../shared/model/format.ts';
 import { DAY } from '../../../shared/model/time.ts';
-import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
-import type { Model } from '../forecasters/model.ts';
-import type { Exchange } from './call.ts';
-import { billOf } from './cost.ts';
 
 /** A cap for each UTC day, shared by every run and research call that names it. */
 export interface Budget {
@@ -83,44 +77,22 @@ export function refusalOf(
   };
 }
 
-/** Books a call at its worst case before it is sent. One outside the queue has no lease, and so counts as lost until it ends. */
-export function reserve(db: Writer, payer: Payer, job: number | null, worstUsd: number | null, now: number): number {
-  const sql = 'INSERT INTO calls (run, job, budget, sent_at, state, usd) VALUES (?, ?, ?, ?, ?, ?) RETURNING id';
-  const state = job === null ? 'assumed' : 'reserved';
-  return required(db.get<{ id: number }>(sql, payer.run, job, payer.budget, now, state, worstUsd), 'call').id;
+/** Books a call before it is sent, at its worst case. */
+export function reserve(
+  db: Writer,
+  payer: Payer,
+  job: number,
+  call: { worstUsd: number | null; isTool: boolean },
+  now: number,
+): number {
+  const sql = `INSERT INTO calls (run, job, budget, sent_at, state, usd, is_tool) VALUES (?, ?, ?, ?, 'reserved', ?, ?)
+    RETURNING id`;
+  const values = [payer.run, job, payer.budget, now, call.worstUsd, Number(call.isTool)];
+  return required(db.get<{ id: number }>(sql, ...values), 'call').id;
 }
 
-export interface FinishedCall {
-  reservation: number;
-  model: Model;
-  exchange: Exchange;
-  written: Stamp;
-  about: Pick<Attempt, 'purpose' | 'round' | 'context' | 'prompt' | 'mode' | 'arm' | 'error'>;
-}
-
-/** Appends the attempt and settles its reservation. Where the cost is not known, the worst case stands. */
-export function recordAttempt(tx: Transaction, { reservation, model, exchange, written, about }: FinishedCall): string {
-  const { request, reply, servedModel, inputTokens, outputTokens, latencyMs } = exchange;
-  const costUsd = billOf(model.options.price, exchange);
-  const { id, seq } = tx.append('attempt', {
-    ...about,
-    forecaster: model.id,
-    request: tx.putBlob(request, 'private'),
-    reply: reply === undefined ? undefined : tx.putBlob(reply, 'private'),
-    servedModel,
-    inputTokens,
-    outputTokens,
-    costUsd: costUsd ?? undefined,
-    latencyMs,
-    written,
-  });
-  const state = costUsd === null ? 'assumed' : 'billed';
-  tx.run(
-    'UPDATE calls SET state = ?, usd = coalesce(?, usd), attempt = ? WHERE id = ?',
-    state,
-    costUsd,
-    seq,
-    reservation,
-  );
-  return id;
+/** Where the cost is not known, the worst case stands. */
+export function settleReservation(db: Writer, id: number, costUsd: number | null): void {
+  const sql = 'UPDATE calls SET state = ?, usd = coalesce(?, usd) WHERE id = ?';
+  db.run(sql, costUsd === null ? 'assumed' : 'billed', costUsd, id);
 }

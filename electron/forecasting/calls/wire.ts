@@ -1,6 +1,6 @@
 import { LIMITS } from '../../../shared/model/limits.ts';
 import { nestsTooDeep, TOO_DEEP } from '../../../shared/model/nesting.ts';
-import { redact, SHORTEST_IN_ERRORS } from './redact.ts';
+import { redact, SHORTEST_IN_ERRORS } from '../../platform/keys/redact.ts';
 
 export interface Received {
   status: number;

@@ -1,8 +1,9 @@
 import { askedMode } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
-import type { Way } from '../jobs/plan.ts';
-import { FORMS, type Form } from '../prompts/forms.ts';
+import { FORM_TEMPLATES } from '../prompts/built-in.ts';
 import type { Prompt } from '../prompts/versions.ts';
+import { type Form } from '../replies/forms.ts';
+import type { Way } from '../runs/plan.ts';
 import type { Design } from './design.ts';
 
 /** What a context or elicitation study asks, works out and compares. Arms are known by their names. */
@@ -39,7 +40,7 @@ function contextArms({ name: study, prompts }: Design): Arms {
 }
 
 function promptFor(form: Form, name: string): Prompt {
-  return { seq: null, id: form, name, version: 1, template: FORMS[form].template, savedAt: null };
+  return { seq: null, id: form, name, version: 1, template: FORM_TEMPLATES[form], savedAt: null };
 }
 
 export function armsOf(design: Design): Arms {

@@ -1,10 +1,10 @@
 import type { StudyDefinition } from '../../../shared/contract/studies.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { requireKnown } from '../../scoring/table/load.ts';
 import { getActiveModel } from '../forecasters/configured.ts';
-import { usesPrompt } from '../jobs/plan.ts';
 import { BUILT_IN_NAME, BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
 import { activePrompt, allPrompts, type Prompt, shippedPrompt } from '../prompts/versions.ts';
 import { REWORDINGS } from './rewordings.ts';
@@ -49,7 +49,7 @@ function promptsOf(db: Reader, definition: StudyDefinition): Prompt[] {
 function checkForecasters(ledger: Ledger, definition: StudyDefinition): void {
   const agent = calledIn(definition)
     .map((name) => getActiveModel(ledger, name))
-    .find((model) => !usesPrompt(model));
+    .find((model) => !abilitiesOf(model.settings).takesPrompt);
   if (agent && definition.kind !== 'context') {
     throw new UserError(
       `"${agent.name}" is an agent with its own prompt, so it can take part in a context study only.`,

@@ -1,14 +1,18 @@
 import type { Outcome } from '../../../shared/model/resolution.ts';
+import { Unreadable } from '../../../shared/shapes/reply.ts';
+import { criteriaOf } from '../../../shared/shapes/wording.ts';
 import { readRound, readVersion } from '../../ledger/entries.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
-import type { JobKind } from '../jobs/kinds.ts';
+import { plainQuestion } from '../forecasters/converse.ts';
+import type { JobKind, Keep } from '../jobs/kinds.ts';
+import { assessing } from '../jobs/kinds.ts';
 import { type AskedMarket, askedMarkets, type Brief } from '../prompts/brief.ts';
 import { fence } from '../prompts/fence.ts';
 import { answerTokens } from '../prompts/fit.ts';
 import { inUtc, marketLines, questionText } from '../prompts/render.ts';
 import { byMarket, onlyValue, readYesOrNo } from '../replies/by-market.ts';
 import type { LooseObject } from '../replies/loose-json.ts';
-import { quoted, Unreadable } from '../replies/probabilities.ts';
+import { quoted } from '../replies/probabilities.ts';
 import { objectIn, textOf } from '../replies/read.ts';
 
 function recallPrompt(brief: Brief): string {
@@ -42,31 +46,28 @@ function outcomesIn(object: LooseObject, markets: AskedMarket[]): Outcome[] {
 /** Its subject is a round's seq. It sends the rule as it stood then, since a later amendment may give the outcome away. */
 export const recallJob: JobKind = {
   name: 'recall',
-  purpose: 'assessment',
+  answerTokens: 400,
   prepare(db, { subject, model }) {
     const { event, entry } = getRound(db, Number(subject));
     const sql = 'SELECT 1 FROM assessments WHERE event = ? AND assessor = ? AND forecast IS NULL';
     if (db.get(sql, event, model.seq)) return { skip: 'Another run answered it' };
     const round = readRound(db, entry);
     const { question, takenAt = null } = round.body;
-    const terms = readVersion(db, question).body;
+    const version = readVersion(db, question).body;
+    const terms = { ...version, ...criteriaOf(version) };
     const brief = { terms, today: takenAt, markets: askedMarkets(terms.markets), quotes: null, sources: null };
-    return {
-      text: recallPrompt(brief),
-      answerTokens: answerTokens(brief),
-      round: round.id,
-      read(reply) {
-        const object = objectIn(reply, 'recognised', 'recognized');
-        const recognised = readYesOrNo(onlyValue(object, 'recognised', 'recognized'));
-        if (recognised === null) throw new Unreadable('"recognised" must be true or false.');
-        const outcomes = recognised ? outcomesIn(object, brief.markets) : [];
-        const words = textOf(onlyValue(object, 'explanation'));
-        return (tx, evidence) => {
-          const explanation = words ? tx.putBlob(words, 'private') : undefined;
-          const answer = { question, recognised, outcomes, explanation };
-          tx.append('assessment', { type: 'recall', assessor: model.id, ...answer, ...evidence });
-        };
-      },
+    const read = (reply: string): Keep => {
+      const object = objectIn(reply, 'recognised', 'recognized');
+      const recognised = readYesOrNo(onlyValue(object, 'recognised', 'recognized'));
+      if (recognised === null) throw new Unreadable('"recognised" must be true or false.');
+      const outcomes = recognised ? outcomesIn(object, brief.markets) : [];
+      const words = textOf(onlyValue(object, 'explanation'));
+      return (tx, { attempts, written }) => {
+        const explanation = words ? tx.putBlob(words, 'private') : undefined;
+        const answer = { question, recognised, outcomes, explanation };
+        tx.append('assessment', { type: 'recall', assessor: model.id, ...answer, attempts, written });
+      };
     };
+    return assessing(round.id, plainQuestion(model.settings, recallPrompt(brief), answerTokens(brief), read));
   },
 };

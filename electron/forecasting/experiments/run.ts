@@ -9,10 +9,11 @@ import { getRound } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { findModel, getModel } from '../forecasters/configured.ts';
-import { estimateRun } from '../jobs/estimate.ts';
-import { estimateInquiries, type InquiryJob, type InquiryOrder, startInquiries } from '../jobs/inquiries.ts';
-import type { RunOrder } from '../jobs/plan.ts';
-import { startRun } from '../jobs/start.ts';
+import { estimateRun } from '../runs/estimate.ts';
+import { estimateInquiries, type InquiryJob, type InquiryOrder, startInquiries } from '../runs/inquiries.ts';
+import type { RunOrder } from '../runs/plan.ts';
+import type { RunSteps } from '../runs/start.ts';
+import { startRun } from '../runs/start.ts';
 import { armsOf } from './arms.ts';
 import { calledIn, type Design } from './design.ts';
 import { judgeJob } from './judge-job.ts';
@@ -103,10 +104,11 @@ export async function startStudy(
   deps: Dependencies,
   name: string,
   cap: Cap | undefined,
+  steps: RunSteps,
 ): Promise<{ run: RunSummary | null; estimate: StudyEstimate }> {
   const { ledger } = deps;
   const design = readDesign(ledger.db, name);
   const order = orderOf(ledger.db, design, capOf(deps, name, cap));
-  const { run, estimate } = await ('kind' in order ? startInquiries(deps, order) : startRun(deps, order));
+  const { run, estimate } = await ('kind' in order ? startInquiries(deps, order) : startRun(deps, order, steps));
   return { run, estimate: ofStudy(ledger, design, estimate) };
 }

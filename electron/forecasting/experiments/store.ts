@@ -11,9 +11,9 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { cancelRun } from '../jobs/control.ts';
-import { describeRun } from '../jobs/report.ts';
 import { readPrompt, recordPrompt } from '../prompts/versions.ts';
+import { cancelRun } from '../runs/control.ts';
+import { describeRun } from '../runs/report.ts';
 import { type Design, designStudy } from './design.ts';
 import { drawn } from './sample.ts';
 

@@ -1,11 +1,14 @@
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
+import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import { readEntry } from '../../ledger/entries.ts';
+import { canonicalJson } from '../../ledger/hash.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { readSetting, type Setting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { type Model, type SavedOptions, savedOptions } from '../calls/model.ts';
 import { keyStatus } from './keys.ts';
-import { type Model, type SavedOptions, savedOptions } from './model.ts';
 import { defaultOptions } from './presets.ts';
 
 export function optionsSetting(name: string): Setting<SavedOptions | null> {
@@ -15,14 +18,23 @@ export function optionsSetting(name: string): Setting<SavedOptions | null> {
 const OWN_MODELS = "FROM forecasters WHERE type = 'model' AND signer = ?";
 
 export function findModel({ db, author }: Ledger, name: string): Model | undefined {
-  const sql = `SELECT seq, version ${OWN_MODELS} AND name = ? ORDER BY seq DESC LIMIT 1`;
-  const row = db.get<{ seq: number; version: number }>(sql, author, name);
+  const saved = readSetting(db, optionsSetting(name));
+  const sql = `SELECT seq, version ${OWN_MODELS} AND name = ?
+    ORDER BY seq IS (SELECT seq FROM entries WHERE id = ?) DESC, seq DESC LIMIT 1`;
+  const row = db.get<{ seq: number; version: number }>(sql, author, name, saved?.current ?? null);
   if (!row) return undefined;
   const { id, body } = readEntry(db, row.seq, 'forecaster');
   const settings = required(body.settings, 'model settings');
-  const saved = readSetting(db, optionsSetting(name));
   const options = saved ?? { ...defaultOptions(settings), retired: false, hasStoredKey: false };
   return { ...row, id, name, settings, options };
+}
+
+/** The entry of the latest version that has these very settings. */
+export function versionWith({ db, author }: Ledger, name: string, settings: ModelSettings): string | undefined {
+  return db
+    .all<{ seq: number }>(`SELECT seq ${OWN_MODELS} AND name = ? ORDER BY seq DESC`, author, name)
+    .map(({ seq }) => readEntry(db, seq, 'forecaster'))
+    .find(({ body }) => canonicalJson(body.settings) === canonicalJson(settings))?.id;
 }
 
 function modelNames({ db, author }: Ledger): string[] {
@@ -44,9 +56,16 @@ export function getActiveModel(ledger: Ledger, name: string): Model {
   return model;
 }
 
+/** For any job but a forecast. */
+export function getPromptedModel(ledger: Ledger, name: string): Model {
+  const model = getActiveModel(ledger, name);
+  if (abilitiesOf(model.settings).takesPrompt) return model;
+  throw new UserError(`"${name}" is an agent, which only forecasts events. Choose a model.`);
+}
+
 export function describeModel(deps: Dependencies, model: Model): ConfiguredForecaster {
   const { id, name, version, settings } = model;
-  const { hasStoredKey: _, ...options } = model.options;
+  const { hasStoredKey: _, current: __, ...options } = model.options;
   const counted = deps.ledger.db.get<{ forecasts: number }>(
     `SELECT count(*) AS forecasts FROM forecasts WHERE sample IS NULL
        AND variant IN (SELECT seq FROM variants WHERE forecaster IN (SELECT seq ${OWN_MODELS} AND name = ?))`,

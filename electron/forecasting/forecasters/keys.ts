@@ -1,28 +1,25 @@
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import type { ModelSetup } from './model.ts';
+import type { FoundKey } from '../../platform/keys/keys.ts';
+import { findKey, keyName } from '../../platform/keys/keys.ts';
+import type { ModelSetup } from '../calls/model.ts';
 import { presetAt } from './presets.ts';
 
-/** The address is part of the name, so a stored key is never found for another server. */
-export function keyName({ ledger }: Dependencies, { name, settings }: ModelSetup): string {
-  return `forecaster ${JSON.stringify([ledger.author, name, settings.baseUrl])}`;
+export function modelKeyName({ ledger }: Dependencies, { name, settings }: ModelSetup): string {
+  return keyName('forecaster', [ledger.author, name], settings.baseUrl);
 }
 
-function storedKey(deps: Dependencies, setup: ModelSetup): string | undefined {
-  return setup.options.hasStoredKey ? deps.keys.get(keyName(deps, setup)) : undefined;
-}
-
-export function findKey(deps: Dependencies, setup: ModelSetup): string | undefined {
-  const { keyEnv } = setup.options;
-  return storedKey(deps, setup) ?? ((keyEnv && deps.env[keyEnv]?.trim()) || undefined);
+export function modelKey(deps: Dependencies, setup: ModelSetup): FoundKey | undefined {
+  const { hasStoredKey, keyEnv } = setup.options;
+  return findKey(deps, { name: hasStoredKey ? modelKeyName(deps, setup) : null, variable: keyEnv });
 }
 
 export function keyStatus(deps: Dependencies, setup: ModelSetup): ConfiguredForecaster['key'] {
   const { keyEnv, hasStoredKey } = setup.options;
-  const present = findKey(deps, setup) !== undefined;
+  const source = modelKey(deps, setup)?.source;
   const required = hasStoredKey || keyEnv !== null || presetAt(setup.settings)?.needsKey === true;
-  if (storedKey(deps, setup) !== undefined) return { source: deps.keys.storage, variable: null, present, required };
-  return { source: keyEnv === null ? 'none' : 'environment', variable: keyEnv, present, required };
+  if (source && source !== 'environment') return { source, variable: null, present: true, required };
+  return { source: keyEnv === null ? 'none' : 'environment', variable: keyEnv, present: Boolean(source), required };
 }
 
 /** Why this process cannot ask the forecaster, or null if it can. */

@@ -1,13 +1,14 @@
 import type { ConfiguredForecaster, ForecasterDraft } from '../../../shared/contract/forecasters.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import { writeSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { redact } from '../calls/redact.ts';
-import { describeModel, findModel, getModel, optionsSetting } from './configured.ts';
-import { findKey, keyName, missingKey } from './keys.ts';
-import type { Model, ModelSetup, SavedOptions } from './model.ts';
+import { redact } from '../../platform/keys/redact.ts';
+import type { Model, ModelSetup, SavedOptions } from '../calls/model.ts';
+import { describeModel, findModel, getModel, optionsSetting, versionWith } from './configured.ts';
+import { missingKey, modelKey, modelKeyName } from './keys.ts';
 import { defaultOptions } from './presets.ts';
 
 /** No message quotes the address, which may hold a key. */
@@ -21,12 +22,12 @@ function checkedBaseUrl({ baseUrl, provider }: ModelSettings): string {
   }
   const path = url.pathname.replace(/\/+$/, '');
   // An agent's full address says which contract it speaks.
-  return url.origin + (provider === 'prophet-agent' ? path : path.replace(/\/chat\/completions$/, ''));
+  return url.origin + (abilitiesOf({ provider }).takesPrompt ? path.replace(/\/chat\/completions$/, '') : path);
 }
 
 function checkedSettings(given: ModelSettings): ModelSettings {
   const model = given.model?.trim() || undefined;
-  if (!model && given.provider !== 'prophet-agent') throw new UserError('Name the model that the server should use.');
+  if (!model && abilitiesOf(given).takesPrompt) throw new UserError('Name the model that the server should use.');
   if (given.contextTokens && given.maxOutputTokens && given.maxOutputTokens >= given.contextTokens) {
     throw new UserError('The reply limit must be smaller than the context window, which also holds the prompt.');
   }
@@ -61,17 +62,27 @@ export function setupFrom(deps: Dependencies, draft: ForecasterDraft): ModelSetu
     throw new UserError('Give the name of an environment variable, such as OPENAI_API_KEY, and not the key itself.');
   }
   const text = JSON.stringify([setup.name, settings, keyEnv]);
-  if (redact(text, draft.key ?? findKey(deps, setup)) !== text) {
+  if (redact(text, draft.key ?? modelKey(deps, setup)?.key) !== text) {
     throw new UserError('The key also stands in the name, base URL or model, which are kept in the ledger. Remove it.');
   }
   return setup;
 }
 
-function warningsFor(deps: Dependencies, draft: ForecasterDraft, model: Model, earlier: Model | undefined): string[] {
+function warningsFor(
+  deps: Dependencies,
+  draft: ForecasterDraft,
+  model: Model,
+  earlier: Model | undefined,
+  isNew: boolean,
+): string[] {
   const hadKey = earlier && (earlier.options.hasStoredKey || earlier.options.keyEnv !== null);
   const hasMoved = earlier && earlier.settings.baseUrl !== model.settings.baseUrl;
   return [
     hadKey && hasMoved && !draft.key && !draft.keyEnv && 'The base URL changed, so the earlier key is no longer sent.',
+    earlier &&
+      model.version !== earlier.version &&
+      !isNew &&
+      `These are the settings of version ${model.version}, so its answers count again.`,
     earlier?.options.price && !model.options.price && draft.price === undefined && 'Its price is unknown again.',
     draft.key && deps.keys.storage === 'memory' && 'There is no keychain here, so the key is kept only until you quit.',
     missingKey(deps, model),
@@ -84,25 +95,25 @@ export async function saveModel(
 ): Promise<{ forecaster: ConfiguredForecaster; newVersion: boolean; warnings: string[] }> {
   const { ledger, keys } = deps;
   const written = ledger.stamp();
-  const earlier = await ledger.write((tx) => {
+  const { earlier, newVersion } = await ledger.write((tx) => {
     const saved = findModel(ledger, draft.name);
     const setup = setupFrom(deps, draft);
     const { name, settings, options } = setup;
-    if (!saved || canonicalJson(saved.settings) !== canonicalJson(settings)) {
-      tx.append('forecaster', { name, type: 'model', settings, written });
-    }
-    writeSetting(tx, optionsSetting(name), options);
-    if (draft.key) keys.set(keyName(deps, setup), draft.key);
-    return saved;
+    const isUnchanged = saved && canonicalJson(saved.settings) === canonicalJson(settings);
+    const known = isUnchanged ? saved.id : versionWith(ledger, name, settings);
+    const current = known ?? tx.append('forecaster', { name, type: 'model', settings, written }).id;
+    writeSetting(tx, optionsSetting(name), { ...options, current });
+    if (draft.key) keys.set(modelKeyName(deps, setup), draft.key);
+    return { earlier: saved, newVersion: known === undefined };
   });
   const model = getModel(ledger, draft.name);
   if (earlier?.options.hasStoredKey && (draft.key === null || earlier.settings.baseUrl !== model.settings.baseUrl)) {
-    keys.delete(keyName(deps, earlier));
+    keys.delete(modelKeyName(deps, earlier));
   }
   return {
     forecaster: describeModel(deps, model),
-    newVersion: model.id !== earlier?.id,
-    warnings: warningsFor(deps, draft, model, earlier),
+    newVersion,
+    warnings: warningsFor(deps, draft, model, earlier, newVersion),
   };
 }
 
@@ -110,6 +121,6 @@ export async function retireModel(deps: Dependencies, name: string): Promise<voi
   await deps.ledger.write((tx) => {
     const model = getModel(deps.ledger, name);
     writeSetting(tx, optionsSetting(name), { ...model.options, retired: true, hasStoredKey: false });
-    if (model.options.hasStoredKey) deps.keys.delete(keyName(deps, model));
+    if (model.options.hasStoredKey) deps.keys.delete(modelKeyName(deps, model));
   });
 }

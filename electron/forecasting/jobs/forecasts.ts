@@ -1,24 +1,32 @@
 import type { Stamp } from '../../../shared/model/common.ts';
-import { required } from '../../../shared/model/errors.ts';
 import type { Forecast } from '../../../shared/model/forecast.ts';
+import { sumOf } from '../../../shared/scoring/mean.ts';
+import { faultInAnswer, shapeOf } from '../../../shared/shapes/index.ts';
+import { stateAnswer } from '../../../shared/shapes/markets.ts';
+import { pooledMean } from '../../../shared/shapes/reply.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
+import type { Sample } from '../forecasters/prompted.ts';
 import type { Brief } from '../prompts/brief.ts';
-import type { Answer } from '../replies/read.ts';
 
-type Statement = Pick<Forecast, 'probabilities' | 'rationale' | 'cites' | 'baseRate' | 'assumptions' | 'shown'>;
+type Statement = Pick<
+  Forecast,
+  'probabilities' | 'answer' | 'rationale' | 'cites' | 'baseRate' | 'assumptions' | 'shown'
+>;
 
 function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
 /** An answer as a forecast states it: over all of the version's markets, and citing only sources that were shown. */
-export function statementOf(tx: Transaction, brief: Brief, answer: Answer, shown: Forecast['shown']): Statement {
+export function statementOf(tx: Transaction, brief: Brief, answer: Sample): Statement {
+  const { shown, shaped } = answer;
   const stated = new Map(brief.markets.map(({ index }, asked) => [index, answer.probabilities[asked]]));
   const given = shown?.sources ?? brief.sources?.map(({ position }) => position) ?? [];
   return {
     probabilities: brief.terms.markets.map((_, index) => stated.get(index) ?? null),
+    ...(brief.rule && stateAnswer(brief.rule, shaped)),
     rationale: answer.rationale ? tx.putBlob(answer.rationale, 'private') : undefined,
     cites: unlessEmpty(answer.cites.filter((cite) => given.includes(cite))),
     baseRate: answer.baseRate,
@@ -27,28 +35,55 @@ export function statementOf(tx: Transaction, brief: Brief, answer: Answer, shown
   };
 }
 
-function meanOf(values: (number | null | undefined)[]): number | null {
-  const known = values.filter((value) => typeof value === 'number');
-  // Rounding drops the float noise of the sum, so that three answers of 0.1 pool to 0.1.
-  return known.length === 0 ? null : Number((known.reduce((sum, value) => sum + value) / known.length).toPrecision(14));
+/** What a forecast is measured by in a pool: its probabilities, or else the numbers of its answer. */
+function numbersOf({ probabilities, answer = {} }: Pick<Forecast, 'probabilities' | 'answer'>): (number | null)[] {
+  return probabilities.length > 0
+    ? probabilities
+    : Object.keys(answer)
+        .sort()
+        .map((name) => Number(answer[name]));
 }
 
-/** Each market's mean over the samples that answered it, with the reasoning of the sample that lies closest. */
-export function poolOf(tx: Transaction, members: string[], written: Stamp): Forecast {
+/** It is not whole where the samples make no answer together, as when two directions tie. */
+function meanOf(
+  { rule, terms }: Brief,
+  samples: Forecast[],
+): Pick<Forecast, 'probabilities' | 'answer'> & { isWhole: boolean } {
+  const probabilities = terms.markets.map((_, index) => {
+    const stated = samples.flatMap((sample) => sample.probabilities[index] ?? []);
+    return stated.length > 0 ? pooledMean(stated) : null;
+  });
+  if (!rule) return { probabilities, isWhole: true };
+  const pooled = shapeOf(rule).reply.pool(samples.map((sample) => stateAnswer(rule, sample.answer).answer));
+  return faultInAnswer(rule, pooled)
+    ? { probabilities, isWhole: false }
+    : { ...stateAnswer(rule, pooled), isWhole: true };
+}
+
+/** The mean of the samples, each market's over those that answered it, with the reasoning of the one that lies closest. */
+export function poolOf(tx: Transaction, brief: Brief, members: string[], written: Stamp): Forecast {
   const samples = members.map((id) => readEntry(tx, id, 'forecast').body);
-  const probabilities = required(samples[0], 'sample').probabilities.map((_, index) =>
-    meanOf(samples.map((sample) => sample.probabilities[index])),
-  );
-  const distance = (sample: Forecast): number =>
-    probabilities.reduce<number>((sum, mean, index) => {
-      const own = sample.probabilities[index] ?? null;
-      return mean === null ? sum : sum + (own === null ? 1 : (own - mean) ** 2);
-    }, 0);
+  const { isWhole, ...mean } = meanOf(brief, samples);
+  const distance = (sample: Forecast): number => {
+    const own = numbersOf(sample);
+    return sumOf(
+      numbersOf(mean).map((value, index) => (value === null ? 0 : ((own[index] ?? value + 1) - value) ** 2)),
+    );
+  };
   const { sample, rationale, ...closest } = samples.reduce((best, one) =>
     distance(one) < distance(best) ? one : best,
   );
-  const lead = `The mean of ${samples.length} samples.`;
+  const lead = `The mean of ${samples.length} samples${isWhole ? '' : ' is no valid answer, so the closest one stands'}.`;
   const text = rationale ? `${lead} Sample ${sample} lies closest to it:\n\n${readBlob(tx, rationale)}` : lead;
-  const attempts = samples.flatMap((one) => one.attempts ?? []);
-  return { ...closest, probabilities, rationale: tx.putBlob(text, 'private'), attempts, members, written };
+  const attempts = [...new Set(samples.flatMap((one) => one.attempts ?? []))];
+  const steps = unlessEmpty(samples.flatMap((one) => one.steps ?? []));
+  return {
+    ...closest,
+    ...(isWhole && mean),
+    rationale: tx.putBlob(text, 'private'),
+    attempts,
+    steps,
+    members,
+    written,
+  };
 }

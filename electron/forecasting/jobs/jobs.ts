@@ -1,7 +1,7 @@
 import type { JobState } from '../../../shared/contract/runs.ts';
 import type { VariantKey } from '../../ledger/queries/variants.ts';
+import { findVariant } from '../../ledger/queries/variants.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
-import { type Dialogue, dialogue, NEW_DIALOGUE } from '../dialogue/state.ts';
 import type { BriefKey } from '../prompts/brief.ts';
 
 /** One forecast to make. */
@@ -91,23 +91,20 @@ export function closeRuns(db: Writer, now: number): void {
   );
 }
 
-function isInquiry(job: PlannedJob | InquiryRow): job is InquiryRow {
-  return 'kind' in job && job.kind !== null;
-}
+/** Joins `twin` to `job` where both ask the same forecaster about the same thing. */
+export const TWINS = `twin.round IS job.round AND twin.subject IS job.subject AND twin.forecaster IS job.forecaster
+  AND twin.kind IS job.kind AND twin.study IS job.study AND twin.arm IS job.arm`;
 
-function dialogueKey(job: PlannedJob | InquiryRow): string {
-  if (isInquiry(job)) return JSON.stringify([job.forecaster, job.kind, job.subject]);
-  const { forecaster, prompt, mode, roundEntry, context, isLive, study, armName } = job;
-  return JSON.stringify([forecaster, prompt, mode, roundEntry, context, isLive, study, armName]);
-}
-
-export function readDialogue(db: Reader, job: PlannedJob | InquiryRow): Dialogue {
-  const row = db.get<{ value: string }>('SELECT value FROM dialogues WHERE key = ?', dialogueKey(job));
-  return row ? dialogue.parse(JSON.parse(row.value)) : NEW_DIALOGUE;
-}
-
-/** Null once the forecast is made. */
-export function writeDialogue(db: Writer, job: PlannedJob | InquiryRow, value: Dialogue | null): void {
-  if (value) db.run('INSERT OR REPLACE INTO dialogues VALUES (?, ?)', dialogueKey(job), JSON.stringify(value));
-  else db.run('DELETE FROM dialogues WHERE key = ?', dialogueKey(job));
+/** Those of a forecast that have been made and not yet pooled, oldest first. */
+export function samplesOf(db: Reader, job: PlannedJob): string[] {
+  const sql = `SELECT id FROM forecasts JOIN entries USING (seq)
+    WHERE event = +? AND round = +? AND variant = +? AND context IS ? AND in_time = ? AND sample IS NOT NULL
+      AND body ->> 'round' = (SELECT id FROM entries WHERE seq = ?)
+      AND seq > (SELECT coalesce(max(seq), 0) FROM forecasts pool
+        WHERE pool.event = forecasts.event AND pool.round = forecasts.round AND pool.variant = forecasts.variant AND pool.sample IS NULL)
+    ORDER BY seq`;
+  const { event, round, context, isLive, roundEntry } = job;
+  const variant = findVariant(db, job);
+  if (variant === undefined) return [];
+  return db.all<{ id: string }>(sql, event, round, variant, context, isLive, roundEntry).map(({ id }) => id);
 }

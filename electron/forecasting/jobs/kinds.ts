@@ -2,47 +2,63 @@ import type { Attempt } from '../../../shared/model/attempt.ts';
 import type { Stamp } from '../../../shared/model/common.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import type { Model } from '../forecasters/model.ts';
+import type { Model } from '../calls/model.ts';
+import type { Question } from '../forecasters/converse.ts';
+import { converse } from '../forecasters/converse.ts';
+import type { Next, Step } from '../forecasters/forecaster.ts';
+import { thenAnswer } from '../forecasters/forecaster.ts';
+import type { ToolScope } from '../tools/tool.ts';
+import type { JobChange } from './jobs.ts';
 
 /** What stands behind an answer. */
 export interface Evidence {
-  /** Ids of the calls, oldest first. */
+  /** Ids of the model calls, oldest first. */
   attempts: string[];
-  /** Taken when the reply arrived. */
+  /** Ids of the tool calls, if there were any. */
+  steps?: string[];
+  /** Taken when the last of them ended. */
   written: Stamp;
 }
 
-/** Appends an answer's entries, in the transaction of its attempt. A `UserError` undoes them and fails the job. */
-export type Keep = (tx: Transaction, evidence: Evidence) => void;
+/**
+ * Appends an answer's entries, in the transaction of the step that gave it. A `UserError` undoes them and fails the
+ * job. The job is done unless it says otherwise: `queued` starts the forecaster afresh, for another sample.
+ */
+export type Keep = (tx: Transaction, evidence: Evidence) => JobChange | undefined;
 
-export interface Inquiry {
-  /** The prompt. Put outside text in it through `fence`. */
-  text: string;
-  /** The length of a short but complete answer. */
-  answerTokens: number;
-  /** The id of the round entry that it concerns, so that reading the raw reply marks the event as seen. */
-  round?: string;
-  /** Throws `Unreadable` to earn the one repair. `objectIn` finds the JSON in a reply. */
-  read(reply: string): Keep;
+/** A job, made ready for the queue. */
+export interface Task {
+  /** What each of its attempts says that it was for. A tool's step takes the round. */
+  about: Pick<Attempt, 'purpose' | 'round' | 'context' | 'prompt' | 'mode' | 'arm'>;
+  /** Absent if it calls no tool. */
+  scope?: ToolScope;
+  /** A `Forecaster`, given its job. */
+  next(steps: Step[]): Next<Keep>;
 }
 
 /**
- * A kind of job other than a forecast: one question to one model, with one repair. It needs no event or round.
+ * A kind of job other than a forecast, which a run may hold.
  *
  * 1. Write a constant of this type in your feature, and add it to `JOB_KINDS` in electron/api/job-kinds.ts.
- * 2. Give an `InquiryOrder` to `estimateInquiries` and `startInquiries` (inquiries.ts). A job's `subject` is any text
- *    from which `prepare` can find what to ask, such as a challenge's entry id.
- * 3. The window, `serve` and `watch` then work on the run; a command calls `finishRun` (electron/cli/runs.ts), and a
- *    test `drainRuns(deps, { kinds: JOB_KINDS })`. The `runs` routes and the Runs screen show and steer it.
+ * 2. Give an `InquiryOrder` to `estimateInquiries` and `startInquiries` (runs/inquiries.ts). A job's `subject` is any
+ *    text from which `prepare` can find what to ask, such as a forecast's id.
  */
 export interface JobKind {
   /** Stored with each job. */
   name: string;
-  /** Of every attempt, repairs included. */
-  purpose: Exclude<Attempt['purpose'], 'forecast' | 'repair'>;
+  /** The length of a short but complete answer, for the estimate. */
+  answerTokens: number;
   /**
-   * Called for the estimate, and again before each call in whichever process makes it, so it must read only the
+   * Called for the estimate, and again before each step in whichever process takes it, so it must read only the
    * ledger. Skip what has been answered or is no longer open: that is what makes a run resume. A `UserError` fails the job.
    */
-  prepare(db: Reader, job: { subject: string; model: Model }, now: number): Inquiry | { skip: string };
+  prepare(db: Reader, job: { subject: string; model: Model }, now: number): Task | { skip: string };
+}
+
+/** The task of putting one question about a round to an assessor. */
+export function assessing(round: string, question: Question<Keep>): Task {
+  return {
+    about: { purpose: 'assessment', round },
+    next: (steps) => thenAnswer(converse(question, steps), ({ last }) => last),
+  };
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
-import { isBusy } from '../../ledger/faults.ts';
+import { required } from '../../../shared/model/errors.ts';
 import type { Writer } from '../../ledger/sql.ts';
+import { tryLock } from '../../platform/locks/file-lock.ts';
 
 /**
  * A worker's jobs are its own for as long as it holds the lock on an empty file. The system drops that lock when the
@@ -26,40 +26,29 @@ function folderOf(directory: string): string {
 export function takeLease(directory: string): Lease {
   const worker = randomUUID();
   const file = join(folderOf(directory), worker);
-  const lock = new Database(file);
-  lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+  const lock = required(tryLock(file), 'lock of a new file');
   return {
     worker,
     release() {
-      lock.close();
+      lock.release();
       rmSync(file, { force: true });
     },
   };
 }
 
-function isHeld(file: string): boolean {
-  let probe: Database.Database | undefined;
-  try {
-    probe = new Database(file, { readonly: true, timeout: 0 });
-    probe.pragma('schema_version');
-    return false;
-  } catch (error) {
-    return isBusy(error);
-  } finally {
-    probe?.close();
-  }
-}
-
 /** Queues the jobs of dead workers again. A call that was in flight may have been billed, so its worst case stands. */
 export function takeOverJobs(db: Writer, directory: string, own: Lease | undefined): void {
   const folder = folderOf(directory);
-  const alive = new Set<string>();
-  for (const worker of readdirSync(folder).filter((name) => LEASE_FILE.test(name))) {
-    if (worker === own?.worker || isHeld(join(folder, worker))) alive.add(worker);
-    else rmSync(join(folder, worker), { force: true });
+  const alive = new Set([own?.worker]);
+  for (const worker of readdirSync(folder).filter((name) => LEASE_FILE.test(name) && name !== own?.worker)) {
+    const lock = tryLock(join(folder, worker));
+    lock?.release();
+    if (lock) rmSync(join(folder, worker), { force: true });
+    else alive.add(worker);
   }
-  const running = db.all<{ id: number; worker: string }>("SELECT id, worker FROM jobs WHERE state = 'running'");
-  for (const { id } of running.filter(({ worker }) => !alive.has(worker) && worker !== own?.worker)) {
+  const leased = db.all<{ id: number; worker: string }>(`SELECT id, worker FROM jobs WHERE state = 'running'
+    UNION ALL SELECT id, worker FROM jobs WHERE state = 'queued' AND run IS NULL AND worker IS NOT NULL`);
+  for (const { id } of leased.filter(({ worker }) => !alive.has(worker))) {
     db.run("UPDATE calls SET state = 'assumed' WHERE job = ? AND state = 'reserved'", id);
     db.run("UPDATE jobs SET state = 'queued', worker = NULL, server = NULL WHERE id = ?", id);
   }

@@ -1,8 +1,9 @@
 import type { Standing } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { ruleGap } from '../../../shared/model/rule-gap.ts';
-import { readRound, readVersion } from '../../ledger/entries.ts';
+import { readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
+import { isOwn } from '../../ledger/queries/origins.ts';
 import { getRound, type RoundRow } from '../../ledger/queries/rounds.ts';
 import { findVariant, type VariantKey } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -15,14 +16,25 @@ export function roundNamed(db: Reader, id: string): RoundRow {
   return getRound(db, required(row, 'round').round);
 }
 
-/** The provenance that a model's answer to this round would get now. */
+/** The provenance that a model's answer to this round would get now. A study's is meant, as only that may look back on a challenge. */
 export function standingNow(event: EventRow, round: RoundRow, now: number): Standing {
-  return standingOf(event, { forecasterType: 'model', writtenHere: true, madeAt: now, roundAt: round.takenAt });
+  return standingOf(event, {
+    forecasterType: 'model',
+    inStudy: 1,
+    writtenHere: true,
+    madeAt: now,
+    roundAt: round.takenAt,
+  });
 }
 
 /** Why nobody should be asked about this round, or null. */
 export function reasonToSkip(db: Reader, event: EventRow, round: RoundRow, now: number): string | null {
   if (standingNow(event, round, now) === 'late') return 'The round was taken after the close';
+  if (event.sealed && !isOwn(db, event.seq)) return 'Another workspace published the challenge';
+  if (event.frozen)
+    return event.resolution !== null && readEntry(db, event.resolution, 'resolution').body.cancelled
+      ? 'The challenge was cancelled'
+      : null;
   const closed = closedMarkets(db, round.seq);
   const isLive = standingNow(event, round, now) === 'live';
   if (closed.size === 0 && !isLive) return null;
@@ -36,7 +48,19 @@ export function reasonToSkip(db: Reader, event: EventRow, round: RoundRow, now: 
 }
 
 /** With a standing, only an answer of that standing counts: a named event may be backtested after a live answer. */
-export function isAnswered(db: Reader, key: VariantKey, round: RoundRow, standing: Standing | null): boolean {
+export function isAnswered(
+  db: Reader,
+  key: VariantKey,
+  event: EventRow,
+  round: RoundRow,
+  standing: Standing | null,
+): boolean {
+  if (event.sealed && !key.study) {
+    // A model answers a challenge once, whatever the prompt and the context mode.
+    const once = `SELECT 1 FROM forecasts JOIN variants ON variants.seq = variant
+      WHERE event = ? AND forecaster = ? AND study IS NULL AND sample IS NULL`;
+    return db.get(once, event.seq, key.forecaster) !== undefined;
+  }
   const variant = findVariant(db, key);
   const sql = `SELECT 1 FROM forecasts
     WHERE event = ? AND round = ? AND variant = ? AND sample IS NULL AND standing = coalesce(?, standing)`;

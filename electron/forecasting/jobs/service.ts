@@ -10,7 +10,8 @@ interface QueueContext {
   notify: (notice: { title: string; body: string }) => void;
 }
 
-const HAS_WORK = "SELECT 1 FROM runs WHERE state = 'running' UNION ALL SELECT 1 FROM jobs WHERE state = 'running'";
+const HAS_WORK =
+  "SELECT 1 FROM runs WHERE state = 'running' UNION ALL SELECT 1 FROM jobs WHERE state = 'running' AND run IS NOT NULL";
 
 /** Serves every run, those of an earlier or dead process included, until the signal aborts. */
 export async function serveRuns(deps: Dependencies, { signal, kinds, notify }: QueueContext): Promise<void> {

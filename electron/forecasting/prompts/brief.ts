@@ -1,13 +1,18 @@
 import { type ContextMode, showsSources } from '../../../shared/model/common.ts';
+import type { Context } from '../../../shared/model/context.ts';
+import { BY_FEED } from '../../../shared/model/context.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import type { Quote } from '../../../shared/model/round.ts';
+import type { Rule } from '../../../shared/shapes/index.ts';
+import { ruleOf } from '../../../shared/shapes/markets.ts';
+import { criteriaOf } from '../../../shared/shapes/wording.ts';
 import { isWithheld, readBlob } from '../../ledger/blobs.ts';
 import { readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import { readQuotes } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import type { Asked, Form } from '../replies/forms.ts';
 import { foldLabel } from '../replies/labels.ts';
 import { asData } from './fence.ts';
-import type { Form } from './forms.ts';
 
 export interface AskedMarket extends Market {
   /** What the forecaster calls it. No two are alike, even with case and spacing folded. */
@@ -23,17 +28,22 @@ export interface BriefSource {
   url?: string;
   publishedAt?: string;
   text: string;
+  via?: string;
 }
 
 /** All that a forecaster may be told. It is read from a round and its context, and never from the event as it is now. */
 export interface Brief {
   terms: EventTerms;
-  /** The round's time. */
+  /** Null for yes/no markets. */
+  rule?: Rule | null;
+  /** The round's time, or on a frozen question the context's. */
   today: string | null;
   markets: AskedMarket[];
   /** Null where the mode withholds them. */
   quotes: Map<string, Quote> | null;
   sources: BriefSource[] | null;
+  /** The recent values of the question's feed, which stand where a market has prices. Empty if there are none. */
+  values?: string | null;
   form?: Form | null;
 }
 
@@ -78,26 +88,52 @@ export function askedMarkets(markets: Market[], closed: Set<string> = new Set())
   });
 }
 
-function readSources(db: Reader, context: number | null): BriefSource[] {
-  if (context === null) return [];
-  return readEntry(db, context, 'context').body.sources.map(({ title, url, publishedAt, text }, index) => ({
+export function askedIn({ markets, form, rule }: Brief): Asked {
+  return { names: markets.map(({ name }) => name), form, rule };
+}
+
+function readSources(db: Reader, context: Context | undefined): BriefSource[] {
+  return (context?.sources ?? []).map((source, index) => ({
+    ...source,
     position: index + 1,
-    title,
-    url,
-    publishedAt,
-    text: text === undefined ? '' : readBlob(db, text),
+    text: source.text === undefined ? '' : readBlob(db, source.text),
   }));
 }
 
-export function readBrief(db: Reader, { round, roundEntry, context, mode, form }: BriefKey): Brief {
+/** A frozen question's one round is as old as its publishing, so its moment is its context's, or that of the asking. */
+function frozenBrief(brief: Brief, mode: ContextMode, all: BriefSource[], context?: Context, askedAt?: string): Brief {
+  const { terms } = brief;
+  const isInTime = (time?: string): time is string => time !== undefined && time < (terms.scheduledClose ?? '');
+  const today = [context?.asOf, askedAt].find(isInTime) ?? brief.today;
+  // A context may be edited after the deadline, and a backtest must not read what was added with hindsight.
+  const known = isInTime(context?.written?.at)
+    ? all
+    : all.filter(({ publishedAt }) => publishedAt && today && publishedAt <= today);
+  return {
+    ...brief,
+    terms: { ...terms, ...criteriaOf(terms) },
+    today,
+    quotes: null,
+    values: showsPrices(mode) ? (known.find(({ via }) => via === BY_FEED)?.text ?? '') : null,
+    sources: showsSources(mode) ? known.filter(({ via }) => via !== BY_FEED) : null,
+  };
+}
+
+/** `askedAt` is when a live forecast is asked for. */
+export function readBrief(db: Reader, key: BriefKey, askedAt?: string): Brief {
+  const { round, roundEntry, mode, form } = key;
   const { question, takenAt } = readRound(db, roundEntry).body;
   const terms = readVersion(db, question).body;
-  return {
+  const context = key.context === null ? undefined : readEntry(db, key.context, 'context').body;
+  const sources = readSources(db, context);
+  const brief = {
     terms,
+    rule: ruleOf(terms),
     today: takenAt ?? null,
     markets: askedMarkets(terms.markets, closedMarkets(db, round)),
     quotes: showsPrices(mode) ? readQuotes(db, round) : null,
-    sources: showsSources(mode) ? readSources(db, context) : null,
+    sources: showsSources(mode) ? sources : null,
     form,
   };
+  return terms.policy?.frozen ? frozenBrief(brief, mode, sources, context, askedAt) : brief;
 }

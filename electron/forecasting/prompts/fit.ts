@@ -1,4 +1,3 @@
-import { UserError } from '../../../shared/model/errors.ts';
 import type { Forecast } from '../../../shared/model/forecast.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 import { formatCount } from '../../../shared/model/format.ts';
@@ -26,15 +25,11 @@ export function limitFor(settings: ModelSettings, answer: number, window = setti
   return settings.maxOutputTokens ?? (window ? Math.min(roomy, Math.max(answer, Math.floor(window / 4))) : roomy);
 }
 
-export function replyLimit(settings: ModelSettings, brief: Brief, window = settings.contextTokens): number {
-  return limitFor(settings, answerTokens(brief), window);
-}
-
 export interface FittedPrompt {
   text: string;
   tokens: number;
   /** Absent if nothing was cut. */
-  shown: Forecast['shown'];
+  shown?: Forecast['shown'];
   /** No source is left to drop. */
   isBare: boolean;
 }
@@ -76,12 +71,17 @@ function cutTo(template: string, brief: Brief, tokens: number): FittedPrompt {
 /** The fullest prompt that fits the model's window and `most`, a size learnt from its server. Markets are never cut. */
 export function fitPrompt(template: string, brief: Brief, settings?: ModelSettings, most = Infinity): FittedPrompt {
   if (!settings?.contextTokens) return cutTo(template, brief, most);
-  const reply = replyLimit(settings, brief);
-  const room = settings.contextTokens - reply;
-  const prompt = cutTo(template, brief, Math.min(room, most));
-  if (prompt.tokens <= room) return prompt;
-  throw new UserError(
-    `The question does not fit even without sources: it takes about ${formatCount(prompt.tokens)} tokens and the ` +
-      `reply up to ${formatCount(reply)}, but the context window is ${formatCount(settings.contextTokens)}.`,
+  const room = settings.contextTokens - limitFor(settings, answerTokens(brief));
+  return cutTo(template, brief, Math.min(room, most));
+}
+
+/** Why a prompt of this size cannot be sent, or null. A server may cut an overlong one without a word. */
+export function misfit(settings: ModelSettings, tokens: number, answer: number): string | null {
+  const { contextTokens = Infinity } = settings;
+  const reply = limitFor(settings, answer);
+  if (tokens + reply <= contextTokens) return null;
+  return (
+    `The question does not fit even without sources: it takes about ${formatCount(tokens)} tokens and the ` +
+    `reply up to ${formatCount(reply)}, but the context window is ${formatCount(contextTokens)}.`
   );
 }

@@ -2,9 +2,10 @@ import type { Placeholder } from '../../../shared/contract/prompts.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
+import { answerFields } from '../replies/schema.ts';
 import type { AskedMarket, Brief, BriefSource } from './brief.ts';
+import { askedIn } from './brief.ts';
 import { fence } from './fence.ts';
-import { FORMS } from './forms.ts';
 
 /** The fact, and what follows from it for probabilities of YES. */
 const STRUCTURES = {
@@ -50,9 +51,10 @@ export function marketLines(markets: AskedMarket[]): string[] {
   return [...shared.map((pattern, index) => `Rule ${index + 1}: ${pattern}`), ...lines];
 }
 
-function marketsText({ markets, terms, form }: Brief): string {
+function marketsText({ markets, terms, form, rule: shape }: Brief): string {
+  if (markets.length === 0) return '';
   const list = fence('markets', marketLines(markets));
-  if (markets.length === 1) return list;
+  if (markets.length === 1 || shape) return list;
   if (!terms.structure) return form ? list : `${list}\n${UNKNOWN_STRUCTURE}`;
   const [fact, rule] = STRUCTURES[terms.structure];
   return `${list}\n${fact}${form ? '' : `, so your probabilities ${rule}`}.`;
@@ -67,7 +69,9 @@ function quoteText(quote: Quote | undefined): string | null {
     .join(', ');
 }
 
-export function pricesText({ quotes, markets }: Brief): string {
+export function pricesText({ quotes, markets, values }: Brief): string {
+  if (values === '') return 'No recent values are available.';
+  if (values) return `Recent values:\n${fence('values', [values])}`;
   if (!quotes) return '';
   const lines = markets.flatMap(({ id, name }) => {
     const text = quoteText(quotes.get(id));
@@ -88,30 +92,35 @@ export function sourcesText({ sources }: Brief): string {
   return `Sources:\n${fence('sources', [sources.map(sourceText).join('\n\n')])}`;
 }
 
-function answerFormat({ sources, form }: Brief): string {
-  const citing = sources?.length ? ', citing the sources that you used by number, as [n]' : '';
-  const opening = `Reply with one JSON object and nothing else. Its fields:
-- "rationale": your reasoning in one short paragraph${citing}.`;
-  if (form) {
-    const { field, value } = FORMS[form];
-    return `${opening}\n- "${field}": an object that maps the name of every market, exactly as quoted above, to ${value}.`;
-  }
-  return `${opening}
-- "base_rate" (optional): an object with a "probability" and the "reference_class" that it comes from.
-- "assumptions" (optional): a list of short sentences.
-- "probabilities": an object that maps the name of every market, exactly as quoted above, to a decimal between 0 and 1.`;
+function answerFormat(brief: Brief): string {
+  const citing = brief.sources?.length ? ', citing the sources that you used by number, as [n]' : '';
+  const notes = [
+    '- "base_rate" (optional): an object with a "probability" and the "reference_class" that it comes from.',
+    '- "assumptions" (optional): a list of short sentences.',
+  ];
+  return [
+    'Reply with one JSON object and nothing else. Its fields:',
+    `- "rationale": your reasoning in one short paragraph${citing}.`,
+    ...(brief.form ? [] : notes),
+    ...Object.entries(answerFields(askedIn(brief))).map(([name, { wording }]) => `- "${name}": ${wording}.`),
+  ].join('\n');
 }
 
 const PARTS: (Placeholder & { text: (brief: Brief) => string })[] = [
   {
     name: 'today',
-    description: "The round's time, in UTC",
+    description: "The round's time, or a challenge's context's, in UTC",
     required: false,
     text: ({ today }) => (today ? inUtc(today) : 'an unrecorded date before the outcome was known'),
   },
   { name: 'question', description: 'Title, category, scheduled close and rules', required: true, text: questionText },
   { name: 'markets', description: 'The open markets and their own rules', required: true, text: marketsText },
-  { name: 'prices', description: "The round's quotes. Empty in modes without", required: true, text: pricesText },
+  {
+    name: 'prices',
+    description: "The round's quotes, or a challenge's recent values. Empty in modes without",
+    required: true,
+    text: pricesText,
+  },
   { name: 'sources', description: 'The numbered sources. Empty in modes without', required: true, text: sourcesText },
   { name: 'answer_format', description: 'The JSON that the reply must hold', required: true, text: answerFormat },
 ];

@@ -7,7 +7,7 @@ import { blobHashOf } from '../../ledger/hash.ts';
 import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { BUILT_IN_NAME, BUILT_IN_TEMPLATE } from './built-in.ts';
+import { BUILT_IN_NAME, BUILT_IN_TEMPLATE, CHALLENGE_NAME, CHALLENGE_TEMPLATE } from './built-in.ts';
 import { checkTemplate } from './render.ts';
 
 /** The id of the prompt that new runs use, or null for the built-in one. */
@@ -70,6 +70,12 @@ export function activePrompt(db: Reader): Prompt {
     allPrompts(db).find(({ id }) => id === active),
     'active prompt',
   );
+}
+
+/** The prompt that a question is asked with, where this one was chosen. */
+export function promptFor(db: Reader, chosen: Prompt, { shape }: { shape: string }): Prompt {
+  const isReplaced = shape !== 'markets' && chosen.id === BUILT_IN.id;
+  return isReplaced ? shippedPrompt(db, CHALLENGE_NAME, CHALLENGE_TEMPLATE) : chosen;
 }
 
 export function recordBuiltInPrompt(tx: Transaction): void {

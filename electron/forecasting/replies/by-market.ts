@@ -1,6 +1,7 @@
+import { Unreadable } from '../../../shared/shapes/reply.ts';
 import { foldLabel } from './labels.ts';
 import { isObject, type Loose, type LooseObject } from './loose-json.ts';
-import { quoted, Unreadable, valuesOf } from './probabilities.ts';
+import { quoted, valuesOf } from './probabilities.ts';
 
 /** The value of a field that must be stated once. */
 export function onlyValue(object: LooseObject, field: string, ...spellings: string[]): Loose | undefined {

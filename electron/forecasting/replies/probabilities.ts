@@ -1,9 +1,7 @@
 import { plainDigits } from '../../../shared/presentation/typed-numbers.ts';
+import { Unreadable } from '../../../shared/shapes/reply.ts';
 import { foldLabel } from './labels.ts';
 import { isObject, type Loose, type LooseObject } from './loose-json.ts';
-
-/** Why a reply cannot be used. It never quotes a number, since it is shown where forecasts may be hidden. */
-export class Unreadable extends Error {}
 
 const NUMBER = /^\+?(\d+(?:\.\d*)?|\.\d+)(?:e([-+]?\d{1,3}))?\s*(%)?$/i;
 

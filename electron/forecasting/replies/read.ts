@@ -1,22 +1,39 @@
-import { z } from 'zod';
 import { citedIn, citedNumbers } from '../../../shared/presentation/citations.ts';
-import { FORMS, type Form } from '../prompts/forms.ts';
+import type { Answer as ShapedAnswer } from '../../../shared/shapes/index.ts';
+import { Unreadable } from '../../../shared/shapes/reply.ts';
 import { byMarket, readYesOrNo } from './by-market.ts';
+import { FORMS, type Form } from './forms.ts';
 import { foldLabel } from './labels.ts';
 import { findObjects, isObject, type Loose, type LooseObject } from './loose-json.ts';
-import { quoted, readProbabilities, readProbability, Unreadable, valuesOf } from './probabilities.ts';
+import { quoted, readProbabilities, readProbability, valuesOf } from './probabilities.ts';
 
-export const answer = z.object({
-  probabilities: z.array(z.number().nullable()).describe('One for each market that was asked'),
-  rationale: z.string(),
-  cites: z.array(z.int()).describe('As stated, so some may name no source'),
-  baseRate: z.object({ probability: z.number(), referenceClass: z.string() }).optional(),
-  assumptions: z.array(z.string()),
-});
-export type Answer = z.infer<typeof answer>;
+interface Notes {
+  rationale: string;
+  /** As stated, so some may name no source. */
+  cites: number[];
+  baseRate?: { probability: number; referenceClass: string };
+  assumptions: string[];
+}
+
+export interface Answer extends Notes {
+  /** One for each market that was asked. */
+  probabilities: (number | null)[];
+  /** In the form of the question's shape, if it has one. */
+  shaped?: ShapedAnswer;
+}
 
 /** A partial answer has both. */
-export type Reading = { answer: Answer; problem: string | null } | { answer: null; problem: string };
+export type Reading<Read = Answer> = { answer: Read; problem: string | null } | { answer: null; problem: string };
+
+/** What `read` gives, or why the reply is `Unreadable`. */
+export function tryReading<Read>(read: () => Read): Reading<Read> {
+  try {
+    return { answer: read(), problem: null };
+  } catch (error) {
+    if (error instanceof Unreadable) return { answer: null, problem: error.message };
+    throw error;
+  }
+}
 
 const REASONING_TAG = /<(\/?)(?:think|thinking|thought|reasoning|reflection|scratchpad)>|\[(\/?)THINK\]/gi;
 
@@ -92,6 +109,17 @@ function baseRateIn(within: LooseObject): Answer['baseRate'] {
   return probability !== null && referenceClass ? { probability, referenceClass } : undefined;
 }
 
+export function notesIn(within: LooseObject): Notes {
+  const rationale = textOf(valuesOf(within, 'rationale', 'reasoning', 'explanation')[0]);
+  const [assumptions] = valuesOf(within, 'assumptions');
+  return {
+    rationale,
+    cites: citesIn(rationale, valuesOf(within, 'cites', 'citations', 'sources')[0]),
+    baseRate: baseRateIn(within),
+    assumptions: (Array.isArray(assumptions) ? assumptions : [assumptions]).map(textOf).filter(Boolean),
+  };
+}
+
 function readAnswer(text: string, names: string[]): Answer {
   if (text.trim() === '') throw new Unreadable('The reply holds no answer.');
   const candidates = findCandidates(text, names);
@@ -102,15 +130,7 @@ function readAnswer(text: string, names: string[]): Answer {
     throw new Unreadable('The reply holds two answers that disagree.');
   }
   if (probabilities.every((value) => value === null)) throw new Unreadable('The reply gives no probability.');
-  const rationale = textOf(valuesOf(within, 'rationale', 'reasoning', 'explanation')[0]);
-  const [assumptions] = valuesOf(within, 'assumptions');
-  return {
-    probabilities,
-    rationale,
-    cites: citesIn(rationale, valuesOf(within, 'cites', 'citations', 'sources')[0]),
-    baseRate: baseRateIn(within),
-    assumptions: (Array.isArray(assumptions) ? assumptions : [assumptions]).map(textOf).filter(Boolean),
-  };
+  return { probabilities, ...notesIn(within) };
 }
 
 /** The probability of YES that each form's answer comes to. Null if the answer is none. */
@@ -142,14 +162,9 @@ function readInForm(text: string, names: string[], form: Form): Answer {
 
 /** Reads a model's words about the markets with these names. Whatever is in doubt is a problem, never a guess. */
 export function readReply(text: string, names: string[], form?: Form | null): Reading {
-  try {
-    const read = form ? readInForm(text, names, form) : readAnswer(withoutReasoning(text), names);
-    const missing = names.filter((_, index) => read.probabilities[index] === null);
-    return { answer: read, problem: missing.length > 0 ? `The reply leaves out ${quoted(missing)}.` : null };
-  } catch (error) {
-    if (error instanceof Unreadable) return { answer: null, problem: error.message };
-    throw error;
-  }
+  const reading = tryReading(() => (form ? readInForm(text, names, form) : readAnswer(withoutReasoning(text), names)));
+  const missing = names.filter((_, index) => reading.answer?.probabilities[index] === null);
+  return missing.length > 0 ? { ...reading, problem: `The reply leaves out ${quoted(missing)}.` } : reading;
 }
 
 /** The one JSON object in a reply that has this field, which is spelt in lower case without `_`. Or it throws `Unreadable`. */

@@ -1,26 +1,26 @@
-import type { JSONSchema7 } from '@ai-sdk/provider';
-import { FORMS, type Form } from '../prompts/forms.ts';
+import { shapeOf } from '../../../shared/shapes/index.ts';
+import type { JsonSchema, ReplyField } from '../../../shared/shapes/reply.ts';
+import { objectOf, PROBABILITY, schemaByMarket } from '../../../shared/shapes/reply.ts';
+import type { Asked } from './forms.ts';
+import { FORMS, USUAL_FORM } from './forms.ts';
 
-/** A string, because llama.cpp enforces a pattern but not the bounds of a float. */
-const PROBABILITY: JSONSchema7 = { type: 'string', pattern: '^(0\\.[0-9]{1,4}|1\\.0)$' };
-
-/** OpenAI's strict mode wants every field required, so an optional one is nullable instead. */
-function objectOf(properties: Record<string, JSONSchema7>): JSONSchema7 {
-  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
-}
-
-function textOf(maxLength: number): JSONSchema7 {
+function textOf(maxLength: number): JsonSchema {
   return { type: 'string', maxLength };
 }
 
-export function replySchema(names: string[], form?: Form | null): JSONSchema7 {
-  const value: JSONSchema7 = form === 'vote' ? { type: 'string', enum: ['YES', 'NO'] } : PROBABILITY;
-  const markets = objectOf(Object.fromEntries(names.map((name) => [name, value])));
-  if (form) return objectOf({ rationale: textOf(1200), [FORMS[form].field]: markets });
-  return objectOf({
-    rationale: textOf(1200),
+/** The fields that hold a reply's answer: a form's, a shape's, or a probability for each market. */
+export function answerFields({ names, form, rule }: Asked): Record<string, ReplyField> {
+  if (rule) return shapeOf(rule).reply.fields(names);
+  const { field, value, schema } = form ? FORMS[form] : USUAL_FORM;
+  const wording = `an object that maps the name of every market, exactly as quoted above, to ${value}`;
+  return { [field]: { wording, schema: schemaByMarket(names, schema) } };
+}
+
+export function replySchema(asked: Asked): JsonSchema {
+  const notes = {
     base_rate: { anyOf: [objectOf({ probability: PROBABILITY, reference_class: textOf(160) }), { type: 'null' }] },
     assumptions: { type: 'array', items: textOf(160), maxItems: 3 },
-    probabilities: markets,
-  });
+  };
+  const own = Object.entries(answerFields(asked)).map(([name, { schema }]) => [name, schema] as const);
+  return objectOf({ rationale: textOf(1200), ...(!asked.form && notes), ...Object.fromEntries(own) });
 }

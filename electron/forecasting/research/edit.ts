@@ -4,10 +4,12 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant, toMillis } from '../../../shared/model/time.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { roundNamed } from '../jobs/rounds.ts';
-import { currentContext, isOwn } from './contexts.ts';
-import { isAmong } from './identity.ts';
+import { currentContext, isOwn } from '../tools/search/contexts.ts';
+import { isAmong } from '../tools/search/identity.ts';
 
 /** Makes a new context in the same round. The user's copy of a story takes the place of one that a search found. */
 export async function addSource({ ledger }: Dependencies, input: OwnSource): Promise<Edited> {
@@ -16,7 +18,7 @@ export async function addSource({ ledger }: Dependencies, input: OwnSource): Pro
   if (publishedAt !== null && publishedAt > toMillis(written.at))
     throw new UserError("The source's date is in the future.");
   return ledger.write((tx) => {
-    const { seq, takenAt } = roundNamed(tx, input.round);
+    const { seq, event, takenAt } = roundNamed(tx, input.round);
     const current = currentContext(tx, seq);
     const source: Source = {
       title: input.title.toWellFormed(),
@@ -30,8 +32,11 @@ export async function addSource({ ledger }: Dependencies, input: OwnSource): Pro
     if (twin) throw new UserError(`You have already added "${twin.title}". Drop it first to change it.`);
     const others = current.sources.filter((other) => !isSame(other));
     const sources = [...others.filter(isOwn), source, ...others.filter((other) => !isOwn(other))];
-    const { id } = tx.append('context', { ...current, sources, written });
-    const isLater = publishedAt !== null && takenAt !== null && publishedAt > takenAt;
+    // An open challenge's moment moves up to a source that is added, so that "today" is never before it.
+    const known = getEvent(tx, event);
+    const asOf = known.frozen && isOpenAt(known, toMillis(written.at)) ? written.at : current.asOf;
+    const { id } = tx.append('context', { ...current, asOf, sources, written });
+    const isLater = !known.frozen && publishedAt !== null && takenAt !== null && publishedAt > takenAt;
     return {
       context: id,
       warning: isLater ? "The source is later than this round, so the round's prices could not reflect it." : null,

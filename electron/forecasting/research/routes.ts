@@ -1,12 +1,13 @@
-import type { Routes } from '../../platform/routes.ts';
 import { backEndId, type ResearchSetup } from '../../../shared/contract/research.ts';
-import { describeBackEnd, storeKey } from './back-ends/index.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Routes } from '../../platform/routes.ts';
+import { describeBackEnd, storeSearchKey } from '../tools/search/back-ends/index.ts';
+import { probeBackEnd } from '../tools/search/probe.ts';
+import { readResearchSettings } from '../tools/search/settings.ts';
 import { addSource, dropSource } from './edit.ts';
 import { gatherSources } from './gather.ts';
 import { listSources } from './list.ts';
-import { probeBackEnd } from './probe.ts';
-import { configureResearch, readResearchSettings } from './settings.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
+import { configureResearch } from './settings.ts';
 
 function setupOf(deps: Dependencies): ResearchSetup {
   return {
@@ -23,7 +24,7 @@ export const research: Routes<'research'> = {
     return setupOf(deps);
   },
   setKey: ({ deps, input }) => {
-    storeKey(deps, input.id, input.key);
+    storeSearchKey(deps, input.id, input.key);
     return setupOf(deps);
   },
   test: ({ deps, input, signal }) => probeBackEnd(deps, input.id, signal),

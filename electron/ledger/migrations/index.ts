@@ -10,6 +10,7 @@ import { runs } from './001-runs.ts';
 import { studies } from './001-studies.ts';
 import { workState } from './001-work-state.ts';
 import { questions } from './002-questions.ts';
+import { steps } from './002-steps.ts';
 
 /**
  * The migration at index n takes format n to format n + 1.
@@ -17,5 +18,5 @@ import { questions } from './002-questions.ts';
  */
 export const MIGRATIONS: readonly string[] = [
   [ledger, projections, merging, rareKinds, workState, markets, runs, studies, arenas, challenges, agents].join('\n'),
-  [questions].join('\n'),
+  [questions, steps].join('\n'),
 ];

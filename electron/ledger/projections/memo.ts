@@ -39,7 +39,7 @@ export interface SignersView {
 }
 
 /** Kinds that come in long runs, and change nothing that is remembered. */
-const LEAVE_EVENTS_ALONE = new Set<Kind>(['forecast', 'round', 'context', 'attempt']);
+const LEAVE_EVENTS_ALONE = new Set<Kind>(['forecast', 'round', 'context', 'attempt', 'step']);
 
 /**
  * Look-ups that entry after entry would repeat. It lasts for one unbroken run of entries, which nothing else writes

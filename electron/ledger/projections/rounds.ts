@@ -40,7 +40,10 @@ export function projectRound(target: Target, { seq, body }: Entry<'round'>): voi
 }
 
 export function projectContext(target: Target, { seq, body }: Entry<'context'>): void {
-  const { round, takenAt } = referToRound(target, body.round);
+  const { round, takenAt: roundAt } = referToRound(target, body.round);
+  // Only a frozen question's context has a moment of its own: elsewhere it would hide sources later than the prices.
+  const isFrozen = body.asOf !== undefined && eventAt(target, getRound(target.db, round).event).frozen;
+  const takenAt = isFrozen ? toMillis(body.asOf) : roundAt;
   const dates = body.sources.map(({ publishedAt }) => toMillis(publishedAt));
   const undated = dates.filter((date) => date === null).length;
   const later = dates.filter((date) => date !== null && (takenAt === null || date > takenAt)).length;

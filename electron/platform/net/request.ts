@@ -7,6 +7,7 @@ import { MINUTE, SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { baseUrlOf } from './base-url.ts';
 import { holdBack, takeTurn, waitFor } from './pace.ts';
+import { backOff, retryAfter } from './retry.ts';
 
 const MIB = 1024 * 1024;
 const DEFAULTS = { attempts: 4, timeoutMs: 20 * SECOND, maxBytes: 64 * MIB };
@@ -94,13 +95,6 @@ function errorFor(name: string, { status, bytes }: Answer, secrets: string[]): S
   return status === 404 || status === 410 ? fail('miss', 'has no such record') : fail('refusal', 'refused the request');
 }
 
-/** `Retry-After` is a number of seconds or a date. */
-function retryAfter(headers: Headers, now: number): number {
-  const value = headers.get('retry-after') ?? '';
-  const ms = /^\d+(\.\d+)?$/.test(value) ? Number(value) * SECOND : Date.parse(value) - now;
-  return Number.isNaN(ms) ? 0 : Math.min(ms, LONGEST_HOLD_MS);
-}
-
 /** Fetches a whole address, such as a feed's. It keeps to the rate limit, and tries again through an outage. */
 export async function requestUrl(
   deps: Dependencies,
@@ -124,9 +118,9 @@ export async function requestUrl(
     if (isAnswered && answer.status < 300) return answer;
     const error = isAnswered ? errorFor(name, answer, secretsOf(url, options)) : new ServiceError('outage', answer);
     if (error.failure !== 'outage') throw error;
-    if (isAnswered) holdBack(clock, lane, retryAfter(answer.headers, clock.now()));
+    if (isAnswered) holdBack(clock, lane, Math.min(retryAfter(answer.headers, clock.now()) ?? 0, LONGEST_HOLD_MS));
     if (attempt >= attempts) throw error;
-    holdBack(clock, lane, FIRST_BACK_OFF_MS * 2 ** (attempt - 1));
+    holdBack(clock, lane, backOff(attempt - 1, FIRST_BACK_OFF_MS, LONGEST_WAIT_MS));
   }
 }
 

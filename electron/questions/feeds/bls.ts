@@ -17,7 +17,9 @@ const page = z.object({
 });
 
 /** BLS overwrites what it revises, so a month is a first release only while it is the latest. */
-function latestRelease(rows: z.infer<typeof row>[], month: DateTime, { series, change }: OnlineFeed): Observation {
+function valueIn(rows: z.infer<typeof row>[], period: string, feed: OnlineFeed, mayBeRevised: boolean): Observation {
+  const { series, change } = feed;
+  const month = DateTime.fromISO(period);
   const rowOf = (wanted: DateTime): z.infer<typeof row> | undefined =>
     rows.find(
       ({ year, period, value }) =>
@@ -26,7 +28,7 @@ function latestRelease(rows: z.infer<typeof row>[], month: DateTime, { series, c
   const name = month.toFormat('yyyy-MM');
   const found = rowOf(month);
   if (!found) return { gap: 'absent', problem: `BLS has no ${series} for ${name}.` };
-  if (found.latest !== 'true')
+  if (found.latest !== 'true' && !mayBeRevised)
     return { gap: 'absent', problem: `BLS has moved on from ${name}, and may have revised it.` };
   if (!change) return { value: found.value };
   const base = rowOf(month.minus({ months: 1 }));
@@ -35,7 +37,7 @@ function latestRelease(rows: z.infer<typeof row>[], month: DateTime, { series, c
 }
 
 export async function readBls(call: FeedCall, feed: OnlineFeed): Promise<Page> {
-  const key = feedKey(call.deps, 'bls', feed.url);
+  const key = feedKey(call.deps, 'bls', feed.url)?.key;
   // BLS refuses an id with a lower-case letter.
   const id = feed.series.toUpperCase();
   const body = {
@@ -57,5 +59,12 @@ export async function readBls(call: FeedCall, feed: OnlineFeed): Promise<Page> {
   }
   const listed = [data.Results ?? []].flat().flatMap(({ series }) => series ?? []);
   const rows = listed.find(({ seriesID }) => seriesID === id)?.data ?? [];
-  return { raw: withoutKey(raw), observe: (period) => latestRelease(rows, DateTime.fromISO(period), feed) };
+  return {
+    raw: withoutKey(raw),
+    periods: rows.flatMap(({ year, period }) =>
+      /^M(0\d|1[0-2])$/.test(period) ? `${year}-${period.slice(1)}-01` : [],
+    ),
+    observe: (period) => valueIn(rows, period, feed, false),
+    revised: (period) => valueIn(rows, period, feed, true),
+  };
 }

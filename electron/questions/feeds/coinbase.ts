@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Exact } from '../../../shared/model/exact.ts';
 import type { OnlineFeed } from '../../../shared/model/resolver.ts';
-import { DAY, SECOND, toInstant, toMillis } from '../../../shared/model/time.ts';
+import { DAY, dayOf, SECOND, toInstant, toMillis } from '../../../shared/model/time.ts';
 import { type FeedCall, fetchFeed, type Page } from './feed.ts';
 
 /** Time, low, high, open, close, volume. */
@@ -22,6 +22,7 @@ export async function readCoinbase(call: FeedCall, feed: OnlineFeed): Promise<Pa
   const { raw, data } = await fetchFeed(call, feed, path, candles, { query });
   return {
     raw,
+    periods: data.map(([time]) => dayOf(time * SECOND)),
     observe(day) {
       const start = toMillis(day);
       if (now < start + DAY) return { gap: 'early', problem: `The bar of ${day} is not finished.` };

@@ -34,6 +34,7 @@ export async function readCsv({ deps, from, to }: FeedCall, { file, series }: Fi
   return {
     // Evidence is public, and the file's other rows may answer challenges that are still open.
     raw: Papa.unparse([header, ...[...new Set([from, to])].flatMap(rowsOn)].map((row) => [row[date], row[value]])),
+    periods: rows.flatMap((row) => row[date]?.trim() ?? []),
     observe(day) {
       const found = rowsOn(day);
       const [stated = '', other] = new Set(found.map((row) => row[value]?.trim() ?? ''));

@@ -23,8 +23,12 @@ export type Observation = { value: string; publicBy?: number } | Gap;
 /** One response, from which both a value and its reference are read. */
 export interface Page {
   raw: string;
+  /** Those that it has a row for. */
+  periods: string[];
   /** A feed that keeps vintages reads `period` as it stood when `release`, by default itself, first came out. */
   observe(period: string, release?: string): Observation;
+  /** The value as it now stands, from a feed that overwrites the first releases which `observe` insists on. */
+  revised?(period: string): Observation;
 }
 
 export interface FeedCall {

@@ -43,7 +43,7 @@ function readVintage(rows: Row[], period: string, release: string, { series, cha
 }
 
 export async function readFred(call: FeedCall, feed: OnlineFeed): Promise<Page> {
-  const key = feedKey(call.deps, 'fred', feed.url);
+  const key = feedKey(call.deps, 'fred', feed.url)?.key;
   if (!key)
     throw new UserError(`FRED needs a free key. Enter it in the challenge settings, or set ${keyVariable('fred')}.`);
   const query = {
@@ -61,6 +61,7 @@ export async function readFred(call: FeedCall, feed: OnlineFeed): Promise<Page> 
   const clipped = { gap: 'fault', problem: 'FRED gave revised values, not first releases.' } as const;
   return {
     raw,
+    periods: data.observations.map(({ date }) => date),
     observe: (period, release = period) =>
       isClipped ? clipped : readVintage(data.observations, period, release, feed),
   };

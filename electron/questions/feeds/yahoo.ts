@@ -61,5 +61,8 @@ export async function readYahoo(call: FeedCall, feed: OnlineFeed): Promise<Page>
   const { raw, data } = await fetchFeed(call, feed, `/v8/finance/chart/${encodeURIComponent(feed.series)}`, chart, {
     query,
   });
-  return { raw, observe: (day) => closeOn(data.chart.result[0], day, now) };
+  const [bars] = data.chart.result;
+  const zone = bars.meta.exchangeTimezoneName;
+  const periods = (bars.timestamp ?? []).map((time) => DateTime.fromSeconds(time, { zone }).toFormat('yyyy-MM-dd'));
+  return { raw, periods, observe: (day) => closeOn(bars, day, now) };
 }

@@ -4,6 +4,7 @@ import { required } from '../../model/errors.ts';
 import { isAbove } from '../../model/exact.ts';
 import { scoreOutcomes } from '../outcomes.ts';
 import { defineShape } from '../shape.ts';
+import { binaryReply } from './reply.ts';
 
 export const binaryShape = defineShape({
   title: 'Yes/no',
@@ -16,6 +17,7 @@ export const binaryShape = defineShape({
   }),
   answers: [z.strictObject({ probability: probability.describe('Of yes') })],
   forms: '{probability}',
+  reply: binaryReply,
   scoring: 'brier',
   outcomes: () => ['yes', 'no'],
   // The complement would mirror a reliability diagram.

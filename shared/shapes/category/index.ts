@@ -5,6 +5,7 @@ import { Exact, isAbove } from '../../model/exact.ts';
 import { rankedProbability } from '../../scoring/ranked-probability.ts';
 import { byOutcome, faultInProbabilities, inOrderOf, scoreOutcomes } from '../outcomes.ts';
 import { defineShape } from '../shape.ts';
+import { categoryReply } from './reply.ts';
 
 export const categoryShape = defineShape({
   title: 'Category',
@@ -22,6 +23,7 @@ export const categoryShape = defineShape({
   }),
   answers: [byOutcome],
   forms: '{probabilities: {category: probability}}',
+  reply: categoryReply,
   scoring: 'brier',
   faultInRule({ categories, cuts, ordered }) {
     if (new Set(categories.map((name) => name.trim().toLowerCase())).size < categories.length)

@@ -6,6 +6,7 @@ import { period } from '../../model/resolver.ts';
 import { directionPoints } from '../../scoring/direction.ts';
 import { byOutcome, faultInProbabilities, inOrderOf, scoreOutcomes } from '../outcomes.ts';
 import { defineShape } from '../shape.ts';
+import { directionReply } from './reply.ts';
 
 export const direction = z.enum(['bullish', 'neutral', 'bearish']);
 export type Direction = z.infer<typeof direction>;
@@ -30,6 +31,7 @@ export const directionShape = defineShape({
   }),
   answers: [call, byOutcome],
   forms: '{direction, confidence} or {probabilities: {bullish, neutral, bearish}}',
+  reply: directionReply(direction.options),
   scoring: 'confidence-points',
   faultInRule({ bandPercent, reference }, forecastPeriod) {
     if (new Exact(bandPercent).lt(0)) return 'The neutral band cannot be negative.';

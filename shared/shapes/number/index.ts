@@ -4,6 +4,7 @@ import { required } from '../../model/errors.ts';
 import { crpsPoints, empiricalCrps, normalCrps } from '../../scoring/crps.ts';
 import { defineShape } from '../shape.ts';
 import { normal, sampled } from './distribution.ts';
+import { numberReply } from './reply.ts';
 
 export const numberShape = defineShape({
   title: 'Number',
@@ -14,6 +15,7 @@ export const numberShape = defineShape({
   }),
   answers: [normal, sampled],
   forms: '{mean, deviation} or {samples}',
+  reply: numberReply,
   scoring: 'crps',
   outcomes: () => [],
   probabilities: () => [],

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { askModel } from '../../../electron/forecasting/ask.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
 import { answerFor, RATIONALE } from '../../support/model-server.ts';
@@ -125,18 +124,4 @@ test('a reply that reports no usage is not taken for free', async () => {
   const { run } = await ask();
   expect(attempts()[0]!.costUsd).toBeUndefined();
   expect(run.assumedUsd).toBeGreaterThan(0.08);
-});
-
-test('a research call is recorded with its cost, and keeps to its budget', async () => {
-  const { deps, attempts, server } = await modelBench(() => 'three queries', { price });
-  const question = {
-    forecaster: 'model',
-    text: 'Write queries',
-    maxOutputTokens: 100,
-    budget: { name: 'a', dailyUsd: 0.004 },
-  };
-  expect(await askModel(deps, question)).toMatchObject({ text: 'three queries', costUsd: 0.002 });
-  await expect(askModel(deps, question)).rejects.toThrow(/daily budget/);
-  expect(attempts()).toMatchObject([{ purpose: 'research', costUsd: 0.002 }]);
-  expect(server.calls).toHaveLength(1);
 });

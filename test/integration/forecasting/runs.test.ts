@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
 import { serveRuns } from '../../../electron/forecasting/jobs/service.ts';
-import { startRun } from '../../../electron/forecasting/jobs/start.ts';
+import { queueRun } from '../../../electron/forecasting/runs/start.ts';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
 import { DAY, HOUR, SECOND } from '../../../shared/model/time.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
@@ -160,12 +160,13 @@ test('the cap holds with calls in flight, and a higher one lets the run go on', 
 test('runs share a daily budget, which starts afresh each UTC day', async () => {
   const { client, clock, deps, server } = await modelBench(undefined, { ...PRICED, events: 6 });
   const order = (events: string[]) => ({ forecasters: ['model'], events, budget: { name: 'arena', dailyUsd: 1.35 } });
-  const runs = [await startRun(deps, order(['1', '2', '3'])), await startRun(deps, order(['4', '5', '6']))];
+  const queue = (events: string[]) => deps.ledger.write((tx) => queueRun(deps.ledger, tx, order(events)));
+  const runs = [await queue(['1', '2', '3']), await queue(['4', '5', '6'])];
   await drainRuns(deps);
   expect(server.calls).toHaveLength(4);
   expect((await client.runs.list()).map(({ state }) => state)).toEqual(['capped', 'capped']);
   clock.set('2026-03-02T00:00:00Z');
-  for (const { run } of runs) await client.runs.resume({ id: run!.id });
+  for (const id of runs) await client.runs.resume({ id: id! });
   await drainRuns(deps);
   expect(server.calls).toHaveLength(6);
 });

@@ -1,6 +1,7 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { gatherSources } from '../../../electron/forecasting/research/gather.ts';
 import { DAY } from '../../../shared/model/time.ts';
+import { bodiesOf } from '../../support/forecasting.ts';
 import { type Scripted, startModelServer } from '../../support/model-server.ts';
 import { withNews } from './setup.ts';
 
@@ -73,11 +74,11 @@ describe('the search model, scripted', () => {
     ]);
   });
 
-  test.for<[string, Scripted]>([
-    ['an outage', { status: 500, body: {} }],
-    ['prose', 'I cannot search the web.'],
-    ['no query', '{"queries": ["", "?"]}'],
-  ])('after %s it falls back on the plain query and unranked results, and says so', async ([, reply]) => {
+  test.for<[string, Scripted, number]>([
+    ['an outage that outlasts the retries', { status: 500, body: {} }, 4],
+    ['prose', 'I cannot search the web.', 1],
+    ['no query', '{"queries": ["", "?"]}', 1],
+  ])('after %s it falls back on the plain query and unranked results, and says so', async ([, reply, calls]) => {
     const { gather, titles, model } = await withModel(reply, picks([3, 'Never asked.']));
     const { search } = await gather();
     expect(search).toMatchObject({
@@ -86,7 +87,7 @@ describe('the search model, scripted', () => {
     });
     expect(search.model).toBeUndefined();
     expect(await titles()).toEqual(['Recipe', 'Wind', 'Injury']);
-    expect(model.calls).toHaveLength(1);
+    expect(model.calls).toHaveLength(calls);
   });
 
   test.for<[string, Scripted]>([
@@ -107,6 +108,36 @@ describe('the search model, scripted', () => {
     const result = await gatherSources(deps, { event, budget: { name: 'arena', dailyUsd: 0.001 } });
     expect(result).toMatchObject({ sources: 3, search: { warnings: [expect.stringContaining('daily budget')] } });
     expect(model.calls).toEqual([]);
+  });
+
+  test('each call is recorded with its cost, and the second keeps to what the first left of the budget', async () => {
+    const { deps, event, model, ledger, client } = await withModel(QUERIES, picks([1, 'Soup.']));
+    const price = { inputPerMillion: 0, outputPerMillion: 20 };
+    await client.forecasters.save({ name: 'scout', settings: model.settings(undefined, { maxOutputTokens: 100 }), price });
+    const { search } = await gatherSources(deps, { event, budget: { name: 'arena', dailyUsd: 0.003 } });
+    expect(search.warnings).toEqual([expect.stringMatching(/unranked.*daily budget/)]);
+    expect(bodiesOf(ledger, 'attempt')).toMatchObject([
+      { purpose: 'research', costUsd: 0.002 },
+      { costUsd: 0, error: expect.stringContaining('daily budget') },
+    ]);
+    expect(model.calls).toHaveLength(1);
+  });
+
+  test('a gathering that is stopped goes on from its last step, and buys neither its queries nor its search again', async () => {
+    const controller = new AbortController();
+    const { gather, event, model, news, titles, ledger, client } = await withModel(QUERIES, async () => {
+      if (controller.signal.aborted) return picks([2, 'A gale.']);
+      controller.abort();
+      return new Promise(() => {});
+    });
+    await expect(gather({ event }, controller.signal)).rejects.toThrow(/abort/i);
+    await vi.waitFor(() => expect(bodiesOf(ledger, 'attempt')).toHaveLength(2));
+    const searches = news.calls.length;
+    await gather();
+    expect(await titles()).toEqual(['Wind']);
+    expect([model.calls.length, news.calls.length]).toEqual([3, searches]);
+    expect(bodiesOf(ledger, 'step')).toMatchObject([{ tool: 'search', follows: expect.any(String) }]);
+    expect(await client.runs.list()).toEqual([]);
   });
 
   test("it sees the round's own rule, and no later rule, price, outcome, actual close or later result", async () => {

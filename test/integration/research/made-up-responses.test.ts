@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readDate } from '../../../electron/forecasting/research/dates.ts';
+import { readDate } from '../../../electron/forecasting/tools/search/dates.ts';
 import { readBlob } from '../../../electron/ledger/blobs.ts';
 import type { BackEndId } from '../../../shared/contract/research.ts';
 import { DAY, HOUR } from '../../../shared/model/time.ts';

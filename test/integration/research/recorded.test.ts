@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { resultsOf, searchBackEnd } from '../../../electron/forecasting/research/search.ts';
-import { readResearchSettings } from '../../../electron/forecasting/research/settings.ts';
+import { resultsOf, searchBackEnd } from '../../../electron/forecasting/tools/search/search.ts';
+import { readResearchSettings } from '../../../electron/forecasting/tools/search/settings.ts';
 import { backEndId } from '../../../shared/contract/research.ts';
 import { DAY } from '../../../shared/model/time.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';

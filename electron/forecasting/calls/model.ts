@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import { callOptions } from '../../../shared/contract/forecasters.ts';
+import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+
+export const savedOptions = callOptions.extend({
+  retired: z.boolean(),
+  hasStoredKey: z.boolean(),
+  current: z.string().optional().describe('The entry of the version in use. The latest if absent'),
+});
+export type SavedOptions = z.infer<typeof savedOptions>;
+
+/** A forecaster as it is called, saved or not. */
+export interface ModelSetup {
+  name: string;
+  settings: ModelSettings;
+  options: SavedOptions;
+}
+
+/** The current version of a saved forecaster. */
+export interface Model extends ModelSetup {
+  seq: number;
+  id: string;
+  version: number;
+}

@@ -1,0 +1,58 @@
+import type { Call, Exchange, Failure } from '../calls/call.ts';
+
+/** A call of a model or an outside agent that has ended. In the ledger it is an `attempt`. */
+export type ModelStep = Exchange;
+
+/** A call of a tool that has ended, with its output or its error. In the ledger it is a `step`. */
+export interface ToolStep {
+  tool: string;
+  input: unknown;
+  output?: unknown;
+  error?: string;
+}
+
+export type Step = ModelStep | ToolStep;
+
+export interface ModelRequest {
+  call: Call;
+  isRepair?: boolean;
+}
+
+export interface ToolRequest {
+  tool: string;
+  input: unknown;
+}
+
+/** With a `failure`, a call failed: the replies before it then stay, so that a retry does not buy them again. */
+export interface GivingUp {
+  fail: string;
+  failure?: Failure;
+}
+
+export type Ending<Answer> = GivingUp | { answer: Answer };
+
+/** `problem` says why the last step's reply was of no use, and is recorded with it. */
+export type Next<Answer> = (ModelRequest | ToolRequest | Ending<Answer>) & { problem?: string };
+
+/**
+ * Gives a job's next step from its steps so far, oldest first. It keeps no state and does no I/O, so any process can
+ * ask it again after a kill. The queue makes the calls and tries passing failures again, which it never sees.
+ */
+export type Forecaster<Job, Answer> = (job: Job, steps: Step[]) => Next<Answer>;
+
+export function isModelStep(step: Step): step is ModelStep {
+  return !('tool' in step);
+}
+
+export function isToolStep(step: Step, tool: string): step is ToolStep {
+  return 'tool' in step && step.tool === tool;
+}
+
+export function isEnding<Answer>(next: Next<Answer>): next is Ending<Answer> {
+  return 'answer' in next || 'fail' in next;
+}
+
+/** The same step, or else what `finish` makes of the answer. */
+export function thenAnswer<From, To>(next: Next<From>, finish: (answer: From) => To): Next<To> {
+  return 'answer' in next ? { answer: finish(next.answer), problem: next.problem } : next;
+}

@@ -1,0 +1,102 @@
+import { splitEventKey } from '../../../shared/model/event-key.ts';
+import { DAY, toInstant, toMillis } from '../../../shared/model/time.ts';
+import type { AskedMarket, Brief } from '../prompts/brief.ts';
+import { marketLines, pricesText, sourcesText } from '../prompts/render.ts';
+import { quoted } from '../replies/probabilities.ts';
+import type { Reading } from '../replies/read.ts';
+import { type Answer, isBinaryReply, readReply } from '../replies/read.ts';
+import { readShapedReply, withoutLabels } from '../replies/shaped.ts';
+import type { Forecaster, ModelStep, Next } from './forecaster.ts';
+import { isModelStep } from './forecaster.ts';
+import type { ForecastJob, Sample } from './prompted.ts';
+import { promptedModel } from './prompted.ts';
+
+/** The contract demands a close, so an event that has none scheduled gets this long after its round. */
+const STAND_IN_SPAN = 30 * DAY;
+
+function bodyFor(brief: Brief, markets: AskedMarket[], now: number): Record<string, unknown> {
+  const { terms, today } = brief;
+  const { outsideId } = splitEventKey(terms.event);
+  const [only] = markets.length === 1 ? markets : [];
+  const about = { ...brief, markets };
+  const paragraphs = (...texts: (string | null | undefined)[]): string => texts.filter(Boolean).join('\n\n');
+  return {
+    event_ticker: outsideId,
+    market_ticker: only?.id ?? outsideId,
+    title: only && terms.markets.length > 1 ? `${terms.title} (${only.name})` : terms.title,
+    category: terms.category ?? 'Other',
+    close_time: terms.scheduledClose ?? toInstant((toMillis(today) ?? now) + STAND_IN_SPAN),
+    subtitle: only?.name ?? '',
+    description: paragraphs(today && `Forecast as of ${today}.`, pricesText(about), sourcesText(about)),
+    rules: paragraphs(terms.criteria, only ? only.criteria : marketLines(markets).join('\n')),
+  };
+}
+
+function isForOneMarket({ request }: ModelStep): boolean {
+  return request !== '' && !('outcomes' in JSON.parse(request));
+}
+
+function joined(names: string[], byMarket: (Answer | null)[]): Answer {
+  const rationales = byMarket.map((part, index) => part?.rationale && `${names[index]}: ${part.rationale}`);
+  return {
+    probabilities: byMarket.map((part) => part?.probabilities[0] ?? null),
+    rationale: rationales.filter(Boolean).join('\n\n'),
+    cites: [...new Set(byMarket.flatMap((part) => part?.cites ?? []))],
+    assumptions: [],
+  };
+}
+
+function readFrom({ rule }: Brief, reply: string, names: string[]): Reading {
+  const reading = readReply(reply, names);
+  return rule && reading.problem ? { ...reading, problem: withoutLabels(reading.problem) } : reading;
+}
+
+/** On a question with a shape, the markets' probabilities must make a whole answer of that shape. */
+function conclude({ rule, markets }: Pick<Brief, 'rule' | 'markets'>, { answer, problem }: Reading): Next<Sample> {
+  if (!answer) return { fail: problem, problem };
+  if (!rule) return { answer: { ...answer, note: problem } };
+  const names = markets.map(({ name }) => name);
+  const probabilities = Object.fromEntries(names.map((name, index) => [name, answer.probabilities[index]]));
+  const whole = readShapedReply(JSON.stringify({ probabilities }), names, rule);
+  return whole.answer
+    ? { answer: { ...answer, shaped: whole.answer.shaped, note: null } }
+    : conclude({ rule, markets }, whole);
+}
+
+function marketByMarket({ brief, now }: ForecastJob, replies: ModelStep[]): Next<Sample> {
+  const { markets } = brief;
+  const names = markets.map(({ name }) => name);
+  const readings = replies.map(({ reply = '' }, index) => readFrom(brief, reply, names.slice(index, index + 1)));
+  const problem = readings.at(-1)?.problem ?? undefined;
+  const next = markets[replies.length];
+  if (next) return { call: { predict: bodyFor(brief, [next], now) }, problem };
+  const missing = names.filter((_, index) => !readings[index]?.answer);
+  if (problem && missing.length === names.length) return { fail: problem, problem };
+  const note = missing.length > 0 ? `The agent gave no usable answer for ${quoted(missing)}.` : null;
+  const answer = joined(
+    names,
+    readings.map((reading) => reading.answer),
+  );
+  return { problem, ...conclude(brief, { answer, problem: note }) };
+}
+
+/** An agent with Prophet Arena's contract. /predict has no way to ask for a repair, so its first reply stands. */
+export const httpAgent: Forecaster<ForecastJob, Sample> = (job, all) => {
+  const { settings, brief, now } = job;
+  if (settings.baseUrl.endsWith('/chat/completions')) return promptedModel(job, all);
+  const steps = all.filter(isModelStep);
+  const [first] = steps;
+  const names = brief.markets.map(({ name }) => name);
+  if (!first)
+    return { call: { predict: { ...bodyFor(brief, brief.markets, now), outcomes: names, resolved_outcome: null } } };
+  const { failure, reply = '' } = first;
+  if (failure?.kind === 'absent' && !settings.baseUrl.endsWith('/predict')) return promptedModel(job, steps.slice(1));
+  // An agent with a strict schema refuses the field that it does not know.
+  const takesOneMarket =
+    isForOneMarket(first) ||
+    (failure ? failure.kind === 'rejected' && !failure.mayBeBilled : names.length > 1 && isBinaryReply(reply));
+  const asked = takesOneMarket && !isForOneMarket(first) ? steps.slice(1) : steps;
+  const failed = asked.at(-1)?.failure;
+  if (failed) return { fail: failed.message, failure: failed };
+  return takesOneMarket ? marketByMarket(job, asked) : conclude(brief, readFrom(brief, reply, names));
+};

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import type { ForecasterDraft, TestResult } from '../../../shared/contract/forecasters.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { sumOf } from '../../../shared/scoring/mean.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { wordsIn } from '../calls/bodies.ts';
+import { billOf } from '../calls/cost.ts';
+import { getModel } from '../forecasters/configured.ts';
+import { isModelStep, thenAnswer } from '../forecasters/forecaster.ts';
+import { forecasterFor } from '../forecasters/index.ts';
+import { setupFrom } from '../forecasters/save.ts';
+import { askedMarkets, type Brief } from '../prompts/brief.ts';
+import { BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
+import type { Task } from './kinds.ts';
+import { runJob } from './queue.ts';
+import type { RecordedStep } from './steps.ts';
+
+const SHOWN_CHARACTERS = 2000;
+
+function coinToss(now: number): Brief {
+  const markets = ['Heads', 'Tails'].map((label) => ({ id: label, label }));
+  const title = 'Which side will a fair coin show when it is tossed tomorrow?';
+  const terms = { event: 'test:coin-toss', title, markets, structure: 'exclusive' } as const;
+  return { terms, today: toInstant(now), markets: askedMarkets(markets), quotes: null, sources: null };
+}
+
+/** Asks about a coin toss just as a run would, through the queue, but with no retry and nothing in the ledger. */
+export async function checkModel(
+  deps: Dependencies,
+  draft: Omit<ForecasterDraft, 'settings'> & Partial<ForecasterDraft>,
+  signal?: AbortSignal,
+): Promise<TestResult> {
+  const setup = setupFrom(deps, { ...draft, settings: draft.settings ?? getModel(deps.ledger, draft.name).settings });
+  const { settings, options } = setup;
+  const now = deps.clock.now();
+  const asked = { settings, brief: coinToss(now), template: BUILT_IN_TEMPLATE, now };
+  let wasRepaired = false;
+  const task: Task = {
+    about: { purpose: 'forecast' },
+    next(steps) {
+      const next = forecasterFor(settings)(asked, steps);
+      if ('call' in next) wasRepaired = next.isRepair === true;
+      return thenAnswer(next, ({ note }) => () => ({ state: 'done', error: note }));
+    },
+  };
+  const unrecorded: RecordedStep[] = [];
+  const model = { ...setup, key: draft.key ?? undefined };
+  const error = await runJob(deps, { kind: 'test', subject: randomUUID(), task, model, unrecorded }, { signal });
+  const sent = unrecorded
+    .map(({ step }) => step)
+    .filter(isModelStep)
+    .filter(({ request }) => request !== '');
+  const costs = sent.map((step) => billOf(options.price, step));
+  const { reply, servedModel = null } = sent.at(-1) ?? {};
+  return {
+    ok: error === null,
+    message: error ?? `It answered a test question${wasRepaired ? ', after one repair' : ''}.`,
+    reply: (wordsIn(reply) || reply)?.slice(0, SHOWN_CHARACTERS).toWellFormed() ?? null,
+    servedModel,
+    latencyMs: sumOf(unrecorded.map(({ latencyMs = 0 }) => latencyMs)),
+    costUsd: costs.every((cost) => cost !== null) ? sumOf(costs) : null,
+  };
+}

@@ -1,0 +1,116 @@
+import { hasFailed } from '../../../shared/contract/research.ts';
+import { OUTSIDE_SERVICES } from '../../../shared/contract/services.ts';
+import { showsSources } from '../../../shared/model/common.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { HOUR } from '../../../shared/model/time.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { getRound } from '../../ledger/queries/rounds.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { freshenRound } from '../../questions/venues/refresh.ts';
+import { isTracked } from '../../questions/venues/tracked.ts';
+import { mayCharge } from '../tools/search/back-ends/index.ts';
+import { currentContext } from '../tools/search/contexts.ts';
+import { readResearchSettings } from '../tools/search/settings.ts';
+import type { Plan, RunOrder } from './plan.ts';
+import { eventsOf, findUnfinished, requestOf } from './plan.ts';
+
+/** So that models which are asked one after the other share a context. */
+const CONTEXT_FRESH_FOR = HOUR;
+
+/** What is brought up to date before a run is queued. */
+export interface Freshening {
+  /** The keys of tracked events, which get fresh prices. */
+  prices: string[];
+  /** The seqs of challenges' rounds, which get a context. */
+  contexts: number[];
+  withoutNews: boolean;
+}
+
+/** Adding a source by hand moves a context's moment, and brings neither values nor news. */
+function hasFreshContext(db: Reader, round: number, withoutNews: boolean, now: number): boolean {
+  const sql = `SELECT subject ->> 'asOf' AS asOf FROM jobs WHERE round = ? AND kind = 'gather' AND state = 'done' ORDER BY id DESC`;
+  const gatheredAt = db.get<{ asOf: number }>(sql, round)?.asOf ?? -Infinity;
+  const { search } = currentContext(db, round);
+  if (!search || hasFailed(search) || now - gatheredAt >= CONTEXT_FRESH_FOR) return false;
+  return withoutNews || search.queries.length > 0 || readResearchSettings(db).backEnds.every(mayCharge);
+}
+
+/** A new round or context is a new question, so none is made for an event that is done with or that the run has begun on. */
+export function planFreshening(ledger: Ledger, plan: Plan, order: RunOrder): Freshening {
+  const { db } = ledger;
+  const now = ledger.now();
+  const withoutNews = !showsSources(plan.ways[0]?.mode ?? 'none');
+  if (order.rounds || order.isFresh) return { prices: [], contexts: [], withoutNews };
+  const run = findUnfinished(db, requestOf(plan, order)) ?? null;
+  const eventsWhere = (condition: string): Set<number> =>
+    new Set(
+      db.all<{ event: number }>(`SELECT event FROM jobs WHERE run = ? AND ${condition}`, run).map(({ event }) => event),
+    );
+  const [begun, given] = [eventsWhere('id IN (SELECT job FROM calls)'), eventsWhere('context IS NOT NULL')];
+  const planned = new Map(plan.jobs.map((job) => [job.event, job]));
+  const open = eventsOf(db, order).filter((event) => isOpenAt(event, now));
+  return {
+    prices: open
+      .filter(({ seq, key }) => (order.events || planned.has(seq)) && !begun.has(seq) && isTracked(db, key))
+      .map(({ key }) => key),
+    contexts: open.flatMap(({ seq, frozen }) => {
+      const job = planned.get(seq);
+      const isWanted = frozen && job && job.mode !== 'none' && !given.has(seq);
+      return isWanted && !hasFreshContext(db, job.round, withoutNews, now) ? job.round : [];
+    }),
+    withoutNews,
+  };
+}
+
+/** What the estimate says of the gathering, which must cost nothing, as its cost is in no cap. */
+export function fresheningNotes(db: Reader, { contexts, withoutNews }: Freshening): string[] {
+  if (contexts.length === 0) return [];
+  const { backEnds, model } = readResearchSettings(db);
+  const paid = withoutNews
+    ? []
+    : [...backEnds.filter(mayCharge).map((id) => OUTSIDE_SERVICES[id].name), ...(model ? ['the search model'] : [])];
+  const hasNews = !withoutNews && !backEnds.every(mayCharge);
+  return [
+    `Recent values${hasNews ? ' and news' : ''} are gathered first for ${countOf(contexts.length, 'challenge')}, at no charge.`,
+    ...(paid.length > 0
+      ? [`That leaves out ${paid.join(' and ')}, which may charge. To use them, gather the sources before you ask.`]
+      : []),
+    ...(!withoutNews && backEnds.length === 0 ? ['Every search back end is off, so there is no news.'] : []),
+  ];
+}
+
+async function gatherFor(
+  deps: Dependencies,
+  round: number,
+  withoutNews: boolean,
+  signal?: AbortSignal,
+): Promise<string[]> {
+  const { gatherSources } = await import('../research/gather.ts');
+  const { title } = getEvent(deps.ledger.db, getRound(deps.ledger.db, round).event);
+  try {
+    const { search } = await gatherSources(deps, { round, isFree: true, withoutNews, signal });
+    return search.backEnds.flatMap(({ name, error }) => (error ? `${name} failed for "${title}". ${error}` : []));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return [`Nothing could be gathered for "${title}". ${error.message}`];
+  }
+}
+
+/** Returns what went wrong. The run goes on with what there is. */
+export async function freshen(
+  deps: Dependencies,
+  { prices, contexts, withoutNews }: Freshening,
+  signal?: AbortSignal,
+): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const key of prices) {
+    const { warning } = await freshenRound(deps, key, signal);
+    if (warning) warnings.push(warning);
+  }
+  for (const round of contexts) warnings.push(...(await gatherFor(deps, round, withoutNews, signal)));
+  return warnings;
+}

@@ -1,0 +1,178 @@
+import { hash } from 'node:crypto';
+import type { RunRequest } from '../../../shared/contract/runs.ts';
+import { type Arm, type ContextMode, showsSources } from '../../../shared/model/common.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { abilitiesOf } from '../../../shared/model/forecaster.ts';
+import { readVersion } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { EVENT_COLUMNS, type EventRow, eventNamed, getEvent } from '../../ledger/queries/events.ts';
+import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
+import type { Model } from '../calls/model.ts';
+import type { Budget } from '../calls/spend.ts';
+import { getActiveModel } from '../forecasters/configured.ts';
+import type { PlannedJob } from '../jobs/jobs.ts';
+import { isAnswered, reasonToSkip, roundNamed, standingNow } from '../jobs/rounds.ts';
+import { modeOn } from '../prompts/brief.ts';
+import { activePrompt, type Prompt, promptFor } from '../prompts/versions.ts';
+import type { Form } from '../replies/forms.ts';
+
+export interface Spending extends Pick<RunRequest, 'maxCostUsd'> {
+  /** What the run is called, in place of its events. */
+  title?: string;
+  /** The study that it serves. The cap then holds for all of that study's runs together. */
+  study?: string;
+  budget?: Budget;
+}
+
+/** One way in which every forecaster of a run is asked. */
+export interface Way {
+  mode: ContextMode;
+  prompt: Prompt;
+  arm?: Arm;
+  form?: Form;
+  /** In place of the forecaster's own number. */
+  samples?: number;
+}
+
+export interface RunOrder extends RunRequest, Spending {
+  /** A study's arms, in place of `modes` and the active prompt. */
+  ways?: Way[];
+  /** By the seq of a round, the context to show in place of its latest. */
+  contexts?: Map<number, number | null>;
+  /** From this time on, its jobs are dropped and not asked. */
+  staleAt?: number;
+  /** An order with the same one continues the unfinished run. If absent, it follows from what is asked. */
+  key?: string;
+  /** Its prices and contexts have just been brought up to date, as far as they could be. */
+  isFresh?: boolean;
+}
+
+export interface Plan {
+  models: Model[];
+  ways: Way[];
+  /** Round by round, so that a run which stops early has asked everyone the same. */
+  jobs: PlannedJob[];
+  /** By forecaster. */
+  answered: Map<number, number>;
+  /** Rounds, by reason. */
+  skipped: Map<string, number>;
+  /** The names and versions of the prompts in use. */
+  prompts: Set<string>;
+}
+
+function add<Key>(counts: Map<Key, number>, key: Key, amount = 1): void {
+  if (amount > 0) counts.set(key, (counts.get(key) ?? 0) + amount);
+}
+
+export function eventsOf(db: Reader, { events }: RunOrder): EventRow[] {
+  // Nothing is spent on a challenge that was not named.
+  if (!events) return db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE shape = 'markets' ORDER BY seq`);
+  return [...new Map(events.map((name) => eventNamed(db, name)).map((event) => [event.seq, event])).values()];
+}
+
+function roundsFor(db: Reader, order: RunOrder, now: number, skipped: Plan['skipped']): [EventRow, RoundRow][] {
+  if (order.rounds && order.events) throw new UserError('Name events or rounds, not both.');
+  if (order.rounds) {
+    const rounds = new Map(order.rounds.map((id) => roundNamed(db, id)).map((round) => [round.seq, round]));
+    return Array.from(rounds.values(), (round) => [getEvent(db, round.event), round]);
+  }
+  return eventsOf(db, order).flatMap((event) => {
+    const all = roundsOf(db, event.seq);
+    const asked = isOpenAt(event, now) ? all.slice(-1) : all;
+    add(skipped, 'An open event is asked about in its latest round only', all.length - asked.length);
+    add(skipped, 'The event has no round', all.length === 0 ? 1 : 0);
+    return asked.map((round): [EventRow, RoundRow] => [event, round]);
+  });
+}
+
+/** An agent brings its own prompt, so editing ours makes no new variant of it. */
+export function usesPrompt({ settings }: Model): boolean {
+  return abilitiesOf(settings).takesPrompt;
+}
+
+/** Why a challenge is not asked about in this way, or null. */
+function reasonAgainst(event: EventRow, { arm, form }: Way, isFirstWay: boolean, now: number): string | null {
+  if (form && event.shape !== 'markets') return 'A challenge cannot be asked for NO or for a vote';
+  if (!event.sealed || arm) return null;
+  if (!isOpenAt(event, now)) return 'The challenge is no longer open';
+  return isFirstWay ? null : 'A model answers a challenge once, so only the first context mode is asked';
+}
+
+/** An agent's contract has only markets and their probabilities. */
+function refuseUnfit(db: Reader, event: EventRow, models: Model[]): void {
+  const agent = event.shape === 'markets' ? undefined : models.find((model) => !usesPrompt(model));
+  if (agent && readVersion(db, event.version).body.markets.length === 0) {
+    throw new UserError(
+      `"${agent.name}" is an agent, which gives probabilities, and "${event.title}" asks for a ${event.shape}.`,
+    );
+  }
+}
+
+/** Call it inside a transaction. `seqOf` may record a prompt that comes with the app, as it is first needed. */
+export function planRun(ledger: Ledger, order: RunOrder, seqOf = ({ seq }: Prompt): number | null => seq): Plan {
+  const { db } = ledger;
+  const now = ledger.now();
+  const plan: Plan = {
+    models: [...new Set(order.forecasters)].map((name) => getActiveModel(ledger, name)),
+    ways:
+      order.ways ??
+      Array.from(new Set<ContextMode>(order.modes ?? ['both']), (mode) => ({ mode, prompt: activePrompt(db) })),
+    jobs: [],
+    answered: new Map(),
+    skipped: new Map(),
+    prompts: new Set(),
+  };
+  const isNamed = order.events !== undefined;
+  for (const [event, round] of roundsFor(db, order, now, plan.skipped)) {
+    const reason = reasonToSkip(db, event, round, now);
+    if (reason) {
+      add(plan.skipped, reason);
+      continue;
+    }
+    refuseUnfit(db, event, plan.models);
+    const standing = isNamed ? standingNow(event, round, now) : null;
+    const place = { event: event.seq, round: round.seq, roundEntry: round.entry };
+    const flags = { isLive: Number(isOpenAt(event, now)), isNamed: Number(isNamed) };
+    const latest = order.contexts ? (order.contexts.get(round.seq) ?? null) : round.context;
+    for (const [index, asked] of plan.ways.entries()) {
+      const { mode, arm, form, samples = null } = asked;
+      const against = reasonAgainst(event, asked, index === 0, now);
+      if (against) {
+        add(plan.skipped, against);
+        continue;
+      }
+      const prompt = promptFor(db, asked.prompt, event);
+      plan.prompts.add(`${prompt.name} v${prompt.version}`);
+      const promptSeq = prompt === asked.prompt ? prompt.seq : seqOf(prompt);
+      // A frozen question's context also holds its recent values, and the moment that a study's arms share.
+      const context = showsSources(mode) || (event.frozen && (arm || mode !== 'none')) ? latest : null;
+      const way = {
+        mode: modeOn(db, latest, mode),
+        study: arm?.study ?? null,
+        armName: arm?.name ?? null,
+        form,
+        samples,
+      };
+      for (const model of plan.models) {
+        const variant = { ...way, forecaster: model.seq, prompt: usesPrompt(model) ? promptSeq : null };
+        if (isAnswered(db, variant, event, round, standing)) add(plan.answered, model.seq);
+        else plan.jobs.push({ ...variant, ...place, ...flags, context });
+      }
+    }
+  }
+  return plan;
+}
+
+/** The cap is no part of it, so that a capped run can go on under a higher one. */
+export function requestOf({ models, ways }: Plan, { key, events, rounds, budget }: RunOrder): string {
+  const asked = ways.map(({ prompt, mode, arm }) => JSON.stringify([prompt.id, mode, arm]));
+  const sets = [models.map(({ id }) => id), asked, events, rounds].map((set) => set?.toSorted());
+  return key ?? hash('sha256', JSON.stringify([budget?.name, sets]), 'hex');
+}
+
+export function findUnfinished(db: Reader, request: string): number | undefined {
+  const sql = "SELECT id FROM runs WHERE state IN ('running', 'paused', 'capped') AND request = ?";
+  return db.get<{ id: number }>(sql, request)?.id;
+}

@@ -1,0 +1,174 @@
+import type { AttemptDetail, Job, JobState, RunState, RunSummary } from '../../../shared/contract/runs.ts';
+import type { ContextMode } from '../../../shared/model/common.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { toInstant } from '../../../shared/model/time.ts';
+import { readBlob } from '../../ledger/blobs.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Disclosed } from '../../platform/routes.ts';
+import { wordsIn } from '../calls/bodies.ts';
+import { getModel } from '../forecasters/configured.ts';
+import { missingKey } from '../forecasters/keys.ts';
+import { roundNamed } from '../jobs/rounds.ts';
+
+export interface RunRow {
+  id: number;
+  title: string | null;
+  state: RunState;
+  note: string | null;
+  maxUsd: number | null;
+  budget: string | null;
+  startedAt: number;
+  finishedAt: number | null;
+}
+
+export function getRun(db: Reader, id: number): RunRow {
+  const sql = `SELECT id, title, state, note, max_usd AS maxUsd, budget, started_at AS startedAt, finished_at AS finishedAt
+    FROM runs WHERE id = ?`;
+  const run = db.get<RunRow>(sql, id);
+  if (!run) throw new UserError(`This workspace has no run ${id}.`);
+  return run;
+}
+
+type Spend = Pick<RunSummary, 'calls' | 'spentUsd' | 'assumedUsd' | 'reservedUsd' | 'unpricedCalls'>;
+
+function spendOf(db: Reader, run: number): Spend {
+  const sql = `SELECT count(*) FILTER (WHERE NOT is_tool) AS calls, count(*) - count(usd) AS unpricedCalls,
+      total(usd) FILTER (WHERE state != 'reserved') AS spentUsd, total(usd) FILTER (WHERE state = 'assumed') AS assumedUsd,
+      total(usd) FILTER (WHERE state = 'reserved') AS reservedUsd
+    FROM calls WHERE run = ?`;
+  return required(db.get<Spend>(sql, run), 'spend');
+}
+
+function titleOf(db: Reader, run: number): string {
+  const sql = 'SELECT count(DISTINCT event) AS events, min(event) AS first FROM jobs WHERE run = ?';
+  const { events, first } = required(db.get<{ events: number; first: number }>(sql, run), 'jobs');
+  return events === 1 ? getEvent(db, first).title : countOf(events, 'event');
+}
+
+export function describeRun(deps: Dependencies, id: number): RunSummary {
+  return deps.ledger.read((db) => {
+    const { title, state, note, maxUsd, budget, startedAt, finishedAt } = getRun(db, id);
+    const groups = db.all<{ name: string; mode: ContextMode | null; state: JobState; jobs: number }>(
+      // Counted in the order of an index, since the window asks again and again while a run goes on.
+      `SELECT name, mode, state, jobs FROM forecasters JOIN (SELECT forecaster, mode, state, count(*) AS jobs, min(id) AS first
+         FROM jobs WHERE run = ? GROUP BY forecaster, mode, state) ON seq = forecaster
+       ORDER BY forecaster, first`,
+      id,
+    );
+    const counts = { queued: 0, running: 0, done: 0, failed: 0, skipped: 0, cancelled: 0 };
+    for (const group of groups) counts[group.state] += group.jobs;
+    const waiting = state === 'running' && counts.running === 0 ? groups.filter((one) => one.state === 'queued') : [];
+    const lacks = waiting.map(({ name }) => missingKey(deps, getModel(deps.ledger, name)));
+    return {
+      id,
+      title: title ?? titleOf(db, id),
+      state,
+      note: note ?? lacks.find((lack) => lack !== null) ?? null,
+      startedAt: toInstant(startedAt),
+      finishedAt: toInstant(finishedAt),
+      forecasters: [...new Set(groups.map(({ name }) => name))],
+      modes: [...new Set(groups.flatMap(({ mode }) => mode ?? []))],
+      total: groups.reduce((sum, { jobs }) => sum + jobs, 0),
+      counts,
+      ...spendOf(db, id),
+      maxCostUsd: maxUsd,
+      budget,
+    };
+  });
+}
+
+export function listRuns(
+  deps: Dependencies,
+  { event, limit = 100 }: { event?: string; limit?: number } = {},
+): RunSummary[] {
+  const sql = `SELECT id FROM runs
+    WHERE ? IS NULL OR EXISTS (SELECT 1 FROM jobs WHERE run = runs.id AND event = (SELECT seq FROM events WHERE key = ?))
+    ORDER BY id DESC LIMIT ?`;
+  const rows = deps.ledger.db.all<{ id: number }>(sql, event ?? null, event ?? null, limit);
+  return rows.map(({ id }) => describeRun(deps, id));
+}
+
+interface JobQuery {
+  id: number;
+  state?: JobState;
+  event?: string;
+  offset?: number;
+  limit?: number;
+}
+
+type ListedJob = Omit<Job, 'roundAt' | 'retryAt' | 'attempts' | 'costUsd'> & { takenAt: number | null; dueAt: number };
+
+function describeJob(db: Reader, { takenAt, dueAt, ...job }: ListedJob): Job {
+  const calls = db.all<{ attempt: string | null; state: string; usd: number | null }>(
+    'SELECT (SELECT id FROM entries WHERE seq = entry) AS attempt, state, usd FROM calls WHERE job = ? AND NOT is_tool ORDER BY id',
+    job.id,
+  );
+  const isKnown = calls.every(({ state, usd }) => state === 'billed' && usd !== null);
+  return {
+    ...job,
+    roundAt: toInstant(takenAt),
+    retryAt: job.state === 'queued' && dueAt > 0 ? toInstant(dueAt) : null,
+    attempts: calls.flatMap(({ attempt }) => attempt ?? []),
+    costUsd: isKnown ? calls.reduce((sum, { usd }) => sum + (usd ?? 0), 0) : null,
+  };
+}
+
+export function listJobs(db: Reader, query: JobQuery): { jobs: Job[]; matching: number } {
+  const { id, state = null, event = null, offset = 0, limit = 500 } = query;
+  const matches = `FROM jobs LEFT JOIN events ON events.seq = jobs.event LEFT JOIN rounds ON rounds.seq = round
+      JOIN forecasters ON forecasters.seq = forecaster
+    WHERE run = ? AND state = coalesce(?, state) AND key IS coalesce(?, key)`;
+  const rows = db.all<ListedJob>(
+    `SELECT jobs.id, key AS event, coalesce(jobs.title, events.title) AS title, taken_at AS takenAt,
+       name AS forecaster, mode, arm, state, error, due_at AS dueAt,
+       (SELECT id FROM entries WHERE seq = forecast) AS forecast
+     ${matches} ORDER BY state != 'failed', jobs.id LIMIT ? OFFSET ?`,
+    id,
+    state,
+    event,
+    limit,
+    offset,
+  );
+  const { matching } = required(
+    db.get<{ matching: number }>(`SELECT count(*) AS matching ${matches}`, id, state, event),
+    'count',
+  );
+  return { jobs: rows.map((row) => describeJob(db, row)), matching };
+}
+
+/** Format 1's call about a challenge names no round, but the answer that it gave names the call. */
+function challengeAnsweredBy(db: Reader, attempt: string): string | null {
+  const sql = `SELECT key FROM events e CROSS JOIN forecasts f ON f.event = e.seq CROSS JOIN entries ON entries.seq = f.seq
+    WHERE sealed AND settled_at IS NULL AND instr(body, ?)`;
+  return db.get<{ key: string }>(sql, attempt)?.key ?? null;
+}
+
+export function showAttempt(ledger: Ledger, id: string): Disclosed<AttemptDetail> {
+  const { db } = ledger;
+  const { body } = readEntry(db, id, 'attempt');
+  const event =
+    body.round === undefined ? challengeAnsweredBy(db, id) : getEvent(db, roundNamed(db, body.round).event).key;
+  const reply = body.reply === undefined ? null : readBlob(db, body.reply);
+  const result = {
+    id,
+    at: body.written.at,
+    forecaster: readEntry(db, body.forecaster, 'forecaster').body.name,
+    event,
+    purpose: body.purpose,
+    request: readBlob(db, body.request),
+    reply,
+    text: wordsIn(reply ?? undefined) ?? null,
+    servedModel: body.servedModel ?? null,
+    inputTokens: body.inputTokens ?? null,
+    outputTokens: body.outputTokens ?? null,
+    costUsd: body.costUsd ?? null,
+    latencyMs: body.latencyMs,
+    error: body.error ?? null,
+  };
+  return { result, events: event === null ? [] : [event] };
+}

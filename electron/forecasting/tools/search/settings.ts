@@ -1,0 +1,15 @@
+import type { ResearchSettings } from '../../../../shared/contract/research.ts';
+import { researchSettings } from '../../../../shared/contract/research.ts';
+import type { Setting } from '../../../ledger/settings.ts';
+import { readSetting } from '../../../ledger/settings.ts';
+import type { Reader } from '../../../ledger/sql.ts';
+
+export const RESEARCH_SETTINGS: Setting<ResearchSettings> = {
+  name: 'research',
+  schema: researchSettings,
+  initial: { backEnds: ['gdelt'], feeds: [], model: null, maxSources: 10, lookBackDays: 30, englishOnly: true },
+};
+
+export function readResearchSettings(db: Reader): ResearchSettings {
+  return readSetting(db, RESEARCH_SETTINGS);
+}

@@ -1,0 +1,50 @@
+import { compile } from 'html-to-text';
+import type { EventTerms } from '../../../../shared/model/question.ts';
+import { asLine } from '../../../../shared/model/shorten.ts';
+import { searchable } from '../../../ledger/queries/events.ts';
+
+const FILLER = new Set(
+  `a about above after an and any are as at be been before below between by can did do does during end for from has have
+   how if in is it its least less many more most much next no not of on or over than that the their there this to under
+   up vs was were what when where which who whom whose why will with would yes`.split(/\s+/),
+);
+const CALENDAR =
+  /^(?:[\d.,]+(?:st|nd|rd|th|k|m)?|jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)$/i;
+const MOST_QUERY_WORDS = 12;
+const MOST_QUERY_CHARACTERS = 300;
+const SEGMENTER = new Intl.Segmenter('en', { granularity: 'word' });
+
+/** Splits in any script, Chinese included. */
+export function wordsOf(text: string): string[] {
+  return [...SEGMENTER.segment(text)]
+    .filter(({ isWordLike }) => isWordLike)
+    .map(({ segment }) => segment.replace(/['’]s$/, ''));
+}
+
+/** The words that say what a text is about, each once: no filler, and no dates or amounts unless there is nothing else. */
+export function keywordsOf(text: string): string[] {
+  const words = [...new Map(wordsOf(text).map((word) => [searchable(word), word])).values()];
+  const telling = words.filter((word) => !FILLER.has(word.toLowerCase()) && !CALENDAR.test(word));
+  return telling.length > 0 ? telling : words;
+}
+
+/** Within every back end's limits. */
+export function asQuery(text: string): string {
+  return asLine(text.trim().split(/\s+/).slice(0, MOST_QUERY_WORDS).join(' '), MOST_QUERY_CHARACTERS);
+}
+
+/** The event's title without the scaffolding of a question. */
+export function plainQuery({ title }: EventTerms): string {
+  const words = title.replace(/[?？]/g, ' ').split(/\s+/);
+  return asQuery(words.filter((word) => !FILLER.has(word.toLowerCase())).join(' ')) || asQuery(title);
+}
+
+export const textOfHtml: (html: string) => string = compile({
+  wordwrap: false,
+  limits: { maxDepth: 64 },
+  selectors: [
+    { selector: 'a', options: { ignoreHref: true } },
+    { selector: 'img', format: 'skip' },
+    ...['h1', 'h2', 'h3', 'h4', 'h5', 'h6'].map((selector) => ({ selector, options: { uppercase: false } })),
+  ],
+});

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { decimal } from '../../../../shared/model/common.ts';
+import { UserError } from '../../../../shared/model/errors.ts';
+import type { Feed } from '../../../../shared/model/resolver.ts';
+import { period } from '../../../../shared/model/resolver.ts';
+import { DAY, dayOf, toInstant, toMillis } from '../../../../shared/model/time.ts';
+import { describeSource } from '../../../../shared/shapes/wording.ts';
+import { readVersion } from '../../../ledger/entries.ts';
+import { getEvent } from '../../../ledger/queries/events.ts';
+import { isOwn } from '../../../ledger/queries/origins.ts';
+import { getRound } from '../../../ledger/queries/rounds.ts';
+import { challengesWhere, OWN_CHALLENGES, settlementOf } from '../../../questions/challenges/store.ts';
+import type { Page } from '../../../questions/feeds/feed.ts';
+import { readFeed } from '../../../questions/feeds/index.ts';
+import { isPast, type Tool, type ToolCall } from '../tool.ts';
+
+const MOST_VALUES = 30;
+/** Enough for that many values, whether a feed is daily or monthly. A file is read whole. */
+const DAYS_BACK: Record<Feed['kind'], number> = { coinbase: 45, yahoo: 45, csv: 0, fred: 940, bls: 940 };
+
+const output = z.object({
+  source: z.string().describe('Where the values come from'),
+  values: z.array(z.object({ period, value: decimal })).describe('The latest first'),
+});
+export type SeriesOutput = z.infer<typeof output>;
+type Values = SeriesOutput['values'];
+
+/** What a feed gives now is known now. For a past moment, only its own word for when a value came out will do. */
+function knownIn(page: Page, periods: string[], call: ToolCall): Values {
+  const wasPast = isPast(call.deps.ledger, call);
+  return periods.flatMap((one) => {
+    const seen = page.revised && !wasPast ? page.revised(one) : page.observe(one);
+    const isKnown = 'value' in seen && (!wasPast || (seen.publicBy ?? Infinity) <= call.asOf);
+    return isKnown ? [{ period: one, value: seen.value }] : [];
+  });
+}
+
+async function fromFeed(call: ToolCall, feed: Feed, forecastPeriod: string | undefined): Promise<Values> {
+  const { deps, signal, asOf } = call;
+  const to = dayOf(asOf);
+  const page = await readFeed({ deps, signal, from: dayOf(asOf - DAYS_BACK[feed.kind] * DAY), to }, feed);
+  if ('gap' in page) throw new UserError(page.problem);
+  // A file may already hold rows for days to come, the answer among them.
+  const earlier = [...new Set(page.periods)].filter(
+    (one) => one < to && one < (forecastPeriod ?? to) && period.safeParse(one).success,
+  );
+  const values = knownIn(
+    page,
+    earlier
+      .sort()
+      .reverse()
+      .slice(0, 2 * MOST_VALUES),
+    call,
+  );
+  if (values.length === 0)
+    throw new UserError(`The feed has no value that is known to have been out by ${toInstant(asOf)}.`);
+  return values;
+}
+
+/** Where a person reads the source, the template's earlier settlements are all that is on record. */
+function fromSettlements({ deps: { ledger }, asOf }: ToolCall, template: string | undefined): Values {
+  const sql = `${OWN_CHALLENGES} AND template = ? AND settled_at <= ? ORDER BY settles_at DESC LIMIT ${MOST_VALUES}`;
+  return challengesWhere(ledger.db, sql, template ?? null, asOf).flatMap((earlier) => {
+    const { value, written } = settlementOf(ledger.db, earlier)?.body ?? {};
+    if (value === undefined || !written || toMillis(written.at) > asOf) return [];
+    return { period: earlier.terms.period ?? earlier.terms.settlesAt.slice(0, 10), value };
+  });
+}
+
+export const seriesTool: Tool<object, SeriesOutput> = {
+  name: 'series',
+  description:
+    'Gives the recent values of the data feed that decides the question, as known at the moment of the forecast.',
+  input: z.object({}),
+  output,
+  async run(call) {
+    const { db } = call.deps.ledger;
+    const event = getEvent(db, getRound(db, call.round).event);
+    const { resolver, template } = readVersion(db, event.version).body;
+    if (!resolver) throw new UserError('No data feed decides this question.');
+    // Its feed is an address or a file of its publisher's choosing, and a key would go along.
+    if (!isOwn(db, event.seq))
+      throw new UserError('Another workspace published the challenge, so its feed is not read.');
+    const { source } = resolver;
+    const values =
+      source.kind === 'manual' ? fromSettlements(call, template) : await fromFeed(call, source, resolver.period);
+    return { source: describeSource(source), values: values.slice(0, MOST_VALUES) };
+  },
+};

@@ -1,0 +1,3 @@
+import { replyByOutcome } from '../outcomes.ts';
+
+export const categoryReply = replyByOutcome<{ categories: string[] }>(({ categories }) => categories);
