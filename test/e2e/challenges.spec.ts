@@ -7,6 +7,7 @@ import { submit } from '../../electron/questions/challenges/submit.ts';
 import { startFeedServer } from '../support/feed-server.ts';
 import { startServer } from '../support/http.ts';
 import { startModelServer } from '../support/model-server.ts';
+import { startSearchServer } from '../support/search-server.ts';
 import { addModel, expect, test } from './app.ts';
 
 /** Two challenges of last January, one with a feed and one for a person to settle, each with three entrants. */
@@ -50,9 +51,11 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await using models = await startModelServer(
     () => '{"rationale": "Drift.", "probabilities": {"bullish": 0.5, "neutral": 0.2, "bearish": 0.3}}',
   );
+  await using news = await startSearchServer({ stories: [{ title: 'Miners sell' }] });
+  feeds.fillForProbes();
   const workspace = join(home, 'own');
   await seed(workspace);
-  const app = await launch({ ...feeds.env, RECKONER_WORKSPACE: workspace });
+  const app = await launch({ ...feeds.env, ...news.env, RECKONER_WORKSPACE: workspace });
   const { page, press, goTo } = app;
   const dialog = page.getByRole('dialog');
   const fill = async (fields: Record<string, string>) => {

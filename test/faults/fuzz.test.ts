@@ -110,7 +110,12 @@ test.each<[Rule, string]>([
     '{"mean": 120.5, "deviation": 8, "base_rate": {"probability": 0.2, "reference_class": "c"}}',
   ],
 ])("a model's damaged answer to a challenge is valid or unreadable (%#)", (rule, reply) => {
-  const read = (text: string) => readShapedReply(text, marketsOf(rule).map(({ label }) => label), rule);
+  const read = (text: string) =>
+    readShapedReply(
+      text,
+      marketsOf(rule).map(({ label }) => label),
+      rule,
+    );
   expect(read(reply).answer?.shaped).toBeDefined();
   fc.assert(
     fc.property(damaged(reply), (text) => {

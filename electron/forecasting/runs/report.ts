@@ -141,11 +141,13 @@ export function listJobs(db: Reader, query: JobQuery): { jobs: Job[]; matching: 
   return { jobs: rows.map((row) => describeJob(db, row)), matching };
 }
 
-/** Format 1's call about a challenge names no round, but the answer that it gave names the call. */
+/** Format 1's call about a challenge names no round, but its job names the event, and so does the answer that it gave. */
 function challengeAnsweredBy(db: Reader, attempt: string): string | null {
   const sql = `SELECT key FROM events e CROSS JOIN forecasts f ON f.event = e.seq CROSS JOIN entries ON entries.seq = f.seq
-    WHERE sealed AND settled_at IS NULL AND instr(body, ?)`;
-  return db.get<{ key: string }>(sql, attempt)?.key ?? null;
+    WHERE sealed AND settled_at IS NULL AND instr(body, ?)
+    UNION ALL SELECT key FROM calls CROSS JOIN jobs ON jobs.id = job CROSS JOIN events ON events.seq = event
+    WHERE entry = (SELECT seq FROM entries WHERE id = ?)`;
+  return db.get<{ key: string }>(sql, attempt, attempt)?.key ?? null;
 }
 
 export function showAttempt(ledger: Ledger, id: string): Disclosed<AttemptDetail> {

@@ -125,3 +125,49 @@ test('a reply that reports no usage is not taken for free', async () => {
   expect(attempts()[0]!.costUsd).toBeUndefined();
   expect(run.assumedUsd).toBeGreaterThan(0.08);
 });
+
+const [DRAFT, FINAL] = [0.9, 0.2].map((Reds) => ({ probabilities: { Reds, Blues: 0.1 } }));
+const [draft, final] = [JSON.stringify(DRAFT), JSON.stringify(FINAL)];
+const usage = { input_tokens: 5, output_tokens: 5 };
+
+test.each([
+  [
+    'google',
+    { candidates: [{ content: { role: 'model', parts: [{ text: draft, thought: true }, { text: final }] } }] },
+  ],
+  [
+    'anthropic',
+    {
+      type: 'message',
+      usage,
+      content: [
+        { type: 'thinking', thinking: draft, signature: 's' },
+        { type: 'text', text: final },
+      ],
+    },
+  ],
+  ['anthropic', { type: 'message', usage, content: [{ type: 'tool_use', id: 't', name: 'json', input: FINAL }] }],
+  ['openai-compatible', { choices: [{ message: { content: final, reasoning_content: draft } }] }],
+  [
+    'openai',
+    {
+      usage,
+      output: [
+        { type: 'reasoning', id: 'r', summary: [], content: [{ type: 'reasoning_text', text: draft }] },
+        {
+          type: 'message',
+          role: 'assistant',
+          id: 'm',
+          content: [{ type: 'output_text', text: final, annotations: [] }],
+        },
+      ],
+    },
+  ],
+] as const)('the answer is read from the raw reply of %s, and its thoughts are not (%#)', async (provider, body) => {
+  const { ask, forecasts, server } = await modelBench(() => ({ body }), {
+    provider,
+    settings: { structuredOutput: true },
+  });
+  await ask();
+  expect([server.calls.length, forecasts()[0]?.probabilities]).toEqual([1, [0.2, 0.1]]);
+});

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
 import { serveRuns } from '../../../electron/forecasting/jobs/service.ts';
@@ -226,4 +227,35 @@ test('the background service takes up a new run, and only opening an attempt mar
   expect(wasSeen(ledger.db, 'league:1')).toBe(false);
   await client.runs.attempt({ id: jobs[0]!.attempts[0]! });
   expect(wasSeen(ledger.db, 'league:1')).toBe(true);
+});
+
+test('a test of unsaved settings waits for a place at the server, takes the next one, and records nothing', async () => {
+  const { open, script } = gate();
+  const { ask, attempts, client, server } = await modelBench(script, { events: 5, concurrency: 1 });
+  const asked = ask();
+  await until(() => expect(server.load.now).toBe(1));
+  const tested = client.forecasters.test({ name: 'draft', settings: server.settings(), concurrency: 1 });
+  await sleep(100);
+  open();
+  expect(await tested).toMatchObject({ ok: true });
+  await asked;
+  expect(server.calls.findIndex(({ prompt }) => prompt.includes('fair coin'))).toBe(1);
+  expect([server.load.peak, attempts().length, (await client.runs.list()).length]).toEqual([1, 5, 1]);
+});
+
+test('a test keeps to a pause that the server has asked for', async () => {
+  const { client, server } = await modelBench(() => ({ status: 429, headers: { 'retry-after': '600' }, body: '' }));
+  expect((await client.forecasters.test({ name: 'model' })).message).toContain('HTTP 429');
+  expect((await client.forecasters.test({ name: 'model' })).message).toContain('another 10 minutes');
+  expect(server.calls).toHaveLength(1);
+});
+
+test('changing a setting back gives the earlier version, and its answers', async () => {
+  const { ask, client, server } = await modelBench();
+  await ask();
+  const save = (own: object) => client.forecasters.save({ name: 'model', settings: server.settings(undefined, own) });
+  expect(await save({ cutoff: '2025-01-01' })).toMatchObject({ newVersion: true, forecaster: { version: 2 } });
+  expect(await client.runs.estimate({ forecasters: ['model'] })).toMatchObject({ calls: 1 });
+  expect(await save({})).toMatchObject({ newVersion: false, forecaster: { version: 1 } });
+  expect(await client.runs.estimate({ forecasters: ['model'] })).toMatchObject({ calls: 0, alreadyAnswered: 1 });
 });

@@ -113,7 +113,11 @@ describe('the search model, scripted', () => {
   test('each call is recorded with its cost, and the second keeps to what the first left of the budget', async () => {
     const { deps, event, model, ledger, client } = await withModel(QUERIES, picks([1, 'Soup.']));
     const price = { inputPerMillion: 0, outputPerMillion: 20 };
-    await client.forecasters.save({ name: 'scout', settings: model.settings(undefined, { maxOutputTokens: 100 }), price });
+    await client.forecasters.save({
+      name: 'scout',
+      settings: model.settings(undefined, { maxOutputTokens: 100 }),
+      price,
+    });
     const { search } = await gatherSources(deps, { event, budget: { name: 'arena', dailyUsd: 0.003 } });
     expect(search.warnings).toEqual([expect.stringMatching(/unranked.*daily budget/)]);
     expect(bodiesOf(ledger, 'attempt')).toMatchObject([
