@@ -2,7 +2,7 @@ import Database from 'better-sqlite3';
 import { isBusy } from '../../ledger/faults.ts';
 
 export interface FileLock {
-  release(): void;
+  release: () => void;
 }
 
 /** Locks an empty file, or returns null if another holds it. The system drops the lock however its process dies. */

@@ -16,7 +16,7 @@ async function halfDone(script: Script) {
   const server = await startModelServer(script);
   onTestFinished(server.close);
   const redirected: typeof fetch = (url, init) => {
-    const { origin, pathname } = new URL(String(url));
+    const { origin, pathname } = new URL(new Request(url).url);
     if (origin !== 'http://127.0.0.1:1') throw new Error(`A test tried to reach ${origin}`);
     return fetch(server.url + pathname, init);
   };
