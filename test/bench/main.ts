@@ -3,7 +3,7 @@ import { availableParallelism, cpus, loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureBundle } from './bundle.ts';
-import { measureCalls } from './calls.ts';
+import { measureCalls, measureStart } from './calls.ts';
 import { against, floor, type Line, reckoner } from './measure.ts';
 import { measureWindow } from './window.ts';
 import { writeTable } from './workload.ts';
@@ -78,6 +78,7 @@ const PARTS: Record<string, () => Line[] | Promise<Line[]> | AsyncIterable<Line>
   },
   bundle: () => measureBundle(paper(), scratch),
   calls: () => measureCalls(scratch),
+  start: () => measureStart(scratch),
   window: () => measureWindow(paper(), scratch, table()),
   ten: tenTimes,
 };

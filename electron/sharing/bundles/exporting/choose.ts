@@ -92,7 +92,7 @@ function answersOn(db: Reader, event: number, filter: BundleFilter, wanted: Set<
 
 /** The entries that one is about. A tool call or an exit also names a round, which says nothing of whose it is. */
 function subjectsOf(db: Reader, { seq, body }: Entry): number[] {
-  if ('tool' in body)
+  if ('tool' in body && body.forecaster)
     return seqsOf(db, WORK_IN_ROUND, readEntry(db, body.round).seq, readEntry(db, body.forecaster).seq);
   if ('position' in body) return [readEntry(db, body.position).seq];
   const event = 'event' in body ? findEvent(db, body.event) : undefined;
