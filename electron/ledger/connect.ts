@@ -10,7 +10,8 @@ import { isWritable, nameForReading } from './read-only.ts';
 const APPLICATION_ID = 0x52434b4e;
 export const BUSY_TIMEOUT_MS = 30_000;
 /** A copy of another ledger has one user, and is thrown away after a crash, so it need not survive one. */
-const SCRATCH_PRAGMAS = 'PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY';
+const SCRATCH_PRAGMAS =
+  'PRAGMA page_size = 16384; PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY';
 
 function formatOf(connection: Database.Database): number {
   return Number(connection.pragma('user_version', { simple: true }));

@@ -26,7 +26,7 @@ async function scored(name = 'model') {
 
 test('a report gives the scores and the forecasts behind them, and nothing of an open event', async () => {
   const { data, page } = await scored();
-  expect(page).toContain('<td class="number">0.1000</td>');
+  expect(page).toContain('data-header="Brier">0.1000</td>');
   expect(data.events).toMatchObject([
     {
       markets: [{ outcome: 'Yes' }, { outcome: 'No' }],

@@ -199,7 +199,7 @@ export function chooseEntries(db: Reader, { filter, includeOpenChallenges }: Exp
     .map(({ seq }) => seq);
   const chosen = anySet(...Object.values(filter))
     ? filtered(db, filter)
-    : new Set(seqsOf(db, 'SELECT seq FROM entries'));
+    : new Set(Array.from({ length: size }, (_, index) => index + 1));
   const privates = privateEvents(db);
   leaveOut(db, chosen, [...privates, ...(includeOpenChallenges ? [] : openChallenges)]);
   const seqs = chosen.size === size ? [...chosen].sort((a, b) => a - b) : withReferences(db, chosen, size);

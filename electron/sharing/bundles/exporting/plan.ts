@@ -4,7 +4,7 @@ import { readHead } from '../../../ledger/entries.ts';
 import type { Ledger } from '../../../ledger/ledger.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import type { Dependencies } from '../../../platform/dependencies.ts';
-import { countForecasts } from '../format/contents.ts';
+import { countForecasts, countIn } from '../format/contents.ts';
 import { type Choice, chooseEntries } from './choose.ts';
 import { planTexts, type TextPlan } from './withhold.ts';
 
@@ -18,15 +18,15 @@ function countEntries(
   seqs: number[],
 ): Pick<BundleContents, 'entries' | 'kinds' | 'events' | 'forecasters'> {
   const chosen = new Set(seqs);
-  const kinds: Record<string, number> = {};
-  for (const { seq, kind } of db.iterate<{ seq: number; kind: string }>('SELECT seq, kind FROM entries')) {
-    if (chosen.has(seq)) kinds[kind] = (kinds[kind] ?? 0) + 1;
-  }
+  const isChosen = (seq: number): boolean => chosen.has(seq);
+  const kinds = db
+    .all<{ kind: string; seqs: string }>('SELECT kind, json_group_array(seq) AS seqs FROM entries GROUP BY kind')
+    .map((group) => [group.kind, countIn(group.seqs, isChosen)] as const);
   return {
     entries: seqs.length,
-    kinds,
-    events: db.all<{ seq: number }>('SELECT seq FROM events').filter(({ seq }) => chosen.has(seq)).length,
-    forecasters: countForecasts(db, (seq) => chosen.has(seq)),
+    kinds: Object.fromEntries(kinds.filter(([, count]) => count > 0)),
+    events: db.all<{ seq: number }>('SELECT seq FROM events').filter(({ seq }) => isChosen(seq)).length,
+    forecasters: countForecasts(db, isChosen),
   };
 }
 

@@ -13,6 +13,10 @@ export type Reason = keyof ExportPreview['withheld'];
 /** Every text that the chosen entries refer to, by hash, with the reason why it is withheld, or null if it goes. */
 export type TextPlan = Map<string, Reason | null>;
 
+/** Of some entries, those that may refer to a text. Forecasts are most of a ledger, and dear to read for nothing. */
+const WITH_TEXTS = `SELECT seq FROM json_each(?) CROSS JOIN entries ON seq = value
+  WHERE kind != 'forecast' OR instr(body, '"rationale":')`;
+
 interface Planner {
   db: Reader;
   chosen: Withholding[];
@@ -85,7 +89,7 @@ export function planTexts(db: Reader, seqs: number[], chosen: Withholding[]): Te
     for (const hash of hashes) if (hash && plan.get(hash) === null) plan.set(hash, reason);
   };
   const planner = { db, chosen, hold, usedTools: new Set<string>() };
-  for (const seq of seqs) {
+  for (const { seq } of db.all<{ seq: number }>(WITH_TEXTS, JSON.stringify(seqs))) {
     const entry = entryOf(db, { ...draftAt(db, seq), seq, recordedAt: 0 });
     for (const hash of referencesOf(entry).blobs) {
       if (!plan.has(hash)) plan.set(hash, isWithheld(db, hash) ? 'neverReceived' : null);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { closeSync, createReadStream, openSync, writeFileSync } from 'node:fs';
+import { closeSync, createReadStream, openSync, type ReadStream, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
@@ -12,7 +12,7 @@ const READ_BYTES = 1 << 20;
 export type ReadFile = (name: string) => AsyncIterable<Buffer>;
 
 /** Reads a bundle's files before they are zipped. */
-export function readerOf(directory: string): ReadFile {
+export function readerOf(directory: string): (name: string) => ReadStream {
   return (name) => createReadStream(join(directory, name), { highWaterMark: READ_BYTES });
 }
 

@@ -1,10 +1,10 @@
 import { required } from '../../../../shared/model/errors.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { type Cell, toCsv } from '../../../../shared/presentation/csv.ts';
-import { idAt, readEntry } from '../../../ledger/entries.ts';
+import { readEntry } from '../../../ledger/entries.ts';
 import { canonicalJson } from '../../../ledger/hash.ts';
 import { EVENT_COLUMNS, type EventRow } from '../../../ledger/queries/events.ts';
-import { type ForecastRow, forecastsOf } from '../../../ledger/queries/forecasts.ts';
+import { type ForecastRow } from '../../../ledger/queries/forecasts.ts';
 import { readMarkets } from '../../../ledger/queries/markets.ts';
 import { roundsOf } from '../../../ledger/queries/rounds.ts';
 import { readVariants } from '../../../ledger/queries/variants.ts';
@@ -25,22 +25,26 @@ function spelt(cells: Cell[]): string {
 }
 
 /** `first` is the number, from 1, by which both tables know the event's first forecast. */
-function* forecastsByEvent(
+function* forecastsByEvent<Row>(
   db: Reader,
   events: EventRow[],
-): Generator<{ event: EventRow; forecasts: ForecastRow[]; first: number }> {
+  columns: string,
+): Generator<{ event: EventRow; forecasts: Row[]; first: number }> {
+  const sql = `SELECT ${columns} FROM forecasts f WHERE event = +? AND sample IS NULL ORDER BY coalesce(made_at, 0), seq`;
   let first = 1;
   for (const event of events) {
-    const forecasts = forecastsOf(db, event.seq);
+    const forecasts = db.all<Row>(sql, event.seq);
     if (forecasts.length > 0) yield { event, forecasts, first };
     first += forecasts.length;
   }
 }
 
+type ListedForecast = Pick<ForecastRow, 'variant' | 'standing' | 'round' | 'madeAt'> & { id: string };
+
 const SHAPE_COLUMNS = ['shape', 'answer', 'result', 'value'];
 
 /** The answer as it was stated and what came of it, which for a number no probability tells. */
-function shapeCells(db: Reader, { shape, resolution }: EventRow, forecast: number): string {
+function shapeCells(db: Reader, { shape, resolution }: EventRow, forecast: string): string {
   if (shape === 'markets') return `${shape},,,`;
   const { answer } = readEntry(db, forecast, 'forecast').body;
   const ending = resolution === null ? null : readEntry(db, resolution, 'resolution').body;
@@ -67,12 +71,13 @@ export function* forecastsCsv(db: Reader, events: EventRow[], hasShapes: boolean
       spelt(Object.values(VARIANT_COLUMNS).map((cell) => cell({ ...one, forecaster: one.name }) ?? null)),
     ]),
   );
-  for (const { event, forecasts, first } of forecastsByEvent(db, events)) {
+  const read = '(SELECT id FROM entries WHERE seq = f.seq) AS id, variant, standing, round, made_at AS madeAt';
+  for (const { event, forecasts, first } of forecastsByEvent<ListedForecast>(db, events, read)) {
     const about = spelt([event.key, event.title, event.category, toInstant(event.endedAt ?? event.scheduledClose)]);
     const roundTimes = new Map(roundsOf(db, event.seq).map(({ seq, takenAt }) => [seq, toInstant(takenAt)]));
-    const rows = forecasts.map(({ seq, variant, standing, round, madeAt }, index) => {
-      const cells = [first + index, idAt(db, seq), about, required(variants.get(variant), 'variant'), standing];
-      const shape = hasShapes ? [shapeCells(db, event, seq)] : [];
+    const rows = forecasts.map(({ id, variant, standing, round, madeAt }, index) => {
+      const cells = [first + index, id, about, required(variants.get(variant), 'variant'), standing];
+      const shape = hasShapes ? [shapeCells(db, event, id)] : [];
       return `${[...cells, roundTimes.get(round), toInstant(madeAt), ...shape].join(',')}\r\n`;
     });
     yield rows.join('');
@@ -115,7 +120,11 @@ function spellProbability(probability: number): string {
 export function* probabilitiesCsv(db: Reader, events: EventRow[]): Generator<Uint8Array | string> {
   yield toCsv([['forecast', 'market', 'probability', 'yes_ask', 'no_ask', 'outcome']]);
   const rows = new ByteWriter();
-  for (const { event, forecasts, first } of forecastsByEvent(db, events)) {
+  for (const { event, forecasts, first } of forecastsByEvent<Pick<ForecastRow, 'round' | 'probabilities'>>(
+    db,
+    events,
+    'round, probabilities',
+  )) {
     const frames = framesOf(db, event);
     for (const [index, { round, probabilities }] of forecasts.entries()) {
       const [number, stated] = [String(first + index), unpackVector(probabilities)];

@@ -1,13 +1,13 @@
-import { createWriteStream } from 'node:fs';
+import { createWriteStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import yazl from 'yazl';
 import { required } from '../../../../shared/model/errors.ts';
-import { sha256Of } from './streams.ts';
+import { readerOf, sha256Of } from './streams.ts';
 import { withZip, type ZipJob } from './zip.ts';
 
-/** On a bundle's files, the usual 6 takes several times as long to save a fifth. */
+/** On a bundle's files, level 4 takes nearly twice as long to save a tenth. */
 const COMPRESSION_LEVEL = 2;
 
 const port = required(parentPort, 'parent port');
@@ -24,8 +24,10 @@ function hashFiles(path: string, names: string[]): Promise<Map<string, string>> 
 function pack(path: string, directory: string): Promise<void> {
   const zip = new yazl.ZipFile();
   port.on('message', (name: string | null) => {
-    if (name === null) zip.end();
-    else zip.addFile(join(directory, name), name, { mode: 0o100644, compressionLevel: COMPRESSION_LEVEL });
+    if (name === null) return zip.end();
+    const options = { size: statSync(join(directory, name)).size, mode: 0o100644, compressionLevel: COMPRESSION_LEVEL };
+    // `addFile` would read in small pieces, each of which costs a trip to another thread.
+    zip.addReadStreamLazy(name, options, (take) => take(null, readerOf(directory)(name)));
   });
   return pipeline(zip.outputStream, createWriteStream(path, { flush: true }));
 }

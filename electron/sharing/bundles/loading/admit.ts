@@ -1,7 +1,7 @@
 import { messageOf, required } from '../../../../shared/model/errors.ts';
 import type { Receipt } from '../../../../shared/model/receipt.ts';
 import { hasBlob } from '../../../ledger/blobs.ts';
-import { findSeq, type StoredDraft } from '../../../ledger/entries.ts';
+import { findSeq, type StoredDraft, storedDraft } from '../../../ledger/entries.ts';
 import type { Transaction } from '../../../ledger/ledger.ts';
 import { referencesOf } from '../../../ledger/references.ts';
 import type { Reader } from '../../../ledger/sql.ts';
@@ -19,11 +19,12 @@ export interface IncomingEntry {
 }
 
 /** Whatever goes wrong in appending an entry is that entry's fault, unless it is the disk's. */
-function append(tx: Transaction, incoming: IncomingEntry[]): void {
+function append(tx: Transaction, receipt: StoredDraft, incoming: IncomingEntry[]): void {
   let current: IncomingEntry | undefined;
   const known = new Set<string>();
   const isHeld = (id: string): boolean => known.has(id) || findSeq(tx, id) !== undefined;
   function* drafts(): Generator<StoredDraft> {
+    yield receipt;
     for (current of incoming) {
       const { draft, place } = current;
       for (const id of referencesOf(draft).entries) {
@@ -52,8 +53,8 @@ export function admit(tx: Transaction, { signed, leaves }: Proof, incoming: Inco
   const texts = new Set(incoming.flatMap(({ draft }) => referencesOf(draft).blobs));
   const withheld = [...texts].filter((hash) => !hasBlob(tx, hash));
   const entries = incoming.map(({ origin }) => origin);
-  tx.append('receipt', { signed, leaves, entries, withheld: withheld.length > 0 ? withheld : undefined });
-  append(tx, incoming);
+  const body = { signed, leaves, entries, withheld: withheld.length > 0 ? withheld : undefined };
+  append(tx, storedDraft('receipt', body), incoming);
 }
 
 /** Some of the entries that came into `db` under one receipt, ready to go into another ledger under the same proof. */

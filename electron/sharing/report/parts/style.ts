@@ -9,7 +9,8 @@ export const STYLE = `
 * { box-sizing: border-box; }
 body { max-width: 1180px; margin: 0 auto; padding: 28px clamp(12px, 3vw, 24px); background: var(--page); color: var(--ink);
   font: 13.5px/1.5 Inter, system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
-header, nav { display: flex; flex-wrap: wrap; gap: 6px 16px; align-items: center; justify-content: space-between; }
+header, nav { display: flex; flex-wrap: wrap; gap: 6px 16px; align-items: center; }
+header { justify-content: space-between; }
 h1 { margin: 0; font-size: 22px; letter-spacing: -0.01em; }
 h2 { margin: 32px 0 8px; font-size: 16px; }
 h3, h4 { margin: 14px 0 4px; font-size: 1em; }
@@ -29,13 +30,12 @@ td { border-top: 1px solid var(--line); }
 .apart td { border-top-color: var(--rule); }
 .number, .figures tr > * + * { text-align: right; }
 td.number, .figures td { white-space: nowrap; }
-td.words { min-width: 7em; }
 small { display: block; font-size: 0.88em; }
 select { max-width: 100%; padding: 4px 9px; border: 1px solid var(--rule); border-radius: 6px;
   background: var(--surface); color: inherit; font: inherit; }
 .charts, .diagrams, .reasons { display: grid; gap: 10px 14px; margin: 10px 0; align-items: start; }
 .charts { grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr)); }
-.diagrams { grid-template-columns: repeat(auto-fill, minmax(clamp(150px, 40%, 172px), 1fr)); }
+.diagrams { grid-template-columns: repeat(auto-fill, minmax(clamp(150px, 40%, 210px), 1fr)); }
 .reasons { grid-template-columns: repeat(auto-fill, minmax(min(320px, 100%), 1fr)); }
 figure.card { margin: 0; padding: 10px 12px; }
 figcaption { margin-bottom: 6px; }
@@ -47,9 +47,9 @@ svg { display: block; width: 100%; overflow: visible; }
 text { fill: var(--muted); font-size: 11px; text-anchor: middle; }
 .end { text-anchor: end; }
 .grid { stroke: var(--line); }
-.guide { stroke: var(--rule); stroke-dasharray: 3 3; }
+.guide { stroke: var(--muted); stroke-dasharray: 3 3; }
 .ink { stroke: var(--colour); stroke-width: 1.6; fill: none; }
-.band { stroke: var(--colour); stroke-width: 3; opacity: 0.3; }
+.band { stroke: var(--colour); stroke-width: 3; opacity: 0.35; }
 circle { fill: var(--colour); }
 .name::before { content: ""; display: inline-block; width: 8px; height: 8px; margin-inline-end: 6px; border-radius: 50%; background: var(--colour); }
 .c0 { --colour: #1f7fc4; } .c1 { --colour: #e69f00; } .c2 { --colour: #009e73; } .c3 { --colour: #cc79a7; }
@@ -60,6 +60,15 @@ summary { cursor: pointer; }
 .questions summary { display: flow-root list-item; padding: 8px 14px; }
 .questions summary .muted { float: right; margin-left: 14px; }
 .questions details > div { padding: 0 14px 12px; }
+@media screen and (max-width: 640px) {
+  .stacked thead { display: none; }
+  .stacked tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(100px, 1fr)); padding: 6px 2px; }
+  .stacked tr + tr { border-top: 1px solid var(--rule); }
+  .stacked td { padding: 3px 8px; border: 0; text-align: left; white-space: normal; overflow-wrap: anywhere; }
+  .stacked td::before { content: attr(data-header); display: block; color: var(--muted); font-size: 11px; font-weight: 400; }
+  .stacked [data-header="Forecaster"] { order: -1; grid-column: 1 / -1; font-size: 14px; font-weight: 600; }
+  .stacked [data-header="Forecaster"]::before { content: none; }
+}
 @page { margin: 14mm; }
 @media print {
   body { padding: 0; background: none; font-size: 11px; print-color-adjust: exact; }

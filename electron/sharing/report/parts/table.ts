@@ -15,16 +15,19 @@ function glossaryOf(columns: Pick<Column<never>, 'header' | 'meaning'>[]): Marku
   return lines.length > 0 && html`<details><summary>What the columns mean</summary>${list(lines)}</details>`;
 }
 
-/** Any of the app's tables, with its notes. A line parts the rows wherever `groupOf` changes. */
+/** Any of the app's tables, with its notes. A line parts the rows wherever `groupOf` changes. On a phone, a row is a block. */
 export function renderTable<Row>(table: DataTable<Row>, groupOf: (row: Row) => string = () => ''): Markup {
   const { title, columns, rows, notes = [] } = table;
   const kinds = new Map(columns.map((column) => [column, isRight(column, rows) ? 'number' : 'words']));
   const heads = Array.from(kinds, ([{ header }, kind]) => html`<th class="${kind}">${header}</th>`);
   const lines = rows.map((row, place) => {
     const isApart = groupOf(row) !== groupOf(rows[place - 1] ?? row);
-    const cells = Array.from(kinds, ([column, kind]) => html`<td class="${kind}">${cellOf(column, row)}</td>`);
+    const cells = Array.from(
+      kinds,
+      ([column, kind]) => html`<td class="${kind}" data-header="${column.header}">${cellOf(column, row)}</td>`,
+    );
     return html`<tr${isApart && html` class="apart"`}>${cells}</tr>\n`;
   });
-  return html`<div class="card scroll" tabindex="0"><table aria-label="${title}"><thead><tr>${heads}</tr></thead><tbody>
+  return html`<div class="card scroll" tabindex="0"><table class="stacked" aria-label="${title}"><thead><tr>${heads}</tr></thead><tbody>
 ${lines}</tbody></table></div><div class="notes">${notes.length > 0 && list(notes)}${glossaryOf(columns)}</div>`;
 }
