@@ -44,6 +44,7 @@ export function Contents({
     ...someOf(total('inLedger') - total('inBundle'), 'Forecasts'),
     ...someOf(ledgerEntries - entries, 'Ledger entries'),
     ...someOf(contents.openChallengesLeftOut, 'Open challenges'),
+    ...someOf(contents.privateQuestionsLeftOut ?? 0, 'Private questions'),
     ...withheldLines(contents, reasons),
   ];
   return (
