@@ -1,9 +1,13 @@
-import type { ReactElement } from 'react';
+import type { CSSProperties, ReactElement } from 'react';
 import { Swatch } from '../components/Forecaster.tsx';
-import type { Dot, DotRow, Scale } from './dot-plot.ts';
+import { barOf, type Dot, type DotRow, type Scale } from './dot-plot.ts';
 
 function place({ min, max }: Scale, value: number): string {
   return `${((value - min) / (max - min)) * 100}%`;
+}
+
+function stretch(scale: Scale, [low, high]: readonly [number, number]): CSSProperties {
+  return { left: place(scale, low), right: `calc(100% - ${place(scale, high)})` };
 }
 
 export function StripAxis({ scale, label }: { scale: Scale; label: string }): ReactElement {
@@ -27,7 +31,7 @@ interface Props {
 }
 
 /** A picture of numbers that stand beside it in the same table row, so it is hidden from screen readers. */
-export function Strip({ row: { band, tick, dots }, scale, describe, onDot }: Props): ReactElement {
+export function Strip({ row: { band, intervals, tick, dots }, scale, describe, onDot }: Props): ReactElement {
   // Dots are fanned out a little, so that forecasters who agree do not hide one another.
   const fan = Math.min(9, 18 / Math.max(1, dots.length - 1));
   return (
@@ -35,12 +39,14 @@ export function Strip({ row: { band, tick, dots }, scale, describe, onDot }: Pro
       {scale.ticks.map((at) => (
         <span key={at} className={at === scale.zero ? 'rule zero' : 'rule'} style={{ left: place(scale, at) }} />
       ))}
-      {band && (
+      {band && <span className="band" style={stretch(scale, band)} />}
+      {intervals?.map((range, index) => (
         <span
+          key={index}
           className="band"
-          style={{ left: place(scale, band[0]), right: `calc(100% - ${place(scale, band[1])})` }}
+          style={{ ...stretch(scale, range), ...barOf(index, intervals.length), background: dots[0]?.marker.colour }}
         />
-      )}
+      ))}
       {tick !== null && <span className="price" style={{ left: place(scale, tick) }} />}
       {dots.map((dot, index) => (
         <button

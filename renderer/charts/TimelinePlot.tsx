@@ -1,13 +1,10 @@
 import { scaleLinear, scaleTime } from 'd3-scale';
 import type { ReactElement } from 'react';
-import { formatPercent } from '../../shared/model/format.ts';
 import { HOUR } from '../../shared/model/time.ts';
 import { Swatch } from '../components/Forecaster.tsx';
 import { formatMoment } from '../components/Time.tsx';
-import { isCrowded, type Track, type TrackPoint, valueAt } from './timeline.ts';
+import { isCrowded, type Measure, type Track, type TrackPoint, valueAt } from './timeline.ts';
 
-/** A narrower range would make noise look like news. */
-const LEAST_RANGE = 0.1;
 const DATE = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 
@@ -18,13 +15,6 @@ function pointsFrom(track: Track, start: number): TrackPoint[] {
   const held = valueAt(track, start);
   const later = track.points.filter(({ at }) => at >= start);
   return held === null || later[0]?.at === start ? later : [{ at: start, value: held }, ...later];
-}
-
-function rangeOf(values: number[]): [number, number] {
-  const low = values.reduce((a, b) => Math.min(a, b), 1);
-  const high = values.reduce((a, b) => Math.max(a, b), 0);
-  const slack = Math.max(0.02, (LEAST_RANGE - (high - low)) / 2);
-  return [Math.max(0, low - slack), Math.min(1, high + slack)];
 }
 
 /** A forecast holds until the next one, so lines step and never slope. A price holds for its own moment alone. */
@@ -38,6 +28,7 @@ function pathOf({ kind }: Track, points: TrackPoint[], end: number, x: Place, y:
 interface Props {
   title: string;
   tracks: Track[];
+  measure: Measure;
   span: [start: number, end: number];
   /** The times at which the event was changed. */
   changes: number[];
@@ -53,11 +44,12 @@ interface Props {
  * and is painted in the frame that opens its event.
  */
 export function TimelinePlot(props: Props): ReactElement {
-  const { title, tracks, span, changes, pointed, hoveredAt, onHover, onPoint } = props;
+  const { title, tracks, measure, span, changes, pointed, hoveredAt, onHover, onPoint } = props;
   const [start, end] = [Math.min(span[0], span[1] - HOUR), span[1]];
   const lines = tracks.map((track) => ({ track, points: pointsFrom(track, start) }));
   const x = scaleTime([start, end], [0, 100]);
-  const y = scaleLinear(rangeOf(lines.flatMap(({ points }) => points.map(({ value }) => value))), [100, 0]).nice(4);
+  const values = lines.flatMap(({ points }) => points.map(({ value }) => value)).sort((a, b) => a - b);
+  const y = scaleLinear(measure.around(values[0] ?? 0, values.at(-1) ?? 1), [100, 0]).nice(4);
   const hasHistory = tracks.some(({ kind }) => kind === 'history');
   const classOf = ({ kind, name }: Track): string =>
     kind !== 'forecasts' || (pointed ?? name) === name ? kind : `${kind} faded`;
@@ -77,7 +69,7 @@ export function TimelinePlot(props: Props): ReactElement {
       >
         {y.ticks(4).map((tick) => (
           <span key={tick} className="level" style={{ top: `${y(tick)}%` }}>
-            <span>{Number((tick * 100).toFixed(1))}%</span>
+            <span>{measure.formatTick(tick)}</span>
           </span>
         ))}
         {x.ticks(4).map((tick) => (
@@ -116,7 +108,7 @@ export function TimelinePlot(props: Props): ReactElement {
                 key={id}
                 className={`point ${classOf(track)}`}
                 style={{ left: `${x(at)}%`, top: `${y(value)}%` }}
-                title={`${track.name}: ${formatPercent(value)}\n${formatMoment(at)}`}
+                title={`${track.name}: ${measure.format(value)}\n${formatMoment(at)}`}
                 onClick={() => onPoint(track, id)}
               >
                 <Swatch marker={track.marker} />

@@ -1,6 +1,7 @@
 import type { CustomSeriesOption, ScatterSeriesOption } from 'echarts';
 import type { Marker } from '../state/markers.ts';
 import { axisStyle, type Figure, legendFor, type Palette } from './figure.ts';
+import { numberAxis, SAVED_WIDTH } from './series.ts';
 
 export interface Dot {
   id: string;
@@ -12,7 +13,9 @@ export interface Dot {
 /** One line of a dot plot. On screen it is a `Strip` inside a table; saved, it is a row of `dotPlot`. */
 export interface DotRow {
   band: readonly [number, number] | null;
-  /** A grey mark, for the market's price. */
+  /** Bars in the colour of its first dot, the narrowest first. */
+  intervals?: (readonly [number, number])[];
+  /** A grey mark, for the market's price or the observed value. */
   tick: number | null;
   dots: Dot[];
 }
@@ -26,21 +29,35 @@ export interface Scale {
   zero?: number;
 }
 
-const ROW_HEIGHT = 24;
-const TICK_NAME = 'market';
+const ROW_HEIGHT = 26;
 
-function bands(rows: DotRow[], palette: Palette): CustomSeriesOption {
+/** The narrower of a row's intervals are the thicker. */
+export function barOf(index: number, count: number): { height: number; opacity: number } {
+  return { height: 2 + 5 * (count - 1 - index), opacity: count > 1 ? 0.45 : 1 };
+}
+
+function bars(rows: DotRow[], palette: Palette): CustomSeriesOption {
+  const all = rows.flatMap(({ band, intervals = [], dots }, row) => [
+    ...(band ? [{ row, range: band, fill: palette.band, height: 8, opacity: 1 }] : []),
+    ...intervals.map((range, index) => ({
+      row,
+      range,
+      fill: dots[0]?.marker.colour,
+      ...barOf(index, intervals.length),
+    })),
+  ]);
   return {
     type: 'custom',
-    data: rows.flatMap(({ band }, row) => (band ? [[band[0], row, band[1]]] : [])),
-    encode: { x: [0, 2], y: 1 },
-    renderItem: (_, item) => {
-      const [left = 0, y = 0] = item.coord([item.value(0), item.value(1)]);
-      const [right = 0] = item.coord([item.value(2), item.value(1)]);
+    data: all.map(({ range, row }) => [...range, row]),
+    encode: { x: [0, 1], y: 2 },
+    renderItem: ({ dataIndex }, item) => {
+      const { height = 0, fill, opacity } = all[dataIndex] ?? {};
+      const [left = 0, y = 0] = item.coord([item.value(0), item.value(2)]);
+      const [right = 0] = item.coord([item.value(1), item.value(2)]);
       return {
         type: 'rect',
-        shape: { x: left, y: y - 4, width: right - left, height: 8, r: 2 },
-        style: { fill: palette.band },
+        shape: { x: left, y: y - height / 2, width: right - left, height, r: 2 },
+        style: { fill, opacity },
       };
     },
   };
@@ -54,60 +71,76 @@ function marks(rows: DotRow[], palette: Palette): ScatterSeriesOption[] {
       type: 'scatter',
       name,
       z: 4,
+      clip: false,
       symbol: own[0]?.marker.shape,
       itemStyle: { color: own[0]?.marker.colour, opacity: 1, borderColor: palette.background },
       data: own.map(({ value, row }) => [value, row]),
     }),
   );
-  if (ticks.length === 0) return series;
-  return [
-    {
-      type: 'scatter',
-      name: TICK_NAME,
-      z: 3,
-      symbol: 'rect',
-      symbolSize: [2, 16],
-      itemStyle: { color: palette.faint, opacity: 1 },
-      data: ticks,
-    },
-    ...series,
-  ];
+  const look = { z: 3, symbol: 'rect', symbolSize: [2, 16], itemStyle: { color: palette.faint, opacity: 1 } };
+  return ticks.length === 0 ? series : [{ type: 'scatter', name: 'market', ...look, data: ticks }, ...series];
 }
 
+/** On a scale, or else under a name, fitted to differences from 0. */
+function axisOf(axis: Scale | string, rows: DotRow[], palette: Palette): object {
+  if (typeof axis === 'string') {
+    const values = rows.flatMap(({ dots, intervals = [] }) => [...dots.map(({ value }) => value), ...intervals.flat()]);
+    return { ...numberAxis(palette, axis, [0, ...values]), nameGap: 30, splitNumber: 4 };
+  }
+  const {
+    min,
+    max,
+    ticks: [first = min, second = max],
+    format,
+  } = axis;
+  return {
+    ...axisStyle(palette),
+    type: 'value',
+    min,
+    max,
+    interval: second - first,
+    axisLabel: { color: palette.faint, formatter: format },
+  };
+}
+
+/** Rows that are forecasters have their numbers in a `note` beside them. Other rows need a legend for their dots. */
 export function dotPlot(
-  about: Pick<Figure, 'title' | 'table'>,
-  rows: (DotRow & { label: string })[],
-  scale: Scale,
+  about: Pick<Figure, 'title' | 'table' | 'notes'>,
+  rows: (DotRow & { label: string; note?: string })[],
+  axis: Scale | string,
 ): Figure {
+  const hasNotes = rows.some(({ note }) => note);
+  const nameWidth = Math.min(300, 7 * Math.max(...rows.map(({ label }) => label.length)));
+  const bottom = hasNotes ? 56 : 86;
+  const lines = { type: 'category' as const, inverse: true, axisTick: { show: false } };
   return {
     ...about,
-    size: { width: 900, height: 130 + rows.length * ROW_HEIGHT },
+    size: { width: SAVED_WIDTH, height: 50 + bottom + rows.length * ROW_HEIGHT },
     option(palette) {
       const series = marks(rows, palette);
       return {
-        grid: { left: 240, right: 32, top: 44, bottom: 86 },
+        grid: { left: nameWidth + 28, right: hasNotes ? 210 : 32, top: 50, bottom, outerBoundsMode: 'none' },
         legend: legendFor(
           palette,
           series.map(({ name }) => String(name)),
-          true,
+          !hasNotes,
         ),
-        xAxis: {
-          ...axisStyle(palette),
-          type: 'value',
-          min: scale.min,
-          max: scale.max,
-          interval: (scale.ticks[1] ?? scale.max) - (scale.ticks[0] ?? scale.min),
-          axisLabel: { color: palette.faint, formatter: scale.format },
-        },
-        yAxis: {
-          type: 'category',
-          inverse: true,
-          data: rows.map(({ label }) => label),
-          axisTick: { show: false },
-          axisLine: { show: scale.zero !== undefined, lineStyle: { color: palette.faint } },
-          axisLabel: { color: palette.ink, interval: 0, width: 220, overflow: 'truncate' },
-        },
-        series: [bands(rows, palette), ...series],
+        xAxis: axisOf(axis, rows, palette),
+        yAxis: [
+          {
+            ...lines,
+            data: rows.map(({ label }) => label),
+            axisLine: { show: typeof axis === 'string', lineStyle: { color: palette.faint, type: 'dashed' } },
+            axisLabel: { color: palette.ink, interval: 0, width: nameWidth + 8, overflow: 'truncate' },
+          },
+          {
+            ...axisStyle(palette),
+            ...lines,
+            data: rows.map(({ note = '' }) => note),
+            axisLabel: { color: palette.ink, interval: 0, margin: 16 },
+          },
+        ],
+        series: [bars(rows, palette), ...series],
       };
     },
   };

@@ -1,5 +1,7 @@
-import { formatSigned } from '../../shared/model/format.ts';
+import { scaleLinear } from 'd3-scale';
+import { formatQuantity, formatSigned } from '../../shared/model/format.ts';
 import type { Scale } from './dot-plot.ts';
+import { QUANTITY } from './timeline.ts';
 
 /** From 0 to 100%, or to less where every value is small, so that a field of long shots does not huddle at the edge. */
 export function probabilityScale(highest: number): Scale {
@@ -10,6 +12,15 @@ export function probabilityScale(highest: number): Scale {
     ticks: [0, 1, 2, 3, 4].map((step) => (step * max) / 4),
     format: (value) => `${Math.round(value * 100)}%`,
   };
+}
+
+/** Round numbers around all the values. */
+export function quantityScale(values: number[]): Scale {
+  const line = scaleLinear()
+    .domain(QUANTITY.around(Math.min(...values), Math.max(...values)))
+    .nice(4);
+  const [min = 0, max = 1] = line.domain();
+  return { min, max, ticks: line.ticks(4), format: formatQuantity };
 }
 
 /** The same reach on both sides of zero. */

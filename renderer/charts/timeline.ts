@@ -1,4 +1,5 @@
 import type { LineSeriesOption } from 'echarts';
+import { formatPercent, formatQuantity, NO_VALUE } from '../../shared/model/format.ts';
 import { DAY, toInstant } from '../../shared/model/time.ts';
 import type { Marker } from '../state/markers.ts';
 import { axisStyle, type Figure, legendFor, percentAxis } from './figure.ts';
@@ -19,6 +20,33 @@ export interface Track {
   points: TrackPoint[];
 }
 
+/** What the tracks' values are. */
+export interface Measure {
+  name: string;
+  format: (value: number | null) => string;
+  formatTick: (value: number) => string;
+  /** The range to draw around these values. */
+  around: (low: number, high: number) => [number, number];
+}
+
+export const PROBABILITY: Measure = {
+  name: 'probability',
+  format: formatPercent,
+  formatTick: (value) => `${Number((value * 100).toFixed(1))}%`,
+  around(low, high) {
+    // A range under ten points would make noise look like news.
+    const slack = Math.max(0.02, (0.1 - (high - low)) / 2);
+    return [Math.max(0, low - slack), Math.min(1, high + slack)];
+  },
+};
+
+export const QUANTITY: Measure = {
+  name: 'value',
+  format: (value) => (value === null ? NO_VALUE : formatQuantity(value)),
+  formatTick: formatQuantity,
+  around: (low, high) => (low < high ? [low, high] : [low - 1, high + 1]),
+};
+
 export function isCrowded(tracks: Track[]): boolean {
   return tracks.length > 10;
 }
@@ -29,13 +57,13 @@ export function valueAt({ kind, points }: Track, time: number): number | null {
   return points.findLast(({ at }) => at <= time)?.value ?? null;
 }
 
-/** Probabilities over time, as they are saved. On screen they are a `TimelinePlot`. */
-export function timelineFigure(title: string, tracks: Track[]): Figure {
+/** Values over time, as they are saved. On screen they are a `TimelinePlot`. */
+export function timelineFigure(title: string, tracks: Track[], measure: Measure): Figure {
   return {
     title,
     size: { width: 900, height: 440 },
     table: () => [
-      ['series', 'time', 'probability'],
+      ['series', 'time', measure.name],
       ...tracks.flatMap(({ name, points }) => points.map(({ at, value }) => [name, toInstant(at), value])),
     ],
     option: (palette) => ({
@@ -55,7 +83,7 @@ export function timelineFigure(title: string, tracks: Track[]): Figure {
           formatter: { year: '{yyyy}', month: '{d} {MMM}', day: '{d} {MMM}' },
         },
       },
-      yAxis: percentAxis(palette),
+      yAxis: measure === PROBABILITY ? percentAxis(palette) : { ...axisStyle(palette), type: 'value', scale: true },
       series: tracks.map(
         ({ name, kind, marker, points }): LineSeriesOption => ({
           type: 'line',

@@ -79,7 +79,7 @@ export function run(name: CommandName): void {
 /** The user's own workspace goes on working behind the demo or a bundle, and its notices lead back to it. */
 async function openSubject({ workspace, event, challenge }: Subject): Promise<void> {
   await openWorkspace({ directory: workspace, mustExist: true });
-  go(event === undefined ? { screen: 'challenge', id: challenge } : { screen: 'event', id: event });
+  go({ screen: 'event', id: event ?? challenge });
 }
 
 export async function obey(command: DesktopCommand): Promise<void> {

@@ -6,6 +6,7 @@ import { eventTerms } from '../model/question.ts';
 import { result } from '../model/resolution.ts';
 import { BASELINES } from '../scoring/price.ts';
 import { FLAGS, namesOf } from '../scoring/wording.ts';
+import { challengeDetail, challengeSummary, submissionView } from './challenges.ts';
 import { disclosing, revealing, safe } from './route.ts';
 
 const text = z.string().nullable();
@@ -23,7 +24,7 @@ export const eventHead = z.object({
   venue: z.string().describe('Its venue or data set'),
   status: eventStatus,
   close: instant.nullable().describe('The actual close once that is known, and until then the scheduled one'),
-  hidden: z.boolean().describe("Blind mode has left out its prices and others' forecasts"),
+  hidden: z.boolean().describe("Blind mode or a seal has left out its prices and others' forecasts"),
 });
 export type EventHead = z.infer<typeof eventHead>;
 
@@ -32,6 +33,7 @@ export const eventQuery = z.object({
   status: eventStatus.optional(),
   category: z.string().optional(),
   venue: z.string().optional(),
+  shape: z.string().optional().describe('`markets`, or the name of a shape'),
   sort: z
     .enum(['close', 'title', 'markets'])
     .default('close')
@@ -48,6 +50,7 @@ export type EventSearch = z.infer<typeof eventSearch>;
 
 const eventSummary = eventHead.extend({
   markets: z.int(),
+  challenge: challengeSummary.nullable(),
   lead: z
     .object({ label: z.string(), price: z.number().nullable(), result: result.nullable() })
     .nullable()
@@ -55,6 +58,9 @@ const eventSummary = eventHead.extend({
   forecasts: z
     .array(z.object({ forecaster: z.string(), probability: z.number(), gap: z.number().nullable() }))
     .describe("Each forecaster's latest word on that market, and its gap to the price in the same round"),
+  centres: z
+    .array(z.object({ forecaster: z.string(), centre: z.number() }))
+    .describe("Where a number is asked for, the centre of each forecaster's latest answer"),
 });
 export type EventSummary = z.infer<typeof eventSummary>;
 
@@ -64,6 +70,7 @@ export type EventPage = z.infer<typeof eventPage>;
 export const facets = z.object({
   categories: z.array(z.string()),
   venues: z.array(z.string()),
+  shapes: z.array(z.string()),
   forecasters: z.array(z.string()),
 });
 export type Facets = z.infer<typeof facets>;
@@ -119,6 +126,10 @@ const forecastView = z.object({
   revisionReason: text,
   attempts: z.array(entryId),
   members: z.int().describe('How many forecasts it pools'),
+  submission: submissionView
+    .pick({ answer: true, status: true, sources: true, score: true })
+    .nullable()
+    .describe('On a challenge'),
 });
 export type ForecastView = z.infer<typeof forecastView>;
 
@@ -165,6 +176,7 @@ export const eventDetail = eventHead.extend({
     .object({ lastSuccessAt: instant.nullable(), error: text.describe('Why the latest try failed, if it did') })
     .nullable()
     .describe('Null unless it is tracked at a venue'),
+  challenge: challengeDetail.omit({ submissions: true }).nullable(),
   markets: z.array(marketView),
   rounds: z.array(roundView).describe('Oldest first'),
   contexts: z.array(contextView),
@@ -173,6 +185,7 @@ export const eventDetail = eventHead.extend({
   revisions: z.array(revisionView).describe('Each amendment and each overturned result, as a difference'),
 });
 export type EventDetail = z.infer<typeof eventDetail>;
+export type ChallengeView = NonNullable<EventDetail['challenge']>;
 
 const trailEntry = z.object({
   seq: z.int(),
@@ -204,10 +217,13 @@ export type SavedForecast = z.infer<typeof savedForecast>;
 
 const oneEvent = z.object({ event: z.string() });
 
+const foundEvent = eventHead.pick({ key: true, title: true, close: true });
+export type FoundEvent = z.infer<typeof foundEvent>;
+
 export const events = {
   list: disclosing.input(eventQuery).output(eventPage),
-  /** Keys and titles alone, so that it reveals nothing. */
-  find: safe.input(eventSearch).output(z.array(eventHead.pick({ key: true, title: true }))),
+  /** No price and no forecast, so that it reveals nothing. */
+  find: safe.input(eventSearch).output(z.array(foundEvent)),
   facets: safe.output(facets),
   get: disclosing.input(oneEvent.extend({ baseline })).output(eventDetail),
   /** What ensembles, recalibrations and blends say in each round. None while blind mode hides the event. */

@@ -41,3 +41,8 @@ export function formatUsd(amount: number | null): string {
   if (amount > 0 && amount < 0.00005) return '<$0.0001';
   return `$${amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2)}`;
 }
+
+/** A value of any size, to six significant digits. */
+export function formatQuantity(value: number): string {
+  return String(Number(value.toPrecision(6)));
+}

@@ -1,37 +1,19 @@
 import type { Consensus, SettlementView } from '../contract/challenges.ts';
-import { countOf, formatFixed, formatPercent, NO_VALUE } from '../model/format.ts';
+import { required } from '../model/errors.ts';
+import { formatFixed, formatPercent, formatQuantity, NO_VALUE } from '../model/format.ts';
 import { withoutOverrides } from '../model/overrides.ts';
-import type { Answer, Shape } from '../shapes/index.ts';
+import { type Answer, type Rule, type Shape, shape, shapeOf } from '../shapes/index.ts';
 import type { AnswerScore } from '../shapes/shape.ts';
 
-export const SHAPE_NAMES: Record<Shape, string> = {
-  direction: 'Direction',
-  number: 'Number',
-  binary: 'Yes/no',
-  category: 'Category',
-};
+export const SHAPE_NAMES = Object.fromEntries(
+  shape.options.map((name) => [name, shapeOf({ shape: name }).title]),
+) as Record<Shape, string>;
 
-function chanceOf(outcome: string, probability: number): string {
-  return `${withoutOverrides(outcome)} ${formatPercent(probability)}`;
-}
-
-function formatQuantity(value: number): string {
-  return String(Number(value.toPrecision(6)));
-}
-
-export function answerInWords(answer: Answer): string {
-  if ('direction' in answer) return `${answer.direction} ${formatPercent(answer.confidence)}`;
-  if ('probability' in answer) return `yes ${formatPercent(answer.probability)}`;
-  if ('mean' in answer) return `${answer.mean} ± ${answer.deviation}`;
-  if ('samples' in answer) {
-    const { samples } = answer;
-    return `${countOf(samples.length, 'sample')}, ${formatQuantity(Math.min(...samples))} to ${formatQuantity(Math.max(...samples))}`;
-  }
-  // The ledger keeps them by name, so the rule's order is lost. Likeliest first survives a clipped cell.
-  return Object.entries(answer.probabilities)
-    .sort(([, a], [, b]) => b - a)
-    .map(([outcome, probability]) => chanceOf(outcome, probability))
-    .join(', ');
+/** Without its rule, an answer is worded by the first shape that takes its form. */
+export function answerInWords(answer: Answer, rule?: Rule): string {
+  const shapes = (rule ? [rule.shape] : shape.options).map((name) => shapeOf({ shape: name }));
+  const own = shapes.find(({ answers }) => answers.some((form) => form.safeParse(answer).success));
+  return required(own, 'shape').display.inWords(answer);
 }
 
 export function resultInWords(settlement: SettlementView | null): string {
@@ -57,6 +39,8 @@ export function scoreInWords(score: AnswerScore | null): string {
 }
 
 export function consensusInWords({ entrants, mean, probabilities }: Consensus): string {
-  const parts = probabilities.map(({ outcome, probability }) => chanceOf(outcome, probability));
+  const parts = probabilities.map(
+    ({ outcome, probability }) => `${withoutOverrides(outcome)} ${formatPercent(probability)}`,
+  );
   return `Consensus of ${entrants}: ${mean === null ? parts.join(', ') : formatQuantity(mean)}.`;
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { label, probability } from '../model/common.ts';
 import { required } from '../model/errors.ts';
+import { formatPercent } from '../model/format.ts';
+import { withoutOverrides } from '../model/overrides.ts';
 import { brier } from '../scoring/brier.ts';
 import { meanOf, sumOf } from '../scoring/mean.ts';
 import type { ShapeReply } from './reply.ts';
@@ -21,6 +23,14 @@ export function faultInProbabilities(outcomes: string[], stated: Record<string, 
   const sum = sumOf(Object.values(stated).toSorted((a, b) => b - a));
   if (Math.abs(sum - 1) <= SUM_TOLERANCE) return null;
   return `The probabilities add up to ${Number((sum * 100).toFixed(2))}%, and exactly one outcome will happen.`;
+}
+
+/** The ledger keeps them by name, so the rule's order is lost. Likeliest first survives a clipped cell. */
+export function chancesInWords(stated: Record<string, number>): string {
+  return Object.entries(stated)
+    .sort(([, a], [, b]) => b - a)
+    .map(([outcome, probability]) => `${withoutOverrides(outcome)} ${formatPercent(probability)}`)
+    .join(', ');
 }
 
 export function inOrderOf(outcomes: string[], stated: Record<string, number>): number[] {

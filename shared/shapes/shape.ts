@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ShapeReply } from './reply.ts';
+import type { Display } from './display.ts';
 
 export const answerScore = z.object({
   correct: z
@@ -23,6 +24,7 @@ export interface Observed {
 /** All that sets one kind of question apart. A question with no shape is a set of yes/no markets. */
 export interface ShapeDefinition<RuleSchema extends z.ZodType, Answers extends readonly z.ZodType[]> {
   title: string;
+  display: Display<z.infer<RuleSchema>, z.infer<Answers[number]>>;
   /** Its `shape` field names the shape. */
   rule: RuleSchema;
   /** The forms that an answer may take, and the same in words. */

@@ -64,15 +64,21 @@ test('what is decided, paused or for another workspace to settle does not need y
 test('the next to close and the last to settle come first, within a week', () => {
   const some = facts({
     tracked: [
-      { title: 'expected', status: 'open', expectedEnd: inDays(2), scheduledClose: inDays(90) },
-      { title: 'far', status: 'open', expectedEnd: null, scheduledClose: inDays(8) },
+      { event: 'kalshi:A', expectedEnd: inDays(2) },
+      { event: 'kalshi:B', expectedEnd: null },
     ],
-    challenges: [{ title: 'tomorrow', status: 'open', deadline: inDays(1) }],
+    open: [
+      { key: 'kalshi:A', title: 'expected', close: inDays(90) },
+      { key: 'kalshi:B', title: 'far', close: inDays(8) },
+      { key: 'file:C', title: 'untracked', close: inDays(3) },
+      { key: 'file:D', title: 'undated', close: null },
+      { key: 'challenge:2', title: 'tomorrow', close: inDays(1) },
+    ],
     resolved: [
       ...[-3, -1, -8].map((days) => ({ key: `kalshi:${days}`, title: `${days}`, close: inDays(days) })),
       { key: 'challenge:1', title: 'cancelled', close: inDays(-2) },
     ],
   });
-  expect(titles(closingSoon(some, NOW))).toEqual(['tomorrow', 'expected']);
+  expect(titles(closingSoon(some, NOW))).toEqual(['tomorrow', 'expected', 'untracked']);
   expect(titles(settledLately(some, NOW))).toEqual(['-1', '-3']);
 });

@@ -54,7 +54,7 @@ function viewSettlement(challenge: Challenge, { id, body }: Entry<'resolution'>)
   };
 }
 
-function summarise(db: Reader, challenge: Challenge, now: number): ChallengeSummary {
+export function summariseChallenge(db: Reader, challenge: Challenge, now: number): ChallengeSummary {
   const { terms, written } = challenge;
   const settlement = settlementOf(db, challenge);
 
@@ -96,7 +96,7 @@ export function listChallenges(
     const page = rows.slice(offset, offset + limit);
     return {
       total: rows.length,
-      challenges: page.map(({ seq }) => summarise(db, challengeAt(db, seq), now)),
+      challenges: page.map(({ seq }) => summariseChallenge(db, challengeAt(db, seq), now)),
     };
   });
 }
@@ -151,26 +151,26 @@ function consensusOf(db: Reader, { terms: { rule } }: Challenge, rows: Submissio
   };
 }
 
+export function describeChallenge(db: Reader, challenge: Challenge, viewer: Viewer, now: number): ChallengeDetail {
+  const rows = submissionsTo(db, challenge);
+  const submissions = visibleSubmissions(db, challenge, viewer, now);
+  const settlements = db.all<{ seq: number }>(
+    'SELECT seq FROM resolutions WHERE event = ? ORDER BY seq',
+    challenge.seq,
+  );
+  return {
+    ...summariseChallenge(db, challenge, now),
+    ruleInWords: describeRule(challenge.terms),
+    submissions,
+    sealed: rows.length - submissions.length,
+    consensus: isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now)),
+    replaced: settlements.slice(0, -1).map(({ seq }) => viewSettlement(challenge, readEntry(db, seq, 'resolution'))),
+    waiting: viewer.role === 'owner' ? waitingFor(db, challenge) : null,
+  };
+}
+
 export function readChallenge(ledger: Ledger, id: string, viewer: Viewer): ChallengeDetail {
-  const now = ledger.now();
-  return ledger.read((db) => {
-    const challenge = findChallenge(db, id);
-    const rows = submissionsTo(db, challenge);
-    const submissions = visibleSubmissions(db, challenge, viewer, now);
-    const settlements = db.all<{ seq: number }>(
-      'SELECT seq FROM resolutions WHERE event = ? ORDER BY seq',
-      challenge.seq,
-    );
-    return {
-      ...summarise(db, challenge, now),
-      ruleInWords: describeRule(challenge.terms),
-      submissions,
-      sealed: rows.length - submissions.length,
-      consensus: isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now)),
-      replaced: settlements.slice(0, -1).map(({ seq }) => viewSettlement(challenge, readEntry(db, seq, 'resolution'))),
-      waiting: viewer.role === 'owner' ? waitingFor(db, challenge) : null,
-    };
-  });
+  return ledger.read((db) => describeChallenge(db, findChallenge(db, id), viewer, ledger.now()));
 }
 
 /** What each source said when the challenge was settled or cancelled. Empty until then. */

@@ -1,4 +1,6 @@
+import type { SubmissionView } from '../../../shared/contract/challenges.ts';
 import type { EventDetail } from '../../../shared/contract/events.ts';
+import { isChallenge } from '../../../shared/model/event-key.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
 import { criteriaOf } from '../../../shared/shapes/wording.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
@@ -9,6 +11,9 @@ import { roundsOf } from '../../ledger/queries/rounds.ts';
 import { outsideStudies, readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Disclosed } from '../../platform/routes.ts';
+import { describeChallenge } from '../challenges/read.ts';
+import { challengeAt } from '../challenges/store.ts';
+import { OWNER } from '../challenges/visibility.ts';
 import { readHealth } from '../venues/health.ts';
 import { isTracked } from '../venues/tracked.ts';
 import { headOf } from './head.ts';
@@ -21,12 +26,19 @@ function syncOf(db: Reader, key: string): EventDetail['sync'] {
   return { lastSuccessAt, error: failing && lastError ? lastError.message : null };
 }
 
+function challengeOf(db: Reader, event: EventRow, now: number): [EventDetail['challenge'], SubmissionView[]] {
+  if (!isChallenge(event.key)) return [null, []];
+  const { submissions, ...challenge } = describeChallenge(db, challengeAt(db, event.seq), OWNER, now);
+  return [challenge, submissions];
+}
+
 function describe(db: Reader, event: EventRow, now: number, baseline: Baseline): EventDetail {
   const head = headOf(db, event, now);
   const { id: version, body: terms } = readVersion(db, event.version);
   const { criteria = null, resolutionSource = null } = criteriaOf(terms);
   const markets = shownMarkets(db, event);
-  const viewer = { db, markets, variants: readVariants(db), baseline };
+  const [challenge, submissions] = challengeOf(db, event, now);
+  const viewer = { db, markets, variants: readVariants(db), baseline, submissions };
   const outcomes = event.resolution === null ? [] : readEntry(db, event.resolution, 'resolution').body.outcomes;
   const outcomeOf = new Map(outcomes.map((outcome) => [outcome.market, outcome]));
   const rounds = roundsOf(db, event.seq);
@@ -45,6 +57,7 @@ function describe(db: Reader, event: EventRow, now: number, baseline: Baseline):
     criteria,
     resolutionSource,
     sync: syncOf(db, event.key),
+    challenge,
     markets: markets.map(({ id, label, criteria, isDropped }) => ({
       id,
       label,

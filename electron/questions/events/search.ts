@@ -1,6 +1,7 @@
-import type { EventSearch, Facets } from '../../../shared/contract/events.ts';
+import type { EventSearch, Facets, FoundEvent } from '../../../shared/contract/events.ts';
+import { toInstant } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { searchable } from '../../ledger/queries/events.ts';
+import { getEvent, searchable } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { closeOf, type EventTimes, statusOf } from '../../ledger/standing.ts';
 
@@ -16,13 +17,14 @@ const MEASURES: Record<EventSearch['sort'], string> = {
 };
 
 /** Every event is read for each search, so no more of it than its place in the list depends on. */
-function readMatches(db: Reader, { search, category, venue, sort }: EventSearch): Match[] {
+function readMatches(db: Reader, { search, category, venue, shape, sort }: EventSearch): Match[] {
   return db.all<Match>(
     `SELECT key, scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, ${MEASURES[sort]} AS measure
-     FROM events WHERE category IS coalesce(?, category) AND collection = coalesce(?, collection)
+     FROM events WHERE category IS coalesce(?, category) AND collection = coalesce(?, collection) AND shape = coalesce(?, shape)
        AND NOT EXISTS (SELECT 1 FROM json_each(?) word WHERE instr(search, word.value) = 0)`,
     category ?? null,
     venue ?? null,
+    shape ?? null,
     JSON.stringify(searchable(search).split(/\s+/).filter(Boolean)),
   );
 }
@@ -38,25 +40,26 @@ function comparerFor(sort: EventSearch['sort'], now: number): (a: Match, b: Matc
   return (a, b) => isPast(a) - isPast(b) || distance(a) - distance(b);
 }
 
-/** The keys of the events that match, in the order asked for. */
-export function searchEvents(db: Reader, query: EventSearch, now: number): string[] {
+/** The events that match, in the order asked for. */
+export function searchEvents(db: Reader, query: EventSearch, now: number): EventTimes[] {
   const compare = comparerFor(query.sort, now);
-  const keys = readMatches(db, query)
+  const found = readMatches(db, query)
     .filter((event) => query.status === undefined || statusOf(event, now) === query.status)
-    .sort((a, b) => compare(a, b) || (a.key < b.key ? -1 : 1))
-    .map(({ key }) => key);
-  return query.reverse ? keys.reverse() : keys;
+    .sort((a, b) => compare(a, b) || (a.key < b.key ? -1 : 1));
+  return query.reverse ? found.reverse() : found;
 }
 
-export function findEvents(ledger: Ledger, query: EventSearch): { key: string; title: string }[] {
-  const sql =
-    'SELECT events.key, title FROM json_each(?) found JOIN events ON events.key = found.value ORDER BY found.id';
-  return ledger.read((db) => db.all(sql, JSON.stringify(searchEvents(db, query, ledger.now()).slice(0, query.limit))));
+export function findEvents(ledger: Ledger, query: EventSearch): FoundEvent[] {
+  return ledger.read((db) =>
+    searchEvents(db, query, ledger.now())
+      .slice(0, query.limit)
+      .map((event) => ({ key: event.key, title: getEvent(db, event.key).title, close: toInstant(closeOf(event)) })),
+  );
 }
 
 export function readFacets(db: Reader): Facets {
-  const pairs = db.all<{ category: string | null; venue: string }>(
-    'SELECT DISTINCT category, collection AS venue FROM events',
+  const pairs = db.all<{ category: string | null; venue: string; shape: string }>(
+    'SELECT DISTINCT category, collection AS venue, shape FROM events',
   );
   const forecasters = db.all<{ name: string }>(
     'SELECT name FROM forecasters WHERE seq IN (SELECT forecaster FROM variants) GROUP BY name ORDER BY min(seq)',
@@ -64,6 +67,7 @@ export function readFacets(db: Reader): Facets {
   return {
     categories: [...new Set(pairs.flatMap(({ category }) => category ?? []))].sort(),
     venues: [...new Set(pairs.map(({ venue }) => venue))].sort(),
+    shapes: [...new Set(pairs.map(({ shape }) => shape))].sort(),
     forecasters: forecasters.map(({ name }) => name),
   };
 }

@@ -6,6 +6,7 @@ import { toInstant } from '../../../shared/model/time.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
+import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 
@@ -19,7 +20,7 @@ const RULINGS = {
 
 /** No summary holds a price or a probability, so the trail can be read blind. */
 const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
-  question: ({ markets }) => `The rule, with ${countOf(markets.length, 'market')}`,
+  question: ({ markets, rule }) => (rule ? 'The frozen rule' : `The rule, with ${countOf(markets.length, 'market')}`),
   amendment: ({ markets }) => `A new version, with ${countOf(markets.length, 'market')}`,
   round: ({ quotes }) => countOf(quotes.length, 'quote'),
   context: ({ sources }) => countOf(sources.length, 'source'),
@@ -29,8 +30,8 @@ const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
     `${nameOf(db, forecaster)}${arm ? `, in the study ${arm.study}` : ''}${sample ? `, sample ${sample}` : ''}${revises ? ', a revision' : ''}`,
   assessment: ({ assessor, type }, db) =>
     `${nameOf(db, assessor)}: ${type === 'judge' ? 'judged a rationale' : 'recall'}`,
-  resolution: ({ outcomes, replaces }) =>
-    `${countOf(outcomes.length, 'market')} final${replaces ? `: ${replaces.reason}` : ''}`,
+  resolution: ({ outcomes, replaces, cancelled, outcome, value }) =>
+    `${cancelled ? 'Cancelled' : (outcome ?? value ?? `${countOf(outcomes.length, 'market')} final`)}${replaces ? `: ${replaces.reason}` : ''}`,
   decision: (body) =>
     `${body.type === 'structure' ? `Its markets are ${body.structure}` : RULINGS[body.type]}: ${body.reason}`,
   position: ({ forecast }, db) =>
@@ -72,8 +73,15 @@ export function readTrail(db: Reader, key: string): TrailEntry[] {
   });
 }
 
-export function readTrailEntry(db: Reader, key: string, id: string): Disclosed<string> {
+const HOLD_NO_ANSWER: Kind[] = ['question', 'context', 'resolution'];
+
+/** Reading an entry ends blind mode for its event. A seal is lifted only by unsealing. */
+export function readTrailEntry(db: Reader, key: string, id: string, now: number): Disclosed<string> {
   const entry = readEntry(db, id);
   if (!seqsOf(db, key).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${key}.`);
-  return { result: canonicalJson(entry.body), events: [key] };
+  const event = getEvent(db, key);
+  const isSealed = event.sealed && isHiddenAt(db, event, now);
+  if (isSealed && !HOLD_NO_ANSWER.includes(entry.kind))
+    throw new UserError('This entry is sealed until the deadline. Unseal the answers to read it now.');
+  return { result: canonicalJson(entry.body), events: isSealed ? [] : [key] };
 }

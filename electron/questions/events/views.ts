@@ -1,3 +1,4 @@
+import type { SubmissionView } from '../../../shared/contract/challenges.ts';
 import type { ContextView, FailureView, ForecastView, RoundView } from '../../../shared/contract/events.ts';
 import { required } from '../../../shared/model/errors.ts';
 import type { Market } from '../../../shared/model/question.ts';
@@ -35,6 +36,7 @@ interface Viewer {
   markets: ShownMarket[];
   variants: VariantRow[];
   baseline: Baseline;
+  submissions: SubmissionView[];
 }
 
 function textOf(db: Reader, hash: string | undefined): string | null {
@@ -89,6 +91,7 @@ export function viewForecast(viewer: Viewer, row: ForecastRow): ForecastView {
   const { id, body } = readEntry(db, row.seq, 'forecast');
   const variant = variantOf(viewer, row.variant);
   const probabilities = unpackVector(row.probabilities);
+  const submitted = viewer.submissions.find((one) => one.id === id);
   return {
     id,
     ...viewAuthor(viewer, row),
@@ -108,6 +111,10 @@ export function viewForecast(viewer: Viewer, row: ForecastRow): ForecastView {
     revisionReason: body.revises?.reason ?? null,
     attempts: body.attempts ?? [],
     members: body.members?.length ?? 0,
+    // What it cites of its context is in `cites` already.
+    submission: submitted
+      ? { answer: submitted.answer, status: submitted.status, score: submitted.score, sources: body.sources ?? [] }
+      : null,
   };
 }
 

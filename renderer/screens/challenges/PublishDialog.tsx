@@ -2,25 +2,18 @@ import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Publication, TemplateView } from '../../../shared/contract/challenges.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
-import type { Shape } from '../../../shared/shapes/index.ts';
-import { shape } from '../../../shared/shapes/index.ts';
+import { shape, shapeOf } from '../../../shared/shapes/index.ts';
 import { Dialog } from '../../components/Dialog.tsx';
-import { TextField } from '../../components/Fields.tsx';
+import { Select, TextField } from '../../components/Fields.tsx';
 import { useForm } from '../../components/Form.tsx';
 import { attempt } from '../../components/FormDialog.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
-import { RuleFields, SourceFields } from './DraftFields.tsx';
-import { draftOf, EMPTY_DRAFT } from './draft-form.ts';
+import { draftOf, EMPTY_DRAFT, ruleFieldsOf } from './draft-form.ts';
 import { openChallenge, RuleFacts } from './parts.tsx';
-
-const SHAPE_HINTS: Record<Shape, string> = {
-  direction: 'Up, flat or down',
-  number: 'A value, with its spread',
-  binary: 'One probability',
-  category: 'One of several outcomes',
-};
+import { ShapeFields } from './ShapeFields.tsx';
+import { SourceFields } from './SourceFields.tsx';
 
 interface Props {
   asked: Publication | undefined;
@@ -101,10 +94,11 @@ export function PublishDialog({ onClose }: { onClose: () => void }): ReactElemen
     <Publishing asked={draft && { draft }} lacks={lacks} onClose={onClose}>
       <form.Text name="title" label="Question" autoFocus maxLength={500} />
       <div className="columns">
-        <form.Select
-          name="shape"
+        <Select
+          value={form.values.shape}
+          onChange={(chosen) => form.set({ shape: chosen, rule: new Map() })}
           label="Shape"
-          hint={SHAPE_HINTS[form.values.shape]}
+          hint={shapeOf(form.values).display.hint}
           choices={shape.options.map((one) => [one, SHAPE_NAMES[one]])}
         />
         <form.Text name="deadline" label="Deadline, your time" hint="Answers close" type="datetime-local" />
@@ -121,7 +115,9 @@ export function PublishDialog({ onClose }: { onClose: () => void }): ReactElemen
       {lacksFredKey && (
         <Notice tone="warn">FRED needs a free key. Enter one under Settings → Challenges before this settles.</Notice>
       )}
-      <RuleFields form={form} />
+      <div className="columns">
+        <ShapeFields fields={ruleFieldsOf(form.values)} {...form.bind('rule')} />
+      </div>
       <form.Area name="details" label="Details" rows={2} placeholder="Anything else that decides the outcome" />
     </Publishing>
   );

@@ -1,8 +1,10 @@
+import { z } from 'zod';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
-import type { Rule, Shape } from '../../../shared/shapes/index.ts';
-import { linesOf, typedDecimal, typedText } from './form.ts';
+import type { Field } from '../../../shared/shapes/display.ts';
+import { type Rule, type Shape, shapeRule, shapeOf } from '../../../shared/shapes/index.ts';
+import { readFields, type Typed, typedDecimal, typedText } from './form.ts';
 
 export interface SourceForm {
   kind: ChallengeDraft['source']['kind'];
@@ -22,25 +24,13 @@ export interface DraftForm {
   change: boolean;
   period: string;
   retryHours: string;
-  isReferenceStated: boolean;
-  referenceValue: string;
-  referencePeriod: string;
-  band: string;
-  bandOwner: 'neutral' | 'move';
-  unit: string;
-  scale: string;
-  threshold: string;
-  thresholdOwner: 'yes' | 'no';
-  categories: string;
-  ordered: boolean;
-  cuts: string;
-  cutOwner: 'lower' | 'upper';
+  rule: Typed;
 }
 
 export const EMPTY_DRAFT: DraftForm = {
   title: '',
   details: '',
-  shape: 'direction',
+  shape: shapeRule.options[0].shape.shape.value,
   deadline: '',
   settlesAt: '',
   source: { kind: 'coinbase', series: '', file: '' },
@@ -48,56 +38,25 @@ export const EMPTY_DRAFT: DraftForm = {
   change: false,
   period: '',
   retryHours: '',
-  isReferenceStated: false,
-  referenceValue: '',
-  referencePeriod: '',
-  band: '',
-  bandOwner: 'neutral',
-  unit: '',
-  scale: '',
-  threshold: '',
-  thresholdOwner: 'no',
-  categories: '',
-  ordered: false,
-  cuts: '',
-  cutOwner: 'upper',
+  rule: new Map(),
 };
 
 export function isRelease({ kind }: SourceForm): boolean {
   return kind === 'fred' || kind === 'bls';
 }
 
-function ruleOf(form: DraftForm): Rule {
-  const isManual = form.source.kind === 'manual';
-  switch (form.shape) {
-    case 'direction':
-      return {
-        shape: 'direction',
-        reference: form.isReferenceStated
-          ? { value: typedDecimal(form.referenceValue, 'the reference value') }
-          : { period: typedText(form.referencePeriod, 'the reference day') },
-        bandPercent: typedDecimal(form.band, 'the neutral band'),
-        boundary: form.bandOwner,
-      };
-    case 'number': {
-      const scale = Number(typedDecimal(form.scale, 'the scale'));
-      if (scale <= 0) throw new UserError('The scale must be above 0.');
-      return { shape: 'number', unit: form.unit.trim() || undefined, scale };
-    }
-    case 'binary':
-      if (isManual && form.threshold.trim() === '') return { shape: 'binary' };
-      return {
-        shape: 'binary',
-        threshold: { value: typedDecimal(form.threshold, 'the threshold'), boundary: form.thresholdOwner },
-      };
-    case 'category': {
-      const categories = linesOf(form.categories);
-      if (categories.length < 2) throw new UserError('Name at least two categories.');
-      const values = linesOf(form.cuts).map((cut) => typedDecimal(cut, 'each cut'));
-      const cuts = values.length > 0 ? { values, boundary: form.cutOwner } : undefined;
-      return { shape: 'category', categories, ordered: form.ordered || cuts !== undefined, cuts };
-    }
-  }
+export function ruleFieldsOf(form: DraftForm): Field[] {
+  return shapeOf(form).display.ruleFields((name) => form.rule.get(name)?.trim() ?? '', form.source.kind === 'manual');
+}
+
+function typedRule(form: DraftForm): Rule {
+  const { display, rule } = shapeOf(form);
+  const { data, error } = rule.safeParse({
+    ...display.toRule(readFields(ruleFieldsOf(form), form.rule)),
+    shape: form.shape,
+  });
+  if (error) throw new UserError(`Not a valid rule: ${z.prettifyError(error)}`);
+  return data;
 }
 
 function feedOf(source: SourceForm, change: boolean): NonNullable<ChallengeDraft['fallbacks']>[number] {
@@ -125,7 +84,7 @@ export function draftOf(form: DraftForm): ChallengeDraft {
     source: isManual ? { kind: 'manual', name: typedText(source.series, "the source's name") } : feedOf(source, change),
     period: isManual ? undefined : typedText(form.period, 'the day or month'),
     fallbacks: isManual ? [] : form.fallbacks.map((fallback) => feedOf(fallback, change)),
-    rule: ruleOf(form),
+    rule: typedRule(form),
     retryHours: form.retryHours.trim() ? Number(typedDecimal(form.retryHours, 'the retry window')) : undefined,
   };
 }

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import type { ChallengeStatus, ChallengeSummary, Entrant } from '../../../shared/contract/challenges.ts';
+import type { ChallengeStatus, Entrant } from '../../../shared/contract/challenges.ts';
+import { CHALLENGE_NAMESPACE, makeEventKey } from '../../../shared/model/event-key.ts';
 import { withoutOverrides } from '../../../shared/model/overrides.ts';
 import type { RuleInWords } from '../../../shared/shapes/wording.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
@@ -16,12 +17,12 @@ const STATUSES: Record<ChallengeStatus, [Tone, string]> = {
 };
 
 export function openChallenge(challenge: string): void {
-  go({ screen: 'challenge', id: challenge });
+  go({ screen: 'event', id: makeEventKey(CHALLENGE_NAMESPACE, challenge) });
 }
 
-export function StatusBadge({ challenge: { status, settlement } }: { challenge: ChallengeSummary }): ReactElement {
+export function ChallengeBadge({ status, isByHand }: { status: ChallengeStatus; isByHand?: boolean }): ReactElement {
   const [tone, name] = STATUSES[status];
-  return <Badge tone={tone}>{settlement?.by === 'person' ? `${name} by a person` : name}</Badge>;
+  return <Badge tone={tone}>{isByHand ? `${name} by a person` : name}</Badge>;
 }
 
 export function RuleFacts({ words }: { words: RuleInWords }): ReactElement {

@@ -84,7 +84,7 @@ export function ClaimDialog({ claim, onClose }: { claim: Claim; onClose: () => v
       {hasDrifted && <Revision revision={{ changes: claim.rule_changes }} />}
       {claim.kind === 'challenge' && (
         <div className="row">
-          <Button onPress={() => go({ screen: 'challenge', id: claim.event })}>Open the challenge</Button>
+          <Button onPress={() => go({ screen: 'event', id: claim.event })}>Open the challenge</Button>
         </div>
       )}
       {claim.kind === 'market' && (

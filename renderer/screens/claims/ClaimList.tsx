@@ -75,7 +75,7 @@ function NoClaims({ onClear }: { onClear?: () => void }): ReactElement {
       actions={
         <>
           <Button onPress={() => go({ screen: 'events' })}>Forecast an event</Button>
-          <Button onPress={() => go({ screen: 'events', tab: 'challenges' })}>Answer a challenge</Button>
+          <Button onPress={() => go({ screen: 'events', tab: 'templates' })}>Answer a challenge</Button>
         </>
       }
     >

@@ -6,10 +6,20 @@ import { type Column, Table } from '../../components/Table.tsx';
 import { type Lens, type Pointer, pointingAt } from './lens.ts';
 import { gapOf, type Said, type ShownEvent } from './round.ts';
 
-interface Distance {
-  forecast: Said;
+interface Distance extends Pick<Said, 'id' | 'forecaster' | 'label'> {
   mean: number;
   widest: { market: number; label: string; gap: number };
+}
+
+export function forecasterColumn<Row extends Pick<Said, 'forecaster' | 'label'>>(pointer: Pointer): Column<Row> {
+  return {
+    header: 'Forecaster',
+    cell: ({ forecaster, label }) => (
+      <button type="button" className="link inherit whole-cell" {...pointingAt(pointer, label)}>
+        <Forecaster name={forecaster} label={label} />
+      </button>
+    ),
+  };
 }
 
 function distanceOf(event: ShownEvent, forecast: Said): Distance | [] {
@@ -19,7 +29,7 @@ function distanceOf(event: ShownEvent, forecast: Said): Distance | [] {
   });
   const [widest] = gaps.sort((a, b) => Math.abs(b.gap) - Math.abs(a.gap));
   if (!widest || forecast.standing === 'late') return [];
-  return { forecast, widest, mean: gaps.reduce((sum, { gap }) => sum + Math.abs(gap), 0) / gaps.length };
+  return { ...forecast, widest, mean: gaps.reduce((sum, { gap }) => sum + Math.abs(gap), 0) / gaps.length };
 }
 
 /** Who disagrees with the market, and where. Absent until a forecast has a price beside it. */
@@ -27,14 +37,7 @@ export function Distances({ lens, pointer }: { lens: Lens; pointer: Pointer }): 
   const rows = lens.forecasts.flatMap((forecast) => distanceOf(lens.event, forecast)).sort((a, b) => b.mean - a.mean);
   if (rows.length === 0) return null;
   const columns: Column<Distance>[] = [
-    {
-      header: 'Forecaster',
-      cell: ({ forecast: { forecaster, label } }) => (
-        <button type="button" className="link inherit whole-cell" {...pointingAt(pointer, label)}>
-          <Forecaster name={forecaster} label={label} />
-        </button>
-      ),
-    },
+    forecasterColumn(pointer),
     {
       header: 'Mean gap',
       meaning:
@@ -62,12 +65,12 @@ export function Distances({ lens, pointer }: { lens: Lens; pointer: Pointer }): 
         label="Against the market"
         columns={columns}
         rows={rows}
-        keyOf={({ forecast }) => forecast.id}
+        keyOf={({ id }) => id}
         minWidth={320}
         maxHeight={rows.length > 7 ? 290 : undefined}
-        onOpen={({ forecast, widest }) => {
+        onOpen={({ id, widest }) => {
           lens.chooseMarket(widest.market);
-          lens.openForecast(forecast.id);
+          lens.openForecast(id);
         }}
       />
     </Card>

@@ -4,6 +4,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import { Button } from '../../components/Button.tsx';
 import { Select } from '../../components/Fields.tsx';
+import { DialogButton } from '../../components/FormDialog.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import type { ScreenProps } from '../../components/Screen.tsx';
@@ -18,11 +19,14 @@ import { EventRuns } from '../experiments/runs/EventRuns.tsx';
 import { SourcesPanel } from '../research/SourcesPanel.tsx';
 import { ConflictNotice, DisputeButton } from '../sharing/Dispute.tsx';
 import { About } from './About.tsx';
+import { CancelDialog } from './EndDialogs.tsx';
 import { Forecasts } from './Forecasts.tsx';
 import { type Lens, useLens } from './lens.ts';
 import { BlindNotice, ChangeNotice, SyncNotice } from './Notices.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
 import { Rule } from './Rule.tsx';
+import { takesAnswers } from './round.ts';
+import { Settlement } from './Settlement.tsx';
 import { SyncButton } from './SyncButton.tsx';
 import { Trail } from './Trail.tsx';
 
@@ -66,16 +70,27 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
     lens.chooseRound();
   }
 
+  const { challenge } = event;
+  const isCancellable = challenge && !challenge.merged && ['open', 'due'].includes(challenge.status);
   const actions = (
     <>
       {event.sync && <SyncButton event={event.key} />}
-      <DisputeButton event={event} />
-      <Button writes icon={PencilLine} onPress={() => openDialog('own')}>
-        Your forecast
-      </Button>
-      <Button writes look="primary" icon={Sparkles} onPress={() => openDialog('ask')}>
-        Ask models
-      </Button>
+      {!challenge && <DisputeButton event={event} />}
+      {isCancellable && (
+        <DialogButton writes look="quiet" dialog={(close) => <CancelDialog challenge={challenge} onClose={close} />}>
+          Cancel challenge
+        </DialogButton>
+      )}
+      {takesAnswers(event) && (
+        <>
+          <Button writes icon={PencilLine} onPress={() => openDialog('own')}>
+            Your forecast
+          </Button>
+          <Button writes look="primary" icon={Sparkles} onPress={() => openDialog('ask')}>
+            Ask models
+          </Button>
+        </>
+      )}
     </>
   );
   const tabs = [
@@ -84,9 +99,13 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
       id: 'sources',
       title: 'Sources',
       count: sources,
-      content: <SourcesPanel event={event} round={lens.round} />,
+      content: <SourcesPanel event={event} round={lens.round} isEditable={takesAnswers(event)} />,
     },
-    { id: 'rule', title: event.revisions.length > 0 ? 'Rule (changed)' : 'Rule', content: <Rule event={event} /> },
+    {
+      id: 'rule',
+      title: event.revisions.length > 0 && !challenge ? 'Rule (changed)' : 'Rule',
+      content: <Rule event={event} />,
+    },
     { id: 'trail', title: 'Audit trail', content: <Trail event={event} /> },
   ];
   return (
@@ -94,6 +113,7 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
       <About event={event} now={now} />
       <SyncNotice event={event} />
       <ConflictNotice event={event.key} />
+      {challenge && <Settlement challenge={challenge} />}
       <BlindNotice event={event} />
       {tab !== 'rule' && <ChangeNotice event={event} onShow={() => showTab('rule')} />}
       {derived.error && <Notice tone="bad">Derived forecasts could not be worked out: {derived.error.message}</Notice>}

@@ -1,11 +1,13 @@
 import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
 import type { FailureView, ForecastView } from '../../../shared/contract/events.ts';
 import { formatPercent, formatSigned } from '../../../shared/model/format.ts';
+import { answerInWords } from '../../../shared/presentation/challenge-words.ts';
 import { citedIn } from '../../../shared/presentation/citations.ts';
 import { FLAGS } from '../../../shared/scoring/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Facts } from '../../components/Layout.tsx';
+import { OutsideLink } from '../../components/Links.tsx';
 import { StandingBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';
 import { TimeEvidenceBadge } from '../sharing/TimeEvidenceBadge.tsx';
@@ -36,6 +38,11 @@ function CallsLink({ attempts, onCalls }: { attempts: string[]; onCalls: OnCalls
 
 /** Every card speaks of the chosen market, so that they can be read across. */
 function Stance({ lens: { event, market }, forecast }: { lens: Lens; forecast: Said }): ReactElement {
+  if (forecast.type !== 'derived' && forecast.submission) {
+    return (
+      <p className="stance numeric strong words">{answerInWords(forecast.submission.answer, event.challenge?.rule)}</p>
+    );
+  }
   const label = event.markets[market]?.label;
   const probability = forecast.probabilities[market] ?? null;
   const price = priceFor(event, forecast, market);
@@ -63,6 +70,9 @@ function Caveats({ forecast }: { forecast: Said }): ReactElement {
   const recorded = forecast.type === 'derived' ? null : forecast;
   return (
     <>
+      {recorded?.submission?.status === 'revised' && (
+        <Badge explain="A later answer before the deadline counts instead.">Revised</Badge>
+      )}
       {recorded?.blind && (
         <Badge tone="accent" explain="Saved before the app had shown this event's prices or forecasts.">
           Blind
@@ -87,6 +97,11 @@ function Reasons({ event, forecast }: { event: ShownEvent; forecast: ForecastVie
   const sources = event.contexts.find(({ id }) => id === forecast.context)?.sources ?? [];
   const marked = citedIn(rationale ?? '');
   const unmarked = cites.filter((number) => !marked.includes(number));
+  const links = forecast.submission?.sources.map(({ title, url }, index) => (
+    <div key={index}>
+      <OutsideLink url={url}>{title ?? url}</OutsideLink>
+    </div>
+  ));
   const assumed = (
     <ul className="plain-list">
       {[...new Set(assumptions)].map((text) => (
@@ -105,6 +120,7 @@ function Reasons({ event, forecast }: { event: ShownEvent; forecast: ForecastVie
             unmarked.length > 0 &&
               unmarked.map((number) => <Citation key={number} number={number} sources={sources} />),
           ],
+          ['Sources', links?.length ? links : null],
           ['Base rate', baseRate && `${formatPercent(baseRate.probability)}: ${baseRate.referenceClass}`],
           ['Assumes', assumptions.length > 0 && assumed],
           ['Pooled from', members > 0 && `${members} samples`],
@@ -161,7 +177,7 @@ export function FailureCard({ failure, onCalls }: { failure: FailureView; onCall
       <Header of={failure}>
         <Badge tone="bad">Failed</Badge>
       </Header>
-      <p className="stance muted">No probability was recorded.</p>
+      <p className="stance muted">No forecast was recorded.</p>
       <p className="text-block">{failure.error}</p>
       <footer className="row wrap small muted">
         <Time at={failure.madeAt} />

@@ -1,4 +1,5 @@
 import { type ReactElement, type ReactNode, useDeferredValue, useState } from 'react';
+import { Answers } from './Answers.tsx';
 import { Distances } from './Distances.tsx';
 import { EventScores } from './EventScores.tsx';
 import type { Lens } from './lens.ts';
@@ -14,14 +15,24 @@ function AfterFirstFrame({ children }: { children: ReactNode }): ReactNode {
 function Overview({ lens, now }: { lens: Lens; now: number }): ReactElement {
   const [pointed, point] = useState<string>();
   const pointer = { pointed, point };
-  const { status, forecasts, key } = lens.event;
+  const { status, forecasts, key, challenge, markets } = lens.event;
+  const timeline = <Timeline lens={lens} pointer={pointer} now={now} />;
+  const answers = challenge && <Answers lens={lens} pointer={pointer} challenge={challenge} />;
+  if (markets.length === 0)
+    return (
+      <>
+        {answers}
+        {timeline}
+      </>
+    );
   return (
     <>
       <MarketBoard lens={lens} pointer={pointer} now={now} />
       <div className="side-by-side">
-        <Timeline lens={lens} pointer={pointer} now={now} />
+        {timeline}
+        {answers}
         {status !== 'resolved' && <Distances lens={lens} pointer={pointer} />}
-        {status === 'resolved' && forecasts.length > 0 && (
+        {status === 'resolved' && forecasts.length > 0 && !challenge && (
           <div>
             <AfterFirstFrame>
               <EventScores event={key} pointer={pointer} />

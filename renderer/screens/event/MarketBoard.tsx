@@ -27,6 +27,7 @@ const STRUCTURES = { exclusive: ', of which at most one wins', nested: ', on a l
 
 function aboutBoard({ event, round }: Lens, now: number): string {
   const { markets, structure, status } = event;
+  if (event.challenge) return '';
   const pricedAt = round?.quotes.some(Boolean) ? round.takenAt : null;
   return [
     markets.length > 1 && `${formatCount(markets.length)}${STRUCTURES[structure ?? 'independent']}`,
@@ -39,6 +40,7 @@ function aboutBoard({ event, round }: Lens, now: number): string {
 function Key({ lens: { event, round, forecasts } }: { lens: Lens }): ReactElement {
   const hasPrices = round?.quotes.some(Boolean);
   const hasEarlier = forecasts.some((forecast) => forecast.round !== round?.id);
+  if (event.challenge) return <span className="grow">Each forecaster’s probability that it happens.</span>;
   return (
     <span className="row wrap grow board-key">
       {hasPrices && (
@@ -75,11 +77,12 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
   const columns = boardColumns(lens, pointer, scaleFor(rows), markerFor);
   // Columns that lie beyond the window's edge are left for the second frame.
   const reach = useDeferredValue(Number.POSITIVE_INFINITY, FIRST_COLUMNS);
+  const title = event.challenge ? 'Outcomes' : 'Markets';
   const isChoice = all.length > 1 && !event.hidden;
   return (
     <Card
       flush
-      title="Markets"
+      title={title}
       about={aboutBoard(lens, now)}
       actions={
         <>
@@ -113,7 +116,7 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
     >
       <div className={forecasts.length > 8 ? 'board crowded' : 'board'}>
         <Table
-          label="Markets"
+          label={title}
           columns={columns.slice(0, reach)}
           rows={rows}
           keyOf={({ id }) => id}

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Eye } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Time } from '../../components/Time.tsx';
@@ -30,15 +31,18 @@ export function SyncNotice({ event: { sync } }: { event: EventDetail }): ReactEl
 
 export function BlindNotice({ event }: { event: EventDetail }): ReactElement | null {
   const reveal = useMutation(api.events.reveal.mutationOptions());
-  if (!event.hidden) return null;
+  const { hidden, challenge } = event;
+  if (!hidden || challenge?.sealed === 0) return null;
   const action = (
-    <Button icon={Eye} onPress={() => reveal.mutate({ event: event.key })}>
-      Reveal
+    <Button writes={challenge !== null} icon={Eye} onPress={() => reveal.mutate({ event: event.key })}>
+      {challenge ? 'Unseal' : 'Reveal'}
     </Button>
   );
   return (
     <Notice tone="accent" action={action}>
-      Prices and models are hidden. A forecast that you save before revealing them is marked blind.
+      {challenge
+        ? `${countOf(challenge.sealed, 'answer is', 'answers are')} sealed until the deadline. If you look, none of your later answers is marked blind.`
+        : 'Prices and models are hidden. A forecast that you save before revealing them is marked blind.'}
     </Notice>
   );
 }
@@ -48,7 +52,8 @@ export function ChangeNotice({ event, onShow }: { event: EventDetail; onShow: ()
   const latest = event.revisions.findLast(
     ({ changes }) => event.status !== 'resolved' || changes.some(({ part }) => part === 'outcome'),
   );
-  if (!latest) return null;
+  // A challenge's correction stands with its result.
+  if (!latest || event.challenge) return null;
   return (
     <Notice tone="warn" action={<Button onPress={onShow}>Show the difference</Button>}>
       The {LIST.format(new Set(latest.changes.map(({ part }) => CHANGED[part])))} changed on{' '}

@@ -10,8 +10,9 @@ import { Notice } from '../../components/Notice.tsx';
 import { ResultBadge } from '../../components/Standing.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { formatMoment } from '../../components/Time.tsx';
+import type { Typed } from '../challenges/form.ts';
 import { isLong } from './board.ts';
-import { blanksIn, rescaled, sharedOut, statedIn, totalOf, type Typed } from './typed.ts';
+import { blanksIn, rescaled, sharedOut, statedIn, totalOf } from './typed.ts';
 
 /** A total this near to 100% is what rounding leaves. */
 const WHOLE_WITHIN = 0.0005;

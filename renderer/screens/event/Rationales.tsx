@@ -7,7 +7,7 @@ import { Checkbox } from '../../components/Fields.tsx';
 import { Empty } from '../../components/States.tsx';
 import { FailureCard, ForecastCard } from './ForecastCard.tsx';
 import type { Lens } from './lens.ts';
-import { forecastsUpTo } from './round.ts';
+import { forecastsUpTo, takesAnswers } from './round.ts';
 
 const FIRST_CARDS = 12;
 
@@ -23,10 +23,12 @@ export function Rationales({ lens }: { lens: Lens }): ReactElement {
   const shown = wanted.filter(({ id }, place) => showsAll || place < FIRST_CARDS || id === opened?.forecast);
   const failures = event.failures.filter((failure) => failure.round === round?.id);
   if (shown.length + failures.length === 0) {
+    const isHiding = event.hidden && event.challenge?.sealed !== 0;
+    if (!takesAnswers(event) && !isHiding) return <p className="muted">Nobody answered.</p>;
     return (
-      <Empty icon={MessageSquareText} title={event.hidden ? 'Forecasts are hidden' : 'No forecasts yet'}>
-        {event.hidden
-          ? 'Read the rule and sources, enter your own, then reveal the others.'
+      <Empty icon={MessageSquareText} title={isHiding ? 'Forecasts are hidden' : 'No forecasts yet'}>
+        {isHiding
+          ? `Read the rule and sources, enter your own, then ${event.challenge ? 'unseal' : 'reveal'} the others.`
           : 'Gather news under Sources, then ask models or enter your own. Their reasoning will stand here, side by side.'}
       </Empty>
     );

@@ -6,7 +6,8 @@ import { Revision } from './Rule.tsx';
 /** The rule beside the form that answers it, with what has changed in it since the person last forecast it. */
 export function RuleReminder({ event, unread }: { event: EventDetail; unread: RevisionView[] }): ReactElement {
   const only = event.markets.length === 1 ? event.markets[0]?.criteria : null;
-  const rule = [only, event.criteria].filter(Boolean).join('\n\n');
+  const outcome = event.challenge?.ruleInWords.filter(({ term }) => term === 'Outcome' || term === 'Details');
+  const rule = (outcome?.map(({ text }) => text) ?? [only, event.criteria]).filter(Boolean).join('\n\n');
   return (
     <div className="stack tight">
       <h3>{event.title}</h3>

@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
 import { Card, Facts } from '../../components/Layout.tsx';
 import { formatMoment, Time } from '../../components/Time.tsx';
+import { RuleFacts } from '../challenges/parts.tsx';
 
 type Change = RevisionView['changes'][number];
 
@@ -66,6 +67,26 @@ function Revisions({ event }: { event: EventDetail }): ReactElement[] {
 }
 
 export function Rule({ event }: { event: EventDetail }): ReactElement {
+  if (event.challenge) {
+    const { id, publishedAt, ruleInWords } = event.challenge;
+    return (
+      <Card
+        title="Frozen rule"
+        about={
+          <>
+            published <Time at={publishedAt} />
+          </>
+        }
+        footer={
+          <>
+            Id <code>{id}</code>
+          </>
+        }
+      >
+        <RuleFacts words={ruleInWords} />
+      </Card>
+    );
+  }
   const ruled = event.markets.filter(({ criteria }) => criteria !== null);
   const unstated = <span className="muted">Not stated</span>;
   return (

@@ -1,11 +1,17 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useMemo, useState } from 'react';
-import { required } from '../../../shared/model/errors.ts';
-import { formatPercent } from '../../../shared/model/format.ts';
-import { DAY, toMillis } from '../../../shared/model/time.ts';
+import { DAY, HOUR, toMillis } from '../../../shared/model/time.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
 import { TimelinePlot } from '../../charts/TimelinePlot.tsx';
-import { isCrowded, type Track, timelineFigure, valueAt } from '../../charts/timeline.ts';
+import {
+  isCrowded,
+  type Measure,
+  PROBABILITY,
+  QUANTITY,
+  type Track,
+  timelineFigure,
+  valueAt,
+} from '../../charts/timeline.ts';
 import { Button } from '../../components/Button.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
@@ -40,14 +46,24 @@ function FetchHistory({ event, market }: { event: string; market: string }): Rea
 }
 
 /** The key, which also reads off each line at the time under the pointer. */
-function Legend({ tracks, at, pointer }: { tracks: Track[]; at: number; pointer: Pointer }): ReactElement {
+function Legend({
+  tracks,
+  measure,
+  at,
+  pointer,
+}: {
+  tracks: Track[];
+  measure: Measure;
+  at: number;
+  pointer: Pointer;
+}): ReactElement {
   return (
     <div className={`row wrap small muted timeline-legend${isCrowded(tracks) ? ' crowded' : ''}`}>
       {tracks.map((track) => (
         <span key={track.id} className="forecaster" {...pointingAt(pointer, track.name)}>
           {track.kind === 'history' ? <span className="key-line" /> : <Swatch marker={track.marker} />}
           <span className="clip">{track.name}</span>
-          <span className="reading numeric">{formatPercent(valueAt(track, at))}</span>
+          <span className="reading numeric">{measure.format(valueAt(track, at))}</span>
         </span>
       ))}
     </div>
@@ -71,17 +87,21 @@ export function Timeline({ lens, pointer, now }: { lens: Lens; pointer: Pointer;
   const history = useQuery(api.markets.history.queryOptions({ input: { event: event.key } })).data;
   const tracks = useMemo(() => tracksOf(event, market, history, markerOf), [event, market, history, markerOf]);
   const hasHistory = (history?.markets.length ?? 0) > 0;
-  const hasMoments = event.rounds.length > 1 || tracks.some(({ points }) => points.length > 1);
+  // A challenge has one round, in which answers arrive at their own times.
+  const hours = event.challenge && new Set(tracks.map(({ points }) => Math.floor((points[0]?.at ?? 0) / HOUR)));
+  const hasMoments =
+    event.rounds.length > 1 || tracks.some(({ points }) => points.length > 1) || (hours && hours.size > 1);
   if (event.hidden || !(hasHistory || hasMoments)) return null;
 
-  const { id, label } = required(event.markets[market], 'market');
+  const { id, label } = event.markets[market] ?? { id: '', label: 'the centre of each answer' };
+  const measure = event.markets.length > 0 ? PROBABILITY : QUANTITY;
   const [start, end] = spanOf(event, tracks, now);
   const spans = SPANS.filter(([span]) => hasHistory && end - start > 1.5 * span);
-  const figure = timelineFigure(`${event.title}: ${label}`, tracks);
+  const figure = timelineFigure(`${event.title}: ${label}`, tracks, measure);
   return (
     <Card
       title="Over time"
-      about={event.markets.length > 1 && <span className="clip chosen-market">{label}</span>}
+      about={event.markets.length !== 1 && <span className="clip chosen-market">{label}</span>}
       actions={
         <>
           {hasHistory && !history?.markets.some((one) => one.market === id) && (
@@ -106,6 +126,7 @@ export function Timeline({ lens, pointer, now }: { lens: Lens; pointer: Pointer;
           <TimelinePlot
             title={figure.title}
             tracks={tracks}
+            measure={measure}
             span={[Math.max(start, end - length), end]}
             changes={event.revisions.map(({ recordedAt }) => toMillis(recordedAt))}
             pointed={pointer.pointed}
@@ -113,7 +134,7 @@ export function Timeline({ lens, pointer, now }: { lens: Lens; pointer: Pointer;
             onHover={setHoveredAt}
             onPoint={(track, behind) => (track.id === ROUNDS ? lens.chooseRound : lens.openForecast)(behind)}
           />
-          <Legend tracks={tracks} at={hoveredAt ?? end} pointer={pointer} />
+          <Legend tracks={tracks} measure={measure} at={hoveredAt ?? end} pointer={pointer} />
         </>
       )}
     </Card>

@@ -91,7 +91,7 @@ export function boardColumns(
   const longest = event.markets.reduce((most, { label }) => Math.max(most, label.length), 0);
   return [
     {
-      header: 'Market',
+      header: event.challenge ? 'Outcome' : 'Market',
       width: Math.max(96, Math.min(forecasts.length > 3 ? 160 : 240, 38 + longest * 8)),
       cell: ({ label }) => <TitleButton title={label} />,
     },
@@ -106,8 +106,10 @@ export function boardColumns(
         />
       ),
     },
-    ...(event.markets.some(({ result }) => result) ? [OUTCOME_COLUMN] : []),
-    ...(round && !event.hidden ? [PRICE_COLUMN] : []),
+    ...(event.markets.some(({ result }) => result)
+      ? [{ ...OUTCOME_COLUMN, ...(event.challenge && { header: 'Result' }) }]
+      : []),
+    ...(round && !event.hidden && !event.challenge ? [PRICE_COLUMN] : []),
     ...forecasts.map((forecast) => forecastColumn(lens, pointer, forecast, markerFor(forecast))),
   ];
 }

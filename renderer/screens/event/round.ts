@@ -11,6 +11,11 @@ export interface ShownEvent extends Omit<EventDetail, 'forecasts'> {
   forecasts: Said[];
 }
 
+/** A market takes late forecasts and backtests. A challenge takes none, and is answered where it was published. */
+export function takesAnswers({ challenge }: Pick<EventDetail, 'challenge'>): boolean {
+  return !challenge || (challenge.status === 'open' && !challenge.merged);
+}
+
 /** An open event shows its latest round. A finished one shows the last round that anyone answered. */
 export function defaultRound({ status, rounds, forecasts }: ShownEvent): RoundView | undefined {
   const answered = rounds.findLast(({ id }) => forecasts.some(({ round }) => round === id));

@@ -1,13 +1,22 @@
 import type { PriceHistory } from '../../../shared/contract/markets.ts';
 import { toMillis } from '../../../shared/model/time.ts';
+import { shapeOf } from '../../../shared/shapes/index.ts';
 import type { Track, TrackPoint } from '../../charts/timeline.ts';
 import { MARKET_MARKER, type Marker } from '../../state/markers.ts';
-import { forecastsUpTo, type ShownEvent } from './round.ts';
+import { forecastsUpTo, type Said, type ShownEvent } from './round.ts';
 
 export const ROUNDS = 'rounds';
 
 function pointOf(id: string, at: string | null | undefined, value: number | null | undefined): TrackPoint[] {
   return at && typeof value === 'number' ? [{ id, at: toMillis(at), value }] : [];
+}
+
+/** Its probability of a market, or where the event has none, the centre of its answer. */
+function valueOf({ challenge }: ShownEvent, forecast: Said, market: number): number | null | undefined {
+  const answer = forecast.type === 'derived' ? undefined : forecast.submission?.answer;
+  return (
+    forecast.probabilities[market] ?? (challenge && answer && shapeOf(challenge.rule).display.spread?.(answer).centre)
+  );
 }
 
 /** One market's price and each forecaster's word on it. A point's id is that of its round or forecast. */
@@ -43,8 +52,12 @@ export function tracksOf(
         marker: markerOf(own[0]?.forecaster ?? label),
         // A backtest speaks for the moment of its round, not for the day on which it was run.
         points: own
-          .flatMap(({ id, standing, madeAt, round, probabilities }) =>
-            pointOf(id, standing === 'live' ? madeAt : roundTimes.get(round), probabilities[market]),
+          .flatMap((one) =>
+            pointOf(
+              one.id,
+              one.standing === 'live' ? one.madeAt : roundTimes.get(one.round),
+              valueOf(event, one, market),
+            ),
           )
           .sort((a, b) => a.at - b.at),
       }),

@@ -1,8 +1,6 @@
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import { readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
-
-/** What has been typed, by market id. */
-export type Typed = ReadonlyMap<string, string>;
+import type { Typed } from '../challenges/form.ts';
 
 export function statedIn(typed: Typed): { market: string; probability: number }[] {
   return [...typed].flatMap(([market, text]) => {

@@ -2,6 +2,7 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-qu
 import { Rows3, SearchX, Sparkles } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
+import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { Button } from '../../components/Button.tsx';
 import { choicesOf, SearchField, Select } from '../../components/Fields.tsx';
 import { Segmented } from '../../components/Segmented.tsx';
@@ -12,7 +13,7 @@ import { AskDialog } from '../experiments/runs/AskDialog.tsx';
 import { EventsTable } from './EventsTable.tsx';
 
 const PAGE = 30;
-const NO_FILTER = { search: '', status: undefined, category: undefined, venue: undefined };
+const NO_FILTER = { search: '', status: undefined, category: undefined, venue: undefined, shape: undefined };
 
 function Matches({ total }: { total: number }): ReactElement {
   const {
@@ -49,6 +50,15 @@ function Matches({ total }: { total: number }): ReactElement {
             ['resolved', 'Resolved'],
           ]}
         />
+        {(filter.shape || facets?.shapes.some((name) => name !== 'markets')) && (
+          <Select
+            label="Shape"
+            layout="hidden"
+            value={filter.shape}
+            onChange={(shape) => setEvents({ shape })}
+            choices={[[undefined, 'Any shape'], ['markets', 'Markets'], ...Object.entries(SHAPE_NAMES)]}
+          />
+        )}
         <Select
           label="Category"
           layout="hidden"

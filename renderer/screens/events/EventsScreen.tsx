@@ -10,7 +10,6 @@ import { Loaded } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { run } from '../../state/commands.ts';
 import { go } from '../../state/navigation.ts';
-import { ChallengeList } from '../challenges/ChallengeList.tsx';
 import { Templates } from '../challenges/Templates.tsx';
 import { EventList } from './EventList.tsx';
 import { ForecastSetDialog } from './import/ForecastSetDialog.tsx';
@@ -30,7 +29,6 @@ const WAYS_IN: [label: string, act: () => void][] = [
 export function EventsScreen(props: ScreenProps): ReactElement {
   const { tab = 'list' } = props.route;
   const tracked = useQuery(api.markets.tracked.queryOptions());
-  const challenges = useQuery(api.challenges.list.queryOptions({ input: { limit: 1 } })).data?.total;
   const hasRound = useQuery(api.events.facets.queryOptions()).data?.venues.includes('forecastbench');
   const actions = (
     <>
@@ -48,10 +46,9 @@ export function EventsScreen(props: ScreenProps): ReactElement {
     <Page fill={tab === 'list'} title="Events" actions={actions}>
       <ScreenTabs<'events'>
         {...props}
-        counts={{ tracked: tracked.data?.length, challenges }}
+        counts={{ tracked: tracked.data?.length }}
         panels={{
           list: <EventList />,
-          challenges: <ChallengeList />,
           tracked: (
             <Markets>
               <Loaded query={tracked} what="the tracked events">

@@ -2,7 +2,8 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown, ArrowUp, EyeOff } from 'lucide-react';
 import { type PointerEvent, type ReactElement, useEffect, useRef } from 'react';
 import type { EventQuery, EventSummary } from '../../../shared/contract/events.ts';
-import { countOf, formatPercent, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
+import { countOf, formatPercent, formatQuantity, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
+import { resultInWords, SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { Forecaster, forecasterWidth } from '../../components/Forecaster.tsx';
 import { EventLink } from '../../components/Links.tsx';
 import { ResultBadge, StatusBadge } from '../../components/Standing.tsx';
@@ -11,6 +12,7 @@ import { Time } from '../../components/Time.tsx';
 import { api, queryClient } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 import { go } from '../../state/navigation.ts';
+import { ChallengeBadge } from '../challenges/parts.tsx';
 import { WIDE_GAP } from '../event/round.ts';
 
 const ROW_HEIGHT = 48;
@@ -35,23 +37,26 @@ function useSorting(): (sort: EventQuery['sort'], title: string) => Pick<Column<
   };
 }
 
-function Lead({ event: { lead, markets } }: { event: EventSummary }): ReactElement {
-  if (!lead)
-    return (
-      <span className="row muted">
-        <EyeOff aria-hidden />
-        Hidden
-      </span>
-    );
+function Lead({ event: { lead, markets, hidden, challenge } }: { event: EventSummary }): ReactElement {
+  const { value, reason } = challenge?.settlement ?? {};
+  const label = reason ?? lead?.label ?? value ?? NO_VALUE;
+  const among = markets > 1 ? `of ${countOf(markets, 'market')}` : 'the only market';
   return (
     <div className="row">
       <div className="grow">
-        <div className="clip words" title={lead.label}>
-          {lead.label}
-        </div>
-        <span className="below">{markets > 1 ? `of ${countOf(markets, 'market')}` : 'the only market'}</span>
+        {hidden && !reason ? (
+          <span className="row muted">
+            <EyeOff aria-hidden />
+            {challenge ? 'Sealed' : 'Hidden'}
+          </span>
+        ) : (
+          <div className="clip words" title={challenge?.settlement ? resultInWords(challenge.settlement) : label}>
+            {label}
+          </div>
+        )}
+        <span className="below">{challenge ? countOf(challenge.entrants, 'entrant') : !hidden && among}</span>
       </div>
-      <ResultBadge result={lead.result} />
+      {!reason && <ResultBadge result={lead?.result ?? null} />}
     </div>
   );
 }
@@ -65,7 +70,9 @@ function gapColumn(name: string, width: number): Column<EventSummary> {
     ),
     right: true,
     width,
-    cell({ forecasts }) {
+    cell({ forecasts, centres }) {
+      const centre = centres.find(({ forecaster }) => forecaster === name)?.centre;
+      if (centre !== undefined) return formatQuantity(centre);
       const said = forecasts.find(({ forecaster }) => forecaster === name);
       if (!said) return <span className="muted">{NO_VALUE}</span>;
       if (said.gap === null) return formatPercent(said.probability);
@@ -113,28 +120,38 @@ export function EventsTable({
     if (event) void queryClient.prefetchQuery(api.events.get.queryOptions({ input: { event, baseline } }));
   }
 
-  const answered = new Set(events.flatMap(({ forecasts }) => forecasts.map(({ forecaster }) => forecaster)));
+  const answered = new Set(
+    events.flatMap(({ forecasts, centres }) => [...forecasts, ...centres].map(({ forecaster }) => forecaster)),
+  );
   const names = forecasters.filter((name) => answered.has(name));
   const gapWidth = forecasterWidth(names.length);
   const columns: Column<EventSummary>[] = [
     {
       ...sorting('title', 'Event'),
-      cell: ({ key, title, category, venue }) => (
+      cell: ({ key, title, category, venue, challenge }) => (
         <>
           <EventLink event={key} title={title} />
-          <span className="below clip">{[category, venue].filter(Boolean).join(' · ')}</span>
+          <span className="below clip">
+            {[
+              challenge ? SHAPE_NAMES[challenge.rule.shape] : category,
+              venue,
+              challenge?.settlement?.by === 'person' && `${challenge.status} by a person`,
+            ]
+              .filter(Boolean)
+              .join(' · ')}
+          </span>
         </>
       ),
     },
     {
       ...sorting('close', 'Close'),
       width: 100,
-      cell: ({ status, close }) => (
+      cell: ({ status, close, challenge }) => (
         <>
-          <StatusBadge status={status} />
+          {challenge ? <ChallengeBadge status={challenge.status} /> : <StatusBadge status={status} />}
           {close && (
             <span className="below">
-              <Time at={close} dayOnly />
+              <Time at={challenge?.deadline ?? close} dayOnly />
             </span>
           )}
         </>

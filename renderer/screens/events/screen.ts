@@ -9,7 +9,6 @@ declare module '../../state/address.ts' {
 
 const tabs = {
   list: 'All events',
-  challenges: 'Challenges',
   tracked: 'Tracked',
   browse: 'Browse',
   templates: 'Templates',

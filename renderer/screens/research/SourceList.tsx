@@ -48,7 +48,15 @@ function Byline({ source, takenAt }: { source: ContextView['sources'][number]; t
   );
 }
 
-export function SourceList({ context, takenAt }: { context: ContextView; takenAt: string | null }): ReactElement {
+export function SourceList({
+  context,
+  takenAt,
+  isEditable,
+}: {
+  context: ContextView;
+  takenAt: string | null;
+  isEditable: boolean;
+}): ReactElement {
   const drop = useMutation(api.research.drop.mutationOptions());
   return (
     <ol className="plain-list" aria-label="Sources of this round">
@@ -62,16 +70,18 @@ export function SourceList({ context, takenAt }: { context: ContextView; takenAt
             <Byline source={source} takenAt={takenAt} />
             {source.text && <SourceText text={source.text} />}
           </div>
-          <Button
-            writes
-            look="quiet"
-            aria-label={`Drop ${source.title}`}
-            isDisabled={drop.isPending}
-            // The next source moves up under the pointer, where the second half of a double click would drop it too.
-            onClick={({ detail }) => detail < 2 && drop.mutate({ context: context.id, position: index + 1 })}
-          >
-            Drop
-          </Button>
+          {isEditable && (
+            <Button
+              writes
+              look="quiet"
+              aria-label={`Drop ${source.title}`}
+              isDisabled={drop.isPending}
+              // The next source moves up under the pointer, where the second half of a double click would drop it too.
+              onClick={({ detail }) => detail < 2 && drop.mutate({ context: context.id, position: index + 1 })}
+            >
+              Drop
+            </Button>
+          )}
         </li>
       ))}
     </ol>

@@ -35,7 +35,15 @@ function NoSources({ search, hasRound }: { search: Search | null; hasRound: bool
   );
 }
 
-export function SourcesPanel({ event, round }: { event: EventDetail; round: RoundView | undefined }): ReactElement {
+export function SourcesPanel({
+  event,
+  round,
+  isEditable,
+}: {
+  event: EventDetail;
+  round: RoundView | undefined;
+  isEditable: boolean;
+}): ReactElement {
   const [isAdding, setIsAdding] = useState(false);
   const work = useLongWork(client.research.gather);
   const context = event.contexts.find(({ id }) => id === round?.context);
@@ -52,7 +60,9 @@ export function SourcesPanel({ event, round }: { event: EventDetail; round: Roun
         flush
         title="Sources"
         about={
-          round ? (
+          event.challenge ? (
+            'What models are given'
+          ) : round ? (
             <>
               What forecasters are given in the round of <Time at={round.takenAt} />
             </>
@@ -61,18 +71,21 @@ export function SourcesPanel({ event, round }: { event: EventDetail; round: Roun
           )
         }
         actions={
-          <>
-            {round && (
-              <Button writes icon={Plus} onPress={() => setIsAdding(true)}>
-                Add a source
+          isEditable && (
+            <>
+              {round && (
+                <Button writes icon={Plus} onPress={() => setIsAdding(true)}>
+                  Add a source
+                </Button>
+              )}
+              <Button writes icon={SearchIcon} isDisabled={work.isRunning} onPress={() => work.start(subject)}>
+                Gather news
               </Button>
-            )}
-            <Button writes icon={SearchIcon} isDisabled={work.isRunning} onPress={() => work.start(subject)}>
-              Gather news
-            </Button>
-          </>
+            </>
+          )
         }
         footer={
+          isEditable &&
           event.forecasts.some((forecast) => forecast.round === round?.id) &&
           'An edit makes a new context in this round. Forecasts already made keep the sources that they saw.'
         }
@@ -94,7 +107,13 @@ export function SourcesPanel({ event, round }: { event: EventDetail; round: Roun
           )}
         </div>
         {context?.sources.length ? (
-          <SourceList context={context} takenAt={round?.takenAt ?? null} />
+          <SourceList
+            context={context}
+            takenAt={event.challenge?.deadline ?? round?.takenAt ?? null}
+            isEditable={isEditable}
+          />
+        ) : !isEditable ? (
+          <p className="card-body muted">None was gathered.</p>
         ) : (
           <NoSources search={search} hasRound={round !== undefined} />
         )}

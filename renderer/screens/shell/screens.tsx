@@ -4,7 +4,6 @@ import type { Screen } from '../../components/Screen.tsx';
 import { Empty, Loading } from '../../components/States.tsx';
 import type { Route } from '../../state/address.ts';
 import { arenas } from '../arenas/screen.ts';
-import { challenge } from '../challenges/screen.ts';
 import { claims } from '../claims/screen.ts';
 import { event } from '../event/screen.ts';
 import { events } from '../events/screen.ts';
@@ -17,19 +16,7 @@ import { welcome } from '../welcome/screen.ts';
 import { onDemand } from './on-demand.tsx';
 
 /** In the order of the sidebar, in which their code is fetched too. */
-const REGISTERED: Screen[] = [
-  today,
-  events,
-  event,
-  challenge,
-  arenas,
-  experiments,
-  scores,
-  claims,
-  sharing,
-  settings,
-  welcome,
-];
+const REGISTERED: Screen[] = [today, events, event, arenas, experiments, scores, claims, sharing, settings, welcome];
 
 const LOADERS = new Map(
   REGISTERED.map((screen) => [screen.id, { screen, View: onDemand(screen.load, <Loading what="the screen" />) }]),

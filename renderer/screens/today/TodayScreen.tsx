@@ -70,11 +70,7 @@ function Today({ facts, now }: { facts: Facts; now: number }): ReactElement {
         </Empty>
       )}
       <Items title="Needs you" items={waiting} />
-      <Items
-        title="Closing soon"
-        about={`Tracked events and challenges, in the next ${NEAR_DAYS} days`}
-        items={closingSoon(facts, now)}
-      />
+      <Items title="Closing soon" about={`In the next ${NEAR_DAYS} days`} items={closingSoon(facts, now)} />
       <Items
         title="Settled lately"
         about={`The latest of the last ${NEAR_DAYS} days`}
@@ -92,6 +88,7 @@ export function TodayScreen(): ReactElement {
     useQuery(api.bundles.conflicts.queryOptions({ input: {} })),
     useQuery(api.challenges.list.queryOptions({ input: { limit: 1000 }, select: (list) => list.challenges })),
     useQuery(api.markets.tracked.queryOptions()),
+    useQuery(api.events.find.queryOptions({ input: { status: 'open', limit: Number.MAX_SAFE_INTEGER } })),
     useQuery(
       api.events.list.queryOptions({
         input: { status: 'resolved', limit: MOST_RESOLVED },
@@ -108,10 +105,12 @@ export function TodayScreen(): ReactElement {
     { data: conflicts },
     { data: challenges },
     { data: tracked },
+    { data: open },
     { data: resolved },
   ] = queries;
-  if (!(runs && arenas && conflicts && challenges && tracked && resolved)) return <Loading what="what needs you" />;
+  if (!(runs && arenas && conflicts && challenges && tracked && open && resolved))
+    return <Loading what="what needs you" />;
   if (!hasEvents && challenges.length + arenas.length === 0) return <WelcomeScreen />;
   // Every query is read again each minute, so the time of the reply is the present.
-  return <Today facts={{ runs, arenas, conflicts, challenges, tracked, resolved }} now={dataUpdatedAt} />;
+  return <Today facts={{ runs, arenas, conflicts, challenges, tracked, open, resolved }} now={dataUpdatedAt} />;
 }

@@ -1,10 +1,10 @@
 import type { Arena } from '../../../shared/contract/arenas.ts';
 import type { Conflict } from '../../../shared/contract/bundles.ts';
 import type { ChallengeSummary } from '../../../shared/contract/challenges.ts';
-import type { EventSummary } from '../../../shared/contract/events.ts';
+import type { EventSummary, FoundEvent } from '../../../shared/contract/events.ts';
 import type { TrackedEvent } from '../../../shared/contract/markets.ts';
 import type { RunSummary } from '../../../shared/contract/runs.ts';
-import { isChallenge } from '../../../shared/model/event-key.ts';
+import { CHALLENGE_NAMESPACE, isChallenge, makeEventKey } from '../../../shared/model/event-key.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { DAY } from '../../../shared/model/time.ts';
 import { resultInWords } from '../../../shared/presentation/challenge-words.ts';
@@ -26,6 +26,7 @@ export interface Facts {
   conflicts: Conflict[];
   challenges: ChallengeSummary[];
   tracked: TrackedEvent[];
+  open: FoundEvent[];
   resolved: EventSummary[];
 }
 
@@ -38,10 +39,8 @@ const eventItem = (id: string, title: string): Pick<Item, 'title' | 'route'> => 
   title,
   route: { screen: 'event', id },
 });
-const challengeItem = ({ id, title }: ChallengeSummary): Pick<Item, 'title' | 'route'> => ({
-  title,
-  route: { screen: 'challenge', id },
-});
+const challengeItem = ({ id, title }: ChallengeSummary): Pick<Item, 'title' | 'route'> =>
+  eventItem(makeEventKey(CHALLENGE_NAMESPACE, id), title);
 
 function runItem({ id, title, state, note, counts, startedAt, finishedAt }: RunSummary, now: number): Item[] {
   const route: Route = { screen: 'experiments', tab: 'runs', id: String(id) };
@@ -109,21 +108,17 @@ export function needsAction({ runs, arenas, conflicts, challenges, tracked }: Fa
   ];
 }
 
-/** Only tracked events have a close that can be read without their prices, which would end their blindness. */
-export function closingSoon({ challenges, tracked }: Facts, now: number): Item[] {
-  const state: Item['state'] = ['accent', 'Open'];
-  return [
-    ...tracked
-      .filter(({ status }) => status === 'open')
-      .map(({ event, title, expectedEnd, scheduledClose }) => ({
-        ...eventItem(event, title),
-        state,
-        at: expectedEnd ?? scheduledClose,
-      })),
-    ...challenges
-      .filter(({ status }) => status === 'open')
-      .map((challenge) => ({ ...challengeItem(challenge), state, at: challenge.deadline })),
-  ]
+/** A venue may expect the answer long before the close on paper. */
+export function closingSoon({ open, tracked }: Facts, now: number): Item[] {
+  const expected = new Map(tracked.map(({ event, expectedEnd }) => [event, expectedEnd]));
+  return open
+    .map(
+      ({ key, title, close }): Item => ({
+        ...eventItem(key, title),
+        state: ['accent', 'Open'],
+        at: expected.get(key) ?? close,
+      }),
+    )
     .filter(({ at }) => isNear(at, now))
     .sort(byTime);
 }

@@ -5,9 +5,11 @@ import { isAbove } from '../../model/exact.ts';
 import { scoreOutcomes } from '../outcomes.ts';
 import { defineShape } from '../shape.ts';
 import { binaryReply } from './reply.ts';
+import { display } from './display.ts';
 
 export const binaryShape = defineShape({
   title: 'Yes/no',
+  display,
   rule: z.strictObject({
     shape: z.literal('binary'),
     threshold: z

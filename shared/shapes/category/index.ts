@@ -6,9 +6,11 @@ import { rankedProbability } from '../../scoring/ranked-probability.ts';
 import { byOutcome, faultInProbabilities, inOrderOf, scoreOutcomes } from '../outcomes.ts';
 import { defineShape } from '../shape.ts';
 import { categoryReply } from './reply.ts';
+import { display } from './display.ts';
 
 export const categoryShape = defineShape({
   title: 'Category',
+  display,
   rule: z.strictObject({
     shape: z.literal('category'),
     categories: z.array(label).min(2).max(100),

@@ -7,6 +7,7 @@ import { directionPoints } from '../../scoring/direction.ts';
 import { byOutcome, faultInProbabilities, inOrderOf, scoreOutcomes } from '../outcomes.ts';
 import { defineShape } from '../shape.ts';
 import { directionReply } from './reply.ts';
+import { display } from './display.ts';
 
 export const direction = z.enum(['bullish', 'neutral', 'bearish']);
 export type Direction = z.infer<typeof direction>;
@@ -21,6 +22,7 @@ function spread(answer: z.infer<typeof call | typeof byOutcome>): number[] {
 
 export const directionShape = defineShape({
   title: 'Direction',
+  display,
   rule: z.strictObject({
     shape: z.literal('direction'),
     reference: z

@@ -24,8 +24,14 @@ export function centreOf(answer: Distribution): number {
   return 'mean' in answer ? answer.mean : meanOf(answer.samples);
 }
 
+export function rangeOf(answer: Distribution, { level, z: reach }: (typeof INTERVALS)[number]): [number, number] {
+  if ('mean' in answer) return [answer.mean - reach * answer.deviation, answer.mean + reach * answer.deviation];
+  const samples = Float64Array.from(answer.samples);
+  return [quantile(samples, (1 - level) / 2), quantile(samples, (1 + level) / 2)];
+}
+
 export function isInside(answer: Distribution, value: number, interval: (typeof INTERVALS)[number]): boolean {
   if ('mean' in answer) return Math.abs(value - answer.mean) <= interval.z * answer.deviation;
-  const samples = Float64Array.from(answer.samples);
-  return value >= quantile(samples, (1 - interval.level) / 2) && value <= quantile(samples, (1 + interval.level) / 2);
+  const [low, high] = rangeOf(answer, interval);
+  return value >= low && value <= high;
 }

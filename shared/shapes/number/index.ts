@@ -5,9 +5,11 @@ import { crpsPoints, empiricalCrps, normalCrps } from '../../scoring/crps.ts';
 import { defineShape } from '../shape.ts';
 import { normal, sampled } from './distribution.ts';
 import { numberReply } from './reply.ts';
+import { display } from './display.ts';
 
 export const numberShape = defineShape({
   title: 'Number',
+  display,
   rule: z.strictObject({
     shape: z.literal('number'),
     unit: label.optional(),

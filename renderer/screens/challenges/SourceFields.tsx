@@ -5,10 +5,6 @@ import { type Choice, Select, TextField } from '../../components/Fields.tsx';
 import type { Form } from '../../components/Form.tsx';
 import { type DraftForm, isRelease, type SourceForm } from './draft-form.ts';
 
-interface Props {
-  form: Form<DraftForm>;
-}
-
 const MOST_FALLBACKS = 5;
 const FEEDS: Choice<SourceForm['kind']>[] = [
   ['coinbase', 'Coinbase daily close'],
@@ -60,7 +56,7 @@ function OneSource({
   );
 }
 
-export function SourceFields({ form }: Props): ReactElement {
+export function SourceFields({ form }: { form: Form<DraftForm> }): ReactElement {
   const { source, fallbacks } = form.values;
   const setFallbacks = form.bind('fallbacks').onChange;
   const isFed = source.kind !== 'manual';
@@ -114,99 +110,4 @@ export function SourceFields({ form }: Props): ReactElement {
       )}
     </>
   );
-}
-
-function DirectionFields({ form }: Props): ReactElement {
-  return (
-    <div className="columns">
-      <form.Select
-        name="isReferenceStated"
-        label="Measured from"
-        choices={[
-          [false, "An earlier day's value"],
-          [true, 'A stated value'],
-        ]}
-      />
-      {form.values.isReferenceStated ? (
-        <form.Text name="referenceValue" label="Reference value" inputMode="decimal" />
-      ) : (
-        <form.Text name="referencePeriod" label="Reference day" type="date" />
-      )}
-      <form.Text name="band" label="Neutral band, ± percent" inputMode="decimal" />
-      <form.Select
-        name="bandOwner"
-        label="Exactly on the band is"
-        choices={[
-          ['neutral', 'Neutral'],
-          ['move', 'A move'],
-        ]}
-      />
-    </div>
-  );
-}
-
-export function RuleFields({ form }: Props): ReactElement {
-  const optional = form.values.source.kind === 'manual' ? 'Leave it empty to name the outcome yourself.' : undefined;
-  switch (form.values.shape) {
-    case 'direction':
-      return <DirectionFields form={form} />;
-    case 'number':
-      return (
-        <div className="columns">
-          <form.Text name="unit" label="Unit" />
-          <form.Text
-            name="scale"
-            label="Scale"
-            inputMode="decimal"
-            hint="A typical miss. A CRPS of this size earns 50 points."
-          />
-        </div>
-      );
-    case 'binary':
-      return (
-        <div className="columns">
-          <form.Text name="threshold" label="Yes if above" inputMode="decimal" hint={optional} />
-          <form.Select
-            name="thresholdOwner"
-            label="Exactly on it is"
-            choices={[
-              ['no', 'No'],
-              ['yes', 'Yes'],
-            ]}
-          />
-        </div>
-      );
-    case 'category':
-      return (
-        <div className="columns">
-          <form.Area name="categories" label="Categories" rows={3} placeholder="One to a line, lowest first" />
-          <form.Area
-            name="cuts"
-            label="Cuts"
-            rows={3}
-            placeholder="The values between them, one to a line"
-            hint={optional}
-          />
-          {form.values.cuts.trim() ? (
-            <form.Select
-              name="cutOwner"
-              label="Exactly on a cut is"
-              choices={[
-                ['upper', 'The upper category'],
-                ['lower', 'The lower category'],
-              ]}
-            />
-          ) : (
-            <form.Select
-              name="ordered"
-              label="Order"
-              choices={[
-                [false, 'They have none'],
-                [true, 'As listed'],
-              ]}
-            />
-          )}
-        </div>
-      );
-  }
 }

@@ -1,21 +1,22 @@
 import type { ReactElement } from 'react';
-import type { ChallengeDetail, ManualSettlement } from '../../../shared/contract/challenges.ts';
-import { needsValue, outcomesOf } from '../../../shared/shapes/index.ts';
+import type { ManualSettlement } from '../../../shared/contract/challenges.ts';
+import type { ChallengeView } from '../../../shared/contract/events.ts';
+import { needsValue, outcomesOf, referencePeriodOf } from '../../../shared/shapes/index.ts';
 import { choicesOf } from '../../components/Fields.tsx';
 import { useForm } from '../../components/Form.tsx';
 import { FormDialog, PromptDialog } from '../../components/FormDialog.tsx';
 import { client } from '../../state/api.ts';
-import { typedDecimal, typedText } from './form.ts';
-import { RuleFacts } from './parts.tsx';
+import { typedDecimal, typedText } from '../challenges/form.ts';
+import { RuleFacts } from '../challenges/parts.tsx';
 
 interface Props {
-  challenge: ChallengeDetail;
+  challenge: ChallengeView;
   onClose: () => void;
 }
 
 export function SettleDialog({ challenge: { id, rule, ruleInWords, settlement }, onClose }: Props): ReactElement {
   const form = useForm(() => ({ value: '', reference: '', outcome: '', evidence: '', reason: '' }));
-  const needsReference = rule.shape === 'direction' && 'period' in rule.reference;
+  const needsReference = referencePeriodOf(rule) !== undefined;
   const read = (): ManualSettlement => ({
     id,
     ...(needsValue(rule)

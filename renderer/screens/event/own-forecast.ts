@@ -1,0 +1,101 @@
+import type { EventDetail, ForecastView } from '../../../shared/contract/events.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { isWebLink } from '../../../shared/model/links.ts';
+import { spellPercent } from '../../../shared/presentation/typed-numbers.ts';
+import { type Answer, faultInAnswer, type Rule, shapeOf } from '../../../shared/shapes/index.ts';
+import { client } from '../../state/api.ts';
+import { linesOf, readFields, type Typed, typedPercent, typedText } from '../challenges/form.ts';
+import { statedIn } from './typed.ts';
+
+export interface OwnForm {
+  name: string;
+  typed: Typed;
+  rationale: string;
+  sources: string;
+  baseRate: string;
+  referenceClass: string;
+  assumptions: string;
+  reason: string;
+}
+
+export function lastBy({ forecasts }: EventDetail, name: string): ForecastView | undefined {
+  return forecasts.findLast(({ type, forecaster }) => type === 'person' && forecaster === name.trim());
+}
+
+function spell(value: string | number | null | undefined, isPercent = true): string {
+  return typeof value === 'number' && isPercent ? spellPercent(value) : String(value ?? '');
+}
+
+function typedOf({ challenge, markets }: EventDetail, last: ForecastView | undefined): Typed {
+  if (!challenge)
+    return new Map(markets.map(({ id, isDropped }, index) => [id, isDropped ? '' : spell(last?.probabilities[index])]));
+  if (!last?.submission) return new Map();
+  const { rule } = challenge;
+  const values = shapeOf(rule).display.fromAnswer(rule, last.submission.answer);
+  return new Map(
+    shapeOf(rule)
+      .display.answerFields(rule)
+      .map(({ name, kind }) => [name, spell(values[name], kind === 'percent')]),
+  );
+}
+
+/** A revision starts from the forecast that it revises. */
+export function initialForm(event: EventDetail, name: string): OwnForm {
+  const last = lastBy(event, name);
+  return {
+    name,
+    typed: typedOf(event, last),
+    rationale: '',
+    sources: last?.submission?.sources.map(({ url, title }) => url ?? title).join('\n') ?? '',
+    baseRate: spell(last?.baseRate?.probability),
+    referenceClass: last?.baseRate?.referenceClass ?? '',
+    assumptions: last?.assumptions.join('\n') ?? '',
+    reason: '',
+  };
+}
+
+function answerOf(rule: Rule, typed: Typed): Answer {
+  const { display } = shapeOf(rule);
+  const answer = display.toAnswer(rule, readFields(display.answerFields(rule), typed));
+  const fault = faultInAnswer(rule, answer);
+  if (fault) throw new UserError(fault);
+  return answer;
+}
+
+function probabilitiesOf(typed: Typed): ReturnType<typeof statedIn> {
+  const stated = statedIn(typed);
+  if (stated.length === 0) throw new UserError('Give at least one probability.');
+  if (stated.some(({ probability }) => Number.isNaN(probability)))
+    throw new UserError('Correct the marked probability.');
+  return stated;
+}
+
+export type Save = (nonce: string) => Promise<{ isLate: boolean; blind?: boolean; warning?: string | null }>;
+
+/** Throws a `UserError` that names the first thing missing. */
+export function readForm(event: EventDetail, form: OwnForm): Save {
+  const { challenge, key, version } = event;
+  const said = challenge
+    ? { challenge: challenge.id, answer: answerOf(challenge.rule, form.typed) }
+    : { probabilities: probabilitiesOf(form.typed) };
+  const hasBaseRate = (form.baseRate + form.referenceClass).trim() !== '';
+  const reasons = {
+    name: typedText(form.name, 'your name'),
+    reason: lastBy(event, form.name) && typedText(form.reason, 'the reason'),
+    rationale: form.rationale.trim() || undefined,
+    assumptions: linesOf(form.assumptions),
+    baseRate: hasBaseRate
+      ? {
+          probability: typedPercent(form.baseRate, 'the base rate'),
+          referenceClass: typedText(form.referenceClass, 'the reference class'),
+        }
+      : undefined,
+  };
+  const sources = linesOf(form.sources).map((line) => (isWebLink(line) ? { url: line } : { title: line }));
+  return async (nonce) => {
+    if (said.answer)
+      return { isLate: (await client.challenges.submit({ ...said, ...reasons, sources, idempotencyKey: nonce })).late };
+    const saved = await client.events.forecast({ ...said, ...reasons, event: key, version, nonce });
+    return { ...saved, isLate: saved.standing === 'late' };
+  };
+}
