@@ -71,29 +71,35 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await expect(dialog).toContainText('A move of exactly 0.5% is neutral.');
   await app.shoot('template');
   await press('Publish');
-  await press('Answer');
+  await press('Your forecast');
   await dialog.getByRole('radio', { name: 'Bearish' }).click();
   await fill({ 'Confidence, in percent': '60' });
-  await press('Submit');
-  await press('Revise');
+  await press('Save');
+  const answers = page.getByRole('table', { name: 'Answers' });
+  await expect(answers).toContainText('bearish 60.0%');
+  await press('Your forecast');
+  await expect(dialog.getByLabel('Confidence, in percent')).toHaveValue('60');
   await fill({ 'Confidence, in percent': '70', 'Reason for the revision': 'Surer' });
   await app.shoot('revise');
-  await press('Submit');
+  await press('Save');
   await press('Ask models');
   await app.shoot('ask');
   await press('Ask');
-  const submissions = page.getByRole('table', { name: 'Submissions' });
   await expect(page.getByText('1 answer is sealed')).toBeVisible();
-  await expect(submissions.getByRole('row')).toHaveText([
-    /Answer/,
-    /bearish 60.0%.*Revised/,
-    /bearish 70.0%.*In timeBlind/,
-  ]);
+  await page.getByLabel('Show 1 earlier forecast').check();
+  await expect(page.getByRole('article')).toHaveText([/BlindLivebearish 70.0%/, /Revised.*bearish 60.0%/]);
+  await expect(answers.getByRole('row')).toHaveText([/Answer/, /bearish 70.0%/]);
   await app.shoot('open');
+  await page.getByRole('tab', { name: 'Audit trail' }).click();
+  await page.getByRole('row', { name: 'forecast local' }).getByRole('button').first().click();
+  await expect(dialog).toContainText('This entry is sealed until the deadline.');
+  await press('Close');
+  await page.getByRole('tab', { name: 'Forecasts' }).click();
   await press('Unseal');
-  await submissions.getByRole('button', { name: 'bullish 50.0%' }).click();
-  await expect(dialog).toContainText('Drift.');
-  await app.shoot('submission');
+  await expect(page.getByRole('article', { name: 'local' })).toContainText(/bullish 50.0%.*Drift\./);
+  await app.shoot('unsealed');
+  await press('Prompt and raw reply');
+  await expect(dialog).toContainText('"bullish": 0.5');
   await press('Close');
 
   await goTo('Events');
@@ -130,9 +136,9 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await fill({ 'Observed value': '3.2', Evidence: 'Read at noon' });
   await app.shoot('by-hand');
   await press('Settle');
-  await expect(submissions.getByRole('row')).toHaveText([/CRPS\/scale/, /alpha.*1\.280941\.2/, /beta/, /gamma/]);
-  await goTo('Events', 'Challenges');
-  await expect(page.getByRole('row', { name: 'Rain on 6 January' })).toContainText('Settled by a person');
+  await expect(answers.getByRole('row')).toHaveText([/CRPS\/scale/, /alpha.*1\.280941\.2/, /beta/, /gamma/]);
+  await goTo('Events');
+  await expect(page.getByRole('row', { name: 'Rain on 6 January' })).toContainText(/settled by a person.*3\.2/);
   await expect(page.getByRole('row', { name: 'Gold:' })).toContainText('Open');
   await app.shoot('list');
   await press('Tin on 6 January');

@@ -191,7 +191,7 @@ test('the workbench opens what the system hands it, and remembers workspaces, pl
     );
     await messages.getByRole('button', { name: 'Open' }).click();
     await expect(page.locator('nav [aria-current]')).toHaveText('Events');
-    await expect(page.getByText(/^Could not load the challenge/)).toBeVisible();
+    await expect(page.getByText(/^Could not load the event/)).toBeVisible();
   });
 
   await test.step('diagnostics name the faults, and nothing of the workspace', async () => {

@@ -244,16 +244,15 @@ test('markup in every field stays text on every screen, in tooltips and in saved
   await expectAsText('headline', 'article');
   await page.keyboard.press('Escape');
 
-  await goTo('Events', 'Challenges');
+  await goTo('Events');
+  await page.getByLabel('Search events').fill('=challenge()');
   await open('=challenge()');
-  await expectAsText('challenge', 'details', 'judge', 'outcome0', 'agent');
+  await expectAsText('challenge', 'judge', 'outcome0', 'agent', 'thought', 'cited', 'class', 'assumption');
   // A direction override before a number would show its digits in reverse.
-  await expect(page.getByRole('table', { name: 'Submissions' })).toContainText(/^[^\u202E]*70\.0%[^\u202E]*30\.0%/);
+  await expect(page.getByRole('table', { name: 'Answers' })).toContainText(/^[^\u202E]*70\.0%[^\u202E]*30\.0%/);
   await app.shoot('unruly-challenge');
-  await open('=outcome0()');
-  await expectAsText('thought', 'cited', 'class', 'assumption');
-  await app.shoot('unruly-submission');
-  await page.keyboard.press('Escape');
+  await page.getByRole('tab', { name: 'Rule' }).click();
+  await expectAsText('details');
   await press('Evidence');
   await expectAsText('evidence');
   await page.keyboard.press('Escape');
