@@ -54,6 +54,7 @@ async function seed(directory: string) {
         const said = { challenge: id, answer: answers[index], rationale: `The view of ${agent}.` };
         await submit(deps.ledger, { name: agent, type: 'agent' }, said, deps.ledger.stamp());
       }
+      now += HOUR;
       if (state === 'cancelled') await cancelByHand(deps, id, 'The gauge broke');
       now += 2 * DAY;
       if (state === 'settled') await settleByHand(deps.ledger, { id, ...result, evidence: 'Read at noon' });

@@ -36,7 +36,7 @@ function scoreColumns({ rule }: ChallengeView, rows: Row[]): Column<Row>[] {
       header: name,
       meaning,
       digits,
-      width: 92,
+      width: name.length > 6 ? 92 : 72,
       value: ({ score }) => score?.[field],
     }));
 }
@@ -98,7 +98,7 @@ export function Answers({
     ? [
         {
           header: <StripAxis scale={scale} label="Intervals" />,
-          width: '42%',
+          width: '32%',
           cell: (row) => <Strip row={row} scale={scale} describe={({ value }) => formatQuantity(value)} />,
         },
       ]

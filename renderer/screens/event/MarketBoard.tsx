@@ -40,7 +40,7 @@ function aboutBoard({ event, round }: Lens, now: number): string {
 function Key({ lens: { event, round, forecasts } }: { lens: Lens }): ReactElement {
   const hasPrices = round?.quotes.some(Boolean);
   const hasEarlier = forecasts.some((forecast) => forecast.round !== round?.id);
-  if (event.challenge) return <span className="grow">Each forecaster’s probability that it happens.</span>;
+  if (event.challenge) return <span className="grow">{event.challenge.ruleInWords[0]?.text}</span>;
   return (
     <span className="row wrap grow board-key">
       {hasPrices && (
@@ -87,7 +87,7 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
       actions={
         <>
           {isLong(all) && <SearchField label="Find a market" width={170} value={search} onChange={setSearch} />}
-          {all.length > 2 && !event.hidden && (
+          {all.length > 2 && !event.hidden && (isLong(all) || !event.challenge) && (
             <Select<Order>
               label="Order"
               layout="hidden"

@@ -132,11 +132,15 @@ export function EventsTable({
         <>
           <EventLink event={key} title={title} />
           <span className="below clip">
-            {[
-              challenge ? SHAPE_NAMES[challenge.rule.shape] : category,
-              venue,
-              challenge?.settlement?.by === 'person' && `${challenge.status} by a person`,
-            ]
+            {(challenge
+              ? [
+                  SHAPE_NAMES[challenge.rule.shape],
+                  challenge.status === 'settled' && challenge.settlement?.by === 'person'
+                    ? 'settled by a person'
+                    : venue,
+                ]
+              : [category, venue]
+            )
               .filter(Boolean)
               .join(' · ')}
           </span>
