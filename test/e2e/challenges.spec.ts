@@ -92,7 +92,7 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await app.shoot('open');
   await page.getByRole('tab', { name: 'Audit trail' }).click();
   await page.getByRole('row', { name: 'forecast local' }).getByRole('button').first().click();
-  await expect(dialog).toContainText('This entry is sealed until the deadline.');
+  await expect(dialog).toContainText('sealed until its deadline');
   await press('Close');
   await page.getByRole('tab', { name: 'Forecasts' }).click();
   await press('Unseal');

@@ -6,7 +6,6 @@ import { toInstant } from '../../../shared/model/time.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 
@@ -73,15 +72,8 @@ export function readTrail(db: Reader, key: string): TrailEntry[] {
   });
 }
 
-const HOLD_NO_ANSWER: Kind[] = ['question', 'context', 'resolution'];
-
-/** Reading an entry ends blind mode for its event. A seal is lifted only by unsealing. */
-export function readTrailEntry(db: Reader, key: string, id: string, now: number): Disclosed<string> {
+export function readTrailEntry(db: Reader, key: string, id: string): Disclosed<string> {
   const entry = readEntry(db, id);
   if (!seqsOf(db, key).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${key}.`);
-  const event = getEvent(db, key);
-  const isSealed = event.sealed && isHiddenAt(db, event, now);
-  if (isSealed && !HOLD_NO_ANSWER.includes(entry.kind))
-    throw new UserError('This entry is sealed until the deadline. Unseal the answers to read it now.');
-  return { result: canonicalJson(entry.body), events: isSealed ? [] : [key] };
+  return { result: canonicalJson(entry.body), events: [key] };
 }
