@@ -92,8 +92,10 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await app.shoot('open');
   await page.getByRole('tab', { name: 'Audit trail' }).click();
   await page.getByRole('row', { name: 'forecast local' }).getByRole('button').first().click();
-  await expect(dialog).toContainText('sealed until its deadline');
+  await expect(dialog).toContainText('Sealed until the deadline');
   await press('Close');
+  await page.getByRole('tab', { name: 'Sources' }).click();
+  await app.shoot('challenge-sources');
   await page.getByRole('tab', { name: 'Forecasts' }).click();
   await press('Unseal');
   await expect(page.getByRole('article', { name: 'local' })).toContainText(/bullish 50.0%.*Drift\./);

@@ -46,7 +46,10 @@ export function listOpenEvents(
   const now = ledger.now();
   return ledger.read((db) => {
     const query = { ...filter, search, status: 'open', sort: 'close', reverse: false, limit } as const;
-    const keys = offered(db, searchEvents(db, query, now));
+    const keys = offered(
+      db,
+      searchEvents(db, query, now).map(({ key }) => key),
+    );
     const events = keys.slice(offset, offset + limit).map((key) => headOf(db, getEvent(db, key), now));
     return { total: keys.length, events };
   });

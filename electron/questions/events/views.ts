@@ -36,7 +36,8 @@ interface Viewer {
   markets: ShownMarket[];
   variants: VariantRow[];
   baseline: Baseline;
-  submissions: SubmissionView[];
+  /** Those of a challenge. */
+  submissions?: SubmissionView[];
 }
 
 function textOf(db: Reader, hash: string | undefined): string | null {
@@ -91,7 +92,7 @@ export function viewForecast(viewer: Viewer, row: ForecastRow): ForecastView {
   const { id, body } = readEntry(db, row.seq, 'forecast');
   const variant = variantOf(viewer, row.variant);
   const probabilities = unpackVector(row.probabilities);
-  const submitted = viewer.submissions.find((one) => one.id === id);
+  const submitted = viewer.submissions?.find((one) => one.id === id);
   return {
     id,
     ...viewAuthor(viewer, row),

@@ -23,7 +23,7 @@ function ForecastForm({ event, onClose }: Props): ReactElement {
   const form = useForm(() => initialForm(event, usePreferences.getState().ownName));
   // One nonce for the life of the form, so that a double click saves one forecast.
   const [nonce] = useState(() => crypto.randomUUID().replaceAll('-', ''));
-  const { name, typed, rationale } = form.values;
+  const { name, typed, rationale, sources } = form.values;
   const previous = lastBy(event, name);
   const [openedAt] = useState(event.revisions.length);
   const unread = event.revisions.filter(
@@ -74,7 +74,13 @@ function ForecastForm({ event, onClose }: Props): ReactElement {
           <form.Area name="rationale" label="Note" rows={3} placeholder="Why?" />
           <CitableSources
             event={event}
-            onCite={(number) => form.set({ rationale: `${rationale.trimEnd()} [${number}]`.trimStart() })}
+            onCite={(number, address) =>
+              form.set(
+                rule
+                  ? { sources: `${sources}\n${address}`.trim() }
+                  : { rationale: `${rationale.trimEnd()} [${number}]`.trimStart() },
+              )
+            }
           />
           <div className="base-rate">
             <form.Text name="baseRate" label="Base rate, in percent" inputMode="decimal" />

@@ -36,19 +36,19 @@ export function CitableSources({
   onCite,
 }: {
   event: EventDetail;
-  onCite: (number: number) => void;
+  onCite: (number: number, address: string) => void;
 }): ReactElement | null {
   const sources = contexts.find(({ id }) => id === rounds.at(-1)?.context)?.sources ?? [];
   if (sources.length === 0) return null;
   return (
     <div className="citable small" role="group" aria-label="Cite a source">
-      {sources.map(({ title }, index) => (
+      {sources.map(({ title, url }, index) => (
         <button
           key={`${index} ${title}`}
           type="button"
           className="link clip"
           title={title}
-          onClick={() => onCite(index + 1)}
+          onClick={() => onCite(index + 1, url ?? title)}
         >
           [{index + 1}] {title}
         </button>
