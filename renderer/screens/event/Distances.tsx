@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
+import { withoutOverrides } from '../../../shared/model/overrides.ts';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
@@ -16,7 +17,7 @@ export function forecasterColumn<Row extends Pick<Said, 'forecaster' | 'label'>>
     header: 'Forecaster',
     cell: ({ forecaster, label }) => (
       <button type="button" className="link inherit whole-cell" {...pointingAt(pointer, label)}>
-        <Forecaster name={forecaster} label={label} />
+        <Forecaster name={forecaster} label={withoutOverrides(label)} />
       </button>
     ),
   };

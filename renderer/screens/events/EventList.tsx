@@ -59,13 +59,15 @@ function Matches({ total }: { total: number }): ReactElement {
             choices={[[undefined, 'Any shape'], ['markets', 'Markets'], ...Object.entries(SHAPE_NAMES)]}
           />
         )}
-        <Select
-          label="Category"
-          layout="hidden"
-          value={filter.category}
-          onChange={(category) => setEvents({ category })}
-          choices={[[undefined, 'Any category'], ...choicesOf(facets?.categories ?? [])]}
-        />
+        {(filter.category || facets?.categories.length !== 0) && (
+          <Select
+            label="Category"
+            layout="hidden"
+            value={filter.category}
+            onChange={(category) => setEvents({ category })}
+            choices={[[undefined, 'Any category'], ...choicesOf(facets?.categories ?? [])]}
+          />
+        )}
         <Select
           label="Venue"
           layout="hidden"

@@ -44,7 +44,7 @@ function Lead({ event: { lead, markets, hidden, challenge } }: { event: EventSum
   return (
     <div className="row">
       <div className="grow">
-        {hidden && !reason ? (
+        {hidden && !reason && challenge?.entrants !== 0 ? (
           <span className="row muted">
             <EyeOff aria-hidden />
             {challenge ? 'Sealed' : 'Hidden'}
