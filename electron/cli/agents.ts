@@ -1,8 +1,8 @@
-import { Argument, type Command } from 'commander';
+import { Argument } from 'commander';
 import { type Agent, type AgentSwitch, agentSwitch, type IssuedToken } from '../../shared/contract/agents.ts';
 import { formatCount, NO_VALUE } from '../../shared/model/format.ts';
 import { openApiDocument } from '../api/agents/openapi.ts';
-import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, numeral, parsedBy } from './command.ts';
 import { formatTable, printJson, warn } from './output.ts';
 
 function agentsInWords(agents: Agent[]): string {
@@ -36,11 +36,11 @@ function switchInWords({ on, port }: AgentSwitch): string {
 }
 
 export function addAgents(program: Command): void {
-  const agents = program.command('agents').description('let outside agents answer challenges');
+  const agents = program.command('agents').description('let outside agents forecast events and answer challenges');
   agents
     .command('list', { isDefault: true })
     .description('list the agents, and where they are served')
-    .action((_: object, command: Command) => inWorkspace(command, list));
+    .runCreating(list);
   for (const [verb, description] of [
     ['add', 'add an agent and print its token, once'],
     ['reissue', 'give an agent a new token in place of its old one'],
@@ -48,28 +48,22 @@ export function addAgents(program: Command): void {
     agents
       .command(`${verb} <name>`)
       .description(description)
-      .action((name: string, _: object, command: Command) =>
-        inWorkspace(command, async (context) => showToken(context, await context.client.agents[verb]({ name }))),
-      );
+      .runCreating(async (context, name: string) => showToken(context, await context.client.agents[verb]({ name })));
   }
   agents
     .command('revoke <name>')
     .description("stop an agent's token from working; its record stays")
-    .action((name: string, _: object, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => {
-        await client.agents.revoke({ name });
-        show({ revoked: name }, () => `The token of "${name}" no longer works.`);
-      }),
-    );
+    .runCreating(async ({ client, show }, name: string) => {
+      await client.agents.revoke({ name });
+      show({ revoked: name }, () => `The token of "${name}" no longer works.`);
+    });
   agents
     .command('listen')
     .description('switch the fixed port for agents on or off')
     .addArgument(new Argument('<state>').choices(['on', 'off']))
     .option('--port <n>', 'the port on 127.0.0.1', parsedBy(numeral.pipe(agentSwitch.shape.port)))
-    .action((state: string, { port }: { port?: number }, command: Command) =>
-      inWorkspace(command, async ({ client, show }) =>
-        show(await client.agents.setAccess({ on: state === 'on', port }), switchInWords),
-      ),
+    .runCreating(async ({ client, show }, state: string, { port }: { port?: number }) =>
+      show(await client.agents.setAccess({ on: state === 'on', port }), switchInWords),
     );
   agents
     .command('openapi')

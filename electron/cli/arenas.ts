@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { z } from 'zod';
 import {
   type Activity,
@@ -11,7 +11,7 @@ import {
 import type { Client } from '../../shared/contract/index.ts';
 import { type VenueId, venueId } from '../../shared/contract/markets.ts';
 import { formatCount, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
-import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, numeral, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 
 const SHOWN_ACTIVITY = 20;
@@ -125,30 +125,22 @@ function savedInWords(arena: Arena): string {
   return arenasInWords([arena]) + hint;
 }
 
-function inOwnWorkspace(command: Command, work: (context: CommandContext) => Promise<void>): Promise<void> {
-  return inWorkspace(command, work, { mustExist: true });
-}
-
 type NewOptions = SettingOptions & Required<Pick<SettingOptions, 'forecaster' | 'budget'>> & { paused?: boolean };
 
 function addSaving(arenas: Command): void {
   addSettingOptions(arenas.command('add').description('add an arena').argument('<name>'), true)
     .option('--paused', 'save it without starting it')
-    .action((name: string, options: NewOptions, command: Command) =>
-      inOwnWorkspace(command, async ({ client, show }) => {
-        const base = { ...ARENA_DEFAULTS, forecasters: options.forecaster, dailyBudgetUsd: options.budget };
-        const settings = withOptions(base, options);
-        show(await client.arenas.add({ name, settings, paused: options.paused }), savedInWords);
-      }),
-    );
+    .run(async ({ client, show }, name: string, options: NewOptions) => {
+      const base = { ...ARENA_DEFAULTS, forecasters: options.forecaster, dailyBudgetUsd: options.budget };
+      const settings = withOptions(base, options);
+      show(await client.arenas.add({ name, settings, paused: options.paused }), savedInWords);
+    });
   addSettingOptions(arenas.command('edit').description('change the settings that are named').argument('<name>'), false)
     .option('--rename <name>', 'give it another name')
-    .action((name: string, options: SettingOptions & { rename?: string }, command: Command) =>
-      inOwnWorkspace(command, async ({ client, show }) => {
-        const settings = withOptions((await client.arenas.get({ name })).arena.settings, options);
-        show(await client.arenas.edit({ name, newName: options.rename, settings }), savedInWords);
-      }),
-    );
+    .run(async ({ client, show }, name: string, options: SettingOptions & { rename?: string }) => {
+      const settings = withOptions((await client.arenas.get({ name })).arena.settings, options);
+      show(await client.arenas.edit({ name, newName: options.rename, settings }), savedInWords);
+    });
 }
 
 export function addArenas(program: Command): void {
@@ -157,20 +149,11 @@ export function addArenas(program: Command): void {
     verb: string,
     about: string,
     work: (context: CommandContext, name: string) => Promise<void>,
-  ): Command =>
-    arenas
-      .command(verb)
-      .description(about)
-      .argument('<name>')
-      .action((name: string, _: unknown, command: Command) =>
-        inOwnWorkspace(command, (context) => work(context, name)),
-      );
+  ): Command => arenas.command(verb).description(about).argument('<name>').run(work);
   arenas
     .command('list', { isDefault: true })
     .description("list the arenas, with today's spend")
-    .action((_: unknown, command: Command) =>
-      inOwnWorkspace(command, async ({ client, show }) => show(await client.arenas.list(), arenasInWords)),
-    );
+    .run(async ({ client, show }) => show(await client.arenas.list(), arenasInWords));
   addSaving(arenas);
   onOne('show', "show an arena's events and recent activity", async ({ client, show }, name) =>
     show(await client.arenas.get({ name }), detailInWords),

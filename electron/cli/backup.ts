@@ -1,24 +1,18 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
 import { follow } from '../../shared/contract/progress.ts';
 import { countOf } from '../../shared/model/format.ts';
-import { inWorkspace } from './command.ts';
+import type { Command } from './command.ts';
 
 export function addBackup(program: Command): void {
   program
     .command('backup')
     .description('copy the ledger and its signing key, and verify the copy. Safe while the app runs')
     .argument('[folder]', "a new or empty folder (default: a new one in the workspace's backups folder)")
-    .action((folder: string | undefined, _: unknown, command: Command) =>
-      inWorkspace(
-        command,
-        async ({ client, show }) =>
-          show(
-            await follow(client.backup.make(folder === undefined ? {} : { directory: resolve(folder) })),
-            ({ directory, entries }) =>
-              `Copied and verified ${countOf(entries, 'entry', 'entries')} in ${directory}.\nIt opens as a workspace. It holds your signing key, so keep it private.`,
-          ),
-        { mustExist: true },
+    .run(async ({ client, show }, folder: string | undefined) =>
+      show(
+        await follow(client.backup.make(folder === undefined ? {} : { directory: resolve(folder) })),
+        ({ directory, entries }) =>
+          `Copied and verified ${countOf(entries, 'entry', 'entries')} in ${directory}.\nIt opens as a workspace. It holds your signing key, so keep it private.`,
       ),
     );
 }

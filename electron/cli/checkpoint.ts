@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import type { CheckpointList, CheckpointView, TrustedRoot } from '../../shared/contract/checkpoints.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
-import { type CommandContext, inWorkspace } from './command.ts';
+import { type Command, type CommandContext } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { readText } from './read-text.ts';
 
@@ -37,30 +36,23 @@ async function take({ client, show }: CommandContext, timestamp: boolean | undef
 }
 
 export function addCheckpoint(program: Command): void {
-  const mustExist = { mustExist: true };
   const checkpoint = program
     .command('checkpoint')
     .description('sign the ledger as it stands, and print a short text to send to anyone')
     .option('--timestamp', 'have an RFC 3161 authority date it. Only a hash is sent')
-    .action(({ timestamp }: { timestamp?: boolean }, command: Command) =>
-      inWorkspace(command, (context) => take(context, timestamp), mustExist),
-    );
+    .run((context, { timestamp }: { timestamp?: boolean }) => take(context, timestamp));
   checkpoint
     .command('list')
     .description('list the checkpoints taken here')
-    .action((_: object, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => show(await client.checkpoints.list({}), listInWords), mustExist),
-    );
+    .run(async ({ client, show }) => show(await client.checkpoints.list({}), listInWords));
   checkpoint
     .command('roots')
     .description('list the roots that timestamps are checked against')
     .option('--add <file.pem>', "first trust an authority's root certificate")
     .option('--remove <sha256>', 'first stop trusting one that was added')
-    .action(({ add, remove }: { add?: string; remove?: string }, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => {
-        if (add !== undefined) await client.checkpoints.trustRoots({ pem: readText(add) });
-        if (remove !== undefined) await client.checkpoints.forgetRoot({ fingerprint: remove });
-        show(await client.checkpoints.roots(), rootsInWords);
-      }),
-    );
+    .runCreating(async ({ client, show }, { add, remove }: { add?: string; remove?: string }) => {
+      if (add !== undefined) await client.checkpoints.trustRoots({ pem: readText(add) });
+      if (remove !== undefined) await client.checkpoints.forgetRoot({ fingerprint: remove });
+      show(await client.checkpoints.roots(), rootsInWords);
+    });
 }

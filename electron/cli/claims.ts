@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { Argument, type Command, Option } from 'commander';
+import { Argument, Option } from 'commander';
 import { z } from 'zod';
 import {
   type Claim,
@@ -24,7 +24,7 @@ import {
 } from '../../shared/presentation/claim-words.ts';
 import type { Column } from '../../shared/presentation/tables.ts';
 import { eventNamed } from '../ledger/queries/events.ts';
-import { type CommandContext, type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, type CommonOptions, numeral, parsedBy } from './command.ts';
 import { formatTable, jsonText, print, warn } from './output.ts';
 
 const PAGE = 2500;
@@ -63,7 +63,7 @@ const POSITION_COLUMNS: Column<PositionView>[] = [
   { header: 'Result', right: true, value: ({ result }) => formatGain(result?.totalUsd) },
 ];
 
-function filterOf(command: Command, { deps }: CommandContext): ClaimFilter {
+function filterOf({ command, deps }: CommandContext): ClaimFilter {
   const { event, ...options } = command.optsWithGlobals<FilterOptions>();
   const group = event === undefined ? undefined : { by: 'event', key: eventNamed(deps.ledger.db, event).key };
   return claimFilter.parse({ ...options, group });
@@ -89,9 +89,9 @@ async function streamClaims({ client }: CommandContext, filter: ClaimFilter, lim
   await write('\n]}\n');
 }
 
-async function listClaims(context: CommandContext, command: Command): Promise<void> {
-  const { json, limit } = command.optsWithGlobals<CommonOptions & FilterOptions>();
-  const filter = filterOf(command, context);
+async function listClaims(context: CommandContext): Promise<void> {
+  const { json, limit } = context.command.optsWithGlobals<CommonOptions & FilterOptions>();
+  const filter = filterOf(context);
   const { claims: total, hidden } = await context.client.claims.count(filter);
   if (hidden > 0) warn(describeHidden(hidden));
   if (json) return streamClaims(context, filter, limit ?? Number.POSITIVE_INFINITY);
@@ -127,37 +127,27 @@ function bookInWords({ positions, openStakeUsd, settled }: PositionBook): string
   return `${formatTable(positions, POSITION_COLUMNS)}\n\nOpen stake: ${formatUsd(openStakeUsd)}.${result}`;
 }
 
-function run(command: Command, work: (context: CommandContext) => Promise<void>): Promise<void> {
-  return inWorkspace(command, work, { mustExist: true });
-}
-
 function addViews(claims: Command): void {
   claims
     .command('exposure')
     .description('group the claims that share a source, an event or an assumption')
     .addOption(new Option('--by <what>', 'what they share').choices(grouping.options).default('source'))
-    .action(({ by }: { by: Grouping }, command: Command) =>
-      run(command, async (context) => {
-        const { limit } = command.optsWithGlobals<FilterOptions>();
-        const exposure = await context.client.claims.exposure({ ...filterOf(command, context), by, limit });
-        context.show(exposure, () => exposureInWords(by, exposure));
-      }),
-    );
+    .run(async (context, { by }: { by: Grouping }) => {
+      const { limit } = context.command.optsWithGlobals<FilterOptions>();
+      const exposure = await context.client.claims.exposure({ ...filterOf(context), by, limit });
+      context.show(exposure, () => exposureInWords(by, exposure));
+    });
   claims
     .command('drift')
     .description('show each rule that changed after claims were written under it')
-    .action((_: object, command: Command) =>
-      run(command, async (context) => {
-        const rules = await context.client.claims.drift(filterOf(command, context));
-        context.show({ rules }, () => rules.map(ruleInWords).join('\n\n') || 'No rule has changed under a claim.');
-      }),
-    );
+    .run(async (context) => {
+      const rules = await context.client.claims.drift(filterOf(context));
+      context.show({ rules }, () => rules.map(ruleInWords).join('\n\n') || 'No rule has changed under a claim.');
+    });
   claims
     .command('positions')
     .description('list the paper positions, with their results')
-    .action((_: object, command: Command) =>
-      run(command, async ({ client, show }) => show(await client.claims.positions(), bookInWords)),
-    );
+    .run(async ({ client, show }) => show(await client.claims.positions(), bookInWords));
 }
 
 function addActs(claims: Command): void {
@@ -168,24 +158,17 @@ function addActs(claims: Command): void {
     .addArgument(new Argument('<side>').choices(side.options))
     .argument('<usd>', 'the stake', parsedBy(numeral.pipe(z.number().positive())))
     .option('--again', 'add to a position just taken on the same claim')
-    .action((claim: string, taken: Side, stakeUsd: number, { again }: { again?: boolean }, command: Command) =>
-      run(command, async ({ client, show }) => {
-        const order = { claim, side: taken, stakeUsd, again, nonce: randomBytes(16).toString('hex') };
-        show(await client.claims.takePosition(order), (position) => formatTable([position], POSITION_COLUMNS));
-      }),
-    );
+    .run(async ({ client, show }, claim: string, taken: Side, stakeUsd: number, { again }: { again?: boolean }) => {
+      const order = { claim, side: taken, stakeUsd, again, nonce: randomBytes(16).toString('hex') };
+      show(await client.claims.takePosition(order), (position) => formatTable([position], POSITION_COLUMNS));
+    });
   claims
     .command('rule <event>')
     .description('state the rule of an open event that has none, so that it can be forecast')
     .option('--criteria <text>', 'what makes a market resolve YES')
     .option('--source <text>', 'who decides')
-    .action((event: string, { criteria, source }: { criteria?: string; source?: string }, command: Command) =>
-      run(command, async ({ client, show }) =>
-        show(
-          await client.claims.stateRule({ event, criteria, resolutionSource: source }),
-          () => 'The rule is recorded.',
-        ),
-      ),
+    .run(async ({ client, show }, event: string, { criteria, source }: { criteria?: string; source?: string }) =>
+      show(await client.claims.stateRule({ event, criteria, resolutionSource: source }), () => 'The rule is recorded.'),
     );
 }
 
@@ -201,7 +184,7 @@ export function addClaims(program: Command): void {
     .option('--drifted', 'only claims whose rule has changed since')
     .option('--latest', "only each forecaster's last word on an event, and claims that carry a position")
     .option('--limit <n>', 'at most this many', parsedBy(numeral.pipe(z.int().positive())))
-    .action((_: object, command: Command) => run(command, (context) => listClaims(context, command)));
+    .run(listClaims);
   addViews(claims);
   addActs(claims);
 }

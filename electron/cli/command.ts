@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import { Command as Commander, InvalidArgumentError } from 'commander';
 import { z } from 'zod';
 import type { Client } from '../../shared/contract/index.ts';
 import { UserError } from '../../shared/model/errors.ts';
-import { localClient } from '../api/router.ts';
-import type { RunTask } from '../platform/host.ts';
 import { runInline } from '../api/features.ts';
+import { localClient } from '../api/router.ts';
 import { LEDGER_FILE } from '../ledger/ledger.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
+import type { RunTask } from '../platform/host.ts';
 import { clockWarning } from '../platform/workspace/clock.ts';
 import { openWorkspace, workspaceDirectory } from '../platform/workspace/open.ts';
 import { clearProgress, print, printJson, showProgress, warn } from './output.ts';
@@ -19,6 +19,7 @@ export interface CommonOptions {
 }
 
 export interface CommandContext {
+  command: Commander;
   client: Client;
   deps: Dependencies;
   /** Prints the result: as JSON under `--json`, and else as `inWords` puts it. */
@@ -30,7 +31,7 @@ const runWithBar: RunTask = (deps, name, input) => runInline(deps, name, input, 
 
 /** Opens the workspace for one command. With `mustExist`, a mistyped folder is an error and not an empty workspace. */
 export async function inWorkspace(
-  command: Command,
+  command: Commander,
   work: (context: CommandContext) => Promise<void>,
   { mustExist = false }: { mustExist?: boolean } = {},
 ): Promise<void> {
@@ -43,6 +44,7 @@ export async function inWorkspace(
     const warning = clockWarning(deps);
     if (warning) warn(`warning: ${warning}`);
     await work({
+      command,
       deps,
       client: localClient({ current: () => deps, runTask: runWithBar }),
       show(result, inWords) {
@@ -53,6 +55,25 @@ export async function inWorkspace(
     });
   } finally {
     deps.ledger.close();
+  }
+}
+
+/** It is given the command's arguments, and then its options. */
+type Work<Given extends unknown[]> = (context: CommandContext, ...given: Given) => Promise<void>;
+
+export class Command extends Commander {
+  override createCommand(name?: string): Command {
+    return new Command(name);
+  }
+
+  /** Its action, in a workspace that exists. */
+  run<Given extends unknown[]>(work: Work<Given>, mustExist = true): this {
+    return this.action((...given) => inWorkspace(this, (context) => work(context, ...(given as Given)), { mustExist }));
+  }
+
+  /** The same for a command that may be the first in a new workspace. */
+  runCreating<Given extends unknown[]>(work: Work<Given>): this {
+    return this.run(work, false);
   }
 }
 

@@ -1,9 +1,9 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import type { DerivedList } from '../../shared/contract/derived.ts';
 import { probability } from '../../shared/model/common.ts';
 import { type DerivationMethod, derivationMethod } from '../../shared/model/derivation.ts';
 import { countOf } from '../../shared/model/format.ts';
-import { collect, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, collect, numeral, parsedBy } from './command.ts';
 import { formatTable } from './output.ts';
 
 interface AddOptions {
@@ -37,25 +37,19 @@ export function addDerive(program: Command): void {
       "the market's share of a blend, 0 to 1 (default: fitted)",
       parsedBy(numeral.pipe(probability)),
     )
-    .action((name: string, { method, of, marketShare }: AddOptions, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => {
-        const added = await client.derived.add({ name, method, members: of, marketWeight: marketShare });
-        show(added, ({ description }) => `Added ${added.name}: ${description}.`);
-      }),
-    );
+    .runCreating(async ({ client, show }, name: string, { method, of, marketShare }: AddOptions) => {
+      const added = await client.derived.add({ name, method, members: of, marketWeight: marketShare });
+      show(added, ({ description }) => `Added ${added.name}: ${description}.`);
+    });
   derive
     .command('list')
     .description('list the derived forecasters')
-    .action((_options: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => show(await client.derived.list(), listInWords)),
-    );
+    .runCreating(async ({ client, show }) => show(await client.derived.list(), listInWords));
   derive
     .command('remove')
     .description('take one out of the scores; its definition stays in the ledger')
     .argument('<name>')
-    .action((name: string, _options: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) =>
-        show(await client.derived.remove({ name }), (removed) => `Removed ${removed.name}.`),
-      ),
+    .runCreating(async ({ client, show }, name: string) =>
+      show(await client.derived.remove({ name }), (removed) => `Removed ${removed.name}.`),
     );
 }

@@ -1,7 +1,7 @@
-import { Argument, type Command } from 'commander';
+import { Argument } from 'commander';
 import { z } from 'zod';
 import { PUBLIC_DATASETS, type PublicDataset, publicDataset } from '../../shared/contract/datasets.ts';
-import { inWorkspace, parsedBy } from './command.ts';
+import { type Command, parsedBy } from './command.ts';
 import { CORRECT_OUTCOMES, importPaths } from './import.ts';
 import { warn } from './output.ts';
 
@@ -19,13 +19,11 @@ export function addDownload(program: Command): void {
     .option('--round <date>', 'the due date of a ForecastBench round, such as 2026-03-01', parsedBy(z.iso.date()))
     .option('--dry-run', 'fetch it and show what would be imported, but record nothing')
     .option('--correct-outcomes', CORRECT_OUTCOMES)
-    .action((dataset: PublicDataset, { round, ...flags }: Flags, command: Command) =>
-      inWorkspace(command, async (context) => {
-        const { name, publisher, licence } = PUBLIC_DATASETS[dataset];
-        warn(`${name}: published by ${publisher}. Licence: ${licence}.`);
-        const { paths, note } = await context.client.datasets.download({ dataset, round });
-        if (note) warn(`warning: ${note}`);
-        await importPaths(context, paths, flags);
-      }),
-    );
+    .runCreating(async (context, dataset: PublicDataset, { round, ...flags }: Flags) => {
+      const { name, publisher, licence } = PUBLIC_DATASETS[dataset];
+      warn(`${name}: published by ${publisher}. Licence: ${licence}.`);
+      const { paths, note } = await context.client.datasets.download({ dataset, round });
+      if (note) warn(`warning: ${note}`);
+      await importPaths(context, paths, flags);
+    });
 }

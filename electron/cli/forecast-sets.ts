@@ -1,10 +1,9 @@
 import { writeFile } from 'node:fs/promises';
-import type { Command } from 'commander';
 import { z } from 'zod';
 import type { ForecastSetChoice } from '../../shared/contract/forecast-sets.ts';
 import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
-import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, numeral, parsedBy } from './command.ts';
 import { formatTable, jsonText, warn } from './output.ts';
 
 interface Flags {
@@ -52,11 +51,7 @@ export function addForecastSets(program: Command): void {
   sets
     .command('list', { isDefault: true })
     .description('who has answered which round')
-    .action((_: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => show(await client.forecastSets.list(), tableOf), {
-        mustExist: true,
-      }),
-    );
+    .run(async ({ client, show }) => show(await client.forecastSets.list(), tableOf));
   sets
     .command('write')
     .description("write one forecaster's answers to one round")
@@ -66,7 +61,5 @@ export function addForecastSets(program: Command): void {
     .option('--forecaster <name>', 'needed if several have answered')
     .option('--round <date>', "the round's due date, if there are several", parsedBy(z.iso.date()))
     .option('--variant <number>', 'from the list, if the forecaster answered in several ways', parsedBy(numeral))
-    .action((file: string, flags: Flags, command: Command) =>
-      inWorkspace(command, (context) => writeSet(context, file, flags), { mustExist: true }),
-    );
+    .run(writeSet);
 }

@@ -1,8 +1,8 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import type { RunEstimate } from '../../shared/contract/runs.ts';
 import { askedMode, type ContextMode } from '../../shared/model/common.ts';
 import { countOf, formatCount, formatUsd } from '../../shared/model/format.ts';
-import { type CommandContext, inWorkspace, parsedBy } from './command.ts';
+import { type Command, type CommandContext, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { dollars, finishRun, outcomeInWords } from './runs.ts';
 
@@ -67,7 +67,5 @@ export function addForecast(program: Command): void {
     .addOption(new Option('--context <mode...>', 'what they are shown (default: both)').choices(askedMode.options))
     .option('--max-cost <usd>', 'never spend more than this on the run', parsedBy(dollars))
     .option('--dry-run', 'show the number of calls and their cost, and send nothing')
-    .action((options: ForecastOptions, command: Command) =>
-      inWorkspace(command, (context) => forecast(context, options), { mustExist: true }),
-    );
+    .run(forecast);
 }

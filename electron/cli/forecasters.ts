@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { z } from 'zod';
 import type { ConfiguredForecaster, ForecasterDraft, Price } from '../../shared/contract/forecasters.ts';
 import type { Client } from '../../shared/contract/index.ts';
@@ -6,7 +6,7 @@ import { type ModelSettings, modelSettings, provider } from '../../shared/model/
 import { formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { getActiveModel } from '../forecasting/forecasters/configured.ts';
 import { PRESETS } from '../forecasting/forecasters/presets.ts';
-import { inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 
 interface PriceOptions {
@@ -140,28 +140,22 @@ export function addForecasters(program: Command): void {
   group
     .command('list', { isDefault: true })
     .description('list the models and agents')
-    .action((_: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => show(await client.forecasters.list(), listInWords)),
-    );
+    .runCreating(async ({ client, show }) => show(await client.forecasters.list(), listInWords));
   addAdd(group);
   addPrice(group);
   group
     .command('test <name>')
     .description('ask it one small question')
-    .action((name: string, _: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => {
-        const result = await client.forecasters.test({ name });
-        show(result, ({ message, latencyMs, costUsd }) => `${message} (${latencyMs} ms, cost ${formatUsd(costUsd)})`);
-        if (!result.ok) process.exitCode = 1;
-      }),
-    );
+    .runCreating(async ({ client, show }, name: string) => {
+      const result = await client.forecasters.test({ name });
+      show(result, ({ message, latencyMs, costUsd }) => `${message} (${latencyMs} ms, cost ${formatUsd(costUsd)})`);
+      if (!result.ok) process.exitCode = 1;
+    });
   group
     .command('retire <name>')
     .description('stop asking it; its forecasts stay')
-    .action((name: string, _: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => {
-        await client.forecasters.retire({ name });
-        show({ name, retired: true }, () => `Retired "${name}".`);
-      }),
-    );
+    .runCreating(async ({ client, show }, name: string) => {
+      await client.forecasters.retire({ name });
+      show({ name, retired: true }, () => `Retired "${name}".`);
+    });
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import type { MergeReport } from '../../shared/contract/bundles.ts';
 import {
   dateOrder,
@@ -15,7 +15,7 @@ import { UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
 import { isBundle } from '../sharing/bundles/sniff.ts';
 import { describeMerge } from './bundle-output.ts';
-import { type CommandContext, inWorkspace, parsedBy } from './command.ts';
+import { type Command, type CommandContext, parsedBy } from './command.ts';
 import { warn } from './output.ts';
 
 export const CORRECT_OUTCOMES = "let the file's outcomes replace those that differ in the workspace";
@@ -138,10 +138,6 @@ export async function importPaths(
   }
 }
 
-function importFiles(files: string[], flags: Flags, command: Command): Promise<void> {
-  return inWorkspace(command, (context) => importPaths(context, files, flags));
-}
-
 export function addImport(program: Command): void {
   program
     .command('import')
@@ -167,5 +163,5 @@ export function addImport(program: Command): void {
     .option('--time-zone <zone>', 'the zone of times that name none, such as Europe/Berlin (default: UTC)')
     .option('--encoding <name>', "the file's encoding, such as windows-1252 or gb18030 (default: detected)")
     .option('--sheet <name>', "a workbook's sheet (default: the one that looks most like a table)")
-    .action(importFiles);
+    .runCreating(importPaths);
 }

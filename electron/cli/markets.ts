@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { z } from 'zod';
 import type { Client } from '../../shared/contract/index.ts';
 import {
@@ -11,7 +11,7 @@ import {
 import { messageOf } from '../../shared/model/errors.ts';
 import { formatCount, formatPercent, NO_VALUE } from '../../shared/model/format.ts';
 import { everyVenue } from '../../shared/venues/index.ts';
-import { inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, numeral, parsedBy } from './command.ts';
 import { formatTable, warn } from './output.ts';
 import { showSyncResults } from './sync.ts';
 
@@ -95,15 +95,13 @@ function addSearch(markets: Command): void {
     .argument('[words...]')
     .addOption(new Option('--venue <venue>', 'one venue (default: all)').choices(venueId.options))
     .option('--limit <n>', 'at most this many from each venue', parsedBy(numeral.pipe(z.int().positive())), 20)
-    .action((words: string[], { venue, limit }: { venue?: VenueId; limit: number }, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => {
-        const venues = venue ? [venue] : venueId.options;
-        const all = await Promise.all(venues.map((id) => searchVenue(client, id, words.join(' '), limit)));
-        const found = { events: all.flatMap(({ events }) => events), errors: all.flatMap(({ errors }) => errors) };
-        for (const { message } of found.errors) fail(message);
-        show(found, foundInWords);
-      }),
-    );
+    .runCreating(async ({ client, show }, words: string[], { venue, limit }: { venue?: VenueId; limit: number }) => {
+      const venues = venue ? [venue] : venueId.options;
+      const all = await Promise.all(venues.map((id) => searchVenue(client, id, words.join(' '), limit)));
+      const found = { events: all.flatMap(({ events }) => events), errors: all.flatMap(({ errors }) => errors) };
+      for (const { message } of found.errors) fail(message);
+      show(found, foundInWords);
+    });
 }
 
 export function addMarkets(program: Command): void {
@@ -113,37 +111,27 @@ export function addMarkets(program: Command): void {
     .command('track')
     .description("record an event's rule, prices and price history, and keep it for sync")
     .argument('<links...>', "links to events' pages, or keys such as kalshi:TICKER")
-    .action((links: string[], _options: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => {
-        const results: SyncResult[] = [];
-        for (const link of links) {
-          try {
-            results.push(await client.markets.track({ link }));
-          } catch (error) {
-            fail(`${link}: ${messageOf(error)}`);
-          }
+    .runCreating(async ({ client, show }, links: string[]) => {
+      const results: SyncResult[] = [];
+      for (const link of links) {
+        try {
+          results.push(await client.markets.track({ link }));
+        } catch (error) {
+          fail(`${link}: ${messageOf(error)}`);
         }
-        if (results.length > 0) showSyncResults(show, results);
-      }),
-    );
+      }
+      if (results.length > 0) showSyncResults(show, results);
+    });
   markets
     .command('untrack')
     .description('stop syncing an event; its entries stay')
     .argument('<event>', "the event's key")
-    .action((event: string, _options: unknown, command: Command) =>
-      inWorkspace(
-        command,
-        async ({ client, show }) => {
-          await client.markets.untrack({ event });
-          show({ untracked: event }, () => `${event} is no longer tracked. Its entries stay.`);
-        },
-        { mustExist: true },
-      ),
-    );
+    .run(async ({ client, show }, event: string) => {
+      await client.markets.untrack({ event });
+      show({ untracked: event }, () => `${event} is no longer tracked. Its entries stay.`);
+    });
   markets
     .command('list', { isDefault: true })
     .description('list the tracked events')
-    .action((_options: unknown, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => show(await client.markets.tracked(), trackedInWords)),
-    );
+    .runCreating(async ({ client, show }) => show(await client.markets.tracked(), trackedInWords));
 }

@@ -1,10 +1,9 @@
 import { once } from 'node:events';
-import type { Command } from 'commander';
 import { TOKEN_VARIABLE } from '../../shared/contract/agent-api.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { authenticate } from '../api/agents/gate.ts';
 import { runInline } from '../api/features.ts';
-import { type CommandContext, inWorkspace } from './command.ts';
+import { type Command, type CommandContext } from './command.ts';
 import { warn } from './output.ts';
 
 async function serve({ deps }: CommandContext): Promise<void> {
@@ -24,5 +23,5 @@ export function addMcp(program: Command): void {
   program
     .command('mcp')
     .description(`serve the agent API as MCP tools on stdio, as the agent whose token is in ${TOKEN_VARIABLE}`)
-    .action((_: object, command: Command) => inWorkspace(command, serve, { mustExist: true }));
+    .run(serve);
 }

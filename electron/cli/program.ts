@@ -1,5 +1,5 @@
-import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { Command } from './command.ts';
 
 type Load = () => Promise<(program: Command) => void>;
 

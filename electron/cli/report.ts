@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import type { WrittenReport } from '../../shared/contract/checkpoints.ts';
 import { countOf } from '../../shared/model/format.ts';
-import { inWorkspace } from './command.ts';
+import type { Command } from './command.ts';
 import { type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';
 
 function inWords({ path, bytes, events, omissions }: WrittenReport): string {
@@ -12,12 +11,7 @@ export function addReport(program: Command): void {
   withScoreOptions(program.command('report'))
     .description('write the leaderboard, charts, events and rationales as one page that opens offline')
     .argument('<file.html>')
-    .action((path: string, options: ScoreOptions, command: Command) =>
-      inWorkspace(
-        command,
-        async ({ client, show }) =>
-          show(await client.reports.write({ path, settings: toScoreSettings(options) }), inWords),
-        { mustExist: true },
-      ),
+    .run(async ({ client, show }, path: string, options: ScoreOptions) =>
+      show(await client.reports.write({ path, settings: toScoreSettings(options) }), inWords),
     );
 }

@@ -47,7 +47,7 @@ function moment(intoDay: number): z.ZodType<string> {
 }
 
 /** The settings and filters of every command that reads scores. */
-export function withScoreOptions(command: Command): Command {
+export function withScoreOptions<Given extends Command>(command: Given): Given {
   return command
     .addOption(new Option('--baseline <kind>', "the market's probability (default: normalized)").choices(BASELINES))
     .option('--min-lead <span>', 'leave out rounds nearer the close than this (default: 3h)', parsedBy(hours))

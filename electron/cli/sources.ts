@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { z } from 'zod';
 import type { Client } from '../../shared/contract/index.ts';
 import { follow } from '../../shared/contract/progress.ts';
@@ -14,7 +14,7 @@ import {
 } from '../../shared/contract/research.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { countOf } from '../../shared/model/format.ts';
-import { type CommandContext, collect, interruption, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, collect, interruption, inWorkspace, numeral, parsedBy } from './command.ts';
 import { formatTable, showProgress, warn } from './output.ts';
 
 interface Place {
@@ -170,8 +170,8 @@ function addSetup(sources: Command): void {
     .option('--max-sources <n>', 'how many results a search keeps', parsedBy(numeral))
     .option('--look-back <days>', 'how far before the round to ask for news', parsedBy(numeral))
     .addOption(new Option('--languages <which>', "of GDELT's results").choices(['english', 'all']))
-    .action((options: SetupOptions, command: Command) =>
-      inWorkspace(command, async ({ client, show }) => show(await configure(client, options), setupInWords)),
+    .runCreating(async ({ client, show }, options: SetupOptions) =>
+      show(await configure(client, options), setupInWords),
     );
 }
 
@@ -182,21 +182,15 @@ export function addSources(program: Command): void {
     .description("show a round's sources and how they were found")
     .argument('<event>')
     .option(...ROUND)
-    .action((event: string, { round }: Place, command: Command) =>
-      inWorkspace(
-        command,
-        async ({ client, show }) => show(await client.research.sources({ event, round }), sourcesInWords),
-        EXISTING,
-      ),
+    .run(async ({ client, show }, event: string, { round }: Place) =>
+      show(await client.research.sources({ event, round }), sourcesInWords),
     );
   sources
     .command('gather')
     .description('search the news; a tracked, open event gets a fresh round first')
     .argument('<event>')
     .option('--round <id>', "search as of this round's moment")
-    .action((event: string, place: Place, command: Command) =>
-      inWorkspace(command, (context) => gather(context, event, place), EXISTING),
-    );
+    .run(gather);
   addEdits(sources);
   addSetup(sources);
 }

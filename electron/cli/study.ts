@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { z } from 'zod';
 import { type Study, type StudyKind, type StudyResults, studyDraft } from '../../shared/contract/studies.ts';
 import { askedMode } from '../../shared/model/common.ts';
@@ -7,7 +7,7 @@ import { differencesTable, scoresTable } from '../../shared/presentation/studies
 import { STUDY_WORDS } from '../../shared/presentation/studies/wording.ts';
 import { TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
 import { countsInWords, EXCLUSIONS } from '../../shared/scoring/wording.ts';
-import { type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
 import { estimateInWords, headline, warnOf } from './forecast.ts';
 import { formatTable, tableInWords, warn } from './output.ts';
 import { capOrNone, finishRun, outcomeInWords } from './runs.ts';
@@ -142,30 +142,20 @@ export function addStudy(program: Command): void {
   addKind(group, 'recall');
   addKind(group, 'judge').requiredOption('--judge <name>', 'the model that scores');
 
-  const inExisting = (command: Command, work: (context: CommandContext) => Promise<void>): Promise<void> =>
-    inWorkspace(command, work, { mustExist: true });
   group
     .command('list')
     .description('list the saved studies')
-    .action((_: unknown, command: Command) =>
-      inExisting(command, async ({ client, show }) => show(await client.studies.list(), listInWords)),
-    );
-  withRunning(group.command('run <name>').description('ask whatever a saved study still lacks')).action(
-    (name: string, options: Running, command: Command) => inExisting(command, (context) => run(context, name, options)),
-  );
-  withShowing(group.command('show <name>').description("print a study's results")).action(
-    (name: string, options: Showing, command: Command) =>
-      inExisting(command, async ({ client, show }) =>
-        show(await client.studies.results({ name }), (results) => resultsInWords(results, options)),
-      ),
+    .run(async ({ client, show }) => show(await client.studies.list(), listInWords));
+  withRunning(group.command('run <name>').description('ask whatever a saved study still lacks')).run(run);
+  withShowing(group.command('show <name>').description("print a study's results")).run(
+    async ({ client, show }, name: string, options: Showing) =>
+      show(await client.studies.results({ name }), (results) => resultsInWords(results, options)),
   );
   group
     .command('remove <name>')
     .description('forget a study; its answers stay in the ledger')
-    .action((name: string, _: unknown, command: Command) =>
-      inExisting(command, async ({ client, show }) => {
-        await client.studies.remove({ name });
-        show({ removed: name }, () => `Removed the study ${name}.`);
-      }),
-    );
+    .run(async ({ client, show }, name: string) => {
+      await client.studies.remove({ name });
+      show({ removed: name }, () => `Removed the study ${name}.`);
+    });
 }

@@ -1,7 +1,6 @@
-import type { Command } from 'commander';
 import type { SyncResult } from '../../shared/contract/markets.ts';
 import { follow } from '../../shared/contract/progress.ts';
-import { type CommandContext, interruption, inWorkspace } from './command.ts';
+import { type Command, type CommandContext, interruption } from './command.ts';
 import { formatTable, showProgress, warn } from './output.ts';
 
 type Difference = SyncResult['differences'][number];
@@ -55,19 +54,13 @@ export function addSync(program: Command): void {
     .description('fetch the rule, prices and result of tracked events')
     .argument('[events...]', 'event keys (default: every tracked event that is still checked)')
     .option('--no-round', 'check rules and results, and take no new round')
-    .action((events: string[], { round }: { round: boolean }, command: Command) =>
-      inWorkspace(
-        command,
-        async ({ client, show }) => {
-          const signal = interruption();
-          const input = { events: events.length > 0 ? events : undefined, takeRound: round };
-          try {
-            showSyncResults(show, await follow(client.markets.sync(input, { signal }), showProgress));
-          } catch (error) {
-            throw signal.aborted ? new Error('Stopped. What was synced so far is kept.') : error;
-          }
-        },
-        { mustExist: true },
-      ),
-    );
+    .run(async ({ client, show }, events: string[], { round }: { round: boolean }) => {
+      const signal = interruption();
+      const input = { events: events.length > 0 ? events : undefined, takeRound: round };
+      try {
+        showSyncResults(show, await follow(client.markets.sync(input, { signal }), showProgress));
+      } catch (error) {
+        throw signal.aborted ? new Error('Stopped. What was synced so far is kept.') : error;
+      }
+    });
 }

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import type { Activity } from '../../shared/contract/arenas.ts';
 import { countOf } from '../../shared/model/format.ts';
 import { SECOND, toInstant } from '../../shared/model/time.ts';
@@ -9,7 +8,7 @@ import { catchUp } from '../forecasting/arenas/service.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import { tendChallenges } from '../questions/challenges/service.ts';
 import { activityInWords } from './arenas.ts';
-import { type CommandContext, type CommonOptions, interruption, inWorkspace } from './command.ts';
+import { type Command, type CommandContext, type CommonOptions, interruption } from './command.ts';
 import { print, warn } from './output.ts';
 
 /** Each call returns what has happened since the last, oldest first. */
@@ -82,10 +81,8 @@ export function addWatch(program: Command): void {
     .command('watch')
     .description('run the arenas, and keep tracked events and challenges up to date, with no window')
     .option('--once', 'do what is due now, make its calls and exit, as for cron')
-    .action(({ once }: { once?: boolean }, command: Command) => {
-      const { json = false } = command.optsWithGlobals<CommonOptions>();
-      return inWorkspace(command, (context) => (once ? watchOnce(context) : watchOn(context, json)), {
-        mustExist: true,
-      });
+    .run((context, { once }: { once?: boolean }) => {
+      const { json = false } = context.command.optsWithGlobals<CommonOptions>();
+      return once ? watchOnce(context) : watchOn(context, json);
     });
 }
