@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import {
   type ChallengeQuery,
@@ -23,20 +23,10 @@ import {
   ruleInWords,
   templatesInWords,
 } from './challenges-output.ts';
-import { type CommandContext, collect, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, collect, numeral, parsedBy } from './command.ts';
 import { warnOf } from './forecast.ts';
 import { warn } from './output.ts';
 import { dollars, finishRun, outcomeInWords } from './runs.ts';
-
-/** A subcommand's work, given its argument, if it takes one, and its options. */
-function acting<Options>(
-  work: (context: CommandContext, argument: string, options: Options) => Promise<void>,
-  mustExist = true,
-): (this: Command) => Promise<void> {
-  return function (this: Command): Promise<void> {
-    return inWorkspace(this, (context) => work(context, this.args[0] ?? '', this.opts() as Options), { mustExist });
-  };
-}
 
 function parseAnswer(text: string): Answer {
   try {
@@ -98,7 +88,7 @@ async function submit({ client, show }: CommandContext, id: string, options: Sub
 
 async function ask(
   context: CommandContext,
-  id: string,
+  id: string | undefined,
   options: { forecaster: string[]; context?: ContextMode; maxCost?: number; dryRun?: boolean },
 ): Promise<void> {
   const { client, show } = context;
@@ -119,7 +109,11 @@ async function ask(
   else show({ ...(run ? await finishRun(context, run.id) : { run, failures: [] }), estimate }, outcomeInWords);
 }
 
-async function settle({ client, show }: CommandContext, id: string, options: Partial<ManualSettlement>): Promise<void> {
+async function settle(
+  { client, show }: CommandContext,
+  id: string | undefined,
+  options: Partial<ManualSettlement>,
+): Promise<void> {
   const { evidence } = options;
   if (Object.keys(options).length > 0) {
     if (!id || !evidence) throw new UserError('To settle by hand, name the challenge and give --evidence.');
@@ -141,7 +135,6 @@ async function settle({ client, show }: CommandContext, id: string, options: Par
 
 async function configure(
   { client, show }: CommandContext,
-  _: string,
   options: { duplicateMinutes?: number; retryHours?: number; recurring?: string[] },
 ): Promise<void> {
   await client.challenges.configure({ ...options, recurring: options.recurring?.filter((id) => id !== 'none') });
@@ -162,34 +155,29 @@ function addReading(group: Command): void {
     .addOption(new Option('--shape <shape>', 'only this one').choices(shape.options))
     .option('--limit <count>', 'at most this many (default: 200)', parsedBy(numeral))
     .option('--offset <count>', 'after this many', parsedBy(numeral))
-    .action(
-      acting<ChallengeQuery & { status?: ChallengeQuery['statuses'] }>(
-        async ({ client, show }, _, { status, ...query }) =>
-          show(await client.challenges.list({ ...query, statuses: status }), listInWords),
-      ),
+    .run(async ({ client, show }, { status, ...query }: ChallengeQuery & { status?: ChallengeQuery['statuses'] }) =>
+      show(await client.challenges.list({ ...query, statuses: status }), listInWords),
     );
   group
     .command('show <id>')
     .description("show a challenge's rule, submissions and result")
     .option('--unseal', "show others' answers before the deadline; your later ones are then not blind")
-    .action(
-      acting<{ unseal?: boolean }>(async ({ client, show }, id, { unseal }) => {
-        if (unseal) await client.challenges.unseal({ id });
-        show(await client.challenges.get({ id }), detailInWords);
-      }),
-    );
+    .run(async ({ client, show }, id: string, { unseal }: { unseal?: boolean }) => {
+      if (unseal) await client.challenges.unseal({ id });
+      show(await client.challenges.get({ id }), detailInWords);
+    });
   group
     .command('evidence <id>')
     .description('print what its sources said')
-    .action(acting(async ({ client, show }, id) => show(await client.challenges.evidence({ id }), evidenceInWords)));
+    .run(async ({ client, show }, id: string) => show(await client.challenges.evidence({ id }), evidenceInWords));
   group
     .command('records')
     .description('show track records, by forecaster and shape')
-    .action(acting(async ({ client, show }) => show(await client.challenges.records(), recordsInWords)));
+    .run(async ({ client, show }) => show(await client.challenges.records(), recordsInWords));
   group
     .command('templates')
     .description('list the templates, with the next challenge of each')
-    .action(acting(async ({ client, show }) => show(await client.challenges.templates(), templatesInWords), false));
+    .runCreating(async ({ client, show }) => show(await client.challenges.templates(), templatesInWords));
 }
 
 function addEntering(group: Command): void {
@@ -198,7 +186,7 @@ function addEntering(group: Command): void {
     .description("publish a template's next challenge, or one written in a file; its rule is then frozen")
     .option('--release-day <date>', "for a jobs report: its day in the agency's calendar", parsedBy(z.iso.date()))
     .option('--dry-run', 'show the rule, and publish nothing')
-    .action(acting(publish, false));
+    .runCreating(publish);
   group
     .command('submit <id>')
     .description('submit or revise your own answer')
@@ -211,7 +199,7 @@ function addEntering(group: Command): void {
     .option('--reference-class <text>', 'the cases behind the base rate')
     .option('--reason <text>', 'why you revise')
     .option('--idempotency-key <text>', 'makes it safe to run this again')
-    .action(acting(submit));
+    .run(submit);
   group
     .command('ask [id]')
     .description('ask models about one challenge, or about every open one')
@@ -224,7 +212,7 @@ function addEntering(group: Command): void {
     )
     .option('--max-cost <usd>', 'never spend more than this on the run', parsedBy(dollars))
     .option('--dry-run', 'show the number of calls and their cost, and send nothing')
-    .action(acting(ask));
+    .run(ask);
 }
 
 function addEnding(group: Command): void {
@@ -236,15 +224,13 @@ function addEnding(group: Command): void {
     .option('--outcome <name>', 'where the rule has no threshold or cuts')
     .option('--evidence <text>', 'what it says, and where')
     .option('--reason <text>', 'why an earlier settlement is corrected')
-    .action(acting(settle));
+    .run(settle);
   group
     .command('cancel <id>')
     .description('cancel a challenge before its deadline, or after its retry window')
     .requiredOption('--reason <text>', 'why')
-    .action(
-      acting<{ reason: string }>(async ({ client, show }, id, { reason }) =>
-        show(await client.challenges.cancel({ id, reason }), detailInWords),
-      ),
+    .run(async ({ client, show }, id: string, { reason }: { reason: string }) =>
+      show(await client.challenges.cancel({ id, reason }), detailInWords),
     );
 }
 
@@ -259,5 +245,5 @@ export function addChallenges(program: Command): void {
     .option('--recurring <template...>', 'publish these while the app or "watch" runs; "none" stops')
     .option('--duplicate-minutes <minutes>', 'the window for silent retries', parsedBy(numeral))
     .option('--retry-hours <hours>', 'how long missing data is waited for', parsedBy(numeral))
-    .action(acting(configure, false));
+    .runCreating(configure);
 }

@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import { z } from 'zod';
 import { hiddenEvent } from '../../shared/contract/route.ts';
 import type { AttemptDetail, Job, RunSummary } from '../../shared/contract/runs.ts';
@@ -7,7 +6,7 @@ import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/model/fo
 import { JOB_KINDS } from '../api/job-kinds.ts';
 import { drainRuns } from '../forecasting/jobs/queue.ts';
 import { describeRun } from '../forecasting/runs/report.ts';
-import { type CommandContext, interruption, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type Command, type CommandContext, interruption, numeral, parsedBy } from './command.ts';
 import { formatTable, showProgress, warn } from './output.ts';
 
 const WARNED_FAILURES = 10;
@@ -81,25 +80,16 @@ export function outcomeInWords({ run }: { run: RunSummary | null }): string {
 
 export function addRuns(program: Command): void {
   const group = program.command('runs').description('list, inspect and steer runs');
-  const inExisting = (command: Command, work: (context: CommandContext) => Promise<void>): Promise<void> =>
-    inWorkspace(command, work, { mustExist: true });
   const onRun = (
     name: string,
     description: string,
     work: (context: CommandContext, id: number) => Promise<void>,
-  ): Command =>
-    group
-      .command(name)
-      .description(description)
-      .argument('<run>', "the run's number", runId)
-      .action((id: number, _: unknown, command: Command) => inExisting(command, (context) => work(context, id)));
+  ): Command => group.command(name).description(description).argument('<run>', "the run's number", runId).run(work);
 
   group
     .command('list', { isDefault: true })
     .description('list the latest runs')
-    .action((_: unknown, command: Command) =>
-      inExisting(command, async ({ client, show }) => show(await client.runs.list(), listInWords)),
-    );
+    .run(async ({ client, show }) => show(await client.runs.list(), listInWords));
   onRun('show', 'show a run and what went wrong in it', async ({ client, show }, id) =>
     show(await client.runs.get({ id, limit: 5000 }), ({ run, jobs }) =>
       [runInWords(run), ...jobs.filter(({ error }) => error).map(jobInWords)].join('\n'),
@@ -124,25 +114,21 @@ export function addRuns(program: Command): void {
     .description("change a run's cap")
     .argument('<run>', "the run's number", runId)
     .argument('<usd>', 'dollars, or "none"', capOrNone)
-    .action((id: number, usd: number | 'none', _: unknown, command: Command) =>
-      inExisting(command, async ({ client, show }) =>
-        show(await client.runs.setCap({ id, maxCostUsd: usd === 'none' ? null : usd }), runInWords),
-      ),
+    .run(async ({ client, show }, id: number, usd: number | 'none') =>
+      show(await client.runs.setCap({ id, maxCostUsd: usd === 'none' ? null : usd }), runInWords),
     );
   group
     .command('attempt <id>')
     .description("print one call's request and raw reply")
     .option('--reveal', 'first reveal its event, if blind mode or a seal hides it')
-    .action((id: string, { reveal }: { reveal?: boolean }, command: Command) =>
-      inExisting(command, async ({ client, show }) => {
-        const attempt = await client.runs.attempt({ id }).catch(async (error: unknown) => {
-          const hidden = hiddenEvent.safeParse(error).data?.data;
-          if (!hidden) throw error;
-          if (!reveal) throw new UserError(`${messageOf(error)} Pass --reveal to do so.`);
-          await client.events.reveal({ event: hidden.event });
-          return client.runs.attempt({ id });
-        });
-        show(attempt, attemptInWords);
-      }),
-    );
+    .run(async ({ client, show }, id: string, { reveal }: { reveal?: boolean }) => {
+      const attempt = await client.runs.attempt({ id }).catch(async (error: unknown) => {
+        const hidden = hiddenEvent.safeParse(error).data?.data;
+        if (!hidden) throw error;
+        if (!reveal) throw new UserError(`${messageOf(error)} Pass --reveal to do so.`);
+        await client.events.reveal({ event: hidden.event });
+        return client.runs.attempt({ id });
+      });
+      show(attempt, attemptInWords);
+    });
 }

@@ -20,9 +20,9 @@ import { QuestionError } from './error.ts';
 export type Entrant = string | { name: string; type: 'person' | 'agent' };
 
 /** The part of a forecast that depends on the kind of question. */
-export type Stated = Pick<Forecast, 'round' | 'context' | 'cites' | 'probabilities' | 'answer' | 'attempts'>;
+export type Stated = Pick<Forecast, 'round' | 'context' | 'cites' | 'probabilities' | 'answer'>;
 
-export interface Answer {
+interface Answer {
   event: EventRow;
   who: Entrant;
   /** All that was sent, so that its idempotency key can tell it from another. */
@@ -100,13 +100,8 @@ function isBlind(db: Reader, event: EventRow, forecaster: number, at: number): b
   return isHiddenAt(db, event, at) && !db.get(others, event.seq, forecaster);
 }
 
-/** Appends an answer as it stands, and returns its seq. */
-export function appendAnswer(
-  tx: Transaction,
-  { event, who, sent, written }: Omit<Answer, 'state'>,
-  stated: Stated,
-): number {
-  const forecaster = readEntry(tx, ensureEntrant(tx, who, written), 'forecaster');
+function append(tx: Transaction, answer: Answer, stated: Stated, forecaster: Entry<'forecaster'>): number {
+  const { event, sent, written } = answer;
   const at = toMillis(written.at);
   const previous = answersBy(tx, event, forecaster.seq).findLast(({ madeAt }) => madeAt <= at);
   return tx.append('forecast', {
@@ -157,7 +152,7 @@ export function recordAnswer(tx: Transaction, answer: Answer): Receipt {
   if (first !== undefined) return receiptFor(tx, first, true);
   const stated = answer.state();
   if (!sent.reason) requireReason(tx, answer, stated, forecaster);
-  const seq = appendAnswer(tx, answer, stated);
+  const seq = append(tx, answer, stated, forecaster);
   if (sent.idempotencyKey !== undefined)
     tx.run('INSERT INTO idempotency_keys VALUES (?, ?, ?, ?)', forecaster.seq, sent.idempotencyKey, request, seq);
   return receiptFor(tx, seq, false);

@@ -2,26 +2,11 @@ import type { SubmissionInput, SubmissionReceipt } from '../../../shared/contrac
 import type { Stamp } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { stateAnswer } from '../../../shared/shapes/markets.ts';
-import type { Ledger, Transaction } from '../../ledger/ledger.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { QuestionError } from '../answers/error.ts';
-import { appendAnswer, type Entrant, recordAnswer, type Stated } from '../answers/record.ts';
-import { type Challenge, findChallenge, settlementOf } from './store.ts';
-
-function statedIn({ question, terms }: Challenge, { answer }: SubmissionInput): Stated {
-  return { round: question, ...stateAnswer(terms.rule, answer) };
-}
-
-/** Writes a model's submission inside a transaction that is already open, and returns its seq. */
-export function recordSubmission(
-  tx: Transaction,
-  sent: SubmissionInput,
-  { forecaster, attempts, written }: { forecaster: string; attempts?: string[]; written: Stamp },
-): number {
-  const challenge = findChallenge(tx, sent.challenge);
-  const event = getEvent(tx, challenge.seq);
-  return appendAnswer(tx, { event, who: forecaster, sent, written }, { ...statedIn(challenge, sent), attempts });
-}
+import { type Entrant, recordAnswer, type Stated } from '../answers/record.ts';
+import { findChallenge, settlementOf } from './store.ts';
 
 export function submit(
   ledger: Ledger,
@@ -34,7 +19,7 @@ export function submit(
     const state = (): Stated => {
       if (settlementOf(tx, challenge)?.body.cancelled)
         throw new QuestionError('cancelled', 'This challenge was cancelled.');
-      return statedIn(challenge, sent);
+      return { round: challenge.question, ...stateAnswer(challenge.terms.rule, sent.answer) };
     };
     const { id, body, isReplay } = recordAnswer(tx, { event: getEvent(tx, challenge.seq), who, sent, written, state });
     const { at } = required(body.written, 'stamp');
