@@ -29,7 +29,7 @@ export async function measureStart(scratch: string): Promise<Line[]> {
   if (!process.env.RECKONER_TEST_ELECTRON) return [];
   await using server = await startModelServer((request) => sleep(LATENCY_MS, answerFor(request)));
   const env = { RECKONER_HOME: join(scratch, 'home'), RECKONER_WORKSPACE: workspaceOf(scratch, LARGE_RUN, server.url) };
-  await using app = await launch(join(import.meta.dirname, '../..'), 'document.querySelector("nav")', env);
+  await using app = await launch(join(import.meta.dirname, '../..'), 'nav', env);
   const client = await clientThrough(app.page);
   const callsMade = async (count: number) => {
     while ((await client.runs.list())[0]!.calls < count) await sleep(LATENCY_MS);
