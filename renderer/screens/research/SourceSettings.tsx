@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { ResearchSettings } from '../../../shared/contract/research.ts';
+import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { type Choice, choicesOf, Select } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
@@ -25,7 +26,7 @@ function SearchSettings({
   const forecasters = useQuery(api.forecasters.list.queryOptions()).data;
   const usable =
     forecasters
-      ?.filter(({ retired, settings }) => !retired && settings.provider !== 'prophet-agent')
+      ?.filter(({ retired, settings }) => !retired && abilitiesOf(settings).takesPrompt)
       .map(({ name }) => name) ?? [];
   const gone: Choice<string>[] =
     model === null || usable.includes(model) ? [] : [[model, forecasters ? `${model} (not available)` : model]];

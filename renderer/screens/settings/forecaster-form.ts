@@ -29,6 +29,8 @@ export interface ForecasterForm extends Record<TextFieldName, string> {
   preset: Preset;
   reasoning: ModelSettings['reasoning'];
   structuredOutput: boolean | undefined;
+  /** What the box stands for when it is empty, so that ticking and unticking it makes no new version. */
+  unticked?: false;
 }
 
 function fill(preset: Preset, settings: Partial<ModelSettings>, options: CallOptions, name: string): ForecasterForm {
@@ -43,6 +45,7 @@ function fill(preset: Preset, settings: Partial<ModelSettings>, options: CallOpt
     keyEnv: options.keyEnv ?? '',
     reasoning: settings.reasoning,
     structuredOutput: settings.structuredOutput,
+    unticked: settings.structuredOutput === false ? false : undefined,
     inputPerMillion: spell(options.price?.inputPerMillion),
     outputPerMillion: spell(options.price?.outputPerMillion),
     perCall: spell(options.price?.perCall),
@@ -108,7 +111,7 @@ export function toDraft(form: ForecasterForm): ForecasterDraft {
       model: form.model.trim() || undefined,
       cutoff: form.cutoff || undefined,
       reasoning: form.reasoning,
-      structuredOutput: form.structuredOutput,
+      structuredOutput: form.structuredOutput || form.unticked,
       temperature: numberIn(form, 'temperature'),
       maxOutputTokens: numberIn(form, 'maxOutputTokens'),
       contextTokens: numberIn(form, 'contextTokens'),

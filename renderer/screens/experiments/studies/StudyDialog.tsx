@@ -2,6 +2,7 @@ import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { StudyDraft, StudyKind } from '../../../../shared/contract/studies.ts';
 import { required } from '../../../../shared/model/errors.ts';
+import { abilitiesOf } from '../../../../shared/model/forecaster.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import { Button } from '../../../components/Button.tsx';
 import { type Choice, choicesOf } from '../../../components/Fields.tsx';
@@ -107,7 +108,7 @@ export function StudyDialog({ onClose }: { onClose: () => void }): ReactElement 
   const form = useForm(NEW_STUDY);
   const typed = form.values;
   const models = useQuery(api.forecasters.list.queryOptions()).data?.filter(({ retired }) => !retired) ?? [];
-  const prompted = models.filter(({ settings }) => settings.provider !== 'prophet-agent').map(({ name }) => name);
+  const prompted = models.filter(({ settings }) => abilitiesOf(settings).takesPrompt).map(({ name }) => name);
   const everyone = useWorkspace()?.forecasterNames.filter((name) => name !== typed.judge) ?? [];
   const names = { context: models.map(({ name }) => name), elicitation: prompted, recall: prompted, judge: everyone }[
     typed.kind
