@@ -4,7 +4,7 @@ import type { Call, Exchange, Failure } from '../calls/call.ts';
 export type ModelStep = Exchange;
 
 /** A call of a tool that has ended, with its output or its error. In the ledger it is a `step`. */
-export interface ToolStep {
+interface ToolStep {
   tool: string;
   input: unknown;
   output?: unknown;

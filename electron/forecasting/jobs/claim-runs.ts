@@ -22,7 +22,7 @@ interface Line {
   refusal?: Refusal | null;
 }
 
-export interface RunClaimant extends Claimant {
+interface RunClaimant extends Claimant {
   /** The runs that it serves. All if absent. */
   runs?: number[];
   kinds: readonly JobKind[];

@@ -13,7 +13,7 @@ export interface PlannedJob extends BriefKey, Required<Omit<VariantKey, 'mode' |
   isNamed: number;
 }
 
-export interface QueuedJob {
+interface QueuedJob {
   id: number;
   run: number;
   forecaster: number;

@@ -129,7 +129,7 @@ export function drainRuns(deps: Dependencies, options: DrainOptions = {}): Promi
 }
 
 /** A job that is in no run, because someone is waiting for it. */
-export interface AttendedJob extends Omit<Work, 'job' | 'payer'> {
+interface AttendedJob extends Omit<Work, 'job' | 'payer'> {
   kind: string;
   /** An unfinished job of the same kind, round, model and subject is gone on with. */
   subject: string;

@@ -55,7 +55,7 @@ export interface BriefKey {
   form?: Form | null;
 }
 
-export function showsPrices(mode: ContextMode): boolean {
+function showsPrices(mode: ContextMode): boolean {
   return mode === 'both' || mode === 'market' || mode === 'reduced';
 }
 

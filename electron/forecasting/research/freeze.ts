@@ -32,7 +32,7 @@ function carriedOver(earlier: Source[], taken: Source[], { backEnds }: Search, r
 }
 
 /** Where and when a context is frozen. */
-export interface Freezing {
+interface Freezing {
   round: RoundRow;
   /** For a frozen question. */
   asOf: string | undefined;

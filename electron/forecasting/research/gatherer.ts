@@ -14,7 +14,7 @@ import type { SeriesOutput } from '../tools/series/index.ts';
 import { seriesTool } from '../tools/series/index.ts';
 import { askForQueries, askForRanking } from './search-model.ts';
 
-export interface GatherJob {
+interface GatherJob {
   brief: Brief;
   /** The search model, if there is one. */
   model: Model | null;

@@ -53,6 +53,9 @@ export function retryFailures(deps: Dependencies, id: number): Promise<RunSummar
     const failed = forecastersWith(db, id, 'failed');
     for (const { seq, name } of failed) {
       const model = getActiveModel(deps.ledger, name);
+      // One version must not go on from another's replies.
+      const own = "SELECT id FROM jobs WHERE run = ? AND state = 'failed' AND forecaster = ?";
+      if (model.seq !== seq) db.run(`UPDATE calls SET is_pending = 0 WHERE job IN (${own})`, id, seq);
       db.run(
         `UPDATE jobs SET state = 'queued', error = NULL, forecaster = ?, 
            prompt = iif(? AND kind IS NULL AND form IS NULL, coalesce(prompt, (SELECT ? FROM events WHERE seq = event AND shape = 'markets')), NULL)

@@ -7,7 +7,7 @@ import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 
 /** An arena takes many rounds at once and then searches for each in turn, so a moment stays the present for a while. */
-export const PRESENT_FOR = 30 * MINUTE;
+const PRESENT_FOR = 30 * MINUTE;
 
 /** What a job allows its tools. */
 export interface ToolScope {

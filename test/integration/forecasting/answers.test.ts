@@ -116,3 +116,16 @@ test.each([{ contextTokens: 600 }, {}])('a question that cannot fit fails and sa
   expect((await ask()).jobs).toMatchObject([{ state: 'failed', error: expect.stringMatching(/does not fit.*600/) }]);
   expect(forecasts()).toEqual([]);
 });
+
+test.each([
+  [{}, [false, true, true]],
+  [{ temperature: 1 }, [false, true, false]],
+])('a retry goes on from a stored reply only under the version that gave it (%j)', async (changed, repairs) => {
+  const replies = [saying({ Reds: 0.4 }), { status: 401, body: 'No' }];
+  const { ask, client, drain, server } = await modelBench((request) => replies.shift() ?? answerFor(request));
+  const { run } = await ask();
+  await client.forecasters.save({ name: 'model', settings: server.settings(undefined, changed) });
+  await client.runs.retryFailures({ id: run.id });
+  expect((await drain(run.id)).run.counts.done).toBe(1);
+  expect(server.calls.map(({ isRepair }) => isRepair)).toEqual(repairs);
+});

@@ -32,7 +32,7 @@ const output = search
   .omit({ queries: true, model: true })
   .required()
   .extend({ results: z.array(result) });
-export type SearchOutput = z.infer<typeof output>;
+type SearchOutput = z.infer<typeof output>;
 
 /** Those that are on, and that a job may use. */
 export function backEndsFor({ backEnds }: ResearchSettings, scope: { mayCharge: boolean }): BackEndId[] {
