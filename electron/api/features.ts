@@ -4,7 +4,8 @@ import { contract } from '../../shared/contract/index.ts';
 import type { ReportProgress } from '../../shared/contract/progress.ts';
 import type { Access } from '../../shared/contract/route.ts';
 import { required } from '../../shared/model/errors.ts';
-import type { Disclosed, Feature, Heavy, Route, Routes, TaskDependencies } from '../platform/routes.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import type { Disclosed, Feature, Heavy, Route, Routes } from '../platform/routes.ts';
 
 /** A process loads only the features that it uses, which a short command would otherwise spend most of its time on. */
 const FEATURES: { [Name in Feature]: () => Promise<Routes<Name>> } = {
@@ -71,7 +72,7 @@ function checkReply(name: string, reply: unknown): unknown {
 
 /** Runs a task in this thread: a worker's, or that of a command, which has nothing else to do. */
 export async function runInline(
-  deps: TaskDependencies,
+  deps: Dependencies,
   name: string,
   input: unknown,
   { report = () => {} }: { report?: ReportProgress } = {},

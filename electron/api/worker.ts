@@ -2,14 +2,14 @@ import { parentPort } from 'node:worker_threads';
 import type { Progress } from '../../shared/contract/progress.ts';
 import { messageOf, required, UserError } from '../../shared/model/errors.ts';
 import { explainFault } from '../ledger/faults.ts';
+import type { TaskMessage, TaskRequest } from '../platform/workers/pool.ts';
 import { openWorkspace } from '../platform/workspace/open.ts';
 import { runInline } from './features.ts';
-import type { TaskMessage, TaskRequest } from '../platform/workers/pool.ts';
 
 const port = required(parentPort, 'parent port');
 const send = (message: TaskMessage): void => port.postMessage(message);
 
-async function run({ directory, name, input, revision, cancelled }: TaskRequest): Promise<unknown> {
+async function run({ directory, name, input, cancelled }: TaskRequest): Promise<unknown> {
   const report = (progress: Progress): void => {
     if (Atomics.load(cancelled, 0) === 1) throw new UserError('Cancelled.');
     send({ progress });
@@ -17,7 +17,7 @@ async function run({ directory, name, input, revision, cancelled }: TaskRequest)
   // Opened anew each time: a connection that stayed would keep Windows from removing or replacing the folder.
   const deps = openWorkspace(directory);
   try {
-    return await runInline({ ...deps, revision }, name, input, { report });
+    return await runInline(deps, name, input, { report });
   } catch (error) {
     // An error loses its code on the way out of the thread.
     throw explainFault(error, directory);

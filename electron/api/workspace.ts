@@ -11,16 +11,8 @@ export const workspace: Routes<'workspace'> = {
   revision: ({ deps }) => readRevision(deps),
   changes: ({ host, signal }) => watchRevision(host, signal),
   setBlindMode: ({ deps, input }) => deps.ledger.write((tx) => writeSetting(tx, blindMode, input.on)),
-  verify: heavy(
-    async () =>
-      async ({ ledger }, _, report) =>
-        (await import('../ledger/verify.ts')).verifyLedger(ledger, report),
-  ),
-  rebuild: heavy(
-    async () =>
-      async ({ ledger }, _, report) =>
-        (await import('../ledger/verify.ts')).rebuildProjections(ledger, report),
-  ),
+  verify: heavy(async () => (await import('../scoring/table/verify.ts')).verifyWorkspace),
+  rebuild: heavy(async () => (await import('../scoring/table/verify.ts')).rebuildWorkspace),
   simulate: heavy(async () => (await import('../questions/demo/fill.ts')).fillDemo),
   open: async ({ host, input }) => {
     if (!host.open) throw new UserError('This process serves one workspace only.');

@@ -6,6 +6,7 @@ import { DAY, toInstant } from '../../shared/model/time.ts';
 import { type DataTable, formatTable, TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
 import { HORIZONS } from '../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../shared/scoring/price.ts';
+import { shape } from '../../shared/shapes/index.ts';
 import { type CommandContext, collect, numeral, parsedBy } from './command.ts';
 
 export interface ScoreOptions {
@@ -14,6 +15,7 @@ export interface ScoreOptions {
   common?: boolean;
   afterScheduledClose?: boolean;
   seed?: number;
+  shape?: string;
   forecaster?: string[];
   event?: string[];
   category?: string[];
@@ -53,7 +55,10 @@ export function withScoreOptions<Given extends Command>(command: Given): Given {
     .option('--min-lead <span>', 'leave out rounds nearer the close than this (default: 3h)', parsedBy(hours))
     .option('--common', 'keep only the rounds that every forecaster answered')
     .option('--after-scheduled-close', 'count an event only after its scheduled close, as YES tends to resolve early')
-    .option('--seed <n>', "the bootstrap's seed (default: 1)", parsedBy(numeral.pipe(z.int32())))
+    .option('--seed <n>', 'the seed of what is resampled (default: 1)', parsedBy(numeral.pipe(z.int32())))
+    .addOption(
+      new Option('--shape <kind>', 'challenges of this shape, in place of yes/no markets').choices(shape.options),
+    )
     .option('--forecaster <name...>', 'only these forecasters', collect)
     .option('--event <id...>', 'only these events', collect)
     .option('--category <name...>', 'only these categories', collect)
@@ -75,6 +80,7 @@ export function toScoreSettings(options: ScoreOptions): ScoreSettings {
     afterScheduledClose: options.afterScheduledClose,
     seed: options.seed,
     filter: {
+      shape: options.shape,
       forecasters: options.forecaster,
       events: options.event,
       categories: options.category,

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
+import type { ShapeLeaderboard } from '../../shared/contract/challenges.ts';
 import type { Leaderboard } from '../../shared/contract/scores.ts';
+import { shapeLeaderboardTable } from '../../shared/presentation/challenge-records.ts';
 import { caveatsOf, LEADERBOARD, leaderboardTable } from '../../shared/presentation/score-tables.ts';
+import type { DataTable } from '../../shared/presentation/tables.ts';
 import { BRIER_CONVENTION, countsInWords, EXCLUSIONS, NORMALIZED_RETURN_NOTE } from '../../shared/scoring/wording.ts';
 import { inWorkspace } from './command.ts';
-import { formatTable } from './output.ts';
+import { formatTable, tableInWords } from './output.ts';
 import {
   type FormatOptions,
   formatOption,
@@ -36,7 +39,18 @@ export function addScore(program: Command): void {
     .addOption(formatOption())
     .action((options: ScoreOptions & FormatOptions, command: Command) =>
       inWorkspace(command, async (context) => {
-        const board = await context.client.scores.leaderboard(toScoreSettings(options));
+        const settings = toScoreSettings(options);
+        const { shape } = settings.filter;
+        if (shape) {
+          const tableOf = (board: ShapeLeaderboard): DataTable => shapeLeaderboardTable(shape, board);
+          const inWords = (board: ShapeLeaderboard): string =>
+            board.records.length === 0 ? 'Nothing to score yet.' : tableInWords(tableOf(board));
+          return context.show(
+            await context.client.challenges.leaderboard(settings),
+            (await inFormat(context, options, tableOf)) ?? inWords,
+          );
+        }
+        const board = await context.client.scores.leaderboard(settings);
         context.show(board, (await inFormat(context, options, leaderboardTable)) ?? leaderboardInWords);
       }),
     );

@@ -14,12 +14,9 @@ export interface Call<Input> {
   report: ReportProgress;
 }
 
-/** In the scoring worker, `revision` differs after any commit by any process, and for any other opening of a workspace. */
-export type TaskDependencies = Dependencies & { revision?: string };
-
 /** Work that would stall the window. A worker has no keys, takes and gives plain data, and is cancelled as it reports. */
 export type Task<Input, Result> = (
-  deps: TaskDependencies,
+  deps: Dependencies,
   input: Input,
   report: ReportProgress,
 ) => Result | Promise<Result>;

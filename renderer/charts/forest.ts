@@ -1,5 +1,5 @@
 import { formatInterval, formatSigned } from '../../shared/model/format.ts';
-import type { Interval } from '../../shared/scoring/bootstrap.ts';
+import type { Interval } from '../../shared/scoring/estimate.ts';
 import type { Marker } from '../state/markers.ts';
 import { dotPlot } from './dot-plot.ts';
 import type { Figure } from './figure.ts';

@@ -1,6 +1,6 @@
 import type { CustomSeriesOption, LineSeriesOption } from 'echarts';
 import { countOf, formatFixed, formatInterval } from '../../shared/model/format.ts';
-import type { Estimate } from '../../shared/scoring/bootstrap.ts';
+import type { Estimate } from '../../shared/scoring/estimate.ts';
 import { MIN_EVENTS } from '../../shared/scoring/verdict.ts';
 import { axisStyle, type Figure, type Palette, tooltipLines } from './figure.ts';
 import type { Look } from './looks.ts';

@@ -2,8 +2,8 @@ import type { BarSeriesOption, CustomSeriesOption, EChartsOption, LineSeriesOpti
 import type { Part, ReliabilityRow } from '../../shared/contract/analysis.ts';
 import { countOf, formatFixed, formatPercent } from '../../shared/model/format.ts';
 import { binName } from '../../shared/presentation/analysis/reliability.ts';
-import type { Interval } from '../../shared/scoring/bootstrap.ts';
 import { BINS } from '../../shared/scoring/ece.ts';
+import type { Interval } from '../../shared/scoring/estimate.ts';
 import { predictIsotonic } from '../../shared/scoring/isotonic.ts';
 import type { Marker } from '../state/markers.ts';
 import { axisStyle, type Figure, type Palette, percentAxis, tooltipLines } from './figure.ts';
@@ -20,7 +20,7 @@ const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 const CURVE = 'curve';
 
 /** The probabilities behind a point of either diagram. */
-export function partAt({ steps, points }: ReliabilityRow, series: string, index: number): Part | undefined {
+export function partAt({ steps = [], points }: Binned, series: string, index: number): Part | undefined {
   const [step, point] = [steps[index >> 1], points[index]];
   if (series === CURVE) return step && { kind: 'range', from: step.from, to: step.to };
   return point && { kind: 'bin', bin: point.bin };
@@ -136,7 +136,7 @@ function describeSize({ points, events }: Binned): string {
 }
 
 function describeEce({ ece, eceFloor }: Binned): string {
-  if (ece === undefined || eceFloor === undefined || eceFloor === null) return '';
+  if (ece === undefined || eceFloor === undefined) return '';
   return `ECE ${formatFixed(ece, 4)}, noise floor ${formatFixed(eceFloor, 3)}; `;
 }
 

@@ -29,9 +29,6 @@ const grouping = z.object({
 });
 export type Grouping = z.infer<typeof grouping>;
 
-/** A group of fewer events gets no interval. */
-export const FEWEST_FOR_INTERVAL = 10;
-
 const groupScores = z.object({
   group: z.string().nullable().describe('Null where the lead, category or close is unknown'),
   brier: estimate,
@@ -49,13 +46,12 @@ const breakdown = analysed.extend({
 });
 export type Breakdown = z.infer<typeof breakdown>;
 
-const reliabilityRow = calibrationRow.extend({
-  flags: analysedRow.shape.flags,
-  eceFloor: z
-    .number()
-    .nullable()
-    .describe('The mean ECE of a perfectly calibrated forecaster with these probabilities'),
-  eceLimit: z.number().nullable().describe('The ECE that such a forecaster passes one time in twenty'),
+const binnedRow = calibrationRow.extend({ flags: analysedRow.shape.flags });
+export type BinnedRow = z.infer<typeof binnedRow>;
+
+const reliabilityRow = binnedRow.extend({
+  eceFloor: z.number().describe('The mean ECE of a perfectly calibrated forecaster with these probabilities'),
+  eceLimit: z.number().describe('The ECE that such a forecaster passes one time in twenty'),
   overconfidence: estimate,
   leaning,
   brier: z.number().describe('Pooled: every probability weighs the same'),
@@ -188,9 +184,9 @@ export type PartQuery = z.infer<typeof partQuery>;
 
 export const analysis = {
   breakdown: safe.input(query.extend({ grouping })).output(breakdown),
+  /** The binned diagrams alone, which need no single probability. */
+  calibration: safe.input(query).output(analysed.extend({ rows: z.array(binnedRow) })),
   reliability: safe.input(query).output(analysed.extend({ rows: z.array(reliabilityRow) })),
-  /** The same at once: where the noise floor would be a wait, it is null for now and the band is empty. */
-  firstReliability: safe.input(query).output(analysed.extend({ rows: z.array(reliabilityRow), pending: z.boolean() })),
   conservatism: safe.input(query).output(analysed.extend({ rows: z.array(conservatismRow) })),
   consistency: safe.input(query).output(consistency),
   structure: safe.input(z.object({ event: z.string() })).output(structureDetail),

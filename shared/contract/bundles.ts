@@ -14,7 +14,7 @@ export const withholding = z
   );
 export type Withholding = z.infer<typeof withholding>;
 
-const bundleFilter = scoreFilter.omit({ horizons: true });
+const bundleFilter = scoreFilter.omit({ horizons: true, shape: true });
 export type BundleFilter = z.infer<typeof bundleFilter>;
 
 export const exportOptions = z.object({

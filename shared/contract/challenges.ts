@@ -9,10 +9,9 @@ import { answerScore } from '../shapes/shape.ts';
 import { ruleInWords } from '../shapes/wording.ts';
 import { revealing, safe } from './route.ts';
 import { runEstimate, runRequest, runSummary } from './runs.ts';
-import { bin, calibrationRow } from './scores.ts';
+import { bin, calibrationRow, exclusions, scoreSettings } from './scores.ts';
 
 export const NOT_ADVICE = 'This is not investment advice. Past results do not predict future ones.';
-export const POINTS_CAVEAT = 'Direction points reward claiming certainty, so read the Brier score beside them.';
 
 const text = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
 const interval = z.tuple([z.number(), z.number()]);
@@ -182,7 +181,10 @@ export type TrackRecord = z.infer<typeof trackRecord>;
 export const trackRecords = z.object({ notice: z.string(), records: z.array(trackRecord) });
 export type TrackRecords = z.infer<typeof trackRecords>;
 
-const recordQuery = z.object({ forecaster: entryId, shape, bin: bin.optional() });
+const shapeLeaderboard = z.object({ settings: scoreSettings, excluded: exclusions, records: z.array(trackRecord) });
+export type ShapeLeaderboard = z.infer<typeof shapeLeaderboard>;
+
+const recordQuery = z.object({ forecaster: entryId, shape, bin: bin.optional(), settings: scoreSettings.optional() });
 export type RecordQuery = z.infer<typeof recordQuery>;
 
 const recordResults = z.array(
@@ -247,6 +249,8 @@ export const challenges = {
   get: safe.input(one).output(challengeDetail),
   evidence: safe.input(one).output(challengeEvidence),
   records: safe.output(trackRecords),
+  /** The track records of the filter's shape, under its other settings, with derived forecasters. */
+  leaderboard: safe.input(scoreSettings).output(shapeLeaderboard),
   /** The settled answers behind a track record, or behind one bin of its reliability diagram. */
   results: safe.input(recordQuery).output(recordResults),
   templates: safe.output(z.array(templateView)),

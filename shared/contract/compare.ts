@@ -9,12 +9,15 @@ import { exclusions, rowIdentity, scoreRow, scoreSettings } from './scores.ts';
 export const contender = rowIdentity.extend({ flags: scoreRow.shape.flags });
 export type Contender = z.infer<typeof contender>;
 
+const loss = z.string().describe("What is compared: Brier, or a shape's own loss");
+
 const pairScores = z.object({
   events: z.int().describe('This and every score cover only the rounds and markets that both answered'),
   rounds: z.int(),
   probabilities: z.int(),
-  briers: z.tuple([z.number(), z.number()]).nullable().describe('Null, like the gap, where they share nothing'),
-  gap: z.number().nullable().describe("The first's Brier minus the second's. Below 0, the first is better"),
+  losses: z.tuple([z.number(), z.number()]).nullable().describe('Null, like the gap, where they share nothing'),
+  briers: z.tuple([z.number(), z.number()]).nullable().describe('The same, where the loss is Brier'),
+  gap: z.number().nullable().describe("The first's loss minus the second's. Below 0, the first is better"),
   interval: z.tuple([z.number(), z.number()]).nullable(),
   verdict: z.enum(VERDICTS).describe('On the first, against the second'),
   pValue: z.number().nullable().describe('From a paired, cluster-robust t-test. Null where there are too few events'),
@@ -53,6 +56,7 @@ export type ComparisonQuery = z.infer<typeof comparisonQuery>;
 
 export const comparison = pairScores.extend({
   settings: scoreSettings,
+  loss,
   first: contender,
   second: contender,
   unshared: z.tuple([z.int(), z.int()]).describe("Each forecaster's rounds that count for it and are not compared"),
@@ -71,6 +75,7 @@ export type MatrixPair = z.infer<typeof matrixPair>;
 
 export const matrix = z.object({
   settings: scoreSettings,
+  loss,
   contenders: z.array(contender).describe('By provenance, then by Brier; the market last'),
   pairs: z.array(matrixPair).describe('Each pair that shares a round, once'),
   excluded: exclusions,

@@ -6,6 +6,7 @@ import { HORIZONS } from '../scoring/lead-bands.ts';
 import { BASELINES } from '../scoring/price.ts';
 import { VERDICTS } from '../scoring/verdict.ts';
 import { EXCLUSIONS, FLAGS, namesOf } from '../scoring/wording.ts';
+import { shape } from '../shapes/index.ts';
 import { safe } from './route.ts';
 
 const names = z.array(z.string()).optional();
@@ -16,6 +17,7 @@ export const exclusions = z
 
 /** An absent or empty list lets everything through. */
 export const scoreFilter = z.object({
+  shape: shape.optional().describe('Challenges of this shape. Without it, yes/no markets: shapes are never pooled'),
   forecasters: names,
   events: names.describe('Keys, or outside ids'),
   categories: names,
@@ -90,11 +92,6 @@ export const leaderboard = z.object({
 });
 export type Leaderboard = z.infer<typeof leaderboard>;
 
-export const firstScores = leaderboard.extend({
-  pending: z.boolean().describe('Every interval and verdict is null for now: `leaderboard` gives them'),
-});
-export type FirstScores = z.infer<typeof firstScores>;
-
 export const calibrationRow = rowIdentity.extend({
   events: z.int(),
   probabilities: z.int(),
@@ -136,13 +133,15 @@ export const scoredProbabilities = z.object({
 });
 export type ScoredProbabilities = z.infer<typeof scoredProbabilities>;
 
-const filterChoices = z.object({ forecasters: z.array(z.string()), prompts: z.array(z.string()) });
+const filterChoices = z.object({
+  forecasters: z.array(z.string()),
+  prompts: z.array(z.string()),
+  shapes: z.array(shape),
+});
 export type FilterChoices = z.infer<typeof filterChoices>;
 
 export const scores = {
-  /** The names that the forecaster and prompt filters take. */
+  /** The names that the forecaster, prompt and shape filters take. */
   choices: safe.output(filterChoices),
   leaderboard: safe.input(scoreSettings).output(leaderboard),
-  /** The leaderboard at once: where the intervals would be a wait, it comes without them. */
-  first: safe.input(scoreSettings).output(firstScores),
 };

@@ -116,7 +116,11 @@ const findings = z.object({
 });
 
 export const studyResults = z.discriminatedUnion('kind', [
-  findings.extend({ kind: z.enum(['context', 'elicitation']), scores: z.array(armScore) }),
+  findings.extend({
+    kind: z.enum(['context', 'elicitation']),
+    loss: z.string().describe("What `brier` and the differences measure: Brier, or a shape's own loss"),
+    scores: z.array(armScore),
+  }),
   findings.extend({ kind: z.literal('recall'), scores: z.array(recallScore) }),
   findings.extend({ kind: z.literal('judge'), judge: z.string(), scores: z.array(judgeScore) }),
 ]);

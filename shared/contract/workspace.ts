@@ -27,7 +27,7 @@ export const verification = z.object({
   root: z.string().nullable().describe('The Merkle root; null if the entries are not sound'),
   problems: z.array(
     z.object({
-      part: z.enum(['file', 'entries', 'blobs', 'projections']),
+      part: z.enum(['file', 'entries', 'blobs', 'projections', 'scores']),
       seq: z.int().nullable().describe('The first bad entry, if the problem lies with one'),
       message: z.string(),
     }),

@@ -1,61 +1,26 @@
-import { NOT_ADVICE, POINTS_CAVEAT, type TrackRecord } from '../contract/challenges.ts';
+import type { ShapeLeaderboard } from '../contract/challenges.ts';
+import { NOT_ADVICE, type TrackRecord } from '../contract/challenges.ts';
 import { MIN_EVENTS } from '../scoring/verdict.ts';
 import type { Shape } from '../shapes/index.ts';
+import { shapeOf } from '../shapes/index.ts';
+import type { MeanScore } from '../shapes/shape.ts';
 import { SHAPE_NAMES } from './challenge-words.ts';
+import { methodNotes } from './score-tables.ts';
 import type { Column, DataTable } from './tables.ts';
 
-interface ChallengeMetric {
-  field: 'points' | 'brier' | 'rankedProbability' | 'scaledCrps';
-  name: string;
-  digits: number;
-  meaning: string;
-}
-
-const BRIER: ChallengeMetric = {
-  field: 'brier',
-  name: 'Brier',
-  digits: 4,
-  meaning: 'The mean of (p − o)² over the outcomes. Lower is better.',
-};
-
-function points(formula: string): ChallengeMetric {
-  return { field: 'points', name: 'Points', digits: 1, meaning: `${formula} Higher is better.` };
-}
-
-/** The first of each is what its shape is ranked on. */
-export const CHALLENGE_METRICS: Record<Shape, ChallengeMetric[]> = {
-  direction: [points('50 + 50 × confidence if right, 50 − 50 × confidence if wrong.'), BRIER],
-  number: [
-    {
-      field: 'scaledCrps',
-      name: 'CRPS/scale',
-      digits: 4,
-      meaning: "The distribution's distance from the value, over the challenge's frozen scale. Lower is better.",
-    },
-    points("100 × 2^(−CRPS/scale), Reckoner's own transform."),
-  ],
-  binary: [BRIER],
-  category: [
-    BRIER,
-    {
-      field: 'rankedProbability',
-      name: 'RPS',
-      digits: 4,
-      meaning: 'The ranked probability score, over ordered categories alone: a near miss costs less. Lower is better.',
-    },
-  ],
-};
+export const SCORE_DIGITS: Record<MeanScore, number> = { points: 1, brier: 4, rankedProbability: 4, scaledCrps: 4 };
 
 type RecordColumn = Column<TrackRecord>;
 
-export function metricColumn({ field, name, digits, meaning }: ChallengeMetric): RecordColumn {
-  return {
+/** The scores that a shape shows, the ranked one first. */
+export function metricColumns(shape: Shape): RecordColumn[] {
+  return shapeOf({ shape }).measures.shown.map(({ field, name, meaning }) => ({
     header: name,
     meaning,
-    digits,
+    digits: SCORE_DIGITS[field],
     value: (record) => record[field]?.mean,
     interval: (record) => record[field]?.interval,
-  };
+  }));
 }
 
 function columnsOf(shape: Shape): RecordColumn[] {
@@ -67,7 +32,7 @@ function columnsOf(shape: Shape): RecordColumn[] {
     },
     { header: 'Settled', value: ({ settled }) => settled },
     { header: 'By hand', value: ({ settledByHand }) => settledByHand },
-    ...CHALLENGE_METRICS[shape].map(metricColumn),
+    ...metricColumns(shape),
     { header: 'Accuracy', digits: 3, value: ({ accuracy }) => accuracy },
     { header: 'ECE', digits: 4, value: ({ ece }) => ece },
     ...[50, 80, 95].map(
@@ -85,7 +50,7 @@ function columnsOf(shape: Shape): RecordColumn[] {
 }
 
 export function describeRanking(shape: Shape): string {
-  return `No rank under ${MIN_EVENTS} settled.${shape === 'direction' ? ` ${POINTS_CAVEAT}` : ''}`;
+  return [`No rank under ${MIN_EVENTS} settled.`, shapeOf({ shape }).measures.loss.caveat ?? []].flat().join(' ');
 }
 
 /** The records of one shape, as they are printed and saved. A column that nobody has a value in is left out. */
@@ -100,4 +65,10 @@ export function recordTable(shape: Shape, records: TrackRecord[]): DataTable<Tra
     rows: records,
     notes: [describeRanking(shape), NOT_ADVICE],
   };
+}
+
+/** The same under the settings of the scores, which it states. */
+export function shapeLeaderboardTable(shape: Shape, board: ShapeLeaderboard): DataTable<TrackRecord> {
+  const table = recordTable(shape, board.records);
+  return { ...table, notes: [...(table.notes ?? []), ...methodNotes(board)] };
 }

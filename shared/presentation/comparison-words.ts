@@ -1,8 +1,10 @@
 import type { Comparison, Contender } from '../contract/compare.ts';
 import { countOf, formatCount, formatFixed } from '../model/format.ts';
+import { MIN_CLUSTERS } from '../scoring/estimate.ts';
 import { SIGNIFICANCE } from '../scoring/significance.ts';
 import { MIN_EVENTS, SAME_SCORE } from '../scoring/verdict.ts';
 import { countsInWords, FLAGS } from '../scoring/wording.ts';
+import { lossOf } from '../shapes/index.ts';
 
 const BEYOND_REACH = 1_000_000;
 
@@ -29,14 +31,10 @@ function outlookOf({ gap, eventsNeeded, detectableGap }: Comparison): string {
 export function verdictInWords(comparison: Comparison): { headline: string; detail: string } {
   const [first, second] = sideNames(comparison);
   const events = countOf(comparison.events, 'shared event');
-  const { pValue } = comparison;
-  const strength =
-    pValue !== null && pValue >= SIGNIFICANCE
-      ? `, but only just: a t-test gives p = ${formatFixed(pValue, 3)}`
-      : ', so luck is an unlikely cause';
+  const lean = (comparison.pValue ?? 1) < SIGNIFICANCE ? ' once the skew of a few large gaps is allowed for' : '';
   const beats = (winner: string, loser: string): ReturnType<typeof verdictInWords> => ({
     headline: `${winner} beats ${loser}`,
-    detail: `Over ${events}, the whole 95% interval of the gap is on one side of 0${strength}.`,
+    detail: `Over ${events}, the whole 95% interval of the gap is on one side of 0, so luck is an unlikely cause.`,
   });
   switch (comparison.verdict) {
     case 'better':
@@ -46,7 +44,7 @@ export function verdictInWords(comparison: Comparison): { headline: string; deta
     case 'unclear':
       return {
         headline: `The gap between ${first} and ${second} could be luck`,
-        detail: `Over ${events}, its 95% interval includes 0. ${outlookOf(comparison)}`,
+        detail: `Over ${events}, its 95% interval includes 0${lean}. ${outlookOf(comparison)}`,
       };
     case 'tooFew':
       return {
@@ -54,7 +52,7 @@ export function verdictInWords(comparison: Comparison): { headline: string; deta
         detail:
           comparison.events < MIN_EVENTS
             ? `They have ${events}. A verdict takes at least ${MIN_EVENTS}, and a small gap takes hundreds.`
-            : `Their ${events} are all of one cluster, which says nothing about luck.`,
+            : `Their ${events} fall in under ${MIN_CLUSTERS} clusters, which says too little about luck.`,
       };
   }
 }
@@ -67,6 +65,7 @@ export function warningsOn(comparison: Comparison): string[] {
   const { first, second, mixedProvenance, contextsDiffered, rounds } = comparison;
   const [a, b] = [first, second].map(({ label, provenance }) => `${label} is ${provenance}`);
   return [
+    lossOf(comparison.settings.filter.shape).caveat ?? (false as const),
     mixedProvenance && `Not like for like: ${a} and ${b}. ${MIXED_PROVENANCE_NOTE}`,
     contextsDiffered > 0 &&
       `They were shown different contexts in ${formatCount(contextsDiffered)} of ${countOf(rounds, 'shared round')}.`,

@@ -1,18 +1,20 @@
 import type { Comparison, Matrix, MatrixPair } from '../contract/compare.ts';
 import type { Leaderboard, ScoreRow, ScoreSettings } from '../contract/scores.ts';
 import { required } from '../model/errors.ts';
-import { countOf, formatCount } from '../model/format.ts';
-import { DRAWS } from '../scoring/bootstrap.ts';
+import { countOf } from '../model/format.ts';
 import { MIN_EVENTS, type Verdict } from '../scoring/verdict.ts';
 import {
   BRIER_CONVENTION,
   countsInWords,
   EXCLUSIONS,
   FLAGS,
+  INTERVAL_NOTE,
   LONG_SHOT_NOTE,
   NORMALIZED_RETURN_NOTE,
   VERDICT_WORDS,
 } from '../scoring/wording.ts';
+import { lossOf } from '../shapes/index.ts';
+import { BRIER_LOSS } from '../shapes/shape.ts';
 import {
   contenderName,
   MIXED_PROVENANCE_NOTE,
@@ -25,10 +27,16 @@ import { settingsInWords } from './settings-words.ts';
 import type { Column, DataTable } from './tables.ts';
 
 /** A table that leaves the app says how it was made. */
-function methodNotes({ settings, excluded }: { settings: ScoreSettings; excluded: Leaderboard['excluded'] }): string[] {
+export function methodNotes({
+  settings,
+  excluded,
+}: {
+  settings: ScoreSettings;
+  excluded: Leaderboard['excluded'];
+}): string[] {
   const leftOut = countsInWords(EXCLUSIONS, excluded);
   return [
-    `${BRIER_CONVENTION} Intervals are 95%, from ${formatCount(DRAWS)} bootstrap draws over events (seed ${settings.seed}). Settings: ${settingsInWords(settings)}.`,
+    `${lossOf(settings.filter.shape) === BRIER_LOSS ? `${BRIER_CONVENTION} ` : ''}${INTERVAL_NOTE} Settings: ${settingsInWords(settings)}.`,
     ...(leftOut.length > 0 ? [`Left out: ${leftOut.join('; ')}.`] : []),
   ];
 }
@@ -131,13 +139,13 @@ const GAP: Column<Comparison | MatrixPair> = {
 export function comparisonTable(comparison: Comparison): DataTable<Comparison> {
   const names = sideNames(comparison);
   return {
-    title: `${names.join(' against ')}, by Brier on shared rounds`,
+    title: `${names.join(' against ')}, by ${comparison.loss} on shared rounds`,
     columns: [
       { header: 'First', value: () => names[0] },
       { header: 'Second', value: () => names[1] },
       { header: 'Events', value: ({ events }) => events },
-      { header: 'First Brier', digits: 4, value: ({ briers }) => briers?.[0] },
-      { header: 'Second Brier', digits: 4, value: ({ briers }) => briers?.[1] },
+      { header: `First ${comparison.loss}`, digits: 4, value: ({ losses }) => losses?.[0] },
+      { header: `Second ${comparison.loss}`, digits: 4, value: ({ losses }) => losses?.[1] },
       GAP,
       { header: 'Verdict', value: ({ verdict }) => PAIR_VERDICT_WORDS[verdict] },
       { header: 'Events needed', value: ({ eventsNeeded }) => eventsNeeded },
@@ -196,7 +204,7 @@ export function matrixTable(matrix: Matrix): DataTable<MatrixPair> {
       contenders,
     );
   return {
-    title: "Every pair, by the first's Brier minus the second's on shared rounds",
+    title: `Every pair, by the first's ${matrix.loss} minus the second's on shared rounds`,
     columns: [
       { header: 'First', value: ({ first }) => nameOf(first) },
       { header: 'Second', value: ({ second }) => nameOf(second) },

@@ -1,57 +1,53 @@
-import { required } from '../model/errors.ts';
-import {
-  type Clustered,
-  columnOf,
-  DRAWS,
-  type Interval,
-  inClusters,
-  quantile,
-  type Resample,
-  ratioInterval,
-} from './bootstrap.ts';
 import { BINS, type BinTotals, ece, poolBins } from './ece.ts';
+import { type Interval, intervalOf, MIN_CLUSTERS, ratioOf, UNIT, Z_95 } from './estimate.ts';
 import { sumOf } from './mean.ts';
 
-export type EventBins = Clustered & { bins: BinTotals };
+const Z_90 = 1.6448536269514722;
 
-const Z_95 = 1.959963984540054;
+/** The covariance of |X| and |Y| for standard normals of this correlation, over 2/π. */
+function foldedCovariance(correlation: number): number {
+  const held = Math.max(-1, Math.min(1, correlation));
+  return Math.sqrt(1 - held * held) + held * Math.asin(held) - 1;
+}
 
-/** For each bin, a column of the clusters' totals. One visit to an event fills all ten. */
-function columnsByBin(clusters: EventBins[][], value: (bins: BinTotals, bin: number) => number): Float64Array[] {
-  const { length } = clusters;
-  const totals = new Float64Array(BINS * length);
-  clusters.forEach((events, cluster) => {
-    for (const { bins } of events) {
-      for (let bin = 0, at = cluster; bin < BINS; bin++, at += length)
-        totals[at] = (totals[at] ?? 0) + value(bins, bin);
+/** The clustered covariance of the errors in each two bins' shares of mean o − mean p, row after row. */
+function errorCovariance({ counts, stated, observed }: BinTotals): Float64Array {
+  const clusters = counts.length / BINS;
+  const pooled = poolBins({ counts, stated, observed });
+  const size = sumOf(pooled.counts);
+  const gaps = pooled.observed.map((hits, bin) => (hits - (pooled.stated[bin] ?? 0)) / size);
+  const [sums, excess] = [new Float64Array(BINS * BINS), new Float64Array(BINS)];
+  for (let start = 0; start < counts.length; start += BINS) {
+    let own = 0;
+    for (let bin = 0; bin < BINS; bin++) own += counts[start + bin] ?? 0;
+    for (let a = 0; a < BINS; a++) {
+      const error = (observed[start + a] ?? 0) - (stated[start + a] ?? 0) - own * (gaps[a] ?? 0);
+      excess[a] = error;
+      for (let b = 0; b <= a; b++) sums[a * BINS + b] = (sums[a * BINS + b] ?? 0) + error * (excess[b] ?? 0);
     }
-  });
-  return Array.from({ length: BINS }, (_, bin) => totals.subarray(bin * length, (bin + 1) * length));
+  }
+  return sums.map((sum) => (sum * clusters) / (clusters - 1) / size ** 2);
 }
 
 /**
- * ECE is a sum of absolute values, so resampling inflates it and a percentile interval can miss even its own estimate.
- * But ECE is off by no more than the summed error of its bins. This is ECE ± the 95th percentile of that sum: wide, and safe.
+ * ECE is a sum of absolute values, so noise inflates it and no plain error fits. But it is off by no more than the summed
+ * error of its bins. This is ECE ± the 95% point of that sum, by a gamma of the same mean and variance: wide, and safe.
  */
-export function eceInterval(
-  events: EventBins[],
-  resample: Resample,
-  estimate: number = ece(poolBins(events.map(({ bins }) => bins))),
-): Interval | null {
-  const clusters = inClusters(events);
-  if (clusters.length < 2) return null;
-  const sizes = columnOf(clusters, ({ bins }) => sumOf(bins.counts));
-  const size = sumOf(sizes);
-  const drawnSizes = resample(sizes);
-  const errors = new Float64Array(DRAWS);
-  for (const gaps of columnsByBin(clusters, ({ observed, stated }, bin) => (observed[bin] ?? 0) - (stated[bin] ?? 0))) {
-    const gap = sumOf(gaps) / size;
-    const drawn = resample(gaps);
-    for (let draw = 0; draw < DRAWS; draw++) {
-      errors[draw] = (errors[draw] ?? 0) + Math.abs((drawn[draw] ?? 0) / (drawnSizes[draw] ?? 0) - gap);
+export function eceInterval(bins: BinTotals): Interval | null {
+  if (bins.counts.length < MIN_CLUSTERS * BINS) return null;
+  const covariance = errorCovariance(bins);
+  const errors = Array.from({ length: BINS }, (_, bin) => Math.sqrt(covariance[bin * BINS + bin] ?? 0));
+  let variance = 0;
+  for (const [a, first] of errors.entries()) {
+    for (const [b, second] of errors.slice(0, a + 1).entries()) {
+      const scale = first * second;
+      if (scale > 0) variance += (a === b ? 1 : 2) * scale * foldedCovariance((covariance[a * BINS + b] ?? 0) / scale);
     }
   }
-  const margin = quantile(errors, 0.95);
+  const total = sumOf(errors);
+  const spread = total > 0 ? variance / total ** 2 / 9 : 0;
+  const margin = Math.sqrt(2 / Math.PI) * total * (1 - spread + Z_90 * Math.sqrt(spread)) ** 3;
+  const estimate = ece(bins);
   return [Math.max(0, estimate - margin), Math.min(1, estimate + margin)];
 }
 
@@ -60,7 +56,7 @@ export function wilsonInterval(hits: number, trials: number): Interval {
   const spread = Z_95 ** 2;
   const centre = (hits + spread / 2) / (trials + spread);
   const margin = (Z_95 / (trials + spread)) * Math.sqrt((hits * (trials - hits)) / trials + spread / 4);
-  return [Math.max(0, centre - margin), Math.min(1, centre + margin)];
+  return [hits === 0 ? 0 : centre - margin, hits === trials ? 1 : centre + margin];
 }
 
 export interface ReliabilityPoint {
@@ -72,31 +68,34 @@ export interface ReliabilityPoint {
   band: Interval;
 }
 
+function inBin(values: Float64Array, bin: number): Float64Array {
+  const column = new Float64Array(values.length / BINS);
+  for (let at = 0; at < column.length; at++) column[at] = values[at * BINS + bin] ?? 0;
+  return column;
+}
+
 /**
- * A point for each bin that holds anything. Its band spans two intervals: the bootstrap over events, which allows for
- * markets that move together, and Wilson's, which does not shrink to nothing when a few forecasts all went one way.
+ * A point for each bin that holds anything, given how many events each holds. Its band spans two intervals: the clustered
+ * one, which allows for markets that move together, and Wilson's, which does not shrink to nothing when all went one way.
  */
-export function reliability(events: EventBins[], resample: Resample): ReliabilityPoint[] {
-  const clusters = inClusters(events);
-  const { counts, stated, observed } = poolBins(events.map(({ bins }) => bins));
-  const sizesByBin = columnsByBin(clusters, (bins, bin) => bins.counts[bin] ?? 0);
-  const hitsByBin = columnsByBin(clusters, (bins, bin) => bins.observed[bin] ?? 0);
-  const eventsByBin = columnsByBin(clusters, (bins, bin) => Number(bins.counts[bin] !== 0)).map(sumOf);
-  return counts.flatMap((count, bin) => {
+export function reliability(bins: BinTotals, events: ArrayLike<number>): ReliabilityPoint[] {
+  const { counts, stated, observed } = poolBins(bins);
+  return [...counts].flatMap((count, bin) => {
     if (count === 0) return [];
-    const hits = observed[bin] ?? 0;
-    const sizes = required(sizesByBin[bin], 'bin');
-    const drawn = ratioInterval(required(hitsByBin[bin], 'bin'), sizes, resample);
-    // One cluster is one trial, however many markets it has.
-    const trials = sizes.filter((size) => size > 0).length === 1 ? 1 : count;
-    const wilson = wilsonInterval((hits / count) * trials, trials);
+    const frequency = (observed[bin] ?? 0) / count;
+    const ratio = ratioOf(inBin(bins.observed, bin), inBin(bins.counts, bin));
+    const clustered = intervalOf(ratio, UNIT);
+    // Where the clusters are too few to tell, each is one trial, however many markets it has.
+    const trials = clustered ? count : ratio.clusters;
+    const wilson = wilsonInterval(frequency * trials, trials);
+    const [low, high] = clustered ?? wilson;
     return {
       bin,
       count,
-      events: eventsByBin[bin] ?? 0,
+      events: events[bin] ?? 0,
       meanProbability: (stated[bin] ?? 0) / count,
-      frequency: hits / count,
-      band: [Math.min(drawn[0], wilson[0]), Math.max(drawn[1], wilson[1])],
+      frequency,
+      band: [Math.min(low, wilson[0]), Math.max(high, wilson[1])],
     };
   });
 }

@@ -1,5 +1,5 @@
 import type { EnsembleMethod } from '../model/derivation.ts';
-import { quantile } from './bootstrap.ts';
+import { quantile } from './estimate.ts';
 import { meanOf } from './mean.ts';
 
 /** Certainty has no log-odds, so a probability is held this far from 0 and 1. */

@@ -1,4 +1,6 @@
-import { columnOf, DRAWS, type Interval, inClusters, percentileInterval, type Resample } from './bootstrap.ts';
+import { DRAWS, inClusterOrder, percentileInterval, type Resample } from './bootstrap.ts';
+import type { Interval } from './estimate.ts';
+import { MIN_CLUSTERS, totalsByCluster } from './estimate.ts';
 import { sumOf } from './mean.ts';
 import { SAME_SCORE } from './verdict.ts';
 
@@ -59,15 +61,15 @@ function fromMoments([n = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0]: number[]): {
  * Null where the prices do not vary.
  */
 export function conservatism(moments: Moments[], resample: Resample): Conservatism | null {
-  const clusters = inClusters(moments);
-  const columns = MOMENTS.map((moment) => columnOf(clusters, (own) => own[moment]));
+  const totalsOf = totalsByCluster(inClusterOrder(moments));
+  const columns = MOMENTS.map((moment) => totalsOf((own) => own[moment]));
   const fit = fromMoments(columns.map(sumOf));
   if (!fit) return null;
   const drawn = columns.map(resample);
   const fits = Array.from({ length: DRAWS }, (_, draw) => fromMoments(drawn.map((totals) => totals[draw] ?? 0)));
   const intervalOf = (measure: keyof typeof fit): Interval | null => {
     const values = Float64Array.from(fits.flatMap((one) => one?.[measure] ?? []));
-    return clusters.length < 2 ? null : percentileInterval(values);
+    return totalsOf(() => 1).length < MIN_CLUSTERS ? null : percentileInterval(values);
   };
   return { ...fit, slopeInterval: intervalOf('slope'), boldnessInterval: intervalOf('boldness') };
 }

@@ -16,6 +16,13 @@ function centralMass(z: number): number {
   return 2 * density(z) * sum;
 }
 
+/** The value below which this share of a standard normal lies, by Newton's method. 0.975 gives 1.959964. */
+export function normalQuantile(share: number): number {
+  let z = 0;
+  for (let step = 1; Math.abs(step) > 1e-10; z -= step) step = ((1 + centralMass(z)) / 2 - share) / density(z);
+  return z;
+}
+
 /**
  * The continuous ranked probability score of a normal forecast, s·[z(2Φ(z) − 1) + 2φ(z) − 1/√π] with z = (x − m)/s.
  * It is in the unit of x, from 0 up; lower is better. (0, 1) on x = 0 gives 0.233695.

@@ -1,12 +1,6 @@
-import {
-  type Clustered,
-  columnOf,
-  DRAWS,
-  type Interval,
-  inClusters,
-  percentileInterval,
-  type Resample,
-} from './bootstrap.ts';
+import { DRAWS, inClusterOrder, percentileInterval, type Resample } from './bootstrap.ts';
+import type { Clustered, Interval } from './estimate.ts';
+import { MIN_CLUSTERS, totalsByCluster } from './estimate.ts';
 import { meanOf, sumOf } from './mean.ts';
 
 /** One event's scores, by forecaster. */
@@ -81,10 +75,12 @@ function fitter(names: string[], sum: Summed): (draw: number) => number[] | null
 }
 
 function adjustPool(names: string[], events: SharedEvent[], resample: Resample): Omit<Adjusted, 'pool'>[] {
-  const clusters = inClusters(events.map((event) => ({ ...event, mean: meanOf([...event.scores.values()]) })));
-  const draws = clusters.length > 1 && names.length <= MOST_FOR_INTERVALS ? DRAWS : 0;
+  const totalsOf = totalsByCluster(
+    inClusterOrder(events).map((event) => ({ ...event, mean: meanOf([...event.scores.values()]) })),
+  );
+  const draws = totalsOf(() => 1).length >= MIN_CLUSTERS && names.length <= MOST_FOR_INTERVALS ? DRAWS : 0;
   const fit = fitter(names, (term) => {
-    const column = columnOf(clusters, term);
+    const column = totalsOf(term);
     return [sumOf(column), ...(draws > 0 ? resample(column) : [])];
   });
   const drawn = Array.from({ length: draws }, (_, draw) => fit(draw + 1)).filter((scores) => scores !== null);

@@ -5,35 +5,24 @@ export function binOf(probability: number): number {
   return Math.min(BINS - 1, (BINS * probability + 1e-9) | 0);
 }
 
-/** For each bin: how many probabilities fell in it, their sum, and how many came true. */
+/** For each bin: how many probabilities fell in it, their sum, and how many came true. Cluster follows cluster. */
 export interface BinTotals {
-  counts: number[];
-  stated: number[];
-  observed: number[];
+  counts: Float64Array;
+  stated: Float64Array;
+  observed: Float64Array;
 }
 
-/** Plain arrays, since each row has bins for each event and a typed array is slow to make. Cut from one, they hold doubles. */
-const ZEROS = Array.from({ length: BINS }, () => 0.5).fill(0);
-
-export function emptyBins(): BinTotals {
-  return { counts: ZEROS.slice(), stated: ZEROS.slice(), observed: ZEROS.slice() };
+export function emptyBins(clusters: number = 1): BinTotals {
+  const column = (): Float64Array => new Float64Array(clusters * BINS);
+  return { counts: column(), stated: column(), observed: column() };
 }
 
-export function addToBins({ counts, stated, observed }: BinTotals, probability: number, outcome: number): void {
-  const bin = binOf(probability);
-  counts[bin] = (counts[bin] ?? 0) + 1;
-  stated[bin] = (stated[bin] ?? 0) + probability;
-  observed[bin] = (observed[bin] ?? 0) + outcome;
-}
-
-export function poolBins(parts: BinTotals[]): BinTotals {
+export function poolBins(bins: BinTotals): BinTotals {
   const pooled = emptyBins();
-  for (const { counts, stated, observed } of parts) {
-    for (let bin = 0; bin < BINS; bin++) {
-      pooled.counts[bin] = (pooled.counts[bin] ?? 0) + (counts[bin] ?? 0);
-      pooled.stated[bin] = (pooled.stated[bin] ?? 0) + (stated[bin] ?? 0);
-      pooled.observed[bin] = (pooled.observed[bin] ?? 0) + (observed[bin] ?? 0);
-    }
+  for (const name of ['counts', 'stated', 'observed'] as const) {
+    const [all, sums] = [bins[name], pooled[name]];
+    for (let start = 0; start < all.length; start += BINS)
+      for (let bin = 0; bin < BINS; bin++) sums[bin] = (sums[bin] ?? 0) + (all[start + bin] ?? 0);
   }
   return pooled;
 }
@@ -42,7 +31,8 @@ export function poolBins(parts: BinTotals[]): BinTotals {
  * Expected calibration error: Σ (bin's share) × |mean o − mean p|, from 0 to 1; lower is better.
  * Saying 0.7 ten times, of which five come true, gives 0.2.
  */
-export function ece({ counts, stated, observed }: BinTotals): number {
+export function ece(bins: BinTotals): number {
+  const { counts, stated, observed } = poolBins(bins);
   const gaps = observed.reduce((total, hits, bin) => total + Math.abs(hits - (stated[bin] ?? 0)), 0);
   return gaps / counts.reduce((total, count) => total + count, 0);
 }

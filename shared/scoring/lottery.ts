@@ -1,4 +1,4 @@
-import { generatorOf } from './draws.ts';
+import { generatorOf } from './bootstrap.ts';
 
 /** Probabilities, each with the random number that decides its made-up outcome. Those that share one move together. */
 export interface Tickets {

@@ -1,5 +1,7 @@
-import { DRAWS, type Interval, percentileInterval, quantile } from './bootstrap.ts';
-import { addToBins, type BinTotals, binOf, ece, emptyBins } from './ece.ts';
+import { DRAWS, percentileInterval } from './bootstrap.ts';
+import { type BinTotals, binOf, ece, emptyBins } from './ece.ts';
+import type { Interval } from './estimate.ts';
+import { quantile } from './estimate.ts';
 import { poolViolators, predictIsotonic } from './isotonic.ts';
 import { type Lottery, runsOf, type Tickets, winsByCell } from './lottery.ts';
 import { meanOf } from './mean.ts';
@@ -55,7 +57,8 @@ function sortTickets({ probabilities, lots }: Tickets): Sorted {
     cells[at] = cell;
     binOfCell[cell] = bin;
     weights[level] = (weights[level] ?? 0) + 1;
-    addToBins(bins, probability, 0);
+    bins.counts[bin] = (bins.counts[bin] ?? 0) + 1;
+    bins.stated[bin] = (bins.stated[bin] ?? 0) + probability;
   }
   const levels = Array.from(weights, (weight, level) => ({ level, weight })).filter(({ weight }) => weight > 0);
   return { cells, levels, binOfCell, bins };

@@ -1,5 +1,4 @@
-import { columnOf, inClusters, type Valued } from './bootstrap.ts';
-import { sumOf } from './mean.ts';
+import { meanWithError, type Valued } from './estimate.ts';
 import { MIN_EVENTS, SAME_SCORE } from './verdict.ts';
 
 export const SIGNIFICANCE = 0.05;
@@ -25,17 +24,11 @@ export interface MeanTest {
   pValue: number;
 }
 
-/**
- * A t-test of whether the mean over events is 0, with a cluster-robust standard error. Null with a single cluster.
- * A share of 1,000 draws could not serve: it is never below 0.002, which Holm's correction rejects from 26 pairs on.
- */
+/** A t-test of whether the mean over events is 0, with a cluster-robust standard error. Null with a single cluster. */
 export function testMean(values: Valued[]): MeanTest | null {
-  const clusters = inClusters(values);
-  if (clusters.length < 2) return null;
-  const mean = sumOf(columnOf(clusters, ({ value }) => value)) / values.length;
-  const squares = columnOf(clusters, ({ value }) => value - mean).reduce((sum, total) => sum + total ** 2, 0);
-  const standardError = Math.sqrt((squares * clusters.length) / (clusters.length - 1)) / values.length;
-  const pValue = Math.abs(mean) <= SAME_SCORE ? 1 : twoSidedT(mean / standardError, clusters.length - 1);
+  const { mean, standardError, clusters } = meanWithError(values);
+  if (clusters < 2) return null;
+  const pValue = Math.abs(mean) <= SAME_SCORE ? 1 : twoSidedT(mean / standardError, clusters - 1);
   return { standardError, pValue };
 }
 

@@ -1,4 +1,4 @@
-import type { Estimate } from './bootstrap.ts';
+import type { Estimate } from './estimate.ts';
 
 /** With fewer events a row is provisional, has no rank, and gets no verdict. */
 export const MIN_EVENTS = 30;

@@ -16,6 +16,7 @@ const PROBABILITIES: Reason['unit'] = ['probability', 'probabilities'];
 export const EXCLUSIONS = {
   unresolved: { unit: EVENTS, why: 'not yet resolved in every market' },
   disputed: { unit: EVENTS, why: 'disputed: merged resolutions differ, and none has been chosen' },
+  cancelled: { unit: EVENTS, why: 'cancelled, and so never scored' },
   beforeScheduledClose: { unit: EVENTS, why: 'resolved early, with the scheduled close still ahead of the ledger' },
   unknownHorizon: { unit: ROUNDS, why: 'of unknown lead, and so in no horizon' },
   insideMinLead: { unit: ROUNDS, why: 'too near the close, inside the minimum lead' },
@@ -26,6 +27,7 @@ export const EXCLUSIONS = {
   memberMissing: { unit: ROUNDS, why: 'not answered by every member of an ensemble' },
   tooEarlyToFit: { unit: ROUNDS, why: `not adjusted, as under ${MIN_EVENTS} events had resolved to fit on` },
   untimed: { unit: ROUNDS, why: 'not adjusted, as the time of the forecast is unknown' },
+  methodUnfit: { unit: ROUNDS, why: 'not derived, as the method has no meaning for such answers' },
   void: { unit: ['market', 'markets'], why: 'void or settled in part' },
   alreadyFinal: { unit: PROBABILITIES, why: 'given after that market was decided' },
   unanswered: { unit: PROBABILITIES, why: 'not given by the forecaster' },
@@ -82,6 +84,8 @@ export const VERDICT_WORDS: Record<Verdict, string> = {
 
 export const BRIER_CONVENTION =
   'Brier is (p − o)²: 0 is perfect, and always saying 50% gives 0.25. Other sites show twice this, or 1 minus it.';
+
+export const INTERVAL_NOTE = 'Intervals are 95%, from errors clustered by event, and allow for skew.';
 
 export const LONG_SHOT_NOTE =
   'A few long shots dominate this return, so its interval runs narrow: the true return lies outside it more often than 1 time in 20.';

@@ -4,7 +4,8 @@ import { binaryShape } from './binary/index.ts';
 import { categoryShape } from './category/index.ts';
 import { directionShape } from './direction/index.ts';
 import { numberShape } from './number/index.ts';
-import type { AnswerScore, Observed, ShapeDefinition } from './shape.ts';
+import type { AnswerScore, Loss, Observed, ShapeDefinition } from './shape.ts';
+import { BRIER_LOSS } from './shape.ts';
 
 const SHAPES = [directionShape, numberShape, binaryShape, categoryShape] as const;
 
@@ -54,4 +55,9 @@ const NO_SCORES = { correct: null, points: null, brier: null, rankedProbability:
 
 export function scoreAnswer(rule: Rule, given: Answer, observed: Observed): AnswerScore {
   return { ...NO_SCORES, ...shapeOf(rule).score(rule, given, observed) };
+}
+
+/** What a shape is ranked and compared on. Yes/no markets have no shape, and go by Brier. */
+export function lossOf(named: Shape | undefined): Loss {
+  return named ? shapeOf({ shape: named }).measures.loss : BRIER_LOSS;
 }

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { label, probability } from '../model/common.ts';
+import type { EnsembleMethod } from '../model/derivation.ts';
 import { required } from '../model/errors.ts';
 import { formatPercent } from '../model/format.ts';
 import { withoutOverrides } from '../model/overrides.ts';
 import { brier } from '../scoring/brier.ts';
+import { combine } from '../scoring/combine.ts';
 import { meanOf, sumOf } from '../scoring/mean.ts';
 import type { ShapeReply } from './reply.ts';
 import { PROBABILITY, pooledMean, schemaByMarket, Unreadable } from './reply.ts';
@@ -71,4 +73,21 @@ export function replyByOutcome<Rule>(outcomesIn: (rule: Rule) => string[], advic
       return { probabilities: Object.fromEntries(means) };
     },
   };
+}
+
+/** Pools each outcome by itself, then scales them to add up to 1, as medians and log-odds do not. Null if all are 0. */
+export function poolOutcomes(
+  outcomes: string[],
+  stated: number[][],
+  method: EnsembleMethod,
+): z.infer<typeof byOutcome> | null {
+  const pooled = outcomes.map((_, at) =>
+    combine(
+      method,
+      stated.map((one) => required(one[at], 'probability')),
+    ),
+  );
+  const sum = sumOf(pooled);
+  if (sum === 0) return null;
+  return { probabilities: Object.fromEntries(outcomes.map((outcome, at) => [outcome, (pooled[at] ?? 0) / sum])) };
 }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import type { ShapeReply } from './reply.ts';
+import type { EnsembleMethod } from '../model/derivation.ts';
+import type { Interval } from '../scoring/estimate.ts';
+import { UNIT } from '../scoring/estimate.ts';
 import type { Display } from './display.ts';
+import type { ShapeReply } from './reply.ts';
 
 export const answerScore = z.object({
   correct: z
@@ -19,6 +22,44 @@ export type AnswerScore = z.infer<typeof answerScore>;
 export interface Observed {
   outcome?: string;
   value?: string;
+}
+
+/** The scores that a track record averages. */
+export const MEAN_SCORES = ['points', 'brier', 'rankedProbability', 'scaledCrps'] as const;
+export type MeanScore = (typeof MEAN_SCORES)[number];
+
+/** What forecasters are ranked and compared on. Lower is better. */
+export interface Loss {
+  name: string;
+  range: Interval;
+  /** What a reader must know about it. */
+  caveat?: string;
+  of(score: AnswerScore): number | null;
+}
+
+export const BRIER_LOSS: Loss = { name: 'Brier', range: UNIT, of: ({ brier }) => brier };
+
+export interface ShownScore {
+  field: MeanScore;
+  name: string;
+  meaning: string;
+}
+
+export const BRIER_SHOWN: ShownScore = {
+  field: 'brier',
+  name: 'Brier',
+  meaning: 'The mean of (p − o)² over the outcomes. Lower is better.',
+};
+
+/** How a shape's answers are summed up and pooled. */
+export interface Measures<Rule, Answer> {
+  loss: Loss;
+  /** The scores that its leaderboard shows, the ranked one first. */
+  shown: ShownScore[];
+  /** The central intervals that an answer implies, narrowest first, and how many of them hold what happened. */
+  intervals?: { levels: number[]; countHolding(answer: Answer, observed: Observed): number };
+  /** One answer from several. Null where the method has no meaning for them. */
+  pool(rule: Rule, answers: Answer[], method: EnsembleMethod): Answer | null;
 }
 
 /** All that sets one kind of question apart. A question with no shape is a set of yes/no markets. */
@@ -48,6 +89,7 @@ export interface ShapeDefinition<RuleSchema extends z.ZodType, Answers extends r
   reference?(rule: z.infer<RuleSchema>): { value: string } | { period: string };
   outcomeOf(rule: z.infer<RuleSchema>, value: string, reference: string | undefined): string | undefined;
   score(rule: z.infer<RuleSchema>, answer: z.infer<Answers[number]>, observed: Observed): Partial<AnswerScore>;
+  measures: Measures<z.infer<RuleSchema>, z.infer<Answers[number]>>;
   describeOutcome(rule: z.infer<RuleSchema>): string;
   describeScoring(rule: z.infer<RuleSchema>): string;
 }

@@ -1,9 +1,12 @@
 import { type Random, seededRandom, simulateBelief, simulateEvent } from '../../electron/questions/demo/world.ts';
-import { scoresByEvent } from '../../electron/scoring/table/event-scores.ts';
+import { emptyColumns } from '../../electron/scoring/table/columns.ts';
 import type { ScoringEvent, ScoringRound } from '../../electron/scoring/table/load.ts';
-import { pairEvents, pairRounds } from '../../electron/scoring/table/pairing.ts';
-import type { Answer } from '../../electron/scoring/table/rows.ts';
-import { DEFAULT_SEED, type Estimate, estimateMean, resampler } from '../../shared/scoring/bootstrap.ts';
+import { gapTo, lossIn, meansByEvent, payoutIn } from '../../electron/scoring/table/means.ts';
+import { byRound, pairEvents, pairRounds } from '../../electron/scoring/table/pairing.ts';
+import type { ScoredForecast } from '../../electron/scoring/table/rows.ts';
+import { scoreForecast } from '../../electron/scoring/table/score-forecast.ts';
+import type { Estimate } from '../../shared/scoring/estimate.ts';
+import { estimateMean, UNIT } from '../../shared/scoring/estimate.ts';
 import { estimateReturn, restsOnLongShots } from '../../shared/scoring/long-shots.ts';
 import { marketProbability } from '../../shared/scoring/price.ts';
 import { SIGNIFICANCE, testMean } from '../../shared/scoring/significance.ts';
@@ -25,7 +28,8 @@ function drawEvent(random: Random, world: World, cluster: string) {
   const structure = isLongShot ? 'exclusive' : random.pick(['exclusive', 'nested'] as const);
   const listed = random.pick(isLongShot || structure === 'nested' ? [1, 2, 3] : [2, 3, 4]);
   const { truths, outcomes } = simulateEvent(random, structure, isLongShot ? FIELD : listed, ROUNDS);
-  const event = { cluster, outcomes: Float64Array.from(outcomes.slice(0, listed), Number) } as ScoringEvent;
+  const happened = Float64Array.from(outcomes.slice(0, listed), Number);
+  const event = { cluster, outcomes: happened, finalAt: new Float64Array(0) } as ScoringEvent;
   return truths.map((whole) => {
     const truth = whole.slice(0, listed);
     const believe = (temperament: typeof MARKET) =>
@@ -34,8 +38,14 @@ function drawEvent(random: Random, world: World, cluster: string) {
     const yesAsks = cents.map((price) => (price + 1) / 100);
     const noAsks = cents.map((price) => (101 - price) / 100);
     const prices = yesAsks.map((yes, slot) => marketProbability(yes, noAsks[slot]!, 'normalized'));
-    const round = { event, yesAsks, noAsks, prices } as ScoringRound;
-    const answers = FORECASTERS.map((one) => ({ round, probabilities: believe(one), isComparable: true }) as Answer);
+    const round = {
+      event,
+      yesAsks,
+      noAsks,
+      prices,
+      baselines: { normalized: prices, mid: prices, ask: yesAsks },
+    } as ScoringRound;
+    const answers = FORECASTERS.map((one) => ({ probabilities: believe(one) }));
     return { round, truth, answers };
   });
 }
@@ -63,29 +73,47 @@ export function findTruth(world: World, events: number) {
   return truth;
 }
 
+function expectNoVector(): never {
+  throw new Error('Every forecast here is whole, so the table alone pairs them.');
+}
+
+/** Each forecaster's rows of a table of these events. Rounds are numbered by their place. */
+function scoreAll(events: ReturnType<typeof drawEvent>[]): ScoredForecast[][] {
+  const columns = emptyColumns(events.length * ROUNDS * FORECASTERS.length, false);
+  const sides = FORECASTERS.map((): ScoredForecast[] => []);
+  let at = 0;
+  for (const rounds of events) {
+    const event = { cluster: rounds[0]!.round.event.cluster };
+    for (const { round, answers } of rounds) {
+      for (const [side, answer] of answers.entries()) {
+        columns.round[at] = Math.floor(at / FORECASTERS.length);
+        scoreForecast(columns, at, round, answer);
+        sides[side]!.push({ event, columns, at: at++ } as ScoredForecast);
+      }
+    }
+  }
+  return sides;
+}
+
 /** The share of trials in which each thing happened. The seed follows from the number of events. */
 export function measureCoverage(world: World, truth: ReturnType<typeof findTruth>, events: number, trials: number) {
   const random = seededRandom(events);
-  const resample = resampler(DEFAULT_SEED);
   const covers = (estimate: Estimate | null, value: number) =>
     estimate!.interval![0] - SAME_SCORE <= value && value <= estimate!.interval![1] + SAME_SCORE;
   const results = Array.from({ length: trials }, () => {
-    const rounds = Array.from({ length: events }, (_, index) => drawEvent(random, world, String(index))).flat();
-    const side = (index: number) => rounds.map(({ answers }) => answers[index]!);
-    const scores = scoresByEvent(side(0));
-    const own = (score: 'brier' | 'gapToMarket' | 'payout', estimate = estimateMean) => {
-      const values = scores.map((event) => ({ cluster: event.cluster, value: event[score]! }));
-      return covers(estimate(values, resample), truth[score]);
-    };
-    const equals = pairEvents(pairRounds(side(0), side(1)));
+    const [own, ...others] = scoreAll(
+      Array.from({ length: events }, (_, index) => drawEvent(random, world, String(index))),
+    );
+    const [equals, unequals] = others.map((other) => pairEvents(pairRounds(own!, byRound(other), expectNoVector)));
+    const payouts = meansByEvent(own!, payoutIn);
     return {
-      brier: own('brier'),
-      gapToMarket: own('gapToMarket'),
-      gap: covers(estimateMean(pairEvents(pairRounds(side(0), side(2))), resample), truth.gap),
-      payout: own('payout', estimateReturn),
-      calledDifferent: ['better', 'worse'].includes(verdictOn(estimateMean(equals, resample)!)),
-      testRejects: testMean(equals)!.pValue < SIGNIFICANCE,
-      warned: restsOnLongShots(scores.map(({ payout }) => payout!)),
+      brier: covers(estimateMean(meansByEvent(own!, lossIn), UNIT), truth.brier),
+      gapToMarket: covers(estimateMean(meansByEvent(own!, gapTo('normalized'))), truth.gapToMarket),
+      gap: covers(estimateMean(unequals!), truth.gap),
+      payout: covers(estimateReturn(payouts), truth.payout),
+      calledDifferent: ['better', 'worse'].includes(verdictOn(estimateMean(equals!)!)),
+      testRejects: testMean(equals!)!.pValue < SIGNIFICANCE,
+      warned: restsOnLongShots(payouts.map(({ value }) => value)),
     };
   });
   const share = (name: keyof (typeof results)[number]) => results.filter((result) => result[name]).length / trials;

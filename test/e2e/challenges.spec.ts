@@ -150,14 +150,15 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await expect(dialog).toContainText('2026-01-06,1303.9');
   await press('Close');
 
-  await goTo('Scores', 'Track records');
+  await goTo('Scores', 'Leaderboard');
+  await page.getByLabel('Shape').selectOption({ label: 'Direction challenges' });
   await expect(page.getByRole('row', { name: 'alpha' })).toContainText('90.0');
   await expect(page.getByRole('img', { name: 'Calibration of alpha' })).toBeVisible();
   await expect(page.getByText('not investment advice')).toBeVisible();
   await expect(page.getByRole('table', { name: 'Settled answers' })).toContainText('Tin on 6 January');
   await app.shoot('records');
   await app.expectAccessible();
-  await page.getByRole('radio', { name: 'Number' }).click();
+  await page.getByLabel('Shape').selectOption({ label: 'Number challenges' });
   await expect(page.getByRole('region', { name: 'Interval coverage of alpha' })).toContainText('1 of 1');
   await app.shoot('records-number');
   await goTo('Settings', 'Challenges');

@@ -90,7 +90,7 @@ test.skipIf(process.platform === 'win32')(
     const named = expect.stringMatching(/^UserError: Cannot write to .*ledger.sqlite .* a writable folder/);
     const changed = expect.stringContaining('since it was opened read-only');
     expect(stdout.trim().split('\n')).toEqual([JSON.stringify(before), changed, named, named]);
-    expect(readdirSync(directory)).toEqual(['identity.pem', 'ledger.sqlite']);
+    expect(readdirSync(directory)).toEqual(['identity.pem', 'ledger.sqlite', 'scores.sqlite']);
     expect(readFileSync(file).equals(bytes)).toBe(true);
     chmodSync(directory, 0o755);
     expect(await verified(testWorkspace({}, directory))).toEqual(before);

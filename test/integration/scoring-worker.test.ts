@@ -1,11 +1,10 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { WORKER_FILE } from '../../electron/api/assets.ts';
 import { localClient } from '../../electron/api/router.ts';
 import { workerRunner } from '../../electron/platform/workers/pool.ts';
-import { Keeper } from '../../electron/scoring/table/kept.ts';
-import { readLeaderboard } from '../../electron/scoring/table/leaderboard.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { scoreSettings } from '../../shared/contract/scores.ts';
 import { runCli } from '../support/cli.ts';
@@ -45,7 +44,6 @@ test('whatever was asked before, the warm worker gives what a fresh reading give
     {},
   ]) {
     const fresh = await client.scores.leaderboard(settings);
-    expect(await warm.scores.first(settings)).toEqual({ ...fresh, pending: false });
     expect(await warm.scores.leaderboard(settings)).toEqual(fresh);
   }
   const settings = { baseline: 'mid' as const };
@@ -70,8 +68,9 @@ test('no kept score outlives a write by this process or another, a repair, or a 
   expect(await runCli(directory, derive)).toMatchObject({ code: 0 });
   const sound = await expectNewScores();
 
-  // Neither the damage nor its repair adds an entry.
+  // Neither the damage nor its repair adds an entry. The table is scored again from the damaged projection.
   new Database(join(directory, 'ledger.sqlite')).exec('UPDATE forecasts SET probabilities = zeroblob(16)').close();
+  rmSync(join(directory, 'scores.sqlite'));
   await expectNewScores();
   await follow(client.workspace.rebuild());
   expect(await warm.scores.leaderboard({})).toEqual(sound);
@@ -80,27 +79,6 @@ test('no kept score outlives a write by this process or another, a repair, or a 
   expect(other.ledger.revision()).toBe(one.ledger.revision());
   await one.warm.scores.leaderboard({});
   expect(await other.warm.scores.leaderboard({})).toEqual(await other.board());
-});
-
-test('an entry that arrives after the revision was taken is not missed, and what finds no room is read again', async () => {
-  const { ledger, all, board } = await season(3);
-  for (const keeper of [new Keeper(), new Keeper(1)]) {
-    const score = (settings = ALL) =>
-      ledger.read((db) => readLeaderboard({ ...db, kept: keeper.at(db, 'one revision') }, settings));
-    score({ ...ALL, filter: { forecasters: ['Bo'] } });
-    expect(score()).toEqual(await board());
-    await (await all.pop()!.round(50, [0.5, 0.5])).imported('Ada', [1, 1]);
-    expect(score()).toEqual(await board());
-  }
-  const kept = ledger.read((db) => new Keeper(10).at(db, ''));
-  const made: string[] = [];
-  for (const name of ['a', 'b', 'a', 'b'])
-    kept.once(
-      name,
-      () => made.push(name),
-      () => 10,
-    );
-  expect(made).toEqual(['a', 'b', 'b']);
 });
 
 test('a request that is given up as it waits never starts, and one given up as it runs spoils no other', async () => {
@@ -125,47 +103,9 @@ test('a request that is given up as it waits never starts, and one given up as i
   );
 });
 
-test('the first scores of a large workspace are the final ones, less the intervals, verdicts and noise floors', async () => {
-  const { ledger, client } = story();
-  const ids = 'abcdefghijklmnopq'.split('');
-  await ledger.write((tx) => {
-    const forecasters = Array.from(
-      { length: 60 },
-      (_, at) => tx.append('forecaster', { name: `F${at}`, type: 'imported' }).id,
-    );
-    for (let index = 0; index < 50; index++) {
-      const question = tx.append('question', {
-        event: `made-up:${index}`,
-        title: 'Rain',
-        markets: ids.map((id) => ({ id, label: id })),
-      }).id;
-      const round = tx.append('round', { question, quotes: [{ market: 'a', probability: 0.4 }] }).id;
-      for (const [at, forecaster] of forecasters.entries()) {
-        tx.append('forecast', { forecaster, round, probabilities: ids.map(() => ((at * index) % 97) / 100) });
-      }
-      tx.append('resolution', {
-        question,
-        outcomes: ids.map((market) => ({ market, result: index % 3 ? 'no' : 'yes' })),
-      });
-    }
-  });
-  const whole = await client.scores.leaderboard({});
-  const toCome = {
-    brierInterval: null,
-    eceInterval: null,
-    averageReturnInterval: null,
-    brierVsMarketInterval: null,
-    verdict: null,
-  };
-  expect(whole.rows[0]!.brierInterval).not.toBeNull();
-  expect(await client.scores.first({})).toEqual({
-    ...whole,
-    rows: whole.rows.map((row) => ({ ...row, ...toCome })),
-    pending: true,
-  });
-
-  const first = await client.analysis.firstReliability({ settings: {} });
-  const one = await client.analysis.firstReliability({ settings: { filter: { forecasters: ['F0'] } } });
-  expect([first.pending, one.pending, one.rows[0]!.eceFloor]).toEqual([true, false, expect.any(Number)]);
-  expect(first.rows[0]).toEqual({ ...one.rows[0], eceFloor: null, eceLimit: null, band: [] });
+test('the binned diagrams are those of the whole analysis', async () => {
+  const { client } = await season(6);
+  const { rows } = await client.analysis.calibration({ settings: {} });
+  expect(rows).toHaveLength(3);
+  expect((await client.analysis.reliability({ settings: {} })).rows).toMatchObject(rows);
 });

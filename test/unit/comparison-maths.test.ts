@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { estimateMean, quantile, resampler } from '../../shared/scoring/bootstrap.ts';
 import { combine } from '../../shared/scoring/combine.ts';
+import { estimateMean } from '../../shared/scoring/estimate.ts';
 import { estimateReturn, restsOnLongShots } from '../../shared/scoring/long-shots.ts';
+import { meanOf, sumOf } from '../../shared/scoring/mean.ts';
 import { applyPlatt, fitMarketWeight, fitPlatt } from '../../shared/scoring/recalibrate.ts';
 import { eventsNeeded, holm, testMean, twoSidedT } from '../../shared/scoring/significance.ts';
+import { verdictOn } from '../../shared/scoring/verdict.ts';
 import { findTruth, measureCoverage, missedBounds } from '../bench/coverage-trials.ts';
 
 const apart = (values: number[]) => values.map((value, index) => ({ cluster: String(index).padStart(3, '0'), value }));
@@ -69,33 +71,32 @@ test('every ensemble and fit gives a probability, whatever it is fed and in what
   );
 });
 
-test("a return's interval is the bootstrap-t of whole clusters, worked out here the long way", () => {
+test("a return's interval is Student's below, and above it inverts Hall's transformation, over whole clusters", () => {
   const clusters = Array.from({ length: 40 }, (_, index) => [(index % 7) / 3, ...(index % 9 === 0 ? [index] : [])]);
-  const resample = resampler(1);
-  const picks = clusters.map((_, one) => resample(Float64Array.from(clusters, (__, other) => Number(one === other))));
-  const summarise = (drawn: number[][]) => {
-    const mean = drawn.flat().reduce((sum, value) => sum + value) / drawn.flat().length;
-    const squares = drawn.map((own) => own.reduce((sum, value) => sum + value - mean, 0) ** 2);
-    return { mean, error: Math.sqrt(squares.reduce((sum, square) => sum + square)) / drawn.flat().length };
-  };
-  const whole = summarise(clusters);
-  const distances = picks[0]!.map((_, draw) => {
-    const { mean, error } = summarise(clusters.flatMap((own, index) => Array(picks[index]![draw]).fill(own)));
-    return (mean - whole.mean) / error;
-  });
   const values = clusters.flatMap((own, index) => own.map((value) => ({ cluster: `${index + 10}`, value })));
-  const [low, high] = estimateReturn(values, resample)!.interval!;
-  expect(low).toBeCloseTo(whole.mean - quantile(distances, 0.975) * whole.error, 9);
-  expect(high).toBeCloseTo(whole.mean - quantile(distances, 0.025) * whole.error, 9);
+  const mean = meanOf(clusters.flat());
+  const moment = (power: number) => sumOf(clusters.map((own) => sumOf(own.map((value) => value - mean)) ** power));
+  const [error, skew] = [Math.sqrt((moment(2) * 40) / 39) / values.length, moment(3) / moment(2) ** 1.5];
+  const [low, high] = estimateReturn(values)!.interval!.map((end) => (mean - end) / error) as [number, number];
+  // SciPy's t.ppf(0.975, 39).
+  expect(low).toBeCloseTo(2.022691, 5);
+  expect(high + (skew * high ** 2) / 3 + (skew ** 2 * high ** 3) / 27 + skew / 6).toBeCloseTo(-2.022691, 5);
+});
+
+test('an interval that excludes 0 always has the t-test behind it', () => {
+  fc.assert(
+    fc.property(fc.array(fc.integer({ min: -20, max: 100 }), { minLength: 30, maxLength: 60 }), (gaps) => {
+      const values = apart(gaps.map((gap) => gap / 100));
+      if (verdictOn(estimateMean(values)!) !== 'unclear') expect(testMean(values)!.pValue).toBeLessThan(0.050001);
+    }),
+  );
 });
 
 test('a return with one winner, or none, still has a finite interval', () => {
-  for (const best of [0, 50]) {
-    const values = apart([best, ...Array(39).fill(0)]);
-    const [low, high] = estimateReturn(values, resampler(1))!.interval!;
-    expect(low).toBe(0);
-    expect(high).toBe(estimateMean(values, resampler(1))!.interval![1]);
-  }
+  const [none, one] = [0, 50].map((best) => estimateReturn(apart([best, ...Array(39).fill(0)]))!.interval!);
+  expect([none, one![0]]).toEqual([[0, 0], 0]);
+  expect(one![1]).toBeGreaterThan(3 * 1.25);
+  expect(one![1]).toBeLessThan(50);
 });
 
 test('one long shot dominates a short record, and not a long one', () => {

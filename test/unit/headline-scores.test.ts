@@ -1,15 +1,26 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { estimateMean, resampler } from '../../shared/scoring/bootstrap.ts';
+import { seededRandom } from '../../electron/questions/demo/world.ts';
+import { DRAWS, resampler } from '../../shared/scoring/bootstrap.ts';
 import { brier } from '../../shared/scoring/brier.ts';
 import { eceInterval, reliability, wilsonInterval } from '../../shared/scoring/calibration.ts';
-import { addToBins, binOf, ece, emptyBins } from '../../shared/scoring/ece.ts';
+import { BINS, binOf, ece, emptyBins } from '../../shared/scoring/ece.ts';
+import { estimateMean, quantile } from '../../shared/scoring/estimate.ts';
+import { sumOf } from '../../shared/scoring/mean.ts';
 import { payout } from '../../shared/scoring/payout.ts';
 import { asksOf, marketProbability } from '../../shared/scoring/price.ts';
 
-function binned(pairs: [number, number][]) {
-  const bins = emptyBins();
-  for (const [probability, outcome] of pairs) addToBins(bins, probability, outcome);
+/** Each list is a cluster. */
+function binned(...clusters: [number, number][][]) {
+  const bins = emptyBins(clusters.length);
+  for (const [cluster, pairs] of clusters.entries()) {
+    for (const [probability, outcome] of pairs) {
+      const cell = cluster * BINS + binOf(probability);
+      bins.counts[cell]!++;
+      bins.stated[cell]! += probability;
+      bins.observed[cell]! += outcome;
+    }
+  }
   return bins;
 }
 
@@ -69,34 +80,48 @@ test.each([
 const VALUES = Array.from({ length: 400 }, (_, index) => ({ cluster: `event ${index}`, value: index % 2 }));
 
 test('an interval is near the textbook one, whatever the order of events', () => {
-  const { mean, interval } = estimateMean(VALUES, resampler(1))!;
+  const { mean, interval } = estimateMean(VALUES)!;
   expect(mean).toBe(0.5);
   expect(interval![0]).toBeCloseTo(0.5 - 1.96 * 0.025, 1.8);
   expect(interval![1]).toBeCloseTo(0.5 + 1.96 * 0.025, 1.8);
-  expect(estimateMean(VALUES.toReversed(), resampler(1))!.interval).toEqual(interval);
+  expect(estimateMean(VALUES.toReversed())!.interval).toEqual(interval);
 });
 
 test('copies of an event in its own cluster do not narrow the interval', () => {
-  expect(estimateMean([...VALUES, ...VALUES], resampler(1))!.interval).toEqual(
-    estimateMean(VALUES, resampler(1))!.interval,
-  );
+  expect(estimateMean([...VALUES, ...VALUES])!.interval).toEqual(estimateMean(VALUES)!.interval);
 });
 
-test('one event gives no interval', () => {
-  expect(estimateMean(VALUES.slice(0, 1), resampler(1))).toMatchObject({ mean: 0, interval: null });
+test("under five clusters give no interval, however many events they hold, and five give Student's", () => {
+  expect(estimateMean(VALUES.map(({ value }, at) => ({ cluster: String(at % 4), value })))!.interval).toBeNull();
+  const { interval } = estimateMean([0, 1, 2, 3, 4].map((value) => ({ cluster: String(value), value })))!;
+  // SciPy's t.interval.
+  expect(interval).toEqual([expect.closeTo(0.036757, 2.5), expect.closeTo(3.963243, 2.5)]);
+  expect(estimateMean(VALUES.slice(0, 1))).toMatchObject({ mean: 0, interval: null });
 });
 
 test('the interval for ECE reaches 0 for a perfectly calibrated forecaster', () => {
-  const events = VALUES.map(({ cluster, value }) => ({ cluster, bins: binned([[0.5, value]]) }));
-  const [low, high] = eceInterval(events, resampler(1))!;
+  const [low, high] = eceInterval(binned(...VALUES.map(({ value }): [number, number][] => [[0.5, value]])))!;
   expect(low).toBe(0);
   expect(high).toBeCloseTo(0.049, 1.8);
 });
 
 test('a bin in which three forecasts all failed has a wide band, not a point', () => {
-  const events = ['a', 'b', 'c'].map((cluster) => ({ cluster, bins: binned([[0.35, 0]]) }));
+  const bins = binned([[0.35, 0]], [[0.35, 0]], [[0.35, 0]]);
   expect(wilsonInterval(0, 3)[1]).toBeCloseTo(0.5615, 4);
-  expect(reliability(events, resampler(1))).toMatchObject([
+  expect(reliability(bins, [0, 0, 0, 3])).toMatchObject([
     { bin: 3, count: 3, frequency: 0, band: [0, wilsonInterval(0, 3)[1]] },
   ]);
+});
+
+test("ECE's margin is near the 95% point of the bins' summed error in a bootstrap", () => {
+  const random = seededRandom(3);
+  const pair = (said: number): [number, number] => [said, Number(random.uniform() < said ** 2)];
+  const bins = binned(...Array.from({ length: 300 }, () => [pair(random.uniform()), pair(random.uniform())]));
+  const resample = resampler(1);
+  const errors = new Float64Array(DRAWS);
+  for (let bin = 0; bin < BINS; bin++) {
+    const gaps = new Float64Array(300).map((_, at) => bins.observed[at * BINS + bin]! - bins.stated[at * BINS + bin]!);
+    resample(gaps).forEach((drawn, draw) => (errors[draw]! += Math.abs(drawn - sumOf(gaps)) / 600));
+  }
+  expect((eceInterval(bins)![1] - ece(bins)) / quantile(errors, 0.95)).toBeCloseTo(1, 1);
 });

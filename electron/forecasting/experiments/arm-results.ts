@@ -1,15 +1,24 @@
 import { scoreSettings } from '../../../shared/contract/scores.ts';
 import type { ArmScore, StudyDifference } from '../../../shared/contract/studies.ts';
-import { required } from '../../../shared/model/errors.ts';
-import { quantile, type Resample, resampler } from '../../../shared/scoring/bootstrap.ts';
+import { quantile } from '../../../shared/scoring/estimate.ts';
+import { meanOf } from '../../../shared/scoring/mean.ts';
+import type { Baseline } from '../../../shared/scoring/price.ts';
 import { countsInWords, FLAGS, type Flag } from '../../../shared/scoring/wording.ts';
+import { lossOf } from '../../../shared/shapes/index.ts';
+import type { Loss } from '../../../shared/shapes/shape.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { scoresByEvent } from '../../scoring/table/event-scores.ts';
-import { pairEvents, pairRounds, type Side } from '../../scoring/table/pairing.ts';
-import { type Answer, MARKET, type Row } from '../../scoring/table/rows.ts';
+import { poolAnswers, poolMarkets, scoreDerived } from '../../scoring/table/derive.ts';
+import { isShaped } from '../../scoring/table/load.ts';
+import { lossIn } from '../../scoring/table/means.ts';
+import { byRound, pairRounds, pairWithMarket } from '../../scoring/table/pairing.ts';
+import type { ScoredForecast } from '../../scoring/table/rows.ts';
+import { entryOf, MARKET, type Row, roundOf } from '../../scoring/table/rows.ts';
 import { select } from '../../scoring/table/select.ts';
+import type { Source } from '../../scoring/table/table.ts';
 import { Tally } from '../../scoring/table/tally.ts';
+import type { VectorOf } from '../../scoring/table/vectors.ts';
+import { vectorReader } from '../../scoring/table/vectors.ts';
 import { type Arms, armsOf } from './arms.ts';
 import type { Design } from './design.ts';
 import {
@@ -19,7 +28,6 @@ import {
   differencesOf,
   estimateOf,
   type Observation,
-  type OnEvent,
   versionedLabel,
   type Who,
 } from './measure.ts';
@@ -27,54 +35,59 @@ import {
 type Scored = Observation & { result: number };
 
 /** The mean of several arms, wherever every one of them answered. */
-function meanAnswers([first = [], ...others]: Answer[][]): Answer[] {
-  const byRound = others.map((answers) => new Map(answers.map((answer) => [answer.round, answer.probabilities])));
-  return first.flatMap((answer) => {
-    const probabilities = answer.probabilities.map(
-      (own, slot) =>
-        byRound.reduce((sum, other) => sum + (other.get(answer.round)?.[slot] ?? Number.NaN), own) /
-        (others.length + 1),
-    );
-    return probabilities.some(Number.isFinite) ? [{ ...answer, forecast: null, probabilities }] : [];
+function meanForecasts(db: Source, [first = [], ...others]: ScoredForecast[][], vectorOf: VectorOf): ScoredForecast[] {
+  const rounds = others.map(byRound);
+  return first.flatMap((forecast) => {
+    const members = [forecast, ...rounds.flatMap((other) => other.get(roundOf(forecast)) ?? [])];
+    if (members.length <= others.length) return [];
+    const vectors = members.map(vectorOf);
+    const mean = isShaped(forecast.event.row) ? poolAnswers(db, members, 'mean') : poolMarkets(vectors, meanOf);
+    const derived = mean && { ...forecast, ...scoreDerived(vectors, 0, mean), at: 0 };
+    return derived && !Number.isNaN(lossIn(derived)) ? derived : [];
   });
 }
 
-function answersByArm({ asked, means }: Arms, rows: Row[]): Map<string, Answer[]> {
-  const answersOf = (arm: string): Answer[] => rows.find(({ variant }) => variant?.arm?.name === arm)?.answers ?? [];
+function forecastsByArm(
+  db: Source,
+  { asked, means }: Arms,
+  rows: Row[],
+  vectorOf: VectorOf,
+): Map<string, ScoredForecast[]> {
+  const of = (arm: string): ScoredForecast[] => rows.find(({ variant }) => variant?.arm?.name === arm)?.forecasts ?? [];
   return new Map([
-    ...asked.map(({ arm }): [string, Answer[]] => [arm.name, answersOf(arm.name)]),
-    ...means.map(({ name, members }): [string, Answer[]] => [name, meanAnswers(members.map(answersOf))]),
+    ...asked.map(({ arm }): [string, ScoredForecast[]] => [arm.name, of(arm.name)]),
+    ...means.map(({ name, members }): [string, ScoredForecast[]] => [
+      name,
+      meanForecasts(db, members.map(of), vectorOf),
+    ]),
   ]);
 }
 
 /** A study asks about one round of each event. */
-function paired(first: Side, second: Side): (OnEvent & { first: number; value: number })[] {
-  return pairRounds(first, second).map((round) => ({
-    ...required(pairEvents([round])[0], 'pair'),
-    event: round.round.event.row,
-  }));
-}
-
-function observe(who: Who, arms: Map<string, Answer[]>): Scored[] {
+function observe(who: Who, arms: Map<string, ScoredForecast[]>, baseline: Baseline): Scored[] {
   const [reference = []] = arms.values();
-  const own = [...arms].flatMap(([arm, answers]) =>
-    answers.map((answer) => {
-      const { brier } = required(scoresByEvent([answer])[0], 'score');
-      return { who, arm, event: answer.round.event.row, result: brier, entry: answer.forecast };
-    }),
+  const own = [...arms].flatMap(([arm, forecasts]) =>
+    forecasts.map((one) => ({ who, arm, event: one.event.row, result: lossIn(one), entry: entryOf(one) })),
   );
+  const market = pairWithMarket(reference, baseline);
   return [
     ...own,
-    ...paired(null, reference).map(({ event, first }) => ({ who, arm: MARKET, event, result: first, entry: null })),
+    ...market.map(({ forecast, second }) => ({
+      who,
+      arm: MARKET,
+      event: forecast.event.row,
+      result: second,
+      entry: null,
+    })),
   ];
 }
 
-function scoreArms(who: Who, observations: Scored[], resample: Resample): ArmScore[] {
+function scoreArms(who: Who, observations: Scored[], { range }: Loss): ArmScore[] {
   return byCategory(observations).flatMap(([category, inCategory]) =>
     Array.from(
       Map.groupBy(inCategory, ({ arm }) => arm ?? MARKET),
       ([arm, own]): ArmScore => {
-        const brier = estimateOf(own, ({ result }) => result, resample);
+        const brier = estimateOf(own, ({ result }) => result, range);
         const values = Float64Array.from(own, ({ result }) => result);
         const squares = values.reduce((sum, value) => sum + (value - brier.mean) ** 2, 0);
         const deviation = own.length > 1 ? Math.sqrt(squares / (own.length - 1)) : null;
@@ -87,12 +100,16 @@ function scoreArms(who: Who, observations: Scored[], resample: Resample): ArmSco
 function compareArms(
   who: Who,
   { comparisons }: Arms,
-  arms: Map<string, Answer[]>,
-  resample: Resample,
+  arms: Map<string, ScoredForecast[]>,
+  vectorOf: VectorOf,
 ): StudyDifference[] {
-  return comparisons.flatMap(([first, second]) =>
-    differencesOf({ ...who, first, second }, paired(arms.get(first) ?? [], arms.get(second) ?? []), resample),
-  );
+  return comparisons.flatMap(([first, second]) => {
+    const rounds = pairRounds(arms.get(first) ?? [], byRound(arms.get(second) ?? []), vectorOf);
+    return differencesOf(
+      { ...who, first, second },
+      rounds.map(({ forecast, value }) => ({ event: forecast.event.row, value })),
+    );
+  });
 }
 
 function caveatsOf({ label }: Who, rows: Row[]): string[] {
@@ -103,9 +120,12 @@ function caveatsOf({ label }: Who, rows: Row[]): string[] {
 
 /** What counts is decided by `select`, as for the leaderboard. Versions and provenances are never pooled. */
 export function analyseArms({ db, author }: Ledger, design: Design, kind: 'context' | 'elicitation'): Analysis {
-  const { name, definition, sample } = design;
-  const filter = { study: name, events: sample.map(({ event }) => getEvent(db, event).key) };
-  const { rows, excluded } = select(db, scoreSettings.parse({ filter }));
+  const { name, sample } = design;
+  const events = sample.map(({ event }) => getEvent(db, event));
+  const shape = events.find(isShaped)?.shape;
+  const settings = scoreSettings.parse({ filter: { study: name, shape, events: events.map(({ key }) => key) } });
+  const { rows, excluded } = select(db, settings);
+  const loss = lossOf(settings.filter.shape);
   const own = rows.flatMap((row) => {
     const {
       variant,
@@ -120,15 +140,19 @@ export function analyseArms({ db, author }: Ledger, design: Design, kind: 'conte
     who: { forecaster: variant.name, label: versionedLabel(variant, variants), provenance },
   }));
   const arms = armsOf(design);
-  const resample = resampler(definition.seed);
+  const vectorOf = vectorReader(
+    db,
+    settings.baseline,
+    rows.map(({ forecasts }) => forecasts),
+  );
   const parts = byForecaster(named).map(([who, group]) => {
     const armRows = group.map(({ row }) => row);
-    const answers = answersByArm(arms, armRows);
-    const observations = observe(who, answers);
+    const forecasts = forecastsByArm(db, arms, armRows, vectorOf);
+    const observations = observe(who, forecasts, settings.baseline);
     return {
       observations,
-      scores: scoreArms(who, observations, resample),
-      differences: compareArms(who, arms, answers, resample),
+      scores: scoreArms(who, observations, loss),
+      differences: compareArms(who, arms, forecasts, vectorOf),
       caveats: caveatsOf(who, armRows),
     };
   });
@@ -137,6 +161,7 @@ export function analyseArms({ db, author }: Ledger, design: Design, kind: 'conte
     results: {
       name,
       kind,
+      loss: loss.name,
       excluded,
       scores: parts.flatMap(({ scores }) => scores),
       differences: parts.flatMap(({ differences }) => differences),

@@ -3,7 +3,8 @@ import type { Standing } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { byDimension } from '../../../shared/presentation/studies/wording.ts';
-import { type Estimate, type Resample, resampler } from '../../../shared/scoring/bootstrap.ts';
+import type { Estimate } from '../../../shared/scoring/estimate.ts';
+import { UNIT } from '../../../shared/scoring/estimate.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
 import { RECALL_WORDS, type RecallGrade } from '../../../shared/scoring/recall.ts';
 import { readEntry } from '../../ledger/entries.ts';
@@ -12,13 +13,13 @@ import { getEvent } from '../../ledger/queries/events.ts';
 import { labelOf } from '../../ledger/queries/labels.ts';
 import { gradeOf } from '../../ledger/queries/recall.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
+import { clusterOf } from '../../scoring/table/load.ts';
 import { calledIn, type Design } from './design.ts';
 import {
   type Analysis,
   amongForecasters,
   byCategory,
   byForecaster,
-  clusterOf,
   estimateOf,
   type OnEvent,
   versionedLabel,
@@ -44,31 +45,30 @@ function assessmentsOf({ db, author }: Ledger, { definition, sample }: Design): 
   );
 }
 
-/** Where every event agrees, a bootstrap would claim certainty, so the exact binomial bound over clusters stands in. */
-function shareOf(answers: (OnEvent & { grade: RecallGrade })[], wanted: RecallGrade, resample: Resample): Estimate {
-  const share = estimateOf(answers, ({ grade }) => Number(grade === wanted), resample);
+/** Where every event agrees, their spread would claim certainty, so the exact binomial bound over clusters stands in. */
+function shareOf(answers: (OnEvent & { grade: RecallGrade })[], wanted: RecallGrade): Estimate {
+  const share = estimateOf(answers, ({ grade }) => Number(grade === wanted), UNIT);
   if (share.mean > 0 && share.mean < 1) return share;
-  const bound = 0.025 ** (1 / new Set(answers.map(clusterOf)).size);
+  const bound = 0.025 ** (1 / new Set(answers.map(({ event }) => clusterOf(event))).size);
   return { ...share, interval: share.mean === 0 ? [0, 1 - bound] : [bound, 1] };
 }
 
 export function analyseRecall(ledger: Ledger, design: Design): Analysis {
-  const { name, definition, sample } = design;
+  const { name, sample } = design;
   const assessed = assessmentsOf(ledger, design);
   const observations = assessed.flatMap((one) => {
     const grade = gradeOf(ledger.db, one.seq, one.event);
     const who = { forecaster: one.name, label: versionedLabel(one, assessed), provenance: null };
     return grade ? [{ who, event: one.event, arm: null, entry: one.seq, grade, result: RECALL_WORDS[grade] }] : [];
   });
-  const resample = resampler(definition.seed);
   const sides = byForecaster(observations);
   const scores = sides.flatMap(([who, answers]) =>
     byCategory(answers).map(([category, own]) => ({
       ...who,
       category,
-      right: shareOf(own, 'right', resample),
-      wrong: shareOf(own, 'wrong', resample),
-      unrecognised: shareOf(own, 'unrecognised', resample),
+      right: shareOf(own, 'right'),
+      wrong: shareOf(own, 'wrong'),
+      unrecognised: shareOf(own, 'unrecognised'),
     })),
   );
   const caveats = sides
@@ -77,7 +77,7 @@ export function analyseRecall(ledger: Ledger, design: Design): Analysis {
       ([{ label }, answers]) =>
         `${label}: left out for want of an answer, ${countOf(sample.length - answers.length, 'event')}.`,
     );
-  const differences = amongForecasters(observations, ({ grade }) => Number(grade === 'right'), resample);
+  const differences = amongForecasters(observations, ({ grade }) => Number(grade === 'right'));
   return { observations, results: { name, kind: 'recall', scores, differences, excluded: {}, caveats } };
 }
 
@@ -101,13 +101,12 @@ export function analyseJudge(ledger: Ledger, design: Design, judge: string): Ana
     const result = meanOf(JUDGE_DIMENSIONS.map((dimension) => body.scores[dimension]));
     return [{ who, event, arm: null, entry: seq, scores: body.scores, result }];
   });
-  const resample = resampler(definition.seed);
   const scores = byForecaster(observations).flatMap(([who, answers]) =>
     byCategory(answers).map(([category, own]) => ({
       ...who,
       category,
-      dimensions: byDimension((dimension) => estimateOf(own, (one) => one.scores[dimension], resample)),
-      overall: estimateOf(own, ({ result }) => result, resample),
+      dimensions: byDimension((dimension) => estimateOf(own, (one) => one.scores[dimension], [1, 5])),
+      overall: estimateOf(own, ({ result }) => result, [1, 5]),
     })),
   );
   const missing = sample.length * definition.forecasters.length - observations.length;
@@ -118,7 +117,7 @@ export function analyseJudge(ledger: Ledger, design: Design, judge: string): Ana
       kind: 'judge',
       judge: versionedLabel({ name: judge, version }, assessed),
       scores,
-      differences: amongForecasters(observations, ({ result }) => result, resample),
+      differences: amongForecasters(observations, ({ result }) => result),
       excluded: {},
       caveats: missing > 0 ? [`Left out for want of a score: ${countOf(missing, 'rationale')}.`] : [],
     },

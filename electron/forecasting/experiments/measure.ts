@@ -1,9 +1,11 @@
 import type { StudyDifference, StudyGroup, StudyResults } from '../../../shared/contract/studies.ts';
 import { required } from '../../../shared/model/errors.ts';
-import { type Estimate, estimateMean, type Resample } from '../../../shared/scoring/bootstrap.ts';
+import type { Estimate, Interval } from '../../../shared/scoring/estimate.ts';
+import { estimateMean } from '../../../shared/scoring/estimate.ts';
 import { holm, SIGNIFICANCE, testMean } from '../../../shared/scoring/significance.ts';
 import { verdictOn } from '../../../shared/scoring/verdict.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
+import { clusterOf } from '../../scoring/table/load.ts';
 
 export type Who = Omit<StudyGroup, 'category'>;
 
@@ -25,9 +27,6 @@ export interface Analysis {
   observations: Observation[];
 }
 
-/** A bootstrap of fewer clusters spans no more than their own range, and would look sure of itself. */
-const MIN_CLUSTERS = 5;
-
 const FINDINGS = { better: 'lower', worse: 'higher', unclear: 'unclear', tooFew: 'tooFew' } as const;
 
 export function categoryOf({ event }: OnEvent): string {
@@ -40,31 +39,25 @@ export function byCategory<Item extends OnEvent>(items: Item[]): [string | null,
   return [[null, items], ...[...Map.groupBy(items, categoryOf)].sort(([a], [b]) => a.localeCompare(b, 'en'))];
 }
 
-export function clusterOf({ event }: OnEvent): string {
-  return event.cluster ?? event.key;
-}
-
 /** Of one item for each event, and at least one. */
 export function estimateOf<Item extends OnEvent>(
   items: Item[],
   value: (item: Item) => number,
-  resample: Resample,
+  range?: Interval,
 ): Estimate {
-  const values = items.map((item) => ({ cluster: clusterOf(item), value: value(item) }));
-  const estimate = required(estimateMean(values, resample), 'events');
-  return new Set(items.map(clusterOf)).size < MIN_CLUSTERS ? { ...estimate, interval: null } : estimate;
+  const values = items.map((item) => ({ cluster: clusterOf(item.event), value: value(item) }));
+  return required(estimateMean(values, range), 'events');
 }
 
 export function differencesOf(
   about: Who & Pick<StudyDifference, 'first' | 'second'>,
   gaps: (OnEvent & { value: number })[],
-  resample: Resample,
 ): StudyDifference[] {
   return byCategory(gaps).map(([category, own]) => {
-    const difference = estimateOf(own, ({ value }) => value, resample);
+    const difference = estimateOf(own, ({ value }) => value);
     const finding = FINDINGS[verdictOn(difference)];
     const test =
-      finding === 'tooFew' ? null : testMean(own.map((gap) => ({ cluster: clusterOf(gap), value: gap.value })));
+      finding === 'tooFew' ? null : testMean(own.map((gap) => ({ cluster: clusterOf(gap.event), value: gap.value })));
     return { ...about, category, difference, pValue: test?.pValue ?? null, finding };
   });
 }
@@ -92,7 +85,6 @@ export function byForecaster<Item extends { who: Who }>(items: Item[]): [Who, It
 export function amongForecasters<Item extends OnEvent & { who: Who }>(
   items: Item[],
   value: (item: Item) => number,
-  resample: Resample,
 ): StudyDifference[] {
   const sides = byForecaster(items);
   return sides.flatMap(([who, own], index) =>
@@ -103,7 +95,7 @@ export function amongForecasters<Item extends OnEvent & { who: Who }>(
         const other = others.get(item.event.seq);
         return other === undefined ? [] : [{ event: item.event, value: value(item) - other }];
       });
-      return differencesOf({ ...who, first: who.label, second: rival.label }, gaps, resample);
+      return differencesOf({ ...who, first: who.label, second: rival.label }, gaps);
     }),
   );
 }

@@ -11,8 +11,7 @@ import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
 import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
-import { isTooNear, wasFinal } from '../../scoring/table/candidates.ts';
-import { eventsIn, loadEvent, type ScoringEvent } from '../../scoring/table/load.ts';
+import { eventsIn, isTooNear, loadEvent, type ScoringEvent, wasFinal } from '../../scoring/table/load.ts';
 import { reasonToSkip } from '../jobs/rounds.ts';
 import { modeOn } from '../prompts/brief.ts';
 
@@ -33,7 +32,8 @@ function drawnAt({ event, seq, context }: RoundRow, forecasts: number[] = []): D
 
 /** No money is spent on a round that the scores would leave out. */
 function wouldCount(event: ScoringEvent, { takenAt }: RoundRow): boolean {
-  if (isTooNear(minLeadHours, event, takenAt)) return false;
+  if (isTooNear(minLeadHours, event.hasPrices, (event.end ?? Number.NaN) - (takenAt ?? Number.NaN))) return false;
+  if (event.settlement) return true;
   return event.outcomes.some((outcome, slot) => !Number.isNaN(outcome) && !wasFinal(event, slot, takenAt));
 }
 

@@ -1,17 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 import type { Progress } from '../../../shared/contract/progress.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { MINUTE, SECOND } from '../../../shared/model/time.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
 import type { RunTask } from '../host.ts';
 
 export interface TaskRequest {
   directory: string;
   name: string;
   input: unknown;
-  /** For a scoring task. It differs after any commit by any process, and for any other opening of a workspace. */
-  revision?: string;
   /** Shared memory, set to 1 to cancel: a task in a transaction never yields, so it would read no message. */
   cancelled: Int32Array;
 }
@@ -40,13 +36,6 @@ function crashOf(name: string, error: Error): UserError {
 function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
   let idle: Worker | undefined;
   let retirement: NodeJS.Timeout | undefined;
-  const openings = new WeakMap<Ledger, string>();
-
-  /** A ledger's revisions mean something only beside its own. */
-  function revisionOf(ledger: Ledger): string {
-    if (!openings.has(ledger)) openings.set(ledger, randomUUID());
-    return `${openings.get(ledger)}/${ledger.revision()}`;
-  }
 
   function rest(worker: Worker): void {
     idle = worker;
@@ -69,7 +58,6 @@ function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
   return (deps, name, input, { report, signal, isScoring = false } = {}) =>
     new Promise((resolve, reject) => {
       if (signal?.aborted) throw new UserError('Cancelled.');
-      const revision = isScoring ? revisionOf(deps.ledger) : undefined;
       const worker = idle ?? start();
       idle = undefined;
       clearTimeout(retirement);
@@ -102,12 +90,12 @@ function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
       };
       worker.on('message', onMessage).on('error', onError).on('exit', onExit).ref();
       signal?.addEventListener('abort', onAbort);
-      const request: TaskRequest = { directory: deps.ledger.directory, name, input, revision, cancelled };
+      const request: TaskRequest = { directory: deps.ledger.directory, name, input, cancelled };
       worker.postMessage(request);
     });
 }
 
-/** Scoring has one worker to itself, so that it always meets what it kept. A task cancelled as it waits never starts. */
+/** Scoring has one worker to itself, so that it always meets the table that it holds. A task cancelled as it waits never starts. */
 export function workerRunner(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
   const [runAny, runScoring] = [workerPool(workerFile, workerOptions), workerPool(workerFile, workerOptions)];
   let turn: Promise<unknown> = Promise.resolve();

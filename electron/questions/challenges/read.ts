@@ -23,8 +23,8 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import { citedSources } from '../../ledger/queries/claims.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { answerAt } from '../../scoring/table/forecasts.ts';
 import {
-  answerAt,
   type Challenge,
   challengeAt,
   counting,

@@ -1,3 +1,4 @@
+import type { ShapeLeaderboard } from '../../../shared/contract/challenges.ts';
 import {
   NOT_ADVICE,
   type RecordQuery,
@@ -5,129 +6,197 @@ import {
   type TrackRecord,
   type TrackRecords,
 } from '../../../shared/contract/challenges.ts';
-import { required } from '../../../shared/model/errors.ts';
-import { DEFAULT_SEED, estimateMean, resampler } from '../../../shared/scoring/bootstrap.ts';
-import { type EventBins, reliability, wilsonInterval } from '../../../shared/scoring/calibration.ts';
-import { addToBins, ece, emptyBins, poolBins } from '../../../shared/scoring/ece.ts';
-import { MIN_EVENTS, SAME_SCORE } from '../../../shared/scoring/verdict.ts';
+import type { ScoreSettings } from '../../../shared/contract/scores.ts';
+import { scoreSettings } from '../../../shared/contract/scores.ts';
+import { standing } from '../../../shared/model/common.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import { splitEventKey } from '../../../shared/model/event-key.ts';
+import { wilsonInterval } from '../../../shared/scoring/calibration.ts';
+import { BINS } from '../../../shared/scoring/ece.ts';
+import type { Interval } from '../../../shared/scoring/estimate.ts';
+import { estimateMean, NOT_NEGATIVE, UNIT } from '../../../shared/scoring/estimate.ts';
+import { meanOf, sumOf } from '../../../shared/scoring/mean.ts';
+import { ranksOf } from '../../../shared/scoring/rank.ts';
+import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
-import { shape as shapes } from '../../../shared/shapes/index.ts';
-import { stateAnswer } from '../../../shared/shapes/markets.ts';
-import { distribution, INTERVALS, isInside } from '../../../shared/shapes/number/distribution.ts';
-import type { AnswerScore } from '../../../shared/shapes/shape.ts';
+import { scoreAnswer, shapeOf, shape as shapes } from '../../../shared/shapes/index.ts';
+import type { MeanScore } from '../../../shared/shapes/shape.ts';
 import { readEntry, recordedAtOf } from '../../ledger/entries.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
+import type { VariantRow } from '../../ledger/queries/variants.ts';
+import { readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { wasAskedAs } from '../../scoring/table/choices.ts';
+import { TRAITS } from '../../scoring/table/columns.ts';
+import { answerAt } from '../../scoring/table/forecasts.ts';
+import { loadEvent, passes } from '../../scoring/table/load.ts';
+import { calibrationOf, lossIn, meansByEvent, shapeScore } from '../../scoring/table/means.ts';
+import type { Row, ScoredForecast } from '../../scoring/table/rows.ts';
+import { select } from '../../scoring/table/select.ts';
+import type { ScoredEvent, Source } from '../../scoring/table/table.ts';
 import { entrantAt } from './store.ts';
-import { type Result, type Tally, tallies } from './tally.ts';
 
 type Unranked = Omit<TrackRecord, 'rank'>;
 
-/** Settled challenges of its own workspace that it never answered, though it had joined before their deadline. */
-function countSkipped(db: Reader, forecaster: number, shape: Shape): number {
-  const sql = `SELECT resolution FROM events e LEFT JOIN origins USING (seq), head
-    WHERE shape = ? AND resolution IS NOT NULL AND scheduled_close > ?
-      AND coalesce(signer, author) = (SELECT signer FROM forecasters WHERE seq = ?)
-      AND NOT EXISTS (SELECT 1 FROM forecasts f JOIN variants v ON v.seq = f.variant
-        WHERE event = e.seq AND forecaster = ? AND study IS NULL)`;
-  return db
-    .all<{ resolution: number }>(sql, shape, recordedAtOf(db, forecaster), forecaster, forecaster)
-    .filter(({ resolution }) => !readEntry(db, resolution, 'resolution').body.cancelled).length;
+const LATE = standing.options.indexOf('late');
+
+/** For one challenge, who answered it outside a study, and whether any of their answers was late. */
+function entrantsOf({ columns }: ScoredEvent, forecasters: Map<number, number>): Map<number, boolean> {
+  const entrants = new Map<number, boolean>();
+  for (const [at, variant] of columns.variant.entries()) {
+    const forecaster = forecasters.get(variant);
+    if (forecaster === undefined || (columns.traits[at] ?? 0) & TRAITS.failed) continue;
+    entrants.set(forecaster, entrants.get(forecaster) || columns.standing[at] === LATE);
+  }
+  return entrants;
 }
 
-function binsOf({ cluster, rule, answer, settlement }: Result): EventBins {
-  const bins = emptyBins();
-  for (const [index, probability] of stateAnswer(rule, answer).probabilities.entries())
-    addToBins(bins, probability, Number(settlement.outcomes[index]?.result === 'yes'));
-  return { cluster, bins };
+interface Entered {
+  event: ScoredEvent;
+  signer: string;
+  /** Null until it is settled, and if it was cancelled. */
+  settledBy: string | null;
+  entrants: Map<number, boolean>;
 }
 
-function coverageOf(results: Result[]): TrackRecord['coverage'] {
-  return INTERVALS.map((interval) => {
-    const inside = results.filter(({ answer, settlement }) =>
-      isInside(distribution.parse(answer), Number(settlement.value), interval),
-    ).length;
+function enteredIn(db: Reader, events: ScoredEvent[], variants: VariantRow[]): Entered[] {
+  const forecasters = new Map(variants.map(({ seq, forecaster }) => [seq, forecaster]));
+  const sql = 'SELECT coalesce((SELECT signer FROM origins WHERE seq = ?), author) AS signer FROM head';
+  return events.map((event) => {
+    const { seq, resolution } = event.row;
+    const settlement = resolution === null ? null : readEntry(db, resolution, 'resolution').body;
     return {
-      level: interval.level,
-      inside,
-      share: inside / results.length,
-      band: wilsonInterval(inside, results.length),
+      event,
+      signer: required(db.get<{ signer: string }>(sql, seq), 'signer').signer,
+      settledBy: settlement && !settlement.cancelled ? (settlement.by ?? 'rule') : null,
+      entrants: entrantsOf(event, forecasters),
     };
   });
 }
 
-function recordOf(db: Reader, forecaster: number, shape: Shape, { results, ...counts }: Tally): Unranked {
-  const resample = resampler(DEFAULT_SEED);
-  const estimate = (name: Exclude<keyof AnswerScore, 'correct'>): TrackRecord['points'] => {
-    const scores = results.flatMap(({ cluster, score: { [name]: value } }) =>
-      value === null ? [] : { cluster, value },
-    );
-    const found = estimateMean(scores, resample);
-    return found && { mean: found.mean, interval: found.interval, challenges: scores.length };
+function scoresOf(
+  shape: Shape,
+  forecasts: ScoredForecast[],
+): Pick<Unranked, MeanScore | 'correct' | 'accuracy' | 'accuracyInterval' | 'ece' | 'calibration' | 'coverage'> {
+  const settled = forecasts.length;
+  const estimate = (name: MeanScore, range: Interval): TrackRecord['points'] => {
+    const found = estimateMean(meansByEvent(forecasts, shapeScore(name)), range);
+    return found && { mean: found.mean, interval: found.interval, challenges: found.events };
   };
-  const settled = results.length;
-  const hasCalls = shape !== 'number' && settled > 0;
-  const correct = results.filter(({ score }) => score.correct).length;
-  const bins = hasCalls ? results.map(binsOf) : [];
+  const calls = forecasts.map(shapeScore('correct')).filter((one) => !Number.isNaN(one));
+  const correct = calls.length > 0 ? sumOf(calls) : null;
+  const calibration = calibrationOf(forecasts);
+  const levels = settled > 0 ? (shapeOf({ shape }).measures.intervals?.levels ?? []) : [];
+  const holding = forecasts.map(shapeScore('holding'));
   return {
-    ...counts,
-    forecaster: entrantAt(db, forecaster),
-    shape,
-    provisional: settled < MIN_EVENTS,
-    settled,
-    settledByHand: results.filter(({ settlement }) => settlement.by === 'person').length,
-    skipped: countSkipped(db, forecaster, shape),
-    correct: hasCalls ? correct : null,
-    accuracy: hasCalls ? correct / settled : null,
-    accuracyInterval: hasCalls ? wilsonInterval(correct, settled) : null,
-    points: estimate('points'),
-    brier: estimate('brier'),
-    rankedProbability: estimate('rankedProbability'),
-    scaledCrps: estimate('scaledCrps'),
-    ece: hasCalls ? ece(poolBins(bins.map((event) => event.bins))) : null,
-    calibration: reliability(bins, resample),
-    coverage: shape === 'number' && settled > 0 ? coverageOf(results) : [],
+    correct,
+    accuracy: correct === null ? null : correct / settled,
+    accuracyInterval: correct === null ? null : wilsonInterval(correct, settled),
+    points: estimate('points', [0, 100]),
+    brier: estimate('brier', UNIT),
+    rankedProbability: estimate('rankedProbability', UNIT),
+    scaledCrps: estimate('scaledCrps', NOT_NEGATIVE),
+    ece: calibration?.ece ?? null,
+    calibration: calibration?.points ?? [],
+    coverage: levels.map((level, at) => {
+      const inside = holding.filter((count) => count >= levels.length - at).length;
+      return { level, inside, share: inside / settled, band: wilsonInterval(inside, settled) };
+    }),
   };
 }
 
-/** What a shape is ranked on, with lower better. */
-function lossOf({ shape, points, scaledCrps, brier }: Unranked): number {
-  const loss = shape === 'direction' ? points && -points.mean : (shape === 'number' ? scaledCrps : brier)?.mean;
-  return loss ?? Number.MAX_VALUE;
+/** `row` is missing for a forecaster whose every answer was late. */
+function recordOf(db: Reader, shape: Shape, variant: VariantRow, row: Row | undefined, entered: Entered[]): Unranked {
+  const { forecaster, forecasterId, signer, type, version } = variant;
+  const forecasts = row?.forecasts ?? [];
+  const { unresolved = 0, disputed = 0, cancelled = 0 } = row?.excluded.counts() ?? {};
+  const scored = new Set(forecasts.map(({ event }) => event));
+  const joinedAt = recordedAtOf(db, forecaster);
+  const isSkipped = (one: Entered): boolean =>
+    one.settledBy !== null &&
+    one.signer === signer &&
+    (one.event.row.scheduledClose ?? 0) > joinedAt &&
+    !one.entrants.has(forecaster) &&
+    !scored.has(one.event);
+  const entrant = row?.identity.derived
+    ? { id: forecasterId, name: row.identity.label, type, version }
+    : entrantAt(db, forecaster);
+  return {
+    forecaster: row?.identity.arm ? { ...entrant, name: row.identity.label } : entrant,
+    shape,
+    provisional: forecasts.length < MIN_EVENTS,
+    settled: forecasts.length,
+    settledByHand: entered.filter(({ event, settledBy }) => settledBy === 'person' && scored.has(event)).length,
+    open: unresolved + disputed,
+    late: entered.filter(({ entrants }) => entrants.get(forecaster)).length,
+    cancelled,
+    skipped: entered.filter(isSkipped).length,
+    ...scoresOf(shape, forecasts),
+  };
 }
 
-function ranked(records: Unranked[]): TrackRecord[] {
-  const rivals = records.filter(({ provisional }) => !provisional).map(lossOf);
-  return records
-    .toSorted((a, b) => Number(a.provisional) - Number(b.provisional) || lossOf(a) - lossOf(b))
-    .map((record) => ({
-      ...record,
-      rank: record.provisional ? null : 1 + rivals.filter((loss) => loss < lossOf(record) - SAME_SCORE).length,
-    }));
-}
-
-/** One for each forecaster version and shape. Only settled answers reach a number, so anyone may read them. */
-export function readTrackRecords(ledger: Ledger): TrackRecords {
-  const records = ledger.read((db) =>
-    shapes.options.flatMap((shape) =>
-      ranked([...tallies(db, shape)].map(([forecaster, tally]) => recordOf(db, forecaster, shape, tally))),
-    ),
+/** The leaderboard of one shape: a track record for each forecaster version, ranked on the shape's own loss. */
+export function readShapeLeaderboard(db: Source, settings: ScoreSettings): ShapeLeaderboard {
+  const { filter } = settings;
+  const { shape } = filter;
+  if (!shape) throw new UserError('Name a shape.');
+  const { rows, excluded, events } = select(db, settings);
+  const variants = readVariants(db).filter(
+    (one) => one.arm?.study === filter.study && passes(filter.forecasters, one.name) && wasAskedAs(filter, one),
   );
+  const entered = enteredIn(db, events, variants);
+  // One whose calls only failed has entered nothing.
+  const own = rows.flatMap((row) => {
+    const { failed: _, ...others } = row.excluded.counts();
+    return row.variant && (row.forecasts.length > 0 || Object.keys(others).length > 0)
+      ? { variant: row.variant, row }
+      : [];
+  });
+  const listed = new Set(own.map(({ variant }) => variant.forecaster));
+  const onlyLate = [...new Map(variants.map((one) => [one.forecaster, one])).values()].filter(
+    ({ forecaster }) => !listed.has(forecaster) && entered.some(({ entrants }) => entrants.get(forecaster)),
+  );
+  const all = [...own, ...onlyLate.map((variant) => ({ variant, row: undefined }))]
+    .map(({ variant, row }) => {
+      const losses = meansByEvent(row?.forecasts ?? [], lossIn).map(({ value }) => value);
+      const record = recordOf(db, shape, variant, row, entered);
+      return {
+        record,
+        seq: variant.forecaster,
+        loss: losses.length > 0 ? meanOf(losses) : Number.MAX_VALUE,
+        events: record.settled,
+        field: row?.identity.provenance,
+      };
+    })
+    .sort((a, b) => Number(a.record.provisional) - Number(b.record.provisional) || a.loss - b.loss || a.seq - b.seq);
+  const ranks = ranksOf(all, (one) => one);
+  return { settings, excluded, records: all.map(({ record }, at) => ({ ...record, rank: ranks[at] ?? null })) };
+}
+
+/** Of those who entered, so with no derived forecaster. Only settled answers reach a number, so anyone may read them. */
+export function readTrackRecords(db: Source): TrackRecords {
+  const forecasters = db.all<{ name: string }>('SELECT name FROM forecasters').map(({ name }) => name);
+  const records = shapes.options
+    .filter((shape) => db.get('SELECT 1 FROM events WHERE shape = ?', shape))
+    .flatMap((shape) => readShapeLeaderboard(db, scoreSettings.parse({ filter: { shape, forecasters } })).records);
   return { notice: NOT_ADVICE, records };
 }
 
 /** The settled answers behind a track record, or behind one bin of its reliability diagram, latest first. */
-export function readResults(ledger: Ledger, { forecaster, shape, bin }: RecordQuery): RecordResults {
-  const { seq } = readEntry(ledger.db, forecaster, 'forecaster');
-  const results = ledger.read((db) => tallies(db, shape, seq).get(seq)?.results ?? []);
-  return results
-    .filter((result) => bin === undefined || binsOf(result).bins.counts[bin])
-    .map(({ challenge, title, answer, settlement, score }) => ({
-      challenge,
-      title,
-      answer,
-      result: required(settlement.outcome ?? settlement.value, 'result'),
-      score,
-    }))
-    .reverse();
+export function readResults(db: Source, { forecaster, shape, bin, settings }: RecordQuery): RecordResults {
+  const { rows } = select(db, scoreSettings.parse({ ...settings, filter: { ...settings?.filter, shape } }));
+  return rows
+    .flatMap(({ identity, forecasts }) => (identity.forecasterId === forecaster ? forecasts : []))
+    .filter(({ columns, at }) => bin === undefined || columns.binCount[at * BINS + bin])
+    .sort((a, b) => b.event.row.seq - a.event.row.seq)
+    .map(({ event: { row }, columns, at, derived }) => {
+      const { rule, observed } = required(loadEvent(db, row, 'normalized').settlement, 'settlement');
+      const answer = derived?.answer ?? answerAt(db, columns.seq[at] ?? 0);
+      return {
+        challenge: splitEventKey(row.key).outsideId,
+        title: row.title,
+        answer,
+        result: required(observed.outcome ?? observed.value, 'result'),
+        score: scoreAnswer(rule, answer, observed),
+      };
+    });
 }

@@ -1,12 +1,12 @@
 import { feedKeyView } from '../../../shared/contract/challenges.ts';
 import { describeRule } from '../../../shared/shapes/wording.ts';
 import { readSetting } from '../../ledger/settings.ts';
-import { heavy, type Routes } from '../../platform/routes.ts';
+import type { Routes } from '../../platform/routes.ts';
+import { scoring } from '../../scoring/table/task.ts';
 import { describeFeedKey, storeFeedKey } from '../feeds/keys.ts';
 import { cancelByHand, settleByHand } from './by-hand.ts';
 import { freeze, publishChallenge } from './publish.ts';
 import { listChallenges, readChallenge, readEvidence } from './read.ts';
-import { readResults, readTrackRecords } from './records.ts';
 import { configureChallenges, draftOf, listTemplates } from './recurring.ts';
 import { CHALLENGE_SETTINGS } from './settings.ts';
 import { settleByRule, settleDue } from './settle.ts';
@@ -18,12 +18,9 @@ export const challenges: Omit<Routes<'challenges'>, 'estimate' | 'ask'> = {
   list: ({ deps, input }) => listChallenges(deps.ledger, input),
   get: ({ deps, input }) => readChallenge(deps.ledger, input.id, OWNER),
   evidence: ({ deps, input }) => readEvidence(deps.ledger, input.id),
-  records: heavy(
-    async () =>
-      ({ ledger }) =>
-        readTrackRecords(ledger),
-  ),
-  results: ({ deps, input }) => readResults(deps.ledger, input),
+  records: scoring(async () => (await import('./records.ts')).readTrackRecords),
+  leaderboard: scoring(async () => (await import('./records.ts')).readShapeLeaderboard),
+  results: scoring(async () => (await import('./records.ts')).readResults),
   templates: ({ deps }) => listTemplates(deps),
   preview: ({ deps, input }) => {
     const terms = freeze(deps, draftOf(deps, input).draft);

@@ -6,8 +6,6 @@ import { CHALLENGE_NAMESPACE, isChallenge, makeEventKey, splitEventKey } from '.
 import { HOUR, toMillis } from '../../../shared/model/time.ts';
 import type { ChallengeTerms } from '../../../shared/shapes/challenge.ts';
 import { challengeTermsOf } from '../../../shared/shapes/challenge.ts';
-import type { Answer } from '../../../shared/shapes/index.ts';
-import { answer } from '../../../shared/shapes/index.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { signedBy } from '../../ledger/queries/labels.ts';
@@ -86,10 +84,6 @@ export function submissionsTo(db: Reader, { seq, terms }: Challenge): Submission
     FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN entries e ON e.seq = f.seq LEFT JOIN origins o ON o.seq = f.seq
     WHERE event = +? AND sample IS NULL AND study IS NULL ORDER BY made_at, f.seq`;
   return db.all<SubmissionRow>(sql, toMillis(terms.deadline), seq);
-}
-
-export function answerAt(db: Reader, seq: number): Answer {
-  return answer.parse(readEntry(db, seq, 'forecast').body.answer);
 }
 
 /** Each forecaster's last submission before the deadline. */

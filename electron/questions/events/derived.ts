@@ -3,13 +3,15 @@ import { scoreSettings } from '../../../shared/contract/scores.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { idAt } from '../../ledger/entries.ts';
 import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
+import { readVariants } from '../../ledger/queries/variants.ts';
 import { emptyVector, packVector, valueAt } from '../../ledger/vectors.ts';
-import { selectorOf } from '../../scoring/table/candidates.ts';
+import { flagsIn } from '../../scoring/table/columns.ts';
 import { readDerivations } from '../../scoring/table/derivations.ts';
-import { derivedCandidates } from '../../scoring/table/derive.ts';
-import type { Source } from '../../scoring/table/kept.ts';
-import { loadEvent, variantsOf } from '../../scoring/table/load.ts';
-import { Rows } from '../../scoring/table/rows.ts';
+import { deriver } from '../../scoring/table/derive.ts';
+import { Rows, roundOf } from '../../scoring/table/rows.ts';
+import { eventScorer } from '../../scoring/table/score-event.ts';
+import type { Source } from '../../scoring/table/table.ts';
+import { scoredEvent } from '../../scoring/table/table.ts';
 import { shownMarkets } from './views.ts';
 
 /** The screen shows each member's latest word, however near the close. */
@@ -25,24 +27,32 @@ function asIfResolved(event: EventRow, markets: number): EventRow {
 export function readDerivedForecasts(db: Source, name: string): DerivedView[] {
   const row = eventNamed(db, name);
   const markets = shownMarkets(db, row);
-  const event = loadEvent(db, asIfResolved(row, markets.length), SETTINGS.baseline);
-  const variants = variantsOf(db);
+  const variants = readVariants(db);
   const derivations = readDerivations(db, variants);
-  const selector = selectorOf(db, SETTINGS, [], new Rows(variants, derivations));
+  if (derivations.length === 0) return [];
+  const resolved = asIfResolved(row, markets.length);
+  const event = scoredEvent(resolved, eventScorer(db)(resolved), 0);
+  const derive = deriver(db, SETTINGS, new Rows(variants, derivations), [event]);
   return derivations.flatMap((derivation) =>
-    derivedCandidates(selector, derivation, [event]).flatMap(({ row: { identity }, round, statement, time }) => {
-      if (!statement || identity.provenance === 'none') return [];
+    derive(derivation).flatMap((forecast) => {
+      const {
+        row: { identity },
+        columns,
+        at,
+        derived,
+      } = forecast;
+      if (!derived || identity.provenance === 'none') return [];
       return {
-        id: `${derivation.id} ${round.seq}`,
+        id: `${derivation.id} ${roundOf(forecast)}`,
         type: 'derived' as const,
-        round: idAt(db, round.seq),
+        round: idAt(db, roundOf(forecast)),
         forecaster: derivation.name,
         label: identity.label,
         description: derivation.description,
         standing: identity.provenance,
-        madeAt: toInstant(time),
-        flags: [...new Set(statement.flags)],
-        probabilities: markets.map(({ slot }) => valueAt(statement.probabilities, slot)),
+        madeAt: toInstant(valueAt(columns.time, at)),
+        flags: flagsIn(columns.flags[at] ?? 0),
+        probabilities: markets.map(({ slot }) => valueAt(derived.probabilities, slot)),
       };
     }),
   );

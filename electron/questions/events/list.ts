@@ -14,8 +14,8 @@ import { readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector, VOID, valueAt } from '../../ledger/vectors.ts';
 import type { Disclosed } from '../../platform/routes.ts';
+import { readForecasts } from '../../scoring/table/forecasts.ts';
 import { loadEvent } from '../../scoring/table/load.ts';
-import { storedForecasts } from '../../scoring/table/stored-forecasts.ts';
 import { summariseChallenge } from '../challenges/read.ts';
 import { challengeAt } from '../challenges/store.ts';
 import { headOf } from './head.ts';
@@ -56,7 +56,7 @@ function summarise(
 
   const { rounds } = loadEvent(db, event, baseline);
   const prices = [...rounds.values()].findLast((round) => round.prices.some(Number.isFinite))?.prices;
-  const forecasts = storedForecasts(db, event.seq, [...names.keys()]).filter(({ standing }) => standing !== 'late');
+  const forecasts = readForecasts(db, event.seq, [...names.keys()]).filter(({ standing }) => standing !== 'late');
   const beliefs = prices ?? forecasts.at(-1)?.probabilities;
   const { markets, structure } = readVersion(db, event.version).body;
   const happened = markets.findIndex(({ id }) => id === challenge?.settlement?.outcome);

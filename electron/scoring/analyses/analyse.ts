@@ -1,19 +1,21 @@
 import type { Analysed, AnalysedRow, Leaning } from '../../../shared/contract/analysis.ts';
-import { rowIdentity, type ScoreSettings } from '../../../shared/contract/scores.ts';
-import { type Interval, type Resample } from '../../../shared/scoring/bootstrap.ts';
+import { type ScoreSettings } from '../../../shared/contract/scores.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import type { Interval } from '../../../shared/scoring/estimate.ts';
 import { MIN_EVENTS, SAME_SCORE } from '../../../shared/scoring/verdict.ts';
-import { resamplerOf, type Source } from '../table/kept.ts';
-import { MARKET, type Row } from '../table/rows.ts';
+import { byProvenance, MARKET, type Row } from '../table/rows.ts';
 import { select } from '../table/select.ts';
+import type { Source } from '../table/table.ts';
+import type { ForecastVector } from '../table/vectors.ts';
+import { vectorReader } from '../table/vectors.ts';
 
 export function isMarket({ identity }: Row): boolean {
   return identity.forecasterId === MARKET;
 }
 
 function inReadingOrder(a: Row, b: Row): number {
-  const order = rowIdentity.shape.provenance.options;
   return (
-    order.indexOf(a.identity.provenance) - order.indexOf(b.identity.provenance) ||
+    byProvenance(a.identity, b.identity) ||
     Number(isMarket(a)) - Number(isMarket(b)) ||
     a.identity.label.localeCompare(b.identity.label, 'en')
   );
@@ -22,19 +24,27 @@ function inReadingOrder(a: Row, b: Row): number {
 /** The rows that have anything to score: by provenance, then by name, with the market last. */
 export function selectRows(db: Source, settings: ScoreSettings): Analysed<Row> {
   const { rows, excluded } = select(db, settings);
-  return { settings, excluded, rows: rows.filter(({ answers }) => answers.length > 0).sort(inReadingOrder) };
+  const { shape } = settings.filter;
+  const scored = rows.filter(({ forecasts }) => forecasts.length > 0).sort(inReadingOrder);
+  if (shape && scored.some(({ forecasts: [first] }) => first?.columns.scored[first.at] === 0))
+    throw new UserError(`This analysis is of probabilities, and an answer of the shape "${shape}" states none.`);
+  return { settings, excluded, rows: scored };
 }
 
 /** Measures each row by itself, so that provenances are never pooled. A row with nothing to measure is dropped. */
 export function measureRows<Measures extends object>(
   db: Source,
   selection: Analysed<Row>,
-  measure: (row: Row, resample: Resample) => Measures | null,
+  measure: (row: Row, vectors: () => ForecastVector[]) => Measures | null,
 ): Analysed<AnalysedRow & Measures> {
-  const resample = resamplerOf(db, selection.settings.seed);
+  const vectorOf = vectorReader(
+    db,
+    selection.settings.baseline,
+    selection.rows.map(({ forecasts }) => forecasts),
+  );
   const rows = selection.rows.flatMap((row, done) => {
     db.report?.({ stage: 'Measuring', done, total: selection.rows.length });
-    const measures = measure(row, resample);
+    const measures = measure(row, () => row.forecasts.map(vectorOf));
     return measures ? [{ ...row.identity, flags: row.flags.counts(), ...measures }] : [];
   });
   return { ...selection, rows };

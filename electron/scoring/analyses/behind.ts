@@ -4,30 +4,31 @@ import { required } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { binOf } from '../../../shared/scoring/ece.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
-import type { Source } from '../table/kept.ts';
-import type { Answer } from '../table/rows.ts';
+import type { Source } from '../table/table.ts';
+import type { ForecastVector } from '../table/vectors.ts';
+import { vectorReader } from '../table/vectors.ts';
 import { selectRows } from './analyse.ts';
 import { cellOf } from './conservatism.ts';
-import { checkAnswer } from './consistency.ts';
+import { checkForecast } from './consistency.ts';
 import { groupsOf, settingsFor } from './groups.ts';
 import { isPriced, ownBrier, type Stated, statedIn } from './stated.ts';
 import { structureReader } from './structure.ts';
 
 /** Whole rounds, and a chain in its own order, so that the fault can be seen. */
-function inconsistent(db: Source, answers: Answer[], only: Structure | undefined): Stated[] {
+function inconsistent(db: Source, vectors: ForecastVector[], only: Structure | undefined): Stated[] {
   const structureOf = structureReader(db);
-  return answers.flatMap((answer) => {
-    const found = structureOf(answer.round.event.row);
-    if ((only && found.structure !== only) || (checkAnswer(db, answer, found)?.share ?? 1) === 1) return [];
-    const stated = statedIn(answer);
+  return vectors.flatMap((vector) => {
+    const found = structureOf(vector.round.event.row);
+    if ((only && found.structure !== only) || (checkForecast(vector, found)?.share ?? 1) === 1) return [];
+    const stated = statedIn(vector);
     return found.structure === 'nested'
       ? found.chain.flatMap((slot) => stated.filter((one) => one.slot === slot))
       : stated;
   });
 }
 
-function statedInPart(db: Source, answers: Answer[], part: Part): Stated[] {
-  const where = (keep: (stated: Stated) => boolean, some: Answer[] = answers): Stated[] =>
+function statedInPart(db: Source, vectors: ForecastVector[], part: Part): Stated[] {
+  const where = (keep: (stated: Stated) => boolean, some: ForecastVector[] = vectors): Stated[] =>
     some
       .flatMap(statedIn)
       .filter(keep)
@@ -38,10 +39,13 @@ function statedInPart(db: Source, answers: Answer[], part: Part): Stated[] {
     case 'priced':
       return where(isPriced);
     case 'group': {
-      const { of } = groupsOf(part.grouping, answers);
+      const { of } = groupsOf(
+        part.grouping,
+        vectors.map(({ forecast }) => forecast),
+      );
       return where(
         () => true,
-        answers.filter((answer) => of(answer) === part.group),
+        vectors.filter(({ forecast }) => of(forecast) === part.group),
       );
     }
     case 'bin':
@@ -53,14 +57,15 @@ function statedInPart(db: Source, answers: Answer[], part: Part): Stated[] {
     case 'bets':
       return where((stated) => isPriced(stated) && part.events.includes(stated.round.event.row.key));
     case 'inconsistent':
-      return inconsistent(db, answers, part.structure);
+      return inconsistent(db, vectors, part.structure);
   }
 }
 
 /** The probabilities behind a point of a chart or a line of a table. A stale price is not shown beside them. */
 export function listBehind(db: Source, { settings, row, part, limit }: PartQuery): ScoredProbabilities {
   const { rows } = selectRows(db, part.kind === 'group' ? settingsFor(part.grouping, settings) : settings);
-  const all = statedInPart(db, rows.find(({ identity }) => identity.row === row)?.answers ?? [], part);
+  const forecasts = rows.find(({ identity }) => identity.row === row)?.forecasts ?? [];
+  const all = statedInPart(db, forecasts.map(vectorReader(db, settings.baseline, [forecasts])), part);
   const shown = all.slice(0, limit);
   const events = new Set(shown.map(({ round }) => round.event));
   const markets = new Map([...events].map((event) => [event, readMarkets(db, event.row.seq)]));

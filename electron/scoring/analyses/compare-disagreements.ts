@@ -8,22 +8,30 @@ import { readSources } from '../../ledger/queries/contexts.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { valueAt } from '../../ledger/vectors.ts';
-import { groupByEvent } from '../table/load.ts';
-import { type PairedRound, saidBy } from '../table/pairing.ts';
+import type { ScoringRound } from '../table/load.ts';
+import { type PairedRound } from '../table/pairing.ts';
+import { entryOf } from '../table/rows.ts';
+import type { VectorOf } from '../table/vectors.ts';
 
 const SHOWN = 10;
 
+/** What one side said of each market, and the seq of its entry if it has one. */
+interface Side {
+  probabilities: Float64Array;
+  entry: number | null;
+}
+
 interface Split {
-  paired: PairedRound;
+  round: ScoringRound;
+  sides: [Side, Side];
   slot: number;
   size: number;
 }
 
-function opinionOf(db: Reader, { paired, slot }: Split, side: 0 | 1): Disagreement['opinions'][0] {
-  const probability = required(valueAt(saidBy(paired, side), slot), 'probability');
-  const forecast = paired.answers[side]?.forecast ?? null;
-  if (forecast === null) return { probability, rationale: null, sources: [] };
-  const { rationale, context } = readEntry(db, forecast, 'forecast').body;
+function opinionOf(db: Reader, { probabilities, entry }: Side, slot: number): Disagreement['opinions'][0] {
+  const probability = required(valueAt(probabilities, slot), 'probability');
+  if (entry === null) return { probability, rationale: null, sources: [] };
+  const { rationale, context } = readEntry(db, entry, 'forecast').body;
   return {
     probability,
     rationale: rationale === undefined ? null : readBlob(db, rationale),
@@ -32,26 +40,31 @@ function opinionOf(db: Reader, { paired, slot }: Split, side: 0 | 1): Disagreeme
 }
 
 /** Null where the two sides agree throughout. */
-function widestSplit(rounds: PairedRound[]): Split | null {
+function widestSplit(rounds: PairedRound[], vectorOf: VectorOf): Split | null {
   let widest: Split | null = null;
-  for (const paired of rounds) {
-    const [first, second] = [saidBy(paired, 0), saidBy(paired, 1)];
-    for (let slot = 0; slot < first.length; slot++) {
-      const size = Math.abs((first[slot] ?? Number.NaN) - (second[slot] ?? Number.NaN));
-      if (size > (widest?.size ?? SAME_SCORE)) widest = { paired, slot, size };
+  for (const { forecast, other } of rounds) {
+    const { round, probabilities } = vectorOf(forecast);
+    const others = other ? vectorOf(other).probabilities : round.prices;
+    const sides: Split['sides'] = [
+      { probabilities, entry: entryOf(forecast) },
+      { probabilities: others, entry: other && entryOf(other) },
+    ];
+    for (let slot = 0; slot < probabilities.length; slot++) {
+      const size = Math.abs((probabilities[slot] ?? Number.NaN) - (others[slot] ?? Number.NaN));
+      if (size > (widest?.size ?? SAME_SCORE)) widest = { round, sides, slot, size };
     }
   }
   return widest;
 }
 
 /** One for each event, or the two sides of a single match would fill the list. */
-export function largestDisagreements(db: Reader, rounds: PairedRound[]): Disagreement[] {
-  return groupByEvent(rounds)
-    .flatMap(([, own]) => widestSplit(own) ?? [])
+export function largestDisagreements(db: Reader, rounds: PairedRound[], vectorOf: VectorOf): Disagreement[] {
+  return [...Map.groupBy(rounds, ({ forecast }) => forecast.event).values()]
+    .flatMap((own) => widestSplit(own, vectorOf) ?? [])
     .sort((a, b) => b.size - a.size)
     .slice(0, SHOWN)
     .map((split) => {
-      const { event, takenAt, prices } = split.paired.round;
+      const { event, takenAt, prices } = split.round;
       return {
         event: event.row.key,
         title: event.row.title,
@@ -59,7 +72,7 @@ export function largestDisagreements(db: Reader, rounds: PairedRound[]): Disagre
         roundAt: toInstant(takenAt),
         price: valueAt(prices, split.slot),
         result: event.outcomes[split.slot] === 1 ? 'yes' : 'no',
-        opinions: [opinionOf(db, split, 0), opinionOf(db, split, 1)],
+        opinions: [opinionOf(db, split.sides[0], split.slot), opinionOf(db, split.sides[1], split.slot)],
       };
     });
 }

@@ -1,152 +1,152 @@
 import type { Comparison, ComparisonQuery, Contender, Matrix, PairScores } from '../../../shared/contract/compare.ts';
 import { rowIdentity, type ScoreSettings } from '../../../shared/contract/scores.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { estimateMean, type Resample } from '../../../shared/scoring/bootstrap.ts';
+import { estimateMean } from '../../../shared/scoring/estimate.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
 import { detectableGap, eventsNeeded, holm, SIGNIFICANCE, testMean } from '../../../shared/scoring/significance.ts';
 import { verdictOn } from '../../../shared/scoring/verdict.ts';
-import { type EventScorer, eventScorer, scoresByEvent } from '../table/event-scores.ts';
-import { resamplerOf, type Source } from '../table/kept.ts';
-import { groupByEvent } from '../table/load.ts';
+import { lossOf } from '../../../shared/shapes/index.ts';
+import type { Loss } from '../../../shared/shapes/shape.ts';
+import { BRIER_LOSS } from '../../../shared/shapes/shape.ts';
+import { unfitError } from '../table/derive.ts';
+import { lossIn, meansByEvent } from '../table/means.ts';
 import { oneNamed } from '../table/naming.ts';
-import { type PairedEvent, type PairedRound, pairEvents, pairRounds, type Side } from '../table/pairing.ts';
-import { MARKET, marketIdentity, type Row } from '../table/rows.ts';
+import { byRound, type PairedRound, pairEvents, pairRounds, pairWithMarket } from '../table/pairing.ts';
+import type { ScoredForecast } from '../table/rows.ts';
+import { byProvenance, MARKET, marketIdentity, type Row } from '../table/rows.ts';
 import { select } from '../table/select.ts';
+import type { Source } from '../table/table.ts';
+import type { VectorOf } from '../table/vectors.ts';
+import { vectorReader } from '../table/vectors.ts';
 import { largestDisagreements } from './compare-disagreements.ts';
 
 interface Entrant {
   contender: Contender;
-  side: Side;
+  /** Null for the market. */
+  rounds: Map<number, ScoredForecast> | null;
+  forecasts: ScoredForecast[];
 }
 
-function entrantsOf(rows: Row[], score: EventScorer): Entrant[] {
-  const order = rowIdentity.shape.provenance.options;
+/** A challenge has no prices, so a shape has no market side. */
+function entrantsOf(rows: Row[], { filter }: ScoreSettings): Entrant[] {
   const forecasters = rows
-    .filter(({ variant, answers }) => variant !== null && answers.length > 0)
-    .map(({ identity, flags, answers }) => ({
+    .filter(({ variant, forecasts }) => variant !== null && forecasts.length > 0)
+    .map(({ identity, flags, forecasts }) => ({
       contender: { ...identity, flags: flags.counts() },
-      side: answers,
-      group: order.indexOf(identity.provenance),
-      brier: meanOf(scoresByEvent(answers, score).map(({ brier }) => brier)),
+      rounds: byRound(forecasts),
+      forecasts,
+      loss: meanOf(meansByEvent(forecasts, lossIn).map(({ value }) => value)),
     }))
-    .sort((a, b) => a.group - b.group || a.brier - b.brier);
-  return [...forecasters, { contender: { ...marketIdentity('none'), row: MARKET, flags: {} }, side: null }];
+    .sort((a, b) => byProvenance(a.contender, b.contender) || a.loss - b.loss);
+  const market = { contender: { ...marketIdentity('none'), row: MARKET, flags: {} }, rounds: null, forecasts: [] };
+  return filter.shape ? forecasters : [...forecasters, market];
 }
 
-/** What two sides have in common. */
-interface Shared extends Pick<PairScores, 'rounds' | 'probabilities' | 'contextsDiffered' | 'contextsUnknown'> {
-  events: PairedEvent[];
+/** From the side of whichever is not the market. */
+function sharedRounds(first: Entrant, second: Entrant, { baseline }: ScoreSettings, vectorOf: VectorOf): PairedRound[] {
+  if (first.rounds && second.rounds) return pairRounds(first.forecasts, second.rounds, vectorOf);
+  return pairWithMarket((first.rounds ? first : second).forecasts, baseline);
 }
 
-function nothingShared(): Shared {
-  return { events: [], rounds: 0, probabilities: 0, contextsDiffered: 0, contextsUnknown: 0 };
-}
-
-/** The rounds must be all that the two share of their events. */
-function addRounds(totals: Shared, rounds: PairedRound[]): Shared {
-  for (const event of pairEvents(rounds)) totals.events.push(event);
-  for (const { answers, shared } of rounds) {
-    totals.rounds += 1;
-    totals.probabilities += shared;
-    if (!answers[0] || !answers[1]) continue;
-    if (answers[0].shown === null || answers[1].shown === null) totals.contextsUnknown += 1;
-    else if (answers[0].shown !== answers[1].shown) totals.contextsDiffered += 1;
+function countRounds(
+  rounds: PairedRound[],
+): Pick<PairScores, 'probabilities' | 'contextsDiffered' | 'contextsUnknown'> {
+  const counts = { probabilities: 0, contextsDiffered: 0, contextsUnknown: 0 };
+  for (const { forecast, other, shared } of rounds) {
+    counts.probabilities += shared;
+    const difference = other ? (forecast.columns.shown[forecast.at] ?? 0) - (other.columns.shown[other.at] ?? 0) : 0;
+    if (Number.isNaN(difference)) counts.contextsUnknown += 1;
+    else if (difference !== 0) counts.contextsDiffered += 1;
   }
-  return totals;
+  return counts;
 }
 
-function scorePair(
-  entrants: [Entrant, Entrant],
-  { events, rounds, probabilities, ...contexts }: Shared,
-  resample: Resample,
-): PairScores {
-  const gap = estimateMean(events, resample);
+function scorePair(entrants: [Entrant, Entrant], rounds: PairedRound[], loss: Loss): PairScores {
+  const paired = pairEvents(rounds);
+  const events = entrants[0].rounds
+    ? paired
+    : paired.map((one) => ({ ...one, first: one.second, second: one.first, value: 0 - one.value }));
+  const widest = loss.range[1] - loss.range[0];
+  const gap = estimateMean(events, [-widest, widest]);
   const verdict = gap ? verdictOn(gap) : 'tooFew';
   // So few events say too little about the spread to test with, or to plan by.
   const test = verdict === 'tooFew' ? null : testMean(events);
-  const provenances = entrants.filter(({ side }) => side !== null).map(({ contender }) => contender.provenance);
+  const provenances = entrants.filter((one) => one.rounds !== null).map(({ contender }) => contender.provenance);
+  const losses: PairScores['losses'] = gap && [
+    meanOf(events.map(({ first }) => first)),
+    meanOf(events.map(({ second }) => second)),
+  ];
   return {
     events: events.length,
-    rounds,
-    probabilities,
-    briers: gap && [meanOf(events.map(({ first }) => first)), meanOf(events.map(({ second }) => second))],
+    rounds: rounds.length,
+    ...countRounds(rounds),
+    losses,
+    briers: loss === BRIER_LOSS ? losses : null,
     gap: gap?.mean ?? null,
     interval: gap?.interval ?? null,
     verdict,
     pValue: test?.pValue ?? null,
     eventsNeeded: gap && test && verdict === 'unclear' ? eventsNeeded(gap.mean, test.standardError, gap.events) : null,
     detectableGap: test && detectableGap(test.standardError),
-    ...contexts,
     mixedProvenance: new Set(provenances).size > 1,
   };
 }
 
-function namesOf({ contender: { row, label, provenance, forecaster }, side }: Entrant): string[] {
-  if (side === null) return [MARKET, ...rowIdentity.shape.provenance.options.map((one) => `${MARKET}/${one}`), MARKET];
+function namesOf({ contender: { row, label, provenance, forecaster }, rounds }: Entrant): string[] {
+  if (rounds === null)
+    return [MARKET, ...rowIdentity.shape.provenance.options.map((one) => `${MARKET}/${one}`), MARKET];
   return [row, `${label}@${provenance}`, label, `${forecaster}@${provenance}`, forecaster];
 }
 
 export function comparePair(db: Source, query: ComparisonQuery): Comparison {
   const { settings } = query;
   const { rows, excluded } = select(db, settings);
-  const entrants = entrantsOf(rows, eventScorer(db, settings.baseline));
-  const find = (name: string): Entrant => oneNamed(name, entrants, namesOf, 'has no scored forecasts here');
+  const [entrants, loss] = [entrantsOf(rows, settings), lossOf(settings.filter.shape)];
+  const find = (name: string): Entrant => {
+    const unfit = rows.find((row) => row.identity.forecaster === name && row.forecasts.length === 0);
+    if (unfit?.excluded.counts().methodUnfit) throw unfitError(unfit);
+    return oneNamed(name, entrants, namesOf, 'has no scored forecasts here');
+  };
   const [first, second] = [find(query.first), find(query.second)];
   if (first === second) throw new UserError(`Both sides are ${first.contender.label}. Name two different ones.`);
-  const rounds = pairRounds(first.side, second.side);
-  const unshared = ({ side }: Entrant): number => (side ? side.length - rounds.length : 0);
+  const vectorOf = vectorReader(db, settings.baseline, [first.forecasts, second.forecasts]);
+  const rounds = sharedRounds(first, second, settings, vectorOf);
+  const unshared = (one: Entrant): number => (one.rounds ? one.forecasts.length - rounds.length : 0);
   return {
     settings,
+    loss: loss.name,
     first: first.contender,
     second: second.contender,
-    ...scorePair([first, second], addRounds(nothingShared(), rounds), resamplerOf(db, settings.seed)),
+    ...scorePair([first, second], rounds, loss),
     unshared: [unshared(first), unshared(second)],
-    disagreements: largestDisagreements(db, rounds),
+    disagreements: largestDisagreements(db, rounds, vectorOf).map((one) =>
+      first.rounds ? one : { ...one, opinions: [one.opinions[1], one.opinions[0]] },
+    ),
     excluded,
   };
-}
-
-const EVENTS_AT_ONCE = 16;
-
-/** Goes through every pair a few events at a time, since fetching their vectors from memory is most of the work. */
-function shareAll(db: Source, entrants: Entrant[]): { first: Entrant; second: Entrant; shared: Shared }[] {
-  const events = new Set(entrants.flatMap(({ side }) => groupByEvent(side ?? []).map(([event]) => event)));
-  const inOrder = [...events].sort((a, b) => (a.row.key < b.row.key ? -1 : 1));
-  const stretches = new Map(inOrder.map((event, at) => [event, Math.floor(at / EVENTS_AT_ONCE)]));
-  const split = entrants.map((entrant) => ({
-    entrant,
-    parts: entrant.side && Map.groupBy(entrant.side, ({ round }) => stretches.get(round.event)),
-  }));
-  const pairs = split.flatMap((first, at) =>
-    split.slice(at + 1).map((second) => ({ first, second, shared: nothingShared() })),
-  );
-  const total = Math.ceil(events.size / EVENTS_AT_ONCE);
-  for (let done = 0; done < total; done++) {
-    db.report?.({ stage: 'Pairing rounds', done, total });
-    const sideOf = ({ parts }: (typeof split)[number]): Side => parts && (parts.get(done) ?? []);
-    for (const { first, second, shared } of pairs) addRounds(shared, pairRounds(sideOf(first), sideOf(second)));
-  }
-  return pairs.map(({ first, second, shared }) => ({ first: first.entrant, second: second.entrant, shared }));
 }
 
 /** Holm's correction runs over the pairs that have enough events for a verdict. */
 export function compareAll(db: Source, settings: ScoreSettings): Matrix {
   const { rows, excluded } = select(db, settings);
-  const entrants = entrantsOf(rows, eventScorer(db, settings.baseline));
-  const resample = resamplerOf(db, settings.seed);
-  const pairs = shareAll(db, entrants)
-    .filter(({ shared }) => shared.events.length > 0)
-    .map(({ first, second, shared }, done, { length: total }) => {
-      db.report?.({ stage: 'Resampling', done, total });
-      return {
-        first: first.contender.row,
-        second: second.contender.row,
-        ...scorePair([first, second], shared, resample),
-      };
+  const [entrants, loss] = [entrantsOf(rows, settings), lossOf(settings.filter.shape)];
+  const vectorOf = vectorReader(
+    db,
+    settings.baseline,
+    entrants.map(({ forecasts }) => forecasts),
+  );
+  const pairs = entrants.flatMap((first, done) => {
+    db.report?.({ stage: 'Pairing rounds', done, total: entrants.length });
+    return entrants.slice(done + 1).flatMap((second) => {
+      const rounds = sharedRounds(first, second, settings, vectorOf);
+      if (rounds.length === 0) return [];
+      return { first: first.contender.row, second: second.contender.row, ...scorePair([first, second], rounds, loss) };
     });
+  });
   const adjusted = holm(pairs.flatMap(({ pValue }) => pValue ?? [])).values();
   return {
     settings,
+    loss: loss.name,
     contenders: entrants.map(({ contender }) => contender),
     pairs: pairs.map((pair) => {
       const holmPValue = pair.pValue === null ? null : (adjusted.next().value ?? null);

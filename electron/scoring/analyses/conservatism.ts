@@ -1,6 +1,6 @@
 import type { Analysed, ConservatismRow } from '../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
-import type { Resample } from '../../../shared/scoring/bootstrap.ts';
+import { resampler } from '../../../shared/scoring/bootstrap.ts';
 import {
   addToMoments,
   conservatism,
@@ -8,8 +8,8 @@ import {
   type Moments,
   SAME_BOLDNESS,
 } from '../../../shared/scoring/conservatism.ts';
-import type { Source } from '../table/kept.ts';
-import type { Answer } from '../table/rows.ts';
+import type { Source } from '../table/table.ts';
+import type { ForecastVector } from '../table/vectors.ts';
 import { isMarket, leaningOf, measureRows, selectRows } from './analyse.ts';
 import {
   countStated,
@@ -61,9 +61,9 @@ function momentsOf(events: WeighedEvent[]): Moments[] {
   });
 }
 
-function onYes(answers: Answer[], resample: Resample): Pick<ConservatismRow, 'onYes' | 'points'> {
-  const events = weighEvents(answers, (stated) => stated.outcome === 1 && isPriced(stated));
-  const gap = estimateOver(events, ({ probability, price }) => probability - price, resample);
+function onYes(vectors: ForecastVector[]): Pick<ConservatismRow, 'onYes' | 'points'> {
+  const events = weighEvents(vectors, (stated) => stated.outcome === 1 && isPriced(stated));
+  const gap = estimateOver(events, ({ probability, price }) => probability - price, [-1, 1]);
   return {
     onYes: gap && {
       probability: meanOver(events, ({ probability }) => probability),
@@ -76,10 +76,12 @@ function onYes(answers: Answer[], resample: Resample): Pick<ConservatismRow, 'on
 
 /** The fit takes markets of either outcome: choosing by outcome would bend it. */
 export function analyseConservatism(db: Source, { settings }: { settings: ScoreSettings }): Analysed<ConservatismRow> {
-  return measureRows(db, selectRows(db, settings), (row, resample) => {
-    const priced = isMarket(row) ? 0 : countStated(weighEvents(row.answers, isPriced));
+  const resample = resampler(settings.seed);
+  return measureRows(db, selectRows(db, settings), (row, readVectors) => {
+    const vectors = isMarket(row) ? [] : readVectors();
+    const priced = countStated(weighEvents(vectors, isPriced));
     if (priced === 0) return null;
-    const events = weighEvents(row.answers, hasLogOdds);
+    const events = weighEvents(vectors, hasLogOdds);
     const fit = conservatism(momentsOf(events), resample) ?? {
       slope: null,
       slopeInterval: null,
@@ -88,7 +90,7 @@ export function analyseConservatism(db: Source, { settings }: { settings: ScoreS
     };
     return {
       ...fit,
-      ...onYes(row.answers, resample),
+      ...onYes(vectors),
       events: events.length,
       certain: priced - countStated(events),
       leaning: leaningOf(fit.boldnessInterval, events.length, SAME_BOLDNESS),

@@ -3,8 +3,9 @@ import { type Grouping, PERIODS, type Period } from '../../../shared/contract/an
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { HORIZON_BANDS, HORIZONS, horizonOf } from '../../../shared/scoring/lead-bands.ts';
-import type { ScoringEvent } from '../table/load.ts';
-import type { Answer } from '../table/rows.ts';
+import type { ScoredForecast } from '../table/rows.ts';
+import { leadOf } from '../table/rows.ts';
+import type { ScoredEvent } from '../table/table.ts';
 
 const PERIOD_NAMES: Record<Period, string> = {
   week: 'yyyy-MM-dd',
@@ -19,7 +20,7 @@ export interface Groups {
   /** With the period that was chosen. */
   grouping: Grouping;
   names: string[];
-  of: (answer: Answer) => string | null;
+  of: (forecast: ScoredForecast) => string | null;
 }
 
 /** The last hours before the close are what a horizon chart is there to show. */
@@ -32,7 +33,7 @@ function startOf(time: number, period: Period): DateTime {
 }
 
 /** Periods with no event are named too, so that an axis of them runs evenly. */
-function calendarGroups(events: ScoringEvent[], asked: Period | undefined): Groups {
+function calendarGroups(events: ScoredEvent[], asked: Period | undefined): Groups {
   const ends = Float64Array.from(events.flatMap(({ end }) => end ?? [])).sort();
   const [first = 0, last = 0] = [ends[0], ends.at(-1)];
   const countIn = (unit: Period): number =>
@@ -52,19 +53,19 @@ function calendarGroups(events: ScoringEvent[], asked: Period | undefined): Grou
     names: Array.from({ length: countIn(period) }, (_, step) =>
       nameOf(startOf(first, period).plus({ [period]: step })),
     ),
-    of: ({ round }) => byEvent.get(round.event) ?? null,
+    of: ({ event }) => byEvent.get(event) ?? null,
   };
 }
 
-export function groupsOf({ by, period }: Grouping, answers: Answer[]): Groups {
-  const events = [...new Set(answers.map(({ round }) => round.event))];
+export function groupsOf({ by, period }: Grouping, forecasts: ScoredForecast[]): Groups {
+  const events = [...new Set(forecasts.map(({ event }) => event))];
   switch (by) {
     case 'horizon':
       return {
         grouping: { by },
         names: HORIZONS.map((name) => HORIZON_BANDS[name].title).reverse(),
-        of({ lead }) {
-          const horizon = horizonOf(lead);
+        of(forecast) {
+          const horizon = horizonOf(leadOf(forecast));
           return horizon && HORIZON_BANDS[horizon].title;
         },
       };
@@ -72,7 +73,7 @@ export function groupsOf({ by, period }: Grouping, answers: Answer[]): Groups {
       return {
         grouping: { by },
         names: [...new Set(events.flatMap(({ row }) => row.category ?? []))].sort((a, b) => a.localeCompare(b, 'en')),
-        of: ({ round }) => round.event.row.category,
+        of: ({ event }) => event.row.category,
       };
     case 'time':
       return calendarGroups(events, period);

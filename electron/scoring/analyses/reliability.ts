@@ -1,22 +1,16 @@
-import type { Analysed, ReliabilityRow } from '../../../shared/contract/analysis.ts';
+import type { Analysed, BinnedRow, ReliabilityRow } from '../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { required } from '../../../shared/model/errors.ts';
-import type { Estimate, Resample } from '../../../shared/scoring/bootstrap.ts';
 import { decomposeBrier } from '../../../shared/scoring/decomposition.ts';
+import type { Estimate } from '../../../shared/scoring/estimate.ts';
 import { lotteryOf, type Tickets } from '../../../shared/scoring/lottery.ts';
-import { sumOf } from '../../../shared/scoring/mean.ts';
-import { drawsFor, noiseFloor } from '../../../shared/scoring/noise-floor.ts';
+import { noiseFloor } from '../../../shared/scoring/noise-floor.ts';
 import { overconfidence } from '../../../shared/scoring/overconfidence.ts';
-import { calibrationOf } from '../table/calibration.ts';
-import { eventScorer } from '../table/event-scores.ts';
-import type { Source } from '../table/kept.ts';
-import type { Row } from '../table/rows.ts';
+import { calibrationOf } from '../table/means.ts';
+import type { Source } from '../table/table.ts';
 import { leaningOf, measureRows, selectRows } from './analyse.ts';
 import { countStated, estimateOver, type Score, type WeighedEvent, weighEvents } from './stated.ts';
 import { type StructureOf, structureReader } from './structure.ts';
-
-/** Drawing this many outcomes takes too little time to be worth a second paint. */
-const QUICK_OUTCOMES = 5e7;
 
 /** A row's probabilities, market by market. */
 interface Sample extends Tickets {
@@ -47,7 +41,7 @@ function sampleOf(events: WeighedEvent[], structureOf: StructureOf): Sample {
     for (let slot = 0; slot < markets; slot++) {
       const shared = lotOfSlot[slot] ?? -1;
       for (const round of rounds) {
-        const probability = round.answer.probabilities[slot] ?? Number.NaN;
+        const probability = round.vector.probabilities[slot] ?? Number.NaN;
         if (Number.isNaN(probability)) continue;
         probabilities[at] = probability;
         outcomes[at] = event.outcomes[slot] ?? Number.NaN;
@@ -77,12 +71,12 @@ function varianceOf({ probabilities, weights, lots, lotCount }: Sample): number 
 }
 
 /**
- * A bootstrap cannot draw an upset that has not happened: thirty forecasts of 99% that all came true would look surely
+ * No sample shows an upset that has not happened: thirty forecasts of 99% that all came true would look surely
  * underconfident. So the interval is never narrower than chance would make it for a calibrated forecaster.
  */
-function overconfidenceOf(events: WeighedEvent[], sample: Sample, resample: Resample): Estimate {
+function overconfidenceOf(events: WeighedEvent[], sample: Sample): Estimate {
   const score: Score = ({ probability, outcome }) => overconfidence(probability, outcome);
-  const estimate = required(estimateOver(events, score, resample), 'overconfidence');
+  const estimate = required(estimateOver(events, score), 'overconfidence');
   const { mean, interval } = estimate;
   const margin = (1.96 * Math.sqrt(varianceOf(sample))) / events.length;
   return {
@@ -91,39 +85,28 @@ function overconfidenceOf(events: WeighedEvent[], sample: Sample, resample: Resa
   };
 }
 
-function measure(db: Source, selection: Analysed<Row>, hasFloor: boolean): Analysed<ReliabilityRow> {
-  const { seed, baseline } = selection.settings;
-  const lottery = lotteryOf(seed);
-  const structureOf = structureReader(db);
-  const score = eventScorer(db, baseline);
-  return measureRows(db, selection, ({ answers }, resample) => {
-    const events = weighEvents(answers);
-    const sample = sampleOf(events, structureOf);
-    const floor = hasFloor ? noiseFloor(sample, lottery) : null;
-    const excess = overconfidenceOf(events, sample, resample);
-    return {
-      ...calibrationOf(answers, resample, score),
-      ...decomposeBrier(sample.probabilities, sample.outcomes),
-      eceFloor: floor?.ece ?? null,
-      eceLimit: floor?.eceLimit ?? null,
-      band: floor?.band ?? [],
-      overconfidence: excess,
-      leaning: leaningOf(excess.interval, excess.events, [0, 0]),
-    };
-  });
+/** The binned diagrams, which are a scan of the table. */
+export function analyseCalibration(db: Source, { settings }: { settings: ScoreSettings }): Analysed<BinnedRow> {
+  return measureRows(db, selectRows(db, settings), ({ forecasts }) => calibrationOf(forecasts));
 }
 
 /** Both reliability diagrams, the Brier decomposition and the ECE noise floor. */
 export function analyseReliability(db: Source, { settings }: { settings: ScoreSettings }): Analysed<ReliabilityRow> {
-  return measure(db, selectRows(db, settings), true);
-}
-
-export function analyseFirstReliability(
-  db: Source,
-  { settings }: { settings: ScoreSettings },
-): Analysed<ReliabilityRow> & { pending: boolean } {
-  const selection = selectRows(db, settings);
-  const sizes = selection.rows.map(({ answers }) => sumOf(answers.map(({ probabilities }) => probabilities.length)));
-  const pending = sumOf(sizes.map((size) => size * drawsFor(size))) > QUICK_OUTCOMES;
-  return { ...measure(db, selection, !pending), pending };
+  const lottery = lotteryOf(settings.seed);
+  const structureOf = structureReader(db);
+  return measureRows(db, selectRows(db, settings), ({ forecasts }, readVectors) => {
+    const events = weighEvents(readVectors());
+    const sample = sampleOf(events, structureOf);
+    const floor = noiseFloor(sample, lottery);
+    const excess = overconfidenceOf(events, sample);
+    return {
+      ...required(calibrationOf(forecasts), 'calibration'),
+      ...decomposeBrier(sample.probabilities, sample.outcomes),
+      eceFloor: floor.ece,
+      eceLimit: floor.eceLimit,
+      band: floor.band,
+      overconfidence: excess,
+      leaning: leaningOf(excess.interval, excess.events, [0, 0]),
+    };
+  });
 }

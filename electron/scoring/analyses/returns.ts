@@ -2,7 +2,7 @@ import type { Betting, Returns, ReturnsRow } from '../../../shared/contract/anal
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
-import type { Valued } from '../../../shared/scoring/bootstrap.ts';
+import type { Valued } from '../../../shared/scoring/estimate.ts';
 import { estimateReturn, restsOnLongShots } from '../../../shared/scoring/long-shots.ts';
 import { sumOf } from '../../../shared/scoring/mean.ts';
 import { hedgedPayout } from '../../../shared/scoring/risk-aversion.ts';
@@ -11,8 +11,8 @@ import { SAME_SCORE } from '../../../shared/scoring/verdict.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { pooledVector } from '../../ledger/vectors.ts';
-import type { Source } from '../table/kept.ts';
 import type { ScoringEvent } from '../table/load.ts';
+import type { Source } from '../table/table.ts';
 import { measureRows, selectRows } from './analyse.ts';
 import { eachStated, isPriced, type Score, type WeighedEvent, weighEvents } from './stated.ts';
 
@@ -130,10 +130,10 @@ export function analyseReturns(
   { settings, betting }: { settings: ScoreSettings; betting: Betting },
 ): Returns {
   const pay = payoutUnder(betting);
-  const measured = measureRows(db, selectRows(db, settings), ({ answers }, resample) => {
-    const events = weighEvents(answers, isPriced).map((event) => payEvent(event, pay));
+  const measured = measureRows(db, selectRows(db, settings), (_, readVectors) => {
+    const events = weighEvents(readVectors(), isPriced).map((event) => payEvent(event, pay));
     const payouts = events.map(({ value }) => value);
-    const averageReturn = estimateReturn(events, resample);
+    const averageReturn = estimateReturn(events);
     return (
       averageReturn && {
         averageReturn,

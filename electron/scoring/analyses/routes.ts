@@ -1,11 +1,11 @@
-import { scoring } from '../table/task.ts';
 import type { Routes } from '../../platform/routes.ts';
+import { scoring } from '../table/task.ts';
 import { correctStructure, readStructure } from './structure.ts';
 
 export const analysis: Routes<'analysis'> = {
   breakdown: scoring(async () => (await import('./breakdown.ts')).analyseBreakdown),
   reliability: scoring(async () => (await import('./reliability.ts')).analyseReliability),
-  firstReliability: scoring(async () => (await import('./reliability.ts')).analyseFirstReliability),
+  calibration: scoring(async () => (await import('./reliability.ts')).analyseCalibration),
   conservatism: scoring(async () => (await import('./conservatism.ts')).analyseConservatism),
   consistency: scoring(async () => (await import('./consistency.ts')).analyseConsistency),
   returns: scoring(async () => (await import('./returns.ts')).analyseReturns),

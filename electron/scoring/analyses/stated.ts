@@ -1,10 +1,9 @@
-import { required } from '../../../shared/model/errors.ts';
-import { type Clustered, type Estimate, estimateMean, type Resample } from '../../../shared/scoring/bootstrap.ts';
 import { brier } from '../../../shared/scoring/brier.ts';
+import type { Clustered, Estimate, Interval } from '../../../shared/scoring/estimate.ts';
+import { estimateMean } from '../../../shared/scoring/estimate.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
-import { type EventScorer, scoresByEvent } from '../table/event-scores.ts';
 import { countMissing, type ScoringEvent, type ScoringRound } from '../table/load.ts';
-import type { Answer } from '../table/rows.ts';
+import type { ForecastVector } from '../table/vectors.ts';
 
 /** One probability that counts. */
 export interface Stated {
@@ -17,11 +16,11 @@ export interface Stated {
 }
 
 /** Analyses visit millions of probabilities, so one object is moved along them. Whoever is handed it must not keep it. */
-function cursorOn({ round }: Answer): Stated {
+function cursorOn({ round }: ForecastVector): Stated {
   return { round, slot: 0, probability: Number.NaN, outcome: Number.NaN, price: Number.NaN };
 }
 
-function moveTo(stated: Stated, { round, probabilities, isComparable }: Answer, slot: number): Stated {
+function moveTo(stated: Stated, { round, probabilities, isComparable }: ForecastVector, slot: number): Stated {
   stated.slot = slot;
   stated.probability = probabilities[slot] ?? Number.NaN;
   stated.outcome = round.event.outcomes[slot] ?? Number.NaN;
@@ -32,23 +31,23 @@ function moveTo(stated: Stated, { round, probabilities, isComparable }: Answer, 
 type Keep = (stated: Stated) => boolean;
 
 /** Null where every slot is kept, as in most answers. */
-function slotsOf(answer: Answer, keep: Keep | undefined): number[] | null {
-  const { probabilities, isComparable, round } = answer;
+function slotsOf(vector: ForecastVector, keep: Keep | undefined): number[] | null {
+  const { probabilities, isComparable, round } = vector;
   const keepsAll = !keep || (keep === isPriced && isComparable && round.unpriced === 0);
   if (keepsAll && countMissing(probabilities) === 0) return null;
-  const stated = cursorOn(answer);
+  const stated = cursorOn(vector);
   let slots: number[] | null = null;
   for (let slot = 0; slot < probabilities.length; slot++) {
-    if (!Number.isNaN(probabilities[slot]) && (!keep || keep(moveTo(stated, answer, slot)))) slots?.push(slot);
+    if (!Number.isNaN(probabilities[slot]) && (!keep || keep(moveTo(stated, vector, slot)))) slots?.push(slot);
     else slots ??= [...Array(slot).keys()];
   }
   return slots;
 }
 
 /** An object for each probability, for a list that is shown. */
-export function statedIn(answer: Answer): Stated[] {
-  const slots = slotsOf(answer, undefined) ?? [...answer.probabilities.keys()];
-  return slots.map((slot) => moveTo(cursorOn(answer), answer, slot));
+export function statedIn(vector: ForecastVector): Stated[] {
+  const slots = slotsOf(vector, undefined) ?? [...vector.probabilities.keys()];
+  return slots.map((slot) => moveTo(cursorOn(vector), vector, slot));
 }
 
 export function isPriced({ price }: Stated): boolean {
@@ -56,7 +55,7 @@ export function isPriced({ price }: Stated): boolean {
 }
 
 interface KeptRound {
-  answer: Answer;
+  vector: ForecastVector;
   /** Null for all of them. */
   slots: number[] | null;
   count: number;
@@ -68,16 +67,16 @@ export interface WeighedEvent extends Clustered {
   rounds: KeptRound[];
 }
 
-export function weighEvents(answers: Answer[], keep?: Keep): WeighedEvent[] {
+export function weighEvents(vectors: ForecastVector[], keep?: Keep): WeighedEvent[] {
   const events = new Map<ScoringEvent, WeighedEvent>();
-  for (const answer of answers) {
-    const slots = slotsOf(answer, keep);
-    const count = (slots ?? answer.probabilities).length;
+  for (const vector of vectors) {
+    const slots = slotsOf(vector, keep);
+    const count = (slots ?? vector.probabilities).length;
     if (count === 0) continue;
-    const { event } = answer.round;
+    const { event } = vector.round;
     const earlier = events.get(event);
-    if (earlier) earlier.rounds.push({ answer, slots, count });
-    else events.set(event, { event, cluster: event.cluster, rounds: [{ answer, slots, count }] });
+    if (earlier) earlier.rounds.push({ vector, slots, count });
+    else events.set(event, { event, cluster: event.cluster, rounds: [{ vector, slots, count }] });
   }
   return [...events.values()];
 }
@@ -89,10 +88,10 @@ export function countStated(events: WeighedEvent[]): number {
 }
 
 export function eachStated({ rounds }: WeighedEvent, visit: (stated: Stated, weight: number) => void): void {
-  for (const { answer, slots, count } of rounds) {
-    const stated = cursorOn(answer);
+  for (const { vector, slots, count } of rounds) {
+    const stated = cursorOn(vector);
     const weight = 1 / (count * rounds.length);
-    for (let at = 0; at < count; at++) visit(moveTo(stated, answer, slots ? (slots[at] ?? 0) : at), weight);
+    for (let at = 0; at < count; at++) visit(moveTo(stated, vector, slots ? (slots[at] ?? 0) : at), weight);
   }
 }
 
@@ -100,13 +99,9 @@ export type Score = (stated: Stated) => number;
 
 export const ownBrier: Score = ({ probability, outcome }) => brier(probability, outcome);
 
-function scoreOn({ rounds }: WeighedEvent, score: Score): number {
+function scoreOn(event: WeighedEvent, score: Score): number {
   let total = 0;
-  for (const { answer, slots, count } of rounds) {
-    const stated = cursorOn(answer);
-    const weight = 1 / (count * rounds.length);
-    for (let at = 0; at < count; at++) total += weight * score(moveTo(stated, answer, slots ? (slots[at] ?? 0) : at));
-  }
+  eachStated(event, (stated, weight) => (total += weight * score(stated)));
   return total;
 }
 
@@ -114,15 +109,9 @@ export function meanOver(events: WeighedEvent[], score: Score): number {
   return meanOf(events.map((event) => scoreOn(event, score)));
 }
 
-export function estimateOver(events: WeighedEvent[], score: Score, resample: Resample): Estimate | null {
+export function estimateOver(events: WeighedEvent[], score: Score, range?: Interval): Estimate | null {
   return estimateMean(
     events.map((event) => ({ cluster: event.cluster, value: scoreOn(event, score) })),
-    resample,
+    range,
   );
-}
-
-/** The leaderboard's Brier, over at least one answer. */
-export function estimateBrier(answers: Answer[], score: EventScorer, resample: Resample): Estimate {
-  const events = scoresByEvent(answers, score).map(({ cluster, brier: value }) => ({ cluster, value }));
-  return required(estimateMean(events, resample), 'Brier');
 }

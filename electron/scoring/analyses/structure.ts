@@ -8,7 +8,6 @@ import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector } from '../../ledger/vectors.ts';
-import { once, type Source } from '../table/kept.ts';
 import { chainByLabels, chainByStrikes, hasOverlap } from './ladders.ts';
 
 /** How an event's markets bear on one another, and on whose word. */
@@ -82,9 +81,9 @@ function findStructure(db: Reader, event: EventRow, ruling: Ruling | undefined):
 }
 
 /** Good for one state of the ledger. */
-export function structureReader(db: Source): StructureOf {
-  const rulings = once(db, 'structure rulings', () => readRulings(db));
-  const known = once(db, 'structures', () => new Map<number, Found>());
+export function structureReader(db: Reader): StructureOf {
+  const rulings = readRulings(db);
+  const known = new Map<number, Found>();
   return (event) => {
     const found = known.get(event.seq) ?? findStructure(db, event, rulings.get(event.key));
     known.set(event.seq, found);

@@ -1,7 +1,9 @@
-import type { FilterChoices } from '../../../shared/contract/scores.ts';
+import type { FilterChoices, ScoreFilter } from '../../../shared/contract/scores.ts';
+import { shape } from '../../../shared/shapes/index.ts';
 import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { readDerivations } from './derivations.ts';
+import { passes } from './load.ts';
 
 /** What a filter may call a variant's prompt: `name@version`, or the bare name for every version. */
 export function promptNamesOf({ promptName, promptVersion }: VariantRow): string[] {
@@ -13,5 +15,12 @@ export function readFilterChoices(db: Reader): FilterChoices {
   return {
     forecasters: [...new Set([...variants, ...readDerivations(db, variants)].map(({ name }) => name))],
     prompts: [...new Set(variants.flatMap((variant) => promptNamesOf(variant)[0] ?? []))],
+    shapes: shape.options.filter((one) => db.get('SELECT 1 FROM events WHERE sealed AND shape = ?', one)),
   };
+}
+
+/** Whether the way in which a variant was asked passes the filter. */
+export function wasAskedAs(filter: ScoreFilter, variant: VariantRow): boolean {
+  const hasPrompt = !filter.prompts?.length || promptNamesOf(variant).some((name) => passes(filter.prompts, name));
+  return hasPrompt && passes(filter.modes, variant.mode);
 }

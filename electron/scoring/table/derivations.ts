@@ -32,7 +32,7 @@ function describe(method: DerivationMethod, members: string[], marketWeight: num
   }[method];
 }
 
-const NO_SETTINGS = { prompt: null, promptId: null, promptName: null, promptVersion: null, mode: null };
+export const NO_SETTINGS = { prompt: null, promptId: null, promptName: null, promptVersion: null, mode: null };
 
 export function readDerivations(db: Reader, variants: VariantRow[]): Derivation[] {
   const entries = db

@@ -1,74 +1,30 @@
-import { type RowIdentity, rowIdentity } from '../../../shared/contract/scores.ts';
-import { ensembleMethod } from '../../../shared/model/derivation.ts';
-import { required } from '../../../shared/model/errors.ts';
+import { crc32 } from 'node:zlib';
+import { type RowIdentity, rowIdentity, type ScoreSettings } from '../../../shared/contract/scores.ts';
+import { type EnsembleMethod, ensembleMethod } from '../../../shared/model/derivation.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import { earliest } from '../../../shared/model/time.ts';
 import { combine } from '../../../shared/scoring/combine.ts';
-import { fitIsotonic, predictIsotonic } from '../../../shared/scoring/isotonic.ts';
-import { sumOf } from '../../../shared/scoring/mean.ts';
-import { marketProbability } from '../../../shared/scoring/price.ts';
-import { applyPlatt, blend, fitMarketWeight, fitPlatt, type Lesson } from '../../../shared/scoring/recalibrate.ts';
 import type { Exclusion } from '../../../shared/scoring/wording.ts';
-import { type Candidate, type Selector, wasAskedAs } from './candidates.ts';
+import { shapeOf } from '../../../shared/shapes/index.ts';
+import { marketsOf } from '../../../shared/shapes/markets.ts';
+import { wasAskedAs } from './choices.ts';
+import { emptyColumns, flagBits, TRAITS } from './columns.ts';
 import type { Derivation } from './derivations.ts';
-import { fitsOver, readHistories } from './history.ts';
-import { once, type Source } from './kept.ts';
-import { countMissing, passes, type ScoringEvent, type ScoringRound } from './load.ts';
-import type { Statement } from './made.ts';
-import { chooseMembers, type MemberForecast } from './members.ts';
-import type { Row } from './rows.ts';
-
-const LESSON_BYTES = 130;
+import { blendAt, fittedRules, type Pooling } from './fits.ts';
+import { answerAt } from './forecasts.ts';
+import { isShaped, passes, ruleOfEvent } from './load.ts';
+import { chooseMembers } from './members.ts';
+import { byProvenance, type Row, type Rows, roundOf, type ScoredForecast } from './rows.ts';
+import { placeRow } from './score-event.ts';
+import { type Prediction, scoreForecast } from './score-forecast.ts';
+import type { ScoredEvent, Source } from './table.ts';
+import { type ForecastVector, vectorReader } from './vectors.ts';
 
 type Provenance = RowIdentity['provenance'];
+type Derived = Pick<ScoredForecast, 'columns' | 'derived'>;
 
-/** A derived probability, from what each member said of one market and from its price. */
-type Rule = (said: number[], price: number) => number;
-
-/** The rule for a forecast, or why there is none. */
-type RuleFor = (provenance: Provenance, time: number | null) => Rule | Exclusion;
-
-function blendAt(marketWeight: number): Rule {
-  return ([said = Number.NaN], price) => blend(marketWeight, said, price);
-}
-
-function fitRule({ method }: Derivation, lessons: Lesson[]): Rule {
-  if (method === 'blend') return blendAt(fitMarketWeight(lessons));
-  if (method === 'platt') {
-    const line = fitPlatt(lessons);
-    return ([said = Number.NaN]) => applyPlatt(line, said);
-  }
-  const steps = fitIsotonic(
-    lessons.map(({ probability, outcome, weight }) => ({ x: probability, y: outcome, weight })),
-  );
-  return ([said = Number.NaN]) => predictIsotonic(steps, said);
-}
-
-/** Each provenance's fits, and how many lessons they hold on to. */
-function fitsOf(
-  db: Source,
-  derivation: Derivation,
-): { fits: Map<Provenance, (time: number) => Rule | null>; lessons: number } {
-  const histories = [...readHistories(db, derivation)];
-  const fit = (lessons: Lesson[]): Rule => fitRule(derivation, lessons);
-  return {
-    fits: new Map(histories.map(([provenance, history]) => [provenance, fitsOver(history, fit)])),
-    lessons: sumOf(histories.flatMap(([, history]) => history.map(({ lessons }) => lessons.length))),
-  };
-}
-
-function rulesOf(db: Source, derivation: Derivation): RuleFor {
-  const { marketWeight } = derivation;
-  const ensemble = ensembleMethod.safeParse(derivation.method).data;
-  if (ensemble) return () => (said) => combine(ensemble, said);
-  if (marketWeight !== null) return () => blendAt(marketWeight);
-  const { fits } = once(
-    db,
-    `fits of ${derivation.id}`,
-    () => fitsOf(db, derivation),
-    ({ lessons }) => lessons * LESSON_BYTES,
-  );
-  return (provenance, time) => (time === null ? 'untimed' : (fits.get(provenance)?.(time) ?? 'tooEarlyToFit'));
-}
+/** Which forecasts it is made from depends on the settings, so a derived row joins its event's only once it is asked for. */
+const derivedRows = new WeakMap<ScoredEvent, Map<string, Derived & { fit: unknown }>>();
 
 function weakestOf(rows: Row[]): Provenance {
   const held = new Set(rows.map(({ identity }) => identity.provenance));
@@ -78,74 +34,145 @@ function weakestOf(rows: Row[]): Provenance {
   );
 }
 
-/** It could be made no sooner than its last member. */
-function timeOf(forecasts: MemberForecast[]): number | null {
-  const times = forecasts.flatMap(({ time }) => time ?? []);
-  return times.length < forecasts.length ? null : Math.max(...times);
+/** It could be made no sooner than its last member. NaN if the time of any is unknown. */
+function timeOf(members: ScoredForecast[]): number {
+  return Math.max(...members.map(({ columns, at }) => columns.time[at] ?? Number.NaN));
 }
 
-function statementOf(derivation: Derivation, round: ScoringRound, members: Statement[], rule: Rule): Statement {
-  const { event, yesAsks, noAsks } = round;
-  const decidedAt = earliest(event.end, event.row.settledAt);
-  const isHindsight = decidedAt !== null && derivation.definedAt >= decidedAt;
-  const shown = new Set(members.map((member) => member.shown));
+export function poolMarkets(members: ForecastVector[], pooling: Pooling): Prediction {
+  const { event, baselines } = required(members[0], 'member').round;
   const probabilities = event.outcomes.map((_, slot) => {
-    const said = members.map((member) => member.probabilities[slot] ?? Number.NaN);
-    const price = marketProbability(yesAsks[slot] ?? Number.NaN, noAsks[slot] ?? Number.NaN, 'normalized');
-    return said.some(Number.isNaN) ? Number.NaN : rule(said, price);
+    const said = members.map(({ whole }) => whole[slot] ?? Number.NaN);
+    return said.some(Number.isNaN) ? Number.NaN : pooling(said, baselines.normalized[slot] ?? Number.NaN);
   });
+  return { probabilities };
+}
+
+export function poolAnswers(db: Source, members: ScoredForecast[], method: EnsembleMethod): Prediction | null {
+  const rule = ruleOfEvent(db, required(members[0], 'member').event.row);
+  const shape = shapeOf(rule);
+  const answer = shape.measures.pool(
+    rule,
+    members.map(({ columns, at }) => answerAt(db, columns.seq[at] ?? 0)),
+    method,
+  );
+  if (!answer) return null;
+  const [outcomes, all] = [shape.outcomes(rule), shape.probabilities(rule, answer)];
   return {
-    key: `${derivation.variant.seq}/${round.seq}`,
-    forecast: null,
-    probabilities,
-    isWhole: countMissing(probabilities) === 0,
-    isStale: members.some(({ isStale }) => isStale),
-    flags: [...members.flatMap(({ flags }) => flags), ...(isHindsight ? (['hindsight'] as const) : [])],
-    shown: shown.has(null) ? null : [...shown].join(' '),
+    answer,
+    probabilities: Float64Array.from(marketsOf(rule), ({ id }) => all[outcomes.indexOf(id)] ?? Number.NaN),
   };
 }
 
+/** A row of its own for what was made from these forecasts of one round, with all that counts against any of them. */
+export function scoreDerived(members: ForecastVector[], variant: number, derived: Prediction): Derived {
+  const { round } = required(members[0], 'member');
+  const forecasts = members.map(({ forecast }) => forecast);
+  const time = timeOf(forecasts);
+  const columns = emptyColumns(1, isShaped(round.event.row));
+  placeRow(columns, 0, round, variant, Number.isNaN(time) ? null : time);
+  for (const { columns: own, at } of forecasts) {
+    columns.flags[0] = (columns.flags[0] ?? 0) | (own.flags[at] ?? 0);
+    columns.traits[0] = (columns.traits[0] ?? 0) | ((own.traits[at] ?? 0) & TRAITS.stale);
+  }
+  const [shown = Number.NaN, ...others] = new Set(forecasts.map(({ columns: own, at }) => own.shown[at] ?? Number.NaN));
+  // Members that were shown different things make a context that no recorded forecast has.
+  if (![shown, ...others].some(Number.isNaN))
+    columns.shown[0] = others.length === 0 ? shown : -1 - crc32([shown, others].join());
+  scoreForecast(columns, 0, round, derived);
+  return { columns, derived };
+}
+
+function isHindsight({ definedAt }: Derivation, { end, row }: ScoredEvent): boolean {
+  return definedAt >= (earliest(end, row.settledAt) ?? Infinity);
+}
+
 /** Each member's forecast in a round, or null if one is missing. Of one member's two, that of stronger provenance. */
-function oneOfEach({ members }: Derivation, forecasts: MemberForecast[]): MemberForecast[] | null {
-  const order = rowIdentity.shape.provenance.options;
-  const sorted = forecasts.toSorted(
-    (a, b) => order.indexOf(a.row.identity.provenance) - order.indexOf(b.row.identity.provenance),
-  );
+function oneOfEach({ members }: Derivation, forecasts: ScoredForecast[]): ScoredForecast[] | null {
+  const sorted = forecasts.toSorted((a, b) => byProvenance(a.row.identity, b.row.identity));
   const chosen = members.flatMap((member) => sorted.find(({ row }) => row.variant?.seq === member.seq) ?? []);
   return chosen.length < members.length ? null : chosen;
 }
 
-function isWanted({ settings: { filter } }: Selector, { name, members }: Derivation): boolean {
+function isWanted({ filter }: ScoreSettings, { name, members }: Derivation): boolean {
   const isNamed = filter.study === undefined && passes(filter.forecasters, name);
   return isNamed && members.every((member) => wasAskedAs(filter, member));
 }
 
-/** A derived forecaster's answers on these events. Its members count here even where the filter hides their own rows. */
-export function derivedCandidates(selector: Selector, derivation: Derivation, events: ScoringEvent[]): Candidate[] {
-  if (!isWanted(selector, derivation)) return [];
-  const { db, settings, rows } = selector;
-  const { from, to, provenances } = settings.filter;
-  const members = chooseMembers(db, derivation.members, events, settings, { from, to });
-  if (members.rows.length === 0) return [];
-  const rowFor = (provenance: Provenance): Row | null =>
-    passes<Provenance>(provenances, provenance) ? rows.of(derivation.variant, provenance) : null;
-  // What the members left out has no provenance of its own here, so it is told on the weakest row.
-  const leftOut = rowFor(weakestOf(members.rows))?.excluded;
-  for (const { excluded } of members.rows) leftOut?.absorb(excluded);
+/** Makes the derived forecast of one round, or says why there is none. */
+function maker(
+  db: Source,
+  derivation: Derivation,
+  forecasts: ScoredForecast[],
+): (members: ScoredForecast[], provenance: Provenance) => Derived | Exclusion {
+  const { marketWeight } = derivation;
+  const ensemble = ensembleMethod.safeParse(derivation.method).data;
+  const fixed: Pooling | null = ensemble
+    ? (said) => combine(ensemble, said)
+    : marketWeight === null
+      ? null
+      : blendAt(marketWeight);
+  const vectorOf = vectorReader(db, 'normalized', [forecasts]);
+  let fitted: ReturnType<typeof fittedRules> | undefined;
+  return (members, provenance) => {
+    const { event } = required(members[0], 'member');
+    if (isShaped(event.row) && !ensemble) return 'methodUnfit';
+    const pooling = fixed ?? (fitted ??= fittedRules(db, derivation))(provenance, timeOf(members));
+    if (typeof pooling === 'string') return pooling;
+    const key = [derivation.id, ...members.map(({ columns, at }) => columns.seq[at])].join();
+    const [known, fit] = [derivedRows.get(event) ?? new Map<string, never>(), fixed ? null : pooling];
+    const earlier = known.get(key);
+    if (earlier?.fit === fit) return earlier;
+    const vectors = members.map(vectorOf);
+    const prediction =
+      ensemble && isShaped(event.row) ? poolAnswers(db, members, ensemble) : poolMarkets(vectors, pooling);
+    if (!prediction) return 'methodUnfit';
+    const made = { ...scoreDerived(vectors, derivation.variant.seq, prediction), fit };
+    if (isHindsight(derivation, event)) made.columns.flags[0] = (made.columns.flags[0] ?? 0) | flagBits(['hindsight']);
+    derivedRows.set(event, (known as Map<string, typeof made>).set(key, made));
+    return made;
+  };
+}
 
-  const ruleFor = rulesOf(db, derivation);
-  return [...Map.groupBy(members.forecasts, ({ round }) => round)].flatMap(([round, inRound]) => {
-    const forecasts = oneOfEach(derivation, inRound);
-    if (!forecasts) leftOut?.add('memberMissing', round.seq);
-    const row = forecasts && rowFor(weakestOf(forecasts.map((forecast) => forecast.row)));
-    if (!forecasts || !row) return [];
-    const time = timeOf(forecasts);
-    const rule = ruleFor(row.identity.provenance, time);
-    if (typeof rule === 'string') {
-      row.excluded.add(rule, round.seq);
+/** For a user who names a derived forecaster whose method does not fit the shape. */
+export function unfitError({ identity }: Row): UserError {
+  return new UserError(
+    `${identity.forecaster} cannot be scored here. Its method has no meaning for this shape: ${identity.derived}.`,
+  );
+}
+
+/** A derived forecaster's forecasts on these events. Its members count here even where the filter hides their own rows. */
+export function deriver(
+  db: Source,
+  settings: ScoreSettings,
+  rows: Rows,
+  events: ScoredEvent[],
+): (derivation: Derivation) => ScoredForecast[] {
+  const { from, to, provenances, forecasters } = settings.filter;
+  return (derivation) => {
+    if (!isWanted(settings, derivation)) return [];
+    const chosen = chooseMembers(derivation.members, events, settings.minLeadHours, { from, to });
+    if (chosen.rows.length === 0) return [];
+    const rowFor = (provenance: Provenance): Row | null =>
+      passes<Provenance>(provenances, provenance) ? rows.of(derivation.variant, provenance) : null;
+    // What the members left out has no provenance of its own here, so it is told on the weakest row.
+    const weakest = rowFor(weakestOf(chosen.rows));
+    const leftOut = weakest?.excluded;
+    for (const { excluded } of chosen.rows) leftOut?.absorb(excluded);
+
+    const make = maker(db, derivation, chosen.forecasts);
+    const forecasts = [...Map.groupBy(chosen.forecasts, roundOf)].flatMap(([round, inRound]) => {
+      const members = oneOfEach(derivation, inRound);
+      if (!members) leftOut?.add('memberMissing', round);
+      const row = members && rowFor(weakestOf(members.map((member) => member.row)));
+      if (!members || !row) return [];
+      const [made, { event, market }] = [make(members, row.identity.provenance), required(members[0], 'member')];
+      if (typeof made !== 'string') return { row, event, columns: made.columns, at: 0, market, derived: made.derived };
+      row.excluded.add(made, round);
       return [];
-    }
-    const said = forecasts.map(({ statement }) => statement);
-    return { row, round, time, statement: statementOf(derivation, round, said, rule) };
-  });
+    });
+    if (forecasters?.length && forecasts.length === 0 && weakest?.excluded.counts().methodUnfit)
+      throw unfitError(weakest);
+    return forecasts;
+  };
 }

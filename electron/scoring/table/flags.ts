@@ -5,7 +5,7 @@ import { wasRecalled } from '../../ledger/queries/recall.ts';
 import type { VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 
-type Made = Pick<ForecastRow, 'round' | 'context' | 'standing' | 'drifted'>;
+type Flagged = Pick<ForecastRow, 'round' | 'context' | 'standing' | 'drifted'>;
 
 interface ContextRow {
   undated: number;
@@ -16,7 +16,7 @@ interface ContextRow {
 /** The ways in which a backtest might know more than its context's moment allowed. */
 function leaksOf(
   db: Reader,
-  forecast: Made,
+  forecast: Flagged,
   variant: VariantRow,
   roundAt: number | null,
   mayBeRecalled: boolean,
@@ -40,7 +40,7 @@ function leaksOf(
 /** The caveats that belong to a forecast itself, whatever the score settings. Looking for a recall is slow. */
 export function flagsOf(
   db: Reader,
-  forecast: Made,
+  forecast: Flagged,
   variant: VariantRow,
   roundAt: number | null,
   mayBeRecalled: boolean = true,

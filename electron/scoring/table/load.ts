@@ -1,13 +1,25 @@
 import type { ScoreFilter } from '../../../shared/contract/scores.ts';
-import { UserError } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import { HOUR } from '../../../shared/model/time.ts';
 import { type Baseline, marketProbability } from '../../../shared/scoring/price.ts';
+import type { Rule } from '../../../shared/shapes/index.ts';
+import { ruleOf } from '../../../shared/shapes/markets.ts';
+import type { Observed } from '../../../shared/shapes/shape.ts';
+import { readEntry, readVersion } from '../../ledger/entries.ts';
 import { EVENT_COLUMNS, type EventRow, eventNamed } from '../../ledger/queries/events.ts';
-import { ROUND_COLUMNS, type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
-import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
+import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { emptyVector, pooledVector, unpackVector, VOID } from '../../ledger/vectors.ts';
-import { once, type Source } from './kept.ts';
 
+const MARKETS = 'markets';
+
+/** What a challenge is scored against. */
+export interface Settlement {
+  rule: Rule;
+  observed: Observed;
+}
+
+/** An event with its outcomes and prices, market by market. */
 export interface ScoringEvent {
   row: EventRow;
   cluster: string;
@@ -15,12 +27,9 @@ export interface ScoringEvent {
   end: number | null;
   /** 1 or 0 by slot; NaN for a market that is not scored. */
   outcomes: Float64Array;
-  voids: number;
-  /** It has markets, and each resolved YES or NO. */
-  isAllScored: boolean;
   finalAt: Float64Array;
-  /** No market was decided before this. */
-  firstFinalAt: number;
+  /** Null for yes/no markets, and for a challenge that is open or cancelled. */
+  settlement: Settlement | null;
   hasPrices: boolean;
   rounds: Map<number, ScoringRound>;
 }
@@ -31,7 +40,9 @@ export interface ScoringRound {
   takenAt: number | null;
   yesAsks: Float64Array;
   noAsks: Float64Array;
-  /** The baseline by slot; NaN for a market with no price. */
+  /** By slot; NaN for a market with no price. */
+  baselines: Record<Baseline, Float64Array>;
+  /** The baseline that was asked for. */
   prices: Float64Array;
   /** How many markets have no price. */
   unpriced: number;
@@ -42,21 +53,6 @@ export function countMissing(vector: Float64Array): number {
   let missing = 0;
   for (let slot = 0; slot < vector.length; slot++) if (Number.isNaN(vector[slot])) missing += 1;
   return missing;
-}
-
-/** An event's items must stand together, as a row's answers do. That makes it far faster than `Map.groupBy`. */
-export function groupByEvent<Item extends { round: ScoringRound }>(items: Item[]): [ScoringEvent, Item[]][] {
-  const groups: [ScoringEvent, Item[]][] = [];
-  let last: (typeof groups)[number] | undefined;
-  for (const item of items) {
-    if (last?.[0] === item.round.event) last[1].push(item);
-    else groups.push((last = [item.round.event, [item]]));
-  }
-  return groups;
-}
-
-export function variantsOf(db: Source): VariantRow[] {
-  return once(db, 'variants', () => readVariants(db));
 }
 
 export function passes<Value>(allowed: Value[] | undefined, value: Value | null): boolean {
@@ -71,12 +67,9 @@ export function requireKnown(what: string, wanted: string[] | undefined, known: 
   throw new UserError(`This workspace has no ${what} "${unknown}".${choices && ` It has: ${choices}.`}`);
 }
 
-/** The events that pass the filter, sorted by key. */
-export function eventsIn(db: Source, filter: ScoreFilter): EventRow[] {
+/** Shapes are never pooled, so a filter that names none lets only yes/no markets through. */
+export function eventFilter(db: Reader, filter: ScoreFilter, events: EventRow[]): (event: EventRow) => boolean {
   const named = new Set(filter.events?.map((name) => eventNamed(db, name).seq));
-  const events = once(db, 'events', () =>
-    db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE shape = 'markets' ORDER BY key`),
-  );
   requireKnown(
     'category',
     filter.categories,
@@ -87,44 +80,41 @@ export function eventsIn(db: Source, filter: ScoreFilter): EventRow[] {
     filter.venues,
     events.map(({ collection }) => collection),
   );
-  return events.filter(
-    (event) =>
-      (named.size === 0 || named.has(event.seq)) &&
-      passes(filter.categories, event.category) &&
-      passes(filter.venues, event.collection),
-  );
+  return (event) =>
+    event.shape === (filter.shape ?? MARKETS) &&
+    (named.size === 0 || named.has(event.seq)) &&
+    passes(filter.categories, event.category) &&
+    passes(filter.venues, event.collection);
+}
+
+/** The events that pass the filter, sorted by key. */
+export function eventsIn(db: Reader, filter: ScoreFilter): EventRow[] {
+  const events = db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events ORDER BY key`);
+  return events.filter(eventFilter(db, filter, events));
+}
+
+export function isShaped({ shape }: EventRow): boolean {
+  return shape !== MARKETS;
+}
+
+export function clusterOf({ cluster, key }: EventRow): string {
+  return cluster ?? key;
+}
+
+/** Whether a market was already decided at this time. */
+export function wasFinal({ finalAt }: ScoringEvent, slot: number, time: number | null): boolean {
+  return time !== null && time >= (finalAt[slot] ?? Number.NaN);
+}
+
+/** The minimum lead is for events with prices. An unknown lead is NaN, and is kept. */
+export function isTooNear(minLeadHours: number, hasPrices: boolean, lead: number): boolean {
+  return lead < (hasPrices ? minLeadHours * HOUR : 0);
 }
 
 /** A scheduled close stands in for the actual one, unless the outcome was on record before it. */
-function endOf({ endedAt, scheduledClose, settledAt }: EventRow): number | null {
+export function endOf({ endedAt, scheduledClose, settledAt }: EventRow): number | null {
   if (endedAt !== null) return endedAt;
   return scheduledClose !== null && settledAt !== null && scheduledClose <= settledAt ? scheduledClose : null;
-}
-
-export function loadEvent(db: Reader, row: EventRow, baseline: Baseline): ScoringEvent {
-  return eventOf(row, roundsOf(db, row.seq), baseline);
-}
-
-/** With one query for all their rounds, since each query has a cost of its own. */
-function readRounds(db: Reader, events: EventRow[]): Map<number, RoundRow[]> {
-  const rounds = db.all<RoundRow>(
-    `SELECT ${ROUND_COLUMNS} FROM rounds WHERE event IN (SELECT value FROM json_each(?)) ORDER BY event, taken_at`,
-    JSON.stringify(events.map(({ seq }) => seq)),
-  );
-  return Map.groupBy(rounds, ({ event }) => event);
-}
-
-export function loadEvents(db: Source, rows: EventRow[], baseline: Baseline): ScoringEvent[] {
-  const rounds = once(db, 'rounds', () => new Map<number, RoundRow[]>());
-  const unread = rows.filter(({ seq }) => !rounds.has(seq));
-  const read = readRounds(db, unread);
-  for (const { seq } of unread) rounds.set(seq, read.get(seq) ?? []);
-  const known = once(db, `events by ${baseline}`, () => new Map<number, ScoringEvent>());
-  return rows.map((row) => {
-    const event = known.get(row.seq) ?? eventOf(row, rounds.get(row.seq) ?? [], baseline);
-    known.set(row.seq, event);
-    return event;
-  });
 }
 
 function filledUp(bytes: Buffer, slots: number): Float64Array {
@@ -135,40 +125,42 @@ function filledUp(bytes: Buffer, slots: number): Float64Array {
 function roundOf(event: ScoringEvent, round: RoundRow, baseline: Baseline): ScoringRound {
   const yesAsks = filledUp(round.yesAsks, event.outcomes.length);
   const noAsks = filledUp(round.noAsks, event.outcomes.length);
-  const prices = pooledVector(yesAsks.length);
-  for (let slot = 0; slot < prices.length; slot++) {
-    prices[slot] = marketProbability(yesAsks[slot] ?? Number.NaN, noAsks[slot] ?? Number.NaN, baseline);
-  }
+  const under = (kind: Baseline): Float64Array => {
+    const prices = pooledVector(yesAsks.length);
+    for (let slot = 0; slot < prices.length; slot++)
+      prices[slot] = marketProbability(yesAsks[slot] ?? Number.NaN, noAsks[slot] ?? Number.NaN, kind);
+    return prices;
+  };
+  const baselines = { normalized: under('normalized'), mid: under('mid'), ask: under('ask') };
+  const prices = baselines[baseline];
   const unpriced = countMissing(prices);
   const { seq, takenAt } = round;
-  return { seq, event, takenAt, yesAsks, noAsks, prices, unpriced, hasPrices: unpriced < prices.length };
+  return { seq, event, takenAt, yesAsks, noAsks, baselines, prices, unpriced, hasPrices: unpriced < prices.length };
 }
 
-function eventOf(row: EventRow, rounds: RoundRow[], baseline: Baseline): ScoringEvent {
-  const stored = unpackVector(row.outcomes);
-  const finalAt = unpackVector(row.finalAt);
-  const outcomes = pooledVector(stored.length);
-  let voids = 0;
-  let firstFinalAt = Infinity;
-  for (let slot = 0; slot < stored.length; slot++) {
-    if (stored[slot] === VOID) voids += 1;
-    else outcomes[slot] = stored[slot] ?? Number.NaN;
-    const decidedAt = finalAt[slot] ?? Number.NaN;
-    if (decidedAt < firstFinalAt) firstFinalAt = decidedAt;
-  }
+/** Of an event that has a shape. */
+export function ruleOfEvent(db: Reader, { version }: EventRow): Rule {
+  return required(ruleOf(readVersion(db, version).body), 'rule');
+}
+
+function settlementOf(db: Reader, row: EventRow): Settlement | null {
+  if (!isShaped(row) || row.resolution === null) return null;
+  const { body } = readEntry(db, row.resolution, 'resolution');
+  return body.cancelled ? null : { rule: ruleOfEvent(db, row), observed: body };
+}
+
+export function loadEvent(db: Reader, row: EventRow, baseline: Baseline): ScoringEvent {
   const event: ScoringEvent = {
     row,
-    cluster: row.cluster ?? row.key,
+    cluster: clusterOf(row),
     end: endOf(row),
-    outcomes,
-    voids,
-    isAllScored: outcomes.length > 0 && countMissing(outcomes) === 0,
-    finalAt,
-    firstFinalAt,
+    outcomes: unpackVector(row.outcomes).map((outcome) => (outcome === VOID ? Number.NaN : outcome)),
+    finalAt: unpackVector(row.finalAt),
+    settlement: settlementOf(db, row),
     hasPrices: false,
     rounds: new Map(),
   };
-  for (const one of rounds) {
+  for (const one of roundsOf(db, row.seq)) {
     const round = roundOf(event, one, baseline);
     event.hasPrices ||= round.hasPrices;
     event.rounds.set(round.seq, round);

@@ -1,25 +1,18 @@
-import type { ScoreFilter, ScoreSettings } from '../../../shared/contract/scores.ts';
+import type { ScoreFilter } from '../../../shared/contract/scores.ts';
 import type { VariantRow } from '../../ledger/queries/variants.ts';
-import { type Candidate, candidatesOf, selectorOf } from './candidates.ts';
-import type { Source } from './kept.ts';
-import type { ScoringEvent } from './load.ts';
-import type { Statement } from './made.ts';
-import { type Row, Rows } from './rows.ts';
-
-export type MemberForecast = Candidate & { statement: Statement };
+import { chooser } from './choose.ts';
+import { type Row, Rows, type ScoredForecast } from './rows.ts';
+import type { ScoredEvent } from './table.ts';
+import { Tally } from './tally.ts';
 
 /** The members' forecasts that would count under these settings, chosen apart from the rows that are being scored. */
 export function chooseMembers(
-  db: Source,
-  members: VariantRow[],
-  events: ScoringEvent[],
-  settings: ScoreSettings,
-  period: Pick<ScoreFilter, 'from' | 'to'>,
-): { forecasts: MemberForecast[]; rows: Row[] } {
-  const rows = new Rows(members, []);
-  const selector = selectorOf(db, { ...settings, filter: period }, members, rows);
-  const forecasts = events
-    .flatMap((event) => candidatesOf(selector, event))
-    .filter((candidate): candidate is MemberForecast => candidate.statement !== null);
-  return { forecasts, rows: rows.all().filter(({ variant }) => variant !== null) };
+  inScope: VariantRow[],
+  events: ScoredEvent[],
+  minLeadHours: number,
+  filter: Pick<ScoreFilter, 'from' | 'to'>,
+): { forecasts: ScoredForecast[]; rows: Row[] } {
+  const rows = new Rows(inScope, []);
+  const own = { rowVariantOf: (variant: VariantRow) => variant, unanswered: null, excluded: new Tally<never>() };
+  return { forecasts: events.flatMap(chooser({ ...own, inScope, filter, minLeadHours, rows })), rows: rows.all() };
 }

@@ -1,83 +1,110 @@
 import { brier } from '../../../shared/scoring/brier.ts';
-import { groupByEvent, type ScoringRound } from './load.ts';
-import type { Answer } from './rows.ts';
+import type { Baseline } from '../../../shared/scoring/price.ts';
+import { gapTo, lossIn, pairedLossIn } from './means.ts';
+import { roundOf, type ScoredForecast } from './rows.ts';
+import type { ScoredEvent } from './table.ts';
+import type { VectorOf } from './vectors.ts';
 
-/** One side of a comparison: a row's answers, or null for the market. */
-export type Side = Answer[] | null;
-
-/** A round in which both sides answered at least one of the same markets. */
-export interface PairedRound {
-  round: ScoringRound;
-  /** Null for the market. */
-  answers: [Answer | null, Answer | null];
-  /** How many markets both answered. */
-  shared: number;
-  /** Each side's Brier on those markets, and the first's minus the second's. */
+/** Each side's loss on what both answered, and the first's minus the second's. */
+interface Losses {
   first: number;
   second: number;
-  gap: number;
-}
-
-/** Brier scores on one event, averaged over each round's shared markets, then over the shared rounds. */
-export interface PairedEvent {
-  cluster: string;
-  first: number;
-  second: number;
-  /** The first side's minus the second's. */
   value: number;
 }
 
-function pair(round: ScoringRound, answers: PairedRound['answers']): PairedRound {
-  const firsts = answers[0]?.probabilities ?? round.prices;
-  const seconds = answers[1]?.probabilities ?? round.prices;
-  const { outcomes } = round.event;
-  let shared = 0;
-  let first = 0;
-  let second = 0;
-  let gap = 0;
-  for (let slot = 0; slot < firsts.length; slot++) {
-    const outcome = outcomes[slot] ?? Number.NaN;
-    const own = brier(firsts[slot] ?? Number.NaN, outcome);
-    const other = brier(seconds[slot] ?? Number.NaN, outcome);
-    if (Number.isNaN(own - other)) continue;
-    shared += 1;
-    first += own;
-    second += other;
-    gap += own - other;
-  }
-  return { round, answers, shared, first: first / shared, second: second / shared, gap: gap / shared };
+/** A round in which both sides answered at least one of the same markets. */
+export interface PairedRound extends Losses {
+  /** The other is null where it is the market. */
+  forecast: ScoredForecast;
+  other: ScoredForecast | null;
+  /** How many markets both answered. */
+  shared: number;
 }
 
-/** What one side said of each market. */
-export function saidBy({ round, answers }: PairedRound, side: 0 | 1): Float64Array {
-  return answers[side]?.probabilities ?? round.prices;
+/** Averaged over each round's shared markets, then over the shared rounds. */
+export interface PairedEvent extends Losses {
+  event: ScoredEvent;
+  cluster: string;
 }
 
 /** The market answers wherever its price was fresh. */
-export function pairRounds(first: Side, second: Side): PairedRound[] {
-  const others = new Map<ScoringRound, Answer>();
-  if (first && second) for (const answer of second) others.set(answer.round, answer);
+export function pairWithMarket(forecasts: ScoredForecast[], baseline: Baseline): PairedRound[] {
+  const gapIn = gapTo(baseline);
+  return forecasts
+    .filter(({ columns, at }) => columns.priced[at] !== 0)
+    .map((forecast) => {
+      const [first, value, shared] = [
+        pairedLossIn(forecast),
+        gapIn(forecast),
+        forecast.columns.priced[forecast.at] ?? 0,
+      ];
+      return { forecast, other: null, shared, first, second: first - value, value };
+    });
+}
+
+function pairVectors(forecast: ScoredForecast, other: ScoredForecast, vectorOf: VectorOf): PairedRound {
+  const [{ round, probabilities }, others] = [vectorOf(forecast), vectorOf(other).probabilities];
+  let [shared, first, second, gap] = [0, 0, 0, 0];
+  for (let slot = 0; slot < probabilities.length; slot++) {
+    const outcome = round.event.outcomes[slot] ?? Number.NaN;
+    const own = brier(probabilities[slot] ?? Number.NaN, outcome);
+    const theirs = brier(others[slot] ?? Number.NaN, outcome);
+    if (Number.isNaN(own - theirs)) continue;
+    shared += 1;
+    first += own;
+    second += theirs;
+    gap += own - theirs;
+  }
+  return { forecast, other, shared, first: first / shared, second: second / shared, value: gap / shared };
+}
+
+/** Two that each answered all of as many open markets answered the same ones, so the table has their scores. */
+function pair(forecast: ScoredForecast, other: ScoredForecast, vectorOf: VectorOf): PairedRound {
+  const shared = forecast.columns.scored[forecast.at] ?? 0;
+  const areWhole = forecast.columns.unanswered[forecast.at] === 0 && other.columns.unanswered[other.at] === 0;
+  if (!areWhole || shared !== other.columns.scored[other.at]) return pairVectors(forecast, other, vectorOf);
+  const [first, second] = [lossIn(forecast), lossIn(other)];
+  return { forecast, other, shared, first, second, value: first - second };
+}
+
+export function byRound(forecasts: ScoredForecast[]): Map<number, ScoredForecast> {
+  return new Map(forecasts.map((forecast) => [roundOf(forecast), forecast]));
+}
+
+export function pairRounds(
+  forecasts: ScoredForecast[],
+  others: Map<number, ScoredForecast>,
+  vectorOf: VectorOf,
+): PairedRound[] {
   const rounds: PairedRound[] = [];
-  for (const answer of first ?? second ?? []) {
-    const other = others.get(answer.round) ?? null;
-    if (first && second ? !other : !answer.isComparable) continue;
-    const paired = pair(answer.round, first ? [answer, other] : [null, answer]);
-    if (paired.shared > 0) rounds.push(paired);
+  for (const forecast of forecasts) {
+    const other = others.get(roundOf(forecast));
+    const paired = other && pair(forecast, other, vectorOf);
+    if (paired && !Number.isNaN(paired.value)) rounds.push(paired);
   }
   return rounds;
 }
 
-function pairEvent(cluster: string, rounds: PairedRound[]): PairedEvent {
-  const totals = { first: 0, second: 0, gap: 0 };
-  for (const { first, second, gap } of rounds) {
-    totals.first += first;
-    totals.second += second;
-    totals.gap += gap;
-  }
-  const { length } = rounds;
-  return { cluster, first: totals.first / length, second: totals.second / length, value: totals.gap / length };
-}
-
+/** An event's rounds must stand together, as a row's forecasts do. */
 export function pairEvents(rounds: PairedRound[]): PairedEvent[] {
-  return groupByEvent(rounds).map(([{ cluster }, own]) => pairEvent(cluster, own));
+  const events: PairedEvent[] = [];
+  let [first, second, value, weights] = [0, 0, 0, 0];
+  rounds.forEach((round, index) => {
+    const { event, columns, at } = round.forecast;
+    const weight = columns.weight[at] ?? 0;
+    first += weight * round.first;
+    second += weight * round.second;
+    value += weight * round.value;
+    weights += weight;
+    if (rounds[index + 1]?.forecast.event === event) return;
+    events.push({
+      event,
+      cluster: event.cluster,
+      first: first / weights,
+      second: second / weights,
+      value: value / weights,
+    });
+    first = second = value = weights = 0;
+  });
+  return events;
 }

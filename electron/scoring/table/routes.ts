@@ -1,12 +1,11 @@
-import { scoring } from './task.ts';
-import { addDerived, listDerived, removeDerived } from './define.ts';
 import type { Routes } from '../../platform/routes.ts';
 import { readFilterChoices } from './choices.ts';
+import { addDerived, listDerived, removeDerived } from './define.ts';
+import { scoring } from './task.ts';
 
 export const scores: Routes<'scores'> = {
   choices: ({ deps }) => deps.ledger.read(readFilterChoices),
   leaderboard: scoring(async () => (await import('./leaderboard.ts')).readLeaderboard),
-  first: scoring(async () => (await import('./leaderboard.ts')).readFirstScores),
 };
 
 export const derived: Routes<'derived'> = {

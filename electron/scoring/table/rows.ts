@@ -1,32 +1,54 @@
 import type { RowIdentity } from '../../../shared/contract/scores.ts';
+import { rowIdentity } from '../../../shared/contract/scores.ts';
 import type { Exclusion, Flag } from '../../../shared/scoring/wording.ts';
 import { labelOf, signedBy } from '../../ledger/queries/labels.ts';
 import type { VariantRow } from '../../ledger/queries/variants.ts';
+import { valueAt } from '../../ledger/vectors.ts';
+import type { Columns } from './columns.ts';
 import type { Derivation } from './derivations.ts';
-import type { ScoringRound } from './load.ts';
+import type { Prediction } from './score-forecast.ts';
+import type { ScoredEvent } from './table.ts';
 import { Tally } from './tally.ts';
 
-/** What one forecaster, or the market, said in one round that counts. */
-export interface Answer {
-  round: ScoringRound;
-  /** The forecast's seq; null for the market and for a derived forecaster. */
-  forecast: number | null;
-  /** By slot, and NaN wherever there is nothing to score. It may be the round's own prices, so never change it. */
-  probabilities: Float64Array;
-  /** Milliseconds to the event's end; null if unknown. */
-  lead: number | null;
-  /** Its round's prices were fresh enough to compare it with. */
-  isComparable: boolean;
-  /** The same for two answers of one round that had the same context; null if unknown. */
-  shown: string | null;
+/** A row of the table: what one forecaster, or the market, said in one round. */
+export interface ScoredForecast {
+  row: Row;
+  event: ScoredEvent;
+  /** The event's own, unless it is derived. */
+  columns: Columns;
+  at: number;
+  /** Where its round starts in the event's columns, with the market's rows. */
+  market: number;
+  /** What a derived forecaster said, since no entry holds it. */
+  derived?: Prediction;
 }
 
-/** One row of the leaderboard, before any score is worked out. Its answers are in order of event key. */
+export function roundOf({ columns, at }: ScoredForecast): number {
+  return columns.round[at] ?? 0;
+}
+
+/** The seq of its entry; null for the market and for a derived forecaster. */
+export function entryOf({ row, columns, at, derived }: ScoredForecast): number | null {
+  return row.variant && !derived ? (columns.seq[at] ?? null) : null;
+}
+
+export function leadOf({ columns, at }: ScoredForecast): number | null {
+  return valueAt(columns.lead, at);
+}
+
+export function byProvenance(a: Pick<RowIdentity, 'provenance'>, b: Pick<RowIdentity, 'provenance'>): number {
+  const order = rowIdentity.shape.provenance.options;
+  return order.indexOf(a.provenance) - order.indexOf(b.provenance);
+}
+
+/** One row of the leaderboard, before any mean is taken. Its forecasts are in order of event key. */
 export interface Row {
+  /** Counts from 0, in the order in which rows were met. */
+  number: number;
   identity: RowIdentity;
   /** Null for the market. */
   variant: VariantRow | null;
-  answers: Answer[];
+  forecasts: ScoredForecast[];
   excluded: Tally<Exclusion>;
   flags: Tally<Flag>;
 }
@@ -66,7 +88,14 @@ export class Rows {
     const own = this.#byVariant.get(variant?.seq ?? 0);
     if (own) for (const row of own) if (row.identity.provenance === provenance) return row;
     const identity = this.#identify(variant, provenance);
-    const row: Row = { identity, variant, answers: [], excluded: new Tally(), flags: new Tally() };
+    const row: Row = {
+      number: this.#all.length,
+      identity,
+      variant,
+      forecasts: [],
+      excluded: new Tally(),
+      flags: new Tally(),
+    };
     this.#byVariant.set(variant?.seq ?? 0, [...(own ?? []), row]);
     this.#all.push(row);
     return row;

@@ -1,26 +1,29 @@
-import type { ScoreSettings } from '../../../shared/contract/scores.ts';
+import type { ScoreFilter, ScoreSettings } from '../../../shared/contract/scores.ts';
 import { type Horizon, horizonOf } from '../../../shared/scoring/lead-bands.ts';
+import { BASELINES } from '../../../shared/scoring/price.ts';
 import type { Counts, Exclusion } from '../../../shared/scoring/wording.ts';
-import { admitAll } from './admit.ts';
-import { type Candidate, candidatesOf, leadOf, type Selector, selectorOf } from './candidates.ts';
-import { promptNamesOf } from './choices.ts';
-import { type Derivation, readDerivations } from './derivations.ts';
-import { derivedCandidates } from './derive.ts';
-import { once, type Source } from './kept.ts';
-import { eventsIn, loadEvents, passes, requireKnown, type ScoringEvent, variantsOf } from './load.ts';
-import { type Answer, MARKET, type Row, Rows } from './rows.ts';
-
-const EVENTS_A_REPORT = 200;
+import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
+import { promptNamesOf, wasAskedAs } from './choices.ts';
+import { chooser } from './choose.ts';
+import { flagsIn, TRAITS } from './columns.ts';
+import { NO_SETTINGS, readDerivations } from './derivations.ts';
+import { deriver } from './derive.ts';
+import { eventFilter, isShaped, passes, requireKnown } from './load.ts';
+import { leadOf, MARKET, type Row, Rows, roundOf, type ScoredForecast } from './rows.ts';
+import { readTable, type ScoredEvent, type Source } from './table.ts';
+import { Tally } from './tally.ts';
 
 export interface Selection {
   rows: Row[];
   excluded: Counts<Exclusion>;
+  /** Those that pass the filter, in order of key. */
+  events: ScoredEvent[];
 }
 
 /** Asked of the forecast that counts, so that a horizon never brings back one which a revision passed over. */
-function isInHorizon(horizons: Horizon[], { row, round, time }: Candidate): boolean {
-  const horizon = horizonOf(leadOf(round.event, time));
-  if (horizon === null) row.excluded.add('unknownHorizon', round.seq);
+function isInHorizon(horizons: Horizon[], forecast: ScoredForecast): boolean {
+  const horizon = horizonOf(leadOf(forecast));
+  if (horizon === null) forecast.row.excluded.add('unknownHorizon', roundOf(forecast));
   return passes(horizons, horizon);
 }
 
@@ -29,54 +32,68 @@ function todayOf(db: Source): number {
   return db.get<{ at: number }>('SELECT recorded_at AS at FROM entries ORDER BY seq DESC LIMIT 1')?.at ?? 0;
 }
 
-function keepDue(today: number, candidates: Candidate[]): Candidate[] {
-  return candidates.filter(({ row, round }) => {
-    const { seq, scheduledClose } = round.event.row;
-    if (scheduledClose === null) row.flags.add('unknownSchedule', seq);
-    const isEarly = scheduledClose !== null && scheduledClose > today;
-    if (isEarly) row.excluded.add('beforeScheduledClose', seq);
-    return !isEarly;
-  });
+function isDue(today: number, { row, event }: ScoredForecast): boolean {
+  const { seq, scheduledClose } = event.row;
+  if (scheduledClose === null) row.flags.add('unknownSchedule', seq);
+  const isEarly = scheduledClose !== null && scheduledClose > today;
+  if (isEarly) row.excluded.add('beforeScheduledClose', seq);
+  return !isEarly;
 }
 
-/** A forecaster's rounds count toward this under any provenance: one model's live and backtest rounds never overlap. */
-function keepCommon(events: Candidate[][]): Candidate[][] {
-  const everyone = variantsIn(events);
-  return events.map((candidates) => answeredBy(everyone, candidates));
-}
-
-function variantsIn(lists: Candidate[][]): number {
+function variantsIn(lists: ScoredForecast[][]): number {
   const variants = new Set<Row['variant']>();
-  for (const candidates of lists) for (const { row } of candidates) if (row.variant) variants.add(row.variant);
+  for (const forecasts of lists) for (const { row } of forecasts) if (row.variant) variants.add(row.variant);
   return variants.size;
 }
 
-function answeredBy(everyone: number, candidates: Candidate[]): Candidate[] {
-  return [...Map.groupBy(candidates, ({ round }) => round)].flatMap(([round, inRound]) => {
-    if (variantsIn([inRound]) === everyone) return inRound;
-    for (const { row } of inRound) row.excluded.add('notCommon', round.seq);
-    return [];
-  });
+/** A forecaster's rounds count toward this under any provenance: one model's live and backtest rounds never overlap. */
+function keepCommon(byEvent: ScoredForecast[][]): ScoredForecast[][] {
+  const everyone = variantsIn(byEvent);
+  return byEvent.map((forecasts) =>
+    [...Map.groupBy(forecasts, roundOf)].flatMap(([round, inRound]) => {
+      if (variantsIn([inRound]) === everyone) return inRound;
+      for (const { row } of inRound) row.excluded.add('notCommon', round);
+      return [];
+    }),
+  );
 }
 
-function* candidatesByEvent(
-  selector: Selector,
-  derivations: Derivation[],
-  events: ScoringEvent[],
-): Generator<Candidate[]> {
-  const derived = Map.groupBy(
-    derivations.flatMap((derivation) => derivedCandidates(selector, derivation, events)),
-    ({ round }) => round.event,
-  );
-  const { db, settings } = selector;
-  const { horizons } = settings.filter;
-  const today = todayOf(db);
-  for (const [done, event] of events.entries()) {
-    if (done % EVENTS_A_REPORT === 0) db.report?.({ stage: 'Reading forecasts', done, total: events.length });
-    const all = candidatesOf(selector, event).concat(derived.get(event) ?? []);
-    const candidates = horizons?.length ? all.filter((candidate) => isInHorizon(horizons, candidate)) : all;
-    yield settings.afterScheduledClose ? keepDue(today, candidates) : candidates;
+/** Adds a forecast to its row if any of it could be scored, and counts the rest. Returns whether any could. */
+function admit(forecast: ScoredForecast): boolean {
+  const { row, event, columns, at } = forecast;
+  const { excluded, flags } = row;
+  const round = roundOf(forecast);
+  // A derived forecast has no entry of its own.
+  const key = forecast.derived ? `${columns.variant[at]}/${round}` : (columns.seq[at] ?? 0);
+  const isScored = !Number.isNaN(columns.loss[at]);
+  if (isShaped(event.row)) {
+    if (!isScored) excluded.add('cancelled', event.row.seq);
+  } else {
+    excluded.add('void', event.row.seq, event.voids);
+    excluded.add('unpriced', round, columns.unpriced[at]);
+    excluded.add('alreadyFinal', key, columns.alreadyFinal[at]);
+    excluded.add('unanswered', key, columns.unanswered[at]);
   }
+  if (!isScored) return false;
+  const traits = columns.traits[at] ?? 0;
+  if (traits & TRAITS.stale && traits & TRAITS.roundHasPrices) excluded.add('stalePrice', key);
+  if (Number.isNaN(columns.lead[at])) flags.add('unknownLead', key);
+  if (columns.flags[at] !== 0) for (const flag of flagsIn(columns.flags[at] ?? 0)) flags.add(flag, key);
+  row.forecasts.push(forecast);
+  return true;
+}
+
+/** One event's forecasts. The market has a row for each provenance, over the rounds answered under it. */
+function admitAll(rows: Rows, forecasts: ScoredForecast[], baseline: number): void {
+  const markets: ScoredForecast[] = [];
+  for (const forecast of forecasts) {
+    const { row, event, market } = forecast;
+    if (!admit(forecast) || !row.variant || !((event.columns.traits[market] ?? 0) & TRAITS.roundHasPrices)) continue;
+    const { provenance } = row.identity;
+    if (markets.findLast((one) => one.market === market && one.row.identity.provenance === provenance)) continue;
+    markets.push({ row: rows.of(null, provenance), event, columns: event.columns, at: market + baseline, market });
+  }
+  for (const market of markets) admit(market);
 }
 
 /** Recorded rows lead, then derived ones, then the market's beside them. */
@@ -85,42 +102,54 @@ function placeOf({ identity, variant }: Row): number {
   return variant === null && identity.provenance !== 'none' ? 2 : 0;
 }
 
-/**
- * Decides what counts, and hands `take` each row's answers on one event after another. It keeps none of them, so a
- * caller that needs only totals never holds every vector at once.
- */
-export function selectByEvent(
-  db: Source,
-  settings: ScoreSettings,
-  take: (row: Row, answers: Answer[]) => void,
-): Selection {
-  const { filter } = settings;
-  const variants = variantsOf(db);
-  const derivations = once(db, 'derivations', () => readDerivations(db, variants));
-  const names = [...db.all<{ name: string }>('SELECT name FROM forecasters'), ...derivations].map(({ name }) => name);
-  requireKnown('forecaster', filter.forecasters, [...names, MARKET]);
-  requireKnown('prompt', filter.prompts, variants.flatMap(promptNamesOf));
-  const rows = new Rows(variants, derivations);
-  const inScope = variants.filter(({ arm }) => arm?.study === filter.study);
-  const selector = selectorOf(db, settings, inScope, rows);
-
-  const events = loadEvents(db, eventsIn(db, filter), settings.baseline);
-  const byEvent = candidatesByEvent(selector, derivations, events);
-  const answered = new Set<Row>();
-  for (const candidates of settings.common ? keepCommon([...byEvent]) : byEvent) {
-    admitAll(rows, candidates).forEach((answers, row) => {
-      if (!row.variant) answered.add(row);
-      take(row, answers);
-    });
-  }
-
-  const { excluded } = selector;
-  const all = rows.all().sort((a, b) => placeOf(a) - placeOf(b));
-  for (const row of all) excluded.absorb(row.excluded);
-  return { rows: all.filter((row) => row.variant !== null || answered.has(row)), excluded: excluded.counts() };
+/** A challenge takes one answer from a forecaster, however it was asked. So outside a study, all its ways share a row. */
+function rowVariants(filter: ScoreFilter, inScope: VariantRow[]): (variant: VariantRow) => VariantRow | null {
+  const merged = new Map(inScope.map((one) => [one.forecaster, { ...one, ...NO_SETTINGS }]));
+  return (variant) => {
+    if (!passes(filter.forecasters, variant.name) || !wasAskedAs(filter, variant)) return null;
+    return (filter.shape && !filter.study && merged.get(variant.forecaster)) || variant;
+  };
 }
 
-/** The rows with their answers. Every score and chart starts from the same selection, so they all agree. */
+/** Decides what counts, by a scan of the table. Every score and chart starts from this selection, so they all agree. */
 export function select(db: Source, settings: ScoreSettings): Selection {
-  return selectByEvent(db, settings, (row, answers) => row.answers.push(...answers));
+  const { filter, minLeadHours } = settings;
+  const { forecasters, provenances, modes, prompts, study, horizons } = filter;
+  const variants = readVariants(db);
+  const derivations = readDerivations(db, variants);
+  const names = [...db.all<{ name: string }>('SELECT name FROM forecasters'), ...derivations].map(({ name }) => name);
+  requireKnown('forecaster', forecasters, [...names, MARKET]);
+  requireKnown('prompt', prompts, variants.flatMap(promptNamesOf));
+  const table = readTable(db);
+  const passesFilter = eventFilter(
+    db,
+    filter,
+    table.map(({ row }) => row),
+  );
+  const events = table.filter(({ row }) => passesFilter(row));
+
+  const inScope = variants.filter(({ arm }) => arm?.study === study);
+  const rowVariantOf = rowVariants(filter, inScope);
+  const rows = new Rows(
+    filter.shape && !study ? inScope.flatMap((one) => rowVariantOf(one) ?? []) : variants,
+    derivations,
+  );
+  const [excluded, baseline] = [new Tally<Exclusion>(), BASELINES.indexOf(settings.baseline)];
+  // Only everyone's forecasts can tell which rounds nobody answered.
+  const isEveryone = passes(forecasters, MARKET) && ![provenances, modes, prompts, study].some((only) => only?.length);
+  const unanswered = isEveryone ? baseline : null;
+  const choose = chooser({ inScope, rowVariantOf, filter, minLeadHours, unanswered, rows, excluded });
+  const derived = Map.groupBy(derivations.flatMap(deriver(db, settings, rows, events)), ({ event }) => event);
+  const today = todayOf(db);
+
+  const byEvent = events.map((event) => {
+    const all = derived.has(event) ? choose(event).concat(derived.get(event) ?? []) : choose(event);
+    const inHorizon = horizons?.length ? all.filter((forecast) => isInHorizon(horizons, forecast)) : all;
+    return settings.afterScheduledClose ? inHorizon.filter((forecast) => isDue(today, forecast)) : inHorizon;
+  });
+  for (const forecasts of settings.common ? keepCommon(byEvent) : byEvent) admitAll(rows, forecasts, baseline);
+
+  const all = rows.all().sort((a, b) => placeOf(a) - placeOf(b));
+  for (const row of all) excluded.absorb(row.excluded);
+  return { rows: all.filter((row) => row.variant || row.forecasts.length > 0), excluded: excluded.counts(), events };
 }

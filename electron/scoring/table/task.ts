@@ -1,10 +1,7 @@
 import type { Heavy } from '../../platform/routes.ts';
-import { Keeper, type Source } from './kept.ts';
+import type { Source } from './table.ts';
 
-/** Of the scoring worker. A command scores once, and keeps nothing. */
-const keeper = new Keeper();
-
-/** A heavy route that reads scores. */
+/** A route that reads scores. They take turns in one worker, which holds the table. */
 export function scoring<Input, Result>(
   load: () => Promise<(db: Source, input: Input) => Result>,
 ): Heavy<Input, Result> {
@@ -12,13 +9,7 @@ export function scoring<Input, Result>(
     isScoring: true,
     async load() {
       const work = await load();
-      return ({ ledger, revision }, input, report) =>
-        ledger.read((db) => {
-          const kept = revision === undefined ? undefined : keeper.at(db, revision);
-          const answer = (): Result => work({ ...db, kept, report }, input);
-          // The page asks again every minute, in case time has changed anything.
-          return kept ? kept.latest(work, JSON.stringify(input), answer) : answer();
-        });
+      return ({ ledger }, input, report) => ledger.read((db) => work({ ...db, report }, input));
     },
   };
 }

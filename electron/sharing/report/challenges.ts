@@ -10,7 +10,6 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { readTrackRecords } from '../../questions/challenges/records.ts';
 import {
-  answerAt,
   type Challenge,
   challengeAt,
   counting,
@@ -18,6 +17,7 @@ import {
   settlementOf,
   submissionsTo,
 } from '../../questions/challenges/store.ts';
+import { answerAt } from '../../scoring/table/forecasts.ts';
 import { cut, LONGEST_LABEL, LONGEST_TEXT, ROOM_BYTES } from './events.ts';
 import type { ChallengeView } from './parts/questions.ts';
 
@@ -36,9 +36,11 @@ export function recordsUnder(ledger: Ledger, filter: ScoreFilter): TrackRecord[]
   const passes = (only: string[] | undefined, value: string): boolean => !only?.length || only.includes(value);
   const isNarrowed = Object.values(others).some((only) => only?.length);
   if (isNarrowed || !passes(venues, CHALLENGE_NAMESPACE) || !passes(provenances, 'live')) return [];
-  return readTrackRecords(ledger).records.filter(({ forecaster }) =>
-    passes(forecasters, readEntry(ledger.db, forecaster.id, 'forecaster').body.name),
-  );
+  return ledger
+    .read(readTrackRecords)
+    .records.filter(({ forecaster }) =>
+      passes(forecasters, readEntry(ledger.db, forecaster.id, 'forecaster').body.name),
+    );
 }
 
 function describeChallenge(db: Reader, challenge: Challenge, shown: Set<string>): ChallengeView | null {

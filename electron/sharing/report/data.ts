@@ -2,14 +2,14 @@ import type { BundleContents } from '../../../shared/contract/bundles.ts';
 import type { TrackRecord } from '../../../shared/contract/challenges.ts';
 import type { CalibrationRow, Leaderboard } from '../../../shared/contract/scores.ts';
 import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
-import { resampler } from '../../../shared/scoring/bootstrap.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { holdsSimulated } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { calibrationOf } from '../../scoring/table/calibration.ts';
-import type { Answer } from '../../scoring/table/rows.ts';
+import { calibrationOf } from '../../scoring/table/means.ts';
 import { select } from '../../scoring/table/select.ts';
-import { listChallenges, type ListedChallenges, recordsUnder } from './challenges.ts';
+import type { ForecastVector } from '../../scoring/table/vectors.ts';
+import { vectorReader } from '../../scoring/table/vectors.ts';
+import { type ListedChallenges, listChallenges, recordsUnder } from './challenges.ts';
 import { type ListedEvents, listEvents } from './events.ts';
 
 /** The bundle that a report travels in. */
@@ -33,21 +33,21 @@ export interface ReportData extends ReportFigures, ListedEvents, ListedChallenge
 }
 
 /** What each row of the scores said. */
-export function answersOf(db: Reader, scores: Leaderboard): Answer[][] {
-  const byName = new Map(select(db, scores.settings).rows.map((row) => [row.identity.row, row.answers]));
-  return scores.rows.map(({ row }) => byName.get(row) ?? []);
+export function answersOf(db: Reader, scores: Leaderboard): ForecastVector[][] {
+  const byName = new Map(select(db, scores.settings).rows.map((row) => [row.identity.row, row.forecasts]));
+  const vectorOf = vectorReader(db, scores.settings.baseline, [...byName.values()]);
+  return scores.rows.map(({ row }) => byName.get(row)?.map(vectorOf) ?? []);
 }
 
 /** `scores` must be this ledger's. Only scored questions are listed, so nothing that is still open is revealed. */
 export function reportData(ledger: Ledger, scores: Leaderboard, bundle: ReportedBundle | null = null): ReportData {
   return ledger.read((db) => {
     const answers = answersOf(db, scores);
-    const resample = resampler(scores.settings.seed);
     const trackRecords = recordsUnder(ledger, scores.settings.filter);
     return {
       scores,
       trackRecords,
-      diagrams: answers.map((own) => (own.length === 0 ? [] : calibrationOf(own, resample).points)),
+      diagrams: answers.map((own) => calibrationOf(own.map(({ forecast }) => forecast))?.points ?? []),
       bundle,
       simulated: holdsSimulated(db),
       ...listEvents(db, scores.rows, answers),

@@ -7,9 +7,10 @@ import { privateEvents } from '../../ledger/queries/events.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { valueAt } from '../../ledger/vectors.ts';
-import { scoresByEvent } from '../../scoring/table/event-scores.ts';
 import type { ScoringEvent } from '../../scoring/table/load.ts';
-import { type Answer, MARKET } from '../../scoring/table/rows.ts';
+import { brierIn, meansByEvent } from '../../scoring/table/means.ts';
+import { entryOf, MARKET } from '../../scoring/table/rows.ts';
+import type { ForecastVector } from '../../scoring/table/vectors.ts';
 import type { EventView } from './parts/questions.ts';
 
 export const MOST_MARKETS = 12;
@@ -27,8 +28,8 @@ export interface ListedEvents {
 
 interface Entrant {
   row: number;
-  answers: Answer[];
-  last: Answer;
+  answers: ForecastVector[];
+  last: ForecastVector;
 }
 
 export function cut(text: string, length: number): string {
@@ -40,7 +41,7 @@ function roomFor(event: EventView): number {
   return Buffer.byteLength(JSON.stringify(event, (key, value: unknown) => (key === 'brier' ? 1 / 3 : value)));
 }
 
-function entrantsByEvent(answers: Answer[][]): Map<ScoringEvent, Entrant[]> {
+function entrantsByEvent(answers: ForecastVector[][]): Map<ScoringEvent, Entrant[]> {
   const byEvent = new Map<ScoringEvent, Entrant[]>();
   for (const [row, all] of answers.entries()) {
     for (const [event, own] of Map.groupBy(all, ({ round }) => round.event)) {
@@ -68,7 +69,7 @@ function describeEvent(
   db: Reader,
   event: ScoringEvent,
   entrants: Entrant[],
-  rationaleOf: (answer: Answer) => string | null,
+  rationaleOf: (answer: ForecastVector) => string | null,
 ): EventView {
   const { key, title, category, seq, version } = event.row;
   const { criteria } = readVersion(db, version).body;
@@ -95,7 +96,11 @@ function describeEvent(
       forecasts: inRound.map(({ row, answers, last }) => ({
         row,
         probabilities: spell(last.probabilities),
-        brier: scoresByEvent(answers)[0]?.brier ?? null,
+        brier:
+          meansByEvent(
+            answers.map(({ forecast }) => forecast),
+            brierIn,
+          )[0]?.value ?? null,
         rationale: rationaleOf(last),
       })),
     })),
@@ -103,15 +108,16 @@ function describeEvent(
 }
 
 /** Latest first, so that what is cut for room never depends on who did well. `answers` has a list for each row. */
-export function listEvents(db: Reader, rows: RowIdentity[], answers: Answer[][]): ListedEvents {
+export function listEvents(db: Reader, rows: RowIdentity[], answers: ForecastVector[][]): ListedEvents {
   const hidden = privateEvents(db);
   const scored = [...entrantsByEvent(answers)]
     .filter(([{ row }]) => !hidden.has(row.seq))
     .sort(([a], [b]) => (b.end ?? 0) - (a.end ?? 0) || (a.row.key < b.row.key ? -1 : 1));
   const used = { all: 0, rationales: 0 };
   let rationalesLeftOut = 0;
-  const rationaleOf = ({ forecast }: Answer): string | null => {
-    const hash = forecast === null ? undefined : readEntry(db, forecast, 'forecast').body.rationale;
+  const rationaleOf = ({ forecast }: ForecastVector): string | null => {
+    const entry = entryOf(forecast);
+    const hash = entry === null ? undefined : readEntry(db, entry, 'forecast').body.rationale;
     if (hash === undefined) return null;
     if (used.rationales >= ROOM_BYTES) {
       rationalesLeftOut += 1;

@@ -1,9 +1,10 @@
 import type { ReactElement } from 'react';
-import { NOT_ADVICE, POINTS_CAVEAT } from '../../../shared/contract/challenges.ts';
+import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
 import type { ChallengeView, ForecastView } from '../../../shared/contract/events.ts';
 import { countOf, formatQuantity } from '../../../shared/model/format.ts';
-import { CHALLENGE_METRICS } from '../../../shared/presentation/challenge-records.ts';
+import { SCORE_DIGITS } from '../../../shared/presentation/challenge-records.ts';
 import { answerInWords, consensusInWords } from '../../../shared/presentation/challenge-words.ts';
+import { POINTS_CAVEAT } from '../../../shared/shapes/direction/index.ts';
 import type { Spread } from '../../../shared/shapes/display.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import { type DotRow, dotPlot } from '../../charts/dot-plot.ts';
@@ -30,12 +31,12 @@ function lossOf({ score }: Submission): number {
 }
 
 function scoreColumns({ rule }: ChallengeView, rows: Row[]): Column<Row>[] {
-  return CHALLENGE_METRICS[rule.shape]
-    .filter(({ field }) => rows.some(({ score }) => score && score[field] !== null))
-    .map(({ field, name, meaning, digits }) => ({
+  return shapeOf(rule)
+    .measures.shown.filter(({ field }) => rows.some(({ score }) => score && score[field] !== null))
+    .map(({ field, name, meaning }) => ({
       header: name,
       meaning,
-      digits,
+      digits: SCORE_DIGITS[field],
       width: name.length > 6 ? 92 : 72,
       value: ({ score }) => score?.[field],
     }));

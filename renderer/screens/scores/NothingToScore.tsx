@@ -14,9 +14,13 @@ interface Props {
 /** Where filters may be the cause, it offers to clear them. */
 export function NothingToScore({ icon = Hourglass, title = 'Nothing to score yet', children }: Props): ReactElement {
   const { scores, setScores } = useFilters();
-  const { filter, common, afterScheduledClose } = scores;
+  const {
+    filter: { shape, ...filter },
+    common,
+    afterScheduledClose,
+  } = scores;
   const isFiltered = common || afterScheduledClose || Object.values(filter).some((value) => value?.length);
-  const clear = (): void => setScores({ filter: {}, common: false, afterScheduledClose: false });
+  const clear = (): void => setScores({ filter: { shape }, common: false, afterScheduledClose: false });
   const action = isFiltered ? (
     <Button onPress={clear}>Clear the filters</Button>
   ) : (

@@ -7,6 +7,8 @@ import { provenance } from '../../../shared/model/common.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { HORIZON_BANDS, HORIZONS } from '../../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../../shared/scoring/price.ts';
+import type { Shape } from '../../../shared/shapes/index.ts';
+import { shapeOf } from '../../../shared/shapes/index.ts';
 import { Button } from '../../components/Button.tsx';
 import { Explain } from '../../components/Explain.tsx';
 import { Checkbox, type Choice, choicesOf, Select, TextField } from '../../components/Fields.tsx';
@@ -154,24 +156,46 @@ export function ScoreFilters(): ReactElement {
     scores: { filter, baseline, minLeadHours, common, afterScheduledClose },
     setScores,
   } = useFilters();
+  const { shape, ...others } = filter;
+  const shapes = useQuery(api.scores.choices.queryOptions()).data?.shapes ?? [];
   return (
     <div className="row wrap score-filters" role="group" aria-label="Filters">
-      <FilterMenus filter={filter} onChange={(chosen) => setScores({ filter: chosen })} />
+      <div className="row wrap">
+        {(shapes.length > 0 || shape) && (
+          <Select<Shape | ''>
+            label="Shape"
+            layout="inline"
+            value={shape ?? ''}
+            choices={[
+              ['', 'Markets'],
+              ...[...new Set([...shapes, ...(shape ? [shape] : [])])].map(
+                (one) => [one, `${shapeOf({ shape: one }).title} challenges`] as const,
+              ),
+            ]}
+            onChange={(chosen) => setScores({ filter: { ...others, shape: chosen || undefined } })}
+          />
+        )}
+        <FilterMenus filter={others} onChange={(chosen) => setScores({ filter: { ...chosen, shape } })} />
+      </div>
       <div className="row wrap settings">
-        <Select
-          label="Baseline"
-          layout="inline"
-          value={baseline}
-          choices={BASELINES.map((name) => [name, name] as const)}
-          onChange={(chosen) => setScores({ baseline: chosen })}
-        />
-        <Select
-          label="Minimum lead"
-          layout="inline"
-          value={minLeadHours}
-          choices={LEADS}
-          onChange={(hours) => setScores({ minLeadHours: hours })}
-        />
+        {!shape && (
+          <>
+            <Select
+              label="Baseline"
+              layout="inline"
+              value={baseline}
+              choices={BASELINES.map((name) => [name, name] as const)}
+              onChange={(chosen) => setScores({ baseline: chosen })}
+            />
+            <Select
+              label="Minimum lead"
+              layout="inline"
+              value={minLeadHours}
+              choices={LEADS}
+              onChange={(hours) => setScores({ minLeadHours: hours })}
+            />
+          </>
+        )}
         <Checkbox checked={common} onChange={(checked) => setScores({ common: checked })}>
           Shared rounds only
         </Checkbox>

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Page, Panel } from '../../components/Layout.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
-import { TrackRecords } from '../challenges/TrackRecords.tsx';
+import { useFilters } from '../../state/filters.ts';
 import { BreakdownTab } from './analysis/BreakdownTab.tsx';
 import { ConservatismTab } from './analysis/ConservatismTab.tsx';
 import { ConsistencyTab } from './analysis/ConsistencyTab.tsx';
@@ -10,6 +10,7 @@ import { SkillTab } from './analysis/SkillTab.tsx';
 import { Calibration } from './calibration/Calibration.tsx';
 import { Compare } from './compare/Compare.tsx';
 import { Leaderboard } from './leaderboard/Leaderboard.tsx';
+import { TrackRecords } from './leaderboard/TrackRecords.tsx';
 import { ScoreFilters } from './ScoreFilters.tsx';
 
 function analysis(content: ReactNode): ReactElement {
@@ -19,17 +20,15 @@ function analysis(content: ReactNode): ReactElement {
 }
 
 export function ScoresScreen(props: ScreenProps): ReactElement {
-  const { tab, id, versus } = props.route;
-  const isUnfiltered = tab === 'records';
+  const { id, versus } = props.route;
+  const shape = useFilters(({ scores }) => scores.filter.shape);
   return (
     <Page title="Scores">
-      <div className={isUnfiltered ? 'outdated' : undefined} inert={isUnfiltered}>
-        <ScoreFilters />
-      </div>
+      <ScoreFilters />
       <ScreenTabs<'scores'>
         {...props}
         panels={{
-          leaderboard: <Leaderboard />,
+          leaderboard: shape ? <TrackRecords key={shape} shape={shape} /> : <Leaderboard />,
           compare: <Compare asked={id && versus ? [id, versus] : undefined} />,
           calibration: <Calibration />,
           horizon: analysis(<BreakdownTab by="horizon" />),
@@ -39,11 +38,6 @@ export function ScoresScreen(props: ScreenProps): ReactElement {
           consistency: analysis(<ConsistencyTab />),
           returns: analysis(<ReturnsTab />),
           skill: analysis(<SkillTab />),
-          records: (
-            <Panel about="Every settled challenge. The filters above do not apply here.">
-              <TrackRecords />
-            </Panel>
-          ),
         }}
       />
     </Page>

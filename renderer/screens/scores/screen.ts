@@ -18,7 +18,6 @@ const tabs = {
   consistency: 'Consistency',
   returns: 'Returns',
   skill: 'Skill',
-  records: 'Track records',
 };
 
 export const scores: Screen = {

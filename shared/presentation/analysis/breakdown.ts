@@ -1,4 +1,5 @@
-import { type Breakdown, FEWEST_FOR_INTERVAL, type Grouping } from '../../contract/analysis.ts';
+import { type Breakdown, type Grouping } from '../../contract/analysis.ts';
+import { MIN_CLUSTERS } from '../../scoring/estimate.ts';
 import { MIN_EVENTS } from '../../scoring/verdict.ts';
 import { BRIER_CONVENTION } from '../../scoring/wording.ts';
 import { makeSheet, type Sheet, smallMark } from './sheet.ts';
@@ -22,7 +23,7 @@ export function breakdownSheet({ grouping, rows }: Breakdown): Sheet {
   const { name, axis } = describeGrouping(grouping);
   const notes = [
     'Groups hold different events, so judge each by its gap to the market. Among many groups, about 1 interval in 20 misses 0 by chance.',
-    `Under ${MIN_EVENTS} events an interval runs narrow, and under ${FEWEST_FOR_INTERVAL} none is given.`,
+    `Under ${MIN_EVENTS} events an interval is rough, and under ${MIN_CLUSTERS} none is given.`,
     ...(grouping.by === 'horizon' ? ['The minimum lead does not apply here.'] : []),
   ];
   return makeSheet(

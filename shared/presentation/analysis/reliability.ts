@@ -23,10 +23,7 @@ export function calibrationSheet({ rows }: Analysed<ReliabilityRow>): Sheet {
     (row) => ({
       row,
       part: { kind: 'all' },
-      marks: [
-        ...smallMark(row.events),
-        ...(row.eceLimit !== null && row.ece > row.eceLimit ? ['ECE over its limit'] : []),
-      ],
+      marks: [...smallMark(row.events), ...(row.ece > row.eceLimit ? ['ECE over its limit'] : [])],
     }),
     [
       {

@@ -7,14 +7,15 @@ import type {
   StudyResults,
 } from '../../contract/studies.ts';
 import { JUDGE_DIMENSIONS } from '../../model/assessment.ts';
-import type { Estimate } from '../../scoring/bootstrap.ts';
+import type { Estimate } from '../../scoring/estimate.ts';
 import { RECALL_GRADES, RECALL_WORDS } from '../../scoring/recall.ts';
 import { BRIER_CONVENTION } from '../../scoring/wording.ts';
+import { BRIER_LOSS } from '../../shapes/shape.ts';
 import type { Column, DataTable } from '../tables.ts';
 import { DIMENSION_WORDS, findingInWords, STUDY_WORDS } from './wording.ts';
 
 const INTERVALS =
-  'Intervals are 95%, from a bootstrap over events, with the events of one cluster drawn together. Under 30 events they run narrow.';
+  'Intervals are 95%, from errors clustered by event, and allow for skew. Under 30 events they are rough.';
 
 /** The rows for all events together, or those for each category, category by category. */
 export function rowsFor<Row extends StudyGroup>(rows: Row[], byCategory: boolean): Row[] {
@@ -51,23 +52,27 @@ const RECALL_MEANINGS = {
 const EVENTS = { header: 'Events', meaning: 'Events of the sample that count here. Each weighs the same.' };
 const FORECASTER: Column<StudyGroup> = { header: 'Forecaster', value: ({ label }) => label };
 
-const ARM_COLUMNS: Column<ArmScore>[] = [
+function conventionOf(loss: string): string[] {
+  return loss === BRIER_LOSS.name ? [BRIER_CONVENTION] : [];
+}
+
+const armColumns = (loss: string): Column<ArmScore>[] => [
   FORECASTER,
   { header: 'Arm', meaning: 'One way of asking.', value: ({ arm }) => arm },
   { ...EVENTS, value: ({ brier }) => brier.events },
   estimated<ArmScore>(
-    { header: 'Brier', meaning: `Lower is better. ${BRIER_CONVENTION}`, digits: 4 },
+    { header: loss, meaning: ['Lower is better.', ...conventionOf(loss)].join(' '), digits: 4 },
     ({ brier }) => brier,
   ),
   {
     header: 'SD',
-    meaning: 'The standard deviation of the events’ Brier scores.',
+    meaning: 'The standard deviation of the events’ scores.',
     digits: 3,
     value: ({ deviation }) => deviation,
   },
   {
     header: 'Middle half',
-    meaning: 'From the first to the third quartile of the events’ Brier scores.',
+    meaning: 'From the first to the third quartile of the events’ scores.',
     digits: 3,
     isRange: true,
     value: ({ quartiles }) => quartiles,
@@ -131,16 +136,16 @@ export function scoresTable(results: StudyResults, byCategory: boolean): DataTab
   const differs = new Set(rowsFor(results.scores, false).map(({ brier }) => brier.events)).size > 1;
   const uneven = differs ? ['These rows cover different events, so compare arms by their paired differences.'] : [];
   const about = {
-    title: `${STUDY_WORDS[results.kind].title}: Brier by arm`,
+    title: `${STUDY_WORDS[results.kind].title}: ${results.loss} by arm`,
     notes: [
       ...uneven,
       'SD and the middle half are of the events’ scores. The market’s row covers priced markets only.',
-      BRIER_CONVENTION,
+      ...conventionOf(results.loss),
       INTERVALS,
       ...caveats,
     ],
   };
-  return tableOf(about, results.scores, byCategory, ARM_COLUMNS);
+  return tableOf(about, results.scores, byCategory, armColumns(results.loss));
 }
 
 export function comparesArms({ kind }: StudyResults): boolean {
@@ -148,8 +153,6 @@ export function comparesArms({ kind }: StudyResults): boolean {
 }
 
 const MEASURES = {
-  context: 'Brier',
-  elicitation: 'Brier',
   recall: 'the share recalled rightly',
   judge: 'the mean score, model-labelled',
 };
@@ -161,7 +164,7 @@ export function differencesTable(results: StudyResults, byCategory: boolean): Da
   ];
   const ofArms = comparesArms(results);
   return tableOf<StudyDifference>(
-    { title: `Paired differences in ${MEASURES[kind]}`, notes },
+    { title: `Paired differences in ${'loss' in results ? results.loss : MEASURES[results.kind]}`, notes },
     differences,
     byCategory,
     [

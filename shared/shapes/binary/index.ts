@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { decimal, probability } from '../../model/common.ts';
 import { required } from '../../model/errors.ts';
 import { isAbove } from '../../model/exact.ts';
+import { combine } from '../../scoring/combine.ts';
 import { scoreOutcomes } from '../outcomes.ts';
-import { defineShape } from '../shape.ts';
-import { binaryReply } from './reply.ts';
+import { BRIER_LOSS, BRIER_SHOWN, defineShape } from '../shape.ts';
 import { display } from './display.ts';
+import { binaryReply } from './reply.ts';
 
 export const binaryShape = defineShape({
   title: 'Yes/no',
@@ -32,6 +33,16 @@ export const binaryShape = defineShape({
   },
   score: (_, answer, { outcome }) =>
     scoreOutcomes([answer.probability, 1 - answer.probability], outcome === 'yes' ? 0 : 1),
+  measures: {
+    loss: BRIER_LOSS,
+    shown: [BRIER_SHOWN],
+    pool: (_, answers, method) => ({
+      probability: combine(
+        method,
+        answers.map((one) => one.probability),
+      ),
+    }),
+  },
   describeOutcome: ({ threshold }) =>
     threshold
       ? `Yes if the value is above ${threshold.value}, and no if below. Exactly ${threshold.value} is ${threshold.boundary}.`

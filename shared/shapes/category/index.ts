@@ -3,10 +3,10 @@ import { decimal, label } from '../../model/common.ts';
 import { required } from '../../model/errors.ts';
 import { Exact, isAbove } from '../../model/exact.ts';
 import { rankedProbability } from '../../scoring/ranked-probability.ts';
-import { byOutcome, faultInProbabilities, inOrderOf, scoreOutcomes } from '../outcomes.ts';
-import { defineShape } from '../shape.ts';
-import { categoryReply } from './reply.ts';
+import { byOutcome, faultInProbabilities, inOrderOf, poolOutcomes, scoreOutcomes } from '../outcomes.ts';
+import { BRIER_LOSS, BRIER_SHOWN, defineShape } from '../shape.ts';
 import { display } from './display.ts';
+import { categoryReply } from './reply.ts';
 
 export const categoryShape = defineShape({
   title: 'Category',
@@ -53,6 +53,24 @@ export const categoryShape = defineShape({
       ...scoreOutcomes(stated, happened),
       rankedProbability: ordered ? rankedProbability(stated, happened) : null,
     };
+  },
+  measures: {
+    loss: BRIER_LOSS,
+    shown: [
+      BRIER_SHOWN,
+      {
+        field: 'rankedProbability',
+        name: 'RPS',
+        meaning:
+          'The ranked probability score, over ordered categories alone: a near miss costs less. Lower is better.',
+      },
+    ],
+    pool: ({ categories }, answers, method) =>
+      poolOutcomes(
+        categories,
+        answers.map((one) => inOrderOf(categories, one.probabilities)),
+        method,
+      ),
   },
   describeOutcome({ categories, cuts, ordered }) {
     if (!cuts) return `One of${ordered ? ', in this order' : ''}: ${categories.map((name) => `"${name}"`).join(', ')}.`;

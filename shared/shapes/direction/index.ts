@@ -4,13 +4,15 @@ import { UserError } from '../../model/errors.ts';
 import { Exact } from '../../model/exact.ts';
 import { period } from '../../model/resolver.ts';
 import { directionPoints } from '../../scoring/direction.ts';
-import { byOutcome, faultInProbabilities, inOrderOf, scoreOutcomes } from '../outcomes.ts';
-import { defineShape } from '../shape.ts';
-import { directionReply } from './reply.ts';
+import { byOutcome, faultInProbabilities, inOrderOf, poolOutcomes, scoreOutcomes } from '../outcomes.ts';
+import { BRIER_SHOWN, defineShape } from '../shape.ts';
 import { display } from './display.ts';
+import { directionReply } from './reply.ts';
 
 export const direction = z.enum(['bullish', 'neutral', 'bearish']);
 export type Direction = z.infer<typeof direction>;
+
+export const POINTS_CAVEAT = 'Direction points reward claiming certainty, so read the Brier score beside them.';
 
 const call = z.strictObject({ direction, confidence: probability });
 
@@ -69,6 +71,23 @@ export const directionShape = defineShape({
     const [correct, confidence] =
       'direction' in answer ? [answer.direction === outcome, answer.confidence] : [scores.correct, Math.max(...stated)];
     return { ...scores, correct, points: directionPoints(confidence, correct) };
+  },
+  measures: {
+    loss: {
+      name: 'Points lost',
+      range: [0, 100],
+      caveat: POINTS_CAVEAT,
+      of: ({ points }) => (points === null ? null : 100 - points),
+    },
+    shown: [
+      {
+        field: 'points',
+        name: 'Points',
+        meaning: '50 + 50 × confidence if right, 50 − 50 × confidence if wrong. Higher is better.',
+      },
+      BRIER_SHOWN,
+    ],
+    pool: (_, answers, method) => poolOutcomes(direction.options, answers.map(spread), method),
   },
   describeOutcome({ reference, bandPercent: band, boundary }) {
     const from = 'value' in reference ? reference.value : `the same source's value for ${reference.period}`;

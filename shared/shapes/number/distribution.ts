@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { quantile } from '../../scoring/bootstrap.ts';
+import { quantile } from '../../scoring/estimate.ts';
 import { meanOf } from '../../scoring/mean.ts';
 
 /** Far beyond any series, and small enough that no score overflows. */

@@ -1,11 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { resampler } from '../../../shared/scoring/bootstrap.ts';
+import { generatorOf, resampler } from '../../../shared/scoring/bootstrap.ts';
 import { addToMoments, conservatism, emptyMoments } from '../../../shared/scoring/conservatism.ts';
 import { exclusiveConsistency, nestedConsistency } from '../../../shared/scoring/consistency.ts';
 import { decomposeBrier } from '../../../shared/scoring/decomposition.ts';
 import { adjustForDifficulty } from '../../../shared/scoring/difficulty.ts';
-import { generatorOf } from '../../../shared/scoring/draws.ts';
 import { fitIsotonic } from '../../../shared/scoring/isotonic.ts';
 import { logScore } from '../../../shared/scoring/log-score.ts';
 import { lotteryOf, runsOf, winsByCell } from '../../../shared/scoring/lottery.ts';

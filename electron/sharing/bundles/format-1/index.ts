@@ -1,13 +1,12 @@
 import { required } from '../../../../shared/model/errors.ts';
 import { holdsSimulated } from '../../../ledger/queries/events.ts';
-import { scoresByEvent } from '../../../scoring/table/event-scores.ts';
 import { answersOf } from '../../report/data.ts';
 import { listEvents } from '../../report/events.ts';
 import { stateRows } from '../format/scores.ts';
 import { eventsWhere, forecastsCsv } from '../format/tables.ts';
 import type { BundleFormat } from '../format/version.ts';
 import { faultInEntry } from './entries.ts';
-import { DRAWS, diagramOf, resampler, withIntervals } from './intervals.ts';
+import { DRAWS, diagramOf, resampler, scoresByEvent, withIntervals } from './intervals.ts';
 import { type PageData, renderPage } from './page.ts';
 
 const SCORING_VERSION = 1;
@@ -23,7 +22,12 @@ export const FORMAT_1: BundleFormat<PageData> = {
     copy.read((db) => {
       const { baseline, minLeadHours, common, afterScheduledClose, seed, filter } = board.settings;
       const answers = answersOf(db, board);
-      const byEvent = answers.map((own) => scoresByEvent(own));
+      const byEvent = answers.map((own) =>
+        scoresByEvent(
+          own.map(({ forecast }) => forecast),
+          baseline,
+        ),
+      );
       const resample = resampler(seed);
       const rows = stateRows(board).map((row, place) => withIntervals(row, byEvent[place] ?? [], resample));
       const figures: PageData = {

@@ -1,10 +1,16 @@
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import type { CalibrationRow } from '../../../../shared/contract/scores.ts';
-import { type Interval, percentileInterval, quantile } from '../../../../shared/scoring/bootstrap.ts';
+import { percentileInterval } from '../../../../shared/scoring/bootstrap.ts';
 import { wilsonInterval } from '../../../../shared/scoring/calibration.ts';
+import type { BinTotals } from '../../../../shared/scoring/ece.ts';
 import { BINS } from '../../../../shared/scoring/ece.ts';
+import type { Interval } from '../../../../shared/scoring/estimate.ts';
+import { quantile } from '../../../../shared/scoring/estimate.ts';
 import { sumOf } from '../../../../shared/scoring/mean.ts';
-import type { EventScores } from '../../../scoring/table/event-scores.ts';
+import type { Baseline } from '../../../../shared/scoring/price.ts';
+import type { Cell } from '../../../scoring/table/means.ts';
+import { binsOf, gapTo, lossIn, meansByEvent, payoutIn } from '../../../scoring/table/means.ts';
+import type { ScoredForecast } from '../../../scoring/table/rows.ts';
 import type { StatedRow } from '../format/scores.ts';
 
 // Scoring version 1 drew every interval from a bootstrap over clusters. Without it, a forged interval or verdict in a
@@ -13,6 +19,30 @@ import type { StatedRow } from '../format/scores.ts';
 export const DRAWS = 1000;
 const MIN_EVENTS = 30;
 const SAME_SCORE = 1e-12;
+
+interface EventScores {
+  cluster: string;
+  brier: number | null;
+  payout: number | null;
+  gapToMarket: number | null;
+  bins: BinTotals;
+}
+
+export function scoresByEvent(forecasts: ScoredForecast[], baseline: Baseline): EventScores[] {
+  return Array.from(
+    Map.groupBy(forecasts, ({ event }) => event),
+    ([{ cluster }, own]) => {
+      const mean = (cell: Cell): number | null => meansByEvent(own, cell)[0]?.value ?? null;
+      return {
+        cluster,
+        brier: mean(lossIn),
+        payout: mean(payoutIn),
+        gapToMarket: mean(gapTo(baseline)),
+        bins: binsOf(own).bins,
+      };
+    },
+  );
+}
 
 type Column = Float64Array;
 /** Each draw's total of a value for each cluster. */

@@ -3,7 +3,7 @@ import type { StoredDraft } from '../../../ledger/entries.ts';
 import type { Ledger } from '../../../ledger/ledger.ts';
 import type { EventRow } from '../../../ledger/queries/events.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { SCORING_VERSION } from '../../../scoring/table/leaderboard.ts';
+import { SCORING_VERSION } from '../../../scoring/table/table.ts';
 import { type ReportedBundle, type ReportFigures, reportData } from '../../report/data.ts';
 import { figuresOf, REPORT_VERSION, renderPage } from '../../report/page.ts';
 import { type StatedScores, stateRecords, stateRows } from './scores.ts';

@@ -11,8 +11,8 @@ import { api } from '../../../state/api.ts';
 import type { Behind } from './points.ts';
 
 const RESULTS: Record<StudyKind, string> = {
-  context: 'Brier',
-  elicitation: 'Brier',
+  context: 'Loss',
+  elicitation: 'Loss',
   recall: 'Grade',
   judge: 'Mean, model-labelled',
 };

@@ -3,7 +3,7 @@ import { JUDGE_DIMENSIONS } from '../../../../shared/model/assessment.ts';
 import { comparesArms, differencesTable, scoresTable } from '../../../../shared/presentation/studies/tables.ts';
 import { DIMENSION_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import type { DataTable } from '../../../../shared/presentation/tables.ts';
-import type { Estimate } from '../../../../shared/scoring/bootstrap.ts';
+import type { Estimate } from '../../../../shared/scoring/estimate.ts';
 import { RECALL_GRADES, RECALL_WORDS } from '../../../../shared/scoring/recall.ts';
 import type { Grouped } from '../../../charts/grouped.ts';
 
@@ -53,7 +53,7 @@ export function scoresSection(results: StudyResults): Section {
     };
   }
   const points = results.scores.map((row) => ({ ...row, arms: [row.arm], measure: row.arm, estimate: row.brier }));
-  return { table, points, rows: points, measures: 'Arm', valueAxis: 'Brier (lower is better)' };
+  return { table, points, rows: points, measures: 'Arm', valueAxis: `${results.loss} (lower is better)` };
 }
 
 export function differencesSection(results: StudyResults): Section {
@@ -69,7 +69,7 @@ export function differencesSection(results: StudyResults): Section {
     points,
     rows: points,
     measures: 'Comparison',
-    valueAxis: ofArms ? 'Brier, first minus second' : 'First minus second',
+    valueAxis: 'loss' in results ? `${results.loss}, first minus second` : 'First minus second',
     scale: 'difference',
   };
 }

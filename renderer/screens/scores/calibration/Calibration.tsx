@@ -1,14 +1,14 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { calibrationSheet } from '../../../../shared/presentation/analysis/reliability.ts';
 import { Panel } from '../../../components/Layout.tsx';
 import { Segmented } from '../../../components/Segmented.tsx';
-import { Loading } from '../../../components/States.tsx';
-import { api, client } from '../../../state/api.ts';
+import { Loaded } from '../../../components/States.tsx';
+import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { choose, useChoices } from '../analysis/choices.ts';
 import { Sections } from '../analysis/Sections.tsx';
 import { SheetCard } from '../analysis/SheetCard.tsx';
-import { useInStages } from '../use-in-stages.ts';
 import { Diagram } from './Diagram.tsx';
 
 const DIAGRAMS = [
@@ -25,12 +25,16 @@ const BANDS = {
 export function Calibration(): ReactElement {
   const settings = useFilters(({ scores }) => scores);
   const diagram = useChoices((choices) => choices.diagram);
-  const query = useInStages(
-    api.analysis.firstReliability.queryKey({ input: { settings } }),
-    (options) => client.analysis.firstReliability({ settings }, options),
-    (options) => client.analysis.reliability({ settings }, options),
+  const binned = useQuery(
+    api.analysis.calibration.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
   );
-  const isPending = query.data?.pending;
+  // It reads every probability and draws outcomes for them, so the binned diagrams do not wait for it.
+  const whole = useQuery(
+    api.analysis.reliability.queryOptions({
+      input: { settings },
+      enabled: binned.isSuccess && !binned.isPlaceholderData,
+    }),
+  );
   return (
     <Panel about="When a forecaster says 70%, does it happen 70% of the time? On the dashed line it does. Click a point for its forecasts.">
       <div className="row">
@@ -42,18 +46,22 @@ export function Calibration(): ReactElement {
         />
         <p className="grow muted small">{BANDS[diagram]}</p>
       </div>
-      <Sections query={query} what="calibration">
-        {(result) => (
-          <>
-            <div className="diagrams">
-              {!(isPending && diagram === 'corp') &&
-                result.rows.map((row) => (
+      <Sections query={binned} what="calibration">
+        {(result) => {
+          const rows = whole.data?.rows.filter(({ provenance }) => provenance === result.rows[0]?.provenance);
+          return (
+            <>
+              <div className="diagrams">
+                {(rows ?? (diagram === 'corp' ? [] : result.rows)).map((row) => (
                   <Diagram key={row.row} row={row} settings={result.settings} isCorp={diagram === 'corp'} />
                 ))}
-            </div>
-            {isPending ? <Loading what="the noise floor" /> : <SheetCard result={result} sheetOf={calibrationSheet} />}
-          </>
-        )}
+              </div>
+              <Loaded query={whole} what="the noise floor">
+                {(all) => <SheetCard result={{ ...all, rows: rows ?? [] }} sheetOf={calibrationSheet} />}
+              </Loaded>
+            </>
+          );
+        }}
       </Sections>
     </Panel>
   );

@@ -1,6 +1,6 @@
 import { List } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import type { ReliabilityRow } from '../../../../shared/contract/analysis.ts';
+import type { BinnedRow, ReliabilityRow } from '../../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { countOf, formatCount, formatFixed } from '../../../../shared/model/format.ts';
 import { binName } from '../../../../shared/presentation/analysis/reliability.ts';
@@ -14,7 +14,7 @@ import { DiagramCard } from '../analysis/FigureCard.tsx';
 import { BehindDialog } from '../BehindDialog.tsx';
 
 interface Props {
-  row: ReliabilityRow;
+  row: BinnedRow | ReliabilityRow;
   settings: ScoreSettings;
   isCorp: boolean;
 }
@@ -22,7 +22,10 @@ interface Props {
 export function Diagram({ row, settings, isCorp }: Props): ReactElement {
   const markerOf = useMarkers();
   const figure = useMemo(
-    () => (isCorp ? corpFigure : reliabilityFigure)(row, markerOf(row.forecaster)),
+    () =>
+      isCorp && 'steps' in row
+        ? corpFigure(row, markerOf(row.forecaster))
+        : reliabilityFigure(row, markerOf(row.forecaster)),
     [row, isCorp, markerOf],
   );
   const [bin, setBin] = useState<number>();
@@ -39,7 +42,7 @@ export function Diagram({ row, settings, isCorp }: Props): ReactElement {
             <Explain text="The ECE that a perfectly calibrated forecaster would get by chance, on average, with these same probabilities.">
               noise floor
             </Explain>{' '}
-            {row.eceFloor === null ? '…' : formatFixed(row.eceFloor, 3)} · {countOf(row.events, 'event')}
+            {'eceFloor' in row ? formatFixed(row.eceFloor, 3) : '…'} · {countOf(row.events, 'event')}
             {row.events < MIN_EVENTS && ' · provisional'}
           </>
         }

@@ -20,17 +20,17 @@ import { Select } from '../../../components/Fields.tsx';
 import { Figures } from '../../../components/Figures.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { Notice } from '../../../components/Notice.tsx';
+import { RowName } from '../../../components/RowName.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { Loaded } from '../../../components/States.tsx';
-import { useMarkers } from '../../../state/markers.ts';
-import { RowName } from '../../../components/RowName.tsx';
 import { Updating } from '../../../components/Updating.tsx';
+import { useMarkers } from '../../../state/markers.ts';
 
 /** The rows of two contenders. */
 export type Pair = [first: string, second: string];
 
 const INTERVAL =
-  'The gap is worked out on each shared event and averaged, so how hard the events were cancels out. Below 0 the first is better. The interval is from a bootstrap over those events.';
+  'The gap is worked out on each shared event and averaged, so how hard the events were cancels out. Below 0 the first is better. The interval is from the spread of those gaps.';
 
 function SaveGap({ comparison }: { comparison: Comparison }): ReactElement | null {
   const markerOf = useMarkers();
@@ -41,7 +41,7 @@ function SaveGap({ comparison }: { comparison: Comparison }): ReactElement | nul
   const row = { label: 'First minus second', marker: markerOf(first.forecaster), value: gap, interval };
   const figure = forestFigure(
     { title: table.title, table: () => plainCells(table) },
-    'Brier (below 0 the first is better)',
+    `${comparison.loss} (below 0 the first is better)`,
     [row],
   );
   const notes = [`${headline}. ${detail}`, ...warningsOn(comparison), describeSettings(settings)];
@@ -66,12 +66,12 @@ function Gap({ comparison: { first, second, gap, interval } }: { comparison: Com
 }
 
 function Outcome({ comparison }: { comparison: Comparison }): ReactElement {
-  const { first, second, briers, gap, interval, events, rounds } = comparison;
+  const { first, second, loss, losses, gap, interval, events, rounds } = comparison;
   const { headline, detail } = verdictInWords(comparison);
   const warnings = warningsOn(comparison);
-  const brierOf = (contender: Contender, side: 0 | 1): Parameters<typeof Figures>[0]['items'][0] => ({
-    name: side === 0 ? 'First Brier' : 'Second Brier',
-    value: formatFixed(briers?.[side] ?? null, 4),
+  const figureOf = (contender: Contender, side: 0 | 1): Parameters<typeof Figures>[0]['items'][0] => ({
+    name: `${side === 0 ? 'First' : 'Second'} ${loss}`,
+    value: formatFixed(losses?.[side] ?? null, 4),
     note: <RowName row={contender} />,
   });
   return (
@@ -85,8 +85,8 @@ function Outcome({ comparison }: { comparison: Comparison }): ReactElement {
       </div>
       <Figures
         items={[
-          brierOf(first, 0),
-          brierOf(second, 1),
+          figureOf(first, 0),
+          figureOf(second, 1),
           {
             name: 'First minus second',
             value: formatSigned(gap, 4),

@@ -95,7 +95,7 @@ export function PairMatrix({ matrix, pair, onChoose }: Props): ReactElement {
     <Card
       flush
       title="Every pair"
-      about="The row’s Brier minus the column’s, on the rounds that both answered. Choose a cell to open it above."
+      about={`The row’s ${matrix.loss} minus the column’s, on the rounds that both answered. Choose a cell to open it above.`}
       actions={<SaveTable table={matrixTable(matrix)} />}
       footer={notes.filter(Boolean).join(' ')}
     >

@@ -1,8 +1,8 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { memo, type ReactElement } from 'react';
-import type { FirstScores } from '../../../../shared/contract/scores.ts';
-import { formatCount } from '../../../../shared/model/format.ts';
+import type { Leaderboard as Board } from '../../../../shared/contract/scores.ts';
 import { leaderboardTable } from '../../../../shared/presentation/score-tables.ts';
-import { BRIER_CONVENTION, NORMALIZED_RETURN_NOTE } from '../../../../shared/scoring/wording.ts';
+import { BRIER_CONVENTION, INTERVAL_NOTE, NORMALIZED_RETURN_NOTE } from '../../../../shared/scoring/wording.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Panel } from '../../../components/Layout.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
@@ -10,39 +10,30 @@ import { Notice } from '../../../components/Notice.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { Loaded } from '../../../components/States.tsx';
 import { Updating } from '../../../components/Updating.tsx';
-import { api, client } from '../../../state/api.ts';
+import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { go } from '../../../state/navigation.ts';
 import { DerivedButton } from '../DerivedDialog.tsx';
 import { NothingToScore } from '../NothingToScore.tsx';
-import { useInStages } from '../use-in-stages.ts';
 import { Standings } from './Standings.tsx';
 
 /** Not drawn again as a filter changes, which would hold back the request for the new scores. */
-const Tables = memo(function Tables({ board: { rows, settings, pending } }: { board: FirstScores }): ReactElement[] {
+const Tables = memo(function Tables({ board: { rows, settings } }: { board: Board }): ReactElement[] {
   return [...Map.groupBy(rows, ({ provenance }) => provenance)].map(([provenance, own]) => (
-    <Standings key={provenance} provenance={provenance} rows={own} settings={settings} isPending={pending} />
+    <Standings key={provenance} provenance={provenance} rows={own} settings={settings} />
   ));
 });
 
 export function Leaderboard(): ReactElement {
   const input = useFilters(({ scores }) => scores);
-  const query = useInStages(
-    api.scores.first.queryKey({ input }),
-    (options) => client.scores.first(input, options),
-    (options) => client.scores.leaderboard(input, options),
-  );
+  const query = useQuery(api.scores.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
   return (
     <Panel
       about="Each forecaster beside the market, and whether the gap can be told from luck."
       actions={
         <div className="row">
           <DerivedButton />
-          {query.isSuccess && query.data.rows.length > 0 && (
-            <div className={query.data.pending ? 'outdated' : undefined} inert={query.data.pending}>
-              <SaveTable table={leaderboardTable(query.data)} />
-            </div>
-          )}
+          {query.isSuccess && query.data.rows.length > 0 && <SaveTable table={leaderboardTable(query.data)} />}
         </div>
       }
     >
@@ -58,8 +49,7 @@ export function Leaderboard(): ReactElement {
             {query.data && <Tables board={query.data} />}
             <LeftOut excluded={excluded} hasScores={rows.length > 0} />
             <p className="muted small">
-              {BRIER_CONVENTION} Under each score is its 95% interval, from {formatCount(settings.draws)} bootstrap
-              draws over events. {settings.baseline === 'normalized' && NORMALIZED_RETURN_NOTE}
+              {BRIER_CONVENTION} {INTERVAL_NOTE} {settings.baseline === 'normalized' && NORMALIZED_RETURN_NOTE}
             </p>
           </Updating>
         )}

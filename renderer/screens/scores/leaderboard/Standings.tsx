@@ -3,8 +3,8 @@ import type { ScoreRow, ScoreSettings } from '../../../../shared/contract/scores
 import { formatCount, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
 import { LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
-import { differenceScale } from '../../../charts/scale.ts';
 import { Strip, StripAxis } from '../../../charts/Strip.tsx';
+import { differenceScale } from '../../../charts/scale.ts';
 import { smallPrint } from '../../../components/caveats.ts';
 import { Card } from '../../../components/Layout.tsx';
 import { RowName } from '../../../components/RowName.tsx';
@@ -37,17 +37,12 @@ function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpe
   };
 }
 
-function columnsOf(
-  rows: ScoreRow[],
-  markerOf: (name: string) => Marker,
-  onOpen: Open,
-  isPending: boolean,
-): Column<ScoreRow>[] {
+function columnsOf(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpen: Open): Column<ScoreRow>[] {
   const isRanked = rows.length > 1;
   const scoreColumn = (score: 'brier' | 'ece' | 'averageReturn'): Column<ScoreRow> => ({
     ...LEADERBOARD[score],
     width: score === 'averageReturn' ? 92 : 104,
-    cell: (row) => <ScoreCell row={row} score={score} isRanked={isRanked} isPending={isPending} />,
+    cell: (row) => <ScoreCell row={row} score={score} isRanked={isRanked} />,
   });
   return [
     {
@@ -84,7 +79,7 @@ function columnsOf(
     {
       ...LEADERBOARD.gap,
       width: 124,
-      cell: (row) => hasGap(row) && <GapCell row={row} isPending={isPending} />,
+      cell: (row) => hasGap(row) && <GapCell row={row} />,
     },
     stripColumn(rows, markerOf, onOpen),
     { ...LEADERBOARD.verdict, width: 142, cell: (row) => <VerdictCell row={row} /> },
@@ -95,17 +90,15 @@ interface Props {
   provenance: ScoreRow['provenance'];
   rows: ScoreRow[];
   settings: ScoreSettings;
-  /** The intervals and verdicts are yet to come. */
-  isPending: boolean;
 }
 
 /** The rows of one provenance. Scores of different provenance are never ranked together. */
-export function Standings({ provenance, rows, settings, isPending }: Props): ReactElement {
+export function Standings({ provenance, rows, settings }: Props): ReactElement {
   const markerOf = useMarkers();
   const [opened, setOpened] = useState<ScoreRow>();
   const { title, meaning } = STANDINGS[provenance];
   const differs = new Set(rows.map(({ rounds }) => rounds)).size > 1;
-  const columns = columnsOf(rows, markerOf, setOpened, isPending);
+  const columns = columnsOf(rows, markerOf, setOpened);
   const figure = gapFigure(`Brier against the market, ${provenance}`, rows, markerOf);
   return (
     <Card

@@ -24,11 +24,8 @@ export function hasGap({ forecasterId, pairedEvents }: ScoreRow): boolean {
   return forecasterId !== 'market' && pairedEvents > 0;
 }
 
-const PENDING = '…';
-
 export function VerdictCell({ row }: { row: ScoreRow }): ReactElement {
   const { verdict, pairedEvents, forecasterId, events } = row;
-  if (verdict === null && hasGap(row)) return <span className="muted small">Resampling…</span>;
   if (verdict === null) {
     return (
       <span className="muted small">
@@ -78,10 +75,9 @@ interface ScoreProps {
   score: 'brier' | 'ece' | 'averageReturn';
   /** It has rivals, so its rank says something. */
   isRanked: boolean;
-  isPending: boolean;
 }
 
-export function ScoreCell({ row, score, isRanked, isPending }: ScoreProps): ReactElement {
+export function ScoreCell({ row, score, isRanked }: ScoreProps): ReactElement {
   const { digits = 0 } = LEADERBOARD[score];
   const rank = isRanked ? row.ranks[score] : null;
   const value = formatFixed(row[score], digits);
@@ -97,21 +93,19 @@ export function ScoreCell({ row, score, isRanked, isPending }: ScoreProps): Reac
           value
         )}
       </span>
-      <span className="below nowrap">
-        {row[score] !== null && (isPending ? PENDING : formatInterval(row[`${score}Interval`], digits - 1))}
-      </span>
+      <span className="below nowrap">{row[score] !== null && formatInterval(row[`${score}Interval`], digits - 1)}</span>
     </>
   );
 }
 
-export function GapCell({ row, isPending }: { row: ScoreRow; isPending: boolean }): ReactElement {
+export function GapCell({ row }: { row: ScoreRow }): ReactElement {
   const { brierVsMarket, brierVsMarketInterval: interval } = row;
   // The verdict turns on which side of 0 each end lies, so an end near it gets a digit more.
   const isClose = interval?.some((end) => Math.abs(end) < 0.0005);
   return (
     <>
       {formatSigned(brierVsMarket, 4)}
-      <span className="below nowrap">{isPending ? PENDING : formatInterval(interval, isClose ? 4 : 3)}</span>
+      <span className="below nowrap">{formatInterval(interval, isClose ? 4 : 3)}</span>
     </>
   );
 }

@@ -1,14 +1,15 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
-import type { RecordResults, TrackRecord } from '../../../shared/contract/challenges.ts';
-import { binName } from '../../../shared/presentation/analysis/reliability.ts';
-import { answerInWords, scoreInWords } from '../../../shared/presentation/challenge-words.ts';
-import { Button } from '../../components/Button.tsx';
-import { Card } from '../../components/Layout.tsx';
-import { Loaded } from '../../components/States.tsx';
-import { type Column, Table } from '../../components/Table.tsx';
-import { api } from '../../state/api.ts';
-import { openChallenge, WholeButton } from './parts.tsx';
+import type { RecordResults, TrackRecord } from '../../../../shared/contract/challenges.ts';
+import { binName } from '../../../../shared/presentation/analysis/reliability.ts';
+import { answerInWords, scoreInWords } from '../../../../shared/presentation/challenge-words.ts';
+import { Button } from '../../../components/Button.tsx';
+import { Card } from '../../../components/Layout.tsx';
+import { Loaded } from '../../../components/States.tsx';
+import { type Column, Table } from '../../../components/Table.tsx';
+import { api } from '../../../state/api.ts';
+import { useFilters } from '../../../state/filters.ts';
+import { openChallenge, WholeButton } from '../../challenges/parts.tsx';
 
 const COLUMNS: Column<RecordResults[number]>[] = [
   {
@@ -33,7 +34,7 @@ const COLUMNS: Column<RecordResults[number]>[] = [
   },
 ];
 
-export function Results({
+export function SettledAnswers({
   record: { forecaster, shape },
   bin,
   onAll,
@@ -42,7 +43,10 @@ export function Results({
   bin: number | undefined;
   onAll: () => void;
 }): ReactElement {
-  const query = useQuery(api.challenges.results.queryOptions({ input: { forecaster: forecaster.id, shape, bin } }));
+  const settings = useFilters(({ scores }) => scores);
+  const query = useQuery(
+    api.challenges.results.queryOptions({ input: { forecaster: forecaster.id, shape, bin, settings } }),
+  );
   const isPart = bin !== undefined;
   return (
     <Card

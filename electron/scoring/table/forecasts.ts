@@ -1,10 +1,12 @@
 import type { Standing } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
+import { type Answer, answer } from '../../../shared/shapes/index.ts';
+import { readEntry } from '../../ledger/entries.ts';
 import type { ForecastRow } from '../../ledger/queries/forecasts.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector } from '../../ledger/vectors.ts';
 
-export type StoredForecast = Omit<ForecastRow, 'version' | 'probabilities'> & { probabilities: Float64Array };
+export type Forecast = Omit<ForecastRow, 'version' | 'probabilities'> & { probabilities: Float64Array };
 
 type Fields = [number, number, number, number | null, number, number, number | null, Standing, number, number];
 
@@ -20,7 +22,7 @@ const PACKED = `
   FROM forecasts WHERE event = +? AND +variant IN (SELECT value FROM json_each(?)) AND sample IS NULL`;
 
 /** These variants' forecasts on an event, by their own time and then in ledger order. The members of a pool are left out. */
-export function storedForecasts(db: Reader, event: number, variants: number[]): StoredForecast[] {
+export function readForecasts(db: Reader, event: number, variants: number[]): Forecast[] {
   const packed = required(
     db.get<{ fields: string; vectors: Buffer }>(PACKED, event, JSON.stringify(variants)),
     'forecasts',
@@ -35,16 +37,7 @@ export function storedForecasts(db: Reader, event: number, variants: number[]): 
     .sort((a, b) => (a.madeAt ?? 0) - (b.madeAt ?? 0) || a.seq - b.seq);
 }
 
-/** The events that any model was asked to recall. */
-export function eventsWithRecalls(db: Reader): Set<number> {
-  const events = db.all<{ event: number }>('SELECT DISTINCT event FROM assessments WHERE forecast IS NULL');
-  return new Set(events.map(({ event }) => event));
-}
-
-/** The events on which any call failed. Most have none, and need not be asked one by one. */
-export function eventsWithFailures(db: Reader): Set<number> {
-  const events = db.all<{ event: number }>(
-    'SELECT DISTINCT event FROM attempts JOIN rounds ON rounds.seq = attempts.round WHERE error IS NOT NULL',
-  );
-  return new Set(events.map(({ event }) => event));
+/** Of a forecast on a question that has a shape. */
+export function answerAt(db: Reader, seq: number): Answer {
+  return answer.parse(readEntry(db, seq, 'forecast').body.answer);
 }

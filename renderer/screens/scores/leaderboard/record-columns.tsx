@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react';
-import type { TrackRecord } from '../../../shared/contract/challenges.ts';
-import type { Shape } from '../../../shared/shapes/index.ts';
-import { formatPercent, NO_VALUE } from '../../../shared/model/format.ts';
-import { CHALLENGE_METRICS, metricColumn } from '../../../shared/presentation/challenge-records.ts';
-import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
-import type { Column } from '../../components/Table.tsx';
-import { EntrantName } from './parts.tsx';
+import type { TrackRecord } from '../../../../shared/contract/challenges.ts';
+import { formatPercent, NO_VALUE } from '../../../../shared/model/format.ts';
+import { metricColumns } from '../../../../shared/presentation/challenge-records.ts';
+import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
+import type { Shape } from '../../../../shared/shapes/index.ts';
+import { shapeOf } from '../../../../shared/shapes/index.ts';
+import type { Column } from '../../../components/Table.tsx';
+import { EntrantName } from '../../challenges/parts.tsx';
 
 const INTERVAL = 'Below it is the 95% interval.';
 
@@ -64,11 +65,8 @@ export function recordColumns(shape: Shape): Column<TrackRecord>[] {
         />
       ),
     ),
-    ...CHALLENGE_METRICS[shape].map((metric) => ({
-      ...metricColumn(metric),
-      intervalDigits: Math.min(metric.digits, 3),
-    })),
-    ...(shape === 'number' ? [] : [ACCURACY]),
+    ...metricColumns(shape).map((column) => ({ ...column, intervalDigits: Math.min(column.digits ?? 3, 3) })),
+    ...(shapeOf({ shape }).measures.intervals ? [] : [ACCURACY]),
     explained('Late', 'Challenges to which it sent an answer after the deadline.', ({ late }) => late),
     explained('Cancelled', 'Entered in time, then cancelled unscored.', ({ cancelled }) => cancelled),
     explained(

@@ -1,0 +1,103 @@
+import type { RowIdentity, ScoreFilter } from '../../../shared/contract/scores.ts';
+import { standing as standings } from '../../../shared/model/common.ts';
+import { toMillis } from '../../../shared/model/time.ts';
+import type { Exclusion } from '../../../shared/scoring/wording.ts';
+import type { VariantRow } from '../../ledger/queries/variants.ts';
+import { marketVariant, TRAITS } from './columns.ts';
+import { isTooNear, passes } from './load.ts';
+import type { Row, Rows, ScoredForecast } from './rows.ts';
+import type { ScoredEvent } from './table.ts';
+import type { Tally } from './tally.ts';
+
+export interface Choosing {
+  /** Whose forecasts are looked at. Any other's are passed over as if they had never been made. */
+  inScope: VariantRow[];
+  /** For one in scope: the variant of its row, or null if the filter hides it. */
+  rowVariantOf(variant: VariantRow): VariantRow | null;
+  filter: Pick<ScoreFilter, 'from' | 'to' | 'provenances'>;
+  minLeadHours: number;
+  /** The place of the baseline under which the market answers rounds that nobody else did. Null if it does not. */
+  unanswered: number | null;
+  rows: Rows;
+  /** What belongs to no row. */
+  excluded: Tally<Exclusion>;
+}
+
+const LATE = standings.options.indexOf('late');
+
+function whyUnsettled({ row }: ScoredEvent): Exclusion | null {
+  if (row.settledAt !== null) return null;
+  return row.disputed ? 'disputed' : 'unresolved';
+}
+
+/** Gives, for an event, the forecast that counts for each row in each round, and counts the others by reason. */
+export function chooser(choosing: Choosing): (event: ScoredEvent) => ScoredForecast[] {
+  const { filter, minLeadHours, rows, excluded } = choosing;
+  const [from, to] = [toMillis(filter.from), toMillis(filter.to)];
+  const isInPeriod = (time: number): boolean => (from === null || time >= from) && (to === null || time <= to);
+  const provenances = standings.options.map((one): RowIdentity['provenance'] | null =>
+    one !== 'late' && passes(filter.provenances, one) ? one : null,
+  );
+  const variants = new Map(
+    choosing.inScope.map((one) => [one.seq, { variant: choosing.rowVariantOf(one), rows: [] as Row[] }]),
+  );
+  /** By the row's number. */
+  const latest: (ScoredForecast | undefined)[] = [];
+
+  const isNear = (event: ScoredEvent, at: number): boolean =>
+    isTooNear(minLeadHours, event.hasPrices, event.columns.lead[at] ?? Number.NaN);
+
+  /**
+   * A backtest's first answer counts; otherwise the last one that keeps the minimum lead, so that a revision at the last
+   * minute cannot withdraw a forecast that was going badly. Returns the seq of the one that is passed over.
+   */
+  function prefer(held: ScoredForecast, at: number): number {
+    const { event, columns, at: earlier } = held;
+    const looksBack = (columns.traits[at] ?? 0) & TRAITS.looksBack;
+    if (!isNear(event, at) && (!looksBack || isNear(event, earlier))) held.at = at;
+    return columns.seq[held.at === at ? earlier : at] ?? 0;
+  }
+
+  function addUnanswered(event: ScoredEvent, market: number, chosen: ScoredForecast[]): void {
+    const { columns } = event;
+    if (choosing.unanswered === null || !isInPeriod(columns.time[market] ?? Number.NaN)) return;
+    const row = event.hasPrices ? rows.of(null, 'none') : null;
+    const [why, at] = [whyUnsettled(event), market + choosing.unanswered];
+    if (why) (row?.excluded ?? excluded).add(why, event.row.seq);
+    else if (row) chosen.push({ row, event, columns, at, market });
+    else if (isNear(event, at)) excluded.add('insideMinLead', columns.round[at] ?? 0);
+  }
+
+  return (event) => {
+    const { columns } = event;
+    const { variant, standing, traits, time, seq, round } = columns;
+    const why = whyUnsettled(event);
+    const chosen: ScoredForecast[] = [];
+    const passedOver: [ScoredForecast, number][] = [];
+    for (let market = 0, at = 1; market < seq.length; market = at++) {
+      let isAnswered = false;
+      for (; at < seq.length && variant[at] !== marketVariant(0); at++) {
+        const own = variants.get(variant[at] ?? 0);
+        if (!own) continue;
+        const [place, hasFailed] = [standing[at] ?? LATE, (traits[at] ?? 0) & TRAITS.failed];
+        isAnswered ||= place !== LATE && !hasFailed;
+        if (!own.variant || !isInPeriod(time[at] ?? Number.NaN)) continue;
+        if (place === LATE && !hasFailed) excluded.add('late', seq[at] ?? 0);
+        const provenance = provenances[place];
+        if (!provenance) continue;
+        const row = (own.rows[place] ??= rows.of(own.variant, provenance));
+        const held = latest[row.number];
+        if (hasFailed) row.excluded.add('failed', seq[at] ?? 0);
+        else if (why) row.excluded.add(why, event.row.seq);
+        else if (held?.event === event && held.market === market) passedOver.push([held, prefer(held, at)]);
+        else chosen.push((latest[row.number] = { row, event, columns, at, market }));
+      }
+      if (!isAnswered) addUnanswered(event, market, chosen);
+    }
+    for (const [held, other] of passedOver) if (!isNear(event, held.at)) held.row.excluded.add('superseded', other);
+    return chosen.filter(({ row, at }) => {
+      if (isNear(event, at)) row.excluded.add('insideMinLead', round[at] ?? 0);
+      return !isNear(event, at);
+    });
+  };
+}

@@ -1,0 +1,149 @@
+import { type RowIdentity } from '../../../shared/contract/scores.ts';
+import { required } from '../../../shared/model/errors.ts';
+import type { Resolution } from '../../../shared/model/resolution.ts';
+import { toMillis } from '../../../shared/model/time.ts';
+import { fitIsotonic, predictIsotonic } from '../../../shared/scoring/isotonic.ts';
+import type { Lesson } from '../../../shared/scoring/recalibrate.ts';
+import { applyPlatt, blend, fitMarketWeight, fitPlatt } from '../../../shared/scoring/recalibrate.ts';
+import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
+import type { Exclusion } from '../../../shared/scoring/wording.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import type { Derivation } from './derivations.ts';
+import { isShaped } from './load.ts';
+import { chooseMembers } from './members.ts';
+import type { ScoredForecast } from './rows.ts';
+import type { ScoredEvent, Source } from './table.ts';
+import { readTable } from './table.ts';
+import type { ForecastVector } from './vectors.ts';
+import { vectorReader } from './vectors.ts';
+
+type Provenance = RowIdentity['provenance'];
+
+/** A derived probability, from what each member said of one market and from its price. */
+export type Pooling = (said: number[], price: number) => number;
+
+/** Fixed, so that no filter or setting changes a fit. */
+const MIN_LEAD_HOURS = 3;
+
+/** A fit is renewed once its history has grown this much. Renewing at every event would take quadratic time. */
+const GROWTH = 1.05;
+
+interface PastEvent {
+  knownAt: number;
+  lessons: Lesson[];
+}
+
+function wasOverturned(db: Reader, event: number, { outcomes, replaces }: Resolution): boolean {
+  if (!replaces) return false;
+  const results = new Map(outcomes.map(({ market, result }) => [market, result]));
+  return db
+    .all<{ seq: number }>('SELECT seq FROM resolutions WHERE event = ?', event)
+    .flatMap(({ seq }) => readEntry(db, seq, 'resolution').body.outcomes)
+    .some(({ market, result }) => results.get(market) !== result);
+}
+
+/**
+ * When an event's outcome can safely be called known: the latest of the times that its resolution states. A live
+ * forecast, an overturned result and a resolution that states no time all wait until this ledger recorded it.
+ */
+function knownAtOf(db: Reader, { row }: ScoredEvent, provenance: Provenance): number {
+  const { body, recordedAt } = readEntry(db, required(row.resolution, 'resolution'), 'resolution');
+  const stated = [body, ...body.outcomes].flatMap(({ closedAt }) => toMillis(closedAt) ?? []);
+  const hasTime = body.closedAt !== undefined || body.knownAt !== undefined;
+  const waits = provenance === 'live' || !hasTime || wasOverturned(db, row.seq, body);
+  return Math.max(...stated, toMillis(body.knownAt) ?? -Infinity, waits ? recordedAt : -Infinity);
+}
+
+/** Weighted as Brier is, so that each event weighs 1 in all. */
+function lessonsOf(vectors: ForecastVector[], needsPrice: boolean): Lesson[] {
+  const rounds = vectors
+    .filter(
+      ({ forecast: { columns, at }, isComparable }) => !Number.isNaN(columns.time[at]) && (isComparable || !needsPrice),
+    )
+    .map(({ round: { event, prices }, probabilities }) =>
+      [...probabilities].flatMap((probability, slot) => {
+        const [outcome = Number.NaN, price = Number.NaN] = [event.outcomes[slot], prices[slot]];
+        const isUsable = Number.isFinite(probability + outcome + (needsPrice ? price : 0));
+        return isUsable ? { probability, price, outcome } : [];
+      }),
+    )
+    .filter((round) => round.length > 0);
+  return rounds.flatMap((round) => round.map((lesson) => ({ ...lesson, weight: 1 / (round.length * rounds.length) })));
+}
+
+export function blendAt(marketWeight: number): Pooling {
+  return ([said = Number.NaN], price) => blend(marketWeight, said, price);
+}
+
+function fitRule({ method }: Derivation, lessons: Lesson[]): Pooling {
+  if (method === 'blend') return blendAt(fitMarketWeight(lessons));
+  if (method === 'platt') {
+    const line = fitPlatt(lessons);
+    return ([said = Number.NaN]) => applyPlatt(line, said);
+  }
+  const steps = fitIsotonic(
+    lessons.map(({ probability, outcome, weight }) => ({ x: probability, y: outcome, weight })),
+  );
+  return ([said = Number.NaN]) => predictIsotonic(steps, said);
+}
+
+/** Gives the latest fit whose events were all known before a time, or null while they are too few. */
+type FitAt = (time: number) => Pooling | null;
+
+function fitsOver(history: PastEvent[], derivation: Derivation): FitAt {
+  const stages: { knownAt: number; events: number; fitted?: Pooling }[] = [];
+  for (let events = MIN_EVENTS; events <= history.length; events = Math.max(events + 1, Math.floor(events * GROWTH))) {
+    stages.push({ knownAt: required(history[events - 1], 'event').knownAt, events });
+  }
+  return (time) => {
+    const stage = stages.findLast(({ knownAt }) => knownAt < time);
+    if (!stage) return null;
+    stage.fitted ??= fitRule(
+      derivation,
+      history.slice(0, stage.events).flatMap(({ lessons }) => lessons),
+    );
+    return stage.fitted;
+  };
+}
+
+/** On all that the member has had scored, in the order in which it became known. Provenances stay apart. */
+function fitAll(db: Source, derivation: Derivation, forecasts: ScoredForecast[]): Map<Provenance, FitAt> {
+  const vectorOf = vectorReader(db, 'normalized', [forecasts]);
+  const fits = new Map<Provenance, FitAt>();
+  for (const [provenance, own] of Map.groupBy(forecasts, ({ row }) => row.identity.provenance)) {
+    const history = [...Map.groupBy(own, ({ event }) => event)]
+      .map(([event, onEvent]) => ({
+        knownAt: knownAtOf(db, event, provenance),
+        lessons: lessonsOf(onEvent.map(vectorOf), derivation.method === 'blend'),
+      }))
+      .filter(({ lessons }) => lessons.length > 0);
+    fits.set(
+      provenance,
+      fitsOver(
+        history.sort((a, b) => a.knownAt - b.knownAt),
+        derivation,
+      ),
+    );
+  }
+  return fits;
+}
+
+/** By the first event that they learn from, and then by derivation. They hold until any of their events is scored again. */
+const fitted = new WeakMap<ScoredEvent, Map<string, { events: ScoredEvent[]; fits: Map<Provenance, FitAt> }>>();
+
+/** The rule for a forecast of this provenance and time, or why there is none. */
+export function fittedRules(
+  db: Source,
+  derivation: Derivation,
+): (provenance: Provenance, time: number) => Pooling | Exclusion {
+  const markets = readTable(db).filter(({ row }) => !isShaped(row));
+  const { forecasts } = chooseMembers(derivation.members, markets, MIN_LEAD_HOURS, {});
+  const events = [...new Set(forecasts.map(({ event }) => event))];
+  const [first] = events;
+  const earlier = first && fitted.get(first)?.get(derivation.id);
+  const holds = earlier?.events.length === events.length && earlier.events.every((event, at) => event === events[at]);
+  const fits = holds ? earlier.fits : fitAll(db, derivation, forecasts);
+  if (first) fitted.set(first, new Map(fitted.get(first)).set(derivation.id, { events, fits }));
+  return (provenance, time) => (Number.isNaN(time) ? 'untimed' : (fits.get(provenance)?.(time) ?? 'tooEarlyToFit'));
+}

@@ -1,0 +1,109 @@
+import { existsSync, rmSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import Database from 'better-sqlite3';
+import { z } from 'zod';
+
+export const SCORES_FILE = 'scores.sqlite';
+
+/** Another process holds the lock only while it writes, and waiting for it is quicker than scoring again. */
+const LONGEST_WAIT_MS = 2000;
+
+const SCHEMA = `
+CREATE TABLE IF NOT EXISTS position (only INTEGER PRIMARY KEY CHECK (only = 1), value TEXT NOT NULL) STRICT;
+CREATE TABLE IF NOT EXISTS scores (
+  event INTEGER PRIMARY KEY, scored_at INTEGER NOT NULL, checksum INTEGER NOT NULL, columns BLOB NOT NULL
+) STRICT;`;
+
+/** The state of the ledger that a table reflects. */
+const position = z.object({
+  /** Drawn whenever a table is scored from nothing, so that other processes let go of theirs after a repair. */
+  lineage: z.string(),
+  /** The scoring version, the layout of the columns, and the ledger's author. */
+  scheme: z.string(),
+  size: z.int().nonnegative(),
+  root: z.string(),
+});
+export type Position = z.infer<typeof position>;
+
+export interface StoredEvent {
+  event: number;
+  /** The ledger's size when it was scored. */
+  scoredAt: number;
+  bytes: Uint8Array;
+}
+
+function checksumOf({ event, scoredAt, bytes }: StoredEvent): number {
+  return crc32(bytes, crc32(`${event} ${scoredAt}`));
+}
+
+function positionIn(store: Database.Database): Position | null {
+  const sql = 'SELECT value FROM position WHERE json_valid(value)';
+  return position.safeParse(JSON.parse(store.prepare<[], string>(sql).pluck().get() ?? 'null')).data ?? null;
+}
+
+/**
+ * The table can always be scored again, so a file that is locked, full or read-only is done without, and one that is
+ * damaged is removed. It is opened for each use: a connection that stayed would keep Windows from moving the folder.
+ */
+function attempt<Result>(file: string, work: (store: Database.Database) => Result): Result | null {
+  try {
+    const store = new Database(file, { timeout: LONGEST_WAIT_MS });
+    try {
+      return work(store);
+    } finally {
+      store.close();
+    }
+  } catch (error) {
+    if (!(error instanceof Database.SqliteError)) throw error;
+    if (/^SQLITE_(CORRUPT|NOTADB|ERROR|CONSTRAINT)/.test(error.code)) removeStore(file);
+    return null;
+  }
+}
+
+function removeStore(file: string): void {
+  try {
+    rmSync(file, { force: true });
+  } catch {
+    // It stays in a read-only folder, and is passed over each time.
+  }
+}
+
+/** Gives `read` the stored position and, if it asks, the events. One whose checksum fails is left out, to be scored again. */
+export function readStore<Result>(
+  file: string,
+  read: (stored: Position, events: () => StoredEvent[]) => Result,
+): Result | null {
+  if (!existsSync(file)) return null;
+  return attempt(file, (store) =>
+    store.transaction(() => {
+      const stored = positionIn(store);
+      const sql = 'SELECT event, scored_at AS scoredAt, checksum, columns AS bytes FROM scores';
+      const all = (): (StoredEvent & { checksum: number })[] => store.prepare<[], never>(sql).all();
+      return stored && read(stored, () => all().filter((one) => one.checksum === checksumOf(one)));
+    })(),
+  );
+}
+
+/** In one transaction. Given what is stored by then, `plan` says which events to write, or null to leave it as it is. */
+export function writeStore(
+  file: string,
+  next: Position,
+  plan: (stored: Position | null) => { events: StoredEvent[]; replacesAll: boolean } | null,
+): boolean {
+  const write = (store: Database.Database): boolean => {
+    store.exec(SCHEMA);
+    const planned = plan(positionIn(store));
+    if (!planned) return true;
+    if (planned.replacesAll) store.exec('DELETE FROM scores');
+    const put = store.prepare('REPLACE INTO scores VALUES (?, ?, ?, ?)');
+    for (const one of planned.events) put.run(one.event, one.scoredAt, checksumOf(one), one.bytes);
+    store.prepare('REPLACE INTO position VALUES (1, ?)').run(JSON.stringify(next));
+    return true;
+  };
+  const isWritten = attempt(file, (store) => {
+    // Large pages make long values several times as fast to read.
+    store.pragma('page_size = 32768');
+    return store.transaction(write).immediate(store);
+  });
+  return isWritten ?? false;
+}

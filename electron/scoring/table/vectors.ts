@@ -1,0 +1,52 @@
+import { required } from '../../../shared/model/errors.ts';
+import type { Baseline } from '../../../shared/scoring/price.ts';
+import { emptyVector } from '../../ledger/vectors.ts';
+import { TRAITS } from './columns.ts';
+import { readForecasts } from './forecasts.ts';
+import { loadEvent, type ScoringEvent, type ScoringRound, wasFinal } from './load.ts';
+import { entryOf, roundOf, type ScoredForecast } from './rows.ts';
+import type { ScoredEvent, Source } from './table.ts';
+
+/** The single probabilities behind a row of the table. */
+export interface ForecastVector {
+  forecast: ScoredForecast;
+  round: ScoringRound;
+  /** By slot, and NaN wherever there is nothing to score. It may be the round's own prices, so never change it. */
+  probabilities: Float64Array;
+  /** The same with what was said of markets that went void or were already decided. */
+  whole: Float64Array;
+  /** Its round's prices were fresh enough to compare it with. */
+  isComparable: boolean;
+}
+
+export type VectorOf = (forecast: ScoredForecast) => ForecastVector;
+
+function scorablePart(event: ScoringEvent, whole: Float64Array, { columns, at }: ScoredForecast): Float64Array {
+  const { length } = event.outcomes;
+  if (whole.length === length && columns.scored[at] === length) return whole;
+  const isOut = (slot: number): boolean =>
+    Number.isNaN(event.outcomes[slot]) || wasFinal(event, slot, columns.time[at] ?? null);
+  return emptyVector(length, whole.subarray(0, length)).map((one, slot) => (isOut(slot) ? Number.NaN : one));
+}
+
+/** Reads the vectors of these lists of forecasts, each event's when the first of them is asked for. */
+export function vectorReader(db: Source, baseline: Baseline, lists: ScoredForecast[][]): VectorOf {
+  let variants: number[] | undefined;
+  const read = new Map<ScoredEvent, { event: ScoringEvent; vectors: Map<number | null, Float64Array> }>();
+  function readEvent(scored: ScoredEvent): { event: ScoringEvent; vectors: Map<number | null, Float64Array> } {
+    variants ??= [...new Set(lists.flatMap((list) => list.map(({ columns, at }) => columns.variant[at] ?? 0)))];
+    const vectors = new Map(readForecasts(db, scored.row.seq, variants).map((one) => [one.seq, one.probabilities]));
+    const own = { event: loadEvent(db, scored.row, baseline), vectors };
+    read.set(scored, own);
+    return own;
+  }
+  return (forecast) => {
+    const { event, vectors } = read.get(forecast.event) ?? readEvent(forecast.event);
+    const round = required(event.rounds.get(roundOf(forecast)), 'round');
+    const entry = entryOf(forecast);
+    const whole =
+      entry === null ? (forecast.derived?.probabilities ?? round.prices) : required(vectors.get(entry), 'vector');
+    const isComparable = ((forecast.columns.traits[forecast.at] ?? 0) & TRAITS.stale) === 0;
+    return { forecast, round, probabilities: scorablePart(event, whole, forecast), whole, isComparable };
+  };
+}

@@ -1,0 +1,141 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Trophy } from 'lucide-react';
+import { type ReactElement, useMemo, useState } from 'react';
+import { NOT_ADVICE, type TrackRecord } from '../../../../shared/contract/challenges.ts';
+import { countOf, formatFixed, formatPercent } from '../../../../shared/model/format.ts';
+import { describeRanking, shapeLeaderboardTable } from '../../../../shared/presentation/challenge-records.ts';
+import { SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
+import type { Shape } from '../../../../shared/shapes/index.ts';
+import { Chart } from '../../../charts/Chart.tsx';
+import { reliabilityFigure } from '../../../charts/reliability.ts';
+import { SaveFigure } from '../../../charts/SaveFigure.tsx';
+import { Figures } from '../../../components/Figures.tsx';
+import { Card, Panel } from '../../../components/Layout.tsx';
+import { LeftOut } from '../../../components/LeftOut.tsx';
+import { SaveTable } from '../../../components/SaveTable.tsx';
+import { Loaded } from '../../../components/States.tsx';
+import { Table } from '../../../components/Table.tsx';
+import { Updating } from '../../../components/Updating.tsx';
+import { api } from '../../../state/api.ts';
+import { useFilters } from '../../../state/filters.ts';
+import { useMarkers } from '../../../state/markers.ts';
+import { labelOf } from '../../challenges/parts.tsx';
+import { DerivedButton } from '../DerivedDialog.tsx';
+import { NothingToScore } from '../NothingToScore.tsx';
+import { formatBand, recordColumns } from './record-columns.tsx';
+import { SettledAnswers } from './SettledAnswers.tsx';
+
+function Reliability({
+  record,
+  onBin,
+}: {
+  record: TrackRecord;
+  onBin: (bin: number | undefined) => void;
+}): ReactElement {
+  const markerOf = useMarkers();
+  const { forecaster, calibration, shape, ece, settled } = record;
+  const label = labelOf(forecaster);
+  const figure = useMemo(
+    () =>
+      reliabilityFigure(
+        {
+          label: `${label} on ${SHAPE_NAMES[shape].toLowerCase()} challenges`,
+          provenance: 'live',
+          points: calibration,
+        },
+        markerOf(forecaster.name),
+      ),
+    [label, shape, calibration, forecaster.name, markerOf],
+  );
+  return (
+    <Card
+      title="Calibration"
+      about={<div className="clip">{label}</div>}
+      footer={`ECE ${formatFixed(ece, 4)} over ${countOf(settled, 'challenge')}`}
+      actions={<SaveFigure figure={figure} />}
+    >
+      <Chart figure={figure} height={390} onPoint={({ index }) => onBin(calibration[index]?.bin)} />
+    </Card>
+  );
+}
+
+function Coverage({ record: { forecaster, coverage, settled } }: { record: TrackRecord }): ReactElement {
+  return (
+    <Card title={`Interval coverage of ${labelOf(forecaster)}`} about="A share under its level means overconfidence.">
+      <Figures
+        items={coverage.map(({ level, inside, share, band }) => ({
+          name: `Inside its ${level * 100}% interval`,
+          value: formatPercent(share),
+          note: `${inside} of ${settled}; ${formatBand(band)}`,
+        }))}
+      />
+    </Card>
+  );
+}
+
+function Behind({ record }: { record: TrackRecord }): ReactElement {
+  const [bin, setBin] = useState<number>();
+  const hasIntervals = record.coverage.length > 0;
+  return (
+    <div className={hasIntervals ? 'stack' : 'columns'}>
+      {hasIntervals ? <Coverage record={record} /> : <Reliability record={record} onBin={setBin} />}
+      <SettledAnswers record={record} bin={bin} onAll={() => setBin(undefined)} />
+    </div>
+  );
+}
+
+function Records({ shape, records }: { shape: Shape; records: TrackRecord[] }): ReactElement {
+  const [chosenId, setId] = useState<string>();
+  const current = records.find(({ forecaster }) => forecaster.id === chosenId) ?? records[0];
+  if (!current) {
+    return (
+      <NothingToScore icon={Trophy} title="No track record yet">
+        Publish a challenge and answer it. Whoever enters gets a record of scores and calibration, which grows as
+        challenges settle.
+      </NothingToScore>
+    );
+  }
+  return (
+    <>
+      <Table
+        label="Track records"
+        boxed
+        columns={recordColumns(shape)}
+        rows={records}
+        keyOf={({ forecaster }) => forecaster.id}
+        onOpen={({ forecaster }) => setId(forecaster.id)}
+        isCurrent={(row) => row === current}
+      />
+      {current.settled > 0 && <Behind key={current.forecaster.id} record={current} />}
+    </>
+  );
+}
+
+/** The leaderboard of one shape. */
+export function TrackRecords({ shape }: { shape: Shape }): ReactElement {
+  const input = useFilters(({ scores }) => scores);
+  const query = useQuery(api.challenges.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
+  return (
+    <Panel
+      about={`Each forecaster’s track record. ${describeRanking(shape)}`}
+      actions={
+        <div className="row">
+          <DerivedButton />
+          {query.isSuccess && query.data.records.length > 0 && (
+            <SaveTable table={shapeLeaderboardTable(shape, query.data)} />
+          )}
+        </div>
+      }
+    >
+      <Loaded query={query} what="the track records">
+        {({ records, excluded }) => (
+          <Updating isOutdated={query.isPlaceholderData}>
+            <Records shape={shape} records={records} />
+            <LeftOut excluded={excluded} hasScores={records.length > 0} />
+            <p className="muted small">{NOT_ADVICE}</p>
+          </Updating>
+        )}
+      </Loaded>
+    </Panel>
+  );
+}

@@ -1,0 +1,121 @@
+import { sumOf } from './mean.ts';
+
+export type Interval = [number, number];
+
+/** The one rule for every interval: fewer clusters say too little about spread, and get none. */
+export const MIN_CLUSTERS = 5;
+
+export const Z_95 = 1.959963984540054;
+
+/** The values that a score can take, which its interval never leaves. */
+export const ANY: Interval = [-Infinity, Infinity];
+export const UNIT: Interval = [0, 1];
+export const NOT_NEGATIVE: Interval = [0, Infinity];
+
+/** Something measured on one event. Events of one cluster move together, and count as one observation. */
+export interface Clustered {
+  cluster: string;
+}
+
+export type Valued = Clustered & { value: number };
+
+export interface Estimate {
+  mean: number;
+  interval: Interval | null;
+  events: number;
+}
+
+/** A value for each cluster: the sum over its items. The clusters are in the order in which they first appear. */
+export function totalsByCluster<Item extends Clustered>(
+  items: Item[],
+): (value: (item: Item) => number) => Float64Array {
+  const numbers = new Map<string, number>();
+  const places = items.map(({ cluster }) => numbers.get(cluster) ?? numbers.set(cluster, numbers.size).size - 1);
+  return (value) => {
+    const totals = new Float64Array(numbers.size);
+    items.forEach((item, at) => {
+      const place = places[at] ?? 0;
+      totals[place] = (totals[place] ?? 0) + value(item);
+    });
+    return totals;
+  };
+}
+
+/** Student's 97.5% point, by Fisher's series. From 4 degrees of freedom (2.776) on, it is off by under 0.001. */
+export function criticalT(freedom: number): number {
+  const z = Z_95;
+  const terms = [
+    (z ** 3 + z) / 4,
+    (5 * z ** 5 + 16 * z ** 3 + 3 * z) / 96,
+    (3 * z ** 7 + 19 * z ** 5 + 17 * z ** 3 - 15 * z) / 384,
+    (79 * z ** 9 + 776 * z ** 7 + 1482 * z ** 5 - 1920 * z ** 3 - 945 * z) / 92_160,
+  ];
+  return terms.reduce((sum, term, at) => sum + term / freedom ** (at + 1), z);
+}
+
+export interface Ratio {
+  mean: number;
+  /** Cluster-robust. */
+  standardError: number;
+  /** Of the mean itself, from −1 to 1: near 1 where one high cluster makes all the spread. */
+  skew: number;
+  clusters: number;
+}
+
+/** Σ totals / Σ sizes, given one of each for every cluster. */
+export function ratioOf(totals: Float64Array, sizes: Float64Array): Ratio {
+  const size = sumOf(sizes);
+  const mean = sumOf(totals) / size;
+  let [clusters, squares, cubes] = [0, 0, 0];
+  for (let at = 0; at < totals.length; at++) {
+    const excess = (totals[at] ?? 0) - mean * (sizes[at] ?? 0);
+    if (sizes[at] !== 0 || excess !== 0) clusters += 1;
+    squares += excess * excess;
+    cubes += excess * excess * excess;
+  }
+  const standardError = Math.sqrt((squares * clusters) / (clusters - 1)) / size;
+  return { mean, standardError, skew: squares > 0 ? cubes / squares ** 1.5 : 0, clusters };
+}
+
+/** How many standard errors an interval reaches into the long tail, given Student's t and a skew from 0 to 1. */
+export type Reach = (t: number, skew: number) => number;
+
+/** The Cornish–Fisher correction of a t statistic (Johnson, 1978). */
+const mildReach: Reach = (t, skew) => t + (skew * (2 * t * t + 1)) / 6;
+
+/**
+ * The 95% interval: Student's on the short side, and longer on the side of the long tail, where a sample that lacks its
+ * rare values looks both lower and surer than it is. So it never excludes a value that the t-test would keep.
+ */
+export function intervalOf(ratio: Ratio, [least, most]: Interval, reach: Reach = mildReach): Interval | null {
+  const { mean, standardError, skew, clusters } = ratio;
+  if (clusters < MIN_CLUSTERS) return null;
+  const t = criticalT(clusters - 1);
+  const [below, above] = [reach(t, Math.max(0, -skew)), reach(t, Math.max(0, skew))];
+  return [Math.max(least, mean - below * standardError), Math.min(most, mean + above * standardError)];
+}
+
+/** The mean over events with equal weight. There must be at least one. */
+export function meanWithError(values: Valued[]): Ratio {
+  const totalsOf = totalsByCluster(values);
+  return ratioOf(
+    totalsOf(({ value }) => value),
+    totalsOf(() => 1),
+  );
+}
+
+/** The same with its interval, or null of no events. 0, 1, 2, 3 and 4 give 2, from 0.037 to 3.963. */
+export function estimateMean(values: Valued[], range: Interval = ANY, reach?: Reach): Estimate | null {
+  if (values.length === 0) return null;
+  const ratio = meanWithError(values);
+  return { mean: ratio.mean, interval: intervalOf(ratio, range, reach), events: values.length };
+}
+
+/** Interpolates between order statistics, as R and NumPy do by default. */
+export function quantile(values: Float64Array, share: number): number {
+  const sorted = values.toSorted();
+  const position = share * (sorted.length - 1);
+  const below = sorted[Math.floor(position)] ?? Number.NaN;
+  const above = sorted[Math.ceil(position)] ?? Number.NaN;
+  return below + (above - below) * (position % 1);
+}
