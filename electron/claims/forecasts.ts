@@ -173,7 +173,7 @@ function statementOf(db: Reader, row: Row, variant: VariantRow, subject: Subject
     stakes: held
       .filter((one) => propositions.some(({ market }) => market?.id === one.market))
       .map((one) => one.stakeUsd),
-    grounds() {
+    restsOn() {
       const { body } = readEntry(db, row.seq, 'forecast');
       return { sources: citedSources(db, body), assumptions: body.assumptions ?? [] };
     },

@@ -3,11 +3,6 @@ import type { Source } from '../../shared/model/context.ts';
 import { storyKeys } from '../forecasting/tools/search/identity.ts';
 import { searchable } from '../ledger/queries/events.ts';
 
-export interface Grounds {
-  sources: Source[];
-  assumptions: string[];
-}
-
 /**
  * A forecast, narrowed to its claims that match a filter. Whatever needs its entry is read only when
  * asked for, so that counting and grouping millions of claims builds none of them.
@@ -24,7 +19,7 @@ export interface Statement {
   reveals: boolean;
   /** The stake of each position on its claims. */
   stakes: number[];
-  grounds(): Grounds;
+  restsOn(): { sources: Source[]; assumptions: string[] };
   claims(): Claim[];
 }
 
@@ -49,7 +44,7 @@ function assumptionGroup(name: string): Group {
 /** The groups that a statement's claims belong to, each once. */
 export function groupsOf(statement: Statement, by: Grouping): Group[] {
   if (by === 'event') return [{ key: statement.event, name: statement.title, url: null }];
-  const { sources, assumptions } = statement.grounds();
+  const { sources, assumptions } = statement.restsOn();
   const groups = by === 'source' ? sources.map(sourceGroup) : assumptions.map(assumptionGroup);
   return [...new Map(groups.map((group) => [group.key, group])).values()];
 }

@@ -11,7 +11,7 @@ export interface Log {
   lastLines(count: number): string[];
 }
 
-export interface TaskOptions {
+interface TaskOptions {
   report?: ReportProgress;
   signal?: AbortSignal;
   isScoring?: boolean;
