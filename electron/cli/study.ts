@@ -7,6 +7,7 @@ import { differencesTable, scoresTable } from '../../shared/presentation/studies
 import { STUDY_WORDS } from '../../shared/presentation/studies/wording.ts';
 import { TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
 import { countsInWords, EXCLUSIONS } from '../../shared/scoring/wording.ts';
+import { shape } from '../../shared/shapes/index.ts';
 import { type Command, type CommandContext, inWorkspace, numeral, parsedBy } from './command.ts';
 import { estimateInWords, headline, warnOf } from './forecast.ts';
 import { formatTable, tableInWords, warn } from './output.ts';
@@ -125,6 +126,12 @@ function addKind(group: Command, kind: StudyKind): Command {
     .option('--seed <number>', 'of the sample and the intervals (default: 1)', whole)
     .option('--category <name...>', 'sample from these categories only')
     .option('--venue <name...>', 'sample from these venues or data sets only');
+  if (kind !== 'recall')
+    command.addOption(
+      new Option('--shape <kind>', 'sample challenges of this shape, in place of yes/no markets').choices(
+        shape.options,
+      ),
+    );
   return withRunning(command).action((options: Defining) => define(kind, options, command));
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { JUDGE_DIMENSIONS } from '../model/assessment.ts';
 import { askedMode, provenance } from '../model/common.ts';
 import { DEFAULT_SEED } from '../scoring/bootstrap.ts';
+import { shape } from '../shapes/index.ts';
 import { safe } from './route.ts';
 import { runEstimate, runSummary } from './runs.ts';
 import { scoreRow } from './scores.ts';
@@ -16,6 +17,7 @@ const common = z.object({
   seed: z.int32().default(DEFAULT_SEED).describe('Of the sample and of the intervals'),
   categories: names.default([]).describe('Sample from these only, if any'),
   venues: names.default([]).describe('Likewise, by venue or data set'),
+  shape: shape.optional().describe('Sample challenges of this shape, in place of yes/no markets'),
 });
 
 const status = z

@@ -43,7 +43,9 @@ function promptsOf(db: Reader, definition: StudyDefinition): Prompt[] {
   ];
   const distinct = [...new Map(all.map((prompt) => [prompt.id, prompt])).values()];
   if (distinct.length > 1 || bothWays || votes > 0) return distinct;
-  throw new UserError('There is nothing to compare. Add prompts, asking both ways or votes.');
+  throw new UserError(
+    `There is nothing to compare. Add prompts${definition.shape ? '' : ', asking both ways or votes'}.`,
+  );
 }
 
 function checkForecasters(ledger: Ledger, definition: StudyDefinition): void {
@@ -66,6 +68,8 @@ function checkForecasters(ledger: Ledger, definition: StudyDefinition): void {
 /** Call it inside a transaction. */
 export function designStudy(ledger: Ledger, name: string, definition: StudyDefinition): Design {
   checkForecasters(ledger, definition);
+  if (definition.kind === 'recall' && definition.shape)
+    throw new UserError('A recall study samples yes/no markets only.');
   const prompts = promptsOf(ledger.db, definition);
   return { name, definition, prompts, sample: drawSample(ledger.db, definition, ledger.now()) };
 }

@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { scoreSettings } from '../../../shared/contract/scores.ts';
 import type { StudyDefinition } from '../../../shared/contract/studies.ts';
+import { BY_FEED } from '../../../shared/model/context.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { isWithheld } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
@@ -39,8 +40,10 @@ function wouldCount(event: ScoringEvent, { takenAt }: RoundRow): boolean {
 
 /** Without both, some arms of a context study would be the same, and the differences would shrink for no reason. */
 function hasPricesAndSources(db: Reader, { rounds }: ScoringEvent, { seq, context }: RoundRow): boolean {
-  const hasSources = context !== null && readEntry(db, context, 'context').body.sources.length > 0;
-  return hasSources && (rounds.get(seq)?.hasPrices ?? false);
+  const sources = context === null ? [] : readEntry(db, context, 'context').body.sources;
+  // A challenge's recent values stand where a market has prices.
+  const hasPrices = rounds.get(seq)?.hasPrices || sources.some(({ via }) => via === BY_FEED);
+  return hasPrices && sources.some(({ via }) => via !== BY_FEED);
 }
 
 /** An arm is one condition, so it is never shown a context whose text was withheld. */
@@ -96,17 +99,20 @@ function roundToJudge(db: Reader, names: string[], variants: VariantRow[], event
 
 /** What an event needs to be drawn, in words. */
 export function suitableEvents(definition: StudyDefinition): string {
-  if (definition.kind === 'judge') return 'events in which every chosen forecaster gave a rationale in one round';
-  const needs = definition.kind === 'context' ? 'prices and sources' : 'a round';
-  if (wantsOpen(definition)) return `open events with ${needs}`;
+  const events = definition.shape ? `${definition.shape} challenges` : 'events';
+  if (definition.kind === 'judge') return `${events} in which every chosen forecaster gave a rationale in one round`;
+  const needs =
+    definition.kind === 'context' ? `${definition.shape ? 'recent values' : 'prices'} and sources` : 'a round';
+  if (wantsOpen(definition)) return `open ${events} with ${needs}`;
+  if (definition.shape) return `settled ${events} with ${needs}`;
   return `resolved events with ${needs} from at least ${minLeadHours} hours before the close`;
 }
 
 /** Events are taken in the order of a hash of seed and key, so a larger sample holds a smaller one, in any workspace. */
 export function drawSample(db: Reader, definition: StudyDefinition, now: number): Drawn[] {
-  const { seed, categories, venues, forecasters } = definition;
+  const { seed, categories, venues, shape, forecasters } = definition;
   const variants = readVariants(db).filter(({ name, arm }) => arm === null && forecasters.includes(name));
-  const shuffled = eventsIn(db, { categories, venues })
+  const shuffled = eventsIn(db, { categories, venues, shape })
     .map((event) => ({ event, place: hash('sha256', `${seed} ${event.key}`, 'hex') }))
     .sort((a, b) => (a.place < b.place ? -1 : 1));
   const sample = shuffled

@@ -89,7 +89,9 @@ function tidy(definition: StudyDefinition): StudyDefinition {
   const [forecasters, categories, venues] = [definition.forecasters, definition.categories, definition.venues].map(
     (names) => [...new Set(names)].sort(),
   );
-  return studyDefinition.parse({ ...definition, forecasters, categories, venues });
+  // These speak of YES and NO, which a challenge need not have.
+  const unfit = definition.shape && { rewordings: false, bothWays: false, votes: 0 };
+  return studyDefinition.parse({ ...definition, ...unfit, forecasters, categories, venues });
 }
 
 /** A removed study's forecasts still carry its name. */

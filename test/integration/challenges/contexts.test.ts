@@ -1,12 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { armsOf } from '../../../electron/forecasting/experiments/arms.ts';
 import { judgeJob } from '../../../electron/forecasting/experiments/judge-job.ts';
 import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
-import { activePrompt } from '../../../electron/forecasting/prompts/versions.ts';
-import { startInquiries } from '../../../electron/forecasting/runs/inquiries.ts';
-import { queueRun } from '../../../electron/forecasting/runs/start.ts';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import type { ModelSettings, Provider } from '../../../shared/model/forecaster.ts';
@@ -204,7 +200,7 @@ test('an agent is asked about outcomes, and is refused a number by name', async 
 });
 
 test("a study's backtest is shown nothing from after the deadline, and nobody else is asked by then", async () => {
-  const { ask, client, clock, deps, event, id, ledger, news, server } = await withChallenge();
+  const { api, ask, client, clock, closeAt, deps, event, id, ledger, news, server } = await withChallenge();
   clock.set(DEADLINE);
   clock.advance(2 * DAY);
   news.stories.push(
@@ -217,10 +213,12 @@ test("a study's backtest is shown nothing from after the deadline, and nobody el
     { reason: 'The challenge is no longer open', rounds: 1 },
   ]);
 
-  const design: any = { name: 'study', definition: { kind: 'context' }, prompts: [activePrompt(ledger.db)] };
-  await ledger.write((tx) =>
-    queueRun(ledger, tx, { forecasters: ['model'], rounds: [round], ways: armsOf(design).asked }),
-  );
+  closeAt(1400);
+  await api.settle({ id });
+  const { name } = await client.studies.save({
+    definition: { kind: 'context', shape: 'direction', forecasters: ['model'] },
+  });
+  await client.studies.start({ name });
   await drainRuns(deps);
   const prompts = server.calls.map(({ prompt }) => prompt);
   expect(prompts.filter((prompt) => prompt.includes('Today is 2026-03-01 12:00 UTC'))).toHaveLength(4);
@@ -228,24 +226,50 @@ test("a study's backtest is shown nothing from after the deadline, and nobody el
   expect(prompts.join()).not.toMatch(/1293|1304|Miners|It rose|Hindsight/);
   expect(ledger.db.all('SELECT DISTINCT standing FROM forecasts')).toEqual([{ standing: 'backtest' }]);
   expect(ledger.db.all('SELECT DISTINCT retrospective FROM contexts')).toEqual([{ retrospective: 1 }]);
+  const results: any = await client.studies.results({ name });
+  // A right call at 50% earns 75 points.
+  expect(results.loss).toBe('Points lost');
+  expect(results.scores.filter(({ category }: any) => category === null)).toMatchObject(
+    Array(4).fill({ provenance: 'backtest', brier: { mean: 25 } }),
+  );
+  expect(results.caveats.join()).toMatch(/cutoff/);
 });
 
 test("a judge is shown a number's answer and what its forecaster was shown", async () => {
   const scores = { sources: 1, evidence: 2, synthesis: 3, alignment: 4, uncertainty: 5 };
-  const { add, ask, deps, ledger, server } = await withChallenge(
+  const { add, ask, client, deps, ledger, server } = await withChallenge(
     ({ prompt }) =>
       JSON.stringify(prompt.includes('You review') ? { scores } : { rationale: 'Flat.', mean: 1290, deviation: 20 }),
     { rule: NUMBER },
   );
   await add('judge');
-  const { jobs } = await ask();
-  await startInquiries(deps, {
-    kind: judgeJob,
-    key: '',
-    title: '',
-    jobs: [{ forecaster: 'judge', subject: jobs[0]!.forecast!, title: '' }],
+  await ask();
+  const { name } = await client.studies.save({
+    definition: { kind: 'judge', shape: 'number', forecasters: ['model'], judge: 'judge' },
   });
+  await client.studies.start({ name });
   await drainRuns(deps, { kinds: [judgeJob] });
   expect(server.calls[1]!.prompt).toMatch(/as of 2026-03-01 15:00[^]*1282[^]*"mean":1290[^]*Flat\./);
   expect(bodiesOf(ledger, 'assessment')).toMatchObject([{ scores }]);
+});
+
+test("a study's live arms share the context's moment, stay sealed, and are not the model's one answer", async () => {
+  const { api, ask, client, clock, deps, event, id, ledger, server } = await withChallenge();
+  await follow(client.research.gather({ event }));
+  clock.advance(10 * MINUTE);
+  const definition = {
+    kind: 'context',
+    status: 'open',
+    shape: 'direction',
+    forecasters: ['model'] as string[],
+  } as const;
+  const { name } = await client.studies.save({ definition });
+  await client.studies.start({ name });
+  await drainRuns(deps);
+  expect(server.calls.filter(({ prompt }) => prompt.includes('Today is 2026-03-01 15:00 UTC'))).toHaveLength(4);
+  expect(ledger.db.all('SELECT DISTINCT standing FROM forecasts')).toEqual([{ standing: 'live' }]);
+  expect(await client.studies.results({ name })).toMatchObject({ scores: [] });
+  await ask();
+  await api.unseal({ id });
+  expect((await api.get({ id })).submissions).toHaveLength(1);
 });
