@@ -273,3 +273,11 @@ test("a study's live arms share the context's moment, stay sealed, and are not t
   await api.unseal({ id });
   expect((await api.get({ id })).submissions).toHaveLength(1);
 });
+
+test("a template's challenge is searched for by its subject, and not by the names of its outcomes", async () => {
+  const { api, client, news } = await withChallenge();
+  const template = (await api.templates()).find(({ id }) => /btc|bitcoin/i.test(id))!.id;
+  const { id } = await api.publish({ template });
+  await follow(client.research.gather({ event: id }));
+  expect(news.calls.map(({ query }) => query)).toEqual(['Bitcoin sourcelang:english']);
+});

@@ -33,9 +33,10 @@ export function asQuery(text: string): string {
   return asLine(text.trim().split(/\s+/).slice(0, MOST_QUERY_WORDS).join(' '), MOST_QUERY_CHARACTERS);
 }
 
-/** The event's title without the scaffolding of a question. */
-export function plainQuery({ title }: EventTerms): string {
-  const words = title.replace(/[?？]/g, ' ').split(/\s+/);
+/** The event's title without the scaffolding of a question. A template's title names its subject before a colon. */
+export function plainQuery({ title, template }: EventTerms): string {
+  const subject = template ? title.replace(/: .*/s, '') : title;
+  const words = subject.replace(/[?？]/g, ' ').split(/\s+/);
   return asQuery(words.filter((word) => !FILLER.has(word.toLowerCase())).join(' ')) || asQuery(title);
 }
 
