@@ -14,7 +14,9 @@ export const withholding = z
   );
 export type Withholding = z.infer<typeof withholding>;
 
-const bundleFilter = scoreFilter.omit({ horizons: true, shape: true });
+const bundleFilter = scoreFilter.omit({ horizons: true }).extend({
+  shape: scoreFilter.shape.shape.describe('Only challenges of this shape. Without it, events of every shape'),
+});
 export type BundleFilter = z.infer<typeof bundleFilter>;
 
 export const exportOptions = z.object({

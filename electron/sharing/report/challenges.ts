@@ -6,7 +6,6 @@ import { answerInWords, SHAPE_NAMES, scoreInWords } from '../../../shared/presen
 import { scoreAnswer, shapeOf } from '../../../shared/shapes/index.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { readTrackRecords } from '../../questions/challenges/records.ts';
 import {
@@ -31,16 +30,14 @@ const ENDED = `SELECT seq FROM events WHERE collection = '${CHALLENGE_NAMESPACE}
   ORDER BY settles_at DESC, key`;
 
 /** A track record is of all of a forecaster's challenges, so it can stand only under a filter that passes them all. */
-export function recordsUnder(ledger: Ledger, filter: ScoreFilter): TrackRecord[] {
-  const { forecasters, venues, provenances, ...others } = filter;
+export function recordsUnder(db: Reader, filter: ScoreFilter): TrackRecord[] {
+  const { forecasters, venues, provenances, shape, ...others } = filter;
   const passes = (only: string[] | undefined, value: string): boolean => !only?.length || only.includes(value);
   const isNarrowed = Object.values(others).some((only) => only?.length);
   if (isNarrowed || !passes(venues, CHALLENGE_NAMESPACE) || !passes(provenances, 'live')) return [];
-  return ledger
-    .read(readTrackRecords)
-    .records.filter(({ forecaster }) =>
-      passes(forecasters, readEntry(ledger.db, forecaster.id, 'forecaster').body.name),
-    );
+  return readTrackRecords(db)
+    .records.filter((record) => record.shape === (shape ?? record.shape))
+    .filter(({ forecaster }) => passes(forecasters, readEntry(db, forecaster.id, 'forecaster').body.name));
 }
 
 function describeChallenge(db: Reader, challenge: Challenge, shown: Set<string>): ChallengeView | null {
@@ -49,7 +46,7 @@ function describeChallenge(db: Reader, challenge: Challenge, shown: Set<string>)
   if (settlement.cancelled) return null;
   const answers = counting(submissionsTo(db, challenge)).flatMap(({ seq, forecaster }) => {
     const { id, name } = entrantAt(db, forecaster);
-    if (!shown.has(id)) return [];
+    if (!shown.has(`${rule.shape} ${id}`)) return [];
     const [answer, { rationale }] = [answerAt(db, seq), readEntry(db, seq, 'forecast').body];
     return {
       name,
@@ -74,7 +71,7 @@ function describeChallenge(db: Reader, challenge: Challenge, shown: Set<string>)
 
 /** The settled challenges behind these records, latest first. No other's answers may be shown yet. */
 export function listChallenges(db: Reader, records: TrackRecord[]): ListedChallenges {
-  const shown = new Set(records.map(({ forecaster }) => forecaster.id));
+  const shown = new Set(records.map(({ shape, forecaster }) => `${shape} ${forecaster.id}`));
   const listed: ListedChallenges = { challenges: [], challengesLeftOut: 0 };
   let used = 0;
   for (const { seq } of shown.size === 0 ? [] : db.all<{ seq: number }>(ENDED)) {

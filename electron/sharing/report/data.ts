@@ -7,8 +7,7 @@ import { holdsSimulated } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { calibrationOf } from '../../scoring/table/means.ts';
 import { select } from '../../scoring/table/select.ts';
-import type { ForecastVector } from '../../scoring/table/vectors.ts';
-import { vectorReader } from '../../scoring/table/vectors.ts';
+import { type ForecastVector, vectorReader } from '../../scoring/table/vectors.ts';
 import { type ListedChallenges, listChallenges, recordsUnder } from './challenges.ts';
 import { type ListedEvents, listEvents } from './events.ts';
 
@@ -43,7 +42,7 @@ export function answersOf(db: Reader, scores: Leaderboard): ForecastVector[][] {
 export function reportData(ledger: Ledger, scores: Leaderboard, bundle: ReportedBundle | null = null): ReportData {
   return ledger.read((db) => {
     const answers = answersOf(db, scores);
-    const trackRecords = recordsUnder(ledger, scores.settings.filter);
+    const trackRecords = recordsUnder(db, scores.settings.filter);
     return {
       scores,
       trackRecords,

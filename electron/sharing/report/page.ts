@@ -136,13 +136,15 @@ export function dataScript(data: object): Markup {
 /** The same data always gives the same page, byte for byte, which is how a page is checked. */
 export function renderPage(data: ReportData): string {
   const legend = legendOf(data);
+  // A shape's track records and challenges say all that its rows and events would.
+  const hasMarkets = !data.scores.settings.filter.shape || data.trackRecords.length === 0;
   const sections = [
-    { id: 'leaderboard', heading: 'Leaderboard', body: leaderboardOf(data) },
-    { id: 'charts', heading: 'Charts', body: chartsOf(data, legend) },
+    { id: 'leaderboard', heading: 'Leaderboard', body: hasMarkets && leaderboardOf(data) },
+    { id: 'charts', heading: 'Charts', body: hasMarkets && chartsOf(data, legend) },
     { id: 'challenges', heading: 'Challenges', body: challengesOf(data, legend) },
     { id: 'left-out', heading: 'What was left out', body: leftOutOf(data) },
-    { id: 'events', heading: 'Events', body: eventsOf(data, legend) },
-  ].filter(({ body }) => body !== null);
+    { id: 'events', heading: 'Events', body: hasMarkets && eventsOf(data, legend) },
+  ].filter(({ body }) => body);
   const title = `${data.simulated ? 'Simulated: ' : ''}Forecast report`;
   const proof = data.bundle
     ? html`This page proves nothing by itself. <code>reckoner verify FILE.reckoner</code> checks its bundle, and that this page states the bundle's scores.`

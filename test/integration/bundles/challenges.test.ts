@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
@@ -38,6 +39,15 @@ test('a bundle counts its challenges as events, and states the track records tha
   );
   expect(files['report.html']!.match(/<h3>Track records on/g)).toHaveLength(4);
   expect(files['report.html']).toContain('Settled challenges');
+});
+
+test("a report of one shape shows that shape's records and challenges alone", async () => {
+  const { client, directory } = await passedOn();
+  const path = join(directory, 'numbers.html');
+  await client.reports.write({ path, settings: { filter: { shape: 'number' } } });
+  const page = readFileSync(path, 'utf8');
+  expect(page.match(/Track records on \S+/g)).toEqual(['Track records on number', 'Track records on number']);
+  expect(page.match(/<summary><bdi>/g)).toHaveLength(2);
 });
 
 test('a forged track record is caught in each file that states it', async () => {
@@ -118,6 +128,8 @@ test("challenges are filtered like any event, and a number's answer and result a
   await settle();
   const contentsOf = async (filter: object) => (await verify(await send({ filter }))).contents;
   expect(await contentsOf({ venues: ['challenge'] })).toMatchObject({ events: 1, kinds: { forecast: 2, step: 4 } });
+  expect(await contentsOf({ shape: 'number' })).toMatchObject({ complete: false, events: 1 });
+  await expect(send({ filter: { shape: 'binary' } })).rejects.toThrow('nothing to export');
   expect(await contentsOf({ events: [event, 'one'] })).toMatchObject({ events: 2, kinds: { forecast: 5 } });
   expect((await contentsOf({ venues: ['made-up'] })).kinds).not.toHaveProperty('step');
   const path = await send({ filter: { forecasters: ['kite'] } });

@@ -262,6 +262,7 @@ test('an opened bundle can be read and scored, takes no write, and leaves no tra
   expect(await client.bundles.opened()).toMatchObject({ path });
   expect(await client.scores.leaderboard({})).toEqual(await from.board());
   expect((await client.events.get({ event: 'made-up:one' })).markets).toHaveLength(2);
+  expect(await follow(client.workspace.verify())).toMatchObject({ ok: true });
   await expect(client.workspace.setBlindMode({ on: true })).rejects.toThrow('read-only');
   const report = await client.reports.write({ path: join(tempDirectory(), 'again.html') });
   expect(readFileSync(report.path, 'utf8')).toBe(unzip(path)['report.html']);

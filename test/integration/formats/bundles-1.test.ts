@@ -9,21 +9,21 @@ import { type Files, notPassed, scoresJson, sender, signedAgain, team, unzip, zi
 import { specimens } from '../sharing/specimens.ts';
 
 const fixture = (name: string) => join(import.meta.dirname, '../../fixtures', name);
-/** Made-up, with sixty events in forty clusters, and a forecaster for each verdict. */
+/** Made-up, with sixty events in forty clusters, a forecaster for each verdict, and one that only just beat the market. */
 const SIXTY = fixture('format-1/sixty.reckoner');
 
-test('an honest bundle of format 1 verifies, and only its intervals are corrected', async () => {
+test("an honest bundle of format 1 verifies, and today's intervals and verdicts are listed as corrections", async () => {
   const run = await runCli(tempDirectory(), ['verify', SIXTY, '--json']);
   const result = run.json();
-  expect(result).toMatchObject({ ok: true, problems: [] });
-  expect(notPassed(result)).toEqual({ checkpoints: 'skipped' });
-  expect(result.corrections.filter((line: string) => !/Interval [01]: /.test(line))).toEqual([]);
+  expect([run.code, result]).toMatchObject([0, { ok: true, confirmed: false, problems: [] }]);
+  expect(notPassed(result)).toEqual({ checkpoints: 'skipped', scores: 'unconfirmed' });
   const stated = JSON.parse(unzip(SIXTY)['scores.json']!).rows;
-  expect(new Set(stated.map(({ verdict }) => verdict))).toEqual(new Set(['better', 'unclear', 'worse', null]));
-  const moved = stated.filter(
-    (row, at) => Math.abs(row.brierInterval[0] - result.scores.rows[at].brierInterval[0]) > 1e-9,
-  );
-  expect(result.corrections.filter((line: string) => line.includes('brierInterval 0'))).toHaveLength(moved.length);
+  expect(stated.map(({ verdict }) => verdict)).toEqual(['better', 'better', 'unclear', null, 'worse']);
+  expect(result.scores.rows).toMatchObject(stated.map(({ brier }) => ({ brier: expect.closeTo(brier, 12) })));
+  const [verdict, ...others] = result.corrections;
+  expect(verdict).toBe('lucky (imported): the verdict was "Beats the market", and is now "Could be luck".');
+  expect(others[0]).toMatch(/^sharp \(imported\): the interval of its Brier was 0\.1208 to 0\.1939, and is now 0\.1/);
+  expect(others.filter((line: string) => !line.includes('the interval of'))).toEqual([]);
 });
 
 /** The signer's key is gone, so a forgery fails its signature too. Every other check must catch it without that. */

@@ -113,8 +113,8 @@ function attach(db: Reader, chosen: Set<number>, study: string | undefined): voi
   }
 }
 
-/** Of every shape. */
-function wantedEvents(db: Reader, { events: names, categories, venues }: BundleFilter): number[] {
+/** Unlike a leaderboard's, they may be of several shapes. */
+function wantedEvents(db: Reader, { events: names, categories, venues, shape }: BundleFilter): number[] {
   const named = names?.map((name) => eventNamed(db, name).seq);
   const events = eventsWhere(db, 'true');
   requireKnown(
@@ -128,6 +128,7 @@ function wantedEvents(db: Reader, { events: names, categories, venues }: BundleF
     events.map(({ collection }) => collection),
   );
   return events
+    .filter((event) => event.shape === (shape ?? event.shape))
     .filter(
       ({ seq, category, collection }) =>
         passes(named, seq) && passes(categories, category) && passes(venues, collection),

@@ -5,6 +5,7 @@ import { listEvents } from '../../report/events.ts';
 import { stateRows } from '../format/scores.ts';
 import { eventsWhere, forecastsCsv } from '../format/tables.ts';
 import type { BundleFormat } from '../format/version.ts';
+import { correctionsOf } from './corrections.ts';
 import { faultInEntry } from './entries.ts';
 import { DRAWS, diagramOf, resampler, scoresByEvent, withIntervals } from './intervals.ts';
 import { type PageData, renderPage } from './page.ts';
@@ -55,6 +56,7 @@ export const FORMAT_1: BundleFormat<PageData> = {
         diagrams: byEvent.map((events) => diagramOf(events, resample)),
         ...listEvents(db, board.rows, answers),
       };
-      return { scores: { excluded: board.excluded, rows }, figures, renderPage };
+      const corrections = correctionsOf(board.rows.map((today, place) => [required(rows[place], 'row'), today]));
+      return { scores: { excluded: board.excluded, rows }, corrections, figures, renderPage };
     }),
 };

@@ -2,14 +2,11 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import type { CalibrationRow } from '../../../../shared/contract/scores.ts';
 import { percentileInterval } from '../../../../shared/scoring/bootstrap.ts';
 import { wilsonInterval } from '../../../../shared/scoring/calibration.ts';
-import type { BinTotals } from '../../../../shared/scoring/ece.ts';
-import { BINS } from '../../../../shared/scoring/ece.ts';
-import type { Interval } from '../../../../shared/scoring/estimate.ts';
-import { quantile } from '../../../../shared/scoring/estimate.ts';
+import { BINS, type BinTotals } from '../../../../shared/scoring/ece.ts';
+import { type Interval, quantile } from '../../../../shared/scoring/estimate.ts';
 import { sumOf } from '../../../../shared/scoring/mean.ts';
 import type { Baseline } from '../../../../shared/scoring/price.ts';
-import type { Cell } from '../../../scoring/table/means.ts';
-import { binsOf, gapTo, lossIn, meansByEvent, payoutIn } from '../../../scoring/table/means.ts';
+import { binsOf, type Cell, gapTo, lossIn, meansByEvent, payoutIn } from '../../../scoring/table/means.ts';
 import type { ScoredForecast } from '../../../scoring/table/rows.ts';
 import type { StatedRow } from '../format/scores.ts';
 

@@ -3,6 +3,7 @@ import { toInstant } from '../../../../shared/model/time.ts';
 import { type Cell, toCsv } from '../../../../shared/presentation/csv.ts';
 import { readEntry } from '../../../ledger/entries.ts';
 import { canonicalJson } from '../../../ledger/hash.ts';
+import { memoized } from '../../../ledger/projections/memo.ts';
 import { EVENT_COLUMNS, type EventRow } from '../../../ledger/queries/events.ts';
 import { type ForecastRow } from '../../../ledger/queries/forecasts.ts';
 import { readMarkets } from '../../../ledger/queries/markets.ts';
@@ -75,10 +76,11 @@ export function* forecastsCsv(db: Reader, events: EventRow[], hasShapes: boolean
   for (const { event, forecasts, first } of forecastsByEvent<ListedForecast>(db, events, read)) {
     const about = spelt([event.key, event.title, event.category, toInstant(event.endedAt ?? event.scheduledClose)]);
     const roundTimes = new Map(roundsOf(db, event.seq).map(({ seq, takenAt }) => [seq, toInstant(takenAt)]));
+    const times = new Map<number | null, string | null>();
     const rows = forecasts.map(({ id, variant, standing, round, madeAt }, index) => {
       const cells = [first + index, id, about, required(variants.get(variant), 'variant'), standing];
       const shape = hasShapes ? [shapeCells(db, event, id)] : [];
-      return `${[...cells, roundTimes.get(round), toInstant(madeAt), ...shape].join(',')}\r\n`;
+      return `${[...cells, roundTimes.get(round), memoized(times, madeAt, () => toInstant(madeAt)), ...shape].join(',')}\r\n`;
     });
     yield rows.join('');
   }

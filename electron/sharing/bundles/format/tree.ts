@@ -1,6 +1,6 @@
 import type { SignedRoot } from '../../../../shared/model/checkpoint.ts';
 import { entryLeaf } from '../../../ledger/hash.ts';
-import { nextPeak, rootAt } from '../../../ledger/merkle.ts';
+import { Peaks, rootAt } from '../../../ledger/merkle.ts';
 
 const HASH_BYTES = 32;
 const PAGE_LEAVES = 16_384;
@@ -10,6 +10,7 @@ export class Tree {
   size = 0;
   /** Each leaf, followed by its peak. */
   readonly #pages: Buffer[] = [];
+  readonly #peaks = new Peaks((size) => this.#slot(size, 1));
 
   #slot(seq: number, part: 0 | 1): Buffer {
     const index = Math.floor((seq - 1) / PAGE_LEAVES);
@@ -24,7 +25,7 @@ export class Tree {
     this.size += 1;
     const leaf = this.#slot(this.size, 0);
     leaf.write(line, 'hex');
-    nextPeak(this.size, leaf, (size) => this.#slot(size, 1)).copy(this.#slot(this.size, 1));
+    this.#slot(this.size, 1).set(this.#peaks.add(this.size, leaf));
     return true;
   }
 

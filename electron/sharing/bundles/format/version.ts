@@ -9,9 +9,16 @@ import { figuresOf, REPORT_VERSION, renderPage } from '../../report/page.ts';
 import { type StatedScores, stateRecords, stateRows } from './scores.ts';
 import { eventsWhere, forecastsCsv } from './tables.ts';
 
+/** Where today's scoring differs from an earlier format's own, in sentences. */
+export interface Corrections {
+  verdicts: string[];
+  intervals: string[];
+}
+
 /** What a bundle's entries give. */
 export interface Derived<Figures> {
   scores: StatedScores;
+  corrections?: Corrections;
   /** The data that its report carries. */
   figures: Figures;
   /** Draws its report from figures like those. `given` is the page that is being checked. */

@@ -6,6 +6,7 @@ import { toMillis } from '../../../../shared/model/time.ts';
 import { isKind, type StoredDraft, storedDraft } from '../../../ledger/entries.ts';
 import { type Ledger, openLedger } from '../../../ledger/ledger.ts';
 import { referencesOf } from '../../../ledger/references.ts';
+import type { Writer } from '../../../ledger/sql.ts';
 import { badEntry, Fault, parseJson } from '../format/fault.ts';
 import { entryLine, FILES, type Manifest } from '../format/layout.ts';
 import { checkReceipt, type Proof, type ProvenLedger, type ProvenLedgers, readTree } from '../format/proofs.ts';
@@ -96,7 +97,10 @@ async function loadEntries(
   let lastTime = 0;
   const flush = (): Promise<void> => {
     onBatch(lastTime);
-    return copy.write((tx) => admit(tx, batchProof, batch.splice(0)));
+    return copy.write((tx) => {
+      admit(tx, batchProof, batch.splice(0));
+      tx.run('UPDATE head SET size = last FROM (SELECT max(seq) AS last FROM entries) WHERE last > size');
+    });
   };
   for await (const { draft: entry, place } of lines) {
     kinds[entry.kind] = (kinds[entry.kind] ?? 0) + 1;
@@ -115,6 +119,17 @@ async function loadEntries(
     lastTime = toMillis(place.recordedAt);
   }
   await flush();
+}
+
+/**
+ * These triggers count the entries and guard against a writer other than `admit`, which the copy does not have. They are
+ * half the cost of an insert, so they are lifted while it fills. Returns the statements that put them back.
+ */
+function liftInsertTriggers(tx: Writer): string[] {
+  const sql = "SELECT name, sql FROM sqlite_schema WHERE name IN ('entries_append', 'entries_count')";
+  const triggers = tx.all<{ name: string; sql: string }>(sql);
+  for (const { name } of triggers) tx.run(`DROP TRIGGER ${name}`);
+  return triggers.map((trigger) => trigger.sql);
 }
 
 async function proveOwn(copy: Ledger, read: ReadFile, signed: SignedRoot): Promise<ProvenLedger> {
@@ -140,11 +155,13 @@ export async function loadBundle(
     const texts = await loadTexts(copy, read, contents.texts, report);
     const own = await proveOwn(copy, read, signed);
     const loaded: LoadedBundle = { kinds: {}, texts, ledgers: new Map([[signed.signature, own]]) };
+    const triggers = await copy.write(liftInsertTriggers);
     await loadEntries(copy, checkedLines(read, own, contents.complete, texts, format), own, loaded, (lastTime) => {
       now = lastTime;
       const done = Object.values(loaded.kinds).reduce((total, count) => total + count, 0);
       report({ stage: 'Checking entries', done, total: contents.entries });
     });
+    await copy.write((tx) => triggers.map((sql) => tx.run(sql)));
     return loaded;
   } finally {
     copy.close();

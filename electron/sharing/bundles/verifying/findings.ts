@@ -7,7 +7,7 @@ import type { Archive } from '../format/archive.ts';
 import { parseJson } from '../format/fault.ts';
 import { FILES } from '../format/layout.ts';
 import { scoreTables } from '../format/score-tables.ts';
-import { inStatedOrder, scoreDifferences, scoresJson, settingsOf, statedScores, stateRows } from '../format/scores.ts';
+import { inStatedOrder, scoreDifferences, scoresJson, settingsOf, statedScores } from '../format/scores.ts';
 import { sha256OfParts, textOf } from '../format/streams.ts';
 import { probabilitiesCsv } from '../format/tables.ts';
 import type { BundleFormat } from '../format/version.ts';
@@ -42,7 +42,7 @@ export async function checkDerivedFiles(
   report({ stage: 'Scoring', done: 0, total: 1 });
   const today = copy.read((db) => readLeaderboard(db, settingsOf(scoring, contents)));
   found.scores = today;
-  found.trackRecords = recordsUnder(copy, today.settings.filter);
+  found.trackRecords = recordsUnder(copy.db, today.settings.filter);
   found.done.push('scores');
 
   const text = await textOf(read, FILES.scores);
@@ -55,13 +55,11 @@ export async function checkDerivedFiles(
   for (const difference of differences.slice(0, DIFFERENCES_SHOWN)) fail('scores', difference);
   if (scoring.version !== format.scoringVersion) fail('scores', unknownVersion('scoring', scoring.version));
   // Tables and a report that repeat false scores must not show as checked.
-  if (differences.length === 0) {
-    found.done.push('tables', 'report');
-    const rows = stateRows(board);
-    const corrections = scoreDifferences(stated, { ...stated, rows });
-    const verdicts = corrections.filter((line) => line.includes(') verdict: '));
-    found.corrections = [...new Set([...verdicts, ...corrections])];
-    found.hasOtherVerdict = rows.some(({ verdict }, place) => verdict !== stated.rows[place]?.verdict);
+  if (differences.length === 0) found.done.push('tables', 'report');
+  if (derived.corrections && found.problems.length === 0) {
+    const { verdicts, intervals } = derived.corrections;
+    found.corrections = [...verdicts, ...intervals];
+    found.hasOtherVerdict = verdicts.length > 0;
   }
 
   report({ stage: 'Checking the tables', done: 0, total: 1 });
