@@ -1,13 +1,27 @@
-import type { CSSProperties, ReactElement } from 'react';
-import { Swatch } from '../components/Forecaster.tsx';
+import { type ReactElement, type SVGProps, useState } from 'react';
 import { barOf, type Dot, type DotRow, type Scale } from './dot-plot.ts';
+import { SHAPE_PATHS } from './looks.ts';
 
 function place({ min, max }: Scale, value: number): string {
   return `${((value - min) / (max - min)) * 100}%`;
 }
 
-function stretch(scale: Scale, [low, high]: readonly [number, number]): CSSProperties {
-  return { left: place(scale, low), right: `calc(100% - ${place(scale, high)})` };
+function Bar({
+  scale,
+  range: [low, high],
+  height,
+  ...look
+}: { scale: Scale; range: readonly [number, number]; height: number } & SVGProps<SVGRectElement>): ReactElement {
+  return (
+    <rect
+      x={place(scale, low)}
+      y={-height / 2}
+      width={place(scale, scale.min + high - low)}
+      height={height}
+      rx={3}
+      {...look}
+    />
+  );
 }
 
 export function StripAxis({ scale, label }: { scale: Scale; label: string }): ReactElement {
@@ -30,37 +44,45 @@ interface Props {
   onDot?: (dot: Dot) => void;
 }
 
-/** A picture of numbers that stand beside it in the same table row, so it is hidden from screen readers. */
-export function Strip({ row: { band, intervals, tick, dots }, scale, describe, onDot }: Props): ReactElement {
+/**
+ * A picture of numbers that stand beside it in the same table row, so it is hidden from screen readers. It is one SVG,
+ * since hundreds of dots as positioned boxes are slow to lay out and paint.
+ */
+export function Strip({ row: { band, intervals = [], tick, dots }, scale, describe, onDot }: Props): ReactElement {
+  const [hovered, setHovered] = useState<string>();
   // Dots are fanned out a little, so that forecasters who agree do not hide one another.
   const fan = Math.min(9, 18 / Math.max(1, dots.length - 1));
+  const upright = (at: number, reach: number, className: string): ReactElement => (
+    <line key={at} className={className} x1={place(scale, at)} x2={place(scale, at)} y1={-reach} y2={reach} />
+  );
   return (
     <div className="strip" aria-hidden>
-      {scale.ticks.map((at) => (
-        <span key={at} className={at === scale.zero ? 'rule zero' : 'rule'} style={{ left: place(scale, at) }} />
-      ))}
-      {band && <span className="band" style={stretch(scale, band)} />}
-      {intervals?.map((range, index) => (
-        <span
-          key={index}
-          className="band"
-          style={{ ...stretch(scale, range), ...barOf(index, intervals.length), background: dots[0]?.marker.colour }}
-        />
-      ))}
-      {tick !== null && <span className="price" style={{ left: place(scale, tick) }} />}
-      {dots.map((dot, index) => (
-        <button
-          key={dot.id}
-          type="button"
-          tabIndex={-1}
-          className="dot"
-          title={describe(dot)}
-          style={{ left: place(scale, dot.value), marginTop: (index - (dots.length - 1) / 2) * fan }}
-          onClick={() => onDot?.(dot)}
-        >
-          <Swatch marker={dot.marker} />
-        </button>
-      ))}
+      <svg className={dots.length > 8 ? 'crowded' : undefined}>
+        {scale.ticks.map((at) => (at === scale.zero ? upright(at, 22, 'zero') : upright(at, 18, 'rule')))}
+        {band && <Bar className="band" scale={scale} range={band} height={16} />}
+        {intervals.map((range, index) => (
+          <Bar
+            key={index}
+            scale={scale}
+            range={range}
+            fill={dots[0]?.marker.colour}
+            {...barOf(index, intervals.length)}
+          />
+        ))}
+        {tick !== null && upright(tick, 15, 'price')}
+        {dots.map((dot, index) => (
+          <path
+            key={dot.id}
+            d={SHAPE_PATHS[dot.marker.shape]}
+            fill={dot.marker.colour}
+            style={{ translate: `${place(scale, dot.value)} ${(index - (dots.length - 1) / 2) * fan}px` }}
+            onPointerEnter={() => setHovered(dot.id)}
+            onClick={() => onDot?.(dot)}
+          >
+            {hovered === dot.id && <title>{describe(dot)}</title>}
+          </path>
+        ))}
+      </svg>
     </div>
   );
 }

@@ -57,7 +57,7 @@ function Key({ lens: { event, round, forecasts } }: { lens: Lens }): ReactElemen
 }
 
 export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Pointer; now: number }): ReactElement {
-  const { event, forecasts, market } = lens;
+  const { event, market } = lens;
   const [chosenOrder, setOrder] = useState<Order>();
   const [search, setSearch] = useState('');
   const [showsAll, setShowsAll] = useState(false);
@@ -114,7 +114,7 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
         </div>
       }
     >
-      <div className={forecasts.length > 8 ? 'board crowded' : 'board'}>
+      <div className="board">
         <Table
           label={title}
           columns={columns.slice(0, reach)}
