@@ -1,7 +1,7 @@
 import type { ConservatismRow } from '../../shared/contract/analysis.ts';
 import { countOf, formatPercent } from '../../shared/model/format.ts';
 import type { Marker } from '../state/markers.ts';
-import { type Figure, percentAxis, tooltipLines } from './figure.ts';
+import { type Figure, percentAxis, tooltipOf } from './figure.ts';
 import { guide } from './series.ts';
 
 /** What a forecaster said against the price, on markets that resolved YES. */
@@ -19,14 +19,15 @@ export function againstMarketFigure({ label, provenance, points }: ConservatismR
       grid: { left: 74, right: 24, top: isSaved ? 50 : 10, bottom: 52, outerBoundsMode: 'none' },
       xAxis: percentAxis(palette, 'Market’s probability'),
       yAxis: { ...percentAxis(palette, 'Stated probability'), nameGap: 44 },
-      tooltip: {
-        formatter: (hovered) => {
-          const point = Array.isArray(hovered) ? undefined : points[hovered.dataIndex];
-          if (!point) return '';
-          const said = `Said ${formatPercent(point.probability)} at a price of ${formatPercent(point.price)}`;
-          return tooltipLines(said, countOf(point.count, 'forecast'));
-        },
-      },
+      tooltip: tooltipOf((index) => {
+        const point = points[index];
+        return (
+          point && [
+            `Said ${formatPercent(point.probability)} at a price of ${formatPercent(point.price)}`,
+            countOf(point.count, 'forecast'),
+          ]
+        );
+      }),
       series: [
         guide(palette, [0, 0], [1, 1]),
         {

@@ -1,6 +1,6 @@
 import type { CustomSeriesOption, ScatterSeriesOption } from 'echarts';
 import type { Marker } from '../state/markers.ts';
-import { axisStyle, type Figure, legendFor, type Palette } from './figure.ts';
+import { axisStyle, type Figure, legendOf, type Palette } from './figure.ts';
 import { numberAxis, SAVED_WIDTH } from './series.ts';
 
 export interface Dot {
@@ -120,11 +120,7 @@ export function dotPlot(
       const series = marks(rows, palette);
       return {
         grid: { left: nameWidth + 28, right: hasNotes ? 210 : 32, top: 50, bottom, outerBoundsMode: 'none' },
-        legend: legendFor(
-          palette,
-          series.map(({ name }) => String(name)),
-          !hasNotes,
-        ),
+        legend: legendOf(palette, series, !hasNotes),
         xAxis: axisOf(axis, rows, palette),
         yAxis: [
           {

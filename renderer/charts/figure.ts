@@ -1,4 +1,4 @@
-import type { EChartsOption } from 'echarts';
+import type { EChartsOption, LegendComponentOption } from 'echarts';
 import { withoutOverrides } from '../../shared/model/overrides.ts';
 import type { Cell } from '../../shared/presentation/csv.ts';
 
@@ -54,20 +54,26 @@ export function percentAxis(palette: Palette, name?: string): object {
   return { ...axisStyle(palette), type: 'value', min: 0, max: 1, interval: 0.2, name, nameGap: 32, axisLabel };
 }
 
-export function legendFor(palette: Palette, names: string[], isSaved: boolean): EChartsOption['legend'] {
-  return { show: isSaved, data: names, bottom: 8, itemWidth: 12, itemHeight: 10, textStyle: { color: palette.ink } };
+export function legendOf({ ink }: Palette, named: { name?: unknown }[], isShown: boolean): LegendComponentOption {
+  const data = named.map(({ name }) => String(name));
+  return { show: isShown, data, bottom: 8, itemWidth: 26, itemHeight: 10, itemGap: 12, textStyle: { color: ink } };
 }
 
-/** Tooltips are HTML, and their words come from files and models. */
-export function tooltipLines(...lines: string[]): HTMLElement {
-  const box = document.createElement('div');
-  for (const [index, line] of lines.entries()) {
-    box.append(
-      Object.assign(document.createElement('div'), {
-        textContent: withoutOverrides(line),
-        className: index === 0 ? 'strong' : '',
-      }),
-    );
-  }
-  return box;
+function lineOf(text: string, index: number): HTMLElement {
+  return Object.assign(document.createElement('div'), {
+    textContent: withoutOverrides(text),
+    className: index === 0 ? 'strong' : '',
+  });
+}
+
+/** Tooltips are HTML, and their words come from files and models. A point with no lines has none. */
+export function tooltipOf(
+  describe: (index: number, series: string | undefined) => string[] | undefined,
+): EChartsOption['tooltip'] {
+  return {
+    formatter(hovered) {
+      const lines = Array.isArray(hovered) ? undefined : describe(hovered.dataIndex, hovered.seriesId);
+      return lines?.map(lineOf) ?? '';
+    },
+  };
 }

@@ -2,9 +2,9 @@ import type { CustomSeriesOption, LineSeriesOption } from 'echarts';
 import { countOf, formatFixed, formatInterval } from '../../shared/model/format.ts';
 import type { Estimate } from '../../shared/scoring/estimate.ts';
 import { MIN_EVENTS } from '../../shared/scoring/verdict.ts';
-import { axisStyle, type Figure, type Palette, tooltipLines } from './figure.ts';
+import { axisStyle, type Figure, type Palette, tooltipOf } from './figure.ts';
 import type { Look } from './looks.ts';
-import { guide, legendHeight, legendOf, lineOf, numberAxis, SAVED_WIDTH, type SeriesFigure } from './series.ts';
+import { frameOf, guide, legendHeight, lineOf, numberAxis, SAVED_WIDTH, type SeriesFigure } from './series.ts';
 
 export interface Grouped {
   title: string;
@@ -116,16 +116,12 @@ function tableOf({ series, groups, valueAxis }: Grouped): ReturnType<Figure['tab
   ];
 }
 
-function describe({ series, groups }: Grouped, id: string | undefined, group: number): HTMLElement | string {
+function describe({ series, groups }: Grouped, id: string | undefined, group: number): string[] | undefined {
   const { look, estimates } = series.find((one) => one.look.id === id) ?? {};
   const one = estimates?.[group];
-  if (!look || !one) return '';
+  if (!look || !one) return undefined;
   const interval = one.interval ? ` (${formatInterval(one.interval, 3)})` : '';
-  return tooltipLines(
-    `${look.name}, ${groups[group]}`,
-    formatFixed(one.mean, 3) + interval,
-    countOf(one.events, 'event'),
-  );
+  return [`${look.name}, ${groups[group]}`, formatFixed(one.mean, 3) + interval, countOf(one.events, 'event')];
 }
 
 function draw(chart: Grouped): Figure {
@@ -137,19 +133,10 @@ function draw(chart: Grouped): Figure {
     size: { width: SAVED_WIDTH, height: 380 + foot + legendHeight(looks) },
     table: () => tableOf(chart),
     option: (palette, isSaved) => ({
-      grid: {
-        left: 76,
-        right: 24,
-        top: isSaved ? 48 : 12,
-        bottom: foot + (isSaved ? legendHeight(looks) : 0),
-        outerBoundsMode: 'none',
-      },
-      legend: legendOf(palette, looks, isSaved),
+      ...frameOf(palette, looks, foot, isSaved),
       xAxis: [{ type: 'value', show: false, min: -0.5, max: groups.length - 0.5 }, groupAxisOf(chart, palette)],
       yAxis: valueAxisOf(chart, palette),
-      tooltip: {
-        formatter: (hovered) => (Array.isArray(hovered) ? '' : describe(chart, hovered.seriesId, hovered.dataIndex)),
-      },
+      tooltip: tooltipOf((group, id) => describe(chart, id, group)),
       series: [
         ...(scale === 'difference' ? [guide(palette, [-0.5, 0], [groups.length - 0.5, 0])] : []),
         ...place(chart).flatMap((one) => [whiskers(one), dots(one, chart, palette)]),

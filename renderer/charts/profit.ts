@@ -1,9 +1,9 @@
 import type { LineSeriesOption, ScatterSeriesOption } from 'echarts';
 import type { ReturnsRow } from '../../shared/contract/analysis.ts';
 import { countOf, formatSigned } from '../../shared/model/format.ts';
-import { axisStyle, type Figure, tooltipLines } from './figure.ts';
+import { axisStyle, type Figure, legendOf, tooltipOf } from './figure.ts';
 import type { Look } from './looks.ts';
-import { guide, legendHeight, legendOf, lineOf, numberAxis, SAVED_WIDTH, type SeriesFigure } from './series.ts';
+import { frameOf, guide, legendHeight, lineOf, numberAxis, SAVED_WIDTH, type SeriesFigure } from './series.ts';
 
 type Point = ReturnsRow['curve'][number];
 
@@ -52,13 +52,7 @@ function draw(title: string, rows: Row[]): Figure {
     ],
     option: (palette, isSaved) => ({
       useUTC: true,
-      grid: {
-        left: 76,
-        right: 32,
-        top: isSaved ? 48 : 12,
-        bottom: 52 + (isSaved ? legendHeight(looks) : 0),
-        outerBoundsMode: 'none',
-      },
+      ...frameOf(palette, looks, 52, isSaved),
       legend: { ...legendOf(palette, looks, isSaved), itemStyle: { opacity: 0 } },
       xAxis: {
         ...axisStyle(palette),
@@ -71,15 +65,13 @@ function draw(title: string, rows: Row[]): Figure {
         0,
         ...rows.flatMap(({ curve }) => curve.map(({ profit }) => profit)),
       ]),
-      tooltip: {
-        formatter: (hovered) => {
-          if (Array.isArray(hovered)) return '';
-          const point = rows.find(({ row }) => row === hovered.seriesId)?.curve[hovered.dataIndex];
-          if (!point) return '';
-          const after = `After ${countOf(point.count, 'event')}${point.at ? `, on ${point.at.slice(0, 10)}` : ''}`;
-          return tooltipLines(`${hovered.seriesName}: ${formatSigned(point.profit, 2)} dollars`, after);
-        },
-      },
+      tooltip: tooltipOf((index, id) => {
+        const { look, curve } = rows.find(({ row }) => row === id) ?? {};
+        const point = curve?.[index];
+        if (!look || !point) return undefined;
+        const after = `After ${countOf(point.count, 'event')}${point.at ? `, on ${point.at.slice(0, 10)}` : ''}`;
+        return [`${look.name}: ${formatSigned(point.profit, 2)} dollars`, after];
+      }),
       series: [
         guide(palette, [Math.min(...ends), 0], [Math.max(...ends), 0]),
         ...rows.flatMap(({ look, curve }) => {

@@ -6,7 +6,7 @@ import { BINS } from '../../shared/scoring/ece.ts';
 import type { Interval } from '../../shared/scoring/estimate.ts';
 import { predictIsotonic } from '../../shared/scoring/isotonic.ts';
 import type { Marker } from '../state/markers.ts';
-import { axisStyle, type Figure, type Palette, percentAxis, tooltipLines } from './figure.ts';
+import { axisStyle, type Figure, type Palette, percentAxis, tooltipOf } from './figure.ts';
 import { guide } from './series.ts';
 
 /** All that the binned diagram needs. Its footnote says more where there is more. */
@@ -26,22 +26,22 @@ export function partAt({ steps = [], points }: Binned, series: string, index: nu
   return point && { kind: 'bin', bin: point.bin };
 }
 
-function describe({ steps = [], points }: Binned, series: string | undefined, index: number): HTMLElement | string {
+function describe({ steps = [], points }: Binned, series: string | undefined, index: number): string[] | undefined {
   const [step, point] = [steps[index >> 1], points[index]];
   if (series === CURVE && step) {
-    return tooltipLines(
+    return [
       `Said ${formatPercent(step.from)} to ${formatPercent(step.to)}`,
       `Happened ${formatPercent(step.value)}`,
       countOf(step.weight, 'probability', 'probabilities'),
-    );
+    ];
   }
-  if (!point) return '';
+  if (!point) return undefined;
   const { bin, count, events, meanProbability, frequency, band } = point;
-  return tooltipLines(
+  return [
     `Said ${binName(bin)}, on average ${formatPercent(meanProbability)}`,
     `Happened ${formatPercent(frequency)} (${formatPercent(band[0])} to ${formatPercent(band[1])})`,
     `${countOf(count, 'probability', 'probabilities')} in ${countOf(events, 'event')}`,
-  );
+  ];
 }
 
 /** The outline is stroked as well as filled, so that the band of a lone point still shows. */
@@ -117,9 +117,7 @@ function frame(
         axisLabel: { color: palette.faint, formatter: (count: number) => COMPACT.format(count) },
       },
     ],
-    tooltip: {
-      formatter: (hovered) => (Array.isArray(hovered) ? '' : describe(row, hovered.seriesId, hovered.dataIndex)),
-    },
+    tooltip: tooltipOf((index, id) => describe(row, id, index)),
     series: [guide(palette, [0, 0], [1, 1]), ...series, histogram],
   };
 }

@@ -1,6 +1,6 @@
-import type { LegendComponentOption, LineSeriesOption } from 'echarts';
+import type { EChartsOption, LineSeriesOption } from 'echarts';
 import { formatFixed } from '../../shared/model/format.ts';
-import { axisStyle, type Figure, type Palette } from './figure.ts';
+import { axisStyle, type Figure, legendOf, type Palette } from './figure.ts';
 import { type Look, symbolOf } from './looks.ts';
 
 /** A chart of several forecasters, of whom the reader may pick a few. */
@@ -27,16 +27,12 @@ export function legendHeight(looks: Look[]): number {
   return 12 + 24 * lines;
 }
 
-export function legendOf(palette: Palette, looks: Look[], isSaved: boolean): LegendComponentOption {
-  const data = looks.map(({ name }) => name);
+/** The plot over `foot` pixels for its axis, and when saved, under its title and over its legend. */
+export function frameOf(palette: Palette, looks: Look[], foot: number, isSaved: boolean): EChartsOption {
+  const [top, bottom] = isSaved ? [48, foot + legendHeight(looks)] : [12, foot];
   return {
-    show: isSaved,
-    data,
-    bottom: 8,
-    itemWidth: 26,
-    itemHeight: 10,
-    itemGap: 12,
-    textStyle: { color: palette.ink },
+    grid: { left: 76, right: 28, top, bottom, outerBoundsMode: 'none' },
+    legend: legendOf(palette, looks, isSaved),
   };
 }
 

@@ -2,7 +2,7 @@ import type { LineSeriesOption } from 'echarts';
 import { formatPercent, formatQuantity, NO_VALUE } from '../../shared/model/format.ts';
 import { DAY, toInstant } from '../../shared/model/time.ts';
 import type { Marker } from '../state/markers.ts';
-import { axisStyle, type Figure, legendFor, percentAxis } from './figure.ts';
+import { axisStyle, type Figure, legendOf, percentAxis } from './figure.ts';
 
 export interface TrackPoint {
   /** Of what a click on it opens. A point with none gets no mark. */
@@ -68,11 +68,7 @@ export function timelineFigure(title: string, tracks: Track[], measure: Measure)
     ],
     option: (palette) => ({
       grid: { left: 46, right: 28, top: 52, bottom: 76 },
-      legend: legendFor(
-        palette,
-        tracks.map(({ name }) => name),
-        true,
-      ),
+      legend: legendOf(palette, tracks, true),
       xAxis: {
         ...axisStyle(palette),
         type: 'time',

@@ -2,11 +2,10 @@
 export interface Field {
   name: string;
   label: string;
-  /** What an error calls it: "the scale". */
-  called: string;
   /** `lines` and `decimals` are one to a line. A `menu` starts on its first choice, and `buttons` on none. */
   kind: 'text' | 'date' | 'decimal' | 'positive' | 'percent' | 'lines' | 'decimals' | 'menu' | 'buttons';
-  choices?: [value: string, label: string][];
+  /** Labels, by value. */
+  choices?: Record<string, string>;
   isOptional?: boolean;
   hint?: string;
   placeholder?: string;

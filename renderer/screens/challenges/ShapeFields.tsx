@@ -5,7 +5,8 @@ import { Segmented } from '../../components/Segmented.tsx';
 import { textOf, type Typed } from './form.ts';
 
 function Input({ field, ...bound }: { field: Field; value: string; onChange: (text: string) => void }): ReactElement {
-  const { kind, label, hint, placeholder, choices = [] } = field;
+  const { kind, label, hint, placeholder } = field;
+  const choices = Object.entries(field.choices ?? {});
   const common = { label, hint, ...bound };
   if (kind === 'menu') return <Select {...common} choices={choices} />;
   if (kind === 'lines' || kind === 'decimals') return <TextArea {...common} rows={3} placeholder={placeholder} />;

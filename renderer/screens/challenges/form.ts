@@ -38,6 +38,7 @@ const READERS: Record<Field['kind'], (text: string, name: string) => string> = {
   text: typedText,
   date: typedText,
   menu: typedText,
+  buttons: typedText,
   decimal: typedDecimal,
   percent: (text, name) => String(typedPercent(text, name)),
   lines: (text, name) => linesOf(typedText(text, name)).join('\n'),
@@ -50,14 +51,10 @@ const READERS: Record<Field['kind'], (text: string, name: string) => string> = {
     if (Number(digits) <= 0) throw new UserError(`Write ${name} as a number above 0.`);
     return digits;
   },
-  buttons(text, name) {
-    if (text === '') throw new UserError(`Choose ${name}.`);
-    return text;
-  },
 };
 
-export function textOf({ name, kind, choices }: Field, typed: Typed): string {
-  return typed.get(name) ?? (kind === 'menu' ? choices?.[0]?.[0] : undefined) ?? '';
+export function textOf({ name, kind, choices = {} }: Field, typed: Typed): string {
+  return typed.get(name) ?? (kind === 'menu' ? Object.keys(choices)[0] : undefined) ?? '';
 }
 
 /** Throws a `UserError` that names the first field at fault. */
@@ -65,7 +62,7 @@ export function readFields(fields: Field[], typed: Typed): FieldValues {
   const values = new Map(
     fields.map((field) => {
       const text = textOf(field, typed).trim();
-      return [field.name, field.isOptional && text === '' ? '' : READERS[field.kind](text, field.called)];
+      return [field.name, field.isOptional && text === '' ? '' : READERS[field.kind](text, `“${field.label}”`)];
     }),
   );
   return (name) => values.get(name) ?? '';

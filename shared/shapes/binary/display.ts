@@ -7,27 +7,15 @@ export const display: Display<unknown, { probability: number }> = {
     {
       name: 'threshold',
       label: 'Yes if above',
-      called: 'the threshold',
       kind: 'decimal',
       isOptional: isManual,
       hint: isManual ? NAMED_BY_HAND : undefined,
     },
-    {
-      name: 'boundary',
-      label: 'Exactly on it is',
-      called: 'the boundary',
-      kind: 'menu',
-      choices: [
-        ['no', 'No'],
-        ['yes', 'Yes'],
-      ],
-    },
+    { name: 'boundary', label: 'Exactly on it is', kind: 'menu', choices: { no: 'No', yes: 'Yes' } },
   ],
   toRule: (value) =>
     value('threshold') ? { threshold: { value: value('threshold'), boundary: value('boundary') } } : {},
-  answerFields: () => [
-    { name: 'probability', label: 'Probability of yes, in percent', called: 'the probability', kind: 'percent' },
-  ],
+  answerFields: () => [{ name: 'probability', label: 'Probability of yes, in percent', kind: 'percent' }],
   toAnswer: (_, value) => ({ probability: Number(value('probability')) }),
   fromAnswer: (_, answer) => answer,
   inWords: ({ probability }) => `yes ${formatPercent(probability)}`,

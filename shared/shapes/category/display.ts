@@ -1,21 +1,14 @@
 import { UserError } from '../../model/errors.ts';
-import { type Display, NAMED_BY_HAND } from '../display.ts';
+import { type Display, type Field, NAMED_BY_HAND } from '../display.ts';
 import { chancesInWords } from '../outcomes.ts';
 
 export const display: Display<{ categories: string[] }, { probabilities: Record<string, number> }> = {
   hint: 'One of several outcomes',
-  ruleFields: (typed, isManual) => [
-    {
-      name: 'categories',
-      label: 'Categories',
-      called: 'the categories',
-      kind: 'lines',
-      placeholder: 'One to a line, lowest first',
-    },
+  ruleFields: (typed, isManual): Field[] => [
+    { name: 'categories', label: 'Categories', kind: 'lines', placeholder: 'One to a line, lowest first' },
     {
       name: 'cuts',
       label: 'Cuts',
-      called: 'each cut',
       kind: 'decimals',
       isOptional: true,
       placeholder: 'The values between them, one to a line',
@@ -25,23 +18,10 @@ export const display: Display<{ categories: string[] }, { probabilities: Record<
       ? {
           name: 'boundary',
           label: 'Exactly on a cut is',
-          called: 'the boundary',
           kind: 'menu',
-          choices: [
-            ['upper', 'The upper category'],
-            ['lower', 'The lower category'],
-          ],
+          choices: { upper: 'The upper category', lower: 'The lower category' },
         }
-      : {
-          name: 'order',
-          label: 'Order',
-          called: 'the order',
-          kind: 'menu',
-          choices: [
-            ['none', 'They have none'],
-            ['listed', 'As listed'],
-          ],
-        },
+      : { name: 'order', label: 'Order', kind: 'menu', choices: { none: 'They have none', listed: 'As listed' } },
   ],
   toRule(value) {
     const categories = value('categories').split('\n');
@@ -49,8 +29,7 @@ export const display: Display<{ categories: string[] }, { probabilities: Record<
     if (!value('cuts')) return { categories, ordered: value('order') === 'listed' };
     return { categories, ordered: true, cuts: { values: value('cuts').split('\n'), boundary: value('boundary') } };
   },
-  answerFields: ({ categories }) =>
-    categories.map((name) => ({ name, label: `${name}, in percent`, called: `"${name}"`, kind: 'percent' })),
+  answerFields: ({ categories }) => categories.map((name) => ({ name, label: `${name}, in percent`, kind: 'percent' })),
   toAnswer: ({ categories }, value) => ({
     probabilities: Object.fromEntries(categories.map((name) => [name, Number(value(name))])),
   }),

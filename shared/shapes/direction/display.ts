@@ -1,5 +1,5 @@
 import { formatPercent } from '../../model/format.ts';
-import type { Display } from '../display.ts';
+import type { Display, Field } from '../display.ts';
 import { chancesInWords } from '../outcomes.ts';
 
 type Direction = 'bullish' | 'neutral' | 'bearish';
@@ -7,30 +7,22 @@ type Answer = { direction: Direction; confidence: number } | { probabilities: Re
 
 export const display: Display<unknown, Answer> = {
   hint: 'Up, flat or down',
-  ruleFields: (typed) => [
+  ruleFields: (typed): Field[] => [
     {
       name: 'from',
       label: 'Measured from',
-      called: 'the reference',
       kind: 'menu',
-      choices: [
-        ['period', "An earlier day's value"],
-        ['value', 'A stated value'],
-      ],
+      choices: { period: "An earlier day's value", value: 'A stated value' },
     },
     typed('from') === 'value'
-      ? { name: 'value', label: 'Reference value', called: 'the reference value', kind: 'decimal' }
-      : { name: 'period', label: 'Reference day', called: 'the reference day', kind: 'date' },
-    { name: 'band', label: 'Neutral band, ± percent', called: 'the neutral band', kind: 'decimal' },
+      ? { name: 'value', label: 'Reference value', kind: 'decimal' }
+      : { name: 'period', label: 'Reference day', kind: 'date' },
+    { name: 'band', label: 'Neutral band, ± percent', kind: 'decimal' },
     {
       name: 'boundary',
       label: 'Exactly on the band is',
-      called: 'the boundary',
       kind: 'menu',
-      choices: [
-        ['neutral', 'Neutral'],
-        ['move', 'A move'],
-      ],
+      choices: { neutral: 'Neutral', move: 'A move' },
     },
   ],
   toRule: (value) => ({
@@ -42,18 +34,12 @@ export const display: Display<unknown, Answer> = {
     {
       name: 'direction',
       label: 'Direction',
-      called: 'a direction',
       kind: 'buttons',
-      choices: [
-        ['bullish', 'Bullish'],
-        ['neutral', 'Neutral'],
-        ['bearish', 'Bearish'],
-      ],
+      choices: { bullish: 'Bullish', neutral: 'Neutral', bearish: 'Bearish' },
     },
     {
       name: 'confidence',
       label: 'Confidence, in percent',
-      called: 'the confidence',
       kind: 'percent',
       placeholder: 'How likely your call is to be right',
     },

@@ -5,25 +5,13 @@ import { centreOf, type Distribution, INTERVALS, rangeOf } from './distribution.
 export const display: Display<{ unit?: string }, Distribution> = {
   hint: 'A value, with its spread',
   ruleFields: () => [
-    { name: 'unit', label: 'Unit', called: 'the unit', kind: 'text', isOptional: true },
-    {
-      name: 'scale',
-      label: 'Scale',
-      called: 'the scale',
-      kind: 'positive',
-      hint: 'A typical miss. A CRPS of this size earns 50 points.',
-    },
+    { name: 'unit', label: 'Unit', kind: 'text', isOptional: true },
+    { name: 'scale', label: 'Scale', kind: 'positive', hint: 'A typical miss. A CRPS of this size earns 50 points.' },
   ],
   toRule: (value) => ({ unit: value('unit') || undefined, scale: Number(value('scale')) }),
   answerFields: ({ unit }) => [
-    { name: 'mean', label: unit ? `Mean, in ${unit}` : 'Mean', called: 'the mean', kind: 'decimal' },
-    {
-      name: 'deviation',
-      label: 'Standard deviation',
-      called: 'the deviation',
-      kind: 'positive',
-      hint: 'Two times in three, you miss by less.',
-    },
+    { name: 'mean', label: unit ? `Mean, in ${unit}` : 'Mean', kind: 'decimal' },
+    { name: 'deviation', label: 'Standard deviation', kind: 'positive', hint: 'Two times in three, you miss by less.' },
   ],
   toAnswer: (_, value) => ({ mean: Number(value('mean')), deviation: Number(value('deviation')) }),
   fromAnswer: (_, answer) => ('mean' in answer ? answer : {}),
