@@ -11,7 +11,10 @@ function Bar({
   range: [low, high],
   height,
   ...look
-}: { scale: Scale; range: readonly [number, number]; height: number } & SVGProps<SVGRectElement>): ReactElement {
+}: { scale: Scale; range: readonly [number, number]; height: number } & Pick<
+  SVGProps<SVGRectElement>,
+  'className' | 'fill' | 'opacity'
+>): ReactElement {
   return (
     <rect
       x={place(scale, low)}
