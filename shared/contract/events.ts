@@ -139,6 +139,7 @@ const derivedView = forecastView
     id: z.string().describe('No entry has it: the forecast is worked out each time that it is read'),
     type: z.literal('derived'),
     description: z.string(),
+    answer: submissionView.shape.answer.nullable().describe('On a challenge'),
   });
 export type DerivedView = z.infer<typeof derivedView>;
 

@@ -4,7 +4,9 @@ import { cancelByHand, settleByHand } from '../../electron/questions/challenges/
 import { publishChallenge } from '../../electron/questions/challenges/publish.ts';
 import { submit } from '../../electron/questions/challenges/submit.ts';
 import { DAY, HOUR, toInstant } from '../../shared/model/time.ts';
+import { clientThrough } from '../bench/drive.ts';
 import { expect, openEvent, test } from './app.ts';
+import { saver } from './files.ts';
 import { faultsOnScreen } from './walk.ts';
 
 const SHAPES = {
@@ -69,7 +71,7 @@ test('a question of every shape is listed and shown, and a sealed answer is on n
   const { page, goTo } = app;
   const answers = page.getByRole('table', { name: 'Answers' });
   const button = (name: string) => page.getByRole('button', { name, exact: true });
-  await app.resize(Number(process.env.RECKONER_WIDTH ?? 800), 900);
+  await app.resize(800, 900);
   await goTo('Events');
   await expect(page.getByRole('row', { name: 'Number settled' })).toContainText('3.23 entrants–3.424.7');
   await expect(page.getByRole('row', { name: 'Yes/no sealed' })).toContainText('Sealed3 entrants––––');
@@ -99,4 +101,11 @@ test('a question of every shape is listed and shown, and a sealed answer is on n
     await expect(page.getByRole('article', { name: 'beta' })).toContainText('The view of beta.');
     await app.shoot(`${rule.shape}-open`);
   }
+
+  await (await clientThrough(page)).derived.add({ name: 'panel', method: 'mean', members: ['alpha', 'beta'] });
+  await openEvent(app, 'Number settled');
+  await expect(answers.getByRole('row', { name: 'panel' })).toContainText('2.7 ± 0.4');
+  const saved = await saver(app, home)(page.getByRole('region', { name: 'Answers' }), 'chart', 'CSV');
+  // 3.4 ∓ 1.96 × 0.5
+  expect(saved.text).toMatch(/alpha,3.4,0.95,2.420\d+,4.379\d+,3.2/);
 });

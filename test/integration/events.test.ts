@@ -46,6 +46,7 @@ describe('the list', () => {
       'A final',
       'Heat 9',
     ]);
+    expect(await client.events.find({ search: 'final' })).toMatchObject([{ title: 'A final', close: atHour(-1) }]);
     expect((await client.events.list({ search: 'heat 9' })).items).toMatchObject([{ lead: { label: 'B' } }]);
   });
 

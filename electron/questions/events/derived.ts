@@ -49,6 +49,7 @@ export function readDerivedForecasts(db: Source, name: string): DerivedView[] {
         forecaster: derivation.name,
         label: identity.label,
         description: derivation.description,
+        answer: derived.answer ?? null,
         standing: identity.provenance,
         madeAt: toInstant(valueAt(columns.time, at)),
         flags: flagsIn(columns.flags[at] ?? 0),

@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react';
 import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
-import type { ChallengeView, ForecastView } from '../../../shared/contract/events.ts';
+import type { ChallengeView } from '../../../shared/contract/events.ts';
 import { countOf, formatQuantity } from '../../../shared/model/format.ts';
 import { SCORE_DIGITS } from '../../../shared/presentation/challenge-records.ts';
 import { answerInWords, consensusInWords } from '../../../shared/presentation/challenge-words.ts';
-import { POINTS_CAVEAT } from '../../../shared/shapes/direction/index.ts';
 import type { Spread } from '../../../shared/shapes/display.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
+import type { AnswerScore } from '../../../shared/shapes/shape.ts';
 import { type DotRow, dotPlot } from '../../charts/dot-plot.ts';
 import type { Figure } from '../../charts/figure.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
@@ -17,17 +17,12 @@ import { type Column, Table } from '../../components/Table.tsx';
 import { useMarkers } from '../../state/markers.ts';
 import { forecasterColumn } from './Distances.tsx';
 import type { Lens, Pointer } from './lens.ts';
+import { answerOf, type Said } from './round.ts';
 
-type Submission = NonNullable<ForecastView['submission']>;
-
-interface Row extends DotRow, Submission, Pick<ForecastView, 'id' | 'forecaster' | 'label'> {
+interface Row extends DotRow, Pick<Said, 'id' | 'forecaster' | 'label'> {
   words: string;
   spread: Spread | undefined;
-}
-
-/** Those with no score keep their order, after the rest. */
-function lossOf({ score }: Submission): number {
-  return score ? (score.points === null ? (score.brier ?? 0) : -score.points) : Number.MAX_VALUE;
+  score: AnswerScore | null | undefined;
 }
 
 function scoreColumns({ rule }: ChallengeView, rows: Row[]): Column<Row>[] {
@@ -64,27 +59,21 @@ export function Answers({
 }): ReactElement | null {
   const { rule, settlement, consensus, entrants, status, title } = challenge;
   const markerOf = useMarkers();
+  const { loss } = shapeOf(rule).measures;
+  // Those with no score keep their order, after the rest.
+  const lossOf = ({ score }: Row): number => (score && loss.of(score)) ?? Number.MAX_VALUE;
   const tick = settlement?.value ? Number(settlement.value) : null;
   const rows = lens.forecasts
     .flatMap((forecast): Row[] => {
-      if (forecast.type === 'derived' || !forecast.submission || forecast.submission.status === 'late') return [];
-      const { id, forecaster, label, submission } = forecast;
-      const spread = shapeOf(rule).display.spread?.(submission.answer);
+      const answer = answerOf(forecast);
+      if (!answer || forecast.standing === 'late') return [];
+      const { id, forecaster, label } = forecast;
+      const score = forecast.type === 'derived' ? null : forecast.submission?.score;
+      const spread = shapeOf(rule).display.spread?.(answer);
       const dots = spread ? [{ id, name: label, marker: markerOf(forecaster), value: spread.centre }] : [];
       const intervals = spread?.intervals.map(({ range }) => range);
       return [
-        {
-          ...submission,
-          id,
-          forecaster,
-          label,
-          words: answerInWords(submission.answer, rule),
-          spread,
-          band: null,
-          tick,
-          dots,
-          intervals,
-        },
+        { id, forecaster, label, score, words: answerInWords(answer, rule), spread, band: null, tick, dots, intervals },
       ];
     })
     .sort((a, b) => lossOf(a) - lossOf(b));
@@ -99,7 +88,6 @@ export function Answers({
     ? [
         {
           header: <StripAxis scale={scale} label="Intervals" />,
-          width: '32%',
           cell: (row) => <Strip row={row} scale={scale} describe={({ value }) => formatQuantity(value)} />,
         },
       ]
@@ -111,7 +99,7 @@ export function Answers({
       rows.map((row) => ({ ...row, note: row.words })),
       scale,
     );
-  const caveat = status === 'settled' && shapeOf(rule).scoring === 'confidence-points' && POINTS_CAVEAT;
+  const caveat = status === 'settled' && loss.caveat;
   return (
     <Card
       flush
@@ -123,9 +111,9 @@ export function Answers({
       <Table
         label="Answers"
         columns={[
-          forecasterColumn(pointer),
+          { ...forecasterColumn<Row>(pointer), width: scale ? '20%' : undefined },
           ...drawn,
-          { header: 'Answer', value: ({ words }) => words },
+          { header: 'Answer', width: scale ? '20%' : '40%', value: ({ words }) => words },
           ...scoreColumns(challenge, rows),
         ]}
         rows={rows}

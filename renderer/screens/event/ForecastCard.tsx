@@ -13,7 +13,7 @@ import { Time } from '../../components/Time.tsx';
 import { TimeEvidenceBadge } from '../sharing/TimeEvidenceBadge.tsx';
 import type { Lens } from './lens.ts';
 import { Citation, Rationale } from '../../components/Rationale.tsx';
-import { priceFor, type Said, type ShownEvent } from './round.ts';
+import { answerOf, priceFor, type Said, type ShownEvent } from './round.ts';
 
 type OnCalls = (attempts: string[]) => void;
 
@@ -38,11 +38,8 @@ function CallsLink({ attempts, onCalls }: { attempts: string[]; onCalls: OnCalls
 
 /** Every card speaks of the chosen market, so that they can be read across. */
 function Stance({ lens: { event, market }, forecast }: { lens: Lens; forecast: Said }): ReactElement {
-  if (forecast.type !== 'derived' && forecast.submission) {
-    return (
-      <p className="stance numeric strong words">{answerInWords(forecast.submission.answer, event.challenge?.rule)}</p>
-    );
-  }
+  const answer = answerOf(forecast);
+  if (answer) return <p className="stance numeric strong words">{answerInWords(answer, event.challenge?.rule)}</p>;
   const label = event.markets[market]?.label;
   const probability = forecast.probabilities[market] ?? null;
   const price = priceFor(event, forecast, market);

@@ -1,5 +1,6 @@
 import type { DerivedView, EventDetail, ForecastView, RoundView } from '../../../shared/contract/events.ts';
 import { leadMarket } from '../../../shared/presentation/lead-market.ts';
+import type { Answer } from '../../../shared/shapes/index.ts';
 
 /** A gap to the price from here on is set in bold. */
 export const WIDE_GAP = 0.1;
@@ -9,6 +10,11 @@ export type Said = ForecastView | DerivedView;
 
 export interface ShownEvent extends Omit<EventDetail, 'forecasts'> {
   forecasts: Said[];
+}
+
+/** What was said to a challenge. */
+export function answerOf(forecast: Said): Answer | null {
+  return forecast.type === 'derived' ? forecast.answer : (forecast.submission?.answer ?? null);
 }
 
 /** A market takes late forecasts and backtests. A challenge takes none, and is answered where it was published. */

@@ -3,7 +3,7 @@ import { toMillis } from '../../../shared/model/time.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import type { Track, TrackPoint } from '../../charts/timeline.ts';
 import { MARKET_MARKER, type Marker } from '../../state/markers.ts';
-import { forecastsUpTo, type Said, type ShownEvent } from './round.ts';
+import { answerOf, forecastsUpTo, type Said, type ShownEvent } from './round.ts';
 
 export const ROUNDS = 'rounds';
 
@@ -13,7 +13,7 @@ function pointOf(id: string, at: string | null | undefined, value: number | null
 
 /** Its probability of a market, or where the event has none, the centre of its answer. */
 function valueOf({ challenge }: ShownEvent, forecast: Said, market: number): number | null | undefined {
-  const answer = forecast.type === 'derived' ? undefined : forecast.submission?.answer;
+  const answer = answerOf(forecast);
   return (
     forecast.probabilities[market] ?? (challenge && answer && shapeOf(challenge.rule).display.spread?.(answer).centre)
   );

@@ -38,13 +38,12 @@ function useSorting(): (sort: EventQuery['sort'], title: string) => Pick<Column<
 }
 
 function Lead({ event: { lead, markets, hidden, challenge } }: { event: EventSummary }): ReactElement {
-  const { value, reason } = challenge?.settlement ?? {};
-  const label = reason ?? lead?.label ?? value ?? NO_VALUE;
+  const label = lead?.label ?? challenge?.settlement?.value ?? NO_VALUE;
   const among = markets > 1 ? `of ${countOf(markets, 'market')}` : 'the only market';
   return (
     <div className="row">
       <div className="grow">
-        {hidden && !reason && challenge?.entrants !== 0 ? (
+        {hidden && challenge?.entrants !== 0 ? (
           <span className="row muted">
             <EyeOff aria-hidden />
             {challenge ? 'Sealed' : 'Hidden'}
@@ -56,7 +55,7 @@ function Lead({ event: { lead, markets, hidden, challenge } }: { event: EventSum
         )}
         <span className="below">{challenge ? countOf(challenge.entrants, 'entrant') : !hidden && among}</span>
       </div>
-      {!reason && <ResultBadge result={lead?.result ?? null} />}
+      <ResultBadge result={lead?.result ?? null} />
     </div>
   );
 }
