@@ -13,7 +13,7 @@ export function measureBundle(workspace: string, scratch: string): Line[] {
       () => reckoner(workspace, ...args),
       () => reckoner(workspace, 'verify'),
       3,
-      { ratio: TARGET_RATIO, megabytes: 1000 },
+      { ratio: TARGET_RATIO, megabytes: 594 },
     );
   const lines = [
     timed('export, against verify', 'export', path),
