@@ -4,14 +4,12 @@ import { messageOf } from '../../shared/model/errors.ts';
 import { SECOND } from '../../shared/model/time.ts';
 import { readHead } from '../ledger/entries.ts';
 import type { Dependencies, KeyStore } from '../platform/dependencies.ts';
+import type { Host, Log, RunTask } from '../platform/host.ts';
 import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
 import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
-import type { Log } from '../platform/host.ts';
 import { loggingFailedTasks } from './log-failures.ts';
-import type { Host } from '../platform/host.ts';
 import type { Notice } from './services.ts';
-import type { RunTask } from '../platform/host.ts';
 
 export interface SessionOptions {
   directory: string;
@@ -56,7 +54,9 @@ async function runServices(deps: Dependencies, signal: AbortSignal, options: Ses
   }
   try {
     const { SERVICES } = await import('./services.ts');
-    if (!signal.aborted) await Promise.all(SERVICES.map((service) => service(deps, { signal, notify }).catch(report)));
+    const { serveScores } = await import('../scoring/table/service.ts');
+    const all = [...SERVICES, () => serveScores(deps, { signal, runTask: options.runTask })];
+    if (!signal.aborted) await Promise.all(all.map((service) => service(deps, { signal, notify }).catch(report)));
   } catch (error) {
     report(error);
   }

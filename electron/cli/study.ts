@@ -123,7 +123,7 @@ function addKind(group: Command, kind: StudyKind): Command {
     .requiredOption('--forecaster <name...>', kind === 'judge' ? 'whose rationales are judged' : 'who is asked')
     .option('--name <name>', 'what to save it as')
     .option('--events <count>', 'how many events to sample (default: 100)', whole)
-    .option('--seed <number>', 'of the sample and the intervals (default: 1)', whole)
+    .option('--seed <number>', 'of the sample (default: 1)', whole)
     .option('--category <name...>', 'sample from these categories only')
     .option('--venue <name...>', 'sample from these venues or data sets only');
   if (kind !== 'recall')

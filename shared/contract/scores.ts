@@ -143,5 +143,7 @@ export type FilterChoices = z.infer<typeof filterChoices>;
 export const scores = {
   /** The names that the forecaster, prompt and shape filters take. */
   choices: safe.output(filterChoices),
+  /** Brings the stored table up to date. Every reading does so too, so this only saves the next one the wait. */
+  refresh: safe.output(z.void()),
   leaderboard: safe.input(scoreSettings).output(leaderboard),
 };

@@ -14,7 +14,7 @@ const cap = z.number().nonnegative().nullable();
 const common = z.object({
   forecasters: names.min(1, 'Choose at least one forecaster').describe('Who is asked, or whose rationales are judged'),
   events: z.int().min(1).max(5000).default(100).describe('How many to sample'),
-  seed: z.int32().default(DEFAULT_SEED).describe('Of the sample and of the intervals'),
+  seed: z.int32().default(DEFAULT_SEED).describe('Of the sample'),
   categories: names.default([]).describe('Sample from these only, if any'),
   venues: names.default([]).describe('Likewise, by venue or data set'),
   shape: shape.optional().describe('Sample challenges of this shape, in place of yes/no markets'),

@@ -11,9 +11,8 @@ function foldedCovariance(correlation: number): number {
 }
 
 /** The clustered covariance of the errors in each two bins' shares of mean o − mean p, row after row. */
-function errorCovariance({ counts, stated, observed }: BinTotals): Float64Array {
+function errorCovariance({ counts, stated, observed }: BinTotals, pooled: BinTotals): Float64Array {
   const clusters = counts.length / BINS;
-  const pooled = poolBins({ counts, stated, observed });
   const size = sumOf(pooled.counts);
   const gaps = pooled.observed.map((hits, bin) => (hits - (pooled.stated[bin] ?? 0)) / size);
   const [sums, excess] = [new Float64Array(BINS * BINS), new Float64Array(BINS)];
@@ -33,9 +32,9 @@ function errorCovariance({ counts, stated, observed }: BinTotals): Float64Array 
  * ECE is a sum of absolute values, so noise inflates it and no plain error fits. But it is off by no more than the summed
  * error of its bins. This is ECE ± the 95% point of that sum, by a gamma of the same mean and variance: wide, and safe.
  */
-export function eceInterval(bins: BinTotals): Interval | null {
+export function eceInterval(bins: BinTotals, pooled: BinTotals = poolBins(bins)): Interval | null {
   if (bins.counts.length < MIN_CLUSTERS * BINS) return null;
-  const covariance = errorCovariance(bins);
+  const covariance = errorCovariance(bins, pooled);
   const errors = Array.from({ length: BINS }, (_, bin) => Math.sqrt(covariance[bin * BINS + bin] ?? 0));
   let variance = 0;
   for (const [a, first] of errors.entries()) {
@@ -47,7 +46,7 @@ export function eceInterval(bins: BinTotals): Interval | null {
   const total = sumOf(errors);
   const spread = total > 0 ? variance / total ** 2 / 9 : 0;
   const margin = Math.sqrt(2 / Math.PI) * total * (1 - spread + Z_90 * Math.sqrt(spread)) ** 3;
-  const estimate = ece(bins);
+  const estimate = ece(pooled);
   return [Math.max(0, estimate - margin), Math.min(1, estimate + margin)];
 }
 

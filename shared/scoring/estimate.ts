@@ -97,6 +97,12 @@ export function intervalOf(ratio: Ratio, [least, most]: Interval, reach: Reach =
 
 /** The mean over events with equal weight. There must be at least one. */
 export function meanWithError(values: Valued[]): Ratio {
+  // Most often each event is its own cluster, and they come in order of key.
+  if (values.every(({ cluster }, at) => at === 0 || (values[at - 1]?.cluster ?? '') < cluster)) {
+    const totals = new Float64Array(values.length);
+    values.forEach(({ value }, at) => (totals[at] = value));
+    return ratioOf(totals, new Float64Array(values.length).fill(1));
+  }
   const totalsOf = totalsByCluster(values);
   return ratioOf(
     totalsOf(({ value }) => value),

@@ -19,8 +19,8 @@ const HEADERS = [
 const rows = (Object.keys(WORLDS) as World[]).flatMap((world) => {
   const truth = findTruth(world, TRUTH_EVENTS);
   return [30, 100, 300].map((events) => {
-    console.error(`${world}, ${events} events`);
     const measured = measureCoverage(world, truth, events, TRIALS);
+    console.error(`${world}, ${events} events: ${JSON.stringify(measured)}`);
     for (const miss of events === 300 ? missedBounds(measured) : []) {
       console.error(`Missed with ${world}: ${miss}`);
       process.exitCode = 1;
@@ -29,4 +29,5 @@ const rows = (Object.keys(WORLDS) as World[]).flatMap((world) => {
   });
 });
 const title = `Coverage of 95% intervals in ${TRIALS} trials`;
-console.log(formatTable({ title, columns: HEADERS.map((header) => ({ header })), rows }, 'markdown'));
+const columns = HEADERS.map((header, at) => ({ header, value: (row: (string | number)[]) => row[at] }));
+console.log(formatTable({ title, columns, rows }, 'markdown'));

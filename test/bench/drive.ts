@@ -31,23 +31,18 @@ export async function launch(entry: string, selector: string, env: Record<string
   return { electron, page, ms, [Symbol.asyncDispose]: () => electron.close() };
 }
 
-/** Milliseconds from the input that `act` sends to the first painted frame in which each condition holds. */
-export async function timesToPaint(page: Page, act: () => Promise<unknown>, conditions: string[]) {
-  const frames = conditions.map((condition) => `${frameWhere(`from && (${condition})`)}.then((at) => at - from)`);
+/** Milliseconds from the input that `act` sends to the first painted frame in which the condition holds. */
+export async function timeToPaint(page: Page, act: () => Promise<unknown>, condition: string) {
   await page.evaluate(`{
     let from;
     for (const type of ['pointerdown', 'input']) {
       addEventListener(type, (event) => (from ??= Date.now() - (performance.now() - event.timeStamp)), { capture: true, once: true });
     }
-    window.painted = Promise.all([${frames.join()}]);
+    window.painted = ${frameWhere(`from && (${condition})`)}.then((at) => at - from);
     undefined;
   }`);
   await act();
-  return page.evaluate<number[]>('window.painted');
-}
-
-export async function timeToPaint(page: Page, act: () => Promise<unknown>, condition: string) {
-  return (await timesToPaint(page, act, [condition]))[0]!;
+  return page.evaluate<number>('window.painted');
 }
 
 /** The longest that the main process went without running a timer during `work`, in milliseconds. */

@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { measureBundle } from './bundle.ts';
 import { measureCalls, measureStart } from './calls.ts';
 import { against, floor, type Line, reckoner } from './measure.ts';
+import { measureTable } from './table.ts';
 import { measureWindow } from './window.ts';
 import { writeTable } from './workload.ts';
 
@@ -24,15 +25,17 @@ function table(seed = 1) {
   return path;
 }
 
-function command(name: 'score' | 'verify', ratio: number) {
+function command(name: 'score' | 'verify', ratio: number, megabytes = 250) {
   const workspace = paper();
+  // Both are timed with the table of scores in place. The part `table` times making it.
+  reckoner(workspace, 'score');
   return [
     against(
       name,
       () => reckoner(workspace, name),
       () => floor(name, join(workspace, 'ledger.sqlite')),
       5,
-      { ratio, megabytes: 250 },
+      { ratio, megabytes },
     ),
   ];
 }
@@ -57,11 +60,13 @@ async function* tenTimes(): AsyncGenerator<Line> {
       isMet: ratio <= 12 && megabytes <= 3000,
     };
   });
+  yield* measureTable(workspace, scratch, true);
   yield* measureWindow(workspace, scratch);
 }
 
 const PARTS: Record<string, () => Line[] | Promise<Line[]> | AsyncIterable<Line>> = {
-  score: () => command('score', 3),
+  score: () => command('score', 1.2, 200),
+  table: () => measureTable(paper(), scratch),
   verify: () => command('verify', 5),
   import() {
     const path = table();

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { ElectronApplication, Page } from '@playwright/test';
 import type { Client } from '../../shared/contract/index.ts';
-import { clientThrough, launch, longestBlock, timesToPaint, timeToPaint } from './drive.ts';
+import { clientThrough, launch, longestBlock, timeToPaint } from './drive.ts';
 import { type Line, median, ROOT } from './measure.ts';
 
 const RUNS = 5;
@@ -65,26 +65,16 @@ async function measureEvents(page: Page): Promise<Line[]> {
 
 /**
  * No two timed changes give the same settings, so neither the page nor the worker has the answer already. The first
- * visit reads the ledger, and is timed apart. Each change is timed to its scores, and on to its intervals.
+ * visit reads the table, and is timed apart. Scores and intervals are painted together.
  */
 async function* measureFilters(page: Page, baselines: string[]): AsyncGenerator<Line> {
   const scores = 'main [aria-busy=false]';
   const text = `document.querySelector('${scores}')?.textContent`;
-  const isWhole = `${text}?.includes('Resampling') === false`;
-  const timed = async (act: () => Promise<unknown>) => {
-    const hasScores = `${text} !== undefined && ${await changeOf(page, scores)}`;
-    return timesToPaint(page, act, [hasScores, `${hasScores} && ${isWhole}`]);
-  };
-  const linesOf = (work: string, times: number[][]) =>
-    ['scores', 'intervals'].map((part, at) =>
-      paintLine(
-        `${work}: ${part}`,
-        times.map((both) => both[at]!),
-      ),
-    );
+  const timed = async (act: () => Promise<unknown>) =>
+    timeToPaint(page, act, `${text} !== undefined && ${await changeOf(page, scores)}`);
 
-  const [, whole] = await timed(() => goTo(page, 'Scores'));
-  yield { work: 'first visit to the leaderboard', result: `${whole!.toFixed(0)} ms`, target: 'none', isMet: true };
+  const whole = await timed(() => goTo(page, 'Scores'));
+  yield { work: 'first visit to the leaderboard', result: `${whole.toFixed(0)} ms`, target: 'none', isMet: true };
   for (const filter of ['Category', 'Forecaster', 'Horizon']) {
     const times = [];
     await page.getByRole('group', { name: 'Filters' }).getByRole('button', { name: filter, exact: true }).click();
@@ -95,11 +85,11 @@ async function* measureFilters(page: Page, baselines: string[]): AsyncGenerator<
       await timed(() => choice.click());
     }
     await page.keyboard.press('Escape');
-    yield* linesOf(`one ${filter.toLowerCase()}`, times);
+    yield paintLine(`one ${filter.toLowerCase()}`, times);
   }
   const times = [];
   for (const label of baselines) times.push(await timed(() => page.getByLabel('Baseline').selectOption({ label })));
-  yield* linesOf('another baseline, all rows', times);
+  yield paintLine('another baseline, all rows', times);
 }
 
 async function* measureBlocks(electron: ElectronApplication, client: Client, scratch: string, table?: string) {

@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import type { Interval } from '../../../shared/scoring/estimate.ts';
 import { MIN_EVENTS, SAME_SCORE } from '../../../shared/scoring/verdict.ts';
 import { byProvenance, MARKET, type Row } from '../table/rows.ts';
-import { select } from '../table/select.ts';
+import { type Selection, select } from '../table/select.ts';
 import type { Source } from '../table/table.ts';
 import type { ForecastVector } from '../table/vectors.ts';
 import { vectorReader } from '../table/vectors.ts';
@@ -22,8 +22,11 @@ function inReadingOrder(a: Row, b: Row): number {
 }
 
 /** The rows that have anything to score: by provenance, then by name, with the market last. */
-export function selectRows(db: Source, settings: ScoreSettings): Analysed<Row> {
-  const { rows, excluded } = select(db, settings);
+export function selectRows(
+  db: Source,
+  settings: ScoreSettings,
+  { rows, excluded }: Selection = select(db, settings),
+): Analysed<Row> {
   const { shape } = settings.filter;
   const scored = rows.filter(({ forecasts }) => forecasts.length > 0).sort(inReadingOrder);
   if (shape && scored.some(({ forecasts: [first] }) => first?.columns.scored[first.at] === 0))

@@ -6,7 +6,8 @@ import type { Estimate } from '../../../shared/scoring/estimate.ts';
 import { lotteryOf, type Tickets } from '../../../shared/scoring/lottery.ts';
 import { noiseFloor } from '../../../shared/scoring/noise-floor.ts';
 import { overconfidence } from '../../../shared/scoring/overconfidence.ts';
-import { calibrationOf } from '../table/means.ts';
+import { binsByRow, calibrationOf } from '../table/means.ts';
+import { select } from '../table/select.ts';
 import type { Source } from '../table/table.ts';
 import { leaningOf, measureRows, selectRows } from './analyse.ts';
 import { countStated, estimateOver, type Score, type WeighedEvent, weighEvents } from './stated.ts';
@@ -87,7 +88,11 @@ function overconfidenceOf(events: WeighedEvent[], sample: Sample): Estimate {
 
 /** The binned diagrams, which are a scan of the table. */
 export function analyseCalibration(db: Source, { settings }: { settings: ScoreSettings }): Analysed<BinnedRow> {
-  return measureRows(db, selectRows(db, settings), ({ forecasts }) => calibrationOf(forecasts));
+  const selection = select(db, settings);
+  const binned = binsByRow(selection);
+  return measureRows(db, selectRows(db, settings, selection), (row) =>
+    calibrationOf(row.forecasts, binned[row.number]),
+  );
 }
 
 /** Both reliability diagrams, the Brier decomposition and the ECE noise floor. */

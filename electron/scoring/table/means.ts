@@ -1,4 +1,5 @@
 import type { CalibrationRow, RowIdentity } from '../../../shared/contract/scores.ts';
+import { required } from '../../../shared/model/errors.ts';
 import { reliability } from '../../../shared/scoring/calibration.ts';
 import { BINS, type BinTotals, ece, emptyBins } from '../../../shared/scoring/ece.ts';
 import type { Valued } from '../../../shared/scoring/estimate.ts';
@@ -6,6 +7,7 @@ import { sumOf } from '../../../shared/scoring/mean.ts';
 import { BASELINES, type Baseline } from '../../../shared/scoring/price.ts';
 import { SHAPE_SCORES } from './columns.ts';
 import type { ScoredForecast } from './rows.ts';
+import type { Selection } from './select.ts';
 import type { ScoredEvent } from './table.ts';
 
 /** Reads one cell of a forecast's row. NaN where it has no such score. */
@@ -33,57 +35,117 @@ export const brierIn: Cell = (forecast) =>
 
 export interface EventMean extends Valued {
   event: ScoredEvent;
+  /** Of its rounds together. */
+  weight: number;
 }
 
-/** For each event that has the score, its weighted mean over the rounds. An event's forecasts must stand together. */
-export function meansByEvent(forecasts: ScoredForecast[], cell: Cell): EventMean[] {
-  const means: EventMean[] = [];
-  let [total, weights] = [0, 0];
-  forecasts.forEach((forecast, index) => {
-    const { event, columns, at } = forecast;
+/**
+ * Several rows are added up in one pass, event by event, which is the order of the table in memory: going through it row
+ * by row takes three times as long. An event's forecasts must stand together, and `groupOf` numbers their rows from 0.
+ */
+type GroupOf = (forecast: ScoredForecast) => number;
+
+export const byRow: GroupOf = ({ row }) => row.number;
+const together: GroupOf = () => 0;
+
+/** For each group, and each event in which it has the score, the weighted mean over its rounds. */
+export function meansByGroup(forecasts: ScoredForecast[], cell: Cell, groupOf: GroupOf): (EventMean[] | undefined)[] {
+  const groups: EventMean[][] = [];
+  const latest: EventMean[] = [];
+  for (const forecast of forecasts) {
     const value = cell(forecast);
-    if (!Number.isNaN(value)) {
-      total += (columns.weight[at] ?? 0) * value;
-      weights += columns.weight[at] ?? 0;
-    }
-    if (forecasts[index + 1]?.event === event) return;
-    if (weights > 0) means.push({ event, cluster: event.cluster, value: total / weights });
-    total = weights = 0;
-  });
-  return means;
+    if (Number.isNaN(value)) continue;
+    const { event, columns, at } = forecast;
+    const group = groupOf(forecast);
+    const weight = columns.weight[at] ?? 0;
+    const mean = latest[group];
+    if (mean?.event === event) {
+      mean.weight += weight;
+      mean.value += ((value - mean.value) * weight) / mean.weight;
+    } else (groups[group] ??= []).push((latest[group] = { event, cluster: event.cluster, value, weight }));
+  }
+  return groups;
+}
+
+export function meansByEvent(forecasts: ScoredForecast[], cell: Cell): EventMean[] {
+  return meansByGroup(forecasts, cell, together)[0] ?? [];
 }
 
 /** The bins of each cluster, and how many events each bin holds. */
-export function binsOf(forecasts: ScoredForecast[]): { bins: BinTotals; events: Int32Array } {
-  const clusters = new Map<string, number>();
-  for (const { event } of forecasts) if (!clusters.has(event.cluster)) clusters.set(event.cluster, clusters.size);
-  const { counts, stated, observed } = emptyBins(clusters.size);
-  const [events, lastEvents] = [new Int32Array(BINS), new Int32Array(BINS)];
-  for (const { event, columns, at } of forecasts) {
-    const { binCount, binStated, binObserved } = columns;
-    const { seq } = event.row;
-    for (
-      let bin = 0, from = at * BINS, to = (clusters.get(event.cluster) ?? 0) * BINS;
-      bin < BINS;
-      bin++, from++, to++
-    ) {
-      const count = binCount[from] ?? 0;
-      if (count === 0) continue;
-      counts[to] = (counts[to] ?? 0) + count;
-      stated[to] = (stated[to] ?? 0) + (binStated[from] ?? 0);
-      observed[to] = (observed[to] ?? 0) + (binObserved[from] ?? 0);
-      if (lastEvents[bin] !== seq) events[bin] = (events[bin] ?? 0) + 1;
-      lastEvents[bin] = seq;
-    }
+export interface Binned {
+  bins: BinTotals;
+  events: Int32Array;
+}
+
+interface Binning extends Binned {
+  clusters: Map<string, number>;
+  /** The event that was met last, where its cluster's bins start, and a bit for each bin that it has been in. */
+  event: ScoredEvent | null;
+  start: number;
+  seen: number;
+}
+
+function addBins(binning: Binning, { event, columns, at }: ScoredForecast): void {
+  const { clusters, events } = binning;
+  if (binning.event !== event) {
+    binning.start = (clusters.get(event.cluster) ?? clusters.set(event.cluster, clusters.size).size - 1) * BINS;
+    binning.event = event;
+    binning.seen = 0;
   }
-  return { bins: { counts, stated, observed }, events };
+  const { counts, stated, observed } = binning.bins;
+  const { binCount, binStated, binObserved } = columns;
+  for (let bin = 0, from = at * BINS, to = binning.start; bin < BINS; bin++, from++, to++) {
+    const count = binCount[from] ?? 0;
+    if (count === 0) continue;
+    counts[to] = (counts[to] ?? 0) + count;
+    stated[to] = (stated[to] ?? 0) + (binStated[from] ?? 0);
+    observed[to] = (observed[to] ?? 0) + (binObserved[from] ?? 0);
+    events[bin] = (events[bin] ?? 0) + (~(binning.seen >> bin) & 1);
+    binning.seen |= 1 << bin;
+  }
+}
+
+/** `sizes` gives, for each group, at least as many as it has events. */
+function binsByGroup(forecasts: ScoredForecast[], sizes: number[], groupOf: GroupOf): Binned[] {
+  const groups = Array.from(
+    sizes,
+    (size = 0): Binning => ({
+      bins: emptyBins(size),
+      events: new Int32Array(BINS),
+      clusters: new Map(),
+      event: null,
+      start: 0,
+      seen: 0,
+    }),
+  );
+  for (const forecast of forecasts) addBins(required(groups[groupOf(forecast)], 'group'), forecast);
+  return groups.map(({ bins: { counts, stated, observed }, events, clusters }) => {
+    const used = (column: Float64Array): Float64Array => column.subarray(0, clusters.size * BINS);
+    return { bins: { counts: used(counts), stated: used(stated), observed: used(observed) }, events };
+  });
+}
+
+export function binsOf(forecasts: ScoredForecast[]): Binned {
+  return required(binsByGroup(forecasts, [forecasts.length], together)[0], 'bins');
 }
 
 /** One row's binned reliability diagram. Null where it stated no probability. */
-export function calibrationOf(forecasts: ScoredForecast[]): Omit<CalibrationRow, keyof RowIdentity> | null {
-  const { bins, events } = binsOf(forecasts);
+export function calibrationOf(
+  forecasts: ScoredForecast[],
+  { bins, events }: Binned = binsOf(forecasts),
+): Omit<CalibrationRow, keyof RowIdentity> | null {
   const probabilities = sumOf(bins.counts);
   if (probabilities === 0) return null;
-  const points = reliability(bins, events);
-  return { events: meansByEvent(forecasts, lossIn).length, probabilities, ece: ece(bins), points };
+  return { events: countEvents(forecasts), probabilities, ece: ece(bins), points: reliability(bins, events) };
+}
+
+export function countEvents(forecasts: ScoredForecast[]): number {
+  return forecasts.reduce((count, { event }, at) => count + Number(event !== forecasts[at - 1]?.event), 0);
+}
+
+/** By the number of each row. */
+export function binsByRow({ rows, forecasts, events }: Selection): Binned[] {
+  const sizes: number[] = [];
+  for (const row of rows) sizes[row.number] = Math.min(row.forecasts.length, events.length);
+  return binsByGroup(forecasts, sizes, byRow);
 }

@@ -5,6 +5,7 @@ import { scoring } from './task.ts';
 
 export const scores: Routes<'scores'> = {
   choices: ({ deps }) => deps.ledger.read(readFilterChoices),
+  refresh: scoring(async () => (await import('./table.ts')).refreshTable),
   leaderboard: scoring(async () => (await import('./leaderboard.ts')).readLeaderboard),
 };
 

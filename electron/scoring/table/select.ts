@@ -16,6 +16,8 @@ import { Tally } from './tally.ts';
 export interface Selection {
   rows: Row[];
   excluded: Counts<Exclusion>;
+  /** All of the rows' forecasts, event by event. */
+  forecasts: ScoredForecast[];
   /** Those that pass the filter, in order of key. */
   events: ScoredEvent[];
 }
@@ -84,16 +86,18 @@ function admit(forecast: ScoredForecast): boolean {
 }
 
 /** One event's forecasts. The market has a row for each provenance, over the rounds answered under it. */
-function admitAll(rows: Rows, forecasts: ScoredForecast[], baseline: number): void {
+function admitAll(rows: Rows, forecasts: ScoredForecast[], baseline: number, admitted: ScoredForecast[]): void {
   const markets: ScoredForecast[] = [];
   for (const forecast of forecasts) {
     const { row, event, market } = forecast;
-    if (!admit(forecast) || !row.variant || !((event.columns.traits[market] ?? 0) & TRAITS.roundHasPrices)) continue;
+    if (!admit(forecast)) continue;
+    admitted.push(forecast);
+    if (!row.variant || !((event.columns.traits[market] ?? 0) & TRAITS.roundHasPrices)) continue;
     const { provenance } = row.identity;
     if (markets.findLast((one) => one.market === market && one.row.identity.provenance === provenance)) continue;
     markets.push({ row: rows.of(null, provenance), event, columns: event.columns, at: market + baseline, market });
   }
-  for (const market of markets) admit(market);
+  for (const market of markets) if (admit(market)) admitted.push(market);
 }
 
 /** Recorded rows lead, then derived ones, then the market's beside them. */
@@ -147,9 +151,15 @@ export function select(db: Source, settings: ScoreSettings): Selection {
     const inHorizon = horizons?.length ? all.filter((forecast) => isInHorizon(horizons, forecast)) : all;
     return settings.afterScheduledClose ? inHorizon.filter((forecast) => isDue(today, forecast)) : inHorizon;
   });
-  for (const forecasts of settings.common ? keepCommon(byEvent) : byEvent) admitAll(rows, forecasts, baseline);
+  const forecasts: ScoredForecast[] = [];
+  for (const own of settings.common ? keepCommon(byEvent) : byEvent) admitAll(rows, own, baseline, forecasts);
 
   const all = rows.all().sort((a, b) => placeOf(a) - placeOf(b));
   for (const row of all) excluded.absorb(row.excluded);
-  return { rows: all.filter((row) => row.variant || row.forecasts.length > 0), excluded: excluded.counts(), events };
+  return {
+    rows: all.filter((row) => row.variant || row.forecasts.length > 0),
+    excluded: excluded.counts(),
+    forecasts,
+    events,
+  };
 }

@@ -101,8 +101,8 @@ export function writeStore(
     return true;
   };
   const isWritten = attempt(file, (store) => {
-    // Large pages make long values several times as fast to read.
-    store.pragma('page_size = 32768');
+    // Larger pages make long values faster to read, and past this size they are left half empty.
+    store.pragma('page_size = 8192');
     return store.transaction(write).immediate(store);
   });
   return isWritten ?? false;

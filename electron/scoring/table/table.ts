@@ -172,6 +172,10 @@ export function readTable(db: Source): ScoredEvent[] {
   return events;
 }
 
+export function refreshTable(db: Source): void {
+  readTable(db);
+}
+
 /** Scores everything anew, whatever is stored. */
 export function rebuildTable(db: Source): void {
   const file = fileBeside(db);
