@@ -8,7 +8,7 @@ export const MIN_CLUSTERS = 5;
 export const Z_95 = 1.959963984540054;
 
 /** The values that a score can take, which its interval never leaves. */
-export const ANY: Interval = [-Infinity, Infinity];
+const ANY: Interval = [-Infinity, Infinity];
 export const UNIT: Interval = [0, 1];
 export const NOT_NEGATIVE: Interval = [0, Infinity];
 
@@ -42,7 +42,7 @@ export function totalsByCluster<Item extends Clustered>(
 }
 
 /** Student's 97.5% point, by Fisher's series. From 4 degrees of freedom (2.776) on, it is off by under 0.001. */
-export function criticalT(freedom: number): number {
+function criticalT(freedom: number): number {
   const z = Z_95;
   const terms = [
     (z ** 3 + z) / 4,

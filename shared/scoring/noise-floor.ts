@@ -20,7 +20,7 @@ const LEVELS = 1000;
 const FEWEST_DRAWS = 200;
 const MOST_OUTCOMES = 5e6;
 
-export function drawsFor(tickets: number): number {
+function drawsFor(tickets: number): number {
   return Math.max(FEWEST_DRAWS, Math.min(DRAWS, Math.floor(MOST_OUTCOMES / tickets)));
 }
 

@@ -58,7 +58,7 @@ export const TRAITS = {
   roundHasPrices: 8,
 };
 
-export const FLAG_NAMES = namesOf(FLAGS);
+const FLAG_NAMES = namesOf(FLAGS);
 
 export function flagBits(flags: Flag[]): number {
   return flags.reduce((bits, flag) => bits | (1 << FLAG_NAMES.indexOf(flag)), 0);
@@ -107,4 +107,15 @@ export function emptyColumns(rows: number, isShaped: boolean): Columns {
     columns[name].fill(Number.NaN);
   columns.weight.fill(1);
   return columns;
+}
+
+/** To nine digits, since the last digits of a power may differ between the window's engine and the command's. */
+export function areSame(a: Columns, b: Columns): boolean {
+  if (Buffer.compare(a.bytes, b.bytes) === 0) return true;
+  return ['shapeScores' as const, ...(Object.keys(LAYOUT) as (keyof typeof LAYOUT)[])].every((name) => {
+    const isExact = name === 'time' || name === 'lead' || !(a[name] instanceof Float64Array);
+    const isNear = (value: number, other: number = Number.NaN): boolean =>
+      Object.is(value, other) || (!isExact && Math.abs(value - other) <= 1e-9 * Math.abs(other));
+    return a[name].length === b[name].length && a[name].every((value, at) => isNear(value, b[name][at]));
+  });
 }

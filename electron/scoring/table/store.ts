@@ -37,6 +37,8 @@ function checksumOf({ event, scoredAt, bytes }: StoredEvent): number {
 }
 
 function positionIn(store: Database.Database): Position | null {
+  // A file that another process has only just made is empty, and not damaged.
+  if (!store.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'position'").get()) return null;
   const sql = 'SELECT value FROM position WHERE json_valid(value)';
   return position.safeParse(JSON.parse(store.prepare<[], string>(sql).pluck().get() ?? 'null')).data ?? null;
 }

@@ -5,7 +5,7 @@ import { readHead, readRoot } from '../../ledger/entries.ts';
 import { EVENT_COLUMNS, type EventRow } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector, VOID } from '../../ledger/vectors.ts';
-import { type Columns, columnsIn, LAYOUT_NAME, TRAITS } from './columns.ts';
+import { areSame, type Columns, columnsIn, LAYOUT_NAME, TRAITS } from './columns.ts';
 import { clusterOf, endOf, isShaped } from './load.ts';
 import { eventScorer } from './score-event.ts';
 import { type Position, readStore, SCORES_FILE, type StoredEvent, writeStore } from './store.ts';
@@ -193,6 +193,6 @@ export function firstWrongEvent(db: Source): EventRow | undefined {
   return readEvents(db).find((row, done, { length: total }) => {
     if (done % EVENTS_A_REPORT === 0) db.report?.({ stage: 'Checking scores', done, total });
     const bytes = held.get(row.seq);
-    return bytes !== undefined && Buffer.compare(bytes, score(row).bytes) !== 0;
+    return bytes !== undefined && !areSame(columnsIn(bytes, isShaped(row)), score(row));
   });
 }
