@@ -160,7 +160,8 @@ export function ScoreFilters(): ReactElement {
   const shapes = useQuery(api.scores.choices.queryOptions()).data?.shapes ?? [];
   return (
     <div className="row wrap score-filters" role="group" aria-label="Filters">
-      <div className="row wrap">
+      <FilterMenus filter={others} onChange={(chosen) => setScores({ filter: { ...chosen, shape } })} />
+      <div className="row wrap settings">
         {(shapes.length > 0 || shape) && (
           <Select<Shape | ''>
             label="Shape"
@@ -175,9 +176,6 @@ export function ScoreFilters(): ReactElement {
             onChange={(chosen) => setScores({ filter: { ...others, shape: chosen || undefined } })}
           />
         )}
-        <FilterMenus filter={others} onChange={(chosen) => setScores({ filter: { ...chosen, shape } })} />
-      </div>
-      <div className="row wrap settings">
         {!shape && (
           <>
             <Select
