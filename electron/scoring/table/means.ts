@@ -106,7 +106,7 @@ function addBins(binning: Binning, { event, columns, at }: ScoredForecast): void
 }
 
 /** `sizes` gives, for each group, at least as many as it has events. */
-function binsByGroup(forecasts: ScoredForecast[], sizes: number[], groupOf: GroupOf): Binned[] {
+function binsByGroup(forecasts: ScoredForecast[], sizes: (number | undefined)[], groupOf: GroupOf): Binned[] {
   const groups = Array.from(
     sizes,
     (size = 0): Binning => ({
