@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BadRow, emptyNotes } from '../../electron/questions/imports/notes.ts';
 import { parseLiteral } from '../../electron/questions/imports/values/literal.ts';
-import { fromPercent, parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
-import { parseOutcome } from '../../electron/questions/imports/values/outcomes.ts';
+import { fromPercent, parseNumeral, parseOutcome } from '../../electron/questions/imports/values/numbers.ts';
 import { Times } from '../../electron/questions/imports/values/times.ts';
 import type { ImportOptions } from '../../shared/contract/imports.ts';
 

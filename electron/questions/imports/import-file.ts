@@ -1,10 +1,5 @@
 import { parse } from 'node:path';
-import {
-  DEFAULT_DATASET,
-  type ImportOptions,
-  type ImportReport,
-  type ImportRequest,
-} from '../../../shared/contract/imports.ts';
+import { DEFAULT_DATASET, type ImportReport, type ImportRequest } from '../../../shared/contract/imports.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import type { Body } from '../../../shared/model/entry.ts';
 import { datasetNamespace } from '../../../shared/model/event-key.ts';
@@ -14,15 +9,14 @@ import { blindMode } from '../../ledger/seen.ts';
 import { readSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { fatebook } from './formats/fatebook.ts';
-import { forecastSet, resolutionSet } from './formats/forecastbench-answers.ts';
-import { questionSet } from './formats/forecastbench-questions.ts';
+import { forecastSet, questionSet, resolutionSet } from './formats/forecastbench.ts';
 import type { Format, StagedFile } from './formats/format.ts';
 import { subset } from './formats/subset.ts';
 import { table } from './formats/table.ts';
 import { tasks } from './formats/tasks.ts';
 import { NOTES_KEPT, QUOTED_LENGTH } from './notes.ts';
 import type { Plan } from './plan/plan.ts';
-import { type Arrival, changedSince, reconcile } from './plan/reconcile.ts';
+import { changedSince, reconcile, type StagedImport } from './plan/reconcile.ts';
 import { checkUnchanged, examineFile } from './rows/file.ts';
 import { openSheet } from './rows/open.ts';
 import type { OpenedFile } from './rows/sheet.ts';
@@ -31,80 +25,53 @@ import { headerKey } from './values/cells.ts';
 /** The first that fits is taken. */
 const FORMATS: Format[] = [subset, tasks, questionSet, resolutionSet, forecastSet, fatebook, table];
 
-interface ReadFile extends OpenedFile {
-  name: string;
-  format: Format;
-  dataset: string | null;
-  staged: StagedFile;
-  arrival: Arrival;
-}
+type ReadFile = OpenedFile & Omit<StagedFile, 'dataset'> & StagedImport & { name: string; format: Format };
 
 function stageOf(report: ReportProgress, stage: string): (done: number) => void {
   return (done) => report({ stage, done, total: 1 });
 }
 
-async function readFile(
-  { ledger }: Dependencies,
-  { path, options = {} }: ImportRequest,
-  report: ReportProgress,
-): Promise<ReadFile> {
+async function readFile({ ledger }: Dependencies, request: ImportRequest, report: ReportProgress): Promise<ReadFile> {
+  const { path, options = {} } = request;
   const file = await examineFile(path);
-  const mapped = new Set(
-    Object.values(options.mapping ?? {})
-      .flat()
-      .map(headerKey)
-      .filter(Boolean),
-  );
+  const named = Object.values(options.mapping ?? {}).flat();
+  const mapped = new Set(named.map(headerKey).filter(Boolean));
   const knows = (column: string): boolean =>
     column.length < 200 && (mapped.has(headerKey(column)) || FORMATS.some((format) => format.knows(column)));
   const opened = await openSheet(file, options, knows, report);
   const { sheet } = opened;
   const format = FORMATS.find((candidate) => candidate.fits(sheet.columns)) ?? table;
   const { base, name } = parse(path);
-  const staged = await format.stage({
-    sheet,
-    options,
-    name: name.normalize(),
-    now: ledger.now(),
-    report: stageOf(report, 'Reading rows'),
-  });
+  const reading = { sheet, options, name: name.normalize(), now: ledger.now() };
+  const staged = await format.stage({ ...reading, report: stageOf(report, 'Reading rows') });
+  const { venue, events, companion, notes } = staged;
   await checkUnchanged(file);
-  opened.warn(staged.notes);
-  if (staged.events.length === 0 && staged.notes.problems.count === 0 && !staged.companion)
-    staged.notes.problems.add('The file has no rows that can be imported.');
-  const { venue, events, companion } = staged;
+  opened.warn(notes);
+  if (events.length === 0 && notes.problems.count === 0 && !companion)
+    notes.problems.add('The file has no rows that can be imported.');
   if (venue && options.dataset !== undefined)
-    staged.notes.warnings.add(`These events belong to ${venue}, so a data set does not apply.`);
+    notes.warnings.add(`These events belong to ${venue}, so a data set does not apply.`);
   if (format !== table && Object.keys(options.mapping ?? {}).length > 0)
-    staged.notes.warnings.add('This format has fixed columns, so a mapping does not apply.');
+    notes.warnings.add('This format has fixed columns, so a mapping does not apply.');
   const dataset = options.dataset ?? staged.dataset ?? DEFAULT_DATASET;
   const namespace = venue ?? datasetNamespace(ledger.author, dataset);
-  const arrival = {
-    namespace,
-    isDataset: !venue,
-    events,
-    companion,
-    correctsOutcomes: options.correctOutcomes ?? false,
-  };
-  return { ...opened, name: base, format, dataset: venue ? null : dataset, staged, arrival };
+  return { ...opened, ...staged, name: base, format, options, namespace, dataset: venue ? null : dataset };
 }
 
-function recordOf(
-  { format, sha256, dataset, staged, encoding, sheet }: ReadFile,
-  { skipBadRows, correctOutcomes, dateOrder, timeZone }: ImportOptions = {},
-): Body<'import'> {
-  const mapped = staged.mapping.filter(({ columns }) => columns.length > 0);
+function recordOf({
+  format,
+  sha256,
+  dataset,
+  mapping,
+  due,
+  options: chosen,
+  encoding,
+  sheet,
+}: ReadFile): Body<'import'> {
+  const { skipBadRows, correctOutcomes, dateOrder, timeZone } = chosen;
+  const mapped = mapping.filter(({ columns }) => columns.length > 0);
   const units = Object.fromEntries(mapped.map(({ field, unit }) => [`${field} unit`, unit]));
-  const options = Object.entries({
-    due: staged.due,
-    skipBadRows,
-    correctOutcomes,
-    dateOrder,
-    timeZone,
-    encoding,
-    sheet: sheet.name,
-    ...units,
-  });
+  const options = { due, skipBadRows, correctOutcomes, dateOrder, timeZone, encoding, sheet: sheet.name, ...units };
   return {
     format: format.id,
     sha256: sha256(),
@@ -113,23 +80,23 @@ function recordOf(
       mapped.length > 0
         ? Object.fromEntries(mapped.map(({ field, columns }) => [field, columns.map((name) => name || '(unnamed)')]))
         : undefined,
-    options: Object.fromEntries(options.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+    options: Object.fromEntries(Object.entries(options).flatMap(([name, value]) => (value ? [[name, value]] : []))),
   };
 }
 
-function columnsOf({ sheet, staged }: ReadFile, isBlind: boolean): ImportReport['columns'] {
-  const mapped = staged.mapping.flatMap(({ columns }) => columns);
+function columnsOf({ sheet, mapping, revealing }: ReadFile, isBlind: boolean): ImportReport['columns'] {
+  const mapped = mapping.flatMap(({ columns }) => columns);
   return sheet.columns.flatMap((name, position) => {
     // A column that is not mapped could hold prices too.
-    const isHidden = staged.revealing.includes(name) || (isBlind && !mapped.includes(name));
+    const isHidden = revealing.includes(name) || (isBlind && !mapped.includes(name));
     const cells = isHidden ? [] : sheet.head.map(({ cells }) => shorten(cells[position]?.trim() ?? '', QUOTED_LENGTH));
     return name === '' ? [] : { name, examples: [...new Set(cells)].filter(Boolean).slice(0, 3) };
   });
 }
 
 function reportOf({ ledger }: Dependencies, file: ReadFile, plan: Plan, imported: boolean): ImportReport {
-  const { format, sheet, staged } = file;
-  const [own, ledgers] = [staged.notes, plan.notes];
+  const { format, sheet } = file;
+  const [own, ledgers] = [file.notes, plan.notes];
   return {
     file: file.name,
     format: format.id,
@@ -139,10 +106,10 @@ function reportOf({ ledger }: Dependencies, file: ReadFile, plan: Plan, imported
     sheet: sheet.name,
     dataset: file.dataset,
     columns: columnsOf(file, readSetting(ledger.db, blindMode)),
-    mapping: staged.mapping,
+    mapping: file.mapping,
     counts: {
-      rows: staged.rows,
-      skippedRows: staged.skippedRows,
+      rows: file.rows,
+      skippedRows: file.skippedRows,
       ...plan.counts,
       newEntries: plan.size > 0 ? plan.size + 1 : 0,
     },
@@ -165,7 +132,7 @@ export async function previewImport(
   report: ReportProgress,
 ): Promise<ImportReport> {
   const file = await readFile(deps, request, report);
-  const plan = deps.ledger.read((db) => reconcile(db, file.arrival, stageOf(report, COMPARING)));
+  const plan = deps.ledger.read((db) => reconcile(db, file, stageOf(report, COMPARING)));
   return reportOf(deps, file, plan, false);
 }
 
@@ -177,17 +144,16 @@ export async function runImport(
 ): Promise<ImportReport> {
   const file = await readFile(deps, request, report);
   const compare = stageOf(report, COMPARING);
-  const early = deps.ledger.read((db) => ({ size: readHead(db).size, plan: reconcile(db, file.arrival, compare) }));
-  if (file.staged.notes.problems.count + early.plan.notes.problems.count > 0)
-    return reportOf(deps, file, early.plan, false);
+  const early = deps.ledger.read((db) => ({ size: readHead(db).size, plan: reconcile(db, file, compare) }));
+  if (file.notes.problems.count + early.plan.notes.problems.count > 0) return reportOf(deps, file, early.plan, false);
   if (early.plan.size === 0) return reportOf(deps, file, early.plan, true);
   await early.plan.pack(stageOf(report, 'Compressing text'));
   return deps.ledger.write(
     (tx) => {
-      const plan = changedSince(tx, early.size, file.arrival) ? reconcile(tx, file.arrival, compare) : early.plan;
+      const plan = changedSince(tx, early.size, file) ? reconcile(tx, file, compare) : early.plan;
       const isSound = plan.notes.problems.count === 0;
       if (isSound && plan.size > 0) {
-        tx.append('import', recordOf(file, request.options));
+        tx.append('import', recordOf(file));
         plan.write(tx, stageOf(report, 'Writing to the ledger'));
       }
       return reportOf(deps, file, plan, isSound);

@@ -3,22 +3,15 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { formatCount } from '../../../shared/model/format.ts';
 import { LIMITS } from '../../../shared/model/limits.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
-import type { Quote } from '../../../shared/model/round.ts';
+import { quote } from '../../../shared/model/round.ts';
 import { toInstant } from '../../../shared/model/time.ts';
+import type { Verdict } from '../../../shared/venues/venue.ts';
 import { type Notes, type Place, quoted } from './notes.ts';
-import type { Verdict } from './values/outcomes.ts';
 
 /** Values by the position of their market in `StagedEvent.markets`, with gaps. Plain numbers keep millions of rows small. */
 type ByMarket = number[];
 
-export const QUOTE_FIELDS = [
-  'yesBid',
-  'yesAsk',
-  'noBid',
-  'noAsk',
-  'probability',
-  'volume',
-] as const satisfies (keyof Quote)[];
+export const QUOTE_FIELDS = quote.omit({ market: true }).keyof().options;
 type QuoteField = (typeof QUOTE_FIELDS)[number];
 
 /** The label of the market of an event whose file names none. */
@@ -40,6 +33,7 @@ export interface StagedForecast {
 export type StagedSource = Omit<Source, 'text'> & { summary?: string };
 
 export interface StagedRound {
+  event: StagedEvent;
   row: number;
   takenAt: number | null;
   /** When its forecasts were made, if not at the round's own time. */
@@ -92,12 +86,12 @@ export interface Cell {
 /** Gathers a file's events. Rows that contradict each other are a problem: their order must decide nothing. */
 export class Staging {
   readonly events = new Map<string, StagedEvent>();
-  private readonly notes: Notes;
+  private readonly problems: Notes['problems'];
   /** A table's rows come in long runs of one event. */
   private lastEvent: StagedEvent | undefined;
 
-  constructor(notes: Notes) {
-    this.notes = notes;
+  constructor({ problems }: Notes) {
+    this.problems = problems;
   }
 
   event(id: string, row: number): StagedEvent {
@@ -124,61 +118,47 @@ export class Staging {
   round(event: StagedEvent, takenAt: number | null, row: number): StagedRound {
     let round = event.rounds.get(takenAt);
     if (!round) {
-      round = { row, takenAt, quotes: {}, forecasts: new Map() };
+      round = { event, row, takenAt, quotes: {}, forecasts: new Map() };
       event.rounds.set(takenAt, round);
     }
     return round;
   }
 
   title(event: StagedEvent, title: string, cell: Cell): void {
-    event.terms.title ??= title;
-    if (event.terms.title === title) return;
-    this.notes.problems.add(
-      `${quoted(event.id)} has two titles: ${quoted(title)} here and ${quoted(event.terms.title)} above.`,
-      cell,
-    );
-  }
-
-  outcome(event: StagedEvent, label: string, verdict: Verdict, cell: Cell): void {
-    const earlier = event.outcomes.get(label);
-    if (earlier && earlier.result !== verdict.result) {
-      this.notes.problems.add(
-        `${nameMarket(event.id, label)} has two outcomes: ${verdict.result} here and ${earlier.result} in row ${earlier.row}.`,
+    const earlier = (event.terms.title ??= title);
+    if (earlier !== title)
+      this.problems.add(
+        `${quoted(event.id)} has two titles: ${quoted(title)} here and ${quoted(earlier)} above.`,
         cell,
       );
-    } else if (!earlier)
-      event.outcomes.set(label, { result: verdict.result, payout: verdict.payout, row: cell.row, column: cell.column });
   }
 
-  close(event: StagedEvent, market: StagedMarket, closedAt: number, cell: Cell): void {
+  outcome({ id, outcomes }: StagedEvent, label: string, { result, payout }: Verdict, cell: Cell): void {
+    const earlier = outcomes.get(label);
+    if (!earlier) outcomes.set(label, { result, payout, row: cell.row, column: cell.column });
+    else if (earlier.result !== result) {
+      const both = `${result} here and ${earlier.result} in row ${earlier.row}`;
+      this.problems.add(`${nameMarket(id, label)} has two outcomes: ${both}.`, cell);
+    }
+  }
+
+  close({ id }: StagedEvent, market: StagedMarket, closedAt: number, cell: Cell): void {
     market.closedAt ??= closedAt;
     if (market.closedAt === closedAt) return;
-    this.notes.problems.add(
-      `${nameMarket(event.id, market.label)} has two close times: ${toInstant(closedAt)} here and ${toInstant(market.closedAt)} above.`,
-      cell,
-    );
+    const both = `${toInstant(closedAt)} here and ${toInstant(market.closedAt)} above`;
+    this.problems.add(`${nameMarket(id, market.label)} has two close times: ${both}.`, cell);
   }
 
-  quote(
-    event: StagedEvent,
-    round: StagedRound,
-    market: StagedMarket,
-    field: QuoteField,
-    value: number,
-    cell: Cell,
-  ): void {
+  quote(round: StagedRound, { label, position }: StagedMarket, field: QuoteField, value: number, cell: Cell): void {
     const values = (round.quotes[field] ??= []);
-    const earlier = (values[market.position] ??= value);
+    const earlier = (values[position] ??= value);
     if (isSameNumber(earlier, value) || field === 'volume') return;
-    this.notes.problems.add(
-      `${nameMarket(event.id, market.label)} has two different prices ${nameTime(round.takenAt)}: here and above.`,
-      cell,
-    );
+    const market = nameMarket(round.event.id, label);
+    this.problems.add(`${market} has two different prices ${nameTime(round.takenAt)}: here and above.`, cell);
   }
 
   /** True if it repeats an earlier row. `remedy` says what to do if it contradicts one. */
   forecast(
-    event: StagedEvent,
     round: StagedRound,
     { label, position }: StagedMarket,
     { forecaster, probability, rationale }: { forecaster: string; probability: number; rationale?: string },
@@ -188,7 +168,7 @@ export class Staging {
     let forecast = round.forecasts.get(forecaster);
     if (!forecast) {
       // An array that grows keeps half as much again in reserve.
-      forecast = { row: cell.row, probabilities: Array<number>(event.markets.size) };
+      forecast = { row: cell.row, probabilities: Array<number>(round.event.markets.size) };
       round.forecasts.set(forecaster, forecast);
     }
     if (rationale && !forecast.rationales?.some(({ text }) => text === rationale))
@@ -197,8 +177,8 @@ export class Staging {
     if (earlier === undefined) forecast.probabilities[position] = probability;
     else if (isSameNumber(earlier, probability)) return true;
     else {
-      const clash = `${quoted(forecaster)} gives ${nameMarket(event.id, label)} two different probabilities ${nameTime(round.takenAt)}: here and above.`;
-      this.notes.problems.add(remedy ? `${clash} ${remedy}` : clash, cell);
+      const clash = `${quoted(forecaster)} gives ${nameMarket(round.event.id, label)} two different probabilities ${nameTime(round.takenAt)}: here and above.`;
+      this.problems.add(remedy ? `${clash} ${remedy}` : clash, cell);
     }
     return false;
   }

@@ -1,3 +1,4 @@
+import { type Market } from '../../model/question.ts';
 import { z } from 'zod';
 import { ServiceError } from '../../model/service-error.ts';
 import { bookPrices, priceOf } from '../prices.ts';
@@ -63,8 +64,15 @@ function verdictOf({ status, result, settlement_value_dollars: payout }: MarketR
   throw new ServiceError('unreadable', `Kalshi calls it final with the unknown result "${result ?? ''}".`);
 }
 
+type Struck = { strike_type?: string | null; floor_strike?: number | null; cap_strike?: number | null };
+
+export function strikeOf({ strike_type: type, floor_strike, cap_strike }: Struck): Market['strike'] {
+  const [floor, cap] = [floor_strike ?? undefined, cap_strike ?? undefined];
+  return type && (floor ?? cap) !== undefined ? { type, floor, cap } : undefined;
+}
+
 function marketOf(record: ReadMarket, series: string, sharedRule: string | undefined, now: number): VenueMarket {
-  const { ticker, status, strike_type: type, floor_strike: floor, cap_strike: cap, close_time: close } = record;
+  const { ticker, status, close_time: close } = record;
   const isPastClose = close !== undefined && close <= now;
   const isClosed = isPastClose || CLOSED.includes(status);
   return {
@@ -72,7 +80,7 @@ function marketOf(record: ReadMarket, series: string, sharedRule: string | undef
       id: ticker,
       label: record.yes_sub_title ?? record.title ?? ticker,
       criteria: paragraphs(record.rules_primary, sharedRule ? undefined : record.rules_secondary),
-      strike: type && (floor ?? cap) !== undefined ? { type, floor, cap } : undefined,
+      strike: strikeOf(record),
     },
     state: isClosed ? 'closed' : status === 'active' ? 'open' : 'paused',
     prices: { ...bookPrices(record.yes_bid_dollars, record.yes_ask_dollars), volume: record.volume_fp },

@@ -2,12 +2,9 @@ import { toInstant } from '../../../../shared/model/time.ts';
 import { BadRow, quoted } from '../notes.ts';
 import { SOLE_MARKET } from '../staged.ts';
 import { forecasterName, tidyName } from '../values/cells.ts';
-import { ShareColumn } from '../values/numbers.ts';
-import { parseOutcome } from '../values/outcomes.ts';
+import { parseOutcome, ShareColumn } from '../values/numbers.ts';
 import { type Cells, columnsNamed, recognisedBy, stageCells } from './fixed.ts';
-import type { Format, Reading, StagedFile } from './format.ts';
-import { checkNames } from './lookalikes.ts';
-import type { Pass } from './pass.ts';
+import { checkNames, type Format, type Reading } from './format.ts';
 
 const NO_SECONDS =
   'A spreadsheet may have dropped the seconds: import the file as Fatebook saved it, or remove one row.';
@@ -31,8 +28,8 @@ const COLUMNS = [
 ] as const;
 type Column = (typeof COLUMNS)[number];
 
-function stageRow({ options, name }: Reading, { staging, times }: Pass, cells: Cells<Column>): void {
-  const { row } = cells;
+function stageRow({ options, name }: Reading, cells: Cells<Column>): void {
+  const { row, staging, times } = cells;
   const title = tidyName(cells.needed('Question title'));
   const forecaster = forecasterName(tidyName(cells.text('Forecast created by')) || name, 'Forecast created by');
   if (cells.time('Question created at', 'start') === undefined) cells.missing('Question created at');
@@ -55,7 +52,7 @@ function stageRow({ options, name }: Reading, { staging, times }: Pass, cells: C
     });
   const market = staging.market(event, option, row);
   const round = staging.round(event, madeAt, row);
-  staging.forecast(event, round, market, { forecaster, probability }, { row, column: FORECAST }, NO_SECONDS);
+  staging.forecast(round, market, { forecaster, probability }, { row, column: FORECAST }, NO_SECONDS);
   const author = tidyName(cells.text('Question created by'));
   event.terms.title = title;
   event.terms.category ??= tidyName(cells.text('Question tags').split(';')[0] ?? '') || undefined;
@@ -66,16 +63,14 @@ function stageRow({ options, name }: Reading, { staging, times }: Pass, cells: C
   if (verdict && resolvedAt !== undefined) staging.close(event, market, resolvedAt, { row, column: 'Resolved at' });
 }
 
-async function stage(reading: Reading): Promise<StagedFile> {
-  const staged = await stageCells(reading, COLUMNS, (pass, cells) => stageRow(reading, pass, cells));
-  checkNames(staged);
-  return { ...staged, dataset: 'fatebook', revealing: columnsNamed(reading, FORECAST) };
-}
-
 /** Fatebook's export: a row for each forecast. It has no ids, so a question goes by its title and when it was made. */
 export const fatebook: Format = {
   id: 'fatebook',
   name: 'Fatebook export',
   ...recognisedBy(['Question title', 'Forecast created at', 'Question created at'], COLUMNS),
-  stage,
+  async stage(reading) {
+    const staged = await stageCells(reading, COLUMNS, (cells) => stageRow(reading, cells));
+    checkNames(staged);
+    return { ...staged, dataset: 'fatebook', revealing: columnsNamed(reading, FORECAST) };
+  },
 };

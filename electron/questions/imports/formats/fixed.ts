@@ -4,8 +4,7 @@ import { BadRow, quoted } from '../notes.ts';
 import { detached, headerKey, isMissing } from '../values/cells.ts';
 import { parseLiteral } from '../values/literal.ts';
 import type { Edge } from '../values/times.ts';
-import type { Format, Reading, StagedFile } from './format.ts';
-import { type Pass, stageRows } from './pass.ts';
+import { type Format, type Pass, type Reading, type StagedFile, stageRows } from './format.ts';
 
 export const optionalText = z.string().nullish();
 const label = z.union([z.string().min(1), z.number().transform(String)]);
@@ -23,7 +22,8 @@ export function recognisedBy(telling: string[], others: readonly string[]): Pick
   };
 }
 
-export interface Cells<Column extends string> {
+/** One row, in one pass. */
+export interface Cells<Column extends string> extends Pass {
   row: number;
   /** As it stands, for a name that may well be "None". */
   raw(column: Column): string;
@@ -56,7 +56,7 @@ function parseNested<Value>(cell: string, column: string, schema: z.ZodType<Valu
 export function stageCells<Column extends string>(
   reading: Reading,
   names: readonly Column[],
-  take: (pass: Pass, cells: Cells<Column>) => void,
+  take: (cells: Cells<Column>) => void,
 ): Promise<StagedFile> {
   const keys = reading.sheet.columns.map(headerKey);
   const positions = new Map(names.map((name) => [name, keys.indexOf(headerKey(name))]));
@@ -70,7 +70,8 @@ export function stageCells<Column extends string>(
     return ({ cells, number: row }) => {
       const raw = (column: Column): string => detached(cells[positions.get(column) ?? -1]?.trim() ?? '');
       const text = (column: Column): string => (isMissing(raw(column)) ? '' : raw(column));
-      take(pass, {
+      take({
+        ...pass,
         row,
         raw,
         text,

@@ -1,8 +1,11 @@
 import type { ImportOptions, ImportReport } from '../../../../shared/contract/imports.ts';
-import type { Notes } from '../notes.ts';
-import type { Companion } from '../plan/companion.ts';
-import type { Sheet } from '../rows/sheet.ts';
-import type { StagedEvent } from '../staged.ts';
+import { countOf } from '../../../../shared/model/format.ts';
+import { BadRow, emptyNotes, type Notes, quoted } from '../notes.ts';
+import type { Companion } from '../plan/reconcile.ts';
+import { isBlank, type Row, type Sheet } from '../rows/sheet.ts';
+import { type StagedEvent, Staging } from '../staged.ts';
+import type { ShareColumn } from '../values/numbers.ts';
+import { Times } from '../values/times.ts';
 
 export interface Reading {
   sheet: Sheet;
@@ -37,4 +40,120 @@ export interface Format {
   knows(column: string): boolean;
   fits(columns: string[]): boolean;
   stage(reading: Reading): Promise<StagedFile>;
+}
+
+const REPORT_EVERY = 0.002;
+
+/** One pass over a file's rows. */
+export interface Pass {
+  staging: Staging;
+  notes: Notes;
+  times: Times;
+}
+
+function checkShape({ cells, fault }: Row, width: number): void {
+  if (fault) throw new BadRow(fault);
+  if (cells.length > width && cells.slice(width).some((cell) => cell.trim() !== '')) {
+    throw new BadRow(
+      `This row has ${cells.length} cells, and the header has ${width}. A cell that holds the separator needs quotes.`,
+    );
+  }
+}
+
+/** Hands each row of data to `take`, which must throw any `BadRow` before it keeps something of that row. */
+async function scanRows(
+  { sheet, options: { skipBadRows }, report }: Reading,
+  notes: Notes,
+  take: (row: Row) => void,
+): Promise<Pick<StagedFile, 'rows' | 'skippedRows'>> {
+  const { columns } = sheet;
+  const width = columns.findLastIndex((name) => name !== '') + 1;
+  const counts = { rows: 0, skippedRows: 0 };
+  // Files that were joined end to end repeat their header.
+  const isHeader = ({ cells }: Row): boolean =>
+    cells[0]?.trim() === columns[0] && columns.every((name, index) => cells[index]?.trim() === name);
+  let reported = 0;
+  /** A first cell that shows a row to be neither blank nor a header. Most rows start as the one above does. */
+  let usual: string | null = null;
+  for await (const { rows, done } of sheet.batches()) {
+    for (const row of rows) {
+      if (row.cells[0] !== usual) {
+        if (isBlank(row) || isHeader(row)) continue;
+        if (!['', columns[0]].includes(row.cells[0]?.trim() ?? '')) usual = row.cells[0] ?? null;
+      }
+      counts.rows += 1;
+      try {
+        checkShape(row, columns.length);
+        take(row);
+        if (row.cells.length >= width) continue;
+        const short = `This row has ${countOf(row.cells.length, 'cell')}, and the header has ${width}.`;
+        notes.warnings.add(`${short} The rest were read as empty.`, { row: row.number });
+      } catch (error) {
+        if (!(error instanceof BadRow)) throw error;
+        if (skipBadRows) {
+          counts.skippedRows += 1;
+          notes.warnings.add(`Skipped. ${error.message}`, { ...error.place, row: row.number });
+        } else notes.problems.add(error.message, { option: 'skipBadRows', ...error.place, row: row.number });
+      }
+    }
+    // Each report is a message to the window's main thread, and a large file has thousands of batches.
+    if (done - reported >= REPORT_EVERY || done === 1) report((reported = done));
+  }
+  return counts;
+}
+
+/**
+ * Reads the rows, and again if they show the dates to be in another order or one of `shares` in another unit. `begin`
+ * gives the reader for one pass.
+ */
+export async function stageRows(
+  reading: Reading,
+  begin: (pass: Pass) => (row: Row) => void,
+  shares: ShareColumn[] = [],
+): Promise<StagedFile> {
+  const times = new Times(reading.options);
+  const { sheet } = reading;
+  // The first rows nearly always settle both, which spares a second pass.
+  const head = { ...reading, sheet: { ...sheet, batches: () => [{ rows: sheet.head, done: 0 }] } };
+  for (let part: Reading = head; ; part = reading) {
+    const notes = emptyNotes();
+    const staging = new Staging(notes);
+    for (const share of shares) share.restart();
+    const counts = await scanRows(part, notes, begin({ staging, notes, times }));
+    const hasChanged = [times, ...shares].map((column) => column.settle()).includes(true);
+    if (hasChanged || part === head) continue;
+    times.reportDoubt(notes);
+    return { ...counts, notes, events: [...staging.events.values()], mapping: [], revealing: [] };
+  }
+}
+
+/** Leaves out what a keyboard or autocorrect changes unasked. */
+function likenessOf(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/['"‘’“”]|\.$/g, '')
+    .replace(/[–—]/g, '-');
+}
+
+function warnOfLookalikes(notes: Notes, kind: string, named: Iterable<[name: string, at: { row: number }]>): void {
+  const first = new Map<string, string>();
+  for (const [name, { row }] of named) {
+    const key = likenessOf(name);
+    const other = first.get(key);
+    if (other === undefined) first.set(key, name);
+    else notes.warnings.add(`${quoted(name)} and ${quoted(other)} look alike, but count as two ${kind}.`, { row });
+  }
+}
+
+export function checkNames({ events, notes }: Pick<StagedFile, 'events' | 'notes'>): void {
+  const forecasters = new Map<string, { row: number }>();
+  for (const event of events) {
+    warnOfLookalikes(notes, 'markets', event.markets);
+    for (const [name, forecast] of event.rounds.values().flatMap(({ forecasts }) => forecasts)) {
+      if (!forecasters.has(name)) forecasters.set(name, forecast);
+    }
+  }
+  warnOfLookalikes(notes, 'forecasters', forecasters);
+  warnOfLookalikes(notes, 'events', new Map(events.map((event) => [event.id, event])));
 }

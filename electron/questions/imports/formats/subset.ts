@@ -1,15 +1,13 @@
 import { z } from 'zod';
-import type { Market } from '../../../../shared/model/question.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
+import { strikeOf } from '../../../../shared/venues/kalshi/read.ts';
 import { paragraphs } from '../../../../shared/venues/wire.ts';
 import { quoted } from '../notes.ts';
 import type { StagedSource } from '../staged.ts';
 import { headerKey, tidyName } from '../values/cells.ts';
-import { fromPercent } from '../values/numbers.ts';
-import { parseOutcome } from '../values/outcomes.ts';
+import { fromPercent, parseOutcome } from '../values/numbers.ts';
 import { type Cells, columnsNamed, labels, optionalText, recognisedBy, stageCells } from './fixed.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
-import type { Pass } from './pass.ts';
 
 const cents = z.number().min(0).max(100).nullish();
 
@@ -61,11 +59,6 @@ function isTrading({ status }: MarketInfo): boolean {
   return !/^(closed|determined|disputed|amended|settled|finalized)$/.test(status ?? '');
 }
 
-function strikeOf({ strike_type, floor_strike, cap_strike }: MarketInfo): Market['strike'] {
-  const [floor, cap] = [floor_strike ?? undefined, cap_strike ?? undefined];
-  return strike_type && (floor ?? cap) !== undefined ? { type: strike_type, floor, cap } : undefined;
-}
-
 /** The small print, where every market that has rules has the same. It is then stated once for the event. */
 function sharedRule(markets: MarketInfo[]): string | undefined {
   const ruled = markets.filter((info) => info.rules_primary || info.rules_secondary);
@@ -83,8 +76,8 @@ function sourcesOf(cells: Cells<Column>): StagedSource[] {
     }));
 }
 
-function stageRow({ staging, notes }: Pass, cells: Cells<Column>, prices: Column): void {
-  const { row } = cells;
+function stageRow(cells: Cells<Column>, prices: Column): void {
+  const { row, staging, notes } = cells;
   for (const column of ['event_ticker', 'title', 'markets'] as const)
     if (!tidyName(cells.text(column))) cells.missing(column);
   const listed = cells.nested('markets', labels) ?? [];
@@ -118,9 +111,8 @@ function stageRow({ staging, notes }: Pass, cells: Cells<Column>, prices: Column
     // The last prices of a market that has stopped tell its outcome.
     if (!isTrading(info)) continue;
     round.trading.add(market.position);
-    for (const [field, key] of PRICES)
-      if (info[key]) staging.quote(event, round, market, field, fromPercent(info[key]), cell);
-    if (typeof info.volume === 'number') staging.quote(event, round, market, 'volume', info.volume, cell);
+    for (const [field, key] of PRICES) if (info[key]) staging.quote(round, market, field, fromPercent(info[key]), cell);
+    if (typeof info.volume === 'number') staging.quote(round, market, 'volume', info.volume, cell);
   }
   for (const label of byLabel.keys().filter((priced) => !listed.includes(priced)))
     notes.warnings.add(`${quoted(event.id)} has no market ${quoted(label)}, so its price was ignored.`, cell);
@@ -130,7 +122,7 @@ function stageRow({ staging, notes }: Pass, cells: Cells<Column>, prices: Column
 
 async function stage(reading: Reading): Promise<StagedFile> {
   const prices = columnsNamed(reading, 'market_info').length > 0 ? 'market_info' : 'market_data';
-  const staged = await stageCells(reading, COLUMNS, (pass, cells) => stageRow(pass, cells, prices));
+  const staged = await stageCells(reading, COLUMNS, (cells) => stageRow(cells, prices));
   return { ...staged, venue: 'kalshi', revealing: columnsNamed(reading, 'market_info', 'market_data') };
 }
 

@@ -1,5 +1,5 @@
 import { type ImportOptions, type TableField, tableField } from '../../../../shared/contract/imports.ts';
-import { type Notes, quoted } from '../notes.ts';
+import { type Notes, type Place, quoted } from '../notes.ts';
 import { headerKey } from '../values/cells.ts';
 
 /** Best first. `question` is the event, or its title where another column is the event. */
@@ -36,6 +36,8 @@ export function isTableColumn(name: string): boolean {
   return name.length < 100 && KNOWN.has(headerKey(name));
 }
 
+const placeOf = (field: TableField): Place => ({ field, option: 'mapping' });
+
 function positionsOf(columns: string[], isIt: (name: string) => boolean): number[] {
   return columns.flatMap((name, position) => (isIt(name) ? [position] : []));
 }
@@ -50,24 +52,20 @@ function findNamed(columns: string[], name: string): number[] {
 function onlyOne(columns: string[], found: number[], field: TableField, { problems }: Notes): number[] {
   if (found.length > 1) {
     const names = found.map((position) => `${quoted(columns[position] ?? '')} (column ${position + 1})`).join(' and ');
-    problems.add(`Several columns could be the ${field}: ${names}. Map one, or rename the others.`, {
-      field,
-      option: 'mapping',
-    });
+    problems.add(`Several columns could be the ${field}: ${names}. Map one, or rename the others.`, placeOf(field));
   }
   return found.slice(0, 1);
 }
 
 function mapChosen(columns: string[], field: TableField, names: string[], notes: Notes): number[] {
-  const place = { field, option: 'mapping' } as const;
   // A column's own name may hold the plus sign that joins names.
   const parts = names.length > 1 && columns.includes(names.join('+')) ? [names.join('+')] : names;
   if (parts.length > 1 && !JOINABLE_FIELDS.includes(field))
-    notes.problems.add(`The ${field} must be one column.`, place);
+    notes.problems.add(`The ${field} must be one column.`, placeOf(field));
   return parts.flatMap((name) => {
     const found = findNamed(columns, name);
     if (found.length === 0)
-      notes.problems.add(`The file has no column ${quoted(name)}. It has: ${listOf(columns)}.`, place);
+      notes.problems.add(`The file has no column ${quoted(name)}. It has: ${listOf(columns)}.`, placeOf(field));
     return onlyOne(columns, found, field, notes);
   });
 }
@@ -79,14 +77,12 @@ function listOf(columns: string[]): string {
 function checkMapping(columns: string[], mapping: Mapping, chosen: ImportOptions['mapping'], notes: Notes): void {
   for (const field of REQUIRED_FIELDS) {
     if (mapping[field].length > 0 || chosen?.[field]?.length) continue;
-    notes.problems.add(`No column was recognised as the ${field}. The file has: ${listOf(columns)}.`, {
-      field,
-      option: 'mapping',
-    });
+    const lack = `No column was recognised as the ${field}. The file has: ${listOf(columns)}.`;
+    notes.problems.add(lack, placeOf(field));
   }
   if (mapping.yes_ask.length !== mapping.no_ask.length) {
     const field = mapping.yes_ask.length > 0 ? 'no_ask' : 'yes_ask';
-    notes.warnings.add(`One ask alone is no price, and no column is the ${field}.`, { field, option: 'mapping' });
+    notes.warnings.add(`One ask alone is no price, and no column is the ${field}.`, placeOf(field));
   }
   const used = Object.values(mapping).flat();
   const unused = columns.filter((name, position) => name !== '' && !used.includes(position));

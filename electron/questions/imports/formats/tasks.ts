@@ -7,9 +7,9 @@ import type { StagedEvent } from '../staged.ts';
 import { tidyName } from '../values/cells.ts';
 import { type Cells, labels, optionalText, recognisedBy, stageCells } from './fixed.ts';
 import type { Format, Reading, StagedFile } from './format.ts';
-import type { Pass } from './pass.ts';
 
 const COLUMNS = ['task_id', 'title', 'outcomes', 'context', 'predict_by', 'metadata', 'resolved_outcome'] as const;
+type Task = Cells<(typeof COLUMNS)[number]>;
 
 const label = z.union([z.string(), z.number().transform(String)]);
 const origin = z.object({ event_ticker: optionalText, category: optionalText, rules: optionalText });
@@ -24,13 +24,8 @@ const resolved = z.object({
 });
 
 /** The other markets are NO only if every winner is found: a renamed one must not make losers of all. */
-function stageWinners(
-  { staging, notes }: Pass,
-  event: StagedEvent,
-  outcomes: string[],
-  winners: string[],
-  row: number,
-): void {
+function stageWinners(cells: Task, event: StagedEvent, outcomes: string[], winners: string[]): void {
+  const { row, staging, notes } = cells;
   const cell = { row, column: 'resolved_outcome' };
   const stray = winners.find((winner) => !outcomes.includes(winner));
   if (winners.length === 0 || stray !== undefined) {
@@ -44,13 +39,8 @@ function stageWinners(
 }
 
 /** `isReworded`: it has resolved, and its title or rule is the data set's own wording, and not the venue's. */
-function stageTask(
-  pass: Pass,
-  cells: Cells<(typeof COLUMNS)[number]>,
-  now: number,
-): Record<'isKalshi' | 'isReworded', boolean> {
-  const { staging } = pass;
-  const { row } = cells;
+function stageTask(cells: Task, now: number): Record<'isKalshi' | 'isReworded', boolean> {
+  const { row, staging } = cells;
   const id = cells.needed('task_id');
   const outcomes = cells.nested('outcomes', labels);
   if (!outcomes) throw new BadRow('The outcomes are missing.', { column: 'outcomes' });
@@ -80,7 +70,7 @@ function stageTask(
     if (predictBy !== undefined && !isScheduled) staging.close(event, market, predictBy, { row, column: 'predict_by' });
   }
   if (winners) {
-    stageWinners(pass, event, outcomes, winners, row);
+    stageWinners(cells, event, outcomes, winners);
     event.knownAt ??= knownAt;
   }
   const isOwnWording = !original || (rule !== '' && !source?.rules);
@@ -90,8 +80,8 @@ function stageTask(
 async function stage(reading: Reading): Promise<StagedFile> {
   const reworded = new Set<string>();
   let isKalshi = true;
-  const staged = await stageCells(reading, COLUMNS, (pass, cells) => {
-    const task = stageTask(pass, cells, reading.now);
+  const staged = await stageCells(reading, COLUMNS, (cells) => {
+    const task = stageTask(cells, reading.now);
     isKalshi &&= task.isKalshi;
     if (task.isReworded) reworded.add(cells.raw('task_id'));
   });

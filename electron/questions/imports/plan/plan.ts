@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import type { ImportReport } from '../../../../shared/contract/imports.ts';
 import type { Body, Kind } from '../../../../shared/model/entry.ts';
-import { type PackedBlob, packBlob, storeBlob } from '../../../ledger/blobs.ts';
+import { packBlob, type PackedBlob, storeBlob } from '../../../ledger/blobs.ts';
 import { type Draft, draft } from '../../../ledger/entries.ts';
 import { blobHashOf } from '../../../ledger/hash.ts';
 import type { Transaction } from '../../../ledger/ledger.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import type { Notes } from '../notes.ts';
+import { emptyNotes, type Notes } from '../notes.ts';
 
 type Counts = Omit<ImportReport['counts'], 'rows' | 'skippedRows' | 'newEntries'>;
 
@@ -20,14 +20,10 @@ function packed(blob: string | PackedBlob): PackedBlob {
   return { hash, salt: NO_SALT, data: Buffer.from(new Uint8Array(data).buffer) };
 }
 
-function draftFrom(id: string, kind: Kind, json: string): Draft {
-  return { id, kind, json, body: JSON.parse(json) as Body<Kind> };
-}
-
 /** The entries that a file adds to the ledger as it stood, worked out ahead of the write lock. */
 export class Plan {
   readonly db: Reader;
-  readonly notes: Notes;
+  readonly notes: Notes = emptyNotes();
   readonly counts: Counts = {
     markets: 0,
     probabilities: 0,
@@ -49,9 +45,8 @@ export class Plan {
   /** By hash. A text waits to be packed, which a preview never needs. */
   private readonly blobs = new Map<string, string | PackedBlob>();
 
-  constructor(db: Reader, notes: Notes) {
+  constructor(db: Reader) {
     this.db = db;
-    this.notes = notes;
   }
 
   get size(): number {
@@ -63,7 +58,10 @@ export class Plan {
     const { id, json } = draft(kind, body);
     // Only its bytes are kept: the objects of millions of quotes would take several times the room.
     const bytes = Buffer.from(json);
-    this.entries.push(() => draftFrom(id, kind, bytes.toString()));
+    this.entries.push(() => {
+      const text = bytes.toString();
+      return { id, kind, json: text, body: JSON.parse(text) as Body<Kind> };
+    });
     return id;
   }
 

@@ -1,31 +1,71 @@
+import type { ImportOptions } from '../../../../shared/contract/imports.ts';
 import { makeEventKey } from '../../../../shared/model/event-key.ts';
+import { countOf } from '../../../../shared/model/format.ts';
 import { readHead } from '../../../ledger/entries.ts';
+import { findEvent } from '../../../ledger/queries/events.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { emptyNotes } from '../notes.ts';
+import { quoted } from '../notes.ts';
+import { FORECASTBENCH, roundOfSet } from '../question-sets.ts';
 import type { StagedEvent } from '../staged.ts';
-import { type Companion, joinCompanion } from './companion.ts';
 import { Plan } from './plan.ts';
 import { planResolution } from './resolution.ts';
 import { planRound } from './rounds.ts';
 import { planTerms } from './terms.ts';
 
-const SAMPLE_SIZE = 8;
-
-export interface Arrival {
-  namespace: string;
-  /** The namespace is one of the user's data sets, so another could be chosen. */
-  isDataset: boolean;
-  events: StagedEvent[];
-  companion?: Companion;
-  /** Files carry no date of their own, so only the user can say that this one's outcomes are the later word. */
-  correctsOutcomes: boolean;
+/** The ForecastBench question set that a file of forecasts or resolutions belongs to. */
+export interface Companion {
+  questionSet: string;
+  due: number;
+  /** Forecasts join the set's rounds, so they need it. Outcomes can wait in the ledger for their questions. */
+  isNeeded: boolean;
 }
 
-function planEvent(plan: Plan, { namespace, isDataset, correctsOutcomes }: Arrival, staged: StagedEvent): void {
-  const event = planTerms(plan, staged, makeEventKey(namespace, staged.id), isDataset);
+function inRound(event: StagedEvent, takenAt: number): StagedEvent {
+  const rounds = new Map(event.rounds.values().map((round) => [takenAt, { ...round, takenAt }]));
+  return { ...event, wordedAt: takenAt, rounds };
+}
+
+/** Puts forecasts in the rounds of their question set, and tells of the questions that the ledger lacks. */
+function joinCompanion(plan: Plan, companion: Companion, { events, options }: StagedImport): StagedEvent[] {
+  const { questionSet, due, isNeeded } = companion;
+  const lacking: StagedEvent[] = [];
+  const joined = events.flatMap((event) => {
+    const held = findEvent(plan.db, makeEventKey(FORECASTBENCH, event.id));
+    const round = held && roundOfSet(plan.db, held.seq, due);
+    if (round) return isNeeded ? inRound(event, round.takenAt) : event;
+    lacking.push(event);
+    return isNeeded ? [] : event;
+  });
+  const [first] = lacking;
+  if (!first) return joined;
+  const lack = `This workspace lacks ${countOf(lacking.length, 'question')} of ${questionSet}, such as ${quoted(first.id)}.`;
+  const place = { row: first.row };
+  if (!isNeeded)
+    plan.notes.warnings.add(`${lack} Their outcomes are kept, and scored once you import that set.`, place);
+  else if (joined.length === 0) {
+    plan.waitsFor = questionSet;
+    plan.notes.problems.add(`Import the question set ${questionSet} first: these forecasts answer its questions.`);
+  } else if (options.skipBadRows) plan.notes.warnings.add(`${lack} Their forecasts were skipped.`, place);
+  else plan.notes.problems.add(lack, { ...place, option: 'skipBadRows' });
+  return joined;
+}
+
+const SAMPLE_SIZE = 8;
+
+export interface StagedImport {
+  namespace: string;
+  /** The user's data set that the namespace is, in place of which another could be chosen. */
+  dataset: string | null;
+  events: StagedEvent[];
+  companion?: Companion;
+  options: ImportOptions;
+}
+
+function planEvent(plan: Plan, { namespace, dataset, options }: StagedImport, staged: StagedEvent): void {
+  const event = planTerms(plan, staged, makeEventKey(namespace, staged.id), dataset !== null);
   const rounds = [...staged.rounds.values()].sort((a, b) => (a.takenAt ?? 0) - (b.takenAt ?? 0));
   // Ahead of the forecasts, whose standing the ledger would otherwise work out twice.
-  const resolved = planResolution(plan, event, correctsOutcomes);
+  const resolved = planResolution(plan, event, options.correctOutcomes ?? false);
   for (const round of rounds) planRound(plan, event, round);
   if (plan.sample.length === SAMPLE_SIZE) return;
   plan.sample.push({
@@ -40,19 +80,19 @@ function planEvent(plan: Plan, { namespace, isDataset, correctsOutcomes }: Arriv
 }
 
 /** Works out what staged events add to the ledger, and where they contradict it. Writes nothing. */
-export function reconcile(db: Reader, arrival: Arrival, report: (done: number) => void): Plan {
-  const plan = new Plan(db, emptyNotes());
-  const events = arrival.companion ? joinCompanion(plan, arrival.companion, arrival.events) : arrival.events;
+export function reconcile(db: Reader, file: StagedImport, report: (done: number) => void): Plan {
+  const plan = new Plan(db);
+  const events = file.companion ? joinCompanion(plan, file.companion, file) : file.events;
   const step = Math.ceil(events.length / 100);
   events.forEach((staged, index) => {
-    planEvent(plan, arrival, staged);
+    planEvent(plan, file, staged);
     if (index % step === 0) report(index / events.length);
   });
   return plan;
 }
 
 /** Whether any of these events changed after the ledger had this size, which makes a plan from then stale. */
-export function changedSince(db: Reader, size: number, { namespace, events }: Arrival): boolean {
+export function changedSince(db: Reader, size: number, { namespace, events }: StagedImport): boolean {
   if (readHead(db).size === size) return false;
   const changed = db.all<{ key: string }>(
     `SELECT key FROM events WHERE seq IN (

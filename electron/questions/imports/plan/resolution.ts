@@ -2,17 +2,13 @@ import type { Outcome, Resolution } from '../../../../shared/model/resolution.ts
 import { SECOND, toInstant, toMillis } from '../../../../shared/model/time.ts';
 import { readEntry } from '../../../ledger/entries.ts';
 import { quoted } from '../notes.ts';
-import { lastCloseOf, nameMarket } from '../staged.ts';
+import { lastCloseOf, nameMarket, type StagedEvent } from '../staged.ts';
 import type { Plan } from './plan.ts';
 import type { Joined } from './terms.ts';
 
 /** The outcomes that the ledger lacks or that correct its own, in the order of the event's markets. */
-function newOutcomes(
-  { notes, counts }: Plan,
-  { staged, terms, markets }: Joined,
-  held: Outcome[],
-  corrects: boolean,
-): Outcome[] {
+function newOutcomes({ notes, counts }: Plan, event: Joined, held: Outcome[], corrects: boolean): Outcome[] {
+  const { staged, terms, markets } = event;
   const ids = new Map([
     ...terms.markets.map(({ label, id }) => [label, id] as const),
     ...markets.map(({ staged, id }) => [staged.label, id] as const),
@@ -20,13 +16,10 @@ function newOutcomes(
   const known = new Map(held.map(({ market, result }) => [market, result]));
   const eventClose = lastCloseOf(staged);
   const added = new Map<string, Outcome>();
-  for (const [label, { row, column, result, payout }] of staged.outcomes) {
+  for (const [label, { result, payout, ...cell }] of staged.outcomes) {
     const market = ids.get(label);
     if (market === undefined) {
-      notes.warnings.add(`${quoted(staged.id)} has no market ${quoted(label)}, so its outcome was ignored.`, {
-        row,
-        column,
-      });
+      notes.warnings.add(`${quoted(staged.id)} has no market ${quoted(label)}, so its outcome was ignored.`, cell);
       continue;
     }
     counts.outcomes.total += 1;
@@ -34,12 +27,13 @@ function newOutcomes(
     if (earlier === result) continue;
     if (earlier !== undefined) {
       const name = nameMarket(staged.id, label);
+      // Files carry no date of their own, so only the user can say that this one's outcomes are the later word.
       if (!corrects) {
         const clash = `${name} is ${result} here, but ${earlier} in this workspace. If the file is right, let it correct outcomes.`;
-        notes.problems.add(clash, { row, column, option: 'correctOutcomes' });
+        notes.problems.add(clash, { ...cell, option: 'correctOutcomes' });
         continue;
       }
-      notes.warnings.add(`${name} is corrected from ${earlier} to ${result}.`, { row, column });
+      notes.warnings.add(`${name} is corrected from ${earlier} to ${result}.`, cell);
       counts.correctedOutcomes += 1;
     }
     const close = staged.markets.get(label)?.closedAt;
@@ -54,21 +48,15 @@ function newOutcomes(
  * A close from a time when markets were still open may have been a plan, so a file that brings outcomes may move it.
  * One that was recorded here stays.
  */
-function chooseClose(
-  { notes }: Plan,
-  { staged }: Joined,
-  held: Resolution | undefined,
-  bringsOutcomes: boolean,
-): string | undefined {
+function chooseClose(plan: Plan, staged: StagedEvent, held: Resolution | undefined, adds: boolean): string | undefined {
   const stated = lastCloseOf(staged);
   if (stated === undefined) return held?.closedAt;
   if (held?.closedAt === undefined) return toInstant(stated);
   // A spreadsheet drops fractions of a second.
   if (Math.abs(toMillis(held.closedAt) - stated) < SECOND) return held.closedAt;
-  if (bringsOutcomes && !held.written) return toInstant(stated);
-  notes.warnings.add(`${quoted(staged.id)} keeps the close time that it has in this workspace, ${held.closedAt}.`, {
-    row: staged.row,
-  });
+  if (adds && !held.written) return toInstant(stated);
+  const kept = `${quoted(staged.id)} keeps the close time that it has in this workspace, ${held.closedAt}.`;
+  plan.notes.warnings.add(kept, { row: staged.row });
   return held.closedAt;
 }
 
@@ -88,7 +76,7 @@ export function planResolution(plan: Plan, event: Joined, corrects: boolean): bo
   const added = newOutcomes(plan, event, earlier, corrects);
   const outcomes = overlay(earlier, added);
   const isCorrection = outcomes.length < earlier.length + added.length;
-  const closedAt = chooseClose(plan, event, held?.body, added.length > 0);
+  const closedAt = chooseClose(plan, event.staged, held?.body, added.length > 0);
   if (added.length > 0 || closedAt !== held?.body.closedAt) {
     plan.add('resolution', {
       question: event.version,

@@ -37,12 +37,8 @@ function joinMarkets(plan: Plan, staged: StagedEvent, markets: Market[]): number
   const byId = new Map(markets.map(({ id }, index) => [id, index]));
   const byLabel = new Map(markets.map(({ label }, index) => [label, index]));
   if (markets.length > 0 && staged.markets.has(SOLE_MARKET)) {
-    if (markets.length > 1) {
-      plan.notes.problems.add(
-        `${quoted(staged.id)} has ${markets.length} markets in this workspace, and the file names none.`,
-        { row: staged.row, field: 'market', option: 'mapping' },
-      );
-    }
+    const lack = `${quoted(staged.id)} has ${markets.length} markets in this workspace, and the file names none.`;
+    if (markets.length > 1) plan.notes.problems.add(lack, { row: staged.row, field: 'market', option: 'mapping' });
     byLabel.set(SOLE_LABEL, 0);
   }
   const indexes = [...staged.markets.values()].map(marketOf).map((market) => {
@@ -57,30 +53,21 @@ function joinMarkets(plan: Plan, staged: StagedEvent, markets: Market[]): number
   return indexes;
 }
 
-function checkTitle(
-  { db, notes }: Plan,
-  { id, row, terms: { title } }: StagedEvent,
-  held: EventRow,
-  isDataset: boolean,
-): void {
+function checkTitle({ db, notes }: Plan, { id, row, terms }: StagedEvent, held: EventRow, isDataset: boolean): void {
+  const { title } = terms;
   // An event that came with no title goes by its id.
   if (title === undefined || title === tidyName(held.title) || held.title === id) return;
   if (versionsOf(db, held.seq).some((seq) => tidyName(readVersion(db, seq).body.title) === title)) return;
-  notes.problems.add(`${quoted(id)} is titled ${quoted(title)} here, but ${quoted(held.title)} in this workspace.`, {
-    row,
-    column: 'title',
-    option: isDataset ? 'dataset' : null,
-  });
+  const clash = `${quoted(id)} is titled ${quoted(title)} here, but ${quoted(held.title)} in this workspace.`;
+  notes.problems.add(clash, { row, column: 'title', option: isDataset ? 'dataset' : null });
 }
 
 /** A file fills in what the ledger lacks, and overwrites nothing. */
 function fillIn({ notes }: Plan, staged: StagedEvent, held: EventRow, terms: EventTerms): EventTerms {
   const { title, category, criteria, scheduledClose } = staged.terms;
   if (category !== undefined && terms.category !== undefined && category !== terms.category) {
-    notes.warnings.add(
-      `${quoted(staged.id)} keeps the category that it has in this workspace, ${quoted(terms.category)}.`,
-      { row: staged.row, column: 'category' },
-    );
+    const kept = `${quoted(staged.id)} keeps the category that it has in this workspace, ${quoted(terms.category)}.`;
+    notes.warnings.add(kept, { row: staged.row, column: 'category' });
   }
   const hasRules = terms.criteria !== undefined || terms.markets.some((market) => market.criteria !== undefined);
   const hasOutcome = unpackVector(held.outcomes).some((value) => !Number.isNaN(value));

@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { required } from '../../../../shared/model/errors.ts';
-import { readChunks, type TextSource } from './chunks.ts';
+import { readChunks, type TextSource } from './file.ts';
 import { findChanges } from './split-plain.ts';
 
 const port = required(parentPort, 'parent port');

@@ -2,9 +2,17 @@ import { messageOf, UserError } from '../../../../shared/model/errors.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
 import { nestsTooDeep, TOO_DEEP } from '../../../../shared/model/nesting.ts';
 import { mebibytes } from '../notes.ts';
-import { unifyLines } from './chunks.ts';
-import type { FileFacts } from './file.ts';
-import { type Batch, cellTooLarge, checkCellSizes, HEAD_ROWS, MOST_COLUMNS, type Row, type Sheet } from './sheet.ts';
+import { type FileFacts, unifyLines } from './file.ts';
+import {
+  type Batch,
+  cellTooLarge,
+  checkCellSizes,
+  HEAD_ROWS,
+  MOST_COLUMNS,
+  type Row,
+  type Sheet,
+  wholeSheet,
+} from './sheet.ts';
 import type { TextFile } from './text.ts';
 
 function cellOf(value: unknown): string {
@@ -47,11 +55,6 @@ function rowOf(read: () => unknown, number: number, columns: Map<string, number>
   return row;
 }
 
-function readLine(line: string, number: number, columns: Map<string, number>): Row {
-  if (nestsTooDeep(line)) throw new UserError(`Row ${number} ${TOO_DEEP}.`);
-  return rowOf(() => (line.trim() === '' ? {} : parseValue(line)), number, columns);
-}
-
 async function* readRows(file: TextFile, columns: Map<string, number>): AsyncGenerator<Batch> {
   let count = 0;
   let pending = '';
@@ -59,9 +62,17 @@ async function* readRows(file: TextFile, columns: Map<string, number>): AsyncGen
     const lines = text.split('\n');
     lines[0] = pending + lines[0];
     pending = lines.pop() ?? '';
-    yield { rows: lines.map((line) => readLine(line, ++count, columns)), done };
+    const rows = lines.map((line) => {
+      if (nestsTooDeep(line)) throw new UserError(`Row ${count + 1} ${TOO_DEEP}.`);
+      return rowOf(() => (line.trim() === '' ? {} : parseValue(line)), ++count, columns);
+    });
+    yield { rows, done };
     if (pending.length > 2 * LIMITS.cellBytes) throw cellTooLarge(count + 1);
   }
+}
+
+function namesOf(columns: Map<string, number>): string[] {
+  return [...columns.keys()].map((key) => key.trim());
 }
 
 /** Reads the file through once, since a key such as the outcome may first appear on its last line. */
@@ -75,7 +86,7 @@ export async function openJsonLines(file: TextFile, report: (done: number) => vo
   return {
     container: 'JSON Lines',
     name: null,
-    columns: [...columns.keys()].map((key) => key.trim()),
+    columns: namesOf(columns),
     head,
     batches: () => readRows(file, columns),
   };
@@ -117,11 +128,5 @@ export async function openJsonDocument(facts: FileFacts, file: TextFile): Promis
   const columns = new Map<string, number>();
   const rows = list.map((item: unknown, index) => rowOf(() => item, index + 1, columns, shared));
   for (const { cells } of rows) while (cells.length < columns.size) cells.push('');
-  return {
-    container: 'JSON',
-    name: null,
-    columns: [...columns.keys()].map((key) => key.trim()),
-    head: rows.slice(0, HEAD_ROWS),
-    batches: () => [{ rows, done: 1 }],
-  };
+  return wholeSheet('JSON', null, namesOf(columns), rows);
 }

@@ -30,6 +30,11 @@ export interface Sheet {
   batches(): AsyncIterable<Batch> | Iterable<Batch>;
 }
 
+/** A sheet that is all in memory. */
+export function wholeSheet(container: Sheet['container'], name: string | null, columns: string[], rows: Row[]): Sheet {
+  return { container, name, columns, head: rows.slice(0, HEAD_ROWS), batches: () => [{ rows, done: 1 }] };
+}
+
 export interface OpenedFile {
   sheet: Sheet;
   sheets: string[];
@@ -47,7 +52,7 @@ export function isBlank({ cells, fault }: Row): boolean {
   return fault === undefined && cells.every((cell) => cell.trim() === '');
 }
 
-export interface Header {
+interface Header {
   row: Row;
   /** Higher for a likelier table, to choose between separators and between sheets. */
   score: number;

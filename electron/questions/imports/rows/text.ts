@@ -6,8 +6,7 @@ import iconv from 'iconv-lite';
 import { detect } from 'jschardet';
 import { UserError } from '../../../../shared/model/errors.ts';
 import { quoted } from '../notes.ts';
-import { blocksOf, type Chunk, readChunks, type TextSource } from './chunks.ts';
-import { bytesAt, type FileFacts } from './file.ts';
+import { blocksOf, bytesAt, type Chunk, type FileFacts, readChunks, type TextSource } from './file.ts';
 
 /** What spreadsheets and editors save in: the detector's name for each, and the decoder's. */
 const ENCODINGS = new Map([

@@ -1,6 +1,7 @@
 import type { Unit } from '../../../../shared/contract/imports.ts';
 import { plainDigits } from '../../../../shared/presentation/typed-numbers.ts';
-import { BadRow, quoted } from '../notes.ts';
+import type { Verdict } from '../../../../shared/venues/venue.ts';
+import { BadRow, type Notes, type Place, quoted } from '../notes.ts';
 import { isMissing } from './cells.ts';
 
 const PLAIN = /^\d*\.?\d+$/;
@@ -57,18 +58,15 @@ export function fromPercent(value: number): number {
   return Number(`${digits}e${Number(exponent) - 2}`);
 }
 
-export interface Sighting {
-  row: number;
-  text: string;
-}
-
 /** Reads one column of probabilities or prices in one unit, and gathers what its cells say of that unit. */
 export class ShareColumn {
   unit: Unit;
   private readonly isChosen: boolean;
   readonly header: string;
   private readonly saysPercent: boolean;
-  private seen: Partial<Record<'belowOne' | 'one' | 'aboveOne' | 'aboveTwo' | 'marked', Sighting>> = {};
+  private seen: Partial<
+    Record<'belowOne' | 'one' | 'aboveOne' | 'aboveTwo' | 'marked', { row: number; text: string }>
+  > = {};
   private counts = { belowOne: 0, one: 0, aboveOne: 0 };
 
   constructor(header: string, chosen: Unit | undefined) {
@@ -114,31 +112,35 @@ export class ShareColumn {
   }
 
   /** Why the cells so far leave the unit open, if they do. */
-  doubt(): { message: string; row: number } | null {
-    if (this.isChosen || this.hasSlips()) return null;
+  private doubt(): [message: string, row: number] | undefined {
+    if (this.isChosen || this.hasSlips()) return undefined;
     const { belowOne, one, aboveOne, aboveTwo, marked } = this.seen;
     const small = belowOne ?? (aboveTwo ? undefined : one);
     const large = aboveOne ?? marked;
     if (this.saysPercent) {
-      return small && !large
-        ? {
-            row: small.row,
-            message: `The header says percent, but no value is above 1: ${quoted(small.text)} may be a percentage or a fraction.`,
-          }
-        : null;
+      if (!small || large) return undefined;
+      const message = `The header says percent, but no value is above 1: ${quoted(small.text)} may be a percentage or a fraction.`;
+      return [message, small.row];
     }
     if (small && large) {
-      return {
-        row: large.row,
-        message: `${quoted(large.text)} can only be a percentage, but ${quoted(small.text)} in row ${small.row} may be a fraction. Mend the cell, or say which unit the column has.`,
-      };
+      const message = `${quoted(large.text)} can only be a percentage, but ${quoted(small.text)} in row ${small.row} may be a fraction. Mend the cell, or say which unit the column has.`;
+      return [message, large.row];
     }
-    return aboveOne && !aboveTwo && !marked
-      ? {
-          row: aboveOne.row,
-          message: `${quoted(aboveOne.text)} is too large for a fraction, and no value shows the column to be percent.`,
-        }
-      : null;
+    if (!aboveOne || aboveTwo || marked) return undefined;
+    const message = `${quoted(aboveOne.text)} is too large for a fraction, and no value shows the column to be percent.`;
+    return [message, aboveOne.row];
+  }
+
+  /** Tells of a unit that the cells leave open, or that nothing but their size points to. */
+  reportUnit({ problems, warnings }: Notes, place: Place): void {
+    const [doubt, row] = this.doubt() ?? [];
+    const { aboveOne, marked } = this.seen;
+    const isStated = this.isChosen || this.saysPercent || marked;
+    if (doubt) problems.addFirst(doubt, { ...place, row });
+    else if (aboveOne && !isStated && this.unit === 'percent') {
+      const message = `The column was read as percent, since it holds ${quoted(aboveOne.text)}.`;
+      warnings.addFirst(message, { ...place, row: aboveOne.row });
+    }
   }
 
   /** Takes the unit that the cells so far point to, and says whether that is a change. */
@@ -149,16 +151,31 @@ export class ShareColumn {
     return this.unit !== before;
   }
 
-  /** The first bare number that was taken for a percentage with nothing but its size to say so. */
-  inferredFrom(): Sighting | undefined {
-    const isStated = this.isChosen || this.saysPercent || this.seen.marked;
-    return isStated || this.unit === 'fraction' ? undefined : this.seen.aboveOne;
-  }
-
   /** A rare value above 1 among fractions is a bad row, and no reason to doubt all the others. */
   private hasSlips(): boolean {
     const { belowOne, aboveOne } = this.counts;
     if (this.saysPercent || this.seen.marked || aboveOne === 0) return false;
     return belowOne >= (aboveOne === 1 ? 2 : 20 * aboveOne);
   }
+}
+
+const YES = /^(yes|y|true|t|是|ja|wahr|oui|vrai|s[ií]|verdadero)$/;
+const NO = /^(no|n|false|f|否|不是|nein|falsch|non|faux|falso)$/;
+const VOID = /^(void|voided|ambiguous|annulled|cancel|cancell?ed|invalid|无效|作废)$/;
+const OPEN = /^(open|pending|unresolved|unknown|tbd|\?|未知|待定)$/;
+
+/** Undefined while the market is unresolved. */
+export function parseOutcome(cell: string, column: string): Verdict | undefined {
+  const text = plainDigits(cell.trim()).toLowerCase();
+  if (isMissing(text) || OPEN.test(text)) return undefined;
+  if (VOID.test(text)) return { result: 'void' };
+  const numeral = parseNumeral(text);
+  const payout = numeral?.unit === 'percent' ? fromPercent(numeral.value) : numeral?.value;
+  if (payout === 1 || YES.test(text)) return { result: 'yes' };
+  if (payout === 0 || NO.test(text)) return { result: 'no' };
+  if (payout !== undefined && payout > 0 && payout < 1) return { result: 'void', payout };
+  throw new BadRow(
+    `${quoted(cell.trim())} is not an outcome. Write yes or 1, no or 0, void, or nothing while it is open.`,
+    { column },
+  );
 }
