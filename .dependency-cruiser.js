@@ -1,6 +1,6 @@
 /** Each list runs from the bottom up: a folder imports only from those before it. */
 const LAYERS = {
-  shared: ['model', 'scoring', 'shapes', 'venues', 'contract', 'presentation'],
+  shared: ['model', 'scoring', 'feeds', 'shapes', 'venues', 'contract', 'presentation'],
   electron: ['ledger', 'platform', 'scoring', 'questions', 'sharing', 'forecasting', 'claims', 'api', 'cli', 'desktop'],
   renderer: ['state', 'components', 'charts', 'screens'],
 };

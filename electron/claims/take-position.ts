@@ -15,7 +15,7 @@ import { isOpenAt } from '../ledger/standing.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Disclosed } from '../platform/routes.ts';
-import { freshenRound } from '../questions/venues/refresh.ts';
+import { freshenRound } from '../questions/venues/sync.ts';
 import { type MarketClaim, readMarketClaim, readPositions, viewPosition } from './positions.ts';
 
 const OLDEST_QUOTE_MINUTES = 10;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FEEDS } from '../feeds/index.ts';
 import type { OutsideService } from '../model/service.ts';
 import { VENUE_SERVICES } from '../venues/index.ts';
 import { safe } from './route.ts';
@@ -17,10 +18,7 @@ export const OUTSIDE_SERVICES = {
     defaultUrl: 'https://raw.githubusercontent.com/forecastingresearch/forecastbench-datasets/main/datasets',
     gapMs: 200,
   },
-  coinbase: { name: 'Coinbase', defaultUrl: 'https://api.exchange.coinbase.com', gapMs: 150 },
-  yahoo: { name: 'Yahoo Finance', defaultUrl: 'https://query2.finance.yahoo.com', gapMs: 500 },
-  fred: { name: 'FRED', defaultUrl: 'https://api.stlouisfed.org/fred', gapMs: 2000 },
-  bls: { name: 'BLS', defaultUrl: 'https://api.bls.gov/publicAPI/v2', gapMs: 1000 },
+  ...FEEDS,
   timestamp: { name: 'The timestamp authority', defaultUrl: 'http://timestamp.identrust.com', gapMs: 1000 },
 } satisfies Record<string, OutsideService>;
 

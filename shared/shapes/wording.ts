@@ -1,12 +1,11 @@
 import { z } from 'zod';
+import { FEEDS } from '../feeds/index.ts';
 import { countOf } from '../model/format.ts';
 import { withoutOverrides } from '../model/overrides.ts';
 import type { EventTerms } from '../model/question.ts';
 import type { Resolution } from '../model/resolution.ts';
-import type { Resolver } from '../model/resolver.ts';
-import { sourcesOf } from '../model/resolver.ts';
-import type { ChallengeTerms } from './challenge.ts';
-import { challengeTermsOf } from './challenge.ts';
+import { type Resolver, sourcesOf } from '../model/resolver.ts';
+import { type ChallengeTerms, challengeTermsOf } from './challenge.ts';
 import { referencePeriodOf, shapeOf } from './index.ts';
 
 export const ruleInWords = z.array(z.object({ term: z.string(), text: z.string() }));
@@ -15,14 +14,7 @@ export type RuleInWords = z.infer<typeof ruleInWords>;
 export function describeSource(source: Resolver['source']): string {
   if (source.kind === 'manual') return source.name;
   if (source.kind === 'csv') return `the column "${source.series}" of the local file ${source.file}`;
-  const series = source.change ? `change in ${source.series}` : source.series;
-  const what = {
-    coinbase: `Coinbase's daily close of ${series} (UTC day)`,
-    yahoo: `Yahoo's daily close of ${series} (exchange's day)`,
-    fred: `FRED's first release of the ${source.change ? `${series}, both periods from that vintage` : `series ${series}`}`,
-    bls: `BLS's ${source.change ? series : `series ${series}`}, while that month is its latest`,
-  };
-  return `${what[source.kind]}, from ${source.url}`;
+  return `${FEEDS[source.kind].describe(source)}, from ${source.url}`;
 }
 
 function describeOutcome(terms: ChallengeTerms): string {

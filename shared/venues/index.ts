@@ -1,5 +1,5 @@
-import { kalshi } from './kalshi/venue.ts';
-import { manifold } from './manifold/venue.ts';
+import { kalshi } from './kalshi.ts';
+import { manifold } from './manifold.ts';
 import { polymarket } from './polymarket/venue.ts';
 import type { Venue } from './venue.ts';
 

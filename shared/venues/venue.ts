@@ -3,8 +3,9 @@ import type { Market } from '../model/question.ts';
 import type { Outcome } from '../model/resolution.ts';
 import type { Quote } from '../model/round.ts';
 import type { OutsideService, Query } from '../model/service.ts';
+import { asksOf, marketProbability } from '../scoring/price.ts';
 
-export type Prices = Omit<Quote, 'market'>;
+type Prices = Omit<Quote, 'market'>;
 export type Verdict = Pick<Outcome, 'result' | 'payout'>;
 
 /** A market as its venue states it now. Only `terms` may enter a question: the rest can give the outcome away. */
@@ -77,7 +78,7 @@ export interface Venue<Service extends string> {
   canSearch: boolean;
   /** The venue's own spelling of an id that a user typed. */
   spellId?(typed: string): string;
-  list(call: Call<Service>, query: string, cursor: string | null): Promise<Page<VenueEvent>>;
+  list(call: Call<Service>, query: string, cursor?: string): Promise<Page<VenueEvent>>;
   /** The id of the event that a link points to. The link itself is never fetched. */
   locate(call: Call<Service>, link: URL): Promise<string>;
   /** `stored` are market ids on record: any that the event no longer lists is looked up by itself. */
@@ -105,4 +106,32 @@ export function scheduledCloseOf({ markets }: VenueEvent): number | null {
 export function expectedEndOf(event: VenueEvent): number | null {
   const { expectedEnd } = event;
   return expectedEnd !== null && expectedEnd < (scheduledCloseOf(event) ?? Infinity) ? expectedEnd : null;
+}
+
+/** Venues quote to six places at most, and 1 − 0.93 is not 0.07 in floating point. */
+function complement(price: number): number {
+  return Math.round((1 - price) * 1e6) / 1e6;
+}
+
+/**
+ * Both sides of a book from its YES side. A bid of 0 or an ask of 1 means that nobody is there: with both, the book
+ * is empty and has no price. With one, that side still costs the full $1. A missing figure stays missing.
+ */
+export function bookPrices(bid: number | undefined, ask: number | undefined): Prices {
+  const hasBid = bid !== undefined && bid > 0 && bid < 1;
+  const hasAsk = ask !== undefined && ask > 0 && ask < 1;
+  if (!(hasBid || hasAsk) || (hasBid && hasAsk && bid > ask)) return {};
+  return {
+    ...(hasBid && { yesBid: bid }),
+    ...((hasAsk || ask === 1) && { yesAsk: ask }),
+    ...(hasAsk && { noBid: complement(ask) }),
+    ...((hasBid || bid === 0) && { noAsk: complement(bid) }),
+  };
+}
+
+/** The default baseline, so that a list, a chart and a score agree. */
+export function priceOf(prices: Prices): number | null {
+  const asks = asksOf({ market: '', ...prices });
+  if (!asks) return null;
+  return prices.probability ?? marketProbability(asks.yes, asks.no, 'normalized');
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { UserError } from '../model/errors.ts';
 import { ServiceError } from '../model/service-error.ts';
-import type { Page } from './venue.ts';
+import type { Page, VenueEvent } from './venue.ts';
 
 /** Venues write "no value" as a missing field, as null and as an empty string. */
 export function maybe<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
@@ -49,11 +49,7 @@ export function readRecord<T>(schema: z.ZodType<T>, record: unknown, what: strin
 const anyId = maybe(z.coerce.string());
 const named = z.object({ ticker: anyId, event_ticker: anyId, id: anyId });
 
-interface Read<Item> {
-  items: Item[];
-  setAside: (string | null)[];
-  warnings: string[];
-}
+type Read<Item> = Pick<VenueEvent, 'setAside' | 'warnings'> & { items: Item[] };
 
 /** One bad record is set aside with a warning, and the rest go on. */
 export function readEach<Item>(list: unknown[], read: (record: unknown) => Item): Read<Item> {
@@ -90,14 +86,14 @@ export interface Paging {
 
 /** Follows cursors, and stops on one that it has met before. `next` is where a later call can go on. */
 export async function followPages<Item>(
-  fetchPage: (cursor: string | null) => Promise<Page<Item>>,
   { from = null, maxPages, enough = Infinity }: Paging,
+  fetchPage: (cursor: string | undefined) => Promise<{ items: Item[]; next?: string | null; warnings?: string[] }>,
 ): Promise<Page<Item>> {
   const all: Page<Item> = { items: [], next: from, warnings: [] };
   const met = new Set<string | null>();
   do {
     met.add(all.next);
-    const { items, next, warnings } = await fetchPage(all.next);
+    const { items, next = null, warnings = [] } = await fetchPage(all.next ?? undefined);
     all.items.push(...items);
     all.warnings.push(...warnings);
     const isRepeat = next !== null && met.has(next);

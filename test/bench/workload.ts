@@ -1,6 +1,5 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
-import { playSeason } from '../../electron/questions/demo/season.ts';
-import { SIZES } from '../../electron/questions/demo/sizes.ts';
+import { playSeason, SIZES } from '../../electron/questions/demo/season.ts';
 import { toInstant } from '../../shared/model/time.ts';
 
 /** The paper-sized simulation as a forecast table: a row for each forecaster, market and round. A seed names its events. */

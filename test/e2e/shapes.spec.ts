@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { openWorkspace } from '../../electron/platform/workspace/open.ts';
-import { cancelByHand, settleByHand } from '../../electron/questions/challenges/by-hand.ts';
+import { cancelByHand, settleByHand } from '../../electron/questions/challenges/settle.ts';
 import { publishChallenge } from '../../electron/questions/challenges/publish.ts';
 import { submit } from '../../electron/questions/challenges/submit.ts';
 import { DAY, HOUR, toInstant } from '../../shared/model/time.ts';

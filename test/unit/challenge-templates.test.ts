@@ -1,7 +1,6 @@
 import { DateTime } from 'luxon';
 import { expect, test } from 'vitest';
-import { getTemplate } from '../../electron/questions/challenges/templates.ts';
-import { isHalfDay, isTradingDay } from '../../electron/questions/feeds/calendar.ts';
+import { getTemplate, isHalfDay, isTradingDay } from '../../electron/questions/challenges/templates.ts';
 
 const next = (id: string, now: string, releaseDay?: string) =>
   getTemplate(id).next({ now: Date.parse(now), hasFredKey: true, releaseDay });

@@ -20,8 +20,8 @@ import { recordForecast } from '../../questions/events/forecast.ts';
 import { headOf } from '../../questions/events/head.ts';
 import { searchEvents } from '../../questions/events/search.ts';
 import { shownMarkets, viewContext, viewRound } from '../../questions/events/views.ts';
-import { readHealth } from '../../questions/venues/health.ts';
-import { freshenRound } from '../../questions/venues/refresh.ts';
+import { readHealth } from '../../questions/venues/tracked.ts';
+import { freshenRound } from '../../questions/venues/sync.ts';
 
 /** The market events among some keys, but for any that is private in one of its versions. */
 function offered(db: Reader, keys: string[]): string[] {

@@ -5,7 +5,7 @@ import { DAY, HOUR } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import { listCandidates } from '../../questions/venues/browse.ts';
-import { asSyncError, concernsVenue } from '../../questions/venues/health.ts';
+import { asSyncError, concernsVenue } from '../../questions/venues/tracked.ts';
 import { trackEvent } from '../../questions/venues/sync.ts';
 import { type Happening, noteActivity } from './activity.ts';
 import { type Kind, nextPick, reasonToPass } from './choose.ts';

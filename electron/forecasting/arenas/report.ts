@@ -4,7 +4,7 @@ import { toInstant, toMillis } from '../../../shared/model/time.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { statusOf } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { readHealth } from '../../questions/venues/health.ts';
+import { readHealth } from '../../questions/venues/tracked.ts';
 import { budgetUsed } from '../calls/spend.ts';
 import { missingKey } from '../forecasters/keys.ts';
 import { readActivity } from './activity.ts';

@@ -7,7 +7,7 @@ import { eventNamed, getEvent } from '../../ledger/queries/events.ts';
 import { getRound, type RoundRow, readQuotes, roundsOf } from '../../ledger/queries/rounds.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { freshenRound } from '../../questions/venues/refresh.ts';
+import { freshenRound } from '../../questions/venues/sync.ts';
 import { roundNamed } from '../jobs/rounds.ts';
 import { currentContext } from '../tools/search/contexts.ts';
 import { isPast } from '../tools/tool.ts';

@@ -10,7 +10,7 @@ import { getRound } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { freshenRound } from '../../questions/venues/refresh.ts';
+import { freshenRound } from '../../questions/venues/sync.ts';
 import { isTracked } from '../../questions/venues/tracked.ts';
 import { mayCharge } from '../tools/search/back-ends/index.ts';
 import { currentContext } from '../tools/search/contexts.ts';

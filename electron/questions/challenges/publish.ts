@@ -1,20 +1,64 @@
-import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
+import type {
+  ChallengeDraft,
+  ChallengeSettings,
+  Publication,
+  TemplateView,
+} from '../../../shared/contract/challenges.ts';
+import { FEEDS } from '../../../shared/feeds/index.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import { splitEventKey } from '../../../shared/model/event-key.ts';
 import type { Feed } from '../../../shared/model/resolver.ts';
-import { toInstant, toMillis } from '../../../shared/model/time.ts';
-import type { ChallengeTerms } from '../../../shared/shapes/challenge.ts';
-import { questionOf } from '../../../shared/shapes/challenge.ts';
-import { shapeOf } from '../../../shared/shapes/index.ts';
+import { DAY, toInstant, toMillis } from '../../../shared/model/time.ts';
+import { type ChallengeTerms, questionOf } from '../../../shared/shapes/challenge.ts';
+import { needsValue, referencePeriodOf, shapeOf } from '../../../shared/shapes/index.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import { challengeKey } from '../../ledger/projections/policy.ts';
-import { readSetting } from '../../ledger/settings.ts';
+import { readSetting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { baseUrlOf } from '../../platform/net/base-url.ts';
 import { QuestionError } from '../answers/error.ts';
-import { checkTerms } from './check.ts';
-import { CHALLENGE_SETTINGS } from './settings.ts';
-import { challengesWhere, OWN_CHALLENGES } from './store.ts';
+import { describeFeedKey } from '../feeds/read.ts';
+import { CHALLENGE_SETTINGS, challengesWhere, OWN_CHALLENGES } from './store.ts';
+import { getTemplate, TEMPLATES } from './templates.ts';
+
+function insist(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new UserError(message);
+}
+
+function checkFeed(feed: Feed, period: string, terms: ChallengeTerms): void {
+  if (feed.kind === 'csv') return;
+  const definition = FEEDS[feed.kind];
+  if (!definition.isRelease) {
+    insist(!feed.change, 'A change is read from FRED or BLS. For prices, publish a direction.');
+    const isUnknown = toMillis(terms.deadline) < toMillis(period) + DAY;
+    insist(isUnknown, `The close of ${period} would be known before the deadline.`);
+  }
+  const asked = { from: referencePeriodOf(terms.rule), to: period, settlesAt: toMillis(terms.settlesAt) };
+  const fault = definition.faultIn?.(asked);
+  if (fault) throw new UserError(fault);
+}
+
+/** Refuses a rule that could not be settled as it stands, since it can never be amended. */
+function checkTerms(terms: ChallengeTerms, now: number): void {
+  const { source, fallbacks, period, rule } = terms;
+  insist(toMillis(terms.deadline) > now, 'The deadline has already passed.');
+  insist(toMillis(terms.settlesAt) >= toMillis(terms.deadline), 'A challenge cannot settle before its deadline.');
+  const fault = shapeOf(rule).faultInRule?.(rule, period);
+  if (fault) throw new UserError(fault);
+  if (source.kind === 'manual') {
+    insist(source.name.trim(), 'Name the source that a person will settle it from.');
+    insist(fallbacks.length === 0, 'A challenge that a person settles has no fallback feeds.');
+    return;
+  }
+  insist(period, 'Name the day or month that the feed is read for.');
+  const cut = rule.shape === 'binary' ? 'a threshold' : 'cuts';
+  insist(needsValue(rule), `A feed gives a number, so this challenge needs ${cut}.`);
+  const changes = new Set([source, ...fallbacks].flatMap((feed) => (feed.kind === 'csv' ? [] : [feed.change])));
+  insist(changes.size <= 1, 'A source and its fallbacks must all give a level, or all a change.');
+  for (const feed of [source, ...fallbacks]) checkFeed(feed, period, terms);
+}
 
 type NamedFeed = NonNullable<ChallengeDraft['fallbacks']>[number];
 
@@ -58,4 +102,56 @@ export async function publishChallenge(deps: Dependencies, draft: ChallengeDraft
     tx.append('question', { ...question, event });
     return splitEventKey(event).outsideId;
   });
+}
+
+function nextOf(deps: Dependencies, id: string, releaseDay?: string): ChallengeDraft {
+  const template = getTemplate(id);
+  if (releaseDay && !template.takesReleaseDay) throw new UserError(`${template.name} has no release day.`);
+  return template.next({
+    now: deps.ledger.now(),
+    hasFredKey: describeFeedKey(deps, 'fred').source !== null,
+    releaseDay,
+  });
+}
+
+/** What a publication asks for: its own draft, or its template's next. */
+export function draftOf(deps: Dependencies, asked: Publication): { draft: ChallengeDraft; template?: string } {
+  return 'draft' in asked ? asked : { draft: nextOf(deps, asked.template, asked.releaseDay), template: asked.template };
+}
+
+export function listTemplates(deps: Dependencies): TemplateView[] {
+  const { db } = deps.ledger;
+  const { recurring } = readSetting(db, CHALLENGE_SETTINGS);
+  const sql = `${OWN_CHALLENGES} AND template = ? AND period = ? ORDER BY seq DESC LIMIT 1`;
+  return TEMPLATES.map(({ id, name, takesReleaseDay }) => {
+    const next = nextOf(deps, id);
+    const published = challengesWhere(db, sql, id, next.period ?? null)[0]?.id ?? null;
+    return { id, name, takesReleaseDay, recurring: recurring.includes(id), next, published };
+  });
+}
+
+export async function configureChallenges(ledger: Ledger, change: Partial<ChallengeSettings>): Promise<void> {
+  for (const id of change.recurring ?? []) getTemplate(id);
+  const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
+  await ledger.write((tx) => {
+    const next = { ...readSetting(tx, CHALLENGE_SETTINGS), ...given };
+    writeSetting(tx, CHALLENGE_SETTINGS, { ...next, recurring: [...new Set(next.recurring)] });
+  });
+}
+
+/** Publishes the next challenge of each recurring template. One that was cancelled is not published again. */
+export async function publishRecurring(deps: Dependencies): Promise<{ published: string[]; errors: string[] }> {
+  const published: string[] = [];
+  const errors: string[] = [];
+  if (readSetting(deps.ledger.db, CHALLENGE_SETTINGS).recurring.length === 0) return { published, errors };
+  for (const template of listTemplates(deps).filter((one) => one.recurring && !one.published)) {
+    try {
+      published.push(await publishChallenge(deps, template.next, template.id));
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      // A duplicate means that another process has just published it.
+      if (!(error instanceof QuestionError)) errors.push(`${template.name}: ${error.message}`);
+    }
+  }
+  return { published, errors };
 }

@@ -27,16 +27,19 @@ import { answerAt } from '../../scoring/table/forecasts.ts';
 import {
   type Challenge,
   challengeAt,
+  consensusRows,
   counting,
   entrantAt,
   findChallenge,
-  type SubmissionRow,
+  isWithdrawn,
+  mayRead,
   settlementOf,
   statusOf,
+  type SubmissionRow,
   submissionsTo,
+  type Viewer,
 } from './store.ts';
 import { waitingFor } from './tries.ts';
-import { consensusRows, isWithdrawn, mayRead, type Viewer } from './visibility.ts';
 
 const PAGE = 200;
 

@@ -1,29 +1,25 @@
-import type { ShapeLeaderboard } from '../../../shared/contract/challenges.ts';
 import {
   NOT_ADVICE,
   type RecordQuery,
   type RecordResults,
+  type ShapeLeaderboard,
   type TrackRecord,
   type TrackRecords,
 } from '../../../shared/contract/challenges.ts';
-import type { ScoreSettings } from '../../../shared/contract/scores.ts';
-import { scoreSettings } from '../../../shared/contract/scores.ts';
+import { type ScoreSettings, scoreSettings } from '../../../shared/contract/scores.ts';
 import { standing } from '../../../shared/model/common.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { splitEventKey } from '../../../shared/model/event-key.ts';
 import { wilsonInterval } from '../../../shared/scoring/calibration.ts';
 import { BINS } from '../../../shared/scoring/ece.ts';
-import type { Interval } from '../../../shared/scoring/estimate.ts';
-import { estimateMean, NOT_NEGATIVE, UNIT } from '../../../shared/scoring/estimate.ts';
+import { estimateMean, type Interval, NOT_NEGATIVE, UNIT } from '../../../shared/scoring/estimate.ts';
 import { meanOf, sumOf } from '../../../shared/scoring/mean.ts';
 import { ranksOf } from '../../../shared/scoring/rank.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
-import type { Shape } from '../../../shared/shapes/index.ts';
-import { scoreAnswer, shapeOf, shape as shapes } from '../../../shared/shapes/index.ts';
+import { scoreAnswer, type Shape, shape as shapes, shapeOf } from '../../../shared/shapes/index.ts';
 import type { MeanScore } from '../../../shared/shapes/shape.ts';
 import { readEntry, recordedAtOf } from '../../ledger/entries.ts';
-import type { VariantRow } from '../../ledger/queries/variants.ts';
-import { readVariants } from '../../ledger/queries/variants.ts';
+import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { wasAskedAs } from '../../scoring/table/choices.ts';
 import { TRAITS } from '../../scoring/table/columns.ts';

@@ -3,16 +3,12 @@ import { describeRule } from '../../../shared/shapes/wording.ts';
 import { readSetting } from '../../ledger/settings.ts';
 import type { Routes } from '../../platform/routes.ts';
 import { scoring } from '../../scoring/table/task.ts';
-import { describeFeedKey, storeFeedKey } from '../feeds/keys.ts';
-import { cancelByHand, settleByHand } from './by-hand.ts';
-import { freeze, publishChallenge } from './publish.ts';
+import { describeFeedKey, storeFeedKey } from '../feeds/read.ts';
+import { configureChallenges, draftOf, freeze, listTemplates, publishChallenge } from './publish.ts';
 import { listChallenges, readChallenge, readEvidence } from './read.ts';
-import { configureChallenges, draftOf, listTemplates } from './recurring.ts';
-import { CHALLENGE_SETTINGS } from './settings.ts';
-import { settleByRule, settleDue } from './settle.ts';
-import { findChallenge } from './store.ts';
+import { cancelByHand, settleByHand, settleByRule, settleDue } from './settle.ts';
+import { CHALLENGE_SETTINGS, findChallenge, OWNER } from './store.ts';
 import { submit } from './submit.ts';
-import { OWNER } from './visibility.ts';
 
 export const challenges: Omit<Routes<'challenges'>, 'estimate' | 'ask'> = {
   list: ({ deps, input }) => listChallenges(deps.ledger, input),

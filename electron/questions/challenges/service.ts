@@ -2,8 +2,8 @@ import { messageOf } from '../../../shared/model/errors.ts';
 import { SECOND } from '../../../shared/model/time.ts';
 import { resultInWords } from '../../../shared/presentation/challenge-words.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { publishRecurring } from './publish.ts';
 import { readChallenge } from './read.ts';
-import { publishRecurring } from './recurring.ts';
 import { settleDue } from './settle.ts';
 
 const PASS_EVERY = 5 * SECOND;

@@ -1,30 +1,24 @@
+import type { ManualSettlement } from '../../../shared/contract/challenges.ts';
+import type { Gap } from '../../../shared/feeds/feed.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Resolution } from '../../../shared/model/resolution.ts';
 import type { Feed } from '../../../shared/model/resolver.ts';
-import { toMillis } from '../../../shared/model/time.ts';
-import { shapeOf } from '../../../shared/shapes/index.ts';
+import { toInstant, toMillis } from '../../../shared/model/time.ts';
+import type { ChallengeTerms } from '../../../shared/shapes/challenge.ts';
+import { needsValue, outcomesOf, referencePeriodOf, type Rule, shapeOf } from '../../../shared/shapes/index.ts';
 import { marketOutcomes } from '../../../shared/shapes/markets.ts';
-import type { Transaction } from '../../ledger/ledger.ts';
+import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import type { Gap } from '../feeds/feed.ts';
-import { readFeed } from '../feeds/index.ts';
-import { type Challenge, challengesWhere, OWN_CHALLENGES, retryEnd, settlementOf } from './store.ts';
-import { areFinal, forgetTries, givesWay, isError, isTimeToTry, noteTry } from './tries.ts';
+import { readFeed } from '../feeds/read.ts';
+import { type Challenge, challengesWhere, findChallenge, OWN_CHALLENGES, retryEnd, settlementOf } from './store.ts';
+import { areFinal, givesWay, isError, isTimeToTry, noteTry } from './tries.ts';
 
 type Miss = Gap & { raw?: string };
-interface Reading {
-  value: string;
-  reference: string | undefined;
-  raw: string;
-}
+type Reading = { value: string; reference: string | undefined; raw: string };
+type Found = Reading | Miss;
 
-async function observe(
-  deps: Dependencies,
-  { terms }: Challenge,
-  feed: Feed,
-  signal?: AbortSignal,
-): Promise<Reading | Miss> {
+async function observe(deps: Dependencies, terms: ChallengeTerms, feed: Feed, signal?: AbortSignal): Promise<Found> {
   const period = required(terms.period, 'period');
   const reference = shapeOf(terms.rule).reference?.(terms.rule);
   const from = reference && 'period' in reference ? reference.period : period;
@@ -41,37 +35,16 @@ async function observe(
 }
 
 /** Appends a settlement or a cancellation, and ends the retries. */
-export function conclude(tx: Transaction, challenge: Challenge, body: Omit<Resolution, 'question' | 'outcomes'>): void {
-  tx.append('resolution', {
-    ...body,
-    question: challenge.question,
-    outcomes: marketOutcomes(challenge.terms.rule, body),
-  });
-  forgetTries(tx, challenge);
+function conclude(tx: Transaction, challenge: Challenge, body: Omit<Resolution, 'question' | 'outcomes'>): void {
+  const outcomes = marketOutcomes(challenge.terms.rule, body);
+  tx.append('resolution', { ...body, question: challenge.question, outcomes });
+  tx.run('DELETE FROM settlement_tries WHERE challenge = ?', challenge.seq);
 }
 
 function reasonToCancel(db: Reader, challenge: Challenge, misses: Miss[], at: number): string | undefined {
   const known = misses.find(({ gap }) => gap === 'known');
   if (known) return known.problem;
   return areFinal(db, challenge, misses, at) ? 'No source had a value by the end of the retry window.' : undefined;
-}
-
-async function consult(
-  deps: Dependencies,
-  challenge: Challenge,
-  feeds: Feed[],
-  mayPassOver: (source: number) => boolean,
-  signal?: AbortSignal,
-): Promise<{ reading?: Reading; misses: Miss[] }> {
-  const misses: Miss[] = [];
-  for (const [source, feed] of feeds.entries()) {
-    const found = await observe(deps, challenge, feed, signal);
-    if ('value' in found) return { reading: found, misses };
-    misses.push(found);
-    if (found.gap === 'early' || found.gap === 'known') break;
-    if (isError(found) && !mayPassOver(source)) break;
-  }
-  return { misses };
 }
 
 /**
@@ -92,8 +65,18 @@ export async function settleByRule(
   if (source.kind === 'manual') throw new UserError('A person settles this challenge, with evidence.');
   if (at < toMillis(settlesAt)) throw new UserError(`This challenge settles from ${settlesAt}.`);
   const feeds = at >= retryEnd(challenge.terms) ? [source, ...fallbacks] : [source];
-  const mayPassOver = (index: number): boolean => isLastTry || givesWay(ledger.db, challenge, index, at);
-  const { reading, misses } = await consult(deps, challenge, feeds, mayPassOver, signal);
+  const misses: Miss[] = [];
+  let reading: Reading | undefined;
+  for (const [index, feed] of feeds.entries()) {
+    const found = await observe(deps, challenge.terms, feed, signal);
+    if ('value' in found) {
+      reading = found;
+      break;
+    }
+    misses.push(found);
+    if (found.gap === 'early' || found.gap === 'known') break;
+    if (isError(found) && !isLastTry && !givesWay(ledger.db, challenge, index, at)) break;
+  }
   return ledger.write((tx) => {
     if (settlementOf(tx, challenge)) return false;
     const reason = reading ? undefined : reasonToCancel(tx, challenge, misses, at);
@@ -134,4 +117,66 @@ export async function settleDue(
     if (await settleByRule(deps, challenge, signal)) ended.push(challenge.id);
   }
   return ended;
+}
+
+/** A person reports what the source says. Where the rule reads an outcome from a number, it still does. */
+function resultOf(
+  rule: Rule,
+  { value, outcome, reference: given }: ManualSettlement,
+): Pick<Resolution, 'outcome' | 'value' | 'reference'> {
+  const stated = shapeOf(rule).reference?.(rule);
+  const frozen = stated && 'value' in stated ? stated.value : undefined;
+  if (given !== undefined && !referencePeriodOf(rule)) {
+    throw new UserError('This challenge takes no reference value at settlement.');
+  }
+  if (needsValue(rule)) {
+    if (value === undefined || outcome !== undefined)
+      throw new UserError('Give the observed value alone: the rule decides the outcome.');
+    const reference = frozen ?? given;
+    return { value, reference, outcome: shapeOf(rule).outcomeOf(rule, value, reference) };
+  }
+  if (value === undefined && outcome !== undefined && outcomesOf(rule).includes(outcome)) return { outcome };
+  throw new UserError(`Name the outcome: one of ${outcomesOf(rule).join(', ')}.`);
+}
+
+export async function settleByHand(ledger: Ledger, input: ManualSettlement): Promise<void> {
+  const written = ledger.stamp();
+  await ledger.write((tx) => {
+    const challenge = findChallenge(tx, input.id);
+    const { source, rule, settlesAt } = challenge.terms;
+    if (source.kind !== 'manual') throw new UserError('Only its feeds can settle this challenge.');
+    if (written.at < settlesAt) throw new UserError(`This challenge settles from ${settlesAt}.`);
+    const earlier = settlementOf(tx, challenge);
+    if (earlier?.body.cancelled) throw new UserError('This challenge was cancelled.');
+    if (earlier && !input.reason) throw new UserError('This challenge is settled. To correct it, give a reason.');
+    conclude(tx, challenge, {
+      by: 'person',
+      ...resultOf(rule, input),
+      evidence: tx.putBlob(input.evidence, 'public'),
+      replaces: earlier && input.reason ? { id: earlier.id, reason: input.reason } : undefined,
+      written,
+    });
+  });
+}
+
+/** So that nobody drops a challenge on seeing it go badly, it stands from its deadline until its sources have failed. */
+export async function cancelByHand(deps: Dependencies, id: string, reason: string): Promise<void> {
+  const { ledger } = deps;
+  const written = ledger.stamp();
+  const challenge = findChallenge(ledger.db, id);
+  const { deadline, source } = challenge.terms;
+  const end = retryEnd(challenge.terms);
+  if (written.at >= deadline && !settlementOf(ledger.db, challenge)) {
+    if (toMillis(written.at) < end) {
+      throw new UserError(
+        `Past its deadline, a challenge cannot be cancelled until its retry window ends at ${toInstant(end)}.`,
+      );
+    }
+    if (source.kind !== 'manual') await settleByRule(deps, challenge, undefined, { isLastTry: true });
+  }
+  await ledger.write((tx) => {
+    const ended = settlementOf(tx, challenge)?.body;
+    if (ended) throw new UserError(`This challenge has been ${ended.cancelled ? 'cancelled' : 'settled'}.`);
+    conclude(tx, challenge, { cancelled: true, by: 'person', reason, written });
+  });
 }

@@ -1,17 +1,29 @@
-import type { ChallengeStatus, Entrant } from '../../../shared/contract/challenges.ts';
+import {
+  type ChallengeSettings,
+  challengeSettings,
+  type ChallengeStatus,
+  type Entrant,
+} from '../../../shared/contract/challenges.ts';
 import type { Stamp } from '../../../shared/model/common.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { CHALLENGE_NAMESPACE, isChallenge, makeEventKey, splitEventKey } from '../../../shared/model/event-key.ts';
 import { HOUR, toMillis } from '../../../shared/model/time.ts';
-import type { ChallengeTerms } from '../../../shared/shapes/challenge.ts';
-import { challengeTermsOf } from '../../../shared/shapes/challenge.ts';
+import { type ChallengeTerms, challengeTermsOf } from '../../../shared/shapes/challenge.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { signedBy } from '../../ledger/queries/labels.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
+import { isHiddenAt } from '../../ledger/seen.ts';
+import type { Setting } from '../../ledger/settings.ts';
 import type { Reader, SqlValue } from '../../ledger/sql.ts';
 import { QuestionError } from '../answers/error.ts';
+
+export const CHALLENGE_SETTINGS: Setting<ChallengeSettings> = {
+  name: 'challenges',
+  schema: challengeSettings,
+  initial: { duplicateMinutes: 10, retryHours: 72, recurring: [] },
+};
 
 /** A frozen, sealed question, read as the terms that it was published with. */
 export interface Challenge {
@@ -95,4 +107,40 @@ export function entrantAt(db: Reader, seq: number): Entrant {
   const sql = 'SELECT id, name, type, version, signer FROM forecasters JOIN entries USING (seq) WHERE seq = ?';
   const { signer, ...entrant } = required(db.get<Entrant & { signer: string }>(sql, seq), `forecaster ${seq}`);
   return isOwn(db, seq) ? entrant : { ...entrant, name: `${entrant.name} (${signedBy(signer)})` };
+}
+
+const FEWEST_FOR_CONSENSUS = 3;
+
+/** Who is reading: the workspace's owner, one forecaster (by the id of its entry), or anyone else. */
+export type Viewer = { role: 'owner' } | { role: 'entrant'; forecaster: string } | { role: 'public' };
+export const OWNER: Viewer = { role: 'owner' };
+
+/** Cancelled before its deadline. Its question may be open again as another challenge, with any deadline. */
+export function isWithdrawn(db: Reader, challenge: Challenge): boolean {
+  const settlement = settlementOf(db, challenge)?.body;
+  return settlement?.cancelled === true && required(settlement.written, 'stamp').at < challenge.terms.deadline;
+}
+
+/**
+ * Whose submissions a viewer may read. The owner reads people's, which were typed here, and the rest after the deadline
+ * or on unsealing them. Anyone else reads only their own until settlement, and for good if it was withdrawn.
+ */
+export function mayRead(db: Reader, challenge: Challenge, viewer: Viewer, now: number): (entrant: Entrant) => boolean {
+  const { settlesAt } = challenge.terms;
+  if (viewer.role === 'owner') {
+    const isOpen = !isHiddenAt(db, getEvent(db, challenge.seq), now);
+    return ({ type }) => isOpen || type === 'person';
+  }
+  const isOver = settlementOf(db, challenge) !== null && now >= toMillis(settlesAt) && !isWithdrawn(db, challenge);
+  return ({ id }) => isOver || (viewer.role === 'entrant' && viewer.forecaster === id);
+}
+
+/**
+ * The submissions that a consensus may be made of, or none. One that was still waiting to be written at the deadline
+ * is left out: the change that it made to the mean would give it away.
+ */
+export function consensusRows(challenge: Challenge, rows: SubmissionRow[], now: number): SubmissionRow[] {
+  const deadline = toMillis(challenge.terms.deadline);
+  const fixed = counting(rows.filter(({ recordedAt }) => recordedAt < deadline));
+  return now >= deadline && fixed.length >= FEWEST_FOR_CONSENSUS ? fixed : [];
 }

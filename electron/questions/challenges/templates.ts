@@ -1,16 +1,30 @@
 import { DateTime } from 'luxon';
+import { getHolidays } from 'nyse-holidays';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { HOUR, toInstant } from '../../../shared/model/time.ts';
 import type { Rule } from '../../../shared/shapes/index.ts';
-import { isHalfDay, isTradingDay, NEW_YORK } from '../feeds/calendar.ts';
+
+const NEW_YORK = 'America/New_York';
+const FRIDAY = 5;
+
+/** By the New York Stock Exchange's standing rules. CME keeps the same holidays, though it trades for part of some. */
+export function isTradingDay(day: DateTime): boolean {
+  return day.weekday <= FRIDAY && !getHolidays(day.year).some(({ dateString }) => dateString === dayOf(day));
+}
+
+/** A trading day on which stocks close at 13:00 in New York. */
+export function isHalfDay(day: DateTime): boolean {
+  const followsThanksgiving = day.month === 11 && day.weekday === FRIDAY && day.day >= 23 && day.day <= 29;
+  return followsThanksgiving || ['07-03', '12-24'].includes(day.toFormat('MM-dd'));
+}
 
 /** A challenge that would close sooner than this is passed over for the next. */
 const LEAST_NOTICE = HOUR;
 /** Time for a feed to finish a day's bar. */
 const GRACE = { minutes: 15 };
 
-export interface Occasion {
+interface Asked {
   now: number;
   hasFredKey: boolean;
   /** The day of a release, from the agency's calendar. */
@@ -21,18 +35,15 @@ interface Template {
   id: string;
   name: string;
   takesReleaseDay: boolean;
-  next(occasion: Occasion): ChallengeDraft;
+  next(asked: Asked): ChallengeDraft;
 }
 
 const dayOf = (time: DateTime): string => time.toFormat('yyyy-MM-dd');
 const instantOf = (time: DateTime): string => toInstant(time.toMillis());
 
-function closeQuestion(
-  name: string,
-  bandPercent: string,
-  day: DateTime,
-  before: DateTime,
-): Pick<ChallengeDraft, 'title' | 'period' | 'rule' | 'settlesAt'> {
+type CloseTerms = Pick<ChallengeDraft, 'title' | 'period' | 'rule' | 'settlesAt'>;
+
+function closeQuestion(name: string, bandPercent: string, day: DateTime, before: DateTime): CloseTerms {
   return {
     title: `${name}: up, flat or down on ${day.toFormat('d MMM yyyy', { locale: 'en-US' })}?`,
     period: dayOf(day),
@@ -43,7 +54,7 @@ function closeQuestion(
 
 /** Submissions close as the UTC day begins, so that nobody has seen a part of the move. */
 function coin(id: string, name: string, series: string, bandPercent: string): Template {
-  const next = ({ now }: Occasion): ChallengeDraft => {
+  const next = ({ now }: Asked): ChallengeDraft => {
     const before = DateTime.fromMillis(now + LEAST_NOTICE, { zone: 'utc' }).startOf('day');
     const day = before.plus({ days: 1 });
     return {
@@ -65,7 +76,7 @@ function tradingDayAfter(day: DateTime): DateTime {
 /** Submissions close with the stock market on the trading day before, ahead of the evening's futures session. */
 function listed(id: string, name: string, series: string, bandPercent: string): Template {
   const closeOf = (day: DateTime): DateTime => day.set({ hour: isHalfDay(day) ? 13 : 16 });
-  const next = ({ now }: Occasion): ChallengeDraft => {
+  const next = ({ now }: Asked): ChallengeDraft => {
     const earliest = DateTime.fromMillis(now + LEAST_NOTICE, { zone: NEW_YORK });
     const today = earliest.startOf('day');
     const before = isTradingDay(today) && closeOf(today) > earliest ? today : tradingDayAfter(today);
@@ -87,13 +98,8 @@ function listed(id: string, name: string, series: string, bandPercent: string): 
  * A release day follows no rule that holds through holidays and shutdowns. Without one, submissions close as the month
  * ends, which is before any release, and the feed is tried until the figure is out.
  */
-function jobsReport(
-  id: string,
-  name: string,
-  rule: Rule,
-  { fred, bls, change }: { fred: string; bls: string; change?: true },
-): Template {
-  const next = ({ now, hasFredKey, releaseDay }: Occasion): ChallengeDraft => {
+function jobsReport(id: string, name: string, rule: Rule, fred: string, bls: string, change?: true): Template {
+  const next = ({ now, hasFredKey, releaseDay }: Asked): ChallengeDraft => {
     const monthEnd = DateTime.fromMillis(now + LEAST_NOTICE, { zone: NEW_YORK })
       .startOf('month')
       .plus({ months: 1 });
@@ -119,6 +125,9 @@ function jobsReport(
   return { id, name, takesReleaseDay: true, next };
 }
 
+const RATE: Rule = { shape: 'number', unit: 'percent', scale: 0.1 };
+const JOBS: Rule = { shape: 'number', unit: 'thousands of jobs', scale: 50 };
+
 export const TEMPLATES: Template[] = [
   coin('btc', 'Bitcoin', 'BTC-USD', '0.5'),
   coin('eth', 'Ether', 'ETH-USD', '0.75'),
@@ -131,18 +140,8 @@ export const TEMPLATES: Template[] = [
   listed('ten-year', 'Ten-year note futures', 'ZN=F', '0.1'),
   listed('dollar', 'Dollar index', 'DX-Y.NYB', '0.1'),
   listed('sp500', 'S&P 500', '^GSPC', '0.25'),
-  jobsReport(
-    'unemployment',
-    'US unemployment rate',
-    { shape: 'number', unit: 'percent', scale: 0.1 },
-    { fred: 'UNRATE', bls: 'LNS14000000' },
-  ),
-  jobsReport(
-    'payrolls',
-    'Change in US non-farm payrolls',
-    { shape: 'number', unit: 'thousands of jobs', scale: 50 },
-    { fred: 'PAYEMS', bls: 'CES0000000001', change: true },
-  ),
+  jobsReport('unemployment', 'US unemployment rate', RATE, 'UNRATE', 'LNS14000000'),
+  jobsReport('payrolls', 'Change in US non-farm payrolls', JOBS, 'PAYEMS', 'CES0000000001', true),
 ];
 
 export function getTemplate(id: string): Template {

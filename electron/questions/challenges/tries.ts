@@ -1,15 +1,15 @@
 import type { ChallengeDetail } from '../../../shared/contract/challenges.ts';
+import type { Gap } from '../../../shared/feeds/feed.ts';
+import { feedOf } from '../../../shared/feeds/index.ts';
+import { required } from '../../../shared/model/errors.ts';
 import { sourcesOf } from '../../../shared/model/resolver.ts';
 import { HOUR, MINUTE, toInstant, toMillis } from '../../../shared/model/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import type { Gap } from '../feeds/feed.ts';
 import { type Challenge, retryEnd } from './store.ts';
 
 const FIRST_RETRY = 5 * MINUTE;
 const LONGEST_RETRY = HOUR;
-/** Without a key BLS answers 25 requests a day. */
-const BLS_RETRY = 3 * HOUR;
 /** The app may have been closed through the window, and a passing error must not change the source that settles. */
 const ERRORS_BEFORE_FALLBACK = HOUR;
 
@@ -78,10 +78,6 @@ export function noteTry(tx: Transaction, challenge: Challenge, gaps: Gap[], at: 
   }
 }
 
-export function forgetTries(tx: Transaction, challenge: Challenge): void {
-  tx.run('DELETE FROM settlement_tries WHERE challenge = ?', challenge.seq);
-}
-
 /** The sources that the latest try asked. Every try begins with the rule's own. */
 function latestTry(db: Reader, challenge: Challenge): Tried[] {
   const tried = triesOf(db, challenge);
@@ -92,8 +88,9 @@ export function isTimeToTry(db: Reader, challenge: Challenge, now: number): bool
   const asked = latestTry(db, challenge);
   const [own] = asked;
   if (!own || now < own.lastAt) return true;
-  const askedBls = asked.some(({ source }) => sourcesOf(challenge.terms)[source]?.kind === 'bls');
-  const wait = askedBls ? BLS_RETRY : Math.min(FIRST_RETRY * 2 ** (own.tries - 1), LONGEST_RETRY);
+  const sources = sourcesOf(challenge.terms);
+  const slowest = Math.max(...asked.map(({ source }) => feedOf(required(sources[source], 'source'))?.retryMs ?? 0));
+  const wait = slowest || Math.min(FIRST_RETRY * 2 ** (own.tries - 1), LONGEST_RETRY);
   const end = retryEnd(challenge.terms);
   return now >= own.lastAt + wait || (own.lastAt < end && now >= end);
 }

@@ -7,9 +7,15 @@ import { HOUR, toInstant } from '../../../shared/model/time.ts';
 import { type Draft, draft, readHead } from '../../ledger/entries.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { type PlayedEvent, type PlayedRound, playSeason } from './season.ts';
-import { type Member, SIZES } from './sizes.ts';
-import { tellRationale, tellSources } from './stories.ts';
+import {
+  type Member,
+  type PlayedEvent,
+  type PlayedRound,
+  playSeason,
+  SIZES,
+  tellRationale,
+  tellSources,
+} from './season.ts';
 
 /** Each member's forecaster entry. */
 type Cast = Map<Member, string>;

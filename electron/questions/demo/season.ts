@@ -1,7 +1,145 @@
+import type { DemoSize } from '../../../shared/contract/workspace.ts';
+import { formatPercent } from '../../../shared/model/format.ts';
 import { DAY, HOUR } from '../../../shared/model/time.ts';
-import type { Member, Size } from './sizes.ts';
-import type { Story } from './stories.ts';
-import { seededRandom, simulateBelief, simulateEvent, type Temperament } from './world.ts';
+import { type Random, seededRandom, simulateBelief, simulateEvent, type Structure, type Temperament } from './world.ts';
+
+/** The made-up words around a simulated event. No place, team or outlet here is real. */
+interface Story {
+  title: string;
+  category: string;
+  structure: Structure;
+  labels: string[];
+}
+
+const TOWNS =
+  'Alderby Brinemouth Corvale Dunmarrow Eastwick Fennhollow Glaisport Harrowmere Ivelstone Kestrow Lowenmoor Marrick'.split(
+    ' ',
+  );
+const PARTIES = ['Harbour League', 'Upland Union', 'Civic List', 'Orchard Party', 'Independents'];
+const TOPICS = ['Tolls', 'Housing', 'The new ferry', 'Flood walls', 'Libraries', 'Night buses'];
+
+function someTowns(random: Random, count: number): string[] {
+  const chosen = new Set<string>();
+  while (chosen.size < count) chosen.add(random.pick(TOWNS));
+  return [...chosen];
+}
+
+const TELLERS: ((random: Random, town: string, week: number) => Story)[] = [
+  (random, _, week) => {
+    const labels = someTowns(random, 2);
+    return { title: `${labels.join(' at ')}, match day ${week}`, category: 'Sports', structure: 'exclusive', labels };
+  },
+  (random, town, week) => ({
+    title: `Who wins heat ${week} of the ${town} regatta?`,
+    category: 'Sports',
+    structure: 'exclusive',
+    labels: someTowns(random, 8),
+  }),
+  (_, town, week) => ({
+    title: `Which list wins ward ${week} in ${town}?`,
+    category: 'Politics',
+    structure: 'exclusive',
+    labels: PARTIES,
+  }),
+  (_, town, week) => ({
+    title: `What will the ${town} council debate in sitting ${week}?`,
+    category: 'Politics',
+    structure: 'independent',
+    labels: TOPICS,
+  }),
+  (_, town, week) => ({
+    title: `${town} grain index in week ${week}`,
+    category: 'Economics',
+    structure: 'nested',
+    labels: [96, 98, 100, 102, 104].map((level) => `${level} or below`),
+  }),
+  (_, town, week) => ({
+    title: `Rainfall in ${town} in week ${week}`,
+    category: 'Weather',
+    structure: 'nested',
+    labels: [5, 10, 20, 40].map((depth) => `Under ${depth} mm`),
+  }),
+  (_, town, week) => ({
+    title: `Will the ${town} observatory launch balloon ${week} on time?`,
+    category: 'Science',
+    structure: 'independent',
+    labels: ['Launches on time'],
+  }),
+];
+
+function tellStory(random: Random, week: number): Story {
+  return random.pick(TELLERS)(random, random.pick(TOWNS), week);
+}
+
+export function tellSources({ title }: Story): { title: string; text: string }[] {
+  return [
+    { title: 'Simulated Gazette: the record so far', text: `A made-up review of past cases like “${title}”.` },
+    { title: 'Simulated Wire: the latest signs', text: `A made-up report of this week's news on “${title}”.` },
+  ];
+}
+
+export function tellRationale({ labels }: Story, beliefs: number[], manner: string): string {
+  const highest = Math.max(...beliefs);
+  const favourite = labels[beliefs.indexOf(highest)];
+  return `I put **${favourite}** at ${formatPercent(highest)}, starting from the record [1] and moving with the latest signs [2].\n\nThis forecaster is simulated. ${manner}`;
+}
+
+export interface Member extends Temperament {
+  name: string;
+  /** How its rationales describe it. With none, it writes no rationale and is shown no sources. */
+  manner?: string;
+}
+
+/** The shape of a simulated workspace. */
+interface Size {
+  events: number;
+  openEvents: number;
+  /** For each round, how long before the close it falls. */
+  leads: number[];
+  cast: Member[];
+  tell: (random: Random, index: number) => Story;
+}
+
+const PAPER = { events: 1367, markets: 72_136, forecasters: 23 };
+
+/** Events come in pairs, one small and one large, so that sizes vary and still add up to the paper's count of markets. */
+function paperStory(random: Random, index: number): Story {
+  const upTo = (events: number): number => Math.round((events * PAPER.markets) / PAPER.events);
+  const isPaired = index < PAPER.events - (PAPER.events % 2);
+  const shift = isPaired ? (Math.floor(index / 2) % 51) * (index % 2 === 0 ? -1 : 1) : 0;
+  const markets = upTo(index + 1) - upTo(index) + shift;
+  return {
+    ...tellStory(random, index + 1),
+    labels: Array.from({ length: markets }, (_, market) => `Option ${market + 1}`),
+  };
+}
+
+export const SIZES: Record<DemoSize, Size> = {
+  tour: {
+    events: 320,
+    openEvents: 12,
+    leads: [8 * DAY, 4 * DAY, 2 * DAY, 12 * HOUR],
+    tell: (random, index) => tellStory(random, 1 + Math.floor(index / 14)),
+    cast: [
+      { name: 'Sim Sharp', noise: 0.12, boldness: 1, manner: 'It sees the true probability almost exactly.' },
+      { name: 'Sim Steady', noise: 0.7, boldness: 1, manner: 'It is as noisy as the market.' },
+      { name: 'Sim Bold', noise: 0.35, boldness: 2, manner: 'It is overconfident by design.' },
+      { name: 'Sim Timid', noise: 0.25, boldness: 0.4, manner: 'It is underconfident by design.' },
+      { name: 'Sim Noisy', noise: 1.4, boldness: 1, manner: 'It is unbiased, and often far off.' },
+    ],
+  },
+  paper: {
+    events: PAPER.events,
+    openEvents: 0,
+    leads: [4 * DAY, 2 * DAY, 12 * HOUR],
+    tell: paperStory,
+    cast: Array.from({ length: PAPER.forecasters }, (_, index) => ({
+      name: `Sim ${String(index + 1).padStart(2, '0')}`,
+      noise: 0.1 + index * 0.06,
+      boldness: 1,
+    })),
+  },
+};
 
 const MARKET: Temperament = { noise: 0.7, boldness: 1 };
 const BETWEEN_CLOSES = 12 * HOUR;

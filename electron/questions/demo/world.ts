@@ -23,7 +23,7 @@ export function seededRandom(seed: number): Random {
 
 export type Structure = 'exclusive' | 'nested' | 'independent';
 
-export interface SimulatedEvent {
+interface SimulatedEvent {
   /** For each round, the true probability of each market given all that can be known by then. */
   truths: number[][];
   outcomes: boolean[];

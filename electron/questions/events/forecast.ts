@@ -14,7 +14,7 @@ import { roundsOf } from '../../ledger/queries/rounds.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type Entrant, type Receipt, recordAnswer, type Stated } from '../answers/record.ts';
-import { freshenRound } from '../venues/refresh.ts';
+import { freshenRound } from '../venues/sync.ts';
 
 interface MarketForecast extends AnswerNotes, Pick<OwnForecast, 'event' | 'probabilities'> {
   /** The version of the event that was read, if that is known. */

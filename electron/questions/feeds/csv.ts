@@ -1,11 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import Papa from 'papaparse';
+import type { Page } from '../../../shared/feeds/feed.ts';
 import { decimal } from '../../../shared/model/common.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { LIMITS } from '../../../shared/model/limits.ts';
 import type { FileFeed } from '../../../shared/model/resolver.ts';
-import type { FeedCall, Page } from './feed.ts';
 
 async function textOf(directory: string, file: string): Promise<string> {
   const path = resolve(directory, file);
@@ -18,8 +18,8 @@ async function textOf(directory: string, file: string): Promise<string> {
   return readFile(path, 'utf8').catch(unreadable);
 }
 
-export async function readCsv({ deps, from, to }: FeedCall, { file, series }: FileFeed): Promise<Page> {
-  const text = await textOf(deps.ledger.directory, file);
+export async function readCsv(directory: string, { file, series }: FileFeed, from: string, to: string): Promise<Page> {
+  const text = await textOf(directory, file);
   const [header = [], ...rows] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data;
   const columnOf = (name: string): number => {
     const [found, other] = header.flatMap((title, index) =>

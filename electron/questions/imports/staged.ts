@@ -78,7 +78,7 @@ export function nameTime(takenAt: number | null): string {
 }
 
 /** The place in the file that a value comes from. */
-export interface Cell {
+interface Cell {
   row: number;
   column: string | undefined;
 }

@@ -1,21 +1,23 @@
 import { type Listing, type ListingPage, type VenueId, venueId } from '../../../shared/contract/markets.ts';
+import type { Checked } from '../../../shared/contract/research.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
-import { priceOf } from '../../../shared/venues/prices.ts';
 import {
   expectedEndOf,
   type Page,
+  priceOf,
   scheduledCloseOf,
   statusAtVenue,
   type VenueEvent,
+  type VenueMarket,
 } from '../../../shared/venues/venue.ts';
 import { followPages, type Paging } from '../../../shared/venues/wire.ts';
 import { searchable } from '../../ledger/queries/events.ts';
 import { isHidden } from '../../ledger/seen.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
-import { watchingVenue } from './health.ts';
-import { isTracked } from './tracked.ts';
+import { asSyncError, isTracked, watchingVenue } from './tracked.ts';
 import { keyOf, resolveLink, type VenueCall, venueCall } from './venues.ts';
 
 function listingOf({ ledger }: Dependencies, event: VenueEvent, pricesHidden: boolean): Listing {
@@ -58,27 +60,22 @@ function matches({ id, title, category, markets }: VenueEvent, query: string): b
 }
 
 /** Where a venue has no search, this reads on through its open events. */
-function listPage(call: VenueCall, id: VenueId, query: string, from: string | null): Promise<Page<VenueEvent>> {
+function listPage(call: VenueCall, id: VenueId, query: string, from?: string): Promise<Page<VenueEvent>> {
   const venue = VENUES[id];
   if (venue.canSearch || !query) return venue.list(call, query, from);
-  const fetchPage = async (cursor: string | null): Promise<Page<VenueEvent>> => {
+  return followPages({ from, maxPages: 10, enough: 20 }, async (cursor) => {
     const page = await venue.list(call, query, cursor);
     return { ...page, items: page.items.filter((event) => matches(event, query)) };
-  };
-  return followPages(fetchPage, { from, maxPages: 10, enough: 20 });
+  });
 }
 
-async function openEvents(
-  call: VenueCall,
-  venue: VenueId,
-  query: string,
-  paging: Paging,
-): Promise<Omit<ListingPage, 'events'> & { events: VenueEvent[] }> {
-  const pages = followPages((cursor) => listPage(call, venue, query.trim(), cursor), paging);
+type OpenEvents = Omit<ListingPage, 'events'> & { events: VenueEvent[] };
+
+async function openEvents(call: VenueCall, venue: VenueId, query: string, paging: Paging): Promise<OpenEvents> {
+  const pages = followPages(paging, (cursor) => listPage(call, venue, query.trim(), cursor));
   const { items, next, warnings } = await watchingVenue(call.deps.ledger, venue, pages);
-  const events = [...new Map(items.map((event) => [event.id, event])).values()].filter(
-    (event) => statusAtVenue(event) === 'open',
-  );
+  const distinct = new Map(items.map((event) => [event.id, event]));
+  const events = [...distinct.values()].filter((event) => statusAtVenue(event) === 'open');
   return { events, nextCursor: next, warnings: [...warnings, ...events.flatMap((event) => event.warnings)] };
 }
 
@@ -109,8 +106,30 @@ export async function listCandidates(
   venue: VenueId,
   { query = '', signal }: { query?: string; signal?: AbortSignal } = {},
 ): Promise<{ candidates: Listing[]; warnings: string[] }> {
-  const { events, warnings } = await openEvents(venueCall(deps, signal), venue, query, {
-    maxPages: VENUES[venue].arenaPages,
-  });
+  const paging = { maxPages: VENUES[venue].arenaPages };
+  const { events, warnings } = await openEvents(venueCall(deps, signal), venue, query, paging);
   return { candidates: events.map((event) => listingOf(deps, event, false)), warnings };
+}
+
+function pricedMarket({ markets }: VenueEvent): VenueMarket | undefined {
+  return markets.find(({ state, prices }) => state === 'open' && priceOf(prices) !== null);
+}
+
+/** Tries a connector against its service: a page of events, one event and one history. It records nothing. */
+export async function probeVenue(deps: Dependencies, id: VenueId, signal?: AbortSignal): Promise<Checked> {
+  const venue = VENUES[id];
+  const call = venueCall(deps, signal);
+  try {
+    const page = await venue.list(call, '');
+    const listed = page.items.find(pricedMarket);
+    const event = listed && (await venue.fetchEvent(call, listed.id, []));
+    const market = event && pricedMarket(event);
+    if (!event || !market)
+      return { ok: false, detail: `${venue.name} answered, but with no open market that has a price.` };
+    const points = await venue.fetchHistory(call, market, null);
+    const read = `Read ${countOf(page.items.length, 'event')}, and ${keyOf(event)} with ${countOf(points.length, 'past price')}.`;
+    return { ok: true, detail: [read, ...page.warnings, ...event.warnings].join(' ') };
+  } catch (error) {
+    return { ok: false, detail: asSyncError(error).message };
+  }
 }

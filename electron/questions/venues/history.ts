@@ -3,16 +3,15 @@ import type { PriceHistory } from '../../../shared/contract/markets.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
-import { priceOf } from '../../../shared/venues/prices.ts';
-import type { PricePoint, VenueEvent, VenueMarket } from '../../../shared/venues/venue.ts';
+import { priceOf, type PricePoint, type VenueEvent, type VenueMarket } from '../../../shared/venues/venue.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
-import { asSyncError } from './health.ts';
 import { currentVersion } from './record.ts';
 import { type Joined, joinMarkets } from './terms.ts';
+import { asSyncError } from './tracked.ts';
 import { addressOf, keyOf, type VenueCall, venueCall, venueOf } from './venues.ts';
 
 /** Each market costs a request, so a sync fetches only the leading ones of a large event. */
@@ -21,22 +20,12 @@ const MOST_POINTS = 2000;
 
 const storedPoints = z.array(z.tuple([z.number(), z.number()]));
 
-interface Cached {
-  fetchedAt: number;
-  points: PricePoint[];
-}
+type Cached = { fetchedAt: number; points: PricePoint[] };
 
 function readCache(db: Reader, key: string): Map<string, Cached> {
-  const rows = db.all<{ market: string; fetchedAt: number; points: string }>(
-    'SELECT market, fetched_at AS fetchedAt, points FROM price_histories WHERE event = ? ORDER BY rowid',
-    key,
-  );
-  return new Map(
-    rows.map(({ market, fetchedAt, points }) => [
-      market,
-      { fetchedAt, points: storedPoints.parse(JSON.parse(points)) },
-    ]),
-  );
+  const sql = 'SELECT market, fetched_at AS fetchedAt, points FROM price_histories WHERE event = ? ORDER BY rowid';
+  const rows = db.all<{ market: string; fetchedAt: number; points: string }>(sql, key);
+  return new Map(rows.map((row) => [row.market, { ...row, points: storedPoints.parse(JSON.parse(row.points)) }]));
 }
 
 /** Stored points stay, as venues coarsen old history. Past the limit, the last point of each equal span is kept. */

@@ -13,8 +13,14 @@ import { findEvent, getEvent } from '../../ledger/queries/events.ts';
 import { findRound, roundsOf } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
-import { overruledMarkets } from './own-word.ts';
-import { type Settlement, settlementChanges, settlementFor, UNSETTLED } from './settlement.ts';
+import {
+  byMarket,
+  overruledMarkets,
+  type Settlement,
+  settlementChanges,
+  settlementFor,
+  UNSETTLED,
+} from './settlement.ts';
 import { type Joined, joinMarkets, termsFor } from './terms.ts';
 import { keyOf, venueOf } from './venues.ts';
 
@@ -68,9 +74,8 @@ function recordSettlement({ tx, stamp, event, joined, result }: Recording, versi
   const before = { outcomes, closedAt, knownAt };
   const after = settlementFor(event, version.body.markets, joined, before, overruledMarkets(tx, seq));
   const changes = settlementChanges(before, after, version.body.markets);
-  const byMarket = (settlement: Settlement): string =>
-    canonicalJson({ ...settlement, outcomes: Object.fromEntries(settlement.outcomes.map((one) => [one.market, one])) });
-  if (byMarket(before) === byMarket(after)) return after;
+  const spelled = (one: Settlement): string => canonicalJson({ ...one, outcomes: Object.fromEntries(byMarket(one)) });
+  if (spelled(before) === spelled(after)) return after;
   const reason = changes.map((change) => change.reason).join(' ') || 'The venue gives other times or payouts.';
   tx.append('resolution', {
     ...after,

@@ -1,17 +1,27 @@
 import type { SyncError, SyncResult } from '../../../shared/contract/markets.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { required } from '../../../shared/model/errors.ts';
-import { toMillis } from '../../../shared/model/time.ts';
+import { MINUTE, toMillis } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
 import { expectedEndOf, type VenueEvent } from '../../../shared/venues/venue.ts';
-import type { Ledger, Transaction } from '../../ledger/ledger.ts';
-import { getEvent } from '../../ledger/queries/events.ts';
-import { statusOf } from '../../ledger/standing.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { findEvent, getEvent } from '../../ledger/queries/events.ts';
+import { roundsOf } from '../../ledger/queries/rounds.ts';
+import { isOpenAt, statusOf } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { asSyncError, concernsVenue, noteError, noteSuccess, readHealth, watchingVenue } from './health.ts';
 import { updateHistory } from './history.ts';
-import { currentVersion, type Recorded, recordEvent } from './record.ts';
-import { listTracked, trackedKey } from './tracked.ts';
+import { currentVersion, recordEvent } from './record.ts';
+import {
+  asSyncError,
+  concernsVenue,
+  isTracked,
+  listTracked,
+  noteError,
+  noteSuccess,
+  readHealth,
+  trackedKey,
+  watchingVenue,
+} from './tracked.ts';
 import { type Address, addressOf, keyOf, resolveLink, type VenueCall, venueCall } from './venues.ts';
 
 /** After this many outages in a row, a venue's other events are not tried. One alone may be that event's own. */
@@ -27,18 +37,8 @@ interface SyncOptions {
 
 function resultFor(ledger: Ledger, key: string, found: Partial<SyncResult>): SyncResult {
   const event = getEvent(ledger.db, key);
-  const status = statusOf(event, ledger.now());
-  return {
-    event: key,
-    title: event.title,
-    status,
-    changes: [],
-    differences: [],
-    round: null,
-    warnings: [],
-    error: null,
-    ...found,
-  };
+  const unchanged = { changes: [], differences: [], round: null, warnings: [], error: null };
+  return { event: key, title: event.title, status: statusOf(event, ledger.now()), ...unchanged, ...found };
 }
 
 function fetchEvent(call: VenueCall, address: Address): Promise<VenueEvent> {
@@ -46,48 +46,37 @@ function fetchEvent(call: VenueCall, address: Address): Promise<VenueEvent> {
   return VENUES[address.venue].fetchEvent(call, address.id, stored ?? []);
 }
 
-function store(ledger: Ledger, tx: Transaction, event: VenueEvent, takeRound: boolean): Partial<Recorded> {
+/** Records a venue's statement, and then brings its price history up to date. */
+async function store(call: VenueCall, event: VenueEvent, options: SyncOptions, isNew = false): Promise<SyncResult> {
+  const { ledger } = call.deps;
+  const { takeRound = true, withHistory = true } = options;
   const key = keyOf(event);
-  // Another sync may have stored a later statement while this one waited, and this one would seem to undo it.
-  const storedAt = toMillis(readHealth(tx, key).lastSuccessAt) ?? 0;
-  if (storedAt > event.fetchedAt && storedAt <= ledger.now()) return {};
-  const recorded = recordEvent(tx, () => ledger.stamp(), event, takeRound);
-  tx.run('UPDATE tracked SET expected_end = ? WHERE event = ?', expectedEndOf(event), key);
-  for (const subject of [key, event.venue]) noteSuccess(tx, subject, event.fetchedAt);
-  return recorded;
-}
-
-async function finish(
-  call: VenueCall,
-  event: VenueEvent,
-  recorded: Partial<Recorded>,
-  options: SyncOptions,
-): Promise<SyncResult> {
-  // What is recorded must be reported, so cancelling only cuts the history short.
-  const history =
-    options.withHistory === false
-      ? []
-      : await updateHistory(call, event).catch((error: unknown) => {
-          if (call.signal?.aborted) return [];
-          throw error;
-        });
-  return resultFor(call.deps.ledger, keyOf(event), {
-    ...recorded,
-    warnings: [...(recorded.warnings ?? []), ...history],
+  const recorded = await ledger.write((tx) => {
+    if (isNew) tx.run('INSERT OR IGNORE INTO tracked VALUES (?, ?, NULL)', key, event.fetchedAt);
+    // Another sync may have stored a later statement while this one waited, and this one would seem to undo it.
+    const storedAt = toMillis(readHealth(tx, key).lastSuccessAt) ?? 0;
+    if (storedAt > event.fetchedAt && storedAt <= ledger.now()) return undefined;
+    const added = recordEvent(tx, () => ledger.stamp(), event, takeRound);
+    tx.run('UPDATE tracked SET expected_end = ? WHERE event = ?', expectedEndOf(event), key);
+    for (const subject of [key, event.venue]) noteSuccess(tx, subject, event.fetchedAt);
+    return added;
   });
+  const warnings = [...(recorded?.warnings ?? [])];
+  try {
+    if (withHistory) warnings.push(...(await updateHistory(call, event)));
+  } catch (error) {
+    // What is recorded must be reported, so cancelling only cuts the history short.
+    if (!call.signal?.aborted) throw error;
+  }
+  return resultFor(ledger, key, { ...recorded, warnings });
 }
 
 /** Tracks the event that a link or key names, and syncs it. It throws where the venue fails, and tracks nothing. */
 export async function trackEvent(deps: Dependencies, link: string, options: SyncOptions = {}): Promise<SyncResult> {
-  const { ledger } = deps;
   const call = venueCall(deps, options.signal);
   const address = await resolveLink(call, link);
-  const event = await watchingVenue(ledger, address.venue, fetchEvent(call, address));
-  const recorded = await ledger.write((tx) => {
-    tx.run('INSERT OR IGNORE INTO tracked VALUES (?, ?, NULL)', keyOf(event), event.fetchedAt);
-    return store(ledger, tx, event, options.takeRound ?? true);
-  });
-  return finish(call, event, recorded, options);
+  const event = await watchingVenue(deps.ledger, address.venue, fetchEvent(call, address));
+  return store(call, event, options, true);
 }
 
 async function failed({ ledger }: Dependencies, address: Address, error: SyncError): Promise<SyncResult> {
@@ -110,9 +99,7 @@ export async function syncEvent(deps: Dependencies, name: string, options: SyncO
 async function syncAddress(deps: Dependencies, address: Address, options: SyncOptions): Promise<SyncResult> {
   const call = venueCall(deps, options.signal);
   try {
-    const event = await fetchEvent(call, address);
-    const recorded = await deps.ledger.write((tx) => store(deps.ledger, tx, event, options.takeRound ?? true));
-    return await finish(call, event, recorded, options);
+    return await store(call, await fetchEvent(call, address), options);
   } catch (error) {
     return failed(deps, address, asSyncError(error));
   }
@@ -145,4 +132,26 @@ export async function syncEvents(
   );
   for (const end of ends) if (end.status === 'rejected') throw end.reason;
   return [...addresses.keys()].flatMap((key) => results.get(key) ?? []);
+}
+
+const FRESH_FOR = 5 * MINUTE;
+
+/**
+ * Call it before a forecast, so that the forecaster is measured against today's price. It syncs an open, tracked
+ * event and takes a round, unless the latest is fresh. It does nothing for any other event.
+ */
+export async function freshenRound(
+  deps: Dependencies,
+  eventKey: string,
+  signal?: AbortSignal,
+): Promise<{ warning: string | null }> {
+  const { db } = deps.ledger;
+  const now = deps.ledger.now();
+  const event = findEvent(db, eventKey);
+  if (!event || !isTracked(db, eventKey) || !isOpenAt(event, now)) return { warning: null };
+  const takenAt = roundsOf(db, event.seq).at(-1)?.takenAt ?? null;
+  if (takenAt !== null && now - takenAt < FRESH_FOR) return { warning: null };
+  const { error, status, title, warnings } = await syncEvent(deps, eventKey, { withHistory: false, signal });
+  if (error) return { warning: `The prices of "${title}" are not up to date: ${error.message}` };
+  return { warning: status === 'open' ? warnings.join(' ') || null : `"${title}" has closed at its venue.` };
 }

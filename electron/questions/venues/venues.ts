@@ -1,7 +1,7 @@
 import { type VenueId, venueId } from '../../../shared/contract/markets.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { makeEventKey } from '../../../shared/model/event-key.ts';
-import { everyVenue, VENUES, type VenueService, venueAt } from '../../../shared/venues/index.ts';
+import { everyVenue, venueAt, VENUES, type VenueService } from '../../../shared/venues/index.ts';
 import type { Call, VenueEvent } from '../../../shared/venues/venue.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { requestJson } from '../../platform/net/request.ts';

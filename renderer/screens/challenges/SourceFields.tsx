@@ -1,26 +1,21 @@
 import { Plus, X } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { FEEDS } from '../../../shared/feeds/index.ts';
+import { onlineFeed } from '../../../shared/model/resolver.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
 import { type Choice, Select, TextField } from '../../components/Fields.tsx';
 import type { Form } from '../../components/Form.tsx';
 import { type DraftForm, isRelease, type SourceForm } from './draft-form.ts';
 
 const MOST_FALLBACKS = 5;
-const FEEDS: Choice<SourceForm['kind']>[] = [
-  ['coinbase', 'Coinbase daily close'],
-  ['yahoo', 'Yahoo daily close'],
-  ['fred', 'FRED first release'],
-  ['bls', 'BLS latest release'],
+const KINDS: Choice<SourceForm['kind']>[] = [
+  ...onlineFeed.shape.kind.options.map((kind): Choice<SourceForm['kind']> => [kind, FEEDS[kind].title]),
   ['csv', 'A local CSV file'],
 ];
-const SERIES: Record<SourceForm['kind'], [label: string, example: string]> = {
-  coinbase: ['Series', 'BTC-USD'],
-  yahoo: ['Series', 'GC=F'],
-  fred: ['Series', 'UNRATE'],
-  bls: ['Series', 'LNS14000000'],
+const NOT_ONLINE = {
   csv: ['Column', 'close'],
   manual: ['Name of the source', 'Where the answer is published'],
-};
+} as const;
 
 function OneSource({
   label,
@@ -29,11 +24,12 @@ function OneSource({
   onChange,
 }: {
   label: string;
-  choices: typeof FEEDS;
+  choices: typeof KINDS;
   value: SourceForm;
   onChange: (value: SourceForm) => void;
 }): ReactElement {
-  const [name, example] = SERIES[value.kind];
+  const [name, example] =
+    value.kind === 'csv' || value.kind === 'manual' ? NOT_ONLINE[value.kind] : ['Series', FEEDS[value.kind].example];
   return (
     <>
       <Select label={label} choices={choices} value={value.kind} onChange={(kind) => onChange({ ...value, kind })} />
@@ -65,7 +61,7 @@ export function SourceFields({ form }: { form: Form<DraftForm> }): ReactElement 
       <div className="columns">
         <OneSource
           label="Source"
-          choices={[...FEEDS, ['manual', 'A person, with evidence']]}
+          choices={[...KINDS, ['manual', 'A person, with evidence']]}
           {...form.bind('source')}
         />
         {isFed && (
@@ -82,7 +78,7 @@ export function SourceFields({ form }: { form: Form<DraftForm> }): ReactElement 
             <div className="columns grow">
               <OneSource
                 label="Fallback"
-                choices={FEEDS}
+                choices={KINDS}
                 value={fallback}
                 onChange={(next) => setFallbacks(fallbacks.with(index, next))}
               />

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
+import { FEEDS } from '../../../shared/feeds/index.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { Field } from '../../../shared/shapes/display.ts';
-import { type Rule, type Shape, shapeRule, shapeOf } from '../../../shared/shapes/index.ts';
+import { type Rule, type Shape, shapeOf, shapeRule } from '../../../shared/shapes/index.ts';
 import { readFields, type Typed, typedDecimal, typedText } from './form.ts';
 
 export interface SourceForm {
@@ -42,7 +43,7 @@ export const EMPTY_DRAFT: DraftForm = {
 };
 
 export function isRelease({ kind }: SourceForm): boolean {
-  return kind === 'fred' || kind === 'bls';
+  return kind !== 'csv' && kind !== 'manual' && FEEDS[kind].isRelease;
 }
 
 export function ruleFieldsOf(form: DraftForm): Field[] {

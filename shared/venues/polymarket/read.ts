@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { DAY, earliest } from '../../model/time.ts';
-import { bookPrices } from '../prices.ts';
-import type { PricePoint, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
+import { bookPrices, type VenueEvent, type VenueMarket, type Verdict } from '../venue.ts';
 import {
   amount,
   flag,
@@ -142,7 +141,7 @@ function marketOf(record: MarketRecord, event: EventRecord, now: number, confirm
   };
 }
 
-export interface Known {
+interface Known {
   /** Market ids on record. Any other inactive market is a placeholder for a name to come, and is left out. */
   stored?: string[];
   /** Ids of markets with no status, whose closing prices a second source has borne out. */
@@ -179,39 +178,4 @@ export function readPolymarketEvent(raw: unknown, fetchedAt: number, known: Know
     ],
     raw,
   };
-}
-
-export const bookRecord = z
-  .object({ is_50_50_outcome: flag, tokens: z.array(z.object({ token_id: z.string(), winner: flag })) })
-  .loose();
-
-export function verdictInBook(
-  book: z.infer<typeof bookRecord>,
-  { clobTokenIds }: MarketRecord,
-): Verdict['result'] | null {
-  if (book.is_50_50_outcome) return 'void';
-  const winner = book.tokens.find((token) => token.winner)?.token_id;
-  if (winner === undefined) return null;
-  return winner === clobTokenIds?.[0] ? 'yes' : winner === clobTokenIds?.[1] ? 'no' : null;
-}
-
-export const resolutionRecord = z
-  .object({ condition_id: text, status: text, payouts: maybe(z.array(numeric)) })
-  .loose();
-
-/** Only `resolved` is final: a proposed or disputed price can still change. */
-export function verdictInResolution({ status, payouts }: z.infer<typeof resolutionRecord>): Verdict['result'] | null {
-  const [first, second] = payouts ?? [];
-  if (status !== 'resolved' || first === undefined || second === undefined || first + second === 0) return null;
-  return second === 0 ? 'yes' : first === 0 ? 'no' : 'void';
-}
-
-const seconds = z.int().nonnegative().max(1e11);
-const point = z.union([
-  z.object({ t: seconds, p: price }).transform(({ t, p }): PricePoint => [t * 1000, p]),
-  z.object({ timestamp: seconds, price }).transform((row): PricePoint => [row.timestamp * 1000, row.price]),
-]);
-
-export function readPoints(rows: unknown[]): PricePoint[] {
-  return readEach(rows, (row) => readRecord(point, row, 'A price')).items;
 }

@@ -1,20 +1,29 @@
 import { z } from 'zod';
 import { UserError } from '../../model/errors.ts';
+import type { Result } from '../../model/resolution.ts';
 import { isFailure, unlessMissing } from '../../model/service-error.ts';
-import type { Call, Page, PricePoint, Venue, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
-import { flag, followPages, lookUpMissing, maybe, pageOf, records, segmentsOf, text } from '../wire.ts';
+import type { Call, Page, PricePoint, Venue, VenueEvent, VenueMarket } from '../venue.ts';
 import {
-  bookRecord,
+  flag,
+  followPages,
+  lookUpMissing,
+  maybe,
+  numeric,
+  pageOf,
+  price,
+  readEach,
+  readRecord,
+  records,
+  segmentsOf,
+  text,
+} from '../wire.ts';
+import {
   type MarketRecord,
   marketRecord,
   oracleStatusOf,
-  readPoints,
   readPolymarketEvent,
   recordId,
-  resolutionRecord,
-  verdictInBook,
   verdictInPrices,
-  verdictInResolution,
 } from './read.ts';
 
 const SERVICES = {
@@ -26,16 +35,41 @@ type PolymarketCall = Call<keyof typeof SERVICES>;
 
 const PAGE_SIZE = 50;
 
-async function list(call: PolymarketCall, q: string, cursor: string | null): Promise<Page<VenueEvent>> {
+const bookRecord = z.looseObject({
+  is_50_50_outcome: flag,
+  tokens: z.array(z.object({ token_id: z.string(), winner: flag })),
+});
+
+function verdictInBook(book: z.infer<typeof bookRecord>, { clobTokenIds }: MarketRecord): Result | null {
+  if (book.is_50_50_outcome) return 'void';
+  const winner = book.tokens.find((token) => token.winner)?.token_id;
+  if (winner === undefined) return null;
+  return winner === clobTokenIds?.[0] ? 'yes' : winner === clobTokenIds?.[1] ? 'no' : null;
+}
+
+export const resolutionRecord = z.looseObject({ condition_id: text, status: text, payouts: maybe(z.array(numeric)) });
+
+/** Only `resolved` is final: a proposed or disputed price can still change. */
+export function verdictInResolution({ status, payouts }: z.infer<typeof resolutionRecord>): Result | null {
+  const [first, second] = payouts ?? [];
+  if (status !== 'resolved' || first === undefined || second === undefined || first + second === 0) return null;
+  return second === 0 ? 'yes' : first === 0 ? 'no' : 'void';
+}
+
+const seconds = z.int().nonnegative().max(1e11);
+const point = z.union([
+  z.object({ t: seconds, p: price }).transform(({ t, p }): PricePoint => [t * 1000, p]),
+  z.object({ timestamp: seconds, price }).transform((row): PricePoint => [row.timestamp * 1000, row.price]),
+]);
+
+export function readPoints(rows: unknown[]): PricePoint[] {
+  return readEach(rows, (row) => readRecord(point, row, 'A price')).items;
+}
+
+async function list(call: PolymarketCall, q: string, cursor?: string): Promise<Page<VenueEvent>> {
   const read = (raw: unknown): VenueEvent => readPolymarketEvent(raw, call.now());
   if (!q) {
-    const query = {
-      closed: false,
-      limit: PAGE_SIZE,
-      order: 'volume24hr',
-      ascending: false,
-      after_cursor: cursor ?? undefined,
-    };
+    const query = { closed: false, limit: PAGE_SIZE, order: 'volume24hr', ascending: false, after_cursor: cursor };
     const schema = z.object({ events: records, next_cursor: text });
     const page = await call.get('polymarket', '/events/keyset', schema, query);
     return pageOf(page.events, read, page.next_cursor ?? null);
@@ -46,11 +80,10 @@ async function list(call: PolymarketCall, q: string, cursor: string | null): Pro
   return pageOf(page.events ?? [], read, page.pagination.hasMore ? String(Number(query.page) + 1) : null);
 }
 
+type Opinion = { result: Result | null; raw: unknown };
+
 /** The order book's record of the winner, or else the oracle's. */
-async function secondOpinion(
-  call: PolymarketCall,
-  record: MarketRecord,
-): Promise<{ result: Verdict['result'] | null; raw: unknown } | null> {
+async function secondOpinion(call: PolymarketCall, record: MarketRecord): Promise<Opinion | null> {
   const { conditionId: condition } = record;
   if (!condition) return null;
   const path = `/markets/${encodeURIComponent(condition)}`;
@@ -109,12 +142,12 @@ async function locate(call: PolymarketCall, link: URL): Promise<string> {
 
 async function historyFromDataService(call: PolymarketCall, token: string): Promise<PricePoint[]> {
   const schema = z.object({ data: records, pagination: z.object({ next_cursor: text }) });
-  const fetchPage = async (cursor: string | null): Promise<Page<PricePoint>> => {
-    const query = { token_id: token, interval: 'max', cursor: cursor ?? undefined };
+  const { items } = await followPages({ maxPages: 10 }, async (cursor) => {
+    const query = { token_id: token, interval: 'max', cursor };
     const page = await call.get('polymarket_data', '/v2/prices-history', schema, query);
-    return { items: readPoints(page.data), next: page.pagination.next_cursor ?? null, warnings: [] };
-  };
-  return (await followPages(fetchPage, { maxPages: 10 })).items;
+    return { items: readPoints(page.data), next: page.pagination.next_cursor };
+  });
+  return items;
 }
 
 async function fetchHistory(call: PolymarketCall, { historyId, state }: VenueMarket): Promise<PricePoint[]> {

@@ -1,10 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { DateTime } from 'luxon';
 import { expect, test } from 'vitest';
-import { readFeed } from '../../../electron/questions/feeds/index.ts';
-import { probeFeed } from '../../../electron/questions/feeds/probe.ts';
-import type { OnlineFeed } from '../../../shared/model/resolver.ts';
-import { onlineFeed } from '../../../shared/model/resolver.ts';
+import { probeFeed, readFeed } from '../../../electron/questions/feeds/read.ts';
+import { type OnlineFeed, onlineFeed } from '../../../shared/model/resolver.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
 import { challengeBench } from './setup.ts';
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
 import { writeSetting } from '../../../electron/ledger/settings.ts';
-import { CHALLENGE_SETTINGS } from '../../../electron/questions/challenges/settings.ts';
+import { CHALLENGE_SETTINGS } from '../../../electron/questions/challenges/store.ts';
 import type { ClaimCursor } from '../../../shared/contract/claims.ts';
 import type { OwnForecast } from '../../../shared/contract/events.ts';
 import type { Client } from '../../../shared/contract/index.ts';

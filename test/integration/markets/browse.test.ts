@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
-import { listCandidates } from '../../../electron/questions/venues/browse.ts';
-import { probeVenue } from '../../../electron/questions/venues/probe.ts';
+import { listCandidates, probeVenue } from '../../../electron/questions/venues/browse.ts';
 import { VENUE_IDS, withVenues } from './setup.ts';
 
 test.each(VENUE_IDS)('%s is browsed and searched page by page, open events only (made-up pages)', async (venue) => {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { venueCall } from '../../../electron/questions/venues/venues.ts';
-import { readKalshiEvent } from '../../../shared/venues/kalshi/read.ts';
-import { readManifoldEvent } from '../../../shared/venues/manifold/read.ts';
+import { readKalshiEvent } from '../../../shared/venues/kalshi.ts';
+import { readManifoldEvent } from '../../../shared/venues/manifold.ts';
 import { readPolymarketEvent } from '../../../shared/venues/polymarket/read.ts';
 import { polymarket } from '../../../shared/venues/polymarket/venue.ts';
-import { bookPrices, priceOf } from '../../../shared/venues/prices.ts';
+import { bookPrices, priceOf } from '../../../shared/venues/venue.ts';
 import { replaying } from './replay.ts';
 
 const NOW = Date.parse('2026-08-18T12:00:00Z');

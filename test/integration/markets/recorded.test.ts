@@ -3,15 +3,15 @@ import { describe, expect, test } from 'vitest';
 import { currentVersion } from '../../../electron/questions/venues/record.ts';
 import { trackEvent } from '../../../electron/questions/venues/sync.ts';
 import { venueCall } from '../../../electron/questions/venues/venues.ts';
-import { readCandles, readKalshiEvent } from '../../../shared/venues/kalshi/read.ts';
-import { readBets, readManifoldEvent } from '../../../shared/venues/manifold/read.ts';
+import { readCandles, readKalshiEvent } from '../../../shared/venues/kalshi.ts';
+import { readBets, readManifoldEvent } from '../../../shared/venues/manifold.ts';
+import { readPolymarketEvent } from '../../../shared/venues/polymarket/read.ts';
 import {
+  polymarket,
   readPoints,
-  readPolymarketEvent,
   resolutionRecord,
   verdictInResolution,
-} from '../../../shared/venues/polymarket/read.ts';
-import { polymarket } from '../../../shared/venues/polymarket/venue.ts';
+} from '../../../shared/venues/polymarket/venue.ts';
 import { readEach } from '../../../shared/venues/wire.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
 import {

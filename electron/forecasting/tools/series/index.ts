@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import type { Page } from '../../../../shared/feeds/feed.ts';
+import { feedOf } from '../../../../shared/feeds/index.ts';
 import { decimal } from '../../../../shared/model/common.ts';
 import { UserError } from '../../../../shared/model/errors.ts';
-import type { Feed } from '../../../../shared/model/resolver.ts';
-import { period } from '../../../../shared/model/resolver.ts';
+import { type Feed, period } from '../../../../shared/model/resolver.ts';
 import { DAY, dayOf, toInstant, toMillis } from '../../../../shared/model/time.ts';
 import { describeSource } from '../../../../shared/shapes/wording.ts';
 import { readVersion } from '../../../ledger/entries.ts';
@@ -10,13 +11,12 @@ import { getEvent } from '../../../ledger/queries/events.ts';
 import { isOwn } from '../../../ledger/queries/origins.ts';
 import { getRound } from '../../../ledger/queries/rounds.ts';
 import { challengesWhere, OWN_CHALLENGES, settlementOf } from '../../../questions/challenges/store.ts';
-import type { Page } from '../../../questions/feeds/feed.ts';
-import { readFeed } from '../../../questions/feeds/index.ts';
+import { readFeed } from '../../../questions/feeds/read.ts';
 import { isPast, type Tool, type ToolCall } from '../tool.ts';
 
 const MOST_VALUES = 30;
-/** Enough for that many values, whether a feed is daily or monthly. A file is read whole. */
-const DAYS_BACK: Record<Feed['kind'], number> = { coinbase: 45, yahoo: 45, csv: 0, fred: 940, bls: 940 };
+/** Enough for that many values. */
+const DAYS_BACK = { daily: 45, monthly: 940 };
 
 const output = z.object({
   source: z.string().describe('Where the values come from'),
@@ -38,7 +38,8 @@ function knownIn(page: Page, periods: string[], call: ToolCall): Values {
 async function fromFeed(call: ToolCall, feed: Feed, forecastPeriod: string | undefined): Promise<Values> {
   const { deps, signal, asOf } = call;
   const to = dayOf(asOf);
-  const page = await readFeed({ deps, signal, from: dayOf(asOf - DAYS_BACK[feed.kind] * DAY), to }, feed);
+  const from = dayOf(asOf - DAYS_BACK[feedOf(feed)?.isRelease ? 'monthly' : 'daily'] * DAY);
+  const page = await readFeed({ deps, signal, from, to }, feed);
   if ('gap' in page) throw new UserError(page.problem);
   // A file may already hold rows for days to come, the answer among them.
   const earlier = [...new Set(page.periods)].filter(

@@ -1,9 +1,9 @@
 import { DateTime, IANAZone } from 'luxon';
 import { z } from 'zod';
-import { Exact } from '../../../shared/model/exact.ts';
-import type { OnlineFeed } from '../../../shared/model/resolver.ts';
-import { DAY, SECOND, toMillis } from '../../../shared/model/time.ts';
-import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
+import { Exact } from '../model/exact.ts';
+import type { OnlineFeed } from '../model/resolver.ts';
+import { DAY, SECOND, toMillis } from '../model/time.ts';
+import type { FeedCall, FeedDefinition, Observation, Page } from './feed.ts';
 
 const series = z.object({
   meta: z.object({
@@ -50,19 +50,27 @@ function closeOn({ meta, timestamp = [], indicators }: z.infer<typeof series>, d
   return { value: withoutNoise(close), publicBy: until * SECOND };
 }
 
-export async function readYahoo(call: FeedCall, feed: OnlineFeed): Promise<Page> {
+async function read(call: FeedCall, feed: OnlineFeed): Promise<Page> {
   // The exchange's zone is not known until it answers, so the window reaches past both days.
   const query = {
     interval: '1d',
     period1: (toMillis(call.from) - DAY) / SECOND,
     period2: (toMillis(call.to) + 7 * DAY) / SECOND,
   };
-  const now = call.deps.ledger.now();
-  const { raw, data } = await fetchFeed(call, feed, `/v8/finance/chart/${encodeURIComponent(feed.series)}`, chart, {
-    query,
-  });
+  const { raw, data } = await call.get(`/v8/finance/chart/${encodeURIComponent(feed.series)}`, chart, { query });
   const [bars] = data.chart.result;
   const zone = bars.meta.exchangeTimezoneName;
   const periods = (bars.timestamp ?? []).map((time) => DateTime.fromSeconds(time, { zone }).toFormat('yyyy-MM-dd'));
-  return { raw, periods, observe: (day) => closeOn(bars, day, now) };
+  return { raw, periods, observe: (day) => closeOn(bars, day, call.now) };
 }
+
+export const yahoo: FeedDefinition = {
+  name: 'Yahoo Finance',
+  defaultUrl: 'https://query2.finance.yahoo.com',
+  gapMs: 500,
+  title: 'Yahoo daily close',
+  example: '^GSPC',
+  isRelease: false,
+  describe: ({ series }) => `Yahoo's daily close of ${series} (exchange's day)`,
+  read,
+};

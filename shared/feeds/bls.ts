@@ -1,11 +1,11 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { decimal } from '../../../shared/model/common.ts';
-import { Exact } from '../../../shared/model/exact.ts';
-import type { OnlineFeed } from '../../../shared/model/resolver.ts';
-import { reasonIn, ServiceError } from '../../../shared/model/service-error.ts';
-import { type FeedCall, fetchFeed, type Observation, type Page } from './feed.ts';
-import { feedKey } from './keys.ts';
+import { decimal } from '../model/common.ts';
+import { Exact } from '../model/exact.ts';
+import type { OnlineFeed } from '../model/resolver.ts';
+import { reasonIn, ServiceError } from '../model/service-error.ts';
+import { HOUR } from '../model/time.ts';
+import type { FeedCall, FeedDefinition, Observation, Page } from './feed.ts';
 
 const row = z.object({ year: z.string(), period: z.string(), value: z.string(), latest: z.string().optional() });
 const results = z.object({ series: z.array(z.object({ seriesID: z.string(), data: z.array(row) })).optional() });
@@ -36,31 +36,25 @@ function valueIn(rows: z.infer<typeof row>[], period: string, feed: OnlineFeed, 
   return { value: new Exact(found.value).minus(base.value).toFixed() };
 }
 
-export async function readBls(call: FeedCall, feed: OnlineFeed): Promise<Page> {
-  const key = feedKey(call.deps, 'bls', feed.url)?.key;
+async function read(call: FeedCall, feed: OnlineFeed): Promise<Page> {
   // BLS refuses an id with a lower-case letter.
   const id = feed.series.toUpperCase();
   const body = {
     seriesid: [id],
     startyear: String(DateTime.fromISO(call.from).minus({ months: 1 }).year),
     // Up to this year, so that `latest` is the series' latest and not the window's.
-    endyear: String(Math.max(DateTime.fromISO(call.to).year, new Date(call.deps.ledger.now()).getUTCFullYear())),
-    registrationkey: key,
+    endyear: String(Math.max(DateTime.fromISO(call.to).year, new Date(call.now).getUTCFullYear())),
+    registrationkey: call.key,
   };
-  const withoutKey = (text: string): string => (key ? text.replaceAll(key, '…') : text);
-  const { raw, data } = await fetchFeed(call, feed, '/timeseries/data/', page, { body }).catch((error: unknown) => {
-    throw error instanceof ServiceError
-      ? new ServiceError(error.failure, withoutKey(error.message), error.status)
-      : error;
-  });
+  const { raw, data } = await call.get('/timeseries/data/', page, { body });
   if (data.status !== 'REQUEST_SUCCEEDED') {
-    const reason = reasonIn(JSON.stringify(withoutKey(data.message?.join(' ') || data.status)), []);
+    const reason = reasonIn(JSON.stringify(data.message?.join(' ') || data.status), [call.key ?? '']);
     throw new ServiceError('refusal', `BLS refused the request: ${reason}`);
   }
   const listed = [data.Results ?? []].flat().flatMap(({ series }) => series ?? []);
   const rows = listed.find(({ seriesID }) => seriesID === id)?.data ?? [];
   return {
-    raw: withoutKey(raw),
+    raw,
     periods: rows.flatMap(({ year, period }) =>
       /^M(0\d|1[0-2])$/.test(period) ? `${year}-${period.slice(1)}-01` : [],
     ),
@@ -68,3 +62,21 @@ export async function readBls(call: FeedCall, feed: OnlineFeed): Promise<Page> {
     revised: (period) => valueIn(rows, period, feed, true),
   };
 }
+
+export const bls: FeedDefinition = {
+  name: 'BLS',
+  defaultUrl: 'https://api.bls.gov/publicAPI/v2',
+  gapMs: 1000,
+  title: 'BLS latest release',
+  example: 'LNS14000000',
+  isRelease: true,
+  // Without a key BLS answers 25 requests a day.
+  retryMs: 3 * HOUR,
+  describe: ({ series, change }) =>
+    `BLS's ${change ? 'change in' : 'series'} ${series}, while that month is its latest`,
+  faultIn({ from, to }) {
+    if (from) return 'BLS keeps no first release of an earlier month. State the reference value, or use FRED.';
+    return to.endsWith('-01') ? null : 'A BLS period is the first day of a month.';
+  },
+  read,
+};

@@ -1,11 +1,6 @@
 import type { z } from 'zod';
-import { OUTSIDE_SERVICES } from '../../../shared/contract/services.ts';
-import type { OnlineFeed } from '../../../shared/model/resolver.ts';
-import { ServiceError } from '../../../shared/model/service-error.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
-import { type RequestOptions, requestUrl } from '../../platform/net/request.ts';
-
-const LONGEST_RESPONSE = 16 * 1024 * 1024;
+import type { OnlineFeed } from '../model/resolver.ts';
+import type { OutsideService, Query } from '../model/service.ts';
 
 /**
  * Why a feed gave no value. `absent`: it answered, and has none. `fault`: its answer was an error or in doubt.
@@ -31,27 +26,28 @@ export interface Page {
   revised?(period: string): Observation;
 }
 
+/** All that a feed knows of the world. Its caller brings the address, the pace, the retries and the clock. */
 export interface FeedCall {
-  deps: Dependencies;
   /** The first and last periods that are wanted. */
   from: string;
   to: string;
-  signal?: AbortSignal;
+  now: number;
+  /** It is cut out of `raw` and of errors, since services echo requests. */
+  key: string | undefined;
+  get<T>(path: string, schema: z.ZodType<T>, sent: { query?: Query; body?: object }): Promise<{ raw: string; data: T }>;
 }
 
-export async function fetchFeed<T>(
-  { deps, signal }: FeedCall,
-  feed: OnlineFeed,
-  path: string,
-  schema: z.ZodType<T>,
-  options: RequestOptions,
-): Promise<{ raw: string; data: T }> {
-  const service = OUTSIDE_SERVICES[feed.kind];
-  const request = { ...options, signal, attempts: 2, maxBytes: LONGEST_RESPONSE };
-  const raw = (await requestUrl(deps, service, feed.url + path, request)).bytes.toString();
-  try {
-    return { raw, data: schema.parse(JSON.parse(raw)) };
-  } catch {
-    throw new ServiceError('unreadable', `${service.name} answered in a form that Reckoner does not know.`);
-  }
+export interface FeedDefinition extends OutsideService {
+  /** What a menu calls it. */
+  title: string;
+  /** A well-known series, for a form to suggest and a probe to read. */
+  example: string;
+  /** It gives an agency's releases by month or quarter, and not daily closes. */
+  isRelease: boolean;
+  /** The wait between two tries, where the usual one would pass its quota. */
+  retryMs?: number;
+  describe(feed: OnlineFeed): string;
+  /** Why it could not settle a challenge that reads `to`, and `from` as its reference, or null. */
+  faultIn?(asked: { from: string | undefined; to: string; settlesAt: number }): string | null;
+  read(call: FeedCall, feed: OnlineFeed): Promise<Page>;
 }

@@ -1,8 +1,22 @@
 import { z } from 'zod';
-import { ServiceError } from '../../model/service-error.ts';
-import { earliest } from '../../model/time.ts';
-import type { PricePoint, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
-import { amount, flag, maybe, price, readEach, readRecord, records, text, words } from '../wire.ts';
+import { UserError } from '../model/errors.ts';
+import { ServiceError } from '../model/service-error.ts';
+import { earliest } from '../model/time.ts';
+import type { Call, Page, PricePoint, Venue, VenueEvent, VenueMarket, Verdict } from './venue.ts';
+import {
+  amount,
+  flag,
+  followPages,
+  maybe,
+  pageOf,
+  price,
+  readEach,
+  readRecord,
+  records,
+  segmentsOf,
+  text,
+  words,
+} from './wire.ts';
 
 const WITH_ANSWERS = ['MULTIPLE_CHOICE', 'MULTI_NUMERIC', 'DATE'];
 const YEAR_10000 = Date.UTC(10_000, 0);
@@ -99,7 +113,7 @@ function marketOf(
 }
 
 /** Polls, bounties and the like have no yes/no propositions. */
-export function isForecastable(outcomeType: string): boolean {
+function isForecastable(outcomeType: string): boolean {
   return outcomeType === 'BINARY' || WITH_ANSWERS.includes(outcomeType);
 }
 
@@ -143,3 +157,64 @@ export function readBets(bets: unknown[]): PricePoint[] {
   const { items } = readEach(bets, (raw) => readRecord(bet, raw, 'A bet'));
   return items.map(({ createdTime, probAfter }): PricePoint => [createdTime, probAfter]).reverse();
 }
+
+type ManifoldCall = Call<'manifold'>;
+
+const PAGE_SIZE = 50;
+const LARGEST_OFFSET = 1000;
+const BETS = { limit: 1000, maxPages: 3 };
+
+const withId = z.object({ id: words });
+const unwanted = z.union([
+  z.object({ isResolved: z.literal(true) }),
+  z.object({ outcomeType: z.string().refine((type) => !isForecastable(type)) }),
+]);
+
+async function list(call: ManifoldCall, term: string, cursor?: string): Promise<Page<VenueEvent>> {
+  const offset = Number(cursor ?? 0);
+  const sort = term ? 'score' : '24-hour-vol';
+  const query = { term, filter: 'open', sort, limit: PAGE_SIZE, offset, includeLiteAnswers: true };
+  const rows = await call.get('manifold', '/search-markets', records, query);
+  const now = call.now();
+  const hasMore = rows.length >= PAGE_SIZE && offset + PAGE_SIZE <= LARGEST_OFFSET;
+  const wanted = rows.filter((row) => !unwanted.safeParse(row).success);
+  return pageOf(wanted, (row) => readManifoldEvent(row, now), hasMore ? String(offset + PAGE_SIZE) : null);
+}
+
+async function fetchEvent(call: ManifoldCall, id: string): Promise<VenueEvent> {
+  const raw = await call.get('manifold', `/market/${encodeURIComponent(id)}`, z.unknown());
+  return readManifoldEvent(raw, call.now());
+}
+
+/** Pages are at /CREATOR/SLUG, perhaps under /embed. */
+async function locate(call: ManifoldCall, link: URL): Promise<string> {
+  const slug = segmentsOf(link).slice(1).at(-1);
+  if (!slug)
+    throw new UserError("That Manifold link is not to a question. Copy the address of the question's own page.");
+  return (await call.get('manifold', `/slug/${slug}`, withId)).id;
+}
+
+async function fetchHistory(call: ManifoldCall, market: VenueMarket, since: number | null): Promise<PricePoint[]> {
+  const contractId = market.historyId ?? undefined;
+  const answerId = market.terms.id === contractId ? undefined : market.terms.id;
+  const { items } = await followPages(BETS, async (before) => {
+    const query = { contractId, answerId, limit: BETS.limit, afterTime: since ?? undefined, before };
+    const bets = await call.get('manifold', '/bets', records, query);
+    return { items: bets, next: bets.length < BETS.limit ? null : withId.safeParse(bets.at(-1)).data?.id };
+  });
+  return readBets(items);
+}
+
+export const manifold: Venue<'manifold'> = {
+  name: 'Manifold',
+  site: 'manifold.markets',
+  services: { manifold: { name: 'Manifold', defaultUrl: 'https://api.manifold.markets/v0', gapMs: 150 } },
+  volumeUnit: 'mana',
+  textMayTellResult: true,
+  arenaPages: 10,
+  canSearch: true,
+  list,
+  locate,
+  fetchEvent,
+  fetchHistory,
+};

@@ -1,12 +1,10 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { decimal } from '../../../shared/model/common.ts';
-import { UserError } from '../../../shared/model/errors.ts';
-import { Exact } from '../../../shared/model/exact.ts';
-import type { OnlineFeed } from '../../../shared/model/resolver.ts';
-import { NEW_YORK } from './calendar.ts';
-import { type FeedCall, fetchFeed, type Gap, type Observation, type Page } from './feed.ts';
-import { feedKey, keyVariable } from './keys.ts';
+import { decimal } from '../model/common.ts';
+import { UserError } from '../model/errors.ts';
+import { Exact } from '../model/exact.ts';
+import type { OnlineFeed } from '../model/resolver.ts';
+import type { FeedCall, FeedDefinition, Gap, Observation, Page } from './feed.ts';
 
 const ALL_TIME = { realtime_start: '1776-07-04', realtime_end: '9999-12-31' };
 const OUTPUT = { everyVintage: 1, firstReleases: 4 };
@@ -34,7 +32,7 @@ function readVintage(rows: Row[], period: string, release: string, { series, cha
   });
   const value = valueFor(period);
   if (value === undefined) return lacks(period);
-  const publicBy = DateTime.fromISO(vintage, { zone: NEW_YORK }).plus({ days: 1 }).toMillis();
+  const publicBy = DateTime.fromISO(vintage, { zone: 'America/New_York' }).plus({ days: 1 }).toMillis();
   if (!change) return { value, publicBy };
   const earlier = rows.flatMap(({ date }) => (date < period ? date : []));
   const base = valueFor(earlier.sort().at(-1));
@@ -42,10 +40,8 @@ function readVintage(rows: Row[], period: string, release: string, { series, cha
   return { value: new Exact(value).minus(base).toFixed(), publicBy };
 }
 
-export async function readFred(call: FeedCall, feed: OnlineFeed): Promise<Page> {
-  const key = feedKey(call.deps, 'fred', feed.url)?.key;
-  if (!key)
-    throw new UserError(`FRED needs a free key. Enter it in the challenge settings, or set ${keyVariable('fred')}.`);
+async function read(call: FeedCall, feed: OnlineFeed): Promise<Page> {
+  if (!call.key) throw new UserError('FRED needs a free key. Enter it in the challenge settings, or set FRED_API_KEY.');
   const query = {
     series_id: feed.series,
     file_type: 'json',
@@ -53,9 +49,9 @@ export async function readFred(call: FeedCall, feed: OnlineFeed): Promise<Page> 
     ...ALL_TIME,
     observation_start: DateTime.fromISO(call.from).minus({ years: 1 }).toFormat('yyyy-MM-dd'),
     observation_end: call.to,
-    api_key: key,
+    api_key: call.key,
   };
-  const { raw, data } = await fetchFeed(call, feed, '/series/observations', page, { query });
+  const { raw, data } = await call.get('/series/observations', page, { query });
   // A narrower window stamps revised values with its own first day, and they would pass for first releases.
   const isClipped = (data.realtime_start ?? ALL_TIME.realtime_start) !== ALL_TIME.realtime_start;
   const clipped = { gap: 'fault', problem: 'FRED gave revised values, not first releases.' } as const;
@@ -66,3 +62,15 @@ export async function readFred(call: FeedCall, feed: OnlineFeed): Promise<Page> 
       isClipped ? clipped : readVintage(data.observations, period, release, feed),
   };
 }
+
+export const fred: FeedDefinition = {
+  name: 'FRED',
+  defaultUrl: 'https://api.stlouisfed.org/fred',
+  gapMs: 2000,
+  title: 'FRED first release',
+  example: 'UNRATE',
+  isRelease: true,
+  describe: ({ series, change }) =>
+    `FRED's first release of the ${change ? `change in ${series}, both periods from that vintage` : `series ${series}`}`,
+  read,
+};
