@@ -1,11 +1,10 @@
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { formatCount, formatUsd } from '../../shared/model/format.ts';
 import { api } from '../state/api.ts';
 import { Dialog } from './Dialog.tsx';
-import { Facts } from './Layout.tsx';
+import { Fact, Facts } from './Layout.tsx';
 import { Notice } from './Notice.tsx';
-import { Loaded } from './States.tsx';
+import { Query } from './States.tsx';
 import { Time } from './Time.tsx';
 
 const LONGEST_SHOWN = 200_000;
@@ -20,33 +19,28 @@ export function RawText({ text }: { text: string }): ReactElement {
 }
 
 function Attempt({ id }: { id: string }): ReactElement {
-  const query = useQuery(api.runs.attempt.queryOptions({ input: { id } }));
   return (
-    <Loaded query={query} what="the call">
+    <Query of={api.runs.attempt.queryOptions({ input: { id } })} what="the call">
       {(attempt) => (
         <section className="stack">
           <h3>
             {attempt.forecaster}: {attempt.purpose} call
           </h3>
           {attempt.error && <Notice tone="bad">{attempt.error}</Notice>}
-          <Facts
-            items={[
-              [
-                'Answered',
-                <span key="at">
-                  <Time at={attempt.at} />, after {formatCount(attempt.latencyMs)} ms
-                </span>,
-              ],
-              ['Served by', attempt.servedModel],
-              [
-                'Tokens',
-                attempt.inputTokens !== null &&
-                  attempt.outputTokens !== null &&
-                  `${formatCount(attempt.inputTokens)} in, ${formatCount(attempt.outputTokens)} out`,
-              ],
-              ['Cost', formatUsd(attempt.costUsd)],
-            ]}
-          />
+          <Facts>
+            <Fact name="Answered">
+              <span>
+                <Time at={attempt.at} />, after {formatCount(attempt.latencyMs)} ms
+              </span>
+            </Fact>
+            <Fact name="Served by">{attempt.servedModel}</Fact>
+            <Fact name="Tokens">
+              {attempt.inputTokens !== null &&
+                attempt.outputTokens !== null &&
+                `${formatCount(attempt.inputTokens)} in, ${formatCount(attempt.outputTokens)} out`}
+            </Fact>
+            <Fact name="Cost">{formatUsd(attempt.costUsd)}</Fact>
+          </Facts>
           {attempt.text && <RawText text={attempt.text} />}
           {attempt.reply !== null && (
             <details open={!attempt.text}>
@@ -60,12 +54,12 @@ function Attempt({ id }: { id: string }): ReactElement {
           </details>
         </section>
       )}
-    </Loaded>
+    </Query>
   );
 }
 
 /** Model calls exactly as they were recorded. */
-export function AttemptDialog({ attempts, onClose }: { attempts: string[]; onClose: () => void }): ReactElement {
+export function AttemptDialog({ attempts, onClose }: { attempts: string[]; onClose?: () => void }): ReactElement {
   return (
     <Dialog title="What was sent and what came back" wide onClose={onClose}>
       {attempts.map((id) => (

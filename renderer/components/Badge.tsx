@@ -1,5 +1,29 @@
 import type { ReactElement, ReactNode } from 'react';
-import { Explain } from './Explain.tsx';
+import { Focusable, Tooltip, TooltipTrigger } from 'react-aria-components';
+
+/** Says what something means, on hover or focus. A `term` is underlined to show that it will. */
+export function Explain({
+  text,
+  term = true,
+  children,
+}: {
+  text: ReactNode;
+  term?: boolean;
+  children: ReactNode;
+}): ReactElement {
+  return (
+    <TooltipTrigger delay={200} closeDelay={0} shouldCloseOnPress={false}>
+      <Focusable>
+        <span className={term ? 'explained term' : 'explained'} role="button" tabIndex={0}>
+          {children}
+        </span>
+      </Focusable>
+      <Tooltip className="tooltip" offset={6}>
+        {text}
+      </Tooltip>
+    </TooltipTrigger>
+  );
+}
 
 export type Tone = 'plain' | 'accent' | 'good' | 'warn' | 'bad';
 

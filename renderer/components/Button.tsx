@@ -1,8 +1,11 @@
+import { useMutation } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { Button as AriaButton, type ButtonProps, Tooltip, TooltipTrigger } from 'react-aria-components';
 import type { CommandName } from '../../shared/presentation/commands.ts';
+import type { Route } from '../state/address.ts';
 import { useIsReadOnly } from '../state/api.ts';
+import { go } from '../state/navigation.ts';
 import { usePressedBy } from '../state/presses.ts';
 
 /** Leaves out what would change the workspace, while that is read-only. */
@@ -15,18 +18,25 @@ interface Common extends Omit<ButtonProps, 'children' | 'className'> {
   writes?: boolean;
 }
 
+interface IconProps extends Common {
+  icon: LucideIcon;
+  label: string;
+}
+
 interface Props extends Common {
   look?: 'plain' | 'primary' | 'quiet' | 'active';
   icon?: LucideIcon;
   /** The menus and the palette press it under this name. */
   command?: CommandName;
+  /** The place that it goes to. */
+  to?: Route;
   children: ReactNode;
 }
 
-export function Button({ look = 'plain', icon: Icon, writes, command, children, ...props }: Props): ReactElement {
+export function Button({ look = 'plain', icon: Icon, writes, command, to, children, ...props }: Props): ReactElement {
   const ref = usePressedBy(command);
   const button = (
-    <AriaButton ref={ref} className={`button ${look}`} data-command={command} {...props}>
+    <AriaButton ref={ref} className={`button ${look}`} data-command={command} onPress={to && (() => go(to))} {...props}>
       {Icon && <Icon aria-hidden />}
       {children}
     </AriaButton>
@@ -34,12 +44,23 @@ export function Button({ look = 'plain', icon: Icon, writes, command, children, 
   return writes ? <Writes>{button}</Writes> : button;
 }
 
-export function IconButton({
-  icon: Icon,
-  label,
-  writes,
-  ...props
-}: Common & { icon: LucideIcon; label: string }): ReactElement {
+interface ActionProps extends Props {
+  act: () => Promise<unknown>;
+  /** Its label in the meantime. */
+  busy?: string;
+}
+
+/** Changes the workspace, once at a time. A failure is told in a toast. */
+export function ActionButton({ act, busy, isDisabled, children, ...button }: ActionProps): ReactElement {
+  const { mutate, isPending } = useMutation({ mutationFn: () => act() });
+  return (
+    <Button writes {...button} isDisabled={isDisabled || isPending} onPress={() => mutate()}>
+      {(isPending && busy) || children}
+    </Button>
+  );
+}
+
+export function IconButton({ icon: Icon, label, writes, ...props }: IconProps): ReactElement {
   const button = (
     <TooltipTrigger delay={500}>
       <AriaButton className="button quiet icon" aria-label={label} {...props}>

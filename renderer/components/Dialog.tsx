@@ -1,13 +1,31 @@
 import { X } from 'lucide-react';
-import { type ReactElement, type ReactNode, useEffect, useRef } from 'react';
+import {
+  type ComponentProps,
+  createContext,
+  type ReactElement,
+  type ReactNode,
+  use,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
+import { closeDialog } from '../state/overlays.ts';
 import { Button, IconButton } from './Button.tsx';
 import { Notice } from './Notice.tsx';
+
+const Closing = createContext(closeDialog);
+
+/** Closes the dialog that a `DialogButton` or `showDialog` has opened. */
+export function useClose(): () => void {
+  return use(Closing);
+}
 
 interface Props {
   title: string;
   wide?: boolean;
-  onClose: () => void;
+  /** Needed only by an owner that itself keeps track of whether it is open. */
+  onClose?: () => void;
   /** Makes it a form, which a click outside does not throw away. */
   submit?: { label: string; isDisabled?: boolean; onSubmit: () => void };
   /** Stands at the left of the footer. */
@@ -16,7 +34,9 @@ interface Props {
   children: ReactNode;
 }
 
-export function Dialog({ title, wide = false, onClose, submit, aside, error, children }: Props): ReactElement {
+export function Dialog({ title, wide = false, submit, aside, error, children, ...props }: Props): ReactElement {
+  const close = useClose();
+  const onClose = props.onClose ?? close;
   const form = useRef<HTMLFormElement>(null);
   // Focus falls to the page for a moment when its control goes or is disabled, and the dialog would then miss Escape.
   useEffect(() => {
@@ -64,5 +84,19 @@ export function Dialog({ title, wide = false, onClose, submit, aside, error, chi
         </AriaDialog>
       </Modal>
     </ModalOverlay>
+  );
+}
+
+/** A button, and the dialog that it opens. Unlike one from `showDialog`, this follows changes to its properties. */
+export function DialogButton({
+  dialog,
+  ...button
+}: ComponentProps<typeof Button> & { dialog: ReactNode }): ReactElement {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onPress={() => setOpen(true)} />
+      {isOpen && <Closing value={() => setOpen(false)}>{dialog}</Closing>}
+    </>
   );
 }

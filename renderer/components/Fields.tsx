@@ -1,5 +1,6 @@
 import { Search } from 'lucide-react';
 import { type InputHTMLAttributes, type ReactElement, type ReactNode, useId } from 'react';
+import { ToggleButton, ToggleButtonGroup } from 'react-aria-components';
 import { useIsReadOnly } from '../state/api.ts';
 
 interface Labelled {
@@ -20,12 +21,8 @@ interface ControlProps {
   'aria-describedby': string | undefined;
 }
 
-function Field({
-  label,
-  hint,
-  layout = 'above',
-  children,
-}: Labelled & { children: (props: ControlProps) => ReactNode }): ReactElement {
+function Field(props: Labelled & { children: (props: ControlProps) => ReactNode }): ReactElement {
+  const { label, hint, layout = 'above', children } = props;
   const id = useId();
   return (
     <div className={`field ${layout}`}>
@@ -42,10 +39,7 @@ function Field({
   );
 }
 
-interface Text {
-  value: string;
-  onChange: (value: string) => void;
-}
+type Text = Bound<string>;
 
 type InputProps = Omit<InputHTMLAttributes<HTMLInputElement>, keyof Text>;
 
@@ -59,14 +53,9 @@ export function TextField({ label, hint, layout, onChange, ...input }: Labelled 
   );
 }
 
-export function TextArea({
-  value,
-  onChange,
-  rows,
-  isCode = false,
-  placeholder,
-  ...field
-}: Labelled & Text & { rows: number; isCode?: boolean; placeholder?: string }): ReactElement {
+type AreaProps = Labelled & Text & { rows: number; isCode?: boolean; placeholder?: string };
+
+export function TextArea({ value, onChange, rows, isCode = false, placeholder, ...field }: AreaProps): ReactElement {
   return (
     <Field {...field}>
       {(control) => (
@@ -85,18 +74,35 @@ export function TextArea({
 
 export type Choice<Value> = readonly [value: Value, label: string];
 
-export function choicesOf(names: readonly string[]): Choice<string>[] {
-  return names.map((name) => [name, name]);
+/** Names that are their own labels, or labels by value. */
+export function choicesOf<Name extends string>(names: readonly Name[] | Record<Name, string>): Choice<Name>[] {
+  return Array.isArray(names) ? names.map((name: Name) => [name, name]) : (Object.entries(names) as [Name, string][]);
 }
 
-export function Select<const Value>({
-  value,
-  onChange,
-  choices,
-  writes,
-  ...field
-}: Labelled &
-  Setting & { value: Value; onChange: (value: Value) => void; choices: readonly Choice<Value>[] }): ReactElement {
+interface Bound<Value> {
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+export type Bind<Values> = <Name extends keyof Values>(name: Name) => Bound<Values[Name]>;
+
+/** Ties controls to the members of an object, by name. */
+export function binder<Values>(values: Values, change: (changes: Partial<Values>) => void): Bind<Values> {
+  return (name) => ({
+    value: values[name],
+    onChange(value) {
+      const changes: Partial<Values> = {};
+      changes[name] = value;
+      change(changes);
+    },
+  });
+}
+
+interface Choosing<Value> extends Labelled, Setting, Bound<Value> {
+  choices: readonly Choice<Value>[];
+}
+
+export function Select<const Value>({ value, onChange, choices, writes, ...field }: Choosing<Value>): ReactElement {
   const isLocked = useIsReadOnly() && writes;
   const chosen = choices.findIndex(([one]) => one === value);
   return (
@@ -202,5 +208,26 @@ export function SearchField({ label, value, onChange, width }: Text & { label: s
         onChange={({ target }) => onChange(target.value)}
       />
     </div>
+  );
+}
+
+export function Segmented<const Value>({ label, value, onChange, choices }: Choosing<Value>): ReactElement {
+  return (
+    <ToggleButtonGroup
+      className="segmented"
+      aria-label={label}
+      disallowEmptySelection
+      selectedKeys={choices.filter(([one]) => one === value).map(([, name]) => name)}
+      onSelectionChange={(names) => {
+        const choice = choices.find(([, name]) => names.has(name));
+        if (choice) onChange(choice[0]);
+      }}
+    >
+      {choices.map(([, name]) => (
+        <ToggleButton key={name} id={name}>
+          {name}
+        </ToggleButton>
+      ))}
+    </ToggleButtonGroup>
   );
 }

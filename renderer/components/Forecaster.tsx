@@ -26,3 +26,18 @@ export function Forecaster({ name, label = name }: { name: string; label?: strin
 export function forecasterChoices(names: string[]): [string, ReactElement][] {
   return names.map((name) => [name, <Forecaster key={name} name={name} />]);
 }
+
+/** A row's whole label. What sets it apart from others of its name goes to a second line sooner than be cut off. */
+export function RowName({ row: { forecaster, label } }: { row: { forecaster: string; label: string } }): ReactElement {
+  const markerOf = useMarkers();
+  const variant = label.startsWith(`${forecaster} (`) ? label.slice(forecaster.length + 1) : null;
+  return (
+    <span className="row-name">
+      <Swatch marker={markerOf(forecaster)} />
+      <span>
+        {variant ? `${forecaster} ` : label}
+        {variant && <span className="variant">{variant}</span>}
+      </span>
+    </span>
+  );
+}

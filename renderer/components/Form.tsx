@@ -1,6 +1,11 @@
 import { useField, useForm as useFormApi, useStore } from '@tanstack/react-form';
-import { type ComponentProps, type ReactElement, useState } from 'react';
-import { Checkbox, Checkboxes, type Choice, Select, TextArea, TextField } from './Fields.tsx';
+import { useMutation } from '@tanstack/react-query';
+import { type ComponentProps, type ReactElement, type ReactNode, useState } from 'react';
+import { UserError } from '../../shared/model/errors.ts';
+import { Button } from './Button.tsx';
+import { Dialog, useClose } from './Dialog.tsx';
+import { type Bind, binder, Checkbox, Checkboxes, type Choice, Select, TextArea, TextField } from './Fields.tsx';
+import { Spinner } from './States.tsx';
 
 /** The names of the fields that hold such a value. */
 type Holding<Values, Value> = { [Name in keyof Values]: Values[Name] extends Value ? Name : never }[keyof Values];
@@ -12,7 +17,7 @@ export interface Form<Values> {
   values: Values;
   set: (changes: Partial<Values>) => void;
   /** For a control of any other kind. */
-  bind: <Name extends keyof Values>(name: Name) => { value: Values[Name]; onChange: (value: Values[Name]) => void };
+  bind: Bind<Values>;
   Text: (props: Bound<ComponentProps<typeof TextField>, Holding<Values, string>>) => ReactElement;
   Area: (props: Bound<ComponentProps<typeof TextArea>, Holding<Values, string>>) => ReactElement;
   Check: (props: Bound<ComponentProps<typeof Checkbox>, Holding<Values, boolean | undefined>>) => ReactElement;
@@ -56,10 +61,97 @@ export function useForm<Values extends object>(initial: Values | (() => Values))
       },
     };
   });
-  return {
-    ...controls,
-    values,
-    set: (changes) => Object.entries(changes).forEach(([name, value]) => form.setFieldValue(name, value)),
-    bind: (name) => ({ value: values[name], onChange: (value) => form.setFieldValue(String(name), value) }),
-  };
+  const set = (changes: Partial<Values>): void =>
+    Object.entries(changes).forEach(([name, value]) => form.setFieldValue(name, value));
+  return { ...controls, values, set, bind: binder(values, set) };
+}
+
+interface Props<Input, Result> extends Omit<ComponentProps<typeof Dialog>, 'submit'> {
+  /** On its main button. */
+  label: string;
+  /** Once this form changes, the last failure is no longer shown. */
+  form?: { values: unknown };
+  /** Reads the form. While it throws a `UserError`, the footer says what is lacking and nothing can be sent. */
+  read?: () => Input;
+  isDisabled?: boolean;
+  onSubmit: (input: Input) => Promise<Result>;
+  /** Another way to send it, at the left of the footer. */
+  other?: false | { label: string; isDisabled?: boolean; onSubmit: () => Promise<Result> };
+  /** Follows the closing, unless the user has cancelled in the meantime. */
+  onDone?: (result: Result) => void;
+  /** Its owner shows something else in its place. */
+  staysOpen?: boolean;
+}
+
+/** What a form says, or what it still lacks. */
+export function attempt<Value>(
+  read: () => Value,
+): { value: Value; lacks?: undefined } | { value?: undefined; lacks: string } {
+  try {
+    return { value: read() };
+  } catch (error) {
+    if (error instanceof UserError) return { lacks: error.message };
+    throw error;
+  }
+}
+
+/** A dialog that sends something: once at a time, closing on success and showing a failure. */
+export function FormDialog<Result, Input = undefined>(props: Props<Input, Result>): ReactElement {
+  const { label, form, read, isDisabled, onSubmit, other, onDone, staysOpen, aside, error, ...dialog } = props;
+  const sending = useMutation({
+    mutationFn: ({ act }: { act: () => Promise<Result>; values: unknown }) => act(),
+    meta: { showsOwnError: true },
+    // What is sent or comes back may be a key.
+    gcTime: 0,
+  });
+  const close = useClose();
+  function onSuccess(result: Result): void {
+    if (!staysOpen) (dialog.onClose ?? close)();
+    onDone?.(result);
+  }
+  const send = (act: () => Promise<Result>): void => sending.mutate({ act, values: form?.values }, { onSuccess });
+  const { value, lacks } = attempt(() => read?.() as Input);
+  const isCurrent = sending.variables?.values === form?.values;
+  const isSent = sending.isPending || (sending.isSuccess && isCurrent);
+  return (
+    <Dialog
+      {...dialog}
+      error={(isCurrent && sending.error) || error}
+      submit={{
+        label,
+        isDisabled: isDisabled || isSent || lacks !== undefined,
+        onSubmit: () => send(() => onSubmit(value as Input)),
+      }}
+      aside={
+        <>
+          {other && (
+            <Button isDisabled={other.isDisabled || isSent} onPress={() => send(other.onSubmit)}>
+              {other.label}
+            </Button>
+          )}
+          {lacks || typeof aside === 'string' ? <span className="muted small">{lacks ?? aside}</span> : aside}
+          {sending.isPending && <Spinner />}
+        </>
+      }
+    />
+  );
+}
+
+interface PromptProps<Result> extends Omit<Props<string, Result>, 'form' | 'read' | 'children'> {
+  field: Omit<ComponentProps<typeof TextField>, 'value' | 'onChange' | 'name'>;
+  initial?: string;
+  /** Stands above the field. */
+  children?: ReactNode;
+}
+
+/** Asks for one line of text, which may not be blank. */
+export function PromptDialog<Result>({ field, initial = '', children, ...dialog }: PromptProps<Result>): ReactElement {
+  const form = useForm({ text: initial });
+  const text = form.values.text.trim();
+  return (
+    <FormDialog {...dialog} form={form} read={() => text} isDisabled={text === ''}>
+      {children}
+      <form.Text name="text" autoFocus {...field} />
+    </FormDialog>
+  );
 }

@@ -36,15 +36,14 @@ export function Panel({ about, actions, children }: Omit<Heading, 'title'>): Rea
   );
 }
 
-/** With `flush`, a table inside runs to the card's edges. */
-export function Card({
-  title,
-  about,
-  actions,
-  footer,
-  flush = false,
-  children,
-}: Heading & { title: string; footer?: ReactNode; flush?: boolean }): ReactElement {
+interface CardProps extends Heading {
+  title: string;
+  footer?: ReactNode;
+  /** A table inside runs to the card's edges. */
+  flush?: boolean;
+}
+
+export function Card({ title, about, actions, footer, flush = false, children }: CardProps): ReactElement {
   return (
     <section className="card" aria-label={title}>
       <header className="card-header">
@@ -58,15 +57,42 @@ export function Card({
   );
 }
 
-/** Names and values. One with no value is left out. */
-export function Facts({ items }: { items: [string, ReactNode][] }): ReactElement {
+/** A name and its value. With no value it is left out. */
+export function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  if (children === null || children === undefined || children === false) return null;
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+/** Each `Fact` on a line. Those that come from data are given as `items`. */
+export function Facts({ items, children }: { items?: [string, ReactNode][]; children?: ReactNode }): ReactElement {
   return (
     <dl className="facts">
-      {items.flatMap(([name, value]) =>
-        value === null || value === undefined || value === false
-          ? []
-          : [<dt key={name}>{name}</dt>, <dd key={`${name} value`}>{value}</dd>],
-      )}
+      {items?.map(([name, value], index) => (
+        <Fact key={index} name={name}>
+          {value}
+        </Fact>
+      ))}
+      {children}
+    </dl>
+  );
+}
+
+/** A row of headline numbers. */
+export function Figures({ items }: { items: { name: string; value: ReactNode; note?: ReactNode }[] }): ReactElement {
+  return (
+    <dl className="figures">
+      {items.map(({ name, value, note }) => (
+        <div key={name}>
+          <dt className="muted small">{name}</dt>
+          <dd className="value numeric">{value}</dd>
+          {note && <dd className="muted small">{note}</dd>}
+        </div>
+      ))}
     </dl>
   );
 }

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
+import { useWorkspace } from '../state/api.ts';
 import type { Tone } from './Badge.tsx';
 
 const ICONS = { plain: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
@@ -29,4 +30,14 @@ export function Notices({ tone, texts }: { tone: Tone; texts: string[] }): React
       {text}
     </Notice>
   ));
+}
+
+export function DemoNotice(): ReactElement | null {
+  if (!useWorkspace()?.isDemo) return null;
+  return (
+    <Notice tone="warn">
+      What you start here belongs to the demo workspace, and is kept up to date only while the demo is open. Leave the
+      demo for real work.
+    </Notice>
+  );
 }

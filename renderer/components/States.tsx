@@ -1,23 +1,22 @@
-import { type UseQueryResult, useMutation } from '@tanstack/react-query';
+import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
 import { CircleAlert, Eye, EyeOff, LoaderCircle, type LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Progress } from '../../shared/contract/progress.ts';
-import { copyDiagnostics } from '../state/actions.ts';
-import { api } from '../state/api.ts';
 import { hiddenEvent } from '../../shared/contract/route.ts';
-import { Button } from './Button.tsx';
+import { copyDiagnostics } from '../state/actions.ts';
+import { client } from '../state/api.ts';
+import type { LongWork } from '../state/long-work.ts';
+import { ActionButton, Button } from './Button.tsx';
+import { Notice } from './Notice.tsx';
 
-export function Empty({
-  icon: Icon,
-  title,
-  actions,
-  children,
-}: {
+interface EmptyProps {
   icon: LucideIcon;
   title: string;
   actions?: ReactNode;
   children: ReactNode;
-}): ReactElement {
+}
+
+export function Empty({ icon: Icon, title, actions, children }: EmptyProps): ReactElement {
   return (
     <div className="state">
       <Icon aria-hidden />
@@ -42,11 +41,10 @@ export function Loading({ what }: { what: string }): ReactElement {
 }
 
 function Hidden({ event, isSealed }: { event: string; isSealed: boolean }): ReactElement {
-  const reveal = useMutation(api.events.reveal.mutationOptions());
   const action = (
-    <Button writes icon={Eye} onPress={() => reveal.mutate({ event })}>
+    <ActionButton icon={Eye} act={() => client.events.reveal({ event })}>
       {isSealed ? 'Unseal' : 'Reveal'}
-    </Button>
+    </ActionButton>
   );
   return (
     <Empty icon={EyeOff} title={isSealed ? 'Sealed until the deadline' : 'Hidden by blind mode'} actions={action}>
@@ -81,34 +79,53 @@ export function Failed({ what, error, retry }: { what: string; error: Error; ret
   );
 }
 
+interface Shows<Data> {
+  what: string;
+  /** Stands for a list with nothing in it. */
+  empty?: ReactNode;
+  children: (data: Data) => ReactNode;
+}
+
 /** Shows a query's data, or that it is loading or has failed. A failure hides older data, which may no longer be true. */
 export function Loaded<Data>({
   query,
   what,
+  empty,
   children,
-}: {
-  query: UseQueryResult<Data>;
-  what: string;
-  children: (data: Data) => ReactNode;
-}): ReactNode {
+}: Shows<Data> & { query: UseQueryResult<Data> }): ReactNode {
   if (query.isError) return <Failed what={what} error={query.error} retry={query.refetch} />;
-  return query.isPending ? <Loading what={what} /> : children(query.data);
+  if (query.isPending) return <Loading what={what} />;
+  return empty && Array.isArray(query.data) && query.data.length === 0 ? empty : children(query.data);
 }
 
-export function ProgressBar({
-  progress,
-  onCancel,
-}: {
-  progress: Progress | null;
-  onCancel?: () => void;
-}): ReactElement {
+/** Runs a query that nothing else needs, and shows it as `Loaded` does. */
+export function Query<Data>({ of, ...shows }: Shows<Data> & { of: UseQueryOptions<Data> }): ReactNode {
+  return <Loaded query={useQuery(of)} {...shows} />;
+}
+
+export function ProgressBar({ progress, cancel }: { progress: Progress | null; cancel?: () => void }): ReactElement {
   const stage = progress?.stage ?? 'Starting';
   return (
     <div className="row">
       <Spinner />
       <span className="nowrap">{stage}…</span>
       <progress aria-label={stage} value={progress?.done ?? 0} max={progress?.total || 1} />
-      {onCancel && <Button onPress={onCancel}>Cancel</Button>}
+      {cancel && <Button onPress={cancel}>Cancel</Button>}
+    </div>
+  );
+}
+
+/** The progress of long work while it runs, and its failure afterwards. */
+export function WorkStatus({ work }: { work: Omit<LongWork<never, unknown>, 'start'> }): ReactNode {
+  if (work.isRunning) return <ProgressBar progress={work.progress} cancel={work.cancel} />;
+  return work.error && <Notice tone="bad">{work.error.message}</Notice>;
+}
+
+/** Numbers that answer an earlier choice stay in place until the new ones come, faded so that nobody takes them for those. */
+export function Updating({ isOutdated, children }: { isOutdated: boolean; children: ReactNode }): ReactElement {
+  return (
+    <div className={isOutdated ? 'stack outdated' : 'stack'} aria-busy={isOutdated}>
+      {children}
     </div>
   );
 }

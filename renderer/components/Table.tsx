@@ -1,6 +1,7 @@
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { cellText, type Column as Declared, isRight } from '../../shared/presentation/tables.ts';
-import { Explain } from './Explain.tsx';
+import { Explain } from './Badge.tsx';
+import { Button } from './Button.tsx';
 
 /** A declared column, or one for the screen alone, which may draw its own heading and cells. */
 export interface Column<Row> extends Partial<Omit<Declared<Row>, 'header'>> {
@@ -14,7 +15,7 @@ interface Props<Row> {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
-  /** Its place, if absent. */
+  /** For rows whose controls hold state or the focus. Others go by their place. */
   keyOf?: (row: Row, index: number) => string | number;
   /** A click anywhere on a row. Give one of its cells a button too, for the keyboard. */
   onOpen?: (row: Row) => void;
@@ -23,6 +24,25 @@ interface Props<Row> {
   minWidth?: number;
   maxHeight?: number | string;
   boxed?: boolean;
+}
+
+/** One line of a cell, and the whole of it on hover. */
+export function Clipped({ text }: { text: string }): ReactElement {
+  return (
+    <div className="clip words" title={text}>
+      {text}
+    </div>
+  );
+}
+
+/** A cell with a smaller line below. */
+export function Stacked({ below, children }: { below: ReactNode; children: ReactNode }): ReactElement {
+  return (
+    <>
+      {children}
+      {below && <span className="below clip">{below}</span>}
+    </>
+  );
 }
 
 function declaredCell<Row>(column: Column<Row>, row: Row): ReactNode {
@@ -57,12 +77,9 @@ export function TableHead<Row>({ columns }: Pick<Props<Row>, 'columns'>): ReactE
   );
 }
 
-export function TableRow<Row>({
-  columns,
-  row,
-  onOpen,
-  isCurrent,
-}: Pick<Props<Row>, 'columns' | 'onOpen' | 'isCurrent'> & { row: Row }): ReactElement {
+type RowProps<Row> = Pick<Props<Row>, 'columns' | 'onOpen' | 'isCurrent'> & { row: Row };
+
+export function TableRow<Row>({ columns, row, onOpen, isCurrent }: RowProps<Row>): ReactElement {
   return (
     <tr className={onOpen && 'opens'} aria-current={isCurrent?.(row)} onClick={onOpen && (() => onOpen(row))}>
       {columns.map((column, index) => (
@@ -74,16 +91,8 @@ export function TableRow<Row>({
   );
 }
 
-export function Table<Row>({
-  label,
-  rows,
-  keyOf = (_, index) => index,
-  columns: declared,
-  minWidth,
-  maxHeight,
-  boxed = false,
-  ...shared
-}: Props<Row>): ReactElement {
+export function Table<Row>(props: Props<Row>): ReactElement {
+  const { label, rows, keyOf, columns: declared, minWidth, maxHeight, boxed, ...shared } = props;
   const columns = declared.map((column) => ({ ...column, right: isRight(column, rows) }));
   return (
     <div
@@ -95,10 +104,27 @@ export function Table<Row>({
         <TableHead columns={columns} />
         <tbody>
           {rows.map((row, index) => (
-            <TableRow key={keyOf(row, index)} row={row} columns={columns} {...shared} />
+            <TableRow key={keyOf?.(row, index) ?? index} row={row} columns={columns} {...shared} />
           ))}
         </tbody>
       </table>
+    </div>
+  );
+}
+
+const PAGE_SIZE = 100;
+
+/** A table in a card, for a list that grows by the day. */
+export function LongTable<Row>({ rows, ...table }: Props<Row>): ReactElement {
+  const [shown, setShown] = useState(PAGE_SIZE);
+  return (
+    <div className="card">
+      <Table rows={rows.slice(0, shown)} {...table} />
+      {rows.length > shown && (
+        <div className="card-footer">
+          <Button onPress={() => setShown(shown + PAGE_SIZE)}>Show more</Button>
+        </div>
+      )}
     </div>
   );
 }

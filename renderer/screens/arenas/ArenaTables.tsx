@@ -5,10 +5,9 @@ import { NO_VALUE } from '../../../shared/model/format.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
 import { Checkbox } from '../../components/Fields.tsx';
 import { EventLink } from '../../components/Links.tsx';
-import { LongTable } from '../../components/LongTable.tsx';
 import { StatusBadge } from '../../components/Standing.tsx';
 import { Empty } from '../../components/States.tsx';
-import type { Column } from '../../components/Table.tsx';
+import { type Column, LongTable } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 
 export function NextRound({ at }: { at: string | null }): ReactElement {

@@ -1,12 +1,11 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { FeedKey, ChallengeSettings as Settings } from '../../../shared/contract/challenges.ts';
 import { Button } from '../../components/Button.tsx';
 import { TextField } from '../../components/Fields.tsx';
-import { useForm } from '../../components/Form.tsx';
-import { attempt } from '../../components/FormDialog.tsx';
+import { attempt, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 import { typedDecimal } from './form.ts';
@@ -81,9 +80,8 @@ function Retries({ settings }: { settings: Settings }): ReactElement {
 }
 
 export function ChallengeSettings(): ReactElement {
-  const query = useQuery(api.challenges.settings.queryOptions());
   return (
-    <Loaded query={query} what="the settings">
+    <Query of={api.challenges.settings.queryOptions()} what="the settings">
       {(settings) => (
         <>
           <Retries settings={settings} />
@@ -96,6 +94,6 @@ export function ChallengeSettings(): ReactElement {
           </Card>
         </>
       )}
-    </Loaded>
+    </Query>
   );
 }

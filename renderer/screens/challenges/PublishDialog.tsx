@@ -3,10 +3,9 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Publication, TemplateView } from '../../../shared/contract/challenges.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { shape, shapeOf } from '../../../shared/shapes/index.ts';
-import { Dialog } from '../../components/Dialog.tsx';
+import { Dialog, useClose } from '../../components/Dialog.tsx';
 import { Select, TextField } from '../../components/Fields.tsx';
-import { useForm } from '../../components/Form.tsx';
-import { attempt } from '../../components/FormDialog.tsx';
+import { attempt, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { api } from '../../state/api.ts';
@@ -18,20 +17,20 @@ import { SourceFields } from './SourceFields.tsx';
 interface Props {
   asked: Publication | undefined;
   lacks?: string;
-  onClose: () => void;
   children: ReactNode;
 }
 
 /** The fields first, then the rule in words: nothing is frozen that the user has not been shown. */
-function Publishing({ asked, lacks, onClose, children }: Props): ReactElement {
+function Publishing({ asked, lacks, children }: Props): ReactElement {
   const [isReviewing, setReviewing] = useState(false);
+  const close = useClose();
   const isShown = isReviewing || (asked !== undefined && 'template' in asked);
   const preview = useQuery(api.challenges.preview.queryOptions({ input: asked ?? skipToken }));
   const publish = useMutation(
     api.challenges.publish.mutationOptions({
       meta: { showsOwnError: true },
       onSuccess({ id }) {
-        onClose();
+        close();
         openChallenge(id);
       },
     }),
@@ -45,7 +44,6 @@ function Publishing({ asked, lacks, onClose, children }: Props): ReactElement {
     <Dialog
       title="Publish a challenge"
       wide
-      onClose={onClose}
       error={(isShown && publish.error) || preview.error}
       aside={isReviewing ? back : <span className="muted small">{lacks}</span>}
       submit={{
@@ -67,10 +65,10 @@ function Publishing({ asked, lacks, onClose, children }: Props): ReactElement {
   );
 }
 
-export function TemplateDialog({ template, onClose }: { template: TemplateView; onClose: () => void }): ReactElement {
+export function TemplateDialog({ template }: { template: TemplateView }): ReactElement {
   const [releaseDay, setReleaseDay] = useState('');
   return (
-    <Publishing asked={{ template: template.id, releaseDay: releaseDay || undefined }} onClose={onClose}>
+    <Publishing asked={{ template: template.id, releaseDay: releaseDay || undefined }}>
       {template.takesReleaseDay && (
         <TextField
           label="Release day, if you know it"
@@ -84,14 +82,14 @@ export function TemplateDialog({ template, onClose }: { template: TemplateView; 
   );
 }
 
-export function PublishDialog({ onClose }: { onClose: () => void }): ReactElement {
+export function PublishDialog(): ReactElement {
   const form = useForm(EMPTY_DRAFT);
   const { value: draft, lacks } = attempt(() => draftOf(form.values));
   const settings = useQuery(api.challenges.settings.queryOptions()).data;
   const lacksFredKey =
     form.values.source.kind === 'fred' && settings?.keys.some(({ feed, source }) => feed === 'fred' && !source);
   return (
-    <Publishing asked={draft && { draft }} lacks={lacks} onClose={onClose}>
+    <Publishing asked={draft && { draft }} lacks={lacks}>
       <form.Text name="title" label="Question" autoFocus maxLength={500} />
       <div className="columns">
         <Select

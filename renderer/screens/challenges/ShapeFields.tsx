@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Field } from '../../../shared/shapes/display.ts';
-import { Select, TextArea, TextField } from '../../components/Fields.tsx';
-import { Segmented } from '../../components/Segmented.tsx';
+import { Segmented, Select, TextArea, TextField } from '../../components/Fields.tsx';
 import { textOf, type Typed } from './form.ts';
 
 function Input({ field, ...bound }: { field: Field; value: string; onChange: (text: string) => void }): ReactElement {

@@ -1,13 +1,14 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { NOT_ADVICE, type TemplateView } from '../../../shared/contract/challenges.ts';
 import { OUTSIDE_SERVICES } from '../../../shared/contract/services.ts';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox, toggled } from '../../components/Fields.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, useIsReadOnly } from '../../state/api.ts';
+import { showDialog } from '../../state/overlays.ts';
 import { openChallenge } from './parts.tsx';
 import { TemplateDialog } from './PublishDialog.tsx';
 
@@ -17,7 +18,6 @@ function sourceName(source: TemplateView['next']['source']): string {
 
 function TemplateTable({ templates }: { templates: TemplateView[] }): ReactElement {
   const isReadOnly = useIsReadOnly();
-  const [chosen, choose] = useState<TemplateView>();
   // Kept here, so that a second tick made before the first is saved does not undo it.
   const [recurring, setRecurring] = useState(templates.filter((template) => template.recurring).map(({ id }) => id));
   const configure = useMutation(
@@ -55,7 +55,7 @@ function TemplateTable({ templates }: { templates: TemplateView[] }): ReactEleme
             writes
             look={published ? 'quiet' : 'plain'}
             aria-label={`${action} ${name}`}
-            onPress={() => (published ? openChallenge(published) : choose(template))}
+            onPress={() => (published ? openChallenge(published) : showDialog(<TemplateDialog template={template} />))}
           >
             {action}
           </Button>
@@ -70,16 +70,14 @@ function TemplateTable({ templates }: { templates: TemplateView[] }): ReactEleme
       </p>
       <Table label="Templates" boxed columns={columns} rows={templates} keyOf={({ id }) => id} />
       <p className="muted small">{NOT_ADVICE}</p>
-      {chosen && <TemplateDialog template={chosen} onClose={() => choose(undefined)} />}
     </>
   );
 }
 
 export function Templates(): ReactElement {
-  const query = useQuery(api.challenges.templates.queryOptions());
   return (
-    <Loaded query={query} what="the templates">
+    <Query of={api.challenges.templates.queryOptions()} what="the templates">
       {(templates) => <TemplateTable templates={templates} />}
-    </Loaded>
+    </Query>
   );
 }

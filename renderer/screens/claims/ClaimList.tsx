@@ -10,12 +10,12 @@ import { Forecaster } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { StandingBadge } from '../../components/Standing.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
-import { type Column, Table } from '../../components/Table.tsx';
+import { Clipped, type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
-import { go } from '../../state/navigation.ts';
+import { showDialog } from '../../state/overlays.ts';
 import { ClaimDialog } from './ClaimDialog.tsx';
-import { Clipped, Outcome, splitClaim } from './parts.tsx';
+import { Outcome, splitClaim } from './parts.tsx';
 
 const PAGE = 100;
 
@@ -74,8 +74,8 @@ function NoClaims({ onClear }: { onClear?: () => void }): ReactElement {
       title="No claims to show"
       actions={
         <>
-          <Button onPress={() => go({ screen: 'events' })}>Forecast an event</Button>
-          <Button onPress={() => go({ screen: 'events', tab: 'templates' })}>Answer a challenge</Button>
+          <Button to={{ screen: 'events' }}>Forecast an event</Button>
+          <Button to={{ screen: 'events', tab: 'templates' }}>Answer a challenge</Button>
         </>
       }
     >
@@ -88,7 +88,6 @@ function NoClaims({ onClear }: { onClear?: () => void }): ReactElement {
 export function ClaimList({ filter, onClear }: { filter: ClaimFilter; onClear?: () => void }): ReactElement {
   const key = JSON.stringify(filter);
   const [paging, setPaging] = useState({ key, cursors: [] as ClaimCursor[] });
-  const [opened, setOpened] = useState<Claim>();
   const cursors = paging.key === key ? paging.cursors : [];
   const input = { ...filter, from: cursors.at(-1), limit: PAGE };
   const page = useQuery(api.claims.list.queryOptions({ input, placeholderData: keepPreviousData }));
@@ -107,8 +106,7 @@ export function ClaimList({ filter, onClear }: { filter: ClaimFilter; onClear?: 
                 label="Claims"
                 columns={COLUMNS}
                 rows={claims}
-                keyOf={(claim) => claim.claim_id}
-                onOpen={setOpened}
+                onOpen={(claim) => showDialog(<ClaimDialog claim={claim} />)}
                 minWidth={780}
                 maxHeight="calc(100vh - 310px)"
               />
@@ -134,7 +132,6 @@ export function ClaimList({ filter, onClear }: { filter: ClaimFilter; onClear?: 
         }
       </Loaded>
       {count && count.hidden > 0 && <p className="muted small">{describeHidden(count.hidden)}</p>}
-      {opened && <ClaimDialog claim={opened} onClose={() => setOpened(undefined)} />}
     </>
   );
 }

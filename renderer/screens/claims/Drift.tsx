@@ -1,11 +1,10 @@
-import { useQuery } from '@tanstack/react-query';
 import { FileCheck } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ClaimFilter, DriftedRule } from '../../../shared/contract/claims.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Empty, Loaded } from '../../components/States.tsx';
+import { Empty, Query } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { Revision } from '../event/Rule.tsx';
@@ -21,10 +20,9 @@ function focusOn({ title, event }: DriftedRule): Focus {
 }
 
 export function Drift({ filter, onShow }: { filter: ClaimFilter; onShow: (focus: Focus) => void }): ReactElement {
-  const query = useQuery(api.claims.drift.queryOptions({ input: filter }));
   const [shown, setShown] = useState(PAGE);
   return (
-    <Loaded query={query} what="drift">
+    <Query of={api.claims.drift.queryOptions({ input: filter })} what="drift">
       {(rules) => (
         <>
           {rules.length === 0 && (
@@ -48,6 +46,6 @@ export function Drift({ filter, onShow }: { filter: ClaimFilter; onShow: (focus:
           {rules.length > shown && <Button onPress={() => setShown(shown + PAGE)}>Show more</Button>}
         </>
       )}
-    </Loaded>
+    </Query>
   );
 }

@@ -1,13 +1,12 @@
-import { useQuery } from '@tanstack/react-query';
 import { Network } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ClaimFilter, ExposureGroup, Grouping } from '../../../shared/contract/claims.ts';
 import { formatCount, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
 import { describeExposure } from '../../../shared/presentation/claim-words.ts';
+import { Segmented } from '../../components/Fields.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Segmented } from '../../components/Segmented.tsx';
-import { Empty, Loaded } from '../../components/States.tsx';
+import { Empty, Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import type { Focus } from './parts.tsx';
@@ -42,7 +41,6 @@ const COLUMNS: Column<ExposureGroup>[] = [
 
 export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (focus: Focus) => void }): ReactElement {
   const [by, setBy] = useState<Grouping>('source');
-  const query = useQuery(api.claims.exposure.queryOptions({ input: { ...filter, by } }));
   const show = ({ key, name }: ExposureGroup): void =>
     onShow({ description: `Claims that rest on the ${by} “${name}”.`, filter: { group: { by, key } } });
   return (
@@ -60,7 +58,7 @@ export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (foc
         />
         <span className="muted small">Claims that rest on one thing are one bet, however many there are.</span>
       </div>
-      <Loaded query={query} what="exposure">
+      <Query of={api.claims.exposure.queryOptions({ input: { ...filter, by } })} what="exposure">
         {(exposure) =>
           exposure.total === 0 ? (
             <Empty icon={Network} title="Nothing to group">
@@ -71,15 +69,7 @@ export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (foc
           ) : (
             <>
               <Notice>{describeExposure(by, exposure)}</Notice>
-              <Table
-                boxed
-                label="Exposure"
-                columns={COLUMNS}
-                rows={exposure.groups}
-                keyOf={({ key }) => key}
-                onOpen={show}
-                minWidth={700}
-              />
+              <Table boxed label="Exposure" columns={COLUMNS} rows={exposure.groups} onOpen={show} minWidth={700} />
               {exposure.groups.length < exposure.total && (
                 <p className="muted small">
                   The largest {exposure.groups.length} of {formatCount(exposure.total)} are shown.
@@ -88,7 +78,7 @@ export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (foc
             </>
           )
         }
-      </Loaded>
+      </Query>
     </>
   );
 }

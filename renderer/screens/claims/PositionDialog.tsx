@@ -5,13 +5,12 @@ import { formatPercent, formatUsd } from '../../../shared/model/format.ts';
 import type { Side } from '../../../shared/model/position.ts';
 import { describeDistribution } from '../../../shared/presentation/claim-words.ts';
 import { readTyped } from '../../../shared/presentation/typed-numbers.ts';
-import { useForm } from '../../components/Form.tsx';
-import { FormDialog } from '../../components/FormDialog.tsx';
-import { Segmented } from '../../components/Segmented.tsx';
+import { Segmented } from '../../components/Fields.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { api, client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 
-export function PositionDialog({ claim, onClose }: { claim: Claim; onClose: () => void }): ReactElement {
+export function PositionDialog({ claim }: { claim: Claim }): ReactElement {
   const { stated_distribution: belief, market_price_at_action: price } = claim;
   const side: Side = typeof belief === 'number' && belief < (price ?? 0.5) ? 'no' : 'yes';
   const form = useForm<{ side: Side; stake: string; again: boolean }>({ side, stake: '100', again: false });
@@ -34,7 +33,6 @@ export function PositionDialog({ claim, onClose }: { claim: Claim; onClose: () =
       form={form}
       isDisabled={!(stakeUsd > 0)}
       onSubmit={take}
-      onClose={onClose}
     >
       <p className="strong">{claim.claim_text}</p>
       <p className="muted">

@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import { Coins } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
@@ -6,9 +5,9 @@ import type { PositionBook, PositionView } from '../../../shared/contract/claims
 import { countOf, formatPercent, formatUsd } from '../../../shared/model/format.ts';
 import { formatGain } from '../../../shared/presentation/claim-words.ts';
 import { Badge } from '../../components/Badge.tsx';
-import { Figures } from '../../components/Figures.tsx';
+import { Figures } from '../../components/Layout.tsx';
 import { EventLink } from '../../components/Links.tsx';
-import { Empty, Loaded } from '../../components/States.tsx';
+import { Empty, Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
@@ -78,9 +77,8 @@ function Totals({ book: { openStakeUsd, settled } }: { book: PositionBook }): Re
 }
 
 export function Positions(): ReactElement {
-  const query = useQuery(api.claims.positions.queryOptions());
   return (
-    <Loaded query={query} what="positions">
+    <Query of={api.claims.positions.queryOptions()} what="positions">
       {(book) =>
         book.positions.length === 0 ? (
           <Empty icon={Coins} title="No paper positions">
@@ -89,18 +87,11 @@ export function Positions(): ReactElement {
         ) : (
           <>
             <Totals book={book} />
-            <Table
-              boxed
-              label="Positions"
-              columns={COLUMNS}
-              rows={book.positions}
-              keyOf={({ id }) => id}
-              minWidth={780}
-            />
+            <Table boxed label="Positions" columns={COLUMNS} rows={book.positions} minWidth={780} />
             <p className="muted small">Paper only, with no fees and no limit to the size on offer. {NOT_ADVICE}</p>
           </>
         )
       }
-    </Loaded>
+    </Query>
   );
 }

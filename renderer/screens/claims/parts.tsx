@@ -3,14 +3,7 @@ import type { ClaimFilter } from '../../../shared/contract/claims.ts';
 import { result } from '../../../shared/model/resolution.ts';
 import { LABEL_SEPARATOR } from '../../../shared/presentation/claim-words.ts';
 import { ResultBadge } from '../../components/Standing.tsx';
-
-export function Clipped({ text }: { text: string }): ReactElement {
-  return (
-    <div className="clip words" title={text}>
-      {text}
-    </div>
-  );
-}
+import { Clipped } from '../../components/Table.tsx';
 
 export function Outcome({ outcome }: { outcome: string | null }): ReactElement {
   if (outcome === null) return <span className="muted">Open</span>;

@@ -3,18 +3,16 @@ import type { ManualSettlement } from '../../../shared/contract/challenges.ts';
 import type { ChallengeView } from '../../../shared/contract/events.ts';
 import { needsValue, outcomesOf, referencePeriodOf } from '../../../shared/shapes/index.ts';
 import { choicesOf } from '../../components/Fields.tsx';
-import { useForm } from '../../components/Form.tsx';
-import { FormDialog, PromptDialog } from '../../components/FormDialog.tsx';
+import { FormDialog, PromptDialog, useForm } from '../../components/Form.tsx';
 import { client } from '../../state/api.ts';
 import { typedDecimal, typedText } from '../challenges/form.ts';
 import { RuleFacts } from '../challenges/parts.tsx';
 
-interface Props {
+export function SettleDialog({
+  challenge: { id, rule, ruleInWords, settlement },
+}: {
   challenge: ChallengeView;
-  onClose: () => void;
-}
-
-export function SettleDialog({ challenge: { id, rule, ruleInWords, settlement }, onClose }: Props): ReactElement {
+}): ReactElement {
   const form = useForm(() => ({ value: '', reference: '', outcome: '', evidence: '', reason: '' }));
   const needsReference = referencePeriodOf(rule) !== undefined;
   const read = (): ManualSettlement => ({
@@ -34,7 +32,6 @@ export function SettleDialog({ challenge: { id, rule, ruleInWords, settlement },
       form={form}
       read={read}
       onSubmit={(input) => client.challenges.settleByHand(input)}
-      onClose={onClose}
     >
       <RuleFacts words={ruleInWords.filter(({ term }) => ['Outcome', 'Details', 'Source'].includes(term))} />
       <div className="columns">
@@ -58,14 +55,13 @@ export function SettleDialog({ challenge: { id, rule, ruleInWords, settlement },
   );
 }
 
-export function CancelDialog({ challenge: { id }, onClose }: Props): ReactElement {
+export function CancelDialog({ challenge: { id } }: { challenge: ChallengeView }): ReactElement {
   return (
     <PromptDialog
       title="Cancel this challenge"
       label="Cancel it for good"
       field={{ label: 'Reason' }}
       onSubmit={(reason) => client.challenges.cancel({ id, reason })}
-      onClose={onClose}
     >
       <p>Its submissions are kept and never scored. The reason goes in the ledger.</p>
     </PromptDialog>

@@ -36,7 +36,6 @@ function Scores({ rows, pointer }: { rows: ScoreRow[]; pointer: Pointer }): Reac
       label="Scores on this event"
       columns={[name, ...SCORES]}
       rows={rows}
-      keyOf={({ row }) => row}
       minWidth={340}
       maxHeight={rows.length > 7 ? 290 : undefined}
     />

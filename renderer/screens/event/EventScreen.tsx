@@ -3,8 +3,8 @@ import { PencilLine, Sparkles } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import { Button } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { Select } from '../../components/Fields.tsx';
-import { DialogButton } from '../../components/FormDialog.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import type { ScreenProps } from '../../components/Screen.tsx';
@@ -24,8 +24,8 @@ import { Forecasts } from './Forecasts.tsx';
 import { type Lens, useLens } from './lens.ts';
 import { BlindNotice, ChangeNotice, SyncNotice } from './Notices.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
-import { Rule } from './Rule.tsx';
 import { takesAnswers } from './round.ts';
+import { Rule } from './Rule.tsx';
 import { Settlement } from './Settlement.tsx';
 import { SyncButton } from './SyncButton.tsx';
 import { Trail } from './Trail.tsx';
@@ -77,7 +77,7 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
       {event.sync && <SyncButton event={event.key} />}
       {!challenge && <DisputeButton event={event} />}
       {isCancellable && (
-        <DialogButton writes look="quiet" dialog={(close) => <CancelDialog challenge={challenge} onClose={close} />}>
+        <DialogButton writes look="quiet" dialog={<CancelDialog challenge={challenge} />}>
           Cancel challenge
         </DialogButton>
       )}

@@ -4,18 +4,18 @@ import { formatPercent, formatSigned } from '../../../shared/model/format.ts';
 import { answerInWords } from '../../../shared/presentation/challenge-words.ts';
 import { citedIn } from '../../../shared/presentation/citations.ts';
 import { FLAGS } from '../../../shared/scoring/wording.ts';
+import { AttemptDialog } from '../../components/AttemptDialog.tsx';
 import { Badge } from '../../components/Badge.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
-import { Facts } from '../../components/Layout.tsx';
+import { Fact, Facts } from '../../components/Layout.tsx';
 import { OutsideLink } from '../../components/Links.tsx';
+import { Citation, Rationale } from '../../components/Rationale.tsx';
 import { StandingBadge } from '../../components/Standing.tsx';
 import { Time } from '../../components/Time.tsx';
+import { showDialog } from '../../state/overlays.ts';
 import { TimeEvidenceBadge } from '../sharing/TimeEvidenceBadge.tsx';
 import type { Lens } from './lens.ts';
-import { Citation, Rationale } from '../../components/Rationale.tsx';
 import { answerOf, priceFor, type Said, type ShownEvent } from './round.ts';
-
-type OnCalls = (attempts: string[]) => void;
 
 function Header({ of, children }: { of: Pick<Said, 'forecaster' | 'label'>; children: ReactNode }): ReactElement {
   return (
@@ -28,9 +28,9 @@ function Header({ of, children }: { of: Pick<Said, 'forecaster' | 'label'>; chil
   );
 }
 
-function CallsLink({ attempts, onCalls }: { attempts: string[]; onCalls: OnCalls }): ReactElement {
+function CallsLink({ attempts }: { attempts: string[] }): ReactElement {
   return (
-    <button type="button" className="link calls" onClick={() => onCalls(attempts)}>
+    <button type="button" className="link calls" onClick={() => showDialog(<AttemptDialog attempts={attempts} />)}>
       Prompt and raw reply
     </button>
   );
@@ -109,26 +109,21 @@ function Reasons({ event, forecast }: { event: ShownEvent; forecast: ForecastVie
   return (
     <>
       {rationale && <Rationale text={rationale} sources={sources} />}
-      <Facts
-        items={[
-          ['Revised', revisionReason],
-          [
-            'Also cites',
-            unmarked.length > 0 &&
-              unmarked.map((number) => <Citation key={number} number={number} sources={sources} />),
-          ],
-          ['Sources', links?.length ? links : null],
-          ['Base rate', baseRate && `${formatPercent(baseRate.probability)}: ${baseRate.referenceClass}`],
-          ['Assumes', assumptions.length > 0 && assumed],
-          ['Pooled from', members > 0 && `${members} samples`],
-        ]}
-      />
+      <Facts>
+        <Fact name="Revised">{revisionReason}</Fact>
+        <Fact name="Also cites">
+          {unmarked.length > 0 && unmarked.map((number) => <Citation key={number} number={number} sources={sources} />)}
+        </Fact>
+        <Fact name="Sources">{links?.length ? links : null}</Fact>
+        <Fact name="Base rate">{baseRate && `${formatPercent(baseRate.probability)}: ${baseRate.referenceClass}`}</Fact>
+        <Fact name="Assumes">{assumptions.length > 0 && assumed}</Fact>
+        <Fact name="Pooled from">{members > 0 && `${members} samples`}</Fact>
+      </Facts>
     </>
   );
 }
 
-export function ForecastCard(props: { lens: Lens; forecast: Said; onCalls: OnCalls }): ReactElement {
-  const { lens, forecast, onCalls } = props;
+export function ForecastCard({ lens, forecast }: { lens: Lens; forecast: Said }): ReactElement {
   const { event } = lens;
   const card = useRef<HTMLElement>(null);
   const opened = lens.opened?.forecast === forecast.id ? lens.opened : undefined;
@@ -160,7 +155,7 @@ export function ForecastCard(props: { lens: Lens; forecast: Said; onCalls: OnCal
           <footer className="row wrap small muted">
             <Time at={forecast.madeAt} />
             <TimeEvidenceBadge event={event.key} forecast={forecast.id} />
-            {forecast.attempts.length > 0 && <CallsLink attempts={forecast.attempts} onCalls={onCalls} />}
+            {forecast.attempts.length > 0 && <CallsLink attempts={forecast.attempts} />}
           </footer>
         </>
       )}
@@ -168,7 +163,7 @@ export function ForecastCard(props: { lens: Lens; forecast: Said; onCalls: OnCal
   );
 }
 
-export function FailureCard({ failure, onCalls }: { failure: FailureView; onCalls: OnCalls }): ReactElement {
+export function FailureCard({ failure }: { failure: FailureView }): ReactElement {
   return (
     <article className="card rationale" aria-label={failure.label}>
       <Header of={failure}>
@@ -178,7 +173,7 @@ export function FailureCard({ failure, onCalls }: { failure: FailureView; onCall
       <p className="text-block">{failure.error}</p>
       <footer className="row wrap small muted">
         <Time at={failure.madeAt} />
-        <CallsLink attempts={[failure.attempt]} onCalls={onCalls} />
+        <CallsLink attempts={[failure.attempt]} />
       </footer>
     </article>
   );

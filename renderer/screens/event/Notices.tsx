@@ -1,12 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
 import { Eye } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
 import { countOf } from '../../../shared/model/format.ts';
-import { Button } from '../../components/Button.tsx';
+import { ActionButton, Button } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { client } from '../../state/api.ts';
 
 const LIST = new Intl.ListFormat('en');
 
@@ -30,13 +29,12 @@ export function SyncNotice({ event: { sync } }: { event: EventDetail }): ReactEl
 }
 
 export function BlindNotice({ event }: { event: EventDetail }): ReactElement | null {
-  const reveal = useMutation(api.events.reveal.mutationOptions());
   const { hidden, challenge } = event;
   if (!hidden || challenge?.sealed === 0) return null;
   const action = (
-    <Button writes={challenge !== null} icon={Eye} onPress={() => reveal.mutate({ event: event.key })}>
+    <ActionButton writes={challenge !== null} icon={Eye} act={() => client.events.reveal({ event: event.key })}>
       {challenge ? 'Unseal' : 'Reveal'}
-    </Button>
+    </ActionButton>
   );
   return (
     <Notice tone="accent" action={action}>

@@ -1,7 +1,6 @@
 import { MessageSquareText } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { countOf } from '../../../shared/model/format.ts';
-import { AttemptDialog } from '../../components/AttemptDialog.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox } from '../../components/Fields.tsx';
 import { Empty } from '../../components/States.tsx';
@@ -13,7 +12,6 @@ const FIRST_CARDS = 12;
 
 export function Rationales({ lens }: { lens: Lens }): ReactElement {
   const { event, round, forecasts: latest, opened } = lens;
-  const [calls, setCalls] = useState<string[]>();
   const [showsAll, setShowsAll] = useState(false);
   const [showsEarlier, setShowsEarlier] = useState(false);
   const earlier = forecastsUpTo(event, round)
@@ -45,16 +43,15 @@ export function Rationales({ lens }: { lens: Lens }): ReactElement {
       </header>
       <div className="rationales">
         {shown.map((forecast) => (
-          <ForecastCard key={forecast.id} lens={lens} forecast={forecast} onCalls={setCalls} />
+          <ForecastCard key={forecast.id} lens={lens} forecast={forecast} />
         ))}
         {failures.map((failure) => (
-          <FailureCard key={failure.attempt} failure={failure} onCalls={setCalls} />
+          <FailureCard key={failure.attempt} failure={failure} />
         ))}
       </div>
       {shown.length < wanted.length && (
         <Button onPress={() => setShowsAll(true)}>Show {countOf(wanted.length - shown.length, 'more forecast')}</Button>
       )}
-      {calls && <AttemptDialog attempts={calls} onClose={() => setCalls(undefined)} />}
     </section>
   );
 }

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
 import type { ReactElement } from 'react';
 import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
-import { Card, Facts } from '../../components/Layout.tsx';
+import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { formatMoment, Time } from '../../components/Time.tsx';
 import { RuleFacts } from '../challenges/parts.tsx';
 
@@ -93,23 +93,18 @@ export function Rule({ event }: { event: EventDetail }): ReactElement {
     <>
       <Revisions event={event} />
       <Card title="The rule as it stands">
-        <Facts
-          items={[
-            [
-              'Rule',
-              event.criteria ? (
-                <p key="rule" className="text-block">
-                  {event.criteria}
-                </p>
-              ) : (
-                ruled.length === 0 && unstated
-              ),
-            ],
-            ['Resolution source', event.resolutionSource ?? unstated],
-            ['Scheduled close', <Time key="close" at={event.scheduledClose} />],
-            ['Event key', <code key="key">{event.key}</code>],
-          ]}
-        />
+        <Facts>
+          <Fact name="Rule">
+            {event.criteria ? <p className="text-block">{event.criteria}</p> : ruled.length === 0 && unstated}
+          </Fact>
+          <Fact name="Resolution source">{event.resolutionSource ?? unstated}</Fact>
+          <Fact name="Scheduled close">
+            <Time at={event.scheduledClose} />
+          </Fact>
+          <Fact name="Event key">
+            <code>{event.key}</code>
+          </Fact>
+        </Facts>
         {ruled.length > 0 && (
           <details open={ruled.length <= 12}>
             <summary>Each market’s rule</summary>

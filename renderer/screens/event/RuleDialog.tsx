@@ -1,8 +1,7 @@
 import type { ReactElement } from 'react';
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import type { RuleGap } from '../../../shared/model/rule-gap.ts';
-import { useForm } from '../../components/Form.tsx';
-import { FormDialog } from '../../components/FormDialog.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';

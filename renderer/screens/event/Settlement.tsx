@@ -1,24 +1,21 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { ChallengeView } from '../../../shared/contract/events.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { resultInWords } from '../../../shared/presentation/challenge-words.ts';
 import { RawText } from '../../components/AttemptDialog.tsx';
-import { Button } from '../../components/Button.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { DialogButton } from '../../components/FormDialog.tsx';
-import { Card, Facts } from '../../components/Layout.tsx';
+import { ActionButton } from '../../components/Button.tsx';
+import { Dialog, DialogButton } from '../../components/Dialog.tsx';
+import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { SettleDialog } from './EndDialogs.tsx';
 
-function EvidenceDialog({ id, onClose }: { id: string; onClose: () => void }): ReactElement {
-  const query = useQuery(api.challenges.evidence.queryOptions({ input: { id } }));
+function EvidenceDialog({ id }: { id: string }): ReactElement {
   return (
-    <Dialog title="Evidence" wide onClose={onClose}>
-      <Loaded query={query} what="the evidence">
+    <Dialog title="Evidence" wide>
+      <Query of={api.challenges.evidence.queryOptions({ input: { id } })} what="the evidence">
         {(evidence) =>
           evidence.map(({ source, problem, text, hash }, index) => (
             <section key={index} className="stack tight">
@@ -29,51 +26,46 @@ function EvidenceDialog({ id, onClose }: { id: string; onClose: () => void }): R
             </section>
           ))
         }
-      </Loaded>
+      </Query>
     </Dialog>
   );
 }
 
-interface Props {
-  challenge: ChallengeView;
-  onByHand: () => void;
-}
+type Props = { challenge: ChallengeView };
 
-function Result({ challenge: { id, status, source, settlement, replaced, merged }, onByHand }: Props): ReactNode {
+function Result({ challenge }: Props): ReactNode {
+  const { id, status, source, settlement, replaced, merged } = challenge;
   if (!settlement) return null;
   const { at, by, how, correction } = settlement;
   const actions = (
     <>
       {status === 'settled' && source.kind === 'manual' && !merged && (
-        <Button writes onPress={onByHand}>
+        <DialogButton writes dialog={<SettleDialog challenge={challenge} />}>
           Correct
-        </Button>
+        </DialogButton>
       )}
       {(status === 'settled' || by === 'rule') && (
-        <DialogButton dialog={(close) => <EvidenceDialog id={id} onClose={close} />}>Evidence</DialogButton>
+        <DialogButton dialog={<EvidenceDialog id={id} />}>Evidence</DialogButton>
       )}
     </>
   );
   return (
     <Card title="Result" about={<Time at={at} />} actions={actions}>
-      <Facts
-        items={[
-          [
-            status === 'settled' ? 'Outcome' : 'Reason',
-            <span key="result" className="strong numeric">
-              {resultInWords(settlement)}
-            </span>,
-          ],
-          ['How', how],
-          ['Corrected', correction && `${correction} (earlier: ${replaced.map(resultInWords).join(', then ')})`],
-        ]}
-      />
+      <Facts>
+        <Fact name={status === 'settled' ? 'Outcome' : 'Reason'}>
+          <span className="strong numeric">{resultInWords(settlement)}</span>
+        </Fact>
+        <Fact name="How">{how}</Fact>
+        <Fact name="Corrected">
+          {correction && `${correction} (earlier: ${replaced.map(resultInWords).join(', then ')})`}
+        </Fact>
+      </Facts>
     </Card>
   );
 }
 
-function Waiting({ challenge: { id, status, source, waiting, merged, settlesAt }, onByHand }: Props): ReactNode {
-  const settle = useMutation(api.challenges.settle.mutationOptions());
+function Waiting({ challenge }: Props): ReactNode {
+  const { id, status, source, waiting, merged, settlesAt } = challenge;
   if (merged) return <Notice>Another workspace published this challenge. It is answered and settled there.</Notice>;
   if (status === 'locked')
     return (
@@ -82,45 +74,28 @@ function Waiting({ challenge: { id, status, source, waiting, merged, settlesAt }
       </Notice>
     );
   if (status !== 'due') return null;
-  if (source.kind === 'manual') {
-    return (
-      <Notice
-        tone="warn"
-        action={
-          <Button writes onPress={onByHand}>
-            Settle by hand
-          </Button>
-        }
-      >
-        This challenge waits for a person to settle it.
-      </Notice>
-    );
-  }
+  const isManual = source.kind === 'manual';
+  const action = isManual ? (
+    <DialogButton writes dialog={<SettleDialog challenge={challenge} />}>
+      Settle by hand
+    </DialogButton>
+  ) : (
+    <ActionButton act={() => client.challenges.settle({ id })}>Settle now</ActionButton>
+  );
+  const failure = waiting && `No value after ${countOf(waiting.tries, 'try', 'tries')}. ${waiting.problem}`;
   return (
-    <Notice
-      tone="warn"
-      action={
-        <Button writes isDisabled={settle.isPending} onPress={() => settle.mutate({ id })}>
-          Settle now
-        </Button>
-      }
-    >
-      {waiting
-        ? `No value after ${countOf(waiting.tries, 'try', 'tries')}. ${waiting.problem}`
-        : 'Its source is about to be read.'}
+    <Notice tone="warn" action={action}>
+      {isManual ? 'This challenge waits for a person to settle it.' : (failure ?? 'Its source is about to be read.')}
     </Notice>
   );
 }
 
 /** How a challenge came out, or what it waits for. */
-export function Settlement({ challenge }: { challenge: ChallengeView }): ReactElement {
-  const [isSettling, setSettling] = useState(false);
-  const props = { challenge, onByHand: () => setSettling(true) };
+export function Settlement({ challenge }: Props): ReactElement {
   return (
     <>
-      <Waiting {...props} />
-      <Result {...props} />
-      {isSettling && <SettleDialog challenge={challenge} onClose={() => setSettling(false)} />}
+      <Waiting challenge={challenge} />
+      <Result challenge={challenge} />
     </>
   );
 }

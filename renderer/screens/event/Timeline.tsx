@@ -1,22 +1,22 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useMemo, useState } from 'react';
 import { DAY, HOUR, toMillis } from '../../../shared/model/time.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
-import { TimelinePlot } from '../../charts/TimelinePlot.tsx';
 import {
   isCrowded,
   type Measure,
   PROBABILITY,
   QUANTITY,
-  type Track,
   timelineFigure,
+  type Track,
   valueAt,
 } from '../../charts/timeline.ts';
-import { Button } from '../../components/Button.tsx';
+import { TimelinePlot } from '../../charts/TimelinePlot.tsx';
+import { ActionButton } from '../../components/Button.tsx';
+import { Segmented } from '../../components/Fields.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Segmented } from '../../components/Segmented.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { useMarkers } from '../../state/markers.ts';
 import { toast } from '../../state/toasts.ts';
 import { type Lens, type Pointer, pointingAt } from './lens.ts';
@@ -28,21 +28,9 @@ const SPANS = [
   [7 * DAY, 'Week'],
 ] as const;
 
-function FetchHistory({ event, market }: { event: string; market: string }): ReactElement {
-  const fetchHistory = useMutation(
-    api.markets.fetchHistory.mutationOptions({
-      onSuccess: ({ warnings }) => warnings.forEach((warning) => toast(warning, 'bad')),
-    }),
-  );
-  return (
-    <Button
-      writes
-      isDisabled={fetchHistory.isPending}
-      onPress={() => fetchHistory.mutate({ event, markets: [market] })}
-    >
-      Fetch its history
-    </Button>
-  );
+async function fetchHistory(event: string, market: string): Promise<void> {
+  const { warnings } = await client.markets.fetchHistory({ event, markets: [market] });
+  for (const warning of warnings) toast(warning, 'bad');
 }
 
 /** The key, which also reads off each line at the time under the pointer. */
@@ -105,7 +93,7 @@ export function Timeline({ lens, pointer, now }: { lens: Lens; pointer: Pointer;
       actions={
         <>
           {hasHistory && !history?.markets.some((one) => one.market === id) && (
-            <FetchHistory event={event.key} market={id} />
+            <ActionButton act={() => fetchHistory(event.key, id)}>Fetch its history</ActionButton>
           )}
           {spans.length > 0 && (
             <Segmented<number>

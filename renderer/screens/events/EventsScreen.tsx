@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { FileDown, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Writes } from '../../components/Button.tsx';
-import { DialogButton } from '../../components/FormDialog.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { ActionMenu } from '../../components/Menus.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
@@ -33,7 +33,7 @@ export function EventsScreen(props: ScreenProps): ReactElement {
   const actions = (
     <>
       {hasRound && (
-        <DialogButton icon={FileDown} dialog={(close) => <ForecastSetDialog onClose={close} />}>
+        <DialogButton icon={FileDown} dialog={<ForecastSetDialog />}>
           Save a forecast set
         </DialogButton>
       )}

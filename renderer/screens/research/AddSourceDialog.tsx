@@ -1,10 +1,9 @@
 import type { ReactElement } from 'react';
-import { useForm } from '../../components/Form.tsx';
-import { FormDialog } from '../../components/FormDialog.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 
-export function AddSourceDialog({ round, onClose }: { round: string; onClose: () => void }): ReactElement {
+export function AddSourceDialog({ round }: { round: string }): ReactElement {
   const form = useForm({ title: '', url: '', day: '', time: '', text: '' });
   const { title, url, day, time, text } = form.values;
   async function add(): Promise<void> {
@@ -14,14 +13,7 @@ export function AddSourceDialog({ round, onClose }: { round: string; onClose: ()
   }
 
   return (
-    <FormDialog
-      title="Add a source"
-      label="Add"
-      form={form}
-      isDisabled={title.trim() === ''}
-      onSubmit={add}
-      onClose={onClose}
-    >
+    <FormDialog title="Add a source" label="Add" form={form} isDisabled={title.trim() === ''} onSubmit={add}>
       <form.Text name="title" label="Title" autoFocus maxLength={500} />
       <form.Text name="url" label="Address" type="url" placeholder="Optional" maxLength={2000} />
       <div className="columns">

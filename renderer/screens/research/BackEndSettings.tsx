@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import type { BackEndId, BackEndView, ResearchSetup } from '../../../shared/contract/research.ts';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox, toggled } from '../../components/Fields.tsx';
-import { PromptDialog } from '../../components/FormDialog.tsx';
+import { PromptDialog } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { api, client } from '../../state/api.ts';

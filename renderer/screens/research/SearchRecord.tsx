@@ -5,9 +5,8 @@ import type { Search } from '../../../shared/model/context.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Card, Facts } from '../../components/Layout.tsx';
+import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { Notices } from '../../components/Notice.tsx';
-import { go } from '../../state/navigation.ts';
 
 function BackEnds({ backEnds }: Pick<Search, 'backEnds'>): ReactElement {
   return (
@@ -34,34 +33,26 @@ export function SearchRecord({ search }: { search: Search }): ReactElement {
     <Card
       title="Search record"
       actions={
-        <Button look="quiet" icon={Settings} onPress={() => go({ screen: 'settings', tab: 'sources' })}>
+        <Button look="quiet" icon={Settings} to={{ screen: 'settings', tab: 'sources' }}>
           Search settings
         </Button>
       }
     >
-      <Facts
-        items={[
-          [queries.length === 1 ? 'Query' : 'Queries', queries.map((query) => `“${query}”`).join(', ')],
-          [
-            'Written by',
-            model
-              ? 'The search model, whose calls are in the audit trail'
-              : "No model: it is the event's title, and the results are unranked",
-          ],
-          ['Back ends', <BackEnds key="back ends" backEnds={backEnds} />],
-          ['Left out', hasWorked && (droppedInWords(dropped) || 'Nothing')],
-          [
-            'Timing',
-            retrospective ? (
-              <Badge key="flag" tone="warn">
-                Searched after the fact
-              </Badge>
-            ) : (
-              hasWorked && 'Live'
-            ),
-          ],
-        ]}
-      />
+      <Facts>
+        <Fact name={queries.length === 1 ? 'Query' : 'Queries'}>{queries.map((query) => `“${query}”`).join(', ')}</Fact>
+        <Fact name="Written by">
+          {model
+            ? 'The search model, whose calls are in the audit trail'
+            : "No model: it is the event's title, and the results are unranked"}
+        </Fact>
+        <Fact name="Back ends">
+          <BackEnds backEnds={backEnds} />
+        </Fact>
+        <Fact name="Left out">{hasWorked && (droppedInWords(dropped) || 'Nothing')}</Fact>
+        <Fact name="Timing">
+          {retrospective ? <Badge tone="warn">Searched after the fact</Badge> : hasWorked && 'Live'}
+        </Fact>
+      </Facts>
       <Notices tone="warn" texts={warnings} />
     </Card>
   );

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { ServiceSetting } from '../../../shared/contract/services.ts';
 import { Badge } from '../../components/Badge.tsx';
@@ -6,7 +6,7 @@ import { Button } from '../../components/Button.tsx';
 import { TextField } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 
 function AddressRow({
@@ -66,7 +66,6 @@ function AddressRow({
 }
 
 export function ServiceAddresses(): ReactElement {
-  const query = useQuery(api.services.list.queryOptions());
   return (
     <Card
       flush
@@ -74,7 +73,7 @@ export function ServiceAddresses(): ReactElement {
       about="For a mirror, a proxy or your own instance"
       footer="A key that you typed belongs to one address. Enter it again after changing that address."
     >
-      <Loaded query={query} what="the addresses">
+      <Query of={api.services.list.queryOptions()} what="the addresses">
         {(services) => (
           <div className="setting-rows addresses">
             {services.map((service) => (
@@ -82,7 +81,7 @@ export function ServiceAddresses(): ReactElement {
             ))}
           </div>
         )}
-      </Loaded>
+      </Query>
     </Card>
   );
 }

@@ -5,7 +5,7 @@ import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { type Choice, choicesOf, Select } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { BackEndSettings } from './BackEndSettings.tsx';
 import { useConfigure } from './configure.ts';
@@ -74,9 +74,8 @@ function SearchSettings({
 }
 
 export function SourceSettings(): ReactElement {
-  const query = useQuery(api.research.setup.queryOptions());
   return (
-    <Loaded query={query} what="the search settings">
+    <Query of={api.research.setup.queryOptions()} what="the search settings">
       {(setup) => (
         <>
           <BackEndSettings setup={setup} />
@@ -85,6 +84,6 @@ export function SourceSettings(): ReactElement {
           <ServiceAddresses />
         </>
       )}
-    </Loaded>
+    </Query>
   );
 }

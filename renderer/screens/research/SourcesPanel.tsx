@@ -1,12 +1,13 @@
 import { Newspaper, Plus, Search as SearchIcon, TriangleAlert } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { EventDetail, RoundView } from '../../../shared/contract/events.ts';
 import { BY_USER, hasFailed, LEAK_WARNING } from '../../../shared/contract/research.ts';
 import type { Search } from '../../../shared/model/context.ts';
 import { Button } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Empty, ProgressBar } from '../../components/States.tsx';
+import { Empty, WorkStatus } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { client } from '../../state/api.ts';
 import { useLongWork } from '../../state/long-work.ts';
@@ -44,7 +45,6 @@ export function SourcesPanel({
   round: RoundView | undefined;
   isEditable: boolean;
 }): ReactElement {
-  const [isAdding, setIsAdding] = useState(false);
   const work = useLongWork(client.research.gather);
   const context = event.contexts.find(({ id }) => id === round?.context);
   const search = context?.search ?? null;
@@ -74,9 +74,9 @@ export function SourcesPanel({
           isEditable && (
             <>
               {round && (
-                <Button writes icon={Plus} onPress={() => setIsAdding(true)}>
+                <DialogButton writes icon={Plus} dialog={<AddSourceDialog round={round.id} />}>
                   Add a source
-                </Button>
+                </DialogButton>
               )}
               <Button writes icon={SearchIcon} isDisabled={work.isRunning} onPress={() => work.start(subject)}>
                 Gather news
@@ -91,8 +91,7 @@ export function SourcesPanel({
         }
       >
         <div className="source-work stack">
-          {work.isRunning && <ProgressBar progress={work.progress} onCancel={work.cancel} />}
-          {work.error && <Notice tone="bad">{work.error.message}</Notice>}
+          <WorkStatus work={work} />
           {filled && (
             <Notice>
               The news went into the round of <Time at={filled.takenAt} />. Choose that round above to see it.
@@ -119,7 +118,6 @@ export function SourcesPanel({
         )}
       </Card>
       {search && <SearchRecord search={search} />}
-      {isAdding && round && <AddSourceDialog round={round.id} onClose={() => setIsAdding(false)} />}
     </>
   );
 }

@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import type { Part } from '../../../shared/contract/analysis.ts';
 import type { RowIdentity, ScoredProbabilities } from '../../../shared/contract/scores.ts';
@@ -8,11 +7,12 @@ import { binName } from '../../../shared/presentation/analysis/reliability.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { EventLink } from '../../components/Links.tsx';
 import { ResultBadge } from '../../components/Standing.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
+import { showDialog } from '../../state/overlays.ts';
 
 export interface Behind {
   row: RowIdentity;
@@ -51,15 +51,13 @@ function titleOf({ row: { label }, part }: Behind): string {
   }
 }
 
-/** The forecasts behind a point of a chart or a line of a table. */
-export function BehindDialog({ behind, onClose }: { behind: Behind; onClose: () => void }): ReactElement {
+function BehindDialog({ behind }: { behind: Behind }): ReactElement {
   const settings = useFilters(({ scores }) => scores);
   const { row, part } = behind;
-  const query = useQuery(api.analysis.behind.queryOptions({ input: { settings, row: row.row, part } }));
   const order = part.kind === 'inconsistent' ? 'round by round' : 'largest errors first';
   return (
-    <Dialog wide title={titleOf(behind)} onClose={onClose}>
-      <Loaded query={query} what="forecasts">
+    <Dialog wide title={titleOf(behind)}>
+      <Query of={api.analysis.behind.queryOptions({ input: { settings, row: row.row, part } })} what="forecasts">
         {({ total, items }) =>
           total === 0 ? (
             <p className="muted">There are none.</p>
@@ -73,7 +71,12 @@ export function BehindDialog({ behind, onClose }: { behind: Behind; onClose: () 
             </>
           )
         }
-      </Loaded>
+      </Query>
     </Dialog>
   );
+}
+
+/** Shows the forecasts behind a point of a chart or a line of a table. */
+export function showBehind(behind: Behind | undefined): void {
+  if (behind) showDialog(<BehindDialog behind={behind} />);
 }

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { Combine, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { DerivedForecaster, DerivedList } from '../../../shared/contract/derived.ts';
@@ -6,11 +6,11 @@ import { derivationMethod, type DerivationMethod, ensembleMethod } from '../../.
 import { countOf } from '../../../shared/model/format.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import { IconButton } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { Checkboxes, type Choice } from '../../components/Fields.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
-import { useForm } from '../../components/Form.tsx';
-import { DialogButton, FormDialog } from '../../components/FormDialog.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
+import { Query } from '../../components/States.tsx';
 import { api, client } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 
@@ -61,8 +61,7 @@ function Defined({ list: { derived, removed } }: { list: DerivedList }): ReactEl
   );
 }
 
-function DerivedDialog({ onClose }: { onClose: () => void }): ReactElement {
-  const query = useQuery(api.derived.list.queryOptions());
+function DerivedDialog(): ReactElement {
   const form = useForm({
     name: '',
     method: 'mean' as DerivationMethod,
@@ -81,9 +80,8 @@ function DerivedDialog({ onClose }: { onClose: () => void }): ReactElement {
       form={form}
       isDisabled={members.length < (isEnsemble ? 2 : 1)}
       onSubmit={() => client.derived.add({ name: name.trim() || usualName, method, members, marketWeight })}
-      onClose={onClose}
     >
-      <Loaded query={query} what="derived forecasters">
+      <Query of={api.derived.list.queryOptions()} what="derived forecasters">
         {(list) => (
           <>
             <Defined list={list} />
@@ -108,14 +106,14 @@ function DerivedDialog({ onClose }: { onClose: () => void }): ReactElement {
             <form.Text name="name" label="Name" placeholder={usualName} maxLength={80} />
           </>
         )}
-      </Loaded>
+      </Query>
     </FormDialog>
   );
 }
 
 export function DerivedButton(): ReactElement {
   return (
-    <DialogButton writes icon={Combine} dialog={(close) => <DerivedDialog onClose={close} />}>
+    <DialogButton writes icon={Combine} dialog={<DerivedDialog />}>
       Derived forecasters
     </DialogButton>
   );

@@ -3,7 +3,6 @@ import type { ReactElement, ReactNode } from 'react';
 import { Button } from '../../components/Button.tsx';
 import { Empty } from '../../components/States.tsx';
 import { useFilters } from '../../state/filters.ts';
-import { go } from '../../state/navigation.ts';
 
 interface Props {
   icon?: LucideIcon;
@@ -24,7 +23,7 @@ export function NothingToScore({ icon = Hourglass, title = 'Nothing to score yet
   const action = isFiltered ? (
     <Button onPress={clear}>Clear the filters</Button>
   ) : (
-    <Button onPress={() => go({ screen: 'events' })}>Go to events</Button>
+    <Button to={{ screen: 'events' }}>Go to events</Button>
   );
   return (
     <div className="card">

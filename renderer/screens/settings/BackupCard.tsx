@@ -2,7 +2,7 @@ import { DatabaseBackup } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
-import { Card, Facts } from '../../components/Layout.tsx';
+import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { ProgressBar } from '../../components/States.tsx';
 import { client } from '../../state/api.ts';
@@ -39,7 +39,11 @@ export function BackupCard(): ReactElement {
       {work.result && (
         <>
           <Notice tone="good">Copied and verified {countOf(work.result.entries, 'entry', 'entries')}.</Notice>
-          <Facts items={[['Folder', <code key="folder">{work.result.directory}</code>]]} />
+          <Facts>
+            <Fact name="Folder">
+              <code>{work.result.directory}</code>
+            </Fact>
+          </Facts>
         </>
       )}
     </Card>

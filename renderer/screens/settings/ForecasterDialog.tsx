@@ -1,20 +1,19 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { PlugZap } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { ConfiguredForecaster, Preset } from '../../../shared/contract/forecasters.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { modelSettings } from '../../../shared/model/forecaster.ts';
 import { RawText } from '../../components/AttemptDialog.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Select } from '../../components/Fields.tsx';
-import { useForm } from '../../components/Form.tsx';
-import { FormDialog } from '../../components/FormDialog.tsx';
+import { choicesOf, Select } from '../../components/Fields.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { client } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 import { type ForecasterForm, formFromPreset, formFromSaved, NUMBER_FIELDS, toDraft } from './forecaster-form.ts';
 
-const EFFORTS = modelSettings.shape.reasoning.unwrap().options.map((effort) => [effort, effort] as const);
+const EFFORTS = choicesOf(modelSettings.shape.reasoning.unwrap().options);
 
 /** It comes at the foot of a long form, so it is brought into view. */
 function Outcome({ ok, message, reply }: { ok: boolean; message: string; reply: string | null }): ReactElement {
@@ -28,14 +27,8 @@ function Outcome({ ok, message, reply }: { ok: boolean; message: string; reply: 
 
 const reveal = (box: HTMLElement | null): void => box?.scrollIntoView({ block: 'nearest' });
 
-interface Props {
-  presets: Preset[];
-  existing: ConfiguredForecaster | undefined;
-  taken: string[];
-  onClose: () => void;
-}
-
-export function ForecasterDialog({ presets, existing, taken, onClose }: Props): ReactElement {
+function ForecasterFields({ presets, existing }: { presets: Preset[]; existing?: ConfiguredForecaster }): ReactElement {
+  const taken = useQuery(api.forecasters.list.queryOptions()).data?.map(({ name }) => name) ?? [];
   const form = useForm(() =>
     existing ? formFromSaved(existing, presets) : formFromPreset(required(presets[0], 'preset')),
   );
@@ -66,7 +59,6 @@ export function ForecasterDialog({ presets, existing, taken, onClose }: Props): 
       form={form}
       error={tested?.error}
       onSubmit={save}
-      onClose={onClose}
       aside={
         <Button icon={PlugZap} isDisabled={tested?.isPending} onPress={() => test.mutate(values)}>
           {tested?.isPending ? 'Testing…' : 'Test'}
@@ -142,7 +134,12 @@ export function ForecasterDialog({ presets, existing, taken, onClose }: Props): 
           )}
         </div>
       </details>
-      {tested?.data && <Outcome ok={tested.data.ok} message={tested.data.message} reply={tested.data.reply} />}
+      {tested?.data && <Outcome {...tested.data} />}
     </FormDialog>
   );
+}
+
+export function ForecasterDialog({ existing }: { existing?: ConfiguredForecaster }): ReactNode {
+  const presets = useQuery(api.forecasters.presets.queryOptions()).data;
+  return presets && <ForecasterFields presets={presets} existing={existing} />;
 }

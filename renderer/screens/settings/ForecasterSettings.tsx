@@ -1,15 +1,15 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
 import { Bot, Plus } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
 import { formatCount, NO_VALUE } from '../../../shared/model/format.ts';
 import { Badge } from '../../components/Badge.tsx';
-import { Button } from '../../components/Button.tsx';
+import { ActionButton } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Empty, Loaded } from '../../components/States.tsx';
+import { Empty, Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
-import { api, useWorkspace } from '../../state/api.ts';
+import { api, client, useWorkspace } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 import { ForecasterDialog } from './ForecasterDialog.tsx';
 
@@ -48,45 +48,39 @@ function priceOf({ price }: ConfiguredForecaster): string {
   return parts.filter(Boolean).join(' + ') || 'free';
 }
 
-function Actions({
-  forecaster: { name, retired },
-  onEdit,
-}: {
-  forecaster: ConfiguredForecaster;
-  onEdit: () => void;
-}): ReactElement {
-  const test = useMutation(
-    api.forecasters.test.mutationOptions({
-      onSuccess: ({ ok, message }) => toast(`${name}: ${message}`, ok ? 'plain' : 'bad'),
-    }),
-  );
-  const retire = useMutation(api.forecasters.retire.mutationOptions());
-  if (retired)
-    return (
-      <Button writes look="quiet" onPress={onEdit}>
-        Bring back
-      </Button>
-    );
+function Actions({ forecaster }: { forecaster: ConfiguredForecaster }): ReactElement {
+  const { name, retired } = forecaster;
+  async function test(): Promise<void> {
+    const { ok, message } = await client.forecasters.test({ name });
+    toast(`${name}: ${message}`, ok ? 'plain' : 'bad');
+  }
   return (
     <>
-      <Button writes look="quiet" isDisabled={test.isPending} onPress={() => test.mutate({ name })}>
-        Test
-      </Button>
-      <Button writes look="quiet" onPress={onEdit}>
-        Edit
-      </Button>
-      <Button writes look="quiet" onPress={() => retire.mutate({ name })}>
-        Retire
-      </Button>
+      {!retired && (
+        <ActionButton look="quiet" act={test}>
+          Test
+        </ActionButton>
+      )}
+      <DialogButton writes look="quiet" dialog={<ForecasterDialog existing={forecaster} />}>
+        {retired ? 'Bring back' : 'Edit'}
+      </DialogButton>
+      {!retired && (
+        <ActionButton look="quiet" act={() => client.forecasters.retire({ name })}>
+          Retire
+        </ActionButton>
+      )}
     </>
   );
 }
 
+const NO_FORECASTERS = (
+  <Empty icon={Bot} title="No forecasters yet">
+    Add a hosted model with its key, one on this machine with none, or an agent written for Prophet Arena.
+  </Empty>
+);
+
 export function ForecasterSettings(): ReactElement {
-  const query = useQuery(api.forecasters.list.queryOptions());
-  const presets = useQuery(api.forecasters.presets.queryOptions()).data;
   const hasKeychain = useWorkspace()?.keyStorage === 'keychain';
-  const [editing, setEditing] = useState<ConfiguredForecaster | 'new'>();
   const columns: Column<ConfiguredForecaster>[] = [
     { header: 'Forecaster', cell: (forecaster) => <Identity forecaster={forecaster} /> },
     {
@@ -106,12 +100,7 @@ export function ForecasterSettings(): ReactElement {
       cell: priceOf,
     },
     { header: 'Forecasts', width: 80, right: true, cell: ({ forecasts }) => formatCount(forecasts) },
-    {
-      header: 'Actions',
-      width: 176,
-      right: true,
-      cell: (forecaster) => <Actions forecaster={forecaster} onEdit={() => setEditing(forecaster)} />,
-    },
+    { header: 'Actions', width: 176, right: true, cell: (forecaster) => <Actions forecaster={forecaster} /> },
   ];
   return (
     <Card
@@ -119,9 +108,9 @@ export function ForecasterSettings(): ReactElement {
       title="Models and agents"
       about="Changing how one answers makes a new version, with a leaderboard row of its own."
       actions={
-        <Button command="addForecaster" writes look="primary" icon={Plus} onPress={() => setEditing('new')}>
+        <DialogButton command="addForecaster" writes look="primary" icon={Plus} dialog={<ForecasterDialog />}>
           Add forecaster
-        </Button>
+        </DialogButton>
       }
       footer={
         hasKeychain
@@ -129,25 +118,11 @@ export function ForecasterSettings(): ReactElement {
           : 'There is no keychain here, so a key that you type is kept in memory until Reckoner quits. An environment variable lasts.'
       }
     >
-      <Loaded query={query} what="forecasters">
-        {(forecasters) =>
-          forecasters.length === 0 ? (
-            <Empty icon={Bot} title="No forecasters yet">
-              Add a hosted model with its key, one on this machine with none, or an agent written for Prophet Arena.
-            </Empty>
-          ) : (
-            <Table label="Forecasters" columns={columns} rows={forecasters} keyOf={({ name }) => name} minWidth={820} />
-          )
-        }
-      </Loaded>
-      {editing && presets && (
-        <ForecasterDialog
-          presets={presets}
-          existing={editing === 'new' ? undefined : editing}
-          taken={query.data?.map(({ name }) => name) ?? []}
-          onClose={() => setEditing(undefined)}
-        />
-      )}
+      <Query of={api.forecasters.list.queryOptions()} what="forecasters" empty={NO_FORECASTERS}>
+        {(rows) => (
+          <Table label="Forecasters" columns={columns} rows={rows} keyOf={({ name }) => name} minWidth={820} />
+        )}
+      </Query>
     </Card>
   );
 }

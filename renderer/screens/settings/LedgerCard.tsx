@@ -3,9 +3,9 @@ import type { ReactElement } from 'react';
 import type { Verification } from '../../../shared/contract/workspace.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
-import { Card, Facts } from '../../components/Layout.tsx';
+import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { Notice, Notices } from '../../components/Notice.tsx';
-import { ProgressBar } from '../../components/States.tsx';
+import { WorkStatus } from '../../components/States.tsx';
 import { client } from '../../state/api.ts';
 import { useLongWork } from '../../state/long-work.ts';
 
@@ -17,7 +17,11 @@ function Verdict({ result }: { result: Verification }): ReactElement {
         The ledger verifies: {countOf(result.entries, 'entry', 'entries')}, {countOf(result.blobs, 'stored text')} and
         all projections.
       </Notice>
-      <Facts items={[['Root', <code key="root">{result.root}</code>]]} />
+      <Facts>
+        <Fact name="Root">
+          <code>{result.root}</code>
+        </Fact>
+      </Facts>
     </>
   );
 }
@@ -50,8 +54,7 @@ export function LedgerCard(): ReactElement {
         Verifying checks every hash, then replays the entries to check the tables that scores are read from. An owner
         could rebuild a ledger whole, so it is tamper-evident only against a root that someone else holds.
       </p>
-      {work.isRunning && <ProgressBar progress={work.progress} onCancel={work.cancel} />}
-      {work.error && <Notice tone="bad">{work.error.message}</Notice>}
+      <WorkStatus work={work} />
       {work.result && <Verdict result={work.result} />}
     </Card>
   );

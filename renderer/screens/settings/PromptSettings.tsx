@@ -4,12 +4,12 @@ import type { Placeholder, PromptVersion } from '../../../shared/contract/prompt
 import { countOf } from '../../../shared/model/format.ts';
 import { RawText } from '../../components/AttemptDialog.tsx';
 import { Badge } from '../../components/Badge.tsx';
-import { Button } from '../../components/Button.tsx';
+import { ActionButton, Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Select, TextArea, TextField } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { api, client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 
@@ -88,11 +88,9 @@ function Editor({
 }
 
 export function PromptSettings(): ReactElement {
-  const query = useQuery(api.prompts.list.queryOptions());
-  const activate = useMutation(api.prompts.activate.mutationOptions());
   const [chosen, setChosen] = useState<string>();
   return (
-    <Loaded query={query} what="prompts">
+    <Query of={api.prompts.list.queryOptions()} what="prompts">
       {({ versions, placeholders }) => {
         const version = versions.find((one) => (chosen ? nameOf(one) === chosen : one.active));
         return (
@@ -105,9 +103,9 @@ export function PromptSettings(): ReactElement {
                   {version.active ? (
                     <Badge tone="good">In use</Badge>
                   ) : (
-                    <Button writes onPress={() => activate.mutate({ name: version.name, version: version.version })}>
+                    <ActionButton act={() => client.prompts.activate({ name: version.name, version: version.version })}>
                       Use this version
-                    </Button>
+                    </ActionButton>
                   )}
                   <Select
                     label="Version"
@@ -129,6 +127,6 @@ export function PromptSettings(): ReactElement {
           )
         );
       }}
-    </Loaded>
+    </Query>
   );
 }

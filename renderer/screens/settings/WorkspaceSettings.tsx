@@ -3,12 +3,12 @@ import type { ReactElement } from 'react';
 import { countOf } from '../../../shared/model/format.ts';
 import type { Theme } from '../../../shared/presentation/desktop.ts';
 import { Button } from '../../components/Button.tsx';
-import { Card, Facts } from '../../components/Layout.tsx';
-import { Segmented } from '../../components/Segmented.tsx';
+import { Segmented } from '../../components/Fields.tsx';
+import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { useWorkspace } from '../../state/api.ts';
+import { run } from '../../state/commands.ts';
 import { desktop } from '../../state/host.ts';
 import { usePreferences } from '../../state/preferences.ts';
-import { run } from '../../state/commands.ts';
 import { BackupCard } from './BackupCard.tsx';
 import { LedgerCard } from './LedgerCard.tsx';
 
@@ -60,16 +60,13 @@ export function WorkspaceSettings(): ReactElement {
         }
       >
         {workspace && (
-          <Facts
-            items={[
-              ['Folder', !workspace.isBundle && <code key="folder">{workspace.directory}</code>],
-              [
-                'Holds',
-                `${countOf(workspace.events, 'event')} and ${countOf(workspace.forecasts, 'forecast')}, in ${countOf(workspace.entries, 'entry', 'entries')}`,
-              ],
-              ['Public key', <code key="key">{workspace.author}</code>],
-            ]}
-          />
+          <Facts>
+            <Fact name="Folder">{!workspace.isBundle && <code>{workspace.directory}</code>}</Fact>
+            <Fact name="Holds">{`${countOf(workspace.events, 'event')} and ${countOf(workspace.forecasts, 'forecast')}, in ${countOf(workspace.entries, 'entry', 'entries')}`}</Fact>
+            <Fact name="Public key">
+              <code>{workspace.author}</code>
+            </Fact>
+          </Facts>
         )}
       </Card>
       <LedgerCard />

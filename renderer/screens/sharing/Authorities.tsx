@@ -3,17 +3,17 @@ import { Plus, Trash2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { TrustedRoot } from '../../../shared/contract/checkpoints.ts';
 import { IconButton } from '../../components/Button.tsx';
-import { useForm } from '../../components/Form.tsx';
-import { DialogButton, FormDialog } from '../../components/FormDialog.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, client } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { ShortKey } from './parts.tsx';
 
-function AddRootDialog({ onClose }: { onClose: () => void }): ReactElement {
+function AddRootDialog(): ReactElement {
   const form = useForm({ pem: '' });
   return (
     <FormDialog
@@ -22,7 +22,6 @@ function AddRootDialog({ onClose }: { onClose: () => void }): ReactElement {
       form={form}
       isDisabled={form.values.pem.trim() === ''}
       onSubmit={() => client.checkpoints.trustRoots(form.values)}
-      onClose={onClose}
     >
       <form.Area
         name="pem"
@@ -37,7 +36,6 @@ function AddRootDialog({ onClose }: { onClose: () => void }): ReactElement {
 }
 
 export function Authorities(): ReactElement {
-  const roots = useQuery(api.checkpoints.roots.queryOptions());
   const service = useQuery(api.services.list.queryOptions()).data?.find(({ id }) => id === 'timestamp');
   const forget = useMutation(api.checkpoints.forgetRoot.mutationOptions());
   const columns: Column<TrustedRoot>[] = [
@@ -69,7 +67,7 @@ export function Authorities(): ReactElement {
       title="Trusted timestamp roots"
       about="A timestamp counts only if its chain ends in one of these"
       actions={
-        <DialogButton writes icon={Plus} dialog={(close) => <AddRootDialog onClose={close} />}>
+        <DialogButton writes icon={Plus} dialog={<AddRootDialog />}>
           Add a root
         </DialogButton>
       }
@@ -82,9 +80,9 @@ export function Authorities(): ReactElement {
         </span>
       }
     >
-      <Loaded query={roots} what="the roots">
+      <Query of={api.checkpoints.roots.queryOptions()} what="the roots">
         {(rows) => <Table label="Roots" columns={columns} rows={rows} keyOf={({ fingerprint }) => fingerprint} />}
-      </Loaded>
+      </Query>
     </Card>
   );
 }

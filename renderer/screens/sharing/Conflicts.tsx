@@ -1,16 +1,15 @@
-import { useQuery } from '@tanstack/react-query';
 import { Gavel } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Conflict } from '../../../shared/contract/bundles.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { PromptDialog } from '../../components/FormDialog.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
+import { PromptDialog } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Empty, Loaded } from '../../components/States.tsx';
+import { Empty, Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, client } from '../../state/api.ts';
-import { go } from '../../state/navigation.ts';
 import { ShortKey, useOpenedBundle } from './parts.tsx';
 
 type Side = Conflict['resolutions'][number];
@@ -34,22 +33,13 @@ function differences({ outcomes }: Side): string {
   return (differing.length > 0 ? differing : outcomes).map(({ label, result }) => `${label}: ${result}`).join(', ');
 }
 
-function RulingDialog({
-  conflict,
-  side,
-  onClose,
-}: {
-  conflict: Conflict;
-  side: Side;
-  onClose: () => void;
-}): ReactElement {
+function RulingDialog({ conflict, side }: { conflict: Conflict; side: Side }): ReactElement {
   return (
     <PromptDialog
       title="Let this resolution stand"
       label="Record ruling"
       field={{ label: 'Reason' }}
       onSubmit={(reason) => client.bundles.decide({ event: conflict.event, stands: side.id, reason })}
-      onClose={onClose}
     >
       <p className="text-block">
         “{conflict.title}” will be scored as <span className="strong">{differences(side)}</span>. Every resolution stays
@@ -60,7 +50,6 @@ function RulingDialog({
 }
 
 function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
-  const [chosen, setChosen] = useState<Side>();
   const isBundle = useOpenedBundle() !== null;
   const { title, tone, words } = CONFLICT_STATES[conflict.state];
   const columns: Column<Side>[] = [
@@ -80,9 +69,9 @@ function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
         <span className="row row-actions">
           {side.stands && <Badge tone="accent">Stands</Badge>}
           {!(side.stands && conflict.state === 'decided') && (
-            <Button writes onPress={() => setChosen(side)}>
+            <DialogButton writes dialog={<RulingDialog conflict={conflict} side={side} />}>
               Choose
-            </Button>
+            </DialogButton>
           )}
         </span>
       ),
@@ -94,32 +83,27 @@ function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
       title={conflict.title}
       about={<Badge tone={tone}>{title}</Badge>}
       actions={
-        <Button look="quiet" onPress={() => go({ screen: 'event', id: conflict.event })}>
+        <Button look="quiet" to={{ screen: 'event', id: conflict.event }}>
           Open the event
         </Button>
       }
       footer={conflict.reason === null ? words : `${words} Reason: ${conflict.reason}`}
     >
       <Table label="Resolutions" minWidth={700} columns={columns} rows={conflict.resolutions} keyOf={({ id }) => id} />
-      {chosen && <RulingDialog conflict={conflict} side={chosen} onClose={() => setChosen(undefined)} />}
     </Card>
   );
 }
 
 export function Conflicts(): ReactElement {
-  const query = useQuery(api.bundles.conflicts.queryOptions({ input: {} }));
+  const empty = (
+    <Empty icon={Gavel} title="No conflicts">
+      When a merged bundle resolves an event differently, you choose here which resolution stands. To dispute one
+      yourself, open its event.
+    </Empty>
+  );
   return (
-    <Loaded query={query} what="the conflicts">
-      {(conflicts) =>
-        conflicts.length === 0 ? (
-          <Empty icon={Gavel} title="No conflicts">
-            When a merged bundle resolves an event differently, you choose here which resolution stands. To dispute one
-            yourself, open its event.
-          </Empty>
-        ) : (
-          conflicts.map((conflict) => <ConflictCard key={conflict.event} conflict={conflict} />)
-        )
-      }
-    </Loaded>
+    <Query of={api.bundles.conflicts.queryOptions({ input: {} })} what="the conflicts" empty={empty}>
+      {(conflicts) => conflicts.map((conflict) => <ConflictCard key={conflict.event} conflict={conflict} />)}
+    </Query>
   );
 }

@@ -4,13 +4,12 @@ import type { ReactElement } from 'react';
 import type { EventDetail, MarketView } from '../../../shared/contract/events.ts';
 import type { Result } from '../../../shared/model/resolution.ts';
 import { Button } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { type Choice, Select } from '../../components/Fields.tsx';
-import { useForm } from '../../components/Form.tsx';
-import { DialogButton, FormDialog } from '../../components/FormDialog.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api, client } from '../../state/api.ts';
-import { go } from '../../state/navigation.ts';
 import { toast } from '../../state/toasts.ts';
 import { CONFLICT_STATES } from './Conflicts.tsx';
 
@@ -22,15 +21,7 @@ const RESULTS: Choice<Result>[] = [
 
 type Settled = MarketView & { result: Result };
 
-function DisputeDialog({
-  event,
-  markets,
-  onClose,
-}: {
-  event: string;
-  markets: Settled[];
-  onClose: () => void;
-}): ReactElement {
+function DisputeDialog({ event, markets }: { event: string; markets: Settled[] }): ReactElement {
   const form = useForm({ results: new Map<string, Result>(), reason: '' });
   const { results, reason } = form.values;
   const resultOf = ({ id, result }: Settled): Result => results.get(id) ?? result;
@@ -62,7 +53,6 @@ function DisputeDialog({
       isDisabled={outcomes.length === 0 || reason.trim() === ''}
       onSubmit={() => client.bundles.resolve({ event, outcomes, reason })}
       onDone={() => toast('Recorded your resolution. Others learn of it from your next bundle.')}
-      onClose={onClose}
     >
       <p className="muted">
         Your scores will follow your resolution, and the earlier one stays on record. Whoever merges your bundle sees
@@ -78,11 +68,7 @@ export function DisputeButton({ event }: { event: EventDetail }): ReactElement |
   const settled = event.markets.filter((market): market is Settled => market.result !== null);
   if (settled.length === 0) return null;
   return (
-    <DialogButton
-      writes
-      icon={Gavel}
-      dialog={(close) => <DisputeDialog event={event.key} markets={settled} onClose={close} />}
-    >
+    <DialogButton writes icon={Gavel} dialog={<DisputeDialog event={event.key} markets={settled} />}>
       Dispute
     </DialogButton>
   );
@@ -94,7 +80,7 @@ export function ConflictNotice({ event }: { event: string }): ReactElement | nul
   return (
     <Notice
       tone={conflict.state === 'decided' ? 'plain' : 'warn'}
-      action={<Button onPress={() => go({ screen: 'sharing', tab: 'conflicts' })}>See the resolutions</Button>}
+      action={<Button to={{ screen: 'sharing', tab: 'conflicts' }}>See the resolutions</Button>}
     >
       Signers resolve this event differently. {CONFLICT_STATES[conflict.state].words}
     </Notice>

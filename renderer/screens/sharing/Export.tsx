@@ -9,7 +9,7 @@ import { Button } from '../../components/Button.tsx';
 import { Checkbox, toggled } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Empty, ProgressBar, Spinner } from '../../components/States.tsx';
+import { Empty, ProgressBar, Spinner, WorkStatus } from '../../components/States.tsx';
 import { importFiles } from '../../state/actions.ts';
 import { client, useWorkspace } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
@@ -63,8 +63,7 @@ function ExportForm(): ReactElement {
           </>
         }
       >
-        {run.isRunning && <ProgressBar progress={run.progress} onCancel={run.cancel} />}
-        {run.error && <Notice tone="bad">{run.error.message}</Notice>}
+        <WorkStatus work={run} />
         {run.result && (
           <Notice tone="good">
             Wrote {run.result.path} ({sizeInWords(run.result.bytes)}). A reader without Reckoner renames it to .zip, and

@@ -41,7 +41,7 @@ export function MergePreview({
           ? 'Your workspace already holds everything in this bundle.'
           : 'Records keep their signer, and nothing of yours is overwritten. The ledger only grows, so a merge cannot be undone.'}
       </Notice>
-      <Table boxed label="What a merge adds" columns={COLUMNS} rows={lines} keyOf={([name]) => name} />
+      <Table boxed label="What a merge adds" columns={COLUMNS} rows={lines} />
       <Notices tone="warn" texts={warnings} />
       {conflicts.length > 0 && (
         <Notice tone="warn">

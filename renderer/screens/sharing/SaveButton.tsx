@@ -1,7 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Button } from '../../components/Button.tsx';
-import { PromptDialog } from '../../components/FormDialog.tsx';
+import { PromptDialog } from '../../components/Form.tsx';
 import { desktop } from '../../state/host.ts';
 import { toastError } from '../../state/toasts.ts';
 

@@ -6,7 +6,7 @@ import { Button } from '../../components/Button.tsx';
 import { Card, Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
-import { Loaded, ProgressBar } from '../../components/States.tsx';
+import { ProgressBar, Query } from '../../components/States.tsx';
 import { verifyBundle } from '../../state/actions.ts';
 import { api, client } from '../../state/api.ts';
 import { useLongWork } from '../../state/long-work.ts';
@@ -27,7 +27,7 @@ function ThisBundle({ path, verification }: ShownBundle): ReactElement {
       <Card title={verification.file}>
         <Verification verification={matched && !isReplaced ? matched : verification}>
           <OwnCheckpoint isBusy={match.isRunning} onMatch={(checkpoints) => match.start({ path, checkpoints })} />
-          {match.isRunning && <ProgressBar progress={match.progress} onCancel={match.cancel} />}
+          {match.isRunning && <ProgressBar progress={match.progress} cancel={match.cancel} />}
           {isReplaced && <Notice tone="bad">The file is no longer the bundle that is open. Verify it anew.</Notice>}
           {match.error && <Notice tone="bad">{match.error.message}</Notice>}
         </Verification>
@@ -45,7 +45,6 @@ const BUNDLE_TABS = { checkpoints: 'This bundle', conflicts: 'Conflicts' };
 
 export function SharingScreen({ route, screen }: ScreenProps): ReactElement {
   const conflicts = useQuery(api.bundles.conflicts.queryOptions({ input: {} })).data ?? [];
-  const opened = useQuery(api.bundles.opened.queryOptions());
   return (
     <Page
       title="Sharing"
@@ -56,7 +55,7 @@ export function SharingScreen({ route, screen }: ScreenProps): ReactElement {
         </Button>
       }
     >
-      <Loaded query={opened} what="the workspace">
+      <Query of={api.bundles.opened.queryOptions()} what="the workspace">
         {(bundle) => (
           <ScreenTabs<'sharing'>
             route={route}
@@ -69,7 +68,7 @@ export function SharingScreen({ route, screen }: ScreenProps): ReactElement {
             }}
           />
         )}
-      </Loaded>
+      </Query>
     </Page>
   );
 }

@@ -6,7 +6,7 @@ import { countOf, formatCount, formatFixed, formatInterval } from '../../../shar
 import { isEvidence } from '../../../shared/presentation/bundle-words.ts';
 import { VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
-import { Facts } from '../../components/Layout.tsx';
+import { Fact, Facts } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
@@ -90,13 +90,13 @@ export function Verification({
   return (
     <>
       <Verdict verification={verification} />
-      <Facts
-        items={[
-          [ok ? 'Signed by' : 'Claims the signer', <code key="signer">{signed.signer}</code>],
-          ["Signer's clock", ok && <Time key="at" at={signed.signedAt} />],
-          ['Passes on', ok && passedOn.length > 0 && passedOn],
-        ]}
-      />
+      <Facts>
+        <Fact name={ok ? 'Signed by' : 'Claims the signer'}>
+          <code>{signed.signer}</code>
+        </Fact>
+        <Fact name="Signer's clock">{ok && <Time at={signed.signedAt} />}</Fact>
+        <Fact name="Passes on">{ok && passedOn.length > 0 && passedOn}</Fact>
+      </Facts>
       {(ok || checkpoints.length > 0) && (
         <Part title="Earlier checkpoints">
           {children}

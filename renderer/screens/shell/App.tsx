@@ -1,8 +1,7 @@
-import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { Notice } from '../../components/Notice.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import type { Route } from '../../state/address.ts';
 import { api } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
@@ -59,14 +58,13 @@ function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
 
 export function App(): ReactElement {
   useTheme();
-  const workspace = useQuery(api.workspace.info.queryOptions());
   const shown = useShownWorkspace();
   return (
     <>
       <FaultBoundary what="the workbench" onRetry={() => useOverlays.setState({ dialog: null, importQueue: [] })}>
-        <Loaded query={workspace} what="the workspace">
+        <Query of={api.workspace.info.queryOptions()} what="the workspace">
           {(info) => shown !== null && <Workbench key={shown} workspace={info} />}
-        </Loaded>
+        </Query>
         {/* Opening a bundle loads the workspace anew, which its dialog has to outlive. */}
         <Dialogs />
       </FaultBoundary>

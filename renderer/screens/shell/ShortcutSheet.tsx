@@ -2,7 +2,6 @@ import type { ReactElement } from 'react';
 import { COMMANDS } from '../../../shared/presentation/commands.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { COMMAND_NAMES } from '../../state/commands.ts';
-import { closeDialog } from '../../state/overlays.ts';
 import { keyCapsOf } from './input.ts';
 import { Keys } from './Keys.tsx';
 import { SCREENS } from './screens.tsx';
@@ -39,7 +38,7 @@ function Shortcuts({ title, shortcuts }: { title: string; shortcuts: Shortcut[] 
 
 export function ShortcutSheet(): ReactElement {
   return (
-    <Dialog title="Keyboard shortcuts" onClose={closeDialog}>
+    <Dialog title="Keyboard shortcuts">
       <div className="columns" style={{ gap: 32 }}>
         <Shortcuts title="Anywhere" shortcuts={[...ANYWHERE, ...WIDGETS]} />
         <Shortcuts title="Go to: G, then a letter" shortcuts={GO_TO} />

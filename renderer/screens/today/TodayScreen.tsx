@@ -64,7 +64,7 @@ function Today({ facts, now }: { facts: Facts; now: number }): ReactElement {
         <Empty
           icon={CircleCheck}
           title="Nothing needs you"
-          actions={<Button onPress={() => go({ screen: 'events' })}>Go to events</Button>}
+          actions={<Button to={{ screen: 'events' }}>Go to events</Button>}
         >
           A stopped run, an arena in trouble, a conflict, a challenge to settle or a failing sync would show here.
         </Empty>

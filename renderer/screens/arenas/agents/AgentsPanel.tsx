@@ -6,7 +6,7 @@ import { formatCount, NO_VALUE } from '../../../../shared/model/format.ts';
 import { Badge } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { Forecaster } from '../../../components/Forecaster.tsx';
-import { FormDialog } from '../../../components/FormDialog.tsx';
+import { FormDialog } from '../../../components/Form.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { Empty, Loaded } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';

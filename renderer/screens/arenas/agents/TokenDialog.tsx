@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { TextField } from '../../../components/Fields.tsx';
-import { FormDialog, PromptDialog } from '../../../components/FormDialog.tsx';
+import { FormDialog, PromptDialog } from '../../../components/Form.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { client } from '../../../state/api.ts';
 import { CopyToken } from './CopyToken.tsx';

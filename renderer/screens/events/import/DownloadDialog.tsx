@@ -6,9 +6,8 @@ import {
   publicDataset,
 } from '../../../../shared/contract/datasets.ts';
 import { choicesOf } from '../../../components/Fields.tsx';
-import { useForm } from '../../../components/Form.tsx';
-import { FormDialog } from '../../../components/FormDialog.tsx';
-import { Facts } from '../../../components/Layout.tsx';
+import { FormDialog, useForm } from '../../../components/Form.tsx';
+import { Fact, Facts } from '../../../components/Layout.tsx';
 import { client } from '../../../state/api.ts';
 import { queueImports } from '../../../state/overlays.ts';
 import { toast } from '../../../state/toasts.ts';
@@ -16,7 +15,7 @@ import { toast } from '../../../state/toasts.ts';
 /** About three months back, by when a round has outcomes enough to score. */
 const SEASONED = 6;
 
-export function DownloadDialog({ onClose }: { onClose: () => void }): ReactElement {
+export function DownloadDialog(): ReactElement {
   const [rounds] = useState(() => forecastBenchRounds(Date.now()));
   const form = useForm({ dataset: 'prophet-arena-subset' as PublicDataset, round: rounds[SEASONED] ?? rounds.at(-1) });
   const { dataset } = form.values;
@@ -31,7 +30,6 @@ export function DownloadDialog({ onClose }: { onClose: () => void }): ReactEleme
         if (note) toast(note);
         queueImports(paths);
       }}
-      onClose={onClose}
     >
       <form.Select
         name="dataset"
@@ -47,12 +45,10 @@ export function DownloadDialog({ onClose }: { onClose: () => void }): ReactEleme
           choices={choicesOf(rounds)}
         />
       )}
-      <Facts
-        items={[
-          ['Published by', publisher],
-          ['Licence', licence],
-        ]}
-      />
+      <Facts>
+        <Fact name="Published by">{publisher}</Fact>
+        <Fact name="Licence">{licence}</Fact>
+      </Facts>
       <p className="muted small">You will see a preview before anything is recorded.</p>
     </FormDialog>
   );

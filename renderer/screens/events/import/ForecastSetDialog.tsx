@@ -3,14 +3,13 @@ import type { ReactElement } from 'react';
 import { required } from '../../../../shared/model/errors.ts';
 import { formatCount } from '../../../../shared/model/format.ts';
 import { Select } from '../../../components/Fields.tsx';
-import { useForm } from '../../../components/Form.tsx';
-import { FormDialog } from '../../../components/FormDialog.tsx';
+import { FormDialog, useForm } from '../../../components/Form.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { Loaded } from '../../../components/States.tsx';
 import { api, client } from '../../../state/api.ts';
 import { saveFile } from '../../../state/host.ts';
 
-export function ForecastSetDialog({ onClose }: { onClose: () => void }): ReactElement {
+export function ForecastSetDialog(): ReactElement {
   const query = useQuery(api.forecastSets.list.queryOptions());
   const form = useForm({ key: '', organization: '', modelOrganization: '' });
   const { key, ...makers } = form.values;
@@ -31,7 +30,6 @@ export function ForecastSetDialog({ onClose }: { onClose: () => void }): ReactEl
       isDisabled={!isReady}
       onSubmit={build}
       onDone={(file) => saveFile(...file)}
-      onClose={onClose}
     >
       <Loaded query={query} what="forecasts">
         {() =>

@@ -1,17 +1,13 @@
 import type { ReactElement } from 'react';
 import type { ImportReport } from '../../../../shared/contract/imports.ts';
 import { countOf, formatCount } from '../../../../shared/model/format.ts';
-import { Figures } from '../../../components/Figures.tsx';
-import { type Column, Table } from '../../../components/Table.tsx';
+import { Figures } from '../../../components/Layout.tsx';
+import { Clipped, type Column, Table } from '../../../components/Table.tsx';
 
 const COLUMNS: Column<ImportReport['sample'][number]>[] = [
   {
     header: 'First events',
-    cell: ({ title }) => (
-      <div className="clip words" title={title}>
-        {title}
-      </div>
-    ),
+    cell: ({ title }) => <Clipped text={title} />,
   },
   { header: 'Category', width: 160, cell: ({ category }) => <div className="clip muted">{category}</div> },
   { header: 'Markets', width: 80, right: true, cell: ({ markets }) => markets },
@@ -49,14 +45,7 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactElemen
     <>
       <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
       <Figures items={figures} />
-      <Table
-        boxed
-        label="First events"
-        minWidth={600}
-        columns={COLUMNS}
-        rows={report.sample}
-        keyOf={({ event }) => event}
-      />
+      <Table boxed label="First events" minWidth={600} columns={COLUMNS} rows={report.sample} />
     </>
   );
 }

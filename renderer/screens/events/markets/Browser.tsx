@@ -6,14 +6,13 @@ import type { VenueId } from '../../../../shared/contract/markets.ts';
 import { countOf } from '../../../../shared/model/format.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { Button } from '../../../components/Button.tsx';
-import { SearchField } from '../../../components/Fields.tsx';
+import { SearchField, Segmented } from '../../../components/Fields.tsx';
 import { Notice } from '../../../components/Notice.tsx';
-import { Segmented } from '../../../components/Segmented.tsx';
 import { Empty, Failed, Loading } from '../../../components/States.tsx';
 import { Time } from '../../../components/Time.tsx';
+import { VENUE_CHOICES, venueName } from '../../../components/venues.ts';
 import { client, ON_DEMAND, queryClient, useWorkspace } from '../../../state/api.ts';
 import { Listings } from './Listings.tsx';
-import { VENUE_CHOICES, venueName } from '../../../components/venues.ts';
 
 interface Request {
   venue: VenueId;

@@ -1,14 +1,14 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Check, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Listing } from '../../../../shared/contract/markets.ts';
 import { countOf, formatPercent, NO_VALUE } from '../../../../shared/model/format.ts';
-import { Button } from '../../../components/Button.tsx';
+import { ActionButton } from '../../../components/Button.tsx';
 import { EventLink, OutsideLink } from '../../../components/Links.tsx';
-import { type Column, Table } from '../../../components/Table.tsx';
-import { api } from '../../../state/api.ts';
+import { Clipped, type Column, Table } from '../../../components/Table.tsx';
+import { api, client } from '../../../state/api.ts';
+import { trackLink } from './LinkBox.tsx';
 import { Ends } from './parts.tsx';
-import { useTrack } from './tracking.ts';
 
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
 
@@ -30,33 +30,16 @@ function Leader({ markets, pricesHidden }: Listing): ReactElement {
   );
 }
 
-function TrackButton({ event, isTracked }: { event: Listing; isTracked: boolean }): ReactElement {
-  const track = useTrack();
-  const untrack = useMutation(api.markets.untrack.mutationOptions());
-  if (isTracked) {
-    return (
-      <Button
-        writes
-        look="active"
-        icon={Check}
-        aria-label={`Untrack ${event.title}`}
-        isDisabled={untrack.isPending}
-        onPress={() => untrack.mutate({ event: event.key })}
-      >
-        Tracked
-      </Button>
-    );
-  }
-  return (
-    <Button
-      writes
-      icon={Plus}
-      aria-label={`Track ${event.title}`}
-      isDisabled={track.isPending}
-      onPress={() => track.mutate(event.key)}
-    >
+function TrackButton({ event: { key, title }, isTracked }: { event: Listing; isTracked: boolean }): ReactElement {
+  const untrack = (): Promise<unknown> => client.markets.untrack({ event: key });
+  return isTracked ? (
+    <ActionButton look="active" icon={Check} aria-label={`Untrack ${title}`} act={untrack}>
+      Tracked
+    </ActionButton>
+  ) : (
+    <ActionButton icon={Plus} aria-label={`Track ${title}`} act={() => trackLink(key)}>
       Track
-    </Button>
+    </ActionButton>
   );
 }
 
@@ -68,13 +51,7 @@ export function Listings({ label, events }: { label: string; events: Listing[] }
       header: 'Event',
       cell: ({ key, title, category, markets, url }) => (
         <>
-          {tracked.has(key) ? (
-            <EventLink event={key} title={title} />
-          ) : (
-            <div className="clip words" title={title}>
-              {title}
-            </div>
-          )}
+          {tracked.has(key) ? <EventLink event={key} title={title} /> : <Clipped text={title} />}
           <span className="below clip">
             {[category, markets.length > 0 && countOf(markets.length, 'market')]
               .filter(Boolean)

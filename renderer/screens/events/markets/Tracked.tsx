@@ -5,11 +5,10 @@ import type { SyncResult, TrackedEvent } from '../../../../shared/contract/marke
 import { countOf } from '../../../../shared/model/format.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { EventLink } from '../../../components/Links.tsx';
-import { LongTable } from '../../../components/LongTable.tsx';
 import { Notice, Notices } from '../../../components/Notice.tsx';
 import { StatusBadge } from '../../../components/Standing.tsx';
 import { Empty, ProgressBar } from '../../../components/States.tsx';
-import type { Column } from '../../../components/Table.tsx';
+import { type Column, LongTable } from '../../../components/Table.tsx';
 import { Time } from '../../../components/Time.tsx';
 import { venueName } from '../../../components/venues.ts';
 import { api, client } from '../../../state/api.ts';
@@ -86,7 +85,7 @@ export function Tracked({ events }: { events: TrackedEvent[] }): ReactElement {
   return (
     <>
       {sync.isRunning ? (
-        <ProgressBar progress={sync.progress} onCancel={sync.cancel} />
+        <ProgressBar progress={sync.progress} cancel={sync.cancel} />
       ) : (
         <div className="row">
           <span className="grow muted">

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Listing, SyncError } from '../../../../shared/contract/markets.ts';
-import { Explain } from '../../../components/Explain.tsx';
+import { Explain } from '../../../components/Badge.tsx';
 import { formatMoment, Time } from '../../../components/Time.tsx';
 
 export const FAILURES: Record<SyncError['failure'], string> = {

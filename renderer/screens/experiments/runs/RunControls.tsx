@@ -4,7 +4,7 @@ import { type ReactElement, useState } from 'react';
 import type { RunSummary } from '../../../../shared/contract/runs.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../../components/Button.tsx';
-import { FormDialog } from '../../../components/FormDialog.tsx';
+import { FormDialog } from '../../../components/Form.tsx';
 import { client } from '../../../state/api.ts';
 import { CapField } from './Spending.tsx';
 

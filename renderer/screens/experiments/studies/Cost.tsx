@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import type { StudyEstimate } from '../../../../shared/contract/studies.ts';
 import { formatCount } from '../../../../shared/model/format.ts';
-import { Figures } from '../../../components/Figures.tsx';
+import { Figures } from '../../../components/Layout.tsx';
 import { Notices } from '../../../components/Notice.tsx';
+import { Updating } from '../../../components/States.tsx';
 import { costFigure } from '../runs/Spending.tsx';
-import { Updating } from '../../../components/Updating.tsx';
 
 export function Cost({ estimate, isOutdated }: { estimate: StudyEstimate; isOutdated: boolean }): ReactElement {
   const { sampled, calls, alreadyAnswered, costUsd, warnings, problems } = estimate;

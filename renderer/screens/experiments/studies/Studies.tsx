@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import type { Study } from '../../../../shared/contract/studies.ts';
 import { formatCount, formatUsd } from '../../../../shared/model/format.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
-import { DialogButton } from '../../../components/FormDialog.tsx';
+import { DialogButton } from '../../../components/Dialog.tsx';
 import { Panel } from '../../../components/Layout.tsx';
 import { Empty, Loaded } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
@@ -44,13 +44,7 @@ export function Studies({ chosen }: { chosen: string | undefined }): ReactElemen
     <Panel
       about="Controlled experiments on a seeded sample of events. Their forecasts stay off the leaderboard."
       actions={
-        <DialogButton
-          command="newStudy"
-          writes
-          look="primary"
-          icon={Plus}
-          dialog={(close) => <StudyDialog onClose={close} />}
-        >
+        <DialogButton command="newStudy" writes look="primary" icon={Plus} dialog={<StudyDialog />}>
           New study
         </DialogButton>
       }

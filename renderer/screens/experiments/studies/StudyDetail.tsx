@@ -6,7 +6,7 @@ import { formatCount, formatUsd } from '../../../../shared/model/format.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { Button, IconButton } from '../../../components/Button.tsx';
-import { FormDialog } from '../../../components/FormDialog.tsx';
+import { FormDialog } from '../../../components/Form.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { CONTEXT_MODES } from '../../../components/Standing.tsx';

@@ -5,12 +5,10 @@ import { required } from '../../../../shared/model/errors.ts';
 import { abilitiesOf } from '../../../../shared/model/forecaster.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import { Button } from '../../../components/Button.tsx';
-import { type Choice, choicesOf } from '../../../components/Fields.tsx';
+import { type Choice, choicesOf, Segmented } from '../../../components/Fields.tsx';
 import { forecasterChoices } from '../../../components/Forecaster.tsx';
-import { type Form, useForm } from '../../../components/Form.tsx';
-import { FormDialog } from '../../../components/FormDialog.tsx';
+import { type Form, FormDialog, useForm } from '../../../components/Form.tsx';
 import { FilterMenu } from '../../../components/Menus.tsx';
-import { Segmented } from '../../../components/Segmented.tsx';
 import { ASKED_MODES } from '../../../components/Standing.tsx';
 import { api, client, useWorkspace } from '../../../state/api.ts';
 import { go } from '../../../state/navigation.ts';
@@ -104,7 +102,7 @@ async function save(typed: StudyDraft | undefined, isRun: boolean): Promise<stri
   return name;
 }
 
-export function StudyDialog({ onClose }: { onClose: () => void }): ReactElement {
+export function StudyDialog(): ReactElement {
   const form = useForm(NEW_STUDY);
   const typed = form.values;
   const models = useQuery(api.forecasters.list.queryOptions()).data?.filter(({ retired }) => !retired) ?? [];
@@ -133,7 +131,6 @@ export function StudyDialog({ onClose }: { onClose: () => void }): ReactElement 
       onSubmit={() => save(draft, true)}
       other={{ label: 'Save for later', isDisabled: !isReady, onSubmit: () => save(draft, false) }}
       onDone={(id) => go({ screen: 'experiments', tab: 'studies', id })}
-      onClose={onClose}
     >
       <div className="row">
         <Segmented label="Kind" {...form.bind('kind')} choices={KINDS.map((kind) => [kind, STUDY_WORDS[kind].title])} />

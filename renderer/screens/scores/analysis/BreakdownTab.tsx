@@ -4,8 +4,7 @@ import { type Breakdown, type Grouping, PERIODS } from '../../../../shared/contr
 import { breakdownSheet, describeGrouping, groupName } from '../../../../shared/presentation/analysis/breakdown.ts';
 import { groupedFigure } from '../../../charts/grouped.ts';
 import { withLooks } from '../../../charts/looks.ts';
-import { Select } from '../../../components/Fields.tsx';
-import { Segmented } from '../../../components/Segmented.tsx';
+import { Segmented, Select } from '../../../components/Fields.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';

@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Analysed, AnalysedRow } from '../../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { Chart, type ChartPoint } from '../../../charts/Chart.tsx';
@@ -6,23 +6,13 @@ import type { Figure } from '../../../charts/figure.ts';
 import { Legend, useDrawn } from '../../../charts/Legend.tsx';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
 import type { SeriesFigure } from '../../../charts/series.ts';
+import { smallPrint } from '../../../components/caveats.ts';
 import { Forecaster } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
-import { type Behind, BehindDialog } from '../BehindDialog.tsx';
-import { smallPrint } from '../../../components/caveats.ts';
+import { type Behind, showBehind } from '../BehindDialog.tsx';
 
 interface Opening {
   behindOf: (point: ChartPoint) => Behind | undefined;
-}
-
-function OpeningChart({ behindOf, ...chart }: Opening & Parameters<typeof Chart>[0]): ReactElement {
-  const [behind, setBehind] = useState<Behind>();
-  return (
-    <>
-      <Chart {...chart} onPoint={(point) => setBehind(behindOf(point))} />
-      {behind && <BehindDialog behind={behind} onClose={() => setBehind(undefined)} />}
-    </>
-  );
 }
 
 interface CardProps extends Opening {
@@ -46,7 +36,7 @@ export function FigureCard({ figure, result, actions, behindOf }: CardProps): Re
         </>
       }
     >
-      <OpeningChart figure={drawn} height={figure.height} behindOf={behindOf} />
+      <Chart figure={drawn} height={figure.height} onPoint={(point) => showBehind(behindOf(point))} />
       <Legend figure={figure} />
     </Card>
   );
@@ -62,7 +52,7 @@ interface DiagramCardProps extends Opening {
 }
 
 /** A chart of one forecaster, in a grid of its like. */
-export function DiagramCard({ row, settings, about, actions, ...chart }: DiagramCardProps): ReactElement {
+export function DiagramCard({ row, settings, about, actions, behindOf, ...chart }: DiagramCardProps): ReactElement {
   return (
     <figure className="card diagram" aria-label={row.label}>
       <header className="row">
@@ -75,7 +65,7 @@ export function DiagramCard({ row, settings, about, actions, ...chart }: Diagram
         {actions}
         <SaveFigure figure={chart.figure} notes={smallPrint(settings, [row])} />
       </header>
-      <OpeningChart {...chart} isLazy />
+      <Chart {...chart} isLazy onPoint={(point) => showBehind(behindOf(point))} />
     </figure>
   );
 }

@@ -4,7 +4,7 @@ import { betsSheet, describeBetting, returnsSheet } from '../../../../shared/pre
 import { LONG_SHOT_NOTE } from '../../../../shared/scoring/wording.ts';
 import { withLooks } from '../../../charts/looks.ts';
 import { profitFigure } from '../../../charts/profit.ts';
-import { Explain } from '../../../components/Explain.tsx';
+import { Explain } from '../../../components/Badge.tsx';
 import { type Choice, Select } from '../../../components/Fields.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { api } from '../../../state/api.ts';

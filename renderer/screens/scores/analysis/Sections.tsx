@@ -2,11 +2,10 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { Scale } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Analysed } from '../../../../shared/contract/analysis.ts';
-import { STANDINGS } from '../../../components/Standing.tsx';
-import { Loaded } from '../../../components/States.tsx';
 import { Caveats, LeftOut } from '../../../components/LeftOut.tsx';
+import { STANDINGS } from '../../../components/Standing.tsx';
+import { Loaded, Updating } from '../../../components/States.tsx';
 import { NothingToScore } from '../NothingToScore.tsx';
-import { Updating } from '../../../components/Updating.tsx';
 
 interface Props<Result> {
   query: UseQueryResult<Result>;

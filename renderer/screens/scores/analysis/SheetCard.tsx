@@ -1,11 +1,11 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Analysed } from '../../../../shared/contract/analysis.ts';
-import { type Line, type Sheet, toTable } from '../../../../shared/presentation/analysis/sheet.ts';
+import { type Sheet, toTable } from '../../../../shared/presentation/analysis/sheet.ts';
+import { RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
-import { RowName } from '../../../components/RowName.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
-import { BehindDialog } from '../BehindDialog.tsx';
+import { showBehind } from '../BehindDialog.tsx';
 
 /** A table of an analysis. Each line opens the forecasts behind it. */
 export function SheetCard<Result extends Analysed>({
@@ -15,13 +15,12 @@ export function SheetCard<Result extends Analysed>({
   result: Result;
   sheetOf: (result: Result) => Sheet;
 }): ReactElement {
-  const [open, setOpen] = useState<Line>();
   const sheet = sheetOf(result);
   const name: Column<Sheet['rows'][number]> = {
     header: 'Forecaster',
     cell: ({ line }) => (
       <>
-        <button type="button" className="link inherit" onClick={() => setOpen(line)}>
+        <button type="button" className="link inherit">
           <RowName row={line.row} />
         </button>
         {line.marks.length > 0 && <span className="below under-name">{line.marks.join(' · ')}</span>}
@@ -40,11 +39,10 @@ export function SheetCard<Result extends Analysed>({
           label={sheet.title}
           columns={[name, ...sheet.columns]}
           rows={sheet.rows}
-          onOpen={({ line }) => setOpen(line)}
+          onOpen={({ line }) => showBehind(line)}
           maxHeight={sheet.rows.length > 12 ? 480 : undefined}
         />
       </Card>
-      {open && <BehindDialog behind={open} onClose={() => setOpen(undefined)} />}
     </div>
   );
 }

@@ -5,8 +5,7 @@ import type { Structure, StructureDetail } from '../../../../shared/contract/ana
 import { Button, IconButton } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { Checkbox, type Choice, toggled } from '../../../components/Fields.tsx';
-import { useForm } from '../../../components/Form.tsx';
-import { FormDialog } from '../../../components/FormDialog.tsx';
+import { FormDialog, useForm } from '../../../components/Form.tsx';
 import { ResultBadge } from '../../../components/Standing.tsx';
 import { Loaded } from '../../../components/States.tsx';
 import { api, client } from '../../../state/api.ts';
@@ -18,7 +17,7 @@ const CHOICES: Choice<Structure>[] = [
   ['independent', 'Neither: leave it out of both checks'],
 ];
 
-function StructureForm({ detail, onClose }: { detail: StructureDetail; onClose: () => void }): ReactElement {
+function StructureForm({ detail }: { detail: StructureDetail }): ReactElement {
   const { event, title, all, chain } = detail;
   const form = useForm({
     structure: detail.structure ?? 'independent',
@@ -40,7 +39,6 @@ function StructureForm({ detail, onClose }: { detail: StructureDetail; onClose: 
       form={form}
       isDisabled={reason.trim() === ''}
       onSubmit={() => client.analysis.correctStructure({ event, structure, chain: links, reason })}
-      onClose={onClose}
     >
       <p className="strong">{title}</p>
       <form.Select
@@ -86,12 +84,12 @@ function StructureForm({ detail, onClose }: { detail: StructureDetail; onClose: 
   );
 }
 
-export function StructureDialog({ event, onClose }: { event: string; onClose: () => void }): ReactElement {
+export function StructureDialog({ event }: { event: string }): ReactElement {
   // The form starts from what is loaded, so an older answer must not be shown first.
   const query = useQuery(api.analysis.structure.queryOptions({ input: { event }, gcTime: 0 }));
-  if (query.data) return <StructureForm detail={query.data} onClose={onClose} />;
+  if (query.data) return <StructureForm detail={query.data} />;
   return (
-    <Dialog title={TITLE} onClose={onClose}>
+    <Dialog title={TITLE}>
       <Loaded query={query} what="the markets">
         {() => null}
       </Loaded>

@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import type { EventStructure } from '../../../../shared/contract/analysis.ts';
 import { formatCount } from '../../../../shared/model/format.ts';
 import { BASES, STRUCTURES, structureTable } from '../../../../shared/presentation/analysis/consistency.ts';
-import { Button } from '../../../components/Button.tsx';
+import { DialogButton } from '../../../components/Dialog.tsx';
 import { SearchField } from '../../../components/Fields.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { EventLink } from '../../../components/Links.tsx';
@@ -19,7 +19,6 @@ function wordsOf({ structure, basis }: EventStructure): [structure: string, basi
 /** What each event of several markets is taken to be, and the way to correct it. */
 export function Structures({ structures }: { structures: EventStructure[] }): ReactElement {
   const [search, setSearch] = useState('');
-  const [editing, setEditing] = useState<string>();
   const found = structures.filter((one) =>
     [one.title, ...wordsOf(one)].join(' ').toLowerCase().includes(search.trim().toLowerCase()),
   );
@@ -33,9 +32,9 @@ export function Structures({ structures }: { structures: EventStructure[] }): Re
       right: true,
       width: 104,
       cell: ({ event }) => (
-        <Button writes look="quiet" onPress={() => setEditing(event)}>
+        <DialogButton writes look="quiet" dialog={<StructureDialog event={event} />}>
           Change
-        </Button>
+        </DialogButton>
       ),
     },
   ];
@@ -62,7 +61,6 @@ export function Structures({ structures }: { structures: EventStructure[] }): Re
         minWidth={700}
         maxHeight={400}
       />
-      {editing && <StructureDialog event={editing} onClose={() => setEditing(undefined)} />}
     </Card>
   );
 }

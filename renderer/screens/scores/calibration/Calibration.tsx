@@ -1,8 +1,8 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { calibrationSheet } from '../../../../shared/presentation/analysis/reliability.ts';
+import { Segmented } from '../../../components/Fields.tsx';
 import { Panel } from '../../../components/Layout.tsx';
-import { Segmented } from '../../../components/Segmented.tsx';
 import { Loaded } from '../../../components/States.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';

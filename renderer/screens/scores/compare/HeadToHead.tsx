@@ -13,17 +13,15 @@ import { comparisonTable } from '../../../../shared/presentation/score-tables.ts
 import { plainCells } from '../../../../shared/presentation/tables.ts';
 import { forestFigure } from '../../../charts/forest.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
-import { Strip, StripAxis } from '../../../charts/Strip.tsx';
 import { differenceScale } from '../../../charts/scale.ts';
-import { Explain } from '../../../components/Explain.tsx';
+import { Strip, StripAxis } from '../../../charts/Strip.tsx';
+import { Explain } from '../../../components/Badge.tsx';
 import { Select } from '../../../components/Fields.tsx';
-import { Figures } from '../../../components/Figures.tsx';
-import { Card } from '../../../components/Layout.tsx';
+import { RowName } from '../../../components/Forecaster.tsx';
+import { Card, Figures } from '../../../components/Layout.tsx';
 import { Notice } from '../../../components/Notice.tsx';
-import { RowName } from '../../../components/RowName.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
-import { Loaded } from '../../../components/States.tsx';
-import { Updating } from '../../../components/Updating.tsx';
+import { Loaded, Updating } from '../../../components/States.tsx';
 import { useMarkers } from '../../../state/markers.ts';
 
 /** The rows of two contenders. */

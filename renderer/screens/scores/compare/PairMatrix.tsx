@@ -4,9 +4,9 @@ import { countOf, formatFixed, formatSigned, NO_VALUE } from '../../../../shared
 import { contenderName, MIXED_PROVENANCE_NOTE } from '../../../../shared/presentation/comparison-words.ts';
 import { holmNote, matrixTable } from '../../../../shared/presentation/score-tables.ts';
 import type { Verdict } from '../../../../shared/scoring/verdict.ts';
-import { Explain } from '../../../components/Explain.tsx';
+import { Explain } from '../../../components/Badge.tsx';
+import { RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
-import { RowName } from '../../../components/RowName.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import type { Pair } from './HeadToHead.tsx';

@@ -8,11 +8,9 @@ import { Panel } from '../../../components/Layout.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
-import { Loaded } from '../../../components/States.tsx';
-import { Updating } from '../../../components/Updating.tsx';
+import { Loaded, Updating } from '../../../components/States.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
-import { go } from '../../../state/navigation.ts';
 import { DerivedButton } from '../DerivedDialog.tsx';
 import { NothingToScore } from '../NothingToScore.tsx';
 import { Standings } from './Standings.tsx';
@@ -42,7 +40,7 @@ export function Leaderboard(): ReactElement {
           <Updating isOutdated={query.isPlaceholderData}>
             {rows.length === 0 && <NothingToScore />}
             {rows.length > 0 && rows.every(({ provenance }) => provenance === 'none') && (
-              <Notice action={<Button onPress={() => go({ screen: 'events' })}>Go to events</Button>}>
+              <Notice action={<Button to={{ screen: 'events' }}>Go to events</Button>}>
                 Only the market has a score here. To set a forecaster beside it, ask a model or import its forecasts.
               </Notice>
             )}

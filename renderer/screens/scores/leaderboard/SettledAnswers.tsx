@@ -63,7 +63,6 @@ export function SettledAnswers({
             maxHeight={406}
             columns={COLUMNS}
             rows={rows}
-            keyOf={({ challenge }) => challenge}
             onOpen={({ challenge }) => openChallenge(challenge)}
           />
         )}

@@ -1,23 +1,23 @@
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { ScoreRow, ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { formatCount, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
 import { LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
-import { Strip, StripAxis } from '../../../charts/Strip.tsx';
 import { differenceScale } from '../../../charts/scale.ts';
+import { Strip, StripAxis } from '../../../charts/Strip.tsx';
 import { smallPrint } from '../../../components/caveats.ts';
+import { RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
-import { RowName } from '../../../components/RowName.tsx';
 import { STANDINGS } from '../../../components/Standing.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { type Marker, useMarkers } from '../../../state/markers.ts';
-import { BehindDialog } from '../BehindDialog.tsx';
+import { showBehind } from '../BehindDialog.tsx';
 import { GapCell, hasGap, RowNotes, ScoreCell, VerdictCell } from './cells.tsx';
 import { gapFigure } from './gap-figure.ts';
 
-type Open = (row: ScoreRow) => void;
+const open = (row: ScoreRow): void => showBehind({ row, part: { kind: 'all' } });
 
-function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpen: Open): Column<ScoreRow> {
+function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker): Column<ScoreRow> {
   const scale = differenceScale(rows.flatMap((row) => [row.brierVsMarket ?? 0, ...(row.brierVsMarketInterval ?? [])]));
   return {
     header: <StripAxis scale={scale} label="The gap, drawn" />,
@@ -30,14 +30,14 @@ function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpe
           row={{ band: verdict && band, tick: null, dots }}
           scale={scale}
           describe={() => `${label}: ${formatSigned(value, 4)}`}
-          onDot={() => onOpen(row)}
+          onDot={() => open(row)}
         />
       );
     },
   };
 }
 
-function columnsOf(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpen: Open): Column<ScoreRow>[] {
+function columnsOf(rows: ScoreRow[], markerOf: (name: string) => Marker): Column<ScoreRow>[] {
   const isRanked = rows.length > 1;
   const scoreColumn = (score: 'brier' | 'ece' | 'averageReturn'): Column<ScoreRow> => ({
     ...LEADERBOARD[score],
@@ -56,7 +56,7 @@ function columnsOf(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpen:
       ...LEADERBOARD.forecaster,
       cell: (row) => (
         <>
-          <button type="button" className="link inherit strong" onClick={() => onOpen(row)}>
+          <button type="button" className="link inherit strong" onClick={() => open(row)}>
             <RowName row={row} />
           </button>
           <RowNotes row={row} />
@@ -81,7 +81,7 @@ function columnsOf(rows: ScoreRow[], markerOf: (name: string) => Marker, onOpen:
       width: 124,
       cell: (row) => hasGap(row) && <GapCell row={row} />,
     },
-    stripColumn(rows, markerOf, onOpen),
+    stripColumn(rows, markerOf),
     { ...LEADERBOARD.verdict, width: 142, cell: (row) => <VerdictCell row={row} /> },
   ];
 }
@@ -95,10 +95,9 @@ interface Props {
 /** The rows of one provenance. Scores of different provenance are never ranked together. */
 export function Standings({ provenance, rows, settings }: Props): ReactElement {
   const markerOf = useMarkers();
-  const [opened, setOpened] = useState<ScoreRow>();
   const { title, meaning } = STANDINGS[provenance];
   const differs = new Set(rows.map(({ rounds }) => rounds)).size > 1;
-  const columns = columnsOf(rows, markerOf, setOpened);
+  const columns = columnsOf(rows, markerOf);
   const figure = gapFigure(`Brier against the market, ${provenance}`, rows, markerOf);
   return (
     <Card
@@ -114,7 +113,6 @@ export function Standings({ provenance, rows, settings }: Props): ReactElement {
       <div className="standings">
         <Table label={`${title} scores`} columns={columns} rows={rows} keyOf={({ row }) => row} minWidth={590} />
       </div>
-      {opened && <BehindDialog behind={{ row: opened, part: { kind: 'all' } }} onClose={() => setOpened(undefined)} />}
     </Card>
   );
 }

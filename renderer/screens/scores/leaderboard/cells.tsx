@@ -10,8 +10,7 @@ import {
   LONG_SHOT_NOTE,
   VERDICT_WORDS,
 } from '../../../../shared/scoring/wording.ts';
-import { Badge, type Tone } from '../../../components/Badge.tsx';
-import { Explain } from '../../../components/Explain.tsx';
+import { Badge, Explain, type Tone } from '../../../components/Badge.tsx';
 
 const VERDICTS: Record<Verdict, [Tone, string]> = {
   better: ['good', 'The whole 95% interval is on the better side of the market'],
