@@ -4,7 +4,7 @@ import { type Forecaster, isModelStep, thenAnswer } from '../../electron/forecas
 import type { JobKind } from '../../electron/forecasting/jobs/kinds.ts';
 import { drainRuns } from '../../electron/forecasting/jobs/queue.ts';
 import { roundNamed } from '../../electron/forecasting/jobs/rounds.ts';
-import { startInquiries } from '../../electron/forecasting/runs/inquiries.ts';
+import { queueRun } from '../../electron/forecasting/runs/start.ts';
 import { openWorkspace } from '../../electron/platform/workspace/open.ts';
 
 /** The model is shown all results so far, and says either what to search for or its probability. */
@@ -36,6 +36,7 @@ const kind: JobKind = {
 
 const [directory, subject] = process.argv.slice(2) as [string, string];
 const deps = openWorkspace(directory);
-await startInquiries(deps, { kind, key: '', title: 'Loop', jobs: [{ forecaster: 'model', subject, title: 'Loop' }] });
+const order = { forecasters: ['model'], title: 'Loop', subjects: [{ kind: kind.name, subject, title: 'Loop' }] };
+await deps.ledger.write((tx) => queueRun(deps.ledger, tx, order, [kind]));
 await drainRuns(deps, { kinds: [kind] });
 deps.ledger.close();

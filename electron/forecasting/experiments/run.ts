@@ -10,35 +10,29 @@ import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { findModel, getModel } from '../forecasters/configured.ts';
 import { estimateRun } from '../runs/estimate.ts';
-import { estimateInquiries, type InquiryJob, type InquiryOrder, startInquiries } from '../runs/inquiries.ts';
 import type { RunOrder } from '../runs/plan.ts';
-import type { RunSteps } from '../runs/start.ts';
-import { startRun } from '../runs/start.ts';
+import { type RunSteps, startRun } from '../runs/start.ts';
 import { armsOf } from './arms.ts';
 import { calledIn, type Design } from './design.ts';
-import { judgeJob } from './judge-job.ts';
-import { recallJob } from './recall-job.ts';
 import { suitableEvents } from './sample.ts';
 import { describeStudy, designFor, readDesign } from './store.ts';
 
 type Cap = number | null;
 
-function inquiriesOf(db: Reader, { definition, sample }: Design): InquiryJob[] {
+function subjectsOf(db: Reader, { definition: { kind }, sample }: Design): RunOrder['subjects'] {
   return sample.flatMap(({ event, round, forecasts }) => {
     const { title } = getEvent(db, event);
-    const subjects = definition.kind === 'judge' ? forecasts.map((seq) => idAt(db, seq)) : [String(round)];
-    return subjects.flatMap((subject) =>
-      calledIn(definition).map((forecaster) => ({ forecaster, subject, title, event })),
-    );
+    const subjects = kind === 'judge' ? forecasts.map((seq) => idAt(db, seq)) : [String(round)];
+    return subjects.map((subject) => ({ kind, subject, title, event }));
   });
 }
 
-function orderOf(db: Reader, design: Design, maxCostUsd: Cap): RunOrder | InquiryOrder {
+function orderOf(db: Reader, design: Design, maxCostUsd: Cap): RunOrder {
   const { name, definition, sample } = design;
   const spending = { title: `Study: ${name}`, study: name, maxCostUsd };
   if (definition.kind === 'recall' || definition.kind === 'judge') {
-    const kind = definition.kind === 'recall' ? recallJob : judgeJob;
-    return { ...spending, kind, key: name, jobs: inquiriesOf(db, design) };
+    const key = `${definition.kind} ${name}`;
+    return { ...spending, key, forecasters: calledIn(definition), subjects: subjectsOf(db, design) };
   }
   return {
     ...spending,
@@ -75,9 +69,9 @@ function ofStudy(ledger: Ledger, design: Design, estimate: RunEstimate): StudyEs
   return { ...estimate, sampled: design.sample.length, warnings };
 }
 
-function estimateDesign(deps: Dependencies, design: Design, cap: Cap): StudyEstimate {
+async function estimateDesign(deps: Dependencies, design: Design, cap: Cap, steps: RunSteps): Promise<StudyEstimate> {
   const order = orderOf(deps.ledger.db, design, cap);
-  return ofStudy(deps.ledger, design, 'kind' in order ? estimateInquiries(deps, order) : estimateRun(deps, order));
+  return ofStudy(deps.ledger, design, estimateRun(deps, order, await steps.size(order)));
 }
 
 /** Going on with a study never drops its cap unless that is asked for. */
@@ -85,19 +79,19 @@ function capOf(deps: Dependencies, name: string, given: Cap | undefined): Cap {
   return given === undefined ? describeStudy(deps, name).maxCostUsd : given;
 }
 
-export function estimateDraft(deps: Dependencies, draft: StudyDraft): StudyEstimate {
-  return deps.ledger.read(() => {
-    const { design, isSaved } = designFor(deps.ledger, draft);
-    return estimateDesign(
-      deps,
-      design,
-      isSaved ? capOf(deps, design.name, draft.maxCostUsd) : (draft.maxCostUsd ?? null),
-    );
-  });
+export function estimateDraft(deps: Dependencies, draft: StudyDraft, steps: RunSteps): Promise<StudyEstimate> {
+  const { design, isSaved } = deps.ledger.read(() => designFor(deps.ledger, draft));
+  const cap = isSaved ? capOf(deps, design.name, draft.maxCostUsd) : (draft.maxCostUsd ?? null);
+  return estimateDesign(deps, design, cap, steps);
 }
 
-export function estimateRemaining(deps: Dependencies, name: string, cap: Cap | undefined): StudyEstimate {
-  return deps.ledger.read((db) => estimateDesign(deps, readDesign(db, name), capOf(deps, name, cap)));
+export function estimateRemaining(
+  deps: Dependencies,
+  name: string,
+  cap: Cap | undefined,
+  steps: RunSteps,
+): Promise<StudyEstimate> {
+  return estimateDesign(deps, readDesign(deps.ledger.db, name), capOf(deps, name, cap), steps);
 }
 
 export async function startStudy(
@@ -109,6 +103,6 @@ export async function startStudy(
   const { ledger } = deps;
   const design = readDesign(ledger.db, name);
   const order = orderOf(ledger.db, design, capOf(deps, name, cap));
-  const { run, estimate } = await ('kind' in order ? startInquiries(deps, order) : startRun(deps, order, steps));
+  const { run, estimate } = await startRun(deps, order, steps);
   return { run, estimate: ofStudy(ledger, design, estimate) };
 }

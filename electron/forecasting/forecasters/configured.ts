@@ -1,7 +1,6 @@
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
-import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import { abilitiesOf } from '../../../shared/model/forecaster.ts';
+import { abilitiesOf, type ModelSettings } from '../../../shared/model/forecaster.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import type { Ledger } from '../../ledger/ledger.ts';

@@ -1,15 +1,11 @@
-import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import { abilitiesOf } from '../../../shared/model/forecaster.ts';
+import { abilitiesOf, type ModelSettings } from '../../../shared/model/forecaster.ts';
 import { formatCount } from '../../../shared/model/format.ts';
 import type { JsonSchema } from '../../../shared/shapes/reply.ts';
 import { wordsIn } from '../calls/bodies.ts';
 import type { Failure, Message } from '../calls/call.ts';
-import type { FittedPrompt } from '../prompts/fit.ts';
-import { estimateTokens, limitFor, misfit } from '../prompts/fit.ts';
-import type { Reading } from '../replies/read.ts';
-import { tryReading } from '../replies/read.ts';
-import type { GivingUp, ModelRequest, ModelStep, Next, Step } from './forecaster.ts';
-import { isModelStep } from './forecaster.ts';
+import { estimateTokens, type FittedPrompt, limitFor, misfit } from '../prompts/fit.ts';
+import { type Reading, tryReading } from '../replies/read.ts';
+import { type GivingUp, isModelStep, type ModelRequest, type ModelStep, type Next, type Step } from './forecaster.ts';
 
 const LONGEST_QUOTE = 12_000;
 const MOST_OVERFLOWS = 6;

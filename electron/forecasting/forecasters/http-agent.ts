@@ -3,13 +3,10 @@ import { DAY, toInstant, toMillis } from '../../../shared/model/time.ts';
 import type { AskedMarket, Brief } from '../prompts/brief.ts';
 import { marketLines, pricesText, sourcesText } from '../prompts/render.ts';
 import { quoted } from '../replies/probabilities.ts';
-import type { Reading } from '../replies/read.ts';
-import { type Answer, isBinaryReply, readReply } from '../replies/read.ts';
+import { type Answer, isBinaryReply, type Reading, readReply } from '../replies/read.ts';
 import { readShapedReply, withoutLabels } from '../replies/shaped.ts';
-import type { Forecaster, ModelStep, Next } from './forecaster.ts';
-import { isModelStep } from './forecaster.ts';
-import type { ForecastJob, Sample } from './prompted.ts';
-import { promptedModel } from './prompted.ts';
+import { type Forecaster, isModelStep, type ModelStep, type Next } from './forecaster.ts';
+import { type ForecastJob, promptedModel, type Sample } from './prompted.ts';
 
 /** The contract demands a close, so an event that has none scheduled gets this long after its round. */
 const STAND_IN_SPAN = 30 * DAY;

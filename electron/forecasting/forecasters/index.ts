@@ -1,9 +1,7 @@
-import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import { abilitiesOf } from '../../../shared/model/forecaster.ts';
+import { abilitiesOf, type ModelSettings } from '../../../shared/model/forecaster.ts';
 import type { Forecaster } from './forecaster.ts';
 import { httpAgent } from './http-agent.ts';
-import type { ForecastJob, Sample } from './prompted.ts';
-import { promptedModel } from './prompted.ts';
+import { type ForecastJob, promptedModel, type Sample } from './prompted.ts';
 
 /** What makes one sample of a forecast for these settings. */
 export function forecasterFor(settings: ModelSettings): Forecaster<ForecastJob, Sample> {

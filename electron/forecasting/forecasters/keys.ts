@@ -1,7 +1,6 @@
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import type { FoundKey } from '../../platform/keys/keys.ts';
-import { findKey, keyName } from '../../platform/keys/keys.ts';
+import { findKey, type FoundKey, keyName } from '../../platform/keys/keys.ts';
 import type { ModelSetup } from '../calls/model.ts';
 import { presetAt } from './presets.ts';
 

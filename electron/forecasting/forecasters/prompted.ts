@@ -1,18 +1,14 @@
 import type { Forecast } from '../../../shared/model/forecast.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import type { Brief } from '../prompts/brief.ts';
-import { askedIn } from '../prompts/brief.ts';
+import { askedIn, type Brief } from '../prompts/brief.ts';
 import { answerTokens, fitPrompt } from '../prompts/fit.ts';
 import { FORMS, USUAL_FORM } from '../replies/forms.ts';
 import { quoted } from '../replies/probabilities.ts';
-import type { Answer } from '../replies/read.ts';
-import { readReply } from '../replies/read.ts';
+import { type Answer, readReply } from '../replies/read.ts';
 import { replySchema } from '../replies/schema.ts';
 import { readShapedReply } from '../replies/shaped.ts';
-import type { Question, Replies } from './converse.ts';
-import { converse } from './converse.ts';
-import type { Forecaster } from './forecaster.ts';
-import { thenAnswer } from './forecaster.ts';
+import { converse, type Question, type Replies } from './converse.ts';
+import { type Forecaster, thenAnswer } from './forecaster.ts';
 
 export interface ForecastJob {
   settings: ModelSettings;

@@ -1,7 +1,6 @@
 import type { ConfiguredForecaster, ForecasterDraft } from '../../../shared/contract/forecasters.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import type { ModelSettings } from '../../../shared/model/forecaster.ts';
-import { abilitiesOf } from '../../../shared/model/forecaster.ts';
+import { abilitiesOf, type ModelSettings } from '../../../shared/model/forecaster.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import { writeSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';

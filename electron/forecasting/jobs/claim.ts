@@ -1,50 +1,49 @@
-import { required } from '../../../shared/model/errors.ts';
-import { HOUR, MINUTE } from '../../../shared/model/time.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import { MINUTE } from '../../../shared/model/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { worstCase } from '../calls/cost.ts';
-import type { ModelSetup } from '../calls/model.ts';
+import type { Model, ModelSetup } from '../calls/model.ts';
 import { serverOf } from '../calls/send.ts';
-import type { Refusal } from '../calls/spend.ts';
-import { refusalOf, reserve } from '../calls/spend.ts';
-import type { ModelRequest, ToolRequest } from '../forecasters/forecaster.ts';
+import { type Payer, type Refusal, refusalOf, reserve } from '../calls/spend.ts';
+import { getModel } from '../forecasters/configured.ts';
 import { isEnding } from '../forecasters/forecaster.ts';
 import { missingKey } from '../forecasters/keys.ts';
-import { moveJob, TWINS } from './jobs.ts';
-import type { RecordedStep } from './steps.ts';
-import { pendingSteps } from './steps.ts';
-import type { Work } from './work.ts';
-import { conclude, nextStep } from './work.ts';
+import { forecastTask } from './forecast-job.ts';
+import { JOB_COLUMNS, type JobRow, moveJob, TWINS } from './jobs.ts';
+import { type JobKind, kindNamed, type Task } from './kinds.ts';
+import { conclude, LONGEST_ATTENDED_PAUSE, LONGEST_PAUSE, nextStep } from './settle.ts';
+import { type Claim, pendingSteps, type Work } from './steps.ts';
 
-/** No pause is longer, so one that ends further off was set before the clock went back, and is over. */
-export const LONGEST_PAUSE = HOUR;
-/** A job that someone is waiting for does without a call that would take longer to send. */
-export const LONGEST_ATTENDED_PAUSE = MINUTE;
-
-/** A job's next call. */
-interface Due extends Work {
-  steps: RecordedStep[];
-  request: ModelRequest | ToolRequest;
-}
-
-/** A leased job, with its next call paid for in advance. */
-export interface Claim extends Due {
-  reservation: number;
-  /** Why the call is not to be sent. That is then what came of it. */
-  refusal?: string;
-}
+/** A pass stops claiming after this long, since it holds up the main process and every other writer. */
+const LONGEST_PASS_MS = 15;
 
 export interface Claimant {
   deps: Dependencies;
   /** Takes the lease on first use. */
   worker(): string;
+  /** The runs that it serves. All if absent. */
+  runs?: number[];
+  /** Jobs of a kind that is not here are left to another worker. Forecasts need none. */
+  kinds?: readonly JobKind[];
+}
+
+export interface Claimed {
+  claims: Claim[];
+  /** Jobs are left that this process could work on, or waits for. */
+  hasMore: boolean;
+  /** It ran out of time, so the next pass should follow at once. */
+  wasCutShort?: boolean;
 }
 
 /** A job waits out its back-off, and while another asks the same. A challenge takes one answer, in whatever way it is asked. */
-export const IS_DUE = `job.state = 'queued' AND job.due_at - ? NOT BETWEEN 1 AND ${LONGEST_PAUSE}
+const IS_DUE = `job.state = 'queued' AND job.due_at - ? NOT BETWEEN 1 AND ${LONGEST_PAUSE}
   AND NOT EXISTS (SELECT 1 FROM jobs twin INDEXED BY jobs_twins WHERE ${TWINS} AND twin.state = 'running'
     AND (twin.prompt IS job.prompt AND twin.mode IS job.mode OR job.study IS NULL AND (SELECT sealed FROM events WHERE seq = job.event)))`;
+
+const NEXT_JOB = `SELECT ${JOB_COLUMNS} FROM jobs job INDEXED BY jobs_state
+  WHERE run = +? AND forecaster = +? AND ${IS_DUE} ORDER BY id LIMIT 1`;
 
 function heldFor(db: Reader, { settings }: ModelSetup, now: number): number {
   const sql = 'SELECT until FROM holds WHERE server = ? AND until - ? BETWEEN 1 AND ?';
@@ -52,7 +51,7 @@ function heldFor(db: Reader, { settings }: ModelSetup, now: number): number {
 }
 
 /** A run leaves a place for each job that someone is waiting for, or it would refill every place as it came free. */
-export function hasRoom(db: Reader, model: ModelSetup, now: number, isForRun: boolean): boolean {
+function hasRoom(db: Reader, model: ModelSetup, now: number, isForRun: boolean): boolean {
   const sql = `SELECT (SELECT count(*) FROM jobs WHERE state = 'running' AND server = ?)
     + (SELECT count(*) FROM jobs WHERE state = 'queued' AND run IS NULL AND server = ? AND ?) AS calls`;
   const server = serverOf(model.settings);
@@ -60,67 +59,152 @@ export function hasRoom(db: Reader, model: ModelSetup, now: number, isForRun: bo
   return (busy?.calls ?? 0) < model.options.concurrency && heldFor(db, model, now) === 0;
 }
 
-/** Null if the job has ended without one, as when its steps already hold the answer. */
-export function dueCall(tx: Transaction, { deps }: Claimant, work: Work): Due | null {
-  const steps = work.unrecorded ?? pendingSteps(tx, work.job.id);
-  const next = nextStep(work, steps);
-  if (!isEnding(next)) return { ...work, steps, request: next };
-  moveJob(tx, work.job.id, conclude(tx, next, steps, deps.ledger.stamp()));
-  return null;
-}
-
-function worstCaseOf({ model, request }: Due): number | null {
-  return 'call' in request ? worstCase(required(model, 'model').options.price, request.call) : 0;
-}
-
-export function refusalFor(db: Reader, { deps }: Claimant, due: Due): Refusal | null {
-  return 'call' in due.request
-    ? refusalOf(db, due.payer, required(due.model, 'model').name, worstCaseOf(due), deps.ledger.now())
-    : null;
-}
-
-function hold(
-  db: Writer,
-  claimant: Claimant,
-  { job }: Work,
-  state: 'queued' | 'running',
-  model: ModelSetup | null,
-): void {
-  const sql = 'UPDATE jobs SET state = ?, error = NULL, worker = ?, server = ? WHERE id = ?';
-  db.run(sql, state, claimant.worker(), model && serverOf(model.settings), job.id);
-}
-
-/** A run's job keeps its place at the server while a tool runs, which bounds how many tools run at once. */
-export function lease(db: Writer, claimant: Claimant, due: Due, refusal?: string): Claim {
-  const isTool = 'tool' in due.request;
-  hold(db, claimant, due, 'running', isTool && due.payer.run === null ? null : due.model);
-  const call = { worstUsd: refusal ? 0 : worstCaseOf(due), isTool };
-  return { ...due, refusal, reservation: reserve(db, due.payer, due.job.id, call, claimant.deps.ledger.now()) };
-}
-
-/** Leases the next call of a job that is in no run. Nobody could raise a cap for it, so what would stop a run is refused. */
-export function claimAttended(tx: Transaction, claimant: Claimant, work: Work): Claim | null {
-  const { deps } = claimant;
-  const now = deps.clock.now();
-  const job = tx.get<Work['job']>(`SELECT id, setbacks FROM jobs job WHERE id = ? AND ${IS_DUE}`, work.job.id, now);
-  const due = job && dueCall(tx, claimant, { ...work, job });
-  if (!due) return null;
-  if ('tool' in due.request) return lease(tx, claimant, due);
-  const model = required(work.model, 'model');
-  const pause = heldFor(tx, model, now);
+/** Nobody could raise a cap for a job that is in no run, so what would hold a run up denies it its call. */
+function denialOf(db: Reader, deps: Dependencies, model: NonNullable<Work['model']>, refusal: Refusal | null): string | null {
   const lack = model.key ? null : missingKey(deps, model);
-  const refusal = refusalFor(tx, claimant, due);
-  if (lack) return lease(tx, claimant, due, lack);
-  if (refusal && !refusal.mayPass) return lease(tx, claimant, due, refusal.reason);
-  if (pause > LONGEST_ATTENDED_PAUSE) {
-    return lease(
-      tx,
-      claimant,
-      due,
-      `The server is limiting requests for another ${Math.ceil(pause / MINUTE)} minutes.`,
-    );
+  if (lack) return lack;
+  if (refusal && !refusal.mayPass) return refusal.reason;
+  const pause = heldFor(db, model, deps.clock.now());
+  if (pause <= LONGEST_ATTENDED_PAUSE) return null;
+  return `The server is limiting requests for another ${Math.ceil(pause / MINUTE)} minutes.`;
+}
+
+/** Leases a job's next call, unless a cap refuses it. Null if there is none now, as when its steps hold the answer. */
+function claimJob(tx: Transaction, claimant: Claimant, work: Work): Claim | Refusal | null {
+  const { deps } = claimant;
+  const { job, payer } = work;
+  const steps = work.unrecorded ?? pendingSteps(tx, job.id);
+  const request = nextStep(work, steps);
+  if (isEnding(request)) {
+    moveJob(tx, job.id, conclude(tx, request, steps, deps.ledger.stamp()));
+    return null;
   }
-  if (!refusal && hasRoom(tx, model, now, false)) return lease(tx, claimant, due);
-  hold(tx, claimant, due, 'queued', model);
+  const isTool = 'tool' in request;
+  // A run's job keeps its place at the server while a tool runs, which bounds how many tools run at once.
+  const server = work.model && (!isTool || payer.run !== null) ? serverOf(work.model.settings) : null;
+  const hold = 'UPDATE jobs SET state = ?, error = NULL, worker = ?, server = ? WHERE id = ?';
+  const lease = (worstUsd: number | null, denial?: string): Claim => {
+    tx.run(hold, 'running', claimant.worker(), server, job.id);
+    const reservation = reserve(tx, payer, job.id, { worstUsd, isTool }, deps.ledger.now());
+    return { ...work, steps, request, denial, reservation };
+  };
+  if (isTool) return lease(0);
+  const model = required(work.model, 'model');
+  const worstUsd = worstCase(model.options.price, request.call);
+  const refusal = refusalOf(tx, payer, model.name, worstUsd, deps.ledger.now());
+  if (payer.run !== null) return refusal ?? lease(worstUsd);
+  const denial = denialOf(tx, deps, model, refusal);
+  if (denial) return lease(0, denial);
+  if (!refusal && hasRoom(tx, model, deps.clock.now(), false)) return lease(worstUsd);
+  tx.run(hold, 'queued', claimant.worker(), server, job.id);
   return null;
+}
+
+/** Leases the next call of a job that is in no run. */
+export function claimAttended(tx: Transaction, claimant: Claimant, id: number, work: Omit<Work, 'job'>): Claimed {
+  const sql = `SELECT id, setbacks FROM jobs job WHERE id = ? AND ${IS_DUE}`;
+  const job = tx.get<Work['job']>(sql, id, claimant.deps.clock.now());
+  const claim = job && claimJob(tx, claimant, { ...work, job });
+  if (claim && 'reservation' in claim) return { claims: [claim], hasMore: true };
+  return { claims: [], hasMore: tx.get("SELECT 1 FROM jobs WHERE id = ? AND state = 'queued'", id) !== undefined };
+}
+
+/** The queued jobs of one forecaster in one run. */
+interface Line {
+  run: number;
+  model: Model;
+  payer: Payer;
+  refusal?: Refusal;
+}
+
+function openLines(db: Writer, { deps, runs, kinds }: Claimant): Line[] {
+  const rows = db.all<Payer & { run: number; forecaster: number; name: string; kind: string | null }>(
+    // One look-up for each forecaster, where DISTINCT would read every queued job. A run's jobs are all of one kind.
+    `SELECT run, max_usd AS maxUsd, budget, forecaster, name, kind FROM runs CROSS JOIN forecasters CROSS JOIN jobs
+     WHERE runs.state = 'running' AND type = 'model' AND jobs.id =
+       (SELECT id FROM jobs WHERE state = 'queued' AND run = runs.id AND forecaster = forecasters.seq LIMIT 1)
+     ORDER BY run, forecaster`,
+  );
+  return rows.flatMap(({ run, maxUsd, budget, forecaster, name, kind }) => {
+    if (runs && !runs.includes(run)) return [];
+    if (kind !== null && !kinds?.some((known) => known.name === kind)) return [];
+    const model = getModel(deps.ledger, name);
+    if (model.seq === forecaster && !model.options.retired) return [{ run, model, payer: { run, maxUsd, budget } }];
+    db.run(
+      "UPDATE jobs SET state = 'skipped', error = ? WHERE state = 'queued' AND run = ? AND forecaster = ?",
+      `"${name}" was ${model.options.retired ? 'retired' : 'changed'} before it was asked`,
+      run,
+      forecaster,
+    );
+    return [];
+  });
+}
+
+function taskOf(db: Writer, { deps, kinds }: Claimant, job: JobRow, model: Model): Task | null {
+  const now = deps.ledger.now();
+  try {
+    const task =
+      job.kind === null
+        ? forecastTask(db, job, model, now)
+        : kindNamed(kinds, job.kind).prepare(db, { subject: job.subject, model }, now);
+    if (!('skip' in task)) return task;
+    moveJob(db, job.id, { state: 'skipped', error: task.skip });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    moveJob(db, job.id, { state: 'failed', error: error.message });
+  }
+  return null;
+}
+
+function capRuns(db: Writer, lines: Line[]): void {
+  for (const [run, own] of Map.groupBy(lines, (line) => line.run)) {
+    const isStuck = own.every(({ refusal }) => refusal && !refusal.mayPass);
+    if (!isStuck || db.get("SELECT 1 FROM jobs WHERE run = ? AND state = 'running'", run)) continue;
+    db.run("UPDATE runs SET state = 'capped', note = ? WHERE id = ?", own[0]?.refusal?.reason ?? null, run);
+  }
+}
+
+/** The line that has got least far goes first, so that neither a free slot nor a cap always falls to the same one. */
+function inTurn(db: Reader, lines: Line[]): Line[] {
+  if (lines.length < 2) return [...lines];
+  const sql =
+    "SELECT count(*) AS jobs FROM jobs WHERE state IN ('running', 'done', 'failed') AND run = ? AND forecaster = ?";
+  return lines
+    .map((line) => ({ line, begun: db.get<{ jobs: number }>(sql, line.run, line.model.seq)?.jobs ?? 0 }))
+    .sort((a, b) => a.begun - b.begun)
+    .map(({ line }) => line);
+}
+
+/**
+ * Leases as many jobs as servers and caps allow, taking turns among runs and forecasters.
+ * A forecaster whose key this process lacks is left to a process that has it.
+ */
+export function claimRuns(tx: Transaction, claimant: Claimant): Claimed {
+  const lines = openLines(tx, claimant);
+  const askable = lines.filter(({ model }) => missingKey(claimant.deps, model) === null);
+  const claims: Claim[] = [];
+  const waiting = inTurn(tx, askable);
+  const stopAt = performance.now() + LONGEST_PASS_MS;
+  for (let line = waiting.shift(); line; line = waiting.shift()) {
+    const { run, model, payer } = line;
+    const now = claimant.deps.clock.now();
+    const job = hasRoom(tx, model, now, true) && tx.get<JobRow>(NEXT_JOB, run, model.seq, now);
+    if (!job) continue;
+    const task = taskOf(tx, claimant, job, model);
+    const claim = task && claimJob(tx, claimant, { job, task, model, payer });
+    if (claim && 'reason' in claim) {
+      line.refusal = claim;
+      continue;
+    }
+    if (claim) claims.push(claim);
+    waiting.push(line);
+    if (performance.now() > stopAt) break;
+  }
+  capRuns(tx, lines);
+  const sql = `SELECT 1 FROM runs JOIN jobs ON run = runs.id
+    WHERE runs.id = ? AND runs.state = 'running' AND jobs.state = 'queued' AND forecaster = ?`;
+  const busy = tx.all<{ run: number }>("SELECT DISTINCT run FROM jobs WHERE state = 'running' AND run IS NOT NULL");
+  const isBusy = busy.some(({ run }) => claimant.runs?.includes(run) ?? true);
+  const hasMore = isBusy || askable.some(({ run, model }) => tx.get(sql, run, model.seq));
+  return { claims, hasMore, wasCutShort: waiting.length > 0 };
 }

@@ -1,6 +1,5 @@
 import type { JobState } from '../../../shared/contract/runs.ts';
-import type { VariantKey } from '../../ledger/queries/variants.ts';
-import { findVariant } from '../../ledger/queries/variants.ts';
+import { findVariant, type VariantKey } from '../../ledger/queries/variants.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import type { BriefKey } from '../prompts/brief.ts';
 
@@ -13,48 +12,34 @@ export interface PlannedJob extends BriefKey, Required<Omit<VariantKey, 'mode' |
   isNamed: number;
 }
 
-interface QueuedJob {
-  id: number;
-  run: number;
-  forecaster: number;
-  setbacks: number;
-}
-
-export interface JobRow extends PlannedJob, QueuedJob {
-  kind: null;
-}
-
 /** A job of some `JobKind`. */
-export interface InquiryRow extends QueuedJob {
+export interface SubjectJob {
+  forecaster: number;
   kind: string;
+  /** What its kind's `prepare` is given. */
   subject: string;
+  /** What the Runs screen calls it. */
+  title: string;
+  /** The seq of its event, if it has one. */
+  event?: number;
 }
+
+export type JobRow = { id: number; run: number; setbacks: number } & (SubjectJob | (PlannedJob & { kind: null }));
+export type ForecastRow = Extract<JobRow, { kind: null }>;
+export type NewJob = Partial<PlannedJob & Omit<SubjectJob, 'event'>>;
 
 export const STALE = 'Its prices went stale while it waited';
 
-export const JOB_COLUMNS = `id, run, forecaster, kind, subject, prompt, mode, event, round, round_entry AS roundEntry,
+export const JOB_COLUMNS = `id, run, forecaster, kind, subject, title, prompt, mode, event, round, round_entry AS roundEntry,
   context, study, arm AS armName, form, samples, is_live AS isLive, is_named AS isNamed, setbacks`;
 
-export function insertJob(db: Writer, run: number, job: PlannedJob): void {
-  db.run(
-    `INSERT INTO jobs
-       (run, forecaster, prompt, mode, event, round, round_entry, context, study, arm, form, samples, is_live, is_named)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    run,
-    job.forecaster,
-    job.prompt,
-    job.mode,
-    job.event,
-    job.round,
-    job.roundEntry,
-    job.context,
-    job.study,
-    job.armName,
-    job.form ?? null,
-    job.samples,
-    job.isLive,
-    job.isNamed,
-  );
+export function insertJob(db: Writer, run: number, job: NewJob): void {
+  const { forecaster, kind, subject, title, event, round, roundEntry, context } = job;
+  const how = [job.prompt, job.mode, job.study, job.armName, job.form, job.samples, job.isLive, job.isNamed];
+  const sql = `INSERT INTO jobs (run, forecaster, kind, subject, title, event, round, round_entry, context,
+    prompt, mode, study, arm, form, samples, is_live, is_named) VALUES (?${', ?'.repeat(16)})`;
+  const values = [run, forecaster, kind, subject, title, event, round, roundEntry, context, ...how];
+  db.run(sql, ...values.map((value) => value ?? null));
 }
 
 export interface JobChange {
@@ -67,15 +52,9 @@ export interface JobChange {
 
 /** Moves a job on and gives up its lease. */
 export function moveJob(db: Writer, id: number, { state, error, dueAt, setbacks, forecast }: JobChange): void {
-  db.run(
-    'UPDATE jobs SET state = ?, error = ?, due_at = ?, setbacks = ?, forecast = ?, worker = NULL, server = NULL WHERE id = ?',
-    state,
-    error ?? null,
-    dueAt ?? 0,
-    setbacks ?? 0,
-    forecast ?? null,
-    id,
-  );
+  const sql = `UPDATE jobs SET state = ?, error = ?, due_at = ?, setbacks = ?, forecast = ?, worker = NULL, server = NULL
+    WHERE id = ?`;
+  db.run(sql, state, error ?? null, dueAt ?? 0, setbacks ?? 0, forecast ?? null, id);
 }
 
 /** Brings runs into line with their jobs, after any job has moved. */

@@ -1,12 +1,11 @@
 import type { Attempt } from '../../../shared/model/attempt.ts';
 import type { Stamp } from '../../../shared/model/common.ts';
+import { required } from '../../../shared/model/errors.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Model } from '../calls/model.ts';
-import type { Question } from '../forecasters/converse.ts';
-import { converse } from '../forecasters/converse.ts';
-import type { Next, Step } from '../forecasters/forecaster.ts';
-import { thenAnswer } from '../forecasters/forecaster.ts';
+import { converse, type Question } from '../forecasters/converse.ts';
+import { type Next, type Step, thenAnswer } from '../forecasters/forecaster.ts';
 import type { ToolScope } from '../tools/tool.ts';
 import type { JobChange } from './jobs.ts';
 
@@ -40,7 +39,7 @@ export interface Task {
  * A kind of job other than a forecast, which a run may hold.
  *
  * 1. Write a constant of this type in your feature, and add it to `JOB_KINDS` in electron/api/job-kinds.ts.
- * 2. Give an `InquiryOrder` to `estimateInquiries` and `startInquiries` (runs/inquiries.ts). A job's `subject` is any
+ * 2. Start a `RunOrder` that has `subjects`, with the `runSteps` of your kind (runs/start.ts). A job's `subject` is any
  *    text from which `prepare` can find what to ask, such as a forecast's id.
  */
 export interface JobKind {
@@ -53,6 +52,11 @@ export interface JobKind {
    * ledger. Skip what has been answered or is no longer open: that is what makes a run resume. A `UserError` fails the job.
    */
   prepare(db: Reader, job: { subject: string; model: Model }, now: number): Task | { skip: string };
+}
+
+export function kindNamed(kinds: readonly JobKind[] | undefined, name: string): JobKind {
+  const kind = kinds?.find((known) => known.name === name);
+  return required(kind, 'job kind');
 }
 
 /** The task of putting one question about a round to an assessor. */

@@ -1,20 +1,17 @@
 import { setImmediate as nextTick } from 'node:timers/promises';
-import type { JobState } from '../../../shared/contract/runs.ts';
+import type { Job } from '../../../shared/contract/runs.ts';
 import { required } from '../../../shared/model/errors.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
-import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import type { Budget } from '../calls/spend.ts';
-import { saveBudget } from '../calls/spend.ts';
-import { type Claim, type Claimant, claimAttended } from './claim.ts';
-import { type Claimed, claimRuns } from './claim-runs.ts';
-import { closeRuns } from './jobs.ts';
-import type { JobKind } from './kinds.ts';
+import { sendCall } from '../calls/send.ts';
+import { type Budget, saveBudget } from '../calls/spend.ts';
+import { isModelStep, type Step } from '../forecasters/forecaster.ts';
+import { modelKey } from '../forecasters/keys.ts';
+import { type Claimant, claimAttended, type Claimed, claimRuns } from './claim.ts';
+import { closeRuns, moveJob } from './jobs.ts';
 import { type Lease, takeLease, takeOverJobs } from './leases.ts';
-import { perform } from './perform.ts';
-import type { EndedCall } from './settle.ts';
 import { settle } from './settle.ts';
-import type { Work } from './work.ts';
+import type { Claim, EndedCall, Work } from './steps.ts';
 
 /** How soon a worker notices what another process, or the user, has changed. */
 export const POLL_MS = 250;
@@ -25,74 +22,25 @@ export const POLL_MS = 250;
  */
 const SHARE_PER_PASS = 1 / 8;
 
-export interface DrainOptions {
-  /** Every run if absent. */
-  runs?: number[];
-  /** Jobs of a kind that is not here are left to another worker. Forecasts need none. */
-  kinds?: readonly JobKind[];
+export interface DrainOptions extends Pick<Claimant, 'runs' | 'kinds'> {
   /** Drops the calls in flight, queues their jobs again and returns. */
   signal?: AbortSignal;
   /** Called after each pass over the queue. */
   onPass?: () => void;
 }
 
-interface Worker extends Pick<DrainOptions, 'signal'> {
-  deps: Dependencies;
-  /** Leases the calls of the jobs that it serves. */
-  claim(tx: Transaction, claimant: Claimant): Claimed;
-  lease?: Lease;
-  flights: Map<Claim, AbortController>;
-  ended: EndedCall[];
-  oneEnded: PromiseWithResolvers<void>;
-}
-
-function launch(worker: Worker, claim: Claim): void {
-  const controller = new AbortController();
-  worker.flights.set(claim, controller);
-  void perform(worker.deps, claim, controller.signal)
-    .then((ended) => {
-      worker.ended.push(ended);
-      worker.flights.delete(claim);
-      worker.oneEnded.resolve();
-    })
-    .catch((error: unknown) => worker.oneEnded.reject(error));
-}
-
-/** Commits some steps that have ended and leases more jobs, in one transaction. */
-async function pass(worker: Worker): Promise<Claimed> {
-  const { deps, signal, ended, flights } = worker;
-  const { ledger } = deps;
-  const claimant = { deps, worker: () => (worker.lease ??= takeLease(ledger.directory)).worker };
-  const claimed = await ledger.write((tx) => {
-    for (const call of ended.splice(0, Math.ceil(ended.length * SHARE_PER_PASS))) settle(tx, call);
-    takeOverJobs(tx, ledger.directory, worker.lease);
-    const leased = signal?.aborted ? { claims: [], hasMore: false } : worker.claim(tx, claimant);
-    closeRuns(tx, ledger.now());
-    return leased;
-  });
-  for (const claim of claimed.claims) launch(worker, claim);
-  for (const [run, own] of Map.groupBy(flights, ([{ payer }]) => payer.run)) {
-    if (!signal?.aborted && !ledger.db.get("SELECT 1 FROM runs WHERE id = ? AND state = 'cancelled'", run)) continue;
-    for (const [, controller] of own) controller.abort();
+/** Makes a claim's one call. A failure is a result, to be recorded like any other. */
+async function perform(deps: Dependencies, claim: Claim, signal: AbortSignal): Promise<Step> {
+  const { request, denial } = claim;
+  if ('tool' in request) {
+    // Most runs call no tool, and so need not load the search back ends.
+    const { callTool } = await import('../tools/index.ts');
+    return callTool({ ...required(claim.task.scope, 'tool scope'), deps, signal }, request);
   }
-  return { ...claimed, hasMore: claimed.hasMore || flights.size > 0 || ended.length > 0 };
-}
-
-/** Calls in flight take real time, so a simulated clock must not be slept on, and run away, while there are any. */
-async function rest(worker: Worker, wasCutShort = false): Promise<void> {
-  const { deps, signal } = worker;
-  // The calls just launched get their turn to go out.
-  if (worker.ended.length > 0 || wasCutShort) return nextTick();
-  if (worker.flights.size === 0) {
-    return deps.clock.sleep(POLL_MS, signal).catch((error: unknown) => {
-      if (!signal?.aborted) throw error;
-    });
-  }
-  const timer = setTimeout(worker.oneEnded.resolve, POLL_MS);
-  await worker.oneEnded.promise.finally(() => clearTimeout(timer));
-  worker.oneEnded = newWait();
-  // A connection is free for the next call only after this turn of the event loop.
-  await nextTick();
+  if (denial)
+    return { request: '', wasCutOff: false, failure: { kind: 'denied', message: denial, mayBeBilled: false } };
+  const model = required(claim.model, 'model');
+  return sendCall(deps, model, model.key ?? modelKey(deps, model)?.key, request.call, signal);
 }
 
 /** A fault in a call surfaces at the next rest, which may be some passes later. */
@@ -102,30 +50,73 @@ function newWait(): PromiseWithResolvers<void> {
   return wait;
 }
 
-async function work(deps: Dependencies, claim: Worker['claim'], { signal, onPass }: DrainOptions): Promise<void> {
-  const worker: Worker = { deps, claim, signal, flights: new Map(), ended: [], oneEnded: newWait() };
+/** Each pass commits some steps that have ended and leases more jobs, in one transaction. */
+async function work(deps: Dependencies, claimJobs: typeof claimRuns, options: DrainOptions): Promise<void> {
+  const { ledger, clock } = deps;
+  const { signal, onPass } = options;
+  const running = new Map<Claim, AbortController>();
+  const ended: EndedCall[] = [];
+  let oneEnded = newWait();
+  let lease: Lease | undefined;
+  const claimant = { ...options, deps, worker: () => (lease ??= takeLease(ledger.directory)).worker };
+
+  async function launch(claim: Claim): Promise<void> {
+    const stop = new AbortController();
+    running.set(claim, stop);
+    const startedAt = performance.now();
+    const step = await perform(deps, claim, stop.signal);
+    const wasStopped = isModelStep(step) ? step.failure?.kind === 'stopped' : stop.signal.aborted && !!step.error;
+    const latencyMs = Math.round(performance.now() - startedAt);
+    ended.push({ claim, step, wasStopped, latencyMs, written: ledger.stamp(), endedAt: clock.now() });
+    running.delete(claim);
+    oneEnded.resolve();
+  }
+
+  function pass(tx: Transaction): Claimed {
+    const due = ended.splice(0, Math.ceil(ended.length * SHARE_PER_PASS));
+    for (const call of due) moveJob(tx, call.claim.job.id, settle(tx, call));
+    takeOverJobs(tx, ledger.directory, lease);
+    const claimed = signal?.aborted ? { claims: [], hasMore: false } : claimJobs(tx, claimant);
+    closeRuns(tx, ledger.now());
+    return claimed;
+  }
+
+  /** Calls in flight take real time, so a simulated clock must not be slept on, and run away, while there are any. */
+  async function rest(): Promise<void> {
+    if (running.size === 0) {
+      return clock.sleep(POLL_MS, signal).catch((error: unknown) => {
+        if (!signal?.aborted) throw error;
+      });
+    }
+    const timer = setTimeout(oneEnded.resolve, POLL_MS);
+    await oneEnded.promise.finally(() => clearTimeout(timer));
+    oneEnded = newWait();
+    // A connection is free for the next call only after this turn of the event loop.
+    await nextTick();
+  }
+
   try {
     for (;;) {
-      const { hasMore, wasCutShort } = await pass(worker);
+      const { claims, hasMore, wasCutShort } = await ledger.write(pass);
+      for (const claim of claims) launch(claim).catch((error: unknown) => oneEnded.reject(error));
+      for (const [run, own] of Map.groupBy(running, ([{ payer }]) => payer.run)) {
+        const isOver = signal?.aborted || ledger.db.get("SELECT 1 FROM runs WHERE id = ? AND state = 'cancelled'", run);
+        if (isOver) for (const [, stop] of own) stop.abort();
+      }
       onPass?.();
-      if (!hasMore) return;
-      await rest(worker, wasCutShort);
+      if (!hasMore && running.size + ended.length === 0) return;
+      // With work at hand it only gives the calls just launched their turn to go out.
+      await (ended.length > 0 || wasCutShort ? nextTick() : rest());
     }
   } finally {
-    for (const controller of worker.flights.values()) controller.abort();
-    worker.lease?.release();
+    for (const stop of running.values()) stop.abort();
+    lease?.release();
   }
 }
 
 /** Works on the queue until these runs have finished, stopped or nothing left that this process has the key for. */
 export function drainRuns(deps: Dependencies, options: DrainOptions = {}): Promise<void> {
-  const { runs, kinds = [] } = options;
-  const claim: Worker['claim'] = (tx, claimant) => {
-    const claimed = claimRuns(tx, { ...claimant, runs, kinds });
-    const busy = tx.all<{ run: number }>("SELECT DISTINCT run FROM jobs WHERE state = 'running' AND run IS NOT NULL");
-    return { ...claimed, hasMore: claimed.hasMore || busy.some(({ run }) => !runs || runs.includes(run)) };
-  };
-  return work(deps, claim, options);
+  return work(deps, claimRuns, options);
 }
 
 /** A job that is in no run, because someone is waiting for it. */
@@ -153,15 +144,10 @@ export async function runJob(
       'INSERT INTO jobs (kind, subject, round, forecaster) VALUES (?, ?, ?, (SELECT seq FROM entries WHERE id = ?)) RETURNING id';
     return required(tx.get<{ id: number }>(sql, kind, subject, round, model?.id ?? null), 'job').id;
   });
-  const own = { ...job, job: { id, setbacks: 0 }, payer: { run: null, maxUsd: null, budget: budget?.name ?? null } };
-  const read = (db: Reader): { state: JobState; error: string | null } =>
-    required(db.get('SELECT state, error FROM jobs WHERE id = ?', id), 'job');
-  const claim: Worker['claim'] = (tx, claimant) => {
-    const claimed = claimAttended(tx, claimant, own);
-    return { claims: claimed ? [claimed] : [], hasMore: read(tx).state === 'queued' };
-  };
-  await work(deps, claim, options);
-  const { state, error } = read(deps.ledger.db);
+  const payer = { run: null, maxUsd: null, budget: budget?.name ?? null };
+  await work(deps, (tx, claimant) => claimAttended(tx, claimant, id, { ...job, payer }), options);
+  const sql = 'SELECT state, error FROM jobs WHERE id = ?';
+  const { state, error } = required(deps.ledger.db.get<Pick<Job, 'state' | 'error'>>(sql, id), 'job');
   if (state === 'queued') options.signal?.throwIfAborted();
   return error;
 }

@@ -1,39 +1,63 @@
 import type { Stamp } from '../../../shared/model/common.ts';
-import { required } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import { abilitiesOf } from '../../../shared/model/forecaster.ts';
-import { MINUTE, SECOND } from '../../../shared/model/time.ts';
+import { HOUR, MINUTE, SECOND } from '../../../shared/model/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import { backOff } from '../../platform/net/retry.ts';
 import type { Failure } from '../calls/call.ts';
-import { billOf } from '../calls/cost.ts';
 import { serverOf } from '../calls/send.ts';
-import { settleReservation } from '../calls/spend.ts';
-import type { Step } from '../forecasters/forecaster.ts';
-import { isEnding, isModelStep } from '../forecasters/forecaster.ts';
-import type { Claim } from './claim.ts';
-import { LONGEST_ATTENDED_PAUSE, LONGEST_PAUSE } from './claim.ts';
+import { type Ending, isEnding, isModelStep, type Next, type Step } from '../forecasters/forecaster.ts';
 import type { JobChange } from './jobs.ts';
-import { moveJob } from './jobs.ts';
-import type { RecordedStep, StepNotes } from './steps.ts';
-import { recordStep } from './steps.ts';
-import { conclude, nextStep } from './work.ts';
+import type { Keep } from './kinds.ts';
+import { type Claim, closeSteps, type EndedCall, type RecordedStep, recordStep, type Work } from './steps.ts';
 
-/** A claim whose call has ended. */
-export interface EndedCall {
-  claim: Claim;
-  step: Step;
-  /** The worker dropped it. */
-  wasStopped: boolean;
-  latencyMs: number;
-  /** Taken when it ended. */
-  written: Stamp;
-  /** By the computer's clock, which times pauses: the ledger's stands still while the computer's is behind it. */
-  endedAt: number;
-}
+/** No pause is longer, so one that ends further off was set before the clock went back, and is over. */
+export const LONGEST_PAUSE = HOUR;
+/** A job that someone is waiting for does without a call that would take longer to send. */
+export const LONGEST_ATTENDED_PAUSE = MINUTE;
 
 const RETRIES: Partial<Record<Failure['kind'], number>> = { limited: 8, unavailable: 3, unreachable: 2, timeout: 1 };
 /** Every other call to the forecaster would end the same way. */
 const DEAD_ENDS: Failure['kind'][] = ['denied', 'absent', 'unreachable'];
+
+/** Asks the job's forecaster, with any step that has only just ended. */
+export function nextStep({ task }: Work, steps: RecordedStep[], ...latest: Step[]): Next<Keep> {
+  try {
+    return task.next([...steps.flatMap(({ step, retried }) => (retried ? [] : step)), ...latest]);
+  } catch (error) {
+    if (error instanceof UserError) return { fail: error.message };
+    throw error;
+  }
+}
+
+/** The calls are paid for, so their entries stay even where the answer is refused. */
+function keepOrFail(tx: Transaction, keep: Keep, steps: RecordedStep[], written: Stamp): JobChange {
+  const { attempts = [], tools } = Object.groupBy(steps, ({ step }) => (isModelStep(step) ? 'attempts' : 'tools'));
+  tx.run('SAVEPOINT answer');
+  try {
+    const evidence = { attempts: attempts.map(({ id }) => id), steps: tools?.map(({ id }) => id), written };
+    return keep(tx, evidence) ?? { state: 'done' };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    tx.run('ROLLBACK TO answer');
+    return { state: 'failed', error: error.message };
+  } finally {
+    tx.run('RELEASE answer');
+  }
+}
+
+/** Keeps the answer or gives up, and closes the steps that another try or sample must not go on from. */
+export function conclude(tx: Transaction, ending: Ending<Keep>, steps: RecordedStep[], written: Stamp): JobChange {
+  // What the server refused before its first reply, such as an overlong prompt, it would refuse again.
+  const firstReply = steps.findIndex(({ step }) => !isModelStep(step) || !step.failure);
+  if ('fail' in ending) {
+    closeSteps(tx, ending.failure && firstReply >= 0 ? steps.slice(-1) : steps);
+    return { state: 'failed', error: ending.fail };
+  }
+  const change = keepOrFail(tx, ending.answer, steps, written);
+  closeSteps(tx, change.state === 'queued' ? steps.slice(firstReply) : steps);
+  return change;
+}
 
 /** Holds the server back if it asks for that, and says when the call is made again. Null if it is not. */
 function retryOf(tx: Transaction, claim: Claim, failure: Failure, now: number): JobChange | null {
@@ -64,51 +88,20 @@ function giveUp(tx: Transaction, { job, model }: Claim, { kind, retryAfterMs = 0
   return error;
 }
 
-function record(
-  tx: Transaction,
-  { claim, step, latencyMs, written }: EndedCall,
-  retried: boolean,
-  problem?: string,
-): RecordedStep[] {
-  const { task, model, request, reservation, steps, unrecorded } = claim;
-  const costUsd = isModelStep(step) ? billOf(required(model, 'model').options.price, step) : null;
-  settleReservation(tx, reservation, isModelStep(step) ? costUsd : 0);
-  if (unrecorded) {
-    unrecorded.push({ call: reservation, id: '', step, latencyMs });
-    return unrecorded;
-  }
-  const isRepair = 'call' in request && request.isRepair && task.about.purpose === 'forecast';
-  const notes: StepNotes = {
-    about: isRepair ? { ...task.about, purpose: 'repair' } : task.about,
-    forecaster: model?.id,
-    follows: steps.at(-1)?.id,
-    costUsd: costUsd ?? undefined,
-    error: (isModelStep(step) ? (step.failure?.message ?? problem) : step.error)?.toWellFormed(),
-    retried: retried || undefined,
-    latencyMs,
-    written,
-  };
-  return [...steps, recordStep(tx, reservation, step, notes)];
-}
-
-function changeAfter(tx: Transaction, ended: EndedCall): JobChange {
+/** Records a step with its cost and any answer, and gives the job's next state. */
+export function settle(tx: Transaction, ended: EndedCall): JobChange {
   const { claim, step, wasStopped, written, endedAt } = ended;
   const failure = isModelStep(step) ? step.failure : undefined;
   const retry = wasStopped
     ? ({ state: 'queued', setbacks: claim.job.setbacks } as const)
     : failure && retryOf(tx, claim, failure, endedAt);
   if (retry) {
-    record(tx, ended, true);
+    recordStep(tx, ended, true);
     return retry;
   }
   const next = nextStep(claim, claim.steps, step);
-  const steps = record(tx, ended, false, next.problem);
+  const steps = recordStep(tx, ended, undefined, next.problem);
   if (!isEnding(next)) return { state: 'queued' };
   const ending = 'fail' in next && next.failure ? { ...next, fail: giveUp(tx, claim, next.failure) } : next;
   return conclude(tx, ending, steps, written);
-}
-
-/** The step, its cost, any answer and the job's state go into one transaction. */
-export function settle(tx: Transaction, ended: EndedCall): void {
-  moveJob(tx, ended.claim.job.id, changeAfter(tx, ended));
 }

@@ -1,13 +1,15 @@
-import type { Attempt } from '../../../shared/model/attempt.ts';
-import { callFailure } from '../../../shared/model/attempt.ts';
+import { type Attempt, callFailure } from '../../../shared/model/attempt.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
 import type { Body } from '../../../shared/model/entry.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Appended, Transaction } from '../../ledger/ledger.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
-import type { Step } from '../forecasters/forecaster.ts';
-import { isModelStep } from '../forecasters/forecaster.ts';
+import { billOf } from '../calls/cost.ts';
+import type { ModelSetup } from '../calls/model.ts';
+import { type Payer, settleReservation } from '../calls/spend.ts';
+import { isModelStep, type ModelRequest, type Step, type ToolRequest } from '../forecasters/forecaster.ts';
 import { TWINS } from './jobs.ts';
 import type { Task } from './kinds.ts';
 
@@ -22,16 +24,46 @@ export interface RecordedStep {
   retried?: true;
 }
 
+/** A job that a worker has in hand. */
+export interface Work {
+  job: { id: number; setbacks: number };
+  task: Task;
+  /** Null if it calls tools alone. Settings that are not saved have no id, and may bring their own key. */
+  model: (ModelSetup & { id?: string; key?: string }) | null;
+  payer: Payer;
+  /** For a test, which gets no retry, and whose steps stay out of the ledger: they are kept here. */
+  unrecorded?: RecordedStep[];
+}
+
+/** A leased job, with its next call paid for in advance. */
+export interface Claim extends Work {
+  steps: RecordedStep[];
+  request: ModelRequest | ToolRequest;
+  reservation: number;
+  /** Why the call is not to be sent. That is then what came of it. */
+  denial?: string;
+}
+
+/** A claim whose call has ended. */
+export interface EndedCall {
+  claim: Claim;
+  step: Step;
+  /** The worker dropped it. */
+  wasStopped: boolean;
+  latencyMs: number;
+  /** Taken when it ended. */
+  written: Stamp;
+  /** By the computer's clock, which times pauses: the ledger's stands still while the computer's is behind it. */
+  endedAt: number;
+}
+
 function stepOf(db: Reader, body: Body<'attempt' | 'step'>): Step {
   if ('tool' in body) {
     const read = (hash?: string): unknown => hash && JSON.parse(readBlob(db, hash));
     return { tool: body.tool, input: read(body.input), output: read(body.output), error: body.error };
   }
-  const { request, reply, cutOff = false, failure, error = '', servedModel, inputTokens, outputTokens } = body;
+  const { request, reply, cutOff = false, failure, error = '' } = body;
   return {
-    servedModel,
-    inputTokens,
-    outputTokens,
     request: readBlob(db, request),
     reply: reply && readBlob(db, reply),
     wasCutOff: cutOff,
@@ -56,33 +88,28 @@ export function closeSteps(db: Writer, steps: RecordedStep[]): void {
   for (const { call } of steps) db.run('UPDATE calls SET is_pending = 0 WHERE id = ?', call);
 }
 
-/** What the queue knows of a step beside what came of its call. */
-export interface StepNotes
-  extends Pick<Attempt, 'follows' | 'costUsd' | 'error' | 'retried' | 'latencyMs' | 'written'> {
-  forecaster: string | undefined;
-  about: Task['about'];
-}
-
-function appendStep(tx: Transaction, step: Step, { about, forecaster, ...notes }: StepNotes): Appended {
+function appendStep(
+  tx: Transaction,
+  ended: EndedCall,
+  notes: Pick<Attempt, 'costUsd' | 'error' | 'retried'>,
+): Appended {
+  const { claim, step, latencyMs, written } = ended;
+  const { about } = claim.task;
+  const common = { ...notes, forecaster: claim.model?.id, follows: claim.steps.at(-1)?.id, latencyMs, written };
   const put = (text: string): string => tx.putBlob(text, 'private');
   if (!isModelStep(step)) {
     const output = step.output === undefined ? undefined : put(JSON.stringify(step.output));
-    const round = required(about.round, 'round');
-    return tx.append('step', {
-      ...notes,
-      forecaster,
-      round,
-      tool: step.tool,
-      input: put(JSON.stringify(step.input)),
-      output,
-    });
+    const input = put(JSON.stringify(step.input));
+    return tx.append('step', { ...common, round: required(about.round, 'round'), tool: step.tool, input, output });
   }
   const { request, reply, wasCutOff, failure, ...usage } = step;
+  const isRepair = 'call' in claim.request && claim.request.isRepair && about.purpose === 'forecast';
   return tx.append('attempt', {
     ...about,
     ...usage,
-    ...notes,
-    forecaster: required(forecaster, 'forecaster'),
+    ...common,
+    purpose: isRepair ? 'repair' : about.purpose,
+    forecaster: required(common.forecaster, 'forecaster'),
     request: put(request),
     reply: reply === undefined ? undefined : put(reply),
     cutOff: wasCutOff || undefined,
@@ -90,8 +117,18 @@ function appendStep(tx: Transaction, step: Step, { about, forecaster, ...notes }
   });
 }
 
-export function recordStep(tx: Transaction, call: number, step: Step, notes: StepNotes): RecordedStep {
-  const { id, seq } = appendStep(tx, step, notes);
+/** Books a step's cost and appends it. Returns all of the job's steps. */
+export function recordStep(tx: Transaction, ended: EndedCall, retried?: true, problem?: string): RecordedStep[] {
+  const { claim, step, latencyMs } = ended;
+  const { model, reservation: call, steps, unrecorded } = claim;
+  const costUsd = isModelStep(step) ? billOf(required(model, 'model').options.price, step) : null;
+  settleReservation(tx, call, isModelStep(step) ? costUsd : 0);
+  if (unrecorded) {
+    unrecorded.push({ call, id: '', step, latencyMs });
+    return unrecorded;
+  }
+  const error = (isModelStep(step) ? (step.failure?.message ?? problem) : step.error)?.toWellFormed();
+  const { id, seq } = appendStep(tx, ended, { costUsd: costUsd ?? undefined, error, retried });
   tx.run('UPDATE calls SET entry = ?, is_pending = 1 WHERE id = ?', seq, call);
-  return { call, id, step, retried: notes.retried };
+  return [...steps, { call, id, step, retried }];
 }

@@ -1,6 +1,5 @@
 import { type ContextMode, showsSources } from '../../../shared/model/common.ts';
-import type { Context } from '../../../shared/model/context.ts';
-import { BY_FEED } from '../../../shared/model/context.ts';
+import { BY_FEED, type Context } from '../../../shared/model/context.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import type { Rule } from '../../../shared/shapes/index.ts';

@@ -3,8 +3,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
 import { answerFields } from '../replies/schema.ts';
-import type { AskedMarket, Brief, BriefSource } from './brief.ts';
-import { askedIn } from './brief.ts';
+import { askedIn, type AskedMarket, type Brief, type BriefSource } from './brief.ts';
 import { fence } from './fence.ts';
 
 /** The fact, and what follows from it for probabilities of YES. */

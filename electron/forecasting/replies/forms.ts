@@ -1,6 +1,5 @@
 import type { Rule } from '../../../shared/shapes/index.ts';
-import type { JsonSchema } from '../../../shared/shapes/reply.ts';
-import { PROBABILITY } from '../../../shared/shapes/reply.ts';
+import { type JsonSchema, PROBABILITY } from '../../../shared/shapes/reply.ts';
 
 /** Another way to ask than for the probability of YES: for that of NO, or for a plain YES or NO. */
 export type Form = 'no' | 'vote';

@@ -2,7 +2,7 @@ import { citedIn, citedNumbers } from '../../../shared/presentation/citations.ts
 import type { Answer as ShapedAnswer } from '../../../shared/shapes/index.ts';
 import { Unreadable } from '../../../shared/shapes/reply.ts';
 import { byMarket, readYesOrNo } from './by-market.ts';
-import { FORMS, type Form } from './forms.ts';
+import { type Form, FORMS } from './forms.ts';
 import { foldLabel } from './labels.ts';
 import { findObjects, isObject, type Loose, type LooseObject } from './loose-json.ts';
 import { quoted, readProbabilities, readProbability, valuesOf } from './probabilities.ts';

@@ -1,8 +1,6 @@
 import { shapeOf } from '../../../shared/shapes/index.ts';
-import type { JsonSchema, ReplyField } from '../../../shared/shapes/reply.ts';
-import { objectOf, PROBABILITY, schemaByMarket } from '../../../shared/shapes/reply.ts';
-import type { Asked } from './forms.ts';
-import { FORMS, USUAL_FORM } from './forms.ts';
+import { type JsonSchema, objectOf, PROBABILITY, type ReplyField, schemaByMarket } from '../../../shared/shapes/reply.ts';
+import { type Asked, FORMS, USUAL_FORM } from './forms.ts';
 
 function textOf(maxLength: number): JsonSchema {
   return { type: 'string', maxLength };

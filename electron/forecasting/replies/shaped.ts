@@ -1,10 +1,8 @@
 import { faultInAnswer, type Rule, shapeOf } from '../../../shared/shapes/index.ts';
 import { stateAnswer } from '../../../shared/shapes/markets.ts';
-import type { Stated } from '../../../shared/shapes/reply.ts';
-import { Unreadable } from '../../../shared/shapes/reply.ts';
+import { type Stated, Unreadable } from '../../../shared/shapes/reply.ts';
 import { onlyValue } from './by-market.ts';
-import type { Loose } from './loose-json.ts';
-import { isObject } from './loose-json.ts';
+import { isObject, type Loose } from './loose-json.ts';
 import { type Answer, notesIn, objectIn, type Reading, readReply, tryReading } from './read.ts';
 
 function plain(value: Loose): Stated {

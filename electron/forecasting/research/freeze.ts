@@ -1,8 +1,6 @@
-import type { Gathered } from '../../../shared/contract/research.ts';
-import { hasFailed } from '../../../shared/contract/research.ts';
+import { type Gathered, hasFailed } from '../../../shared/contract/research.ts';
 import type { Stamp } from '../../../shared/model/common.ts';
-import type { Search, Source } from '../../../shared/model/context.ts';
-import { BY_FEED } from '../../../shared/model/context.ts';
+import { BY_FEED, type Search, type Source } from '../../../shared/model/context.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { RoundRow } from '../../ledger/queries/rounds.ts';

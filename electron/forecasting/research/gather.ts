@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
-import type { Gathered } from '../../../shared/contract/research.ts';
-import { hasFailed } from '../../../shared/contract/research.ts';
+import { type Gathered, hasFailed } from '../../../shared/contract/research.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { idAt } from '../../ledger/entries.ts';
@@ -10,18 +9,15 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Model } from '../calls/model.ts';
 import type { Budget } from '../calls/spend.ts';
 import { getPromptedModel } from '../forecasters/configured.ts';
-import type { Next, Step } from '../forecasters/forecaster.ts';
-import { isEnding, isToolStep, thenAnswer } from '../forecasters/forecaster.ts';
+import { isEnding, isToolStep, type Next, type Step, thenAnswer } from '../forecasters/forecaster.ts';
 import type { Keep, Task } from '../jobs/kinds.ts';
 import { runJob } from '../jobs/queue.ts';
 import { readBrief } from '../prompts/brief.ts';
 import { ALL_OFF, backEndsFor, searchTool } from '../tools/search/index.ts';
 import { readResearchSettings } from '../tools/search/settings.ts';
 import { freezeFindings } from './freeze.ts';
-import type { Findings } from './gatherer.ts';
-import { gatherer } from './gatherer.ts';
-import type { Subject } from './moment.ts';
-import { momentFor } from './moment.ts';
+import { type Findings, gatherer } from './gatherer.ts';
+import { momentFor, type Subject } from './moment.ts';
 
 export type GatherRequest = Subject & {
   /** The search model's calls count against it. Once it is spent, the search goes on without the model. */

@@ -1,17 +1,12 @@
-import type { Search } from '../../../shared/model/context.ts';
-import { BY_FEED } from '../../../shared/model/context.ts';
+import { BY_FEED, type Search } from '../../../shared/model/context.ts';
 import type { Model } from '../calls/model.ts';
-import type { Question } from '../forecasters/converse.ts';
-import { converse } from '../forecasters/converse.ts';
-import type { Forecaster, ModelRequest, Step, ToolRequest } from '../forecasters/forecaster.ts';
-import { isToolStep, thenAnswer } from '../forecasters/forecaster.ts';
+import { converse, type Question } from '../forecasters/converse.ts';
+import { type Forecaster, isToolStep, type ModelRequest, type Step, thenAnswer, type ToolRequest } from '../forecasters/forecaster.ts';
 import type { Brief } from '../prompts/brief.ts';
-import type { SearchResult } from '../tools/search/index.ts';
-import { searchTool } from '../tools/search/index.ts';
+import { type SearchResult, searchTool } from '../tools/search/index.ts';
 import { countDropped } from '../tools/search/sift.ts';
 import { plainQuery } from '../tools/search/words.ts';
-import type { SeriesOutput } from '../tools/series/index.ts';
-import { seriesTool } from '../tools/series/index.ts';
+import { type SeriesOutput, seriesTool } from '../tools/series/index.ts';
 import { askForQueries, askForRanking } from './search-model.ts';
 
 interface GatherJob {

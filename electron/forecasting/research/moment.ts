@@ -4,7 +4,7 @@ import { MINUTE, toMillis } from '../../../shared/model/time.ts';
 import { idAt } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { eventNamed, getEvent } from '../../ledger/queries/events.ts';
-import { getRound, type RoundRow, readQuotes, roundsOf } from '../../ledger/queries/rounds.ts';
+import { getRound, readQuotes, type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { freshenRound } from '../../questions/venues/sync.ts';

@@ -2,13 +2,11 @@ import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { asLine } from '../../../shared/model/shorten.ts';
 import { Unreadable } from '../../../shared/shapes/reply.ts';
-import type { Question } from '../forecasters/converse.ts';
-import { plainQuestion } from '../forecasters/converse.ts';
+import { plainQuestion, type Question } from '../forecasters/converse.ts';
 import type { Brief } from '../prompts/brief.ts';
 import { fence } from '../prompts/fence.ts';
 import { findObjects, isObject, type Loose } from '../replies/loose-json.ts';
-import type { SearchResult } from '../tools/search/index.ts';
-import { MOST_QUERIES } from '../tools/search/index.ts';
+import { MOST_QUERIES, type SearchResult } from '../tools/search/index.ts';
 import { asQuery } from '../tools/search/words.ts';
 
 const MOST_MARKETS = 20;

@@ -1,8 +1,8 @@
-import { type ResearchSettings } from '../../../shared/contract/research.ts';
+import type { ResearchSettings } from '../../../shared/contract/research.ts';
 import { writeSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { getPromptedModel } from '../forecasters/configured.ts';
-import { RESEARCH_SETTINGS, readResearchSettings } from '../tools/search/settings.ts';
+import { readResearchSettings, RESEARCH_SETTINGS } from '../tools/search/settings.ts';
 
 export async function configureResearch({ ledger }: Dependencies, change: Partial<ResearchSettings>): Promise<void> {
   if (change.model) getPromptedModel(ledger, change.model);

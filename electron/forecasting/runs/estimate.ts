@@ -4,6 +4,8 @@ import { showsSources } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { countOf, formatUsd } from '../../../shared/model/format.ts';
 import { DAY, toMillis } from '../../../shared/model/time.ts';
+import { sumOf } from '../../../shared/scoring/mean.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
@@ -14,12 +16,12 @@ import { getActiveModel } from '../forecasters/configured.ts';
 import { missingKey } from '../forecasters/keys.ts';
 import { templateOf } from '../jobs/forecast-job.ts';
 import { type PlannedJob, samplesOf } from '../jobs/jobs.ts';
+import type { JobKind } from '../jobs/kinds.ts';
 import { type Brief, readBrief } from '../prompts/brief.ts';
 import { answerTokens, fitPrompt, limitFor, misfit } from '../prompts/fit.ts';
 import { readResearchSettings } from '../tools/search/settings.ts';
-import type { Freshening } from './freshen.ts';
-import { fresheningNotes, planFreshening } from './freshen.ts';
-import { type Plan, planRun, type RunOrder, type Spending, usesPrompt } from './plan.ts';
+import { type Freshening, fresheningNotes, planFreshening } from './freshen.ts';
+import { type Plan, planRun, type RunOrder, type Tokens, usesPrompt } from './plan.ts';
 
 type Workload = RunEstimate['forecasters'][number];
 type CostRange = NonNullable<Workload['costUsd']>;
@@ -30,45 +32,36 @@ const TOKEN_SPREAD = 1.5;
 /** A search result's title and excerpt at their longest, or a feed's values. */
 const SOURCE_TOKENS = 550;
 
-export function sumOf(ranges: (CostRange | null)[]): CostRange | null {
+function totalCost(ranges: (CostRange | null)[]): CostRange | null {
   return ranges.reduce(
     (sum, range) => sum && range && { low: sum.low + range.low, high: sum.high + range.high },
     NOTHING,
   );
 }
 
-/** What one call may cost, from its sizes in tokens. */
-export function costBetween(
-  price: Price,
-  tokens: { prompt: number; unseen?: number; answer: number; limit: number },
-): CostRange {
-  const { prompt, unseen = 0, answer, limit } = tokens;
+/** What some calls of this size may cost. `unseen` is the most tokens that a context still to be gathered adds. */
+function costBetween(price: Price, { prompt, answer, limit }: Tokens, calls = 1, mostCalls = 1, unseen = 0): CostRange {
   return {
-    low: costOf(price, prompt / TOKEN_SPREAD, Math.min(limit, answer / 2)),
-    high: costOf(price, (prompt + unseen) * TOKEN_SPREAD, limit),
+    low: calls * costOf(price, prompt / TOKEN_SPREAD, Math.min(limit, answer / 2)),
+    high: mostCalls * costOf(price, (prompt + unseen) * TOKEN_SPREAD, limit),
   };
 }
 
-/** `unseen` is the most tokens that a context which is still to be gathered adds. */
-function costRange(prompted: () => [string, Brief], model: Model, calls: number, unseen: number): CostRange | null {
-  const {
-    settings,
-    options: { price },
-  } = model;
-  if (!price) return null;
-  if (costOf(price, 1, 1) === 0) return NOTHING;
+function forecastCost(prompted: () => [string, Brief], model: Model, calls: number, unseen: number): CostRange | null {
+  const { settings, options } = model;
+  if (!options.price) return null;
+  if (costOf(options.price, 1, 1) === 0) return NOTHING;
   const [template, brief] = prompted();
-  const [{ tokens }, answer] = [fitPrompt(template, brief, settings), answerTokens(brief)];
+  const [{ tokens: prompt }, answer] = [fitPrompt(template, brief, settings), answerTokens(brief)];
   // A question that cannot fit is never sent.
-  if (usesPrompt(model) && misfit(settings, tokens, answer)) return NOTHING;
+  if (usesPrompt(model) && misfit(settings, prompt, answer)) return NOTHING;
   // An agent may turn out to take one market at a time.
   const mostCalls = usesPrompt(model) || brief.markets.length === 1 ? calls : calls * (brief.markets.length + 1);
-  const { low, high } = costBetween(price, { prompt: tokens, unseen, answer, limit: limitFor(settings, answer) });
-  return { low: calls * low, high: mostCalls * high };
+  return costBetween(options.price, { prompt, answer, limit: limitFor(settings, answer) }, calls, mostCalls, unseen);
 }
 
 /** Jobs come round by round, so what a round shows is read once for all of its forecasters. */
-function workloadsOf(db: Reader, plan: Plan, { contexts, withoutNews }: Freshening): Workload[] {
+function workloadsOf(db: Reader, plan: Plan, { prices, contexts, withoutNews }: Freshening): Workload[] {
   let last: { key: string; prompted: [string, Brief] } | undefined;
   const prompted = (job: PlannedJob): [string, Brief] => {
     const key = `${job.roundEntry} ${job.context} ${job.mode} ${job.form} ${job.prompt}`;
@@ -78,27 +71,32 @@ function workloadsOf(db: Reader, plan: Plan, { contexts, withoutNews }: Fresheni
     return last.prompted;
   };
   const unseen = SOURCE_TOKENS * (1 + (withoutNews ? 0 : readResearchSettings(db).maxSources));
-  const sized = plan.jobs.map((job) => {
-    const model = required(
-      plan.models.find(({ seq }) => seq === job.forecaster),
-      'forecaster',
-    );
+  const models = new Map(plan.models.map((model) => [model.seq, model]));
+  const forecasts = plan.jobs.map((job) => {
+    const model = required(models.get(job.forecaster), 'forecaster');
     const samples = job.samples ?? model.settings.samples;
-    const calls = samples ? samples - samplesOf(db, job).length : 1;
+    const getsContext = contexts.includes(job.round);
+    // Earlier samples are not pooled with those of a new context or round.
+    const resumes = samples && !getsContext && !prices.includes(getEvent(db, job.event).key);
+    const calls = (samples ?? 1) - (resumes ? samplesOf(db, job).length : 0);
+    return { model, calls, cost: forecastCost(() => prompted(job), model, calls, getsContext ? unseen : 0) };
+  });
+  const others = plan.others.map(({ forecaster, tokens }) => {
+    const model = required(models.get(forecaster), 'forecaster');
     return {
       model,
-      calls,
-      cost: costRange(() => prompted(job), model, calls, contexts.includes(job.round) ? unseen : 0),
+      calls: 1,
+      cost: tokens ? model.options.price && costBetween(model.options.price, tokens) : NOTHING,
     };
   });
   return plan.models.map((model) => {
-    const own = sized.filter((one) => one.model === model);
+    const own = [...forecasts, ...others].filter((one) => one.model === model);
     return {
       name: model.name,
       forecasts: own.length,
-      calls: own.reduce((sum, { calls }) => sum + calls, 0),
+      calls: sumOf(own.map(({ calls }) => calls)),
       alreadyAnswered: plan.answered.get(model.seq) ?? 0,
-      costUsd: sumOf(own.map(({ cost }) => cost)),
+      costUsd: totalCost(own.map(({ cost }) => cost)),
     };
   });
 }
@@ -138,63 +136,44 @@ function warningsOf(db: Reader, { jobs, models }: Plan, freshening: Freshening):
   return warnings;
 }
 
-export function capWarnings({ maxCostUsd }: Spending, cost: CostRange | null): string[] {
-  if (!cost || cost.low <= (maxCostUsd ?? Infinity)) return [];
-  return [`The cap will probably stop this run, which should cost at least ${formatUsd(cost.low)}.`];
-}
-
-export function totalsOf(forecasters: Workload[]): Omit<Workload, 'name'> & { forecasters: Workload[] } {
-  const total = (field: 'forecasts' | 'calls' | 'alreadyAnswered'): number =>
-    forecasters.reduce((sum, one) => sum + one[field], 0);
-  return {
-    forecasts: total('forecasts'),
-    calls: total('calls'),
-    alreadyAnswered: total('alreadyAnswered'),
-    costUsd: sumOf(forecasters.map((one) => one.costUsd)),
-    forecasters,
-  };
-}
-
-export function problemsOf(deps: Dependencies, asked: Model[], { maxCostUsd, budget }: Spending): string[] {
-  const isCapped = typeof maxCostUsd === 'number' || budget !== undefined;
-  return asked
-    .flatMap((model) => [missingKey(deps, model), isCapped && !model.options.price ? unknownPrice(model.name) : null])
-    .filter((problem) => problem !== null);
-}
-
 export interface RunSize {
   estimate: Omit<RunEstimate, 'problems'>;
   freshening: Freshening;
 }
 
 /** The part of an estimate that reads every round. It needs no key, so a worker can do it. */
-export function sizeRun({ ledger }: Dependencies, order: RunOrder): RunSize {
+export function sizeRun({ ledger }: Dependencies, order: RunOrder, kinds?: readonly JobKind[]): RunSize {
   return ledger.read((db) => {
-    const plan = planRun(ledger, order);
+    const plan = planRun(ledger, order, kinds);
     const freshening = planFreshening(ledger, plan, order);
-    const totals = totalsOf(workloadsOf(db, plan, freshening));
-    const prompts =
-      plan.prompts.size > 0
-        ? plan.prompts
-        : new Set(plan.ways.map(({ prompt }) => `${prompt.name} v${prompt.version}`));
+    const forecasters = workloadsOf(db, plan, freshening);
+    const costUsd = totalCost(forecasters.map((one) => one.costUsd));
+    const warnings = warningsOf(db, plan, freshening);
+    if (costUsd && costUsd.low > (order.maxCostUsd ?? Infinity))
+      warnings.push(`The cap will probably stop this run, which should cost at least ${formatUsd(costUsd.low)}.`);
+    const chosen = new Set(plan.ways.map(({ prompt }) => `${prompt.name} v${prompt.version}`));
     const estimate = {
-      ...totals,
-      events: new Set(plan.jobs.map(({ event }) => event)).size,
+      forecasts: sumOf(forecasters.map((one) => one.forecasts)),
+      calls: sumOf(forecasters.map((one) => one.calls)),
+      alreadyAnswered: sumOf(forecasters.map((one) => one.alreadyAnswered)),
+      costUsd,
+      forecasters,
+      events: new Set([...plan.jobs, ...plan.others].flatMap(({ event }) => event ?? [])).size,
       rounds: countRounds(plan.jobs),
       skipped: Array.from(plan.skipped, ([reason, rounds]) => ({ reason, rounds })),
-      prompt: [...prompts].join(', '),
-      warnings: [...warningsOf(db, plan, freshening), ...capWarnings(order, totals.costUsd)],
+      prompt: [...(plan.prompts.size > 0 ? plan.prompts : chosen)].join(', '),
+      warnings,
     };
     return { estimate, freshening };
   });
 }
 
-export function estimateRun(
-  deps: Dependencies,
-  order: RunOrder,
-  { estimate }: RunSize = sizeRun(deps, order),
-): RunEstimate {
-  const asked = estimate.forecasters.filter(({ forecasts }) => forecasts > 0);
-  const models = asked.map(({ name }) => getActiveModel(deps.ledger, name));
-  return { ...estimate, problems: problemsOf(deps, models, order) };
+/** Adds what only a process with the keys can tell. */
+export function estimateRun(deps: Dependencies, { maxCostUsd, budget }: RunOrder, { estimate }: RunSize): RunEstimate {
+  const isCapped = typeof maxCostUsd === 'number' || budget !== undefined;
+  const problems = estimate.forecasters
+    .filter(({ forecasts }) => forecasts > 0)
+    .map(({ name }) => getActiveModel(deps.ledger, name))
+    .flatMap((model) => [missingKey(deps, model), isCapped && !model.options.price ? unknownPrice(model.name) : null]);
+  return { ...estimate, problems: problems.filter((problem) => problem !== null) };
 }

@@ -15,8 +15,7 @@ import { isTracked } from '../../questions/venues/tracked.ts';
 import { mayCharge } from '../tools/search/back-ends/index.ts';
 import { currentContext } from '../tools/search/contexts.ts';
 import { readResearchSettings } from '../tools/search/settings.ts';
-import type { Plan, RunOrder } from './plan.ts';
-import { eventsOf, findUnfinished, requestOf } from './plan.ts';
+import { eventsOf, findUnfinished, type Plan, requestOf, type RunOrder } from './plan.ts';
 
 /** So that models which are asked one after the other share a context. */
 const CONTEXT_FRESH_FOR = HOUR;
@@ -44,7 +43,7 @@ export function planFreshening(ledger: Ledger, plan: Plan, order: RunOrder): Fre
   const { db } = ledger;
   const now = ledger.now();
   const withoutNews = !showsSources(plan.ways[0]?.mode ?? 'none');
-  if (order.rounds || order.isFresh) return { prices: [], contexts: [], withoutNews };
+  if (order.rounds || order.subjects || order.isFresh) return { prices: [], contexts: [], withoutNews };
   const run = findUnfinished(db, requestOf(plan, order)) ?? null;
   const eventsWhere = (condition: string): Set<number> =>
     new Set(

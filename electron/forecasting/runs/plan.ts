@@ -4,27 +4,21 @@ import { type Arm, type ContextMode, showsSources } from '../../../shared/model/
 import { UserError } from '../../../shared/model/errors.ts';
 import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import { readVersion } from '../../ledger/entries.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
-import { EVENT_COLUMNS, type EventRow, eventNamed, getEvent } from '../../ledger/queries/events.ts';
+import type { Ledger, Transaction } from '../../ledger/ledger.ts';
+import { EVENT_COLUMNS, eventNamed, type EventRow, getEvent } from '../../ledger/queries/events.ts';
 import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Model } from '../calls/model.ts';
 import type { Budget } from '../calls/spend.ts';
-import { getActiveModel } from '../forecasters/configured.ts';
-import type { PlannedJob } from '../jobs/jobs.ts';
+import { getActiveModel, getPromptedModel } from '../forecasters/configured.ts';
+import type { PlannedJob, SubjectJob } from '../jobs/jobs.ts';
+import { type JobKind, kindNamed } from '../jobs/kinds.ts';
 import { isAnswered, reasonToSkip, roundNamed, standingNow } from '../jobs/rounds.ts';
 import { modeOn } from '../prompts/brief.ts';
-import { activePrompt, type Prompt, promptFor } from '../prompts/versions.ts';
+import { estimateTokens } from '../prompts/fit.ts';
+import { activePrompt, type Prompt, promptFor, recordPrompt } from '../prompts/versions.ts';
 import type { Form } from '../replies/forms.ts';
-
-export interface Spending extends Pick<RunRequest, 'maxCostUsd'> {
-  /** What the run is called, in place of its events. */
-  title?: string;
-  /** The study that it serves. The cap then holds for all of that study's runs together. */
-  study?: string;
-  budget?: Budget;
-}
 
 /** One way in which every forecaster of a run is asked. */
 export interface Way {
@@ -36,7 +30,14 @@ export interface Way {
   samples?: number;
 }
 
-export interface RunOrder extends RunRequest, Spending {
+export interface RunOrder extends RunRequest {
+  /** What the run is called, in place of its events. */
+  title?: string;
+  /** The study that it serves. The cap then holds for all of that study's runs together. */
+  study?: string;
+  budget?: Budget;
+  /** Jobs of another kind for each forecaster, in place of forecasts. Those that `prepare` skips count as answered. */
+  subjects?: Omit<SubjectJob, 'forecaster'>[];
   /** A study's arms, in place of `modes` and the active prompt. */
   ways?: Way[];
   /** By the seq of a round, the context to show in place of its latest. */
@@ -49,11 +50,20 @@ export interface RunOrder extends RunRequest, Spending {
   isFresh?: boolean;
 }
 
+/** The sizes of one call. */
+export interface Tokens {
+  prompt: number;
+  answer: number;
+  limit: number;
+}
+
 export interface Plan {
   models: Model[];
   ways: Way[];
   /** Round by round, so that a run which stops early has asked everyone the same. */
   jobs: PlannedJob[];
+  /** One that cannot be sent has no size. It is queued all the same, to fail where the user sees why. */
+  others: (SubjectJob & { tokens?: Tokens })[];
   /** By forecaster. */
   answered: Map<number, number>;
   /** Rounds, by reason. */
@@ -73,6 +83,7 @@ export function eventsOf(db: Reader, { events }: RunOrder): EventRow[] {
 }
 
 function roundsFor(db: Reader, order: RunOrder, now: number, skipped: Plan['skipped']): [EventRow, RoundRow][] {
+  if (order.subjects) return [];
   if (order.rounds && order.events) throw new UserError('Name events or rounds, not both.');
   if (order.rounds) {
     const rounds = new Map(order.rounds.map((id) => roundNamed(db, id)).map((round) => [round.seq, round]));
@@ -110,20 +121,44 @@ function refuseUnfit(db: Reader, event: EventRow, models: Model[]): void {
   }
 }
 
-/** Call it inside a transaction. `seqOf` may record a prompt that comes with the app, as it is first needed. */
-export function planRun(ledger: Ledger, order: RunOrder, seqOf = ({ seq }: Prompt): number | null => seq): Plan {
+function planSubject(db: Reader, plan: Plan, kind: JobKind, job: SubjectJob, model: Model, now: number): void {
+  plan.prompts.add(kind.name);
+  try {
+    const task = kind.prepare(db, { subject: job.subject, model }, now);
+    if ('skip' in task) return add(plan.answered, model.seq);
+    const first = task.next([]);
+    if ('call' in first && 'messages' in first.call) {
+      const prompt = estimateTokens(first.call.messages.map(({ content }) => content).join(''));
+      plan.others.push({ ...job, tokens: { prompt, answer: kind.answerTokens, limit: first.call.maxOutputTokens } });
+      return;
+    }
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+  }
+  plan.others.push(job);
+}
+
+/** Call it inside a transaction. One that writes records a prompt that comes with the app, as it is first needed. */
+export function planRun(ledger: Ledger, order: RunOrder, kinds?: readonly JobKind[], tx?: Transaction): Plan {
   const { db } = ledger;
   const now = ledger.now();
   const plan: Plan = {
-    models: [...new Set(order.forecasters)].map((name) => getActiveModel(ledger, name)),
+    models: [...new Set(order.forecasters)].map((name) =>
+      (order.subjects ? getPromptedModel : getActiveModel)(ledger, name),
+    ),
     ways:
       order.ways ??
       Array.from(new Set<ContextMode>(order.modes ?? ['both']), (mode) => ({ mode, prompt: activePrompt(db) })),
     jobs: [],
+    others: [],
     answered: new Map(),
     skipped: new Map(),
     prompts: new Set(),
   };
+  for (const job of order.subjects ?? []) {
+    const kind = kindNamed(kinds, job.kind);
+    for (const model of plan.models) planSubject(db, plan, kind, { ...job, forecaster: model.seq }, model, now);
+  }
   const isNamed = order.events !== undefined;
   for (const [event, round] of roundsFor(db, order, now, plan.skipped)) {
     const reason = reasonToSkip(db, event, round, now);
@@ -145,20 +180,14 @@ export function planRun(ledger: Ledger, order: RunOrder, seqOf = ({ seq }: Promp
       }
       const prompt = promptFor(db, asked.prompt, event);
       plan.prompts.add(`${prompt.name} v${prompt.version}`);
-      const promptSeq = prompt === asked.prompt ? prompt.seq : seqOf(prompt);
+      const promptSeq = tx && prompt !== asked.prompt ? recordPrompt(tx, prompt) : prompt.seq;
       // A frozen question's context also holds its recent values, and the moment that a study's arms share.
       const context = showsSources(mode) || (event.frozen && (arm || mode !== 'none')) ? latest : null;
-      const way = {
-        mode: modeOn(db, latest, mode),
-        study: arm?.study ?? null,
-        armName: arm?.name ?? null,
-        form,
-        samples,
-      };
+      const way = { mode: modeOn(db, latest, mode), study: arm?.study ?? null, armName: arm?.name ?? null };
       for (const model of plan.models) {
         const variant = { ...way, forecaster: model.seq, prompt: usesPrompt(model) ? promptSeq : null };
         if (isAnswered(db, variant, event, round, standing)) add(plan.answered, model.seq);
-        else plan.jobs.push({ ...variant, ...place, ...flags, context });
+        else plan.jobs.push({ ...variant, ...place, ...flags, context, form, samples });
       }
     }
   }

@@ -1,22 +1,44 @@
+import type { AskRequest } from '../../../shared/contract/challenges.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import { type Routes, withSteps } from '../../platform/routes.ts';
-import { challengeOrder } from './challenges.ts';
+import { challengesWhere, findChallenge, OWN_CHALLENGES } from '../../questions/challenges/store.ts';
 import { cancelRun, pauseRun, resumeRun, retryFailures, setCap } from './control.ts';
-import { estimateRun } from './estimate.ts';
+import { estimateRun, sizeRun } from './estimate.ts';
+import type { RunOrder } from './plan.ts';
 import { describeRun, listJobs, listRuns, showAttempt } from './report.ts';
-import { RUN_STEPS, startRun } from './start.ts';
+import { runSteps, startRun } from './start.ts';
 
-const { size } = RUN_STEPS;
+/** The run that asks about some challenges, or about all of this workspace's that are open. */
+export function challengeOrder(ledger: Ledger, { challenges: ids, ...request }: AskRequest): RunOrder {
+  const { db } = ledger;
+  const sql = `${OWN_CHALLENGES} AND resolution IS NULL AND scheduled_close > ? ORDER BY scheduled_close`;
+  const named = ids?.map((id) => findChallenge(db, id)) ?? challengesWhere(db, sql, ledger.now());
+  const challenges = [...new Map(named.map((one) => [one.seq, one])).values()];
+  const [only, other] = challenges;
+  const asked = [[...new Set(request.forecasters)].sort(), ids ? challenges.map(({ seq }) => seq) : 'open'];
+  return {
+    ...request,
+    events: challenges.map(({ key }) => key),
+    title: only && !other ? only.terms.title : countOf(challenges.length, 'challenge'),
+    // Which challenges are open changes, and the run with its spend should stay the same.
+    key: `challenge ${JSON.stringify(asked)}`,
+  };
+}
 
 export const challenges: Pick<Routes<'challenges'>, 'estimate' | 'ask'> = {
-  estimate: ({ deps, input }) => estimateRun(deps, challengeOrder(deps.ledger, input)),
-  ask: withSteps(RUN_STEPS, ({ deps, input, signal }, steps) =>
+  estimate: ({ deps, input }) => {
+    const order = challengeOrder(deps.ledger, input);
+    return estimateRun(deps, order, sizeRun(deps, order));
+  },
+  ask: withSteps(runSteps(), ({ deps, input, signal }, steps) =>
     startRun(deps, challengeOrder(deps.ledger, input), steps, signal),
   ),
 };
 
 export const runs: Routes<'runs'> = {
-  estimate: withSteps({ size }, async ({ deps, input }, steps) => estimateRun(deps, input, await steps.size(input))),
-  start: withSteps(RUN_STEPS, ({ deps, input, signal }, steps) => startRun(deps, input, steps, signal)),
+  estimate: withSteps(runSteps(), async ({ deps, input }, steps) => estimateRun(deps, input, await steps.size(input))),
+  start: withSteps(runSteps(), ({ deps, input, signal }, steps) => startRun(deps, input, steps, signal)),
   list: ({ deps, input }) => listRuns(deps, input),
   get: ({ deps, input }) => deps.ledger.read((db) => ({ run: describeRun(deps, input.id), ...listJobs(db, input) })),
   pause: ({ deps, input }) => pauseRun(deps, input.id),

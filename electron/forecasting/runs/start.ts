@@ -2,23 +2,24 @@ import type { RunEstimate, RunSummary } from '../../../shared/contract/runs.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { heavy } from '../../platform/routes.ts';
+import { type Heavy, heavy } from '../../platform/routes.ts';
 import { saveBudget } from '../calls/spend.ts';
-import { closeRuns, insertJob, JOB_COLUMNS, type JobRow, moveJob, type PlannedJob } from '../jobs/jobs.ts';
-import { recordBuiltInPrompt, recordPrompt } from '../prompts/versions.ts';
-import type { RunSize } from './estimate.ts';
-import { estimateRun, sizeRun } from './estimate.ts';
+import { closeRuns, insertJob, JOB_COLUMNS, moveJob, type NewJob } from '../jobs/jobs.ts';
+import type { JobKind } from '../jobs/kinds.ts';
+import { recordBuiltInPrompt } from '../prompts/versions.ts';
+import { estimateRun, type RunSize, sizeRun } from './estimate.ts';
 import { freshen, fresheningNotes } from './freshen.ts';
-import { findUnfinished, planRun, type RunOrder, requestOf, type Spending } from './plan.ts';
+import { findUnfinished, planRun, requestOf, type RunOrder } from './plan.ts';
 import { describeRun } from './report.ts';
 
-function jobKey({ forecaster, mode, round, isLive, armName }: PlannedJob): string {
-  return `${forecaster} ${mode} ${round} ${isLive} ${armName}`;
+function jobKey({ forecaster, mode, round, isLive, armName, subject }: NewJob): string {
+  return [forecaster, mode, round, isLive, armName, subject].join(' ');
 }
 
 /** A job that the run already has keeps its context, and one that the run gains is given its round's. */
-function mergeJobs(tx: Transaction, run: number, planned: PlannedJob[]): void {
-  const known = tx.all<JobRow & { state: string }>(`SELECT ${JOB_COLUMNS}, state FROM jobs WHERE run = ?`, run);
+function mergeJobs(tx: Transaction, run: number, planned: NewJob[]): void {
+  const sql = `SELECT ${JOB_COLUMNS}, state FROM jobs WHERE run = ?`;
+  const known = tx.all<NewJob & { id: number; state: string }>(sql, run);
   const byKey = new Map(known.map((job) => [jobKey(job), job]));
   const byRound = new Map(known.map((job) => [`${job.round} ${job.mode}`, job]));
   for (const job of planned) {
@@ -33,49 +34,56 @@ function mergeJobs(tx: Transaction, run: number, planned: PlannedJob[]): void {
   }
 }
 
-/** The request's unfinished run or a new one, running under this order's cap. */
-export function openRun(tx: Transaction, request: string, order: Spending, now: number): number {
-  const { title = null, study = null, budget, maxCostUsd = null } = order;
-  if (budget) saveBudget(tx, budget);
-  const sql =
-    "INSERT INTO runs (request, title, study, state, budget, started_at) VALUES (?, ?, ?, 'running', ?, ?) RETURNING id";
-  const run =
-    findUnfinished(tx, request) ??
-    required(tx.get<{ id: number }>(sql, request, title, study, budget?.name ?? null, now), 'run').id;
-  tx.run("UPDATE runs SET state = 'running', note = NULL, max_usd = ? WHERE id = ?", maxCostUsd, run);
-  return run;
-}
-
 /** `startRun` within the caller's transaction, and with no check: a job whose key is missing waits for a process that has it. */
-export function queueRun(ledger: Ledger, tx: Transaction, order: RunOrder): number | undefined {
-  recordBuiltInPrompt(tx);
-  const plan = planRun(ledger, order, (prompt) => recordPrompt(tx, prompt));
+export function queueRun(
+  ledger: Ledger,
+  tx: Transaction,
+  order: RunOrder,
+  kinds?: readonly JobKind[],
+): number | undefined {
+  const { title = null, study = null, budget, maxCostUsd = null, staleAt = null } = order;
+  if (!order.subjects) recordBuiltInPrompt(tx);
+  const plan = planRun(ledger, order, kinds, tx);
+  const jobs = [...plan.jobs, ...plan.others];
   const request = requestOf(plan, order);
-  if (plan.jobs.length === 0 && findUnfinished(tx, request) === undefined) return undefined;
-  const run = openRun(tx, request, order, ledger.now());
-  tx.run('UPDATE runs SET stale_at = ? WHERE id = ?', order.staleAt ?? null, run);
-  mergeJobs(tx, run, plan.jobs);
+  const unfinished = findUnfinished(tx, request);
+  if (jobs.length === 0 && unfinished === undefined) return undefined;
+  if (budget) saveBudget(tx, budget);
+  const sql = `INSERT INTO runs (request, title, study, state, budget, started_at) VALUES (?, ?, ?, 'running', ?, ?)
+    RETURNING id`;
+  const values = [request, title, study, budget?.name ?? null, ledger.now()];
+  const run = unfinished ?? required(tx.get<{ id: number }>(sql, ...values), 'run').id;
+  tx.run(
+    "UPDATE runs SET state = 'running', note = NULL, max_usd = ?, stale_at = ? WHERE id = ?",
+    maxCostUsd,
+    staleAt,
+    run,
+  );
+  mergeJobs(tx, run, jobs);
   closeRuns(tx, ledger.now());
   return run;
-}
-
-export function refuse(problems: string[]): void {
-  if (problems.length > 0) throw new UserError(problems.join(' '));
-}
-
-/** The work of starting a run that reads or writes every job, which the window leaves to a worker. */
-export const RUN_STEPS = {
-  size: heavy(async () => sizeRun),
-  queue: heavy(async () => writeRun),
-};
-
-function writeRun({ ledger }: Dependencies, order: RunOrder): Promise<number | undefined> {
-  return ledger.write((tx) => queueRun(ledger, tx, order), { isBulk: true });
 }
 
 export interface RunSteps {
   size(order: RunOrder): Promise<RunSize>;
   queue(order: RunOrder): Promise<number | undefined>;
+}
+
+/** The work of starting a run that reads or writes every job, which the window leaves to a worker. */
+export function runSteps(kinds?: readonly JobKind[]): {
+  size: Heavy<RunOrder, RunSize>;
+  queue: Heavy<RunOrder, number | undefined>;
+} {
+  return {
+    size: heavy(async () => (deps, order) => sizeRun(deps, order, kinds)),
+    queue: heavy(
+      async () => (deps, order) => deps.ledger.write((tx) => queueRun(deps.ledger, tx, order, kinds), { isBulk: true }),
+    ),
+  };
+}
+
+function refuse({ problems }: RunEstimate): void {
+  if (problems.length > 0) throw new UserError(problems.join(' '));
 }
 
 /** Queues a run, or continues the unfinished one that the same order began. A worker makes the calls. */
@@ -87,15 +95,12 @@ export async function startRun(
 ): Promise<{ run: RunSummary | null; estimate: RunEstimate }> {
   const size = await steps.size(order);
   const { prices, contexts } = size.freshening;
-  refuse(estimateRun(deps, order, size).problems);
+  refuse(estimateRun(deps, order, size));
   const warnings = await freshen(deps, size.freshening, signal);
-  const estimate = estimateRun(
-    deps,
-    order,
-    prices.length + contexts.length > 0 ? await steps.size({ ...order, isFresh: true }) : size,
-  );
+  const fresh = prices.length + contexts.length > 0 ? await steps.size({ ...order, isFresh: true }) : size;
+  const estimate = estimateRun(deps, order, fresh);
   estimate.warnings.unshift(...fresheningNotes(deps.ledger.db, size.freshening), ...warnings);
-  refuse(estimate.problems);
+  refuse(estimate);
   const run = await steps.queue(order);
   return { run: run === undefined ? null : describeRun(deps, run), estimate };
 }

@@ -1,4 +1,5 @@
 import { showsSources } from '../../../shared/model/common.ts';
+import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import type { Flag } from '../../../shared/scoring/wording.ts';
 import type { ForecastRow } from '../../ledger/queries/forecasts.ts';
 import { wasRecalled } from '../../ledger/queries/recall.ts';
@@ -22,7 +23,7 @@ function leaksOf(
   mayBeRecalled: boolean,
 ): Flag[] {
   const flags: Flag[] = [];
-  if (variant.provider === 'prophet-agent') flags.push('outsideAgent');
+  if (variant.provider && !abilitiesOf({ provider: variant.provider }).takesPrompt) flags.push('outsideAgent');
   else if (variant.cutoff === null) flags.push('cutoffUnknown');
   else if (roundAt === null || variant.cutoff > roundAt) flags.push('cutoffLater');
   if (mayBeRecalled && wasRecalled(db, variant.forecaster, forecast.round)) flags.push('recalled');

@@ -3,7 +3,7 @@ import { UserError } from '../../../../shared/model/errors.ts';
 import { redact } from '../../../platform/keys/redact.ts';
 import type { Page, Result, SearchCall } from './back-ends/back-end.ts';
 import { feedName, searchFeed } from './back-ends/feeds.ts';
-import { describeBackEnd, ENGINES, type EngineId, searchKey } from './back-ends/index.ts';
+import { describeBackEnd, type EngineId, ENGINES, searchKey } from './back-ends/index.ts';
 
 /** What one service or feed gave. With an error, `pages` holds what came before it. */
 export interface BackEndAnswer {

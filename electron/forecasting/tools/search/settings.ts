@@ -1,7 +1,5 @@
-import type { ResearchSettings } from '../../../../shared/contract/research.ts';
-import { researchSettings } from '../../../../shared/contract/research.ts';
-import type { Setting } from '../../../ledger/settings.ts';
-import { readSetting } from '../../../ledger/settings.ts';
+import { type ResearchSettings, researchSettings } from '../../../../shared/contract/research.ts';
+import { readSetting, type Setting } from '../../../ledger/settings.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 
 export const RESEARCH_SETTINGS: Setting<ResearchSettings> = {

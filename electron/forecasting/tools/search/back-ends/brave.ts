@@ -3,7 +3,7 @@ import { dayOf } from '../../../../../shared/model/time.ts';
 import { requestJson } from '../../../../platform/net/request.ts';
 import { readDate } from '../dates.ts';
 import { textOfHtml } from '../words.ts';
-import { listed, optionalText, type Page, patience, RESULTS_PER_QUERY, readPage, type SearchCall } from './back-end.ts';
+import { listed, optionalText, type Page, patience, readPage, RESULTS_PER_QUERY, type SearchCall } from './back-end.ts';
 
 const result = z
   .object({ url: z.string(), title: optionalText, description: optionalText, page_age: optionalText })

@@ -5,7 +5,7 @@ import { searchable } from '../../../../ledger/queries/events.ts';
 import { requestUrl } from '../../../../platform/net/request.ts';
 import { readDate } from '../dates.ts';
 import { keywordsOf, textOfHtml, wordsOf } from '../words.ts';
-import { optionalText, type Page, patience, type Result, readPage, type SearchCall } from './back-end.ts';
+import { optionalText, type Page, patience, readPage, type Result, type SearchCall } from './back-end.ts';
 
 /** An item must share this many words with a query, or all of a shorter one. */
 const WORDS_TO_MATCH = 2;

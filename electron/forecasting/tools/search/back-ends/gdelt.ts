@@ -7,7 +7,7 @@ import { baseUrlOf } from '../../../../platform/net/base-url.ts';
 import { requestUrl } from '../../../../platform/net/request.ts';
 import { readDate } from '../dates.ts';
 import { keywordsOf, textOfHtml } from '../words.ts';
-import { type Page, patience, RESULTS_PER_QUERY, readPage, type SearchCall } from './back-end.ts';
+import { type Page, patience, readPage, RESULTS_PER_QUERY, type SearchCall } from './back-end.ts';
 
 /** GDELT refuses a whole query for one shorter word. */
 const SHORTEST_WORD = 3;

@@ -2,8 +2,7 @@ import type { BackEndId, BackEndView } from '../../../../../shared/contract/rese
 import { OUTSIDE_SERVICES } from '../../../../../shared/contract/services.ts';
 import { UserError } from '../../../../../shared/model/errors.ts';
 import type { Dependencies } from '../../../../platform/dependencies.ts';
-import type { FoundKey } from '../../../../platform/keys/keys.ts';
-import { findKey, keyName, storeKey } from '../../../../platform/keys/keys.ts';
+import { findKey, type FoundKey, keyName, storeKey } from '../../../../platform/keys/keys.ts';
 import { describeService } from '../../../../platform/net/base-url.ts';
 import { readResearchSettings } from '../settings.ts';
 import type { Search } from './back-end.ts';

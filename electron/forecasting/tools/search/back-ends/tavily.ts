@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DAY, dayOf } from '../../../../../shared/model/time.ts';
 import { requestJson } from '../../../../platform/net/request.ts';
 import { readDate } from '../dates.ts';
-import { listed, optionalText, type Page, patience, RESULTS_PER_QUERY, readPage, type SearchCall } from './back-end.ts';
+import { listed, optionalText, type Page, patience, readPage, RESULTS_PER_QUERY, type SearchCall } from './back-end.ts';
 
 const result = z
   .object({ url: z.string(), title: optionalText, content: optionalText, published_date: optionalText })
