@@ -1,11 +1,34 @@
-import type { Routes } from '../platform/routes.ts';
-import { listModels } from './forecasters/configured.ts';
+import type { Preview, PreviewRequest } from '../../shared/contract/prompts.ts';
+import { UserError } from '../../shared/model/errors.ts';
+import { toInstant } from '../../shared/model/time.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { eventNamed } from '../ledger/queries/events.ts';
+import type { Disclosed, Routes } from '../platform/routes.ts';
+import { getModel, listModels } from './forecasters/configured.ts';
 import { PRESETS } from './forecasters/presets.ts';
 import { retireModel, saveModel } from './forecasters/save.ts';
 import { checkModel } from './jobs/check.ts';
-import { PLACEHOLDERS } from './prompts/render.ts';
-import { activatePrompt, listPrompts, savePrompt } from './prompts/versions.ts';
-import { previewPrompt } from './runs/preview.ts';
+import { getRoundOf } from './jobs/rounds.ts';
+import { readBrief } from './prompts/brief.ts';
+import { answerTokens, fitPrompt, misfit } from './prompts/fit.ts';
+import { checkTemplate, PLACEHOLDERS } from './prompts/render.ts';
+import { activatePrompt, activePrompt, listPrompts, promptFor, savePrompt } from './prompts/versions.ts';
+
+function previewPrompt(ledger: Ledger, request: PreviewRequest): Disclosed<Preview> {
+  const { db } = ledger;
+  const event = eventNamed(db, request.event);
+  const { mode = 'both', template = promptFor(db, activePrompt(db), event).template } = request;
+  checkTemplate(template);
+  const { seq: round, entry: roundEntry, context } = getRoundOf(db, event, request.round);
+  const brief = readBrief(db, { round, roundEntry, context, mode }, toInstant(ledger.now()));
+  const settings = request.forecaster === undefined ? undefined : getModel(ledger, request.forecaster).settings;
+  const { text, tokens, shown } = fitPrompt(template, brief, settings);
+  const problem = settings && misfit(settings, tokens, answerTokens(brief));
+  if (problem) throw new UserError(problem);
+  const sources = brief.sources?.length ?? 0;
+  const cuts = { sourcesShown: shown?.sources.length ?? sources, shortened: shown?.shortened ?? false };
+  return { result: { text, tokens, sources, ...cuts }, events: brief.quotes ? [event.key] : [] };
+}
 
 export const forecasters: Routes<'forecasters'> = {
   list: ({ deps }) => listModels(deps),
@@ -18,7 +41,7 @@ export const forecasters: Routes<'forecasters'> = {
 export const prompts: Routes<'prompts'> = {
   list: ({ deps }) => ({
     versions: deps.ledger.read(listPrompts),
-    placeholders: PLACEHOLDERS,
+    placeholders: PLACEHOLDERS.map(({ name, description, required }) => ({ name, description, required })),
   }),
   save: ({ deps, input }) => savePrompt(deps.ledger, input),
   activate: ({ deps, input }) => activatePrompt(deps.ledger, input),

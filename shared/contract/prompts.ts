@@ -1,3 +1,4 @@
+import type { InferContractRouterInputs, InferContractRouterOutputs } from '@orpc/contract';
 import { z } from 'zod';
 import { contextMode } from '../model/common.ts';
 import { disclosing, safe } from './route.ts';
@@ -51,3 +52,7 @@ export const prompts = {
       }),
     ),
 };
+
+export type PromptDraft = InferContractRouterInputs<typeof prompts.save>;
+export type PreviewRequest = InferContractRouterInputs<typeof prompts.preview>;
+export type Preview = InferContractRouterOutputs<typeof prompts.preview>;

@@ -1,3 +1,4 @@
+import type { InferContractRouterInputs } from '@orpc/contract';
 import { z } from 'zod';
 import { attempt } from '../model/attempt.ts';
 import { contextMode } from '../model/common.ts';
@@ -152,3 +153,5 @@ export const runs = {
   /** Its event then counts as seen. */
   attempt: disclosing.input(z.object({ id: z.string() })).output(attemptDetail),
 };
+
+export type JobQuery = InferContractRouterInputs<typeof runs.get>;

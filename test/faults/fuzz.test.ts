@@ -1,18 +1,17 @@
 import { readdirSync } from 'node:fs';
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readProbability } from '../../electron/forecasting/replies/probabilities.ts';
+import { readProbability } from '../../electron/forecasting/replies/by-market.ts';
+import { readShapedReply } from '../../electron/forecasting/replies/read.ts';
 import { parseLiteral } from '../../electron/questions/imports/values/literal.ts';
 import { parseNumeral } from '../../electron/questions/imports/values/numbers.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { nestsTooDeep } from '../../shared/model/nesting.ts';
 import { readTypedPercent, spellPercent } from '../../shared/presentation/typed-numbers.ts';
-import type { Rule } from '../../shared/shapes/index.ts';
-import { readShapedReply } from '../../electron/forecasting/replies/shaped.ts';
+import { faultInAnswer, type Rule } from '../../shared/shapes/index.ts';
 import { marketsOf } from '../../shared/shapes/markets.ts';
-import { faultInAnswer } from '../../shared/shapes/index.ts';
 import { fixture, fixturePath, importingWorkspace } from '../support/imports.ts';
 import { IS_LONG, SEED } from './form.ts';
+import fc from 'fast-check';
 
 const runs = (quick: number) => ({ seed: SEED, numRuns: IS_LONG ? 25 * quick : quick });
 const scraps = (pieces: string) => fc.array(fc.constantFrom(...pieces.split(' '), ' ')).map((all) => all.join(''));

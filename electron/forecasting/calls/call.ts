@@ -30,8 +30,8 @@ export interface Completion {
   outputTokens?: number;
 }
 
-/** One call and what came of it, with the key blanked throughout. */
-export interface Exchange extends Completion {
+/** A call of a model or an agent that has ended, with the key blanked throughout. In the ledger it is an `attempt`. */
+export interface ModelStep extends Completion {
   request: string;
   /** The raw body. `wordsIn` finds the model's own words in it. */
   reply?: string;

@@ -3,7 +3,14 @@ import { SECOND } from '../../../shared/model/time.ts';
 import { retryAfter } from '../../platform/net/retry.ts';
 import { complaintIn } from './bodies.ts';
 import type { Failure } from './call.ts';
-import { type Received, ReplyTooLarge } from './wire.ts';
+
+export interface Received {
+  status: number;
+  headers: Headers;
+  body: string;
+}
+
+export class ReplyTooLarge extends Error {}
 
 const OVERFLOW =
   /exceed_context_size|context[_ ](length|size|window)|(prompt|input) is too long|exceeds the maximum number of tokens|maximum model length/i;

@@ -1,14 +1,43 @@
 import { messageOf } from '../../../shared/model/errors.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
+import { LIMITS } from '../../../shared/model/limits.ts';
+import { nestsTooDeep, TOO_DEEP } from '../../../shared/model/nesting.ts';
 import { SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { redact } from '../../platform/keys/redact.ts';
+import { redact, SHORTEST_IN_ERRORS } from '../../platform/keys/redact.ts';
 import { servedModelIn } from './bodies.ts';
-import type { Call, Completion, Exchange, Failure } from './call.ts';
-import { failureOfConnection, failureOfReply } from './failures.ts';
+import type { Call, Completion, Failure, ModelStep } from './call.ts';
+import { failureOfConnection, failureOfReply, type Received, ReplyTooLarge } from './failures.ts';
 import type { ModelSetup } from './model.ts';
 import { complete } from './sdk.ts';
-import { openWire, type Wire } from './wire.ts';
+
+interface Dispatcher {
+  dispatch(options: object, handler: unknown): boolean;
+}
+
+/** Node's fetch gives up on a silent server after five minutes. This lifts that, so that the user's time-out rules. */
+const patientDispatcher: Dispatcher = {
+  dispatch(options, handler) {
+    const shared = globalThis as Record<symbol, Dispatcher | undefined>;
+    const usual = shared[Symbol.for('undici.globalDispatcher.2')] ?? shared[Symbol.for('undici.globalDispatcher.1')];
+    if (!usual) throw new Error('This version of Node has no HTTP dispatcher that Reckoner knows');
+    return usual.dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+  },
+};
+
+async function readBody({ body }: Response): Promise<string> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    size += chunk.length;
+    if (size > LIMITS.replyBytes)
+      throw new ReplyTooLarge(`The reply is larger than the limit of ${LIMITS.replyBytes / 2 ** 20} MiB.`);
+    chunks.push(chunk);
+  }
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  if (nestsTooDeep(text)) throw new ReplyTooLarge(`The reply ${TOO_DEEP}.`);
+  return text;
+}
 
 /** Forecasters at one server share its concurrency and its pauses. */
 export function serverOf({ baseUrl }: ModelSettings): string {
@@ -16,12 +45,12 @@ export function serverOf({ baseUrl }: ModelSettings): string {
 }
 
 async function predict(
-  { baseUrl }: ModelSettings,
+  baseUrl: string,
   key: string | undefined,
   body: object,
-  wire: Wire,
+  send: typeof fetch,
 ): Promise<Completion> {
-  const response = await wire.fetch(`${baseUrl.replace(/\/predict$/, '')}/predict`, {
+  const response = await send(`${baseUrl.replace(/\/predict$/, '')}/predict`, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
     body: JSON.stringify(body),
@@ -37,14 +66,28 @@ export async function sendCall(
   key: string | undefined,
   call: Call,
   signal?: AbortSignal,
-): Promise<Exchange> {
+): Promise<ModelStep> {
   // The network runs in real time, whatever the clock says.
   const deadline = AbortSignal.timeout(Math.ceil(options.timeoutSeconds * SECOND));
-  const wire = openWire(deps.fetch, key, AbortSignal.any(signal ? [signal, deadline] : [deadline]));
+  const stop = AbortSignal.any(signal ? [signal, deadline] : [deadline]);
+  let sent: string | undefined;
+  let received: Received | undefined;
+
+  /** The key is blanked before anything parses the reply, so nothing that is made from the reply can hold it. */
+  async function send(url: string | URL | Request, init?: RequestInit): Promise<Response> {
+    sent = typeof init?.body === 'string' ? redact(init.body, key) : '';
+    // A redirect is not followed, because it would take the key along.
+    const request = { ...init, signal: stop, redirect: 'manual', dispatcher: patientDispatcher };
+    const response = await deps.fetch(url, request as RequestInit);
+    const { status, headers } = response;
+    const body = redact(await readBody(response), key, response.ok ? undefined : SHORTEST_IN_ERRORS);
+    received = { status, headers, body };
+    return new Response(body || null, { status, headers: { 'content-type': 'application/json' } });
+  }
 
   function explain(error: unknown): Failure {
-    const mayBeBilled = wire.sent !== undefined;
-    if (wire.received) return failureOfReply(wire.received, deps.clock.now());
+    const mayBeBilled = sent !== undefined;
+    if (received) return failureOfReply(received, deps.clock.now());
     if (signal?.aborted) return { kind: 'stopped', message: 'The call was stopped before a reply came.', mayBeBilled };
     if (!mayBeBilled) return { kind: 'rejected', message: `The call was not sent: ${messageOf(error)}`, mayBeBilled };
     if (!deadline.aborted) return failureOfConnection(error, serverOf(settings));
@@ -56,12 +99,12 @@ export async function sendCall(
     signal?.throwIfAborted();
     if (key && /[^ -~]/.test(key)) throw new Error('its key holds a line break or another character that no key has.');
     outcome = await ('predict' in call
-      ? predict(settings, key, call.predict, wire)
-      : complete(settings, key, call, wire));
+      ? predict(settings.baseUrl, key, call.predict, send)
+      : complete(settings, key, call, send));
   } catch (error) {
     const failure = explain(error);
     outcome = { wasCutOff: false, failure: { ...failure, message: redact(failure.message, key) } };
   }
-  const reply = wire.received?.body;
-  return { ...outcome, request: wire.sent ?? '', reply, servedModel: servedModelIn(reply ?? '') };
+  const reply = received?.body;
+  return { ...outcome, request: sent ?? '', reply, servedModel: servedModelIn(reply ?? '') };
 }

@@ -1,7 +1,33 @@
+import type { Price } from '../../../shared/contract/forecasters.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { formatUsd } from '../../../shared/model/format.ts';
 import { DAY } from '../../../shared/model/time.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
+import type { Call, ModelStep } from './call.ts';
+
+/** What a server's chat template adds around the messages, at the very most. */
+const TEMPLATE_TOKENS = 600;
+
+export function costOf(price: Price, inputTokens: number, outputTokens: number): number {
+  return (inputTokens * price.inputPerMillion + outputTokens * price.outputPerMillion) / 1e6 + (price.perCall ?? 0);
+}
+
+/** No tokenizer makes more than one token of a byte. An agent's /predict has no tokens, and costs its price per call. */
+export function worstCase(price: Price | null, call: Call): number | null {
+  if (!price) return null;
+  if ('predict' in call) return costOf(price, 0, 0);
+  const text = call.messages.map(({ content }) => content).join('') + JSON.stringify(call.schema ?? '');
+  return costOf(price, Buffer.byteLength(text) + TEMPLATE_TOKENS, call.maxOutputTokens);
+}
+
+/** What a call is known to have cost, or null. */
+export function billOf(price: Price | null, { failure, inputTokens, outputTokens }: ModelStep): number | null {
+  if (!price) return null;
+  if (failure && !failure.mayBeBilled) return 0;
+  if (inputTokens !== undefined && outputTokens !== undefined) return costOf(price, inputTokens, outputTokens);
+  const isFlat = price.inputPerMillion === 0 && price.outputPerMillion === 0;
+  return isFlat && !(failure && price.perCall) ? costOf(price, 0, 0) : null;
+}
 
 /** A cap for each UTC day, shared by every run and research call that names it. */
 export interface Budget {
@@ -47,14 +73,8 @@ export interface Refusal {
   mayPass: boolean;
 }
 
-/** Why a call with this worst case may not be sent now, or null if it may. */
-export function refusalOf(
-  db: Reader,
-  payer: Payer,
-  name: string,
-  worstUsd: number | null,
-  now: number,
-): Refusal | null {
+/** Why a call with a worst case of `usd` may not be sent now, or null if it may. */
+export function refusalOf(db: Reader, payer: Payer, name: string, usd: number | null, now: number): Refusal | null {
   const limits: (Used & { what: string; most: number })[] = [];
   if (payer.maxUsd !== null) {
     const sql = `${USED} WHERE run IN (SELECT id FROM runs WHERE id = ? OR study = (SELECT study FROM runs WHERE id = ?))`;
@@ -65,15 +85,14 @@ export function refusalOf(
     const row = db.get<{ most: number }>('SELECT daily_usd AS most FROM budgets WHERE name = ?', payer.budget);
     limits.push({ ...budgetUsed(db, payer.budget, now), what: 'daily budget', ...required(row, 'budget') });
   }
-  if (worstUsd === null) return limits.length > 0 ? { reason: unknownPrice(name), mayPass: false } : null;
-  const passed = limits.find(({ usd, most }) => worstUsd > 0 && usd + worstUsd > most + ROUNDING_USD);
+  if (usd === null) return limits.length > 0 ? { reason: unknownPrice(name), mayPass: false } : null;
+  const passed = limits.find((limit) => usd > 0 && limit.usd + usd > limit.most + ROUNDING_USD);
   if (!passed) return null;
-  const { usd, reservedUsd, what, most } = passed;
+  const { reservedUsd, what, most } = passed;
+  const spent = `${formatUsd(passed.usd)} of the ${what} of ${formatUsd(most)} is spent`;
   return {
-    reason:
-      `The next call to "${name}" could cost up to ${formatUsd(worstUsd)}, and ${formatUsd(usd)} ` +
-      `of the ${what} of ${formatUsd(most)} is spent.`,
-    mayPass: reservedUsd > 0 && usd - reservedUsd + worstUsd <= most + ROUNDING_USD,
+    reason: `The next call to "${name}" could cost up to ${formatUsd(usd)}, and ${spent}.`,
+    mayPass: reservedUsd > 0 && passed.usd - reservedUsd + usd <= most + ROUNDING_USD,
   };
 }
 
@@ -82,13 +101,13 @@ export function reserve(
   db: Writer,
   payer: Payer,
   job: number,
-  call: { worstUsd: number | null; isTool: boolean },
+  usd: number | null,
+  isTool: boolean,
   now: number,
 ): number {
   const sql = `INSERT INTO calls (run, job, budget, sent_at, state, usd, is_tool) VALUES (?, ?, ?, ?, 'reserved', ?, ?)
     RETURNING id`;
-  const values = [payer.run, job, payer.budget, now, call.worstUsd, Number(call.isTool)];
-  return required(db.get<{ id: number }>(sql, ...values), 'call').id;
+  return required(db.get<{ id: number }>(sql, payer.run, job, payer.budget, now, usd, Number(isTool)), 'call').id;
 }
 
 /** Where the cost is not known, the worst case stands. */

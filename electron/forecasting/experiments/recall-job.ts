@@ -4,15 +4,13 @@ import { criteriaOf } from '../../../shared/shapes/wording.ts';
 import { readRound, readVersion } from '../../ledger/entries.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import { plainQuestion } from '../forecasters/converse.ts';
-import type { JobKind, Keep } from '../jobs/kinds.ts';
-import { assessing } from '../jobs/kinds.ts';
+import { assessing, type JobKind, type Keep } from '../jobs/kinds.ts';
 import { type AskedMarket, askedMarkets, type Brief } from '../prompts/brief.ts';
 import { fence } from '../prompts/fence.ts';
 import { answerTokens } from '../prompts/fit.ts';
 import { inUtc, marketLines, questionText } from '../prompts/render.ts';
-import { byMarket, onlyValue, readYesOrNo } from '../replies/by-market.ts';
+import { byMarket, onlyValue, quoted, readYesOrNo } from '../replies/by-market.ts';
 import type { LooseObject } from '../replies/loose-json.ts';
-import { quoted } from '../replies/probabilities.ts';
 import { objectIn, textOf } from '../replies/read.ts';
 
 function recallPrompt(brief: Brief): string {

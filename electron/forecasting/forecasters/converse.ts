@@ -2,10 +2,10 @@ import { abilitiesOf, type ModelSettings } from '../../../shared/model/forecaste
 import { formatCount } from '../../../shared/model/format.ts';
 import type { JsonSchema } from '../../../shared/shapes/reply.ts';
 import { wordsIn } from '../calls/bodies.ts';
-import type { Failure, Message } from '../calls/call.ts';
+import type { Failure, Message, ModelStep } from '../calls/call.ts';
 import { estimateTokens, type FittedPrompt, limitFor, misfit } from '../prompts/fit.ts';
 import { type Reading, tryReading } from '../replies/read.ts';
-import { type GivingUp, isModelStep, type ModelRequest, type ModelStep, type Next, type Step } from './forecaster.ts';
+import { type GivingUp, isModelStep, type ModelRequest, type Next, type Step } from './forecaster.ts';
 
 const LONGEST_QUOTE = 12_000;
 const MOST_OVERFLOWS = 6;

@@ -1,7 +1,4 @@
-import type { Call, Exchange, Failure } from '../calls/call.ts';
-
-/** A call of a model or an outside agent that has ended. In the ledger it is an `attempt`. */
-export type ModelStep = Exchange;
+import type { Call, Failure, ModelStep } from '../calls/call.ts';
 
 /** A call of a tool that has ended, with its output or its error. In the ledger it is a `step`. */
 interface ToolStep {

@@ -1,11 +1,18 @@
 import { splitEventKey } from '../../../shared/model/event-key.ts';
 import { DAY, toInstant, toMillis } from '../../../shared/model/time.ts';
-import type { AskedMarket, Brief } from '../prompts/brief.ts';
+import type { ModelStep } from '../calls/call.ts';
+import { askedIn, type AskedMarket, type Brief } from '../prompts/brief.ts';
 import { marketLines, pricesText, sourcesText } from '../prompts/render.ts';
-import { quoted } from '../replies/probabilities.ts';
-import { type Answer, isBinaryReply, type Reading, readReply } from '../replies/read.ts';
-import { readShapedReply, withoutLabels } from '../replies/shaped.ts';
-import { type Forecaster, isModelStep, type ModelStep, type Next } from './forecaster.ts';
+import { quoted } from '../replies/by-market.ts';
+import {
+  type Answer,
+  isBinaryReply,
+  type Reading,
+  readReply,
+  readShapedReply,
+  withoutLabels,
+} from '../replies/read.ts';
+import { type Forecaster, isModelStep, type Next } from './forecaster.ts';
 import { type ForecastJob, promptedModel, type Sample } from './prompted.ts';
 
 /** The contract demands a close, so an event that has none scheduled gets this long after its round. */
@@ -33,7 +40,8 @@ function isForOneMarket({ request }: ModelStep): boolean {
   return request !== '' && !('outcomes' in JSON.parse(request));
 }
 
-function joined(names: string[], byMarket: (Answer | null)[]): Answer {
+function joined(names: string[], readings: Reading[]): Answer {
+  const byMarket = readings.map(({ answer }) => answer);
   const rationales = byMarket.map((part, index) => part?.rationale && `${names[index]}: ${part.rationale}`);
   return {
     probabilities: byMarket.map((part) => part?.probabilities[0] ?? null),
@@ -49,15 +57,13 @@ function readFrom({ rule }: Brief, reply: string, names: string[]): Reading {
 }
 
 /** On a question with a shape, the markets' probabilities must make a whole answer of that shape. */
-function conclude({ rule, markets }: Pick<Brief, 'rule' | 'markets'>, { answer, problem }: Reading): Next<Sample> {
+function conclude(brief: Brief, { answer, problem }: Reading): Next<Sample> {
+  const { rule, names } = askedIn(brief);
   if (!answer) return { fail: problem, problem };
   if (!rule) return { answer: { ...answer, note: problem } };
-  const names = markets.map(({ name }) => name);
   const probabilities = Object.fromEntries(names.map((name, index) => [name, answer.probabilities[index]]));
   const whole = readShapedReply(JSON.stringify({ probabilities }), names, rule);
-  return whole.answer
-    ? { answer: { ...answer, shaped: whole.answer.shaped, note: null } }
-    : conclude({ rule, markets }, whole);
+  return whole.answer ? { answer: { ...answer, shaped: whole.answer.shaped, note: null } } : conclude(brief, whole);
 }
 
 function marketByMarket({ brief, now }: ForecastJob, replies: ModelStep[]): Next<Sample> {
@@ -70,11 +76,7 @@ function marketByMarket({ brief, now }: ForecastJob, replies: ModelStep[]): Next
   const missing = names.filter((_, index) => !readings[index]?.answer);
   if (problem && missing.length === names.length) return { fail: problem, problem };
   const note = missing.length > 0 ? `The agent gave no usable answer for ${quoted(missing)}.` : null;
-  const answer = joined(
-    names,
-    readings.map((reading) => reading.answer),
-  );
-  return { problem, ...conclude(brief, { answer, problem: note }) };
+  return { problem, ...conclude(brief, { answer: joined(names, readings), problem: note }) };
 }
 
 /** An agent with Prophet Arena's contract. /predict has no way to ask for a repair, so its first reply stands. */

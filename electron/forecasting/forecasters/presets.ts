@@ -1,111 +1,84 @@
 import type { CallOptions, Preset } from '../../../shared/contract/forecasters.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 
-const FREE = { inputPerMillion: 0, outputPerMillion: 0 };
+type Own = Pick<Preset, 'provider' | 'label' | 'baseUrl' | 'hint'> & Partial<Preset>;
 
-/** Hosted prices change without notice, so none is built in. */
-const hosted = {
-  needsKey: true,
-  needsModel: true,
-  structuredOutput: false,
-  price: null,
-  concurrency: 8,
-  timeoutSeconds: 300,
-};
-const local = {
-  provider: 'openai-compatible',
-  needsKey: false,
-  needsModel: true,
-  structuredOutput: true,
-  keyEnv: null,
-  price: FREE,
-  concurrency: 1,
-  timeoutSeconds: 600,
-} as const;
-const other = { ...hosted, baseUrl: null, needsKey: false, keyEnv: null, concurrency: 4 };
+/** Hosted prices change without notice, so none is built in. Its id is its provider's, unless it has its own. */
+function hosted(own: Own): Preset {
+  const limits = { price: null, concurrency: 8, timeoutSeconds: 300 };
+  return {
+    id: own.provider,
+    needsKey: true,
+    needsModel: true,
+    structuredOutput: false,
+    keyEnv: null,
+    ...limits,
+    ...own,
+  };
+}
+
+/** A server on this computer is free, and takes a reply's schema. */
+function local(id: string, label: string, port: number, own: Pick<Preset, 'hint'> & Partial<Preset>): Preset {
+  const server = { id, label, provider: 'openai-compatible', baseUrl: `http://127.0.0.1:${port}/v1` } as const;
+  const limits = { price: { inputPerMillion: 0, outputPerMillion: 0 }, concurrency: 1, timeoutSeconds: LONG_TIMEOUT };
+  return hosted({ ...server, ...limits, needsKey: false, structuredOutput: true, ...own });
+}
+
+const LONG_TIMEOUT = 600;
+const OTHER = { baseUrl: null, needsKey: false, concurrency: 4 };
 
 export const PRESETS: Preset[] = [
-  {
-    ...hosted,
-    id: 'openai',
-    label: 'OpenAI',
+  hosted({
     provider: 'openai',
+    label: 'OpenAI',
     baseUrl: 'https://api.openai.com/v1',
     keyEnv: 'OPENAI_API_KEY',
     hint: 'A dated model id keeps results reproducible.',
-  },
-  {
-    ...hosted,
-    id: 'anthropic',
-    label: 'Anthropic',
+  }),
+  hosted({
     provider: 'anthropic',
+    label: 'Anthropic',
     baseUrl: 'https://api.anthropic.com/v1',
     keyEnv: 'ANTHROPIC_API_KEY',
     hint: 'Use the model id from the Anthropic console.',
-  },
-  {
-    ...hosted,
-    id: 'google',
-    label: 'Google',
+  }),
+  hosted({
     provider: 'google',
+    label: 'Google',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta',
     keyEnv: 'GOOGLE_GENERATIVE_AI_API_KEY',
     hint: 'Takes a Gemini API key from Google AI Studio.',
-  },
-  {
-    ...local,
-    id: 'ollama',
-    label: 'Ollama',
-    baseUrl: 'http://127.0.0.1:11434/v1',
+  }),
+  local('ollama', 'Ollama', 11434, {
     hint: 'Ollama cuts a long prompt without saying so: set the context window to the size that it runs with.',
-  },
-  {
-    ...local,
-    id: 'lm-studio',
-    label: 'LM Studio',
-    baseUrl: 'http://127.0.0.1:1234/v1',
-    hint: 'Load a model and start its local server first.',
-  },
-  {
-    ...local,
-    id: 'llama.cpp',
-    label: 'llama.cpp',
-    baseUrl: 'http://127.0.0.1:8080/v1',
+  }),
+  local('lm-studio', 'LM Studio', 1234, { hint: 'Load a model and start its local server first.' }),
+  local('llama.cpp', 'llama.cpp', 8080, {
     hint: 'Start llama-server first. Give the name of the model that it has loaded.',
-  },
-  {
-    ...local,
-    id: 'vllm',
-    label: 'vLLM',
-    baseUrl: 'http://127.0.0.1:8000/v1',
-    concurrency: 8,
-    hint: 'The model is the name that the server was started with.',
-  },
-  {
-    ...hosted,
+  }),
+  local('vllm', 'vLLM', 8000, { hint: 'The model is the name that the server was started with.', concurrency: 8 }),
+  hosted({
     id: 'openrouter',
-    label: 'OpenRouter',
     provider: 'openai-compatible',
+    label: 'OpenRouter',
     baseUrl: 'https://openrouter.ai/api/v1',
     keyEnv: 'OPENROUTER_API_KEY',
     hint: 'Model ids have the form maker/model.',
-  },
-  {
-    ...other,
-    id: 'openai-compatible',
-    label: 'Other OpenAI-compatible',
+  }),
+  hosted({
+    ...OTHER,
     provider: 'openai-compatible',
+    label: 'Other OpenAI-compatible',
     hint: 'Any server with /chat/completions. Its base URL usually ends in /v1.',
-  },
-  {
-    ...other,
-    id: 'prophet-agent',
-    label: 'Prophet Arena agent',
+  }),
+  hosted({
+    ...OTHER,
     provider: 'prophet-agent',
+    label: 'Prophet Arena agent',
     needsModel: false,
-    timeoutSeconds: 600,
+    timeoutSeconds: LONG_TIMEOUT,
     hint: 'An agent that answers at /predict or /chat/completions. It may search the web, so its backtests may leak.',
-  },
+  }),
 ];
 
 /** The preset whose own server these settings point at. */
@@ -120,7 +93,7 @@ export function defaultOptions(settings: ModelSettings): CallOptions {
     keyEnv: preset?.keyEnv ?? null,
     // A paid gateway may listen on a local model's port, so only the user's choice of a preset makes a model free.
     price: null,
-    concurrency: preset?.concurrency ?? other.concurrency,
-    timeoutSeconds: preset?.timeoutSeconds ?? local.timeoutSeconds,
+    concurrency: preset?.concurrency ?? OTHER.concurrency,
+    timeoutSeconds: preset?.timeoutSeconds ?? LONG_TIMEOUT,
   };
 }

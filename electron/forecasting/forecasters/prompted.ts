@@ -2,11 +2,9 @@ import type { Forecast } from '../../../shared/model/forecast.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 import { askedIn, type Brief } from '../prompts/brief.ts';
 import { answerTokens, fitPrompt } from '../prompts/fit.ts';
-import { FORMS, USUAL_FORM } from '../replies/forms.ts';
-import { quoted } from '../replies/probabilities.ts';
-import { type Answer, readReply } from '../replies/read.ts';
-import { replySchema } from '../replies/schema.ts';
-import { readShapedReply } from '../replies/shaped.ts';
+import { quoted } from '../replies/by-market.ts';
+import { FORMS, replySchema } from '../replies/forms.ts';
+import { type Answer, readReply, readShapedReply } from '../replies/read.ts';
 import { converse, type Question, type Replies } from './converse.ts';
 import { type Forecaster, thenAnswer } from './forecaster.ts';
 
@@ -42,7 +40,7 @@ export const promptedModel: Forecaster<ForecastJob, Sample> = ({ settings, brief
     answerTokens: answerTokens(brief),
     read: (text) => (rule ? readShapedReply(text, names, rule) : readReply(text, names, form)),
     schema: () => replySchema(asked),
-    reminder: rule ? '' : `Give every market, by its exact name, ${(form ? FORMS[form] : USUAL_FORM).value}.`,
+    reminder: rule ? '' : `Give every market, by its exact name, ${FORMS[form ?? 'yes'].value}.`,
   };
   return thenAnswer(converse(question, steps), (replies) => sampleOf(names, replies));
 };

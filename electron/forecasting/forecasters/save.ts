@@ -1,6 +1,6 @@
 import type { ConfiguredForecaster, ForecasterDraft } from '../../../shared/contract/forecasters.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { abilitiesOf, type ModelSettings } from '../../../shared/model/forecaster.ts';
+import { abilitiesOf, isBaselineName, type ModelSettings } from '../../../shared/model/forecaster.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
 import { writeSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
@@ -49,13 +49,10 @@ function optionsFor(draft: ForecasterDraft, settings: ModelSettings, saved: Mode
 
 /** The forecaster that a draft describes, once it is certain that no key would be saved with it. */
 export function setupFrom(deps: Dependencies, draft: ForecasterDraft): ModelSetup {
-  if (draft.name.toLowerCase() === 'market') throw new UserError('"market" is the name of the baseline.');
+  if (isBaselineName(draft.name)) throw new UserError('"market" is the name of the baseline.');
   const settings = checkedSettings(draft.settings);
-  const setup = {
-    name: draft.name,
-    settings,
-    options: optionsFor(draft, settings, findModel(deps.ledger, draft.name)),
-  };
+  const options = optionsFor(draft, settings, findModel(deps.ledger, draft.name));
+  const setup = { name: draft.name, settings, options };
   const { keyEnv } = setup.options;
   if (draft.keyEnv && keyEnv !== keyEnv?.toUpperCase() && deps.env[draft.keyEnv] === undefined) {
     throw new UserError('Give the name of an environment variable, such as OPENAI_API_KEY, and not the key itself.');
@@ -71,17 +68,15 @@ function warningsFor(
   deps: Dependencies,
   draft: ForecasterDraft,
   model: Model,
-  earlier: Model | undefined,
   isNew: boolean,
+  earlier?: Model,
 ): string[] {
   const hadKey = earlier && (earlier.options.hasStoredKey || earlier.options.keyEnv !== null);
+  const isRestored = earlier && model.version !== earlier.version && !isNew;
   const hasMoved = earlier && earlier.settings.baseUrl !== model.settings.baseUrl;
   return [
     hadKey && hasMoved && !draft.key && !draft.keyEnv && 'The base URL changed, so the earlier key is no longer sent.',
-    earlier &&
-      model.version !== earlier.version &&
-      !isNew &&
-      `These are the settings of version ${model.version}, so its answers count again.`,
+    isRestored && `These are the settings of version ${model.version}, so its answers count again.`,
     earlier?.options.price && !model.options.price && draft.price === undefined && 'Its price is unknown again.',
     draft.key && deps.keys.storage === 'memory' && 'There is no keychain here, so the key is kept only until you quit.',
     missingKey(deps, model),
@@ -109,11 +104,8 @@ export async function saveModel(
   if (earlier?.options.hasStoredKey && (draft.key === null || earlier.settings.baseUrl !== model.settings.baseUrl)) {
     keys.delete(modelKeyName(deps, earlier));
   }
-  return {
-    forecaster: describeModel(deps, model),
-    newVersion,
-    warnings: warningsFor(deps, draft, model, earlier, newVersion),
-  };
+  const warnings = warningsFor(deps, draft, model, newVersion, earlier);
+  return { forecaster: describeModel(deps, model), newVersion, warnings };
 }
 
 export async function retireModel(deps: Dependencies, name: string): Promise<void> {

@@ -4,7 +4,7 @@ import { toInstant } from '../../../shared/model/time.ts';
 import { sumOf } from '../../../shared/scoring/mean.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { wordsIn } from '../calls/bodies.ts';
-import { billOf } from '../calls/cost.ts';
+import { billOf } from '../calls/spend.ts';
 import { getModel } from '../forecasters/configured.ts';
 import { isModelStep, thenAnswer } from '../forecasters/forecaster.ts';
 import { forecasterFor } from '../forecasters/index.ts';

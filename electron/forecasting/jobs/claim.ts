@@ -3,10 +3,9 @@ import { MINUTE } from '../../../shared/model/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { worstCase } from '../calls/cost.ts';
 import type { Model, ModelSetup } from '../calls/model.ts';
 import { serverOf } from '../calls/send.ts';
-import { type Payer, type Refusal, refusalOf, reserve } from '../calls/spend.ts';
+import { type Payer, type Refusal, refusalOf, reserve, worstCase } from '../calls/spend.ts';
 import { getModel } from '../forecasters/configured.ts';
 import { isEnding } from '../forecasters/forecaster.ts';
 import { missingKey } from '../forecasters/keys.ts';
@@ -60,7 +59,12 @@ function hasRoom(db: Reader, model: ModelSetup, now: number, isForRun: boolean):
 }
 
 /** Nobody could raise a cap for a job that is in no run, so what would hold a run up denies it its call. */
-function denialOf(db: Reader, deps: Dependencies, model: NonNullable<Work['model']>, refusal: Refusal | null): string | null {
+function denialOf(
+  db: Reader,
+  deps: Dependencies,
+  model: NonNullable<Work['model']>,
+  refusal: Refusal | null,
+): string | null {
   const lack = model.key ? null : missingKey(deps, model);
   if (lack) return lack;
   if (refusal && !refusal.mayPass) return refusal.reason;
@@ -85,7 +89,7 @@ function claimJob(tx: Transaction, claimant: Claimant, work: Work): Claim | Refu
   const hold = 'UPDATE jobs SET state = ?, error = NULL, worker = ?, server = ? WHERE id = ?';
   const lease = (worstUsd: number | null, denial?: string): Claim => {
     tx.run(hold, 'running', claimant.worker(), server, job.id);
-    const reservation = reserve(tx, payer, job.id, { worstUsd, isTool }, deps.ledger.now());
+    const reservation = reserve(tx, payer, job.id, worstUsd, isTool, deps.ledger.now());
     return { ...work, steps, request, denial, reservation };
   };
   if (isTool) return lease(0);

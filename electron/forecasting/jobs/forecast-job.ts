@@ -52,10 +52,7 @@ function numbersOf({ probabilities, answer = {} }: Stated): (number | null)[] {
 }
 
 /** It is not whole where the samples make no answer together, as when two directions tie. */
-function meanOf(
-  { rule, terms }: Brief,
-  samples: Forecast[],
-): Stated & { isWhole: boolean } {
+function meanOf({ rule, terms }: Brief, samples: Forecast[]): Stated & { isWhole: boolean } {
   const probabilities = terms.markets.map((_, index) => {
     const stated = samples.flatMap((sample) => sample.probabilities[index] ?? []);
     return stated.length > 0 ? pooledMean(stated) : null;
@@ -68,7 +65,7 @@ function meanOf(
 }
 
 /** The mean of the samples, each market's over those that answered it, with the reasoning of the one that lies closest. */
-export function poolOf(tx: Transaction, brief: Brief, members: string[], written: Stamp): Forecast {
+function poolOf(tx: Transaction, brief: Brief, members: string[], written: Stamp): Forecast {
   const samples = members.map((id) => readEntry(tx, id, 'forecast').body);
   const { isWhole, ...mean } = meanOf(brief, samples);
   const distance = (sample: Forecast): number => {
@@ -84,7 +81,15 @@ export function poolOf(tx: Transaction, brief: Brief, members: string[], written
   const text = rationale ? `${lead} Sample ${sample} lies closest to it:\n\n${readBlob(tx, rationale)}` : lead;
   const attempts = [...new Set(samples.flatMap((one) => one.attempts ?? []))];
   const steps = unlessEmpty(samples.flatMap((one) => one.steps ?? []));
-  return { ...closest, ...(isWhole && mean), rationale: tx.putBlob(text, 'private'), attempts, steps, members, written };
+  return {
+    ...closest,
+    ...(isWhole && mean),
+    rationale: tx.putBlob(text, 'private'),
+    attempts,
+    steps,
+    members,
+    written,
+  };
 }
 
 /** Things change while a job waits. */

@@ -1,10 +1,10 @@
 import type { Standing } from '../../../shared/model/common.ts';
-import { required } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import { ruleGap } from '../../../shared/model/rule-gap.ts';
 import { readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
-import { getRound, type RoundRow } from '../../ledger/queries/rounds.ts';
+import { getRound, type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
 import { findVariant, type VariantKey } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { standingOf } from '../../ledger/standing.ts';
@@ -16,32 +16,34 @@ export function roundNamed(db: Reader, id: string): RoundRow {
   return getRound(db, required(row, 'round').round);
 }
 
+/** The event's round with this id, or its latest. */
+export function getRoundOf(db: Reader, event: EventRow, id?: string): RoundRow {
+  const round = id === undefined ? roundsOf(db, event.seq).at(-1) : roundNamed(db, id);
+  if (round?.event === event.seq) return round;
+  throw new UserError(`"${event.title}" has no ${round ? 'such round' : 'round yet'}.`);
+}
+
 /** The provenance that a model's answer to this round would get now. A study's is meant, as only that may look back on a challenge. */
 export function standingNow(event: EventRow, round: RoundRow, now: number): Standing {
-  return standingOf(event, {
-    forecasterType: 'model',
-    inStudy: 1,
-    writtenHere: true,
-    madeAt: now,
-    roundAt: round.takenAt,
-  });
+  const answer = { forecasterType: 'model', inStudy: 1, writtenHere: true } as const;
+  return standingOf(event, { ...answer, madeAt: now, roundAt: round.takenAt });
 }
 
 /** Why nobody should be asked about this round, or null. */
 export function reasonToSkip(db: Reader, event: EventRow, round: RoundRow, now: number): string | null {
-  if (standingNow(event, round, now) === 'late') return 'The round was taken after the close';
+  const standing = standingNow(event, round, now);
+  if (standing === 'late') return 'The round was taken after the close';
   if (event.sealed && !isOwn(db, event.seq)) return 'Another workspace published the challenge';
-  if (event.frozen)
-    return event.resolution !== null && readEntry(db, event.resolution, 'resolution').body.cancelled
-      ? 'The challenge was cancelled'
-      : null;
+  if (event.frozen) {
+    const isCancelled = event.resolution !== null && readEntry(db, event.resolution, 'resolution').body.cancelled;
+    return isCancelled ? 'The challenge was cancelled' : null;
+  }
   const closed = closedMarkets(db, round.seq);
-  const isLive = standingNow(event, round, now) === 'live';
-  if (closed.size === 0 && !isLive) return null;
+  if (closed.size === 0 && standing !== 'live') return null;
   const terms = readVersion(db, readRound(db, round.entry).body.question).body;
   const open = terms.markets.filter(({ id }) => !closed.has(id));
   if (open.length === 0) return 'Every market had closed';
-  const gap = isLive && ruleGap(terms, open);
+  const gap = standing === 'live' && ruleGap(terms, open);
   return gap
     ? `The event has no ${gap}. State its rule first, under Your forecast or with "reckoner claims rule"`
     : null;

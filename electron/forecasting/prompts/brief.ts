@@ -1,5 +1,5 @@
 import { type ContextMode, showsSources } from '../../../shared/model/common.ts';
-import { BY_FEED, type Context } from '../../../shared/model/context.ts';
+import { BY_FEED, type Context, type Source } from '../../../shared/model/context.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import type { Rule } from '../../../shared/shapes/index.ts';
@@ -9,8 +9,8 @@ import { isWithheld, readBlob } from '../../ledger/blobs.ts';
 import { readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import { readQuotes } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { foldLabel } from '../replies/by-market.ts';
 import type { Asked, Form } from '../replies/forms.ts';
-import { foldLabel } from '../replies/labels.ts';
 import { asData } from './fence.ts';
 
 export interface AskedMarket extends Market {
@@ -20,14 +20,11 @@ export interface AskedMarket extends Market {
   index: number;
 }
 
-export interface BriefSource {
+export interface BriefSource extends Source {
   /** From 1, in order of rank. */
   position: number;
-  title: string;
-  url?: string;
-  publishedAt?: string;
+  /** The text itself, in place of its hash. */
   text: string;
-  via?: string;
 }
 
 /** All that a forecaster may be told. It is read from a round and its context, and never from the event as it is now. */
@@ -91,14 +88,6 @@ export function askedIn({ markets, form, rule }: Brief): Asked {
   return { names: markets.map(({ name }) => name), form, rule };
 }
 
-function readSources(db: Reader, context: Context | undefined): BriefSource[] {
-  return (context?.sources ?? []).map((source, index) => ({
-    ...source,
-    position: index + 1,
-    text: source.text === undefined ? '' : readBlob(db, source.text),
-  }));
-}
-
 /** A frozen question's one round is as old as its publishing, so its moment is its context's, or that of the asking. */
 function frozenBrief(brief: Brief, mode: ContextMode, all: BriefSource[], context?: Context, askedAt?: string): Brief {
   const { terms } = brief;
@@ -124,7 +113,11 @@ export function readBrief(db: Reader, key: BriefKey, askedAt?: string): Brief {
   const { question, takenAt } = readRound(db, roundEntry).body;
   const terms = readVersion(db, question).body;
   const context = key.context === null ? undefined : readEntry(db, key.context, 'context').body;
-  const sources = readSources(db, context);
+  const sources = (context?.sources ?? []).map((source, index) => ({
+    ...source,
+    position: index + 1,
+    text: source.text === undefined ? '' : readBlob(db, source.text),
+  }));
   const brief = {
     terms,
     rule: ruleOf(terms),

@@ -56,7 +56,10 @@ function withCuts(template: string, brief: Brief, cuts: number): FittedPrompt {
   };
 }
 
-function cutTo(template: string, brief: Brief, tokens: number): FittedPrompt {
+/** The fullest prompt that fits the model's window and `most`, the size that its server takes. Markets are never cut. */
+export function fitPrompt(template: string, brief: Brief, settings?: ModelSettings, most = Infinity): FittedPrompt {
+  const room = settings?.contextTokens ? settings.contextTokens - limitFor(settings, answerTokens(brief)) : Infinity;
+  const tokens = Math.min(room, most);
   const whole = withCuts(template, brief, 0);
   if (whole.tokens <= tokens) return whole;
   let [tooFew, enough] = [0, 2 * (brief.sources?.length ?? 0)];
@@ -66,13 +69,6 @@ function cutTo(template: string, brief: Brief, tokens: number): FittedPrompt {
     else tooFew = cuts;
   }
   return withCuts(template, brief, enough);
-}
-
-/** The fullest prompt that fits the model's window and `most`, a size learnt from its server. Markets are never cut. */
-export function fitPrompt(template: string, brief: Brief, settings?: ModelSettings, most = Infinity): FittedPrompt {
-  if (!settings?.contextTokens) return cutTo(template, brief, most);
-  const room = settings.contextTokens - limitFor(settings, answerTokens(brief));
-  return cutTo(template, brief, Math.min(room, most));
 }
 
 /** Why a prompt of this size cannot be sent, or null. A server may cut an overlong one without a word. */

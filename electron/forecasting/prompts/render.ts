@@ -2,7 +2,7 @@ import type { Placeholder } from '../../../shared/contract/prompts.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
-import { answerFields } from '../replies/schema.ts';
+import { answerFields } from '../replies/forms.ts';
 import { askedIn, type AskedMarket, type Brief, type BriefSource } from './brief.ts';
 import { fence } from './fence.ts';
 
@@ -19,21 +19,16 @@ export function inUtc(instant: string): string {
   return `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
 }
 
-function labelled(parts: Record<string, string | undefined>): string[] {
-  return Object.entries(parts).flatMap(([label, value]) => (value ? [`${label}: ${value}`] : []));
-}
-
 export function questionText({ terms }: Brief): string {
-  return fence(
-    'question',
-    labelled({
-      Question: terms.title,
-      Category: terms.category,
-      'Scheduled close': terms.scheduledClose && inUtc(terms.scheduledClose),
-      Rules: terms.criteria,
-      'Decided by': terms.resolutionSource,
-    }),
-  );
+  const parts = {
+    Question: terms.title,
+    Category: terms.category,
+    'Scheduled close': terms.scheduledClose && inUtc(terms.scheduledClose),
+    Rules: terms.criteria,
+    'Decided by': terms.resolutionSource,
+  };
+  const lines = Object.entries(parts).flatMap(([label, value]) => (value ? `${label}: ${value}` : []));
+  return fence('question', lines);
 }
 
 /** Rules that differ only in the market's label are stated once, which shortens a large event many times over. */
@@ -105,7 +100,7 @@ function answerFormat(brief: Brief): string {
   ].join('\n');
 }
 
-const PARTS: (Placeholder & { text: (brief: Brief) => string })[] = [
+export const PLACEHOLDERS: (Placeholder & { text: (brief: Brief) => string })[] = [
   {
     name: 'today',
     description: "The round's time, or a challenge's context's, in UTC",
@@ -124,20 +119,14 @@ const PARTS: (Placeholder & { text: (brief: Brief) => string })[] = [
   { name: 'answer_format', description: 'The JSON that the reply must hold', required: true, text: answerFormat },
 ];
 
-export const PLACEHOLDERS: Placeholder[] = PARTS.map(({ name, description, required }) => ({
-  name,
-  description,
-  required,
-}));
-
 const PLACEHOLDER = /\{\{\s*([\w .-]+?)\s*\}\}(\n*)/g;
 
 export function checkTemplate(template: string): void {
   const used = Array.from(template.matchAll(PLACEHOLDER), ([, name]) => name);
   const spell = (parts: Placeholder[]): string => parts.map(({ name }) => `{{${name}}}`).join(', ');
-  const unknown = used.find((name) => !PARTS.some((part) => part.name === name));
-  if (unknown) throw new UserError(`There is no placeholder {{${unknown}}}. There are ${spell(PARTS)}.`);
-  const missing = PARTS.filter(({ name, required }) => required && !used.includes(name));
+  const unknown = used.find((name) => !PLACEHOLDERS.some((part) => part.name === name));
+  if (unknown) throw new UserError(`There is no placeholder {{${unknown}}}. There are ${spell(PLACEHOLDERS)}.`);
+  const missing = PLACEHOLDERS.filter(({ name, required }) => required && !used.includes(name));
   if (missing.length > 0) throw new UserError(`The prompt must include ${spell(missing)}.`);
 }
 
@@ -145,7 +134,7 @@ export function checkTemplate(template: string): void {
 export function renderPrompt(template: string, brief: Brief): string {
   return template
     .replace(PLACEHOLDER, (whole, name: string, gap: string) => {
-      const text = PARTS.find((part) => part.name === name)?.text(brief);
+      const text = PLACEHOLDERS.find((part) => part.name === name)?.text(brief);
       return text === undefined ? whole : text && text + gap;
     })
     .trim();

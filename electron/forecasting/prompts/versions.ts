@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { PromptVersion } from '../../../shared/contract/prompts.ts';
+import type { PromptDraft, PromptVersion } from '../../../shared/contract/prompts.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { type Draft, draft, findSeq, readEntry } from '../../ledger/entries.ts';
@@ -20,14 +20,10 @@ function shipped(name: string, template: string): Draft {
 
 const BUILT_IN = shipped(BUILT_IN_NAME, BUILT_IN_TEMPLATE);
 
-export interface Prompt {
+export interface Prompt extends Pick<PromptVersion, 'name' | 'version' | 'template' | 'savedAt'> {
   /** Null for the built-in prompt until it is first used. */
   seq: number | null;
   id: string;
-  name: string;
-  version: number;
-  template: string;
-  savedAt: string | null;
 }
 
 export function readPrompt(db: Reader, seq: number): Prompt {
@@ -46,11 +42,12 @@ export function shippedPrompt(db: Reader, name: string, template: string): Promp
   return { seq: null, id, name, version, template, savedAt: null };
 }
 
+export function builtInPrompt(db: Reader): Prompt {
+  return shippedPrompt(db, BUILT_IN_NAME, BUILT_IN_TEMPLATE);
+}
+
 /** Returns the seq of a prompt, which for a shipped one may take recording it. */
-export function recordPrompt(
-  tx: Transaction,
-  { seq, name, template }: Pick<Prompt, 'seq' | 'name' | 'template'>,
-): number {
+export function recordPrompt(tx: Transaction, { seq, name, template }: Prompt): number {
   if (seq !== null) return seq;
   tx.putBlob(template, 'public');
   return tx.appendDraft(shipped(name, template)).seq;
@@ -60,26 +57,23 @@ export function allPrompts(db: Reader): Prompt[] {
   // The built-in prompt is everyone's, though a bundle may have brought it first.
   const sql = 'SELECT seq FROM prompts JOIN entries USING (seq), head WHERE signer = author OR id = ? ORDER BY seq';
   const saved = db.all<{ seq: number }>(sql, BUILT_IN.id).map(({ seq }) => readPrompt(db, seq));
-  const builtIn = shippedPrompt(db, BUILT_IN_NAME, BUILT_IN_TEMPLATE);
+  const builtIn = builtInPrompt(db);
   return builtIn.seq === null ? [...saved, builtIn] : saved;
 }
 
+function activeId(db: Reader): string {
+  return readSetting(db, chosenPrompt) ?? BUILT_IN.id;
+}
+
 export function activePrompt(db: Reader): Prompt {
-  const active = readSetting(db, chosenPrompt) ?? BUILT_IN.id;
-  return required(
-    allPrompts(db).find(({ id }) => id === active),
-    'active prompt',
-  );
+  const seq = findSeq(db, activeId(db));
+  return seq === undefined ? builtInPrompt(db) : readPrompt(db, seq);
 }
 
 /** The prompt that a question is asked with, where this one was chosen. */
 export function promptFor(db: Reader, chosen: Prompt, { shape }: { shape: string }): Prompt {
   const isReplaced = shape !== 'markets' && chosen.id === BUILT_IN.id;
   return isReplaced ? shippedPrompt(db, CHALLENGE_NAME, CHALLENGE_TEMPLATE) : chosen;
-}
-
-export function recordBuiltInPrompt(tx: Transaction): void {
-  recordPrompt(tx, { seq: null, name: BUILT_IN_NAME, template: BUILT_IN_TEMPLATE });
 }
 
 function describePrompt(db: Reader, { seq, id, ...prompt }: Prompt): PromptVersion {
@@ -92,7 +86,7 @@ function describePrompt(db: Reader, { seq, id, ...prompt }: Prompt): PromptVersi
     ...prompt,
     id: seq === null ? null : id,
     builtIn: id === BUILT_IN.id,
-    active: id === (readSetting(db, chosenPrompt) ?? BUILT_IN.id),
+    active: id === activeId(db),
     forecasts: counted?.forecasts ?? 0,
   };
 }
@@ -105,14 +99,11 @@ function choose(tx: Transaction, id: string): void {
   writeSetting(tx, chosenPrompt, id === BUILT_IN.id ? null : id);
 }
 
-export function savePrompt(
-  ledger: Ledger,
-  { name, template, activate = true }: { name: string; template: string; activate?: boolean },
-): Promise<PromptVersion> {
+export function savePrompt(ledger: Ledger, { name, template, activate = true }: PromptDraft): Promise<PromptVersion> {
   checkTemplate(template);
   const written = ledger.stamp();
   return ledger.write((tx) => {
-    recordBuiltInPrompt(tx);
+    recordPrompt(tx, builtInPrompt(tx));
     let prompt = allPrompts(tx).findLast((saved) => saved.name === name);
     if (prompt?.template !== template) {
       prompt = readPrompt(tx, tx.append('prompt', { name, template: tx.putBlob(template, 'private'), written }).seq);

@@ -88,7 +88,7 @@ function readValue(cursor: Cursor, depth: number): Loose | undefined {
   return /^n/i.test(scalar) ? null : scalar;
 }
 
-export interface FoundObject {
+interface FoundObject {
   /** Absent where an object starts and then breaks off. */
   object?: LooseObject;
   start: number;

@@ -1,11 +1,10 @@
 import { citedIn, citedNumbers } from '../../../shared/presentation/citations.ts';
-import type { Answer as ShapedAnswer } from '../../../shared/shapes/index.ts';
-import { Unreadable } from '../../../shared/shapes/reply.ts';
-import { byMarket, readYesOrNo } from './by-market.ts';
+import { type Answer as ShapedAnswer, faultInAnswer, type Rule, shapeOf } from '../../../shared/shapes/index.ts';
+import { stateAnswer } from '../../../shared/shapes/markets.ts';
+import { type Stated, Unreadable } from '../../../shared/shapes/reply.ts';
+import { byMarket, foldLabel, onlyValue, quoted, readProbabilities, readProbability, valuesOf } from './by-market.ts';
 import { type Form, FORMS } from './forms.ts';
-import { foldLabel } from './labels.ts';
 import { findObjects, isObject, type Loose, type LooseObject } from './loose-json.ts';
-import { quoted, readProbabilities, readProbability, valuesOf } from './probabilities.ts';
 
 interface Notes {
   rationale: string;
@@ -109,7 +108,7 @@ function baseRateIn(within: LooseObject): Answer['baseRate'] {
   return probability !== null && referenceClass ? { probability, referenceClass } : undefined;
 }
 
-export function notesIn(within: LooseObject): Notes {
+function notesIn(within: LooseObject): Notes {
   const rationale = textOf(valuesOf(within, 'rationale', 'reasoning', 'explanation')[0]);
   const [assumptions] = valuesOf(within, 'assumptions');
   return {
@@ -133,26 +132,12 @@ function readAnswer(text: string, names: string[]): Answer {
   return { probabilities, ...notesIn(within) };
 }
 
-/** The probability of YES that each form's answer comes to. Null if the answer is none. */
-const AS_PROBABILITY: Record<Form, (said: string) => number | null> = {
-  no(said) {
-    const ofNo = readProbability(said);
-    return ofNo === null ? null : Number((1 - ofNo).toFixed(12));
-  },
-  vote(said) {
-    const isYes = readYesOrNo(said);
-    return isYes === null ? null : Number(isYes);
-  },
-};
-
 function readInForm(text: string, names: string[], form: Form): Answer {
-  const { field, value } = FORMS[form];
-  const object = objectIn(text, field.replaceAll('_', ''));
+  const { field, value, read } = FORMS[form];
+  const object = objectIn(text, field);
   const stated = byMarket(object, field, names);
   const usesPercent = stated.some((said) => /[%％]/.test(said ?? ''));
-  const probabilities = stated.map((said) =>
-    said === null || (usesPercent && said === '1') ? null : AS_PROBABILITY[form](said),
-  );
+  const probabilities = stated.map((said) => (said === null || (usesPercent && said === '1') ? null : read(said)));
   const unclear = names.filter((_, index) => stated[index] !== null && probabilities[index] === null);
   if (unclear.length > 0) throw new Unreadable(`The value for ${quoted(unclear)} is not clearly ${value}.`);
   if (stated.every((said) => said === null)) throw new Unreadable('The reply answers no market.');
@@ -167,7 +152,7 @@ export function readReply(text: string, names: string[], form?: Form | null): Re
   return missing.length > 0 ? { ...reading, problem: `The reply leaves out ${quoted(missing)}.` } : reading;
 }
 
-/** The one JSON object in a reply that has this field, which is spelt in lower case without `_`. Or it throws `Unreadable`. */
+/** The one JSON object in a reply that has this field, or it throws `Unreadable`. */
 export function objectIn(text: string, ...spellings: string[]): LooseObject {
   const found = Array.from(findObjects(withoutReasoning(text))).flatMap(({ object }) =>
     object && valuesOf(object, ...spellings).length > 0 ? [object] : [],
@@ -185,4 +170,36 @@ export function isBinaryReply(text: string): boolean {
   const object = wholeObject(text);
   if (!object) return false;
   return valuesOf(object, 'pyes').length > 0 && valuesOf(object, 'probabilities').every((value) => value === null);
+}
+
+function plain(value: Loose): Stated {
+  if (isObject(value)) return Object.fromEntries(value.fields.map(([name, field]) => [name, plain(field)]));
+  return Array.isArray(value) ? value.map(plain) : value;
+}
+
+/** A label that a reply made up may hold a number, and answers to a challenge are sealed. */
+export function withoutLabels(problem: string): string {
+  return problem.replace(/(?<=not asked):.*/s, '.');
+}
+
+/** Reads a model's words with the reader of the question's shape. Such an answer is whole, or it is none. */
+export function readShapedReply(text: string, names: string[], rule: Rule): Reading {
+  return tryReading((): Answer => {
+    let notes = notesIn({ fields: [] });
+    const shaped = shapeOf(rule).reply.read(rule, {
+      probabilities() {
+        const { answer, problem } = readReply(text, names);
+        if (problem !== null || !answer) throw new Unreadable(withoutLabels(problem ?? ''));
+        notes = answer;
+        return answer.probabilities.filter((value) => value !== null);
+      },
+      field(name) {
+        const object = objectIn(text, name);
+        notes = notesIn(object);
+        return plain(onlyValue(object, name) ?? null);
+      },
+    });
+    if (faultInAnswer(rule, shaped)) throw new Unreadable('The answer does not fit the question.');
+    return { ...notes, shaped, probabilities: stateAnswer(rule, shaped).probabilities };
+  });
 }

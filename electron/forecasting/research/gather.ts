@@ -1,25 +1,85 @@
 import { hash } from 'node:crypto';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { type Gathered, hasFailed } from '../../../shared/contract/research.ts';
+import type { JobState } from '../../../shared/contract/runs.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
-import { toInstant } from '../../../shared/model/time.ts';
+import { MINUTE, toInstant, toMillis } from '../../../shared/model/time.ts';
 import { idAt } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { eventNamed, getEvent } from '../../ledger/queries/events.ts';
+import { getRound, readQuotes, type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { freshenRound } from '../../questions/venues/sync.ts';
 import type { Model } from '../calls/model.ts';
 import type { Budget } from '../calls/spend.ts';
 import { getPromptedModel } from '../forecasters/configured.ts';
 import { isEnding, isToolStep, type Next, type Step, thenAnswer } from '../forecasters/forecaster.ts';
-import type { Keep, Task } from '../jobs/kinds.ts';
+import type { Task } from '../jobs/kinds.ts';
 import { runJob } from '../jobs/queue.ts';
+import { roundNamed } from '../jobs/rounds.ts';
 import { readBrief } from '../prompts/brief.ts';
+import { currentContext } from '../tools/search/contexts.ts';
 import { ALL_OFF, backEndsFor, searchTool } from '../tools/search/index.ts';
 import { readResearchSettings } from '../tools/search/settings.ts';
-import { freezeFindings } from './freeze.ts';
-import { type Findings, gatherer } from './gatherer.ts';
-import { momentFor, type Subject } from './moment.ts';
+import { isPast } from '../tools/tool.ts';
+import { freezeFindings, gatherer, WITHOUT_MODEL } from './gatherer.ts';
 
-export type GatherRequest = Subject & {
+const RESUMED_WITHIN = 15 * MINUTE;
+
+/** An event by its key, or a round by its seq or the id of its entry. */
+export type Subject = { event: string } | { round: number | string };
+
+type Moment = { round: RoundRow; asOf: number; warning?: string | null };
+
+/** An open event that never had a price loses nothing by a new round, which lets it have today's news. */
+async function latestRound(ledger: Ledger, key: string): Promise<RoundRow> {
+  const event = getEvent(ledger.db, key);
+  const rounds = roundsOf(ledger.db, event.seq);
+  const latest = rounds.at(-1);
+  const canRenew =
+    !event.frozen && isOpenAt(event, ledger.now()) && rounds.every(({ seq }) => readQuotes(ledger.db, seq).size === 0);
+  if (latest && !(canRenew && isPast(ledger, { round: latest.seq, asOf: latest.takenAt ?? -Infinity }))) return latest;
+  if (!canRenew) throw new UserError(`"${event.title}" is over and has no round, so there is no moment to search for.`);
+  const written = ledger.stamp();
+  return ledger.write((tx) => {
+    const round = tx.append('round', { question: idAt(tx, event.version), takenAt: written.at, quotes: [], written });
+    const sources = latest ? currentContext(tx, latest.seq).sources : [];
+    tx.append('context', { round: round.id, sources, written });
+    return getRound(tx, round.seq);
+  });
+}
+
+/** An open challenge is searched as of now. Later, its moment stays the last that it had in time. */
+function momentOf(ledger: Ledger, round: RoundRow): Moment {
+  const { db } = ledger;
+  if (round.takenAt === null)
+    throw new UserError(
+      "This round's time is unknown, so a search could not keep later news out. Add sources by hand.",
+    );
+  const [event, now] = [getEvent(db, round.event), ledger.now()];
+  if (!event.frozen) return { round, asOf: round.takenAt };
+  if (!isOpenAt(event, now)) return { round, asOf: toMillis(currentContext(db, round.seq).asOf) ?? round.takenAt };
+  // A gathering that was cut off a moment ago goes on, and keeps its moment.
+  const sql = "SELECT state, subject ->> 'asOf' AS asOf FROM jobs WHERE round = ? AND kind = 'gather' ORDER BY id DESC";
+  const last = db.get<{ state: JobState; asOf: number }>(sql, round.seq);
+  const isUnfinished = last?.state === 'queued' || last?.state === 'running';
+  return { round, asOf: isUnfinished && now - last.asOf < RESUMED_WITHIN ? last.asOf : now };
+}
+
+/** The round and the moment to search for. A live event gets a fresh round first, so that today's news is not later than it. */
+async function momentFor(deps: Dependencies, subject: Subject, signal?: AbortSignal): Promise<Moment> {
+  const { ledger } = deps;
+  if ('round' in subject) {
+    const { round } = subject;
+    return momentOf(ledger, typeof round === 'string' ? roundNamed(ledger.db, round) : getRound(ledger.db, round));
+  }
+  const { key } = eventNamed(ledger.db, subject.event);
+  const { warning } = await freshenRound(deps, key, signal);
+  return { ...momentOf(ledger, await latestRound(ledger, key)), warning };
+}
+
+type GatherRequest = Subject & {
   /** The search model's calls count against it. Once it is spent, the search goes on without the model. */
   budget?: Budget;
   /** Leaves out the search model and every back end that may charge, where the user was shown no cost for them. */
@@ -43,9 +103,7 @@ function searchModel(ledger: Ledger, name: string | null, warnings: string[]): M
     return name === null ? null : getPromptedModel(ledger, name);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    warnings.push(
-      `The search model could not be used, so the query is a plain one and the results are unranked. ${error.message}`,
-    );
+    warnings.push(`${WITHOUT_MODEL} ${error.message}`);
     return null;
   }
 }
@@ -63,11 +121,8 @@ export async function gatherSources(deps: Dependencies, request: GatherRequest):
   const announce = (): void => report?.({ stage: STAGES[stage] ?? '', done: stage, total: STAGES.length });
   announce();
   const { round, asOf, warning } = await momentFor(deps, request, signal);
-  const brief = readBrief(
-    db,
-    { round: round.seq, roundEntry: round.entry, context: null, mode: 'none' },
-    toInstant(asOf),
-  );
+  const key = { round: round.seq, roundEntry: round.entry, context: null, mode: 'none' } as const;
+  const brief = readBrief(db, key, toInstant(asOf));
   const scope = { round: round.seq, asOf, mayCharge: !isFree };
   const readsFeed = brief.terms.resolver !== undefined;
   const readsNews = !withoutNews && backEndsFor(settings, scope).length > 0;
@@ -77,32 +132,22 @@ export async function gatherSources(deps: Dependencies, request: GatherRequest):
   const model = searchModel(ledger, isFree || !readsNews ? null : settings.model, warnings);
   const { maxSources } = settings;
   let gathered: Gathered | undefined;
-  const keep =
-    (findings: Findings): Keep =>
-    (tx, { written }) => {
-      const search = { ...findings.search, warnings: [...warnings, ...(findings.search.warnings ?? [])] };
-      const own = brief.terms.policy?.frozen ? toInstant(asOf) : undefined;
-      gathered = freezeFindings(tx, { ...findings, search }, { round, asOf: own, maxSources, written });
-    };
+  const freezing = { round, asOf: brief.terms.policy?.frozen ? toInstant(asOf) : undefined, maxSources, warnings };
   const task: Task = {
     about: { purpose: 'research', round: idAt(db, round.entry) },
     scope,
     next(steps) {
       const next = gatherer({ brief, model, readsFeed, readsNews, maxSources }, steps);
       if (!isEnding(next)) stage = stageOf(next, steps);
-      return thenAnswer(next, keep);
+      return thenAnswer(next, (findings) => (tx, { written }) => {
+        gathered = freezeFindings(tx, findings, freezing, written);
+      });
     },
   };
   // A feed's address may hold a token, so the settings stand in the job as their hash.
-  const subject = JSON.stringify({
-    asOf,
-    with: hash('sha256', JSON.stringify([settings, isFree, readsNews, round.entry]), 'hex'),
-  });
-  const error = await runJob(
-    deps,
-    { kind: 'gather', subject, round: round.seq, task, model, budget },
-    { signal, onPass: announce },
-  );
+  const asked = hash('sha256', JSON.stringify([settings, isFree, readsNews, round.entry]), 'hex');
+  const job = { kind: 'gather', subject: JSON.stringify({ asOf, with: asked }), round: round.seq, task, model, budget };
+  const error = await runJob(deps, job, { signal, onPass: announce });
   if (!gathered) throw new UserError(required(error, 'error'));
   if (!hasFailed(gathered.search)) return gathered;
   throw new UserError(

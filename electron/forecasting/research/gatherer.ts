@@ -1,8 +1,22 @@
-import { BY_FEED, type Search } from '../../../shared/model/context.ts';
+import { type Gathered, hasFailed } from '../../../shared/contract/research.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
+import { BY_FEED, type Search, type Source } from '../../../shared/model/context.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import type { Transaction } from '../../ledger/ledger.ts';
+import type { RoundRow } from '../../ledger/queries/rounds.ts';
 import type { Model } from '../calls/model.ts';
 import { converse, type Question } from '../forecasters/converse.ts';
-import { type Forecaster, isToolStep, type ModelRequest, type Step, thenAnswer, type ToolRequest } from '../forecasters/forecaster.ts';
+import {
+  type Forecaster,
+  isToolStep,
+  type ModelRequest,
+  type Step,
+  thenAnswer,
+  type ToolRequest,
+} from '../forecasters/forecaster.ts';
 import type { Brief } from '../prompts/brief.ts';
+import { currentContext, isOwn, removedSources } from '../tools/search/contexts.ts';
+import { isAmong } from '../tools/search/identity.ts';
 import { type SearchResult, searchTool } from '../tools/search/index.ts';
 import { countDropped } from '../tools/search/sift.ts';
 import { plainQuery } from '../tools/search/words.ts';
@@ -25,6 +39,10 @@ export interface Findings {
   search: Search;
 }
 
+export const WITHOUT_MODEL =
+  'The search model could not be used, so the query is a plain one and the results are unranked.';
+const UNRANKED = 'The search model could not be used, so the results are unranked.';
+
 /** The search model's next call, or its answer, or a warning that says what is done without it. */
 interface Advice<Read> {
   request?: ModelRequest | ToolRequest;
@@ -33,39 +51,27 @@ interface Advice<Read> {
   problem?: string;
 }
 
-function consult<Read>(name: string, question: Question<Read>, steps: Step[], fallback: string): Advice<Read> {
+function consult<Read>({ name }: Model, question: Question<Read>, steps: Step[], fallback: string): Advice<Read> {
   const next = converse(question, steps);
   if ('answer' in next) return { read: next.answer.last };
-  if (!('fail' in next)) return { request: next };
-  return {
-    warning: `The search model could not be used, so ${fallback}. "${name}" failed. ${next.fail}`,
-    problem: next.problem,
-  };
+  if ('fail' in next) return { warning: `${fallback} "${name}" failed. ${next.fail}`, problem: next.problem };
+  return { request: next };
 }
 
 /** Queries, one search, and a ranking. Without the model, the query is a plain one and the results keep their order. */
 const findNews: Forecaster<GatherJob, Findings> = ({ brief, model, maxSources }, steps) => {
-  const at = steps.findIndex((step) => isToolStep(step, searchTool.name));
-  const fallback = 'the query is a plain one and the results are unranked';
-  const asked = model
-    ? consult(model.name, askForQueries(model.settings, brief), at < 0 ? steps : steps.slice(0, at), fallback)
-    : {};
+  const searched = steps.find((step) => isToolStep(step, searchTool.name));
+  const at = searched ? steps.indexOf(searched) : steps.length;
+  const asked = model ? consult(model, askForQueries(model.settings, brief), steps.slice(0, at), WITHOUT_MODEL) : {};
   if (asked.request) return asked.request;
   const queries = asked.read ?? [plainQuery(brief.terms)];
-  const searched = steps.find((step) => isToolStep(step, searchTool.name));
   if (!searched) return { tool: searchTool.name, input: { query: queries }, problem: asked.problem };
   if (searched.error) return { fail: searched.error };
 
   const { results, ...search } = searchTool.output.parse(searched.output);
-  const ranked =
-    model && asked.read && results.length > 0
-      ? consult(
-          model.name,
-          askForRanking(model.settings, brief, results, maxSources),
-          steps.slice(at),
-          'the results are unranked',
-        )
-      : {};
+  const ranking =
+    model && asked.read && results.length > 0 && askForRanking(model.settings, brief, results, maxSources);
+  const ranked = ranking ? consult(model, ranking, steps.slice(at), UNRANKED) : {};
   if (ranked.request) return ranked.request;
   const { chosen = results, warnings = [] } = ranked.read ?? {};
   countDropped(search.dropped, 'irrelevant', results.length - chosen.length);
@@ -88,3 +94,57 @@ export const gatherer: Forecaster<GatherJob, Findings> = (job, steps) => {
     return { ...news, series, search: { ...news.search, backEnds: [feed, ...news.search.backEnds] } };
   });
 };
+
+function valuesSource(tx: Transaction, { source, values }: SeriesOutput, asOf: string): Source {
+  const lines = [`From ${source}, the latest first:`, ...values.map(({ period, value }) => `${period}: ${value}`)];
+  return { title: 'Recent values', publishedAt: asOf, text: tx.putBlob(lines.join('\n'), 'private'), via: BY_FEED };
+}
+
+/** An outage takes no news away: what a back end found before stays while it is failing, as far as there is room. */
+function carriedOver(earlier: Source[], taken: Source[], { backEnds }: Search, room: number): Source[] {
+  const failed = new Set(backEnds.filter(({ error }) => error).map(({ name }) => name));
+  const isTaken = isAmong(taken);
+  return earlier.filter((source) => failed.has(source.via ?? '') && !isTaken(source)).slice(0, room);
+}
+
+/** Where and when a context is frozen. */
+interface Freezing {
+  round: RoundRow;
+  /** For a frozen question. */
+  asOf: string | undefined;
+  maxSources: number;
+  /** Of what came before the search. */
+  warnings: string[];
+}
+
+/**
+ * Makes the round's next context: the user's own sources, a feed's values, then the news. Edits made during the search
+ * hold. A search that failed is put on record too, so that it is never taken for an absence of news.
+ */
+export function freezeFindings(tx: Transaction, findings: Findings, freezing: Freezing, written: Stamp): Gathered {
+  const { series, chosen } = findings;
+  const { round, asOf, maxSources } = freezing;
+  const record = { ...findings.search, warnings: [...freezing.warnings, ...(findings.search.warnings ?? [])] };
+  const current = currentContext(tx, round.seq);
+  const freeze = (sources: Source[], search: Search): Gathered => {
+    const { id } = tx.append('context', { round: current.round, asOf, sources, search, written });
+    return { round: current.round, context: id, sources: sources.length, search };
+  };
+  if (hasFailed(record))
+    return freeze(current.sources, { ...record, retrospective: current.search?.retrospective ?? false });
+  const own = current.sources.filter(isOwn);
+  const removed = removedSources(tx, written.author, round.event);
+  const [repeatsOwn, wasRemoved] = [isAmong(own), isAmong(removed)];
+  const dropped = { ...record.dropped };
+  const found = chosen.flatMap((result) => {
+    if (!repeatsOwn(result) && !wasRemoved(result))
+      return [{ ...result, text: result.text ? tx.putBlob(result.text, 'private') : undefined }];
+    countDropped(dropped, repeatsOwn(result) ? 'duplicate' : 'removed');
+    return [];
+  });
+  const values = series && asOf ? [valuesSource(tx, series, asOf)] : [];
+  const carried = carriedOver(current.sources, [...own, ...found, ...removed], record, maxSources - found.length);
+  const note = `Kept ${countOf(carried.length, 'earlier source')} from back ends that failed this time.`;
+  const warnings = [...record.warnings, ...(carried.length > 0 ? [note] : [])];
+  return freeze([...own, ...values, ...found, ...carried], { ...record, dropped, warnings });
+}

@@ -1,13 +1,24 @@
-import { backEndId, type ResearchSetup } from '../../../shared/contract/research.ts';
+import { backEndId, type ResearchSettings, type ResearchSetup } from '../../../shared/contract/research.ts';
+import { writeSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Routes } from '../../platform/routes.ts';
-import { describeBackEnd, storeSearchKey } from '../tools/search/back-ends/index.ts';
-import { probeBackEnd } from '../tools/search/probe.ts';
-import { readResearchSettings } from '../tools/search/settings.ts';
-import { addSource, dropSource } from './edit.ts';
+import { getPromptedModel } from '../forecasters/configured.ts';
+import { probeBackEnd } from '../tools/search/search.ts';
+import { describeBackEnd, readResearchSettings, RESEARCH_SETTINGS, storeSearchKey } from '../tools/search/settings.ts';
 import { gatherSources } from './gather.ts';
-import { listSources } from './list.ts';
-import { configureResearch } from './settings.ts';
+import { addSource, dropSource, listSources } from './sources.ts';
+
+async function configure(deps: Dependencies, change: Partial<ResearchSettings>): Promise<ResearchSetup> {
+  const { ledger } = deps;
+  if (change.model) getPromptedModel(ledger, change.model);
+  const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
+  await ledger.write((tx) => {
+    const next = { ...readResearchSettings(tx), ...given };
+    const [backEnds, feeds] = [[...new Set(next.backEnds)], [...new Set(next.feeds)]];
+    writeSetting(tx, RESEARCH_SETTINGS, { ...next, backEnds, feeds });
+  });
+  return setupOf(deps);
+}
 
 function setupOf(deps: Dependencies): ResearchSetup {
   return {
@@ -19,10 +30,7 @@ function setupOf(deps: Dependencies): ResearchSetup {
 
 export const research: Routes<'research'> = {
   setup: ({ deps }) => setupOf(deps),
-  configure: async ({ deps, input }) => {
-    await configureResearch(deps, input);
-    return setupOf(deps);
-  },
+  configure: ({ deps, input }) => configure(deps, input),
   setKey: ({ deps, input }) => {
     storeSearchKey(deps, input.id, input.key);
     return setupOf(deps);

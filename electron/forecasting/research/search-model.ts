@@ -68,20 +68,15 @@ export function askForQueries(settings: ModelSettings, brief: Brief): Question<s
 }
 
 function describeResults(results: SearchResult[]): string {
-  const lines = results.map(({ title, url, publishedAt, text }, index) =>
-    JSON.stringify({
-      result: index + 1,
-      title,
-      site: new URL(url).hostname,
-      date: publishedAt?.slice(0, 10) ?? null,
-      text: asLine(text, LONGEST_EXCERPT),
-    }),
-  );
+  const lines = results.map(({ title, url, publishedAt, text }, index) => {
+    const [site, date] = [new URL(url).hostname, publishedAt?.slice(0, 10) ?? null];
+    return JSON.stringify({ result: index + 1, title, site, date, text: asLine(text, LONGEST_EXCERPT) });
+  });
   return fence('results', lines);
 }
 
 /** A pick is a number from the list, so the model can add no source, title, address or date of its own. */
-function readPicks(picks: Loose[], shown: SearchResult[]): { chosen: SearchResult[]; invented: number } {
+function readPicks(picks: Loose[], shown: SearchResult[]): Selection {
   const chosen = new Map<SearchResult, SearchResult>();
   let invented = 0;
   for (const pick of picks) {
@@ -93,7 +88,10 @@ function readPicks(picks: Loose[], shown: SearchResult[]): { chosen: SearchResul
     const text = candidate.text && typeof summary === 'string' ? asLine(summary, LONGEST_SUMMARY) : '';
     chosen.set(candidate, { ...candidate, text: text || candidate.text });
   }
-  return { chosen: [...chosen.values()], invented };
+  const invention = `It named ${countOf(invented, 'result')} that the search did not find.`;
+  if (chosen.size === 0 && invented > 0) throw new Unreadable(invention);
+  const warnings = invented > 0 ? [`Part of the search model's reply was ignored. ${invention}`] : [];
+  return { chosen: [...chosen.values()], warnings };
 }
 
 export function askForRanking(
@@ -111,10 +109,7 @@ export function askForRanking(
       'Where a result has no text, leave its summary empty.',
     'Reply with JSON alone: {"sources": [{"result": <its number>, "summary": "…"}]}',
   ];
-  return once(settings, text.join('\n\n'), most * SUMMARY_TOKENS, (reply) => {
-    const { chosen, invented } = readPicks(listIn(reply, 'sources'), shown);
-    const invention = `It named ${countOf(invented, 'result')} that the search did not find.`;
-    if (chosen.length === 0 && invented > 0) throw new Unreadable(invention);
-    return { chosen, warnings: invented > 0 ? [`Part of the search model's reply was ignored. ${invention}`] : [] };
-  });
+  return once(settings, text.join('\n\n'), most * SUMMARY_TOKENS, (reply) =>
+    readPicks(listIn(reply, 'sources'), shown),
+  );
 }

@@ -54,18 +54,14 @@ export function retryFailures(deps: Dependencies, id: number): Promise<RunSummar
     for (const { seq, name } of failed) {
       const model = getActiveModel(deps.ledger, name);
       // One version must not go on from another's replies.
-      const own = "SELECT id FROM jobs WHERE run = ? AND state = 'failed' AND forecaster = ?";
-      if (model.seq !== seq) db.run(`UPDATE calls SET is_pending = 0 WHERE job IN (${own})`, id, seq);
-      db.run(
-        `UPDATE jobs SET state = 'queued', error = NULL, forecaster = ?, 
-           prompt = iif(? AND kind IS NULL AND form IS NULL, coalesce(prompt, (SELECT ? FROM events WHERE seq = event AND shape = 'markets')), NULL)
-         WHERE run = ? AND state = 'failed' AND forecaster = ?`,
-        model.seq,
-        Number(usesPrompt(model)),
-        activePrompt(db).seq,
-        id,
-        seq,
-      );
+      const own = "run = ? AND state = 'failed' AND forecaster = ?";
+      if (model.seq !== seq)
+        db.run(`UPDATE calls SET is_pending = 0 WHERE job IN (SELECT id FROM jobs WHERE ${own})`, id, seq);
+      const sql = `UPDATE jobs SET state = 'queued', error = NULL, forecaster = ?,
+          prompt = iif(? AND kind IS NULL AND form IS NULL,
+            coalesce(prompt, (SELECT ? FROM events WHERE seq = event AND shape = 'markets')), NULL)
+        WHERE ${own}`;
+      db.run(sql, model.seq, Number(usesPrompt(model)), activePrompt(db).seq, id, seq);
     }
     if (failed.length > 0) setState(db, id, 'running');
   });
@@ -79,9 +75,8 @@ export function setCap(deps: Dependencies, id: number, maxUsd: number | null): P
           `Run ${id} has made calls of unknown price, so a cap cannot hold. Cancel it and start anew.`,
         );
       }
-      const unpriced = forecastersWith(db, id, 'queued').find(
-        ({ name }) => !getActiveModel(deps.ledger, name).options.price,
-      );
+      const queued = forecastersWith(db, id, 'queued');
+      const unpriced = queued.find(({ name }) => !getActiveModel(deps.ledger, name).options.price);
       if (unpriced) throw new UserError(unknownPrice(unpriced.name));
     }
     db.run('UPDATE runs SET max_usd = ? WHERE id = ?', maxUsd, id);

@@ -12,9 +12,8 @@ import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { freshenRound } from '../../questions/venues/sync.ts';
 import { isTracked } from '../../questions/venues/tracked.ts';
-import { mayCharge } from '../tools/search/back-ends/index.ts';
 import { currentContext } from '../tools/search/contexts.ts';
-import { readResearchSettings } from '../tools/search/settings.ts';
+import { mayCharge, readResearchSettings } from '../tools/search/settings.ts';
 import { eventsOf, findUnfinished, type Plan, requestOf, type RunOrder } from './plan.ts';
 
 /** So that models which are asked one after the other share a context. */
@@ -82,34 +81,25 @@ export function fresheningNotes(db: Reader, { contexts, withoutNews }: Freshenin
   ];
 }
 
-async function gatherFor(
-  deps: Dependencies,
-  round: number,
-  withoutNews: boolean,
-  signal?: AbortSignal,
-): Promise<string[]> {
-  const { gatherSources } = await import('../research/gather.ts');
-  const { title } = getEvent(deps.ledger.db, getRound(deps.ledger.db, round).event);
-  try {
-    const { search } = await gatherSources(deps, { round, isFree: true, withoutNews, signal });
-    return search.backEnds.flatMap(({ name, error }) => (error ? `${name} failed for "${title}". ${error}` : []));
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return [`Nothing could be gathered for "${title}". ${error.message}`];
-  }
-}
-
 /** Returns what went wrong. The run goes on with what there is. */
-export async function freshen(
-  deps: Dependencies,
-  { prices, contexts, withoutNews }: Freshening,
-  signal?: AbortSignal,
-): Promise<string[]> {
+export async function freshen(deps: Dependencies, freshening: Freshening, signal?: AbortSignal): Promise<string[]> {
+  const { prices, contexts, withoutNews } = freshening;
   const warnings: string[] = [];
   for (const key of prices) {
     const { warning } = await freshenRound(deps, key, signal);
     if (warning) warnings.push(warning);
   }
-  for (const round of contexts) warnings.push(...(await gatherFor(deps, round, withoutNews, signal)));
+  for (const round of contexts) {
+    const { gatherSources } = await import('../research/gather.ts');
+    const { title } = getEvent(deps.ledger.db, getRound(deps.ledger.db, round).event);
+    try {
+      const { search } = await gatherSources(deps, { round, isFree: true, withoutNews, signal });
+      for (const { name, error } of search.backEnds)
+        if (error) warnings.push(`${name} failed for "${title}". ${error}`);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      warnings.push(`Nothing could be gathered for "${title}". ${error.message}`);
+    }
+  }
   return warnings;
 }

@@ -1,4 +1,4 @@
-import type { AttemptDetail, Job, JobState, RunState, RunSummary } from '../../../shared/contract/runs.ts';
+import type { AttemptDetail, Job, JobQuery, JobState, RunSummary } from '../../../shared/contract/runs.ts';
 import type { ContextMode } from '../../../shared/model/common.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { countOf } from '../../../shared/model/format.ts';
@@ -15,19 +15,14 @@ import { getModel } from '../forecasters/configured.ts';
 import { missingKey } from '../forecasters/keys.ts';
 import { roundNamed } from '../jobs/rounds.ts';
 
-export interface RunRow {
-  id: number;
+export interface RunRow extends Pick<RunSummary, 'id' | 'state' | 'note' | 'maxCostUsd' | 'budget'> {
   title: string | null;
-  state: RunState;
-  note: string | null;
-  maxUsd: number | null;
-  budget: string | null;
   startedAt: number;
   finishedAt: number | null;
 }
 
 export function getRun(db: Reader, id: number): RunRow {
-  const sql = `SELECT id, title, state, note, max_usd AS maxUsd, budget, started_at AS startedAt, finished_at AS finishedAt
+  const sql = `SELECT id, title, state, note, max_usd AS maxCostUsd, budget, started_at AS startedAt, finished_at AS finishedAt
     FROM runs WHERE id = ?`;
   const run = db.get<RunRow>(sql, id);
   if (!run) throw new UserError(`This workspace has no run ${id}.`);
@@ -52,7 +47,7 @@ function titleOf(db: Reader, run: number): string {
 
 export function describeRun(deps: Dependencies, id: number): RunSummary {
   return deps.ledger.read((db) => {
-    const { title, state, note, maxUsd, budget, startedAt, finishedAt } = getRun(db, id);
+    const run = getRun(db, id);
     const groups = db.all<{ name: string; mode: ContextMode | null; state: JobState; jobs: number }>(
       // Counted in the order of an index, since the window asks again and again while a run goes on.
       `SELECT name, mode, state, jobs FROM forecasters JOIN (SELECT forecaster, mode, state, count(*) AS jobs, min(id) AS first
@@ -62,43 +57,29 @@ export function describeRun(deps: Dependencies, id: number): RunSummary {
     );
     const counts = { queued: 0, running: 0, done: 0, failed: 0, skipped: 0, cancelled: 0 };
     for (const group of groups) counts[group.state] += group.jobs;
-    const waiting = state === 'running' && counts.running === 0 ? groups.filter((one) => one.state === 'queued') : [];
+    const waiting =
+      run.state === 'running' && counts.running === 0 ? groups.filter((one) => one.state === 'queued') : [];
     const lacks = waiting.map(({ name }) => missingKey(deps, getModel(deps.ledger, name)));
     return {
-      id,
-      title: title ?? titleOf(db, id),
-      state,
-      note: note ?? lacks.find((lack) => lack !== null) ?? null,
-      startedAt: toInstant(startedAt),
-      finishedAt: toInstant(finishedAt),
+      ...run,
+      title: run.title ?? titleOf(db, id),
+      note: run.note ?? lacks.find((lack) => lack !== null) ?? null,
+      startedAt: toInstant(run.startedAt),
+      finishedAt: toInstant(run.finishedAt),
       forecasters: [...new Set(groups.map(({ name }) => name))],
       modes: [...new Set(groups.flatMap(({ mode }) => mode ?? []))],
       total: groups.reduce((sum, { jobs }) => sum + jobs, 0),
       counts,
       ...spendOf(db, id),
-      maxCostUsd: maxUsd,
-      budget,
     };
   });
 }
 
-export function listRuns(
-  deps: Dependencies,
-  { event, limit = 100 }: { event?: string; limit?: number } = {},
-): RunSummary[] {
+export function listRuns(deps: Dependencies, event: string | null = null, limit = 100): RunSummary[] {
   const sql = `SELECT id FROM runs
     WHERE ? IS NULL OR EXISTS (SELECT 1 FROM jobs WHERE run = runs.id AND event = (SELECT seq FROM events WHERE key = ?))
     ORDER BY id DESC LIMIT ?`;
-  const rows = deps.ledger.db.all<{ id: number }>(sql, event ?? null, event ?? null, limit);
-  return rows.map(({ id }) => describeRun(deps, id));
-}
-
-interface JobQuery {
-  id: number;
-  state?: JobState;
-  event?: string;
-  offset?: number;
-  limit?: number;
+  return deps.ledger.db.all<{ id: number }>(sql, event, event, limit).map(({ id }) => describeRun(deps, id));
 }
 
 type ListedJob = Omit<Job, 'roundAt' | 'retryAt' | 'attempts' | 'costUsd'> & { takenAt: number | null; dueAt: number };
@@ -123,22 +104,13 @@ export function listJobs(db: Reader, query: JobQuery): { jobs: Job[]; matching: 
   const matches = `FROM jobs LEFT JOIN events ON events.seq = jobs.event LEFT JOIN rounds ON rounds.seq = round
       JOIN forecasters ON forecasters.seq = forecaster
     WHERE run = ? AND state = coalesce(?, state) AND key IS coalesce(?, key)`;
-  const rows = db.all<ListedJob>(
-    `SELECT jobs.id, key AS event, coalesce(jobs.title, events.title) AS title, taken_at AS takenAt,
+  const sql = `SELECT jobs.id, key AS event, coalesce(jobs.title, events.title) AS title, taken_at AS takenAt,
        name AS forecaster, mode, arm, state, error, due_at AS dueAt,
        (SELECT id FROM entries WHERE seq = forecast) AS forecast
-     ${matches} ORDER BY state != 'failed', jobs.id LIMIT ? OFFSET ?`,
-    id,
-    state,
-    event,
-    limit,
-    offset,
-  );
-  const { matching } = required(
-    db.get<{ matching: number }>(`SELECT count(*) AS matching ${matches}`, id, state, event),
-    'count',
-  );
-  return { jobs: rows.map((row) => describeJob(db, row)), matching };
+     ${matches} ORDER BY state != 'failed', jobs.id LIMIT ? OFFSET ?`;
+  const jobs = db.all<ListedJob>(sql, id, state, event, limit, offset).map((row) => describeJob(db, row));
+  const counted = db.get<{ matching: number }>(`SELECT count(*) AS matching ${matches}`, id, state, event);
+  return { jobs, ...required(counted, 'count') };
 }
 
 /** Format 1's call about a challenge names no round, but its job names the event, and so does the answer that it gave. */

@@ -10,7 +10,7 @@ import { describeRun, listJobs, listRuns, showAttempt } from './report.ts';
 import { runSteps, startRun } from './start.ts';
 
 /** The run that asks about some challenges, or about all of this workspace's that are open. */
-export function challengeOrder(ledger: Ledger, { challenges: ids, ...request }: AskRequest): RunOrder {
+function challengeOrder(ledger: Ledger, { challenges: ids, ...request }: AskRequest): RunOrder {
   const { db } = ledger;
   const sql = `${OWN_CHALLENGES} AND resolution IS NULL AND scheduled_close > ? ORDER BY scheduled_close`;
   const named = ids?.map((id) => findChallenge(db, id)) ?? challengesWhere(db, sql, ledger.now());
@@ -39,7 +39,7 @@ export const challenges: Pick<Routes<'challenges'>, 'estimate' | 'ask'> = {
 export const runs: Routes<'runs'> = {
   estimate: withSteps(runSteps(), async ({ deps, input }, steps) => estimateRun(deps, input, await steps.size(input))),
   start: withSteps(runSteps(), ({ deps, input, signal }, steps) => startRun(deps, input, steps, signal)),
-  list: ({ deps, input }) => listRuns(deps, input),
+  list: ({ deps, input }) => listRuns(deps, input?.event, input?.limit),
   get: ({ deps, input }) => deps.ledger.read((db) => ({ run: describeRun(deps, input.id), ...listJobs(db, input) })),
   pause: ({ deps, input }) => pauseRun(deps, input.id),
   resume: ({ deps, input }) => resumeRun(deps, input.id),

@@ -6,7 +6,7 @@ import { type Heavy, heavy } from '../../platform/routes.ts';
 import { saveBudget } from '../calls/spend.ts';
 import { closeRuns, insertJob, JOB_COLUMNS, moveJob, type NewJob } from '../jobs/jobs.ts';
 import type { JobKind } from '../jobs/kinds.ts';
-import { recordBuiltInPrompt } from '../prompts/versions.ts';
+import { builtInPrompt, recordPrompt } from '../prompts/versions.ts';
 import { estimateRun, type RunSize, sizeRun } from './estimate.ts';
 import { freshen, fresheningNotes } from './freshen.ts';
 import { findUnfinished, planRun, requestOf, type RunOrder } from './plan.ts';
@@ -42,7 +42,7 @@ export function queueRun(
   kinds?: readonly JobKind[],
 ): number | undefined {
   const { title = null, study = null, budget, maxCostUsd = null, staleAt = null } = order;
-  if (!order.subjects) recordBuiltInPrompt(tx);
+  if (!order.subjects) recordPrompt(tx, builtInPrompt(tx));
   const plan = planRun(ledger, order, kinds, tx);
   const jobs = [...plan.jobs, ...plan.others];
   const request = requestOf(plan, order);

@@ -5,7 +5,7 @@ import { searchTool } from './search/index.ts';
 import { seriesTool } from './series/index.ts';
 import type { Tool, ToolCall } from './tool.ts';
 
-export const TOOLS: readonly Tool[] = [searchTool, seriesTool];
+const TOOLS: readonly Tool[] = [searchTool, seriesTool];
 
 /** Checks what goes in and what comes out. Whatever the caller got wrong is the step's error. */
 export async function callTool(call: ToolCall, { tool: name, input }: ToolRequest): Promise<Step> {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { askedMarkets } from '../../../electron/forecasting/prompts/brief.ts';
-import { foldLabel } from '../../../electron/forecasting/replies/labels.ts';
+import { foldLabel } from '../../../electron/forecasting/replies/by-market.ts';
 import { readReply } from '../../../electron/forecasting/replies/read.ts';
 
 const NAMES = ['Red Sox', 'Blue Jays'];

@@ -6,10 +6,9 @@ import { UserError } from '../../../../shared/model/errors.ts';
 import { DAY, toInstant } from '../../../../shared/model/time.ts';
 import { getRound } from '../../../ledger/queries/rounds.ts';
 import { isPast, type Tool } from '../tool.ts';
-import { mayCharge } from './back-ends/index.ts';
 import { currentContext, isOwn, removedSources } from './contexts.ts';
 import { resultsOf, searchBackEnd } from './search.ts';
-import { readResearchSettings } from './settings.ts';
+import { mayCharge, readResearchSettings } from './settings.ts';
 import { countDropped, sift } from './sift.ts';
 
 export const MOST_QUERIES = 3;
@@ -52,9 +51,8 @@ export const searchTool: Tool<{ query: string | string[] }, SearchOutput> = {
     const settings = readResearchSettings(ledger.db);
     const span = { deps, settings, signal, from: asOf - settings.lookBackDays * DAY, until: asOf };
     const queries = [input.query].flat();
-    const answers = (
-      await Promise.all(backEndsFor(settings, call).map((id) => searchBackEnd(span, id, queries)))
-    ).flat();
+    const searches = backEndsFor(settings, call).map((id) => searchBackEnd(span, id, queries));
+    const answers = (await Promise.all(searches)).flat();
     if (answers.length === 0) throw new UserError(ALL_OFF);
     // Judged only now: what counts is when the results were fetched.
     const retrospective = isPast(ledger, call);

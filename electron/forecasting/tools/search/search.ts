@@ -1,9 +1,14 @@
-import type { BackEndId } from '../../../../shared/contract/research.ts';
+import type { BackEndId, Checked } from '../../../../shared/contract/research.ts';
 import { UserError } from '../../../../shared/model/errors.ts';
+import { countOf } from '../../../../shared/model/format.ts';
+import { DAY } from '../../../../shared/model/time.ts';
+import type { Dependencies } from '../../../platform/dependencies.ts';
 import { redact } from '../../../platform/keys/redact.ts';
 import type { Page, Result, SearchCall } from './back-ends/back-end.ts';
+import { searchBrave, searchExa, searchSearxng, searchTavily } from './back-ends/engines.ts';
 import { feedName, searchFeed } from './back-ends/feeds.ts';
-import { describeBackEnd, type EngineId, ENGINES, searchKey } from './back-ends/index.ts';
+import { searchGdelt } from './back-ends/gdelt.ts';
+import { describeBackEnd, type EngineId, readResearchSettings, searchKey } from './settings.ts';
 
 /** What one service or feed gave. With an error, `pages` holds what came before it. */
 export interface BackEndAnswer {
@@ -16,22 +21,30 @@ export function resultsOf({ pages }: BackEndAnswer): Result[] {
   return pages.flatMap(({ results }) => results);
 }
 
-/** A service may echo a key anywhere. */
-function withoutKey(page: Page, key: string): Page {
-  const results = page.results.map(({ title, url, text, date }) => ({
-    title: redact(title, key),
-    url: redact(url, key),
-    text: redact(text, key),
-    date,
-  }));
-  return { ...page, results };
-}
+/** Each asks its service one query. `key` is empty for a service that needs none. */
+const ENGINES: Record<EngineId, (call: SearchCall, query: string, key: string) => Promise<Page>> = {
+  gdelt: searchGdelt,
+  tavily: searchTavily,
+  brave: searchBrave,
+  exa: searchExa,
+  searxng: searchSearxng,
+};
 
 /** Stops at the first failure: the next query would most likely meet it too. */
 async function collect(name: string, requests: (() => Promise<Page>)[], key = ''): Promise<BackEndAnswer> {
   const pages: Page[] = [];
+  // A service may echo a key anywhere.
+  const withoutKey = ({ title, url, text, date }: Result): Result => ({
+    title: redact(title, key),
+    url: redact(url, key),
+    text: redact(text, key),
+    date,
+  });
   try {
-    for (const request of requests) pages.push(withoutKey(await request(), key));
+    for (const request of requests) {
+      const page = await request();
+      pages.push({ ...page, results: page.results.map(withoutKey) });
+    }
     return { name, pages };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
@@ -39,20 +52,15 @@ async function collect(name: string, requests: (() => Promise<Page>)[], key = ''
   }
 }
 
-function searchEngine(call: SearchCall, id: EngineId, name: string, queries: string[]): Promise<BackEndAnswer> {
-  const key = searchKey(call.deps, id)?.key ?? '';
-  return collect(
-    name,
-    queries.map((query) => () => ENGINES[id].search(call, query, key)),
-    key,
-  );
-}
-
 /** One answer for a search service, and one for each feed. A failure is an answer with an error; only a cancel throws. */
 export async function searchBackEnd(call: SearchCall, id: BackEndId, queries: string[]): Promise<BackEndAnswer[]> {
   const { name, lacks } = describeBackEnd(call.deps, id);
   if (lacks) return [{ name, pages: [], error: lacks }];
-  if (id !== 'feeds') return [await searchEngine(call, id, name, queries)];
+  if (id !== 'feeds') {
+    const key = searchKey(call.deps, id)?.key ?? '';
+    const requests = queries.map((query) => () => ENGINES[id](call, query, key));
+    return [await collect(name, requests, key)];
+  }
   const { feeds } = call.settings;
   return Promise.all(
     feeds.map((address) => {
@@ -60,4 +68,24 @@ export async function searchBackEnd(call: SearchCall, id: BackEndId, queries: st
       return collect(feed, [() => searchFeed(call, feed, address, queries)]);
     }),
   );
+}
+
+/** Always in the news, so that finding nothing is a fault. */
+const QUERY = 'inflation';
+
+function verdictOn(answer: BackEndAnswer): Checked {
+  if (answer.error) return { ok: false, detail: answer.error };
+  const results = resultsOf(answer);
+  if (results.length === 0) return { ok: false, detail: `${answer.name} answered, but with no result.` };
+  const dated = results.filter(({ date }) => date !== null).length;
+  const read = `Read ${countOf(results.length, 'result')} from ${answer.name}, ${dated} with a date.`;
+  return { ok: true, detail: [read, ...answer.pages.flatMap(({ warning }) => warning ?? [])].join(' ') };
+}
+
+/** Tries a back end against its service with one search, or reads each feed whole. It records nothing. */
+export async function probeBackEnd(deps: Dependencies, id: BackEndId, signal?: AbortSignal): Promise<Checked> {
+  const until = deps.ledger.now();
+  const call = { deps, settings: readResearchSettings(deps.ledger.db), from: until - 7 * DAY, until, signal };
+  const verdicts = (await searchBackEnd(call, id, id === 'feeds' ? [] : [QUERY])).map(verdictOn);
+  return { ok: verdicts.every(({ ok }) => ok), detail: verdicts.map(({ detail }) => detail).join(' ') };
 }

@@ -1,6 +1,16 @@
-import { type ResearchSettings, researchSettings } from '../../../../shared/contract/research.ts';
+import {
+  type BackEndId,
+  type BackEndView,
+  type ResearchSettings,
+  researchSettings,
+} from '../../../../shared/contract/research.ts';
+import { OUTSIDE_SERVICES } from '../../../../shared/contract/services.ts';
+import { UserError } from '../../../../shared/model/errors.ts';
 import { readSetting, type Setting } from '../../../ledger/settings.ts';
 import type { Reader } from '../../../ledger/sql.ts';
+import type { Dependencies } from '../../../platform/dependencies.ts';
+import { findKey, type FoundKey, keyName, storeKey } from '../../../platform/keys/keys.ts';
+import { describeService } from '../../../platform/net/base-url.ts';
 
 export const RESEARCH_SETTINGS: Setting<ResearchSettings> = {
   name: 'research',
@@ -10,4 +20,49 @@ export const RESEARCH_SETTINGS: Setting<ResearchSettings> = {
 
 export function readResearchSettings(db: Reader): ResearchSettings {
   return readSetting(db, RESEARCH_SETTINGS);
+}
+
+/** Every back end but the feeds, which take no query. */
+export type EngineId = Exclude<BackEndId, 'feeds'>;
+
+/** Of the services that take a key. */
+const KEY_VARIABLES: Partial<Record<BackEndId, string>> = {
+  tavily: 'TAVILY_API_KEY',
+  brave: 'BRAVE_API_KEY',
+  exa: 'EXA_API_KEY',
+};
+
+function nameOfKey(deps: Dependencies, id: EngineId): string {
+  return keyName('search', [id], describeService(deps, id).url);
+}
+
+export function searchKey(deps: Dependencies, id: EngineId): FoundKey | undefined {
+  const variable = KEY_VARIABLES[id];
+  return variable === undefined ? undefined : findKey(deps, { name: nameOfKey(deps, id), variable });
+}
+
+/** A service that takes a key may bill for it. */
+export function mayCharge(id: BackEndId): id is EngineId {
+  return id in KEY_VARIABLES;
+}
+
+export function storeSearchKey(deps: Dependencies, id: BackEndId, key: string | null): void {
+  if (!mayCharge(id)) throw new UserError(`The back end "${id}" takes no key.`);
+  storeKey(deps, nameOfKey(deps, id), key);
+}
+
+export function describeBackEnd(deps: Dependencies, id: BackEndId): BackEndView {
+  if (id === 'feeds') {
+    const hasFeeds = readResearchSettings(deps.ledger.db).feeds.length > 0;
+    return { id, name: 'Your feeds', key: null, lacks: hasFeeds ? null : 'No feed has been added.' };
+  }
+  const { name } = OUTSIDE_SERVICES[id];
+  const { url, from, variable: urlVariable } = describeService(deps, id);
+  const lacks =
+    url === null && from === 'default' ? `${name} has no address. Set one in Settings, or in ${urlVariable}.` : null;
+  const variable = KEY_VARIABLES[id];
+  if (variable === undefined) return { id, name, key: null, lacks };
+  const source = searchKey(deps, id)?.source ?? null;
+  const noKey = `${name} has no key. Enter one in Settings, or set ${variable}.`;
+  return { id, name, key: { variable, source }, lacks: source ? lacks : noKey };
 }

@@ -11,7 +11,7 @@ export interface Candidate extends Result {
 
 export type Dropped = Search['dropped'];
 
-export interface Sieve {
+interface Sieve {
   moment: number;
   retrospective: boolean;
   removed: Named[];
@@ -25,28 +25,11 @@ export function countDropped(dropped: Dropped, reason: DropReason, count = 1): v
 
 /** Each page's first result, then each one's second, so that no back end or query crowds out the rest. */
 function interleave(answers: BackEndAnswer[]): Candidate[] {
-  return answers
-    .flatMap(({ name, pages }) =>
-      pages.flatMap(({ results }) => results.map((result, rank) => ({ rank, result, name }))),
-    )
+  const lists = answers.flatMap(({ name, pages }) => pages.map(({ results }) => ({ results, via: name })));
+  return lists
+    .flatMap(({ results, via }) => results.map((result, rank) => ({ rank, candidate: { ...result, via } })))
     .sort((one, other) => one.rank - other.rank)
-    .map(({ result, name }) => ({ ...result, via: name }));
-}
-
-function judge(candidates: Candidate[], sieve: Sieve): (candidate: Candidate) => DropReason | null {
-  const { moment, retrospective } = sieve;
-  // If any back end dates a page after the round, it has been edited since, whatever the others say.
-  const late = candidates.filter(({ date }) => date !== null && (retrospective ? date.latest : date.at) > moment);
-  const latePages = new Set(late.map(({ url }) => pageKey(url)));
-  const [wasRemoved, isOwn] = [isAmong(sieve.removed), isAmong(sieve.own)];
-  return (candidate) => {
-    if (latePages.has(pageKey(candidate.url))) return 'later';
-    if (retrospective && candidate.date === null) return 'undated';
-    // A venue's pages quote the price, which a forecaster gets from the round or is meant not to get, and later the result.
-    if (venueAt(new URL(candidate.url))) return 'venue';
-    if (isOwn(candidate)) return 'duplicate';
-    return wasRemoved(candidate) ? 'removed' : null;
-  };
+    .map(({ candidate }) => candidate);
 }
 
 function worth({ text, date }: Candidate): number {
@@ -75,10 +58,22 @@ function deduplicate(candidates: Candidate[]): Candidate[] {
 
 /** The results that a forecaster may be given, each story once, and a count of the rest by reason. */
 export function sift(answers: BackEndAnswer[], sieve: Sieve): { candidates: Candidate[]; dropped: Dropped } {
+  const { moment, retrospective } = sieve;
   const dropped: Dropped = {};
   for (const { unreadable } of answers.flatMap(({ pages }) => pages)) countDropped(dropped, 'unreadable', unreadable);
   const all = interleave(answers);
-  const reasonToDrop = judge(all, sieve);
+  // If any back end dates a page after the round, it has been edited since, whatever the others say.
+  const late = all.filter(({ date }) => date !== null && (retrospective ? date.latest : date.at) > moment);
+  const latePages = new Set(late.map(({ url }) => pageKey(url)));
+  const [wasRemoved, isOwn] = [isAmong(sieve.removed), isAmong(sieve.own)];
+  const reasonToDrop = (candidate: Candidate): DropReason | null => {
+    if (latePages.has(pageKey(candidate.url))) return 'later';
+    if (retrospective && candidate.date === null) return 'undated';
+    // A venue's pages quote the price, which a forecaster gets from the round or is meant not to get, and later the result.
+    if (venueAt(new URL(candidate.url))) return 'venue';
+    if (isOwn(candidate)) return 'duplicate';
+    return wasRemoved(candidate) ? 'removed' : null;
+  };
   const allowed = all.filter((candidate) => {
     const reason = reasonToDrop(candidate);
     if (reason) countDropped(dropped, reason);

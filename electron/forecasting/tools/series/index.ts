@@ -45,14 +45,8 @@ async function fromFeed(call: ToolCall, feed: Feed, forecastPeriod: string | und
   const earlier = [...new Set(page.periods)].filter(
     (one) => one < to && one < (forecastPeriod ?? to) && period.safeParse(one).success,
   );
-  const values = knownIn(
-    page,
-    earlier
-      .sort()
-      .reverse()
-      .slice(0, 2 * MOST_VALUES),
-    call,
-  );
+  const latestFirst = earlier.sort().reverse();
+  const values = knownIn(page, latestFirst.slice(0, 2 * MOST_VALUES), call);
   if (values.length === 0)
     throw new UserError(`The feed has no value that is known to have been out by ${toInstant(asOf)}.`);
   return values;

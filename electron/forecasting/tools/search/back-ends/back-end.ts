@@ -35,9 +35,6 @@ export interface SearchCall {
   signal?: AbortSignal;
 }
 
-/** Asks a search service one query. `key` is empty for a service that needs none. */
-export type Search = (call: SearchCall, query: string, key: string) => Promise<Page>;
-
 /** News is worth a second try, but not a long wait: the round is ageing meanwhile. */
 export function patience({ signal }: SearchCall): RequestOptions {
   return { signal, attempts: 2, maxBytes: 16 * 1024 * 1024 };
@@ -57,8 +54,6 @@ export function readPage(name: string, records: unknown[], schema: z.ZodType<Res
   }
   return { results, unreadable: records.length - results.length };
 }
-
-export const listed = z.object({ results: z.array(z.unknown()) });
 
 export const optionalText = z
   .string()

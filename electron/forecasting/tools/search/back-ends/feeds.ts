@@ -12,13 +12,7 @@ const WORDS_TO_MATCH = 2;
 const MOST_ITEMS = 500;
 const LONGEST_HTML = 20_000;
 
-interface Item {
-  link?: string;
-  title?: string;
-  html?: string;
-  published?: string;
-  updated?: string;
-}
+type Item = Partial<Record<'link' | 'title' | 'html' | 'published' | 'updated', string>>;
 
 /** Only the host is recorded, since a private feed's address holds its token. */
 export function feedName(address: string, all: string[]): string {

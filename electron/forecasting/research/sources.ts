@@ -1,15 +1,25 @@
-import { BY_USER, type Edited, type OwnSource } from '../../../shared/contract/research.ts';
+import { BY_USER, type Edited, type OwnSource, type SourceList } from '../../../shared/contract/research.ts';
 import type { Source } from '../../../shared/model/context.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant, toMillis } from '../../../shared/model/time.ts';
-import { readEntry } from '../../ledger/entries.ts';
+import { idAt, readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
-import { getEvent } from '../../ledger/queries/events.ts';
+import { eventNamed, getEvent } from '../../ledger/queries/events.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { roundNamed } from '../jobs/rounds.ts';
+import { viewContext } from '../../questions/events/views.ts';
+import { getRoundOf, roundNamed } from '../jobs/rounds.ts';
 import { currentContext, isOwn } from '../tools/search/contexts.ts';
 import { isAmong } from '../tools/search/identity.ts';
+
+export function listSources({ ledger }: Dependencies, eventName: string, roundId?: string): SourceList {
+  return ledger.read((db) => {
+    const round = getRoundOf(db, eventNamed(db, eventName), roundId);
+    const { id, ...context } =
+      round.context === null ? { id: null, sources: [], search: null } : viewContext(db, round.context);
+    return { round: idAt(db, round.seq), takenAt: toInstant(round.takenAt), context: id, ...context };
+  });
+}
 
 /** Makes a new context in the same round. The user's copy of a story takes the place of one that a search found. */
 export async function addSource({ ledger }: Dependencies, input: OwnSource): Promise<Edited> {

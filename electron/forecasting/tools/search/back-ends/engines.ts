@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { isFailure, ServiceError } from '../../../../../shared/model/service-error.ts';
+import { asLine } from '../../../../../shared/model/shorten.ts';
+import { DAY, dayOf, toInstant } from '../../../../../shared/model/time.ts';
+import { requestJson } from '../../../../platform/net/request.ts';
+import { readDate } from '../dates.ts';
+import { textOfHtml } from '../words.ts';
+import { optionalText, type Page, patience, readPage, RESULTS_PER_QUERY, type SearchCall } from './back-end.ts';
+
+const listed = z.object({ results: z.array(z.unknown()) });
+const story = z.object({ url: z.string(), title: optionalText });
+
+const tavilyResult = story
+  .extend({ content: optionalText, published_date: optionalText })
+  .transform((one) => ({ ...one, text: one.content, date: readDate(one.published_date) }));
+
+export async function searchTavily(call: SearchCall, query: string, key: string): Promise<Page> {
+  // The end may be exclusive, and the round's own day matters most.
+  const span = { start_date: dayOf(call.from), end_date: dayOf(call.until + DAY) };
+  const { results } = await requestJson(call.deps, 'tavily', '/search', listed, {
+    ...patience(call),
+    headers: { authorization: `Bearer ${key}` },
+    body: { query, topic: 'news', search_depth: 'basic', max_results: RESULTS_PER_QUERY, ...span },
+  });
+  return readPage('Tavily', results, tavilyResult);
+}
+
+const braveResult = story
+  .extend({
+    title: optionalText.transform((html) => textOfHtml(html)),
+    description: optionalText,
+    page_age: optionalText,
+  })
+  .transform((one) => ({ ...one, text: textOfHtml(one.description), date: readDate(one.page_age) }));
+
+export async function searchBrave(call: SearchCall, query: string, key: string): Promise<Page> {
+  const { results } = await requestJson(call.deps, 'brave', '/news/search', listed, {
+    ...patience(call),
+    headers: { 'x-subscription-token': key, accept: 'application/json' },
+    query: { q: query, count: RESULTS_PER_QUERY, freshness: `${dayOf(call.from)}to${dayOf(call.until)}` },
+  });
+  return readPage('Brave', results, braveResult);
+}
+
+/** It charges for each result past the tenth. */
+const EXA_RESULTS = 10;
+
+const exaResult = story
+  .extend({ text: optionalText, highlights: z.array(z.string()).nullish(), publishedDate: optionalText })
+  .transform((one) => ({ ...one, text: one.highlights?.join(' … ') || one.text, date: readDate(one.publishedDate) }));
+
+export async function searchExa(call: SearchCall, query: string, key: string): Promise<Page> {
+  const span = { startPublishedDate: toInstant(call.from), endPublishedDate: toInstant(call.until) };
+  const { results } = await requestJson(call.deps, 'exa', '/search', listed, {
+    ...patience(call),
+    headers: { 'x-api-key': key },
+    body: { query, type: 'auto', category: 'news', numResults: EXA_RESULTS, ...span, contents: { highlights: true } },
+  });
+  return readPage('Exa', results, exaResult);
+}
+
+/** It takes no dates, only a span in days back from now. */
+const SEARXNG_RANGES = Object.entries({ day: 1, week: 7, month: 31, year: 365 });
+
+const searxngAnswer = listed.extend({ unresponsive_engines: z.array(z.string().or(z.array(z.unknown()))).nullish() });
+const searxngResult = story
+  .extend({ content: optionalText, publishedDate: optionalText })
+  .transform((one) => ({ ...one, text: one.content, date: readDate(one.publishedDate) }));
+
+function explainRefusal(error: unknown): never {
+  if (!isFailure(error, 'refusal') || error.status !== 403) throw error;
+  throw new ServiceError('refusal', `${error.message} The instance must list json under search.formats.`, 403);
+}
+
+export async function searchSearxng(call: SearchCall, query: string): Promise<Page> {
+  const daysBack = Math.floor((call.deps.ledger.now() - call.from) / DAY);
+  const range = SEARXNG_RANGES.find(([, days]) => daysBack <= days)?.[0];
+  // A word that begins with ! or : is a command: it picks an engine or a language, or redirects to another site.
+  const q = query.replace(/(^|\s)[!:]+/g, '$1');
+  const { results, unresponsive_engines } = await requestJson(call.deps, 'searxng', '/search', searxngAnswer, {
+    ...patience(call),
+    query: { q, format: 'json', categories: 'news', time_range: range },
+  }).catch(explainRefusal);
+  const page = readPage('SearXNG', results, searxngResult);
+  if (!unresponsive_engines?.length) return page;
+  const engines = unresponsive_engines.map((engine) => String([engine].flat()[0]));
+  const warning = `SearXNG had no answer from ${asLine(engines.join(', '), 200)}.`;
+  if (results.length === 0) throw new ServiceError('outage', warning);
+  return { ...page, warning };
+}
