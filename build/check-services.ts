@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Command } from 'commander';
+import { Command } from '@commander-js/extra-typings';
 import { print, warn } from '../electron/cli/output.ts';
 import { probeBackEnd } from '../electron/forecasting/tools/search/search.ts';
 import { describeBackEnd } from '../electron/forecasting/tools/search/settings.ts';
@@ -15,33 +15,25 @@ import { backEndId } from '../shared/contract/research.ts';
 import { messageOf, UserError } from '../shared/model/errors.ts';
 import { onlineFeed } from '../shared/model/resolver.ts';
 
-interface Verdict {
-  state: 'ok' | 'FAILED' | 'skipped';
-  detail: string;
-}
-
 const CONNECTORS: string[] = [...venueId.options, ...backEndId.options, ...onlineFeed.shape.kind.options];
 
 /** A connector that the user named and that cannot be tried has failed. One that is merely not set up is skipped. */
-async function check(deps: Dependencies, id: string, isNamed: boolean): Promise<Verdict> {
+async function check(deps: Dependencies, id: string, isNamed: boolean): Promise<{ ok?: boolean; detail: string }> {
   const feed = onlineFeed.shape.kind.safeParse(id).data;
-  if (feed) {
-    const key = feed === 'fred' && !isNamed && describeFeedKey(deps, feed);
-    if (key && !key.source) return { state: 'skipped', detail: `FRED has no key. Set ${key.variable}.` };
-    const probed = await probeFeed(deps, feed);
-    return { state: probed.ok ? 'ok' : 'FAILED', detail: probed.detail };
-  }
   const backEnd = backEndId.safeParse(id).data;
-  const lacks = backEnd && describeBackEnd(deps, backEnd).lacks;
-  if (lacks && !isNamed) return { state: 'skipped', detail: lacks };
-  const { ok, detail } = await (backEnd ? probeBackEnd(deps, backEnd) : probeVenue(deps, venueId.parse(id)));
-  return { state: ok ? 'ok' : 'FAILED', detail };
+  const key = feed === 'fred' && describeFeedKey(deps, feed);
+  const lacks =
+    key && !key.source ? `FRED has no key. Set ${key.variable}.` : backEnd && describeBackEnd(deps, backEnd).lacks;
+  if (lacks && !isNamed) return { detail: lacks };
+  if (feed) return probeFeed(deps, feed);
+  return backEnd ? probeBackEnd(deps, backEnd) : probeVenue(deps, venueId.parse(id));
 }
 
 async function checkAll(deps: Dependencies, named: string[]): Promise<boolean> {
   const counts = { ok: 0, FAILED: 0, skipped: 0 };
   for (const id of named.length > 0 ? named : CONNECTORS) {
-    const { state, detail } = await check(deps, id, named.length > 0);
+    const { ok, detail } = await check(deps, id, named.length > 0);
+    const state = ok === undefined ? 'skipped' : ok ? 'ok' : 'FAILED';
     counts[state]++;
     print(`${state.padEnd(8)} ${id.padEnd(11)} ${detail}`);
   }

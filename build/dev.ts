@@ -1,11 +1,9 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { hasDisplay } from './display.ts';
 import { ELECTRON_FLAGS, ensureElectron } from './electron-binary.ts';
 import { installedPath, ROOT, run, say } from './shell.ts';
-import { ensureSystemPackages, WINDOW_PACKAGES } from './system-packages.ts';
+import { hasDisplay } from './window-run.ts';
 
-ensureSystemPackages(WINDOW_PACKAGES);
 const electron = hasDisplay() ? ensureElectron() : { missing: 'There is no display' };
 if ('missing' in electron) {
   say(`${electron.missing}, and live reloading needs the window. Use \`npm start\`.`);

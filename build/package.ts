@@ -6,7 +6,6 @@ import { type Electron, ensureElectron } from './electron-binary.ts';
 import { buildAppFolder, buildInstallers } from './packaging/builder.ts';
 import { buildArchive, buildDeb } from './packaging/linux.ts';
 import { capture, IS_CI, ROOT, say } from './shell.ts';
-import { ensureSystemPackages, WINDOW_PACKAGES } from './system-packages.ts';
 
 const OUTPUT = join(ROOT, 'release');
 
@@ -36,7 +35,6 @@ async function packageForLinux(electron: Electron): Promise<string[]> {
 
 try {
   ensureBuilt();
-  ensureSystemPackages(WINDOW_PACKAGES);
   const electron = ensureElectron({ wantsOfficial: true });
   if ('missing' in electron) throw new Error(`${electron.missing}, so there is nothing to package.`);
   rmSync(OUTPUT, { recursive: true, force: true });

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
-import { Command } from 'commander';
+import { Command } from '@commander-js/extra-typings';
 import manifest from '../package.json' with { type: 'json' };
 import { ensureBuilt } from './bundle.ts';
-import { hasDisplay } from './display.ts';
 import { ELECTRON_FLAGS, ensureElectron } from './electron-binary.ts';
 import { ROOT, run, say } from './shell.ts';
-import { ensureSystemPackages, WINDOW_PACKAGES } from './system-packages.ts';
+import { hasDisplay } from './window-run.ts';
 
 /** npm runs scripts in the project's root, but a path is typed from wherever the user stands. */
 const fromCaller = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -16,13 +15,12 @@ const program = new Command('npm start --')
   .option('--port <n>', 'the port to serve on, where there is no window')
   .showHelpAfterError()
   .parse();
-const options = program.opts<{ workspace?: string; port?: string }>();
+const options = program.opts();
 const workspace = options.workspace ? [`--workspace=${options.workspace}`] : [];
 
 /** Returns why the window could not be used, or never returns. */
 function openWindow(): string {
   if (!hasDisplay()) return 'There is no display';
-  ensureSystemPackages(WINDOW_PACKAGES);
   const electron = ensureElectron();
   if ('missing' in electron) return electron.missing;
   const args = [ROOT, ...ELECTRON_FLAGS, ...workspace, ...program.args.map(fromCaller)];

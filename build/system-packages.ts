@@ -10,7 +10,6 @@ export const WINDOW_PACKAGES = [
   'fonts-noto-core',
   'fonts-noto-cjk',
 ];
-export const VIRTUAL_DISPLAY_PACKAGES = ['xvfb', 'xauth'];
 
 /** Newer Debian and Ubuntu have renamed some libraries with a `t64` suffix. */
 function spellings(name: string): string[] {

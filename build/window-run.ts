@@ -1,11 +1,16 @@
-import { hasDisplay, XVFB_OPTIONS } from './display.ts';
 import { ensureElectron } from './electron-binary.ts';
 import { capture, run } from './shell.ts';
-import { ensureSystemPackages, VIRTUAL_DISPLAY_PACKAGES, WINDOW_PACKAGES } from './system-packages.ts';
+import { ensureSystemPackages } from './system-packages.ts';
+
+export const XVFB_OPTIONS = ['-a', '-s', '-screen 0 1600x1200x24'];
+
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
 
 /** Runs a Node script that opens windows, on a virtual display if there is one. Returns its exit code, or why it could not. */
 export function runWithWindows(args: string[]): number | { missing: string } {
-  ensureSystemPackages(hasDisplay() ? WINDOW_PACKAGES : [...WINDOW_PACKAGES, ...VIRTUAL_DISPLAY_PACKAGES]);
+  if (!hasDisplay()) ensureSystemPackages(['xvfb', 'xauth']);
   const electron = ensureElectron();
   if ('missing' in electron) return electron;
   const env = { RECKONER_TEST_ELECTRON: electron.path };

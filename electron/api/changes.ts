@@ -24,9 +24,11 @@ const UNSCORED: Kind[] = [
   'teammate',
 ];
 
+/** Any entry can also carry the ledger's time past a scheduled close, which one score setting waits for. */
 const VERSIONS = `SELECT (SELECT max(seq) FROM entries) AS entries,
   (SELECT seq FROM entries WHERE kind NOT IN ('${UNSCORED.join("', '")}') OR kind = 'attempt' AND body ->> 'error' IS NOT NULL
-    ORDER BY seq DESC LIMIT 1) AS scores,
+    ORDER BY seq DESC LIMIT 1) || ' ' || (SELECT count(*) FROM events
+    WHERE scheduled_close > (SELECT recorded_at FROM entries ORDER BY seq DESC LIMIT 1)) AS scores,
   (SELECT count(*) FROM seen) || ' ' || coalesce((SELECT value FROM settings WHERE name = 'blindMode'), '') AS hidden`;
 
 function glance({ ledger, clock }: Dependencies): { workspace: string; state: string; time: string } {

@@ -16,9 +16,13 @@ function refuseHidden(ledger: Ledger, key: string): void {
   throw new ORPCError('HIDDEN', { status: 423, message, data: { event: key, isSealed: Boolean(event?.sealed) } });
 }
 
-/** A venue's listing need not be in the ledger, and a resolved event is past being forecast blind. */
-function notYetSeen({ db }: Ledger, keys: string[]): string[] {
-  return [...new Set(keys)].filter((key) => !wasSeen(db, key) && (findEvent(db, key)?.settledAt ?? null) === null);
+/** A venue's listing need not be in the ledger. A resolved event is past being forecast blind, unless it is still sealed. */
+function notYetSeen(ledger: Ledger, keys: string[]): string[] {
+  const { db } = ledger;
+  return [...new Set(keys)].filter((key) => {
+    const event = findEvent(db, key);
+    return event && event.settledAt !== null ? isHiddenAt(db, event, ledger.now()) : !wasSeen(db, key);
+  });
 }
 
 async function markSeen(ledger: Ledger, keys: string[]): Promise<void> {

@@ -10,10 +10,10 @@ import type { Disclosed, Feature, Heavy, Route, Routes } from '../platform/route
 /** A process loads only the features that it uses, which a short command would otherwise spend most of its time on. */
 const FEATURES: { [Name in Feature]: () => Promise<Routes<Name>> } = {
   workspace: async () => (await import('./workspace.ts')).workspace,
-  diagnostics: async () => (await import('./diagnostics.ts')).diagnostics,
+  diagnostics: async () => (await import('./workspace.ts')).diagnostics,
   agents: async () => (await import('./agents/routes.ts')).agents,
-  backup: async () => (await import('../platform/workspace/routes.ts')).backup,
-  services: async () => (await import('../platform/net/routes.ts')).services,
+  backup: async () => (await import('./workspace.ts')).backup,
+  services: async () => (await import('./workspace.ts')).services,
   scores: async () => (await import('../scoring/table/routes.ts')).scores,
   derived: async () => (await import('../scoring/table/routes.ts')).derived,
   analysis: async () => (await import('../scoring/analyses/routes.ts')).analysis,

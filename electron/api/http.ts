@@ -1,42 +1,48 @@
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
-import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { createWriteStream, mkdtempSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { BodyLimitPlugin, RPCHandler } from '@orpc/server/node';
 import sirv from 'sirv';
 import { AGENT_PREFIX } from '../../shared/contract/agent-api.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { LIMITS } from '../../shared/model/limits.ts';
+import type { Host } from '../platform/host.ts';
 import { agentAddress, announce, withdraw } from './agents/access.ts';
 import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
-import { logFailedRoute } from './log-failures.ts';
-import { type Answer, LOOPBACK, listenOnLoopback, refuse, reply } from './loopback.ts';
-import type { Host } from '../platform/host.ts';
+import { type Answer, listenOnLoopback, LOOPBACK, refuse, reply } from './loopback.ts';
 import { router } from './router.ts';
-import { receiveUpload } from './upload.ts';
 
-export interface HttpServer {
+interface HttpServer {
   /** Holds the token in its fragment, which a browser never sends anywhere. */
   url: string;
   token: string;
   agentUrl: string;
-  close(): Promise<void>;
+  close: () => Promise<void>;
 }
 
 function carries({ headers }: IncomingMessage, token: string): boolean {
-  return timingSafeEqual(
-    hash('sha256', headers.authorization ?? '', 'buffer'),
-    hash('sha256', `Bearer ${token}`, 'buffer'),
-  );
+  const digest = (text = ''): Buffer => hash('sha256', text, 'buffer');
+  return timingSafeEqual(digest(headers.authorization), digest(`Bearer ${token}`));
+}
+
+/** A browser has no path for a dropped file, so it sends the bytes. The name is kept: it may name the forecaster. */
+async function receiveUpload(request: IncomingMessage, name: string, directory: string): Promise<string> {
+  const size = Number(request.headers['content-length']);
+  if (!Number.isSafeInteger(size)) throw new UserError('An upload must state its length.');
+  if (size > LIMITS.fileBytes) throw new UserError(`${name} is over the limit of 2 GiB for a file.`);
+  const safeName = name.replace(/[\p{Cc}<>:"/\\|?*]/gu, '_').replace(/^\.*$/, 'file');
+  const path = join(await mkdtemp(join(directory, 'upload-')), safeName);
+  await pipeline(request, createWriteStream(path));
+  return path;
 }
 
 function answerOwner(host: Host, token: string, uploads: string): Answer {
-  const rpc = new RPCHandler(router, {
-    clientInterceptors: [logFailedRoute],
-    plugins: [new BodyLimitPlugin({ maxBodySize: LIMITS.requestBytes })],
-  });
+  const rpc = new RPCHandler(router, { plugins: [new BodyLimitPlugin({ maxBodySize: LIMITS.requestBytes })] });
   const pages = sirv(RENDERER_DIRECTORY, { dev: true });
   return async (request, response, { pathname, searchParams }) => {
     if (pathname !== '/upload' && !pathname.startsWith('/rpc/')) return pages(request, response);

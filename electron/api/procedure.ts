@@ -38,9 +38,5 @@ export async function* streamProgress<Result>(
     next = Promise.withResolvers();
     if (latest) yield latest;
   }
-  try {
-    return await result;
-  } catch (error) {
-    throw toApiError(error);
-  }
+  return result;
 }

@@ -5,7 +5,7 @@ import type { Access } from '../../shared/contract/route.ts';
 import type { Host } from '../platform/host.ts';
 import type { Call, Heavy } from '../platform/routes.ts';
 import { disclose } from './disclosure.ts';
-import { checkResult, findRoute, PROCEDURES, type Procedure } from './features.ts';
+import { checkResult, findRoute, type Procedure, PROCEDURES } from './features.ts';
 import { inFlight } from './in-flight.ts';
 import { streamProgress, toApiError } from './procedure.ts';
 
@@ -27,23 +27,27 @@ async function perform(name: string, access: Access, call: Call<unknown>): Promi
   return checkResult(name, await disclose(call, access, reply));
 }
 
+function failure(host: Host, name: string, signal: AbortSignal | undefined, thrown: unknown): never {
+  const error = toApiError(thrown);
+  if (!signal?.aborted) host.log?.failed(`route ${name}`, error);
+  throw error;
+}
+
 const base = os
   .$config({ initialInputValidationIndex: 1 })
   .$context<{ host: Host }>()
-  .use(async ({ next }) => {
-    try {
-      return await next();
-    } catch (error) {
-      throw toApiError(error);
-    }
-  });
+  .use(async ({ context, path, signal, next }) =>
+    Promise.resolve(next()).catch((error: unknown) => failure(context.host, path.join('.'), signal, error)),
+  );
 
 function procedureFor(name: string, { '~orpc': { inputSchema, outputSchema, meta } }: Procedure): AnyProcedure {
   return (inputSchema ? base.input(inputSchema) : base).handler(({ context: { host }, input, signal }) => {
     const deps = host.current();
     const work = (report: Call<unknown>['report']): Promise<unknown> =>
       inFlight(deps, () => perform(name, meta, { deps, input, host, signal, report }));
-    return getEventIteratorSchemaDetails(outputSchema)?.returns ? streamProgress(work) : work(() => {});
+    if (!getEventIteratorSchemaDetails(outputSchema)?.returns) return work(() => {});
+    // It can fail long after the route has answered.
+    return streamProgress((report) => work(report).catch((error: unknown) => failure(host, name, signal, error)));
   });
 }
 

@@ -8,7 +8,6 @@ import type { Host, Log, RunTask } from '../platform/host.ts';
 import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
 import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
-import { loggingFailedTasks } from './log-failures.ts';
 import type { Notice } from './services.ts';
 
 export interface SessionOptions {
@@ -90,7 +89,11 @@ function showBundle(directory: string): Running {
 /** The long-lived host behind the window and `serve`. The user's own workspace keeps running while the demo or a bundle is shown. */
 export function startSession(options: SessionOptions): Session {
   const { log } = options;
-  const runTask = log ? loggingFailedTasks(options.runTask, log) : options.runTask;
+  const runTask: RunTask = (deps, name, input, task) =>
+    options.runTask(deps, name, input, task).catch((error: unknown) => {
+      if (!task?.signal?.aborted) log?.failed(`task ${name}`, error);
+      throw error;
+    });
   let own = start(options.directory, options);
   let visited: Running | undefined;
   let lastMove: Promise<unknown> = Promise.resolve();

@@ -1,10 +1,16 @@
+import { serviceId } from '../../shared/contract/services.ts';
 import { UserError } from '../../shared/model/errors.ts';
+import { countOf } from '../../shared/model/format.ts';
 import { blindMode } from '../ledger/seen.ts';
 import { writeSetting } from '../ledger/settings.ts';
+import type { Dependencies } from '../platform/dependencies.ts';
+import { describeService, setBaseUrl } from '../platform/net/base-url.ts';
 import { heavy, type Routes } from '../platform/routes.ts';
 import { describeWorkspace } from '../platform/workspace/describe.ts';
 import { requireWorkspace } from '../platform/workspace/open.ts';
 import { readRevision, watchRevision } from './changes.ts';
+import { summariseFault } from './fault-summary.ts';
+import { describeSystem } from './log.ts';
 
 export const workspace: Routes<'workspace'> = {
   info: ({ deps }) => describeWorkspace(deps),
@@ -19,4 +25,40 @@ export const workspace: Routes<'workspace'> = {
     if ('directory' in input && input.mustExist) requireWorkspace(input.directory);
     await host.open(input);
   },
+};
+
+export const backup: Routes<'backup'> = {
+  make: heavy(async () => (await import('../platform/workspace/backup.ts')).backUp),
+};
+
+export const services: Routes<'services'> = {
+  list: ({ deps }) => serviceId.options.map((id) => describeService(deps, id)),
+  setUrl: ({ deps, input }) => setBaseUrl(deps, input.id, input.url),
+};
+
+const LOG_LINES = 40;
+
+/** Diagnostics are wanted most when the workspace cannot be read. */
+function workspaceInCounts(deps: Dependencies): string {
+  try {
+    const { entries, events, forecasts, simulated, isReadOnly, clockWarning, keyStorage } = describeWorkspace(deps);
+    const facts = [
+      countOf(entries, 'entry', 'entries'),
+      countOf(events, 'event'),
+      countOf(forecasts, 'forecast'),
+      `keys in ${keyStorage}`,
+      simulated && 'simulated',
+      isReadOnly && 'read-only',
+      clockWarning !== null && 'clock behind the ledger',
+    ];
+    return facts.filter(Boolean).join(', ');
+  } catch (error) {
+    return `unreadable: ${summariseFault(error)}`;
+  }
+}
+
+export const diagnostics: Routes<'diagnostics'> = {
+  read: ({ host: { log }, deps }) =>
+    [describeSystem(), `Workspace: ${workspaceInCounts(deps)}`, '', ...(log?.lastLines(LOG_LINES) ?? [])].join('\n'),
+  logFault: ({ host, input }) => host.log?.failed('page', Object.assign(new Error(), input)),
 };

@@ -1,18 +1,16 @@
 import type { ClaimFilter, DriftedRule } from '../../shared/contract/claims.ts';
-import { required } from '../../shared/model/errors.ts';
 import { toInstant } from '../../shared/model/time.ts';
 import { idAt, readVersion } from '../ledger/entries.ts';
-import { getEvent } from '../ledger/queries/events.ts';
+import type { EventRow } from '../ledger/queries/events.ts';
 import type { Reader } from '../ledger/sql.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
-import { statementsOf } from './list.ts';
 import { readPropositions } from './rule.ts';
+import { matchesOf } from './select.ts';
 
-function describeRule(db: Reader, key: string, version: number): DriftedRule {
-  const event = getEvent(db, key);
+function describeRule(db: Reader, event: EventRow, version: number): DriftedRule {
   const changes = readPropositions(db, version, event.version).flatMap((proposition) => proposition.changes);
   return {
-    event: key,
+    event: event.key,
     title: event.title,
     version: idAt(db, version),
     amendedAt: toInstant(readVersion(db, event.version).recordedAt),
@@ -22,18 +20,16 @@ function describeRule(db: Reader, key: string, version: number): DriftedRule {
   };
 }
 
-/** Only forecasts can drift: a challenge is never amended. */
+/** Only claims on markets can drift: a challenge is never amended. */
 export function listDrift({ ledger }: Dependencies, filter: ClaimFilter): DriftedRule[] {
   return ledger.read((db) => {
     const rules = new Map<number, DriftedRule>();
-    for (const { seq, event, forecaster, count, isHidden } of statementsOf(ledger, { ...filter, drifted: true })) {
+    for (const { row, event, variant, propositions, isHidden } of matchesOf(ledger, { ...filter, drifted: true })) {
       if (isHidden) continue;
-      const row = db.get<{ version: number }>('SELECT version FROM forecasts WHERE seq = ?', seq);
-      const { version } = required(row, 'forecast');
-      const rule = rules.get(version) ?? describeRule(db, event, version);
-      rules.set(version, rule);
-      rule.claims += count;
-      if (!rule.forecasters.includes(forecaster)) rule.forecasters.push(forecaster);
+      const rule = rules.get(row.version) ?? describeRule(db, event, row.version);
+      rules.set(row.version, rule);
+      rule.claims += propositions.length;
+      if (!rule.forecasters.includes(variant.name)) rule.forecasters.push(variant.name);
     }
     return [...rules.values()].sort((a, b) => b.amendedAt.localeCompare(a.amendedAt));
   });

@@ -2,16 +2,15 @@ import type { Exposure, ExposureQuery } from '../../shared/contract/claims.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Disclosed } from '../platform/routes.ts';
-import { statementsOf } from './list.ts';
-import { type Group, groupsOf, type Statement } from './statement.ts';
+import { type Group, groupsOf, type Match, matchesOf } from './select.ts';
 
 type Sum = Exposure['all'];
 type Tally = Group & Sum & Record<'events' | 'forecasters' | 'revealed', Set<string>>;
 
 const NOTHING: Sum = { claims: 0, positions: 0, stakeUsd: 0 };
 
-function add(sum: Sum, { count, stakes }: Statement): void {
-  sum.claims += count;
+function add(sum: Sum, { propositions, stakes }: Match): void {
+  sum.claims += propositions.length;
   sum.positions += stakes.length;
   for (const stake of stakes) sum.stakeUsd += stake;
 }
@@ -24,19 +23,19 @@ function tally(ledger: Ledger, query: ExposureQuery): Pick<Exposure, 'all' | 'un
   const all = { ...NOTHING };
   const tallies = new Map<string, Tally>();
   let ungrouped = 0;
-  for (const statement of statementsOf(ledger, query)) {
-    if (statement.isHidden) continue;
-    const groups = groupsOf(statement, query.by);
-    add(all, statement);
-    if (groups.length === 0) ungrouped += statement.count;
+  for (const match of matchesOf(ledger, query)) {
+    if (match.isHidden) continue;
+    const groups = groupsOf(ledger.db, match, query.by);
+    add(all, match);
+    if (groups.length === 0) ungrouped += match.propositions.length;
     for (const group of groups) {
       const own = tallies.get(group.key) ?? emptyTally(group);
       tallies.set(group.key, own);
-      add(own, statement);
-      own.events.add(statement.event);
-      own.forecasters.add(statement.forecaster);
+      add(own, match);
+      own.events.add(match.event.key);
+      own.forecasters.add(match.variant.name);
       // An assumption is a forecast's own words. A count of citations tells nothing of what it said.
-      if (query.by === 'assumption' && statement.reveals) own.revealed.add(statement.event);
+      if (query.by === 'assumption' && match.reveals) own.revealed.add(match.event.key);
     }
   }
   return { all, ungrouped, tallies: [...tallies.values()] };

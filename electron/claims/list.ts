@@ -1,34 +1,86 @@
 import type { Claim, ClaimCount, ClaimFilter, ClaimPage, ClaimQuery } from '../../shared/contract/claims.ts';
-import { readHead } from '../ledger/entries.ts';
+import { required } from '../../shared/model/errors.ts';
+import { toInstant } from '../../shared/model/time.ts';
+import { marketProbability } from '../../shared/scoring/price.ts';
+import { answer } from '../../shared/shapes/index.ts';
+import { readEntry } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { citedSources, sourceSet } from '../ledger/queries/claims.ts';
+import type { EventRow } from '../ledger/queries/events.ts';
+import { getRound } from '../ledger/queries/rounds.ts';
+import type { Reader } from '../ledger/sql.ts';
+import { unpackVector, valueAt, VOID } from '../ledger/vectors.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Disclosed } from '../platform/routes.ts';
-import { forecastStatements } from './forecasts.ts';
-import { groupsOf, type Statement } from './statement.ts';
+import { type Match, matchesOf } from './select.ts';
 
-/** Every statement with a claim that matches, newest first. Call it inside `ledger.read`, and leave out the hidden. */
-export function* statementsOf(ledger: Ledger, filter: ClaimFilter, from?: number): Generator<Statement> {
-  const { db } = ledger;
-  const { group } = filter;
-  const start = from ?? readHead(db).size;
-  for (const statement of forecastStatements(db, filter, start, ledger.now())) {
-    // The query has already kept to the event.
-    if (!group || group.by === 'event' || groupsOf(statement, group.by).some(({ key }) => key === group.key))
-      yield statement;
-  }
+function inWords(outcome: number | null): string | null {
+  if (outcome === null) return null;
+  return outcome === VOID ? 'void' : outcome === 1 ? 'yes' : 'no';
+}
+
+function endingOf(db: Reader, { resolution }: EventRow): string | null {
+  if (resolution === null) return null;
+  const { cancelled, outcome, value } = readEntry(db, resolution, 'resolution').body;
+  return cancelled ? 'cancelled' : (outcome ?? value ?? null);
+}
+
+function distributionOf(stated: unknown): Claim['stated_distribution'] {
+  const given = answer.parse(stated);
+  return 'probability' in given ? given.probability : given;
+}
+
+function claimsOf(db: Reader, { row, variant, event, eventId, isBlind, propositions }: Match): Claim[] {
+  const { body } = readEntry(db, row.seq, 'forecast');
+  const { name, settings } = readEntry(db, body.forecaster, 'forecaster').body;
+  const round = getRound(db, row.round);
+  const [stated, outcomes] = [unpackVector(row.probabilities), unpackVector(event.outcomes)];
+  const [yesAsks, noAsks] = [unpackVector(round.yesAsks), unpackVector(round.noAsks)];
+  const priceAt = (slot: number): number | null => {
+    const [yes, no] = [valueAt(yesAsks, slot), valueAt(noAsks, slot)];
+    return isBlind || yes === null || no === null ? null : marketProbability(yes, no, 'normalized');
+  };
+  const sources = sourceSet(citedSources(db, body));
+  return propositions.map((one) => ({
+    claim_id: one.market ? `${row.id}:${one.market.id}` : row.id,
+    claim_text: one.text,
+    resolution_criteria: one.criteria,
+    resolution_source: one.source,
+    source_set: sources,
+    written_at: toInstant(row.madeAt),
+    // The entry's id, which a claim also gives, names every setting.
+    model_version: `${name} v${variant.version}${settings?.model ? ` (${settings.model})` : ''}`,
+    prompt_version: variant.promptName && `${variant.promptName} v${variant.promptVersion}`,
+    stated_distribution: one.market ? required(valueAt(stated, one.slot), 'probability') : distributionOf(body.answer),
+    market_price_at_action: one.market && priceAt(one.slot),
+    base_rate: body.baseRate?.probability ?? null,
+    reference_class: body.baseRate?.referenceClass ?? null,
+    assumptions: body.assumptions ?? [],
+    kind: one.market ? 'market' : 'challenge',
+    event: eventId,
+    forecaster: variant.name,
+    forecaster_id: variant.forecasterId,
+    prompt_id: variant.promptId,
+    provenance: row.standing,
+    study: variant.arm && `${variant.arm.study}: ${variant.arm.name}`,
+    revises: body.revises?.id ?? null,
+    rule_changes: one.changes,
+    outcome: one.market ? inWords(valueAt(outcomes, one.slot)) : endingOf(db, event),
+  }));
 }
 
 function readPage(ledger: Ledger, query: ClaimQuery, revealed: Set<string>): ClaimPage {
   const claims: Claim[] = [];
-  for (const statement of statementsOf(ledger, query, query.from?.seq)) {
-    if (statement.isHidden) continue;
-    const skip = statement.seq === query.from?.seq ? query.from.skip : 0;
+  for (const match of matchesOf(ledger, query, query.from?.seq)) {
+    if (match.isHidden) continue;
+    const { seq } = match.row;
+    const skip = seq === query.from?.seq ? query.from.skip : 0;
     const end = skip + query.limit - claims.length;
     if (end > skip) {
-      claims.push(...statement.claims().slice(skip, end));
-      if (statement.reveals) revealed.add(statement.event);
+      claims.push(...claimsOf(ledger.db, match).slice(skip, end));
+      if (match.reveals) revealed.add(match.event.key);
     }
-    if (end < statement.count) return { claims, next: { seq: statement.seq, skip: end } };
+    if (end < match.propositions.length) return { claims, next: { seq, skip: end } };
   }
   return { claims, next: null };
 }
@@ -42,7 +94,8 @@ export function listClaims({ ledger }: Dependencies, query: ClaimQuery): Disclos
 export function countClaims({ ledger }: Dependencies, filter: ClaimFilter): ClaimCount {
   return ledger.read(() => {
     const counts = { claims: 0, hidden: 0 };
-    for (const { isHidden, count } of statementsOf(ledger, filter)) counts[isHidden ? 'hidden' : 'claims'] += count;
+    for (const { isHidden, propositions } of matchesOf(ledger, filter))
+      counts[isHidden ? 'hidden' : 'claims'] += propositions.length;
     return counts;
   });
 }

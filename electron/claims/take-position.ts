@@ -22,10 +22,8 @@ const OLDEST_QUOTE_MINUTES = 10;
 
 function claimNamed(db: Reader, id: string): MarketClaim {
   const [forecast = '', ...market] = id.split(':');
-  if (market.length === 0) {
-    throw new UserError(`"${id}" is no claim on a market. Only a market has a price to take a position at.`);
-  }
-  return readMarketClaim(db, { forecast, market: market.join(':') });
+  if (market.length > 0) return readMarketClaim(db, { forecast, market: market.join(':') });
+  throw new UserError(`"${id}" is no claim on a market. Only a market has a price to take a position at.`);
 }
 
 function checkTradable(db: Reader, { event, slot, text, changes, standing }: MarketClaim, now: number): void {

@@ -1,6 +1,6 @@
-import { Argument, type Command, Option } from 'commander';
+import { Argument } from '@commander-js/extra-typings';
 import { z } from 'zod';
-import { type Analysed, type Betting, type Grouping, PERIODS, type Period } from '../../shared/contract/analysis.ts';
+import { type Analysed, type Betting, type Grouping, type Period, PERIODS } from '../../shared/contract/analysis.ts';
 import type { Client } from '../../shared/contract/index.ts';
 import type { ScoreSettings } from '../../shared/contract/scores.ts';
 import { breakdownSheet } from '../../shared/presentation/analysis/breakdown.ts';
@@ -10,15 +10,10 @@ import { binsSheet, calibrationSheet, corpSheet } from '../../shared/presentatio
 import { betsSheet, returnsSheet } from '../../shared/presentation/analysis/returns.ts';
 import { type Sheet, toTable } from '../../shared/presentation/analysis/sheet.ts';
 import { skillSheet } from '../../shared/presentation/analysis/skill.ts';
-import { type DataTable, TABLE_FORMATS, type TableFormat } from '../../shared/presentation/tables.ts';
-import { type CommonOptions, inWorkspace, numeral, parsedBy } from './command.ts';
+import { type DataTable, TABLE_FORMATS } from '../../shared/presentation/tables.ts';
+import { type Command, misuse, numeric, parsedBy } from './command.ts';
 import { tableInWords, warn } from './output.ts';
-import { printable, type ScoreOptions, toScoreSettings, withScoreOptions } from './score-options.ts';
-
-interface Options extends ScoreOptions, Partial<Betting> {
-  format?: TableFormat;
-  period?: Period;
-}
+import { printable, SCORE_OPTIONS, toScoreSettings } from './score-options.ts';
 
 interface Query {
   settings: ScoreSettings;
@@ -61,7 +56,7 @@ const KINDS = {
 } satisfies Record<string, Analyse>;
 type Kind = keyof typeof KINDS;
 
-const aversion = numeral.pipe(z.number().min(0, 'Expected 0 to 1').max(1, 'Expected 0 to 1'));
+const aversion = numeric(z.number().min(0, 'Expected 0 to 1').max(1, 'Expected 0 to 1'));
 
 /** The sign is asked for, as a bare 0.5 could be half a percent or half the stake. */
 const percent = z
@@ -69,49 +64,28 @@ const percent = z
   .regex(/^(0|\d{1,2}(\.\d+)?%)$/, 'Expected a percentage under 100, such as 2%')
   .transform((text) => Number.parseFloat(text) / 100);
 
-/** An option that changed nothing would let the user believe that it had. */
-function misuseOf(kind: Kind, options: Options & CommonOptions): string | null {
-  const isBetting = kind === 'returns' || kind === 'bets';
-  if (options.period && kind !== 'time') return '--period applies only to "analyse time"';
-  if (!isBetting && (options.fee ?? options.riskAversion) !== undefined) {
-    return '--fee and --risk-aversion apply only to "analyse returns" and "analyse bets"';
-  }
-  if (kind === 'horizon' && options.minLead) return '"analyse horizon" has no minimum lead; narrow it with --horizon';
-  return options.format && options.json ? 'choose one of --format and --json' : null;
-}
-
-function spell(table: DataTable, format: TableFormat | undefined): string {
-  if (!format) return tableInWords(table);
-  if (format === 'csv') for (const note of table.notes ?? []) warn(note);
-  return printable(table, format);
-}
-
 export function addAnalyse(program: Command): void {
-  const analyse = program
+  program
     .command('analyse')
     .alias('analyze')
     .description('break the scores down: by horizon, category and time, calibration, consistency, returns and more')
-    .addArgument(new Argument('<kind>', 'the table to print').choices(Object.keys(KINDS)))
-    .addOption(new Option('--format <format>', 'print the table for a file or a paper').choices(TABLE_FORMATS))
-    .addOption(new Option('--period <unit>', 'for time (default: the shortest that gives few)').choices(PERIODS))
-    .option(
-      '--risk-aversion <g>',
-      'for returns: 0 bets all on one side, 1 in step with belief (default: 0)',
-      parsedBy(aversion),
-    )
-    .option('--fee <percent>', 'for returns: the share of each stake lost to fees, such as 2%', parsedBy(percent));
-  withScoreOptions(analyse).action((kind: Kind, options: Options, command: Command) => {
-    const misuse = misuseOf(kind, command.optsWithGlobals());
-    if (misuse) command.error(`error: ${misuse}.`);
-    const { riskAversion, fee, period, format } = options;
-    const query = { settings: toScoreSettings(options), betting: { riskAversion, fee }, period };
-    return inWorkspace(
-      command,
-      async ({ client, show }) => {
-        const { result, table } = await KINDS[kind](client.analysis, query);
-        show(result, () => spell(table, format));
-      },
-      { mustExist: true },
-    );
-  });
+    .addArgument(new Argument('<kind>', 'the table to print').choices(Object.keys(KINDS) as Kind[]))
+    .choice('--format <format>', 'print the table for a file or a paper', TABLE_FORMATS)
+    .choice('--period <unit>', 'for time (default: the shortest that gives few)', PERIODS)
+    .option('--risk-aversion <g>', 'for returns: 0 bets all on one side, 1 in step with belief (default: 0)', aversion)
+    .option('--fee <percent>', 'for returns: the share of each stake lost to fees, such as 2%', parsedBy(percent))
+    .include(SCORE_OPTIONS)
+    .run(async ({ client, json, show }, kind, { riskAversion, fee, period, format, ...options }) => {
+      // An option that changed nothing would let the user believe that it had.
+      if (period && kind !== 'time') misuse('--period applies only to "analyse time".');
+      if (kind !== 'returns' && kind !== 'bets' && (fee ?? riskAversion) !== undefined)
+        misuse('--fee and --risk-aversion apply only to "analyse returns" and "analyse bets".');
+      if (kind === 'horizon' && options.minLead)
+        misuse('"analyse horizon" has no minimum lead; narrow it with --horizon.');
+      if (format && json) misuse('choose one of --format and --json.');
+      const query = { settings: toScoreSettings(options), betting: { riskAversion, fee }, period };
+      const { result, table } = await KINDS[kind](client.analysis, query);
+      if (format === 'csv') for (const note of table.notes ?? []) warn(note);
+      show(result, () => (format ? printable(table, format) : tableInWords(table)));
+    });
 }

@@ -1,9 +1,9 @@
-import { Option } from 'commander';
+import { Option } from '@commander-js/extra-typings';
 import { z } from 'zod';
 import {
   type Activity,
-  ARENA_DEFAULTS,
   type Arena,
+  ARENA_DEFAULTS,
   type ArenaSettings,
   arenaSettings,
   DEFAULT_MIN_GAP_HOURS,
@@ -11,12 +11,20 @@ import {
 import type { Client } from '../../shared/contract/index.ts';
 import { type VenueId, venueId } from '../../shared/contract/markets.ts';
 import { formatCount, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
-import { type Command, type CommandContext, numeral, parsedBy } from './command.ts';
+import {
+  type Command,
+  type CommandContext,
+  type Declared,
+  numeral,
+  numeric,
+  parsedBy,
+  sharedOptions,
+} from './command.ts';
 import { formatTable, warn } from './output.ts';
 
 const SHOWN_ACTIVITY = 20;
 
-interface SettingOptions {
+type SettingOptions = {
   forecaster?: string[];
   budget?: number;
   venue?: VenueId[];
@@ -30,7 +38,7 @@ interface SettingOptions {
   horizons?: number[];
   news?: boolean;
   timestamp?: boolean;
-}
+};
 
 function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSettings {
   const { horizons: hoursBefore, minGap: minGapHours } = options;
@@ -51,29 +59,28 @@ function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSetting
   };
 }
 
-function addSettingOptions(command: Command, isNew: boolean): Command {
+function settingOptions(isNew: boolean): Declared<[], SettingOptions> {
   const { shape } = arenaSettings;
-  const number = (schema: z.ZodType<number, number>): ((text: string) => number) => parsedBy(numeral.pipe(schema));
   const note = (value: unknown): string => (isNew ? ` (default: ${String(value)})` : '');
   const hourList = z
     .string()
     .transform((text) => text.split(',').map((part) => part.trim()))
     .pipe(z.array(numeral));
   const { venues, eventsPerDay, minVolume, nearCertain, maxDaysToEnd } = ARENA_DEFAULTS;
-  return command
+  return sharedOptions()
     .addOption(new Option('--forecaster <name...>', 'who is asked').makeOptionMandatory(isNew))
     .addOption(
       new Option('--budget <usd>', "the most that model calls may cost in a UTC day; search services' fees are extra")
-        .argParser(number(shape.dailyBudgetUsd))
+        .argParser(numeric(shape.dailyBudgetUsd))
         .makeOptionMandatory(isNew),
     )
     .addOption(new Option('--venue <venue...>', `where events come from${note(venues)}`).choices(venueId.options))
-    .option('--per-day <n>', `events to add each day${note(eventsPerDay)}`, number(shape.eventsPerDay))
+    .option('--per-day <n>', `events to add each day${note(eventsPerDay)}`, numeric(shape.eventsPerDay))
     .option('--query <words>', 'only events that match these words')
     .option('--category <name...>', 'only these categories; "" for all')
-    .option('--min-volume <n>', `skip events that have traded less${note(minVolume)}`, number(shape.minVolume))
-    .option('--near-certain <p>', `skip events priced this surely${note(nearCertain)}`, number(shape.nearCertain))
-    .option('--max-days <n>', `skip events that end later${note(maxDaysToEnd)}`, number(shape.maxDaysToEnd))
+    .option('--min-volume <n>', `skip events that have traded less${note(minVolume)}`, numeric(shape.minVolume))
+    .option('--near-certain <p>', `skip events priced this surely${note(nearCertain)}`, numeric(shape.nearCertain))
+    .option('--max-days <n>', `skip events that end later${note(maxDaysToEnd)}`, numeric(shape.maxDaysToEnd))
     .option(
       '--min-gap <hours>',
       `rounds fall halfway to the end, down to this gap${note(DEFAULT_MIN_GAP_HOURS)}`,
@@ -125,19 +132,22 @@ function savedInWords(arena: Arena): string {
   return arenasInWords([arena]) + hint;
 }
 
-type NewOptions = SettingOptions & Required<Pick<SettingOptions, 'forecaster' | 'budget'>> & { paused?: boolean };
-
-function addSaving(arenas: Command): void {
-  addSettingOptions(arenas.command('add').description('add an arena').argument('<name>'), true)
+function addSaving(arenas: Declared<[]>): void {
+  arenas
+    .subcommand('add <name>', 'add an arena')
+    .include(settingOptions(true))
     .option('--paused', 'save it without starting it')
-    .run(async ({ client, show }, name: string, options: NewOptions) => {
-      const base = { ...ARENA_DEFAULTS, forecasters: options.forecaster, dailyBudgetUsd: options.budget };
+    .run(async ({ client, show }, name, options) => {
+      const { forecaster, budget } = options as Required<SettingOptions>;
+      const base = { ...ARENA_DEFAULTS, forecasters: forecaster, dailyBudgetUsd: budget };
       const settings = withOptions(base, options);
       show(await client.arenas.add({ name, settings, paused: options.paused }), savedInWords);
     });
-  addSettingOptions(arenas.command('edit').description('change the settings that are named').argument('<name>'), false)
+  arenas
+    .subcommand('edit <name>', 'change the settings that are named')
+    .include(settingOptions(false))
     .option('--rename <name>', 'give it another name')
-    .run(async ({ client, show }, name: string, options: SettingOptions & { rename?: string }) => {
+    .run(async ({ client, show }, name, options) => {
       const settings = withOptions((await client.arenas.get({ name })).arena.settings, options);
       show(await client.arenas.edit({ name, newName: options.rename, settings }), savedInWords);
     });
@@ -149,7 +159,7 @@ export function addArenas(program: Command): void {
     verb: string,
     about: string,
     work: (context: CommandContext, name: string) => Promise<void>,
-  ): Command => arenas.command(verb).description(about).argument('<name>').run(work);
+  ): unknown => arenas.command(verb).description(about).argument('<name>').run(work);
   arenas
     .command('list', { isDefault: true })
     .description("list the arenas, with today's spend")

@@ -5,10 +5,9 @@ import type { Command } from './command.ts';
 
 export function addBackup(program: Command): void {
   program
-    .command('backup')
-    .description('copy the ledger and its signing key, and verify the copy. Safe while the app runs')
+    .subcommand('backup', 'copy the ledger and its signing key, and verify the copy. Safe while the app runs')
     .argument('[folder]', "a new or empty folder (default: a new one in the workspace's backups folder)")
-    .run(async ({ client, show }, folder: string | undefined) =>
+    .run(async ({ client, show }, folder) =>
       show(
         await follow(client.backup.make(folder === undefined ? {} : { directory: resolve(folder) })),
         ({ directory, entries }) =>

@@ -1,21 +1,13 @@
-import type {
-  BundleContents,
-  BundleVerification,
-  CheckedCheckpoint,
-  MergeReport,
-} from '../../shared/contract/bundles.ts';
+import type { BundleContents, BundleVerification, CheckedCheckpoint } from '../../shared/contract/bundles.ts';
 import { NOT_ADVICE } from '../../shared/contract/challenges.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
 import { questionsLeftOut } from '../../shared/presentation/bundle-words.ts';
 import { recordsInWords } from './challenges-output.ts';
+import { paragraphs, section } from './output.ts';
 import { leaderboardInWords } from './score.ts';
 
 const MARKS = { passed: 'ok         ', unconfirmed: 'UNCONFIRMED', failed: 'FAILED     ', skipped: 'not run    ' };
 const CORRECTIONS_SHOWN = 10;
-
-function section(title: string, lines: string[]): string[] {
-  return lines.length === 0 ? [] : [[title, ...lines].join('\n  ')];
-}
 
 function firstOf(lines: string[]): string[] {
   const more = lines.length - CORRECTIONS_SHOWN;
@@ -56,44 +48,20 @@ export function describeVerification(result: BundleVerification): string {
     .map(({ state, words }) => `${MARKS[state]} ${words}`);
   if (!ok) {
     const problems = result.problems.map(({ message }) => message);
-    return [...section(`${file} does not verify.`, problems), ...section('Checks:', checks)].join('\n\n');
+    return paragraphs(section(`${file} does not verify.`, problems), section('Checks:', checks));
   }
   const passedOn = result.otherSigners.map(
     ({ signer, entries }) => `${countOf(entries, 'entry', 'entries')} passed on from ${signer}`,
   );
-  return [
-    ...section(`${file} verifies${result.confirmed ? '' : ', but not all of it is confirmed: see the checks'}.`, [
-      `Signed by ${signed.signer} at ${signed.signedAt}`,
-      ...passedOn,
-    ]),
-    ...section('It holds:', describeContents(result.contents)),
-    ...section('Checks:', checks),
-    ...section('Checkpoints:', result.checkpoints.map(describeCheckpoint)),
-    ...section("Today's scoring draws intervals by another method, and corrects these:", firstOf(result.corrections)),
-    ...(scores ? [leaderboardInWords(scores)] : []),
-    ...(records.length > 0 ? [recordsInWords({ records, notice: NOT_ADVICE })] : []),
-    ...section('It does not prove:', result.notProven),
-  ].join('\n\n');
-}
-
-export function describeMerge({ verification, counts, conflicts, merged }: MergeReport): string {
-  if (!counts) return describeVerification(verification);
-  const tallies = (['event', 'forecast', 'resolution', 'text'] as const).flatMap((noun) => {
-    const { total, added } = counts[`${noun}s`];
-    return total > 0 ? `${countOf(total, noun)}: ${formatCount(added)} new, ${formatCount(total - added)} matched` : [];
-  });
-  const isNew = counts.entries.added + counts.texts.added > 0;
-  return [
-    `${verification.file}: a bundle that verifies, signed by ${verification.signed.signer}`,
-    ...(verification.contents.complete ? [] : ['It is a part of their ledger, selected by the sender.']),
-    ...verification.checks.filter(({ state }) => state === 'unconfirmed').map(({ words }) => words),
-    ...tallies,
-    isNew
-      ? `${merged ? 'Added' : 'Would add'} ${countOf(counts.entries.added, 'ledger entry', 'ledger entries')}.`
-      : 'The workspace already holds all of this.',
-    ...conflicts.map(
-      ({ title, event, state }) =>
-        `Resolutions differ for "${title}" (${event}). ${state === 'disputed' ? 'It is left out of the scores' : 'The one that stood stays'} until you choose, on the event's page.`,
-    ),
-  ].join('\n  ');
+  const verdict = `${file} verifies${result.confirmed ? '' : ', but not all of it is confirmed: see the checks'}.`;
+  return paragraphs(
+    section(verdict, `Signed by ${signed.signer} at ${signed.signedAt}`, passedOn),
+    section('It holds:', describeContents(result.contents)),
+    section('Checks:', checks),
+    section('Checkpoints:', result.checkpoints.map(describeCheckpoint)),
+    section("Today's scoring draws intervals by another method, and corrects these:", firstOf(result.corrections)),
+    scores && leaderboardInWords(scores),
+    records.length > 0 && recordsInWords({ records, notice: NOT_ADVICE }),
+    section('It does not prove:', result.notProven),
+  );
 }

@@ -1,9 +1,9 @@
-import {
-  type ChallengeDetail,
-  type ChallengeEvidence,
-  type ChallengeList,
-  type TemplateView,
-  type TrackRecords,
+import type {
+  ChallengeDetail,
+  ChallengeEvidence,
+  ChallengeList,
+  TemplateView,
+  TrackRecords,
 } from '../../shared/contract/challenges.ts';
 import { countOf, NO_VALUE } from '../../shared/model/format.ts';
 import { describeRanking, recordTable } from '../../shared/presentation/challenge-records.ts';
@@ -14,7 +14,7 @@ import {
   scoreInWords,
 } from '../../shared/presentation/challenge-words.ts';
 import type { RuleInWords } from '../../shared/shapes/wording.ts';
-import { formatTable, tableInWords } from './output.ts';
+import { formatTable, lines, listing, paragraphs, tableInWords } from './output.ts';
 
 export function listInWords({ total, challenges }: ChallengeList): string {
   if (total === 0) return 'No challenges to list. See "reckoner challenges templates" for some to publish.';
@@ -25,7 +25,7 @@ export function listInWords({ total, challenges }: ChallengeList): string {
       value: ({ status, settlement }) => (settlement?.by === 'person' ? `${status} by a person` : status),
     },
     { header: 'Deadline', value: ({ deadline }) => deadline },
-    { header: 'Entrants', value: ({ entrants }) => String(entrants), right: true },
+    { header: 'Entrants', value: ({ entrants }) => entrants },
     { header: 'Question', value: ({ title }) => title },
     { header: 'Result', value: ({ settlement }) => resultInWords(settlement) },
   ]);
@@ -45,7 +45,7 @@ export function detailInWords(detail: ChallengeDetail): string {
     { header: 'Answer', value: ({ answer }) => answerInWords(answer) },
     { header: 'Score', value: ({ score }) => scoreInWords(score) },
   ]);
-  return [
+  return paragraphs(
     `Challenge ${id.slice(0, 8)} is ${status}.`,
     ruleInWords(detail),
     settlement && `${settlement.how}: ${resultInWords(settlement)}`,
@@ -53,25 +53,20 @@ export function detailInWords(detail: ChallengeDetail): string {
     submissions.length > 0 && table,
     sealed > 0 && `${countOf(sealed, 'submission')} sealed until the deadline.`,
     consensus && consensusInWords(consensus),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );
 }
 
 export function evidenceInWords(evidence: ChallengeEvidence): string {
-  const parts = evidence.map(({ source, problem, text }) => [source, problem, text].filter(Boolean).join('\n'));
-  return parts.join('\n\n') || 'It has no evidence.';
+  return paragraphs(evidence.map(({ source, problem, text }) => lines(source, problem, text))) || 'It has no evidence.';
 }
 
-export function templatesInWords(templates: TemplateView[]): string {
-  return formatTable(templates, [
-    { header: 'Template', value: ({ id }) => id },
-    { header: 'Recurs', value: ({ recurring }) => (recurring ? 'yes' : 'no') },
-    { header: 'Next deadline', value: ({ next }) => next.deadline },
-    { header: 'Published', value: ({ published }) => published?.slice(0, 8) ?? NO_VALUE },
-    { header: 'Next question', value: ({ next }) => next.title },
-  ]);
-}
+export const templatesInWords = listing<TemplateView>('There are no templates.', [
+  { header: 'Template', value: ({ id }) => id },
+  { header: 'Recurs', value: ({ recurring }) => (recurring ? 'yes' : 'no') },
+  { header: 'Next deadline', value: ({ next }) => next.deadline },
+  { header: 'Published', value: ({ published }) => published?.slice(0, 8) ?? NO_VALUE },
+  { header: 'Next question', value: ({ next }) => next.title },
+]);
 
 export function recordsInWords({ records, notice }: TrackRecords): string {
   if (records.length === 0) return 'Nobody has entered a challenge yet.';

@@ -1,7 +1,7 @@
 import type { CheckpointList, CheckpointView, TrustedRoot } from '../../shared/contract/checkpoints.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
-import { type Command, type CommandContext } from './command.ts';
-import { formatTable, warn } from './output.ts';
+import type { Command } from './command.ts';
+import { formatTable, listing, warn } from './output.ts';
 import { readText } from './read-text.ts';
 
 function timestampInWords({ timestamp }: CheckpointView): string {
@@ -20,37 +20,32 @@ function listInWords({ items, total, uncovered }: CheckpointList): string {
   return `${table}\n\nThe latest ${items.length} of ${formatCount(total)}. ${countOf(uncovered, 'forecast')} recorded since.`;
 }
 
-function rootsInWords(roots: TrustedRoot[]): string {
-  return formatTable(roots, [
-    { header: 'Root', value: ({ name }) => name },
-    { header: 'From', value: ({ pem }) => (pem === null ? 'pinned' : 'added') },
-    { header: 'SHA-256', value: ({ fingerprint }) => fingerprint },
-  ]);
-}
-
-async function take({ client, show }: CommandContext, timestamp: boolean | undefined): Promise<void> {
-  const taken = await client.checkpoints.take({ timestamp });
-  show(taken, ({ text, textWithTimestamp }) => textWithTimestamp ?? text);
-  warn(`It covers ${countOf(taken.forecasts, 'forecast')} and reveals none. Send it before the outcomes are known.`);
-  if (taken.timestamp) warn(`Timestamp: ${timestampInWords(taken)}`);
-}
+const rootsInWords = listing<TrustedRoot>('No root is trusted.', [
+  { header: 'Root', value: ({ name }) => name },
+  { header: 'From', value: ({ pem }) => (pem === null ? 'pinned' : 'added') },
+  { header: 'SHA-256', value: ({ fingerprint }) => fingerprint },
+]);
 
 export function addCheckpoint(program: Command): void {
   const checkpoint = program
-    .command('checkpoint')
-    .description('sign the ledger as it stands, and print a short text to send to anyone')
+    .subcommand('checkpoint', 'sign the ledger as it stands, and print a short text to send to anyone')
     .option('--timestamp', 'have an RFC 3161 authority date it. Only a hash is sent')
-    .run((context, { timestamp }: { timestamp?: boolean }) => take(context, timestamp));
+    .run(async ({ client, show }, options) => {
+      const taken = await client.checkpoints.take(options);
+      show(taken, ({ text, textWithTimestamp }) => textWithTimestamp ?? text);
+      warn(
+        `It covers ${countOf(taken.forecasts, 'forecast')} and reveals none. Send it before the outcomes are known.`,
+      );
+      if (taken.timestamp) warn(`Timestamp: ${timestampInWords(taken)}`);
+    });
   checkpoint
-    .command('list')
-    .description('list the checkpoints taken here')
+    .subcommand('list', 'list the checkpoints taken here')
     .run(async ({ client, show }) => show(await client.checkpoints.list({}), listInWords));
   checkpoint
-    .command('roots')
-    .description('list the roots that timestamps are checked against')
+    .subcommand('roots', 'list the roots that timestamps are checked against')
     .option('--add <file.pem>', "first trust an authority's root certificate")
     .option('--remove <sha256>', 'first stop trusting one that was added')
-    .runCreating(async ({ client, show }, { add, remove }: { add?: string; remove?: string }) => {
+    .runCreating(async ({ client, show }, { add, remove }) => {
       if (add !== undefined) await client.checkpoints.trustRoots({ pem: readText(add) });
       if (remove !== undefined) await client.checkpoints.forgetRoot({ fingerprint: remove });
       show(await client.checkpoints.roots(), rootsInWords);

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { Argument, Option } from 'commander';
+import { Argument, Option } from '@commander-js/extra-typings';
 import { z } from 'zod';
 import {
   type Claim,
@@ -15,7 +15,7 @@ import {
 } from '../../shared/contract/claims.ts';
 import { standing } from '../../shared/model/common.ts';
 import { countOf, formatCount, formatPercent, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
-import { type Side, side } from '../../shared/model/position.ts';
+import { side } from '../../shared/model/position.ts';
 import {
   describeDistribution,
   describeExposure,
@@ -24,13 +24,11 @@ import {
 } from '../../shared/presentation/claim-words.ts';
 import type { Column } from '../../shared/presentation/tables.ts';
 import { eventNamed } from '../ledger/queries/events.ts';
-import { type Command, type CommandContext, type CommonOptions, numeral, parsedBy } from './command.ts';
-import { formatTable, jsonText, print, warn } from './output.ts';
+import { type Command, type CommandContext, numeric } from './command.ts';
+import { formatTable, jsonText, listing, paragraphs, print, section, warn } from './output.ts';
 
 const PAGE = 2500;
 const TABLE_ROWS = 50;
-
-type FilterOptions = Partial<ClaimFilter> & { event?: string; limit?: number };
 
 function shorten(text: string): string {
   const line = text.replace(/\s+/g, ' ');
@@ -44,10 +42,7 @@ const CLAIM_COLUMNS: Column<Claim>[] = [
   { header: 'Belief', right: true, value: (claim) => describeDistribution(claim.stated_distribution) },
   { header: 'Price', right: true, value: (claim) => formatPercent(claim.market_price_at_action) },
   { header: 'Outcome', value: (claim) => claim.outcome ?? NO_VALUE },
-  {
-    header: 'Provenance',
-    value: (claim) => (claim.rule_changes.length > 0 ? `${claim.provenance}, drifted` : claim.provenance),
-  },
+  { header: 'Provenance', value: (claim) => claim.provenance + (claim.rule_changes.length > 0 ? ', drifted' : '') },
 ];
 
 const POSITION_COLUMNS: Column<PositionView>[] = [
@@ -62,12 +57,6 @@ const POSITION_COLUMNS: Column<PositionView>[] = [
   { header: 'From price', right: true, value: ({ result }) => formatGain(result?.priceUsd) },
   { header: 'Result', right: true, value: ({ result }) => formatGain(result?.totalUsd) },
 ];
-
-function filterOf({ command, deps }: CommandContext): ClaimFilter {
-  const { event, ...options } = command.optsWithGlobals<FilterOptions>();
-  const group = event === undefined ? undefined : { by: 'event', key: eventNamed(deps.ledger.db, event).key };
-  return claimFilter.parse({ ...options, group });
-}
 
 /** Waits for a slow reader. False once the reader has gone, as `head` does. */
 function write(text: string): Promise<boolean> {
@@ -89,17 +78,6 @@ async function streamClaims({ client }: CommandContext, filter: ClaimFilter, lim
   await write('\n]}\n');
 }
 
-async function listClaims(context: CommandContext): Promise<void> {
-  const { json, limit } = context.command.optsWithGlobals<CommonOptions & FilterOptions>();
-  const filter = filterOf(context);
-  const { claims: total, hidden } = await context.client.claims.count(filter);
-  if (hidden > 0) warn(describeHidden(hidden));
-  if (json) return streamClaims(context, filter, limit ?? Number.POSITIVE_INFINITY);
-  const { claims } = await context.client.claims.list({ ...filter, limit: Math.min(PAGE, limit ?? TABLE_ROWS) });
-  print(total === 0 ? 'No claims.' : formatTable(claims, CLAIM_COLUMNS));
-  if (claims.length < total) warn(`The newest ${claims.length} of ${formatCount(total)}. --json gives them all.`);
-}
-
 function exposureInWords(by: Grouping, exposure: Exposure): string {
   const table = formatTable(exposure.groups, [
     { header: 'Rests on', value: ({ name }) => shorten(name) },
@@ -108,16 +86,16 @@ function exposureInWords(by: Grouping, exposure: Exposure): string {
     { header: 'Positions', right: true, value: ({ positions }) => formatCount(positions) },
     { header: 'Stake', right: true, value: ({ stakeUsd }) => formatUsd(stakeUsd) },
   ]);
-  return exposure.total === 0 ? describeExposure(by, exposure) : `${describeExposure(by, exposure)}\n\n${table}`;
+  return paragraphs(describeExposure(by, exposure), exposure.total > 0 && table);
 }
 
 function ruleInWords({ title, event, claims, amendedAt, changes }: DriftedRule): string {
-  const lines = changes.flatMap(({ part, market, before, after }) => [
+  const edits = changes.flatMap(({ part, market, before, after }) => [
     market === null ? part : `${part} (${market})`,
     `- ${before ?? '(none)'}`,
     `+ ${after ?? '(none)'}`,
   ]);
-  return [`${title} (${event}): ${countOf(claims, 'claim')}, amended ${amendedAt}`, ...lines].join('\n  ');
+  return section(`${title} (${event}): ${countOf(claims, 'claim')}, amended ${amendedAt}`, edits);
 }
 
 function bookInWords({ positions, openStakeUsd, settled }: PositionBook): string {
@@ -127,64 +105,61 @@ function bookInWords({ positions, openStakeUsd, settled }: PositionBook): string
   return `${formatTable(positions, POSITION_COLUMNS)}\n\nOpen stake: ${formatUsd(openStakeUsd)}.${result}`;
 }
 
-function addViews(claims: Command): void {
+export function addClaims(program: Command): void {
+  const claims = program
+    .subcommand('claims', 'list every claim, newest first; or their exposure, drift and paper positions')
+    .option('--search <words>', 'only events and challenges with all of these words')
+    .option('--event <id>', 'only this event or challenge')
+    .option('--forecaster <name>', 'only this forecaster')
+    .choice('--provenance <name>', 'only this provenance', standing.options)
+    .choice('--status <name>', 'only open or resolved claims', ['open', 'resolved'])
+    .option('--drifted', 'only claims whose rule has changed since')
+    .option('--latest', "only each forecaster's last word on an event, and claims that carry a position")
+    .option('--limit <n>', 'at most this many', numeric(z.int().positive()))
+    .run(async (context, { limit }) => {
+      const filter = filterOf(context);
+      const { claims: total, hidden } = await context.client.claims.count(filter);
+      if (hidden > 0) warn(describeHidden(hidden));
+      if (context.json) return streamClaims(context, filter, limit ?? Number.POSITIVE_INFINITY);
+      const page = await context.client.claims.list({ ...filter, limit: Math.min(PAGE, limit ?? TABLE_ROWS) });
+      print(listing('No claims.', CLAIM_COLUMNS)(page.claims));
+      if (page.claims.length < total)
+        warn(`The newest ${page.claims.length} of ${formatCount(total)}. --json gives them all.`);
+    });
+  function filterOf({ deps }: CommandContext): ClaimFilter {
+    const { event, ...options } = claims.opts();
+    const group = event === undefined ? undefined : { by: 'event', key: eventNamed(deps.ledger.db, event).key };
+    return claimFilter.parse({ ...options, group });
+  }
   claims
-    .command('exposure')
-    .description('group the claims that share a source, an event or an assumption')
+    .subcommand('exposure', 'group the claims that share a source, an event or an assumption')
     .addOption(new Option('--by <what>', 'what they share').choices(grouping.options).default('source'))
-    .run(async (context, { by }: { by: Grouping }) => {
-      const { limit } = context.command.optsWithGlobals<FilterOptions>();
-      const exposure = await context.client.claims.exposure({ ...filterOf(context), by, limit });
+    .run(async (context, { by }) => {
+      const exposure = await context.client.claims.exposure({ ...filterOf(context), by, limit: claims.opts().limit });
       context.show(exposure, () => exposureInWords(by, exposure));
     });
+  claims.subcommand('drift', 'show each rule that changed after claims were written under it').run(async (context) => {
+    const rules = await context.client.claims.drift(filterOf(context));
+    context.show({ rules }, () => rules.map(ruleInWords).join('\n\n') || 'No rule has changed under a claim.');
+  });
   claims
-    .command('drift')
-    .description('show each rule that changed after claims were written under it')
-    .run(async (context) => {
-      const rules = await context.client.claims.drift(filterOf(context));
-      context.show({ rules }, () => rules.map(ruleInWords).join('\n\n') || 'No rule has changed under a claim.');
-    });
-  claims
-    .command('positions')
-    .description('list the paper positions, with their results')
+    .subcommand('positions', 'list the paper positions, with their results')
     .run(async ({ client, show }) => show(await client.claims.positions(), bookInWords));
-}
-
-function addActs(claims: Command): void {
   claims
-    .command('take')
-    .description('take a paper position on a claim, at the ask of fresh quotes')
+    .subcommand('take', 'take a paper position on a claim, at the ask of fresh quotes')
     .argument('<claim>', 'its claim_id')
     .addArgument(new Argument('<side>').choices(side.options))
-    .argument('<usd>', 'the stake', parsedBy(numeral.pipe(z.number().positive())))
+    .argument('<usd>', 'the stake', numeric(z.number().positive()))
     .option('--again', 'add to a position just taken on the same claim')
-    .run(async ({ client, show }, claim: string, taken: Side, stakeUsd: number, { again }: { again?: boolean }) => {
+    .run(async ({ client, show }, claim, taken, stakeUsd, { again }) => {
       const order = { claim, side: taken, stakeUsd, again, nonce: randomBytes(16).toString('hex') };
       show(await client.claims.takePosition(order), (position) => formatTable([position], POSITION_COLUMNS));
     });
   claims
-    .command('rule <event>')
-    .description('state the rule of an open event that has none, so that it can be forecast')
+    .subcommand('rule <event>', 'state the rule of an open event that has none, so that it can be forecast')
     .option('--criteria <text>', 'what makes a market resolve YES')
     .option('--source <text>', 'who decides')
-    .run(async ({ client, show }, event: string, { criteria, source }: { criteria?: string; source?: string }) =>
+    .run(async ({ client, show }, event, { criteria, source }) =>
       show(await client.claims.stateRule({ event, criteria, resolutionSource: source }), () => 'The rule is recorded.'),
     );
-}
-
-export function addClaims(program: Command): void {
-  const claims = program
-    .command('claims')
-    .description('list every claim, newest first; or their exposure, drift and paper positions')
-    .option('--search <words>', 'only events and challenges with all of these words')
-    .option('--event <id>', 'only this event or challenge')
-    .option('--forecaster <name>', 'only this forecaster')
-    .addOption(new Option('--provenance <name>', 'only this provenance').choices(standing.options))
-    .addOption(new Option('--status <name>', 'only open or resolved claims').choices(['open', 'resolved']))
-    .option('--drifted', 'only claims whose rule has changed since')
-    .option('--latest', "only each forecaster's last word on an event, and claims that carry a position")
-    .option('--limit <n>', 'at most this many', parsedBy(numeral.pipe(z.int().positive())))
-    .run(listClaims);
-  addViews(claims);
-  addActs(claims);
 }

@@ -1,6 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command as Commander, InvalidArgumentError } from 'commander';
+import {
+  Command as Commander,
+  CommanderError,
+  type CommandUnknownOpts,
+  InvalidArgumentError,
+  Option,
+  type OptionValues,
+} from '@commander-js/extra-typings';
 import { z } from 'zod';
 import type { Client } from '../../shared/contract/index.ts';
 import { UserError } from '../../shared/model/errors.ts';
@@ -13,71 +20,111 @@ import { clockWarning } from '../platform/workspace/clock.ts';
 import { openWorkspace, workspaceDirectory } from '../platform/workspace/open.ts';
 import { clearProgress, print, printJson, showProgress, warn } from './output.ts';
 
-export interface CommonOptions {
-  workspace?: string;
-  json?: boolean;
-}
+export const BAD_USAGE = 2;
+
+export const Command = Commander;
+export type Command = Commander<[], { workspace?: string; json?: true }>;
+/** A command, or a set of options, with these arguments and options so far. */
+export type Declared<Args extends unknown[], Options extends OptionValues = {}> = Commander<Args, Options>;
+export type OptionsOf<Given extends { opts(): unknown }> = ReturnType<Given['opts']>;
 
 export interface CommandContext {
-  command: Commander;
   client: Client;
+  /** The workspace opens when this or the client is first used, so bad usage leaves none behind. */
   deps: Dependencies;
+  json: boolean;
   /** Prints the result: as JSON under `--json`, and else as `inWords` puts it. */
   show: <Result>(result: Result, inWords: (result: Result) => string) => void;
+}
+
+type Work<Given extends unknown[]> = (context: CommandContext, ...given: Given) => Promise<void>;
+
+declare module '@commander-js/extra-typings' {
+  interface Command<Args, Opts, GlobalOpts> {
+    subcommand<Usage extends string>(
+      usage: Usage,
+      description: string,
+      options?: CommandOptions,
+    ): Command<InferCommandArguments<Usage>, {}, Opts & GlobalOpts>;
+    choice<Usage extends string, const Value extends string>(
+      usage: Usage,
+      description: string,
+      values: readonly Value[],
+    ): Command<Args, InferOptions<Opts, Usage, undefined, undefined, false, undefined, Value>, GlobalOpts>;
+    /** Adds options that several commands share. */
+    include<Shared extends OptionValues>(shared: Command<[], Shared>): Command<Args, Opts & Shared, GlobalOpts>;
+    /** Its action. A mistyped folder is an error, and not an empty workspace. */
+    run(work: Work<[...Args, Opts]>): this;
+    /** The same for a command that may be the first in a new workspace. */
+    runCreating(work: Work<[...Args, Opts]>): this;
+  }
 }
 
 /** Inline work never yields to its caller, so the bar is drawn from here. */
 const runWithBar: RunTask = (deps, name, input) => runInline(deps, name, input, { report: showProgress });
 
-/** Opens the workspace for one command. With `mustExist`, a mistyped folder is an error and not an empty workspace. */
-export async function inWorkspace(
-  command: Commander,
-  work: (context: CommandContext) => Promise<void>,
-  { mustExist = false }: { mustExist?: boolean } = {},
-): Promise<void> {
-  const { workspace, json } = command.optsWithGlobals<CommonOptions>();
-  const directory = workspaceDirectory(workspace, process.env);
+function open(directory: string, mustExist: boolean): Dependencies {
   if (mustExist && !existsSync(join(directory, LEDGER_FILE)))
     throw new UserError(`There is no workspace in ${directory}.`);
   const deps = openWorkspace(directory);
-  try {
-    const warning = clockWarning(deps);
-    if (warning) warn(`warning: ${warning}`);
-    await work({
-      command,
-      deps,
-      client: localClient({ current: () => deps, runTask: runWithBar }),
+  const warning = clockWarning(deps);
+  if (warning) warn(`warning: ${warning}`);
+  return deps;
+}
+
+function withAction(command: CommandUnknownOpts, work: Work<unknown[]>, mustExist: boolean): CommandUnknownOpts {
+  const common = (): OptionsOf<Command> => command.optsWithGlobals();
+  return command.action(async (...given) => {
+    let opened: Dependencies | undefined;
+    const current = (): Dependencies =>
+      (opened ??= open(workspaceDirectory(common().workspace, process.env), mustExist));
+    const context: CommandContext = {
+      client: localClient({ current, runTask: runWithBar }),
+      get deps() {
+        return current();
+      },
+      json: common().json ?? false,
       show(result, inWords) {
         clearProgress();
-        if (json) printJson(result);
+        if (context.json) printJson(result);
         else print(inWords(result));
       },
-    });
-  } finally {
-    deps.ledger.close();
-  }
+    };
+    await work(context, ...given).finally(() => opened?.ledger.close());
+  });
 }
 
-/** It is given the command's arguments, and then its options. */
-type Work<Given extends unknown[]> = (context: CommandContext, ...given: Given) => Promise<void>;
+Object.assign(Commander.prototype, {
+  subcommand(usage: string, description: string, options?: { isDefault?: boolean }) {
+    return this.command(usage, options).description(description);
+  },
+  choice(usage: string, description: string, values: string[]) {
+    return this.addOption(new Option(usage, description).choices(values));
+  },
+  include({ options }: Commander) {
+    // Copies, so that one command can hide an option without hiding it in the others.
+    for (const option of options) this.addOption(Object.assign(new Option(option.flags), option));
+    return this;
+  },
+  run(work: Work<unknown[]>) {
+    return withAction(this, work, true);
+  },
+  runCreating(work: Work<unknown[]>) {
+    return withAction(this, work, false);
+  },
+} satisfies ThisType<CommandUnknownOpts>);
 
-export class Command extends Commander {
-  override createCommand(name?: string): Command {
-    return new Command(name);
-  }
-
-  /** Its action, in a workspace that exists. */
-  run<Given extends unknown[]>(work: Work<Given>, mustExist = true): this {
-    return this.action((...given) => inWorkspace(this, (context) => work(context, ...(given as Given)), { mustExist }));
-  }
-
-  /** The same for a command that may be the first in a new workspace. */
-  runCreating<Given extends unknown[]>(work: Work<Given>): this {
-    return this.run(work, false);
-  }
+/** Begins a set of options for `include`. */
+export function sharedOptions(): Commander {
+  return new Commander();
 }
 
-/** An option parser whose failure is bad usage (exit 2). */
+export function misuse(message: string): never {
+  warn(`error: ${message}`);
+  throw new CommanderError(BAD_USAGE, 'reckoner.misuse', message);
+}
+
+/** An option parser whose failure is bad usage. */
 export function parsedBy<Value>(schema: z.ZodType<Value>): (text: string) => Value {
   return (text) => {
     const parsed = schema.safeParse(text);
@@ -92,6 +139,10 @@ export const numeral = z
   .regex(/^-?(\d+\.?\d*|\.\d+)$/, 'Expected a number')
   .transform(Number);
 
+export function numeric(schema: z.ZodType<number, number> = z.number()): (text: string) => number {
+  return parsedBy(numeral.pipe(schema));
+}
+
 /** For an option that may be given several times. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -102,4 +153,12 @@ export function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.on(name, () => controller.abort());
   return controller.signal;
+}
+
+/** Work that Ctrl-C stops, with what to say then. */
+export function stoppable<Result>(stopped: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const signal = interruption();
+  return work(signal).catch((error: unknown) => {
+    throw signal.aborted ? new Error(`Stopped. ${stopped}`) : error;
+  });
 }

@@ -1,18 +1,10 @@
-import type { Command } from 'commander';
 import type { Comparison, Matrix } from '../../shared/contract/compare.ts';
 import { asLine } from '../../shared/model/shorten.ts';
 import { verdictInWords } from '../../shared/presentation/comparison-words.ts';
 import { comparisonTable, disagreementTable, matrixTable } from '../../shared/presentation/score-tables.ts';
-import { inWorkspace } from './command.ts';
-import { tableInWords } from './output.ts';
-import {
-  type FormatOptions,
-  formatOption,
-  inFormat,
-  type ScoreOptions,
-  toScoreSettings,
-  withScoreOptions,
-} from './score-options.ts';
+import { type Command, misuse } from './command.ts';
+import { paragraphs, tableInWords } from './output.ts';
+import { FORMAT, SCORE_OPTIONS, showScores, toScoreSettings } from './score-options.ts';
 
 const WIDEST_TEXT = 56;
 
@@ -23,11 +15,12 @@ function pairInWords(comparison: Comparison): string {
     title: asLine(row.title, WIDEST_TEXT),
     market: asLine(row.market, WIDEST_TEXT),
   }));
-  return [
-    `${verdictInWords(comparison).headline}.`,
+  const headline = `${verdictInWords(comparison).headline}.`;
+  return paragraphs(
+    headline,
     tableInWords(comparisonTable(comparison)),
-    ...(rows.length > 0 ? [tableInWords({ ...splits, rows })] : []),
-  ].join('\n\n');
+    rows.length > 0 && tableInWords({ ...splits, rows }),
+  );
 }
 
 function matrixInWords(matrix: Matrix): string {
@@ -37,35 +30,18 @@ function matrixInWords(matrix: Matrix): string {
 }
 
 export function addCompare(program: Command): void {
-  const compare = program
-    .command('compare')
-    .description('compare two forecasters on the rounds that both answered, or with no names, every pair')
+  program
+    .subcommand('compare', 'compare two forecasters on the rounds that both answered, or with no names, every pair')
     .argument('[first]', 'a name or label from the leaderboard, LABEL@PROVENANCE, or market')
-    .argument('[second]');
-  withScoreOptions(compare)
-    .addOption(formatOption())
-    .action(
-      (
-        first: string | undefined,
-        second: string | undefined,
-        options: ScoreOptions & FormatOptions,
-        command: Command,
-      ) => {
-        if (first !== undefined && second === undefined)
-          command.error('error: name two forecasters, or none for every pair');
-        const settings = toScoreSettings(options);
-        return inWorkspace(command, async (context) => {
-          const { client, show } = context;
-          if (first === undefined || second === undefined) {
-            show(
-              await client.compare.matrix(settings),
-              (await inFormat(context, options, matrixTable)) ?? matrixInWords,
-            );
-          } else {
-            const comparison = await client.compare.pair({ settings, first, second });
-            show(comparison, (await inFormat(context, options, comparisonTable)) ?? pairInWords);
-          }
-        });
-      },
-    );
+    .argument('[second]')
+    .include(SCORE_OPTIONS)
+    .include(FORMAT)
+    .runCreating(async (context, first, second, { format, ...options }) => {
+      const { compare } = context.client;
+      const settings = toScoreSettings(options);
+      if (first === undefined)
+        return showScores(context, format, await compare.matrix(settings), matrixTable, matrixInWords);
+      if (second === undefined) misuse('name two forecasters, or none for every pair');
+      return showScores(context, format, await compare.pair({ settings, first, second }), comparisonTable, pairInWords);
+    });
 }

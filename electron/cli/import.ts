@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
-import { InvalidArgumentError, Option } from 'commander';
+import { Argument, InvalidArgumentError } from '@commander-js/extra-typings';
+import { z } from 'zod';
 import type { MergeReport } from '../../shared/contract/bundles.ts';
+import { PUBLIC_DATASETS, publicDataset } from '../../shared/contract/datasets.ts';
 import {
   dateOrder,
   type ImportNote,
@@ -14,11 +16,11 @@ import { follow } from '../../shared/contract/progress.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
 import { isBundle } from '../sharing/bundles/sniff.ts';
-import { describeMerge } from './bundle-output.ts';
+import { describeVerification } from './bundle-output.ts';
 import { type Command, type CommandContext, parsedBy } from './command.ts';
-import { warn } from './output.ts';
+import { section, warn } from './output.ts';
 
-export const CORRECT_OUTCOMES = "let the file's outcomes replace those that differ in the workspace";
+const CORRECT_OUTCOMES = "let the file's outcomes replace those that differ in the workspace";
 const NOTES_PRINTED = 20;
 const UNIT_FIELDS: TableField[] = ['probability', 'market_probability', 'yes_ask', 'no_ask'];
 
@@ -58,9 +60,7 @@ function flagFor({ option, field }: ImportNote): string | null {
 
 function printNotes(level: string, file: string, notes: ImportNote[], count: number): void {
   for (const note of notes.slice(0, NOTES_PRINTED)) {
-    const place = [file, note.row && `row ${note.row}`, note.column && `column ${note.column}`]
-      .filter(Boolean)
-      .join(', ');
+    const place = `${file}${note.row ? `, row ${note.row}` : ''}${note.column ? `, column ${note.column}` : ''}`;
     const flag = flagFor(note);
     warn(`${level}: ${place}: ${note.message}${flag ? ` (${flag})` : ''}`);
   }
@@ -68,38 +68,50 @@ function printNotes(level: string, file: string, notes: ImportNote[], count: num
     warn(`${level}: ${file}: and ${formatCount(count - NOTES_PRINTED)} more. --json lists up to 200.`);
 }
 
-function verdictOf({ counts, imported, problemCount }: ImportReport): string {
-  if (problemCount > 0) return `Stopped by ${countOf(problemCount, 'problem')}.`;
-  if (counts.newEntries === 0) return 'The workspace already holds all of this.';
-  return `${imported ? 'Added' : 'Would add'} ${countOf(counts.newEntries, 'ledger entry', 'ledger entries')}.`;
+function tallyOf(noun: string, { total, added }: { total: number; added: number }): string {
+  return total > 0 ? `${countOf(total, noun)}: ${formatCount(added)} new, ${formatCount(total - added)} matched` : '';
+}
+
+function addedInWords(entries: number, isWritten: boolean, texts = 0): string {
+  if (entries + texts === 0) return 'The workspace already holds all of this.';
+  return `${isWritten ? 'Added' : 'Would add'} ${countOf(entries, 'ledger entry', 'ledger entries')}.`;
 }
 
 function describe(report: ImportReport): string {
-  const { counts, dataset } = report;
-  const tallies = (['event', 'round', 'forecaster', 'forecast', 'outcome'] as const).flatMap((noun) => {
-    const { total, added } = counts[`${noun}s`];
-    return total > 0
-      ? `  ${countOf(total, noun)}: ${formatCount(added)} new, ${formatCount(total - added)} matched`
-      : [];
-  });
+  const { counts, dataset, problemCount } = report;
   const mapped = report.mapping.flatMap(({ field, columns }) =>
     columns.length > 0 ? `${field}=${columns.join('+')}` : [],
   );
-  return [
+  return section(
     `${report.file}: ${report.formatName}, ${countOf(counts.rows, 'row')}${dataset ? `, data set "${dataset}"` : ''}`,
-    report.encoding && `  Encoding: ${report.encoding}`,
-    mapped.length > 0 && `  Columns: ${mapped.join(', ')}`,
-    ...tallies,
-    counts.amendedEvents > 0 && `  ${countOf(counts.amendedEvents, 'event')} amended`,
-    counts.correctedOutcomes > 0 && `  ${countOf(counts.correctedOutcomes, 'outcome')} corrected`,
-    counts.skippedRows > 0 && `  ${countOf(counts.skippedRows, 'bad row')} skipped`,
-    `  ${verdictOf(report)}`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+    report.encoding && `Encoding: ${report.encoding}`,
+    mapped.length > 0 && `Columns: ${mapped.join(', ')}`,
+    (['event', 'round', 'forecaster', 'forecast', 'outcome'] as const).map((noun) => tallyOf(noun, counts[`${noun}s`])),
+    counts.amendedEvents > 0 && `${countOf(counts.amendedEvents, 'event')} amended`,
+    counts.correctedOutcomes > 0 && `${countOf(counts.correctedOutcomes, 'outcome')} corrected`,
+    counts.skippedRows > 0 && `${countOf(counts.skippedRows, 'bad row')} skipped`,
+    problemCount > 0
+      ? `Stopped by ${countOf(problemCount, 'problem')}.`
+      : addedInWords(counts.newEntries, report.imported),
+  );
 }
 
-export async function importPaths(
+function describeMerge({ verification, counts, conflicts, merged }: MergeReport): string {
+  if (!counts) return describeVerification(verification);
+  return section(
+    `${verification.file}: a bundle that verifies, signed by ${verification.signed.signer}`,
+    !verification.contents.complete && 'It is a part of their ledger, selected by the sender.',
+    verification.checks.filter(({ state }) => state === 'unconfirmed').map(({ words }) => words),
+    (['event', 'forecast', 'resolution', 'text'] as const).map((noun) => tallyOf(noun, counts[`${noun}s`])),
+    addedInWords(counts.entries.added, merged, counts.texts.added),
+    conflicts.map(
+      ({ title, event, state }) =>
+        `Resolutions differ for "${title}" (${event}). ${state === 'disputed' ? 'It is left out of the scores' : 'The one that stood stays'} until you choose, on the event's page.`,
+    ),
+  );
+}
+
+async function importPaths(
   { client, show }: CommandContext,
   files: string[],
   { map, unit: units, dryRun, ...rest }: Flags,
@@ -140,11 +152,10 @@ export async function importPaths(
 
 export function addImport(program: Command): void {
   program
-    .command('import')
-    .description(
+    .subcommand(
+      'import <file...>',
       'import forecast tables (CSV, TSV, xlsx, JSON) and Prophet Arena, ForecastBench or Fatebook files, or merge bundles, each whole or not at all',
     )
-    .argument('<file...>')
     .option(
       '--map <field=column>',
       `a field's column, or several joined by +. Fields: ${tableField.options.join(', ')}`,
@@ -154,14 +165,26 @@ export function addImport(program: Command): void {
     .option('--dry-run', 'show what would be imported, and write nothing')
     .option('--skip-bad-rows', 'leave out rows that cannot be read, and name them')
     .option('--correct-outcomes', CORRECT_OUTCOMES)
-    .addOption(
-      new Option('--date-order <order>', 'whether 03/04/2026 starts with the day or the month').choices(
-        dateOrder.options,
-      ),
-    )
+    .choice('--date-order <order>', 'whether 03/04/2026 starts with the day or the month', dateOrder.options)
     .option('--unit <[field=]unit>', 'percent or fraction, for one field or for all probabilities and prices', addUnit)
     .option('--time-zone <zone>', 'the zone of times that name none, such as Europe/Berlin (default: UTC)')
     .option('--encoding <name>', "the file's encoding, such as windows-1252 or gb18030 (default: detected)")
     .option('--sheet <name>', "a workbook's sheet (default: the one that looks most like a table)")
     .runCreating(importPaths);
+}
+
+export function addDownload(program: Command): void {
+  program
+    .subcommand('download', 'fetch a public data set from its publisher, and import it')
+    .addArgument(new Argument('<dataset>', 'which one').choices(publicDataset.options))
+    .option('--round <date>', 'the due date of a ForecastBench round, such as 2026-03-01', parsedBy(z.iso.date()))
+    .option('--dry-run', 'fetch it and show what would be imported, but record nothing')
+    .option('--correct-outcomes', CORRECT_OUTCOMES)
+    .runCreating(async (context, dataset, { round, ...flags }) => {
+      const { name, publisher, licence } = PUBLIC_DATASETS[dataset];
+      warn(`${name}: published by ${publisher}. Licence: ${licence}.`);
+      const { paths, note } = await context.client.datasets.download({ dataset, round });
+      if (note) warn(`warning: ${note}`);
+      await importPaths(context, paths, flags);
+    });
 }

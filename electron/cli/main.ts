@@ -1,10 +1,9 @@
+import { CommanderError } from '@commander-js/extra-typings';
 import { ORPCError } from '@orpc/server';
-import { CommanderError } from 'commander';
 import { messageOf } from '../../shared/model/errors.ts';
+import { BAD_USAGE } from './command.ts';
 import { warn } from './output.ts';
 import { loadProgram } from './program.ts';
-
-const BAD_USAGE = 2;
 
 const program = await loadProgram(process.argv[2]);
 

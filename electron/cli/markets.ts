@@ -1,4 +1,3 @@
-import { Option } from 'commander';
 import { z } from 'zod';
 import type { Client } from '../../shared/contract/index.ts';
 import {
@@ -8,12 +7,12 @@ import {
   type VenueId,
   venueId,
 } from '../../shared/contract/markets.ts';
+import { follow } from '../../shared/contract/progress.ts';
 import { messageOf } from '../../shared/model/errors.ts';
 import { formatCount, formatPercent, NO_VALUE } from '../../shared/model/format.ts';
 import { everyVenue } from '../../shared/venues/index.ts';
-import { type Command, numeral, parsedBy } from './command.ts';
-import { formatTable, warn } from './output.ts';
-import { showSyncResults } from './sync.ts';
+import { Command, type CommandContext, numeric, stoppable } from './command.ts';
+import { fail, formatTable, lines, showProgress, warn } from './output.ts';
 
 const MOST_PAGES = 20;
 
@@ -39,8 +38,7 @@ function foundInWords({ events, errors }: Found): string {
     {
       header: 'Volume',
       right: true,
-      value: ({ volume, volumeUnit }) =>
-        volume === null ? NO_VALUE : `${formatCount(Math.round(volume))} ${volumeUnit}`,
+      value: (one) => (one.volume === null ? NO_VALUE : `${formatCount(Math.round(one.volume))} ${one.volumeUnit}`),
     },
     { header: 'Leading market', value: leaderOf },
     { header: 'Title', value: ({ title }) => title },
@@ -57,9 +55,7 @@ function trackedInWords(events: TrackedEvent[]): string {
     { header: 'Title', value: ({ title }) => title },
   ]);
   const failures = events.filter(({ failing }) => failing);
-  return [table, ...failures.map(({ event, lastError }) => `${event} failed to sync: ${lastError?.message}`)].join(
-    '\n',
-  );
+  return lines(table, ...failures.map(({ event, lastError }) => `${event} failed to sync: ${lastError?.message}`));
 }
 
 /** One venue's failure is reported beside what the others found. */
@@ -83,35 +79,66 @@ async function searchVenue(client: Client, venue: VenueId, query: string, limit:
   return { events: [...events.values()].slice(0, limit), errors };
 }
 
-function fail(message: string): void {
-  warn(`error: ${message}`);
-  process.exitCode = 1;
+type Difference = SyncResult['differences'][number];
+
+function differenceInWords({ part, market, before, after }: Difference): string {
+  switch (part) {
+    case 'scheduledClose':
+      return `the close moved from ${before ?? 'unknown'} to ${after ?? 'unknown'}`;
+    case 'market':
+      return before === null ? `"${after}" was added` : `"${before}" is now "${after}"`;
+    case 'marketCriteria':
+      return `the rule of "${market}" was edited`;
+    default:
+      return `the ${{ title: 'title', criteria: 'rule', resolutionSource: 'resolution source' }[part]} was edited`;
+  }
 }
 
-function addSearch(markets: Command): void {
+function recordedBy({ changes, round, error }: SyncResult): string {
+  if (error) return `failed (${error.failure})`;
+  return [...changes, ...(round === null ? [] : ['new round'])].join(', ') || 'no change';
+}
+
+function syncedInWords(results: SyncResult[]): string {
+  if (results.length === 0) return 'Nothing to sync. Track an event with: reckoner markets track LINK';
+  const table = formatTable(results, [
+    { header: 'Event', value: ({ event }) => event },
+    { header: 'Status', value: ({ status }) => status },
+    { header: 'Recorded', value: recordedBy },
+    { header: 'Title', value: ({ title }) => title },
+  ]);
+  const differences = results.flatMap(({ event, differences }) =>
+    differences.map((one) => `${event}: ${differenceInWords(one)}.`),
+  );
+  return [table, ...differences].join('\n');
+}
+
+/** Prints the results, with warnings and errors on stderr. Any error makes the command fail. */
+function showSyncResults(show: CommandContext['show'], results: SyncResult[]): void {
+  for (const { event, warnings, error } of results) {
+    for (const warning of warnings) warn(`warning: ${event}: ${warning}`);
+    if (error) fail(`${event}: ${error.message}`);
+  }
+  show(results, syncedInWords);
+}
+
+export function addMarkets(program: Command): void {
+  const markets = program.subcommand('markets', `find and track events on ${everyVenue('conjunction')}`);
   markets
-    .command('search')
-    .description('search open events, or with no words browse them')
-    .argument('[words...]')
-    .addOption(new Option('--venue <venue>', 'one venue (default: all)').choices(venueId.options))
-    .option('--limit <n>', 'at most this many from each venue', parsedBy(numeral.pipe(z.int().positive())), 20)
-    .runCreating(async ({ client, show }, words: string[], { venue, limit }: { venue?: VenueId; limit: number }) => {
+    .subcommand('search [words...]', 'search open events, or with no words browse them')
+    .choice('--venue <venue>', 'one venue (default: all)', venueId.options)
+    .option('--limit <n>', 'at most this many from each venue', numeric(z.int().positive()), 20)
+    .runCreating(async ({ client, show }, words, { venue, limit }) => {
       const venues = venue ? [venue] : venueId.options;
       const all = await Promise.all(venues.map((id) => searchVenue(client, id, words.join(' '), limit)));
       const found = { events: all.flatMap(({ events }) => events), errors: all.flatMap(({ errors }) => errors) };
       for (const { message } of found.errors) fail(message);
       show(found, foundInWords);
     });
-}
-
-export function addMarkets(program: Command): void {
-  const markets = program.command('markets').description(`find and track events on ${everyVenue('conjunction')}`);
-  addSearch(markets);
   markets
-    .command('track')
-    .description("record an event's rule, prices and price history, and keep it for sync")
+    .subcommand('track', "record an event's rule, prices and price history, and keep it for sync")
     .argument('<links...>', "links to events' pages, or keys such as kalshi:TICKER")
-    .runCreating(async ({ client, show }, links: string[]) => {
+    .runCreating(async ({ client, show }, links) => {
       const results: SyncResult[] = [];
       for (const link of links) {
         try {
@@ -123,15 +150,27 @@ export function addMarkets(program: Command): void {
       if (results.length > 0) showSyncResults(show, results);
     });
   markets
-    .command('untrack')
-    .description('stop syncing an event; its entries stay')
+    .subcommand('untrack', 'stop syncing an event; its entries stay')
     .argument('<event>', "the event's key")
-    .run(async ({ client, show }, event: string) => {
+    .run(async ({ client, show }, event) => {
       await client.markets.untrack({ event });
       show({ untracked: event }, () => `${event} is no longer tracked. Its entries stay.`);
     });
   markets
-    .command('list', { isDefault: true })
-    .description('list the tracked events')
+    .subcommand('list', 'list the tracked events', { isDefault: true })
     .runCreating(async ({ client, show }) => show(await client.markets.tracked(), trackedInWords));
+}
+
+export function addSync(program: Command): void {
+  program
+    .subcommand('sync', 'fetch the rule, prices and result of tracked events')
+    .argument('[events...]', 'event keys (default: every tracked event that is still checked)')
+    .option('--no-round', 'check rules and results, and take no new round')
+    .run(async ({ client, show }, events, { round }) => {
+      const input = { events: events.length > 0 ? events : undefined, takeRound: round };
+      const results = await stoppable('What was synced so far is kept.', (signal) =>
+        follow(client.markets.sync(input, { signal }), showProgress),
+      );
+      showSyncResults(show, results);
+    });
 }

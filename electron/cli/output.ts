@@ -33,6 +33,12 @@ export function warn(text: string): void {
   process.stderr.write(`${plain(text)}\n`);
 }
 
+/** An error that fails the command, and lets it go on. */
+export function fail(message: string): void {
+  warn(`error: ${message}`);
+  process.exitCode = 1;
+}
+
 export function showProgress({ stage, done, total }: Progress): void {
   if (!process.stderr.isTTY) return;
   const share = total > 0 ? Math.min(1, done / total) : 0;
@@ -42,6 +48,19 @@ export function showProgress({ stage, done, total }: Progress): void {
 
 export function clearProgress(): void {
   if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE);
+}
+
+/** Whatever is absent or empty is left out. */
+type Part = string | string[] | false | null | undefined;
+
+const joinedBy = (separator: string, parts: Part[]): string => parts.flat().filter(Boolean).join(separator);
+export const lines = (...parts: Part[]): string => joinedBy('\n', parts);
+export const paragraphs = (...parts: Part[]): string => joinedBy('\n\n', parts);
+
+/** A title over indented lines. With no lines it is empty. */
+export function section(title: string, ...parts: Part[]): string {
+  const body = joinedBy('\n  ', parts);
+  return body && `${title}\n  ${body}`;
 }
 
 const BORDERS =
@@ -59,8 +78,12 @@ export function formatTable<Row>(rows: Row[], columns: Column<NoInfer<Row>>[]): 
   return table.toString().replace(/ +$/gm, '');
 }
 
+/** Puts rows as a table, or says that there are none. */
+export function listing<Row>(none: string, columns: Column<Row>[]): (rows: Row[]) => string {
+  return (rows) => (rows.length === 0 ? none : formatTable(rows, columns));
+}
+
 /** A table that can also be saved, under its title and over its notes. */
 export function tableInWords({ title, rows, columns, notes }: DataTable): string {
-  const body = rows.length === 0 ? 'Nothing to show yet.' : formatTable(rows, columns);
-  return [title, body, ...(notes ? [notes.join('\n')] : [])].join('\n\n');
+  return paragraphs(title, listing('Nothing to show yet.', columns)(rows), lines(notes));
 }

@@ -11,9 +11,9 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   },
   Events: {
     import: async () => (await import('./import.ts')).addImport,
-    download: async () => (await import('./download.ts')).addDownload,
+    download: async () => (await import('./import.ts')).addDownload,
     markets: async () => (await import('./markets.ts')).addMarkets,
-    sync: async () => (await import('./sync.ts')).addSync,
+    sync: async () => (await import('./markets.ts')).addSync,
     sources: async () => (await import('./sources.ts')).addSources,
   },
   Forecast: {
@@ -26,7 +26,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   Challenges: {
     challenges: async () => (await import('./challenges.ts')).addChallenges,
     agents: async () => (await import('./agents.ts')).addAgents,
-    mcp: async () => (await import('./mcp.ts')).addMcp,
+    mcp: async () => (await import('./agents.ts')).addMcp,
   },
   Evaluate: {
     score: async () => (await import('./score.ts')).addScore,

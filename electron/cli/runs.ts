@@ -6,12 +6,20 @@ import { countOf, formatCount, formatUsd, NO_VALUE } from '../../shared/model/fo
 import { JOB_KINDS } from '../api/job-kinds.ts';
 import { drainRuns } from '../forecasting/jobs/queue.ts';
 import { describeRun } from '../forecasting/runs/report.ts';
-import { type Command, type CommandContext, interruption, numeral, parsedBy } from './command.ts';
-import { formatTable, showProgress, warn } from './output.ts';
+import {
+  type Command,
+  type CommandContext,
+  type Declared,
+  interruption,
+  numeral,
+  numeric,
+  parsedBy,
+} from './command.ts';
+import { listing, showProgress, warn } from './output.ts';
 
 const WARNED_FAILURES = 10;
 const REDRAW_MS = 100;
-const runId = parsedBy(numeral.pipe(z.int().positive()));
+const runId = numeric(z.int().positive());
 export const dollars = numeral.pipe(z.number().nonnegative());
 export const capOrNone = parsedBy(z.union([z.literal('none'), dollars], 'Expected dollars or "none"'));
 
@@ -28,18 +36,15 @@ function runInWords(run: RunSummary): string {
   return run.note ? `${head}\n${run.note}` : head;
 }
 
-function listInWords(runs: RunSummary[]): string {
-  if (runs.length === 0) return 'There are no runs yet. Start one with "reckoner forecast".';
-  return formatTable(runs, [
-    { header: 'Run', value: ({ id }) => String(id), right: true },
-    { header: 'Started', value: ({ startedAt }) => startedAt },
-    { header: 'State', value: ({ state }) => state },
-    { header: 'Done', value: ({ counts, total }) => `${counts.done}/${total}`, right: true },
-    { header: 'Failed', value: ({ counts }) => String(counts.failed), right: true },
-    { header: 'Cost', value: spendInWords },
-    { header: 'Forecasters', value: ({ forecasters }) => forecasters.join(', ') },
-  ]);
-}
+const listInWords = listing<RunSummary>('There are no runs yet. Start one with "reckoner forecast".', [
+  { header: 'Run', value: ({ id }) => id },
+  { header: 'Started', value: ({ startedAt }) => startedAt },
+  { header: 'State', value: ({ state }) => state },
+  { header: 'Done', value: ({ counts, total }) => `${counts.done}/${total}`, right: true },
+  { header: 'Failed', value: ({ counts }) => counts.failed },
+  { header: 'Cost', value: spendInWords },
+  { header: 'Forecasters', value: ({ forecasters }) => forecasters.join(', ') },
+]);
 
 function jobInWords({ state, forecaster, event, title, error, attempts }: Job): string {
   const last = attempts.at(-1);
@@ -79,49 +84,41 @@ export function outcomeInWords({ run }: { run: RunSummary | null }): string {
 }
 
 export function addRuns(program: Command): void {
-  const group = program.command('runs').description('list, inspect and steer runs');
-  const onRun = (
-    name: string,
-    description: string,
-    work: (context: CommandContext, id: number) => Promise<void>,
-  ): Command => group.command(name).description(description).argument('<run>', "the run's number", runId).run(work);
+  const group = program.subcommand('runs', 'list, inspect and steer runs');
+  const onRun = (name: string, description: string): Declared<[number]> =>
+    group.subcommand(name, description).argument('<run>', "the run's number", runId);
 
   group
-    .command('list', { isDefault: true })
-    .description('list the latest runs')
+    .subcommand('list', 'list the latest runs', { isDefault: true })
     .run(async ({ client, show }) => show(await client.runs.list(), listInWords));
-  onRun('show', 'show a run and what went wrong in it', async ({ client, show }, id) =>
+  onRun('show', 'show a run and what went wrong in it').run(async ({ client, show }, id) =>
     show(await client.runs.get({ id, limit: 5000 }), ({ run, jobs }) =>
       [runInWords(run), ...jobs.filter(({ error }) => error).map(jobInWords)].join('\n'),
     ),
   );
-  onRun('pause', 'send no more of its calls', async ({ client, show }, id) =>
+  onRun('pause', 'send no more of its calls').run(async ({ client, show }, id) =>
     show(await client.runs.pause({ id }), runInWords),
   );
-  onRun('cancel', 'drop what is left of it', async ({ client, show }, id) =>
+  onRun('cancel', 'drop what is left of it').run(async ({ client, show }, id) =>
     show(await client.runs.cancel({ id }), runInWords),
   );
-  onRun('resume', 'go on with it here', async (context, id) => {
+  onRun('resume', 'go on with it here').run(async (context, id) => {
     await context.client.runs.resume({ id });
     context.show(await finishRun(context, id), outcomeInWords);
   });
-  onRun('retry', 'ask again where it failed', async (context, id) => {
+  onRun('retry', 'ask again where it failed').run(async (context, id) => {
     await context.client.runs.retryFailures({ id });
     context.show(await finishRun(context, id), outcomeInWords);
   });
-  group
-    .command('cap')
-    .description("change a run's cap")
-    .argument('<run>', "the run's number", runId)
+  onRun('cap', "change a run's cap")
     .argument('<usd>', 'dollars, or "none"', capOrNone)
-    .run(async ({ client, show }, id: number, usd: number | 'none') =>
+    .run(async ({ client, show }, id, usd) =>
       show(await client.runs.setCap({ id, maxCostUsd: usd === 'none' ? null : usd }), runInWords),
     );
   group
-    .command('attempt <id>')
-    .description("print one call's request and raw reply")
+    .subcommand('attempt <id>', "print one call's request and raw reply")
     .option('--reveal', 'first reveal its event, if blind mode or a seal hides it')
-    .run(async ({ client, show }, id: string, { reveal }: { reveal?: boolean }) => {
+    .run(async ({ client, show }, id, { reveal }) => {
       const attempt = await client.runs.attempt({ id }).catch(async (error: unknown) => {
         const hidden = hiddenEvent.safeParse(error).data?.data;
         if (!hidden) throw error;

@@ -1,4 +1,3 @@
-import { type Command, Option } from 'commander';
 import { z } from 'zod';
 import { type ScoreSettings, scoreSettings } from '../../shared/contract/scores.ts';
 import { contextMode, provenance } from '../../shared/model/common.ts';
@@ -7,27 +6,7 @@ import { type DataTable, formatTable, TABLE_FORMATS, type TableFormat } from '..
 import { HORIZONS } from '../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../shared/scoring/price.ts';
 import { shape } from '../../shared/shapes/index.ts';
-import { type CommandContext, collect, numeral, parsedBy } from './command.ts';
-
-export interface ScoreOptions {
-  baseline?: string;
-  minLead?: number;
-  common?: boolean;
-  afterScheduledClose?: boolean;
-  seed?: number;
-  shape?: string;
-  forecaster?: string[];
-  event?: string[];
-  category?: string[];
-  venue?: string[];
-  provenance?: string[];
-  context?: string[];
-  horizon?: string[];
-  prompt?: string[];
-  study?: string;
-  from?: string;
-  to?: string;
-}
+import { collect, type CommandContext, numeric, type OptionsOf, parsedBy, sharedOptions } from './command.ts';
 
 const hours = z
   .string()
@@ -49,30 +28,26 @@ function moment(intoDay: number): z.ZodType<string> {
 }
 
 /** The settings and filters of every command that reads scores. */
-export function withScoreOptions<Given extends Command>(command: Given): Given {
-  return command
-    .addOption(new Option('--baseline <kind>', "the market's probability (default: normalized)").choices(BASELINES))
-    .option('--min-lead <span>', 'leave out rounds nearer the close than this (default: 3h)', parsedBy(hours))
-    .option('--common', 'keep only the rounds that every forecaster answered')
-    .option('--after-scheduled-close', 'count an event only after its scheduled close, as YES tends to resolve early')
-    .option('--seed <n>', 'the seed of what is resampled (default: 1)', parsedBy(numeral.pipe(z.int32())))
-    .addOption(
-      new Option('--shape <kind>', 'challenges of this shape, in place of yes/no markets').choices(shape.options),
-    )
-    .option('--forecaster <name...>', 'only these forecasters', collect)
-    .option('--event <id...>', 'only these events', collect)
-    .option('--category <name...>', 'only these categories', collect)
-    .option('--venue <name...>', 'only these venues or data sets', collect)
-    .addOption(new Option('--provenance <kind...>', 'only these provenances').choices(provenance.options))
-    .addOption(new Option('--context <mode...>', 'only forecasts that were shown this').choices(contextMode.options))
-    .addOption(new Option('--horizon <band...>', 'only forecasts made this far ahead').choices(HORIZONS))
-    .option('--prompt <name...>', 'only these prompts: NAME, or NAME@VERSION', collect)
-    .option('--study <name>', "only this study's arms, which are otherwise left out")
-    .option('--from <date>', 'only forecasts from this time on', parsedBy(moment(0)))
-    .option('--to <date>', 'only forecasts up to this time', parsedBy(moment(DAY - 1)));
-}
+export const SCORE_OPTIONS = sharedOptions()
+  .choice('--baseline <kind>', "the market's probability (default: normalized)", BASELINES)
+  .option('--min-lead <span>', 'leave out rounds nearer the close than this (default: 3h)', parsedBy(hours))
+  .option('--common', 'keep only the rounds that every forecaster answered')
+  .option('--after-scheduled-close', 'count an event only after its scheduled close, as YES tends to resolve early')
+  .option('--seed <n>', 'the seed of what is resampled (default: 1)', numeric(z.int32()))
+  .choice('--shape <kind>', 'challenges of this shape, in place of yes/no markets', shape.options)
+  .option('--forecaster <name...>', 'only these forecasters', collect)
+  .option('--event <id...>', 'only these events', collect)
+  .option('--category <name...>', 'only these categories', collect)
+  .option('--venue <name...>', 'only these venues or data sets', collect)
+  .choice('--provenance <kind...>', 'only these provenances', provenance.options)
+  .choice('--context <mode...>', 'only forecasts that were shown this', contextMode.options)
+  .choice('--horizon <band...>', 'only forecasts made this far ahead', HORIZONS)
+  .option('--prompt <name...>', 'only these prompts: NAME, or NAME@VERSION', collect)
+  .option('--study <name>', "only this study's arms, which are otherwise left out")
+  .option('--from <date>', 'only forecasts from this time on', parsedBy(moment(0)))
+  .option('--to <date>', 'only forecasts up to this time', parsedBy(moment(DAY - 1)));
 
-export function toScoreSettings(options: ScoreOptions): ScoreSettings {
+export function toScoreSettings(options: OptionsOf<typeof SCORE_OPTIONS>): ScoreSettings {
   return scoreSettings.parse({
     baseline: options.baseline,
     minLeadHours: options.minLead,
@@ -96,30 +71,27 @@ export function toScoreSettings(options: ScoreOptions): ScoreSettings {
   });
 }
 
-export interface FormatOptions {
-  format?: TableFormat;
-}
-
-export function formatOption(): Option {
-  return new Option('--format <kind>', 'print the table for a spreadsheet or a paper').choices(TABLE_FORMATS);
-}
+export const FORMAT = sharedOptions().choice(
+  '--format <kind>',
+  'print the table for a spreadsheet or a paper',
+  TABLE_FORMATS,
+);
 
 /** Printing would turn the carriage return of a CSV line into a visible mark. */
 export function printable(table: DataTable, format: TableFormat): string {
   return formatTable(table, format).replaceAll('\r\n', '\n').replace(/\n$/, '');
 }
 
-/** Puts a result as `--format` asks; null without it. */
-export async function inFormat<Result>(
-  { client }: CommandContext,
-  { format }: FormatOptions,
+/** Prints a result as `show` does, or its table as `--format` asks. */
+export async function showScores<Result>(
+  { client, show }: CommandContext,
+  format: TableFormat | undefined,
+  result: Result,
   tableOf: (result: Result) => DataTable,
-): Promise<((result: Result) => string) | null> {
-  if (!format) return null;
-  const { simulated } = await client.workspace.info();
-  return (result) => {
-    const table = tableOf(result);
-    const title = simulated ? `Simulated: ${table.title}` : table.title;
-    return printable({ ...table, title }, format);
-  };
+  inWords: (result: Result) => string,
+): Promise<void> {
+  if (!format) return show(result, inWords);
+  const table = tableOf(result);
+  const title = (await client.workspace.info()).simulated ? `Simulated: ${table.title}` : table.title;
+  show(result, () => printable({ ...table, title }, format));
 }

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import type { Command } from 'commander';
 import { z } from 'zod';
 import { WORKER_FILE } from '../api/assets.ts';
 import { serveHttp } from '../api/http.ts';
@@ -9,11 +8,10 @@ import { workerRunner } from '../platform/workers/pool.ts';
 import { clockWarning } from '../platform/workspace/clock.ts';
 import { homeDirectory } from '../platform/workspace/home.ts';
 import { memoryKeyStore, workspaceDirectory } from '../platform/workspace/open.ts';
-import { type CommonOptions, interruption, numeral, parsedBy } from './command.ts';
+import { type Command, interruption, numeric, type OptionsOf } from './command.ts';
 import { print, warn } from './output.ts';
 
-async function serve({ port = 0 }: { port?: number }, command: Command): Promise<void> {
-  const { workspace, json } = command.optsWithGlobals<CommonOptions>();
+async function serve(port: number, { workspace, json }: OptionsOf<Command>): Promise<void> {
   const stopped = once(interruption(), 'abort');
   const session = startSession({
     directory: workspaceDirectory(workspace, process.env),
@@ -25,17 +23,13 @@ async function serve({ port = 0 }: { port?: number }, command: Command): Promise
   try {
     const warning = clockWarning(session.current());
     if (warning) warn(`warning: ${warning}`);
-    const server = await serveHttp(session, port);
+    const { url, token, agentUrl, close } = await serveHttp(session, port);
     // On one line, so that a program can read it while the server runs.
-    print(
-      json
-        ? JSON.stringify({ url: server.url, token: server.token, agentUrl: server.agentUrl })
-        : `Reckoner is at ${server.url}`,
-    );
-    warn(`Agents connect to ${server.agentUrl}, each with its own token.`);
+    print(json ? JSON.stringify({ url, token, agentUrl }) : `Reckoner is at ${url}`);
+    warn(`Agents connect to ${agentUrl}, each with its own token.`);
     warn('Anyone with the first address can use this workspace. Press Ctrl-C to stop.');
     await stopped;
-    await server.close();
+    await close();
   } finally {
     await session.close();
   }
@@ -43,12 +37,7 @@ async function serve({ port = 0 }: { port?: number }, command: Command): Promise
 
 export function addServe(program: Command): void {
   program
-    .command('serve')
-    .description('serve the workbench to a browser on this machine')
-    .option(
-      '--port <n>',
-      'the port on 127.0.0.1 (default: any free one)',
-      parsedBy(numeral.pipe(z.int().min(0).max(65535))),
-    )
-    .action(serve);
+    .subcommand('serve', 'serve the workbench to a browser on this machine')
+    .option('--port <n>', 'the port on 127.0.0.1 (default: any free one)', numeric(z.int().min(0).max(65535)))
+    .action(({ port = 0 }) => serve(port, program.opts()));
 }

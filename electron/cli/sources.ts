@@ -1,37 +1,18 @@
-import { Option } from 'commander';
 import { z } from 'zod';
-import type { Client } from '../../shared/contract/index.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import {
-  type BackEndId,
   backEndId,
   droppedInWords,
   type Edited,
-  type Gathered,
   LEAK_WARNING,
   type ResearchSetup,
   type SourceList,
 } from '../../shared/contract/research.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { countOf } from '../../shared/model/format.ts';
-import { type Command, type CommandContext, collect, interruption, inWorkspace, numeral, parsedBy } from './command.ts';
-import { formatTable, showProgress, warn } from './output.ts';
+import { collect, type Command, type CommandContext, numeric, parsedBy, stoppable } from './command.ts';
+import { formatTable, lines, showProgress, warn } from './output.ts';
 
-interface Place {
-  round?: string;
-}
-
-interface SetupOptions {
-  backEnds?: BackEndId[];
-  addFeed?: string[];
-  removeFeed?: string[];
-  model?: string | false;
-  maxSources?: number;
-  lookBack?: number;
-  languages?: 'english' | 'all';
-}
-
-const EXISTING = { mustExist: true };
 const ROUND = ['--round <id>', "a round's entry id (default: the event's latest round)"] as const;
 const backEndList = z
   .string()
@@ -42,29 +23,29 @@ const date = z.union([z.iso.datetime({ offset: true }), z.iso.date().transform((
 });
 
 function sourcesInWords({ round, takenAt, sources, search }: SourceList): string {
-  const table = formatTable(
-    sources.map((source, index) => ({ ...source, position: index + 1 })),
-    [
-      { header: '#', value: ({ position }) => String(position), right: true },
-      { header: 'Date', value: ({ publishedAt }) => publishedAt?.slice(0, 10) ?? 'undated' },
-      { header: 'Via', value: ({ via }) => via ?? 'a file' },
-      { header: 'Source', value: ({ title, url }) => (url ? `${title}\n${url}` : title) },
-    ],
+  const table = formatTable(sources, [
+    { header: '#', value: (source) => sources.indexOf(source) + 1 },
+    { header: 'Date', value: ({ publishedAt }) => publishedAt?.slice(0, 10) ?? 'undated' },
+    { header: 'Via', value: ({ via }) => via ?? 'a file' },
+    { header: 'Source', value: ({ title, url }) => (url ? `${title}\n${url}` : title) },
+  ]);
+  const head = lines(
+    `Round ${round}, of ${takenAt ?? 'unknown time'}`,
+    sources.length > 0 ? table : 'It has no source.',
   );
-  const lines = [`Round ${round}, of ${takenAt ?? 'unknown time'}`, sources.length > 0 ? table : 'It has no source.'];
-  if (!search) return lines.join('\n');
+  if (!search) return head;
   const backEnds = search.backEnds.map(({ name, results, error }) =>
     error ? `${name} failed: ${error}` : `${name}: ${countOf(results, 'result')}`,
   );
   const dropped = droppedInWords(search.dropped);
-  return [
-    ...lines,
+  return lines(
+    head,
     `Searched for: ${search.queries.join('; ')}`,
-    ...backEnds,
-    ...(dropped ? [`Left out: ${dropped}`] : []),
-    ...(search.warnings ?? []),
-    ...(search.retrospective ? [LEAK_WARNING] : []),
-  ].join('\n');
+    backEnds,
+    dropped && `Left out: ${dropped}`,
+    search.warnings,
+    search.retrospective && LEAK_WARNING,
+  );
 }
 
 function setupInWords({ settings, backEnds }: ResearchSetup): string {
@@ -82,82 +63,64 @@ function setupInWords({ settings, backEnds }: ResearchSetup): string {
   ].join('\n');
 }
 
-async function configure(client: Client, options: SetupOptions): Promise<ResearchSetup> {
-  const { backEnds, addFeed = [], removeFeed = [], model, maxSources, lookBack, languages } = options;
-  const { feeds } = (await client.research.setup()).settings;
-  const unknown = removeFeed.find((feed) => !feeds.includes(feed));
-  if (unknown) throw new UserError(`${unknown} is not one of your feeds.`);
-  return client.research.configure({
-    backEnds,
-    feeds: [...feeds.filter((feed) => !removeFeed.includes(feed)), ...addFeed],
-    model: model === false ? null : model,
-    maxSources,
-    lookBackDays: lookBack,
-    englishOnly: languages && languages === 'english',
-  });
-}
-
-async function gather({ client, show }: CommandContext, event: string, { round }: Place): Promise<void> {
-  const signal = interruption();
-  const subject = round === undefined ? { event } : { round: (await client.research.sources({ event, round })).round };
-  let result: Gathered;
-  try {
-    result = await follow(client.research.gather(subject, { signal }), showProgress);
-  } catch (error) {
-    throw signal.aborted ? new Error('Stopped. The sources are as they were.') : error;
-  }
-  for (const { error } of result.search.backEnds) if (error) warn(`warning: ${error}`);
-  show(await client.research.sources({ event, round: result.round }), sourcesInWords);
-}
-
-/** Makes one edit to a round's sources, and prints them as they then stand. */
-function edit(
-  command: Command,
+/** Prints a round's sources as they stand after an edit. */
+async function showEdited(
+  { client, show }: CommandContext,
   event: string,
-  change: (client: Client, list: SourceList) => Promise<Edited>,
+  round: string,
+  { warning }: Edited,
 ): Promise<void> {
-  const work = async ({ client, show }: CommandContext): Promise<void> => {
-    const list = await client.research.sources({ event, round: command.opts<Place>().round });
-    const { warning } = await change(client, list);
-    if (warning) warn(`warning: ${warning}`);
-    show(await client.research.sources({ event, round: list.round }), sourcesInWords);
-  };
-  return inWorkspace(command, work, EXISTING);
+  if (warning) warn(`warning: ${warning}`);
+  show(await client.research.sources({ event, round }), sourcesInWords);
 }
 
-function addEdits(sources: Command): void {
+export function addSources(program: Command): void {
+  const sources = program.subcommand('sources', 'gather and edit the news that forecasters are given');
   sources
-    .command('add')
-    .description('add a source of your own, in a new context of the same round')
-    .argument('<event>')
+    .subcommand('list <event>', "show a round's sources and how they were found")
+    .option(...ROUND)
+    .run(async ({ client, show }, event, { round }) =>
+      show(await client.research.sources({ event, round }), sourcesInWords),
+    );
+  sources
+    .subcommand('gather <event>', 'search the news; a tracked, open event gets a fresh round first')
+    .option('--round <id>', "search as of this round's moment")
+    .run(async ({ client, show }, event, { round }) => {
+      const subject =
+        round === undefined ? { event } : { round: (await client.research.sources({ event, round })).round };
+      const result = await stoppable('The sources are as they were.', (signal) =>
+        follow(client.research.gather(subject, { signal }), showProgress),
+      );
+      for (const { error } of result.search.backEnds) if (error) warn(`warning: ${error}`);
+      show(await client.research.sources({ event, round: result.round }), sourcesInWords);
+    });
+  sources
+    .subcommand('add <event>', 'add a source of your own, in a new context of the same round')
     .requiredOption('--title <text>')
     .option('--url <address>')
     .option('--date <date>', 'when it was published', parsedBy(date))
     .option('--text <text>', 'what forecasters read')
     .option(...ROUND)
-    .action((event: string, own: { title: string; url?: string; date?: string; text?: string }, command: Command) =>
-      edit(command, event, (client, { round }) =>
-        client.research.add({ round, title: own.title, url: own.url, publishedAt: own.date, text: own.text }),
-      ),
-    );
+    .run(async (context, event, { date: publishedAt, ...own }) => {
+      const { round } = await context.client.research.sources({ event, round: own.round });
+      await showEdited(context, event, round, await context.client.research.add({ ...own, round, publishedAt }));
+    });
   sources
-    .command('drop')
-    .description('drop a source, here and from later searches for the event')
-    .argument('<event>')
-    .argument('<number>', 'as listed', parsedBy(numeral))
+    .subcommand('drop <event>', 'drop a source, here and from later searches for the event')
+    .argument('<number>', 'as listed', numeric())
     .option(...ROUND)
-    .action((event: string, position: number, _options: Place, command: Command) =>
-      edit(command, event, (client, { context }) => {
-        if (context === null) throw new UserError('This round has no sources.');
-        return client.research.drop({ context, position });
-      }),
-    );
-}
-
-function addSetup(sources: Command): void {
+    .run(async (context, event, position, { round }) => {
+      const list = await context.client.research.sources({ event, round });
+      if (list.context === null) throw new UserError('This round has no sources.');
+      await showEdited(
+        context,
+        event,
+        list.round,
+        await context.client.research.drop({ context: list.context, position }),
+      );
+    });
   sources
-    .command('setup')
-    .description('show or change where and how news is searched')
+    .subcommand('setup', 'show or change where and how news is searched')
     .option(
       '--back-ends <list>',
       `those that are on, with commas: ${backEndId.options.join(',')}`,
@@ -167,30 +130,20 @@ function addSetup(sources: Command): void {
     .option('--remove-feed <url>', 'one of your feeds', collect)
     .option('--model <name>', 'the configured model that writes queries, ranks and summarises')
     .option('--no-model', 'search with a plain query')
-    .option('--max-sources <n>', 'how many results a search keeps', parsedBy(numeral))
-    .option('--look-back <days>', 'how far before the round to ask for news', parsedBy(numeral))
-    .addOption(new Option('--languages <which>', "of GDELT's results").choices(['english', 'all']))
-    .runCreating(async ({ client, show }, options: SetupOptions) =>
-      show(await configure(client, options), setupInWords),
-    );
-}
-
-export function addSources(program: Command): void {
-  const sources = program.command('sources').description('gather and edit the news that forecasters are given');
-  sources
-    .command('list')
-    .description("show a round's sources and how they were found")
-    .argument('<event>')
-    .option(...ROUND)
-    .run(async ({ client, show }, event: string, { round }: Place) =>
-      show(await client.research.sources({ event, round }), sourcesInWords),
-    );
-  sources
-    .command('gather')
-    .description('search the news; a tracked, open event gets a fresh round first')
-    .argument('<event>')
-    .option('--round <id>', "search as of this round's moment")
-    .run(gather);
-  addEdits(sources);
-  addSetup(sources);
+    .option('--max-sources <n>', 'how many results a search keeps', numeric())
+    .option('--look-back <days>', 'how far before the round to ask for news', numeric())
+    .choice('--languages <which>', "of GDELT's results", ['english', 'all'])
+    .runCreating(async ({ client, show }, { addFeed = [], removeFeed = [], model, lookBack, languages, ...given }) => {
+      const { feeds } = (await client.research.setup()).settings;
+      const unknown = removeFeed.find((feed) => !feeds.includes(feed));
+      if (unknown) throw new UserError(`${unknown} is not one of your feeds.`);
+      const setup = await client.research.configure({
+        ...given,
+        feeds: [...feeds.filter((feed) => !removeFeed.includes(feed)), ...addFeed],
+        model: model === false ? null : model,
+        lookBackDays: lookBack,
+        englishOnly: languages && languages === 'english',
+      });
+      show(setup, setupInWords);
+    });
 }

@@ -8,7 +8,7 @@ import { catchUp } from '../forecasting/arenas/service.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import { tendChallenges } from '../questions/challenges/service.ts';
 import { activityInWords } from './arenas.ts';
-import { type Command, type CommandContext, type CommonOptions, interruption } from './command.ts';
+import { type Command, type CommandContext, interruption } from './command.ts';
 import { print, warn } from './output.ts';
 
 /** Each call returns what has happened since the last, oldest first. */
@@ -51,7 +51,7 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
   if (errors.length > 0 || activity.some(({ kind }) => kind === 'fault')) process.exitCode = 1;
 }
 
-async function watchOn({ client, deps }: CommandContext, json: boolean): Promise<void> {
+async function watchOn({ client, deps, json }: CommandContext): Promise<void> {
   const stop = new AbortController();
   const signal = AbortSignal.any([interruption(), stop.signal]);
   const feed = activityFeed(deps);
@@ -81,8 +81,5 @@ export function addWatch(program: Command): void {
     .command('watch')
     .description('run the arenas, and keep tracked events and challenges up to date, with no window')
     .option('--once', 'do what is due now, make its calls and exit, as for cron')
-    .run((context, { once }: { once?: boolean }) => {
-      const { json = false } = context.command.optsWithGlobals<CommonOptions>();
-      return once ? watchOnce(context) : watchOn(context, json);
-    });
+    .run((context, { once }) => (once ? watchOnce(context) : watchOn(context)));
 }

@@ -1,34 +1,28 @@
+import { stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import { RPCHandler } from '@orpc/server/message-port';
-import {
-  BrowserWindow,
-  clipboard,
-  dialog,
-  type IpcMainInvokeEvent,
-  nativeTheme,
-  type OpenDialogOptions,
-  shell,
-} from 'electron';
+import { BrowserWindow, clipboard, dialog, type IpcMainInvokeEvent, nativeTheme, shell } from 'electron';
 import { z } from 'zod';
 import { required } from '../../shared/model/errors.ts';
-import { type MenuScreen, THEMES } from '../../shared/presentation/desktop.ts';
-import type { Log } from '../platform/host.ts';
-import { logFailedRoute } from '../api/log-failures.ts';
+import { type MenuScreen, type RecentWorkspace, THEMES } from '../../shared/presentation/desktop.ts';
 import { router } from '../api/router.ts';
 import type { Session } from '../api/session.ts';
 import { LEDGER_FILE } from '../ledger/ledger.ts';
+import { type Log, ownWorkspace } from '../platform/host.ts';
 import type { Answers } from './gate.ts';
 import type { Preferences } from './preferences.ts';
-import type { Recents } from './recents.ts';
 
+type Properties = Electron.OpenDialogOptions['properties'];
+
+const text = z.string();
 const menuScreens = z.array(z.object({ id: z.string().regex(/^\w{1,40}$/), title: z.string().max(40) })).max(40);
 
 function windowOf({ sender }: IpcMainInvokeEvent): BrowserWindow {
   return required(BrowserWindow.fromWebContents(sender), 'window');
 }
 
-async function choose(event: IpcMainInvokeEvent, options: OpenDialogOptions): Promise<string[]> {
-  return (await dialog.showOpenDialog(windowOf(event), options)).filePaths;
+async function choose(event: IpcMainInvokeEvent, title: unknown, properties: Properties): Promise<string[]> {
+  return (await dialog.showOpenDialog(windowOf(event), { title: text.parse(title), properties })).filePaths;
 }
 
 async function chooseSavePath(name: string, event: IpcMainInvokeEvent): Promise<string | null> {
@@ -41,23 +35,21 @@ async function chooseSavePath(name: string, event: IpcMainInvokeEvent): Promise<
   return canceled ? null : filePath;
 }
 
-/** A bundle's folder is a passing copy, so the user's own stands for it. */
-function ledgerFileOf(session: Session): string {
-  const { ledger } = session.current().ledger.isBundle ? session.own() : session.current();
-  return join(ledger.directory, LEDGER_FILE);
+// Not synchronous, since a network drive that has gone can take long to say so.
+async function describeRecent(directory: string): Promise<RecentWorkspace> {
+  return { directory, isMissing: !(await stat(join(directory, LEDGER_FILE)).catch(() => null)) };
 }
 
 interface Parts {
   preferences: Preferences;
-  recents: Recents;
   log: Log;
   onStarted: () => void;
+  onForget: (directory: string) => void;
   onScreens: (screens: MenuScreen[]) => void;
 }
 
-export function answersFor(session: Session, { preferences, recents, log, onStarted, onScreens }: Parts): Answers {
-  const rpc = new RPCHandler(router, { clientInterceptors: [logFailedRoute] });
-  const text = z.string();
+export function answersFor(session: Session, { preferences, log, onStarted, onForget, onScreens }: Parts): Answers {
+  const rpc = new RPCHandler(router);
   return {
     connect(port) {
       rpc.upgrade(port, { context: { host: session } });
@@ -66,15 +58,9 @@ export function answersFor(session: Session, { preferences, recents, log, onStar
     requests: {
       started: () => onStarted(),
       listScreens: (screens) => onScreens(menuScreens.parse(screens)),
-      chooseFiles: (title, event) =>
-        choose(event, { title: text.parse(title), properties: ['openFile', 'multiSelections'] }),
-      async chooseFolder(title, event) {
-        const folders = await choose(event, {
-          title: text.parse(title),
-          properties: ['openDirectory', 'createDirectory'],
-        });
-        return folders[0] ?? null;
-      },
+      chooseFiles: (title, event) => choose(event, title, ['openFile', 'multiSelections']),
+      chooseFolder: async (title = 'Choose a folder', event) =>
+        (await choose(event, title, ['openDirectory', 'createDirectory']))[0] ?? null,
       chooseSavePath: (name, event) => chooseSavePath(text.parse(name), event),
       copyText: (copied) => clipboard.writeText(text.parse(copied)),
       setTheme(theme) {
@@ -85,9 +71,11 @@ export function answersFor(session: Session, { preferences, recents, log, onStar
         if (value !== undefined) preferences.update({ staysInTray: z.boolean().parse(value) });
         return preferences.read().staysInTray ?? false;
       },
-      recentWorkspaces: () => recents.list(),
-      forgetWorkspace: (directory) => recents.forget(text.parse(directory)),
-      reveal: (what) => shell.showItemInFolder(what === 'log' ? log.file : ledgerFileOf(session)),
+      recentWorkspaces: () => Promise.all((preferences.read().recentWorkspaces ?? []).map(describeRecent)),
+      forgetWorkspace: (directory) => onForget(text.parse(directory)),
+      // A bundle's folder is a passing copy, so the user's own stands for it.
+      reveal: (what) =>
+        shell.showItemInFolder(what === 'log' ? log.file : join(ownWorkspace(session).ledger.directory, LEDGER_FILE)),
     },
   };
 }

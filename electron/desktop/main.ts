@@ -32,7 +32,7 @@ async function start(): Promise<void> {
   if (launch.bundles.length > 0) obey({ bundles: launch.bundles });
 
   const { startWorkbench } = await import('./workbench.ts');
-  const ready = await startWorkbench({ home, preferences, workspace: launch.workspace });
+  const ready = await startWorkbench(home, preferences, launch.workspace);
   if (!ready) return app.quit();
   answers.resolve(ready);
 }

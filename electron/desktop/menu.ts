@@ -7,34 +7,24 @@ type Send = (command: DesktopCommand) => void;
 const IS_MAC = process.platform === 'darwin';
 const LINE: Item = { type: 'separator' };
 
-interface Lists {
-  recentWorkspaces: string[];
-  screens: MenuScreen[];
-}
-
-function screenItems(send: Send, screens: MenuScreen[]): Item[] {
-  return screens.map(({ id, title }) => ({
-    id: `go-${id}`,
-    label: title,
-    click: () => send({ type: 'goTo', address: `#/${id}` }),
-  }));
-}
-
-function recentItems(send: Send, directories: string[]): Item[] {
-  return directories.map((directory, index) => ({
-    id: `recent-${index}`,
-    // A single ampersand marks a menu's access key.
-    label: directory.replaceAll('&', '&&'),
-    click: () => send({ type: 'openRecent', directory }),
-  }));
-}
-
-function installMenu(send: Send, { recentWorkspaces, screens }: Lists): void {
+/** The page lists its own screens. */
+export function installMenu(send: Send, recentWorkspaces: string[], screens: MenuScreen[]): void {
   function item(label: string, type: CommandName): Item {
     const keys = keysOf(type, IS_MAC);
     // A key with no modifier is left to the page, which knows whether the user is typing.
     return { id: type, label, accelerator: keys?.includes('+') ? keys : undefined, click: () => send({ type }) };
   }
+  const screenItems = screens.map(({ id, title }) => ({
+    id: `go-${id}`,
+    label: title,
+    click: () => send({ type: 'goTo', address: `#/${id}` }),
+  }));
+  const recentItems = recentWorkspaces.map((directory, index) => ({
+    id: `recent-${index}`,
+    // A single ampersand marks a menu's access key.
+    label: directory.replaceAll('&', '&&'),
+    click: () => send({ type: 'openRecent', directory }),
+  }));
   const settings = item('Settings…', 'settings');
   const application: Item[] = [
     { role: 'about' },
@@ -51,7 +41,7 @@ function installMenu(send: Send, { recentWorkspaces, screens }: Lists): void {
   ];
   const file: Item[] = [
     item('Open Workspace…', 'openWorkspace'),
-    { label: 'Open Recent', enabled: recentWorkspaces.length > 0, submenu: recentItems(send, recentWorkspaces) },
+    { label: 'Open Recent', enabled: recentWorkspaces.length > 0, submenu: recentItems },
     item('Open the Demo', 'openDemo'),
     item('Show Workspace Folder', 'showFolder'),
     item('Back Up…', 'backUp'),
@@ -65,11 +55,9 @@ function installMenu(send: Send, { recentWorkspaces, screens }: Lists): void {
     LINE,
     ...((IS_MAC ? [{ role: 'close' }] : [settings, LINE, { role: 'quit' }]) satisfies Item[]),
   ];
+  const themes = [item('System', 'systemTheme'), item('Light', 'lightTheme'), item('Dark', 'darkTheme')];
   const view: Item[] = [
-    {
-      label: 'Theme',
-      submenu: [item('System', 'systemTheme'), item('Light', 'lightTheme'), item('Dark', 'darkTheme')],
-    },
+    { label: 'Theme', submenu: themes },
     LINE,
     { role: 'resetZoom' },
     { role: 'zoomIn' },
@@ -92,15 +80,9 @@ function installMenu(send: Send, { recentWorkspaces, screens }: Lists): void {
       { label: '&File', submenu: file },
       { role: 'editMenu' },
       { label: '&View', submenu: view },
-      { label: '&Go', submenu: [...go, LINE, ...screenItems(send, screens)] },
+      { label: '&Go', submenu: [...go, LINE, ...screenItems] },
       { role: 'windowMenu' },
       { label: '&Help', role: 'help', submenu: help },
     ]),
   );
-}
-
-/** Returns a function that builds the menu anew when one of its lists changes. The page lists its own screens. */
-export function openMenu(send: Send): (changes: Partial<Lists>) => void {
-  const lists: Lists = { recentWorkspaces: [], screens: [] };
-  return (changes) => installMenu(send, Object.assign(lists, changes));
 }

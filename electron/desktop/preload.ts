@@ -1,5 +1,10 @@
 import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from 'electron';
-import { CHANNELS, type DesktopBridge, type DesktopCommand } from '../../shared/presentation/desktop.ts';
+import {
+  CHANNELS,
+  type DesktopBridge,
+  type DesktopCommand,
+  type DesktopRequest,
+} from '../../shared/presentation/desktop.ts';
 
 /** The little of the page's window that this script uses; the main process compiles without the DOM's types. */
 declare const window: {
@@ -19,19 +24,23 @@ const early: DesktopCommand[] = [];
 const keep = (_: IpcRendererEvent, command: DesktopCommand): void => void early.push(command);
 ipcRenderer.on(CHANNELS.command, keep);
 
+function request<Result>(name: DesktopRequest): (argument?: unknown) => Promise<Result> {
+  return (argument) => ipcRenderer.invoke(CHANNELS.request, name, argument);
+}
+
 const bridge: DesktopBridge = {
-  started: () => ipcRenderer.invoke(CHANNELS.started),
-  listScreens: (screens) => ipcRenderer.invoke(CHANNELS.listScreens, screens),
+  started: request('started'),
+  listScreens: request('listScreens'),
   pathOf: (file) => webUtils.getPathForFile(file as File),
-  chooseFiles: (title) => ipcRenderer.invoke(CHANNELS.chooseFiles, title),
-  chooseFolder: (title = 'Choose a folder') => ipcRenderer.invoke(CHANNELS.chooseFolder, title),
-  chooseSavePath: (name) => ipcRenderer.invoke(CHANNELS.chooseSavePath, name),
-  copyText: (text) => ipcRenderer.invoke(CHANNELS.copyText, text),
-  setTheme: (theme) => ipcRenderer.invoke(CHANNELS.setTheme, theme),
-  staysInTray: (value) => ipcRenderer.invoke(CHANNELS.staysInTray, value),
-  recentWorkspaces: () => ipcRenderer.invoke(CHANNELS.recentWorkspaces),
-  forgetWorkspace: (directory) => ipcRenderer.invoke(CHANNELS.forgetWorkspace, directory),
-  reveal: (what) => ipcRenderer.invoke(CHANNELS.reveal, what),
+  chooseFiles: request('chooseFiles'),
+  chooseFolder: request('chooseFolder'),
+  chooseSavePath: request('chooseSavePath'),
+  copyText: request('copyText'),
+  setTheme: request('setTheme'),
+  staysInTray: request('staysInTray'),
+  recentWorkspaces: request('recentWorkspaces'),
+  forgetWorkspace: request('forgetWorkspace'),
+  reveal: request('reveal'),
   onCommand(listener) {
     const forward = (_: IpcRendererEvent, command: DesktopCommand): void => listener(command);
     ipcRenderer.off(CHANNELS.command, keep).on(CHANNELS.command, forward);

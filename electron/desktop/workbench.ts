@@ -2,6 +2,7 @@ import { flushCompileCache } from 'node:module';
 import { app, clipboard, dialog } from 'electron';
 import { messageOf } from '../../shared/model/errors.ts';
 import { SECOND } from '../../shared/model/time.ts';
+import type { MenuScreen } from '../../shared/presentation/desktop.ts';
 import { WORKER_FILE } from '../api/assets.ts';
 // The first screen needs these, so they load now and not when it asks.
 import '../questions/events/routes.ts';
@@ -14,21 +15,14 @@ import { rememberWorkspace, workspaceDirectory } from '../platform/workspace/ope
 import { answersFor } from './answers.ts';
 import type { Answers } from './gate.ts';
 import { openKeyStore } from './keychain.ts';
-import { openMenu } from './menu.ts';
+import { installMenu } from './menu.ts';
 import { notify } from './notifications.ts';
 import type { Preferences } from './preferences.ts';
-import { openRecents } from './recents.ts';
 import { showWindow } from './window.ts';
 
 /** Arenas and runs go on even if the page never shows a screen. */
 const LONGEST_START = 15 * SECOND;
-
-interface Start {
-  home: string;
-  preferences: Preferences;
-  /** The folder that the launch named, if it named one. */
-  workspace: string | undefined;
-}
+const MOST_RECENTS = 8;
 
 function logFaults(home: string): Log {
   const log = startLog(home, 'window');
@@ -74,34 +68,37 @@ async function startOrAsk(
 }
 
 /** Opens the workspace and all that stands behind the window. Null if the user quits instead. */
-export async function startWorkbench({ home, preferences, workspace }: Start): Promise<Answers | null> {
+export async function startWorkbench(home: string, preferences: Preferences, named?: string): Promise<Answers | null> {
   const log = logFaults(home);
   const firstScreen = Promise.withResolvers<void>();
   setTimeout(firstScreen.resolve, LONGEST_START);
-  const updateMenu = openMenu((command) => showWindow(preferences, command));
-  const recents = openRecents(preferences, (recentWorkspaces) => updateMenu({ recentWorkspaces }));
-  const session = await startOrAsk(workspace, {
+  let screens: MenuScreen[] = [];
+  const recents = (): string[] => preferences.read().recentWorkspaces ?? [];
+  const drawMenu = (): void => installMenu((command) => showWindow(preferences, command), recents(), screens);
+  function noteRecent(directory: string, isKept = true): void {
+    const others = recents().filter((other) => other !== directory);
+    preferences.update({ recentWorkspaces: (isKept ? [directory, ...others] : others).slice(0, MOST_RECENTS) });
+    drawMenu();
+  }
+  const session = await startOrAsk(named, {
     keys: openKeyStore(home),
     runTask: workerRunner(WORKER_FILE),
     log,
     backgroundAfter: firstScreen.promise,
     notify: (notice, directory) => notify(preferences, notice, directory),
     onOpen(directory) {
-      recents.add(directory);
+      noteRecent(directory);
       try {
         rememberWorkspace(directory, process.env);
       } catch (error) {
         log.failed('workspace', error);
-        notify(
-          preferences,
-          { title: 'The next start will not open this workspace', body: messageOf(error) },
-          directory,
-        );
+        const notice = { title: 'The next start will not open this workspace', body: messageOf(error) };
+        notify(preferences, notice, directory);
       }
     },
   });
   if (!session) return null;
-  recents.add(session.own().ledger.directory);
+  noteRecent(session.own().ledger.directory);
   app.once('will-quit', (event) => {
     event.preventDefault();
     // Node would do this on exit, which `app.exit` goes around.
@@ -110,9 +107,12 @@ export async function startWorkbench({ home, preferences, workspace }: Start): P
   });
   return answersFor(session, {
     preferences,
-    recents,
     log,
     onStarted: firstScreen.resolve,
-    onScreens: (screens) => updateMenu({ screens }),
+    onForget: (directory) => noteRecent(directory, false),
+    onScreens(listed) {
+      screens = listed;
+      drawMenu();
+    },
   });
 }

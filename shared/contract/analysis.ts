@@ -1,9 +1,16 @@
 import { z } from 'zod';
 import { instant } from '../model/common.ts';
 import { safe } from './route.ts';
-import { calibrationRow, leaderboard, rowIdentity, scoredProbabilities, scoreRow, scoreSettings } from './scores.ts';
+import {
+  calibrationRow,
+  exclusions,
+  interval,
+  rowIdentity,
+  scoredProbabilities,
+  scoreRow,
+  scoreSettings,
+} from './scores.ts';
 
-const interval = z.tuple([z.number(), z.number()]);
 const estimate = z
   .object({ mean: z.number(), interval: interval.nullable(), events: z.int() })
   .describe('A mean over events, its 95% interval, and how many events it rests on');
@@ -11,10 +18,7 @@ const estimate = z
 const analysedRow = rowIdentity.extend({ flags: scoreRow.shape.flags });
 export type AnalysedRow = z.infer<typeof analysedRow>;
 
-const analysed = z.object({
-  settings: scoreSettings.describe('As they were applied'),
-  excluded: leaderboard.shape.excluded,
-});
+const analysed = z.object({ settings: scoreSettings.describe('As they were applied'), excluded: exclusions });
 export type Analysed<Row = AnalysedRow> = z.infer<typeof analysed> & { rows: Row[] };
 
 const leaning = z.enum(['above', 'below', 'unclear', 'tooFew']).describe('Where a 95% interval lies');

@@ -3,6 +3,7 @@ import { signedRoot } from '../model/checkpoint.ts';
 import { entryId, eventKey, instant, label, publicKey } from '../model/common.ts';
 import { result } from '../model/resolution.ts';
 import { trackRecord } from './challenges.ts';
+import { timestampCheck } from './checkpoints.ts';
 import { withProgress } from './progress.ts';
 import { revealing, safe } from './route.ts';
 import { leaderboard, scoreFilter, scoreSettings } from './scores.ts';
@@ -112,15 +113,7 @@ const checkedCheckpoint = z.object({
   signed: signedRoot,
   matches: z.boolean().describe("The signer's ledger, as the bundle gives it, extends this checkpoint"),
   forecasts: count.describe("How many of the bundle's forecasts it covers"),
-  timestamp: z
-    .object({
-      trusted: z.boolean(),
-      at: instant.nullable().describe('Null unless trusted'),
-      authority: z.string().nullable(),
-      problem: z.string().nullable(),
-    })
-    .nullable()
-    .describe('Null if it has no token'),
+  timestamp: timestampCheck.omit({ sound: true }).nullable().describe('Null if it has no token'),
 });
 export type CheckedCheckpoint = z.infer<typeof checkedCheckpoint>;
 

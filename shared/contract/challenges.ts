@@ -8,13 +8,12 @@ import { answer, shape } from '../shapes/index.ts';
 import { answerScore } from '../shapes/shape.ts';
 import { ruleInWords } from '../shapes/wording.ts';
 import { revealing, safe } from './route.ts';
-import { runEstimate, runRequest, runSummary } from './runs.ts';
-import { bin, calibrationRow, exclusions, scoreSettings } from './scores.ts';
+import { runEstimate, runRequest, started } from './runs.ts';
+import { bin, calibrationRow, exclusions, interval, scoreSettings } from './scores.ts';
 
 export const NOT_ADVICE = 'This is not investment advice. Past results do not predict future ones.';
 
 const text = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
-const interval = z.tuple([z.number(), z.number()]);
 const namedFeed = onlineFeed.omit({ url: true });
 
 export const challengeDraft = challengeTerms.omit({ scoring: true, template: true }).extend({
@@ -263,7 +262,7 @@ export const challenges = {
   unseal: revealing.input(one),
   estimate: safe.input(askRequest).output(runEstimate),
   /** Queues a run and returns at once. The run is null if there was nothing to ask. */
-  ask: safe.input(askRequest).output(z.object({ run: runSummary.nullable(), estimate: runEstimate })),
+  ask: safe.input(askRequest).output(started),
   /** Tries a due challenge's feeds now. */
   settle: safe.input(one).output(challengeDetail),
   /** Tries every due challenge now, and returns those that ended. */

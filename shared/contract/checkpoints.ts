@@ -4,7 +4,7 @@ import { entryId, instant } from '../model/common.ts';
 import { safe } from './route.ts';
 import { scoreSettings } from './scores.ts';
 
-const timestampCheck = z.object({
+export const timestampCheck = z.object({
   trusted: z.boolean().describe('It is sound, and its chain ends in a pinned or supplied root'),
   sound: z.boolean().describe('A timestamping key signed it for this very checkpoint, whoever holds that key'),
   at: instant.nullable().describe("The authority's time. Null unless trusted"),
@@ -38,7 +38,7 @@ const trustedRoot = z.object({
 });
 export type TrustedRoot = z.infer<typeof trustedRoot>;
 
-export const timeEvidence = z.object({
+const timeEvidence = z.object({
   forecast: entryId,
   kind: z
     .enum(['timestamp', 'checkpoint', 'clock', 'file'])

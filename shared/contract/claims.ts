@@ -3,16 +3,10 @@ import { entryId, instant, stamp, standing } from '../model/common.ts';
 import { side } from '../model/position.ts';
 import { result } from '../model/resolution.ts';
 import { answer } from '../shapes/index.ts';
+import { ruleChange } from './events.ts';
 import { disclosing, safe } from './route.ts';
 
 const text = z.string().nullable();
-
-const change = z.object({
-  part: z.enum(['title', 'criteria', 'resolutionSource', 'scheduledClose', 'market', 'marketCriteria']),
-  market: text,
-  before: text,
-  after: text,
-});
 
 /** Its fields are spelt as settlement ledgers elsewhere spell them. */
 export const claim = z.object({
@@ -39,7 +33,7 @@ export const claim = z.object({
   provenance: standing,
   study: text.describe('The study and arm that asked for it, if any'),
   revises: entryId.nullable().describe('The forecast or submission that its own revises'),
-  rule_changes: z.array(change).describe('How its rule reads otherwise today; empty if it does not'),
+  rule_changes: z.array(ruleChange).describe('How its rule reads otherwise today; empty if it does not'),
   outcome: text.describe("`yes`, `no` or `void`, or a challenge's outcome or `cancelled`; null while it is open"),
 });
 export type Claim = z.infer<typeof claim>;
@@ -108,7 +102,7 @@ const driftedRule = z.object({
   amendedAt: instant.describe('When the current version was recorded'),
   claims: z.int(),
   forecasters: z.array(z.string()),
-  changes: z.array(change),
+  changes: z.array(ruleChange),
 });
 export type DriftedRule = z.infer<typeof driftedRule>;
 

@@ -37,7 +37,7 @@ const downloadRequest = z.object({
 });
 export type DownloadRequest = z.infer<typeof downloadRequest>;
 
-export const downloaded = z.object({
+const downloaded = z.object({
   paths: z.array(z.string()).describe('In the order to import them'),
   note: z.string().nullable().describe('What the publisher does not have yet'),
 });

@@ -146,12 +146,14 @@ export type DerivedView = z.infer<typeof derivedView>;
 const failureView = z.object({ attempt: entryId, ...author, madeAt: instant, error: z.string() });
 export type FailureView = z.infer<typeof failureView>;
 
-export const change = z.object({
+const change = z.object({
   part: z.enum(['title', 'criteria', 'resolutionSource', 'scheduledClose', 'market', 'marketCriteria', 'outcome']),
   market: text,
   before: text,
   after: text,
 });
+
+export const ruleChange = change.extend({ part: change.shape.part.exclude(['outcome']) });
 
 const revisionView = z.object({ id: entryId, recordedAt: instant, reason: text, changes: z.array(change) });
 export type RevisionView = z.infer<typeof revisionView>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { disclosing, safe } from './route.ts';
+import { revealing, safe } from './route.ts';
 
 const forecastSetChoice = z.object({
   round: z.iso.date().describe("The question set's due date"),
@@ -22,7 +22,7 @@ const forecastSetRequest = z.object({
 export type ForecastSetRequest = z.infer<typeof forecastSetRequest>;
 
 /** Spelled as ForecastBench spells it. */
-export const forecastSet = z.object({
+const forecastSet = z.object({
   organization: z.string(),
   model: z.string(),
   model_organization: z.string(),
@@ -42,6 +42,6 @@ export type ForecastSet = z.infer<typeof forecastSet>;
 export const forecastSets = {
   /** Who has answered which of the imported ForecastBench rounds, newest round first. */
   list: safe.output(z.array(forecastSetChoice)),
-  /** A question with no answer is left out, and never filled in. */
-  build: disclosing.input(forecastSetRequest).output(forecastSet),
+  /** A question with no answer is left out, and never filled in. Saving it is the user's choice to see it. */
+  build: revealing.input(forecastSetRequest).output(forecastSet),
 };

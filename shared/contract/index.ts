@@ -2,7 +2,6 @@ import type { ContractRouterClient } from '@orpc/contract';
 import { agents } from './agents.ts';
 import { analysis } from './analysis.ts';
 import { arenas } from './arenas.ts';
-import { backup } from './backup.ts';
 import { bundles } from './bundles.ts';
 import { challenges } from './challenges.ts';
 import { checkpoints, reports } from './checkpoints.ts';
@@ -10,7 +9,6 @@ import { claims } from './claims.ts';
 import { compare } from './compare.ts';
 import { datasets } from './datasets.ts';
 import { derived } from './derived.ts';
-import { diagnostics } from './diagnostics.ts';
 import { events } from './events.ts';
 import { forecastSets } from './forecast-sets.ts';
 import { forecasters } from './forecasters.ts';
@@ -22,7 +20,7 @@ import { runs } from './runs.ts';
 import { scores } from './scores.ts';
 import { services } from './services.ts';
 import { studies } from './studies.ts';
-import { workspace } from './workspace.ts';
+import { backup, diagnostics, workspace } from './workspace.ts';
 
 /** The one API behind the window, the browser and the command line. */
 export const contract = {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { eventKey, instant, probability } from '../model/common.ts';
 import { VENUE_IDS, VENUES } from '../venues/index.ts';
-import { change, eventStatus } from './events.ts';
+import { eventStatus, ruleChange } from './events.ts';
 import { withProgress } from './progress.ts';
 import { disclosing, safe } from './route.ts';
 
@@ -52,9 +52,7 @@ const syncResult = z.object({
   title: z.string(),
   status: eventStatus,
   changes: z.array(syncChange),
-  differences: z
-    .array(change.extend({ part: change.shape.part.exclude(['outcome']) }))
-    .describe('What an amendment changed'),
+  differences: z.array(ruleChange).describe('What an amendment changed'),
   round: z.int().nullable().describe('The seq of the round that was taken, if one was'),
   warnings: z.array(z.string()),
   error: syncError.nullable().describe('If set, nothing was recorded'),

@@ -6,7 +6,7 @@ import { disclosing, safe } from './route.ts';
 const template = z.string().min(1).max(100_000);
 const choice = z.object({ name: z.string().trim().min(1).max(80), version: z.int().positive() });
 
-export const promptVersion = choice.extend({
+const promptVersion = choice.extend({
   id: z.string().nullable().describe('Its entry. Null for the built-in prompt until that is first used'),
   template: z.string(),
   builtIn: z.boolean(),

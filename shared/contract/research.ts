@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { entryId, instant } from '../model/common.ts';
 import { type Search, search } from '../model/context.ts';
 import { isWebLink } from '../model/links.ts';
-import { eventDetail } from './events.ts';
+import { contextView } from './events.ts';
 import { withProgress } from './progress.ts';
 import { safe } from './route.ts';
 
@@ -88,7 +88,7 @@ const sourceList = z.object({
   round: entryId,
   takenAt: instant.nullable(),
   context: entryId.nullable().describe("The round's latest"),
-  sources: eventDetail.shape.contexts.element.shape.sources,
+  sources: contextView.shape.sources,
   search: search.nullable(),
 });
 export type SourceList = z.infer<typeof sourceList>;

@@ -48,7 +48,7 @@ export type RunEstimate = z.infer<typeof runEstimate>;
 export const jobState = z.enum(['queued', 'running', 'done', 'failed', 'skipped', 'cancelled']);
 export type JobState = z.infer<typeof jobState>;
 
-export const runState = z
+const runState = z
   .enum(['running', 'paused', 'capped', 'finished', 'cancelled'])
   .describe('`capped`: the next call could pass the cap or the daily budget. A finished run may have failures');
 export type RunState = z.infer<typeof runState>;
@@ -73,6 +73,12 @@ export const runSummary = z.object({
   budget: z.string().nullable().describe('The daily budget that it shares'),
 });
 export type RunSummary = z.infer<typeof runSummary>;
+
+export const started = z.object({
+  run: runSummary.nullable().describe('Null if there was nothing to ask'),
+  estimate: runEstimate,
+});
+export type Started = z.infer<typeof started>;
 
 export const job = z.object({
   id: z.int(),
@@ -111,36 +117,27 @@ export type AttemptDetail = z.infer<typeof attemptDetail>;
 
 const oneRun = z.object({ id: z.int() });
 
+const runQuery = z.object({
+  event: z.string().optional().describe('Only runs that ask about the event with this key'),
+  limit: z.int().min(1).max(1000).optional().describe('100 if absent'),
+});
+
+const jobQuery = oneRun.extend({
+  state: jobState.optional().describe('Only jobs in this state'),
+  event: z.string().optional().describe('Only jobs on the event with this key'),
+  offset: z.int().nonnegative().optional(),
+  limit: z.int().min(1).max(5000).optional().describe('500 if absent'),
+});
+
 export const runs = {
   /** What `start` would ask. Writes nothing and calls nobody. */
   estimate: safe.input(runRequest).output(runEstimate),
   /** Queues the run and returns at once. The same request again continues its unfinished run. */
-  start: safe.input(runRequest).output(
-    z.object({
-      run: runSummary.nullable().describe('Null if there was nothing to ask'),
-      estimate: runEstimate,
-    }),
-  ),
+  start: safe.input(runRequest).output(started),
   /** Newest first. */
-  list: safe
-    .input(
-      z
-        .object({
-          event: z.string().optional().describe('Only runs that ask about the event with this key'),
-          limit: z.int().min(1).max(1000).optional().describe('100 if absent'),
-        })
-        .optional(),
-    )
-    .output(z.array(runSummary)),
+  list: safe.input(runQuery.optional()).output(z.array(runSummary)),
   get: safe
-    .input(
-      oneRun.extend({
-        state: jobState.optional().describe('Only jobs in this state'),
-        event: z.string().optional().describe('Only jobs on the event with this key'),
-        offset: z.int().nonnegative().optional(),
-        limit: z.int().min(1).max(5000).optional().describe('500 if absent'),
-      }),
-    )
+    .input(jobQuery)
     .output(z.object({ run: runSummary, jobs: z.array(job).describe('Failed ones first'), matching: z.int() })),
   /** Calls in flight finish and are kept. */
   pause: safe.input(oneRun).output(runSummary),

@@ -10,7 +10,7 @@ import { shape } from '../shapes/index.ts';
 import { safe } from './route.ts';
 
 const names = z.array(z.string()).optional();
-const interval = z.tuple([z.number(), z.number()]);
+export const interval = z.tuple([z.number(), z.number()]);
 export const exclusions = z
   .partialRecord(z.enum(namesOf(EXCLUSIONS)), z.int())
   .describe('What was left out, by reason');

@@ -80,3 +80,31 @@ export const workspace = {
     ]),
   ),
 };
+
+const folder = z.string().min(1);
+const backupRequest = z.union([
+  z.strictObject({ directory: folder.describe('A new or empty folder, which becomes the copy') }),
+  z.strictObject({
+    inside: folder.optional().describe("Gets a new folder named by the time. The workspace's `backups` if absent"),
+  }),
+]);
+export type BackupRequest = z.infer<typeof backupRequest>;
+
+const backupSummary = z.object({
+  directory: z.string().describe('It opens as a workspace'),
+  entries: z.int(),
+  root: z.string().describe("The copy's Merkle root"),
+});
+export type BackupSummary = z.infer<typeof backupSummary>;
+
+export const backup = {
+  /** Copies the ledger and the signing key while others may be writing, and verifies the copy. It never overwrites. */
+  make: safe.input(backupRequest).output(withProgress(backupSummary)),
+};
+
+export const diagnostics = {
+  /** Versions, counts and the end of the log, as text for a bug report. It holds no key, content or path. */
+  read: safe.output(z.string()),
+  /** Logs a fault of the page. Only its class and its places in the app's own code are kept. */
+  logFault: safe.input(z.object({ name: z.string().max(100), stack: z.string().max(20_000) })),
+};

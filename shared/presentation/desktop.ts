@@ -61,18 +61,7 @@ export interface DesktopBridge {
   onCommand(listener: (command: DesktopCommand) => void): () => void;
 }
 
-export const CHANNELS = {
-  port: 'reckoner:port',
-  command: 'reckoner:command',
-  started: 'reckoner:started',
-  listScreens: 'reckoner:list-screens',
-  chooseFiles: 'reckoner:choose-files',
-  chooseFolder: 'reckoner:choose-folder',
-  chooseSavePath: 'reckoner:choose-save-path',
-  copyText: 'reckoner:copy-text',
-  setTheme: 'reckoner:set-theme',
-  staysInTray: 'reckoner:stays-in-tray',
-  recentWorkspaces: 'reckoner:recent-workspaces',
-  forgetWorkspace: 'reckoner:forget-workspace',
-  reveal: 'reckoner:reveal',
-} as const;
+/** What the bridge passes on to the main process. */
+export type DesktopRequest = Exclude<keyof DesktopBridge, 'pathOf' | 'onCommand'>;
+
+export const CHANNELS = { port: 'reckoner:port', command: 'reckoner:command', request: 'reckoner:request' } as const;

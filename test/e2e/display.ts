@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { test as base } from '@playwright/test';
-import { XVFB_OPTIONS } from '../../build/display.ts';
+import { XVFB_OPTIONS } from '../../build/window-run.ts';
 
 /** The first worker uses the display that the run began on, and each other starts its own. */
 export const onOwnDisplay = base.extend<object, { display: void }>({

@@ -39,6 +39,11 @@ test('one subscription over HTTP tells which topics changed, whichever connectio
   expect(await changed()).toEqual(['state', 'entries', 'scores']);
   moveTo(1);
   expect(await changed()).toEqual(['time']);
+  // Past the scheduled close, which `afterScheduledClose` measures by the last entry of any kind.
+  moveTo(101);
+  expect(await changed()).toEqual(['time']);
+  await writer.checkpoints.take({});
+  expect(await changed()).toEqual(['state', 'entries', 'scores']);
 
   const left = known.workspace;
   served = testWorkspace().deps;

@@ -126,9 +126,11 @@ describe('ForecastBench', () => {
     expect(choices).toMatchObject([{ round: '2026-01-18', answered: 4, questions: 5 }]);
     const request = { ...choices[0]!, organization: 'Example Lab', modelOrganization: 'Example Lab' };
     await workspace.client.workspace.setBlindMode({ on: true });
-    await expect(workspace.client.forecastSets.build(request)).rejects.toThrow(/blind mode/);
-    await workspace.client.workspace.setBlindMode({ on: false });
+    // Saving the set is the user's choice to see it, so its open events are no longer blind.
+    const hidden = async () => (await workspace.client.events.list({})).items.filter((event) => event.hidden).length;
+    const before = await hidden();
     expect(await workspace.client.forecastSets.build(request)).toEqual(JSON.parse(FORECASTS));
+    expect(await hidden()).toBeLessThan(before);
     expect((await workspace.run(FORECASTS)).counts.newEntries).toBe(0);
   });
 

@@ -5,7 +5,6 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../../electron/api/assets.ts';
 import { summariseFault } from '../../electron/api/fault-summary.ts';
 import { openLog } from '../../electron/api/log.ts';
-import { logFailedRoute } from '../../electron/api/log-failures.ts';
 import { router } from '../../electron/api/router.ts';
 import { startSession } from '../../electron/api/session.ts';
 import type { RunTask } from '../../electron/platform/host.ts';
@@ -23,7 +22,7 @@ function startWorkbench(runTask: RunTask = runInline) {
   const directory = join(home, 'planted-folder');
   const session = startSession({ directory, keys: memoryKeyStore(), runTask, log, backgroundAfter, notify() {} });
   onTestFinished(() => session.close());
-  const client = createRouterClient(router, { context: { host: session }, interceptors: [logFailedRoute] });
+  const client = createRouterClient(router, { context: { host: session } });
   return { home, log, session, client };
 }
 

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import type { CommandUnknownOpts as Command } from '@commander-js/extra-typings';
 import { expect, test } from 'vitest';
 import { loadProgram } from '../../electron/cli/program.ts';
 import { contract } from '../../shared/contract/index.ts';

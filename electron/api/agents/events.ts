@@ -46,10 +46,8 @@ export function listOpenEvents(
   const now = ledger.now();
   return ledger.read((db) => {
     const query = { ...filter, search, status: 'open', sort: 'close', reverse: false, limit } as const;
-    const keys = offered(
-      db,
-      searchEvents(db, query, now).map(({ key }) => key),
-    );
+    const found = searchEvents(db, query, now).map(({ key }) => key);
+    const keys = offered(db, found);
     const events = keys.slice(offset, offset + limit).map((key) => headOf(db, getEvent(db, key), now));
     return { total: keys.length, events };
   });

@@ -14,7 +14,7 @@ export function authenticate({ ledger }: Dependencies, token: string): Caller {
 }
 
 /** Returns what to call once the request has ended. */
-export type Admit = (deps: Dependencies, token: string, bytes: number) => () => void;
+type Admit = (deps: Dependencies, token: string, bytes: number) => () => void;
 
 function tooMany(limit: string): Error {
   return new ORPCError('TOO_MANY_REQUESTS', {

@@ -1,13 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { OpenAPIHandler } from '@orpc/openapi/node';
-import { ORPCError, onError } from '@orpc/server';
+import { onError, ORPCError } from '@orpc/server';
 import { BodyLimitPlugin } from '@orpc/server/node';
 import { experimental_ZodSmartCoercionPlugin as CoercionPlugin } from '@orpc/zod/zod4';
 import { AGENT_PREFIX } from '../../../shared/contract/agent-api.ts';
 import { LIMITS } from '../../../shared/model/limits.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { type Answer, refuse, reply } from '../loopback.ts';
 import type { Host } from '../../platform/host.ts';
+import { type Answer, refuse, reply } from '../loopback.ts';
 import { agentGate, TOO_LARGE } from './gate.ts';
 import { openApiDocument } from './openapi.ts';
 import { agentRouter, sharedTrackRecords } from './router.ts';

@@ -1,9 +1,9 @@
 import { messageOf } from '../../../shared/model/errors.ts';
 import { readSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { workerRunner } from '../../platform/workers/pool.ts';
 import { WORKER_FILE } from '../assets.ts';
 import { type Answer, type Listener, listenOnLoopback } from '../loopback.ts';
-import { workerRunner } from '../../platform/workers/pool.ts';
 import { AGENT_SWITCH, announce, isServedOn, withdraw } from './access.ts';
 import { answerAgents } from './rest.ts';
 

@@ -48,18 +48,17 @@ export async function addAgent(ledger: Ledger, name: string): Promise<IssuedToke
   return { name, token };
 }
 
-function noSuchAgent(name: string): UserError {
-  return new UserError(`There is no agent named "${name}".`);
+async function update(ledger: Ledger, name: string, columns: string, ...values: (string | number)[]): Promise<void> {
+  const changed = await ledger.write((tx) => tx.run(`UPDATE agents SET ${columns} WHERE name = ?`, ...values, name));
+  if (changed === 0) throw new UserError(`There is no agent named "${name}".`);
 }
 
 export async function reissueToken(ledger: Ledger, name: string): Promise<IssuedToken> {
   const token = newToken();
-  const sql = 'UPDATE agents SET token_hash = ?, issued_at = ?, revoked_at = NULL WHERE name = ?';
-  if ((await ledger.write((tx) => tx.run(sql, hashOf(token), ledger.now(), name))) === 0) throw noSuchAgent(name);
+  await update(ledger, name, 'token_hash = ?, issued_at = ?, revoked_at = NULL', hashOf(token), ledger.now());
   return { name, token };
 }
 
-export async function revokeToken(ledger: Ledger, name: string): Promise<void> {
-  const sql = 'UPDATE agents SET token_hash = NULL, revoked_at = coalesce(revoked_at, ?) WHERE name = ?';
-  if ((await ledger.write((tx) => tx.run(sql, ledger.now(), name))) === 0) throw noSuchAgent(name);
+export function revokeToken(ledger: Ledger, name: string): Promise<void> {
+  return update(ledger, name, 'token_hash = NULL, revoked_at = coalesce(revoked_at, ?)', ledger.now());
 }

@@ -2,7 +2,7 @@ import type { AttemptDetail, Job, JobQuery, JobState, RunSummary } from '../../.
 import type { ContextMode } from '../../../shared/model/common.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { countOf } from '../../../shared/model/format.ts';
-import { toInstant } from '../../../shared/model/time.ts';
+import { toInstant, toMillis } from '../../../shared/model/time.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -122,6 +122,14 @@ function challengeAnsweredBy(db: Reader, attempt: string): string | null {
   return db.get<{ key: string }>(sql, attempt, attempt)?.key ?? null;
 }
 
+/** With neither, as when it failed and came in a bundle, it may be about any challenge that was open when it was made. */
+function challengesOpenAt(db: Reader, at: string, request: string): string[] {
+  const sql = 'SELECT key, title FROM events WHERE sealed AND scheduled_close > ?';
+  const open = db.all<{ key: string; title: string }>(sql, toMillis(at));
+  const named = open.filter(({ title }) => request.includes(JSON.stringify(title).slice(1, -1)));
+  return (named.length > 0 ? named : open).map(({ key }) => key);
+}
+
 export function showAttempt(ledger: Ledger, id: string): Disclosed<AttemptDetail> {
   const { db } = ledger;
   const { body } = readEntry(db, id, 'attempt');
@@ -144,5 +152,6 @@ export function showAttempt(ledger: Ledger, id: string): Disclosed<AttemptDetail
     latencyMs: body.latencyMs,
     error: body.error ?? null,
   };
-  return { result, events: event === null ? [] : [event] };
+  if (event !== null) return { result, events: [event] };
+  return { result, events: body.purpose === 'challenge' ? challengesOpenAt(db, result.at, result.request) : [] };
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { BackupRequest, BackupSummary } from '../../../shared/contract/backup.ts';
+import type { BackupRequest, BackupSummary } from '../../../shared/contract/workspace.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';

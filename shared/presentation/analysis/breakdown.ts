@@ -2,7 +2,7 @@ import { type Breakdown, type Grouping } from '../../contract/analysis.ts';
 import { MIN_CLUSTERS } from '../../scoring/estimate.ts';
 import { MIN_EVENTS } from '../../scoring/verdict.ts';
 import { BRIER_CONVENTION } from '../../scoring/wording.ts';
-import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+import { count, estimate, figure, makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 export function groupName(group: string | null): string {
   return group ?? '(unknown)';
@@ -40,46 +40,38 @@ export function breakdownSheet({ grouping, rows }: Breakdown): Sheet {
         meaning: `${axis}.`,
         value: ({ group }) => groupName(group),
       },
-      {
+      count({
         header: 'Events',
-        digits: 0,
         meaning: 'Events with a forecast in this group. Each weighs the same.',
         value: ({ brier }) => brier.events,
-      },
-      {
+      }),
+      estimate({
         header: 'Brier',
-        digits: 3,
         meaning: `Over everything that it answered in this group. Lower is better. ${BRIER_CONVENTION}`,
-        value: ({ brier }) => brier.mean,
-        interval: ({ brier }) => brier.interval,
-      },
-      {
+        of: ({ brier }) => brier,
+      }),
+      count({
         header: 'Paired',
-        digits: 0,
         meaning: 'Events on which it can be compared with a fresh price.',
         value: ({ paired }) => paired?.gap.events,
-      },
-      {
+      }),
+      figure({
         header: 'Own',
-        digits: 3,
         meaning: 'Its Brier on the paired rounds and markets alone.',
         value: ({ paired }) => paired?.brier,
-      },
-      {
+      }),
+      figure({
         header: 'Market',
-        digits: 3,
         meaning: 'The market’s Brier on those same rounds and markets.',
         value: ({ paired }) => paired?.marketBrier,
-      },
-      {
+      }),
+      estimate({
         header: 'Gap',
-        digits: 3,
         signed: true,
         meaning:
           'Own minus market. Below 0 is better than the market. Where the interval includes 0, the gap could be luck.',
-        value: ({ paired }) => paired?.gap.mean,
-        interval: ({ paired }) => paired?.gap.interval,
-      },
+        of: ({ paired }) => paired?.gap,
+      }),
     ],
   );
 }

@@ -1,7 +1,7 @@
 import type { Analysed, ConservatismRow, Leaning } from '../../contract/analysis.ts';
 import { countOf } from '../../model/format.ts';
 import { SAME_BOLDNESS } from '../../scoring/conservatism.ts';
-import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+import { count, estimate, figure, makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 const READINGS: Record<Leaning, string | null> = {
   above: 'Bolder',
@@ -24,32 +24,23 @@ export function conservatismSheet({ rows }: Analysed<ConservatismRow>): Sheet {
     rows,
     (row) => ({ row, part: { kind: 'priced' }, marks: smallMark(row.events, row.onYes?.gap.events) }),
     [
-      {
+      count({
         header: 'Events',
-        digits: 0,
         meaning: 'Events with a fresh price behind the slope and the boldness.',
         value: (row) => row.events,
-      },
-      {
+      }),
+      figure({
         header: 'Said',
-        digits: 3,
         meaning: 'Its mean probability on the markets that resolved YES.',
         value: (row) => row.onYes?.probability,
-      },
-      {
-        header: 'Price',
-        digits: 3,
-        meaning: 'The mean price of those same markets.',
-        value: (row) => row.onYes?.price,
-      },
-      {
+      }),
+      figure({ header: 'Price', meaning: 'The mean price of those same markets.', value: (row) => row.onYes?.price }),
+      estimate({
         header: 'Gap on YES',
-        digits: 3,
         signed: true,
         meaning: 'Said minus price. Below 0, it gave what happened less credit than the market did.',
-        value: (row) => row.onYes?.gap.mean,
-        interval: (row) => row.onYes?.gap.interval,
-      },
+        of: (row) => row.onYes?.gap,
+      }),
       {
         header: 'Slope',
         digits: 2,

@@ -3,7 +3,7 @@ import { splitEventKey } from '../../model/event-key.ts';
 import { countOf } from '../../model/format.ts';
 import { SUM_TOLERANCE } from '../../scoring/consistency.ts';
 import type { DataTable } from '../tables.ts';
-import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+import { count, estimate, figure, makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 export const STRUCTURES: Record<Structure, string> = {
   exclusive: 'Exclusive',
@@ -37,44 +37,36 @@ export function consistencySheet({ rows }: Consistency): Sheet {
       ],
     }),
     [
-      {
+      count({
         header: 'Exclusive events',
-        digits: 0,
         meaning: 'Events with exactly one winner, in which it gave every market a probability.',
         value: (row) => row.exclusive?.events ?? 0,
-      },
-      {
+      }),
+      estimate({
         header: 'Sums to 1',
-        digits: 3,
         meaning: `The share of those in which its probabilities sum to 1, within ${SUM_TOLERANCE}. Higher is better.`,
-        value: (row) => row.exclusive?.mean,
-        interval: (row) => row.exclusive?.interval,
-      },
-      {
+        of: (row) => row.exclusive,
+      }),
+      figure({
         header: 'Mean sum',
-        digits: 3,
         meaning: 'What its probabilities add up to on average in those events.',
         value: (row) => row.meanSum,
-      },
-      {
+      }),
+      count({
         header: 'Nested events',
-        digits: 0,
         meaning: 'Events with a chain in which each market implies the next, such as “under 5”, “under 10”.',
         value: (row) => row.nested?.events ?? 0,
-      },
-      {
+      }),
+      estimate({
         header: 'In order',
-        digits: 3,
         meaning: 'The share of adjacent pairs along a chain in which the probability does not fall. Higher is better.',
-        value: (row) => row.nested?.mean,
-        interval: (row) => row.nested?.interval,
-      },
-      {
+        of: (row) => row.nested,
+      }),
+      count({
         header: 'Proposed',
-        digits: 0,
         meaning: 'How many of these events have a structure that is only proposed.',
         value: (row) => row.proposed,
-      },
+      }),
     ],
   );
 }

@@ -1,6 +1,6 @@
 import type { Analysed, Leaning, ReliabilityRow } from '../../contract/analysis.ts';
 import { BINS } from '../../scoring/ece.ts';
-import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+import { count, estimate, figure, makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 const CONFIDENCE: Record<Leaning, string | null> = {
   above: 'Overconfident',
@@ -26,61 +26,52 @@ export function calibrationSheet({ rows }: Analysed<ReliabilityRow>): Sheet {
       marks: [...smallMark(row.events), ...(row.ece > row.eceLimit ? ['ECE over its limit'] : [])],
     }),
     [
-      {
+      figure({
         header: 'ECE',
-        digits: 3,
         meaning:
           'Expected calibration error: the mean gap between stated probability and how often things happened, over ten bins. Lower is better.',
         value: (row) => row.ece,
-      },
-      {
+      }),
+      figure({
         header: 'Floor',
-        digits: 3,
         meaning:
           'The noise floor: the ECE that a perfectly calibrated forecaster would show on average with these same probabilities.',
         value: (row) => row.eceFloor,
-      },
-      {
+      }),
+      figure({
         header: 'Limit',
-        digits: 3,
         meaning:
           'A perfectly calibrated forecaster passes this ECE 1 time in 20. An ECE under it could be chance alone.',
         value: (row) => row.eceLimit,
-      },
-      {
+      }),
+      figure({
         header: 'Pooled',
-        digits: 3,
         meaning: 'Brier with every probability weighed alike. It equals MCB − DSC + UNC.',
         value: (row) => row.brier,
-      },
-      {
+      }),
+      figure({
         header: 'MCB',
-        digits: 3,
         meaning:
           'Miscalibration: how much Brier the isotonic fit would save on these same outcomes. Lower is better; chance alone keeps it above 0.',
         value: (row) => row.miscalibration,
-      },
-      {
+      }),
+      figure({
         header: 'DSC',
-        digits: 3,
         meaning:
           'Discrimination: how much the recalibrated forecasts gain over always saying the base rate. Higher is better.',
         value: (row) => row.discrimination,
-      },
-      {
+      }),
+      figure({
         header: 'UNC',
-        digits: 3,
         meaning: 'Uncertainty: the Brier of always saying the base rate. It depends on the outcomes alone.',
         value: (row) => row.uncertainty,
-      },
-      {
+      }),
+      estimate({
         header: 'Overconfidence',
-        digits: 3,
         signed: true,
         meaning: 'The probability given to the favoured side, minus how often that side won. Above 0 is overconfident.',
-        value: (row) => row.overconfidence.mean,
-        interval: (row) => row.overconfidence.interval,
-      },
+        of: (row) => row.overconfidence,
+      }),
       {
         header: 'Reading',
         meaning: 'Which side of 0 the whole interval of overconfidence lies on. None is given on few events.',
@@ -97,10 +88,10 @@ export function binsSheet({ rows }: Analysed<ReliabilityRow>): Sheet {
     ({ row, bin, events }) => ({ row, part: { kind: 'bin', bin }, marks: smallMark(events) }),
     [
       { header: 'Bin', value: ({ bin }) => binName(bin) },
-      { header: 'Probabilities', digits: 0, value: ({ count }) => count },
-      { header: 'Events', digits: 0, value: ({ events }) => events },
-      { header: 'Said', digits: 3, value: ({ meanProbability }) => meanProbability },
-      { header: 'Happened', digits: 3, value: ({ frequency }) => frequency, interval: ({ band }) => band },
+      count({ header: 'Probabilities', value: ({ count }) => count }),
+      count({ header: 'Events', value: ({ events }) => events }),
+      figure({ header: 'Said', value: ({ meanProbability }) => meanProbability }),
+      figure({ header: 'Happened', value: ({ frequency }) => frequency, interval: ({ band }) => band }),
     ],
   );
 }
@@ -111,10 +102,10 @@ export function corpSheet({ rows }: Analysed<ReliabilityRow>): Sheet {
     rows.flatMap((row) => row.steps.map((step) => ({ row, ...step }))),
     ({ row, from, to }) => ({ row, part: { kind: 'range', from, to }, marks: smallMark(row.events) }),
     [
-      { header: 'Said from', digits: 3, value: ({ from }) => from },
-      { header: 'Said up to', digits: 3, value: ({ to }) => to },
-      { header: 'Probabilities', digits: 0, value: ({ weight }) => weight },
-      { header: 'Happened', digits: 3, value: ({ value }) => value },
+      figure({ header: 'Said from', value: ({ from }) => from }),
+      figure({ header: 'Said up to', value: ({ to }) => to }),
+      count({ header: 'Probabilities', value: ({ weight }) => weight }),
+      figure({ header: 'Happened', value: ({ value }) => value }),
     ],
   );
 }

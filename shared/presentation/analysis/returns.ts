@@ -1,6 +1,6 @@
 import type { Betting, Returns } from '../../contract/analysis.ts';
 import { LONG_SHOT_NOTE, NORMALIZED_RETURN_NOTE } from '../../scoring/wording.ts';
-import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+import { count, estimate, figure, makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 export function describeBetting({ riskAversion, fee }: Betting): string {
   const fees = fee === 0 ? 'no fee' : `a fee of ${Number((fee * 100).toPrecision(12))}%`;
@@ -23,19 +23,16 @@ export function returnsSheet({ rows, betting, settings }: Returns): Sheet {
       marks: [...smallMark(row.averageReturn.events), ...(row.longShots ? ['long shots'] : [])],
     }),
     [
-      {
+      count({
         header: 'Events',
-        digits: 0,
         meaning: 'Events with a fresh price. $1 is staked on each, spread over its rounds and markets.',
         value: (row) => row.averageReturn.events,
-      },
-      {
+      }),
+      estimate({
         header: 'Return',
-        digits: 3,
         meaning: 'What $1 paid on average. 1.0 breaks even. When a few long shots dominate, the interval runs narrow.',
-        value: (row) => row.averageReturn.mean,
-        interval: (row) => row.averageReturn.interval,
-      },
+        of: (row) => row.averageReturn,
+      }),
       {
         header: 'Profit',
         digits: 2,
@@ -43,28 +40,25 @@ export function returnsSheet({ rows, betting, settings }: Returns): Sheet {
         meaning: 'In dollars over all events, at $1 each.',
         value: (row) => row.profit,
       },
-      {
+      figure({
         header: 'Sharpe',
-        digits: 3,
         signed: true,
         meaning:
           '(Mean payoff − 1) over the standard deviation of payoffs, per event and not per year. Higher is better.',
         value: (row) => row.sharpe,
-      },
-      {
+      }),
+      figure({
         header: 'Best five’s share',
-        digits: 3,
         meaning:
           'The share of all winning bets’ profit that the five best made. A bet is everything staked on one market.',
         value: (row) => row.bestShare,
-      },
-      {
+      }),
+      figure({
         header: 'Without them',
-        digits: 3,
         meaning:
           'The return on all other bets. Dropping the best always lowers it; a large fall means that the result hangs on a few.',
         value: (row) => row.returnWithoutBest,
-      },
+      }),
     ],
   );
 }

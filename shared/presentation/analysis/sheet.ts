@@ -32,12 +32,30 @@ export function makeSheet<Item>(
   return { ...about, columns: columns.map(ofItem), rows: items.map((item) => ({ line: describe(item), item })) };
 }
 
-/** Marks a line if any of its numbers rests on few events. */
-export function smallMark(...counts: (number | undefined)[]): string[] {
-  return counts.some((count) => count !== undefined && count < MIN_EVENTS) ? [`under ${MIN_EVENTS} events`] : [];
+export function count<Item>(column: Column<Item>): Column<Item> {
+  return { digits: 0, ...column };
 }
 
-export function caveatsOf(rows: AnalysedRow[]): string[] {
+export function figure<Item>(column: Column<Item>): Column<Item> {
+  return { digits: 3, ...column };
+}
+
+type Mean = { mean: number; interval: [number, number] | null } | null | undefined;
+
+/** A mean over events, with its interval. */
+export function estimate<Item>({
+  of,
+  ...column
+}: Omit<Column<Item>, 'value'> & { of: (item: Item) => Mean }): Column<Item> {
+  return figure({ ...column, value: (item) => of(item)?.mean, interval: (item) => of(item)?.interval });
+}
+
+/** Marks a line if any of its numbers rests on few events. */
+export function smallMark(...counts: (number | undefined)[]): string[] {
+  return counts.some((events) => events !== undefined && events < MIN_EVENTS) ? [`under ${MIN_EVENTS} events`] : [];
+}
+
+function caveatsOf(rows: AnalysedRow[]): string[] {
   return rows.flatMap(({ label, provenance, flags }) =>
     countsInWords(FLAGS, flags).map((line) => `${label} (${provenance}): ${line}.`),
   );

@@ -2,7 +2,7 @@ import type { Analysed, SkillRow } from '../../contract/analysis.ts';
 import { countOf, formatFixed } from '../../model/format.ts';
 import { MIN_EVENTS } from '../../scoring/verdict.ts';
 import { BRIER_CONVENTION } from '../../scoring/wording.ts';
-import { makeSheet, type Sheet, smallMark } from './sheet.ts';
+import { count, estimate, figure, makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 function describeMisses({ label, certainMisses, logScoreOfRest }: SkillRow): string[] {
   if (certainMisses === 0) return [];
@@ -30,50 +30,38 @@ export function skillSheet({ rows }: Analysed<SkillRow>): Sheet {
       ],
     }),
     [
-      {
+      count({
         header: 'Events',
-        digits: 0,
         meaning: 'Resolved events that count. Each weighs the same.',
         value: (row) => row.brier.events,
-      },
-      {
-        header: 'Brier',
-        digits: 3,
-        meaning: `Lower is better. ${BRIER_CONVENTION}`,
-        value: (row) => row.brier.mean,
-        interval: (row) => row.brier.interval,
-      },
-      {
+      }),
+      estimate({ header: 'Brier', meaning: `Lower is better. ${BRIER_CONVENTION}`, of: (row) => row.brier }),
+      figure({
         header: 'Log score',
-        digits: 3,
         meaning:
           '−ln of the probability given to what happened. Lower is better; always saying 50% gives 0.693. A wrong 0 or 1 makes it infinite.',
         value: (row) => row.logScore?.mean ?? Number.POSITIVE_INFINITY,
         interval: (row) => row.logScore?.interval,
-      },
-      {
+      }),
+      estimate({
         header: 'Skill',
-        digits: 3,
         signed: true,
         meaning:
           '1 − its Brier over the market’s, on the same rounds and markets with a fresh price. Above 0 beats the market.',
-        value: (row) => row.skill?.mean,
-        interval: (row) => row.skill?.interval,
-      },
-      {
+        of: (row) => row.skill,
+      }),
+      figure({
         header: 'Adjusted',
-        digits: 3,
         meaning:
           'The Brier that it would have had on everyone’s events, from a least-squares fit of score = forecaster + event. It takes an event shared with another forecaster. The market is not in the fit.',
         value: (row) => row.adjusted?.score,
         interval: (row) => row.adjusted?.interval,
-      },
-      {
+      }),
+      count({
         header: 'Rank',
-        digits: 0,
         meaning: `By adjusted Brier, within this provenance. It takes ${MIN_EVENTS} events shared with others.`,
         value: (row) => row.adjusted?.rank,
-      },
+      }),
     ],
   );
 }

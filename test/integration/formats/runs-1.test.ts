@@ -63,6 +63,25 @@ test('challenge jobs become forecasts, and their old calls stay sealed and can b
   }
 });
 
+test('a failed call whose job is gone, as after a merge, stays sealed with its own challenge', async () => {
+  const { client, ledger } = await halfDone(toChallenge);
+  const { attempts, event } = (await client.runs.get({ id: 3 })).jobs.find(({ title }) => title.includes('repair'))!;
+  await ledger.write((tx) => tx.run('DELETE FROM calls'));
+  await expect(client.runs.attempt({ id: attempts[0]! })).rejects.toThrow('"Awaits its repair" are sealed');
+  await client.challenges.unseal({ id: event! });
+  expect((await client.runs.attempt({ id: attempts[0]! })).reply).toContain('About 4321');
+});
+
+test('a challenge that is cancelled before its deadline stays sealed until it is unsealed', async () => {
+  const { client } = await halfDone(toChallenge);
+  const { attempts, event } = (await client.runs.get({ id: 3 })).jobs.find(({ title }) => title === 'Answered')!;
+  expect(await client.challenges.cancel({ id: event!, reason: 'A typo' })).toMatchObject({ sealed: 1 });
+  await expect(client.runs.attempt({ id: attempts[0]! })).rejects.toThrow('sealed');
+  await client.challenges.unseal({ id: event! });
+  expect(await client.challenges.get({ id: event! })).toMatchObject({ sealed: 0, submissions: { length: 1 } });
+  expect(await client.runs.attempt({ id: attempts[0]! })).toMatchObject({ event });
+});
+
 test('asking about the challenges again continues that run, and buys no answer twice', async () => {
   const { finish, server, client } = await halfDone(toChallenge);
   const { run, estimate } = await client.challenges.ask({ forecasters: ['model'], maxCostUsd: 5 });
