@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { digest, instant, publicKey, stamp } from './common.ts';
+import { blobHash, digest, instant, publicKey, stamp } from './common.ts';
 import { UserError } from './errors.ts';
 
 export const signedRoot = z.strictObject({
@@ -49,3 +49,15 @@ export function parseCheckpoints(text: string): SharedCheckpoint[] {
     return { signed, ...(timestampToken !== undefined && { timestampToken }) };
   });
 }
+
+/** Says where merged entries stood in their signer's ledger, so that they keep their times and proofs. */
+export const receipt = z.strictObject({
+  signed: signedRoot,
+  entries: z
+    .array(z.strictObject({ seq: z.int().positive(), recordedAt: instant, id: digest }))
+    .min(1)
+    .describe('The entries that come straight after this one, in order'),
+  leaves: z.array(blobHash).describe('Every leaf hash of that ledger, one to a line, in pages'),
+  withheld: z.array(digest).optional().describe('Texts that these entries refer to, and that did not come with them'),
+});
+export type Receipt = z.infer<typeof receipt>;

@@ -1,24 +1,19 @@
 import type { z } from 'zod';
-import { amendment } from './amendment.ts';
 import { assessment } from './assessment.ts';
-import { attempt } from './attempt.ts';
-import { checkpoint } from './checkpoint.ts';
+import { attempt, step } from './attempt.ts';
+import { checkpoint, receipt } from './checkpoint.ts';
 import { context } from './context.ts';
 import { decision } from './decision.ts';
 import { derivation } from './derivation.ts';
 import { experiment } from './experiment.ts';
 import { forecast } from './forecast.ts';
-import { forecaster } from './forecaster.ts';
+import { forecaster, prompt, teammate } from './forecaster.ts';
 import { importRecord } from './import.ts';
 import { page } from './page.ts';
 import { exit, position } from './position.ts';
-import { prompt } from './prompt.ts';
-import { question } from './question.ts';
-import { receipt } from './receipt.ts';
+import { amendment, question } from './question.ts';
 import { resolution } from './resolution.ts';
 import { round } from './round.ts';
-import { step } from './step.ts';
-import { teammate } from './teammate.ts';
 
 const schemas = {
   question,

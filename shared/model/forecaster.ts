@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { label, stamp } from './common.ts';
+import { blobHash, entryId, label, stamp } from './common.ts';
 
 export const provider = z.enum(['openai', 'anthropic', 'google', 'openai-compatible', 'prophet-agent']);
 export type Provider = z.infer<typeof provider>;
@@ -65,3 +65,17 @@ export const forecaster = z
     'a model, and only a model, has settings',
   );
 export type Forecaster = z.infer<typeof forecaster>;
+
+/** One version of a prompt template. A later entry with the same name is the next version. */
+export const prompt = z.strictObject({
+  name: label,
+  template: blobHash,
+  written: stamp.optional(),
+});
+
+/** What a named person or agent may do in the signer's workspace, from this entry on. No token is ever in the ledger. */
+export const teammate = z.strictObject({
+  forecaster: entryId.describe('Whose name their forecasts carry'),
+  role: z.enum(['reader', 'forecaster', 'owner', 'revoked']),
+  written: stamp,
+});

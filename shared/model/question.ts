@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { eventKey, instant, label, stamp } from './common.ts';
+import { entryId, eventKey, instant, label, stamp } from './common.ts';
 import { LIMITS } from './limits.ts';
 import { resolver } from './resolver.ts';
 
@@ -57,3 +57,9 @@ export const eventTerms = z
 export type EventTerms = z.infer<typeof eventTerms>;
 
 export const question = eventTerms.safeExtend({ written: stamp.optional() });
+
+/** A later version of an event, stated whole. Forecasts stay bound to the version that they saw. */
+export const amendment = eventTerms.safeExtend({
+  amends: entryId.describe('The question or amendment that this follows'),
+  written: stamp.optional(),
+});

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { UserError } from '../model/errors.ts';
-import { binaryShape } from './binary/index.ts';
-import { categoryShape } from './category/index.ts';
-import { directionShape } from './direction/index.ts';
-import { numberShape } from './number/index.ts';
-import type { AnswerScore, Loss, Observed, ShapeDefinition } from './shape.ts';
-import { BRIER_LOSS } from './shape.ts';
+import { binaryShape } from './binary.ts';
+import { categoryShape } from './category.ts';
+import { directionShape } from './direction.ts';
+import { numberShape } from './number.ts';
+import { type AnswerScore, BRIER_LOSS, type Loss, type Observed, type ShapeDefinition } from './shape.ts';
 
 const SHAPES = [directionShape, numberShape, binaryShape, categoryShape] as const;
 

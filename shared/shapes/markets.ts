@@ -2,8 +2,7 @@ import { z } from 'zod';
 import { required, UserError } from '../model/errors.ts';
 import type { EventTerms, Market } from '../model/question.ts';
 import type { Outcome, Resolution } from '../model/resolution.ts';
-import type { Answer, Rule } from './index.ts';
-import { answer, faultInAnswer, outcomesOf, shapeOf } from './index.ts';
+import { type Answer, answer, faultInAnswer, outcomesOf, type Rule, shapeOf } from './index.ts';
 
 // A shaped question's outcomes are its markets, so that all which compares, pools or calibrates probabilities serves it.
 

@@ -7,8 +7,7 @@ import { withoutOverrides } from '../model/overrides.ts';
 import { brier } from '../scoring/brier.ts';
 import { combine } from '../scoring/combine.ts';
 import { meanOf, sumOf } from '../scoring/mean.ts';
-import type { ShapeReply } from './reply.ts';
-import { PROBABILITY, pooledMean, schemaByMarket, Unreadable } from './reply.ts';
+import { pooledMean, PROBABILITY, schemaByMarket, type ShapeReply, Unreadable } from './reply.ts';
 
 const SUM_TOLERANCE = 0.02 + 1e-9;
 
@@ -62,31 +61,18 @@ export function replyByOutcome<Rule>(outcomesIn: (rule: Rule) => string[], advic
       return { probabilities };
     },
     pool(answers) {
-      const byName = Map.groupBy(
-        answers.flatMap(({ probabilities }) => Object.entries(probabilities)),
-        ([name]) => name,
-      );
-      const means = Array.from(
-        byName,
-        ([name, stated]) => [name, pooledMean(stated.map(([, value]) => value))] as const,
-      );
-      return { probabilities: Object.fromEntries(means) };
+      const meanFor = (name: string): number =>
+        pooledMean(answers.map((one) => required(one.probabilities[name], name)));
+      const names = Object.keys(required(answers[0], 'answer').probabilities);
+      return { probabilities: Object.fromEntries(names.map((name) => [name, meanFor(name)])) };
     },
   };
 }
 
 /** Pools each outcome by itself, then scales them to add up to 1, as medians and log-odds do not. Null if all are 0. */
-export function poolOutcomes(
-  outcomes: string[],
-  stated: number[][],
-  method: EnsembleMethod,
-): z.infer<typeof byOutcome> | null {
-  const pooled = outcomes.map((_, at) =>
-    combine(
-      method,
-      stated.map((one) => required(one[at], 'probability')),
-    ),
-  );
+export function poolOutcomes(outcomes: string[], stated: number[][], method: EnsembleMethod): ByOutcome | null {
+  const statedFor = (at: number): number[] => stated.map((one) => required(one[at], 'probability'));
+  const pooled = outcomes.map((_, at) => combine(method, statedFor(at)));
   const sum = sumOf(pooled);
   if (sum === 0) return null;
   return { probabilities: Object.fromEntries(outcomes.map((outcome, at) => [outcome, (pooled[at] ?? 0) / sum])) };

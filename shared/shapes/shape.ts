@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { EnsembleMethod } from '../model/derivation.ts';
-import type { Interval } from '../scoring/estimate.ts';
-import { UNIT } from '../scoring/estimate.ts';
+import { type Interval, UNIT } from '../scoring/estimate.ts';
 import type { Display } from './display.ts';
 import type { ShapeReply } from './reply.ts';
 
@@ -39,7 +38,7 @@ export interface Loss {
 
 export const BRIER_LOSS: Loss = { name: 'Brier', range: UNIT, of: ({ brier }) => brier };
 
-export interface ShownScore {
+interface ShownScore {
   field: MeanScore;
   name: string;
   meaning: string;
@@ -52,7 +51,7 @@ export const BRIER_SHOWN: ShownScore = {
 };
 
 /** How a shape's answers are summed up and pooled. */
-export interface Measures<Rule, Answer> {
+interface Measures<Rule, Answer> {
   loss: Loss;
   /** The scores that its leaderboard shows, the ranked one first. */
   shown: ShownScore[];

@@ -17,11 +17,10 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { answersBy } from '../../questions/answers/record.ts';
 import { recordForecast } from '../../questions/events/forecast.ts';
-import { headOf } from '../../questions/events/head.ts';
-import { searchEvents } from '../../questions/events/search.ts';
-import { shownMarkets, viewContext, viewRound } from '../../questions/events/views.ts';
-import { readHealth } from '../../questions/venues/tracked.ts';
+import { searchEvents } from '../../questions/events/list.ts';
+import { headOf, shownMarkets, viewContext, viewRound } from '../../questions/events/views.ts';
 import { freshenRound } from '../../questions/venues/sync.ts';
+import { readHealth } from '../../questions/venues/tracked.ts';
 
 /** The market events among some keys, but for any that is private in one of its versions. */
 function offered(db: Reader, keys: string[]): string[] {

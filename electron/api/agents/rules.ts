@@ -1,6 +1,6 @@
 import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
-import { POINTS_CAVEAT } from '../../../shared/shapes/direction/index.ts';
+import { POINTS_CAVEAT } from '../../../shared/shapes/direction.ts';
 import type { RuleInWords } from '../../../shared/shapes/wording.ts';
 
 const RULES = {

@@ -15,7 +15,6 @@ import { CHALLENGE_NAMESPACE } from '../../../shared/model/event-key.ts';
 import { sourcesOf } from '../../../shared/model/resolver.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
 import { answer, outcomesOf, scoreAnswer, shapeOf } from '../../../shared/shapes/index.ts';
-import { centreOf, distribution } from '../../../shared/shapes/number/distribution.ts';
 import { describeRule, describeSettlement, describeSource } from '../../../shared/shapes/wording.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
@@ -33,6 +32,7 @@ import {
   findChallenge,
   isWithdrawn,
   mayRead,
+  resolutionEntries,
   settlementOf,
   statusOf,
   type SubmissionRow,
@@ -80,10 +80,8 @@ interface Listed {
 }
 
 /** A list holds nobody's answer, so it is the same for every viewer. */
-export function listChallenges(
-  ledger: Ledger,
-  { statuses, shape, limit = PAGE, offset = 0 }: ChallengeQuery,
-): ChallengeList {
+export function listChallenges(ledger: Ledger, query: ChallengeQuery): ChallengeList {
+  const { statuses, shape, limit = PAGE, offset = 0 } = query;
   const now = ledger.now();
   const sql = `SELECT seq, resolution, iif(? < scheduled_close, 'open', iif(? < settles_at, 'locked', 'due')) AS status
     FROM events WHERE settles_at IS NOT NULL AND collection = '${CHALLENGE_NAMESPACE}' AND shape = coalesce(?, shape)
@@ -110,13 +108,13 @@ function visibleSubmissions(db: Reader, challenge: Challenge, viewer: Viewer, no
   const counted = new Set(counting(rows));
   const settlement = settlementOf(db, challenge)?.body;
   const isVisible = mayRead(db, challenge, viewer, now);
-  return rows.flatMap((row): SubmissionView[] => {
+  return rows.flatMap((row): SubmissionView | [] => {
     const forecaster = entrantAt(db, row.forecaster);
     if (!isVisible(forecaster)) return [];
     const { id, body } = readEntry(db, row.seq, 'forecast');
     const given = answer.parse(body.answer);
     const counts = counted.has(row);
-    const view: SubmissionView = {
+    return {
       id,
       forecaster,
       at: required(body.written, 'stamp').at,
@@ -135,7 +133,6 @@ function visibleSubmissions(db: Reader, challenge: Challenge, viewer: Viewer, no
       score:
         counts && settlement && !settlement.cancelled ? scoreAnswer(challenge.terms.rule, given, settlement) : null,
     };
-    return [view];
   });
 }
 
@@ -143,6 +140,7 @@ function visibleSubmissions(db: Reader, challenge: Challenge, viewer: Viewer, no
 function consensusOf(db: Reader, { terms: { rule } }: Challenge, rows: SubmissionRow[]): Consensus | null {
   if (rows.length === 0) return null;
   const answers = rows.map(({ seq }) => answerAt(db, seq));
+  const centres = answers.flatMap((given) => shapeOf(rule).display.spread?.(given).centre ?? []);
   const stated = answers.map((given) => shapeOf(rule).probabilities(rule, given));
   return {
     entrants: rows.length,
@@ -150,24 +148,22 @@ function consensusOf(db: Reader, { terms: { rule } }: Challenge, rows: Submissio
       outcome,
       probability: meanOf(stated.flatMap((probabilities) => probabilities[index] ?? [])),
     })),
-    mean: outcomesOf(rule).length === 0 ? meanOf(answers.map((given) => centreOf(distribution.parse(given)))) : null,
+    mean: centres.length > 0 ? meanOf(centres) : null,
   };
 }
 
 export function describeChallenge(db: Reader, challenge: Challenge, viewer: Viewer, now: number): ChallengeDetail {
   const rows = submissionsTo(db, challenge);
   const submissions = visibleSubmissions(db, challenge, viewer, now);
-  const settlements = db.all<{ seq: number }>(
-    'SELECT seq FROM resolutions WHERE event = ? ORDER BY seq',
-    challenge.seq,
-  );
   return {
     ...summariseChallenge(db, challenge, now),
     ruleInWords: describeRule(challenge.terms),
     submissions,
     sealed: rows.length - submissions.length,
     consensus: isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now)),
-    replaced: settlements.slice(0, -1).map(({ seq }) => viewSettlement(challenge, readEntry(db, seq, 'resolution'))),
+    replaced: resolutionEntries(db, challenge.seq)
+      .slice(0, -1)
+      .map((one) => viewSettlement(challenge, one)),
     waiting: viewer.role === 'owner' ? waitingFor(db, challenge) : null,
   };
 }

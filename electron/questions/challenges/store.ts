@@ -56,12 +56,8 @@ export function challengesWhere(db: Reader, sql: string, ...values: SqlValue[]):
 /** By its id, or by the start of one. */
 export function findChallenge(db: Reader, id: string): Challenge {
   const key = isChallenge(id) ? id : makeEventKey(CHALLENGE_NAMESPACE, id);
-  const [found, other] = challengesWhere(
-    db,
-    'SELECT seq FROM events WHERE key >= ? AND key < ? LIMIT 2',
-    key,
-    `${key}g`,
-  );
+  const sql = 'SELECT seq FROM events WHERE key >= ? AND key < ? LIMIT 2';
+  const [found, other] = challengesWhere(db, sql, key, `${key}g`);
   if (!found) throw new QuestionError('unknown', `There is no challenge ${id}.`);
   if (other) throw new UserError(`More than one challenge begins with ${id}. Give more of its id.`);
   return found;
@@ -70,6 +66,12 @@ export function findChallenge(db: Reader, id: string): Challenge {
 export function settlementOf(db: Reader, { seq }: Challenge): Entry<'resolution'> | null {
   const { resolution } = getEvent(db, seq);
   return resolution === null ? null : readEntry(db, resolution, 'resolution');
+}
+
+/** Every resolution of an event, oldest first. */
+export function resolutionEntries(db: Reader, event: number): Entry<'resolution'>[] {
+  const rows = db.all<{ seq: number }>('SELECT seq FROM resolutions WHERE event = ? ORDER BY seq', event);
+  return rows.map(({ seq }) => readEntry(db, seq, 'resolution'));
 }
 
 export function statusOf(terms: ChallengeTerms, settlement: Entry<'resolution'> | null, now: number): ChallengeStatus {

@@ -2,16 +2,15 @@ import type { DerivedView } from '../../../shared/contract/events.ts';
 import { scoreSettings } from '../../../shared/contract/scores.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { idAt } from '../../ledger/entries.ts';
-import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
+import { eventNamed, type EventRow } from '../../ledger/queries/events.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
 import { emptyVector, packVector, valueAt } from '../../ledger/vectors.ts';
 import { flagsIn } from '../../scoring/table/columns.ts';
 import { readDerivations } from '../../scoring/table/derivations.ts';
 import { deriver } from '../../scoring/table/derive.ts';
-import { Rows, roundOf } from '../../scoring/table/rows.ts';
+import { roundOf, Rows } from '../../scoring/table/rows.ts';
 import { eventScorer } from '../../scoring/table/score-event.ts';
-import type { Source } from '../../scoring/table/table.ts';
-import { scoredEvent } from '../../scoring/table/table.ts';
+import { scoredEvent, type Source } from '../../scoring/table/table.ts';
 import { shownMarkets } from './views.ts';
 
 /** The screen shows each member's latest word, however near the close. */
@@ -35,12 +34,8 @@ export function readDerivedForecasts(db: Source, name: string): DerivedView[] {
   const derive = deriver(db, SETTINGS, new Rows(variants, derivations), [event]);
   return derivations.flatMap((derivation) =>
     derive(derivation).flatMap((forecast) => {
-      const {
-        row: { identity },
-        columns,
-        at,
-        derived,
-      } = forecast;
+      const { columns, at, derived } = forecast;
+      const { identity } = forecast.row;
       if (!derived || identity.provenance === 'none') return [];
       return {
         id: `${derivation.id} ${roundOf(forecast)}`,

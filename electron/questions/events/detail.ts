@@ -1,22 +1,67 @@
 import type { SubmissionView } from '../../../shared/contract/challenges.ts';
-import type { EventDetail } from '../../../shared/contract/events.ts';
+import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
 import { isChallenge } from '../../../shared/model/event-key.ts';
+import type { Market } from '../../../shared/model/question.ts';
+import type { Outcome } from '../../../shared/model/resolution.ts';
+import { changesBetween } from '../../../shared/model/rule-change.ts';
+import { toInstant } from '../../../shared/model/time.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
 import { criteriaOf } from '../../../shared/shapes/wording.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { eventNamed, type EventRow } from '../../ledger/queries/events.ts';
 import { failuresOf, forecastsOf } from '../../ledger/queries/forecasts.ts';
+import { versionsOf } from '../../ledger/queries/markets.ts';
 import { roundsOf } from '../../ledger/queries/rounds.ts';
 import { outsideStudies, readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { describeChallenge } from '../challenges/read.ts';
-import { challengeAt, OWNER } from '../challenges/store.ts';
+import { challengeAt, OWNER, resolutionEntries } from '../challenges/store.ts';
 import { isTracked, readHealth } from '../venues/tracked.ts';
-import { headOf } from './head.ts';
-import { revisionsOf } from './revisions.ts';
-import { shownMarkets, variantOf, viewContext, viewFailure, viewForecast, viewRound } from './views.ts';
+import { headOf, shownMarkets, variantOf, viewContext, viewFailure, viewForecast, viewRound } from './views.ts';
+
+function differences<Item extends Entry>(
+  entries: Item[],
+  compare: (before: Item, after: Item) => Pick<RevisionView, 'changes' | 'reason'>,
+): RevisionView[] {
+  return entries.flatMap((after, index) => {
+    const before = entries[index - 1];
+    return before ? { id: after.id, recordedAt: toInstant(after.recordedAt), ...compare(before, after) } : [];
+  });
+}
+
+function inWords(outcome: Outcome | undefined): string | null {
+  if (!outcome) return null;
+  return outcome.payout === undefined ? outcome.result : `${outcome.result}, paying ${outcome.payout}`;
+}
+
+/** Results that were final and then changed. A market that merely became final is no revision. */
+function overturned(before: Outcome[], after: Outcome[], markets: Market[]): RevisionView['changes'] {
+  const [was, is] = [before, after].map((outcomes) => new Map(outcomes.map((outcome) => [outcome.market, outcome])));
+  return markets
+    .map(({ id, label }) => ({
+      part: 'outcome' as const,
+      market: label,
+      before: inWords(was?.get(id)),
+      after: inWords(is?.get(id)),
+    }))
+    .filter((change) => change.before !== null && change.before !== change.after);
+}
+
+function revisionsOf(db: Reader, event: number, markets: Market[]): RevisionView[] {
+  const versions = versionsOf(db, event).map((seq) => readVersion(db, seq));
+  return [
+    ...differences(versions, (before, after) => ({ reason: null, changes: changesBetween(before.body, after.body) })),
+    ...differences(resolutionEntries(db, event), (before, after) => ({
+      reason: after.body.replaces?.reason ?? null,
+      changes: overturned(before.body.outcomes, after.body.outcomes, markets),
+    })),
+  ]
+    .filter(({ changes }) => changes.length > 0)
+    .sort((a, b) => a.recordedAt.localeCompare(b.recordedAt));
+}
 
 function syncOf(db: Reader, key: string): EventDetail['sync'] {
   if (!isTracked(db, key)) return null;

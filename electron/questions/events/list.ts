@@ -1,25 +1,100 @@
 import { setImmediate } from 'node:timers/promises';
-import type { EventPage, EventQuery, EventSummary } from '../../../shared/contract/events.ts';
+import type {
+  EventPage,
+  EventQuery,
+  EventSearch,
+  EventSummary,
+  Facets,
+  FoundEvent,
+} from '../../../shared/contract/events.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { isChallenge } from '../../../shared/model/event-key.ts';
 import type { Result } from '../../../shared/model/resolution.ts';
+import { toInstant } from '../../../shared/model/time.ts';
 import { leadMarket } from '../../../shared/presentation/lead-market.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
 import { answer, shapeOf } from '../../../shared/shapes/index.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { type EventRow, getEvent } from '../../ledger/queries/events.ts';
+import { type EventRow, getEvent, searchable } from '../../ledger/queries/events.ts';
 import { forecastsOf } from '../../ledger/queries/forecasts.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { unpackVector, VOID, valueAt } from '../../ledger/vectors.ts';
+import { closeOf, type EventTimes, statusOf } from '../../ledger/standing.ts';
+import { unpackVector, valueAt, VOID } from '../../ledger/vectors.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { readForecasts } from '../../scoring/table/forecasts.ts';
 import { loadEvent } from '../../scoring/table/load.ts';
 import { summariseChallenge } from '../challenges/read.ts';
 import { challengeAt } from '../challenges/store.ts';
-import { headOf } from './head.ts';
-import { searchEvents } from './search.ts';
+import { headOf } from './views.ts';
+
+interface Match extends EventTimes {
+  /** What it is sorted by, unless that is its close. */
+  measure: string | number | null;
+}
+
+const MEASURES: Record<EventSearch['sort'], string> = {
+  close: 'NULL',
+  title: 'title',
+  markets: '(SELECT length(slots) FROM versions WHERE versions.seq = events.version)',
+};
+
+/** Every event is read for each search, so no more of it than its place in the list depends on. */
+function readMatches(db: Reader, { search, category, venue, shape, sort }: EventSearch): Match[] {
+  return db.all<Match>(
+    `SELECT key, scheduled_close AS scheduledClose, ended_at AS endedAt, settled_at AS settledAt, ${MEASURES[sort]} AS measure
+     FROM events WHERE category IS coalesce(?, category) AND collection = coalesce(?, collection) AND shape = coalesce(?, shape)
+       AND NOT EXISTS (SELECT 1 FROM json_each(?) word WHERE instr(search, word.value) = 0)`,
+    category ?? null,
+    venue ?? null,
+    shape ?? null,
+    JSON.stringify(searchable(search).split(/\s+/).filter(Boolean)),
+  );
+}
+
+function comparerFor(sort: EventSearch['sort'], now: number): (a: Match, b: Match) => number {
+  if (sort === 'markets') return (a, b) => Number(b.measure) - Number(a.measure);
+  if (sort === 'title') {
+    const collator = new Intl.Collator(undefined, { numeric: true });
+    return (a, b) => collator.compare(String(a.measure), String(b.measure));
+  }
+  const isPast = (event: Match): number => Number(statusOf(event, now) !== 'open');
+  const distance = (event: Match): number => Math.abs((closeOf(event) ?? Number.MAX_SAFE_INTEGER) - now);
+  return (a, b) => isPast(a) - isPast(b) || distance(a) - distance(b);
+}
+
+/** The events that match, in the order asked for. */
+export function searchEvents(db: Reader, query: EventSearch, now: number): EventTimes[] {
+  const compare = comparerFor(query.sort, now);
+  const found = readMatches(db, query)
+    .filter((event) => query.status === undefined || statusOf(event, now) === query.status)
+    .sort((a, b) => compare(a, b) || (a.key < b.key ? -1 : 1));
+  return query.reverse ? found.reverse() : found;
+}
+
+export function findEvents(ledger: Ledger, query: EventSearch): FoundEvent[] {
+  return ledger.read((db) =>
+    searchEvents(db, query, ledger.now())
+      .slice(0, query.limit)
+      .map((event) => ({ key: event.key, title: getEvent(db, event.key).title, close: toInstant(closeOf(event)) })),
+  );
+}
+
+export function readFacets(db: Reader): Facets {
+  const pairs = db.all<{ category: string | null; venue: string; shape: string }>(
+    'SELECT DISTINCT category, collection AS venue, shape FROM events',
+  );
+  const forecasters = db.all<{ name: string }>(
+    'SELECT name FROM forecasters WHERE seq IN (SELECT forecaster FROM variants) GROUP BY name ORDER BY min(seq)',
+  );
+  return {
+    categories: [...new Set(pairs.flatMap(({ category }) => category ?? []))].sort(),
+    venues: [...new Set(pairs.map(({ venue }) => venue))].sort(),
+    shapes: [...new Set(pairs.map(({ shape }) => shape))].sort(),
+    forecasters: forecasters.map(({ name }) => name),
+  };
+}
 
 const EVENTS_PER_TURN = 5;
 const RESULTS = new Map<number | null, Result>([

@@ -3,10 +3,9 @@ import { type Routes, withSteps } from '../../platform/routes.ts';
 import { scoring } from '../../scoring/table/task.ts';
 import { readEventDetail } from './detail.ts';
 import { saveOwnForecast } from './forecast.ts';
-import { headOf } from './head.ts';
-import { listEvents } from './list.ts';
-import { findEvents, readFacets } from './search.ts';
+import { findEvents, listEvents, readFacets } from './list.ts';
 import { readTrail, readTrailEntry } from './trail.ts';
+import { headOf } from './views.ts';
 
 export const events: Routes<'events'> = {
   list: ({ deps, input }) => listEvents(deps.ledger, input),

@@ -1,5 +1,5 @@
 import type { SubmissionView } from '../../../shared/contract/challenges.ts';
-import type { ContextView, FailureView, ForecastView, RoundView } from '../../../shared/contract/events.ts';
+import type { ContextView, EventHead, FailureView, ForecastView, RoundView } from '../../../shared/contract/events.ts';
 import { required } from '../../../shared/model/errors.ts';
 import type { Market } from '../../../shared/model/question.ts';
 import type { Quote } from '../../../shared/model/round.ts';
@@ -12,11 +12,26 @@ import type { EventRow } from '../../ledger/queries/events.ts';
 import type { FailureRow, ForecastRow } from '../../ledger/queries/forecasts.ts';
 import { labelOf } from '../../ledger/queries/labels.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
-import { getRound, type RoundRow, readQuotes } from '../../ledger/queries/rounds.ts';
+import { getRound, readQuotes, type RoundRow } from '../../ledger/queries/rounds.ts';
 import type { VariantRow } from '../../ledger/queries/variants.ts';
+import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { closeOf, statusOf } from '../../ledger/standing.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
 import { flagsOf } from '../../scoring/table/flags.ts';
+
+export function headOf(db: Reader, event: EventRow, now: number): EventHead {
+  const status = statusOf(event, now);
+  return {
+    key: event.key,
+    title: event.title,
+    category: event.category,
+    venue: event.collection,
+    status,
+    close: toInstant(closeOf(event)),
+    hidden: isHiddenAt(db, event, now),
+  };
+}
 
 type ShownMarket = Market & { slot: number; isDropped: boolean };
 

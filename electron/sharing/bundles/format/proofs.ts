@@ -1,5 +1,4 @@
-import type { SignedRoot } from '../../../../shared/model/checkpoint.ts';
-import type { Receipt } from '../../../../shared/model/receipt.ts';
+import type { Receipt, SignedRoot } from '../../../../shared/model/checkpoint.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
 import { hasBlob, readBlob } from '../../../ledger/blobs.ts';
 import { checkSignedRoot } from '../../../ledger/signing.ts';

@@ -1,5 +1,5 @@
 import { messageOf, required } from '../../../../shared/model/errors.ts';
-import type { Receipt } from '../../../../shared/model/receipt.ts';
+import type { Receipt } from '../../../../shared/model/checkpoint.ts';
 import { hasBlob } from '../../../ledger/blobs.ts';
 import { findSeq, type StoredDraft, storedDraft } from '../../../ledger/entries.ts';
 import type { Transaction } from '../../../ledger/ledger.ts';

@@ -1,7 +1,6 @@
 import type { ReportProgress } from '../../../../shared/contract/progress.ts';
-import type { SignedRoot } from '../../../../shared/model/checkpoint.ts';
+import { receipt, type SignedRoot } from '../../../../shared/model/checkpoint.ts';
 import { messageOf } from '../../../../shared/model/errors.ts';
-import { receipt } from '../../../../shared/model/receipt.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
 import { isKind, type StoredDraft, storedDraft } from '../../../ledger/entries.ts';
 import { type Ledger, openLedger } from '../../../ledger/ledger.ts';

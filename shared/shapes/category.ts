@@ -1,16 +1,22 @@
 import { z } from 'zod';
-import { decimal, label } from '../../model/common.ts';
-import { required } from '../../model/errors.ts';
-import { Exact, isAbove } from '../../model/exact.ts';
-import { rankedProbability } from '../../scoring/ranked-probability.ts';
-import { byOutcome, faultInProbabilities, inOrderOf, poolOutcomes, scoreOutcomes } from '../outcomes.ts';
-import { BRIER_LOSS, BRIER_SHOWN, defineShape } from '../shape.ts';
-import { display } from './display.ts';
-import { categoryReply } from './reply.ts';
+import { decimal, label } from '../model/common.ts';
+import { required, UserError } from '../model/errors.ts';
+import { Exact, isAbove } from '../model/exact.ts';
+import { rankedProbability } from '../scoring/ranked-probability.ts';
+import { type Field, NAMED_BY_HAND } from './display.ts';
+import {
+  byOutcome,
+  chancesInWords,
+  faultInProbabilities,
+  inOrderOf,
+  poolOutcomes,
+  replyByOutcome,
+  scoreOutcomes,
+} from './outcomes.ts';
+import { BRIER_LOSS, BRIER_SHOWN, defineShape } from './shape.ts';
 
 export const categoryShape = defineShape({
   title: 'Category',
-  display,
   rule: z.strictObject({
     shape: z.literal('category'),
     categories: z.array(label).min(2).max(100),
@@ -25,7 +31,7 @@ export const categoryShape = defineShape({
   }),
   answers: [byOutcome],
   forms: '{probabilities: {category: probability}}',
-  reply: categoryReply,
+  reply: replyByOutcome<{ categories: string[] }>(({ categories }) => categories),
   scoring: 'brier',
   faultInRule({ categories, cuts, ordered }) {
     if (new Set(categories.map((name) => name.trim().toLowerCase())).size < categories.length)
@@ -65,12 +71,10 @@ export const categoryShape = defineShape({
           'The ranked probability score, over ordered categories alone: a near miss costs less. Lower is better.',
       },
     ],
-    pool: ({ categories }, answers, method) =>
-      poolOutcomes(
-        categories,
-        answers.map((one) => inOrderOf(categories, one.probabilities)),
-        method,
-      ),
+    pool({ categories }, answers, method) {
+      const stated = answers.map((one) => inOrderOf(categories, one.probabilities));
+      return poolOutcomes(categories, stated, method);
+    },
   },
   describeOutcome({ categories, cuts, ordered }) {
     if (!cuts) return `One of${ordered ? ', in this order' : ''}: ${categories.map((name) => `"${name}"`).join(', ')}.`;
@@ -82,4 +86,39 @@ export const categoryShape = defineShape({
     return `${ranges.join('; ')}.`;
   },
   describeScoring: ({ ordered }) => (ordered ? 'Brier, with the ranked probability score beside it.' : 'Brier.'),
+  display: {
+    hint: 'One of several outcomes',
+    ruleFields: (typed, isManual): Field[] => [
+      { name: 'categories', label: 'Categories', kind: 'lines', placeholder: 'One to a line, lowest first' },
+      {
+        name: 'cuts',
+        label: 'Cuts',
+        kind: 'decimals',
+        isOptional: true,
+        placeholder: 'The values between them, one to a line',
+        hint: isManual ? NAMED_BY_HAND : undefined,
+      },
+      typed('cuts')
+        ? {
+            name: 'boundary',
+            label: 'Exactly on a cut is',
+            kind: 'menu',
+            choices: { upper: 'The upper category', lower: 'The lower category' },
+          }
+        : { name: 'order', label: 'Order', kind: 'menu', choices: { none: 'They have none', listed: 'As listed' } },
+    ],
+    toRule(value) {
+      const categories = value('categories').split('\n');
+      if (categories.length < 2) throw new UserError('Name at least two categories.');
+      if (!value('cuts')) return { categories, ordered: value('order') === 'listed' };
+      return { categories, ordered: true, cuts: { values: value('cuts').split('\n'), boundary: value('boundary') } };
+    },
+    answerFields: ({ categories }) =>
+      categories.map((name) => ({ name, label: `${name}, in percent`, kind: 'percent' })),
+    toAnswer: ({ categories }, value) => ({
+      probabilities: Object.fromEntries(categories.map((name) => [name, Number(value(name))])),
+    }),
+    fromAnswer: (_, { probabilities }) => probabilities,
+    inWords: ({ probabilities }) => chancesInWords(probabilities),
+  },
 });

@@ -1,16 +1,24 @@
 import { z } from 'zod';
-import { decimal, probability } from '../../model/common.ts';
-import { UserError } from '../../model/errors.ts';
-import { Exact } from '../../model/exact.ts';
-import { period } from '../../model/resolver.ts';
-import { directionPoints } from '../../scoring/direction.ts';
-import { byOutcome, faultInProbabilities, inOrderOf, poolOutcomes, scoreOutcomes } from '../outcomes.ts';
-import { BRIER_SHOWN, defineShape } from '../shape.ts';
-import { display } from './display.ts';
-import { directionReply } from './reply.ts';
+import { decimal, probability } from '../model/common.ts';
+import { UserError } from '../model/errors.ts';
+import { Exact } from '../model/exact.ts';
+import { formatPercent } from '../model/format.ts';
+import { period } from '../model/resolver.ts';
+import { directionPoints } from '../scoring/direction.ts';
+import type { Field } from './display.ts';
+import {
+  byOutcome,
+  chancesInWords,
+  faultInProbabilities,
+  inOrderOf,
+  poolOutcomes,
+  replyByOutcome,
+  scoreOutcomes,
+} from './outcomes.ts';
+import { Unreadable } from './reply.ts';
+import { BRIER_SHOWN, defineShape } from './shape.ts';
 
-export const direction = z.enum(['bullish', 'neutral', 'bearish']);
-export type Direction = z.infer<typeof direction>;
+const direction = z.enum(['bullish', 'neutral', 'bearish']);
 
 export const POINTS_CAVEAT = 'Direction points reward claiming certainty, so read the Brier score beside them.';
 
@@ -22,9 +30,16 @@ function spread(answer: z.infer<typeof call | typeof byOutcome>): number[] {
   return direction.options.map((one) => (one === answer.direction ? answer.confidence : (1 - answer.confidence) / 2));
 }
 
+/** The likeliest direction is the call, so a tie is no answer. */
+function isTied({ probabilities }: z.infer<typeof byOutcome>): boolean {
+  const [largest, next] = Object.values(probabilities).toSorted((a, b) => b - a);
+  return largest === next;
+}
+
+const plainReply = replyByOutcome(() => direction.options, '. The largest is your call, so one must be the largest');
+
 export const directionShape = defineShape({
   title: 'Direction',
-  display,
   rule: z.strictObject({
     shape: z.literal('direction'),
     reference: z
@@ -35,7 +50,14 @@ export const directionShape = defineShape({
   }),
   answers: [call, byOutcome],
   forms: '{direction, confidence} or {probabilities: {bullish, neutral, bearish}}',
-  reply: directionReply(direction.options),
+  reply: {
+    ...plainReply,
+    read(rule, reply) {
+      const answer = plainReply.read(rule, reply);
+      if (isTied(answer)) throw new Unreadable('One of the probabilities must be the largest.');
+      return answer;
+    },
+  },
   scoring: 'confidence-points',
   faultInRule({ bandPercent, reference }, forecastPeriod) {
     if (new Exact(bandPercent).lt(0)) return 'The neutral band cannot be negative.';
@@ -46,13 +68,8 @@ export const directionShape = defineShape({
   },
   faultInAnswer(_, answer) {
     if ('direction' in answer) return null;
-    const [largest, next] = Object.values(answer.probabilities).toSorted((a, b) => b - a);
-    return (
-      faultInProbabilities(direction.options, answer.probabilities) ??
-      (largest === next
-        ? 'Two directions share the largest probability, so there is no call. Name one direction.'
-        : null)
-    );
+    const tie = 'Two directions share the largest probability, so there is no call. Name one direction.';
+    return faultInProbabilities(direction.options, answer.probabilities) ?? (isTied(answer) ? tie : null);
   },
   outcomes: () => direction.options,
   probabilities: (_, answer) => spread(answer),
@@ -95,4 +112,53 @@ export const directionShape = defineShape({
     return `Bullish if the value is more than ${band}% above ${from}, bearish if more than ${band}% below, and neutral between. A move of exactly ${band}% is ${owner}.`;
   },
   describeScoring: () => '50 + 50 × confidence if right, 50 − 50 × confidence if wrong, with Brier beside it.',
+  display: {
+    hint: 'Up, flat or down',
+    ruleFields: (typed): Field[] => [
+      {
+        name: 'from',
+        label: 'Measured from',
+        kind: 'menu',
+        choices: { period: "An earlier day's value", value: 'A stated value' },
+      },
+      typed('from') === 'value'
+        ? { name: 'value', label: 'Reference value', kind: 'decimal' }
+        : { name: 'period', label: 'Reference day', kind: 'date' },
+      { name: 'band', label: 'Neutral band, ± percent', kind: 'decimal' },
+      {
+        name: 'boundary',
+        label: 'Exactly on the band is',
+        kind: 'menu',
+        choices: { neutral: 'Neutral', move: 'A move' },
+      },
+    ],
+    toRule: (value) => ({
+      reference: { [value('from')]: value(value('from')) },
+      bandPercent: value('band'),
+      boundary: value('boundary'),
+    }),
+    answerFields: () => [
+      {
+        name: 'direction',
+        label: 'Direction',
+        kind: 'buttons',
+        choices: { bullish: 'Bullish', neutral: 'Neutral', bearish: 'Bearish' },
+      },
+      {
+        name: 'confidence',
+        label: 'Confidence, in percent',
+        kind: 'percent',
+        placeholder: 'How likely your call is to be right',
+      },
+    ],
+    toAnswer: (_, value) => ({
+      direction: direction.parse(value('direction')),
+      confidence: Number(value('confidence')),
+    }),
+    fromAnswer: (_, answer) => ('direction' in answer ? answer : {}),
+    inWords: (answer) =>
+      'direction' in answer
+        ? `${answer.direction} ${formatPercent(answer.confidence)}`
+        : chancesInWords(answer.probabilities),
+  },
 });
