@@ -20,7 +20,7 @@ export function datasetNamespace(author: string, dataset: string): string {
   return `${author}/${encodeURIComponent(dataset)}`;
 }
 
-export interface EventKeyParts {
+interface EventKeyParts {
   namespace: string;
   outsideId: string;
   /** The venue, or the name of the data set. */

@@ -4,7 +4,6 @@ import { arm, blobHash, contextMode, correction, entryId, instant, label, probab
 export const citedSource = z
   .strictObject({ title: label.optional(), url: label.optional() })
   .refine(({ title, url }) => title ?? url, 'a source needs a title or an address');
-export type CitedSource = z.infer<typeof citedSource>;
 
 export const baseRate = z.strictObject({ probability, referenceClass: label });
 

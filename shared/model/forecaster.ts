@@ -5,7 +5,7 @@ export const provider = z.enum(['openai', 'anthropic', 'google', 'openai-compati
 export type Provider = z.infer<typeof provider>;
 
 /** What sets a provider's forecasters apart. Ask this, never a provider's name. */
-export interface Abilities {
+interface Abilities {
   /** It answers any text. One that does not is an agent: it brings its own prompt and model, and may search the web. */
   takesPrompt: boolean;
   /** It is asked at /chat/completions where its server lacks the provider's first choice. */

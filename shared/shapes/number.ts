@@ -27,7 +27,7 @@ const INTERVALS = [
   { level: 0.95, z: 1.959963984540054 },
 ];
 
-export function centreOf(answer: Distribution): number {
+function centreOf(answer: Distribution): number {
   return 'mean' in answer ? answer.mean : meanOf(answer.samples);
 }
 
