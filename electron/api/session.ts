@@ -5,10 +5,10 @@ import { SECOND } from '../../shared/model/time.ts';
 import { readHead } from '../ledger/entries.ts';
 import type { Dependencies, KeyStore } from '../platform/dependencies.ts';
 import type { Host, Log, RunTask } from '../platform/host.ts';
+import { type Notice, runServices } from '../platform/scheduler/scheduler.ts';
 import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
 import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
-import type { Notice } from './services.ts';
 
 export interface SessionOptions {
   directory: string;
@@ -44,20 +44,17 @@ async function closeAfterCalls(deps: Dependencies, isQuitting: boolean, tidy?: (
   if (isQuitting) await Promise.race([closed, sleep(WAIT_FOR_CALLS, undefined, { ref: false })]);
 }
 
-async function runServices(deps: Dependencies, signal: AbortSignal, options: SessionOptions): Promise<void> {
+async function runBackground(deps: Dependencies, signal: AbortSignal, options: SessionOptions): Promise<void> {
   const notify = (notice: Notice): void => options.notify(notice, deps.ledger.directory);
-  function report(error: unknown): void {
+  try {
+    const { servicesOf } = await import('./services.ts');
+    const { scoreService } = await import('../scoring/table/service.ts');
+    const services = [...servicesOf(deps), scoreService(deps, options.runTask)];
+    if (!signal.aborted) await runServices(deps, services, { signal, notify, log: options.log });
+  } catch (error) {
     if (signal.aborted) return;
     options.log?.failed('service', error);
     notify({ title: 'Background work stopped', body: messageOf(error) });
-  }
-  try {
-    const { SERVICES } = await import('./services.ts');
-    const { serveScores } = await import('../scoring/table/service.ts');
-    const all = [...SERVICES, () => serveScores(deps, { signal, runTask: options.runTask })];
-    if (!signal.aborted) await Promise.all(all.map((service) => service(deps, { signal, notify }).catch(report)));
-  } catch (error) {
-    report(error);
   }
 }
 
@@ -66,7 +63,7 @@ function start(directory: string, options: SessionOptions): Running {
   const controller = new AbortController();
   let services: Promise<void> | undefined;
   void Promise.resolve(options.backgroundAfter).then(() => {
-    if (!deps.ledger.isReadOnly) services = runServices(deps, controller.signal, options);
+    if (!deps.ledger.isReadOnly) services = runBackground(deps, controller.signal, options);
   });
   return {
     deps,

@@ -27,7 +27,9 @@ const SHOWN_ACTIVITY = 20;
 type SettingOptions = {
   forecaster?: string[];
   budget?: number;
-  venue?: VenueId[];
+  venue?: VenueId[] | false;
+  template?: string[];
+  challenges?: boolean;
   perDay?: number;
   query?: string;
   category?: string[];
@@ -46,7 +48,9 @@ function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSetting
   return {
     forecasters: options.forecaster ?? base.forecasters,
     dailyBudgetUsd: options.budget ?? base.dailyBudgetUsd,
-    venues: options.venue ?? base.venues,
+    venues: options.venue === false ? [] : (options.venue ?? base.venues),
+    templates: options.template?.filter(Boolean) ?? base.templates,
+    challenges: options.challenges ?? base.challenges,
     eventsPerDay: options.perDay ?? base.eventsPerDay,
     query: options.query ?? base.query,
     categories: options.category?.filter(Boolean) ?? base.categories,
@@ -75,7 +79,11 @@ function settingOptions(isNew: boolean): Declared<[], SettingOptions> {
         .makeOptionMandatory(isNew),
     )
     .addOption(new Option('--venue <venue...>', `where events come from${note(venues)}`).choices(venueId.options))
-    .option('--per-day <n>', `events to add each day${note(eventsPerDay)}`, numeric(shape.eventsPerDay))
+    .option('--no-venue', `take no events from venues${isNew ? ' (default with --template or --challenges)' : ''}`)
+    .option('--template <id...>', 'publish these recurring challenges, and ask about each once; "" for none')
+    .option('--challenges', 'ask once about every open challenge that this workspace published')
+    .option('--no-challenges', `ask about no challenges but those of its templates${isNew ? ' (default)' : ''}`)
+    .option('--per-day <n>', `events to add from venues each day${note(eventsPerDay)}`, numeric(shape.eventsPerDay))
     .option('--query <words>', 'only events that match these words')
     .option('--category <name...>', 'only these categories; "" for all')
     .option('--min-volume <n>', `skip events that have traded less${note(minVolume)}`, numeric(shape.minVolume))
@@ -139,7 +147,9 @@ function addSaving(arenas: Declared<[]>): void {
     .option('--paused', 'save it without starting it')
     .run(async ({ client, show }, name, options) => {
       const { forecaster, budget } = options as Required<SettingOptions>;
-      const base = { ...ARENA_DEFAULTS, forecasters: forecaster, dailyBudgetUsd: budget };
+      // Someone who names challenges alone does not expect to pay for markets too.
+      const venues = options.template || options.challenges ? [] : ARENA_DEFAULTS.venues;
+      const base = { ...ARENA_DEFAULTS, venues, forecasters: forecaster, dailyBudgetUsd: budget };
       const settings = withOptions(base, options);
       show(await client.arenas.add({ name, settings, paused: options.paused }), savedInWords);
     });
@@ -154,7 +164,9 @@ function addSaving(arenas: Declared<[]>): void {
 }
 
 export function addArenas(program: Command): void {
-  const arenas = program.command('arenas').description('forecast live markets on a schedule, within a daily budget');
+  const arenas = program
+    .command('arenas')
+    .description('forecast markets and challenges on a schedule, within a daily budget');
   const onOne = (
     verb: string,
     about: string,

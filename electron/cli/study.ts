@@ -38,6 +38,8 @@ interface Defining extends Running {
   forecaster: string[];
   category?: string[];
   venue?: string[];
+  shape?: string;
+  votes?: number;
   open?: boolean;
   context?: string;
   prompt?: string[];
@@ -81,16 +83,21 @@ async function run(context: CommandContext, name: string, options: Running): Pro
 }
 
 async function define(context: CommandContext, kind: StudyKind, options: Defining): Promise<void> {
-  const {
-    name,
-    forecaster: forecasters,
-    category: categories,
-    venue: venues,
-    context: mode,
-    prompt: prompts,
-  } = options;
+  const { name, forecaster: forecasters, category: categories, venue: venues, context: mode } = options;
   const status = options.open ? 'open' : undefined;
-  const definition = { ...options, kind, forecasters, categories, venues, mode, prompts, status };
+  // Only markets are asked for NO and for votes by default.
+  const ways = options.shape && { bothWays: false, votes: options.votes ?? 0 };
+  const definition = {
+    ...options,
+    ...ways,
+    kind,
+    forecasters,
+    categories,
+    venues,
+    mode,
+    status,
+    prompts: options.prompt,
+  };
   const { data: draft, error } = studyDraft.safeParse({ name, definition, maxCostUsd: capOf(options) });
   if (!draft) misuse(z.prettifyError(error));
   if (options.dryRun) return showEstimate(context, await context.client.studies.estimate(draft));
@@ -98,17 +105,17 @@ async function define(context: CommandContext, kind: StudyKind, options: Definin
 }
 
 function addKind(group: Declared<[]>, kind: StudyKind): Declared<[], { forecaster: string[] }> {
-  const command = group
+  return group
     .subcommand(kind, STUDY_WORDS[kind].question)
     .requiredOption('--forecaster <name...>', kind === 'judge' ? 'whose rationales are judged' : 'who is asked')
     .option('--name <name>', 'what to save it as')
     .option('--events <count>', 'how many events to sample (default: 100)', whole)
     .option('--seed <number>', 'of the sample (default: 1)', whole)
     .option('--category <name...>', 'sample from these categories only')
-    .option('--venue <name...>', 'sample from these venues or data sets only');
-  if (kind !== 'recall')
-    command.choice('--shape <kind>', 'sample challenges of this shape, in place of yes/no markets', shape.options);
-  return command.include(RUNNING).run((context, options) => define(context, kind, options));
+    .option('--venue <name...>', 'sample from these venues or data sets only')
+    .choice('--shape <kind>', 'sample challenges of this shape, in place of yes/no markets', shape.options)
+    .include(RUNNING)
+    .run((context, options) => define(context, kind, options));
 }
 
 export function addStudy(program: Command): void {
@@ -121,7 +128,7 @@ export function addStudy(program: Command): void {
     .option('--prompt <name...>', 'also ask with these saved prompts, as name or name@version')
     .option('--no-rewordings', 'leave out the two built-in rewordings')
     .option('--no-both-ways', 'do not ask for the probability of NO')
-    .option('--votes <count>', 'how often to ask for a plain YES or NO, or 0 (default: 5)', whole);
+    .option('--votes <count>', 'how often to ask for a plain YES or NO, or 0 (default: 5, and 0 with --shape)', whole);
   addKind(group, 'recall');
   addKind(group, 'judge').requiredOption('--judge <name>', 'the model that scores');
 

@@ -2,10 +2,11 @@ import type { Activity } from '../../shared/contract/arenas.ts';
 import { countOf } from '../../shared/model/format.ts';
 import { SECOND, toInstant } from '../../shared/model/time.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
-import { type Notice, SERVICES } from '../api/services.ts';
+import { servicesOf } from '../api/services.ts';
 import { readActivity } from '../forecasting/arenas/activity.ts';
 import { catchUp } from '../forecasting/arenas/service.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
+import { type Notice, runServices } from '../platform/scheduler/scheduler.ts';
 import { tendChallenges } from '../questions/challenges/service.ts';
 import { activityInWords } from './arenas.ts';
 import { type Command, type CommandContext, interruption } from './command.ts';
@@ -29,15 +30,16 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
   const signal = interruption();
   const feed = activityFeed(deps);
   const notices: Notice[] = [];
-  const result = await catchUp(deps, { signal, kinds: JOB_KINDS, notify: (notice) => notices.push(notice) }).catch(
-    (error: unknown) => {
-      throw signal.aborted ? new Error('Stopped. The next pass goes on from here.') : error;
-    },
-  );
+  const context = { signal, notify: (notice: Notice) => void notices.push(notice) };
+  const stopped = (error: unknown): never => {
+    throw signal.aborted ? new Error('Stopped. The next pass goes on from here.') : error;
+  };
+  // Challenges come first, so that an arena finds those that are published or settled now.
+  const errors = await tendChallenges(deps, context).catch(stopped);
+  const result = await catchUp(deps, { ...context, kinds: JOB_KINDS }).catch(stopped);
   const { synced = [], rounds = 0 } = result ?? {};
   const activity = feed();
-  const errors = synced.flatMap(({ event, error }) => (error ? [`${event}: ${error.message}`] : []));
-  errors.push(...(await tendChallenges(deps, { signal, notify: (notice) => notices.push(notice) })));
+  errors.push(...synced.flatMap(({ event, error }) => (error ? [`${event}: ${error.message}`] : [])));
   for (const { name, paused, problems } of await client.arenas.list()) {
     if (!paused) errors.push(...problems.map((problem) => `${name}: ${problem}`));
   }
@@ -52,8 +54,7 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
 }
 
 async function watchOn({ client, deps, json }: CommandContext): Promise<void> {
-  const stop = new AbortController();
-  const signal = AbortSignal.any([interruption(), stop.signal]);
+  const signal = interruption();
   const feed = activityFeed(deps);
   const [arenas, tracked] = [await client.arenas.list(), await client.markets.tracked()];
   const { total } = await client.challenges.list({ statuses: ['open', 'locked', 'due'], limit: 1 });
@@ -64,16 +65,11 @@ async function watchOn({ client, deps, json }: CommandContext): Promise<void> {
     const at = toInstant(deps.ledger.now());
     print(json ? JSON.stringify({ at, kind: 'notice', ...notice }) : `${at} ${notice.title} ${notice.body}`);
   };
-  const log = async (): Promise<void> => {
-    while (!signal.aborted) {
-      await deps.clock.sleep(SECOND, signal).catch(() => {});
-      for (const line of feed()) print(json ? JSON.stringify(line) : logLine(line));
-    }
+  const printActivity = async (): Promise<void> => {
+    for (const line of feed()) print(json ? JSON.stringify(line) : logLine(line));
   };
-  const loops = [log(), ...SERVICES.map((service) => service(deps, { signal, notify }))];
-  // One that fails ends the rest, and all are waited for before the workspace closes.
-  await Promise.all(loops.map((loop) => loop.catch((error: unknown) => stop.abort(error))));
-  stop.signal.throwIfAborted();
+  const log = { heldUp: 'The log is held up', everyMs: SECOND, pass: printActivity, stop: printActivity };
+  await runServices(deps, [log, ...servicesOf(deps)], { signal, notify });
 }
 
 export function addWatch(program: Command): void {

@@ -1,5 +1,5 @@
 import { BrowserWindow, Notification } from 'electron';
-import type { Notice } from '../api/services.ts';
+import type { Notice } from '../platform/scheduler/scheduler.ts';
 import type { Preferences } from './preferences.ts';
 import { ICON_FILE, sendCommand, showWindow } from './window.ts';
 

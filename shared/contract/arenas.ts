@@ -19,13 +19,18 @@ const roundPlan = z.discriminatedUnion('kind', [
 export type RoundPlan = z.infer<typeof roundPlan>;
 
 export const arenaSettings = z.object({
-  venues: z.array(venueId).min(1, 'Choose at least one venue'),
+  venues: z.array(venueId),
+  templates: z.array(z.string().min(1)).default([]).describe('It publishes their challenges, and asks about each once'),
+  challenges: z
+    .boolean()
+    .default(false)
+    .describe('It asks once about every open challenge that this workspace published'),
   forecasters: z.array(z.string().min(1)).min(1, 'Choose at least one forecaster').describe('By name'),
   dailyBudgetUsd: z
     .number()
     .nonnegative()
     .describe("The most that model calls may cost in a UTC day. Search services' fees are not counted"),
-  eventsPerDay: z.int().min(0).max(500).describe('How many events are added in a UTC day. 0 winds the arena down'),
+  eventsPerDay: z.int().min(0).max(500).describe("How many of the venues' events are added in a UTC day"),
   query: z.string().trim().max(200).describe('Words to search each venue for. Empty for every open event'),
   categories: z.array(z.string().trim().min(1)).max(50).describe('Empty for all'),
   minVolume: z.number().nonnegative().describe("Less than this is illiquid. In the venue's own unit"),
@@ -42,10 +47,14 @@ export const arenaSettings = z.object({
 export type ArenaSettings = z.infer<typeof arenaSettings>;
 
 export const DEFAULT_MIN_GAP_HOURS = 3;
+/** How long before its deadline a challenge is asked about: late enough to be informed, with time to outlast an outage. */
+export const CHALLENGE_LEAD_HOURS = 3;
 
 /** Forecasters and a budget have no default: they spend the user's money. */
 export const ARENA_DEFAULTS: Omit<ArenaSettings, 'forecasters' | 'dailyBudgetUsd'> = {
   venues: ['kalshi', 'polymarket'],
+  templates: [],
+  challenges: false,
   eventsPerDay: 20,
   query: '',
   categories: [],
@@ -66,7 +75,7 @@ export const arena = z.object({
   createdAt: instant,
   spentTodayUsd: z.number().describe('In this UTC day. Calls in flight or of unknown usage count at their worst case'),
   budgetSpentUntil: instant.nullable().describe('Set while rounds wait for the next day'),
-  addedToday: z.int(),
+  addedToday: z.int().describe('From its venues'),
   events: z.int(),
   openEvents: z.int(),
   rounds: z.int(),
@@ -85,7 +94,7 @@ const arenaEvent = z.object({
   endsAt: instant.nullable().describe("The scheduled close, or the venue's expected end if that comes first"),
   rounds: z.int(),
   nextRoundAt: instant.nullable().describe('Null if none is left'),
-  fault: z.string().nullable().describe('Why the round that is due could not be taken'),
+  fault: z.string().nullable().describe('Why the round that is due could not be taken, or that a deadline was missed'),
 });
 export type ArenaEvent = z.infer<typeof arenaEvent>;
 

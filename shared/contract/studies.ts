@@ -33,14 +33,14 @@ export const studyDefinition = z.discriminatedUnion('kind', [
     mode: askedMode.default('both'),
     rewordings: z.boolean().default(true).describe('Also ask with two built-in rewordings of the built-in prompt'),
     prompts: names.default([]).describe('Also ask with these saved prompts: `name@version`, or a name for its latest'),
-    bothWays: z.boolean().default(true).describe('Also ask for the probability of NO'),
+    bothWays: z.boolean().default(true).describe('Also ask for the probability of NO. With a shape it must be false'),
     votes: z
       .int()
       .min(0)
       .max(50)
       .refine((votes) => votes !== 1, 'One vote gives no share: take 2 or more, or 0 for none')
       .default(5)
-      .describe('How often to ask for a plain YES or NO'),
+      .describe('How often to ask for a plain YES or NO. With a shape it must be 0'),
   }),
   common.extend({ kind: z.literal('recall') }),
   common.extend({ kind: z.literal('judge'), judge: z.string().min(1).describe('The model that scores') }),
@@ -72,7 +72,7 @@ export type StudyEstimate = z.infer<typeof studyEstimate>;
 const interval = z.tuple([z.number(), z.number()]);
 const mean = z.object({
   mean: z.number(),
-  interval: interval.nullable().describe('95%, from a bootstrap over clusters of events. Null under five clusters'),
+  interval: interval.nullable().describe('95%, from errors clustered by event. Null under five clusters'),
   events: z.int(),
 });
 
@@ -87,7 +87,7 @@ export type StudyGroup = z.infer<typeof group>;
 const armScore = group.extend({
   arm: z.string().describe("`market` is the baseline, on the first arm's rounds"),
   brier: mean,
-  deviation: z.number().nullable().describe("The standard deviation of the events' Brier scores"),
+  deviation: z.number().nullable().describe("The standard deviation of the events' losses"),
   quartiles: interval.describe('The middle half of them'),
 });
 export type ArmScore = z.infer<typeof armScore>;
@@ -137,7 +137,7 @@ const studyAnswer = z.object({
   event: z.string(),
   title: z.string(),
   arm: z.string().nullable(),
-  result: z.union([z.number(), z.string()]).describe("The event's Brier score, the judge's mean, or a recall's grade"),
+  result: z.union([z.number(), z.string()]).describe("The event's loss, the judge's mean, or a recall's grade"),
   attempts: z.array(z.string()),
 });
 export type StudyAnswer = z.infer<typeof studyAnswer>;

@@ -1,3 +1,4 @@
+import { startFeedServer } from '../support/feed-server.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { startVenueServer } from '../support/venue-server.ts';
 import { addModel, expect, test } from './app.ts';
@@ -59,4 +60,31 @@ test('an arena made in the window forecasts by itself, and can be edited, paused
   await press('Remove');
   await expect(page.getByText('No arena yet')).toBeVisible();
   expect(models.calls).toHaveLength(3);
+});
+
+test('an arena of challenges alone publishes its templates, and lists them among its events', async ({ launch }) => {
+  await using feeds = await startFeedServer();
+  await using models = await startModelServer();
+  const app = await launch(feeds.env);
+  const { page, press, goTo } = app;
+  await app.resize(1100, 700);
+  await addModel(app, 'heron', `${models.url}/v1`);
+  await goTo('Arenas');
+  await press('New arena');
+  const dialog = page.getByRole('dialog', { name: 'New arena' });
+  await dialog.getByLabel('Name').fill('Daily');
+  await dialog.getByLabel('Daily budget').fill('1');
+  await dialog.getByRole('checkbox', { name: 'heron' }).check();
+  for (const name of ['Kalshi', 'Polymarket', 'Gather news']) await dialog.getByRole('checkbox', { name }).uncheck();
+  await press('Start arena');
+  await expect(dialog.getByRole('alert')).toContainText('at least one venue or template');
+  await press('Publish from templates');
+  for (const name of ['Bitcoin', 'Gold']) await page.getByRole('menuitemcheckbox', { name }).click();
+  await page.keyboard.press('Escape');
+  await app.shoot('arenas-challenges-dialog');
+  await press('Start arena');
+  await expect(page.getByRole('region', { name: 'Daily' })).toContainText('Bitcoin, Gold');
+  await expect(page.getByRole('table')).toContainText('Bitcoin: up, flat or down');
+  await app.shoot('arenas-challenges');
+  await app.expectAccessible();
 });

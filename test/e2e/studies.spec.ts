@@ -46,6 +46,11 @@ test('each kind of study is defined, costed, run and read in the window', async 
   await press('Close');
 
   await define('Elicitation', 3, ['heron']);
+  await dialog.getByLabel('Questions').selectOption({ label: 'Challenges: Direction' });
+  await expect(dialog.getByRole('alert')).toContainText('no settled direction challenges');
+  await expect(dialog.getByLabel('Votes')).toBeHidden();
+  await app.shoot('studies-define-shape');
+  await dialog.getByLabel('Questions').selectOption({ label: 'Yes/no markets' });
   await dialog.getByLabel('Votes').fill('2');
   await run('elicitation-1', 18);
   await expect(row('Brier by arm', 'Both ways')).toContainText('0.0900');

@@ -5,7 +5,8 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { runInline } from '../../electron/api/features.ts';
 import { columnsIn } from '../../electron/scoring/table/columns.ts';
-import { serveScores } from '../../electron/scoring/table/service.ts';
+import { runServices } from '../../electron/platform/scheduler/scheduler.ts';
+import { scoreService } from '../../electron/scoring/table/service.ts';
 import { readTable } from '../../electron/scoring/table/table.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { runCli } from '../support/cli.ts';
@@ -120,6 +121,9 @@ test('after many entries, the table is brought up to date before anyone asks', a
   const clock = { ...deps.clock, sleep: async () => {} };
   const runTask = (...task: Parameters<typeof runInline>) => runInline(...task).finally(() => stop.abort());
   expect(existsSync(file)).toBe(false);
-  await serveScores({ ...deps, clock }, { signal: stop.signal, runTask });
+  await runServices({ ...deps, clock }, [scoreService(deps, runTask)], {
+    signal: stop.signal,
+    notify: ({ body }) => expect.fail(body),
+  });
   expect(existsSync(file)).toBe(true);
 });

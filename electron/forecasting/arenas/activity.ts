@@ -28,6 +28,12 @@ export function noteActivity(db: Writer, arena: number, at: number, { kind, even
   );
 }
 
+/** Makes an event one of the arena's. */
+export function enter(db: Writer, arena: number, event: string, at: number): void {
+  db.run('INSERT INTO arena_events (arena, event, added_at) VALUES (?, ?, ?)', arena, event, at);
+  noteActivity(db, arena, at, { kind: 'added', event, message: 'Added.' });
+}
+
 /** Newest first. */
 export function readActivity(db: Reader, { arena, after = 0 }: { arena?: number; after?: number }): Activity[] {
   const sql = `SELECT line.id, arenas.name AS arena, at, kind, event, title, message

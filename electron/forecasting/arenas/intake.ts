@@ -1,17 +1,57 @@
+import type { ArenaSettings } from '../../../shared/contract/arenas.ts';
 import type { Listing } from '../../../shared/contract/markets.ts';
 import { splitEventKey } from '../../../shared/model/event-key.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
-import { DAY, HOUR } from '../../../shared/model/time.ts';
+import { DAY, earliest, HOUR, toMillis } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
+import { searchable } from '../../ledger/queries/events.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import { listCandidates } from '../../questions/venues/browse.ts';
 import { asSyncError, concernsVenue } from '../../questions/venues/tracked.ts';
 import { trackEvent } from '../../questions/venues/sync.ts';
-import { type Happening, noteActivity } from './activity.ts';
-import { type Kind, nextPick, reasonToPass } from './choose.ts';
-import { type Entrant, readEntrants } from './entrants.ts';
+import { enter, type Happening, noteActivity } from './activity.ts';
 import { ifStillOn, type Turn } from './store.ts';
-import { startOfDay, waitAfter } from './timing.ts';
+import { type Entrant, readEntrants, shortestLead, startOfDay, waitAfter } from './timing.ts';
+
+/** 1 − 0.95 is not 0.05 in floating point. */
+const PRICE_ROUNDING = 1e-9;
+
+type Kind = Pick<Listing, 'category'> & { venue: string };
+
+function categoryOf({ category }: Kind): string {
+  return searchable(category ?? '');
+}
+
+/** Why an arena passes an event over, in words that follow a count, or null if it may add it. */
+function reasonToPass(settings: ArenaSettings, event: Listing, now: number): string | null {
+  const { categories, maxDaysToEnd, minVolume, nearCertain, rounds } = settings;
+  const endsAt = earliest(toMillis(event.scheduledClose), toMillis(event.expectedEnd));
+  const prices = event.markets.flatMap(({ price }) => price ?? []);
+  if (categories.length > 0 && !categories.map(searchable).includes(categoryOf(event))) return 'in other categories';
+  if (endsAt === null) return 'with no close';
+  if (endsAt - now > maxDaysToEnd * DAY) return 'ending too late';
+  if (endsAt - now <= shortestLead(rounds)) return 'ending too soon';
+  if (prices.length === 0 || (event.volume ?? 0) < minVolume) return 'illiquid';
+  return prices.every((price) => Math.max(price, 1 - price) >= nearCertain - PRICE_ROUNDING) ? 'near-certain' : null;
+}
+
+/**
+ * The candidate of the category that the arena has least of, today and then among its open events. Venues take turns
+ * in the same way, as their volumes are in different units. The most traded event comes first.
+ */
+function nextPick(candidates: Listing[], today: Kind[], open: Kind[]): Listing | undefined {
+  const [categoriesToday, categoriesOpen] = [today, open].map((events) => Map.groupBy(events, categoryOf));
+  const venuesToday = Map.groupBy(today, ({ venue }) => venue);
+  const fewer = (groups: Map<string, Kind[]> | undefined, a: string, b: string): number =>
+    (groups?.get(a)?.length ?? 0) - (groups?.get(b)?.length ?? 0);
+  return candidates.toSorted(
+    (a, b) =>
+      fewer(categoriesToday, categoryOf(a), categoryOf(b)) ||
+      fewer(categoriesOpen, categoryOf(a), categoryOf(b)) ||
+      fewer(venuesToday, a.venue, b.venue) ||
+      (b.volume ?? 0) - (a.volume ?? 0),
+  )[0];
+}
 
 /** How long an arena that found too few events waits before it looks again. */
 const LOOK_AGAIN = 3 * HOUR;
@@ -45,9 +85,7 @@ async function add({ deps, arena, signal, today, open }: Intake, event: Listing)
   const { ledger } = deps;
   await trackEvent(deps, event.key, { takeRound: false, withHistory: false, signal });
   await ledger.write((tx) => {
-    if (!ifStillOn(tx, arena)) return;
-    tx.run('INSERT INTO arena_events (arena, event, added_at) VALUES (?, ?, ?)', arena.id, event.key, ledger.now());
-    noteActivity(tx, arena.id, ledger.now(), { kind: 'added', event: event.key, message: 'Added.' });
+    if (ifStillOn(tx, arena)) enter(tx, arena.id, event.key, ledger.now());
   });
   today.push(event);
   open.push(event);
@@ -84,8 +122,8 @@ export async function addEvents(turn: Turn): Promise<void> {
   const { deps, arena } = turn;
   const { ledger } = deps;
   const now = ledger.now();
-  if (now < arena.intakeAt) return;
-  const entrants = readEntrants(ledger.db, arena);
+  if (now < arena.intakeAt || arena.settings.venues.length === 0) return;
+  const entrants = readEntrants(ledger.db, arena).filter(({ frozen }) => !frozen);
   const today = entrants.filter(({ addedAt }) => addedAt >= startOfDay(now)).map(kindOf);
   if (today.length >= arena.settings.eventsPerDay) return;
   const intake: Intake = { ...turn, today, open: entrants.filter((one) => isOpenAt(one, now)).map(kindOf), faults: [] };

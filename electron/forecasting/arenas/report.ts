@@ -8,10 +8,8 @@ import { readHealth } from '../../questions/venues/tracked.ts';
 import { budgetUsed } from '../calls/spend.ts';
 import { missingKey } from '../forecasters/keys.ts';
 import { readActivity } from './activity.ts';
-import { dueAt, type Entrant, endOf, readEntrants } from './entrants.ts';
-import { rosterOf } from './roster.ts';
-import { type ArenaRow, arenaNamed, budgetOf, readArenas } from './store.ts';
-import { startOfDay } from './timing.ts';
+import { arenaNamed, type ArenaRow, budgetOf, readArenas, rosterOf } from './store.ts';
+import { dueAt, endOf, type Entrant, readEntrants, startOfDay } from './timing.ts';
 
 function describeEvent(db: Reader, arena: ArenaRow, event: Entrant, now: number): ArenaEvent {
   const due = dueAt(db, arena, event, now);
@@ -25,7 +23,7 @@ function describeEvent(db: Reader, arena: ArenaRow, event: Entrant, now: number)
     endsAt: toInstant(endOf(event)),
     rounds: required(db.get<{ rounds: number }>(sql, arena.id, event.key), 'count').rounds,
     nextRoundAt: due === null ? null : toInstant(Math.max(due, event.retryAt, arena.spentUntil)),
-    fault: due === null ? null : event.fault,
+    fault: due === null && !event.frozen ? null : event.fault,
   };
 }
 
@@ -57,7 +55,7 @@ function describe(deps: Dependencies, arena: ArenaRow): { arena: Arena; events: 
       createdAt: toInstant(arena.createdAt),
       spentTodayUsd: budgetUsed(db, budgetOf(arena).name, now).usd,
       budgetSpentUntil: arena.spentUntil > now ? toInstant(arena.spentUntil) : null,
-      addedToday: entrants.filter(({ addedAt }) => addedAt >= startOfDay(now)).length,
+      addedToday: entrants.filter(({ addedAt, frozen }) => !frozen && addedAt >= startOfDay(now)).length,
       events: events.length,
       openEvents: events.filter(({ status }) => status === 'open').length,
       rounds: events.reduce((sum, { rounds }) => sum + rounds, 0),

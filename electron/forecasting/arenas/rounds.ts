@@ -4,14 +4,16 @@ import { roundsOf } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { syncEvent } from '../../questions/venues/sync.ts';
 import { advanceRounds } from './asking.ts';
-import { dueAt, type Entrant, endOf, readEntrants } from './entrants.ts';
 import { type ArenaRow, ifStillOn, type Turn } from './store.ts';
-import { ROUND_LIFE, waitAfter } from './timing.ts';
+import { dueAt, endOf, type Entrant, readEntrants, ROUND_LIFE, waitAfter } from './timing.ts';
 import { noteSyncs } from './tracking.ts';
 
 /** More rounds than this would only grow old in the queue, so they are taken once it has room. */
 const MOST_UNDER_WAY = 8;
 const ADOPT_WITHIN = 15 * MINUTE;
+
+const TAKE = `INSERT OR REPLACE INTO arena_rounds (arena, event, round, taken_at, stale_at, step)
+  SELECT arena, event, ?, ?, ?, 'taken' FROM arena_events WHERE arena = ? AND event = ?`;
 
 interface Due {
   event: Entrant;
@@ -40,14 +42,8 @@ async function adoptRound({ deps: { ledger }, arena }: Turn, { event, at }: Due)
     // The sync may have moved the end.
     const current = readEntrants(tx, arena).find(({ key }) => key === event.key);
     if (!current) return;
-    tx.run(
-      "INSERT INTO arena_rounds (arena, event, round, taken_at, stale_at, step) VALUES (?, ?, ?, ?, ?, 'taken')",
-      arena.id,
-      event.key,
-      seq,
-      takenAt,
-      Math.max(takenAt + 1, Math.min(takenAt + ROUND_LIFE, endOf(current) ?? Infinity)),
-    );
+    const staleAt = Math.max(takenAt + 1, Math.min(takenAt + ROUND_LIFE, endOf(current) ?? Infinity));
+    tx.run(TAKE, seq, takenAt, staleAt, arena.id, event.key);
     const sql = 'UPDATE arena_events SET retry_at = 0, setbacks = 0, fault = NULL WHERE arena = ? AND event = ?';
     tx.run(sql, arena.id, event.key);
   });
@@ -58,8 +54,14 @@ async function adoptRound({ deps: { ledger }, arena }: Turn, { event, at }: Due)
 async function takeRound(turn: Turn, due: Due): Promise<'taken' | 'outage' | 'none'> {
   const { deps, arena, signal } = turn;
   const { ledger } = deps;
+  const { seq, key, frozen, scheduledClose } = due.event;
+  if (frozen) {
+    // A challenge is its own round. It has no prices to go stale, so its calls may wait until the deadline.
+    await ledger.write((tx) => tx.run(TAKE, seq, ledger.now(), scheduledClose, arena.id, key));
+    return 'taken';
+  }
   if (await adoptRound(turn, due)) return 'taken';
-  const result = await syncEvent(deps, due.event.key, { signal });
+  const result = await syncEvent(deps, key, { signal });
   await noteSyncs(ledger, [result]);
   if (await adoptRound(turn, due)) return 'taken';
   await ledger.write((tx) =>
@@ -68,7 +70,7 @@ async function takeRound(turn: Turn, due: Due): Promise<'taken' | 'outage' | 'no
       ledger.now() + waitAfter(due.event.setbacks),
       result.error?.message ?? (result.warnings.join(' ') || 'It is not trading.'),
       arena.id,
-      due.event.key,
+      key,
     ),
   );
   return result.error?.failure === 'outage' ? 'outage' : 'none';

@@ -1,21 +1,74 @@
+import type { Arena } from '../../../shared/contract/arenas.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import type { Writer } from '../../ledger/sql.ts';
 import type { Routes } from '../../platform/routes.ts';
-import { addArena, editArena, removeArena, setPaused } from './manage.ts';
+import { getTemplate } from '../../questions/challenges/templates.ts';
+import { saveBudget } from '../calls/spend.ts';
+import { noteActivity } from './activity.ts';
 import { listArenas, showArena } from './report.ts';
+import { arenaNamed, type ArenaRow, budgetOf, readArenas, rosterOf } from './store.ts';
+import { dropWaiting, openRounds, resumeCapped } from './upkeep.ts';
+
+type Draft = Pick<Arena, 'name' | 'settings'>;
+
+function check(ledger: Ledger, { name, settings }: Draft, own?: ArenaRow): void {
+  if (readArenas(ledger.db).some((other) => other.name === name && other.id !== own?.id)) {
+    throw new UserError(`There is already an arena called "${name}".`);
+  }
+  if (settings.venues.length + settings.templates.length === 0 && !settings.challenges) {
+    throw new UserError("Choose at least one venue or template, or this workspace's challenges.");
+  }
+  for (const id of settings.templates) getTemplate(id);
+  const { problems } = rosterOf(ledger, settings.forecasters);
+  if (problems.length > 0) throw new UserError(problems.join(' '));
+}
+
+function stopAsking(db: Writer, arena: ArenaRow, reason: string, now: number): void {
+  for (const round of openRounds(db, arena)) dropWaiting(db, round, reason, now);
+}
 
 export const arenas: Routes<'arenas'> = {
   list: ({ deps }) => listArenas(deps),
   get: ({ deps, input }) => showArena(deps, input.name),
-  add: async ({ deps, input }) => {
-    await addArena(deps.ledger, input);
-    return showArena(deps, input.name).arena;
+  async add({ deps, input: { name, settings, paused = false } }) {
+    await deps.ledger.write((tx) => {
+      check(deps.ledger, { name, settings });
+      const sql = 'INSERT INTO arenas (name, settings, paused, created_at) VALUES (?, ?, ?, ?)';
+      tx.run(sql, name, JSON.stringify(settings), Number(paused), deps.ledger.now());
+    });
+    return showArena(deps, name).arena;
   },
-  edit: async ({ deps, input: { name, newName = name, settings } }) => {
-    await editArena(deps.ledger, name, { name: newName, settings });
+  async edit({ deps, input: { name, newName = name, settings } }) {
+    await deps.ledger.write((tx) => {
+      const arena = arenaNamed(tx, name);
+      check(deps.ledger, { name: newName, settings }, arena);
+      const isRaised = settings.dailyBudgetUsd > arena.settings.dailyBudgetUsd;
+      const sql = 'UPDATE arenas SET name = ?, settings = ?, intake_at = 0, spent_until = ? WHERE id = ?';
+      tx.run(sql, newName, JSON.stringify(settings), isRaised ? 0 : arena.spentUntil, arena.id);
+      // A new budget holds at once, for the calls that already wait too.
+      saveBudget(tx, budgetOf({ ...arena, settings }));
+      for (const round of openRounds(tx, arena)) resumeCapped(tx, round);
+    });
     return showArena(deps, newName).arena;
   },
-  setPaused: async ({ deps, input }) => {
-    await setPaused(deps.ledger, input.name, input.paused);
-    return showArena(deps, input.name).arena;
+  async setPaused({ deps, input: { name, paused } }) {
+    await deps.ledger.write((tx) => {
+      const arena = arenaNamed(tx, name);
+      if (arena.paused === paused) return;
+      tx.run('UPDATE arenas SET paused = ?, intake_at = 0 WHERE id = ?', Number(paused), arena.id);
+      if (paused) stopAsking(tx, arena, 'Its arena was paused', deps.ledger.now());
+      noteActivity(tx, arena.id, deps.ledger.now(), { kind: 'note', message: paused ? 'Paused.' : 'Resumed.' });
+    });
+    return showArena(deps, name).arena;
   },
-  remove: ({ deps, input }) => removeArena(deps.ledger, input.name),
+  remove: ({ deps: { ledger }, input }) =>
+    ledger.write((tx) => {
+      const arena = arenaNamed(tx, input.name);
+      stopAsking(tx, arena, 'Its arena was removed', ledger.now());
+      for (const table of ['arena_events', 'arena_rounds', 'arena_activity']) {
+        tx.run(`DELETE FROM ${table} WHERE arena = ?`, arena.id);
+      }
+      tx.run('DELETE FROM arenas WHERE id = ?', arena.id);
+    }),
 };

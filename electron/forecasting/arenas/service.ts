@@ -1,38 +1,76 @@
-import { messageOf } from '../../../shared/model/errors.ts';
+import { join } from 'node:path';
+import type { SyncResult } from '../../../shared/contract/markets.ts';
 import { SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { tryLock } from '../../platform/locks/file-lock.ts';
+import type { Notify, Service } from '../../platform/scheduler/scheduler.ts';
 import { type DrainOptions, drainRuns } from '../jobs/queue.ts';
-import { type PassOptions, type PassResult, runPass } from './pass.ts';
+import { advanceRounds } from './asking.ts';
+import { addChallenges, noteChallenges } from './challenges.ts';
+import { addEvents } from './intake.ts';
+import { takeRounds } from './rounds.ts';
+import { type ArenaRow, ifStillOn, readArenas, rosterOf, type Turn } from './store.ts';
+import { timestampRounds } from './timestamps.ts';
 import { waitAfter } from './timing.ts';
+import { announceResults, syncTracked } from './tracking.ts';
+import { tendRounds } from './upkeep.ts';
 
-const PASS_EVERY = 10 * SECOND;
-
-function savedArenas({ ledger }: Dependencies): string {
-  return JSON.stringify(ledger.db.all('SELECT id, settings, paused FROM arenas'));
+interface PassOptions extends Pick<Turn, 'signal' | 'isOnce'> {
+  notify: Notify;
 }
 
-/** Waits in short steps, so that it ends early once an arena is saved by any process, or the machine wakes. */
-async function rest(deps: Dependencies, ms: number, saved: string, signal: AbortSignal): Promise<void> {
-  const from = deps.clock.now();
-  while (!signal.aborted && Math.abs(deps.clock.now() - from) < ms && savedArenas(deps) === saved) {
-    await deps.clock.sleep(SECOND, signal).catch(() => {});
-  }
+interface PassResult {
+  synced: SyncResult[];
+  /** How many were taken. */
+  rounds: number;
 }
 
-/** Keeps arenas and tracked events up to date until the signal aborts. The run queue has its own service. */
-export async function serveArenas(deps: Dependencies, options: PassOptions & { signal: AbortSignal }): Promise<void> {
+async function takeTurn(deps: Dependencies, saved: ArenaRow, { signal, isOnce }: PassOptions): Promise<number> {
+  const arena = ifStillOn(deps.ledger.db, saved);
+  // With nobody to ask, a round would only use up its place in the schedule.
+  if (!arena || rosterOf(deps.ledger, arena.settings.forecasters).models.length === 0) return 0;
+  const turn = { deps, arena, signal, isOnce };
+  await advanceRounds(turn);
+  await addChallenges(turn);
+  await addEvents(turn);
+  return takeRounds(turn);
+}
+
+async function doWhatIsDue(deps: Dependencies, options: PassOptions): Promise<PassResult> {
   const { signal, notify } = options;
-  let faults = 0;
-  while (!signal.aborted) {
-    const saved = savedArenas(deps);
-    try {
-      await runPass(deps, options);
-      faults = 0;
-    } catch (error) {
-      if (!signal.aborted && faults++ === 0) notify({ title: 'The schedule is held up', body: messageOf(error) });
-    }
-    await rest(deps, faults > 0 ? waitAfter(faults - 1) : PASS_EVERY, saved, signal);
-  }
+  const { ledger } = deps;
+  for (const arena of readArenas(ledger.db)) await tendRounds(ledger, arena);
+  await noteChallenges(ledger);
+  await timestampRounds(deps, signal);
+  await announceResults(ledger, notify);
+  const synced = await syncTracked(deps, signal);
+  let rounds = 0;
+  for (const arena of readArenas(ledger.db)) rounds += await takeTurn(deps, arena, options);
+  await announceResults(ledger, notify);
+  return { synced, rounds };
+}
+
+/**
+ * Does what is due: syncs tracked events, adds events and challenges, takes rounds, gathers news and queues runs. Each step is
+ * committed before the next, and what is due is worked out from the workspace alone, so any pass can finish another's.
+ * Null if another process is in the middle of one.
+ */
+export async function runPass(deps: Dependencies, options: PassOptions): Promise<PassResult | null> {
+  const { db, directory } = deps.ledger;
+  if (!db.get('SELECT 1 FROM arenas UNION ALL SELECT 1 FROM tracked')) return { synced: [], rounds: 0 };
+  const lock = tryLock(join(directory, 'scheduler.lock'));
+  return lock && doWhatIsDue(deps, options).finally(lock.release);
+}
+
+/** Keeps arenas and tracked events up to date. The run queue has its own service. */
+export function arenaService(deps: Dependencies): Service {
+  return {
+    heldUp: 'The schedule is held up',
+    everyMs: 10 * SECOND,
+    pass: async (context) => void (await runPass(deps, context)),
+    waitAfter,
+    wakesOn: () => JSON.stringify(deps.ledger.db.all('SELECT id, settings, paused FROM arenas')),
+  };
 }
 
 /** Does all that is due now and makes the calls. Null if another process is at it. */

@@ -1,8 +1,11 @@
-import { type ArenaSettings, arenaSettings } from '../../../shared/contract/arenas.ts';
+import { arenaSettings, type ArenaSettings } from '../../../shared/contract/arenas.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Model } from '../calls/model.ts';
 import type { Budget } from '../calls/spend.ts';
+import { getActiveModel } from '../forecasters/configured.ts';
 
 export interface ArenaRow {
   id: number;
@@ -47,4 +50,26 @@ export function ifStillOn(db: Reader, { id }: ArenaRow): ArenaRow | undefined {
 
 export function budgetOf({ id, settings }: ArenaRow): Budget {
   return { name: `arena ${id}`, dailyUsd: settings.dailyBudgetUsd };
+}
+
+interface Roster {
+  models: Model[];
+  /** Why the others cannot be asked under a budget. */
+  problems: string[];
+}
+
+export function rosterOf(ledger: Ledger, forecasters: string[]): Roster {
+  const roster: Roster = { models: [], problems: [] };
+  for (const name of new Set(forecasters)) {
+    try {
+      const model = getActiveModel(ledger, name);
+      if (model.options.price) roster.models.push(model);
+      else
+        roster.problems.push(`The price of "${name}" is unknown, so a budget cannot hold. Set it (0 if it is free).`);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      roster.problems.push(error.message);
+    }
+  }
+  return roster;
 }

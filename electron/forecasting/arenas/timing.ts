@@ -1,18 +1,16 @@
-import type { RoundPlan } from '../../../shared/contract/arenas.ts';
-import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
+import { type ArenaSettings, CHALLENGE_LEAD_HOURS, type RoundPlan } from '../../../shared/contract/arenas.ts';
+import { DAY, earliest, HOUR, MINUTE } from '../../../shared/model/time.ts';
+import { EVENT_COLUMNS, type EventRow } from '../../ledger/queries/events.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
 import { backOff } from '../../platform/net/retry.ts';
+import type { ArenaRow } from './store.ts';
 
 /** A forecast is measured against its round's prices, so nobody is asked about a round older than this. */
 export const ROUND_LIFE = HOUR;
 
-export interface Timeline {
-  addedAt: number;
-  lastRoundAt: number | null;
-  endsAt: number;
-}
-
 /** When the next round falls due, or null if none is left. However many were missed, one round makes up for them. */
-export function plannedRoundAt(plan: RoundPlan, { addedAt, lastRoundAt, endsAt }: Timeline): number | null {
+function plannedRoundAt(plan: RoundPlan, addedAt: number, lastRoundAt: number | null, endsAt: number): number | null {
   if (plan.kind === 'horizons') {
     const times = plan.hoursBefore.map((hours) => endsAt - hours * HOUR);
     const ahead = times.filter((time) => (lastRoundAt === null ? time >= addedAt : time > lastRoundAt));
@@ -35,4 +33,51 @@ export function waitAfter(earlierSetbacks: number): number {
 
 export function startOfDay(time: number): number {
   return Math.floor(time / DAY) * DAY;
+}
+
+/** An event in an arena. A frozen one is a challenge, which has no venue to be tracked at. */
+export interface Entrant extends EventRow {
+  addedAt: number;
+  retryAt: number;
+  setbacks: number;
+  fault: string | null;
+  isTracked: number;
+  expectedEnd: number | null;
+  template: string | null;
+}
+
+export function readEntrants(db: Reader, arena: ArenaRow): Entrant[] {
+  const sql = `SELECT ${EVENT_COLUMNS}, added_at AS addedAt, retry_at AS retryAt, setbacks, fault,
+      template, frozen OR tracked.event IS NOT NULL AS isTracked, expected_end AS expectedEnd
+    FROM arena_events JOIN events ON key = arena_events.event LEFT JOIN tracked ON tracked.event = key
+    WHERE arena = ? ORDER BY added_at, events.seq`;
+  return db.all<Entrant>(sql, arena.id);
+}
+
+/** A game may close on paper weeks after it is played, so rounds aim at whichever comes first. */
+export function endOf({ scheduledClose, expectedEnd }: Entrant): number | null {
+  return earliest(scheduledClose, expectedEnd);
+}
+
+export function takesChallenge(settings: ArenaSettings, template: string | null | undefined): boolean {
+  return settings.challenges || settings.templates.some((id) => id === template);
+}
+
+/** When its next round is or was due, or null if none is left. */
+export function dueAt(db: Reader, arena: ArenaRow, event: Entrant, now: number): number | null {
+  const endsAt = endOf(event);
+  if (!event.isTracked || endsAt === null || now >= endsAt || !isOpenAt(event, now)) return null;
+  const [last, before] = db.all<{ takenAt: number; staleAt: number; step: string }>(
+    `SELECT taken_at AS takenAt, stale_at AS staleAt, step FROM arena_rounds
+     WHERE arena = ? AND event = ? ORDER BY round DESC LIMIT 2`,
+    arena.id,
+    event.key,
+  );
+  if (event.frozen) {
+    const isWanted = takesChallenge(arena.settings, event.template) && (!last || last.step === 'lapsed');
+    return isWanted ? Math.max(event.addedAt, endsAt - CHALLENGE_LEAD_HOURS * HOUR) : null;
+  }
+  const planned = plannedRoundAt(arena.settings.rounds, event.addedAt, last?.takenAt ?? null, endsAt);
+  // A round that nobody was asked about is made up for, but only once: the cause may last.
+  return last?.step === 'lapsed' && before?.step !== 'lapsed' ? earliest(planned, last.staleAt) : planned;
 }

@@ -3,7 +3,7 @@ import type { ArmScore, StudyDifference } from '../../../shared/contract/studies
 import { quantile } from '../../../shared/scoring/estimate.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
-import { countsInWords, FLAGS, type Flag } from '../../../shared/scoring/wording.ts';
+import { countsInWords, type Flag, FLAGS } from '../../../shared/scoring/wording.ts';
 import { lossOf } from '../../../shared/shapes/index.ts';
 import type { Loss } from '../../../shared/shapes/shape.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -12,15 +12,12 @@ import { poolAnswers, poolMarkets, scoreDerived } from '../../scoring/table/deri
 import { isShaped } from '../../scoring/table/load.ts';
 import { lossIn } from '../../scoring/table/means.ts';
 import { byRound, pairRounds, pairWithMarket } from '../../scoring/table/pairing.ts';
-import type { ScoredForecast } from '../../scoring/table/rows.ts';
-import { entryOf, MARKET, type Row, roundOf } from '../../scoring/table/rows.ts';
+import { entryOf, MARKET, roundOf, type Row, type ScoredForecast } from '../../scoring/table/rows.ts';
 import { select } from '../../scoring/table/select.ts';
 import type { Source } from '../../scoring/table/table.ts';
 import { Tally } from '../../scoring/table/tally.ts';
-import type { VectorOf } from '../../scoring/table/vectors.ts';
-import { vectorReader } from '../../scoring/table/vectors.ts';
-import { type Arms, armsOf } from './arms.ts';
-import type { Design } from './design.ts';
+import { type VectorOf, vectorReader } from '../../scoring/table/vectors.ts';
+import { type Arms, armsOf, type Design } from './design.ts';
 import {
   type Analysis,
   byCategory,
@@ -69,17 +66,10 @@ function observe(who: Who, arms: Map<string, ScoredForecast[]>, baseline: Baseli
   const own = [...arms].flatMap(([arm, forecasts]) =>
     forecasts.map((one) => ({ who, arm, event: one.event.row, result: lossIn(one), entry: entryOf(one) })),
   );
-  const market = pairWithMarket(reference, baseline);
-  return [
-    ...own,
-    ...market.map(({ forecast, second }) => ({
-      who,
-      arm: MARKET,
-      event: forecast.event.row,
-      result: second,
-      entry: null,
-    })),
-  ];
+  const market = pairWithMarket(reference, baseline).map(
+    ({ forecast, second }): Scored => ({ who, arm: MARKET, event: forecast.event.row, result: second, entry: null }),
+  );
+  return [...own, ...market];
 }
 
 function scoreArms(who: Who, observations: Scored[], { range }: Loss): ArmScore[] {
@@ -120,25 +110,23 @@ function caveatsOf({ label }: Who, rows: Row[]): string[] {
 
 /** What counts is decided by `select`, as for the leaderboard. Versions and provenances are never pooled. */
 export function analyseArms({ db, author }: Ledger, design: Design, kind: 'context' | 'elicitation'): Analysis {
-  const { name, sample } = design;
-  const events = sample.map(({ event }) => getEvent(db, event));
-  const shape = events.find(isShaped)?.shape;
-  const settings = scoreSettings.parse({ filter: { study: name, shape, events: events.map(({ key }) => key) } });
+  const { name, sample, definition } = design;
+  const { shape } = definition;
+  const events = sample.map(({ event }) => getEvent(db, event).key);
+  const settings = scoreSettings.parse({ filter: { study: name, shape, events } });
   const { rows, excluded } = select(db, settings);
-  const loss = lossOf(settings.filter.shape);
-  const own = rows.flatMap((row) => {
+  const loss = lossOf(shape);
+  const variants = rows.flatMap(({ variant }) =>
+    variant?.arm?.study === name && variant.signer === author ? variant : [],
+  );
+  const named = rows.flatMap((row) => {
     const {
       variant,
       identity: { provenance },
     } = row;
-    const isOwn = variant?.arm?.study === name && variant.signer === author && provenance !== 'none';
-    return isOwn ? [{ row, variant, provenance }] : [];
+    if (!variant || !variants.includes(variant) || provenance === 'none') return [];
+    return { row, who: { forecaster: variant.name, label: versionedLabel(variant, variants), provenance } };
   });
-  const variants = own.map(({ variant }) => variant);
-  const named = own.map(({ row, variant, provenance }) => ({
-    row,
-    who: { forecaster: variant.name, label: versionedLabel(variant, variants), provenance },
-  }));
   const arms = armsOf(design);
   const vectorOf = vectorReader(
     db,

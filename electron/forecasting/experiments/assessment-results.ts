@@ -3,8 +3,7 @@ import type { Standing } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { byDimension } from '../../../shared/presentation/studies/wording.ts';
-import type { Estimate } from '../../../shared/scoring/estimate.ts';
-import { UNIT } from '../../../shared/scoring/estimate.ts';
+import { type Estimate, UNIT } from '../../../shared/scoring/estimate.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
 import { RECALL_WORDS, type RecallGrade } from '../../../shared/scoring/recall.ts';
 import { readEntry } from '../../ledger/entries.ts';
@@ -16,12 +15,12 @@ import { readVariants } from '../../ledger/queries/variants.ts';
 import { clusterOf } from '../../scoring/table/load.ts';
 import { calledIn, type Design } from './design.ts';
 import {
-  type Analysis,
   amongForecasters,
-  byCategory,
+  type Analysis,
   byForecaster,
   estimateOf,
   type OnEvent,
+  scoresOf,
   versionedLabel,
 } from './measure.ts';
 
@@ -61,17 +60,12 @@ export function analyseRecall(ledger: Ledger, design: Design): Analysis {
     const who = { forecaster: one.name, label: versionedLabel(one, assessed), provenance: null };
     return grade ? [{ who, event: one.event, arm: null, entry: one.seq, grade, result: RECALL_WORDS[grade] }] : [];
   });
-  const sides = byForecaster(observations);
-  const scores = sides.flatMap(([who, answers]) =>
-    byCategory(answers).map(([category, own]) => ({
-      ...who,
-      category,
-      right: shareOf(own, 'right'),
-      wrong: shareOf(own, 'wrong'),
-      unrecognised: shareOf(own, 'unrecognised'),
-    })),
-  );
-  const caveats = sides
+  const scores = scoresOf(observations, (own) => ({
+    right: shareOf(own, 'right'),
+    wrong: shareOf(own, 'wrong'),
+    unrecognised: shareOf(own, 'unrecognised'),
+  }));
+  const caveats = byForecaster(observations)
     .filter(([, answers]) => answers.length < sample.length)
     .map(
       ([{ label }, answers]) =>
@@ -101,25 +95,13 @@ export function analyseJudge(ledger: Ledger, design: Design, judge: string): Ana
     const result = meanOf(JUDGE_DIMENSIONS.map((dimension) => body.scores[dimension]));
     return [{ who, event, arm: null, entry: seq, scores: body.scores, result }];
   });
-  const scores = byForecaster(observations).flatMap(([who, answers]) =>
-    byCategory(answers).map(([category, own]) => ({
-      ...who,
-      category,
-      dimensions: byDimension((dimension) => estimateOf(own, (one) => one.scores[dimension], [1, 5])),
-      overall: estimateOf(own, ({ result }) => result, [1, 5]),
-    })),
-  );
+  const scores = scoresOf(observations, (own) => ({
+    dimensions: byDimension((dimension) => estimateOf(own, (one) => one.scores[dimension], [1, 5])),
+    overall: estimateOf(own, ({ result }) => result, [1, 5]),
+  }));
   const missing = sample.length * definition.forecasters.length - observations.length;
-  return {
-    observations,
-    results: {
-      name,
-      kind: 'judge',
-      judge: versionedLabel({ name: judge, version }, assessed),
-      scores,
-      differences: amongForecasters(observations, ({ result }) => result),
-      excluded: {},
-      caveats: missing > 0 ? [`Left out for want of a score: ${countOf(missing, 'rationale')}.`] : [],
-    },
-  };
+  const caveats = missing > 0 ? [`Left out for want of a score: ${countOf(missing, 'rationale')}.`] : [];
+  const differences = amongForecasters(observations, ({ result }) => result);
+  const label = versionedLabel({ name: judge, version }, assessed);
+  return { observations, results: { name, kind: 'judge', judge: label, scores, differences, excluded: {}, caveats } };
 }

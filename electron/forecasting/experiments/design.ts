@@ -1,13 +1,16 @@
 import type { StudyDefinition } from '../../../shared/contract/studies.ts';
-import { UserError } from '../../../shared/model/errors.ts';
+import { askedMode } from '../../../shared/model/common.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { requireKnown } from '../../scoring/table/load.ts';
 import { getActiveModel } from '../forecasters/configured.ts';
-import { BUILT_IN_NAME, BUILT_IN_TEMPLATE } from '../prompts/built-in.ts';
-import { activePrompt, allPrompts, type Prompt, shippedPrompt } from '../prompts/versions.ts';
-import { REWORDINGS } from './rewordings.ts';
+import { FORM_TEMPLATES } from '../prompts/built-in.ts';
+import { activePrompt, allPrompts, type Prompt, promptFor, shippedPrompt } from '../prompts/versions.ts';
+import type { Form } from '../replies/forms.ts';
+import type { Way } from '../runs/plan.ts';
+import { CHALLENGE_PROMPTS, MARKET_PROMPTS } from './rewordings.ts';
 import { type Drawn, drawSample } from './sample.ts';
 
 /** A definition with all that it left open made definite. */
@@ -35,17 +38,19 @@ function promptNamed(db: Reader, wanted: string): Prompt {
 function promptsOf(db: Reader, definition: StudyDefinition): Prompt[] {
   if (definition.kind === 'context') return [activePrompt(db)];
   if (definition.kind !== 'elicitation') return [];
-  const { rewordings, prompts, bothWays, votes } = definition;
+  const { shape, rewordings, prompts, bothWays, votes } = definition;
+  if (shape && (bothWays || votes > 0)) {
+    const way = bothWays ? 'Asking both ways' : 'Voting';
+    throw new UserError(`${way} is for yes/no markets. Leave it out of a study of ${shape} challenges.`);
+  }
+  const shipped = (shape ? CHALLENGE_PROMPTS : MARKET_PROMPTS).slice(0, rewordings ? undefined : 1);
   const all = [
-    shippedPrompt(db, BUILT_IN_NAME, BUILT_IN_TEMPLATE),
-    ...(rewordings ? REWORDINGS.map(({ name, template }) => shippedPrompt(db, name, template)) : []),
-    ...prompts.map((name) => promptNamed(db, name)),
+    ...shipped.map(({ name, template }) => shippedPrompt(db, name, template)),
+    ...prompts.map((name) => promptFor(db, promptNamed(db, name), { shape: shape ?? 'markets' })),
   ];
   const distinct = [...new Map(all.map((prompt) => [prompt.id, prompt])).values()];
   if (distinct.length > 1 || bothWays || votes > 0) return distinct;
-  throw new UserError(
-    `There is nothing to compare. Add prompts${definition.shape ? '' : ', asking both ways or votes'}.`,
-  );
+  throw new UserError(`There is nothing to compare. Add prompts${shape ? '' : ', asking both ways or votes'}.`);
 }
 
 function checkForecasters(ledger: Ledger, definition: StudyDefinition): void {
@@ -68,8 +73,67 @@ function checkForecasters(ledger: Ledger, definition: StudyDefinition): void {
 /** Call it inside a transaction. */
 export function designStudy(ledger: Ledger, name: string, definition: StudyDefinition): Design {
   checkForecasters(ledger, definition);
-  if (definition.kind === 'recall' && definition.shape)
-    throw new UserError('A recall study samples yes/no markets only.');
+  if (definition.kind === 'recall' && definition.shape) {
+    throw new UserError(`A recall study asks how markets resolved, so it cannot take ${definition.shape} challenges.`);
+  }
   const prompts = promptsOf(ledger.db, definition);
   return { name, definition, prompts, sample: drawSample(ledger.db, definition, ledger.now()) };
+}
+
+/** What a context or elicitation study asks, works out and compares. Arms are known by their names. */
+export interface Arms {
+  asked: (Way & { arm: NonNullable<Way['arm']> })[];
+  /** Each is the mean of other arms, on the markets that all of them answered. */
+  means: { name: string; members: string[] }[];
+  /** The first minus the second. */
+  comparisons: [string, string][];
+}
+
+const ASKED_FOR_NO = 'Asked for NO';
+
+function contextArms({ name: study, definition, prompts }: Design): Arms {
+  const prompt = required(prompts[0], 'prompt');
+  // A challenge's recent values stand where a market has prices.
+  const market = definition.shape ? 'Values only' : 'Prices only';
+  const names = { both: 'Both', market, sources: 'Sources only', none: 'Neither' };
+  const { both, sources, none } = names;
+  return {
+    asked: askedMode.options.map((mode) => ({ mode, prompt, arm: { study, name: names[mode] } })),
+    means: [],
+    comparisons: [
+      [both, market],
+      [sources, none],
+      [both, sources],
+      [market, none],
+      [both, none],
+    ],
+  };
+}
+
+function formPrompt(form: Form, name: string): Prompt {
+  return { seq: null, id: form, name, version: 1, template: FORM_TEMPLATES[form], savedAt: null };
+}
+
+export function armsOf(design: Design): Arms {
+  const { name: study, definition, prompts } = design;
+  if (definition.kind !== 'elicitation') return contextArms(design);
+  const { mode, bothWays, votes } = definition;
+  const asked: Arms['asked'] = prompts.map((prompt) => ({
+    mode,
+    prompt,
+    arm: { study, name: `${prompt.name} v${prompt.version}` },
+  }));
+  const worded = asked.map(({ arm }) => arm.name);
+  const reference = required(worded[0], 'prompt');
+  const means = worded.length > 1 ? [{ name: 'Mean of prompts', members: worded }] : [];
+  if (bothWays) {
+    asked.push({ mode, form: 'no', prompt: formPrompt('no', ASKED_FOR_NO), arm: { study, name: ASKED_FOR_NO } });
+    means.push({ name: 'Both ways', members: [reference, ASKED_FOR_NO] });
+  }
+  if (votes > 0) {
+    const name = `Share of ${votes} votes`;
+    asked.push({ mode, form: 'vote', samples: votes, prompt: formPrompt('vote', 'Vote'), arm: { study, name } });
+  }
+  const others = [...asked.slice(1).map(({ arm }) => arm), ...means];
+  return { asked, means, comparisons: others.map(({ name }) => [name, reference]) };
 }

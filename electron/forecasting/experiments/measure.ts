@@ -1,7 +1,6 @@
 import type { StudyDifference, StudyGroup, StudyResults } from '../../../shared/contract/studies.ts';
 import { required } from '../../../shared/model/errors.ts';
-import type { Estimate, Interval } from '../../../shared/scoring/estimate.ts';
-import { estimateMean } from '../../../shared/scoring/estimate.ts';
+import { type Estimate, estimateMean, type Interval } from '../../../shared/scoring/estimate.ts';
 import { holm, SIGNIFICANCE, testMean } from '../../../shared/scoring/significance.ts';
 import { verdictOn } from '../../../shared/scoring/verdict.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
@@ -79,6 +78,16 @@ export function byForecaster<Item extends { who: Who }>(items: Item[]): [Who, It
   return [...Map.groupBy(items, ({ who }) => `${who.provenance} ${who.label}`)]
     .sort(([a], [b]) => a.localeCompare(b, 'en'))
     .map(([, own]) => [required(own[0], 'answer').who, own]);
+}
+
+/** A row of results for each forecaster over all events, and for each of its categories. */
+export function scoresOf<Item extends OnEvent & { who: Who }, Score>(
+  items: Item[],
+  score: (own: Item[]) => Score,
+): (StudyGroup & Score)[] {
+  return byForecaster(items).flatMap(([who, answers]) =>
+    byCategory(answers).map(([category, own]) => ({ ...who, category, ...score(own) })),
+  );
 }
 
 /** Every two forecasters of one provenance, on the events that both have. */

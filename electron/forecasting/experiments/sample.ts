@@ -82,7 +82,15 @@ function canBeJudged(db: Reader, { seq, standing, context }: ForecastRow, varian
 }
 
 /** The latest round in which every forecaster gave a rationale, so that all are judged on the same material. */
-function roundToJudge(db: Reader, names: string[], variants: VariantRow[], event: EventRow): Drawn | undefined {
+function roundToJudge(
+  db: Reader,
+  names: string[],
+  variants: VariantRow[],
+  event: EventRow,
+  now: number,
+): Drawn | undefined {
+  // The judge may itself be an entrant, and its marks would hint at answers that are still sealed.
+  if (event.sealed && isOpenAt(event, now)) return undefined;
   const forecasts = forecastsOf(db, event.seq).flatMap((forecast) => {
     const variant = variants.find(({ seq }) => seq === forecast.variant);
     return variant && canBeJudged(db, forecast, variant) ? [{ ...forecast, variant }] : [];
@@ -100,7 +108,8 @@ function roundToJudge(db: Reader, names: string[], variants: VariantRow[], event
 /** What an event needs to be drawn, in words. */
 export function suitableEvents(definition: StudyDefinition): string {
   const events = definition.shape ? `${definition.shape} challenges` : 'events';
-  if (definition.kind === 'judge') return `${events} in which every chosen forecaster gave a rationale in one round`;
+  if (definition.kind === 'judge')
+    return `${definition.shape ? 'closed ' : ''}${events} in which every chosen forecaster gave a rationale in one round`;
   const needs =
     definition.kind === 'context' ? `${definition.shape ? 'recent values' : 'prices'} and sources` : 'a round';
   if (wantsOpen(definition)) return `open ${events} with ${needs}`;
@@ -119,7 +128,7 @@ export function drawSample(db: Reader, definition: StudyDefinition, now: number)
     .values()
     .map(({ event }) =>
       definition.kind === 'judge'
-        ? roundToJudge(db, forecasters, variants, event)
+        ? roundToJudge(db, forecasters, variants, event, now)
         : roundToAsk(db, definition, event, now),
     )
     .filter((one) => one !== undefined)

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import {
   type Study,
   type StudyDefinition,
-  type StudyDraft,
   studyDefinition,
+  type StudyDraft,
 } from '../../../shared/contract/studies.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
@@ -89,9 +89,7 @@ function tidy(definition: StudyDefinition): StudyDefinition {
   const [forecasters, categories, venues] = [definition.forecasters, definition.categories, definition.venues].map(
     (names) => [...new Set(names)].sort(),
   );
-  // These speak of YES and NO, which a challenge need not have.
-  const unfit = definition.shape && { rewordings: false, bothWays: false, votes: 0 };
-  return studyDefinition.parse({ ...definition, ...unfit, forecasters, categories, venues });
+  return studyDefinition.parse({ ...definition, forecasters, categories, venues });
 }
 
 /** A removed study's forecasts still carry its name. */

@@ -29,7 +29,7 @@ export interface Freshening {
 }
 
 /** Adding a source by hand moves a context's moment, and brings neither values nor news. */
-function hasFreshContext(db: Reader, round: number, withoutNews: boolean, now: number): boolean {
+export function hasFreshContext(db: Reader, round: number, withoutNews: boolean, now: number): boolean {
   const sql = `SELECT subject ->> 'asOf' AS asOf FROM jobs WHERE round = ? AND kind = 'gather' AND state = 'done' ORDER BY id DESC`;
   const gatheredAt = db.get<{ asOf: number }>(sql, round)?.asOf ?? -Infinity;
   const { search } = currentContext(db, round);

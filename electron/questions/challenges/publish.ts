@@ -139,19 +139,18 @@ export async function configureChallenges(ledger: Ledger, change: Partial<Challe
   });
 }
 
-/** Publishes the next challenge of each recurring template. One that was cancelled is not published again. */
-export async function publishRecurring(deps: Dependencies): Promise<{ published: string[]; errors: string[] }> {
-  const published: string[] = [];
+/** Publishes the next challenge of each template, unless that was cancelled. Returns what could not be published. */
+export async function publishRecurring(deps: Dependencies, templates: string[]): Promise<string[]> {
   const errors: string[] = [];
-  if (readSetting(deps.ledger.db, CHALLENGE_SETTINGS).recurring.length === 0) return { published, errors };
-  for (const template of listTemplates(deps).filter((one) => one.recurring && !one.published)) {
+  if (templates.length === 0) return errors;
+  for (const template of listTemplates(deps).filter(({ id, published }) => templates.includes(id) && !published)) {
     try {
-      published.push(await publishChallenge(deps, template.next, template.id));
+      await publishChallenge(deps, template.next, template.id);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       // A duplicate means that another process has just published it.
       if (!(error instanceof QuestionError)) errors.push(`${template.name}: ${error.message}`);
     }
   }
-  return { published, errors };
+  return errors;
 }

@@ -1,21 +1,16 @@
-import { messageOf } from '../../../shared/model/errors.ts';
 import { SECOND } from '../../../shared/model/time.ts';
 import { resultInWords } from '../../../shared/presentation/challenge-words.ts';
+import { readSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { Service, ServiceContext } from '../../platform/scheduler/scheduler.ts';
 import { publishRecurring } from './publish.ts';
 import { readChallenge } from './read.ts';
 import { settleDue } from './settle.ts';
-
-const PASS_EVERY = 5 * SECOND;
-
-interface PassOptions {
-  signal: AbortSignal;
-  notify: (notice: { title: string; body: string; challenge?: string }) => void;
-}
+import { CHALLENGE_SETTINGS } from './store.ts';
 
 /** Publishes what recurs and settles what is due. Returns what could not be published. */
-export async function tendChallenges(deps: Dependencies, { signal, notify }: PassOptions): Promise<string[]> {
-  const { errors } = await publishRecurring(deps);
+export async function tendChallenges(deps: Dependencies, { signal, notify }: ServiceContext): Promise<string[]> {
+  const errors = await publishRecurring(deps, readSetting(deps.ledger.db, CHALLENGE_SETTINGS).recurring);
   for (const id of await settleDue(deps, { signal })) {
     const { title, status, settlement } = readChallenge(deps.ledger, id, { role: 'public' });
     notify({
@@ -27,15 +22,6 @@ export async function tendChallenges(deps: Dependencies, { signal, notify }: Pas
   return errors;
 }
 
-export async function serveChallenges(deps: Dependencies, options: PassOptions): Promise<void> {
-  const { signal, notify } = options;
-  let told: string[] = [];
-  while (!signal.aborted) {
-    const errors = await tendChallenges(deps, options).catch((error: unknown) =>
-      signal.aborted ? [] : [messageOf(error)],
-    );
-    for (const body of errors) if (!told.includes(body)) notify({ title: 'A challenge is held up', body });
-    told = errors;
-    await deps.clock.sleep(PASS_EVERY, signal).catch(() => {});
-  }
+export function challengeService(deps: Dependencies): Service {
+  return { heldUp: 'A challenge is held up', everyMs: 5 * SECOND, pass: (context) => tendChallenges(deps, context) };
 }

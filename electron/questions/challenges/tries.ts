@@ -6,6 +6,7 @@ import { sourcesOf } from '../../../shared/model/resolver.ts';
 import { HOUR, MINUTE, toInstant, toMillis } from '../../../shared/model/time.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { backOff } from '../../platform/net/retry.ts';
 import { type Challenge, retryEnd } from './store.ts';
 
 const FIRST_RETRY = 5 * MINUTE;
@@ -90,7 +91,7 @@ export function isTimeToTry(db: Reader, challenge: Challenge, now: number): bool
   if (!own || now < own.lastAt) return true;
   const sources = sourcesOf(challenge.terms);
   const slowest = Math.max(...asked.map(({ source }) => feedOf(required(sources[source], 'source'))?.retryMs ?? 0));
-  const wait = slowest || Math.min(FIRST_RETRY * 2 ** (own.tries - 1), LONGEST_RETRY);
+  const wait = slowest || backOff(own.tries - 1, FIRST_RETRY, LONGEST_RETRY);
   const end = retryEnd(challenge.terms);
   return now >= own.lastAt + wait || (own.lastAt < end && now >= end);
 }

@@ -1,114 +1,104 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { Pause, Pencil, Play, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { Arena, ArenaSettings } from '../../../shared/contract/arenas.ts';
+import type { Arena, RoundPlan } from '../../../shared/contract/arenas.ts';
 import { countOf, formatCount, formatUsd } from '../../../shared/model/format.ts';
 import { Badge, Explain } from '../../components/Badge.tsx';
-import { Button, IconButton } from '../../components/Button.tsx';
+import { ActionButton, Button, IconButton } from '../../components/Button.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { FormDialog } from '../../components/Form.tsx';
-import { Card, Facts } from '../../components/Layout.tsx';
+import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { Notice, Notices } from '../../components/Notice.tsx';
-import { Loaded } from '../../components/States.tsx';
+import { Query } from '../../components/States.tsx';
 import { Tabs } from '../../components/Tabs.tsx';
 import { Time } from '../../components/Time.tsx';
 import { venueName } from '../../components/venues.ts';
 import { api, client } from '../../state/api.ts';
+import { showDialog } from '../../state/overlays.ts';
+import { ArenaDialog } from './ArenaDialog.tsx';
 import { ActivityTable, EventsTable, NextRound } from './ArenaTables.tsx';
 
 const SPEND =
   'Model calls in this UTC day, those for research included. A call in flight, or of unknown usage, counts at its worst case. What a paid search service charges is not counted.';
 
-function planInWords({ rounds, gatherNews }: ArenaSettings): string {
-  const when =
-    rounds.kind === 'halfway'
-      ? `Halfway to the end, down to ${rounds.minGapHours} h`
-      : `${rounds.hoursBefore.join(', ')} h before the end`;
-  return `${when}, ${gatherNews ? 'with' : 'without'} news`;
+function planInWords(rounds: RoundPlan): string {
+  return rounds.kind === 'halfway'
+    ? `Halfway to the end, down to ${rounds.minGapHours} h`
+    : `${rounds.hoursBefore.join(', ')} h before the end`;
 }
 
 function Summary({ arena }: { arena: Arena }): ReactElement {
   const { settings, spentTodayUsd } = arena;
-  const filters = [settings.query && `“${settings.query}”`, settings.categories.join(', ')].filter(Boolean);
-  const spend = (
-    <span className="row numeric">
-      <Explain text={SPEND}>
-        <span className="nowrap">
-          {formatUsd(spentTodayUsd)} of {formatUsd(settings.dailyBudgetUsd)}
-        </span>
-      </Explain>
-      <progress
-        aria-label="Budget spent today"
-        value={spentTodayUsd}
-        max={settings.dailyBudgetUsd || 1}
-        style={{ maxWidth: 140 }}
-      />
-    </span>
-  );
+  const { venues, templates, query, categories, dailyBudgetUsd } = settings;
+  const hasVenues = venues.length > 0;
+  const filters = [query && `“${query}”`, ...categories, `ending within ${countOf(settings.maxDaysToEnd, 'day')}`];
+  const known = useQuery(api.challenges.templates.queryOptions({ enabled: templates.length > 0 })).data;
+  const challenges = [
+    ...(settings.challenges ? ['Every open one'] : []),
+    ...templates.map((id) => known?.find((one) => one.id === id)?.name ?? id),
+  ];
   return (
     <div className="columns">
-      <Facts
-        items={[
-          ['Spent today', spend],
-          ['Added today', `${formatCount(arena.addedToday)} of ${countOf(settings.eventsPerDay, 'event')}`],
-          ['Next round', <NextRound key="next" at={arena.nextRoundAt} />],
-          ['So far', `${countOf(arena.forecasts, 'forecast')} in ${countOf(arena.rounds, 'round')}`],
-        ]}
-      />
-      <Facts
-        items={[
-          [
-            'Forecasters',
-            <span key="all" className="row wrap" style={{ gap: '2px 14px' }}>
-              {settings.forecasters.map((name) => (
-                <Forecaster key={name} name={name} />
-              ))}
-            </span>,
-          ],
-          ['Venues', settings.venues.map(venueName).join(', ')],
-          [
-            'Events',
-            [...filters, `ending within ${countOf(settings.maxDaysToEnd, 'day')}`]
-              .join(', ')
-              .replace(/^ending/, 'Ending'),
-          ],
-          ['Rounds', planInWords(settings)],
-        ]}
-      />
+      <Facts>
+        <Fact name="Spent today">
+          <span className="row numeric">
+            <Explain text={SPEND}>
+              <span className="nowrap">{`${formatUsd(spentTodayUsd)} of ${formatUsd(dailyBudgetUsd)}`}</span>
+            </Explain>
+            <progress
+              aria-label="Budget spent today"
+              value={spentTodayUsd}
+              max={dailyBudgetUsd || 1}
+              style={{ maxWidth: 140 }}
+            />
+          </span>
+        </Fact>
+        <Fact name="Added today">
+          {hasVenues && `${formatCount(arena.addedToday)} of ${countOf(settings.eventsPerDay, 'event')}`}
+        </Fact>
+        <Fact name="Next round">
+          <NextRound at={arena.nextRoundAt} />
+        </Fact>
+        <Fact name="So far">{`${countOf(arena.forecasts, 'forecast')} in ${countOf(arena.rounds, 'round')}`}</Fact>
+      </Facts>
+      <Facts>
+        <Fact name="Forecasters">
+          <span className="row wrap" style={{ gap: '2px 14px' }}>
+            {settings.forecasters.map((name) => (
+              <Forecaster key={name} name={name} />
+            ))}
+          </span>
+        </Fact>
+        <Fact name="Events">
+          {hasVenues && `${venues.map(venueName).join(', ')}: ${filters.filter(Boolean).join(', ')}`}
+        </Fact>
+        <Fact name="Rounds">{hasVenues && planInWords(settings.rounds)}</Fact>
+        <Fact name="Challenges">{challenges.length > 0 && challenges.join(', ')}</Fact>
+        <Fact name="News">{settings.gatherNews ? 'Gathered for each round' : 'None'}</Fact>
+      </Facts>
     </div>
   );
 }
 
-function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }): ReactElement {
-  return (
-    <FormDialog
-      title={`Remove ${name}?`}
-      label="Remove"
-      onSubmit={() => client.arenas.remove({ name })}
-      onClose={onClose}
-    >
+export function ArenaDetail({ arena }: { arena: Arena }): ReactElement {
+  const { name, paused, problems, budgetSpentUntil } = arena;
+  const [tab, setTab] = useState('events');
+  const removal = (
+    <FormDialog title={`Remove ${name}?`} label="Remove" onSubmit={() => client.arenas.remove({ name })}>
       <p>
         Its settings and activity go. Its forecasts stay in the ledger, and its events stay tracked until they resolve.
       </p>
     </FormDialog>
   );
-}
-
-export function ArenaDetail({ arena, onEdit }: { arena: Arena; onEdit: () => void }): ReactElement {
-  const { name, paused, problems, budgetSpentUntil } = arena;
-  const [tab, setTab] = useState('events');
-  const [isRemoving, setIsRemoving] = useState(false);
-  const detail = useQuery(api.arenas.get.queryOptions({ input: { name } }));
-  const setPaused = useMutation(api.arenas.setPaused.mutationOptions());
   const actions = (
     <>
-      <Button writes icon={paused ? Play : Pause} onPress={() => setPaused.mutate({ name, paused: !paused })}>
+      <ActionButton icon={paused ? Play : Pause} act={() => client.arenas.setPaused({ name, paused: !paused })}>
         {paused ? 'Resume' : 'Pause'}
-      </Button>
-      <Button writes icon={Pencil} onPress={onEdit}>
+      </ActionButton>
+      <Button writes icon={Pencil} onPress={() => showDialog(<ArenaDialog arena={arena} />)}>
         Edit
       </Button>
-      <IconButton writes icon={Trash2} label="Remove arena" onPress={() => setIsRemoving(true)} />
+      <IconButton writes icon={Trash2} label="Remove arena" onPress={() => showDialog(removal)} />
     </>
   );
   return (
@@ -127,7 +117,7 @@ export function ArenaDetail({ arena, onEdit }: { arena: Arena; onEdit: () => voi
           </Notice>
         )}
       </Card>
-      <Loaded query={detail} what="the arena">
+      <Query of={api.arenas.get.queryOptions({ input: { name } })} what="the arena">
         {({ events, activity }) => {
           const faults = activity.filter(({ kind }) => kind === 'fault').length;
           const tabs = [
@@ -144,8 +134,7 @@ export function ArenaDetail({ arena, onEdit }: { arena: Arena; onEdit: () => voi
           ];
           return <Tabs label={name} selected={tab} onChange={setTab} tabs={tabs} />;
         }}
-      </Loaded>
-      {isRemoving && <RemoveDialog name={name} onClose={() => setIsRemoving(false)} />}
+      </Query>
     </>
   );
 }

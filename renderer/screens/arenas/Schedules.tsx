@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CalendarClock, Plus } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import type { ReactElement } from 'react';
 import type { Arena } from '../../../shared/contract/arenas.ts';
 import type { DesktopBridge } from '../../../shared/presentation/desktop.ts';
 import { Button } from '../../components/Button.tsx';
@@ -11,6 +11,7 @@ import { Empty, Loaded } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
 import { replace } from '../../state/navigation.ts';
+import { showDialog } from '../../state/overlays.ts';
 import { ArenaDetail } from './ArenaDetail.tsx';
 import { ArenaDialog } from './ArenaDialog.tsx';
 
@@ -30,11 +31,9 @@ function labelOf({ name, paused, problems }: Arena): string {
 
 export function Schedules({ arena: chosen }: { arena?: string }): ReactElement {
   const list = useQuery(api.arenas.list.queryOptions());
-  const [editing, setEditing] = useState<{ arena?: Arena } | null>(null);
   const current = list.data?.find(({ name }) => name === chosen) ?? list.data?.[0];
-  const choose = (id?: string): void => replace({ screen: 'arenas', id });
   const create = (
-    <Button command="newArena" writes look="primary" icon={Plus} onPress={() => setEditing({})}>
+    <Button command="newArena" writes look="primary" icon={Plus} onPress={() => showDialog(<ArenaDialog />)}>
       New arena
     </Button>
   );
@@ -43,7 +42,7 @@ export function Schedules({ arena: chosen }: { arena?: string }): ReactElement {
       label="Arena"
       layout="inline"
       value={current?.name}
-      onChange={choose}
+      onChange={(id) => replace({ screen: 'arenas', id })}
       choices={list.data.map((arena) => [arena.name, labelOf(arena)])}
     />
   );
@@ -68,16 +67,15 @@ export function Schedules({ arena: chosen }: { arena?: string }): ReactElement {
       <Loaded query={list} what="the arenas">
         {() =>
           current ? (
-            <ArenaDetail key={current.name} arena={current} onEdit={() => setEditing({ arena: current })} />
+            <ArenaDetail key={current.name} arena={current} />
           ) : (
             <Empty icon={CalendarClock} title="No arena yet" actions={create}>
-              An arena picks live events every day, asks your models about them as the close nears, and scores them,
-              within a daily budget. No model can have seen the outcomes.
+              An arena picks live events or publishes challenges every day, asks your models about them as the close
+              nears, and scores them, within a daily budget. No model can have seen the outcomes.
             </Empty>
           )
         }
       </Loaded>
-      {editing && <ArenaDialog arena={editing.arena} onClose={() => setEditing(null)} onSaved={choose} />}
     </Panel>
   );
 }

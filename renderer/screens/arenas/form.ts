@@ -1,50 +1,37 @@
 import {
-  ARENA_DEFAULTS,
   type Arena,
-  type ArenaSettings,
+  ARENA_DEFAULTS,
   arenaSettings,
+  type ArenaSettings,
   DEFAULT_MIN_GAP_HOURS,
+  type RoundPlan,
 } from '../../../shared/contract/arenas.ts';
 import { readTyped, readTypedPercent, spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 
-/** An arena as it is typed. */
-export interface ArenaForm
-  extends Pick<ArenaSettings, 'venues' | 'forecasters' | 'query' | 'gatherNews' | 'timestamp'> {
-  name: string;
-  dailyBudgetUsd: string;
-  eventsPerDay: string;
-  categories: string;
-  minVolume: string;
-  /** In percent. */
-  nearCertain: string;
-  maxDaysToEnd: string;
-  plan: ArenaSettings['rounds']['kind'];
-  minGapHours: string;
-  hoursBefore: string;
-}
+/** The fields that are typed: the label of each, and what it expects. */
+export const FIELDS = {
+  dailyBudgetUsd: ['Daily budget ($)', 'an amount in dollars, such as 2.50'],
+  eventsPerDay: ['New events a day', 'a whole number from 0 to 500'],
+  query: ['Search words', 'at most 200 characters'],
+  categories: ['Categories', 'at most 50 names'],
+  minVolume: ['Least volume', 'a number, with no separators'],
+  nearCertain: ['Near-certain from (%)', 'a number above 50, up to 100'],
+  maxDaysToEnd: ['Ends within (days)', 'a number above 0, up to 3650'],
+  minGapHours: ['Smallest gap (hours)', 'a number from 0.25 to 8760'],
+  hoursBefore: ['Hours before the end', 'up to 20 numbers from 0.25 to 8760, with commas between them'],
+} as const;
+export type Field = keyof typeof FIELDS;
 
-export const LABELS = {
-  dailyBudgetUsd: 'Daily budget ($)',
-  eventsPerDay: 'New events a day',
-  query: 'Search words',
-  categories: 'Categories',
-  minVolume: 'Least volume',
-  nearCertain: 'Near-certain from (%)',
-  maxDaysToEnd: 'Ends within (days)',
-  minGapHours: 'Smallest gap (hours)',
-  hoursBefore: 'Hours before the end',
-};
+export type ArenaForm = Omit<ArenaSettings, Field | 'rounds'> &
+  Record<Field | 'name', string> & { plan: RoundPlan['kind'] };
 
 export function formOf(arena: Arena | undefined): ArenaForm {
-  const { venues, query, gatherNews, rounds, ...settings } = arena?.settings ?? ARENA_DEFAULTS;
+  const { rounds, ...settings } = arena?.settings ?? ARENA_DEFAULTS;
   return {
+    ...settings,
     name: arena?.name ?? '',
     forecasters: arena?.settings.forecasters ?? [],
     dailyBudgetUsd: String(arena?.settings.dailyBudgetUsd ?? ''),
-    venues,
-    query,
-    gatherNews,
-    timestamp: settings.timestamp,
     eventsPerDay: String(settings.eventsPerDay),
     categories: settings.categories.join(', '),
     minVolume: String(settings.minVolume),
@@ -61,22 +48,6 @@ function listIn(text: string): string[] {
     .split(',')
     .map((part) => part.trim())
     .filter(Boolean);
-}
-
-const EXPECTED: Record<keyof typeof LABELS, string> = {
-  dailyBudgetUsd: 'an amount in dollars, such as 2.50',
-  eventsPerDay: 'a whole number from 0 to 500',
-  query: 'at most 200 characters',
-  categories: 'at most 50 names',
-  minVolume: 'a number, with no separators',
-  nearCertain: 'a number above 50, up to 100',
-  maxDaysToEnd: 'a number above 0, up to 3650',
-  minGapHours: 'a number from 0.25 to 8760',
-  hoursBefore: 'up to 20 numbers from 0.25 to 8760, with commas between them',
-};
-
-function isLabelled(key: PropertyKey): key is keyof typeof LABELS {
-  return Object.hasOwn(LABELS, key);
 }
 
 /** Throws an error that names each field at fault. */
@@ -96,8 +67,8 @@ export function settingsOf(form: ArenaForm): ArenaSettings {
     },
   });
   const faults = (parsed.error?.issues ?? []).map(({ path, message }) => {
-    const field = path.find(isLabelled);
-    return field ? `${LABELS[field]}: expected ${EXPECTED[field]}.` : `${message}.`;
+    const field = path.find((key): key is Field => Object.hasOwn(FIELDS, key));
+    return field ? `${FIELDS[field].join(': expected ')}.` : `${message}.`;
   });
   if (form.name.trim() === '') faults.unshift('Give the arena a name.');
   if (!parsed.success || faults.length > 0) throw new Error([...new Set(faults)].join('\n'));

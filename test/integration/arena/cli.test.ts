@@ -34,6 +34,11 @@ test('an arena is added, run once, watched, paused and removed from the command 
   expect(log).toMatch(/Main: kalshi:\S+ Took a round/);
 
   expect((await cli('arenas pause Main')).stdout).toMatch(/Main +paused +\$\d\.00 of \$5\.00 +2 +2/);
+  const edited = await cli('arenas edit Main --no-venue --challenges --json');
+  expect(edited.json().settings).toMatchObject({ venues: [], templates: [], challenges: true });
   await cli('arenas remove Main');
+  const daily = await cli('arenas add Daily --forecaster model --budget 1 --template btc gold --paused --json');
+  expect(daily.json().settings).toMatchObject({ venues: [], templates: ['btc', 'gold'], challenges: false });
+  await cli('arenas remove Daily');
   expect(await client.arenas.list()).toEqual([]);
 });

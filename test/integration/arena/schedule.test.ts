@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { runPass } from '../../../electron/forecasting/arenas/pass.ts';
-import { catchUp, serveArenas } from '../../../electron/forecasting/arenas/service.ts';
+import { arenaService, catchUp, runPass } from '../../../electron/forecasting/arenas/service.ts';
+import { runServices } from '../../../electron/platform/scheduler/scheduler.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { startServer } from '../../support/http.ts';
 import { testWorkspace } from '../../support/workspace.ts';
@@ -12,7 +12,7 @@ test('with no arena and no tracked event, the service touches neither the networ
   const { deps, ledger, venues, clock, options } = await arenaBench();
   const revision = ledger.revision();
   const stop = new AbortController();
-  const service = serveArenas(deps, { ...options, signal: stop.signal });
+  const service = runServices(deps, [arenaService(deps)], { ...options, signal: stop.signal });
   await expect.poll(clock.now).toBeGreaterThan(hour(0.1));
   stop.abort();
   await service;

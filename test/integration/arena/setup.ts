@@ -1,6 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { runPass } from '../../../electron/forecasting/arenas/pass.ts';
-import { catchUp } from '../../../electron/forecasting/arenas/service.ts';
+import { catchUp, runPass } from '../../../electron/forecasting/arenas/service.ts';
 import { ARENA_DEFAULTS, type ArenaSettings } from '../../../shared/contract/arenas.ts';
 import { HOUR } from '../../../shared/model/time.ts';
 import { bodiesOf } from '../../support/forecasting.ts';

@@ -237,16 +237,18 @@ test("a study's backtest is shown nothing from after the deadline, and nobody el
 
 test("a judge is shown a number's answer and what its forecaster was shown", async () => {
   const scores = { sources: 1, evidence: 2, synthesis: 3, alignment: 4, uncertainty: 5 };
-  const { add, ask, client, deps, ledger, server } = await withChallenge(
+  const { add, ask, client, clock, deps, ledger, server } = await withChallenge(
     ({ prompt }) =>
       JSON.stringify(prompt.includes('You review') ? { scores } : { rationale: 'Flat.', mean: 1290, deviation: 20 }),
     { rule: NUMBER },
   );
   await add('judge');
   await ask();
-  const { name } = await client.studies.save({
-    definition: { kind: 'judge', shape: 'number', forecasters: ['model'], judge: 'judge' },
-  });
+  const save = () =>
+    client.studies.save({ definition: { kind: 'judge', shape: 'number', forecasters: ['model'], judge: 'judge' } });
+  await expect(save()).rejects.toThrow('no closed number challenges');
+  clock.set(DEADLINE);
+  const { name } = await save();
   await client.studies.start({ name });
   await drainRuns(deps, { kinds: [judgeJob] });
   expect(server.calls[1]!.prompt).toMatch(/as of 2026-03-01 15:00[^]*1282[^]*"mean":1290[^]*Flat\./);

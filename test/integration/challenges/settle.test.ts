@@ -2,7 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { verifyLedger } from '../../../electron/ledger/verify.ts';
-import { serveChallenges } from '../../../electron/questions/challenges/service.ts';
+import { runServices } from '../../../electron/platform/scheduler/scheduler.ts';
+import { challengeService } from '../../../electron/questions/challenges/service.ts';
 import { settleDue } from '../../../electron/questions/challenges/settle.ts';
 import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
 import type { Rule } from '../../../shared/shapes/index.ts';
@@ -336,10 +337,10 @@ test('the service publishes what recurs once a day, settles it and says so', asy
   const stop = new AbortController();
   const notices: object[] = [];
   const hurried = { ...clock, sleep: (ms: number) => clock.sleep(ms * 360) };
-  await serveChallenges(
-    { ...deps, clock: hurried },
-    { signal: stop.signal, notify: (notice) => notices.push(notice) && stop.abort() },
-  );
+  await runServices({ ...deps, clock: hurried }, [challengeService(deps)], {
+    signal: stop.signal,
+    notify: (notice) => notices.push(notice) && stop.abort(),
+  });
   expect(notices).toEqual([
     {
       title: 'Settled: Bitcoin: up, flat or down on 2 Mar 2026?',

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
-import { serveRuns } from '../../../electron/forecasting/jobs/service.ts';
+import { runService } from '../../../electron/forecasting/jobs/service.ts';
+import { runServices } from '../../../electron/platform/scheduler/scheduler.ts';
 import { queueRun } from '../../../electron/forecasting/runs/start.ts';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
 import { DAY, HOUR, SECOND } from '../../../shared/model/time.ts';
@@ -218,7 +219,10 @@ test('overlapping runs ask each question once', async () => {
 test('the background service takes up a new run, and only opening an attempt marks its event as seen', async () => {
   const { client, deps, forecasts, ledger, start } = await modelBench();
   const controller = new AbortController();
-  const service = serveRuns(deps, { signal: controller.signal, notify: ({ body }) => expect.fail(body) });
+  const service = runServices(deps, [runService(deps)], {
+    signal: controller.signal,
+    notify: ({ body }) => expect.fail(body),
+  });
   const id = await start();
   await until(() => expect(forecasts()).toHaveLength(1));
   controller.abort();

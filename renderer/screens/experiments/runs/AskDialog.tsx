@@ -4,39 +4,31 @@ import type { ReactElement } from 'react';
 import type { ConfiguredForecaster } from '../../../../shared/contract/forecasters.ts';
 import type { RunEstimate } from '../../../../shared/contract/runs.ts';
 import type { ContextMode } from '../../../../shared/model/common.ts';
-import { countOf, formatCount } from '../../../../shared/model/format.ts';
+import { countOf } from '../../../../shared/model/format.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { forecasterChoices } from '../../../components/Forecaster.tsx';
 import { FormDialog, useForm } from '../../../components/Form.tsx';
-import { Figures } from '../../../components/Layout.tsx';
-import { Notices } from '../../../components/Notice.tsx';
 import { ASKED_MODES } from '../../../components/Standing.tsx';
-import { Empty, Failed, Loading, Updating } from '../../../components/States.tsx';
+import { Empty, Loaded, Loading } from '../../../components/States.tsx';
 import { api, client } from '../../../state/api.ts';
 import { go } from '../../../state/navigation.ts';
 import { toast } from '../../../state/toasts.ts';
 import { useDebounced } from '../../../state/use-debounced.ts';
-import { CapField, costFigure, costInWords } from './Spending.tsx';
+import { CapField, Cost, costInWords } from './Spending.tsx';
 
 function Estimate({ estimate, isOutdated }: { estimate: RunEstimate; isOutdated: boolean }): ReactElement {
-  const { calls, costUsd, rounds, events, alreadyAnswered, skipped, prompt, forecasters } = estimate;
-  const scope = `${countOf(rounds, 'round')} of ${countOf(events, 'event')}`;
-  const answered = `${formatCount(alreadyAnswered)} already answered`;
-  const note = [calls > 0 && scope, alreadyAnswered > 0 && answered].filter(Boolean).join('; ');
+  const { costUsd, skipped, prompt, forecasters } = estimate;
   const shares = forecasters.length > 1 && costUsd?.high !== 0 ? forecasters : [];
   return (
-    <Updating isOutdated={isOutdated}>
-      <Figures items={[{ name: 'Calls', value: formatCount(calls), note }, costFigure(costUsd)]} />
+    <Cost estimate={estimate} isOutdated={isOutdated}>
       <p className="muted small">
         {shares.map((one) => `${one.name}: ${costInWords(one.costUsd).toLowerCase()}. `)}
         Prompt: {prompt}.
         {skipped.map(({ reason, rounds: count }) => ` Skipping ${countOf(count, 'round')}: ${reason}.`)}
       </p>
-      <Notices tone="bad" texts={estimate.problems} />
-      <Notices tone="warn" texts={estimate.warnings} />
-    </Updating>
+    </Cost>
   );
 }
 
@@ -67,11 +59,8 @@ function AskForm({ events, onClose, models }: Props & { models: ConfiguredForeca
   );
   const isOutdated = estimate.isPlaceholderData || estimatedCap !== maxCostUsd;
   async function start(): Promise<void> {
-    const {
-      run,
-      estimate: { warnings },
-    } = await client.runs.start(request);
-    for (const warning of warnings.filter((text) => !estimate.data?.warnings.includes(text))) toast(warning, 'bad');
+    const { run, estimate: final } = await client.runs.start(request);
+    for (const text of final.warnings) if (!estimate.data?.warnings.includes(text)) toast(text, 'bad');
     if (!run) toast('There was nothing left to ask.');
     else if (events?.length !== 1) go({ screen: 'experiments', tab: 'runs', id: String(run.id) });
   }
@@ -106,28 +95,22 @@ function AskForm({ events, onClose, models }: Props & { models: ConfiguredForeca
 export function AskDialog(props: Props): ReactElement | null {
   const query = useQuery(api.forecasters.list.queryOptions());
   const models = query.data?.filter(({ retired }) => !retired);
-  if (query.isError && !models) {
-    return (
-      <Dialog title="Ask models" onClose={props.onClose}>
-        <Failed what="the forecasters" error={query.error} retry={query.refetch} />
-      </Dialog>
-    );
-  }
-  if (!models) return null;
-  if (models.length > 0) return <AskForm {...props} models={models} />;
+  if (models?.length) return <AskForm {...props} models={models} />;
+  if (!models && !query.isError) return null;
+  const setUp = (
+    <Button look="primary" to={{ screen: 'settings', tab: 'forecasters' }}>
+      Set one up
+    </Button>
+  );
   return (
     <Dialog title="Ask models" onClose={props.onClose}>
-      <Empty
-        icon={Bot}
-        title="No model to ask yet"
-        actions={
-          <Button look="primary" onPress={() => go({ screen: 'settings', tab: 'forecasters' })}>
-            Set one up
-          </Button>
-        }
-      >
-        Connect OpenAI, Anthropic or Google, a model on this machine, or a Prophet Arena agent.
-      </Empty>
+      <Loaded query={query} what="the forecasters">
+        {() => (
+          <Empty icon={Bot} title="No model to ask yet" actions={setUp}>
+            Connect OpenAI, Anthropic or Google, a model on this machine, or a Prophet Arena agent.
+          </Empty>
+        )}
+      </Loaded>
     </Dialog>
   );
 }

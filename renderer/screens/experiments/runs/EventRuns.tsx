@@ -1,9 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Button } from '../../../components/Button.tsx';
 import { api } from '../../../state/api.ts';
-import { go } from '../../../state/navigation.ts';
-import { RunBadge, RunProgress } from './RunProgress.tsx';
+import { OpenRun, RunBadge, RunProgress } from './RunProgress.tsx';
 
 /** The unfinished runs that ask about one event. */
 export function EventRuns({ event }: { event: string }): ReactNode {
@@ -15,9 +13,7 @@ export function EventRuns({ event }: { event: string }): ReactNode {
         <RunBadge run={run} />
         <span className="clip">Asking {run.forecasters.join(', ')}</span>
         <RunProgress run={run} />
-        <Button look="quiet" onPress={() => go({ screen: 'experiments', tab: 'runs', id: String(run.id) })}>
-          Open the run
-        </Button>
+        <OpenRun run={run} />
       </div>
     ));
 }

@@ -1,14 +1,14 @@
-import { useMutation } from '@tanstack/react-query';
 import { CircleDollarSign, Pause, Play, RotateCcw, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { RunSummary } from '../../../../shared/contract/runs.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
-import { Button } from '../../../components/Button.tsx';
+import { ActionButton, Button } from '../../../components/Button.tsx';
 import { FormDialog } from '../../../components/Form.tsx';
 import { client } from '../../../state/api.ts';
+import { showDialog } from '../../../state/overlays.ts';
 import { CapField } from './Spending.tsx';
 
-function CapDialog({ run, onClose }: { run: RunSummary; onClose: () => void }): ReactElement {
+function CapDialog({ run }: { run: RunSummary }): ReactElement {
   const [cap, setCap] = useState(String(run.maxCostUsd ?? ''));
   const maxCostUsd = readTyped(cap);
   return (
@@ -17,7 +17,6 @@ function CapDialog({ run, onClose }: { run: RunSummary; onClose: () => void }): 
       label="Save"
       isDisabled={Number.isNaN(maxCostUsd)}
       onSubmit={() => client.runs.setCap({ id: run.id, maxCostUsd })}
-      onClose={onClose}
     >
       <CapField hint="For the whole run, with what it has spent so far." autoFocus value={cap} onChange={setCap} />
     </FormDialog>
@@ -25,39 +24,35 @@ function CapDialog({ run, onClose }: { run: RunSummary; onClose: () => void }): 
 }
 
 export function RunControls({ run }: { run: RunSummary }): ReactElement {
-  const [isCapping, setIsCapping] = useState(false);
-  const { mutate } = useMutation({
-    mutationFn: (action: 'pause' | 'resume' | 'cancel' | 'retryFailures') => client.runs[action]({ id: run.id }),
-  });
-  const isOver = run.state === 'finished' || run.state === 'cancelled';
+  const { id, state, counts } = run;
+  const isOver = state === 'finished' || state === 'cancelled';
   return (
     <>
-      {run.counts.failed > 0 && (
-        <Button writes icon={RotateCcw} onPress={() => mutate('retryFailures')}>
+      {counts.failed > 0 && (
+        <ActionButton icon={RotateCcw} act={() => client.runs.retryFailures({ id })}>
           Retry failures
-        </Button>
+        </ActionButton>
       )}
       {!isOver && (
-        <Button writes icon={CircleDollarSign} onPress={() => setIsCapping(true)}>
+        <Button writes icon={CircleDollarSign} onPress={() => showDialog(<CapDialog run={run} />)}>
           Change the cap
         </Button>
       )}
-      {run.state === 'running' && (
-        <Button writes icon={Pause} onPress={() => mutate('pause')}>
+      {state === 'running' && (
+        <ActionButton icon={Pause} act={() => client.runs.pause({ id })}>
           Pause
-        </Button>
+        </ActionButton>
       )}
-      {run.state === 'paused' && (
-        <Button writes look="primary" icon={Play} onPress={() => mutate('resume')}>
+      {state === 'paused' && (
+        <ActionButton look="primary" icon={Play} act={() => client.runs.resume({ id })}>
           Resume
-        </Button>
+        </ActionButton>
       )}
       {!isOver && (
-        <Button writes icon={X} onPress={() => mutate('cancel')}>
+        <ActionButton icon={X} act={() => client.runs.cancel({ id })}>
           Cancel the run
-        </Button>
+        </ActionButton>
       )}
-      {isCapping && <CapDialog run={run} onClose={() => setIsCapping(false)} />}
     </>
   );
 }

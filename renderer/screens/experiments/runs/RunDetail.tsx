@@ -2,7 +2,6 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { type Job, type JobState, jobState, type RunSummary } from '../../../../shared/contract/runs.ts';
 import { countOf, formatCount, formatUsd, NO_VALUE } from '../../../../shared/model/format.ts';
-import { AttemptDialog } from '../../../components/AttemptDialog.tsx';
 import { Badge, Explain, type Tone } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { type Choice, Segmented } from '../../../components/Fields.tsx';
@@ -15,9 +14,8 @@ import { Loaded } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { Time } from '../../../components/Time.tsx';
 import { api } from '../../../state/api.ts';
-import { go } from '../../../state/navigation.ts';
 import { RunControls } from './RunControls.tsx';
-import { spendOf } from './RunProgress.tsx';
+import { CALLS_COLUMN, spendOf } from './RunProgress.tsx';
 
 const FIRST_SHOWN = 100;
 const MOST_SHOWN = 5000;
@@ -81,41 +79,29 @@ function JobCell({ job: { event, title, error, retryAt } }: { job: Job }): React
   );
 }
 
-function jobColumns(onCalls: (attempts: string[]) => void): Column<Job>[] {
-  return [
-    { header: 'Event', cell: (job) => <JobCell job={job} /> },
-    { header: 'Forecaster', width: 150, cell: ({ forecaster }) => <Forecaster name={forecaster} /> },
-    {
-      header: 'Shown',
-      width: 142,
-      cell: ({ mode, arm }) => (
-        <div className="clip words muted">{arm ?? (mode ? new Map(CONTEXT_MODES).get(mode) : NO_VALUE)}</div>
-      ),
-    },
-    {
-      header: 'State',
-      width: 92,
-      cell: ({ state }) => <Badge tone={JOB_STATES[state][0]}>{JOB_STATES[state][1]}</Badge>,
-    },
-    {
-      header: 'Cost',
-      width: 80,
-      right: true,
-      cell: ({ costUsd, attempts }) => (attempts.length === 0 ? NO_VALUE : formatUsd(costUsd)),
-    },
-    {
-      header: 'Calls',
-      width: 96,
-      right: true,
-      cell: ({ attempts }) =>
-        attempts.length > 0 && (
-          <button type="button" className="link" onClick={() => onCalls(attempts)}>
-            Raw reply
-          </button>
-        ),
-    },
-  ];
-}
+const COLUMNS: Column<Job>[] = [
+  { header: 'Event', cell: (job) => <JobCell job={job} /> },
+  { header: 'Forecaster', width: 150, cell: ({ forecaster }) => <Forecaster name={forecaster} /> },
+  {
+    header: 'Shown',
+    width: 142,
+    cell: ({ mode, arm }) => (
+      <div className="clip words muted">{arm ?? (mode ? new Map(CONTEXT_MODES).get(mode) : NO_VALUE)}</div>
+    ),
+  },
+  {
+    header: 'State',
+    width: 92,
+    cell: ({ state }) => <Badge tone={JOB_STATES[state][0]}>{JOB_STATES[state][1]}</Badge>,
+  },
+  {
+    header: 'Cost',
+    width: 80,
+    right: true,
+    cell: ({ costUsd, attempts }) => (attempts.length === 0 ? NO_VALUE : formatUsd(costUsd)),
+  },
+  CALLS_COLUMN,
+];
 
 /** The states that some job is in, and the chosen one even when its last job has moved on. */
 function statesIn({ counts }: RunSummary, chosen: JobState | undefined): Choice<JobState | undefined>[] {
@@ -126,7 +112,6 @@ function statesIn({ counts }: RunSummary, chosen: JobState | undefined): Choice<
 export function RunDetail({ id }: { id: number }): ReactElement {
   const [limit, setLimit] = useState(FIRST_SHOWN);
   const [state, setState] = useState<JobState>();
-  const [calls, setCalls] = useState<string[]>();
   const query = useQuery(api.runs.get.queryOptions({ input: { id, limit, state }, placeholderData: keepPreviousData }));
   return (
     <Loaded query={query} what="the run">
@@ -141,9 +126,7 @@ export function RunDetail({ id }: { id: number }): ReactElement {
               {run.state === 'finished' &&
                 run.counts.done > 0 &&
                 run.modes.length > 0 &&
-                !jobs.some(({ arm }) => arm) && (
-                  <Button onPress={() => go({ screen: 'scores' })}>See the scores</Button>
-                )}
+                !jobs.some(({ arm }) => arm) && <Button to={{ screen: 'scores' }}>See the scores</Button>}
             </>
           }
           footer={
@@ -171,8 +154,7 @@ export function RunDetail({ id }: { id: number }): ReactElement {
               </div>
             )}
           </div>
-          <Table label="Jobs" columns={jobColumns(setCalls)} rows={jobs} keyOf={(job) => job.id} minWidth={780} />
-          {calls && <AttemptDialog attempts={calls} onClose={() => setCalls(undefined)} />}
+          <Table label="Jobs" columns={COLUMNS} rows={jobs} keyOf={(job) => job.id} minWidth={780} />
         </Card>
       )}
     </Loaded>

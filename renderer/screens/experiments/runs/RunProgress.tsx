@@ -1,7 +1,11 @@
 import type { ReactElement } from 'react';
 import type { RunState, RunSummary } from '../../../../shared/contract/runs.ts';
 import { formatCount, formatUsd } from '../../../../shared/model/format.ts';
+import { AttemptDialog } from '../../../components/AttemptDialog.tsx';
 import { Badge, type Tone } from '../../../components/Badge.tsx';
+import { Button } from '../../../components/Button.tsx';
+import type { Column } from '../../../components/Table.tsx';
+import { showDialog } from '../../../state/overlays.ts';
 
 const STATES: Record<RunState, [Tone, string]> = {
   running: ['accent', 'Running'],
@@ -32,3 +36,23 @@ export function RunProgress({ run: { counts, total } }: { run: RunSummary }): Re
 export function spendOf({ spentUsd, assumedUsd, unpricedCalls }: RunSummary): string {
   return unpricedCalls > 0 ? formatUsd(null) : `${assumedUsd > 0 ? 'at most ' : ''}${formatUsd(spentUsd)}`;
 }
+
+export function OpenRun({ run }: { run: RunSummary }): ReactElement {
+  return (
+    <Button look="quiet" to={{ screen: 'experiments', tab: 'runs', id: String(run.id) }}>
+      Open the run
+    </Button>
+  );
+}
+
+export const CALLS_COLUMN: Column<{ attempts: string[] }> = {
+  header: 'Calls',
+  width: 96,
+  right: true,
+  cell: ({ attempts }) =>
+    attempts.length > 0 && (
+      <button type="button" className="link" onClick={() => showDialog(<AttemptDialog attempts={attempts} />)}>
+        Raw reply
+      </button>
+    ),
+};

@@ -9,7 +9,7 @@ import { Empty, Loaded } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { Time } from '../../../components/Time.tsx';
 import { api } from '../../../state/api.ts';
-import { go, replace } from '../../../state/navigation.ts';
+import { replace } from '../../../state/navigation.ts';
 import { RunDetail } from './RunDetail.tsx';
 import { RunBadge, RunProgress, spendOf } from './RunProgress.tsx';
 
@@ -48,7 +48,7 @@ export function Runs({ chosen }: { chosen: string | undefined }): ReactElement {
               <Empty
                 icon={ListChecks}
                 title="No runs yet"
-                actions={<Button onPress={() => go({ screen: 'events' })}>Go to events</Button>}
+                actions={<Button to={{ screen: 'events' }}>Go to events</Button>}
               >
                 Under Events, filter the list or open one event, and choose Ask models. You see the number of calls and
                 their cost first.

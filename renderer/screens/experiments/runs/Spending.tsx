@@ -1,17 +1,42 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { RunEstimate } from '../../../../shared/contract/runs.ts';
-import { formatUsd } from '../../../../shared/model/format.ts';
+import { countOf, formatCount, formatUsd } from '../../../../shared/model/format.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { TextField } from '../../../components/Fields.tsx';
+import { Figures } from '../../../components/Layout.tsx';
+import { Notices } from '../../../components/Notice.tsx';
+import { Updating } from '../../../components/States.tsx';
 
 export function costInWords(costUsd: RunEstimate['costUsd']): string {
   return costUsd ? [...new Set([formatUsd(costUsd.low), formatUsd(costUsd.high)])].join(' to ') : 'Unknown';
 }
 
-export function costFigure(costUsd: RunEstimate['costUsd']): { name: string; value: string; note: string } {
+interface CostProps {
+  estimate: RunEstimate & { sampled?: number };
+  isOutdated: boolean;
+  children?: ReactNode;
+}
+
+/** What a run or a study would ask and cost. */
+export function Cost({ estimate, isOutdated, children }: CostProps): ReactElement {
+  const { sampled, calls, costUsd, rounds, events, alreadyAnswered, problems, warnings } = estimate;
+  const scope = sampled === undefined && calls > 0 && `${countOf(rounds, 'round')} of ${countOf(events, 'event')}`;
+  const answered = alreadyAnswered > 0 && `${formatCount(alreadyAnswered)} already answered`;
   const basis =
     costUsd && costUsd.low < costUsd.high ? 'short replies to the longest, before retries' : 'before retries';
-  return { name: 'Cost', value: costInWords(costUsd), note: costUsd ? basis : 'Set a price in Settings' };
+  const figures = [
+    ...(sampled === undefined ? [] : [{ name: 'Events', value: formatCount(sampled), note: 'in the sample' }]),
+    { name: 'Calls', value: formatCount(calls), note: [scope, answered].filter(Boolean).join('; ') },
+    { name: 'Cost', value: costInWords(costUsd), note: costUsd ? basis : 'Set a price in Settings' },
+  ];
+  return (
+    <Updating isOutdated={isOutdated}>
+      <Figures items={figures} />
+      {children}
+      <Notices tone="bad" texts={problems} />
+      <Notices tone="warn" texts={warnings} />
+    </Updating>
+  );
 }
 
 interface Props {

@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
-import { rowsFor } from '../../../../shared/presentation/studies/tables.ts';
-import type { DataTable } from '../../../../shared/presentation/tables.ts';
+import type { StudyRow, StudyTable } from '../../../../shared/presentation/studies/tables.ts';
+import type { Estimate } from '../../../../shared/scoring/estimate.ts';
 import { Chart } from '../../../charts/Chart.tsx';
 import { groupedFigure } from '../../../charts/grouped.ts';
 import { Legend, useDrawn } from '../../../charts/Legend.tsx';
@@ -13,9 +13,10 @@ import { Card } from '../../../components/Layout.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { type Marker, useMarkers } from '../../../state/markers.ts';
-import type { Behind, Point, Section } from './points.ts';
 
 const MARKET = 'market';
+
+type Point = StudyRow & { measure: string; estimate: Estimate };
 
 interface Drawing {
   figure: SeriesFigure;
@@ -28,14 +29,16 @@ interface Drawing {
 
 /** Over all events the measures stand side by side; by category, one measure's categories do. */
 function draw(
-  section: Section,
+  table: StudyTable,
   byCategory: boolean,
   chosen: string | undefined,
   markerOf: (name: string) => Marker,
 ): Drawing {
-  const measures = [...new Set(section.points.map(({ measure }) => measure))].filter((name) => name !== MARKET);
+  const all = table.rows.flatMap((row) =>
+    table.pointsOf(row).map(([measure, estimate]) => ({ ...row, measure, estimate })),
+  );
+  const measures = [...new Set(all.map(({ measure }) => measure))].filter((name) => name !== MARKET);
   const measure = chosen ?? measures[0] ?? '';
-  const all = rowsFor(section.points, byCategory);
   const own = all.filter((point) => point.measure !== MARKET && (!byCategory || point.measure === measure));
   // Every forecaster has a row for the market on its own rounds. The one with the most events is drawn.
   const market = all.filter((point) => point.measure === MARKET).sort((a, b) => b.estimate.events - a.estimate.events);
@@ -59,17 +62,17 @@ function draw(
     look,
     estimates: cells.get(look.id)?.map((point) => point?.estimate ?? null) ?? [],
   }));
-  const { valueAxis, scale } = section;
+  const { valueAxis, scale } = table;
   const about = [...(byCategory ? [measure] : []), ...(provenances.length === 1 ? provenances : [])];
-  const title = section.table(byCategory).title + (about.length > 0 ? ` (${about.join(', ')})` : '');
+  const title = table.title + (about.length > 0 ? ` (${about.join(', ')})` : '');
   return { cells, measures, measure, figure: groupedFigure({ title, groups, valueAxis, scale, series }) };
 }
 
 /** On screen the name opens its answers, and one provenance for all rows stands in the card's heading. */
-function columnsOf({ columns }: DataTable<Behind>, rows: Behind[], onOpen: (row: Behind) => void): Column<Behind>[] {
+function columnsOf({ columns, rows }: StudyTable, onOpen: (row: StudyRow) => void): Column<StudyRow>[] {
   const named = columns.find(({ header }) => header === 'Forecaster' || header === 'First');
   const isMixed = new Set(rows.map(({ provenance }) => provenance)).size > 1;
-  const cell = (row: Behind): ReactNode => (
+  const cell = (row: StudyRow): ReactNode => (
     <button type="button" className="link inherit" onClick={() => onOpen(row)}>
       <RowName row={row} />
     </button>
@@ -80,21 +83,20 @@ function columnsOf({ columns }: DataTable<Behind>, rows: Behind[], onOpen: (row:
 }
 
 interface Props {
-  section: Section;
+  table: StudyTable;
   byCategory: boolean;
-  onOpen: (row: Behind) => void;
+  onOpen: (row: StudyRow) => void;
 }
 
-export function ResultCard({ section, byCategory, onOpen }: Props): ReactElement {
+export function ResultCard({ table, byCategory, onOpen }: Props): ReactElement {
   const markerOf = useMarkers();
   const [chosen, setChosen] = useState<string>();
   const { figure, cells, measures, measure } = useMemo(
-    () => draw(section, byCategory, chosen, markerOf),
-    [section, byCategory, chosen, markerOf],
+    () => draw(table, byCategory, chosen, markerOf),
+    [table, byCategory, chosen, markerOf],
   );
   const drawn = useDrawn(figure);
-  const table = section.table(byCategory);
-  const rows = rowsFor(section.rows, byCategory);
+  const { rows } = table;
   return (
     <Card
       flush
@@ -113,7 +115,7 @@ export function ResultCard({ section, byCategory, onOpen }: Props): ReactElement
           <div className="row">
             <Select
               layout="inline"
-              label={section.measures}
+              label={table.measures}
               value={measure}
               choices={choicesOf(measures)}
               onChange={setChosen}
@@ -132,7 +134,7 @@ export function ResultCard({ section, byCategory, onOpen }: Props): ReactElement
       <Legend figure={figure} />
       <Table
         label={table.title}
-        columns={columnsOf(table, rows, onOpen)}
+        columns={columnsOf(table, onOpen)}
         rows={rows}
         maxHeight={byCategory ? 440 : undefined}
       />

@@ -1,56 +1,86 @@
 import { Hourglass } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import type { StudyResults } from '../../../../shared/contract/studies.ts';
-import { comparesArms } from '../../../../shared/presentation/studies/tables.ts';
-import { Segmented } from '../../../components/Fields.tsx';
+import type { StudyAnswer, StudyResults } from '../../../../shared/contract/studies.ts';
+import { formatFixed } from '../../../../shared/model/format.ts';
+import { differencesTable, scoresTable, type StudyRow } from '../../../../shared/presentation/studies/tables.ts';
+import { Dialog } from '../../../components/Dialog.tsx';
+import { type Choice, Segmented } from '../../../components/Fields.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
+import { EventLink } from '../../../components/Links.tsx';
 import { Notice } from '../../../components/Notice.tsx';
-import { Empty } from '../../../components/States.tsx';
-import { AnswersDialog } from './AnswersDialog.tsx';
-import { type Behind, differencesSection, scoresSection } from './points.ts';
+import { Empty, Query } from '../../../components/States.tsx';
+import { type Column, Table } from '../../../components/Table.tsx';
+import { api } from '../../../state/api.ts';
+import { CALLS_COLUMN } from '../runs/RunProgress.tsx';
 import { ResultCard } from './ResultCard.tsx';
 
+const RESULTS = { recall: 'Grade', judge: 'Mean, model-labelled' };
+
+interface Props {
+  results: StudyResults;
+  row: StudyRow;
+  onClose: () => void;
+}
+
+/** The events behind a row or a point. */
+function AnswersDialog({ results, row: { label, provenance, category, arms }, onClose }: Props): ReactElement {
+  const input = { name: results.name, label, provenance, category, arms };
+  const columns: Column<StudyAnswer>[] = [
+    { header: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
+    ...(arms ? [{ header: 'Arm', width: 160, cell: ({ arm }: StudyAnswer) => arm }] : []),
+    {
+      header: 'loss' in results ? results.loss : RESULTS[results.kind],
+      right: true,
+      width: arms ? 110 : 170,
+      cell: ({ result }) => (typeof result === 'string' ? result : formatFixed(result, arms ? 3 : 1)),
+    },
+    CALLS_COLUMN,
+  ];
+  return (
+    <Dialog wide title={category === null ? label : `${label} in ${category}`} onClose={onClose}>
+      <Query of={api.studies.answers.queryOptions({ input })} what="answers">
+        {(rows) => <Table boxed label="Answers" columns={columns} rows={rows} minWidth={640} maxHeight="60vh" />}
+      </Query>
+    </Dialog>
+  );
+}
+
+const BREAKDOWNS: Choice<boolean>[] = [
+  [false, 'All events'],
+  [true, 'By category'],
+];
+
 export function Results({ results }: { results: StudyResults }): ReactElement {
-  const { name, kind, excluded } = results;
+  const { excluded } = results;
   const [byCategory, setByCategory] = useState(false);
-  const [opened, setOpened] = useState<Behind>();
-  const sections = useMemo(
-    () => [scoresSection(results), differencesSection(results)].filter(({ points }) => points.length > 0),
-    [results],
+  const [opened, setOpened] = useState<StudyRow>();
+  const tables = useMemo(
+    () => [scoresTable, differencesTable].map((of) => of(results, byCategory)).filter(({ rows }) => rows.length > 0),
+    [results, byCategory],
   );
   return (
     <>
-      {sections.length === 0 ? (
+      {tables.length === 0 ? (
         <div className="card">
           <Empty icon={Hourglass} title="No results yet">
-            {excluded.unresolved
-              ? 'They appear as its events resolve.'
-              : 'They appear as the study runs and answers arrive.'}
+            They appear as {excluded.unresolved ? 'its events resolve' : 'the study runs and answers arrive'}.
           </Empty>
         </div>
       ) : (
         <div className="row">
-          <Segmented
-            label="Breakdown"
-            value={byCategory}
-            onChange={setByCategory}
-            choices={[
-              [false, 'All events'],
-              [true, 'By category'],
-            ]}
-          />
+          <Segmented label="Breakdown" value={byCategory} onChange={setByCategory} choices={BREAKDOWNS} />
         </div>
       )}
-      {results.kind === 'judge' && sections.length > 0 && (
+      {results.kind === 'judge' && tables.length > 0 && (
         <Notice tone="warn">
           These scores are model-labelled: the opinion of {results.judge} on the reasoning. They enter no leaderboard.
         </Notice>
       )}
-      {sections.map((section) => (
-        <ResultCard key={section.measures} section={section} byCategory={byCategory} onOpen={setOpened} />
+      {tables.map((table) => (
+        <ResultCard key={table.measures} table={table} byCategory={byCategory} onOpen={setOpened} />
       ))}
-      {comparesArms(results) && Object.keys(excluded).length > 0 && <LeftOut excluded={excluded} />}
-      {opened && <AnswersDialog name={name} kind={kind} behind={opened} onClose={() => setOpened(undefined)} />}
+      {Object.keys(excluded).length > 0 && <LeftOut excluded={excluded} />}
+      {opened && <AnswersDialog results={results} row={opened} onClose={() => setOpened(undefined)} />}
     </>
   );
 }

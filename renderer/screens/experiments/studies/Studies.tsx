@@ -6,6 +6,7 @@ import { formatCount, formatUsd } from '../../../../shared/model/format.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
 import { DialogButton } from '../../../components/Dialog.tsx';
 import { Panel } from '../../../components/Layout.tsx';
+import { TitleButton } from '../../../components/Links.tsx';
 import { Empty, Loaded } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { api } from '../../../state/api.ts';
@@ -19,14 +20,7 @@ function choose({ name }: Study): void {
 }
 
 const COLUMNS: Column<Study>[] = [
-  {
-    header: 'Study',
-    cell: (study) => (
-      <button type="button" className="link inherit clip words" onClick={() => choose(study)}>
-        {study.name}
-      </button>
-    ),
-  },
+  { header: 'Study', cell: ({ name }) => <TitleButton title={name} /> },
   { header: 'Kind', width: 100, cell: ({ definition }) => STUDY_WORDS[definition.kind].title },
   { header: 'Events', width: 72, right: true, cell: ({ sample }) => formatCount(sample.length) },
   {

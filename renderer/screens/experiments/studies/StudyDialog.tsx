@@ -3,23 +3,29 @@ import type { ReactElement } from 'react';
 import type { StudyDraft, StudyKind } from '../../../../shared/contract/studies.ts';
 import { required } from '../../../../shared/model/errors.ts';
 import { abilitiesOf } from '../../../../shared/model/forecaster.ts';
+import { SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
 import { STUDY_WORDS } from '../../../../shared/presentation/studies/wording.ts';
+import { shape } from '../../../../shared/shapes/index.ts';
 import { Button } from '../../../components/Button.tsx';
 import { type Choice, choicesOf, Segmented } from '../../../components/Fields.tsx';
 import { forecasterChoices } from '../../../components/Forecaster.tsx';
 import { type Form, FormDialog, useForm } from '../../../components/Form.tsx';
 import { FilterMenu } from '../../../components/Menus.tsx';
-import { ASKED_MODES } from '../../../components/Standing.tsx';
 import { api, client, useWorkspace } from '../../../state/api.ts';
 import { go } from '../../../state/navigation.ts';
-import { Cost } from './Cost.tsx';
-import { NEW_STUDY, readForm, type StudyForm } from './study-form.ts';
+import { Cost } from '../runs/Spending.tsx';
+import { modesFor, NEW_STUDY, readForm, type StudyForm } from './study-form.ts';
 
 const KINDS: StudyKind[] = ['context', 'elicitation', 'recall', 'judge'];
 
 const STATUSES: Choice<StudyForm['status']>[] = [
   ['resolved', 'Resolved events'],
   ['open', 'Open events'],
+];
+
+const SHAPES: Choice<StudyForm['shape']>[] = [
+  [undefined, 'Yes/no markets'],
+  ...shape.options.map((one) => [one, `Challenges: ${SHAPE_NAMES[one]}`] as const),
 ];
 
 interface Part {
@@ -34,7 +40,7 @@ function Ways({ form }: Part): ReactElement {
       <span className="field-name">Beside the built-in prompt</span>
       <div className="row wrap checks">
         <form.Check name="rewordings">Two rewordings</form.Check>
-        <form.Check name="bothWays">Ask both ways</form.Check>
+        {!form.values.shape && <form.Check name="bothWays">Ask both ways</form.Check>}
         {saved.length > 0 && (
           <FilterMenu
             label="Your prompts"
@@ -44,10 +50,12 @@ function Ways({ form }: Part): ReactElement {
           />
         )}
       </div>
-      <p className="muted small">
-        Both ways also asks for the chance of NO, and averages the two. Each vote is a call for a plain YES or NO, and
-        their share is the probability; 0 leaves voting out.
-      </p>
+      {!form.values.shape && (
+        <p className="muted small">
+          Both ways also asks for the chance of NO, and averages the two. Each vote is a call for a plain YES or NO, and
+          their share is the probability; 0 leaves voting out.
+        </p>
+      )}
     </div>
   );
 }
@@ -60,18 +68,15 @@ function Fields({ form, judges }: Part & { judges: string[] }): ReactElement {
       <form.Text name="events" label="Events to sample" />
       <form.Text name="seed" label="Seed" />
       <form.Text name="cap" label="Spend at most, in dollars" placeholder="No cap" />
+      <form.Select name="shape" label="Questions" choices={SHAPES} />
       {kind === 'judge' && (
         <form.Select name="judge" label="Judge" choices={[['', 'Choose a model'], ...choicesOf(judges)]} />
       )}
       {(kind === 'context' || kind === 'elicitation') && (
         <form.Select name="status" label="Sample from" choices={STATUSES} />
       )}
-      {kind === 'elicitation' && (
-        <>
-          <form.Select name="mode" label="Shown" choices={ASKED_MODES} />
-          <form.Text name="votes" label="Votes" />
-        </>
-      )}
+      {kind === 'elicitation' && <form.Select name="mode" label="Shown" choices={modesFor(form.values.shape)} />}
+      {kind === 'elicitation' && !form.values.shape && <form.Text name="votes" label="Votes" />}
     </div>
   );
 }
@@ -144,7 +149,7 @@ export function StudyDialog(): ReactElement {
       />
       {names.length === 0 && (
         <div className="row">
-          <Button onPress={() => go({ screen: 'settings', tab: 'forecasters' })}>Set up a model first</Button>
+          <Button to={{ screen: 'settings', tab: 'forecasters' }}>Set up a model first</Button>
         </div>
       )}
       <Fields form={form} judges={prompted} />

@@ -1,43 +1,35 @@
-import { type StudyDraft, type StudyKind, studyDraft } from '../../../../shared/contract/studies.ts';
+import { studyDraft, type StudyDraft, type StudyKind } from '../../../../shared/contract/studies.ts';
 import type { ContextMode } from '../../../../shared/model/common.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { DEFAULT_SEED } from '../../../../shared/scoring/bootstrap.ts';
+import type { Shape } from '../../../../shared/shapes/index.ts';
+import type { Choice } from '../../../components/Fields.tsx';
+import { ASKED_MODES } from '../../../components/Standing.tsx';
 
-export interface StudyForm {
-  kind: StudyKind;
-  name: string;
-  forecasters: string[];
-  judge: string;
-  events: string;
-  seed: string;
-  cap: string;
-  categories: string[];
-  venues: string[];
-  status: 'resolved' | 'open';
-  mode: ContextMode;
-  rewordings: boolean;
-  bothWays: boolean;
-  prompts: string[];
-  votes: string;
-}
-
-export const NEW_STUDY: StudyForm = {
-  kind: 'context',
+export const NEW_STUDY = {
+  kind: 'context' as StudyKind,
+  shape: undefined as Shape | undefined,
   name: '',
-  forecasters: [],
+  forecasters: [] as string[],
   judge: '',
   events: '100',
   seed: String(DEFAULT_SEED),
   cap: '',
-  categories: [],
-  venues: [],
-  status: 'resolved',
-  mode: 'both',
+  categories: [] as string[],
+  venues: [] as string[],
+  status: 'resolved' as 'resolved' | 'open',
+  mode: 'both' as ContextMode,
   rewordings: true,
   bothWays: true,
-  prompts: [],
+  prompts: [] as string[],
   votes: '5',
 };
+export type StudyForm = typeof NEW_STUDY;
+
+/** A challenge's recent values stand where a market has prices. */
+export function modesFor(shape: Shape | undefined): Choice<ContextMode>[] {
+  return ASKED_MODES.map(([mode, name]) => [mode, shape ? name.replace('Prices', 'Values') : name]);
+}
 
 const NEEDS: Record<string, string> = {
   forecasters: 'Choose at least one forecaster.',
@@ -55,7 +47,7 @@ export function readForm(form: StudyForm): { draft: StudyDraft | undefined; need
   const { data, error } = studyDraft.safeParse({
     name: form.name.trim() || undefined,
     maxCostUsd: readTyped(form.cap) ?? undefined,
-    definition: { ...form, events, seed, votes },
+    definition: { ...form, events, seed, votes, ...(form.shape && { bothWays: false, votes: 0 }) },
   });
   return { draft: data, needs: error?.issues.map(({ path, message }) => NEEDS[String(path.at(-1))] ?? message) ?? [] };
 }

@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
+import { runCli } from '../../support/cli.ts';
+import { startModelServer } from '../../support/model-server.ts';
+import { addMatches } from '../../support/studies.ts';
+import { challengeBench, SETTLES } from '../challenges/setup.ts';
+
+const scores = { sources: 1, evidence: 2, synthesis: 3, alignment: 4, uncertainty: 5 };
+
+test("a study of challenges runs from the command line on its shape's own loss, or is refused by name", async () => {
+  const { api, client, clock, closeAt, deps, directory, ledger, publish } = await challengeBench();
+  await using server = await startModelServer(({ prompt }) => {
+    const [bullish, bearish] = prompt.startsWith('What is your forecast') ? [0.8, 0] : [0.5, 0.3];
+    const answer = { rationale: 'Up.', probabilities: { bullish, neutral: 0.2, bearish } };
+    return JSON.stringify(prompt.includes('You review') ? { scores } : answer);
+  });
+  for (const name of ['heron', 'wren']) await client.forecasters.save({ name, settings: server.settings() });
+  await addMatches(ledger, 3);
+  closeAt(1400);
+  const ids = [await publish({ title: 'One' }), await publish({ title: 'Two' })];
+  await api.ask({ forecasters: ['heron'], modes: ['market'] });
+  await drainRuns(deps);
+  const number = await publish({ rule: { shape: 'number', scale: 1 } });
+  clock.set(SETTLES);
+  for (const id of [...ids, number]) await api.settle({ id });
+  const study = (line: string) => runCli(directory, `study ${line} --forecaster heron --shape direction`.split(' '));
+
+  const { stdout } = await study('elicitation');
+  // A right call at 50% earns 75 points, and one at 80% earns 90.
+  expect(stdout).toMatch(/Points lost by arm[^]*Reckoner challenge v1 +2 +25\.0000[^]*Plain challenge v1 +2 +10\.0000/);
+  expect(stdout).toMatch(/Plain challenge v1 +Reckoner challenge v1 +2 +−15\.0000/);
+  expect(stdout).not.toMatch(/market|Brier/);
+  expect(server.calls).toHaveLength(2 + 2 * 3);
+  expect((await study('judge --judge wren --json')).json().scores[0].overall).toMatchObject({ mean: 3, events: 2 });
+
+  expect((await study('recall')).stderr).toMatch(/recall study .* cannot take direction challenges/);
+  expect((await study('elicitation --votes 3')).stderr).toMatch(/Voting is for yes\/no markets/);
+  expect((await study('context')).stderr).toContain('no settled direction challenges with recent values and sources');
+  expect(server.calls).toHaveLength(10);
+}, 120_000);
