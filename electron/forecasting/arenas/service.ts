@@ -67,7 +67,9 @@ export function arenaService(deps: Dependencies): Service {
   return {
     heldUp: 'The schedule is held up',
     everyMs: 10 * SECOND,
-    pass: async (context) => void (await runPass(deps, context)),
+    async pass(context) {
+      await runPass(deps, context);
+    },
     waitAfter,
     wakesOn: () => JSON.stringify(deps.ledger.db.all('SELECT id, settings, paused FROM arenas')),
   };

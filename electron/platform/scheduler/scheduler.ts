@@ -31,7 +31,7 @@ export interface Service {
   /** How long it rests after a pass that threw. A minute, if absent. */
   waitAfter?(earlierFaults: number): number;
   /** A rest ends early once this text changes. */
-  wakesOn?(): string;
+  wakesOn?: () => string;
   restsFirst?: boolean;
   /** Lets go of what it holds between passes. */
   stop?(): Promise<void>;

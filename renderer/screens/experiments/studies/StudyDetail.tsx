@@ -11,7 +11,6 @@ import { Card } from '../../../components/Layout.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { Query } from '../../../components/States.tsx';
 import { api, client } from '../../../state/api.ts';
-import { go } from '../../../state/navigation.ts';
 import { showDialog } from '../../../state/overlays.ts';
 import { OpenRun } from '../runs/RunProgress.tsx';
 import { CapField, Cost } from '../runs/Spending.tsx';
