@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from '@commander-js/extra-typings';
 import { print, warn } from '../electron/cli/output.ts';
-import { probeBackEnd } from '../electron/forecasting/tools/search/search.ts';
+import { probeBackEnd } from '../electron/forecasting/tools/search/index.ts';
 import { describeBackEnd } from '../electron/forecasting/tools/search/settings.ts';
 import { LEDGER_FILE } from '../electron/ledger/ledger.ts';
 import type { Dependencies } from '../electron/platform/dependencies.ts';

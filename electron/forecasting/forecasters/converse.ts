@@ -30,10 +30,10 @@ export interface Replies<Read> {
   shown: FittedPrompt['shown'];
 }
 
-/** What the steps so far have shown. */
-interface Progress<Read> {
-  viaChat: boolean;
-  refusesSchema: boolean;
+/** A question, with what its steps so far have shown. */
+interface Conversation<Read = unknown> extends Question<Read> {
+  viaChat?: boolean;
+  refusesSchema?: boolean;
   overflows: number;
   window?: number;
   /** The most to send, as Reckoner estimates tokens. */
@@ -53,16 +53,12 @@ export function plainQuestion<Read>(
   return { settings, prompt: () => prompt, answerTokens, read: (reply) => tryReading(() => read(reply)), reminder: '' };
 }
 
-function triesSchema({ settings, schema }: Question<unknown>, { first, refusesSchema }: Progress<unknown>): boolean {
+function triesSchema({ settings, schema, first, refusesSchema }: Conversation): boolean {
   const isOpen = settings.structuredOutput === undefined && abilitiesOf(settings).triesSchemaOnRepair;
   return isOpen && schema !== undefined && first !== undefined && !refusesSchema;
 }
 
-function messagesFor(
-  { settings, reminder }: Question<unknown>,
-  prompt: FittedPrompt,
-  { first }: Progress<unknown>,
-): Message[] {
+function messagesFor({ settings, reminder, first }: Conversation, prompt: FittedPrompt): Message[] {
   if (!first) return [{ role: 'user', content: prompt.text }];
   const repair = `Your last reply could not be used. ${first.problem}
 Reply with the whole JSON object and nothing else. ${reminder}`.trim();
@@ -76,92 +72,75 @@ Reply with the whole JSON object and nothing else. ${reminder}`.trim();
   ];
 }
 
-function nextCall(question: Question<unknown>, progress: Progress<unknown>): ModelRequest | GivingUp {
-  const { settings, answerTokens } = question;
-  const prompt = question.prompt(progress.most);
+function nextCall(talk: Conversation): ModelRequest | GivingUp {
+  const { settings, answerTokens } = talk;
+  const prompt = talk.prompt(talk.most);
   const fail = misfit(settings, prompt.tokens, answerTokens);
   if (fail) return { fail };
   const call = {
-    messages: messagesFor(question, prompt, progress),
-    maxOutputTokens: limitFor(settings, answerTokens, progress.window),
-    schema: settings.structuredOutput || triesSchema(question, progress) ? question.schema?.() : undefined,
-    viaChat: progress.viaChat,
+    messages: messagesFor(talk, prompt),
+    maxOutputTokens: limitFor(settings, answerTokens, talk.window),
+    schema: settings.structuredOutput || triesSchema(talk) ? talk.schema?.() : undefined,
+    viaChat: talk.viaChat,
   };
-  return { call, isRepair: progress.first !== undefined };
+  return { call, isRepair: talk.first !== undefined };
 }
 
-function conclude<Read>(
-  question: Question<Read>,
-  progress: Progress<Read>,
-  read: Read | null,
-  fail: string,
-): Next<Replies<Read>> {
-  const first = progress.first?.answer ?? null;
+function conclude<Read>(talk: Conversation<Read>, read: Read | null, fail: string): Next<Replies<Read>> {
+  const first = talk.first?.answer ?? null;
   const last = read ?? first;
-  return last === null ? { fail } : { answer: { first, last, shown: question.prompt(progress.most).shown } };
+  return last === null ? { fail } : { answer: { first, last, shown: talk.prompt(talk.most).shown } };
 }
 
-function afterReply<Read>(
-  question: Question<Read>,
-  progress: Progress<Read>,
-  step: ModelStep,
-): Next<Replies<Read>> | null {
+function afterReply<Read>(talk: Conversation<Read>, step: ModelStep): Next<Replies<Read>> | null {
   const text = wordsIn(step.reply) ?? '';
-  const { answer, problem: found } = question.read(text);
-  if (found === null) return conclude(question, progress, answer, '');
+  const { answer, problem: found } = talk.read(text);
+  if (found === null) return conclude(talk, answer, '');
   const problem =
     found + (step.wasCutOff ? ' It was cut off at the reply limit or the end of the context window.' : '');
-  if (progress.first || question.reminder === null) {
-    return { ...conclude(question, progress, answer, problem), problem: answer ? undefined : problem };
+  if (talk.first || talk.reminder === null) {
+    return { ...conclude(talk, answer, problem), problem: answer ? undefined : problem };
   }
-  progress.first = { quote: text.slice(-LONGEST_QUOTE).toWellFormed().trim(), problem, answer };
+  talk.first = { quote: text.slice(-LONGEST_QUOTE).toWellFormed().trim(), problem, answer };
   return null;
 }
 
-function afterOverflow(question: Question<unknown>, progress: Progress<unknown>, failure: Failure): GivingUp | null {
-  const { window = progress.window, promptTokens } = failure;
-  const prompt = question.prompt(progress.most);
-  const room = window && window - limitFor(question.settings, question.answerTokens, window);
+function afterOverflow(talk: Conversation, failure: Failure): GivingUp | null {
+  const { window = talk.window, promptTokens, message } = failure;
+  const prompt = talk.prompt(talk.most);
+  const room = window && window - limitFor(talk.settings, talk.answerTokens, window);
   const share = room && promptTokens ? (0.95 * room) / promptTokens : 0.7;
   // Some servers count the reply limit too, and a smaller one may be all that it takes.
-  const onlyReplyTooLong = share >= 1 && window !== progress.window;
-  if ((prompt.isBare && !onlyReplyTooLong) || ++progress.overflows > MOST_OVERFLOWS) {
+  const onlyReplyTooLong = share >= 1 && window !== talk.window;
+  if ((prompt.isBare && !onlyReplyTooLong) || ++talk.overflows > MOST_OVERFLOWS) {
     const size = window ? ` of ${formatCount(window)} tokens` : '';
-    return {
-      fail: `The question does not fit the model's context window${size}, even without sources. ${failure.message}`,
-    };
+    return { fail: `The question does not fit the model's context window${size}, even without sources. ${message}` };
   }
-  progress.window = window;
+  talk.window = window;
   if (onlyReplyTooLong) return null;
-  progress.most = progress.overflows === MOST_OVERFLOWS ? 0 : Math.floor(prompt.tokens * Math.min(share, 0.9));
+  talk.most = talk.overflows === MOST_OVERFLOWS ? 0 : Math.floor(prompt.tokens * Math.min(share, 0.9));
   return null;
 }
 
-function afterFailure<Read>(
-  question: Question<Read>,
-  progress: Progress<Read>,
-  failure: Failure,
-): Next<Replies<Read>> | null {
-  const { first } = progress;
+function afterFailure<Read>(talk: Conversation<Read>, failure: Failure): Next<Replies<Read>> | null {
+  const { first } = talk;
   const { kind, message } = failure;
-  if (kind === 'overflow' && !first) return afterOverflow(question, progress, failure);
+  if (kind === 'overflow' && !first) return afterOverflow(talk, failure);
   if (kind === 'overflow' && first?.quote) first.quote = '';
-  else if (kind === 'absent' && !progress.viaChat && abilitiesOf(question.settings).fallsBackToChat)
-    progress.viaChat = true;
-  else if (kind === 'rejected' && !failure.mayBeBilled && triesSchema(question, progress))
-    progress.refusesSchema = true;
+  else if (kind === 'absent' && !talk.viaChat && abilitiesOf(talk.settings).fallsBackToChat) talk.viaChat = true;
+  else if (kind === 'rejected' && !failure.mayBeBilled && triesSchema(talk)) talk.refusesSchema = true;
   else if (!first || (kind !== 'overflow' && kind !== 'rejected')) return { fail: message, failure };
-  else return conclude(question, progress, null, `${first.problem} The repair failed too. ${message}`);
+  else return conclude(talk, null, `${first.problem} The repair failed too. ${message}`);
   return null;
 }
 
 /** The forecaster that makes one call and one repair, and learns on the way what the server takes. */
 export function converse<Read>(question: Question<Read>, steps: Step[]): Next<Replies<Read>> {
   const window = question.settings.contextTokens;
-  const progress: Progress<Read> = { viaChat: false, refusesSchema: false, overflows: 0, window, most: Infinity };
+  const talk: Conversation<Read> = { ...question, overflows: 0, window, most: Infinity };
   for (const step of steps.filter(isModelStep)) {
-    const ending = step.failure ? afterFailure(question, progress, step.failure) : afterReply(question, progress, step);
+    const ending = step.failure ? afterFailure(talk, step.failure) : afterReply(talk, step);
     if (ending) return ending;
   }
-  return { ...nextCall(question, progress), problem: progress.first?.problem };
+  return { ...nextCall(talk), problem: talk.first?.problem };
 }

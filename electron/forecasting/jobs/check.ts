@@ -46,10 +46,7 @@ export async function checkModel(
   const unrecorded: RecordedStep[] = [];
   const model = { ...setup, key: draft.key ?? undefined };
   const error = await runJob(deps, { kind: 'test', subject: randomUUID(), task, model, unrecorded }, { signal });
-  const sent = unrecorded
-    .map(({ step }) => step)
-    .filter(isModelStep)
-    .filter(({ request }) => request !== '');
+  const sent = unrecorded.flatMap(({ step }) => (isModelStep(step) && step.request !== '' ? step : []));
   const costs = sent.map((step) => billOf(options.price, step));
   const { reply, servedModel = null } = sent.at(-1) ?? {};
   return {

@@ -15,10 +15,12 @@ export function foldLabel(label: string): string {
 
 const NUMBER = /^\+?(\d+(?:\.\d*)?|\.\d+)(?:e([-+]?\d{1,3}))?\s*(%)?$/i;
 
-export function valuesOf({ fields }: LooseObject, ...names: string[]): Loose[] {
+/** What an object gives under these names, however it spells them. Anything but an object gives nothing. */
+export function valuesOf(object: Loose | undefined, ...names: string[]): Loose[] {
+  if (!isObject(object)) return [];
   const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
   const wanted = names.map(plain);
-  return fields.filter(([key]) => wanted.includes(plain(key))).map(([, value]) => value);
+  return object.fields.filter(([key]) => wanted.includes(plain(key))).map(([, value]) => value);
 }
 
 /** A probability as stated, or null if the value is none. 0.9% is exactly 0.009, and a bare 62 is not taken for 62%. */
@@ -42,10 +44,8 @@ function pairsOf(stated: Loose, names: string[]): [string, Loose][] {
     throw new Unreadable('The reply gives one probability for several markets.');
   }
   return stated.flatMap((item) => {
-    const [label] = isObject(item) ? valuesOf(item, 'market', 'label', 'name', 'outcome') : [];
-    if (!isObject(item) || typeof label !== 'string') {
-      throw new Unreadable('The reply lists probabilities without naming their markets.');
-    }
+    const [label] = valuesOf(item, 'market', 'label', 'name', 'outcome');
+    if (typeof label !== 'string') throw new Unreadable('The reply lists probabilities without naming their markets.');
     return valuesOf(item, 'probability', 'p', 'pyes').map((value): [string, Loose] => [label, value]);
   });
 }

@@ -88,15 +88,8 @@ function readValue(cursor: Cursor, depth: number): Loose | undefined {
   return /^n/i.test(scalar) ? null : scalar;
 }
 
-interface FoundObject {
-  /** Absent where an object starts and then breaks off. */
-  object?: LooseObject;
-  start: number;
-  end: number;
-}
-
-/** Every outermost object in a text, in order. */
-export function* findObjects(text: string): Generator<FoundObject> {
+/** Every outermost object in a text, in order. `object` is absent where one starts and then breaks off. */
+export function* findObjects(text: string): Generator<{ object?: LooseObject; start: number; end: number }> {
   for (let start = text.indexOf('{'); start >= 0; ) {
     const cursor = { text, at: start };
     const value = readValue(cursor, 1);

@@ -154,9 +154,8 @@ export function readReply(text: string, names: string[], form?: Form | null): Re
 
 /** The one JSON object in a reply that has this field, or it throws `Unreadable`. */
 export function objectIn(text: string, ...spellings: string[]): LooseObject {
-  const found = Array.from(findObjects(withoutReasoning(text))).flatMap(({ object }) =>
-    object && valuesOf(object, ...spellings).length > 0 ? [object] : [],
-  );
+  const objects = Array.from(findObjects(withoutReasoning(text)), ({ object }) => object);
+  const found = objects.filter((object) => valuesOf(object, ...spellings).length > 0);
   const last = found.at(-1);
   if (!last) throw new Unreadable('The reply holds no whole JSON object with the fields that were asked for.');
   if (found.some((other) => JSON.stringify(other) !== JSON.stringify(last))) {
@@ -168,7 +167,6 @@ export function objectIn(text: string, ...spellings: string[]): LooseObject {
 /** Whether an agent knows only the binary contract. */
 export function isBinaryReply(text: string): boolean {
   const object = wholeObject(text);
-  if (!object) return false;
   return valuesOf(object, 'pyes').length > 0 && valuesOf(object, 'probabilities').every((value) => value === null);
 }
 

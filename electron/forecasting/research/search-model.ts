@@ -5,7 +5,8 @@ import { Unreadable } from '../../../shared/shapes/reply.ts';
 import { plainQuestion, type Question } from '../forecasters/converse.ts';
 import type { Brief } from '../prompts/brief.ts';
 import { fence } from '../prompts/fence.ts';
-import { findObjects, isObject, type Loose } from '../replies/loose-json.ts';
+import { valuesOf } from '../replies/by-market.ts';
+import { findObjects, type Loose } from '../replies/loose-json.ts';
 import { MOST_QUERIES, type SearchResult } from '../tools/search/index.ts';
 import { asQuery } from '../tools/search/words.ts';
 
@@ -35,13 +36,11 @@ function describeEvent({ terms, markets, today }: Brief): string {
   return `It is now ${today}. Use no knowledge of anything later. ${ONLY_DATA}\n\n${event}`;
 }
 
-function fieldOf(value: Loose | undefined, name: string): Loose | undefined {
-  return isObject(value) ? value.fields.find(([key]) => key === name)?.[1] : undefined;
-}
-
 /** The last such list counts, since a model may think aloud first. */
 function listIn(reply: string, name: string): Loose[] {
-  const list = [...findObjects(reply)].map(({ object }) => fieldOf(object, name)).findLast((one) => Array.isArray(one));
+  const list = [...findObjects(reply)]
+    .flatMap(({ object }) => valuesOf(object, name))
+    .findLast((one) => Array.isArray(one));
   if (!list) throw new Unreadable(`Its reply holds no list of ${name}.`);
   return list;
 }
@@ -80,7 +79,7 @@ function readPicks(picks: Loose[], shown: SearchResult[]): Selection {
   const chosen = new Map<SearchResult, SearchResult>();
   let invented = 0;
   for (const pick of picks) {
-    const [number, summary] = [fieldOf(pick, 'result'), fieldOf(pick, 'summary')];
+    const [number, summary] = [valuesOf(pick, 'result')[0], valuesOf(pick, 'summary')[0]];
     const candidate = typeof number === 'string' ? shown[Number(number) - 1] : undefined;
     if (!candidate) invented++;
     if (!candidate || chosen.has(candidate)) continue;

@@ -104,28 +104,20 @@ function countRounds(jobs: PlannedJob[]): number {
   return new Set(jobs.map(({ round }) => round)).size;
 }
 
-/** The rounds taken before the end of the model's cutoff day, or at an unknown time. */
-function roundsBefore(db: Reader, cutoff: string, jobs: PlannedJob[]): number {
-  const end = (toMillis(cutoff) ?? 0) + DAY - 1;
-  return countRounds(jobs.filter(({ round }) => (getRound(db, round).takenAt ?? -Infinity) < end));
-}
-
 function leakOf(db: Reader, model: Model, backtests: PlannedJob[]): string | null {
   const { name, settings } = model;
   if (!usesPrompt(model)) return `"${name}" may search the web, so its backtests may leak outcomes.`;
   if (!settings.cutoff) return `"${name}" has no cutoff date, so its backtests are flagged.`;
-  const early = roundsBefore(db, settings.cutoff, backtests);
+  const cutoffEnd = (toMillis(settings.cutoff) ?? 0) + DAY - 1;
+  const early = countRounds(backtests.filter(({ round }) => (getRound(db, round).takenAt ?? -Infinity) < cutoffEnd));
   if (early === 0) return null;
   return `"${name}" may remember the outcome in ${countOf(early, 'round')} from before its cutoff, or undated.`;
 }
 
 function warningsOf(db: Reader, { jobs, models }: Plan, freshening: Freshening): string[] {
   const warnings = fresheningNotes(db, freshening);
-  const bare = countRounds(
-    jobs.filter(
-      ({ mode, context, round }) => showsSources(mode) && context === null && !freshening.contexts.includes(round),
-    ),
-  );
+  const without = jobs.filter(({ mode, context }) => showsSources(mode) && context === null);
+  const bare = countRounds(without.filter(({ round }) => !freshening.contexts.includes(round)));
   if (bare > 0) warnings.push(`No sources have been gathered for ${countOf(bare, 'round')}.`);
   for (const model of models) {
     const backtests = jobs.filter(({ forecaster, isLive }) => forecaster === model.seq && !isLive);
@@ -143,8 +135,9 @@ export interface RunSize {
 /** The part of an estimate that reads every round. It needs no key, so a worker can do it. */
 export function sizeRun({ ledger }: Dependencies, order: RunOrder, kinds?: readonly JobKind[]): RunSize {
   return ledger.read((db) => {
-    const plan = planRun(ledger, order, kinds);
-    const freshening = planFreshening(ledger, plan, order);
+    const current = planRun(ledger, order, kinds);
+    const freshening = planFreshening(ledger, current, order);
+    const plan = freshening.prices.length > 0 ? planRun(ledger, { ...order, renewed: freshening.prices }) : current;
     const forecasters = workloadsOf(db, plan, freshening);
     const costUsd = totalCost(forecasters.map((one) => one.costUsd));
     const warnings = warningsOf(db, plan, freshening);

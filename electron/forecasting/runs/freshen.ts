@@ -6,11 +6,11 @@ import { countOf } from '../../../shared/model/format.ts';
 import { HOUR } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { getRound } from '../../ledger/queries/rounds.ts';
+import { getRound, roundsOf } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { freshenRound } from '../../questions/venues/sync.ts';
+import { FRESH_FOR, freshenRound } from '../../questions/venues/sync.ts';
 import { isTracked } from '../../questions/venues/tracked.ts';
 import { currentContext } from '../tools/search/contexts.ts';
 import { mayCharge, readResearchSettings } from '../tools/search/settings.ts';
@@ -44,16 +44,16 @@ export function planFreshening(ledger: Ledger, plan: Plan, order: RunOrder): Fre
   const withoutNews = !showsSources(plan.ways[0]?.mode ?? 'none');
   if (order.rounds || order.subjects || order.isFresh) return { prices: [], contexts: [], withoutNews };
   const run = findUnfinished(db, requestOf(plan, order)) ?? null;
-  const eventsWhere = (condition: string): Set<number> =>
-    new Set(
-      db.all<{ event: number }>(`SELECT event FROM jobs WHERE run = ? AND ${condition}`, run).map(({ event }) => event),
-    );
-  const [begun, given] = [eventsWhere('id IN (SELECT job FROM calls)'), eventsWhere('context IS NOT NULL')];
+  const sql = `SELECT event, id IN (SELECT job FROM calls) AS hasCalls, context FROM jobs WHERE run = ?`;
+  const known = db.all<{ event: number; hasCalls: number; context: number | null }>(sql, run);
+  const begun = new Set(known.flatMap(({ event, hasCalls }) => (hasCalls ? event : [])));
+  const given = new Set(known.flatMap(({ event, context }) => (context === null ? [] : event)));
   const planned = new Map(plan.jobs.map((job) => [job.event, job]));
   const open = eventsOf(db, order).filter((event) => isOpenAt(event, now));
   return {
     prices: open
       .filter(({ seq, key }) => (order.events || planned.has(seq)) && !begun.has(seq) && isTracked(db, key))
+      .filter(({ seq }) => now - (roundsOf(db, seq).at(-1)?.takenAt ?? -Infinity) >= FRESH_FOR)
       .map(({ key }) => key),
     contexts: open.flatMap(({ seq, frozen }) => {
       const job = planned.get(seq);
@@ -68,17 +68,18 @@ export function planFreshening(ledger: Ledger, plan: Plan, order: RunOrder): Fre
 export function fresheningNotes(db: Reader, { contexts, withoutNews }: Freshening): string[] {
   if (contexts.length === 0) return [];
   const { backEnds, model } = readResearchSettings(db);
-  const paid = withoutNews
-    ? []
-    : [...backEnds.filter(mayCharge).map((id) => OUTSIDE_SERVICES[id].name), ...(model ? ['the search model'] : [])];
   const hasNews = !withoutNews && !backEnds.every(mayCharge);
-  return [
-    `Recent values${hasNews ? ' and news' : ''} are gathered first for ${countOf(contexts.length, 'challenge')}, at no charge.`,
-    ...(paid.length > 0
-      ? [`That leaves out ${paid.join(' and ')}, which may charge. To use them, gather the sources before you ask.`]
-      : []),
-    ...(!withoutNews && backEnds.length === 0 ? ['Every search back end is off, so there is no news.'] : []),
-  ];
+  const what = `Recent values${hasNews ? ' and news' : ''}`;
+  const notes = [`${what} are gathered first for ${countOf(contexts.length, 'challenge')}, at no charge.`];
+  if (withoutNews) return notes;
+  const paid = backEnds.filter(mayCharge).map((id): string => OUTSIDE_SERVICES[id].name);
+  if (model) paid.push('the search model');
+  if (paid.length > 0)
+    notes.push(
+      `That leaves out ${paid.join(' and ')}, which may charge. To use them, gather the sources before you ask.`,
+    );
+  if (backEnds.length === 0) notes.push('Every search back end is off, so there is no news.');
+  return notes;
 }
 
 /** Returns what went wrong. The run goes on with what there is. */

@@ -48,6 +48,8 @@ export interface RunOrder extends RunRequest {
   key?: string;
   /** Its prices and contexts have just been brought up to date, as far as they could be. */
   isFresh?: boolean;
+  /** For an estimate, the keys of events that are about to get a new round, which nobody has answered. */
+  renewed?: string[];
 }
 
 /** The sizes of one call. */
@@ -115,9 +117,8 @@ function reasonAgainst(event: EventRow, { arm, form }: Way, isFirstWay: boolean,
 function refuseUnfit(db: Reader, event: EventRow, models: Model[]): void {
   const agent = event.shape === 'markets' ? undefined : models.find((model) => !usesPrompt(model));
   if (agent && readVersion(db, event.version).body.markets.length === 0) {
-    throw new UserError(
-      `"${agent.name}" is an agent, which gives probabilities, and "${event.title}" asks for a ${event.shape}.`,
-    );
+    const { title, shape } = event;
+    throw new UserError(`"${agent.name}" is an agent, which gives probabilities, and "${title}" asks for a ${shape}.`);
   }
 }
 
@@ -167,6 +168,7 @@ export function planRun(ledger: Ledger, order: RunOrder, kinds?: readonly JobKin
       continue;
     }
     refuseUnfit(db, event, plan.models);
+    const isRenewed = order.renewed?.includes(event.key);
     const standing = isNamed ? standingNow(event, round, now) : null;
     const place = { event: event.seq, round: round.seq, roundEntry: round.entry };
     const flags = { isLive: Number(isOpenAt(event, now)), isNamed: Number(isNamed) };
@@ -186,7 +188,7 @@ export function planRun(ledger: Ledger, order: RunOrder, kinds?: readonly JobKin
       const way = { mode: modeOn(db, latest, mode), study: arm?.study ?? null, armName: arm?.name ?? null };
       for (const model of plan.models) {
         const variant = { ...way, forecaster: model.seq, prompt: usesPrompt(model) ? promptSeq : null };
-        if (isAnswered(db, variant, event, round, standing)) add(plan.answered, model.seq);
+        if (!isRenewed && isAnswered(db, variant, event, round, standing)) add(plan.answered, model.seq);
         else plan.jobs.push({ ...variant, ...place, ...flags, context, form, samples });
       }
     }

@@ -134,7 +134,7 @@ export async function syncEvents(
   return [...addresses.keys()].flatMap((key) => results.get(key) ?? []);
 }
 
-const FRESH_FOR = 5 * MINUTE;
+export const FRESH_FOR = 5 * MINUTE;
 
 /**
  * Call it before a forecast, so that the forecaster is measured against today's price. It syncs an open, tracked

@@ -106,6 +106,19 @@ test('gathering for a run costs nothing, and the estimate says so and leaves roo
   expect(estimate.costUsd!.high).toBeLessThanOrEqual(before.costUsd!.high);
 });
 
+test('an estimate counts no earlier sample that a new context will leave out of the pool', async () => {
+  let replies = 0;
+  const { add, ask, client, clock, server } = await withChallenge(() => (++replies === 3 ? { status: 400 } : BULLISH));
+  await add('model', { samples: 3 });
+  expect((await ask()).jobs).toMatchObject([{ state: 'failed' }]);
+  expect((await client.challenges.estimate({ forecasters: ['model'] })).calls).toBe(1);
+
+  clock.advance(2 * HOUR);
+  expect((await client.challenges.estimate({ forecasters: ['model'] })).calls).toBe(3);
+  await ask();
+  expect(server.calls).toHaveLength(3 + 3);
+});
+
 test('a feed or a search that fails is said, and the model is told that there is nothing', async () => {
   const { ask, feeds, news, server } = await withChallenge();
   feeds.answer('coinbase', { status: 503, body: {} });

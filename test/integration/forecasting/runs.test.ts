@@ -95,6 +95,25 @@ test('a run on a tracked event takes fresh prices first, and says so when it can
   expect(estimate.warnings[0]).toContain('not up to date');
 });
 
+test('an estimate counts the forecasters that fresh prices will have asked again', async () => {
+  const env = {};
+  const { ask, client, clock, deps, server } = await modelBench(undefined, { events: 0, env });
+  const venue = await startVenueServer({ now: clock.now });
+  onTestFinished(venue.close);
+  Object.assign(env, venue.env);
+  await client.markets.track({ link: venue.addEvent('kalshi').link });
+  await ask();
+  await client.forecasters.save({ name: 'other', settings: server.settings() });
+  const request = { forecasters: ['model', 'other'] };
+  expect(await client.runs.estimate(request)).toMatchObject({ calls: 1, alreadyAnswered: 1 });
+
+  clock.advance(HOUR);
+  expect(await client.runs.estimate(request)).toMatchObject({ calls: 2, alreadyAnswered: 0 });
+  await client.runs.start(request);
+  await drainRuns(deps);
+  expect(server.calls).toHaveLength(1 + 2);
+});
+
 test('forecasters at one server fill its concurrency and never pass it', async () => {
   const { open, script } = gate();
   const { ask, client, server } = await modelBench(script, { events: 20, concurrency: 16 });

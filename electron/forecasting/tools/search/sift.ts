@@ -1,9 +1,8 @@
 import type { DropReason } from '../../../../shared/contract/research.ts';
 import type { Search } from '../../../../shared/model/context.ts';
 import { venueAt } from '../../../../shared/venues/index.ts';
-import type { Result } from './back-ends/back-end.ts';
+import type { BackEndAnswer, Result } from './back-ends/back-end.ts';
 import { isAmong, type Named, pageKey, storyKeys } from './identity.ts';
-import type { BackEndAnswer } from './search.ts';
 
 export interface Candidate extends Result {
   via: string;

@@ -26,6 +26,13 @@ export interface Page {
   warning?: string;
 }
 
+/** What one service or feed gave. With an error, `pages` holds what came before it. */
+export interface BackEndAnswer {
+  name: string;
+  pages: Page[];
+  error?: string;
+}
+
 export interface SearchCall {
   deps: Dependencies;
   settings: ResearchSettings;
