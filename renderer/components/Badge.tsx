@@ -1,16 +1,14 @@
 import type { ReactElement, ReactNode } from 'react';
 import { Focusable, Tooltip, TooltipTrigger } from 'react-aria-components';
 
-/** Says what something means, on hover or focus. A `term` is underlined to show that it will. */
-export function Explain({
-  text,
-  term = true,
-  children,
-}: {
+interface ExplainProps {
   text: ReactNode;
   term?: boolean;
   children: ReactNode;
-}): ReactElement {
+}
+
+/** Says what something means, on hover or focus. A `term` is underlined to show that it will. */
+export function Explain({ text, term = true, children }: ExplainProps): ReactElement {
   return (
     <TooltipTrigger delay={200} closeDelay={0} shouldCloseOnPress={false}>
       <Focusable>
@@ -27,15 +25,13 @@ export function Explain({
 
 export type Tone = 'plain' | 'accent' | 'good' | 'warn' | 'bad';
 
-export function Badge({
-  tone = 'plain',
-  explain,
-  children,
-}: {
+interface BadgeProps {
   tone?: Tone;
   explain?: string;
   children: ReactNode;
-}): ReactElement {
+}
+
+export function Badge({ tone = 'plain', explain, children }: BadgeProps): ReactElement {
   const badge = <span className={`badge tone-${tone}`}>{children}</span>;
   return explain ? (
     <Explain text={explain} term={false}>

@@ -6,8 +6,8 @@ import { useIsReadOnly } from '../state/api.ts';
 interface Labelled {
   label: string;
   hint?: ReactNode;
-  /** `inline` sets the label beside the control; `hidden` keeps it for screen readers alone. */
-  layout?: 'above' | 'inline' | 'hidden';
+  /** `inline` sets the label beside the control. `hidden` keeps it for screen readers alone; so does `fill`, which grows. */
+  layout?: 'above' | 'inline' | 'hidden' | 'fill';
 }
 
 interface Setting {
@@ -26,7 +26,7 @@ function Field(props: Labelled & { children: (props: ControlProps) => ReactNode 
   const id = useId();
   return (
     <div className={`field ${layout}`}>
-      <label htmlFor={id} className={layout === 'hidden' ? 'visually-hidden' : undefined}>
+      <label htmlFor={id} className={layout === 'hidden' || layout === 'fill' ? 'visually-hidden' : undefined}>
         {label}
       </label>
       {children({ id, className: 'input', 'aria-describedby': hint ? `${id}-hint` : undefined })}

@@ -155,3 +155,12 @@ export function PromptDialog<Result>({ field, initial = '', children, ...dialog 
     </FormDialog>
   );
 }
+
+/** A form outside a dialog, which Enter sends. */
+export function InlineForm({ act, ...form }: ComponentProps<'form'> & { act: () => unknown }): ReactElement {
+  const submit: typeof form.onSubmit = (event) => {
+    event.preventDefault();
+    act();
+  };
+  return <form {...form} onSubmit={submit} />;
+}

@@ -4,18 +4,15 @@ import { Menu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
 import { Button, IconButton } from './Button.tsx';
 import type { Choice } from './Fields.tsx';
 
-export function ActionMenu({
-  label,
-  icon,
-  isMain = false,
-  actions,
-}: {
+interface ActionMenuProps {
   label: string;
   icon: LucideIcon;
   /** It is the screen's main button, with its label written out. */
   isMain?: boolean;
   actions: [label: string, act: () => void][];
-}): ReactElement {
+}
+
+export function ActionMenu({ label, icon, isMain = false, actions }: ActionMenuProps): ReactElement {
   return (
     <MenuTrigger>
       {isMain ? (
@@ -42,12 +39,12 @@ export function ActionMenu({
 /** Picks any number of values. None picked means all. */
 export function FilterMenu<Value extends string>({
   label,
-  values = [],
+  value: values = [],
   onChange,
   choices: offered,
 }: {
   label: string;
-  values?: Value[];
+  value?: Value[];
   onChange: (values: Value[]) => void;
   choices: readonly Choice<Value>[];
 }): ReactElement {

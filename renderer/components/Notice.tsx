@@ -5,15 +5,13 @@ import type { Tone } from './Badge.tsx';
 
 const ICONS = { plain: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
 
-export function Notice({
-  tone = 'plain',
-  action,
-  children,
-}: {
+interface NoticeProps {
   tone?: Tone;
   action?: ReactNode;
   children: ReactNode;
-}): ReactElement {
+}
+
+export function Notice({ tone = 'plain', action, children }: NoticeProps): ReactElement {
   const Icon = ICONS[tone];
   return (
     <div className={`notice tone-${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>

@@ -55,13 +55,12 @@ export function StatusBadge({ status }: { status: EventStatus }): ReactElement {
   return <Badge tone={tone}>{title}</Badge>;
 }
 
-export function ResultBadge({
-  result,
-  payout = null,
-}: {
+interface ResultBadgeProps {
   result: Result | null;
   payout?: number | null;
-}): ReactElement | null {
+}
+
+export function ResultBadge({ result, payout = null }: ResultBadgeProps): ReactElement | null {
   if (result === null) return null;
   if (result === 'yes') return <Badge tone="good">Yes</Badge>;
   if (result === 'no')

@@ -106,7 +106,7 @@ export function Query<Data>({ of, ...shows }: Shows<Data> & { of: UseQueryOption
 export function ProgressBar({ progress, cancel }: { progress: Progress | null; cancel?: () => void }): ReactElement {
   const stage = progress?.stage ?? 'Starting';
   return (
-    <div className="row">
+    <div className="row progress">
       <Spinner />
       <span className="nowrap">{stage}…</span>
       <progress aria-label={stage} value={progress?.done ?? 0} max={progress?.total || 1} />

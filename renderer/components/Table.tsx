@@ -7,6 +7,8 @@ import { Button } from './Button.tsx';
 export interface Column<Row> extends Partial<Omit<Declared<Row>, 'header'>> {
   header: ReactNode;
   cell?: (row: Row) => ReactNode;
+  /** A smaller second line. */
+  below?: (row: Row) => ReactNode;
   width?: number | string;
   sorted?: 'ascending' | 'descending';
 }
@@ -35,16 +37,6 @@ export function Clipped({ text }: { text: string }): ReactElement {
   );
 }
 
-/** A cell with a smaller line below. */
-export function Stacked({ below, children }: { below: ReactNode; children: ReactNode }): ReactElement {
-  return (
-    <>
-      {children}
-      {below && <span className="below clip">{below}</span>}
-    </>
-  );
-}
-
 function declaredCell<Row>(column: Column<Row>, row: Row): ReactNode {
   const { value, interval, right, digits, intervalDigits = digits } = column;
   const text = cellText(value?.(row), column);
@@ -60,6 +52,18 @@ function declaredCell<Row>(column: Column<Row>, row: Row): ReactNode {
       <span className="nowrap">{text}</span>
       {range && <span className="below nowrap">{cellText(range, { digits: intervalDigits })}</span>}
     </>
+  );
+}
+
+function secondLine<Row>({ below, right }: Column<Row>, row: Row): ReactNode {
+  const line = below?.(row);
+  const title = typeof line === 'string' && !right ? line : undefined;
+  return (
+    line && (
+      <span className={right ? 'below' : 'below clip'} title={title}>
+        {line}
+      </span>
+    )
   );
 }
 
@@ -85,6 +89,7 @@ export function TableRow<Row>({ columns, row, onOpen, isCurrent }: RowProps<Row>
       {columns.map((column, index) => (
         <td key={index} className={column.right ? 'right' : undefined}>
           {column.cell ? column.cell(row) : declaredCell(column, row)}
+          {secondLine(column, row)}
         </td>
       ))}
     </tr>

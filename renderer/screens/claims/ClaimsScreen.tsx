@@ -1,15 +1,14 @@
-import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { claimFilter, type ClaimFilter } from '../../../shared/contract/claims.ts';
 import { standing } from '../../../shared/model/common.ts';
 import { Button } from '../../components/Button.tsx';
-import { Checkbox, choicesOf, SearchField, Segmented, Select } from '../../components/Fields.tsx';
+import { binder, Checkbox, choicesOf, SearchField, Segmented, Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
 import { STANDINGS } from '../../components/Standing.tsx';
-import { api } from '../../state/api.ts';
+import { useWorkspace } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { useDebounced } from '../../state/use-debounced.ts';
 import { LedgerCard } from '../settings/LedgerCard.tsx';
@@ -19,47 +18,35 @@ import { Exposure } from './Exposure.tsx';
 import type { Focus } from './parts.tsx';
 import { Positions } from './Positions.tsx';
 
+const STATUSES = [[undefined, 'All'] as const, ...choicesOf({ open: 'Open', resolved: 'Resolved' })];
+const PROVENANCES = standing.options.map((one) => [one, STANDINGS[one].title] as const);
 const NO_FILTER = claimFilter.parse({});
 
-function Filters({
-  filter,
-  onChange,
-}: {
+interface FiltersProps {
   filter: ClaimFilter;
   onChange: (change: Partial<ClaimFilter>) => void;
-}): ReactElement {
-  const names = useQuery(api.workspace.info.queryOptions()).data?.forecasterNames ?? [];
+}
+
+function Filters({ filter, onChange }: FiltersProps): ReactElement {
+  const bind = binder(filter, onChange);
+  const names = useWorkspace()?.forecasterNames ?? [];
   return (
     <div className="row wrap">
-      <SearchField label="Search claims" value={filter.search} onChange={(search) => onChange({ search })} />
-      <Segmented
-        label="Status"
-        value={filter.status}
-        onChange={(status) => onChange({ status })}
-        choices={[
-          [undefined, 'All'],
-          ['open', 'Open'],
-          ['resolved', 'Resolved'],
-        ]}
-      />
+      <SearchField label="Search claims" {...bind('search')} />
+      <Segmented label="Status" {...bind('status')} choices={STATUSES} />
       <div style={{ width: 140 }}>
         <Select
           label="Forecaster"
           layout="hidden"
-          value={filter.forecaster}
-          onChange={(forecaster) => onChange({ forecaster })}
+          {...bind('forecaster')}
           choices={[[undefined, 'Any forecaster'], ...choicesOf(names)]}
         />
       </div>
       <Select
         label="Provenance"
         layout="hidden"
-        value={filter.provenance}
-        onChange={(provenance) => onChange({ provenance })}
-        choices={[
-          [undefined, 'Any provenance'],
-          ...standing.options.map((one) => [one, STANDINGS[one].title] as const),
-        ]}
+        {...bind('provenance')}
+        choices={[[undefined, 'Any provenance'], ...PROVENANCES]}
       />
       <Checkbox checked={filter.latest} onChange={(latest) => onChange({ latest })}>
         <span className="nowrap" title="Each forecaster’s last word on an event, and claims that carry a position">
@@ -74,7 +61,6 @@ export function ClaimsScreen(props: ScreenProps): ReactElement {
   const [typed, setTyped] = useState(NO_FILTER);
   const [focus, setFocus] = useState<Focus>();
   const filter = { ...typed, search: useDebounced(typed.search, 200) };
-  const filters = <Filters filter={typed} onChange={(change) => setTyped({ ...typed, ...change })} />;
 
   function show(next: Focus): void {
     setFocus(next);
@@ -87,20 +73,23 @@ export function ClaimsScreen(props: ScreenProps): ReactElement {
   }
 
   const isFiltered = focus !== undefined || Object.values(typed).some(Boolean);
-  const clear = (
-    <Button icon={X} onPress={() => setFocus(undefined)}>
-      Show all
-    </Button>
-  );
-  const list = (
+  const { tab = 'claims' } = props.route;
+  const filtered = (content: ReactNode): ReactElement => (
     <>
-      {filters}
-      {focus && (
-        <Notice tone="accent" action={clear}>
+      <Filters filter={typed} onChange={(change) => setTyped({ ...typed, ...change })} />
+      {focus && tab === 'claims' && (
+        <Notice
+          tone="accent"
+          action={
+            <Button icon={X} onPress={() => setFocus(undefined)}>
+              Show all
+            </Button>
+          }
+        >
           {focus.description}
         </Notice>
       )}
-      <ClaimList filter={{ ...filter, ...focus?.filter }} onClear={isFiltered ? clearFilters : undefined} />
+      {content}
     </>
   );
   return (
@@ -111,19 +100,11 @@ export function ClaimsScreen(props: ScreenProps): ReactElement {
       <ScreenTabs<'claims'>
         {...props}
         panels={{
-          claims: list,
-          exposure: (
-            <>
-              {filters}
-              <Exposure filter={filter} onShow={show} />
-            </>
+          claims: filtered(
+            <ClaimList filter={{ ...filter, ...focus?.filter }} onClear={isFiltered ? clearFilters : undefined} />,
           ),
-          drift: (
-            <>
-              {filters}
-              <Drift filter={filter} onShow={show} />
-            </>
-          ),
+          exposure: filtered(<Exposure filter={filter} onShow={show} />),
+          drift: filtered(<Drift filter={filter} onShow={show} />),
           positions: <Positions />,
           verification: <LedgerCard />,
         }}

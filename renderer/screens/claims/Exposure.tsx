@@ -3,13 +3,15 @@ import { type ReactElement, useState } from 'react';
 import type { ClaimFilter, ExposureGroup, Grouping } from '../../../shared/contract/claims.ts';
 import { formatCount, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
 import { describeExposure } from '../../../shared/presentation/claim-words.ts';
-import { Segmented } from '../../components/Fields.tsx';
+import { choicesOf, Segmented } from '../../components/Fields.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Empty, Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import type { Focus } from './parts.tsx';
+
+const GROUPINGS = choicesOf({ source: 'By source', event: 'By event', assumption: 'By assumption' });
 
 const COLUMNS: Column<ExposureGroup>[] = [
   {
@@ -46,16 +48,7 @@ export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (foc
   return (
     <>
       <div className="row">
-        <Segmented
-          label="Group by"
-          value={by}
-          onChange={setBy}
-          choices={[
-            ['source', 'By source'],
-            ['event', 'By event'],
-            ['assumption', 'By assumption'],
-          ]}
-        />
+        <Segmented label="Group by" value={by} onChange={setBy} choices={GROUPINGS} />
         <span className="muted small">Claims that rest on one thing are one bet, however many there are.</span>
       </div>
       <Query of={api.claims.exposure.queryOptions({ input: { ...filter, by } })} what="exposure">

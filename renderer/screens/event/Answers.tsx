@@ -7,15 +7,15 @@ import { answerInWords, consensusInWords } from '../../../shared/presentation/ch
 import type { Spread } from '../../../shared/shapes/display.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import type { AnswerScore } from '../../../shared/shapes/shape.ts';
-import { type DotRow, dotPlot } from '../../charts/dot-plot.ts';
+import { dotPlot, type DotRow } from '../../charts/dot-plot.ts';
 import type { Figure } from '../../charts/figure.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
-import { Strip, StripAxis } from '../../charts/Strip.tsx';
 import { quantityScale } from '../../charts/scale.ts';
+import { Strip, StripAxis } from '../../charts/Strip.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { useMarkers } from '../../state/markers.ts';
-import { forecasterColumn } from './Distances.tsx';
+import { forecasterColumn } from './AgainstMarket.tsx';
 import type { Lens, Pointer } from './lens.ts';
 import { answerOf, type Said } from './round.ts';
 
@@ -47,16 +47,14 @@ function spreadTable(rows: Row[]): ReturnType<Figure['table']> {
   ];
 }
 
-/** Each forecaster's last answer in time, with its scores. A spread is drawn beside the observed value. */
-export function Answers({
-  lens,
-  pointer,
-  challenge,
-}: {
+interface AnswersProps {
   lens: Lens;
   pointer: Pointer;
   challenge: ChallengeView;
-}): ReactElement | null {
+}
+
+/** Each forecaster's last answer in time, with its scores. A spread is drawn beside the observed value. */
+export function Answers({ lens, pointer, challenge }: AnswersProps): ReactElement | null {
   const { rule, settlement, consensus, entrants, status, title } = challenge;
   const markerOf = useMarkers();
   const { loss } = shapeOf(rule).measures;

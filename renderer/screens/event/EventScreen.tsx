@@ -17,17 +17,14 @@ import { replace } from '../../state/navigation.ts';
 import { AskDialog } from '../experiments/runs/AskDialog.tsx';
 import { EventRuns } from '../experiments/runs/EventRuns.tsx';
 import { SourcesPanel } from '../research/SourcesPanel.tsx';
-import { ConflictNotice, DisputeButton } from '../sharing/Dispute.tsx';
-import { About } from './About.tsx';
-import { CancelDialog } from './EndDialogs.tsx';
+import { ConflictNotice, DisputeButton } from '../sharing/Conflicts.tsx';
 import { Forecasts } from './Forecasts.tsx';
+import { About, BlindNotice, ChangeNotice, SyncButton, SyncNotice } from './Header.tsx';
 import { type Lens, useLens } from './lens.ts';
-import { BlindNotice, ChangeNotice, SyncNotice } from './Notices.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
 import { takesAnswers } from './round.ts';
 import { Rule } from './Rule.tsx';
-import { Settlement } from './Settlement.tsx';
-import { SyncButton } from './SyncButton.tsx';
+import { CancelDialog, Settlement } from './Settlement.tsx';
 import { Trail } from './Trail.tsx';
 
 function RoundChoice({ lens: { event, round, chooseRound } }: { lens: Lens }): ReactElement {

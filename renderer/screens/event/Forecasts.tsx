@@ -1,7 +1,6 @@
 import { type ReactElement, type ReactNode, useDeferredValue, useState } from 'react';
+import { Distances, EventScores } from './AgainstMarket.tsx';
 import { Answers } from './Answers.tsx';
-import { Distances } from './Distances.tsx';
-import { EventScores } from './EventScores.tsx';
 import type { Lens } from './lens.ts';
 import { MarketBoard } from './MarketBoard.tsx';
 import { Rationales } from './Rationales.tsx';

@@ -7,16 +7,17 @@ import { Table } from '../../components/Table.tsx';
 import { formatMoment } from '../../components/Time.tsx';
 import { type Marker, useMarkers } from '../../state/markers.ts';
 import {
+  boardColumns,
   boardFigure,
   boardRow,
   defaultOrder,
   firstRows,
   isLong,
+  leastWidth,
   marketsInOrder,
   type Order,
   scaleFor,
-} from './board.ts';
-import { boardColumns, leastWidth } from './board-columns.tsx';
+} from './board.tsx';
 import { fromNow } from './from-now.ts';
 import type { Lens, Pointer } from './lens.ts';
 import { defaultMarket, type Said } from './round.ts';

@@ -1,17 +1,119 @@
 import { type ReactElement, useState } from 'react';
-import type { EventDetail } from '../../../shared/contract/events.ts';
-import { ruleGap } from '../../../shared/model/rule-gap.ts';
+import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
+import { type RuleGap, ruleGap } from '../../../shared/model/rule-gap.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Notice } from '../../components/Notice.tsx';
+import { client } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
 import { ShapeFields } from '../challenges/ShapeFields.tsx';
 import { initialForm, lastBy, readForm, type Save } from './own-forecast.ts';
 import { ProbabilityInputs } from './ProbabilityInputs.tsx';
-import { CitableSources, RuleReminder } from './Reading.tsx';
-import { RuleDialog } from './RuleDialog.tsx';
+import { Revision } from './Rule.tsx';
+
+/** The rule beside the form that answers it, with what has changed in it since the person last forecast it. */
+function RuleReminder({ event, unread }: { event: EventDetail; unread: RevisionView[] }): ReactElement {
+  const only = event.markets.length === 1 ? event.markets[0]?.criteria : null;
+  const outcome = event.challenge?.ruleInWords.filter(({ term }) => term === 'Outcome' || term === 'Details');
+  const rule = (outcome?.map(({ text }) => text) ?? [only, event.criteria]).filter(Boolean).join('\n\n');
+  return (
+    <div className="stack tight">
+      <h3>{event.title}</h3>
+      {rule && (
+        <p className="text-block rule-text" tabIndex={0}>
+          {rule}
+        </p>
+      )}
+      {unread.length > 0 && (
+        <Notice tone="warn">
+          <div className="stack tight">
+            The event has changed:
+            {unread.map((revision) => (
+              <Revision key={revision.id} revision={revision} />
+            ))}
+          </div>
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+interface CitableSourcesProps {
+  event: EventDetail;
+  onCite: (number: number, address: string) => void;
+}
+
+/** The latest round's sources under the numbers that a note cites them by. */
+function CitableSources({ event: { contexts, rounds }, onCite }: CitableSourcesProps): ReactElement | null {
+  const sources = contexts.find(({ id }) => id === rounds.at(-1)?.context)?.sources ?? [];
+  if (sources.length === 0) return null;
+  return (
+    <div className="citable small" role="group" aria-label="Cite a source">
+      {sources.map(({ title, url }, index) => (
+        <button
+          key={`${index} ${title}`}
+          type="button"
+          className="link clip"
+          title={title}
+          onClick={() => onCite(index + 1, url ?? title)}
+        >
+          [{index + 1}] {title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+interface RuleDialogProps {
+  event: EventDetail;
+  gap: RuleGap;
+  onClose: () => void;
+}
+
+/** It gives way to the forecast form by itself, once the event has a rule. */
+function RuleDialog({ event, gap, onClose }: RuleDialogProps): ReactElement {
+  const form = useForm({ criteria: '', source: '' });
+  async function save(): Promise<void> {
+    const [criteria, resolutionSource] = [form.values.criteria, form.values.source].map(
+      (text) => text.trim() || undefined,
+    );
+    await client.claims.stateRule({ event: event.key, criteria, resolutionSource });
+    toast('The rule is recorded. You and your models can now forecast this event.');
+  }
+  return (
+    <FormDialog
+      staysOpen
+      title="State the rule first"
+      label="Record the rule"
+      form={form}
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <Notice tone="warn">This event has no {gap}, so a live forecast on it could not be settled.</Notice>
+      {gap !== 'resolution source' && (
+        <form.Area
+          name="criteria"
+          label="Criteria"
+          rows={4}
+          placeholder="What exactly makes a market resolve YES? What if it is postponed, or only partly true?"
+        />
+      )}
+      {gap !== 'criteria' && (
+        <form.Text
+          name="source"
+          label="Resolution source"
+          required
+          placeholder="Who decides, and where is it published?"
+        />
+      )}
+      <p className="muted small">
+        It is recorded as an amendment and cannot be edited. Earlier forecasts are still scored, and marked as drifted.
+      </p>
+    </FormDialog>
+  );
+}
 
 interface Props {
   event: EventDetail;

@@ -33,18 +33,15 @@ async function fetchHistory(event: string, market: string): Promise<void> {
   for (const warning of warnings) toast(warning, 'bad');
 }
 
-/** The key, which also reads off each line at the time under the pointer. */
-function Legend({
-  tracks,
-  measure,
-  at,
-  pointer,
-}: {
+interface LegendProps {
   tracks: Track[];
   measure: Measure;
   at: number;
   pointer: Pointer;
-}): ReactElement {
+}
+
+/** The key, which also reads off each line at the time under the pointer. */
+function Legend({ tracks, measure, at, pointer }: LegendProps): ReactElement {
   return (
     <div className={`row wrap small muted timeline-legend${isCrowded(tracks) ? ' crowded' : ''}`}>
       {tracks.map((track) => (

@@ -5,9 +5,9 @@ import { spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 import { type Answer, faultInAnswer, type Rule, shapeOf } from '../../../shared/shapes/index.ts';
 import { client } from '../../state/api.ts';
 import { linesOf, readFields, type Typed, typedPercent, typedText } from '../challenges/form.ts';
-import { statedIn } from './typed.ts';
+import { statedIn } from './ProbabilityInputs.tsx';
 
-export interface OwnForm {
+interface OwnForm {
   name: string;
   typed: Typed;
   rationale: string;

@@ -4,7 +4,7 @@ import { type ReactElement, useState } from 'react';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { Button } from '../../components/Button.tsx';
-import { choicesOf, SearchField, Segmented, Select } from '../../components/Fields.tsx';
+import { binder, choicesOf, SearchField, Segmented, Select } from '../../components/Fields.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
 import { api, useWorkspace } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
@@ -12,19 +12,17 @@ import { AskDialog } from '../experiments/runs/AskDialog.tsx';
 import { EventsTable } from './EventsTable.tsx';
 
 const PAGE = 30;
+const STATUSES = [[undefined, 'All'] as const, ...choicesOf({ open: 'Open', closed: 'Closed', resolved: 'Resolved' })];
 const NO_FILTER = { search: '', status: undefined, category: undefined, venue: undefined, shape: undefined };
 
 function Matches({ total }: { total: number }): ReactElement {
-  const {
-    events: filter,
-    scores: { baseline },
-    setEvents,
-  } = useFilters();
+  const { events: filter, scores, setEvents } = useFilters();
+  const bind = binder(filter, setEvents);
   const facets = useQuery(api.events.facets.queryOptions()).data;
   const [isAsking, setIsAsking] = useState(false);
   const list = useInfiniteQuery(
     api.events.list.infiniteOptions({
-      input: (offset: number) => ({ ...filter, baseline, offset, limit: PAGE }),
+      input: (offset: number) => ({ ...filter, baseline: scores.baseline, offset, limit: PAGE }),
       initialPageParam: 0,
       getNextPageParam: (last, pages) => (pages.length * PAGE < last.total ? pages.length * PAGE : undefined),
       placeholderData: keepPreviousData,
@@ -37,24 +35,13 @@ function Matches({ total }: { total: number }): ReactElement {
   return (
     <>
       <div className="row wrap panel-header">
-        <SearchField label="Search events" value={filter.search} onChange={(search) => setEvents({ search })} />
-        <Segmented
-          label="Status"
-          value={filter.status}
-          onChange={(status) => setEvents({ status })}
-          choices={[
-            [undefined, 'All'],
-            ['open', 'Open'],
-            ['closed', 'Closed'],
-            ['resolved', 'Resolved'],
-          ]}
-        />
+        <SearchField label="Search events" {...bind('search')} />
+        <Segmented label="Status" {...bind('status')} choices={STATUSES} />
         {(filter.shape || facets?.shapes.some((name) => name !== 'markets')) && (
           <Select
             label="Shape"
             layout="hidden"
-            value={filter.shape}
-            onChange={(shape) => setEvents({ shape })}
+            {...bind('shape')}
             choices={[[undefined, 'Any shape'], ['markets', 'Markets'], ...Object.entries(SHAPE_NAMES)]}
           />
         )}
@@ -62,16 +49,14 @@ function Matches({ total }: { total: number }): ReactElement {
           <Select
             label="Category"
             layout="hidden"
-            value={filter.category}
-            onChange={(category) => setEvents({ category })}
+            {...bind('category')}
             choices={[[undefined, 'Any category'], ...choicesOf(facets?.categories ?? [])]}
           />
         )}
         <Select
           label="Venue"
           layout="hidden"
-          value={filter.venue}
-          onChange={(venue) => setEvents({ venue })}
+          {...bind('venue')}
           choices={[[undefined, 'Any venue'], ...choicesOf(facets?.venues ?? [])]}
         />
         <span className="muted nowrap numeric" role="status">

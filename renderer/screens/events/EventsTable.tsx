@@ -87,15 +87,13 @@ function gapColumn(name: string, width: number): Column<EventSummary> {
   };
 }
 
-export function EventsTable({
-  events,
-  forecasters,
-  onNearEnd,
-}: {
+interface EventsTableProps {
   events: EventSummary[];
   forecasters: string[];
   onNearEnd?: () => void;
-}): ReactElement {
+}
+
+export function EventsTable({ events, forecasters, onNearEnd }: EventsTableProps): ReactElement {
   const scroller = useRef<HTMLDivElement>(null);
   const sorting = useSorting();
   const virtual = useVirtualizer({

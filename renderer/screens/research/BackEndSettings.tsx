@@ -1,13 +1,29 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import type { BackEndId, BackEndView, ResearchSetup } from '../../../shared/contract/research.ts';
+import type { BackEndId, BackEndView, ResearchSettings, ResearchSetup } from '../../../shared/contract/research.ts';
 import { Button } from '../../components/Button.tsx';
 import { Checkbox, toggled } from '../../components/Fields.tsx';
 import { PromptDialog } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { api, client } from '../../state/api.ts';
-import { useConfigure } from './configure.ts';
+import { api, client, queryClient } from '../../state/api.ts';
+
+/** A change shows at once, so that a second one builds on the first. The refresh after it undoes one that failed. */
+export function useConfigure(
+  showsOwnError = false,
+): UseMutationResult<ResearchSetup, Error, Partial<ResearchSettings>> {
+  return useMutation(
+    api.research.configure.mutationOptions({
+      meta: { showsOwnError },
+      onMutate(change: Partial<ResearchSettings>) {
+        queryClient.setQueryData(
+          api.research.setup.queryKey(),
+          (setup) => setup && { ...setup, settings: { ...setup.settings, ...change } },
+        );
+      },
+    }),
+  );
+}
 
 const ABOUT: Record<BackEndId, string> = {
   gdelt: 'Free world news. Headlines only, and often slow.',
@@ -23,13 +39,12 @@ function keyInWords({ variable, source }: NonNullable<BackEndView['key']>): stri
   return { environment: `Key from ${variable}.`, keychain: 'Key in the keychain.', memory: 'Key in memory.' }[source];
 }
 
-function KeyDialog({
-  backEnd: { id, name, key },
-  onClose,
-}: {
+interface KeyDialogProps {
   backEnd: BackEndView;
   onClose: () => void;
-}): ReactElement {
+}
+
+function KeyDialog({ backEnd: { id, name, key }, onClose }: KeyDialogProps): ReactElement {
   const isStored = key?.source === 'keychain' || key?.source === 'memory';
   return (
     <PromptDialog

@@ -4,16 +4,17 @@ import type { ServiceSetting } from '../../../shared/contract/services.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { TextField } from '../../components/Fields.tsx';
+import { InlineForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Query } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 
-function AddressRow({
-  service: { id, name, url, defaultUrl, from, variable },
-}: {
+interface AddressRowProps {
   service: ServiceSetting;
-}): ReactElement {
+}
+
+function AddressRow({ service: { id, name, url, defaultUrl, from, variable } }: AddressRowProps): ReactElement {
   const [typed, setTyped] = useState(url ?? '');
   const save = useMutation(
     api.services.setUrl.mutationOptions({
@@ -23,13 +24,7 @@ function AddressRow({
   );
   const isChanged = typed.trim() !== (url ?? '');
   return (
-    <form
-      aria-label={`${name} address`}
-      onSubmit={(event) => {
-        event.preventDefault();
-        save.mutate({ id, url: typed.trim() || null });
-      }}
-    >
+    <InlineForm aria-label={`${name} address`} act={() => save.mutate({ id, url: typed.trim() || null })}>
       <span>{name}</span>
       <TextField
         label={`Address of ${name}`}
@@ -61,7 +56,7 @@ function AddressRow({
         )}
       </div>
       {save.error && <Notice tone="bad">{save.error.message}</Notice>}
-    </form>
+    </InlineForm>
   );
 }
 

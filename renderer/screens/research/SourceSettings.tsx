@@ -1,33 +1,82 @@
 import { useQuery } from '@tanstack/react-query';
-import type { ReactElement } from 'react';
+import { X } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
 import type { ResearchSettings } from '../../../shared/contract/research.ts';
 import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import { countOf } from '../../../shared/model/format.ts';
-import { type Choice, choicesOf, Select } from '../../components/Fields.tsx';
+import { Button, IconButton } from '../../components/Button.tsx';
+import { binder, type Choice, choicesOf, Select, TextField, toggled } from '../../components/Fields.tsx';
+import { InlineForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
+import { Notice } from '../../components/Notice.tsx';
 import { Query } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
-import { BackEndSettings } from './BackEndSettings.tsx';
-import { useConfigure } from './configure.ts';
-import { FeedSettings } from './FeedSettings.tsx';
+import { BackEndSettings, useConfigure } from './BackEndSettings.tsx';
 import { ServiceAddresses } from './ServiceAddresses.tsx';
+
+function FeedSettings({ settings: { feeds, backEnds } }: { settings: ResearchSettings }): ReactElement {
+  const [address, setAddress] = useState('');
+  const configure = useConfigure(true);
+
+  /** The first feed turns the feeds on, and removing the last turns them off. */
+  function change(feed: string, isIn: boolean): void {
+    const next = toggled(feeds, feed, isIn);
+    const isFirstOrLast = feeds.length === 0 || next.length === 0;
+    configure.mutate(
+      { feeds: next, backEnds: isFirstOrLast ? toggled(backEnds, 'feeds', isIn) : backEnds },
+      { onSuccess: () => isIn && setAddress('') },
+    );
+  }
+
+  return (
+    <Card title="Feeds" about="RSS, Atom or JSON. The ledger names a feed by its host alone">
+      {feeds.length > 0 && (
+        <ul className="plain-list">
+          {feeds.map((feed) => (
+            <li key={feed} className="row">
+              <code className="grow clip" title={feed}>
+                {feed}
+              </code>
+              <IconButton writes icon={X} label={`Remove ${feed}`} onPress={() => change(feed, false)} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <InlineForm className="row" act={() => change(address.trim(), true)}>
+        <TextField
+          label="Feed address"
+          layout="fill"
+          type="url"
+          placeholder="Paste a feed's address"
+          value={address}
+          onChange={setAddress}
+        />
+        <Button writes type="submit" isDisabled={address.trim() === '' || configure.isPending}>
+          Add feed
+        </Button>
+      </InlineForm>
+      {configure.error && <Notice tone="bad">{configure.error.message}</Notice>}
+    </Card>
+  );
+}
+
+const LANGUAGES: Choice<boolean>[] = [
+  [true, 'English'],
+  [false, 'All'],
+];
 
 /** The command line can set a number that is not among the usual ones. */
 function counts(usual: number[], current: number, unit: string): Choice<number>[] {
   return [...new Set([...usual, current])].sort((a, b) => a - b).map((count) => [count, countOf(count, unit)]);
 }
 
-function SearchSettings({
-  settings: { model, maxSources, lookBackDays, englishOnly },
-}: {
-  settings: ResearchSettings;
-}): ReactElement {
+function SearchSettings({ settings }: { settings: ResearchSettings }): ReactElement {
+  const { model, maxSources, lookBackDays } = settings;
   const { mutate } = useConfigure();
+  const bind = binder(settings, (changes) => mutate(changes));
   const forecasters = useQuery(api.forecasters.list.queryOptions()).data;
   const usable =
-    forecasters
-      ?.filter(({ retired, settings }) => !retired && abilitiesOf(settings).takesPrompt)
-      .map(({ name }) => name) ?? [];
+    forecasters?.filter((one) => !one.retired && abilitiesOf(one.settings).takesPrompt).map(({ name }) => name) ?? [];
   const gone: Choice<string>[] =
     model === null || usable.includes(model) ? [] : [[model, forecasters ? `${model} (not available)` : model]];
   return (
@@ -40,34 +89,22 @@ function SearchSettings({
           writes
           label="Search model"
           hint={forecasters && usable.length === 0 && 'Add a model under Forecasters.'}
-          value={model}
+          {...bind('model')}
           choices={[[null, 'None: a plain query'], ...choicesOf(usable), ...gone]}
-          onChange={(chosen) => mutate({ model: chosen })}
         />
         <Select
           writes
           label="Keep up to"
-          value={maxSources}
+          {...bind('maxSources')}
           choices={counts([5, 10, 15, 20, 30], maxSources, 'source')}
-          onChange={(chosen) => mutate({ maxSources: chosen })}
         />
         <Select
           writes
           label="Look back"
-          value={lookBackDays}
+          {...bind('lookBackDays')}
           choices={counts([3, 7, 30, 90], lookBackDays, 'day')}
-          onChange={(chosen) => mutate({ lookBackDays: chosen })}
         />
-        <Select
-          writes
-          label="GDELT's languages"
-          value={englishOnly}
-          choices={[
-            [true, 'English'],
-            [false, 'All'],
-          ]}
-          onChange={(chosen) => mutate({ englishOnly: chosen })}
-        />
+        <Select writes label="GDELT's languages" {...bind('englishOnly')} choices={LANGUAGES} />
       </div>
     </Card>
   );

@@ -5,15 +5,54 @@ import { BY_USER, hasFailed, LEAK_WARNING } from '../../../shared/contract/resea
 import type { Search } from '../../../shared/model/context.ts';
 import { Button } from '../../components/Button.tsx';
 import { DialogButton } from '../../components/Dialog.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Empty, WorkStatus } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { client } from '../../state/api.ts';
 import { useLongWork } from '../../state/long-work.ts';
-import { AddSourceDialog } from './AddSourceDialog.tsx';
-import { SearchRecord } from './SearchRecord.tsx';
-import { SourceList } from './SourceList.tsx';
+import { toast } from '../../state/toasts.ts';
+import { SearchRecord, SourceList } from './SourceList.tsx';
+
+function AddSourceDialog({ round }: { round: string }): ReactElement {
+  const form = useForm({ title: '', url: '', day: '', time: '', text: '' });
+  const { title, url, day, time, text } = form.values;
+  async function add(): Promise<void> {
+    const publishedAt = day ? new Date(`${day}T${time || '00:00'}`).toISOString() : undefined;
+    const { warning } = await client.research.add({ round, title, url: url.trim() || undefined, publishedAt, text });
+    if (warning) toast(warning);
+  }
+
+  return (
+    <FormDialog title="Add a source" label="Add" form={form} isDisabled={title.trim() === ''} onSubmit={add}>
+      <form.Text name="title" label="Title" autoFocus maxLength={500} />
+      <form.Text name="url" label="Address" type="url" placeholder="Optional" maxLength={2000} />
+      <div className="columns">
+        <form.Text
+          name="day"
+          label="Published on"
+          type="date"
+          max="9999-12-31"
+          hint="Optional. Without it the source is undated."
+        />
+        <form.Text
+          name="time"
+          label="Local time"
+          type="time"
+          disabled={day === ''}
+          hint="The start of that day, if left empty."
+        />
+      </div>
+      <form.Area
+        name="text"
+        label="Text"
+        rows={7}
+        hint="What forecasters will read. Reckoner does not fetch the page."
+      />
+    </FormDialog>
+  );
+}
 
 function failedIn(search: Search | null): string[] {
   return search?.backEnds.flatMap(({ name, error }) => (error ? [name] : [])) ?? [];
@@ -36,15 +75,13 @@ function NoSources({ search, hasRound }: { search: Search | null; hasRound: bool
   );
 }
 
-export function SourcesPanel({
-  event,
-  round,
-  isEditable,
-}: {
+interface SourcesPanelProps {
   event: EventDetail;
   round: RoundView | undefined;
   isEditable: boolean;
-}): ReactElement {
+}
+
+export function SourcesPanel({ event, round, isEditable }: SourcesPanelProps): ReactElement {
   const work = useLongWork(client.research.gather);
   const context = event.contexts.find(({ id }) => id === round?.context);
   const search = context?.search ?? null;

@@ -14,20 +14,11 @@ import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 import { showDialog } from '../../state/overlays.ts';
 
-export interface Behind {
-  row: RowIdentity;
-  part: Part;
-}
-
 const COLUMNS: Column<ScoredProbabilities['items'][number]>[] = [
   {
     header: 'Event and market',
-    cell: ({ event, title, market }) => (
-      <>
-        <EventLink event={event} title={title} />
-        <span className="below clip words">{market}</span>
-      </>
-    ),
+    cell: ({ event, title }) => <EventLink event={event} title={title} />,
+    below: ({ market }) => market,
   },
   { header: 'Round', width: 170, cell: ({ roundAt }) => <Time at={roundAt} /> },
   { header: 'Said', right: true, width: 72, cell: ({ probability }) => formatPercent(probability) },
@@ -36,7 +27,7 @@ const COLUMNS: Column<ScoredProbabilities['items'][number]>[] = [
   { header: 'Brier', right: true, width: 76, cell: ({ brier }) => formatFixed(brier, 3) },
 ];
 
-function titleOf({ row: { label }, part }: Behind): string {
+function titleOf({ label }: RowIdentity, part: Part): string {
   switch (part.kind) {
     case 'group':
       return `What ${label} said: ${groupName(part.group)}`;
@@ -51,12 +42,11 @@ function titleOf({ row: { label }, part }: Behind): string {
   }
 }
 
-function BehindDialog({ behind }: { behind: Behind }): ReactElement {
+function BehindDialog({ row, part }: { row: RowIdentity; part: Part }): ReactElement {
   const settings = useFilters(({ scores }) => scores);
-  const { row, part } = behind;
   const order = part.kind === 'inconsistent' ? 'round by round' : 'largest errors first';
   return (
-    <Dialog wide title={titleOf(behind)}>
+    <Dialog wide title={titleOf(row, part)}>
       <Query of={api.analysis.behind.queryOptions({ input: { settings, row: row.row, part } })} what="forecasts">
         {({ total, items }) =>
           total === 0 ? (
@@ -77,6 +67,6 @@ function BehindDialog({ behind }: { behind: Behind }): ReactElement {
 }
 
 /** Shows the forecasts behind a point of a chart or a line of a table. */
-export function showBehind(behind: Behind | undefined): void {
-  if (behind) showDialog(<BehindDialog behind={behind} />);
+export function showBehind(row: RowIdentity, part: Part | undefined): void {
+  if (part) showDialog(<BehindDialog row={row} part={part} />);
 }

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { ChevronDown, Info } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { ChevronDown, Hourglass, Info, type LucideIcon } from 'lucide-react';
+import type { ReactElement, ReactNode } from 'react';
 import { Dialog, DialogTrigger, Popover } from 'react-aria-components';
 import type { ScoreFilter } from '../../../shared/contract/scores.ts';
 import { provenance } from '../../../shared/model/common.ts';
@@ -10,9 +10,10 @@ import { BASELINES } from '../../../shared/scoring/price.ts';
 import { type Shape, shapeOf } from '../../../shared/shapes/index.ts';
 import { Explain } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Checkbox, type Choice, choicesOf, Select, TextField } from '../../components/Fields.tsx';
+import { binder, Checkbox, type Choice, choicesOf, Select, TextField } from '../../components/Fields.tsx';
 import { FilterMenu } from '../../components/Menus.tsx';
 import { CONTEXT_MODES, STANDINGS } from '../../components/Standing.tsx';
+import { Empty } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 
@@ -30,15 +31,17 @@ function dayOf(instant: string | undefined): string {
   return instant ? new Date(instant).toLocaleDateString('sv').padStart(10, '0') : '';
 }
 
-function Period({
-  filter: { from, to },
-  set,
-}: {
-  filter: ScoreFilter;
-  set: (changes: ScoreFilter) => void;
-}): ReactElement {
-  const at = (day: string, time: string): string | undefined =>
-    day ? toInstant(Date.parse(`${day}T${time}`)) : undefined;
+function Period({ filter, set }: { filter: ScoreFilter; set: (changes: ScoreFilter) => void }): ReactElement {
+  const { from, to } = filter;
+  const field = (label: string, end: 'from' | 'to', time: string): ReactElement => (
+    <TextField
+      label={label}
+      type="date"
+      max="9999-12-30"
+      value={dayOf(filter[end])}
+      onChange={(day) => set({ [end]: day ? toInstant(Date.parse(`${day}T${time}`)) : undefined })}
+    />
+  );
   return (
     <DialogTrigger>
       <Button look={from || to ? 'active' : 'plain'}>
@@ -47,20 +50,8 @@ function Period({
       </Button>
       <Popover className="popover" placement="bottom start" offset={4}>
         <Dialog className="popover-body columns" aria-label="Period">
-          <TextField
-            label="Forecasts from"
-            type="date"
-            max="9999-12-30"
-            value={dayOf(from)}
-            onChange={(day) => set({ from: at(day, '00:00') })}
-          />
-          <TextField
-            label="Up to"
-            type="date"
-            max="9999-12-30"
-            value={dayOf(to)}
-            onChange={(day) => set({ to: at(day, '23:59:59.999') })}
-          />
+          {field('Forecasts from', 'from', '00:00')}
+          {field('Up to', 'to', '23:59:59.999')}
         </Dialog>
       </Popover>
     </DialogTrigger>
@@ -77,46 +68,25 @@ export function FilterMenus({ filter, withHorizons = true, onChange }: MenusProp
   const facets = useQuery(api.events.facets.queryOptions()).data;
   const choices = useQuery(api.scores.choices.queryOptions()).data;
   const set = (changes: ScoreFilter): void => onChange({ ...filter, ...changes });
+  const bind = binder(filter, set);
   const provenances = provenance.options.map((name) => [name, STANDINGS[name].title] as const);
   return (
     <div className="row wrap">
-      <FilterMenu
-        label="Forecaster"
-        values={filter.forecasters}
-        choices={choicesOf(choices?.forecasters ?? [])}
-        onChange={(forecasters) => set({ forecasters })}
-      />
-      <FilterMenu
-        label="Category"
-        values={filter.categories}
-        choices={choicesOf(facets?.categories ?? [])}
-        onChange={(categories) => set({ categories })}
-      />
-      <FilterMenu
-        label="Venue"
-        values={filter.venues}
-        choices={choicesOf(facets?.venues ?? [])}
-        onChange={(venues) => set({ venues })}
-      />
-      <FilterMenu
-        label="Provenance"
-        values={filter.provenances}
-        choices={provenances}
-        onChange={(chosen) => set({ provenances: chosen })}
-      />
-      <FilterMenu label="Shown" values={filter.modes} choices={CONTEXT_MODES} onChange={(modes) => set({ modes })} />
+      <FilterMenu label="Forecaster" {...bind('forecasters')} choices={choicesOf(choices?.forecasters ?? [])} />
+      <FilterMenu label="Category" {...bind('categories')} choices={choicesOf(facets?.categories ?? [])} />
+      <FilterMenu label="Venue" {...bind('venues')} choices={choicesOf(facets?.venues ?? [])} />
+      <FilterMenu label="Provenance" {...bind('provenances')} choices={provenances} />
+      <FilterMenu label="Shown" {...bind('modes')} choices={CONTEXT_MODES} />
       <FilterMenu
         label="Prompt"
-        values={filter.prompts}
+        {...bind('prompts')}
         choices={(choices?.prompts ?? []).map((name) => [name, name.replace(/@(?=\d+$)/, ' v')] as const)}
-        onChange={(prompts) => set({ prompts })}
       />
       {withHorizons && (
         <FilterMenu
           label="Horizon"
-          values={filter.horizons}
+          {...bind('horizons')}
           choices={HORIZONS.map((name) => [name, HORIZON_BANDS[name].title] as const)}
-          onChange={(horizons) => set({ horizons })}
         />
       )}
       <Period filter={filter} set={set} />
@@ -151,10 +121,9 @@ function SettingsHelp(): ReactElement {
 
 /** One bar drives every tab that shows scores. */
 export function ScoreFilters(): ReactElement {
-  const {
-    scores: { filter, baseline, minLeadHours, common, afterScheduledClose },
-    setScores,
-  } = useFilters();
+  const { scores, setScores } = useFilters();
+  const { filter, common, afterScheduledClose } = scores;
+  const bind = binder(scores, setScores);
   const { shape, ...others } = filter;
   const shapes = useQuery(api.scores.choices.queryOptions()).data?.shapes ?? [];
   return (
@@ -177,20 +146,8 @@ export function ScoreFilters(): ReactElement {
         )}
         {!shape && (
           <>
-            <Select
-              label="Baseline"
-              layout="inline"
-              value={baseline}
-              choices={BASELINES.map((name) => [name, name] as const)}
-              onChange={(chosen) => setScores({ baseline: chosen })}
-            />
-            <Select
-              label="Minimum lead"
-              layout="inline"
-              value={minLeadHours}
-              choices={LEADS}
-              onChange={(hours) => setScores({ minLeadHours: hours })}
-            />
+            <Select label="Baseline" layout="inline" {...bind('baseline')} choices={choicesOf(BASELINES)} />
+            <Select label="Minimum lead" layout="inline" {...bind('minLeadHours')} choices={LEADS} />
           </>
         )}
         <Checkbox checked={common} onChange={(checked) => setScores({ common: checked })}>
@@ -203,6 +160,35 @@ export function ScoreFilters(): ReactElement {
           <Info className="muted" role="img" aria-label="What these settings mean" />
         </Explain>
       </div>
+    </div>
+  );
+}
+
+interface Props {
+  icon?: LucideIcon;
+  title?: string;
+  children?: ReactNode;
+}
+
+/** Where filters may be the cause, it offers to clear them. */
+export function NothingToScore({ icon = Hourglass, title = 'Nothing to score yet', children }: Props): ReactElement {
+  const { scores, setScores } = useFilters();
+  const { shape, ...filter } = scores.filter;
+  const isFiltered =
+    scores.common || scores.afterScheduledClose || Object.values(filter).some((value) => value?.length);
+  const clear = (): void => setScores({ filter: { shape }, common: false, afterScheduledClose: false });
+  const action = isFiltered ? (
+    <Button onPress={clear}>Clear the filters</Button>
+  ) : (
+    <Button to={{ screen: 'events' }}>Go to events</Button>
+  );
+  return (
+    <div className="card">
+      <Empty icon={icon} title={title} actions={action}>
+        {children ??
+          'Scores need resolved events. Import some, or forecast open events and come back when they settle.'}
+        {isFiltered && ' Filters are on, and may be hiding some.'}
+      </Empty>
     </div>
   );
 }

@@ -34,15 +34,13 @@ function PreviewButton({ template }: { template: string }): ReactElement {
   );
 }
 
-function Editor({
-  version,
-  placeholders,
-  onSaved,
-}: {
+interface EditorProps {
   version: PromptVersion;
   placeholders: Placeholder[];
   onSaved: () => void;
-}): ReactElement {
+}
+
+function Editor({ version, placeholders, onSaved }: EditorProps): ReactElement {
   const [template, setTemplate] = useState(version.template);
   const [name, setName] = useState(version.builtIn ? 'custom' : version.name);
   const save = useMutation(

@@ -1,16 +1,60 @@
-import { ClipboardCopy, FileText, FlaskConical, FolderOpen } from 'lucide-react';
+import { ClipboardCopy, DatabaseBackup, FileText, FlaskConical, FolderOpen } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { countOf } from '../../../shared/model/format.ts';
-import type { Theme } from '../../../shared/presentation/desktop.ts';
 import { Button } from '../../components/Button.tsx';
-import { Segmented } from '../../components/Fields.tsx';
+import { binder, choicesOf, Segmented } from '../../components/Fields.tsx';
 import { Card, Fact, Facts } from '../../components/Layout.tsx';
-import { useWorkspace } from '../../state/api.ts';
+import { Notice } from '../../components/Notice.tsx';
+import { ProgressBar } from '../../components/States.tsx';
+import { client, useWorkspace } from '../../state/api.ts';
 import { run } from '../../state/commands.ts';
 import { desktop } from '../../state/host.ts';
+import { useLongWork } from '../../state/long-work.ts';
 import { usePreferences } from '../../state/preferences.ts';
-import { BackupCard } from './BackupCard.tsx';
+import { toastError } from '../../state/toasts.ts';
 import { LedgerCard } from './LedgerCard.tsx';
+
+function BackupCard(): ReactElement {
+  const work = useLongWork(client.backup.make);
+  const start = async (): Promise<void> => {
+    const inside = await desktop?.chooseFolder();
+    if (inside !== null) work.start({ inside });
+  };
+  return (
+    <Card
+      title="Backup"
+      actions={
+        <Button
+          command="backUp"
+          icon={DatabaseBackup}
+          isDisabled={work.isRunning}
+          onPress={() => void start().catch(toastError)}
+        >
+          Back up
+        </Button>
+      }
+    >
+      <p className="muted text-block">
+        Copies the ledger and your signing key into a new folder, and verifies the copy. Work goes on meanwhile. To
+        restore it, open that folder as a workspace. Keep it private: whoever has the key can sign as you.
+      </p>
+      {work.isRunning && <ProgressBar progress={work.progress} />}
+      {work.error && <Notice tone="bad">{work.error.message}</Notice>}
+      {work.result && (
+        <>
+          <Notice tone="good">Copied and verified {countOf(work.result.entries, 'entry', 'entries')}.</Notice>
+          <Facts>
+            <Fact name="Folder">
+              <code>{work.result.directory}</code>
+            </Fact>
+          </Facts>
+        </>
+      )}
+    </Card>
+  );
+}
+
+const THEMES = choicesOf({ system: 'System', light: 'Light', dark: 'Dark' });
 
 function DiagnosticsCard(): ReactElement {
   return (
@@ -39,7 +83,7 @@ function DiagnosticsCard(): ReactElement {
 
 export function WorkspaceSettings(): ReactElement {
   const workspace = useWorkspace();
-  const theme = usePreferences((preferences) => preferences.theme);
+  const bind = binder(usePreferences(), usePreferences.setState);
   return (
     <>
       <Card
@@ -62,7 +106,10 @@ export function WorkspaceSettings(): ReactElement {
         {workspace && (
           <Facts>
             <Fact name="Folder">{!workspace.isBundle && <code>{workspace.directory}</code>}</Fact>
-            <Fact name="Holds">{`${countOf(workspace.events, 'event')} and ${countOf(workspace.forecasts, 'forecast')}, in ${countOf(workspace.entries, 'entry', 'entries')}`}</Fact>
+            <Fact name="Holds">
+              {countOf(workspace.events, 'event')} and {countOf(workspace.forecasts, 'forecast')}, in{' '}
+              {countOf(workspace.entries, 'entry', 'entries')}
+            </Fact>
             <Fact name="Public key">
               <code>{workspace.author}</code>
             </Fact>
@@ -71,22 +118,7 @@ export function WorkspaceSettings(): ReactElement {
       </Card>
       <LedgerCard />
       {!workspace?.isBundle && <BackupCard />}
-      <Card
-        flush
-        title="Theme"
-        actions={
-          <Segmented<Theme>
-            label="Theme"
-            value={theme}
-            onChange={(chosen) => usePreferences.setState({ theme: chosen })}
-            choices={[
-              ['system', 'System'],
-              ['light', 'Light'],
-              ['dark', 'Dark'],
-            ]}
-          />
-        }
-      />
+      <Card flush title="Theme" actions={<Segmented label="Theme" {...bind('theme')} choices={THEMES} />} />
       <DiagnosticsCard />
     </>
   );

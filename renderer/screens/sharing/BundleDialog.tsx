@@ -3,22 +3,69 @@ import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { BundleRequest, BundleVerification, MergeReport } from '../../../shared/contract/bundles.ts';
 import { scoreSettings } from '../../../shared/contract/scores.ts';
 import { fileNameOf } from '../../../shared/model/files.ts';
-import { countOf } from '../../../shared/model/format.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
+import { Notice, Notices } from '../../components/Notice.tsx';
 import { ProgressBar } from '../../components/States.tsx';
+import { type Column, Table } from '../../components/Table.tsx';
 import type { Route } from '../../state/address.ts';
 import { client } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
-import { cancelFiles, nextFile } from '../../state/import-queue.ts';
 import { useLongWork } from '../../state/long-work.ts';
 import { go } from '../../state/navigation.ts';
+import { cancelFiles, nextFile } from '../../state/overlays.ts';
 import { toast, toastError } from '../../state/toasts.ts';
 import { openWorkspace, showOpenWorkspace } from '../../state/watch.ts';
-import { addsNothing, MergePreview } from './MergePreview.tsx';
-import { OwnCheckpoint } from './OwnCheckpoint.tsx';
-import { useOpenedBundle } from './parts.tsx';
-import { Verification } from './Verification.tsx';
+import { Sentences, useOpenedBundle } from './parts.tsx';
+import { OwnCheckpoint, Verification } from './Verification.tsx';
+
+type Counts = NonNullable<MergeReport['counts']>;
+type Line = [name: string, tally: Counts['entries']];
+
+const COLUMNS: Column<Line>[] = [
+  { header: 'Records', cell: ([name]) => name },
+  { header: 'In the bundle', right: true, cell: ([, { total }]) => formatCount(total) },
+  { header: 'New to you', right: true, cell: ([, { added }]) => formatCount(added) },
+];
+
+const CONFLICTS_NAMED = 5;
+
+function addsNothing({ entries, texts }: Counts): boolean {
+  return entries.added === 0 && texts.added === 0;
+}
+
+interface MergePreviewProps {
+  counts: Counts;
+  report: MergeReport;
+}
+
+function MergePreview({ counts, report: { conflicts, warnings } }: MergePreviewProps): ReactElement {
+  const lines: Line[] = [
+    ['Events', counts.events],
+    ['Forecasts', counts.forecasts],
+    ['Resolutions', counts.resolutions],
+    ['All entries', counts.entries],
+    ['Stored texts', counts.texts],
+  ];
+  return (
+    <>
+      <Notice>
+        {addsNothing(counts)
+          ? 'Your workspace already holds everything in this bundle.'
+          : 'Records keep their signer, and nothing of yours is overwritten. The ledger only grows, so a merge cannot be undone.'}
+      </Notice>
+      <Table boxed label="What a merge adds" columns={COLUMNS} rows={lines} />
+      <Notices tone="warn" texts={warnings} />
+      {conflicts.length > 0 && (
+        <Notice tone="warn">
+          Resolutions differ on {countOf(conflicts.length, 'event')}. All are kept, and you choose which stands.
+          <Sentences lines={conflicts.slice(0, CONFLICTS_NAMED).map(({ title }) => title)} />
+        </Notice>
+      )}
+    </>
+  );
+}
 
 async function finishMerge({ counts, conflicts, verification }: MergeReport): Promise<void> {
   nextFile();
@@ -75,11 +122,7 @@ export function BundleDialog({ path }: { path: string }): ReactElement {
               Open read-only
             </Button>
           )}
-          {busy && (
-            <div className="grow">
-              <ProgressBar progress={busy.progress} />
-            </div>
-          )}
+          {busy && <ProgressBar progress={busy.progress} />}
         </>
       }
       submit={

@@ -1,42 +1,102 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { Copy, Stamp } from 'lucide-react';
+import { Copy, Plus, Stamp, Trash2 } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { CheckpointList, CheckpointView } from '../../../shared/contract/checkpoints.ts';
+import type { CheckpointList, CheckpointView, TrustedRoot } from '../../../shared/contract/checkpoints.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
-import { Button } from '../../components/Button.tsx';
+import { Button, IconButton } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { Checkbox } from '../../components/Fields.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Loaded, Spinner } from '../../components/States.tsx';
+import { Loaded, Query, Spinner } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { api, client } from '../../state/api.ts';
 import { copyText } from '../../state/host.ts';
+import { go } from '../../state/navigation.ts';
 import { toast, toastError } from '../../state/toasts.ts';
-import { Authorities } from './Authorities.tsx';
-import { ShortKey, useIsEmpty } from './parts.tsx';
-import { Timestamp } from './Timestamp.tsx';
+import { ShortKey, Timestamp, useIsEmpty } from './parts.tsx';
+
+function AddRootDialog(): ReactElement {
+  const form = useForm({ pem: '' });
+  return (
+    <FormDialog
+      title="Trust a timestamp authority"
+      label="Trust"
+      form={form}
+      isDisabled={form.values.pem.trim() === ''}
+      onSubmit={() => client.checkpoints.trustRoots(form.values)}
+    >
+      <form.Area
+        name="pem"
+        label="Root certificate"
+        isCode
+        rows={10}
+        placeholder="-----BEGIN CERTIFICATE-----"
+        hint="Get it from the authority, never from the sender of a bundle: whoever holds a root can issue any date."
+      />
+    </FormDialog>
+  );
+}
+
+function Authorities(): ReactElement {
+  const service = useQuery(api.services.list.queryOptions()).data?.find(({ id }) => id === 'timestamp');
+  const forget = useMutation(api.checkpoints.forgetRoot.mutationOptions());
+  const columns: Column<TrustedRoot>[] = [
+    { header: 'Root', cell: ({ name }) => name },
+    { header: 'SHA-256', cell: ({ fingerprint }) => <ShortKey value={fingerprint} /> },
+    { header: 'Expires', cell: ({ expiresAt }) => <Time dayOnly at={expiresAt} /> },
+    {
+      header: 'From',
+      right: true,
+      cell: ({ pem, name, fingerprint }) =>
+        pem === null ? (
+          <span className="muted">Pinned</span>
+        ) : (
+          <span className="row row-actions">
+            You
+            <IconButton
+              writes
+              icon={Trash2}
+              label={`Stop trusting ${name}`}
+              onPress={() => forget.mutate({ fingerprint })}
+            />
+          </span>
+        ),
+    },
+  ];
+  return (
+    <Card
+      flush
+      title="Trusted timestamp roots"
+      about="A timestamp counts only if its chain ends in one of these"
+      actions={
+        <DialogButton writes icon={Plus} dialog={<AddRootDialog />}>
+          Add a root
+        </DialogButton>
+      }
+      footer={
+        <span>
+          {service?.url ? `Timestamps are asked of ${service.url}. ` : 'The authority has no valid address. '}
+          <button type="button" className="link" onClick={() => go({ screen: 'settings', tab: 'sources' })}>
+            Change it in Settings
+          </button>
+        </span>
+      }
+    >
+      <Query of={api.checkpoints.roots.queryOptions()} what="the roots">
+        {(rows) => <Table label="Roots" columns={columns} rows={rows} keyOf={({ fingerprint }) => fingerprint} />}
+      </Query>
+    </Card>
+  );
+}
 
 const FIRST_SHOWN = 8;
 const MOST_SHOWN = 500;
 
 function copy(text: string): void {
   copyText(text).then(() => toast('Copied the checkpoint.'), toastError);
-}
-
-function CopyButtons({ checkpoint: { text, textWithTimestamp } }: { checkpoint: CheckpointView }): ReactElement {
-  return (
-    <div className="row row-actions">
-      {textWithTimestamp !== null && (
-        <Button look="quiet" onPress={() => copy(textWithTimestamp)}>
-          With token
-        </Button>
-      )}
-      <Button look="quiet" icon={Copy} onPress={() => copy(text)}>
-        Copy
-      </Button>
-    </div>
-  );
 }
 
 const COLUMNS: Column<CheckpointView>[] = [
@@ -46,7 +106,18 @@ const COLUMNS: Column<CheckpointView>[] = [
   { header: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
   {
     header: <span className="visually-hidden">Copy</span>,
-    cell: (checkpoint) => <CopyButtons checkpoint={checkpoint} />,
+    cell: ({ text, textWithTimestamp }) => (
+      <div className="row row-actions">
+        {textWithTimestamp !== null && (
+          <Button look="quiet" onPress={() => copy(textWithTimestamp)}>
+            With token
+          </Button>
+        )}
+        <Button look="quiet" icon={Copy} onPress={() => copy(text)}>
+          Copy
+        </Button>
+      </div>
+    ),
   },
 ];
 

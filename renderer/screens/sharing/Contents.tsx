@@ -29,14 +29,13 @@ function withheldLines({ withheldTexts, withhold }: BundleContents, reasons?: Ex
   ];
 }
 
-/** What a bundle holds and lacks. Only its sender knows the reason for each withheld text. */
-export function Contents({
-  contents,
-  reasons,
-}: {
+interface ContentsProps {
   contents: BundleContents;
   reasons?: ExportPreview['withheld'];
-}): ReactElement {
+}
+
+/** What a bundle holds and lacks. Only its sender knows the reason for each withheld text. */
+export function Contents({ contents, reasons }: ContentsProps): ReactElement {
   const { complete, entries, ledgerEntries, events, forecasters, texts, kinds } = contents;
   const total = (count: 'inBundle' | 'inLedger'): number => forecasters.reduce((sum, one) => sum + one[count], 0);
   const filter = filterInWords(contents.filter);

@@ -18,8 +18,7 @@ import { useDebounced } from '../../state/use-debounced.ts';
 import { FilterMenus } from '../scores/ScoreFilters.tsx';
 import { Contents } from './Contents.tsx';
 import { Part, sizeInWords, suggestedName, useIsEmpty } from './parts.tsx';
-import { ReportCard } from './ReportCard.tsx';
-import { SaveButton } from './SaveButton.tsx';
+import { ReportCard, SaveButton } from './ReportCard.tsx';
 
 type Choices = Omit<ExportOptions, 'scoring'>;
 

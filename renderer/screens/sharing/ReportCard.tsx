@@ -1,23 +1,64 @@
 import { useMutation } from '@tanstack/react-query';
-import { FileText } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { FileText, type LucideIcon } from 'lucide-react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { countOf } from '../../../shared/model/format.ts';
+import { Button } from '../../components/Button.tsx';
+import { PromptDialog } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { Spinner } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
+import { desktop } from '../../state/host.ts';
+import { toastError } from '../../state/toasts.ts';
 import { Sentences, sizeInWords, suggestedName } from './parts.tsx';
-import { SaveButton } from './SaveButton.tsx';
 
 interface Props {
+  label: string;
+  icon: LucideIcon;
+  look?: 'primary';
+  isDisabled: boolean;
+  /** The name to suggest. */
+  fileName: string;
+  onPath: (path: string) => void;
+}
+
+/** Asks where to write a file: in the native dialog, or in a browser by its path. */
+export function SaveButton({ label, fileName, onPath, ...button }: Props): ReactElement {
+  const [isTyping, setTyping] = useState(false);
+  async function ask(): Promise<void> {
+    if (!desktop) return setTyping(true);
+    const path = await desktop.chooseSavePath(fileName);
+    if (path !== null) onPath(path);
+  }
+  return (
+    <>
+      <Button {...button} onPress={() => void ask().catch(toastError)}>
+        {label}…
+      </Button>
+      {isTyping && (
+        <PromptDialog
+          title={label}
+          label="Save"
+          field={{ label: 'Path', hint: 'On the computer that runs Reckoner. A file of that name is replaced.' }}
+          initial={fileName}
+          onSubmit={(path) => Promise.resolve(path)}
+          onDone={onPath}
+          onClose={() => setTyping(false)}
+        />
+      )}
+    </>
+  );
+}
+
+interface ReportProps {
   title: string;
   settings: ScoreSettings;
   /** Says what the page is. */
   children: ReactNode;
 }
 
-export function ReportCard({ title, settings, children }: Props): ReactElement {
+export function ReportCard({ title, settings, children }: ReportProps): ReactElement {
   const write = useMutation(api.reports.write.mutationOptions({ meta: { showsOwnError: true } }));
   return (
     <Card

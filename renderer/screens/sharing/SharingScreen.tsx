@@ -13,9 +13,8 @@ import { useLongWork } from '../../state/long-work.ts';
 import { Checkpoints } from './Checkpoints.tsx';
 import { Conflicts } from './Conflicts.tsx';
 import { Export } from './Export.tsx';
-import { OwnCheckpoint } from './OwnCheckpoint.tsx';
 import { ReportCard } from './ReportCard.tsx';
-import { Verification } from './Verification.tsx';
+import { OwnCheckpoint, Verification } from './Verification.tsx';
 
 function ThisBundle({ path, verification }: ShownBundle): ReactElement {
   const [matched, setMatched] = useState<BundleVerification>();

@@ -1,18 +1,21 @@
 import { Check, Minus, TriangleAlert, X } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { BundleVerification, CheckedCheckpoint } from '../../../shared/contract/bundles.ts';
 import type { ScoreRow } from '../../../shared/contract/scores.ts';
+import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
+import { messageOf } from '../../../shared/model/errors.ts';
 import { countOf, formatCount, formatFixed, formatInterval } from '../../../shared/model/format.ts';
 import { isEvidence } from '../../../shared/presentation/bundle-words.ts';
 import { VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
 import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { TextArea } from '../../components/Fields.tsx';
 import { Fact, Facts } from '../../components/Layout.tsx';
 import { Notice } from '../../components/Notice.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { Contents } from './Contents.tsx';
-import { Part, Sentences, ShortKey } from './parts.tsx';
-import { Timestamp } from './Timestamp.tsx';
+import { Part, Sentences, ShortKey, Timestamp } from './parts.tsx';
 
 const MARKS = { passed: Check, unconfirmed: TriangleAlert, failed: X, skipped: Minus };
 
@@ -72,14 +75,13 @@ function Verdict({ verification }: { verification: BundleVerification }): ReactE
   );
 }
 
-/** Of a bundle that fails, nothing is shown as a fact. `children` stand with the checkpoints. */
-export function Verification({
-  verification,
-  children,
-}: {
+interface VerificationProps {
   verification: BundleVerification;
   children?: ReactNode;
-}): ReactElement {
+}
+
+/** Of a bundle that fails, nothing is shown as a fact. `children` stand with the checkpoints. */
+export function Verification({ verification, children }: VerificationProps): ReactElement {
   const { ok, signed, otherSigners, checks, checkpoints, contents, scores, corrections, notProven } = verification;
   const passedOn = otherSigners.map(({ signer, entries }) => (
     <div key={signer}>
@@ -136,6 +138,45 @@ export function Verification({
           <Table boxed label="Scores" maxHeight={260} columns={SCORE_COLUMNS} rows={scores.rows} />
         </Part>
       )}
+    </>
+  );
+}
+
+interface OwnCheckpointProps {
+  isBusy: boolean;
+  onMatch: (texts: string[]) => void;
+}
+
+export function OwnCheckpoint({ isBusy, onMatch }: OwnCheckpointProps): ReactElement {
+  const [text, setText] = useState('');
+  const [fault, setFault] = useState<string>();
+  function match(): void {
+    try {
+      const isGiven = text.trim() !== '';
+      if (isGiven) parseCheckpoints(text);
+      setFault(undefined);
+      onMatch(isGiven ? [text] : []);
+    } catch (error) {
+      setFault(messageOf(error));
+    }
+  }
+  return (
+    <>
+      <div className="row">
+        <TextArea
+          label="A checkpoint that you hold"
+          layout="fill"
+          isCode
+          rows={2}
+          placeholder="Paste a checkpoint that the signer sent you earlier, to learn what existed when you got it"
+          value={text}
+          onChange={setText}
+        />
+        <Button isDisabled={isBusy} onPress={match}>
+          Match
+        </Button>
+      </div>
+      {fault && <Notice tone="bad">{fault}</Notice>}
     </>
   );
 }

@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactElement, ReactNode } from 'react';
-import type { ShownBundle } from '../../../shared/contract/bundles.ts';
+import type { CheckedCheckpoint, ShownBundle } from '../../../shared/contract/bundles.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Time } from '../../components/Time.tsx';
 import { api, useWorkspace } from '../../state/api.ts';
 
 export function Part({ title, children }: { title: string; children: ReactNode }): ReactElement {
@@ -46,4 +48,20 @@ export function suggestedName(extension: string): string {
 
 export function sizeInWords(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+export function Timestamp({ check }: { check: CheckedCheckpoint['timestamp'] }): ReactElement {
+  if (!check) return <span className="muted">None</span>;
+  if (!check.trusted) {
+    return (
+      <Badge tone="warn" explain={`${check.problem} If you trust its authority, add that root under Sharing.`}>
+        Not trusted
+      </Badge>
+    );
+  }
+  return (
+    <span>
+      <Time at={check.at} /> <span className="muted">by {check.authority}</span>
+    </span>
+  );
 }

@@ -1,21 +1,152 @@
-import { type ReactElement, useEffect, useLayoutEffect, useRef } from 'react';
+import { FileUp, X } from 'lucide-react';
+import {
+  Component,
+  isValidElement,
+  type ReactElement,
+  type ReactNode,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
+import { hasBundleName } from '../../../shared/model/files.ts';
+import { Button, IconButton } from '../../components/Button.tsx';
 import { Notice } from '../../components/Notice.tsx';
-import { Query } from '../../components/States.tsx';
+import { Empty, Failed, Query } from '../../components/States.tsx';
+import { logFault, openFiles } from '../../state/actions.ts';
 import type { Route } from '../../state/address.ts';
 import { api } from '../../state/api.ts';
-import { desktop } from '../../state/host.ts';
+import { desktop, pathOf } from '../../state/host.ts';
 import { useNavigation } from '../../state/navigation.ts';
 import { useOverlays } from '../../state/overlays.ts';
 import { useIsDark, usePreferences } from '../../state/preferences.ts';
-import { useShownWorkspace } from '../../state/views.ts';
-import { Dialogs } from './Dialogs.tsx';
-import { DropTarget } from './DropTarget.tsx';
-import { FaultBoundary } from './FaultBoundary.tsx';
+import { dismissToast, toastError, useToasts } from '../../state/toasts.ts';
+import { useShownWorkspace } from '../../state/watch.ts';
+import { onDemand } from './on-demand.tsx';
 import { ScreenAt, sectionOf } from './screens.tsx';
 import { Sidebar } from './Sidebar.tsx';
-import { Toasts } from './Toasts.tsx';
 import { TopBar } from './TopBar.tsx';
+
+interface Props {
+  what: string;
+  /** Clears away whatever failed, before another try. */
+  onRetry?: () => void;
+  children: ReactNode;
+}
+
+/** Keeps a fault in one part from blanking the whole window. */
+export class FaultBoundary extends Component<Props, { error: Error | null }> {
+  override state: { error: Error | null } = { error: null };
+
+  static getDerivedStateFromError(error: Error): { error: Error } {
+    return { error };
+  }
+
+  override componentDidCatch(error: Error): void {
+    logFault(error);
+  }
+
+  override render(): ReactNode {
+    const { what, onRetry, children } = this.props;
+    const { error } = this.state;
+    const retry = (): void => {
+      onRetry?.();
+      this.setState({ error: null });
+    };
+    return error ? <Failed what={what} error={error} retry={retry} /> : children;
+  }
+}
+
+/** A file dropped anywhere on the window is imported, or verified if it is a bundle. */
+function DropTarget(): ReactElement | null {
+  const [isOver, setIsOver] = useState(false);
+  useEffect(() => {
+    const controller = new AbortController();
+    const onFiles = (
+      type: 'dragover' | 'dragleave' | 'drop',
+      handle: (event: DragEvent, files: File[]) => void,
+    ): void =>
+      window.addEventListener(
+        type,
+        (event) => {
+          if (!event.dataTransfer?.types.includes('Files')) return;
+          event.preventDefault();
+          handle(event, [...event.dataTransfer.files]);
+        },
+        controller,
+      );
+    onFiles('dragover', () => setIsOver(true));
+    onFiles('dragleave', ({ relatedTarget }) => setIsOver(relatedTarget !== null));
+    onFiles('drop', (_, files) => {
+      setIsOver(false);
+      Promise.all(files.map(pathOf)).then(openFiles, toastError);
+    });
+    return () => controller.abort();
+  }, []);
+  if (!isOver) return null;
+  return (
+    <div className="drop-target">
+      <Empty icon={FileUp} title="Drop a file or a bundle">
+        You will see a preview before anything is recorded.
+      </Empty>
+    </div>
+  );
+}
+
+const Palette = onDemand<object>(async () => (await import('./Palette.tsx')).Palette);
+const ShortcutSheet = onDemand<object>(async () => (await import('./ShortcutSheet.tsx')).ShortcutSheet);
+const DownloadDialog = onDemand<object>(
+  async () => (await import('../events/import/DownloadDialog.tsx')).DownloadDialog,
+);
+const LinkDialog = onDemand<object>(async () => (await import('../events/markets/Markets.tsx')).LinkDialog);
+const PublishDialog = onDemand<object>(async () => (await import('../challenges/PublishDialog.tsx')).PublishDialog);
+const ImportDialog = onDemand(async () => (await import('../events/import/ImportDialog.tsx')).ImportDialog);
+const BundleDialog = onDemand(async () => (await import('../sharing/BundleDialog.tsx')).BundleDialog);
+
+function Dialogs(): ReactElement {
+  const { dialog, importQueue, bundles } = useOverlays();
+  const [path] = importQueue;
+  const FileDialog =
+    path !== undefined && (bundles.includes(path) || hasBundleName(path)) ? BundleDialog : ImportDialog;
+  return (
+    <>
+      {path !== undefined && <FileDialog key={path} path={path} />}
+      {isValidElement(dialog) && dialog}
+      {dialog === 'palette' && <Palette />}
+      {dialog === 'shortcuts' && <ShortcutSheet />}
+      {dialog === 'link' && <LinkDialog />}
+      {dialog === 'challenge' && <PublishDialog />}
+      {dialog === 'download' && <DownloadDialog />}
+    </>
+  );
+}
+
+function Toasts(): ReactElement {
+  const { toasts } = useToasts();
+  return (
+    <div className="toasts" role="log" aria-label="Messages" data-react-aria-top-layer>
+      {toasts.map(({ id, tone, text, action }) => (
+        <div key={id} className={`toast ${tone}`}>
+          <div className="grow">
+            <p>{text}</p>
+            {action && (
+              <Button
+                onPress={() => {
+                  dismissToast(id);
+                  action.act();
+                }}
+              >
+                {action.label}
+              </Button>
+            )}
+          </div>
+          <IconButton icon={X} label="Dismiss" onPress={() => dismissToast(id)} />
+        </div>
+      ))}
+    </div>
+  );
+}
 
 function useTheme(): void {
   const theme = usePreferences((preferences) => preferences.theme);

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Rows3 } from 'lucide-react';
+import { ChevronRight, FolderOpen, type LucideIcon, MousePointerClick, Rows3 } from 'lucide-react';
 import { type KeyboardEvent, type ReactElement, useState } from 'react';
 import {
   Autocomplete,
@@ -13,21 +13,99 @@ import {
   ModalOverlay,
   TextField,
 } from 'react-aria-components';
+import { fileNameOf } from '../../../shared/model/files.ts';
+import { type CommandName, COMMANDS } from '../../../shared/presentation/commands.ts';
+import type { RecentWorkspace } from '../../../shared/presentation/desktop.ts';
+import { openRecent } from '../../state/actions.ts';
+import type { Route } from '../../state/address.ts';
 import { api, useIsReadOnly } from '../../state/api.ts';
+import { COMMAND_NAMES, run } from '../../state/commands.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
 import { closeDialog } from '../../state/overlays.ts';
 import { useOtherWorkspaces } from '../../state/recents.ts';
-import { Keys } from './Keys.tsx';
-import {
-  commandEntries,
-  entriesOnScreen,
-  type Entry,
-  matching,
-  SCREEN_ENTRIES,
-  TAB_ENTRIES,
-  workspaceEntry,
-} from './palette-entries.ts';
+import { keyCapsOf, Keys } from './input.tsx';
 import { SCREENS } from './screens.tsx';
+
+interface Entry {
+  id: string;
+  title: string;
+  /** Where it is. It is searched too. */
+  place?: string;
+  icon: LucideIcon;
+  caps?: string[];
+  act: () => void;
+}
+
+const SCREEN_ENTRIES: Entry[] = SCREENS.map(({ id: screen, title, icon, letter }) => ({
+  id: `screen ${screen}`,
+  title,
+  icon,
+  caps: ['G', letter],
+  act: () => go({ screen }),
+}));
+
+const TAB_ENTRIES: Entry[] = SCREENS.flatMap(({ id: screen, title: place, icon, tabs = {} }) =>
+  Object.entries(tabs).map(([tab, title]) => ({
+    id: `tab ${screen} ${tab}`,
+    title,
+    place,
+    icon,
+    act: () => go({ screen, tab } as Route),
+  })),
+);
+
+/** The palette is itself the first two, and has the last among its screens. */
+const UNLISTED: CommandName[] = ['palette', 'find', 'settings'];
+
+function commandEntries(isReadOnly: boolean): Entry[] {
+  return COMMAND_NAMES.filter((name) => !UNLISTED.includes(name) && !(isReadOnly && COMMANDS[name].writes)).map(
+    (name) => ({
+      id: `command ${name}`,
+      title: COMMANDS[name].title,
+      icon: ChevronRight,
+      caps: keyCapsOf(name),
+      act: () => run(name),
+    }),
+  );
+}
+
+function workspaceEntry({ directory, isMissing }: RecentWorkspace): Entry {
+  return {
+    id: `workspace ${directory}`,
+    title: fileNameOf(directory),
+    place: `${isMissing ? 'Missing' : 'Recent'} workspace ${directory}`,
+    icon: FolderOpen,
+    act: () => void openRecent(directory),
+  };
+}
+
+const CONTROLS =
+  'main :is(.page-header, .panel-header, .card-header) .button:enabled:not([data-command]), main [role=tab]';
+
+/** The buttons in the screen's headers, and its tabs. They are read from the page, so no screen has to list its own. */
+function entriesOnScreen(listsTabs: boolean): Entry[] {
+  return [...document.querySelectorAll<HTMLElement>(CONTROLS)]
+    .filter((control) => listsTabs || control.role !== 'tab')
+    .map((control, index) => ({
+      id: `control ${index}`,
+      title: control.ariaLabel ?? control.textContent,
+      place: control.role === 'tab' ? 'Tab' : (control.closest('.card')?.ariaLabel ?? undefined),
+      icon: MousePointerClick,
+      // The page takes no click until the palette has gone.
+      act: () => void setTimeout(() => control.click()),
+    }));
+}
+
+/** Those that hold every word, and first those whose title starts with the search. */
+function matching(entries: Entry[], search: string): Entry[] {
+  const typed = search.trim().toLowerCase();
+  const leads = ({ title }: Entry): number => Number(title.toLowerCase().startsWith(typed));
+  return entries
+    .filter(({ title, place = '' }) =>
+      typed.split(/\s+/).every((word) => `${title} ${place}`.toLowerCase().includes(word)),
+    )
+    .sort((one, other) => leads(other) - leads(one));
+}
 
 function useEvents(search: string): { events: Entry[]; isSearching: boolean } {
   const isWanted = search.trim() !== '';

@@ -2,8 +2,7 @@ import type { ReactElement } from 'react';
 import { COMMANDS } from '../../../shared/presentation/commands.ts';
 import { Dialog } from '../../components/Dialog.tsx';
 import { COMMAND_NAMES } from '../../state/commands.ts';
-import { keyCapsOf } from './input.ts';
-import { Keys } from './Keys.tsx';
+import { keyCapsOf, Keys } from './input.tsx';
 import { SCREENS } from './screens.tsx';
 
 type Shortcut = [title: string, caps: string[]];

@@ -1,8 +1,83 @@
+import { useQuery } from '@tanstack/react-query';
+import { ChevronsUpDown } from 'lucide-react';
 import type { ReactElement } from 'react';
+import { Button, Header, Menu, MenuItem, MenuSection, MenuTrigger, Popover } from 'react-aria-components';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
+import { fileNameOf } from '../../../shared/model/files.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { type CommandName, COMMANDS } from '../../../shared/presentation/commands.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { openRecent } from '../../state/actions.ts';
+import { api } from '../../state/api.ts';
+import { COMMAND_NAMES, run } from '../../state/commands.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
+import { useOtherWorkspaces } from '../../state/recents.ts';
 import { SCREENS, sectionOf } from './screens.tsx';
-import { Switcher } from './Switcher.tsx';
+
+const OFFERED: CommandName[] = ['openWorkspace', 'openDemo', 'showFolder'];
+
+function Choices({ isDemo }: { isDemo: boolean }): ReactElement {
+  const others = useOtherWorkspaces();
+  const offered = OFFERED.filter((name) => COMMAND_NAMES.includes(name) && !(isDemo && name === 'openDemo'));
+  return (
+    <Menu className="menu">
+      {others.length > 0 && (
+        <MenuSection id="recent">
+          <Header className="menu-heading">Recent workspaces</Header>
+          {others.map(({ directory, isMissing }) => (
+            <MenuItem
+              key={directory}
+              id={directory}
+              className="menu-item"
+              textValue={fileNameOf(directory)}
+              onAction={() => void openRecent(directory)}
+            >
+              <span className="grow two-lines">
+                <span className="clip">{fileNameOf(directory)}</span>
+                <span className="clip where">{directory}</span>
+              </span>
+              {isMissing && <Badge tone="warn">Missing</Badge>}
+            </MenuItem>
+          ))}
+        </MenuSection>
+      )}
+      <MenuSection id="actions" aria-label="Actions">
+        {offered.map((name) => (
+          <MenuItem key={name} id={name} className="menu-item" onAction={() => run(name)}>
+            {COMMANDS[name].title}
+          </MenuItem>
+        ))}
+        <MenuItem id="settings" className="menu-item" onAction={() => go({ screen: 'settings', tab: 'workspace' })}>
+          Workspace settings
+        </MenuItem>
+      </MenuSection>
+    </Menu>
+  );
+}
+
+/** Names the workspace on screen, and leads to the others. */
+function Switcher({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
+  const bundle = useQuery(api.bundles.opened.queryOptions({ enabled: workspace.isBundle })).data;
+  const path = workspace.isBundle ? (bundle?.path ?? 'Bundle') : workspace.directory;
+  const name = workspace.isDemo ? 'Demo' : fileNameOf(path);
+  return (
+    <MenuTrigger>
+      <Button className="place switcher">
+        <span className="grow two-lines" title={path}>
+          <span className="clip">
+            <span className="visually-hidden">Workspace: </span>
+            {name}
+          </span>
+          <span className="clip muted small numeric">{countOf(workspace.entries, 'entry', 'entries')}</span>
+        </span>
+        <ChevronsUpDown aria-hidden />
+      </Button>
+      <Popover className="popover" placement="top start" offset={4}>
+        <Choices isDemo={workspace.isDemo} />
+      </Popover>
+    </MenuTrigger>
+  );
+}
 
 export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
   const current = useNavigation(({ route }) => sectionOf(route));

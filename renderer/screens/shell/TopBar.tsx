@@ -1,23 +1,46 @@
-import { useMutation } from '@tanstack/react-query';
 import { ArrowLeft, ArrowRight, Eye, EyeOff, FlaskConical, Keyboard, Lock, Search } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Tooltip, TooltipTrigger } from 'react-aria-components';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button, IconButton } from '../../components/Button.tsx';
-import { whyReadOnly } from '../../state/actions.ts';
+import { openBundles, whyReadOnly } from '../../state/actions.ts';
 import { run } from '../../state/commands.ts';
 import { useNavigation } from '../../state/navigation.ts';
+import { toastError } from '../../state/toasts.ts';
 import { openWorkspace } from '../../state/watch.ts';
-import { keyCapsOf } from './input.ts';
-import { Keys } from './Keys.tsx';
-import { onDemand } from './on-demand.tsx';
+import { useOpenedBundle } from '../sharing/parts.tsx';
+import { keyCapsOf, Keys } from './input.tsx';
 
-const ReadOnlyBanner = onDemand<object>(async () => (await import('../sharing/ReadOnlyBanner.tsx')).ReadOnlyBanner);
+function leave(): void {
+  openWorkspace({ place: 'own' }).catch(toastError);
+}
+
+function ReadOnlyBanner(): ReactElement | null {
+  const opened = useOpenedBundle();
+  if (!opened) return null;
+  const { file, signed, contents } = opened.verification;
+  return (
+    <>
+      <Badge
+        tone="accent"
+        explain={`${file}, signed by ${signed.signer.slice(0, 8)}. See Sharing for what was verified.`}
+      >
+        <Lock aria-hidden />
+        Read-only bundle{!contents.complete && ', selected by the sender'}
+      </Badge>
+      <button type="button" className="link small nowrap" onClick={() => openBundles([opened.path])}>
+        Merge it
+      </button>
+      <button type="button" className="link small nowrap" onClick={leave}>
+        Close it
+      </button>
+    </>
+  );
+}
 
 export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
   const { position, first, last } = useNavigation();
-  const leaveDemo = useMutation({ mutationFn: () => openWorkspace({ place: 'own' }) });
   const { blindMode } = workspace;
   return (
     <header className="top-bar">
@@ -40,7 +63,7 @@ export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElemen
           </Badge>
         )}
         {workspace.isDemo && (
-          <button type="button" className="link small" onClick={() => leaveDemo.mutate()}>
+          <button type="button" className="link small" onClick={leave}>
             Leave the demo
           </button>
         )}

@@ -18,19 +18,7 @@ const FIRST_SHOWN = 6;
 const MOST_RESOLVED = 30;
 
 const COLUMNS: Column<Item>[] = [
-  {
-    header: 'What',
-    cell: ({ title, detail }) => (
-      <>
-        <TitleButton title={title} />
-        {detail && (
-          <span className="below clip words" title={detail}>
-            {detail}
-          </span>
-        )}
-      </>
-    ),
-  },
+  { header: 'What', cell: ({ title }) => <TitleButton title={title} />, below: ({ detail }) => detail },
   { header: 'State', width: 150, cell: ({ state: [tone, name] }) => <Badge tone={tone}>{name}</Badge> },
   { header: 'When', width: 180, right: true, cell: ({ at }) => at && <Time at={at} /> },
 ];

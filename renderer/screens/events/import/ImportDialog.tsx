@@ -1,19 +1,94 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
-import type { ImportOptions, ImportReport } from '../../../../shared/contract/imports.ts';
-import { countOf } from '../../../../shared/model/format.ts';
+import type { ImportNote, ImportOptions, ImportReport } from '../../../../shared/contract/imports.ts';
+import { countOf, formatCount } from '../../../../shared/model/format.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
+import { Figures } from '../../../components/Layout.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { ProgressBar } from '../../../components/States.tsx';
+import { Clipped, type Column, Table } from '../../../components/Table.tsx';
 import { client } from '../../../state/api.ts';
 import { useLongWork } from '../../../state/long-work.ts';
 import { go } from '../../../state/navigation.ts';
-import { useOverlays } from '../../../state/overlays.ts';
+import { cancelFiles, finishFile, nextFile, postpone, useOverlays } from '../../../state/overlays.ts';
 import { useDebounced } from '../../../state/use-debounced.ts';
-import { ImportNotes } from './ImportNotes.tsx';
 import { ImportOptionsForm } from './ImportOptionsForm.tsx';
-import { ImportSummary } from './ImportSummary.tsx';
-import { cancelFiles, finishFile, nextFile, postpone } from '../../../state/import-queue.ts';
+
+function placeOf({ row, column }: ImportNote): string {
+  const parts = [row !== null && `Row ${row}`, column !== null && `“${column}”`].filter(Boolean);
+  return parts.length === 0 ? '' : `${parts.join(', ')}: `;
+}
+
+interface ImportNotesProps {
+  tone: 'bad' | 'warn';
+  title: string;
+  notes: ImportNote[];
+  count: number;
+}
+
+function ImportNotes({ tone, title, notes, count }: ImportNotesProps): ReactElement | null {
+  if (count === 0) return null;
+  return (
+    <Notice tone={tone}>
+      <h3>{title}</h3>
+      <ul className="plain-list small" style={{ maxHeight: 112, overflow: 'auto' }} tabIndex={0}>
+        {notes.map((note, index) => (
+          <li key={`${index} ${note.message}`}>
+            {placeOf(note)}
+            {note.message}
+          </li>
+        ))}
+        {count > notes.length && <li>And {formatCount(count - notes.length)} more.</li>}
+      </ul>
+    </Notice>
+  );
+}
+
+const COLUMNS: Column<ImportReport['sample'][number]>[] = [
+  {
+    header: 'First events',
+    cell: ({ title }) => <Clipped text={title} />,
+  },
+  { header: 'Category', width: 160, cell: ({ category }) => <div className="clip muted">{category}</div> },
+  { header: 'Markets', width: 80, right: true, cell: ({ markets }) => markets },
+  { header: 'Forecasts', width: 90, right: true, cell: ({ forecasts }) => forecasts },
+  { header: 'Outcome', width: 110, cell: ({ resolved }) => (resolved ? 'Resolved' : 'Unresolved') },
+];
+
+const TALLIES = [
+  ['Events', 'events'],
+  ['Rounds', 'rounds'],
+  ['Forecasters', 'forecasters'],
+  ['Forecasts', 'forecasts'],
+  ['Outcomes', 'outcomes'],
+] as const;
+
+function ImportSummary({ report }: { report: ImportReport }): ReactElement {
+  const { counts } = report;
+  const figures = TALLIES.map(([name, field]) => {
+    const { total, added } = counts[field];
+    return {
+      name,
+      value: formatCount(total),
+      note: total > 0 && (added === total ? 'all new' : `${formatCount(total - added)} already here`),
+    };
+  });
+  const facts = [
+    report.formatName,
+    countOf(counts.rows, 'row'),
+    counts.skippedRows > 0 && `${formatCount(counts.skippedRows)} skipped`,
+    countOf(counts.markets, 'market'),
+    counts.sources > 0 && countOf(counts.sources, 'source'),
+    report.forecasters.length > 0 && `forecasts by ${report.forecasters.join(', ')}`,
+  ];
+  return (
+    <>
+      <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
+      <Figures items={figures} />
+      <Table boxed label="First events" minWidth={600} columns={COLUMNS} rows={report.sample} />
+    </>
+  );
+}
 
 export function ImportDialog({ path }: { path: string }): ReactElement {
   const [options, setOptions] = useState<ImportOptions>({});
@@ -49,11 +124,7 @@ export function ImportDialog({ path }: { path: string }): ReactElement {
               <span className="muted nowrap">{countOf(waiting, 'more file')} to come</span>
             </>
           )}
-          {busy && (
-            <div className="grow">
-              <ProgressBar progress={busy.progress} />
-            </div>
-          )}
+          {busy && <ProgressBar progress={busy.progress} />}
         </>
       }
       submit={{

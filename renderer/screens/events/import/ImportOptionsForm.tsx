@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { ImportOptions, ImportReport } from '../../../../shared/contract/imports.ts';
-import { Checkbox, type Choice, choicesOf, Select, TextField } from '../../../components/Fields.tsx';
+import { binder, Checkbox, type Choice, choicesOf, Select, TextField } from '../../../components/Fields.tsx';
 import { FilterMenu } from '../../../components/Menus.tsx';
 
 interface Props {
@@ -9,17 +9,14 @@ interface Props {
   onChange: (options: ImportOptions) => void;
 }
 
+type Mapped = ImportReport['mapping'][number];
+
 const UNSET: Choice<undefined> = [undefined, 'From the file'];
 const ZONES = choicesOf(Intl.supportedValuesOf('timeZone'));
 const ENCODINGS = choicesOf(['utf-8', 'utf-16le', 'windows-1252', 'gb18030', 'big5', 'shift_jis', 'windows-1251']);
 
 /** One field of a forecast table. The event may be formed from several columns. */
-function FieldMapping({
-  report,
-  options,
-  onChange,
-  mapped,
-}: Props & { mapped: ImportReport['mapping'][number] }): ReactElement {
+function FieldMapping({ report, options, onChange, mapped }: Props & { mapped: Mapped }): ReactElement {
   const { field, required, unit } = mapped;
   const columns = options.mapping?.[field] ?? mapped.columns;
   const choices = choicesOf(report.columns.map(({ name }) => name));
@@ -33,7 +30,7 @@ function FieldMapping({
       {field === 'event' ? (
         <div className="field">
           <span className="field-name">{label}</span>
-          <FilterMenu label="Columns" values={columns} choices={choices} onChange={setColumns} />
+          <FilterMenu label="Columns" value={columns} choices={choices} onChange={setColumns} />
         </div>
       ) : (
         <Select
@@ -50,8 +47,7 @@ function FieldMapping({
           value={options.units?.[field] ?? unit}
           choices={[
             ...(unit ? [] : [[null, 'Choose the unit…'] as const]),
-            ['fraction', 'As fractions, 0 to 1'],
-            ['percent', 'As percent, 0 to 100'],
+            ...choicesOf({ fraction: 'As fractions, 0 to 1', percent: 'As percent, 0 to 100' }),
           ]}
           onChange={(chosen) => onChange({ ...options, units: { ...options.units, [field]: chosen ?? undefined } })}
         />
@@ -63,6 +59,7 @@ function FieldMapping({
 export function ImportOptionsForm(props: Props): ReactElement {
   const { report, options, onChange } = props;
   const set = (changes: ImportOptions): void => onChange({ ...options, ...changes });
+  const bind = binder(options, set);
   return (
     <details open={report.problemCount > 0 || Object.keys(options).length > 0 || undefined}>
       <summary>How the file is read</summary>
@@ -84,32 +81,16 @@ export function ImportOptionsForm(props: Props): ReactElement {
             />
           )}
           {report.sheets.length > 1 && (
-            <Select
-              label="Sheet"
-              value={options.sheet}
-              choices={[UNSET, ...choicesOf(report.sheets)]}
-              onChange={(sheet) => set({ sheet })}
-            />
+            <Select label="Sheet" {...bind('sheet')} choices={[UNSET, ...choicesOf(report.sheets)]} />
           )}
           <Select
             label="Order of dates"
-            value={options.dateOrder}
+            {...bind('dateOrder')}
             choices={[UNSET, ['dmy', 'Day first'], ['mdy', 'Month first']]}
-            onChange={(dateOrder) => set({ dateOrder })}
           />
-          <Select
-            label="Times with no zone"
-            value={options.timeZone}
-            choices={[[undefined, 'UTC'], ...ZONES]}
-            onChange={(timeZone) => set({ timeZone })}
-          />
+          <Select label="Times with no zone" {...bind('timeZone')} choices={[[undefined, 'UTC'], ...ZONES]} />
           {report.encoding !== null && (
-            <Select
-              label="Encoding"
-              value={options.encoding}
-              choices={[UNSET, ...ENCODINGS]}
-              onChange={(encoding) => set({ encoding })}
-            />
+            <Select label="Encoding" {...bind('encoding')} choices={[UNSET, ...ENCODINGS]} />
           )}
         </div>
         <Checkbox checked={options.skipBadRows ?? false} onChange={(skipBadRows) => set({ skipBadRows })}>

@@ -1,18 +1,97 @@
-import { useInfiniteQuery } from '@tanstack/react-query';
-import { Globe, SearchX } from 'lucide-react';
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { Check, Globe, Plus, SearchX } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { create } from 'zustand';
-import type { VenueId } from '../../../../shared/contract/markets.ts';
-import { countOf } from '../../../../shared/model/format.ts';
+import type { Listing, VenueId } from '../../../../shared/contract/markets.ts';
+import { countOf, formatPercent, NO_VALUE } from '../../../../shared/model/format.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
-import { Button } from '../../../components/Button.tsx';
+import { ActionButton, Button } from '../../../components/Button.tsx';
 import { SearchField, Segmented } from '../../../components/Fields.tsx';
+import { InlineForm } from '../../../components/Form.tsx';
+import { EventLink, OutsideLink } from '../../../components/Links.tsx';
 import { Notice } from '../../../components/Notice.tsx';
 import { Empty, Failed, Loading } from '../../../components/States.tsx';
+import { Clipped, type Column, Table } from '../../../components/Table.tsx';
 import { Time } from '../../../components/Time.tsx';
 import { VENUE_CHOICES, venueName } from '../../../components/venues.ts';
-import { client, ON_DEMAND, queryClient, useWorkspace } from '../../../state/api.ts';
-import { Listings } from './Listings.tsx';
+import { api, client, ON_DEMAND, queryClient, useWorkspace } from '../../../state/api.ts';
+import { Ends, trackLink } from './Markets.tsx';
+
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
+
+function Leader({ markets, pricesHidden }: Listing): ReactElement {
+  const [first] = markets;
+  if (!first) return <span className="muted">{NO_VALUE}</span>;
+  if (pricesHidden) return <span className="muted">Hidden</span>;
+  return (
+    <span className="row">
+      <span className="clip words grow" title={first.label}>
+        {first.label}
+      </span>
+      {first.price === null ? (
+        <span className="muted nowrap">no price</span>
+      ) : (
+        <span className="strong">{formatPercent(first.price)}</span>
+      )}
+    </span>
+  );
+}
+
+function TrackButton({ event: { key, title }, isTracked }: { event: Listing; isTracked: boolean }): ReactElement {
+  const untrack = (): Promise<unknown> => client.markets.untrack({ event: key });
+  return isTracked ? (
+    <ActionButton look="active" icon={Check} aria-label={`Untrack ${title}`} act={untrack}>
+      Tracked
+    </ActionButton>
+  ) : (
+    <ActionButton icon={Plus} aria-label={`Track ${title}`} act={() => trackLink(key)}>
+      Track
+    </ActionButton>
+  );
+}
+
+function Listings({ label, events }: { label: string; events: Listing[] }): ReactElement {
+  // The list is not fetched again, so what is tracked now comes from the workspace.
+  const tracked = new Set(useQuery(api.markets.tracked.queryOptions()).data?.map(({ event }) => event));
+  const columns: Column<Listing>[] = [
+    {
+      header: 'Event',
+      cell: ({ key, title }) => (tracked.has(key) ? <EventLink event={key} title={title} /> : <Clipped text={title} />),
+      below: ({ category, markets, url }) => (
+        <>
+          {category && `${category} · `}
+          {markets.length > 0 && `${countOf(markets.length, 'market')} · `}
+          {url && (
+            <OutsideLink url={url}>
+              <u>At the venue</u>
+            </OutsideLink>
+          )}
+        </>
+      ),
+    },
+    {
+      header: 'Favourite',
+      meaning: 'The market with the highest price, and the probability that its price implies.',
+      width: 180,
+      cell: (event) => <Leader {...event} />,
+    },
+    {
+      header: 'Volume',
+      right: true,
+      width: 96,
+      cell: ({ volume }) => (volume === null ? NO_VALUE : COMPACT.format(volume)),
+      below: ({ volume, volumeUnit }) => volume !== null && volumeUnit,
+    },
+    { header: 'Ends', width: 172, cell: (event) => <Ends {...event} /> },
+    {
+      header: <span className="visually-hidden">Tracking</span>,
+      right: true,
+      width: 122,
+      cell: (event) => <TrackButton event={event} isTracked={tracked.has(event.key)} />,
+    },
+  ];
+  return <Table label={label} columns={columns} rows={events} keyOf={({ key }) => key} minWidth={760} />;
+}
 
 interface Request {
   venue: VenueId;
@@ -96,13 +175,7 @@ export function Browser(): ReactElement {
   };
   return (
     <>
-      <form
-        className="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          ask(venue);
-        }}
-      >
+      <InlineForm className="row" act={() => ask(venue)}>
         <Segmented
           label="Venue"
           value={venue}
@@ -118,7 +191,7 @@ export function Browser(): ReactElement {
           onChange={(typed) => setText(typed.slice(0, 200))}
         />
         <Button type="submit">{text.trim() ? 'Search' : 'Browse'}</Button>
-      </form>
+      </InlineForm>
       {request ? (
         <Results request={request} />
       ) : (

@@ -13,7 +13,7 @@ import { Time } from '../../../components/Time.tsx';
 import { venueName } from '../../../components/venues.ts';
 import { api, client } from '../../../state/api.ts';
 import { useLongWork } from '../../../state/long-work.ts';
-import { Ends, FAILURES } from './parts.tsx';
+import { Ends, FAILURES } from './Markets.tsx';
 
 function SyncOutcome({ results }: { results: SyncResult[] }): ReactElement {
   const synced = results.filter(({ error }) => !error);

@@ -44,7 +44,7 @@ function Ways({ form }: Part): ReactElement {
         {saved.length > 0 && (
           <FilterMenu
             label="Your prompts"
-            values={form.values.prompts}
+            value={form.values.prompts}
             choices={choicesOf(saved)}
             onChange={(prompts) => form.set({ prompts })}
           />
@@ -86,7 +86,7 @@ function Narrowing({ form }: Part): ReactElement {
   const menu = (name: 'categories' | 'venues', label: string): ReactElement => (
     <FilterMenu
       label={label}
-      values={form.values[name]}
+      value={form.values[name]}
       choices={choicesOf(facets?.[name] ?? [])}
       onChange={form.bind(name).onChange}
     />

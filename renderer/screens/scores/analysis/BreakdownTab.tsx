@@ -4,19 +4,14 @@ import { type Breakdown, type Grouping, PERIODS } from '../../../../shared/contr
 import { breakdownSheet, describeGrouping, groupName } from '../../../../shared/presentation/analysis/breakdown.ts';
 import { groupedFigure } from '../../../charts/grouped.ts';
 import { withLooks } from '../../../charts/looks.ts';
-import { Segmented, Select } from '../../../components/Fields.tsx';
+import { choicesOf, Segmented, Select } from '../../../components/Fields.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
-import { choose, useChoices } from './choices.ts';
-import { FigureCard } from './FigureCard.tsx';
-import { Sections } from './Sections.tsx';
-import { SheetCard } from './SheetCard.tsx';
+import { FigureCard, Sections, SheetCard } from './cards.tsx';
+import { useChoices } from './choices.ts';
 
-const MEASURES = [
-  ['gap', 'Against the market'],
-  ['brier', 'Brier'],
-] as const;
+const MEASURES = choicesOf({ gap: 'Against the market', brier: 'Brier' });
 
 /** Empty periods stay, so that time runs evenly. What has no place along an ordered axis is left to the table. */
 function groupsToDraw({ grouping: { by }, groups, rows }: Breakdown): Breakdown['groups'] {
@@ -30,7 +25,7 @@ function groupsToDraw({ grouping: { by }, groups, rows }: Breakdown): Breakdown[
 
 function BreakdownChart({ result, provenance }: { result: Breakdown; provenance: string }): ReactElement {
   const { grouping, rows } = result;
-  const measure = useChoices((choices) => choices.measure);
+  const { measure, bind } = useChoices();
   const drawn = withLooks(rows, useMarkers());
   const paired = drawn.filter((row) => row.groups.some((scores) => scores.paired));
   const isGap = measure === 'gap' && paired.length > 0;
@@ -55,28 +50,16 @@ function BreakdownChart({ result, provenance }: { result: Breakdown; provenance:
     <FigureCard
       figure={figure}
       result={grouping.by === 'horizon' ? { rows, settings: { ...result.settings, minLeadHours: 0 } } : result}
-      actions={
-        paired.length > 0 && (
-          <Segmented
-            label="Measure"
-            value={measure}
-            choices={MEASURES}
-            onChange={(chosen) => choose({ measure: chosen })}
-          />
-        )
-      }
-      behindOf={({ series, index }) => {
-        const row = rows.find((one) => one.row === series);
-        return row && { row, part: { kind: 'group', grouping, group: groups[index] ?? null } };
-      }}
+      actions={paired.length > 0 && <Segmented label="Measure" {...bind('measure')} choices={MEASURES} />}
+      partOf={(_, index) => ({ kind: 'group', grouping, group: groups[index] ?? null })}
     />
   );
 }
 
 export function BreakdownTab({ by }: Pick<Grouping, 'by'>): ReactElement {
   const settings = useFilters(({ scores }) => scores);
-  const period = useChoices((choices) => (by === 'time' ? choices.period : undefined));
-  const input = { settings, grouping: { by, period } };
+  const { period, bind } = useChoices();
+  const input = { settings, grouping: { by, period: by === 'time' ? period : undefined } };
   const query = useQuery(api.analysis.breakdown.queryOptions({ input, placeholderData: keepPreviousData }));
   return (
     <>
@@ -85,9 +68,8 @@ export function BreakdownTab({ by }: Pick<Grouping, 'by'>): ReactElement {
           <Select
             label="Group by"
             layout="inline"
-            value={period}
-            choices={[[undefined, 'what fits'], ...PERIODS.map((name) => [name, name] as const)]}
-            onChange={(chosen) => choose({ period: chosen })}
+            {...bind('period')}
+            choices={[[undefined, 'what fits'], ...choicesOf(PERIODS)]}
           />
         </div>
       )}

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Betting, Period } from '../../../../shared/contract/analysis.ts';
+import { type Bind, binder } from '../../../components/Fields.tsx';
 
 interface Choices extends Betting {
   measure: 'gap' | 'brier';
@@ -10,7 +11,7 @@ interface Choices extends Betting {
 }
 
 /** Kept outside the screens, so that a look at an event and a step back loses none of them. */
-export const useChoices = create<Choices>(() => ({
+const useStored = create<Choices>(() => ({
   measure: 'gap',
   period: undefined,
   diagram: 'binned',
@@ -19,6 +20,7 @@ export const useChoices = create<Choices>(() => ({
   fee: 0,
 }));
 
-export function choose(changes: Partial<Choices>): void {
-  useChoices.setState(changes);
+export function useChoices(): Choices & { bind: Bind<Choices> } {
+  const choices = useStored();
+  return { ...choices, bind: binder(choices, useStored.setState) };
 }

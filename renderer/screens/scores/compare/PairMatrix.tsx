@@ -104,7 +104,6 @@ export function PairMatrix({ matrix, pair, onChoose }: Props): ReactElement {
           label="Every pair"
           columns={[{ header: 'Forecaster', width: isDense ? 230 : 170, cell: name }, ...sides.map(against)]}
           rows={sides}
-          keyOf={({ row }) => row}
           minWidth={isDense ? 230 + 68 * sides.length : 170 + 94 * sides.length}
           maxHeight="78vh"
         />

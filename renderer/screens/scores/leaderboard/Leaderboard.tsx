@@ -12,7 +12,7 @@ import { Loaded, Updating } from '../../../components/States.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { DerivedButton } from '../DerivedDialog.tsx';
-import { NothingToScore } from '../NothingToScore.tsx';
+import { NothingToScore } from '../ScoreFilters.tsx';
 import { Standings } from './Standings.tsx';
 
 /** Not drawn again as a filter changes, which would hold back the request for the new scores. */

@@ -2,6 +2,8 @@ import type { ReactElement } from 'react';
 import type { ScoreRow, ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { formatCount, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
 import { LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
+import type { Figure } from '../../../charts/figure.ts';
+import { forestFigure } from '../../../charts/forest.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
 import { differenceScale } from '../../../charts/scale.ts';
 import { Strip, StripAxis } from '../../../charts/Strip.tsx';
@@ -13,9 +15,46 @@ import { type Column, Table } from '../../../components/Table.tsx';
 import { type Marker, useMarkers } from '../../../state/markers.ts';
 import { showBehind } from '../BehindDialog.tsx';
 import { GapCell, hasGap, RowNotes, ScoreCell, VerdictCell } from './cells.tsx';
-import { gapFigure } from './gap-figure.ts';
 
-const open = (row: ScoreRow): void => showBehind({ row, part: { kind: 'all' } });
+const INTERVALS = [
+  ['brier', 'brier', 'brierInterval'],
+  ['ece', 'ece', 'eceInterval'],
+  ['return', 'averageReturn', 'averageReturnInterval'],
+  ['brier_vs_market', 'brierVsMarket', 'brierVsMarketInterval'],
+] as const;
+
+function tableOf(rows: ScoreRow[]): ReturnType<Figure['table']> {
+  const scores = INTERVALS.flatMap(([name]) => [name, `${name}_low`, `${name}_high`]);
+  return [
+    ['forecaster', 'provenance', 'events', 'probabilities', ...scores, 'verdict'],
+    ...rows.map((row) => [
+      row.label,
+      row.provenance,
+      row.events,
+      row.probabilities,
+      ...INTERVALS.flatMap(([, score, interval]) => [row[score], ...(row[interval] ?? [null, null])]),
+      row.verdict,
+    ]),
+  ];
+}
+
+/** The picture shows the gaps to the market, and the table holds every score. Null if no row has a gap. */
+function gapFigure(title: string, rows: ScoreRow[], markerOf: (name: string) => Marker): Figure | null {
+  const gaps = rows.flatMap(({ verdict, forecaster, label, brierVsMarket: value, brierVsMarketInterval: interval }) =>
+    verdict === null || value === null
+      ? []
+      : {
+          label: verdict === 'tooFew' ? `${label}, provisional` : label,
+          marker: markerOf(forecaster),
+          value,
+          interval,
+        },
+  );
+  if (gaps.length === 0) return null;
+  return forestFigure({ title, table: () => tableOf(rows) }, 'Brier minus the market’s (below 0 beats it)', gaps);
+}
+
+const open = (row: ScoreRow): void => showBehind(row, { kind: 'all' });
 
 function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker): Column<ScoreRow> {
   const scale = differenceScale(rows.flatMap((row) => [row.brierVsMarket ?? 0, ...(row.brierVsMarketInterval ?? [])]));
@@ -66,21 +105,13 @@ function columnsOf(rows: ScoreRow[], markerOf: (name: string) => Marker): Column
     {
       ...LEADERBOARD.events,
       width: 64,
-      cell: (row) => (
-        <>
-          {formatCount(row.events)}
-          <span className="below">{formatCount(row.probabilities)}</span>
-        </>
-      ),
+      cell: ({ events }) => formatCount(events),
+      below: ({ probabilities }) => formatCount(probabilities),
     },
     scoreColumn('brier'),
     scoreColumn('ece'),
     scoreColumn('averageReturn'),
-    {
-      ...LEADERBOARD.gap,
-      width: 124,
-      cell: (row) => hasGap(row) && <GapCell row={row} />,
-    },
+    { ...LEADERBOARD.gap, width: 124, cell: (row) => hasGap(row) && <GapCell row={row} /> },
     stripColumn(rows, markerOf),
     { ...LEADERBOARD.verdict, width: 142, cell: (row) => <VerdictCell row={row} /> },
   ];
@@ -111,7 +142,7 @@ export function Standings({ provenance, rows, settings }: Props): ReactElement {
       }
     >
       <div className="standings">
-        <Table label={`${title} scores`} columns={columns} rows={rows} keyOf={({ row }) => row} minWidth={590} />
+        <Table label={`${title} scores`} columns={columns} rows={rows} minWidth={590} />
       </div>
     </Card>
   );

@@ -1,35 +1,85 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Trophy } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { NOT_ADVICE, type TrackRecord } from '../../../../shared/contract/challenges.ts';
+import { NOT_ADVICE, type RecordResults, type TrackRecord } from '../../../../shared/contract/challenges.ts';
 import { countOf, formatFixed, formatPercent } from '../../../../shared/model/format.ts';
+import { binName } from '../../../../shared/presentation/analysis/reliability.ts';
 import { describeRanking, shapeLeaderboardTable } from '../../../../shared/presentation/challenge-records.ts';
-import { SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
+import { answerInWords, scoreInWords, SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
 import type { Shape } from '../../../../shared/shapes/index.ts';
 import { Chart } from '../../../charts/Chart.tsx';
 import { reliabilityFigure } from '../../../charts/reliability.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
+import { Button } from '../../../components/Button.tsx';
 import { Card, Figures, Panel } from '../../../components/Layout.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
 import { SaveTable } from '../../../components/SaveTable.tsx';
 import { Loaded, Updating } from '../../../components/States.tsx';
-import { Table } from '../../../components/Table.tsx';
+import { type Column, Table } from '../../../components/Table.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
-import { labelOf } from '../../challenges/parts.tsx';
+import { labelOf, openChallenge, WholeButton } from '../../challenges/parts.tsx';
 import { DerivedButton } from '../DerivedDialog.tsx';
-import { NothingToScore } from '../NothingToScore.tsx';
+import { NothingToScore } from '../ScoreFilters.tsx';
 import { formatBand, recordColumns } from './record-columns.tsx';
-import { SettledAnswers } from './SettledAnswers.tsx';
 
-function Reliability({
-  record,
-  onBin,
-}: {
+const COLUMNS: Column<RecordResults[number]>[] = [
+  {
+    header: 'Question and answer',
+    cell: ({ title }) => <WholeButton text={title} />,
+    below: ({ answer }) => answerInWords(answer),
+  },
+  {
+    header: 'Result',
+    right: true,
+    width: 168,
+    cell: ({ result }) => <div className="clip">{result}</div>,
+    below: ({ score }) => <div className="clip">{scoreInWords(score)}</div>,
+  },
+];
+
+interface SettledAnswersProps {
+  record: TrackRecord;
+  bin: number | undefined;
+  onAll: () => void;
+}
+
+function SettledAnswers({ record: { forecaster, shape }, bin, onAll }: SettledAnswersProps): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const query = useQuery(
+    api.challenges.results.queryOptions({ input: { forecaster: forecaster.id, shape, bin, settings } }),
+  );
+  const isPart = bin !== undefined;
+  return (
+    <Card
+      title="Settled answers"
+      about={isPart && `with a probability of ${binName(bin)}`}
+      actions={isPart && <Button onPress={onAll}>Show all</Button>}
+      flush
+    >
+      <Loaded query={query} what="the answers">
+        {(rows) => (
+          <Table
+            label="Settled answers"
+            minWidth={340}
+            maxHeight={406}
+            columns={COLUMNS}
+            rows={rows}
+            onOpen={({ challenge }) => openChallenge(challenge)}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
+
+interface ReliabilityProps {
   record: TrackRecord;
   onBin: (bin: number | undefined) => void;
-}): ReactElement {
+}
+
+function Reliability({ record, onBin }: ReliabilityProps): ReactElement {
   const markerOf = useMarkers();
   const { forecaster, calibration, shape, ece, settled } = record;
   const label = labelOf(forecaster);
@@ -100,7 +150,6 @@ function Records({ shape, records }: { shape: Shape; records: TrackRecord[] }): 
         boxed
         columns={recordColumns(shape)}
         rows={records}
-        keyOf={({ forecaster }) => forecaster.id}
         onOpen={({ forecaster }) => setId(forecaster.id)}
         isCurrent={(row) => row === current}
       />

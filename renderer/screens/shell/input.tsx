@@ -1,3 +1,4 @@
+import type { ReactElement } from 'react';
 import { defaultKeybindingsHandlerIgnore, tinykeys } from 'tinykeys';
 import { type CommandName, keysOf } from '../../../shared/presentation/commands.ts';
 import { COMMAND_NAMES, obey, run } from '../../state/commands.ts';
@@ -63,4 +64,15 @@ export function listenForCommands(): void {
   });
   void desktop?.listScreens(SCREENS.map(({ id, title }) => ({ id, title })));
   desktop?.onCommand((command) => void obey(command).catch(toastError));
+}
+
+/** Keys as they are printed on the keyboard. */
+export function Keys({ caps }: { caps: string[] }): ReactElement {
+  return (
+    <span className="keys">
+      {caps.map((cap, index) => (
+        <kbd key={index}>{cap}</kbd>
+      ))}
+    </span>
+  );
 }

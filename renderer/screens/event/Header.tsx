@@ -1,0 +1,125 @@
+import { Eye, RefreshCw } from 'lucide-react';
+import type { ReactElement } from 'react';
+import type { EventDetail, RevisionView } from '../../../shared/contract/events.ts';
+import { venueId } from '../../../shared/contract/markets.ts';
+import { follow } from '../../../shared/contract/progress.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
+import { resultInWords } from '../../../shared/presentation/event-words.ts';
+import { ActionButton, Button } from '../../components/Button.tsx';
+import { OutsideLink } from '../../components/Links.tsx';
+import { Notice } from '../../components/Notice.tsx';
+import { StatusBadge } from '../../components/Standing.tsx';
+import { Time } from '../../components/Time.tsx';
+import { venueName } from '../../components/venues.ts';
+import { client } from '../../state/api.ts';
+import { toast } from '../../state/toasts.ts';
+import { ChallengeBadge } from '../challenges/parts.tsx';
+import { fromNow } from './from-now.ts';
+
+/** The line under an event's title. It is no part of the header, so that it runs on under the buttons. */
+export function About({ event, now }: { event: EventDetail; now: number }): ReactElement {
+  const { status, close, category, url, markets, challenge } = event;
+  const venue = venueId.safeParse(event.venue).data;
+  const isOpen = status === 'open';
+  if (challenge) {
+    return (
+      <p className="row wrap event-about">
+        <ChallengeBadge status={challenge.status} isByHand={challenge.settlement?.by === 'person'} />
+        <span>{SHAPE_NAMES[challenge.rule.shape]} challenge</span>
+        <span>
+          Deadline <Time at={challenge.deadline} />
+          {isOpen && `, ${fromNow(challenge.deadline, now)}`}
+        </span>
+        {!challenge.settlement && (
+          <span>
+            Settles <Time at={challenge.settlesAt} />
+          </span>
+        )}
+      </p>
+    );
+  }
+  return (
+    <p className="row wrap event-about">
+      <span className="row">
+        <StatusBadge status={status} />
+        {status === 'resolved' && (
+          <span className="strong clip result">{resultInWords(markets.filter(({ isDropped }) => !isDropped))}</span>
+        )}
+      </span>
+      <OutsideLink url={url}>{venue ? venueName(venue) : event.venue}</OutsideLink>
+      {category && <span>{category}</span>}
+      {close && (
+        <span>
+          {isOpen ? 'Closes' : 'Closed'} <Time at={close} />
+          {isOpen && `, ${fromNow(close, now)}`}
+        </span>
+      )}
+    </p>
+  );
+}
+
+const LIST = new Intl.ListFormat('en');
+
+const CHANGED: Record<RevisionView['changes'][number]['part'], string> = {
+  title: 'title',
+  criteria: 'rule',
+  marketCriteria: 'rule',
+  resolutionSource: 'resolution source',
+  scheduledClose: 'close',
+  market: 'markets',
+  outcome: 'result',
+};
+
+export function SyncNotice({ event: { sync } }: { event: EventDetail }): ReactElement | null {
+  if (!sync?.error) return null;
+  return (
+    <Notice tone="bad">
+      {sync.error} What you see is from <Time at={sync.lastSuccessAt} />.
+    </Notice>
+  );
+}
+
+export function BlindNotice({ event }: { event: EventDetail }): ReactElement | null {
+  const { hidden, challenge } = event;
+  if (!hidden || challenge?.sealed === 0) return null;
+  const action = (
+    <ActionButton writes={challenge !== null} icon={Eye} act={() => client.events.reveal({ event: event.key })}>
+      {challenge ? 'Unseal' : 'Reveal'}
+    </ActionButton>
+  );
+  return (
+    <Notice tone="accent" action={action}>
+      {challenge
+        ? `${countOf(challenge.sealed, 'answer is', 'answers are')} sealed until the deadline. If you look, none of your later answers is marked blind.`
+        : 'Prices and models are hidden. A forecast that you save before revealing them is marked blind.'}
+    </Notice>
+  );
+}
+
+/** Once an event has resolved, only a changed result is still news. Its other changes stay under its rule. */
+export function ChangeNotice({ event, onShow }: { event: EventDetail; onShow: () => void }): ReactElement | null {
+  const latest = event.revisions.findLast(
+    ({ changes }) => event.status !== 'resolved' || changes.some(({ part }) => part === 'outcome'),
+  );
+  // A challenge's correction stands with its result.
+  if (!latest || event.challenge) return null;
+  return (
+    <Notice tone="warn" action={<Button onPress={onShow}>Show the difference</Button>}>
+      The {LIST.format(new Set(latest.changes.map(({ part }) => CHANGED[part])))} changed on{' '}
+      <Time at={latest.recordedAt} />.
+    </Notice>
+  );
+}
+
+export function SyncButton({ event }: { event: string }): ReactElement {
+  async function sync(): Promise<void> {
+    const results = await follow(client.markets.sync({ events: [event] }));
+    for (const warning of results.flatMap(({ warnings }) => warnings)) toast(warning);
+  }
+  return (
+    <ActionButton icon={RefreshCw} busy="Syncing…" act={sync}>
+      Sync
+    </ActionButton>
+  );
+}

@@ -1,0 +1,189 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactElement } from 'react';
+import { countOf } from '../../../../shared/model/format.ts';
+import { conservatismSheet } from '../../../../shared/presentation/analysis/conservatism.ts';
+import { consistencySheet } from '../../../../shared/presentation/analysis/consistency.ts';
+import { betsSheet, describeBetting, returnsSheet } from '../../../../shared/presentation/analysis/returns.ts';
+import { skillSheet } from '../../../../shared/presentation/analysis/skill.ts';
+import { LONG_SHOT_NOTE } from '../../../../shared/scoring/wording.ts';
+import { againstMarketFigure } from '../../../charts/against-market.ts';
+import { groupedFigure } from '../../../charts/grouped.ts';
+import { withLooks } from '../../../charts/looks.ts';
+import { profitFigure } from '../../../charts/profit.ts';
+import { Explain } from '../../../components/Badge.tsx';
+import { type Choice, Select } from '../../../components/Fields.tsx';
+import { Notice } from '../../../components/Notice.tsx';
+import { api } from '../../../state/api.ts';
+import { useFilters } from '../../../state/filters.ts';
+import { useMarkers } from '../../../state/markers.ts';
+import { DiagramCard, FigureCard, Sections, SheetCard } from './cards.tsx';
+import { useChoices } from './choices.ts';
+import { Structures } from './Structures.tsx';
+
+export function ConservatismTab(): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const markerOf = useMarkers();
+  const query = useQuery(
+    api.analysis.conservatism.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
+  );
+  return (
+    <Sections query={query} what="forecasts and prices" needsPrices>
+      {(result) => (
+        <>
+          <SheetCard result={result} sheetOf={conservatismSheet} />
+          <div className="diagrams">
+            {result.rows.map(
+              (row) =>
+                row.onYes && (
+                  <DiagramCard
+                    key={row.row}
+                    row={row}
+                    settings={result.settings}
+                    height={360}
+                    about={`Markets that resolved YES, in ${countOf(row.onYes.gap.events, 'event')}`}
+                    figure={againstMarketFigure(row, markerOf(row.forecaster))}
+                    partOf={({ index }) => row.points[index] && { kind: 'cell', cell: row.points[index].cell }}
+                  />
+                ),
+            )}
+          </div>
+        </>
+      )}
+    </Sections>
+  );
+}
+
+export function ConsistencyTab(): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const markerOf = useMarkers();
+  const query = useQuery(
+    api.analysis.consistency.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
+  );
+  return (
+    <Sections
+      query={query}
+      what="consistency"
+      after={({ structures, rows }) => rows.length > 0 && <Structures structures={structures} />}
+    >
+      {(result, provenance) => (
+        <>
+          <SheetCard result={result} sheetOf={consistencySheet} />
+          {result.rows.some((row) => row.exclusive ?? row.nested) && (
+            <FigureCard
+              result={result}
+              figure={groupedFigure({
+                title: `Logical consistency, ${provenance}`,
+                groups: ['Exclusive: probabilities sum to 1', 'Nested: adjacent pairs in order'],
+                valueAxis: 'Share that is consistent',
+                scale: 'share',
+                series: withLooks(result.rows, markerOf).map(({ look, exclusive, nested }) => ({
+                  look,
+                  estimates: [exclusive, nested],
+                })),
+              })}
+              partOf={(_, index) => ({ kind: 'inconsistent', structure: index === 0 ? 'exclusive' : 'nested' })}
+            />
+          )}
+        </>
+      )}
+    </Sections>
+  );
+}
+
+export function SkillTab(): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const markerOf = useMarkers();
+  const query = useQuery(api.analysis.skill.queryOptions({ input: { settings }, placeholderData: keepPreviousData }));
+  return (
+    <Sections query={query} what="the scores">
+      {(result, provenance) => {
+        // Pools share no event, so only the first can stand on one axis.
+        const series = withLooks(result.rows, markerOf).flatMap(({ look, brier, adjusted }) =>
+          adjusted?.pool === 1
+            ? {
+                look,
+                estimates: [
+                  brier,
+                  { mean: adjusted.score, interval: adjusted.interval, events: adjusted.sharedEvents },
+                ],
+              }
+            : [],
+        );
+        return (
+          <>
+            <SheetCard result={result} sheetOf={skillSheet} />
+            {series.length > 0 && (
+              <FigureCard
+                result={result}
+                figure={groupedFigure({
+                  title: `Brier before and after adjusting for difficulty, ${provenance}`,
+                  groups: ['On its own events', 'Adjusted to everyone’s events'],
+                  valueAxis: 'Brier (lower is better)',
+                  series,
+                })}
+                partOf={() => ({ kind: 'all' })}
+              />
+            )}
+          </>
+        );
+      }}
+    </Sections>
+  );
+}
+
+const AVERSIONS: Choice<number>[] = [
+  [0, '0: all on one side'],
+  [0.1, '0.1'],
+  [0.25, '0.25'],
+  [0.5, '0.5'],
+  [0.75, '0.75'],
+  [1, '1: in step with belief'],
+];
+const FEES = [0, 0.5, 1, 2, 3, 4, 5, 7, 10].map(
+  (percent): Choice<number> => [percent / 100, percent ? `${percent}% of each stake` : 'None'],
+);
+
+export function ReturnsTab(): ReactElement {
+  const settings = useFilters(({ scores }) => scores);
+  const { riskAversion, fee, bind } = useChoices();
+  const markerOf = useMarkers();
+  const input = { settings, betting: { riskAversion, fee } };
+  const query = useQuery(api.analysis.returns.queryOptions({ input, placeholderData: keepPreviousData }));
+  return (
+    <>
+      <div className="row" style={{ gap: 14 }}>
+        <Select label="Risk aversion" layout="inline" {...bind('riskAversion')} choices={AVERSIONS} />
+        <Select label="Fee" layout="inline" {...bind('fee')} choices={FEES} />
+        <span className="muted small">
+          <Explain text="At risk aversion 0, each stake goes whole on the side that the forecast finds cheap. Above 0 it is split between YES and NO, until at 1 the share on YES is the stated probability.">
+            How bets are placed
+          </Explain>
+        </span>
+      </div>
+      <Sections query={query} what="returns" needsPrices>
+        {(result, provenance) => {
+          const dominated = result.rows.filter(({ longShots }) => longShots).map(({ label }) => label);
+          return (
+            <>
+              {dominated.length > 0 && (
+                <Notice tone="warn">
+                  {dominated.join(', ')}: {LONG_SHOT_NOTE}
+                </Notice>
+              )}
+              <FigureCard
+                result={result}
+                figure={profitFigure(
+                  `Cumulative profit, ${provenance} (${describeBetting(result.betting)})`,
+                  withLooks(result.rows, markerOf),
+                )}
+                partOf={({ curve }, index) => ({ kind: 'bets', events: curve[index]?.events ?? [] })}
+              />
+              <SheetCard result={result} sheetOf={returnsSheet} />
+              <SheetCard result={result} sheetOf={betsSheet} />
+            </>
+          );
+        }}
+      </Sections>
+    </>
+  );
+}
