@@ -59,7 +59,7 @@ export function Dialog({ title, wide = false, submit, aside, error, children, ..
               if (!submit?.isDisabled) submit?.onSubmit();
             }}
           >
-            <header className="dialog-header">
+            <header className="dialog-header row">
               <Heading slot="title" className="grow clip">
                 {title}
               </Heading>
@@ -72,7 +72,7 @@ export function Dialog({ title, wide = false, submit, aside, error, children, ..
               </div>
             )}
             {submit && (
-              <footer className="dialog-footer">
+              <footer className="dialog-footer row">
                 <div className="grow row">{aside}</div>
                 <Button onPress={onClose}>Cancel</Button>
                 <Button look="primary" type="submit" isDisabled={submit.isDisabled}>

@@ -25,7 +25,7 @@ function Field(props: Labelled & { children: (props: ControlProps) => ReactNode 
   const { label, hint, layout = 'above', children } = props;
   const id = useId();
   return (
-    <div className={`field ${layout}`}>
+    <div className={`field stack ${layout}`}>
       <label htmlFor={id} className={layout === 'hidden' || layout === 'fill' ? 'visually-hidden' : undefined}>
         {label}
       </label>

@@ -10,8 +10,8 @@ interface Heading {
 /** A screen. With `fill` it takes the window's height, and its content scrolls by itself. */
 export function Page({ title, about, actions, fill = false, children }: Heading & { fill?: boolean }): ReactElement {
   return (
-    <div className={fill ? 'page fill' : 'page'}>
-      <header className="page-header">
+    <div className={fill ? 'page stack fill' : 'page stack'}>
+      <header className="page-header row">
         <div className="grow">
           <h1>{title}</h1>
           {about && <p>{about}</p>}
@@ -27,7 +27,7 @@ export function Page({ title, about, actions, fill = false, children }: Heading 
 export function Panel({ about, actions, children }: Omit<Heading, 'title'>): ReactElement {
   return (
     <>
-      <div className="panel-header">
+      <div className="panel-header row">
         <p className="grow">{about}</p>
         {actions}
       </div>
@@ -46,7 +46,7 @@ interface CardProps extends Heading {
 export function Card({ title, about, actions, footer, flush = false, children }: CardProps): ReactElement {
   return (
     <section className="card" aria-label={title}>
-      <header className="card-header">
+      <header className="card-header row">
         <h2>{title}</h2>
         <span className="grow muted small">{about}</span>
         {actions}

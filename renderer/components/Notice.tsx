@@ -14,7 +14,7 @@ interface NoticeProps {
 export function Notice({ tone = 'plain', action, children }: NoticeProps): ReactElement {
   const Icon = ICONS[tone];
   return (
-    <div className={`notice tone-${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+    <div className={`notice row tone-${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
       <Icon aria-hidden />
       <div className="grow">{children}</div>
       {action}

@@ -18,7 +18,7 @@ interface EmptyProps {
 
 export function Empty({ icon: Icon, title, actions, children }: EmptyProps): ReactElement {
   return (
-    <div className="state">
+    <div className="state stack">
       <Icon aria-hidden />
       <h2>{title}</h2>
       <p>{children}</p>
@@ -33,7 +33,7 @@ export function Spinner(): ReactElement {
 
 export function Loading({ what }: { what: string }): ReactElement {
   return (
-    <div className="state loading" role="status">
+    <div className="state stack loading" role="status">
       <Spinner />
       Loading {what}…
     </div>

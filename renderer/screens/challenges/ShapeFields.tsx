@@ -13,7 +13,7 @@ function Input({ field, ...bound }: { field: Field; value: string; onChange: (te
   if (kind !== 'buttons')
     return <TextField {...common} placeholder={placeholder} inputMode={kind === 'text' ? 'text' : 'decimal'} />;
   return (
-    <div className="field">
+    <div className="field stack">
       <span className="field-name">{label}</span>
       <div className="row">
         <Segmented label={label} choices={choices} {...bound} />

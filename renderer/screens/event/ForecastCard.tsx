@@ -136,7 +136,7 @@ export function ForecastCard({ lens, forecast }: { lens: Lens; forecast: Said })
     <article
       ref={card}
       tabIndex={-1}
-      className={opened ? 'card rationale focused' : 'card rationale'}
+      className={opened ? 'card rationale stack focused' : 'card rationale stack'}
       aria-label={forecast.label}
     >
       <Header of={forecast}>
@@ -165,7 +165,7 @@ export function ForecastCard({ lens, forecast }: { lens: Lens; forecast: Said })
 
 export function FailureCard({ failure }: { failure: FailureView }): ReactElement {
   return (
-    <article className="card rationale" aria-label={failure.label}>
+    <article className="card rationale stack" aria-label={failure.label}>
       <Header of={failure}>
         <Badge tone="bad">Failed</Badge>
       </Header>

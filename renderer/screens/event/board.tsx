@@ -126,7 +126,7 @@ function forecastColumn(lens: Lens, pointer: Pointer, forecast: Said, marker: Ma
         onClick={() => lens.openForecast(id)}
         {...pointingAt(pointer, label)}
       >
-        <span className="name">{label}</span>
+        <span className="clip">{label}</span>
         <span className="note">
           {noteOn(lens, forecast)}
           <Swatch marker={marker} />

@@ -67,7 +67,7 @@ function Matches({ total }: { total: number }): ReactElement {
           Ask models
         </Button>
       </div>
-      <div className="card event-list">
+      <div className="card event-list pinned">
         <Loaded query={list} what="events">
           {({ pages }) =>
             matching === 0 ? (

@@ -81,7 +81,7 @@ function BackEndRow({ backEnd, on }: { backEnd: BackEndView; on: BackEndId[] }):
       <span className="muted">
         {ABOUT[id]} {key && keyInWords(key)}
       </span>
-      <div className="row end">
+      <div className="row row-actions">
         {key && (
           <Button writes look="quiet" onPress={() => setIsEditing(true)}>
             {key.source ? 'Change key' : 'Enter key'}

@@ -35,7 +35,7 @@ function AddressRow({ service: { id, name, url, defaultUrl, from, variable } }: 
         value={typed}
         onChange={setTyped}
       />
-      <div className="row end">
+      <div className="row row-actions">
         {from === 'environment' && (
           <Badge
             tone={url ? 'plain' : 'bad'}

@@ -7,7 +7,7 @@ import { api, useWorkspace } from '../../state/api.ts';
 
 export function Part({ title, children }: { title: string; children: ReactNode }): ReactElement {
   return (
-    <section className="part" aria-label={title}>
+    <section className="part stack" aria-label={title}>
       <h3>{title}</h3>
       {children}
     </section>

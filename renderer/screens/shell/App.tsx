@@ -125,9 +125,9 @@ function Dialogs(): ReactElement {
 function Toasts(): ReactElement {
   const { toasts } = useToasts();
   return (
-    <div className="toasts" role="log" aria-label="Messages" data-react-aria-top-layer>
+    <div className="toasts stack" role="log" aria-label="Messages" data-react-aria-top-layer>
       {toasts.map(({ id, tone, text, action }) => (
-        <div key={id} className={`toast ${tone}`}>
+        <div key={id} className={`toast row ${tone}`}>
           <div className="grow">
             <p>{text}</p>
             {action && (

@@ -62,7 +62,7 @@ function Switcher({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
   const name = workspace.isDemo ? 'Demo' : fileNameOf(path);
   return (
     <MenuTrigger>
-      <Button className="place switcher">
+      <Button className="place row switcher">
         <span className="grow two-lines" title={path}>
           <span className="clip">
             <span className="visually-hidden">Workspace: </span>
@@ -83,7 +83,7 @@ export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactEleme
   const current = useNavigation(({ route }) => sectionOf(route));
   return (
     <aside className="sidebar">
-      <div className="brand">
+      <div className="brand row">
         <img src="/icon.svg" alt="" width={22} height={22} />
         Reckoner
       </div>
@@ -92,7 +92,7 @@ export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactEleme
           <button
             key={id}
             type="button"
-            className="place"
+            className="place row"
             aria-current={id === current ? 'page' : undefined}
             onClick={() => go({ screen: id })}
           >

@@ -43,7 +43,7 @@ export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElemen
   const { position, first, last } = useNavigation();
   const { blindMode } = workspace;
   return (
-    <header className="top-bar">
+    <header className="top-bar row">
       <IconButton icon={ArrowLeft} label="Back" isDisabled={position <= first} onPress={() => run('back')} />
       <IconButton icon={ArrowRight} label="Forward" isDisabled={position >= last} onPress={() => run('forward')} />
       <div className="grow row wrap">

@@ -88,7 +88,7 @@ export function WelcomeScreen(): ReactElement {
     },
   ];
   return (
-    <div className="welcome">
+    <div className="welcome stack">
       <header>
         <div className="stack">
           <h1>Did it beat the market, or was it luck?</h1>
@@ -101,7 +101,7 @@ export function WelcomeScreen(): ReactElement {
       </header>
       <div className="starts">
         {starts.map(({ icon: Icon, title, text, act, isBusy }) => (
-          <button key={title} type="button" className="card start" disabled={isBusy} onClick={act}>
+          <button key={title} type="button" className="card start row" disabled={isBusy} onClick={act}>
             <span className="emblem tone-accent">{isBusy ? <Spinner /> : <Icon aria-hidden />}</span>
             <span className="stack tight">
               <span className="strong">{title}</span>

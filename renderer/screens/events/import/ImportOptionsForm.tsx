@@ -28,7 +28,7 @@ function FieldMapping({ report, options, onChange, mapped }: Props & { mapped: M
   return (
     <div className="stack tight">
       {field === 'event' ? (
-        <div className="field">
+        <div className="field stack">
           <span className="field-name">{label}</span>
           <FilterMenu label="Columns" value={columns} choices={choices} onChange={setColumns} />
         </div>

@@ -9,7 +9,7 @@ export function EventRuns({ event }: { event: string }): ReactNode {
   return runs
     .filter(({ state }) => state !== 'finished' && state !== 'cancelled')
     .map((run) => (
-      <div key={run.id} className="card card-header">
+      <div key={run.id} className="card card-header row">
         <RunBadge run={run} />
         <span className="clip">Asking {run.forecasters.join(', ')}</span>
         <RunProgress run={run} />

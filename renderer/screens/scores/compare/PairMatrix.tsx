@@ -17,6 +17,7 @@ const WORDS: Record<Verdict, string> = {
   unclear: 'could be luck',
   tooFew: 'too few',
 };
+const TONES: Record<Verdict, string> = { better: 'good', worse: 'bad', unclear: 'plain', tooFew: 'plain' };
 const REVERSED: Record<Verdict, Verdict> = { better: 'worse', worse: 'better', unclear: 'unclear', tooFew: 'tooFew' };
 
 /** With more contenders than this, columns go by number and cells drop their words. */
@@ -39,7 +40,7 @@ function Cell({ scores, isReversed, name, isChosen, onPress }: CellProps): React
   return (
     <button
       type="button"
-      className={`pair-cell numeric ${verdict}`}
+      className={`pair-cell numeric tone-${TONES[verdict]}`}
       aria-label={`${name}: ${shown}, ${WORDS[verdict]}`}
       aria-pressed={isChosen}
       title={`${name}: ${countOf(events, 'shared event')}, Holm p ${adjusted}`}
@@ -99,7 +100,7 @@ export function PairMatrix({ matrix, pair, onChoose }: Props): ReactElement {
       actions={<SaveTable table={matrixTable(matrix)} />}
       footer={notes.filter(Boolean).join(' ')}
     >
-      <div className={isDense ? 'pair-matrix dense' : 'pair-matrix'}>
+      <div className={isDense ? 'pair-matrix pinned dense' : 'pair-matrix pinned'}>
         <Table
           label="Every pair"
           columns={[{ header: 'Forecaster', width: isDense ? 230 : 170, cell: name }, ...sides.map(against)]}
