@@ -27,11 +27,7 @@ export function Legend({ figure: { looks, marks } }: { figure: SeriesFigure }): 
   const hasLines = marks !== 'points';
   const hasPicks = pickedIn(looks, ids).length > 0;
   return (
-    <div
-      className={hasPicks ? 'series-legend row has-picks' : 'series-legend row'}
-      role="group"
-      aria-label="Series to draw"
-    >
+    <div className="series-legend row" role="group" aria-label="Series to draw">
       {looks.map(({ id, name, colour, shape, dash }) => (
         <button
           key={id}

@@ -3,8 +3,7 @@ import { formatCount, formatUsd } from '../../shared/model/format.ts';
 import { api } from '../state/api.ts';
 import { Dialog } from './Dialog.tsx';
 import { Fact, Facts } from './Layout.tsx';
-import { Notice } from './Notice.tsx';
-import { Query } from './States.tsx';
+import { Notice, Query } from './States.tsx';
 import { Time } from './Time.tsx';
 
 const LONGEST_SHOWN = 200_000;

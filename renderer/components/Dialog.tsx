@@ -12,7 +12,7 @@ import {
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { closeDialog } from '../state/overlays.ts';
 import { Button, IconButton } from './Button.tsx';
-import { Notice } from './Notice.tsx';
+import { Notice } from './States.tsx';
 
 const Closing = createContext(closeDialog);
 

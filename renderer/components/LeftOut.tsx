@@ -1,15 +1,16 @@
-import type { ReactElement } from 'react';
-import { type Counts, describeCounts, EXCLUSIONS, type Exclusion } from '../../shared/scoring/wording.ts';
-import { Card } from './Layout.tsx';
+import type { ReactElement, ReactNode } from 'react';
+import { type Counts, describeCounts, type Exclusion, EXCLUSIONS } from '../../shared/scoring/wording.ts';
 import { caveatsByKind, type Flagged } from './caveats.ts';
+import { Card } from './Layout.tsx';
 
-interface Props {
+/** With nothing scored, "nothing was left out" would read as a promise that no filter hides anything. */
+export function LeftOut({
+  excluded,
+  hasScores = true,
+}: {
   excluded: Counts<Exclusion>;
-  /** With nothing scored, "nothing was left out" would read as a promise that no filter hides anything. */
   hasScores?: boolean;
-}
-
-export function LeftOut({ excluded, hasScores = true }: Props): ReactElement | null {
+}): ReactNode {
   const lines = describeCounts(EXCLUSIONS, excluded);
   if (lines.length === 0) return hasScores ? <p className="muted">Nothing was left out.</p> : null;
   return (

@@ -15,13 +15,7 @@ export function OutsideLink({ url, children }: { url: string | null | undefined;
 /** A title in a table. With no `onClick` the click goes to its row, which the keyboard can then open too. */
 export function TitleButton({ title, onClick }: { title: string; onClick?: () => void }): ReactElement {
   return (
-    <button
-      type="button"
-      className="link inherit clip words"
-      style={{ display: 'block', maxWidth: '100%' }}
-      title={title}
-      onClick={onClick}
-    >
+    <button type="button" className="link inherit clip words title" title={title} onClick={onClick}>
       {title}
     </button>
   );

@@ -1,6 +1,9 @@
-import { Check, ChevronDown, type LucideIcon } from 'lucide-react';
+import { Check, ChevronDown, type LucideIcon, Sheet } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Menu, MenuItem, MenuTrigger, Popover } from 'react-aria-components';
+import { type DataTable, formatTable, type TableFormat } from '../../shared/presentation/tables.ts';
+import { useWorkspace } from '../state/api.ts';
+import { saveFile } from '../state/host.ts';
 import { Button, IconButton } from './Button.tsx';
 import type { Choice } from './Fields.tsx';
 
@@ -77,5 +80,29 @@ export function FilterMenu<Value extends string>({
         </Menu>
       </Popover>
     </MenuTrigger>
+  );
+}
+
+const FILES: [format: TableFormat, name: string, extension: string, type: string][] = [
+  ['csv', 'CSV', 'csv', 'text/csv'],
+  ['markdown', 'Markdown', 'md', 'text/markdown'],
+  ['latex', 'LaTeX', 'tex', 'application/x-tex'],
+];
+
+export function SaveTable({ table }: { table: DataTable }): ReactElement {
+  const title = useWorkspace()?.simulated ? `Simulated: ${table.title}` : table.title;
+  return (
+    <ActionMenu
+      label="Save table"
+      icon={Sheet}
+      actions={FILES.map(([format, name, extension, type]) => [
+        `Save as ${name}`,
+        () =>
+          saveFile(
+            `${title.slice(0, 80)}.${extension}`,
+            new Blob([formatTable({ ...table, title }, format)], { type }),
+          ),
+      ])}
+    />
   );
 }

@@ -2,7 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
 import type { Places, Route } from '../state/address.ts';
 import { go } from '../state/navigation.ts';
-import { Tabs } from './Tabs.tsx';
+import { Tabs } from './Layout.tsx';
 
 export interface ScreenProps {
   route: Route;
@@ -20,13 +20,18 @@ export interface Screen {
   load: () => Promise<ComponentType<ScreenProps>>;
 }
 
-interface Props<Name extends keyof Places> extends ScreenProps {
+interface ScreenTabsProps<Name extends keyof Places> extends ScreenProps {
   counts?: Partial<Record<Places[Name], number>>;
   panels: Record<Places[Name], ReactNode>;
 }
 
 /** The tabs that a screen has declared. The open one is part of the address. */
-export function ScreenTabs<Name extends keyof Places>({ screen, route, counts, panels }: Props<Name>): ReactElement {
+export function ScreenTabs<Name extends keyof Places>({
+  screen,
+  route,
+  counts,
+  panels,
+}: ScreenTabsProps<Name>): ReactElement {
   const tabs = Object.entries(screen.tabs ?? {}).map(([id, title]) => ({
     id,
     title,

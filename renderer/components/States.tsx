@@ -1,13 +1,59 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
-import { CircleAlert, Eye, EyeOff, LoaderCircle, type LucideIcon } from 'lucide-react';
+import {
+  CircleAlert,
+  CircleCheck,
+  Eye,
+  EyeOff,
+  Info,
+  LoaderCircle,
+  type LucideIcon,
+  TriangleAlert,
+} from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Progress } from '../../shared/contract/progress.ts';
 import { hiddenEvent } from '../../shared/contract/route.ts';
 import { copyDiagnostics } from '../state/actions.ts';
-import { client } from '../state/api.ts';
+import { client, useWorkspace } from '../state/api.ts';
 import type { LongWork } from '../state/long-work.ts';
+import type { Tone } from './Badge.tsx';
 import { ActionButton, Button } from './Button.tsx';
-import { Notice } from './Notice.tsx';
+
+const ICONS = { plain: Info, accent: Info, good: CircleCheck, warn: TriangleAlert, bad: CircleAlert };
+
+interface NoticeProps {
+  tone?: Tone;
+  action?: ReactNode;
+  children: ReactNode;
+}
+
+export function Notice({ tone = 'plain', action, children }: NoticeProps): ReactElement {
+  const Icon = ICONS[tone];
+  return (
+    <div className={`notice row tone-${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      <Icon aria-hidden />
+      <div className="grow">{children}</div>
+      {action}
+    </div>
+  );
+}
+
+export function Notices({ tone, texts }: { tone: Tone; texts: string[] }): ReactNode {
+  return [...new Set(texts)].map((text) => (
+    <Notice key={text} tone={tone}>
+      {text}
+    </Notice>
+  ));
+}
+
+export function DemoNotice(): ReactElement | null {
+  if (!useWorkspace()?.isDemo) return null;
+  return (
+    <Notice tone="warn">
+      What you start here belongs to the demo workspace, and is kept up to date only while the demo is open. Leave the
+      demo for real work.
+    </Notice>
+  );
+}
 
 interface EmptyProps {
   icon: LucideIcon;

@@ -1,7 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import type { WorkspaceInfo } from '../../shared/contract/workspace.ts';
 import { messageOf } from '../../shared/model/errors.ts';
 import { hasBundleName } from '../../shared/model/files.ts';
-import { client, workspaceNow } from './api.ts';
+import type { RecentWorkspace } from '../../shared/presentation/desktop.ts';
+import { client, ON_DEMAND, useWorkspace, workspaceNow } from './api.ts';
 import { chooseFiles, copyText, desktop } from './host.ts';
 import { go, useNavigation } from './navigation.ts';
 import { queueImports, useOverlays } from './overlays.ts';
@@ -84,4 +86,17 @@ export function logFault(error: unknown): void {
 export function logUncaughtFaults(): void {
   window.addEventListener('error', ({ error }) => logFault(error));
   window.addEventListener('unhandledrejection', ({ reason }) => logFault(reason));
+}
+
+/** The recent workspaces but the one on screen, read anew whenever a list of them opens. A browser has none. */
+export function useOtherWorkspaces(): RecentWorkspace[] {
+  const shown = useWorkspace()?.directory;
+  const { data = [] } = useQuery({
+    queryKey: ['recent workspaces'],
+    queryFn: () => desktop?.recentWorkspaces() ?? [],
+    gcTime: 0,
+    staleTime: 0,
+    meta: ON_DEMAND,
+  });
+  return data.filter(({ directory }) => directory !== shown);
 }

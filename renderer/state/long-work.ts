@@ -1,4 +1,4 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { follow, type Progress } from '../../shared/contract/progress.ts';
 
@@ -11,6 +11,14 @@ export interface LongWork<Input, Result> {
   error: Error | null;
 }
 
+/** A change whose failure the caller shows in its place, so that no toast tells of it. */
+export function useChange<Input, Result>(
+  call: (input: Input) => Promise<Result>,
+  onSuccess?: (result: Result) => void,
+): UseMutationResult<Result, Error, Input> {
+  return useMutation({ meta: { showsOwnError: true }, mutationFn: (input: Input) => call(input), onSuccess });
+}
+
 /** Runs a route that reports progress. Leaving the screen cancels it. */
 export function useLongWork<Input, Result>(
   call: (input: Input, options: { signal: AbortSignal }) => Parameters<typeof follow<Result>>[0],
@@ -19,13 +27,10 @@ export function useLongWork<Input, Result>(
   const [progress, setProgress] = useState<Progress | null>(null);
   const controller = useRef<AbortController>(null);
   useEffect(() => () => controller.current?.abort(), []);
-  const mutation = useMutation({
-    meta: { showsOwnError: true },
-    mutationFn: (input: Input) => {
-      controller.current = new AbortController();
-      setProgress(null);
-      return follow(call(input, { signal: controller.current.signal }), setProgress);
-    },
+  const mutation = useChange((input: Input) => {
+    controller.current = new AbortController();
+    setProgress(null);
+    return follow(call(input, { signal: controller.current.signal }), setProgress);
   });
   return {
     start: (input) => mutation.mutate(input, { onSuccess }),

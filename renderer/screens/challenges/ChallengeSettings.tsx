@@ -44,10 +44,7 @@ function KeyField({ feedKey: { feed, source, variable } }: { feedKey: FeedKey })
 }
 
 function Retries({ settings }: { settings: Settings }): ReactElement {
-  const form = useForm(() => ({
-    minutes: String(settings.duplicateMinutes),
-    hours: String(settings.retryHours),
-  }));
+  const form = useForm({ minutes: String(settings.duplicateMinutes), hours: String(settings.retryHours) });
   const save = useMutation(api.challenges.configure.mutationOptions({ onSuccess: () => toast('Saved.') }));
   const { value, lacks } = attempt(() => ({
     duplicateMinutes: Number(typedDecimal(form.values.minutes, 'the minutes')),

@@ -1,4 +1,4 @@
-import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
+import { skipToken, useQuery } from '@tanstack/react-query';
 import { Plus, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Publication, TemplateView } from '../../../shared/contract/challenges.ts';
@@ -11,8 +11,9 @@ import { Dialog, useClose } from '../../components/Dialog.tsx';
 import { binder, type Choice, Select, TextField } from '../../components/Fields.tsx';
 import { attempt, type Form, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { api } from '../../state/api.ts';
+import { Notice } from '../../components/States.tsx';
+import { api, client } from '../../state/api.ts';
+import { useChange } from '../../state/long-work.ts';
 import { type DraftForm, draftOf, EMPTY_DRAFT, isRelease, ruleFieldsOf, type SourceForm } from './draft-form.ts';
 import { openChallenge, RuleFacts } from './parts.tsx';
 import { ShapeFields } from './ShapeFields.tsx';
@@ -122,15 +123,10 @@ function Publishing({ asked, lacks, children }: Props): ReactElement {
   const close = useClose();
   const isShown = isReviewing || (asked !== undefined && 'template' in asked);
   const preview = useQuery(api.challenges.preview.queryOptions({ input: asked ?? skipToken }));
-  const publish = useMutation(
-    api.challenges.publish.mutationOptions({
-      meta: { showsOwnError: true },
-      onSuccess({ id }) {
-        close();
-        openChallenge(id);
-      },
-    }),
-  );
+  const publish = useChange(client.challenges.publish, ({ id }) => {
+    close();
+    openChallenge(id);
+  });
   const back = (
     <button type="button" className="link" onClick={() => setReviewing(false)}>
       Back to the form

@@ -7,7 +7,7 @@ import { Checkbox, toggled } from '../../components/Fields.tsx';
 import { Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api, useIsReadOnly } from '../../state/api.ts';
+import { api } from '../../state/api.ts';
 import { showDialog } from '../../state/overlays.ts';
 import { openChallenge } from './parts.tsx';
 import { TemplateDialog } from './PublishDialog.tsx';
@@ -17,14 +17,10 @@ function sourceName(source: TemplateView['next']['source']): string {
 }
 
 function TemplateTable({ templates }: { templates: TemplateView[] }): ReactElement {
-  const isReadOnly = useIsReadOnly();
+  const saved = templates.filter((template) => template.recurring).map(({ id }) => id);
   // Kept here, so that a second tick made before the first is saved does not undo it.
-  const [recurring, setRecurring] = useState(templates.filter((template) => template.recurring).map(({ id }) => id));
-  const configure = useMutation(
-    api.challenges.configure.mutationOptions({
-      onError: () => setRecurring(templates.filter((template) => template.recurring).map(({ id }) => id)),
-    }),
-  );
+  const [recurring, setRecurring] = useState(saved);
+  const configure = useMutation(api.challenges.configure.mutationOptions({ onError: () => setRecurring(saved) }));
   const tick = (id: string, isIn: boolean): void => {
     const next = toggled(recurring, id, isIn);
     setRecurring(next);
@@ -38,7 +34,7 @@ function TemplateTable({ templates }: { templates: TemplateView[] }): ReactEleme
       header: 'Recurs',
       cell: ({ id, name }) => (
         <div className="row">
-          <Checkbox checked={recurring.includes(id)} disabled={isReadOnly} onChange={(isIn) => tick(id, isIn)}>
+          <Checkbox writes checked={recurring.includes(id)} onChange={(isIn) => tick(id, isIn)}>
             <span className="visually-hidden">{name} recurs</span>
           </Checkbox>
         </div>

@@ -5,8 +5,7 @@ import { formatCount, formatUsd, NO_VALUE } from '../../../shared/model/format.t
 import { describeExposure } from '../../../shared/presentation/claim-words.ts';
 import { choicesOf, Segmented } from '../../components/Fields.tsx';
 import { TitleButton } from '../../components/Links.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { Empty, Query } from '../../components/States.tsx';
+import { Empty, Notice, Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import type { Focus } from './parts.tsx';

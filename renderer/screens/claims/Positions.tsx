@@ -27,12 +27,9 @@ function resultOf({ status, result }: PositionView): ReactNode {
   return <Badge explain={meaning}>{title}</Badge>;
 }
 
-function figure(
-  header: string,
-  meaning: string,
-  width: number,
-  value: (row: PositionView) => string,
-): Column<PositionView> {
+type Figure = Column<PositionView>;
+
+function figure(header: string, meaning: string, width: number, value: Figure['value']): Figure {
   return { header, meaning, right: true, width, value };
 }
 
@@ -61,37 +58,34 @@ const COLUMNS: Column<PositionView>[] = [
   { header: 'Result', right: true, width: 88, cell: resultOf },
 ];
 
-function Totals({ book: { openStakeUsd, settled } }: { book: PositionBook }): ReactElement {
+function Book({ positions, openStakeUsd, settled }: PositionBook): ReactElement {
+  if (positions.length === 0)
+    return (
+      <Empty icon={Coins} title="No paper positions">
+        Open a claim on a tracked market and take one, to learn whether a result came from the belief or the price.
+      </Empty>
+    );
   const gain = (usd: number): string => formatGain(settled.positions > 0 ? usd : undefined);
   const basis = `${countOf(settled.positions, 'settled position')}, ${formatUsd(settled.stakeUsd)} staked`;
+  const totals = [
+    { name: 'Open stake', value: formatUsd(openStakeUsd) },
+    { name: 'Result', value: gain(settled.totalUsd), note: basis },
+    { name: 'From belief', value: gain(settled.beliefUsd), note: 'Earned at the mid price' },
+    { name: 'From price', value: gain(settled.priceUsd), note: 'The ask against the mid price' },
+  ];
   return (
-    <Figures
-      items={[
-        { name: 'Open stake', value: formatUsd(openStakeUsd) },
-        { name: 'Result', value: gain(settled.totalUsd), note: basis },
-        { name: 'From belief', value: gain(settled.beliefUsd), note: 'Earned at the mid price' },
-        { name: 'From price', value: gain(settled.priceUsd), note: 'The ask against the mid price' },
-      ]}
-    />
+    <>
+      <Figures items={totals} />
+      <Table boxed label="Positions" columns={COLUMNS} rows={positions} minWidth={780} />
+      <p className="muted small">Paper only, with no fees and no limit to the size on offer. {NOT_ADVICE}</p>
+    </>
   );
 }
 
 export function Positions(): ReactElement {
   return (
     <Query of={api.claims.positions.queryOptions()} what="positions">
-      {(book) =>
-        book.positions.length === 0 ? (
-          <Empty icon={Coins} title="No paper positions">
-            Open a claim on a tracked market and take one, to learn whether a result came from the belief or the price.
-          </Empty>
-        ) : (
-          <>
-            <Totals book={book} />
-            <Table boxed label="Positions" columns={COLUMNS} rows={book.positions} minWidth={780} />
-            <p className="muted small">Paper only, with no fees and no limit to the size on offer. {NOT_ADVICE}</p>
-          </>
-        )
-      }
+      {(book) => <Book {...book} />}
     </Query>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { ClaimFilter } from '../../../shared/contract/claims.ts';
 import { result } from '../../../shared/model/resolution.ts';
 import { LABEL_SEPARATOR } from '../../../shared/presentation/claim-words.ts';
-import { ResultBadge } from '../../components/Standing.tsx';
+import { ResultBadge } from '../../components/Badge.tsx';
 import { Clipped } from '../../components/Table.tsx';
 
 export function Outcome({ outcome }: { outcome: string | null }): ReactElement {

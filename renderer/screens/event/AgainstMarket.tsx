@@ -5,16 +5,15 @@ import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
 import { withoutOverrides } from '../../../shared/model/overrides.ts';
 import { LEADERBOARD } from '../../../shared/presentation/score-tables.ts';
 import { describeCounts, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
+import { STANDINGS } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { STANDINGS } from '../../components/Standing.tsx';
 import { Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
-import { type Lens, type Pointer, pointingAt } from './lens.ts';
-import { gapOf, type Said, type ShownEvent } from './round.ts';
+import { gapOf, type Lens, type Pointer, pointingAt, type Said, type ShownEvent } from './lens.ts';
 
 interface Distance extends Pick<Said, 'id' | 'forecaster' | 'label'> {
   mean: number;

@@ -16,8 +16,7 @@ import { Card } from '../../components/Layout.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { useMarkers } from '../../state/markers.ts';
 import { forecasterColumn } from './AgainstMarket.tsx';
-import type { Lens, Pointer } from './lens.ts';
-import { answerOf, type Said } from './round.ts';
+import { answerOf, type Lens, type Pointer, type Said } from './lens.ts';
 
 interface Row extends DotRow, Pick<Said, 'id' | 'forecaster' | 'label'> {
   words: string;

@@ -1,15 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { PencilLine, Sparkles } from 'lucide-react';
-import { type ReactElement, useMemo, useState } from 'react';
+import { type ReactElement, type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import type { EventDetail } from '../../../shared/contract/events.ts';
 import { Button } from '../../components/Button.tsx';
 import { DialogButton } from '../../components/Dialog.tsx';
 import { Select } from '../../components/Fields.tsx';
-import { Page } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
+import { Page, Tabs } from '../../components/Layout.tsx';
 import type { ScreenProps } from '../../components/Screen.tsx';
-import { Loaded } from '../../components/States.tsx';
-import { Tabs } from '../../components/Tabs.tsx';
+import { Loaded, Notice } from '../../components/States.tsx';
 import { formatMoment } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
@@ -18,14 +16,65 @@ import { AskDialog } from '../experiments/runs/AskDialog.tsx';
 import { EventRuns } from '../experiments/runs/EventRuns.tsx';
 import { SourcesPanel } from '../research/SourcesPanel.tsx';
 import { ConflictNotice, DisputeButton } from '../sharing/Conflicts.tsx';
-import { Forecasts } from './Forecasts.tsx';
+import { Distances, EventScores } from './AgainstMarket.tsx';
+import { Answers } from './Answers.tsx';
 import { About, BlindNotice, ChangeNotice, SyncButton, SyncNotice } from './Header.tsx';
-import { type Lens, useLens } from './lens.ts';
+import { type Lens, takesAnswers, useLens } from './lens.ts';
+import { MarketBoard } from './MarketBoard.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
-import { takesAnswers } from './round.ts';
+import { Rationales } from './Rationales.tsx';
 import { Rule } from './Rule.tsx';
 import { CancelDialog, Settlement } from './Settlement.tsx';
+import { Timeline } from './Timeline.tsx';
 import { Trail } from './Trail.tsx';
+
+/** What stands below the pictures, and the workers that it starts, must not hold up their first frame. */
+function AfterFirstFrame({ children }: { children: ReactNode }): ReactNode {
+  return useDeferredValue(true, false) ? children : null;
+}
+
+function Overview({ lens, now }: { lens: Lens; now: number }): ReactElement {
+  const [pointed, point] = useState<string>();
+  const pointer = { pointed, point };
+  const { status, forecasts, key, challenge, markets } = lens.event;
+  const timeline = <Timeline lens={lens} pointer={pointer} now={now} />;
+  const answers = challenge && <Answers lens={lens} pointer={pointer} challenge={challenge} />;
+  if (markets.length === 0)
+    return (
+      <>
+        {answers}
+        {timeline}
+      </>
+    );
+  return (
+    <>
+      <MarketBoard lens={lens} pointer={pointer} now={now} />
+      <div className="side-by-side">
+        {timeline}
+        {answers}
+        {status !== 'resolved' && <Distances lens={lens} pointer={pointer} />}
+        {status === 'resolved' && forecasts.length > 0 && !challenge && (
+          <div>
+            <AfterFirstFrame>
+              <EventScores event={key} pointer={pointer} />
+            </AfterFirstFrame>
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Forecasts({ lens, now }: { lens: Lens; now: number }): ReactElement {
+  return (
+    <>
+      <Overview lens={lens} now={now} />
+      <AfterFirstFrame>
+        <Rationales lens={lens} />
+      </AfterFirstFrame>
+    </>
+  );
+}
 
 function RoundChoice({ lens: { event, round, chooseRound } }: { lens: Lens }): ReactElement {
   const { rounds } = event;
@@ -90,19 +139,12 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
       )}
     </>
   );
+  const ruleTitle = event.revisions.length > 0 && !challenge ? 'Rule (changed)' : 'Rule';
+  const panel = <SourcesPanel event={event} round={lens.round} isEditable={takesAnswers(event)} />;
   const tabs = [
     { id: 'forecasts', title: 'Forecasts', content: <Forecasts lens={lens} now={now} /> },
-    {
-      id: 'sources',
-      title: 'Sources',
-      count: sources,
-      content: <SourcesPanel event={event} round={lens.round} isEditable={takesAnswers(event)} />,
-    },
-    {
-      id: 'rule',
-      title: event.revisions.length > 0 && !challenge ? 'Rule (changed)' : 'Rule',
-      content: <Rule event={event} />,
-    },
+    { id: 'sources', title: 'Sources', count: sources, content: panel },
+    { id: 'rule', title: ruleTitle, content: <Rule event={event} /> },
     { id: 'trail', title: 'Audit trail', content: <Trail event={event} /> },
   ];
   return (

@@ -6,16 +6,15 @@ import { follow } from '../../../shared/contract/progress.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { resultInWords } from '../../../shared/presentation/event-words.ts';
+import { StatusBadge } from '../../components/Badge.tsx';
 import { ActionButton, Button } from '../../components/Button.tsx';
 import { OutsideLink } from '../../components/Links.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { StatusBadge } from '../../components/Standing.tsx';
-import { Time } from '../../components/Time.tsx';
+import { Notice } from '../../components/States.tsx';
+import { fromNow, Time } from '../../components/Time.tsx';
 import { venueName } from '../../components/venues.ts';
 import { client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 import { ChallengeBadge } from '../challenges/parts.tsx';
-import { fromNow } from './from-now.ts';
 
 /** The line under an event's title. It is no part of the header, so that it runs on under the buttons. */
 export function About({ event, now }: { event: EventDetail; now: number }): ReactElement {

@@ -4,7 +4,7 @@ import { SaveFigure } from '../../charts/SaveFigure.tsx';
 import { SearchField, Select } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Table } from '../../components/Table.tsx';
-import { formatMoment } from '../../components/Time.tsx';
+import { formatMoment, fromNow } from '../../components/Time.tsx';
 import { type Marker, useMarkers } from '../../state/markers.ts';
 import {
   boardColumns,
@@ -18,9 +18,7 @@ import {
   type Order,
   scaleFor,
 } from './board.tsx';
-import { fromNow } from './from-now.ts';
-import type { Lens, Pointer } from './lens.ts';
-import { defaultMarket, type Said } from './round.ts';
+import { defaultMarket, type Lens, type Pointer, type Said } from './lens.ts';
 
 const FIRST_COLUMNS = 13;
 
@@ -115,7 +113,7 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
         </div>
       }
     >
-      <div className="board">
+      <div className="board pinned">
         <Table
           label={title}
           columns={columns.slice(0, reach)}

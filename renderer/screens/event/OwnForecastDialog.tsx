@@ -4,7 +4,7 @@ import { type RuleGap, ruleGap } from '../../../shared/model/rule-gap.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { FormDialog, useForm } from '../../components/Form.tsx';
-import { Notice } from '../../components/Notice.tsx';
+import { Notice } from '../../components/States.tsx';
 import { client } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
@@ -55,7 +55,7 @@ function CitableSources({ event: { contexts, rounds }, onCite }: CitableSourcesP
         <button
           key={`${index} ${title}`}
           type="button"
-          className="link clip"
+          className="link clip title"
           title={title}
           onClick={() => onCite(index + 1, url ?? title)}
         >

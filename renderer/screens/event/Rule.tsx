@@ -49,23 +49,6 @@ export function Revision({ revision }: { revision: Pick<RevisionView, 'changes'>
   );
 }
 
-function Revisions({ event }: { event: EventDetail }): ReactElement[] {
-  return event.revisions.toReversed().map((revision) => (
-    <Card
-      key={revision.id}
-      title="Changed"
-      about={
-        <>
-          <Time at={revision.recordedAt} />
-          {revision.reason && ` · ${revision.reason}`}
-        </>
-      }
-    >
-      <Revision revision={revision} />
-    </Card>
-  ));
-}
-
 export function Rule({ event }: { event: EventDetail }): ReactElement {
   if (event.challenge) {
     const { id, publishedAt, ruleInWords } = event.challenge;
@@ -91,7 +74,20 @@ export function Rule({ event }: { event: EventDetail }): ReactElement {
   const unstated = <span className="muted">Not stated</span>;
   return (
     <>
-      <Revisions event={event} />
+      {event.revisions.toReversed().map((revision) => (
+        <Card
+          key={revision.id}
+          title="Changed"
+          about={
+            <>
+              <Time at={revision.recordedAt} />
+              {revision.reason && ` · ${revision.reason}`}
+            </>
+          }
+        >
+          <Revision revision={revision} />
+        </Card>
+      ))}
       <Card title="The rule as it stands">
         <Facts>
           <Fact name="Rule">
@@ -108,14 +104,13 @@ export function Rule({ event }: { event: EventDetail }): ReactElement {
         {ruled.length > 0 && (
           <details open={ruled.length <= 12}>
             <summary>Each market’s rule</summary>
-            <Facts
-              items={ruled.map(({ id, label, criteria }) => [
-                label,
-                <p key={id} className="text-block">
-                  {criteria}
-                </p>,
-              ])}
-            />
+            <Facts>
+              {ruled.map(({ id, label, criteria }) => (
+                <Fact key={id} name={label}>
+                  <p className="text-block">{criteria}</p>
+                </Fact>
+              ))}
+            </Facts>
           </details>
         )}
       </Card>

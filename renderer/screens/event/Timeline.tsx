@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useMemo, useState } from 'react';
+import type { PriceHistory } from '../../../shared/contract/markets.ts';
 import { DAY, HOUR, toMillis } from '../../../shared/model/time.ts';
+import { shapeOf } from '../../../shared/shapes/index.ts';
 import { SaveFigure } from '../../charts/SaveFigure.tsx';
 import {
   isCrowded,
@@ -9,6 +11,7 @@ import {
   QUANTITY,
   timelineFigure,
   type Track,
+  type TrackPoint,
   valueAt,
 } from '../../charts/timeline.ts';
 import { TimelinePlot } from '../../charts/TimelinePlot.tsx';
@@ -17,11 +20,70 @@ import { Segmented } from '../../components/Fields.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { api, client } from '../../state/api.ts';
-import { useMarkers } from '../../state/markers.ts';
+import { type Marker, MARKET_MARKER, useMarkers } from '../../state/markers.ts';
 import { toast } from '../../state/toasts.ts';
-import { type Lens, type Pointer, pointingAt } from './lens.ts';
-import type { ShownEvent } from './round.ts';
-import { ROUNDS, tracksOf } from './tracks.ts';
+import { answerOf, forecastsUpTo, type Lens, type Pointer, pointingAt, type Said, type ShownEvent } from './lens.ts';
+
+const ROUNDS = 'rounds';
+
+function pointOf(id: string, at: string | null | undefined, value: number | null | undefined): TrackPoint[] {
+  return at && typeof value === 'number' ? [{ id, at: toMillis(at), value }] : [];
+}
+
+/** Its probability of a market, or where the event has none, the centre of its answer. */
+function valueOf({ challenge }: ShownEvent, forecast: Said, market: number): number | null | undefined {
+  const answer = answerOf(forecast);
+  return (
+    forecast.probabilities[market] ?? (challenge && answer && shapeOf(challenge.rule).display.spread?.(answer).centre)
+  );
+}
+
+/** One market's price and each forecaster's word on it. A point's id is that of its round or forecast. */
+function tracksOf(
+  event: ShownEvent,
+  market: number,
+  history: PriceHistory | undefined,
+  markerOf: (name: string) => Marker,
+): Track[] {
+  const prices = history?.markets.find((one) => one.market === event.markets[market]?.id)?.points ?? [];
+  const forecasts = forecastsUpTo(event, event.rounds.at(-1)).filter(({ standing }) => standing !== 'late');
+  const roundTimes = new Map(event.rounds.map(({ id, takenAt }) => [id, takenAt]));
+  const tracks: Track[] = [
+    {
+      id: 'history',
+      name: 'price history',
+      kind: 'history',
+      marker: MARKET_MARKER,
+      points: prices.map(({ at, price }) => ({ at: toMillis(at), value: price })),
+    },
+    {
+      id: ROUNDS,
+      name: 'market',
+      kind: 'rounds',
+      marker: MARKET_MARKER,
+      points: event.rounds.flatMap(({ id, takenAt, quotes }) => pointOf(id, takenAt, quotes[market]?.price)),
+    },
+    ...[...Map.groupBy(forecasts, ({ label }) => label)].map(
+      ([label, own]): Track => ({
+        id: `forecaster ${label}`,
+        name: label,
+        kind: 'forecasts',
+        marker: markerOf(own[0]?.forecaster ?? label),
+        // A backtest speaks for the moment of its round, not for the day on which it was run.
+        points: own
+          .flatMap((one) =>
+            pointOf(
+              one.id,
+              one.standing === 'live' ? one.madeAt : roundTimes.get(one.round),
+              valueOf(event, one, market),
+            ),
+          )
+          .sort((a, b) => a.at - b.at),
+      }),
+    ),
+  ];
+  return tracks.filter(({ points }) => points.length > 0);
+}
 
 const SPANS = [
   [DAY, 'Day'],

@@ -5,13 +5,12 @@ import { dotPlot, type DotRow, type Scale } from '../../charts/dot-plot.ts';
 import type { Figure } from '../../charts/figure.ts';
 import { probabilityScale } from '../../charts/scale.ts';
 import { Strip, StripAxis } from '../../charts/Strip.tsx';
+import { ResultBadge } from '../../components/Badge.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
-import { ResultBadge } from '../../components/Standing.tsx';
 import type { Column } from '../../components/Table.tsx';
 import type { Marker } from '../../state/markers.ts';
-import { type Lens, type Pointer, pointingAt } from './lens.ts';
-import { beliefsIn, gapOf, type Said, WIDE_GAP } from './round.ts';
+import { beliefsIn, gapOf, type Lens, type Pointer, pointingAt, type Said, WIDE_GAP } from './lens.ts';
 
 export type Order = 'listed' | 'price' | 'gap';
 

@@ -1,21 +1,123 @@
-import { useQuery } from '@tanstack/react-query';
-import { FileDown, Plus } from 'lucide-react';
-import type { ReactElement } from 'react';
-import { Writes } from '../../components/Button.tsx';
+import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import { FileDown, Plus, Rows3, SearchX, Sparkles } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
+import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
+import { Button, Writes } from '../../components/Button.tsx';
 import { DialogButton } from '../../components/Dialog.tsx';
+import { binder, choicesOf, SearchField, Segmented, Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { ActionMenu } from '../../components/Menus.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
-import { Loaded } from '../../components/States.tsx';
-import { api } from '../../state/api.ts';
+import { Empty, Loaded } from '../../components/States.tsx';
+import { api, useWorkspace } from '../../state/api.ts';
 import { run } from '../../state/commands.ts';
+import { useFilters } from '../../state/filters.ts';
 import { go } from '../../state/navigation.ts';
 import { Templates } from '../challenges/Templates.tsx';
-import { EventList } from './EventList.tsx';
-import { ForecastSetDialog } from './import/ForecastSetDialog.tsx';
+import { AskDialog } from '../experiments/runs/AskDialog.tsx';
+import { EventsTable } from './EventsTable.tsx';
+import { ForecastSetDialog } from './import/PublicData.tsx';
 import { Browser } from './markets/Browser.tsx';
-import { Markets } from './markets/Markets.tsx';
-import { Tracked } from './markets/Tracked.tsx';
+import { Markets, Tracked } from './markets/Markets.tsx';
+
+const PAGE = 30;
+const STATUSES = [[undefined, 'All'] as const, ...choicesOf({ open: 'Open', closed: 'Closed', resolved: 'Resolved' })];
+const NO_FILTER = { search: '', status: undefined, category: undefined, venue: undefined, shape: undefined };
+
+function Matches({ total }: { total: number }): ReactElement {
+  const { events: filter, scores, setEvents } = useFilters();
+  const bind = binder(filter, setEvents);
+  const facets = useQuery(api.events.facets.queryOptions()).data;
+  const [isAsking, setIsAsking] = useState(false);
+  const list = useInfiniteQuery(
+    api.events.list.infiniteOptions({
+      input: (offset: number) => ({ ...filter, baseline: scores.baseline, offset, limit: PAGE }),
+      initialPageParam: 0,
+      getNextPageParam: (last, pages) => (pages.length * PAGE < last.total ? pages.length * PAGE : undefined),
+      placeholderData: keepPreviousData,
+    }),
+  );
+  const matching = list.data?.pages[0]?.total ?? total;
+  const found = useQuery(
+    api.events.find.queryOptions({ input: { ...filter, limit: total }, enabled: isAsking && matching < total }),
+  );
+  return (
+    <>
+      <div className="row wrap panel-header">
+        <SearchField label="Search events" {...bind('search')} />
+        <Segmented label="Status" {...bind('status')} choices={STATUSES} />
+        {(filter.shape || facets?.shapes.some((name) => name !== 'markets')) && (
+          <Select
+            label="Shape"
+            layout="hidden"
+            {...bind('shape')}
+            choices={[[undefined, 'Any shape'], ['markets', 'Markets'], ...Object.entries(SHAPE_NAMES)]}
+          />
+        )}
+        {(filter.category || facets?.categories.length !== 0) && (
+          <Select
+            label="Category"
+            layout="hidden"
+            {...bind('category')}
+            choices={[[undefined, 'Any category'], ...choicesOf(facets?.categories ?? [])]}
+          />
+        )}
+        <Select
+          label="Venue"
+          layout="hidden"
+          {...bind('venue')}
+          choices={[[undefined, 'Any venue'], ...choicesOf(facets?.venues ?? [])]}
+        />
+        <span className="muted nowrap numeric" role="status">
+          {matching < total && `${formatCount(matching)} of `}
+          {countOf(total, 'event')}
+        </span>
+        <Button writes icon={Sparkles} isDisabled={matching === 0} onPress={() => setIsAsking(true)}>
+          Ask models
+        </Button>
+      </div>
+      <div className="card event-list pinned">
+        <Loaded query={list} what="events">
+          {({ pages }) =>
+            matching === 0 ? (
+              <Empty
+                icon={SearchX}
+                title="No event matches"
+                actions={<Button onPress={() => setEvents(NO_FILTER)}>Clear the filters</Button>}
+              >
+                Search looks in titles, ids, categories and the names of markets.
+              </Empty>
+            ) : (
+              <EventsTable
+                events={pages.flatMap(({ items }) => items)}
+                forecasters={facets?.forecasters ?? []}
+                onNearEnd={list.hasNextPage && !list.isFetching ? () => void list.fetchNextPage() : undefined}
+              />
+            )
+          }
+        </Loaded>
+      </div>
+      {isAsking && (matching === total || found.data) && (
+        <AskDialog
+          events={matching === total ? undefined : found.data?.map(({ key }) => key)}
+          onClose={() => setIsAsking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+function EventList(): ReactElement {
+  const total = useWorkspace()?.events ?? 0;
+  return total === 0 ? (
+    <Empty icon={Rows3} title="No event yet">
+      Choose Add to track an event at a market, publish a challenge, or import a file or a public data set.
+    </Empty>
+  ) : (
+    <Matches total={total} />
+  );
+}
 
 const WAYS_IN: [label: string, act: () => void][] = [
   ['A link to a market…', () => run('addLink')],

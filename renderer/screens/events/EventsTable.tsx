@@ -4,16 +4,16 @@ import { type PointerEvent, type ReactElement, useEffect, useRef } from 'react';
 import type { EventQuery, EventSummary } from '../../../shared/contract/events.ts';
 import { countOf, formatPercent, formatQuantity, formatSigned, NO_VALUE } from '../../../shared/model/format.ts';
 import { resultInWords, SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
+import { ResultBadge, StatusBadge } from '../../components/Badge.tsx';
 import { Forecaster, forecasterWidth } from '../../components/Forecaster.tsx';
 import { EventLink } from '../../components/Links.tsx';
-import { ResultBadge, StatusBadge } from '../../components/Standing.tsx';
 import { type Column, TableHead, TableRow } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, queryClient } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 import { go } from '../../state/navigation.ts';
 import { ChallengeBadge } from '../challenges/parts.tsx';
-import { WIDE_GAP } from '../event/round.ts';
+import { WIDE_GAP } from '../event/lens.ts';
 
 const ROW_HEIGHT = 48;
 

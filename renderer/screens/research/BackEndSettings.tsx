@@ -1,12 +1,15 @@
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import type { BackEndId, BackEndView, ResearchSettings, ResearchSetup } from '../../../shared/contract/research.ts';
+import type { ServiceSetting } from '../../../shared/contract/services.ts';
+import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { Checkbox, toggled } from '../../components/Fields.tsx';
-import { PromptDialog } from '../../components/Form.tsx';
+import { Checkbox, TextField, toggled } from '../../components/Fields.tsx';
+import { InlineForm, PromptDialog } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
+import { Notice, Query } from '../../components/States.tsx';
 import { api, client, queryClient } from '../../state/api.ts';
+import { useChange } from '../../state/long-work.ts';
 
 /** A change shows at once, so that a second one builds on the first. The refresh after it undoes one that failed. */
 export function useConfigure(
@@ -115,6 +118,68 @@ export function BackEndSettings({ setup: { settings, backEnds, keyStorage } }: {
           <BackEndRow key={backEnd.id} backEnd={backEnd} on={settings.backEnds} />
         ))}
       </div>
+    </Card>
+  );
+}
+
+function AddressRow({ id, name, url, defaultUrl, from, variable }: ServiceSetting): ReactElement {
+  const [typed, setTyped] = useState(url ?? '');
+  const save = useChange(client.services.setUrl, (saved) => setTyped(saved.url ?? ''));
+  const isChanged = typed.trim() !== (url ?? '');
+  return (
+    <InlineForm aria-label={`${name} address`} act={() => save.mutate({ id, url: typed.trim() || null })}>
+      <span>{name}</span>
+      <TextField
+        label={`Address of ${name}`}
+        layout="hidden"
+        type="url"
+        readOnly={from === 'environment'}
+        placeholder={defaultUrl ?? 'Not set'}
+        value={typed}
+        onChange={setTyped}
+      />
+      <div className="row row-actions">
+        {from === 'environment' && (
+          <Badge
+            tone={url ? 'plain' : 'bad'}
+            explain={`${variable} ${url ? 'overrides this setting' : 'holds no valid address'}.`}
+          >
+            From the environment
+          </Badge>
+        )}
+        {from === 'setting' && (
+          <Button writes look="quiet" onPress={() => save.mutate({ id, url: null })}>
+            Reset
+          </Button>
+        )}
+        {isChanged && (
+          <Button writes type="submit" isDisabled={save.isPending}>
+            Save
+          </Button>
+        )}
+      </div>
+      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+    </InlineForm>
+  );
+}
+
+export function ServiceAddresses(): ReactElement {
+  return (
+    <Card
+      flush
+      title="Addresses of outside services"
+      about="For a mirror, a proxy or your own instance"
+      footer="A key that you typed belongs to one address. Enter it again after changing that address."
+    >
+      <Query of={api.services.list.queryOptions()} what="the addresses">
+        {(services) => (
+          <div className="setting-rows addresses">
+            {services.map((service) => (
+              <AddressRow key={`${service.id} ${service.url}`} {...service} />
+            ))}
+          </div>
+        )}
+      </Query>
     </Card>
   );
 }

@@ -10,7 +10,7 @@ import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { OutsideLink } from '../../components/Links.tsx';
-import { Notices } from '../../components/Notice.tsx';
+import { Notices } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 

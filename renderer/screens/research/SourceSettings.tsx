@@ -8,11 +8,9 @@ import { Button, IconButton } from '../../components/Button.tsx';
 import { binder, type Choice, choicesOf, Select, TextField, toggled } from '../../components/Fields.tsx';
 import { InlineForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { Query } from '../../components/States.tsx';
+import { Notice, Query } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
-import { BackEndSettings, useConfigure } from './BackEndSettings.tsx';
-import { ServiceAddresses } from './ServiceAddresses.tsx';
+import { BackEndSettings, ServiceAddresses, useConfigure } from './BackEndSettings.tsx';
 
 function FeedSettings({ settings: { feeds, backEnds } }: { settings: ResearchSettings }): ReactElement {
   const [address, setAddress] = useState('');

@@ -4,9 +4,9 @@ import type { RowIdentity, ScoredProbabilities } from '../../../shared/contract/
 import { countOf, formatFixed, formatPercent } from '../../../shared/model/format.ts';
 import { groupName } from '../../../shared/presentation/analysis/breakdown.ts';
 import { binName } from '../../../shared/presentation/analysis/reliability.ts';
+import { ResultBadge } from '../../components/Badge.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { EventLink } from '../../components/Links.tsx';
-import { ResultBadge } from '../../components/Standing.tsx';
 import { Query } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { PlugZap } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type {
@@ -15,8 +15,9 @@ import { RawText } from '../../components/AttemptDialog.tsx';
 import { Button } from '../../components/Button.tsx';
 import { choicesOf, Select } from '../../components/Fields.tsx';
 import { FormDialog, useForm } from '../../components/Form.tsx';
-import { Notice } from '../../components/Notice.tsx';
+import { Notice } from '../../components/States.tsx';
 import { api, client } from '../../state/api.ts';
+import { useChange } from '../../state/long-work.ts';
 import { toast } from '../../state/toasts.ts';
 
 const NUMBER_FIELDS = {
@@ -151,11 +152,9 @@ function ForecasterFields({ presets, existing }: { presets: Preset[]; existing?:
   );
   const { values } = form;
   const { preset } = values;
-  const test = useMutation({
-    meta: { showsOwnError: true },
-    mutationFn: (tested: ForecasterForm) =>
-      client.forecasters.test(toDraft({ ...tested, name: tested.name || 'Test' })),
-  });
+  const test = useChange((tested: ForecasterForm) =>
+    client.forecasters.test(toDraft({ ...tested, name: tested.name || 'Test' })),
+  );
   // A result says nothing of settings that were changed since.
   const tested = test.variables === values ? test : undefined;
 

@@ -1,16 +1,16 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import type { Placeholder, PromptVersion } from '../../../shared/contract/prompts.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { RawText } from '../../components/AttemptDialog.tsx';
 import { Badge } from '../../components/Badge.tsx';
 import { ActionButton, Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
-import { Select, TextArea, TextField } from '../../components/Fields.tsx';
+import { choicesOf, Select, TextArea, TextField } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { Query } from '../../components/States.tsx';
+import { Notice, Query } from '../../components/States.tsx';
 import { api, client } from '../../state/api.ts';
+import { useChange } from '../../state/long-work.ts';
 import { toast } from '../../state/toasts.ts';
 
 const nameOf = ({ name, version }: PromptVersion): string => `${name} v${version}`;
@@ -43,15 +43,10 @@ interface EditorProps {
 function Editor({ version, placeholders, onSaved }: EditorProps): ReactElement {
   const [template, setTemplate] = useState(version.template);
   const [name, setName] = useState(version.builtIn ? 'custom' : version.name);
-  const save = useMutation(
-    api.prompts.save.mutationOptions({
-      meta: { showsOwnError: true },
-      onSuccess(saved) {
-        toast(`New runs will use ${nameOf(saved)}.`);
-        onSaved();
-      },
-    }),
-  );
+  const save = useChange(client.prompts.save, (saved) => {
+    toast(`New runs will use ${nameOf(saved)}.`);
+    onSaved();
+  });
   return (
     <div className="prompt-editor">
       <div className="stack">
@@ -85,46 +80,42 @@ function Editor({ version, placeholders, onSaved }: EditorProps): ReactElement {
   );
 }
 
-export function PromptSettings(): ReactElement {
+function PromptCard({ versions, placeholders }: { versions: PromptVersion[]; placeholders: Placeholder[] }): ReactNode {
   const [chosen, setChosen] = useState<string>();
+  const version = versions.find((one) => (chosen ? nameOf(one) === chosen : one.active));
+  if (!version) return null;
+  const name = nameOf(version);
+  const activate = (): Promise<unknown> => client.prompts.activate({ name: version.name, version: version.version });
+  return (
+    <Card
+      title="Prompt"
+      about={`${countOf(version.forecasts, 'forecast')} with this version. Versions are never changed, and are scored apart.`}
+      actions={
+        <>
+          {version.active ? (
+            <Badge tone="good">In use</Badge>
+          ) : (
+            <ActionButton act={activate}>Use this version</ActionButton>
+          )}
+          <Select
+            label="Version"
+            layout="hidden"
+            value={name}
+            choices={choicesOf(versions.map(nameOf))}
+            onChange={setChosen}
+          />
+        </>
+      }
+    >
+      <Editor key={name} version={version} placeholders={placeholders} onSaved={() => setChosen(undefined)} />
+    </Card>
+  );
+}
+
+export function PromptSettings(): ReactElement {
   return (
     <Query of={api.prompts.list.queryOptions()} what="prompts">
-      {({ versions, placeholders }) => {
-        const version = versions.find((one) => (chosen ? nameOf(one) === chosen : one.active));
-        return (
-          version && (
-            <Card
-              title="Prompt"
-              about={`${countOf(version.forecasts, 'forecast')} with this version. Versions are never changed, and are scored apart.`}
-              actions={
-                <>
-                  {version.active ? (
-                    <Badge tone="good">In use</Badge>
-                  ) : (
-                    <ActionButton act={() => client.prompts.activate({ name: version.name, version: version.version })}>
-                      Use this version
-                    </ActionButton>
-                  )}
-                  <Select
-                    label="Version"
-                    layout="hidden"
-                    value={nameOf(version)}
-                    choices={versions.map((one) => [nameOf(one), nameOf(one)] as const)}
-                    onChange={setChosen}
-                  />
-                </>
-              }
-            >
-              <Editor
-                key={nameOf(version)}
-                version={version}
-                placeholders={placeholders}
-                onSaved={() => setChosen(undefined)}
-              />
-            </Card>
-          )
-        );
-      }}
+      {(list) => <PromptCard {...list} />}
     </Query>
   );
 }

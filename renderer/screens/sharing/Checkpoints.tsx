@@ -8,12 +8,12 @@ import { DialogButton } from '../../components/Dialog.tsx';
 import { Checkbox } from '../../components/Fields.tsx';
 import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { Loaded, Query, Spinner } from '../../components/States.tsx';
+import { Loaded, Notice, Query, Spinner } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, client } from '../../state/api.ts';
 import { copyText } from '../../state/host.ts';
+import { useChange } from '../../state/long-work.ts';
 import { go } from '../../state/navigation.ts';
 import { toast, toastError } from '../../state/toasts.ts';
 import { ShortKey, Timestamp, useIsEmpty } from './parts.tsx';
@@ -123,7 +123,7 @@ const COLUMNS: Column<CheckpointView>[] = [
 
 function Take(): ReactElement {
   const [timestamp, setTimestamp] = useState(false);
-  const take = useMutation(api.checkpoints.take.mutationOptions({ meta: { showsOwnError: true } }));
+  const take = useChange(client.checkpoints.take);
   const isEmpty = useIsEmpty();
   const taken = take.data;
   return (

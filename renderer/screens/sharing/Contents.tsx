@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { BundleContents, ExportPreview, ForecasterCount } from '../../../shared/contract/bundles.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { filterInWords, WITHHOLDING_WORDS } from '../../../shared/presentation/bundle-words.ts';
-import { Notice } from '../../components/Notice.tsx';
+import { Notice } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Part, Sentences, ShortKey } from './parts.tsx';
 

@@ -1,4 +1,3 @@
-import { useMutation } from '@tanstack/react-query';
 import { FileText, type LucideIcon } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
@@ -6,10 +5,10 @@ import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { PromptDialog } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { Spinner } from '../../components/States.tsx';
-import { api } from '../../state/api.ts';
+import { Notice, Spinner } from '../../components/States.tsx';
+import { client } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
+import { useChange } from '../../state/long-work.ts';
 import { toastError } from '../../state/toasts.ts';
 import { Sentences, sizeInWords, suggestedName } from './parts.tsx';
 
@@ -59,7 +58,7 @@ interface ReportProps {
 }
 
 export function ReportCard({ title, settings, children }: ReportProps): ReactElement {
-  const write = useMutation(api.reports.write.mutationOptions({ meta: { showsOwnError: true } }));
+  const write = useChange(client.reports.write);
   return (
     <Card
       title={title}

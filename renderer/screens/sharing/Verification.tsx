@@ -11,7 +11,7 @@ import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { TextArea } from '../../components/Fields.tsx';
 import { Fact, Facts } from '../../components/Layout.tsx';
-import { Notice } from '../../components/Notice.tsx';
+import { Notice } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { Contents } from './Contents.tsx';

@@ -12,8 +12,7 @@ import {
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { hasBundleName } from '../../../shared/model/files.ts';
 import { Button, IconButton } from '../../components/Button.tsx';
-import { Notice } from '../../components/Notice.tsx';
-import { Empty, Failed, Query } from '../../components/States.tsx';
+import { Empty, Failed, Notice, Query } from '../../components/States.tsx';
 import { logFault, openFiles } from '../../state/actions.ts';
 import type { Route } from '../../state/address.ts';
 import { api } from '../../state/api.ts';
@@ -96,9 +95,7 @@ function DropTarget(): ReactElement | null {
 
 const Palette = onDemand<object>(async () => (await import('./Palette.tsx')).Palette);
 const ShortcutSheet = onDemand<object>(async () => (await import('./ShortcutSheet.tsx')).ShortcutSheet);
-const DownloadDialog = onDemand<object>(
-  async () => (await import('../events/import/DownloadDialog.tsx')).DownloadDialog,
-);
+const DownloadDialog = onDemand<object>(async () => (await import('../events/import/PublicData.tsx')).DownloadDialog);
 const LinkDialog = onDemand<object>(async () => (await import('../events/markets/Markets.tsx')).LinkDialog);
 const PublishDialog = onDemand<object>(async () => (await import('../challenges/PublishDialog.tsx')).PublishDialog);
 const ImportDialog = onDemand(async () => (await import('../events/import/ImportDialog.tsx')).ImportDialog);

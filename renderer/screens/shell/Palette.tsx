@@ -16,13 +16,12 @@ import {
 import { fileNameOf } from '../../../shared/model/files.ts';
 import { type CommandName, COMMANDS } from '../../../shared/presentation/commands.ts';
 import type { RecentWorkspace } from '../../../shared/presentation/desktop.ts';
-import { openRecent } from '../../state/actions.ts';
+import { openRecent, useOtherWorkspaces } from '../../state/actions.ts';
 import type { Route } from '../../state/address.ts';
 import { api, useIsReadOnly } from '../../state/api.ts';
 import { COMMAND_NAMES, run } from '../../state/commands.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
 import { closeDialog } from '../../state/overlays.ts';
-import { useOtherWorkspaces } from '../../state/recents.ts';
 import { keyCapsOf, Keys } from './input.tsx';
 import { SCREENS } from './screens.tsx';
 

@@ -7,11 +7,10 @@ import { fileNameOf } from '../../../shared/model/files.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { type CommandName, COMMANDS } from '../../../shared/presentation/commands.ts';
 import { Badge } from '../../components/Badge.tsx';
-import { openRecent } from '../../state/actions.ts';
+import { openRecent, useOtherWorkspaces } from '../../state/actions.ts';
 import { api } from '../../state/api.ts';
 import { COMMAND_NAMES, run } from '../../state/commands.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
-import { useOtherWorkspaces } from '../../state/recents.ts';
 import { SCREENS, sectionOf } from './screens.tsx';
 
 const OFFERED: CommandName[] = ['openWorkspace', 'openDemo', 'showFolder'];

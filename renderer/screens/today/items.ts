@@ -68,43 +68,35 @@ export function needsAction({ runs, arenas, conflicts, challenges, tracked }: Fa
     ...runs.flatMap((run) => runItem(run, now)),
     ...arenas
       .filter(({ paused, problems }) => !paused && problems.length > 0)
-      .map(
-        ({ name, problems }): Item => ({
-          title: name,
-          state: ['bad', 'Arena held back'],
-          detail: problems.join(' '),
-          route: { screen: 'arenas', id: name },
-        }),
-      ),
+      .map<Item>(({ name, problems }) => ({
+        title: name,
+        state: ['bad', 'Arena held back'],
+        detail: problems.join(' '),
+        route: { screen: 'arenas', id: name },
+      })),
     ...conflicts
       .filter(({ state }) => state !== 'decided')
-      .map(
-        ({ title }): Item => ({
-          title,
-          state: ['warn', 'Conflict'],
-          detail: 'Its resolutions disagree. Decide which stands.',
-          route: { screen: 'sharing', tab: 'conflicts' },
-        }),
-      ),
+      .map<Item>(({ title }) => ({
+        title,
+        state: ['warn', 'Conflict'],
+        detail: 'Its resolutions disagree. Decide which stands.',
+        route: { screen: 'sharing', tab: 'conflicts' },
+      })),
     ...challenges
       .filter(({ status, merged }) => status === 'due' && !merged)
-      .map(
-        (challenge): Item => ({
-          ...challengeItem(challenge),
-          state: ['warn', challenge.source.kind === 'manual' ? 'Settle by hand' : 'Waiting for a value'],
-          at: challenge.settlesAt,
-        }),
-      ),
+      .map<Item>((challenge) => ({
+        ...challengeItem(challenge),
+        state: ['warn', challenge.source.kind === 'manual' ? 'Settle by hand' : 'Waiting for a value'],
+        at: challenge.settlesAt,
+      })),
     ...tracked
       .filter(({ failing }) => failing)
-      .map(
-        ({ event, title, lastError }): Item => ({
-          ...eventItem(event, title),
-          state: ['bad', 'Sync failing'],
-          detail: lastError?.message,
-          at: lastError?.at,
-        }),
-      ),
+      .map<Item>(({ event, title, lastError }) => ({
+        ...eventItem(event, title),
+        state: ['bad', 'Sync failing'],
+        detail: lastError?.message,
+        at: lastError?.at,
+      })),
   ];
 }
 
@@ -112,13 +104,11 @@ export function needsAction({ runs, arenas, conflicts, challenges, tracked }: Fa
 export function closingSoon({ open, tracked }: Facts, now: number): Item[] {
   const expected = new Map(tracked.map(({ event, expectedEnd }) => [event, expectedEnd]));
   return open
-    .map(
-      ({ key, title, close }): Item => ({
-        ...eventItem(key, title),
-        state: ['accent', 'Open'],
-        at: expected.get(key) ?? close,
-      }),
-    )
+    .map<Item>(({ key, title, close }) => ({
+      ...eventItem(key, title),
+      state: ['accent', 'Open'],
+      at: expected.get(key) ?? close,
+    }))
     .filter(({ at }) => isNear(at, now))
     .sort(byTime);
 }
@@ -128,24 +118,20 @@ export function settledLately({ challenges, resolved }: Facts, now: number): Ite
     // A challenge is listed once, by its settlement, and not at all if it was cancelled.
     ...resolved
       .filter(({ key }) => !isChallenge(key))
-      .map(
-        ({ key, title, close, lead }): Item => ({
-          ...eventItem(key, title),
-          state: ['plain', 'Resolved'],
-          detail: lead?.result ? `${lead.label}: ${lead.result}` : undefined,
-          at: close,
-        }),
-      ),
+      .map<Item>(({ key, title, close, lead }) => ({
+        ...eventItem(key, title),
+        state: ['plain', 'Resolved'],
+        detail: lead?.result ? `${lead.label}: ${lead.result}` : undefined,
+        at: close,
+      })),
     ...challenges
       .filter(({ status }) => status === 'settled')
-      .map(
-        (challenge): Item => ({
-          ...challengeItem(challenge),
-          state: ['plain', 'Settled'],
-          detail: resultInWords(challenge.settlement),
-          at: challenge.settlement?.at,
-        }),
-      ),
+      .map<Item>((challenge) => ({
+        ...challengeItem(challenge),
+        state: ['plain', 'Settled'],
+        detail: resultInWords(challenge.settlement),
+        at: challenge.settlement?.at,
+      })),
   ]
     .filter(({ at }) => isNear(at, now))
     .sort((one, other) => byTime(other, one));

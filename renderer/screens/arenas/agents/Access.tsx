@@ -6,7 +6,7 @@ import { Button } from '../../../components/Button.tsx';
 import { Checkbox, TextField } from '../../../components/Fields.tsx';
 import { Card, Facts } from '../../../components/Layout.tsx';
 import { OutsideLink } from '../../../components/Links.tsx';
-import { Notice } from '../../../components/Notice.tsx';
+import { Notice } from '../../../components/States.tsx';
 import { api, useWorkspace } from '../../../state/api.ts';
 
 export function Access({ access: { on, port, addresses, problem } }: { access: AgentAccess }): ReactElement {

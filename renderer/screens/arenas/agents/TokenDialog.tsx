@@ -3,7 +3,7 @@ import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { TextField } from '../../../components/Fields.tsx';
 import { FormDialog, PromptDialog } from '../../../components/Form.tsx';
-import { Notice } from '../../../components/Notice.tsx';
+import { Notice } from '../../../components/States.tsx';
 import { client } from '../../../state/api.ts';
 import { CopyToken } from './CopyToken.tsx';
 

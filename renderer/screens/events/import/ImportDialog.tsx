@@ -1,11 +1,11 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { ImportNote, ImportOptions, ImportReport } from '../../../../shared/contract/imports.ts';
+import { fileNameOf } from '../../../../shared/model/files.ts';
 import { countOf, formatCount } from '../../../../shared/model/format.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { Figures } from '../../../components/Layout.tsx';
-import { Notice } from '../../../components/Notice.tsx';
-import { ProgressBar } from '../../../components/States.tsx';
+import { Notice, ProgressBar } from '../../../components/States.tsx';
 import { Clipped, type Column, Table } from '../../../components/Table.tsx';
 import { client } from '../../../state/api.ts';
 import { useLongWork } from '../../../state/long-work.ts';
@@ -111,7 +111,7 @@ export function ImportDialog({ path }: { path: string }): ReactElement {
   return (
     <Dialog
       wide
-      title={`Import ${path.split(/[\\/]/).at(-1)}`}
+      title={`Import ${fileNameOf(path)}`}
       onClose={cancelFiles}
       error={run.error ?? preview.error}
       aside={

@@ -4,8 +4,7 @@ import { countOf, formatCount, formatUsd } from '../../../../shared/model/format
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { TextField } from '../../../components/Fields.tsx';
 import { Figures } from '../../../components/Layout.tsx';
-import { Notices } from '../../../components/Notice.tsx';
-import { Updating } from '../../../components/States.tsx';
+import { Notices, Updating } from '../../../components/States.tsx';
 
 export function costInWords(costUsd: RunEstimate['costUsd']): string {
   return costUsd ? [...new Set([formatUsd(costUsd.low), formatUsd(costUsd.high)])].join(' to ') : 'Unknown';

@@ -10,7 +10,7 @@ import type { SeriesFigure } from '../../../charts/series.ts';
 import { choicesOf, Select } from '../../../components/Fields.tsx';
 import { RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
-import { SaveTable } from '../../../components/SaveTable.tsx';
+import { SaveTable } from '../../../components/Menus.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { type Marker, useMarkers } from '../../../state/markers.ts';
 

@@ -3,8 +3,8 @@ import type { ContextMode } from '../../../../shared/model/common.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { DEFAULT_SEED } from '../../../../shared/scoring/bootstrap.ts';
 import type { Shape } from '../../../../shared/shapes/index.ts';
+import { ASKED_MODES } from '../../../components/Badge.tsx';
 import type { Choice } from '../../../components/Fields.tsx';
-import { ASKED_MODES } from '../../../components/Standing.tsx';
 
 export const NEW_STUDY = {
   kind: 'context' as StudyKind,

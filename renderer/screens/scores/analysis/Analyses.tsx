@@ -12,12 +12,11 @@ import { withLooks } from '../../../charts/looks.ts';
 import { profitFigure } from '../../../charts/profit.ts';
 import { Explain } from '../../../components/Badge.tsx';
 import { type Choice, Select } from '../../../components/Fields.tsx';
-import { Notice } from '../../../components/Notice.tsx';
+import { Notice } from '../../../components/States.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
-import { DiagramCard, FigureCard, Sections, SheetCard } from './cards.tsx';
-import { useChoices } from './choices.ts';
+import { DiagramCard, FigureCard, Sections, SheetCard, useChoices } from './cards.tsx';
 import { Structures } from './Structures.tsx';
 
 export function ConservatismTab(): ReactElement {

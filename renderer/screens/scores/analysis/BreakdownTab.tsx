@@ -8,8 +8,7 @@ import { choicesOf, Segmented, Select } from '../../../components/Fields.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
-import { FigureCard, Sections, SheetCard } from './cards.tsx';
-import { useChoices } from './choices.ts';
+import { FigureCard, Sections, SheetCard, useChoices } from './cards.tsx';
 
 const MEASURES = choicesOf({ gap: 'Against the market', brier: 'Brier' });
 

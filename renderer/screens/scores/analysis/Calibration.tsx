@@ -17,8 +17,7 @@ import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
 import { showBehind } from '../BehindDialog.tsx';
-import { DiagramCard, Sections, SheetCard } from './cards.tsx';
-import { useChoices } from './choices.ts';
+import { DiagramCard, Sections, SheetCard, useChoices } from './cards.tsx';
 
 interface Props {
   row: BinnedRow | ReliabilityRow;

@@ -1,7 +1,8 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { Scale } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Analysed, AnalysedRow, Part } from '../../../../shared/contract/analysis.ts';
+import { create } from 'zustand';
+import type { Analysed, AnalysedRow, Betting, Part, Period } from '../../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { type Sheet, toTable } from '../../../../shared/presentation/analysis/sheet.ts';
 import { Chart, type ChartPoint } from '../../../charts/Chart.tsx';
@@ -9,12 +10,13 @@ import type { Figure } from '../../../charts/figure.ts';
 import { Legend, useDrawn } from '../../../charts/Legend.tsx';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
 import type { SeriesFigure } from '../../../charts/series.ts';
+import { STANDINGS } from '../../../components/Badge.tsx';
 import { smallPrint } from '../../../components/caveats.ts';
+import { type Bind, binder } from '../../../components/Fields.tsx';
 import { Forecaster, RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { Caveats, LeftOut } from '../../../components/LeftOut.tsx';
-import { SaveTable } from '../../../components/SaveTable.tsx';
-import { STANDINGS } from '../../../components/Standing.tsx';
+import { SaveTable } from '../../../components/Menus.tsx';
 import { Loaded, Updating } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { showBehind } from '../BehindDialog.tsx';
@@ -173,4 +175,27 @@ export function Sections<Result extends Analysed>({
       )}
     </Loaded>
   );
+}
+
+interface Choices extends Betting {
+  measure: 'gap' | 'brier';
+  period: Period | undefined;
+  diagram: 'binned' | 'corp';
+  /** The tab under a comparison. */
+  comparisons: string;
+}
+
+/** Kept outside the screens, so that a look at an event and a step back loses none of them. */
+const useStored = create<Choices>(() => ({
+  measure: 'gap',
+  period: undefined,
+  diagram: 'binned',
+  comparisons: 'disagreements',
+  riskAversion: 0,
+  fee: 0,
+}));
+
+export function useChoices(): Choices & { bind: Bind<Choices> } {
+  const choices = useStored();
+  return { ...choices, bind: binder(choices, useStored.setState) };
 }

@@ -19,9 +19,8 @@ import { Explain } from '../../../components/Badge.tsx';
 import { Select } from '../../../components/Fields.tsx';
 import { RowName } from '../../../components/Forecaster.tsx';
 import { Card, Figures } from '../../../components/Layout.tsx';
-import { Notice } from '../../../components/Notice.tsx';
-import { SaveTable } from '../../../components/SaveTable.tsx';
-import { Loaded, Updating } from '../../../components/States.tsx';
+import { SaveTable } from '../../../components/Menus.tsx';
+import { Loaded, Notice, Updating } from '../../../components/States.tsx';
 import { useMarkers } from '../../../state/markers.ts';
 
 /** The rows of two contenders. */

@@ -7,7 +7,7 @@ import type { Verdict } from '../../../../shared/scoring/verdict.ts';
 import { Explain } from '../../../components/Badge.tsx';
 import { RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
-import { SaveTable } from '../../../components/SaveTable.tsx';
+import { SaveTable } from '../../../components/Menus.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import type { Pair } from './HeadToHead.tsx';
 

@@ -2,27 +2,84 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Trophy } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
 import { NOT_ADVICE, type RecordResults, type TrackRecord } from '../../../../shared/contract/challenges.ts';
-import { countOf, formatFixed, formatPercent } from '../../../../shared/model/format.ts';
+import { countOf, formatFixed, formatPercent, NO_VALUE } from '../../../../shared/model/format.ts';
 import { binName } from '../../../../shared/presentation/analysis/reliability.ts';
-import { describeRanking, shapeLeaderboardTable } from '../../../../shared/presentation/challenge-records.ts';
+import {
+  describeRanking,
+  metricColumns,
+  shapeLeaderboardTable,
+} from '../../../../shared/presentation/challenge-records.ts';
 import { answerInWords, scoreInWords, SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
-import type { Shape } from '../../../../shared/shapes/index.ts';
+import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
+import { type Shape, shapeOf } from '../../../../shared/shapes/index.ts';
 import { Chart } from '../../../charts/Chart.tsx';
 import { reliabilityFigure } from '../../../charts/reliability.ts';
 import { SaveFigure } from '../../../charts/SaveFigure.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { Card, Figures, Panel } from '../../../components/Layout.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
-import { SaveTable } from '../../../components/SaveTable.tsx';
+import { SaveTable } from '../../../components/Menus.tsx';
 import { Loaded, Updating } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
-import { labelOf, openChallenge, WholeButton } from '../../challenges/parts.tsx';
+import { EntrantName, labelOf, openChallenge, WholeButton } from '../../challenges/parts.tsx';
 import { DerivedButton } from '../DerivedDialog.tsx';
 import { NothingToScore } from '../ScoreFilters.tsx';
-import { formatBand, recordColumns } from './record-columns.tsx';
+
+function formatBand([low, high]: [number, number]): string {
+  return `${formatPercent(low)} to ${formatPercent(high)}`;
+}
+
+const ACCURACY: Column<TrackRecord> = {
+  header: 'Accuracy',
+  meaning:
+    'How often the likeliest outcome happened, of those settled. A tie is no call. Below it is the 95% interval.',
+  right: true,
+  cell: ({ accuracy }) => formatPercent(accuracy),
+  below: ({ accuracyInterval }) => accuracyInterval && formatBand(accuracyInterval),
+};
+
+function countColumn(
+  header: string,
+  field: 'settled' | 'late' | 'cancelled' | 'skipped',
+  meaning: string,
+): Column<TrackRecord> {
+  return { header, meaning, right: true, cell: (record) => record[field] };
+}
+
+function recordColumns(shape: Shape): Column<TrackRecord>[] {
+  return [
+    {
+      header: '#',
+      meaning: `The rank by the first score. Under ${MIN_EVENTS} settled challenges there is none.`,
+      cell: ({ rank }) => rank ?? NO_VALUE,
+    },
+    {
+      header: 'Forecaster',
+      cell: ({ forecaster }) => (
+        <button type="button" className="link inherit">
+          <EntrantName entrant={forecaster} />
+        </button>
+      ),
+    },
+    {
+      ...countColumn('Settled', 'settled', 'Challenges that count. Open ones were entered in time, and will.'),
+      below: ({ settledByHand, open }) =>
+        [settledByHand > 0 && `${settledByHand} by hand`, open > 0 && `${open} open`].filter(Boolean).join(', '),
+    },
+    ...metricColumns(shape).map((column) => ({ ...column, intervalDigits: Math.min(column.digits ?? 3, 3) })),
+    ...(shapeOf({ shape }).measures.intervals ? [] : [ACCURACY]),
+    countColumn('Late', 'late', 'Challenges to which it sent an answer after the deadline.'),
+    countColumn('Cancelled', 'cancelled', 'Entered in time, then cancelled unscored.'),
+    countColumn(
+      'Skipped',
+      'skipped',
+      'Settled challenges that it never answered, though it had joined by their deadline. Picking easy ones flatters a score.',
+    ),
+  ];
+}
 
 const COLUMNS: Column<RecordResults[number]>[] = [
   {
