@@ -1,7 +1,16 @@
 import type { ECharts } from 'echarts/core';
-import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { Download } from 'lucide-react';
+import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { create } from 'zustand';
+import { toCsv } from '../../shared/presentation/csv.ts';
+import { toggled } from '../components/Fields.tsx';
+import { ActionMenu } from '../components/Menus.tsx';
+import { useWorkspace } from '../state/api.ts';
+import { saveFile } from '../state/host.ts';
 import { useIsDark } from '../state/preferences.ts';
-import { DARK, type Figure, LIGHT } from './figure.ts';
+import { toastError } from '../state/toasts.ts';
+import { DARK, type Figure, LIGHT, type SeriesFigure } from './figure.ts';
+import { type Look, SHAPE_PATHS } from './looks.ts';
 
 export interface ChartPoint {
   /** The `id` of its series. */
@@ -64,4 +73,75 @@ export function Chart({ figure, height, isLazy = false, onPoint }: Props): React
   }, [drawing, figure, palette]);
 
   return <div ref={box} role="img" aria-label={figure.title} style={{ height, minWidth: 0 }} />;
+}
+
+/** Shared by every chart, so that a few forecasters can be followed from one analysis to the next. */
+const usePicks = create<{ ids: string[] }>(() => ({ ids: [] }));
+
+function pickedIn(looks: Look[], ids: string[]): Look[] {
+  return looks.filter(({ id }) => ids.includes(id));
+}
+
+/** The chart with the series that are picked in its legend, or with all where none is. */
+export function useDrawn(figure: SeriesFigure): Figure & { looks: Look[] } {
+  const { ids } = usePicks();
+  return useMemo(() => {
+    const picked = pickedIn(figure.looks, ids);
+    const looks = picked.length > 0 ? picked : figure.looks;
+    return { ...figure.draw(looks), looks };
+  }, [figure, ids]);
+}
+
+export function Legend({ figure: { looks, marks } }: { figure: SeriesFigure }): ReactElement {
+  const { ids } = usePicks();
+  const hasLines = marks !== 'points';
+  const hasPicks = pickedIn(looks, ids).length > 0;
+  return (
+    <div className="series-legend row" role="group" aria-label="Series to draw">
+      {looks.map(({ id, name, colour, shape, dash }) => (
+        <button
+          key={id}
+          type="button"
+          aria-pressed={ids.includes(id)}
+          onClick={() => usePicks.setState({ ids: toggled(ids, id, !ids.includes(id)) })}
+        >
+          <svg viewBox={hasLines ? '-10 0 30 10' : '0 0 10 10'} width={hasLines ? 27 : 9} height={9} aria-hidden>
+            {hasLines && <path d="M-10 5H20" stroke={colour} strokeWidth={1.75} strokeDasharray={dash.join(' ')} />}
+            {marks !== 'lines' && <path d={SHAPE_PATHS[shape]} fill={colour} />}
+          </svg>
+          <span className="clip">{name}</span>
+        </button>
+      ))}
+      {hasPicks ? (
+        <button type="button" className="link" onClick={() => usePicks.setState({ ids: [] })}>
+          Show all
+        </button>
+      ) : (
+        looks.length > 2 && <span className="muted">Click a name to draw it alone</span>
+      )}
+    </div>
+  );
+}
+
+/** `notes` follow the figure's own. */
+export function SaveFigure({ figure, notes = [] }: { figure: Figure; notes?: string[] }): ReactElement {
+  const title = useWorkspace()?.simulated ? `Simulated: ${figure.title}` : figure.title;
+  const name = title.slice(0, 80);
+  const saveImage = (format: 'png' | 'svg') => (): void => {
+    import('./engine.ts')
+      .then(({ renderImage }) => renderImage(figure, { title, notes: [...(figure.notes ?? []), ...notes] }, format))
+      .then((image) => saveFile(`${name}.${format}`, image), toastError);
+  };
+  const saveTable = (): void => saveFile(`${name}.csv`, new Blob([toCsv(figure.table())], { type: 'text/csv' }));
+  return (
+    <ActionMenu
+      label="Save chart"
+      icon={Download}
+      actions={[
+        ['Save as PNG', saveImage('png')],
+        ['Save as SVG', saveImage('svg')],
+        ['Save as CSV', saveTable],
+      ]}
+    />
+  );
 }

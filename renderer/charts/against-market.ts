@@ -1,8 +1,7 @@
 import type { ConservatismRow } from '../../shared/contract/analysis.ts';
 import { countOf, formatPercent } from '../../shared/model/format.ts';
 import type { Marker } from '../state/markers.ts';
-import { type Figure, percentAxis, tooltipOf } from './figure.ts';
-import { guide } from './series.ts';
+import { type Figure, guide, percentAxis, tooltipOf } from './figure.ts';
 
 /** What a forecaster said against the price, on markets that resolved YES. */
 export function againstMarketFigure({ label, provenance, points }: ConservatismRow, marker: Marker): Figure {

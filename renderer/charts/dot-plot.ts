@@ -1,7 +1,8 @@
 import type { CustomSeriesOption, ScatterSeriesOption } from 'echarts';
+import { formatInterval, formatSigned } from '../../shared/model/format.ts';
+import type { Interval } from '../../shared/scoring/estimate.ts';
 import type { Marker } from '../state/markers.ts';
-import { axisStyle, type Figure, legendOf, type Palette } from './figure.ts';
-import { numberAxis, SAVED_WIDTH } from './series.ts';
+import { axisStyle, type Figure, legendOf, numberAxis, type Palette, SAVED_WIDTH } from './figure.ts';
 
 export interface Dot {
   id: string;
@@ -66,17 +67,15 @@ function bars(rows: DotRow[], palette: Palette): CustomSeriesOption {
 function marks(rows: DotRow[], palette: Palette): ScatterSeriesOption[] {
   const ticks = rows.flatMap(({ tick }, row) => (tick === null ? [] : [[tick, row]]));
   const dots = rows.flatMap((one, row) => one.dots.map((dot) => ({ ...dot, row })));
-  const series = [...Map.groupBy(dots, ({ name }) => name)].map(
-    ([name, own]): ScatterSeriesOption => ({
-      type: 'scatter',
-      name,
-      z: 4,
-      clip: false,
-      symbol: own[0]?.marker.shape,
-      itemStyle: { color: own[0]?.marker.colour, opacity: 1, borderColor: palette.background },
-      data: own.map(({ value, row }) => [value, row]),
-    }),
-  );
+  const series = [...Map.groupBy(dots, ({ name }) => name)].map<ScatterSeriesOption>(([name, own]) => ({
+    type: 'scatter',
+    name,
+    z: 4,
+    clip: false,
+    symbol: own[0]?.marker.shape,
+    itemStyle: { color: own[0]?.marker.colour, opacity: 1, borderColor: palette.background },
+    data: own.map(({ value, row }) => [value, row]),
+  }));
   const look = { z: 3, symbol: 'rect', symbolSize: [2, 16], itemStyle: { color: palette.faint, opacity: 1 } };
   return ticks.length === 0 ? series : [{ type: 'scatter', name: 'market', ...look, data: ticks }, ...series];
 }
@@ -87,20 +86,10 @@ function axisOf(axis: Scale | string, rows: DotRow[], palette: Palette): object 
     const values = rows.flatMap(({ dots, intervals = [] }) => [...dots.map(({ value }) => value), ...intervals.flat()]);
     return { ...numberAxis(palette, axis, [0, ...values]), nameGap: 30, splitNumber: 4 };
   }
-  const {
-    min,
-    max,
-    ticks: [first = min, second = max],
-    format,
-  } = axis;
-  return {
-    ...axisStyle(palette),
-    type: 'value',
-    min,
-    max,
-    interval: second - first,
-    axisLabel: { color: palette.faint, formatter: format },
-  };
+  const { min, max, ticks, format } = axis;
+  const [first = min, second = max] = ticks;
+  const axisLabel = { color: palette.faint, formatter: format };
+  return { ...axisStyle(palette), type: 'value', min, max, interval: second - first, axisLabel };
 }
 
 /** Rows that are forecasters have their numbers in a `note` beside them. Other rows need a legend for their dots. */
@@ -140,4 +129,24 @@ export function dotPlot(
       };
     },
   };
+}
+
+interface Difference {
+  label: string;
+  marker: Marker;
+  value: number;
+  interval: Interval | null;
+}
+
+/** Differences from 0 with their intervals, a line each and the numbers beside it. On screen a `Strip` stands for it. */
+export function forestFigure(about: Pick<Figure, 'title' | 'table'>, axis: string, rows: Difference[]): Figure {
+  const lines = rows.map(({ label, marker, value, interval }) => ({
+    label,
+    note: `${formatSigned(value, 4)}  (${formatInterval(interval, 4)})`,
+    band: null,
+    tick: null,
+    intervals: interval ? [interval] : [],
+    dots: [{ id: label, name: label, marker, value }],
+  }));
+  return dotPlot(about, lines, axis);
 }

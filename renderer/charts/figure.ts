@@ -1,6 +1,8 @@
-import type { EChartsOption, LegendComponentOption } from 'echarts';
+import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
+import { formatFixed } from '../../shared/model/format.ts';
 import { withoutOverrides } from '../../shared/model/overrides.ts';
 import type { Cell } from '../../shared/presentation/csv.ts';
+import { type Look, symbolOf } from './looks.ts';
 
 /** The colours of everything in a chart that is not data. */
 export interface Palette {
@@ -59,7 +61,7 @@ export function legendOf({ ink }: Palette, named: { name?: unknown }[], isShown:
   return { show: isShown, data, bottom: 8, itemWidth: 26, itemHeight: 10, itemGap: 12, textStyle: { color: ink } };
 }
 
-function lineOf(text: string, index: number): HTMLElement {
+function tooltipLine(text: string, index: number): HTMLElement {
   return Object.assign(document.createElement('div'), {
     textContent: withoutOverrides(text),
     className: index === 0 ? 'strong' : '',
@@ -73,7 +75,67 @@ export function tooltipOf(
   return {
     formatter(hovered) {
       const lines = Array.isArray(hovered) ? undefined : describe(hovered.dataIndex, hovered.seriesId);
-      return lines?.map(lineOf) ?? '';
+      return lines?.map(tooltipLine) ?? '';
     },
+  };
+}
+
+/** A chart of several forecasters, of whom the reader may pick a few. */
+export interface SeriesFigure {
+  title: string;
+  looks: Look[];
+  /** What its series are drawn with, and so what its legend shows. */
+  marks: 'points' | 'lines' | 'both';
+  /** On screen, where the legend stands apart. */
+  height: number;
+  /** With only the series of these looks. */
+  draw: (looks: Look[]) => Figure;
+}
+
+export const SAVED_WIDTH = 860;
+
+/** The room that the legend of a saved chart needs. */
+export function legendHeight(looks: Look[]): number {
+  let [lines, used] = [1, 0];
+  for (const width of looks.map(({ name }) => 44 + 6.8 * name.length)) {
+    const fits = used + width <= SAVED_WIDTH - 24;
+    [lines, used] = fits ? [lines, used + width] : [lines + 1, width];
+  }
+  return 12 + 24 * lines;
+}
+
+/** The plot over `foot` pixels for its axis, and when saved, under its title and over its legend. */
+export function frameOf(palette: Palette, looks: Look[], foot: number, isSaved: boolean): EChartsOption {
+  const [top, bottom] = isSaved ? [48, foot + legendHeight(looks)] : [12, foot];
+  return {
+    grid: { left: 76, right: 28, top, bottom, outerBoundsMode: 'none' },
+    legend: legendOf(palette, looks, isSaved),
+  };
+}
+
+/** A series in its look. */
+export function lineOf(look: Look, width: number): LineSeriesOption {
+  const { id, name, colour, dash } = look;
+  const lineStyle = { color: colour, type: dash.length > 0 ? dash : ('solid' as const), width };
+  return { type: 'line', id, name, symbol: symbolOf(look), lineStyle };
+}
+
+/** Every tick has the same decimals: as many as the spread of the values calls for. */
+export function numberAxis(palette: Palette, name: string, values: number[]): object {
+  const span = values.reduce((a, b) => Math.max(a, b), -Infinity) - values.reduce((a, b) => Math.min(a, b), Infinity);
+  const digits = span > 1e-6 ? Math.max(0, -Math.floor(Math.log10(span / 5))) : 2;
+  const axisLabel = { color: palette.faint, formatter: (value: number) => formatFixed(value, digits) };
+  return { ...axisStyle(palette), type: 'value', name, nameGap: 48, minInterval: 10 ** -digits, axisLabel };
+}
+
+/** A dashed line to judge the data against. */
+export function guide(palette: Palette, from: number[], to: number[]): LineSeriesOption {
+  return {
+    type: 'line',
+    silent: true,
+    symbol: 'none',
+    z: 2,
+    lineStyle: { color: palette.faint, type: 'dashed', width: 1 },
+    data: [from, to],
   };
 }

@@ -2,11 +2,22 @@ import type { CustomSeriesOption, LineSeriesOption } from 'echarts';
 import { countOf, formatFixed, formatInterval } from '../../shared/model/format.ts';
 import type { Estimate } from '../../shared/scoring/estimate.ts';
 import { MIN_EVENTS } from '../../shared/scoring/verdict.ts';
-import { axisStyle, type Figure, type Palette, tooltipOf } from './figure.ts';
+import {
+  axisStyle,
+  type Figure,
+  frameOf,
+  guide,
+  legendHeight,
+  lineOf,
+  numberAxis,
+  type Palette,
+  SAVED_WIDTH,
+  type SeriesFigure,
+  tooltipOf,
+} from './figure.ts';
 import type { Look } from './looks.ts';
-import { frameOf, guide, legendHeight, lineOf, numberAxis, SAVED_WIDTH, type SeriesFigure } from './series.ts';
 
-export interface Grouped {
+interface Grouped {
   title: string;
   groups: string[];
   groupAxis?: string;

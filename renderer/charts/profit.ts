@@ -1,9 +1,20 @@
 import type { LineSeriesOption, ScatterSeriesOption } from 'echarts';
 import type { ReturnsRow } from '../../shared/contract/analysis.ts';
 import { countOf, formatSigned } from '../../shared/model/format.ts';
-import { axisStyle, type Figure, legendOf, tooltipOf } from './figure.ts';
+import {
+  axisStyle,
+  type Figure,
+  frameOf,
+  guide,
+  legendHeight,
+  legendOf,
+  lineOf,
+  numberAxis,
+  SAVED_WIDTH,
+  type SeriesFigure,
+  tooltipOf,
+} from './figure.ts';
 import type { Look } from './looks.ts';
-import { frameOf, guide, legendHeight, lineOf, numberAxis, SAVED_WIDTH, type SeriesFigure } from './series.ts';
 
 type Point = ReturnsRow['curve'][number];
 
@@ -36,8 +47,8 @@ function curveOf(look: Look, data: number[][]): LineSeriesOption {
   return { ...line, ...(!isLone && { symbol: 'none' }), symbolSize: 8, itemStyle: { color: look.colour } };
 }
 
-function draw(title: string, rows: Row[]): Figure {
-  const looks = rows.map(({ look }) => look);
+function draw(title: string, all: Row[], looks: Look[]): Figure {
+  const rows = all.filter(({ look }) => looks.includes(look));
   const isDated = rows.every(({ curve }) => curve.every(({ at }) => at !== null));
   const xOf = ({ at, count }: Point): number => (isDated && at ? Date.parse(at) : count);
   const ends = rows.flatMap(({ curve }) => [...curve.slice(0, 1), ...curve.slice(-1)].map(xOf));
@@ -85,15 +96,6 @@ function draw(title: string, rows: Row[]): Figure {
 
 /** Profit so far, event by event: against the date, or against the count of events where some close is unknown. */
 export function profitFigure(title: string, rows: Row[]): SeriesFigure {
-  return {
-    title,
-    looks: rows.map(({ look }) => look),
-    marks: 'lines',
-    height: 340,
-    draw: (looks) =>
-      draw(
-        title,
-        rows.filter(({ look }) => looks.includes(look)),
-      ),
-  };
+  const looks = rows.map(({ look }) => look);
+  return { title, looks, marks: 'lines', height: 340, draw: (picked) => draw(title, rows, picked) };
 }

@@ -6,8 +6,7 @@ import { BINS } from '../../shared/scoring/ece.ts';
 import type { Interval } from '../../shared/scoring/estimate.ts';
 import { predictIsotonic } from '../../shared/scoring/isotonic.ts';
 import type { Marker } from '../state/markers.ts';
-import { axisStyle, type Figure, type Palette, percentAxis, tooltipOf } from './figure.ts';
-import { guide } from './series.ts';
+import { axisStyle, type Figure, guide, type Palette, percentAxis, tooltipOf } from './figure.ts';
 
 /** All that the binned diagram needs. Its footnote says more where there is more. */
 type Binned = Pick<ReliabilityRow, 'label' | 'provenance' | 'points'> & Partial<ReliabilityRow>;

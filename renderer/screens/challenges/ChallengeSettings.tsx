@@ -8,7 +8,7 @@ import { Card } from '../../components/Layout.tsx';
 import { Query } from '../../components/States.tsx';
 import { api } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
-import { typedDecimal } from './form.ts';
+import { typedDecimal } from './ShapeFields.tsx';
 
 const KEY_PLACES = {
   keychain: 'Kept in the keychain.',

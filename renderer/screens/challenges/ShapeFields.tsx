@@ -1,7 +1,74 @@
 import type { ReactElement } from 'react';
-import type { Field } from '../../../shared/shapes/display.ts';
+import { decimal } from '../../../shared/model/common.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { plainDigits, readTypedPercent } from '../../../shared/presentation/typed-numbers.ts';
+import type { Field, FieldValues } from '../../../shared/shapes/display.ts';
 import { Segmented, Select, TextArea, TextField } from '../../components/Fields.tsx';
-import { textOf, type Typed } from './form.ts';
+
+/** What has been typed, by the name of its field or the id of its market. */
+export type Typed = ReadonlyMap<string, string>;
+
+export function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+export function typedText(text: string, name: string): string {
+  if (text.trim() === '') throw new UserError(`Fill in ${name}.`);
+  return text.trim();
+}
+
+/** A comma could part thousands or decimals, so it is refused. */
+export function typedDecimal(text: string, name: string): string {
+  const digits = plainDigits(typedText(text, name))
+    .replace('−', '-')
+    .replace(/^(-?)\./, '$10.');
+  if (decimal.safeParse(digits).success) return digits;
+  throw new UserError(`Write ${name} as a plain number, such as 1303.9.`);
+}
+
+export function typedPercent(text: string, name: string): number {
+  const probability = readTypedPercent(typedText(text, name));
+  if (probability === null || Number.isNaN(probability))
+    throw new UserError(`Write ${name} as a number from 0 to 100.`);
+  return probability;
+}
+
+const READERS: Record<Field['kind'], (text: string, name: string) => string> = {
+  text: typedText,
+  date: typedText,
+  menu: typedText,
+  buttons: typedText,
+  decimal: typedDecimal,
+  percent: (text, name) => String(typedPercent(text, name)),
+  lines: (text, name) => linesOf(typedText(text, name)).join('\n'),
+  decimals: (text, name) =>
+    linesOf(typedText(text, name))
+      .map((line) => typedDecimal(line, name))
+      .join('\n'),
+  positive(text, name) {
+    const digits = typedDecimal(text, name);
+    if (Number(digits) <= 0) throw new UserError(`Write ${name} as a number above 0.`);
+    return digits;
+  },
+};
+
+function textOf({ name, kind, choices = {} }: Field, typed: Typed): string {
+  return typed.get(name) ?? (kind === 'menu' ? Object.keys(choices)[0] : undefined) ?? '';
+}
+
+/** Throws a `UserError` that names the first field at fault. */
+export function readFields(fields: Field[], typed: Typed): FieldValues {
+  const values = new Map(
+    fields.map((field) => {
+      const text = textOf(field, typed).trim();
+      return [field.name, field.isOptional && text === '' ? '' : READERS[field.kind](text, `“${field.label}”`)];
+    }),
+  );
+  return (name) => values.get(name) ?? '';
+}
 
 function Input({ field, ...bound }: { field: Field; value: string; onChange: (text: string) => void }): ReactElement {
   const { kind, label, hint, placeholder } = field;

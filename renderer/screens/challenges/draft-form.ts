@@ -5,7 +5,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { Field } from '../../../shared/shapes/display.ts';
 import { type Rule, type Shape, shapeOf, shapeRule } from '../../../shared/shapes/index.ts';
-import { readFields, type Typed, typedDecimal, typedText } from './form.ts';
+import { readFields, type Typed, typedDecimal, typedText } from './ShapeFields.tsx';
 
 export interface SourceForm {
   kind: ChallengeDraft['source']['kind'];

@@ -13,9 +13,7 @@ import { go } from '../../state/navigation.ts';
 import { useDebounced } from '../../state/use-debounced.ts';
 import { LedgerCard } from '../settings/WorkspaceSettings.tsx';
 import { ClaimList } from './ClaimList.tsx';
-import { Drift } from './Drift.tsx';
-import { Exposure } from './Exposure.tsx';
-import type { Focus } from './parts.tsx';
+import { Drift, Exposure, type Focus } from './Groups.tsx';
 import { Positions } from './Positions.tsx';
 
 const STATUSES = [[undefined, 'All'] as const, ...choicesOf({ open: 'Open', resolved: 'Resolved' })];

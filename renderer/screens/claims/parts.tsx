@@ -1,5 +1,4 @@
 import type { ReactElement } from 'react';
-import type { ClaimFilter } from '../../../shared/contract/claims.ts';
 import { result } from '../../../shared/model/resolution.ts';
 import { LABEL_SEPARATOR } from '../../../shared/presentation/claim-words.ts';
 import { ResultBadge } from '../../components/Badge.tsx';
@@ -15,10 +14,4 @@ export function Outcome({ outcome }: { outcome: string | null }): ReactElement {
 export function splitClaim(text: string): [title: string, label?: string] {
   const at = text.lastIndexOf(LABEL_SEPARATOR);
   return at < 0 ? [text] : [text.slice(0, at), text.slice(at + LABEL_SEPARATOR.length)];
-}
-
-/** The claims behind a row of another tab. */
-export interface Focus {
-  description: string;
-  filter: Partial<ClaimFilter>;
 }

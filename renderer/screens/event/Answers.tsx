@@ -7,11 +7,10 @@ import { answerInWords, consensusInWords } from '../../../shared/presentation/ch
 import type { Spread } from '../../../shared/shapes/display.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import type { AnswerScore } from '../../../shared/shapes/shape.ts';
+import { SaveFigure } from '../../charts/Chart.tsx';
 import { dotPlot, type DotRow } from '../../charts/dot-plot.ts';
 import type { Figure } from '../../charts/figure.ts';
-import { SaveFigure } from '../../charts/SaveFigure.tsx';
-import { quantityScale } from '../../charts/scale.ts';
-import { Strip, StripAxis } from '../../charts/Strip.tsx';
+import { quantityScale, Strip, StripAxis } from '../../charts/Strip.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { useMarkers } from '../../state/markers.ts';
@@ -114,7 +113,6 @@ export function Answers({ lens, pointer, challenge }: AnswersProps): ReactElemen
           ...scoreColumns(challenge, rows),
         ]}
         rows={rows}
-        keyOf={({ id }) => id}
         minWidth={scale ? 560 : 380}
         maxHeight={rows.length > 10 ? 420 : undefined}
         onOpen={({ id }) => lens.openForecast(id)}

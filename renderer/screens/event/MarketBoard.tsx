@@ -1,6 +1,6 @@
 import { type ReactElement, useDeferredValue, useState } from 'react';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
-import { SaveFigure } from '../../charts/SaveFigure.tsx';
+import { SaveFigure } from '../../charts/Chart.tsx';
 import { SearchField, Select } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Table } from '../../components/Table.tsx';
@@ -78,41 +78,37 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
   const reach = useDeferredValue(Number.POSITIVE_INFINITY, FIRST_COLUMNS);
   const title = event.challenge ? 'Outcomes' : 'Markets';
   const isChoice = all.length > 1 && !event.hidden;
+  const actions = (
+    <>
+      {isLong(all) && <SearchField label="Find a market" width={170} value={search} onChange={setSearch} />}
+      {all.length > 2 && !event.hidden && (isLong(all) || !event.challenge) && (
+        <Select<Order>
+          label="Order"
+          layout="hidden"
+          value={order}
+          onChange={setOrder}
+          choices={[
+            ['listed', 'As listed'],
+            ['price', 'Likeliest first'],
+            ['gap', 'Widest gap first'],
+          ]}
+        />
+      )}
+      {!event.hidden && <SaveFigure figure={boardFigure(lens, rows, all)} />}
+    </>
+  );
+  const footer = (
+    <div className="row">
+      {matches.length > 0 ? <Key lens={lens} /> : <span>No market’s name holds “{search.trim()}”.</span>}
+      {isLong(matches) && (
+        <button type="button" className="link nowrap" onClick={() => setShowsAll(!showsAll)}>
+          {showsAll ? 'Show fewer' : `Show all ${countOf(matches.length, 'market')}`}
+        </button>
+      )}
+    </div>
+  );
   return (
-    <Card
-      flush
-      title={title}
-      about={aboutBoard(lens, now)}
-      actions={
-        <>
-          {isLong(all) && <SearchField label="Find a market" width={170} value={search} onChange={setSearch} />}
-          {all.length > 2 && !event.hidden && (isLong(all) || !event.challenge) && (
-            <Select<Order>
-              label="Order"
-              layout="hidden"
-              value={order}
-              onChange={setOrder}
-              choices={[
-                ['listed', 'As listed'],
-                ['price', 'Likeliest first'],
-                ['gap', 'Widest gap first'],
-              ]}
-            />
-          )}
-          {!event.hidden && <SaveFigure figure={boardFigure(lens, rows, all)} />}
-        </>
-      }
-      footer={
-        <div className="row">
-          {matches.length > 0 ? <Key lens={lens} /> : <span>No market’s name holds “{search.trim()}”.</span>}
-          {isLong(matches) && (
-            <button type="button" className="link nowrap" onClick={() => setShowsAll(!showsAll)}>
-              {showsAll ? 'Show fewer' : `Show all ${countOf(matches.length, 'market')}`}
-            </button>
-          )}
-        </div>
-      }
-    >
+    <Card flush title={title} about={aboutBoard(lens, now)} actions={actions} footer={footer}>
       <div className="board pinned">
         <Table
           label={title}

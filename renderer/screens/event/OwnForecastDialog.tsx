@@ -155,7 +155,7 @@ function ForecastForm({ event, onClose }: Props): ReactElement {
         <Notice tone="warn">This event has closed. A forecast saved now is kept, marked late and never scored.</Notice>
       )}
       <RuleReminder event={event} unread={unread} />
-      <div className="forecast-form">
+      <div className="forecast-form columns">
         {rule ? (
           <div className="stack">
             <ShapeFields fields={shapeOf(rule).display.answerFields(rule)} {...form.bind('typed')} />

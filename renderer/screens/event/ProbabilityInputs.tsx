@@ -9,7 +9,7 @@ import { SearchField } from '../../components/Fields.tsx';
 import { Notice } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { formatMoment } from '../../components/Time.tsx';
-import type { Typed } from '../challenges/form.ts';
+import type { Typed } from '../challenges/ShapeFields.tsx';
 import { isLong } from './board.tsx';
 
 export function statedIn(typed: Typed): { market: string; probability: number }[] {

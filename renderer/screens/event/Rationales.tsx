@@ -41,12 +41,12 @@ function CallsLink({ attempts }: { attempts: string[] }): ReactElement {
 /** Every card speaks of the chosen market, so that they can be read across. */
 function Stance({ lens: { event, market }, forecast }: { lens: Lens; forecast: Said }): ReactElement {
   const answer = answerOf(forecast);
-  if (answer) return <p className="stance numeric strong words">{answerInWords(answer, event.challenge?.rule)}</p>;
+  if (answer) return <p className="stance row numeric strong words">{answerInWords(answer, event.challenge?.rule)}</p>;
   const label = event.markets[market]?.label;
   const probability = forecast.probabilities[market] ?? null;
   const price = priceFor(event, forecast, market);
   return (
-    <p className="stance numeric">
+    <p className="stance row numeric">
       <span className="clip" title={label}>
         {label}
       </span>
@@ -171,7 +171,7 @@ function FailureCard({ failure }: { failure: FailureView }): ReactElement {
       <Header of={failure}>
         <Badge tone="bad">Failed</Badge>
       </Header>
-      <p className="stance muted">No forecast was recorded.</p>
+      <p className="stance row muted">No forecast was recorded.</p>
       <p className="text-block">{failure.error}</p>
       <footer className="row wrap small muted">
         <Time at={failure.madeAt} />

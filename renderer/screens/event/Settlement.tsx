@@ -13,8 +13,8 @@ import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { Notice, Query } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, client } from '../../state/api.ts';
-import { typedDecimal, typedText } from '../challenges/form.ts';
 import { RuleFacts } from '../challenges/parts.tsx';
+import { typedDecimal, typedText } from '../challenges/ShapeFields.tsx';
 
 interface SettleDialogProps {
   challenge: ChallengeView;

@@ -3,18 +3,18 @@ import { type ReactElement, useMemo, useState } from 'react';
 import type { PriceHistory } from '../../../shared/contract/markets.ts';
 import { DAY, HOUR, toMillis } from '../../../shared/model/time.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
-import { SaveFigure } from '../../charts/SaveFigure.tsx';
+import { SaveFigure } from '../../charts/Chart.tsx';
 import {
   isCrowded,
   type Measure,
   PROBABILITY,
   QUANTITY,
   timelineFigure,
+  TimelinePlot,
   type Track,
   type TrackPoint,
   valueAt,
-} from '../../charts/timeline.ts';
-import { TimelinePlot } from '../../charts/TimelinePlot.tsx';
+} from '../../charts/TimelinePlot.tsx';
 import { ActionButton } from '../../components/Button.tsx';
 import { Segmented } from '../../components/Fields.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
@@ -63,24 +63,22 @@ function tracksOf(
       marker: MARKET_MARKER,
       points: event.rounds.flatMap(({ id, takenAt, quotes }) => pointOf(id, takenAt, quotes[market]?.price)),
     },
-    ...[...Map.groupBy(forecasts, ({ label }) => label)].map(
-      ([label, own]): Track => ({
-        id: `forecaster ${label}`,
-        name: label,
-        kind: 'forecasts',
-        marker: markerOf(own[0]?.forecaster ?? label),
-        // A backtest speaks for the moment of its round, not for the day on which it was run.
-        points: own
-          .flatMap((one) =>
-            pointOf(
-              one.id,
-              one.standing === 'live' ? one.madeAt : roundTimes.get(one.round),
-              valueOf(event, one, market),
-            ),
-          )
-          .sort((a, b) => a.at - b.at),
-      }),
-    ),
+    ...[...Map.groupBy(forecasts, ({ label }) => label)].map<Track>(([label, own]) => ({
+      id: `forecaster ${label}`,
+      name: label,
+      kind: 'forecasts',
+      marker: markerOf(own[0]?.forecaster ?? label),
+      // A backtest speaks for the moment of its round, not for the day on which it was run.
+      points: own
+        .flatMap((one) =>
+          pointOf(
+            one.id,
+            one.standing === 'live' ? one.madeAt : roundTimes.get(one.round),
+            valueOf(event, one, market),
+          ),
+        )
+        .sort((a, b) => a.at - b.at),
+    })),
   ];
   return tracks.filter(({ points }) => points.length > 0);
 }

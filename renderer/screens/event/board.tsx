@@ -3,8 +3,7 @@ import { formatPercent, formatSigned, NO_VALUE } from '../../../shared/model/for
 import { areRivals } from '../../../shared/presentation/lead-market.ts';
 import { dotPlot, type DotRow, type Scale } from '../../charts/dot-plot.ts';
 import type { Figure } from '../../charts/figure.ts';
-import { probabilityScale } from '../../charts/scale.ts';
-import { Strip, StripAxis } from '../../charts/Strip.tsx';
+import { probabilityScale, Strip, StripAxis } from '../../charts/Strip.tsx';
 import { ResultBadge } from '../../components/Badge.tsx';
 import { Swatch } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
@@ -120,13 +119,13 @@ function forecastColumn(lens: Lens, pointer: Pointer, forecast: Said, marker: Ma
     header: (
       <button
         type="button"
-        className="link inherit board-name"
+        className="link inherit board-name stack"
         title={label}
         onClick={() => lens.openForecast(id)}
         {...pointingAt(pointer, label)}
       >
         <span className="clip">{label}</span>
-        <span className="note">
+        <span className="note row row-actions">
           {noteOn(lens, forecast)}
           <Swatch marker={marker} />
         </span>

@@ -4,7 +4,7 @@ import { isWebLink } from '../../../shared/model/links.ts';
 import { spellPercent } from '../../../shared/presentation/typed-numbers.ts';
 import { type Answer, faultInAnswer, type Rule, shapeOf } from '../../../shared/shapes/index.ts';
 import { client } from '../../state/api.ts';
-import { linesOf, readFields, type Typed, typedPercent, typedText } from '../challenges/form.ts';
+import { linesOf, readFields, type Typed, typedPercent, typedText } from '../challenges/ShapeFields.tsx';
 import { statedIn } from './ProbabilityInputs.tsx';
 
 interface OwnForm {

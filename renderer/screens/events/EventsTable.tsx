@@ -60,6 +60,12 @@ function Lead({ event: { lead, markets, hidden, challenge } }: { event: EventSum
   );
 }
 
+function originOf({ category, venue, challenge }: EventSummary): string {
+  const isByHand = challenge?.status === 'settled' && challenge.settlement?.by === 'person';
+  const kind = challenge ? SHAPE_NAMES[challenge.rule.shape] : category;
+  return [kind, isByHand ? 'settled by a person' : venue].filter(Boolean).join(' · ');
+}
+
 function gapColumn(name: string, width: number): Column<EventSummary> {
   return {
     header: (
@@ -125,38 +131,15 @@ export function EventsTable({ events, forecasters, onNearEnd }: EventsTableProps
   const columns: Column<EventSummary>[] = [
     {
       ...sorting('title', 'Event'),
-      cell: ({ key, title, category, venue, challenge }) => (
-        <>
-          <EventLink event={key} title={title} />
-          <span className="below clip">
-            {(challenge
-              ? [
-                  SHAPE_NAMES[challenge.rule.shape],
-                  challenge.status === 'settled' && challenge.settlement?.by === 'person'
-                    ? 'settled by a person'
-                    : venue,
-                ]
-              : [category, venue]
-            )
-              .filter(Boolean)
-              .join(' · ')}
-          </span>
-        </>
-      ),
+      cell: ({ key, title }) => <EventLink event={key} title={title} />,
+      below: originOf,
     },
     {
       ...sorting('close', 'Close'),
       width: 100,
-      cell: ({ status, close, challenge }) => (
-        <>
-          {challenge ? <ChallengeBadge status={challenge.status} /> : <StatusBadge status={status} />}
-          {close && (
-            <span className="below">
-              <Time at={challenge?.deadline ?? close} dayOnly />
-            </span>
-          )}
-        </>
-      ),
+      cell: ({ status, challenge }) =>
+        challenge ? <ChallengeBadge status={challenge.status} /> : <StatusBadge status={status} />,
+      below: ({ close, challenge }) => close && <Time at={challenge?.deadline ?? close} dayOnly />,
     },
     { ...sorting('markets', 'Lead market'), width: 148, cell: (event) => <Lead event={event} /> },
     {

@@ -112,15 +112,13 @@ function BackEnds({ backEnds }: Pick<Search, 'backEnds'>): ReactElement {
 export function SearchRecord({ search }: { search: Search }): ReactElement {
   const { queries, backEnds, model, dropped, retrospective, warnings = [] } = search;
   const hasWorked = !hasFailed(search);
+  const actions = (
+    <Button look="quiet" icon={Settings} to={{ screen: 'settings', tab: 'sources' }}>
+      Search settings
+    </Button>
+  );
   return (
-    <Card
-      title="Search record"
-      actions={
-        <Button look="quiet" icon={Settings} to={{ screen: 'settings', tab: 'sources' }}>
-          Search settings
-        </Button>
-      }
-    >
+    <Card title="Search record" actions={actions}>
       <Facts>
         <Fact name={queries.length === 1 ? 'Query' : 'Queries'}>{queries.map((query) => `“${query}”`).join(', ')}</Fact>
         <Fact name="Written by">

@@ -45,7 +45,8 @@ interface ForecasterForm extends Record<TextFieldName, string> {
 }
 
 function fill(preset: Preset, settings: Partial<ModelSettings>, options: CallOptions, name: string): ForecasterForm {
-  const spell = (value: number | undefined): string => String(value ?? '');
+  const numbers = { ...options, ...options.price, ...settings };
+  const spelt = Object.keys(NUMBER_FIELDS).map((field) => [field, String(numbers[field as NumberField] ?? '')]);
   return {
     preset,
     name,
@@ -57,15 +58,7 @@ function fill(preset: Preset, settings: Partial<ModelSettings>, options: CallOpt
     reasoning: settings.reasoning,
     structuredOutput: settings.structuredOutput,
     unticked: settings.structuredOutput === false ? false : undefined,
-    inputPerMillion: spell(options.price?.inputPerMillion),
-    outputPerMillion: spell(options.price?.outputPerMillion),
-    perCall: spell(options.price?.perCall),
-    temperature: spell(settings.temperature),
-    maxOutputTokens: spell(settings.maxOutputTokens),
-    contextTokens: spell(settings.contextTokens),
-    samples: spell(settings.samples),
-    concurrency: spell(options.concurrency),
-    timeoutSeconds: spell(options.timeoutSeconds),
+    ...(Object.fromEntries(spelt) as Record<NumberField, string>),
   };
 }
 

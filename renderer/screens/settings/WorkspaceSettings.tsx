@@ -33,27 +33,25 @@ function Verdict({ result }: { result: Verification }): ReactElement {
 export function LedgerCard(): ReactElement {
   const work = useLongWork((action: 'verify' | 'rebuild', options) => client.workspace[action](undefined, options));
   const canRebuild = work.result?.problems.some(({ part }) => part === 'projections');
+  const actions = (
+    <>
+      {canRebuild && (
+        <Button writes icon={Wrench} onPress={() => work.start('rebuild')}>
+          Rebuild the projections
+        </Button>
+      )}
+      <Button
+        command="verifyLedger"
+        icon={ShieldCheck}
+        isDisabled={work.isRunning}
+        onPress={() => work.start('verify')}
+      >
+        Verify
+      </Button>
+    </>
+  );
   return (
-    <Card
-      title="Ledger"
-      actions={
-        <>
-          {canRebuild && (
-            <Button writes icon={Wrench} onPress={() => work.start('rebuild')}>
-              Rebuild the projections
-            </Button>
-          )}
-          <Button
-            command="verifyLedger"
-            icon={ShieldCheck}
-            isDisabled={work.isRunning}
-            onPress={() => work.start('verify')}
-          >
-            Verify
-          </Button>
-        </>
-      }
-    >
+    <Card title="Ledger" actions={actions}>
       <p className="muted text-block">
         Verifying checks every hash, then replays the entries to check the tables that scores are read from. An owner
         could rebuild a ledger whole, so it is tamper-evident only against a root that someone else holds.
@@ -70,20 +68,18 @@ function BackupCard(): ReactElement {
     const inside = await desktop?.chooseFolder();
     if (inside !== null) work.start({ inside });
   };
-  return (
-    <Card
-      title="Backup"
-      actions={
-        <Button
-          command="backUp"
-          icon={DatabaseBackup}
-          isDisabled={work.isRunning}
-          onPress={() => void start().catch(toastError)}
-        >
-          Back up
-        </Button>
-      }
+  const actions = (
+    <Button
+      command="backUp"
+      icon={DatabaseBackup}
+      isDisabled={work.isRunning}
+      onPress={() => void start().catch(toastError)}
     >
+      Back up
+    </Button>
+  );
+  return (
+    <Card title="Backup" actions={actions}>
       <p className="muted text-block">
         Copies the ledger and your signing key into a new folder, and verifies the copy. Work goes on meanwhile. To
         restore it, open that folder as a workspace. Keep it private: whoever has the key can sign as you.
@@ -107,22 +103,20 @@ function BackupCard(): ReactElement {
 const THEMES = choicesOf({ system: 'System', light: 'Light', dark: 'Dark' });
 
 function DiagnosticsCard(): ReactElement {
+  const actions = (
+    <>
+      {desktop && (
+        <Button icon={FileText} command="showLog" onPress={() => run('showLog')}>
+          Show the log file
+        </Button>
+      )}
+      <Button icon={ClipboardCopy} command="copyDiagnostics" onPress={() => run('copyDiagnostics')}>
+        Copy diagnostics
+      </Button>
+    </>
+  );
   return (
-    <Card
-      title="Diagnostics"
-      actions={
-        <>
-          {desktop && (
-            <Button icon={FileText} command="showLog" onPress={() => run('showLog')}>
-              Show the log file
-            </Button>
-          )}
-          <Button icon={ClipboardCopy} command="copyDiagnostics" onPress={() => run('copyDiagnostics')}>
-            Copy diagnostics
-          </Button>
-        </>
-      }
-    >
+    <Card title="Diagnostics" actions={actions}>
       <p className="muted text-block">
         For a bug report: versions, counts, and where in Reckoner’s code the latest faults were. They hold no key,
         title, message or path, and nothing is sent anywhere.

@@ -59,22 +59,20 @@ interface ReportProps {
 
 export function ReportCard({ title, settings, children }: ReportProps): ReactElement {
   const write = useChange(client.reports.write);
+  const actions = (
+    <>
+      {write.isPending && <Spinner />}
+      <SaveButton
+        label="Save report"
+        icon={FileText}
+        isDisabled={write.isPending}
+        fileName={suggestedName('.html')}
+        onPath={(path) => write.mutate({ path, settings })}
+      />
+    </>
+  );
   return (
-    <Card
-      title={title}
-      actions={
-        <>
-          {write.isPending && <Spinner />}
-          <SaveButton
-            label="Save report"
-            icon={FileText}
-            isDisabled={write.isPending}
-            fileName={suggestedName('.html')}
-            onPath={(path) => write.mutate({ path, settings })}
-          />
-        </>
-      }
-    >
+    <Card title={title} actions={actions}>
       <p className="muted text-block">{children}</p>
       {write.error && <Notice tone="bad">{write.error.message}</Notice>}
       {write.data && (

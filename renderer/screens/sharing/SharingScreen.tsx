@@ -135,9 +135,8 @@ function ThisBundle({ path, verification }: ShownBundle): ReactElement {
       <Card title={verification.file}>
         <Verification verification={matched && !isReplaced ? matched : verification}>
           <OwnCheckpoint isBusy={match.isRunning} onMatch={(checkpoints) => match.start({ path, checkpoints })} />
-          {match.isRunning && <ProgressBar progress={match.progress} cancel={match.cancel} />}
+          <WorkStatus work={match} />
           {isReplaced && <Notice tone="bad">The file is no longer the bundle that is open. Verify it anew.</Notice>}
-          {match.error && <Notice tone="bad">{match.error.message}</Notice>}
         </Verification>
       </Card>
       {verification.scores && (

@@ -1,12 +1,10 @@
 import { type ReactElement, type ReactNode, useMemo, useState } from 'react';
 import type { StudyRow, StudyTable } from '../../../../shared/presentation/studies/tables.ts';
 import type { Estimate } from '../../../../shared/scoring/estimate.ts';
-import { Chart } from '../../../charts/Chart.tsx';
+import { Chart, Legend, SaveFigure, useDrawn } from '../../../charts/Chart.tsx';
+import type { SeriesFigure } from '../../../charts/figure.ts';
 import { groupedFigure } from '../../../charts/grouped.ts';
-import { Legend, useDrawn } from '../../../charts/Legend.tsx';
 import { withLooks } from '../../../charts/looks.ts';
-import { SaveFigure } from '../../../charts/SaveFigure.tsx';
-import type { SeriesFigure } from '../../../charts/series.ts';
 import { choicesOf, Select } from '../../../components/Fields.tsx';
 import { RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';

@@ -97,17 +97,11 @@ export function SkillTab(): ReactElement {
     <Sections query={query} what="the scores">
       {(result, provenance) => {
         // Pools share no event, so only the first can stand on one axis.
-        const series = withLooks(result.rows, markerOf).flatMap(({ look, brier, adjusted }) =>
-          adjusted?.pool === 1
-            ? {
-                look,
-                estimates: [
-                  brier,
-                  { mean: adjusted.score, interval: adjusted.interval, events: adjusted.sharedEvents },
-                ],
-              }
-            : [],
-        );
+        const series = withLooks(result.rows, markerOf).flatMap(({ look, brier, adjusted }) => {
+          if (adjusted?.pool !== 1) return [];
+          const { score: mean, interval, sharedEvents: events } = adjusted;
+          return { look, estimates: [brier, { mean, interval, events }] };
+        });
         return (
           <>
             <SheetCard result={result} sheetOf={skillSheet} />

@@ -5,11 +5,8 @@ import { create } from 'zustand';
 import type { Analysed, AnalysedRow, Betting, Part, Period } from '../../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { type Sheet, toTable } from '../../../../shared/presentation/analysis/sheet.ts';
-import { Chart, type ChartPoint } from '../../../charts/Chart.tsx';
-import type { Figure } from '../../../charts/figure.ts';
-import { Legend, useDrawn } from '../../../charts/Legend.tsx';
-import { SaveFigure } from '../../../charts/SaveFigure.tsx';
-import type { SeriesFigure } from '../../../charts/series.ts';
+import { Chart, type ChartPoint, Legend, SaveFigure, useDrawn } from '../../../charts/Chart.tsx';
+import type { Figure, SeriesFigure } from '../../../charts/figure.ts';
 import { STANDINGS } from '../../../components/Badge.tsx';
 import { smallPrint } from '../../../components/caveats.ts';
 import { type Bind, binder } from '../../../components/Fields.tsx';
@@ -144,13 +141,8 @@ function NoPrices(): ReactElement {
 }
 
 /** An analysis, with a section for each provenance, as they are never pooled. */
-export function Sections<Result extends Analysed>({
-  query,
-  what,
-  needsPrices,
-  after,
-  children,
-}: Props<Result>): ReactElement {
+export function Sections<Result extends Analysed>(props: Props<Result>): ReactElement {
+  const { query, what, needsPrices, after, children } = props;
   return (
     <Loaded query={query} what={what}>
       {(result) => (

@@ -11,10 +11,9 @@ import {
 } from '../../../../shared/presentation/comparison-words.ts';
 import { comparisonTable } from '../../../../shared/presentation/score-tables.ts';
 import { plainCells } from '../../../../shared/presentation/tables.ts';
-import { forestFigure } from '../../../charts/forest.ts';
-import { SaveFigure } from '../../../charts/SaveFigure.tsx';
-import { differenceScale } from '../../../charts/scale.ts';
-import { Strip, StripAxis } from '../../../charts/Strip.tsx';
+import { SaveFigure } from '../../../charts/Chart.tsx';
+import { forestFigure } from '../../../charts/dot-plot.ts';
+import { differenceScale, Strip, StripAxis } from '../../../charts/Strip.tsx';
 import { Explain } from '../../../components/Badge.tsx';
 import { Select } from '../../../components/Fields.tsx';
 import { RowName } from '../../../components/Forecaster.tsx';
@@ -111,30 +110,28 @@ interface Props {
 
 export function HeadToHead({ contenders, pair: [first, second], onChoose, query }: Props): ReactElement {
   const choices = contenders.map((one) => [one.row, contenderName(one, contenders)] as const);
+  const actions = (
+    <div className="row pair-choice">
+      <Select
+        label="First"
+        layout="inline"
+        value={first}
+        choices={choices}
+        onChange={(row) => onChoose([row, row === second ? first : second])}
+      />
+      <Select
+        label="Second"
+        layout="inline"
+        value={second}
+        choices={choices}
+        onChange={(row) => onChoose([row === first ? second : first, row])}
+      />
+      {query.isSuccess && <SaveGap comparison={query.data} />}
+      {query.isSuccess && <SaveTable table={comparisonTable(query.data)} />}
+    </div>
+  );
   return (
-    <Card
-      title="Head to head"
-      actions={
-        <div className="row pair-choice">
-          <Select
-            label="First"
-            layout="inline"
-            value={first}
-            choices={choices}
-            onChange={(row) => onChoose([row, row === second ? first : second])}
-          />
-          <Select
-            label="Second"
-            layout="inline"
-            value={second}
-            choices={choices}
-            onChange={(row) => onChoose([row === first ? second : first, row])}
-          />
-          {query.isSuccess && <SaveGap comparison={query.data} />}
-          {query.isSuccess && <SaveTable table={comparisonTable(query.data)} />}
-        </div>
-      }
-    >
+    <Card title="Head to head" actions={actions}>
       <Loaded query={query} what="the comparison">
         {(comparison) => (
           <Updating isOutdated={query.isPlaceholderData}>

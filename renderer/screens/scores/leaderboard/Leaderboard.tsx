@@ -4,11 +4,10 @@ import type { Leaderboard as Board, ScoreRow, ScoreSettings } from '../../../../
 import { formatCount, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
 import { LEADERBOARD, leaderboardTable } from '../../../../shared/presentation/score-tables.ts';
 import { BRIER_CONVENTION, INTERVAL_NOTE, NORMALIZED_RETURN_NOTE } from '../../../../shared/scoring/wording.ts';
+import { SaveFigure } from '../../../charts/Chart.tsx';
+import { forestFigure } from '../../../charts/dot-plot.ts';
 import type { Figure } from '../../../charts/figure.ts';
-import { forestFigure } from '../../../charts/forest.ts';
-import { SaveFigure } from '../../../charts/SaveFigure.tsx';
-import { differenceScale } from '../../../charts/scale.ts';
-import { Strip, StripAxis } from '../../../charts/Strip.tsx';
+import { differenceScale, Strip, StripAxis } from '../../../charts/Strip.tsx';
 import { STANDINGS } from '../../../components/Badge.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { smallPrint } from '../../../components/caveats.ts';
@@ -168,16 +167,14 @@ const Tables = memo(function Tables({ board: { rows, settings } }: { board: Boar
 export function Leaderboard(): ReactElement {
   const input = useFilters(({ scores }) => scores);
   const query = useQuery(api.scores.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
+  const actions = (
+    <div className="row">
+      <DerivedButton />
+      {query.isSuccess && query.data.rows.length > 0 && <SaveTable table={leaderboardTable(query.data)} />}
+    </div>
+  );
   return (
-    <Panel
-      about="Each forecaster beside the market, and whether the gap can be told from luck."
-      actions={
-        <div className="row">
-          <DerivedButton />
-          {query.isSuccess && query.data.rows.length > 0 && <SaveTable table={leaderboardTable(query.data)} />}
-        </div>
-      }
-    >
+    <Panel about="Each forecaster beside the market, and whether the gap can be told from luck." actions={actions}>
       <Loaded query={query} what="scores">
         {({ rows, excluded, settings }) => (
           <Updating isOutdated={query.isPlaceholderData}>

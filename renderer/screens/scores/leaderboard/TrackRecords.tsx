@@ -12,9 +12,8 @@ import {
 import { answerInWords, scoreInWords, SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
 import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
 import { type Shape, shapeOf } from '../../../../shared/shapes/index.ts';
-import { Chart } from '../../../charts/Chart.tsx';
+import { Chart, SaveFigure } from '../../../charts/Chart.tsx';
 import { reliabilityFigure } from '../../../charts/reliability.ts';
-import { SaveFigure } from '../../../charts/SaveFigure.tsx';
 import { Button } from '../../../components/Button.tsx';
 import { Card, Figures, Panel } from '../../../components/Layout.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
@@ -219,18 +218,16 @@ function Records({ shape, records }: { shape: Shape; records: TrackRecord[] }): 
 export function TrackRecords({ shape }: { shape: Shape }): ReactElement {
   const input = useFilters(({ scores }) => scores);
   const query = useQuery(api.challenges.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
+  const actions = (
+    <div className="row">
+      <DerivedButton />
+      {query.isSuccess && query.data.records.length > 0 && (
+        <SaveTable table={shapeLeaderboardTable(shape, query.data)} />
+      )}
+    </div>
+  );
   return (
-    <Panel
-      about={`Each forecaster’s track record. ${describeRanking(shape)}`}
-      actions={
-        <div className="row">
-          <DerivedButton />
-          {query.isSuccess && query.data.records.length > 0 && (
-            <SaveTable table={shapeLeaderboardTable(shape, query.data)} />
-          )}
-        </div>
-      }
-    >
+    <Panel about={`Each forecaster’s track record. ${describeRanking(shape)}`} actions={actions}>
       <Loaded query={query} what="the track records">
         {({ records, excluded }) => (
           <Updating isOutdated={query.isPlaceholderData}>
