@@ -1,14 +1,5 @@
 import { X } from 'lucide-react';
-import {
-  type ComponentProps,
-  createContext,
-  type ReactElement,
-  type ReactNode,
-  use,
-  useEffect,
-  useRef,
-  useState,
-} from 'react';
+import { createContext, type ReactElement, type ReactNode, use, useEffect, useRef, useState } from 'react';
 import { Dialog as AriaDialog, Heading, Modal, ModalOverlay } from 'react-aria-components';
 import { closeDialog } from '../state/overlays.ts';
 import { Button, IconButton } from './Button.tsx';
@@ -87,11 +78,10 @@ export function Dialog({ title, wide = false, submit, aside, error, children, ..
   );
 }
 
+type OpenerProps = Parameters<typeof Button>[0] & { dialog: ReactNode };
+
 /** A button, and the dialog that it opens. Unlike one from `showDialog`, this follows changes to its properties. */
-export function DialogButton({
-  dialog,
-  ...button
-}: ComponentProps<typeof Button> & { dialog: ReactNode }): ReactElement {
+export function DialogButton({ dialog, ...button }: OpenerProps): ReactElement {
   const [isOpen, setOpen] = useState(false);
   return (
     <>

@@ -10,13 +10,13 @@ export interface ScreenProps {
 }
 
 /** What a screen's folder declares in its `screen.ts`. The sidebar, menus, palette, shortcuts and addresses follow. */
-export interface Screen {
-  id: keyof Places;
+export interface Screen<Id extends string = keyof Places, Tab extends string = string> {
+  id: Id;
   title: string;
   /** Its place in the sidebar, with the letter that goes there after G; or the screen that it opens from. */
   place: { icon: LucideIcon; letter: string; Activity?: ComponentType } | { under: keyof Places };
   /** Titles by id, in order. */
-  tabs?: Record<string, string>;
+  tabs?: Record<Tab, string>;
   load: () => Promise<ComponentType<ScreenProps>>;
 }
 

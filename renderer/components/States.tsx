@@ -133,12 +133,8 @@ interface Shows<Data> {
 }
 
 /** Shows a query's data, or that it is loading or has failed. A failure hides older data, which may no longer be true. */
-export function Loaded<Data>({
-  query,
-  what,
-  empty,
-  children,
-}: Shows<Data> & { query: UseQueryResult<Data> }): ReactNode {
+export function Loaded<Data>(props: Shows<Data> & { query: UseQueryResult<Data> }): ReactNode {
+  const { query, what, empty, children } = props;
   if (query.isError) return <Failed what={what} error={query.error} retry={query.refetch} />;
   if (query.isPending) return <Loading what={what} />;
   return empty && Array.isArray(query.data) && query.data.length === 0 ? empty : children(query.data);

@@ -1,6 +1,6 @@
 import { scoreFilter, type ScoreSettings, scoreSettings } from '../../shared/contract/scores.ts';
 
-/** Each screen adds itself here, with the ids of its tabs. */
+/** The ids of each screen's tabs. The shell fills it in, from its list of screens. */
 export interface Places {}
 
 export type Route = {

@@ -1,15 +1,9 @@
 import { CalendarClock } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    arenas: keyof typeof tabs;
-  }
-}
-
 const tabs = { schedules: 'Schedules', entrants: 'Entrants' };
 
-export const arenas: Screen = {
+export const arenas: Screen<'arenas', keyof typeof tabs> = {
   id: 'arenas',
   title: 'Arenas',
   place: { icon: CalendarClock, letter: 'A' },

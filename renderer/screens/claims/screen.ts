@@ -1,12 +1,6 @@
 import { ScrollText } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    claims: keyof typeof tabs;
-  }
-}
-
 const tabs = {
   claims: 'Claims',
   exposure: 'Exposure',
@@ -15,7 +9,7 @@ const tabs = {
   verification: 'Verification',
 };
 
-export const claims: Screen = {
+export const claims: Screen<'claims', keyof typeof tabs> = {
   id: 'claims',
   title: 'Claims',
   place: { icon: ScrollText, letter: 'C' },

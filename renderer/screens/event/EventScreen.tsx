@@ -65,17 +65,6 @@ function Overview({ lens, now }: { lens: Lens; now: number }): ReactElement {
   );
 }
 
-function Forecasts({ lens, now }: { lens: Lens; now: number }): ReactElement {
-  return (
-    <>
-      <Overview lens={lens} now={now} />
-      <AfterFirstFrame>
-        <Rationales lens={lens} />
-      </AfterFirstFrame>
-    </>
-  );
-}
-
 function RoundChoice({ lens: { event, round, chooseRound } }: { lens: Lens }): ReactElement {
   const { rounds } = event;
   return (
@@ -140,9 +129,17 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
     </>
   );
   const ruleTitle = event.revisions.length > 0 && !challenge ? 'Rule (changed)' : 'Rule';
+  const forecasts = (
+    <>
+      <Overview lens={lens} now={now} />
+      <AfterFirstFrame>
+        <Rationales lens={lens} />
+      </AfterFirstFrame>
+    </>
+  );
   const panel = <SourcesPanel event={event} round={lens.round} isEditable={takesAnswers(event)} />;
   const tabs = [
-    { id: 'forecasts', title: 'Forecasts', content: <Forecasts lens={lens} now={now} /> },
+    { id: 'forecasts', title: 'Forecasts', content: forecasts },
     { id: 'sources', title: 'Sources', count: sources, content: panel },
     { id: 'rule', title: ruleTitle, content: <Rule event={event} /> },
     { id: 'trail', title: 'Audit trail', content: <Trail event={event} /> },

@@ -1,7 +1,7 @@
 import { type ReactElement, useDeferredValue, useState } from 'react';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { SaveFigure } from '../../charts/Chart.tsx';
-import { SearchField, Select } from '../../components/Fields.tsx';
+import { choicesOf, SearchField, Select } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Table } from '../../components/Table.tsx';
 import { formatMoment, fromNow } from '../../components/Time.tsx';
@@ -21,6 +21,8 @@ import {
 import { defaultMarket, type Lens, type Pointer, type Said } from './lens.ts';
 
 const FIRST_COLUMNS = 13;
+
+const ORDERS = choicesOf<Order>({ listed: 'As listed', price: 'Likeliest first', gap: 'Widest gap first' });
 
 const STRUCTURES = { exclusive: ', of which at most one wins', nested: ', on a ladder', independent: '' };
 
@@ -82,17 +84,7 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
     <>
       {isLong(all) && <SearchField label="Find a market" width={170} value={search} onChange={setSearch} />}
       {all.length > 2 && !event.hidden && (isLong(all) || !event.challenge) && (
-        <Select<Order>
-          label="Order"
-          layout="hidden"
-          value={order}
-          onChange={setOrder}
-          choices={[
-            ['listed', 'As listed'],
-            ['price', 'Likeliest first'],
-            ['gap', 'Widest gap first'],
-          ]}
-        />
+        <Select label="Order" layout="hidden" value={order} onChange={setOrder} choices={ORDERS} />
       )}
       {!event.hidden && <SaveFigure figure={boardFigure(lens, rows, all)} />}
     </>

@@ -33,10 +33,7 @@ export function Trail({ event }: { event: EventDetail }): ReactElement {
     { header: 'Entry', width: 80, cell: ({ seq }) => seq },
     { header: 'Recorded', width: 190, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
     { header: 'Kind', width: 110, cell: ({ kind }) => kind },
-    {
-      header: 'Holds',
-      cell: ({ summary }) => <Clipped text={summary} />,
-    },
+    { header: 'Holds', cell: ({ summary }) => <Clipped text={summary} /> },
     {
       header: 'Hash',
       width: 130,

@@ -1,12 +1,6 @@
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    event: string;
-  }
-}
-
-export const event: Screen = {
+export const event: Screen<'event', string> = {
   id: 'event',
   title: 'Event',
   place: { under: 'events' },

@@ -1,12 +1,6 @@
 import { Rows3 } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    events: keyof typeof tabs;
-  }
-}
-
 const tabs = {
   list: 'All events',
   tracked: 'Tracked',
@@ -14,7 +8,7 @@ const tabs = {
   templates: 'Templates',
 };
 
-export const events: Screen = {
+export const events: Screen<'events', keyof typeof tabs> = {
   id: 'events',
   title: 'Events',
   place: { icon: Rows3, letter: 'E' },

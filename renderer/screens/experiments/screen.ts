@@ -2,15 +2,9 @@ import { FlaskConical } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 import { RunsActivity } from './RunsActivity.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    experiments: keyof typeof tabs;
-  }
-}
-
 const tabs = { runs: 'Runs', studies: 'Studies' };
 
-export const experiments: Screen = {
+export const experiments: Screen<'experiments', keyof typeof tabs> = {
   id: 'experiments',
   title: 'Experiments',
   place: { icon: FlaskConical, letter: 'X', Activity: RunsActivity },

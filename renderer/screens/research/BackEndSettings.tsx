@@ -4,6 +4,7 @@ import type { BackEndId, BackEndView, ResearchSettings, ResearchSetup } from '..
 import type { ServiceSetting } from '../../../shared/contract/services.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
+import { DialogButton } from '../../components/Dialog.tsx';
 import { Checkbox, TextField, toggled } from '../../components/Fields.tsx';
 import { InlineForm, PromptDialog } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
@@ -42,12 +43,8 @@ function keyInWords({ variable, source }: NonNullable<BackEndView['key']>): stri
   return { environment: `Key from ${variable}.`, keychain: 'Key in the keychain.', memory: 'Key in memory.' }[source];
 }
 
-interface KeyDialogProps {
-  backEnd: BackEndView;
-  onClose: () => void;
-}
-
-function KeyDialog({ backEnd: { id, name, key }, onClose }: KeyDialogProps): ReactElement {
+function KeyDialog({ backEnd, onDone }: { backEnd: BackEndView; onDone: () => void }): ReactElement {
+  const { id, name, key } = backEnd;
   const isStored = key?.source === 'keychain' || key?.source === 'memory';
   return (
     <PromptDialog
@@ -56,21 +53,15 @@ function KeyDialog({ backEnd: { id, name, key }, onClose }: KeyDialogProps): Rea
       field={{ label: 'API key', type: 'password', hint: `Or set ${key?.variable}, which the command line reads too.` }}
       onSubmit={(typed) => client.research.setKey({ id, key: typed })}
       other={isStored && { label: 'Forget the key', onSubmit: () => client.research.setKey({ id, key: null }) }}
-      onClose={onClose}
+      onDone={onDone}
     />
   );
 }
 
 function BackEndRow({ backEnd, on }: { backEnd: BackEndView; on: BackEndId[] }): ReactElement {
   const { id, name, key, lacks } = backEnd;
-  const [isEditing, setIsEditing] = useState(false);
   const configure = useConfigure();
   const test = useMutation(api.research.test.mutationOptions());
-
-  function closeDialog(): void {
-    setIsEditing(false);
-    test.reset();
-  }
 
   return (
     <div role="group" aria-label={name}>
@@ -86,9 +77,9 @@ function BackEndRow({ backEnd, on }: { backEnd: BackEndView; on: BackEndId[] }):
       </span>
       <div className="row row-actions">
         {key && (
-          <Button writes look="quiet" onPress={() => setIsEditing(true)}>
+          <DialogButton writes look="quiet" dialog={<KeyDialog backEnd={backEnd} onDone={test.reset} />}>
             {key.source ? 'Change key' : 'Enter key'}
-          </Button>
+          </DialogButton>
         )}
         <Button writes isDisabled={lacks !== null || test.isPending} onPress={() => test.mutate({ id })}>
           {test.isPending ? 'Testing…' : 'Test'}
@@ -96,7 +87,6 @@ function BackEndRow({ backEnd, on }: { backEnd: BackEndView; on: BackEndId[] }):
       </div>
       {lacks && on.includes(id) && <Notice tone="warn">{lacks}</Notice>}
       {!lacks && test.data && <Notice tone={test.data.ok ? 'good' : 'bad'}>{test.data.detail}</Notice>}
-      {isEditing && <KeyDialog backEnd={backEnd} onClose={closeDialog} />}
     </div>
   );
 }

@@ -1,12 +1,6 @@
 import { Trophy } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    scores: keyof typeof tabs;
-  }
-}
-
 const tabs = {
   leaderboard: 'Leaderboard',
   compare: 'Compare',
@@ -20,7 +14,7 @@ const tabs = {
   skill: 'Skill',
 };
 
-export const scores: Screen = {
+export const scores: Screen<'scores', keyof typeof tabs> = {
   id: 'scores',
   title: 'Scores',
   place: { icon: Trophy, letter: 'L' },

@@ -92,13 +92,7 @@ export function ForecasterSettings(): ReactElement {
       ),
     },
     { header: 'Key', width: 124, cell: (forecaster) => <KeyStatus forecaster={forecaster} /> },
-    {
-      header: 'Price',
-      meaning: 'Dollars for a million tokens in, and out.',
-      width: 116,
-      right: true,
-      cell: priceOf,
-    },
+    { header: 'Price', meaning: 'Dollars for a million tokens in, and out.', width: 116, right: true, cell: priceOf },
     { header: 'Forecasts', width: 80, right: true, cell: ({ forecasts }) => formatCount(forecasts) },
     { header: 'Actions', width: 176, right: true, cell: (forecaster) => <Actions forecaster={forecaster} /> },
   ];

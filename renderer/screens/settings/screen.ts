@@ -1,12 +1,6 @@
 import { Settings } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    settings: keyof typeof tabs;
-  }
-}
-
 const tabs = {
   forecasters: 'Forecasters',
   prompts: 'Prompts',
@@ -15,7 +9,7 @@ const tabs = {
   workspace: 'Workspace',
 };
 
-export const settings: Screen = {
+export const settings: Screen<'settings', keyof typeof tabs> = {
   id: 'settings',
   title: 'Settings',
   place: { icon: Settings, letter: 'S' },

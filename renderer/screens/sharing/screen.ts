@@ -1,15 +1,9 @@
 import { Share2 } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    sharing: keyof typeof tabs;
-  }
-}
-
 const tabs = { checkpoints: 'Checkpoints', export: 'Export', conflicts: 'Conflicts' };
 
-export const sharing: Screen = {
+export const sharing: Screen<'sharing', keyof typeof tabs> = {
   id: 'sharing',
   title: 'Sharing',
   place: { icon: Share2, letter: 'B' },

@@ -16,7 +16,14 @@ import { welcome } from '../welcome/screen.ts';
 import { onDemand } from './on-demand.tsx';
 
 /** In the order of the sidebar, in which their code is fetched too. */
-const REGISTERED: Screen[] = [today, events, event, arenas, experiments, scores, claims, sharing, settings, welcome];
+const DECLARED = [today, events, event, arenas, experiments, scores, claims, sharing, settings, welcome] as const;
+const REGISTERED: readonly Screen[] = DECLARED;
+
+type TabsByScreen = { [One in (typeof DECLARED)[number] as One['id']]: keyof NonNullable<One['tabs']> };
+
+declare module '../../state/address.ts' {
+  interface Places extends TabsByScreen {}
+}
 
 const LOADERS = new Map(
   REGISTERED.map((screen) => [screen.id, { screen, View: onDemand(screen.load, <Loading what="the screen" />) }]),

@@ -1,13 +1,7 @@
 import { Sunrise } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    today: never;
-  }
-}
-
-export const today: Screen = {
+export const today: Screen<'today', never> = {
   id: 'today',
   title: 'Today',
   place: { icon: Sunrise, letter: 'T' },

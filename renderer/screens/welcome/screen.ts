@@ -1,12 +1,6 @@
 import type { Screen } from '../../components/Screen.tsx';
 
-declare module '../../state/address.ts' {
-  interface Places {
-    welcome: never;
-  }
-}
-
-export const welcome: Screen = {
+export const welcome: Screen<'welcome', never> = {
   id: 'welcome',
   title: 'Getting started',
   place: { under: 'today' },

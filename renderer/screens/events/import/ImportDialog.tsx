@@ -149,10 +149,7 @@ function ImportNotes({ tone, title, notes, count }: ImportNotesProps): ReactElem
 }
 
 const COLUMNS: Column<ImportReport['sample'][number]>[] = [
-  {
-    header: 'First events',
-    cell: ({ title }) => <Clipped text={title} />,
-  },
+  { header: 'First events', cell: ({ title }) => <Clipped text={title} /> },
   { header: 'Category', width: 160, cell: ({ category }) => <div className="clip muted">{category}</div> },
   { header: 'Markets', width: 80, right: true, cell: ({ markets }) => markets },
   { header: 'Forecasts', width: 90, right: true, cell: ({ forecasts }) => forecasts },

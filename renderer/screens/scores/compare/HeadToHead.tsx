@@ -88,11 +88,7 @@ function Outcome({ comparison }: { comparison: Comparison }): ReactElement {
             value: formatSigned(gap, 4),
             note: <Explain text={INTERVAL}>95%: {formatInterval(interval, 4)}</Explain>,
           },
-          {
-            name: 'Shared events',
-            value: formatCount(events),
-            note: countOf(rounds, 'shared round'),
-          },
+          { name: 'Shared events', value: formatCount(events), note: countOf(rounds, 'shared round') },
         ]}
       />
       {warnings.length > 0 && <Notice tone="warn">{warnings.join('\n')}</Notice>}

@@ -139,17 +139,10 @@ function Reliability({ record, onBin }: ReliabilityProps): ReactElement {
   const markerOf = useMarkers();
   const { forecaster, calibration, shape, ece, settled } = record;
   const label = labelOf(forecaster);
+  const title = `${label} on ${SHAPE_NAMES[shape].toLowerCase()} challenges`;
   const figure = useMemo(
-    () =>
-      reliabilityFigure(
-        {
-          label: `${label} on ${SHAPE_NAMES[shape].toLowerCase()} challenges`,
-          provenance: 'live',
-          points: calibration,
-        },
-        markerOf(forecaster.name),
-      ),
-    [label, shape, calibration, forecaster.name, markerOf],
+    () => reliabilityFigure({ label: title, provenance: 'live', points: calibration }, markerOf(forecaster.name)),
+    [title, calibration, forecaster.name, markerOf],
   );
   return (
     <Card
