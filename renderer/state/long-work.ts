@@ -16,7 +16,13 @@ export function useChange<Input, Result>(
   call: (input: Input) => Promise<Result>,
   onSuccess?: (result: Result) => void,
 ): UseMutationResult<Result, Error, Input> {
-  return useMutation({ meta: { showsOwnError: true }, mutationFn: (input: Input) => call(input), onSuccess });
+  // What is sent may be a key, so nothing is cached once the caller has gone.
+  return useMutation({
+    meta: { showsOwnError: true },
+    gcTime: 0,
+    mutationFn: (input: Input) => call(input),
+    onSuccess,
+  });
 }
 
 /** Runs a route that reports progress. Leaving the screen cancels it. */
