@@ -127,7 +127,7 @@ function DiagnosticsCard(): ReactElement {
 
 export function WorkspaceSettings(): ReactElement {
   const workspace = useWorkspace();
-  const bind = binder(usePreferences(), usePreferences.setState);
+  const bind = binder(usePreferences(), (changes) => usePreferences.setState(changes));
   return (
     <>
       <Card
