@@ -73,7 +73,7 @@ export function ArenaDialog({ arena }: { arena?: Arena }): ReactElement {
         <div className="row wrap checks">
           <FilterMenu
             label="Publish from templates"
-            values={form.values.templates}
+            value={form.values.templates}
             choices={templates.map(({ id, name }) => [id, name])}
             onChange={form.bind('templates').onChange}
           />
