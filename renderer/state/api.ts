@@ -30,7 +30,7 @@ const READS: Partial<Record<Name, Topic[]>> = {
 };
 
 /** A route's key begins with its path. */
-export function topicsOf([path]: QueryKey): Topic[] {
+function topicsOf([path]: QueryKey): Topic[] {
   const [feature, route] = Array.isArray(path) ? (path as string[]) : [];
   return READS[`${feature}.${route}` as Name] ?? READS[feature as Name] ?? ['state', 'time'];
 }

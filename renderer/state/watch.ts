@@ -37,7 +37,7 @@ useFilters.subscribe(remember);
 useNavigation.subscribe(remember);
 
 /** Another workspace has none of the last one's events or forecasters, so nothing of the view carries over. */
-export function restoreView(workspace: string): void {
+function restoreView(workspace: string): void {
   const view = stored.getState().views.find((other) => other.workspace === workspace);
   const isFirst = useShownWorkspace.getState() === null;
   useShownWorkspace.setState(workspace, true);
