@@ -15,7 +15,7 @@ import {
 import { follow } from '../../shared/contract/progress.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
-import { isBundle } from '../sharing/bundles/sniff.ts';
+import { isBundle } from '../sharing/bundles/format/archive.ts';
 import { describeVerification } from './bundle-output.ts';
 import { type Command, type CommandContext, parsedBy } from './command.ts';
 import { section, warn } from './output.ts';

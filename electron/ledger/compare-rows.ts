@@ -12,10 +12,6 @@ function isSameRow(stored: Row, expected: Row): boolean {
   });
 }
 
-export function countRows(db: Reader, table: string): number {
-  return required(db.get<{ rows: number }>(`SELECT count(*) AS rows FROM ${table}`), 'count').rows;
-}
-
 /**
  * Folds a stretch of rows into one, which SQLite does far faster than it hands rows over. Nothing is lost: `quote`
  * spells a number exactly, and the bytes of texts and blobs come with their types and lengths.

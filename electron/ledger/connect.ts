@@ -1,10 +1,50 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import Database from 'better-sqlite3';
 import { UserError } from '../../shared/model/errors.ts';
 import { damaged, explainFault, isBusy, needsRollback } from './faults.ts';
 import { ensureAuthorKey, IDENTITY_FILE } from './identity.ts';
-import { isWritable, nameForReading } from './read-only.ts';
+import { reproject } from './replay.ts';
+import type { Writer } from './sql.ts';
+import { handleFor } from './sql.ts';
+
+// better-sqlite3's only switch for `file:` names, which it reads when the process opens its first database.
+process.env.SQLITE_USE_URI = '1';
+
+/** SQLite needs the folder too, for its log. */
+function isWritable(file: string): boolean {
+  try {
+    for (const path of [file, dirname(file)]) accessSync(path, constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** With no log beside it, and no right to make one, a ledger can be read only without locks. */
+function needsNoLocks(file: string): boolean {
+  return !isWritable(file) && !existsSync(`${file}-wal`);
+}
+
+/** The name under which SQLite can open an existing ledger for reading. */
+function nameForReading(file: string): string {
+  return needsNoLocks(file) ? `${pathToFileURL(file).href}?immutable=1` : file;
+}
+
+/**
+ * Without locks, nothing stops another user from rewriting pages under a reader. Call this before opening the file, and
+ * its result after each reading.
+ */
+export function watchForChange(file: string): () => void {
+  if (!existsSync(file) || !needsNoLocks(file)) return () => {};
+  const before = statSync(file);
+  return () => {
+    const now = statSync(file, { throwIfNoEntry: false });
+    if (now?.mtimeMs !== before.mtimeMs || now.size !== before.size)
+      throw new UserError(`Someone has changed ${file} since it was opened read-only. Open it again.`);
+  };
+}
 
 /** "RCKN", in the SQLite header. */
 const APPLICATION_ID = 0x52434b4e;
@@ -75,16 +115,12 @@ function useWriteAheadLog(connection: Database.Database): void {
   }
 }
 
-/** Runs in the transaction of the migrations, on a ledger that an earlier release made. */
-type AfterMigrating = (connection: Database.Database) => void;
+/** Format 1 projected challenges apart from events, so a ledger that has any is projected anew as it migrates. */
+function replayChallenges(db: Writer): void {
+  if (db.get("SELECT 1 FROM entries WHERE kind = 'challenge'")) reproject(db, () => {});
+}
 
-function migrate(
-  connection: Database.Database,
-  file: string,
-  migrations: readonly string[],
-  copyOf: string | undefined,
-  afterwards: AfterMigrating | undefined,
-): void {
+function migrate(connection: Database.Database, file: string, migrations: readonly string[], copyOf?: string): void {
   const steps = connection.transaction(() => {
     const format = formatOf(connection);
     if (format >= migrations.length) return;
@@ -92,7 +128,7 @@ function migrate(
     if (format === 0) {
       connection.pragma(`application_id = ${APPLICATION_ID}`);
       connection.prepare('INSERT INTO head VALUES (1, ?, 0)').run(copyOf ?? ensureAuthorKey(dirname(file)));
-    } else afterwards?.(connection);
+    } else replayChallenges(handleFor(connection));
     connection.pragma(`user_version = ${migrations.length}`);
   });
   if (formatOf(connection) < migrations.length) steps.immediate();
@@ -114,12 +150,7 @@ function connectReadOnly(file: string, newest: number): Database.Database {
  * Opens or creates a ledger file at the newest format. A newer, foreign or damaged one is refused before any write.
  * Where the user may not write, the connection is read-only or in memory.
  */
-export function connect(
-  file: string,
-  migrations: readonly string[],
-  copyOf?: string,
-  afterMigrating?: AfterMigrating,
-): Database.Database {
+export function connect(file: string, migrations: readonly string[], copyOf?: string): Database.Database {
   let connection: Database.Database | undefined;
   try {
     const isThere = existsSync(file);
@@ -134,7 +165,7 @@ export function connect(
       if (copyOf) connection.exec(SCRATCH_PRAGMAS);
       else useWriteAheadLog(connection);
     }
-    migrate(connection, file, migrations, copyOf, afterMigrating);
+    migrate(connection, file, migrations, copyOf);
     return connection;
   } catch (error) {
     connection?.close();

@@ -51,6 +51,7 @@ export function guarded(db: Reader, guard: Guard): Reader {
   return {
     get: <Row>(sql: string, ...values: SqlValue[]) => guard(() => db.get<Row>(sql, ...values)),
     all: <Row>(sql: string, ...values: SqlValue[]) => guard(() => db.all<Row>(sql, ...values)),
+    column: <Value>(sql: string, ...values: SqlValue[]) => guard(() => db.column<Value>(sql, ...values)),
     *iterate<Row>(sql: string, ...values: SqlValue[]) {
       const rows = guard(() => db.iterate<Row>(sql, ...values));
       const next = (): IteratorResult<Row> => rows.next();

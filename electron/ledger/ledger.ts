@@ -8,7 +8,7 @@ import type { Body, Kind } from '../../shared/model/entry.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { MINUTE, toInstant } from '../../shared/model/time.ts';
 import { packBlob, storeBlob, type Visibility } from './blobs.ts';
-import { connect } from './connect.ts';
+import { connect, watchForChange } from './connect.ts';
 import { type Draft, draft, entryOf, findSeq, peakAt, readHead, type StoredDraft } from './entries.ts';
 import { explainFault, type Guard, guarded } from './faults.ts';
 import { entryLeaf } from './hash.ts';
@@ -17,9 +17,7 @@ import { Peaks } from './merkle.ts';
 import { MIGRATIONS } from './migrations/index.ts';
 import { forecastTable } from './projections/forecast-store.ts';
 import { project } from './projections/index.ts';
-import { Memo } from './projections/memo.ts';
-import { watchForChange } from './read-only.ts';
-import { reproject } from './replay.ts';
+import { Memo } from './projections/target.ts';
 import { handleFor, type Reader, type Writer } from './sql.ts';
 
 export const LEDGER_FILE = 'ledger.sqlite';
@@ -38,13 +36,13 @@ export interface Appended {
 export interface Transaction extends Writer {
   append<K extends Kind>(kind: K, body: Body<K>): Appended;
   appendDraft(entry: Draft): Appended;
-  /** Faster for many. Iterating `entries` must not write to the ledger. */
-  appendDrafts(entries: Iterable<StoredDraft>): void;
+  /** Faster for many. Iterating `entries` must not write to the ledger. `onRepeat` hears of one that it already holds. */
+  appendDrafts(entries: Iterable<StoredDraft>, onRepeat?: () => void): void;
   /** Stores a text and returns its hash. */
   putBlob(text: string, visibility: Visibility): string;
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   /**
    * It may add many thousands of entries, so it never runs on the window's main thread. It then empties the log, or the
    * next small write of any process would have to.
@@ -52,7 +50,7 @@ export interface WriteOptions {
   isBulk?: boolean;
 }
 
-export interface Ledger {
+export interface Ledger extends Disposable {
   readonly directory: string;
   /** This workspace's public key. */
   readonly author: string;
@@ -95,26 +93,20 @@ function transactionFor(db: Writer, author: string, recordedAt: number): Transac
   return {
     ...db,
     appendDraft,
-    appendDrafts(entries) {
+    appendDrafts(entries, onRepeat) {
       const append = appenderFor(db, author, recordedAt);
-      for (const entry of entries) append(entry);
+      for (const entry of entries) if (!append(entry).added) onRepeat?.();
     },
     append: (kind, body) => appendDraft(draft(kind, body)),
     putBlob: (text, visibility) => storeBlob(db, packBlob(text, visibility)),
   };
 }
 
-/** Format 1 projected challenges apart from events, so a ledger that has any is projected anew as it migrates. */
-function replayChallenges(connection: Database.Database): void {
-  const db = handleFor(connection);
-  if (db.get("SELECT 1 FROM entries WHERE kind = 'challenge'")) reproject(db, () => {});
-}
-
 /** Opens the workspace in `directory`, and creates it if there is none: with a new key, or as a scratch copy of that signer's. */
 export function openLedger(directory: string, clock: () => number, copyOf?: string): Ledger {
   const file = join(directory, LEDGER_FILE);
   const checkUnchanged = watchForChange(file);
-  const connection = connect(file, MIGRATIONS, copyOf, replayChallenges);
+  const connection = connect(file, MIGRATIONS, copyOf);
   const isWritable = !connection.readonly && !connection.memory;
   const isBundle = existsSync(join(directory, SHOWN_BUNDLE_FILE));
   const db = handleFor(connection);
@@ -129,12 +121,12 @@ export function openLedger(directory: string, clock: () => number, copyOf?: stri
   };
   const reader = guarded(db, guard);
   const { author } = readHead(db);
-  const now = (): number => {
-    const last = reader.get<{ at: number }>('SELECT recorded_at AS at FROM entries ORDER BY seq DESC LIMIT 1');
-    return Math.max(Math.floor(clock()), last?.at ?? 0);
-  };
+  const now = (): number =>
+    Math.max(Math.floor(clock()), reader.column('SELECT recorded_at FROM entries ORDER BY seq DESC LIMIT 1')[0] ?? 0);
 
-  function commit<T>(work: (tx: Transaction) => T): T {
+  async function commitInTurn<T>(work: (tx: Transaction) => T): Promise<T> {
+    const giveUpAt = performance.now() + LONGEST_WAIT_MS;
+    while (!tryBegin(connection, performance.now() < giveUpAt)) await sleep(RETRY_MS);
     try {
       const result = work(transactionFor(db, author, now()));
       connection.exec('COMMIT');
@@ -142,12 +134,6 @@ export function openLedger(directory: string, clock: () => number, copyOf?: stri
     } finally {
       if (connection.inTransaction) connection.exec('ROLLBACK');
     }
-  }
-
-  async function commitInTurn<T>(work: (tx: Transaction) => T): Promise<T> {
-    const giveUpAt = performance.now() + LONGEST_WAIT_MS;
-    while (!tryBegin(connection, performance.now() < giveUpAt)) await sleep(RETRY_MS);
-    return commit(work);
   }
 
   return {
@@ -169,12 +155,9 @@ export function openLedger(directory: string, clock: () => number, copyOf?: stri
         throw explainFault(error, file);
       }
     },
-    revision() {
-      const row = reader.get<{ revision: string }>(
-        "SELECT data_version || '.' || total_changes() AS revision FROM pragma_data_version",
-      );
-      return row?.revision ?? '';
-    },
+    revision: () =>
+      reader.column<string>("SELECT data_version || '.' || total_changes() FROM pragma_data_version")[0] ?? '',
     close: () => void connection.close(),
+    [Symbol.dispose]: () => void connection.close(),
   };
 }

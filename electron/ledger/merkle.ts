@@ -7,7 +7,7 @@ import { UserError } from '../../shared/model/errors.ts';
  * The *peak* at size n is the hash of the largest complete subtree that ends with leaf n. Keeping one peak per
  * leaf gives the root of any size, and the next peak, in O(log n) look-ups.
  */
-export type PeakAt = (size: number) => Buffer;
+type PeakAt = (size: number) => Buffer;
 
 const HASH_BYTES = 32;
 /** A node's prefix, then room for its two children. */

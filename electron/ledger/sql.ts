@@ -6,6 +6,8 @@ export type SqlValue = string | number | Buffer | null;
 export interface Reader {
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined;
   all<Row>(sql: string, ...values: SqlValue[]): Row[];
+  /** The first value of each row. */
+  column<Value = number>(sql: string, ...values: SqlValue[]): Value[];
   iterate<Row>(sql: string, ...values: SqlValue[]): IterableIterator<Row>;
 }
 
@@ -16,6 +18,12 @@ export interface Writer extends Reader {
 }
 
 const BATCH = 50;
+
+export function memoized<Key, Value>(known: Map<Key, Value>, key: Key, find: () => Value): Value {
+  let value = known.get(key);
+  if (value === undefined) known.set(key, (value = find()));
+  return value;
+}
 
 /**
  * Every row of `select`, which has a seq and no conditions. It reads in batches, as a connection cannot write while it
@@ -36,14 +44,14 @@ export function* inSeqOrder<Row extends { seq: number }>(db: Reader, select: str
  */
 export function handleFor(connection: Database.Database): Writer {
   const statements = new Map<string, Database.Statement<SqlValue[]>>();
-  const prepared = (sql: string): Database.Statement<SqlValue[]> => {
-    let statement = statements.get(sql);
-    if (!statement) statements.set(sql, (statement = connection.prepare<SqlValue[]>(sql)));
-    return statement;
-  };
+  const columns = new Map<string, Database.Statement<SqlValue[]>>();
+  const prepared = (sql: string): Database.Statement<SqlValue[]> =>
+    memoized(statements, sql, () => connection.prepare(sql));
   return {
     get: <Row>(sql: string, ...values: SqlValue[]) => prepared(sql).get(...values) as Row | undefined,
     all: <Row>(sql: string, ...values: SqlValue[]) => prepared(sql).all(...values) as Row[],
+    column: <Value>(sql: string, ...values: SqlValue[]) =>
+      memoized(columns, sql, () => connection.prepare<SqlValue[]>(sql).pluck()).all(...values) as Value[],
     // An open iterator keeps its statement busy, so it gets one of its own.
     iterate: <Row>(sql: string, ...values: SqlValue[]) => connection.prepare<SqlValue[], Row>(sql).iterate(...values),
     run: (sql, ...values) => prepared(sql).run(...values).changes,

@@ -28,7 +28,7 @@ export function statusOf(event: EventTimes, now: number): EventStatus {
   return isOpenAt(event, now) ? 'open' : 'closed';
 }
 
-export interface ForecastTimes {
+interface ForecastTimes {
   forecasterType: Forecaster['type'];
   inStudy?: number;
   /** It carries a stamp, so its time is the ledger's own and not a file's word. */

@@ -1,48 +1,45 @@
 import Database from 'better-sqlite3';
 import type { ReportProgress } from '../../shared/contract/progress.ts';
 import type { Verification } from '../../shared/contract/workspace.ts';
-import { required, UserError } from '../../shared/model/errors.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { type PackedBlob, unpackBlob } from './blobs.ts';
-import { ForecastComparison } from './compare-forecasts.ts';
-import { countRows, firstWrongRow } from './compare-rows.ts';
+import { firstWrongRow } from './compare-rows.ts';
 import { readHead } from './entries.ts';
 import { damaged } from './faults.ts';
 import type { Ledger } from './ledger.ts';
 import { MIGRATIONS } from './migrations/index.ts';
+import { ForecastComparison } from './projections/forecast-store.ts';
 import { PROJECTION_TABLES } from './projections/index.ts';
 import { BadEntry, replayChecked, reproject } from './replay.ts';
+import type { Writer } from './sql.ts';
 import { handleFor, type Reader } from './sql.ts';
 
 type Problem = Verification['problems'][number];
 
-/** Nothing that is read through a damaged definition can be trusted, so this ends the check. */
-function checkTables(db: Reader, scratch: Reader, directory: string): void {
-  const tables = "SELECT name, sql FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
-  const present = new Set(db.all<{ sql: string }>(tables).map(({ sql }) => sql));
-  const changed = scratch.all<{ name: string; sql: string }>(tables).find(({ sql }) => !present.has(sql));
-  if (changed) throw damaged(`The ledger in ${directory}`, `its ${changed.name} table is missing or redefined`);
+/** The names of the tables or triggers that `db` lacks, or defines otherwise than a new ledger does. */
+function redefined(db: Reader, scratch: Reader, type: 'table' | 'trigger'): string[] {
+  const defined = "SELECT sql, name FROM sqlite_schema WHERE type = ? AND name NOT GLOB 'sqlite_*'";
+  const present = new Set(db.column<string>(defined, type));
+  return scratch
+    .all<{ name: string; sql: string }>(defined, type)
+    .flatMap(({ name, sql }) => (present.has(sql) ? [] : name));
 }
 
-function* checkFile(db: Reader, scratch: Reader): Generator<Problem> {
+function checkFile(db: Reader, scratch: Reader): Problem[] {
   // The quick check leaves out whether indexes match their tables, and scores find forecasts through one.
-  const check = 'PRAGMA integrity_check(1)';
-  const { integrity_check: finding } = required(db.get<{ integrity_check: string }>(check), 'check');
-  if (finding !== 'ok') yield { part: 'file', seq: null, message: `SQLite finds the file damaged: ${finding}` };
-  const triggers = "SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'";
-  const present = new Set(db.all<{ sql: string }>(triggers).map(({ sql }) => sql));
-  for (const { name, sql } of scratch.all<{ name: string; sql: string }>(triggers)) {
-    if (!present.has(sql))
-      yield { part: 'file', seq: null, message: `The append-only guard ${name} is missing or changed.` };
-  }
+  const [finding] = db.column<string>('PRAGMA integrity_check(1)');
+  return [
+    ...(finding === 'ok' ? [] : [`SQLite finds the file damaged: ${finding}`]),
+    ...redefined(db, scratch, 'trigger').map((name) => `The append-only guard ${name} is missing or changed.`),
+  ].map((message) => ({ part: 'file', seq: null, message }));
 }
 
-function firstBadBlob(db: Reader): Problem | null {
+function checkBlobs(db: Reader): Problem[] {
   for (const blob of db.iterate<PackedBlob>('SELECT hash, salt, data FROM blobs')) {
-    if (unpackBlob(blob) === null) {
-      return { part: 'blobs', seq: null, message: `The stored text ${blob.hash} does not match its hash.` };
-    }
+    if (unpackBlob(blob) === null)
+      return [{ part: 'blobs', seq: null, message: `The stored text ${blob.hash} does not match its hash.` }];
   }
-  return null;
+  return [];
 }
 
 function differences(db: Reader, scratch: Reader, forecasts: ForecastComparison): Problem[] {
@@ -63,9 +60,10 @@ export function verifyLedger(ledger: Ledger, report: ReportProgress): Verificati
     connection.exec(`BEGIN; ${MIGRATIONS.join('\n')}`);
     const scratch = handleFor(connection);
     return ledger.read((db) => {
-      checkTables(db, scratch, ledger.directory);
-      const { size } = readHead(db);
-      const problems: (Problem | null)[] = [...checkFile(db, scratch), firstBadBlob(db)];
+      // Nothing that is read through a damaged definition can be trusted, so that ends the check.
+      const [table] = redefined(db, scratch, 'table');
+      if (table) throw damaged(`The ledger in ${ledger.directory}`, `its ${table} table is missing or redefined`);
+      const problems = [...checkFile(db, scratch), ...checkBlobs(db)];
       let root: string | null = null;
       try {
         const forecasts = new ForecastComparison(db);
@@ -79,8 +77,8 @@ export function verifyLedger(ledger: Ledger, report: ReportProgress): Verificati
         if (!(error instanceof BadEntry)) throw error;
         problems.unshift({ part: 'entries', seq: error.seq, message: error.message });
       }
-      const found = problems.filter((problem) => problem !== null);
-      return { ok: found.length === 0, entries: size, blobs: countRows(db, 'blobs'), root, problems: found };
+      const [blobs = 0] = db.column('SELECT count(*) FROM blobs');
+      return { ok: problems.length === 0, entries: readHead(db).size, blobs, root, problems };
     });
   } finally {
     connection.close();
@@ -88,15 +86,9 @@ export function verifyLedger(ledger: Ledger, report: ReportProgress): Verificati
 }
 
 export async function rebuildProjections(ledger: Ledger, report: ReportProgress): Promise<Verification> {
-  await ledger.write(
-    (tx) => {
-      try {
-        reproject(tx, (done, total) => report({ stage: 'Rebuilding', done, total }));
-      } catch (error) {
-        throw error instanceof BadEntry ? new UserError(`Nothing was rebuilt. ${error.message}`) : error;
-      }
-    },
-    { isBulk: true },
-  );
+  const rebuild = (tx: Writer): void => reproject(tx, (done, total) => report({ stage: 'Rebuilding', done, total }));
+  await ledger.write(rebuild, { isBulk: true }).catch((error: unknown) => {
+    throw error instanceof BadEntry ? new UserError(`Nothing was rebuilt. ${error.message}`) : error;
+  });
   return verifyLedger(ledger, report);
 }

@@ -1,18 +1,18 @@
 import type { Forecaster } from '../../../shared/model/forecaster.ts';
-import type { ForecastRow } from '../queries/forecasts.ts';
-import type { Writer } from '../sql.ts';
+import { FORECAST_COLUMNS, type ForecastRow } from '../queries/forecasts.ts';
+import { inSeqOrder, memoized, type Reader, type Writer } from '../sql.ts';
 
 /** A whole row of the forecasts table. */
-export interface ProjectedForecast extends ForecastRow {
+interface ProjectedForecast extends ForecastRow {
   event: number;
   sample: number | null;
 }
 
 /** The columns that an amendment or a resolution may change. */
-export type Status = Pick<ForecastRow, 'standing' | 'drifted' | 'inTime'>;
+type Status = Pick<ForecastRow, 'standing' | 'drifted' | 'inTime'>;
 
 /** What a forecast's standing rests on, beside its own row and its event. */
-export interface ProvenanceInputs {
+interface ProvenanceInputs {
   forecasterType: Forecaster['type'];
   inStudy: number;
   roundAt: number | null;
@@ -64,13 +64,86 @@ export function forecastTable(db: Writer): ForecastStore {
         event,
       ),
     update({ seq }, { standing, drifted, inTime }) {
-      db.run(
-        'UPDATE forecasts SET standing = ?, drifted = ?, in_time = ? WHERE seq = ?',
-        standing,
-        drifted,
-        inTime,
-        seq,
-      );
+      const sql = 'UPDATE forecasts SET standing = ?, drifted = ?, in_time = ? WHERE seq = ?';
+      db.run(sql, standing, drifted, inTime, seq);
     },
   };
+}
+
+function isSameButForStatus(one: ProjectedForecast, other: ProjectedForecast): boolean {
+  return (
+    one.seq === other.seq &&
+    one.event === other.event &&
+    one.round === other.round &&
+    one.version === other.version &&
+    one.variant === other.variant &&
+    one.context === other.context &&
+    one.writtenHere === other.writtenHere &&
+    one.madeAt === other.madeAt &&
+    one.sample === other.sample &&
+    // A damaged file can hold anything in any column.
+    other.probabilities instanceof Buffer &&
+    one.probabilities.equals(other.probabilities)
+  );
+}
+
+/** Holds a replay's forecasts against the ledger's table. A status can be judged only once the replay has ended. */
+export class ForecastComparison implements ForecastStore {
+  private readonly stored: Iterator<ProjectedForecast, undefined>;
+  private readonly byEvent = new Map<number, (ForecastTiming & { stored: Status })[]>();
+  private lastStatus: Status | undefined;
+  private firstMismatch: number | undefined;
+
+  constructor(db: Reader) {
+    this.stored = inSeqOrder(db, `SELECT ${FORECAST_COLUMNS}, event, sample FROM forecasts`);
+  }
+
+  add(row: ProjectedForecast, { forecasterType, inStudy, roundAt }: ProvenanceInputs): void {
+    if (this.firstMismatch !== undefined) return;
+    const stored = this.stored.next().value;
+    if (!stored || !isSameButForStatus(row, stored)) {
+      this.firstMismatch = Math.min(row.seq, stored?.seq ?? row.seq);
+      return;
+    }
+    const { seq, event, version, writtenHere, madeAt, standing, drifted, inTime } = row;
+    const timing = {
+      seq,
+      version,
+      writtenHere,
+      madeAt,
+      standing,
+      drifted,
+      inTime,
+      forecasterType,
+      inStudy,
+      roundAt,
+      stored: this.statusOf(stored),
+    };
+    memoized(this.byEvent, event, () => []).push(timing);
+  }
+
+  of(event: number): ForecastTiming[] {
+    return this.byEvent.get(event) ?? [];
+  }
+
+  update(forecast: ForecastTiming, status: Status): void {
+    Object.assign(forecast, status);
+  }
+
+  /** The seq of the first row that is wrong, missing or extra. Ask once, after the replay. */
+  firstWrong(): number | undefined {
+    let first = this.firstMismatch ?? this.stored.next().value?.seq;
+    for (const forecasts of this.byEvent.values()) {
+      const wrong = forecasts.find((forecast) => !isSameStatus(forecast, forecast.stored));
+      if (wrong) first = Math.min(wrong.seq, first ?? wrong.seq);
+    }
+    return first;
+  }
+
+  /** Neighbours nearly always have one status, and then share one record of it. */
+  private statusOf(row: Status): Status {
+    if (!this.lastStatus || !isSameStatus(this.lastStatus, row))
+      this.lastStatus = { standing: row.standing, drifted: row.drifted, inTime: row.inTime };
+    return this.lastStatus;
+  }
 }

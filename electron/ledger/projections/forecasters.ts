@@ -1,8 +1,9 @@
 import type { Arm, ContextMode } from '../../../shared/model/common.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { DAY, toMillis } from '../../../shared/model/time.ts';
+import { readEntry } from '../entries.ts';
 import { findVariant } from '../queries/variants.ts';
-import { referTo, referToRound, signerAt, type Target } from './target.ts';
+import { referTo, referToRound, referToVersion, signerAt, type Target, versionAt } from './target.ts';
 
 export function projectForecaster(target: Target, { seq, body }: Entry<'forecaster'>): void {
   const identity = [body.written?.author ?? signerAt(target, seq), body.name, body.type];
@@ -30,6 +31,7 @@ export function ensureVariant(
   seq: number,
   body: { forecaster: string; prompt?: string; mode?: ContextMode; arm?: Arm },
 ): number {
+  // In the order of the table's columns.
   const key = {
     forecaster: referTo(target, body.forecaster, 'forecaster'),
     prompt: body.prompt === undefined ? null : referTo(target, body.prompt, 'prompt'),
@@ -40,17 +42,7 @@ export function ensureVariant(
   };
   const existing = findVariant(target.db, key);
   if (existing !== undefined) return existing;
-  const { forecaster, prompt, mode, study, armName, signer } = key;
-  target.db.run(
-    'INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?, ?)',
-    seq,
-    forecaster,
-    prompt,
-    mode,
-    study,
-    armName,
-    signer,
-  );
+  target.db.run('INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?, ?)', seq, ...Object.values(key));
   return seq;
 }
 
@@ -66,4 +58,15 @@ export function projectAttempt(target: Target, { seq, body }: Entry<'attempt'>):
     body.costUsd ?? null,
     body.error ?? null,
   );
+}
+
+export function projectAssessment(target: Target, { seq, body }: Entry<'assessment'>): void {
+  const { db, record } = target;
+  const forecast = body.type === 'judge' ? referTo(target, body.forecast, 'forecast') : null;
+  const { event } =
+    body.type === 'recall'
+      ? referToVersion(target, body.question)
+      : versionAt(target, referToRound(target, readEntry(record, body.forecast, 'forecast').body.round).version);
+  const assessor = referTo(target, body.assessor, 'forecaster');
+  db.run('INSERT INTO assessments VALUES (?, ?, ?, ?)', seq, assessor, event, forecast);
 }

@@ -7,14 +7,25 @@ import { readVersion } from '../entries.ts';
 import { type EventRow, getEvent } from '../queries/events.ts';
 import { type Origin, timeOfAct } from '../queries/origins.ts';
 import { latestBySigner, resolutionsOf } from '../queries/resolutions.ts';
+import { memoized } from '../sql.ts';
 import { isOpenAt, standingOf } from '../standing.ts';
 import { packVector, pooledVector, unpackVector } from '../vectors.ts';
-import { isSameStatus, type ForecastTiming } from './forecast-store.ts';
+import { type ForecastTiming, isSameStatus } from './forecast-store.ts';
 import { ensureVariant } from './forecasters.ts';
-import { type VariantDetails, type RoundDetails, type SignersView, memoized } from './memo.ts';
 import { checkForecast } from './policy.ts';
 import { signersView } from './signers-view.ts';
-import { eventAt, originAt, referTo, referToRound, signerAt, type Target, versionAt } from './target.ts';
+import {
+  eventAt,
+  originAt,
+  type RoundDetails,
+  referTo,
+  referToRound,
+  type SignersView,
+  signerAt,
+  type Target,
+  type VariantDetails,
+  versionAt,
+} from './target.ts';
 
 function hasDrifted({ record }: Target, seen: number, current: number): boolean {
   return seen !== current && ruleChanged(readVersion(record, seen).body, readVersion(record, current).body);
@@ -50,14 +61,11 @@ function variantDetailsOf(target: Target, seq: number, body: Forecast): VariantD
   const { forecaster, prompt, mode, arm } = body;
   const signer = signerAt(target, seq);
   const isPlain = signer === target.author && !prompt && !mode && !arm;
-  return memoized(
-    target.memo.variants,
-    isPlain ? forecaster : JSON.stringify([forecaster, prompt, mode, arm, signer]),
-    () => {
-      const sql = `SELECT variants.seq AS variant, type
-      FROM variants JOIN forecasters ON forecasters.seq = forecaster WHERE variants.seq = +?`;
-      return required(target.db.get<VariantDetails>(sql, ensureVariant(target, seq, body)), 'forecaster');
-    },
+  const key = isPlain ? forecaster : JSON.stringify([forecaster, prompt, mode, arm, signer]);
+  const sql = `SELECT variants.seq AS variant, type
+    FROM variants JOIN forecasters ON forecasters.seq = forecaster WHERE variants.seq = +?`;
+  return memoized(target.memo.variants, key, () =>
+    required(target.db.get<VariantDetails>(sql, ensureVariant(target, seq, body)), 'forecaster'),
   );
 }
 
@@ -69,13 +77,7 @@ function statedAtOf({ statedAt }: Forecast): number | null {
   return stated.millis;
 }
 
-function isInTime(
-  target: Target,
-  event: EventRow,
-  version: number,
-  madeAt: number,
-  origin: Origin | undefined,
-): boolean {
+function isInTime(target: Target, { event, version }: RoundDetails, madeAt: number, origin?: Origin): boolean {
   // Only its publisher takes a sealed question's answers, and the deadline cannot have moved since.
   if (!origin || event.sealed) return isOpenAt(event, madeAt);
   const { signer } = origin;
@@ -85,13 +87,14 @@ function isInTime(
 
 export function projectForecast(target: Target, entry: Entry<'forecast'>): void {
   const { seq, body } = entry;
-  const { round, version, takenAt, event, slots, drifted } = roundDetailsOf(target, body.round);
-  checkForecast(target, entry, event, version);
+  const details = roundDetailsOf(target, body.round);
+  const { round, version, takenAt, event, slots, drifted } = details;
+  checkForecast(target, entry, details);
   const { variant, type } = variantDetailsOf(target, seq, body);
   const writtenHere = body.written !== undefined;
   const origin = originAt(target, seq);
   const madeAt = body.written ? timeOfAct(toMillis(body.written.at), origin) : statedAtOf(body);
-  const wasInTime = writtenHere && madeAt !== null && isInTime(target, event, version, madeAt, origin);
+  const wasInTime = writtenHere && madeAt !== null && isInTime(target, details, madeAt, origin);
   const inputs = { forecasterType: type, inStudy: Number(body.arm !== undefined), roundAt: takenAt };
   const row = {
     seq,

@@ -1,12 +1,34 @@
 import type { Entry, Kind } from '../../../shared/model/entry.ts';
-import { projectAssessment } from './assessments.ts';
+import { UserError } from '../../../shared/model/errors.ts';
+import { toMillis } from '../../../shared/model/time.ts';
 import { projectVersion } from './events.ts';
-import { projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
+import { projectAssessment, projectAttempt, projectForecaster, projectPrompt } from './forecasters.ts';
 import { projectForecast } from './forecasts.ts';
-import { checkOrigin, projectReceipt } from './receipts.ts';
 import { projectDecision, projectResolution } from './resolutions.ts';
 import { projectContext, projectRound } from './rounds.ts';
-import type { Target } from './target.ts';
+import { originAt, type Target } from './target.ts';
+
+function projectReceipt({ db, memo }: Target, { seq, body }: Entry<'receipt'>): void {
+  const { signer } = body.signed;
+  memo.origins.clear();
+  body.entries.forEach(({ id, seq: position, recordedAt: instant }, index) => {
+    const recordedAt = toMillis(instant);
+    db.run('INSERT INTO origins VALUES (?, ?, ?, ?, ?, ?)', seq + 1 + index, seq, id, signer, position, recordedAt);
+    memo.origins.set(seq + 1 + index, { receipt: seq, id, signer, position, recordedAt });
+  });
+  for (const hash of body.withheld ?? []) db.run('INSERT OR IGNORE INTO withheld VALUES (NULL, ?, ?)', seq, hash);
+}
+
+/** A merged entry must be the one that its receipt lists, and cannot speak for anyone but the key that signed it in. */
+function checkOrigin(target: Target, { seq, id, kind, body }: Entry): void {
+  const origin = originAt(target, seq);
+  if (!origin) return;
+  if (origin.id !== id || kind === 'receipt') throw new UserError('It is not the entry that its receipt lists.');
+  const author = 'written' in body ? body.written?.author : undefined;
+  if (author !== undefined && author !== origin.signer) {
+    throw new UserError(`It claims the author ${author}, but the key that signed it in is ${origin.signer}.`);
+  }
+}
 
 export const PROJECTION_TABLES = [
   'origins',

@@ -7,6 +7,7 @@ import { marketOutcomes, marketsOf, ruleOf, stateAnswer } from '../../../shared/
 import { readVersion } from '../entries.ts';
 import { canonicalJson } from '../hash.ts';
 import type { EventRow } from '../queries/events.ts';
+import type { RoundDetails } from './target.ts';
 import { referTo, signerAt, type Target } from './target.ts';
 
 /** A challenge's id is a hash of all that it says, so that nobody can publish another rule under it. */
@@ -32,12 +33,8 @@ export function checkVersion({ id, body }: Entry<'question' | 'amendment'>, held
 }
 
 /** A sealed question's answers are timed by its publisher's clock, and a shaped one's markets follow from the answer. */
-export function checkForecast(
-  target: Target,
-  { seq, body }: Entry<'forecast'>,
-  event: EventRow,
-  version: number,
-): void {
+export function checkForecast(target: Target, { seq, body }: Entry<'forecast'>, round: RoundDetails): void {
+  const { event, version } = round;
   if (event.sealed && (!body.written || signerAt(target, seq) !== signerAt(target, event.seq))) {
     throw new UserError('A challenge takes submissions only in the workspace that published it.');
   }

@@ -1,14 +1,37 @@
 import type { Entry } from '../../../shared/model/entry.ts';
-import { UserError } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import type { Outcome } from '../../../shared/model/resolution.ts';
 import { earliest, toMillis } from '../../../shared/model/time.ts';
 import { recordedAtOf } from '../entries.ts';
 import { getEvent } from '../queries/events.ts';
-import { latestBySigner, resolutionsOf } from '../queries/resolutions.ts';
+import { contradict, latestBySigner, resolutionsOf, rulingOn } from '../queries/resolutions.ts';
 import { packVector, pooledVector, unpackVector, VOID, valueAt } from '../vectors.ts';
 import { reassessForecasts } from './forecasts.ts';
 import { checkResolution } from './policy.ts';
-import { chooseResolution } from './standing-resolution.ts';
 import { referTo, referToVersion, resolutionAt, signerAt, slotsAt, type Target, versionAt } from './target.ts';
+
+/**
+ * The seq of the resolution that stands: the one that the owner ruled for, else the owner's own, else the fullest of
+ * the merged ones. Null where merged ones contradict each other. The event must have a resolution.
+ */
+function chooseResolution(target: Target, event: number): number | null {
+  const { db, author } = target;
+  const outcomesOf = (seq: number): Outcome[] => resolutionAt(target, seq).outcomes;
+  const all = resolutionsOf(db, event, author);
+  const last = latestBySigner(all);
+  const own = last.find(({ signer }) => signer === author);
+  const ruling = rulingOn(db, event, own);
+  if (ruling) {
+    // A ruling follows its signer as further markets settle, but not if they change their mind.
+    const signer = all.find(({ seq }) => seq === ruling.stands)?.signer;
+    const latest = required(last.find((one) => one.signer === signer)?.seq, 'resolution');
+    return contradict(outcomesOf(ruling.stands), outcomesOf(latest)) ? ruling.stands : latest;
+  }
+  if (own) return own.seq;
+  const merged = last.map(({ seq }) => ({ seq, outcomes: outcomesOf(seq) }));
+  if (merged.some((one) => merged.some((other) => contradict(one.outcomes, other.outcomes)))) return null;
+  return merged.reduce((best, one) => (one.outcomes.length > best.outcomes.length ? one : best)).seq;
+}
 
 const OUTCOME_VALUES = { yes: 1, no: 0, void: VOID };
 
@@ -25,10 +48,10 @@ export function projectResolution(target: Target, entry: Entry<'resolution'>): v
 export function projectDecision(target: Target, { seq, body }: Entry<'decision'>): void {
   if (body.type !== 'resolution' || signerAt(target, seq) !== target.author) return;
   const stands = referTo(target, body.stands, 'resolution');
-  const row = target.db.get<{ event: number }>('SELECT event FROM resolutions WHERE seq = ?', stands);
-  if (!row) throw new UserError(`This ledger has no resolution ${body.stands}.`);
-  target.db.run('INSERT INTO rulings VALUES (?, ?, ?)', seq, row.event, stands);
-  restate(target, row.event, stands);
+  const [event] = target.db.column('SELECT event FROM resolutions WHERE seq = ?', stands);
+  if (event === undefined) throw new UserError(`This ledger has no resolution ${body.stands}.`);
+  target.db.run('INSERT INTO rulings VALUES (?, ?, ?)', seq, event, stands);
+  restate(target, event, stands);
 }
 
 /** Works out anew which resolution stands. A disputed event has no outcomes, but it is over for forecasters. */

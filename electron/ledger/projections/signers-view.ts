@@ -3,9 +3,9 @@ import { readEntry, readVersion } from '../entries.ts';
 import type { EventRow } from '../queries/events.ts';
 import type { Origin } from '../queries/origins.ts';
 import { latestBySigner, resolutionsOf } from '../queries/resolutions.ts';
+import { memoized } from '../sql.ts';
 import { type EventTimes, isOpenAt } from '../standing.ts';
-import { memoized, type SignersView } from './memo.ts';
-import type { Target } from './target.ts';
+import type { SignersView, Target } from './target.ts';
 
 /** The event's times by one version and resolution, or null if those leave no market open. */
 function timesBy({ record }: Target, event: EventRow, version: number, resolution?: number): EventTimes | null {

@@ -57,16 +57,10 @@ export function eventNamed(db: Reader, name: string): EventRow {
 
 const marketIds = z.compile(z.array(z.string()));
 
-/** The event's market ids, in slot order. */
-function readSlots(db: Reader, event: number): string[] {
-  const row = db.get<{ slots: string }>('SELECT slots FROM events WHERE seq = ?', event);
-  return row ? marketIds.parse(JSON.parse(row.slots)) : [];
-}
-
+/** The slot of each of the event's markets, by id. */
 export function slotsById(db: Reader, event: number): Map<string, number> {
-  const slots = new Map<string, number>();
-  for (const id of readSlots(db, event)) slots.set(id, slots.size);
-  return slots;
+  const [ids = '[]'] = db.column<string>('SELECT slots FROM events WHERE seq = ?', event);
+  return new Map(marketIds.parse(JSON.parse(ids)).map((id, slot) => [id, slot]));
 }
 
 /** Folds case and width, so that search matches the same way in every script. */
@@ -77,7 +71,7 @@ export function searchable(text: string): string {
 /** The seqs of the events of which any version is for this workspace alone. */
 export function privateEvents(db: Reader): Set<number> {
   const sql = "SELECT event FROM versions CROSS JOIN entries USING (seq) WHERE body ->> '$.policy.private'";
-  return new Set(db.all<{ event: number }>(sql).map(({ event }) => event));
+  return new Set(db.column(sql));
 }
 
 export function holdsSimulated(db: Reader): boolean {

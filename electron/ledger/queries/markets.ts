@@ -5,7 +5,7 @@ import { getEvent } from './events.ts';
 
 /** The seqs of an event's versions, oldest first. */
 export function versionsOf(db: Reader, event: number): number[] {
-  return db.all<{ seq: number }>('SELECT seq FROM versions WHERE event = ? ORDER BY seq', event).map(({ seq }) => seq);
+  return db.column('SELECT seq FROM versions WHERE event = ? ORDER BY seq', event);
 }
 
 /** Every market that the event has had, in slot order, each in its latest wording. */

@@ -1,7 +1,7 @@
 import type { Outcome } from '../../../shared/model/resolution.ts';
 import type { Reader } from '../sql.ts';
 
-export interface SignedResolution {
+interface SignedResolution {
   seq: number;
   signer: string;
 }
@@ -18,7 +18,7 @@ export function latestBySigner(resolutions: SignedResolution[]): SignedResolutio
   return [...new Map(resolutions.map((one) => [one.signer, one])).values()];
 }
 
-export interface RulingRow {
+interface RulingRow {
   seq: number;
   stands: number;
 }

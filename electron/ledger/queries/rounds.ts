@@ -16,7 +16,7 @@ export interface RoundRow {
   noAsks: Buffer;
 }
 
-export const ROUND_COLUMNS =
+const ROUND_COLUMNS =
   'rounds.seq, rounds.event, taken_at AS takenAt, entry, rounds.context, yes_asks AS yesAsks, no_asks AS noAsks';
 
 export function getRound(db: Reader, seq: number): RoundRow {

@@ -42,11 +42,8 @@ function conflictOn(db: Reader, event: EventRow): Conflict | null {
   const standing = rivals.find(({ seq }) => seq === event.resolution)?.body.outcomes ?? [];
   const differing = rivals.filter((rival) => goesBeyond(rival, standing));
   if (differing.length === 0) return null;
-  const { reason, over } = ownersWord(
-    db,
-    event,
-    rivals.findLast(({ signer }) => signer === author),
-  );
+  const own = rivals.findLast(({ signer }) => signer === author);
+  const { reason, over } = ownersWord(db, event, own);
   const isDecided = differing.every(({ id }) => over.includes(id));
   const labels = new Map(readMarkets(db, event.seq).map(({ id, label }) => [id, label]));
   const results = rivals.map(({ body }) => new Map(body.outcomes.map(({ market, result }) => [market, result])));

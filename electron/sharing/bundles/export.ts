@@ -12,18 +12,17 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { readLeaderboard } from '../../scoring/table/leaderboard.ts';
 import type { ReportedBundle } from '../report/data.ts';
-import { planExport } from './exporting/plan.ts';
-import { recordFiles } from './exporting/record-files.ts';
+import { planExport, recordFiles } from './exporting/plan.ts';
+import { FILES, FORMAT, FORMAT_VERSION, MANIFEST, manifest, SIGNATURE } from './format/archive.ts';
 import { Fault } from './format/fault.ts';
-import { FILES, FORMAT, FORMAT_VERSION, MANIFEST, manifest, SIGNATURE } from './format/layout.ts';
 import { scoreTables } from './format/score-tables.ts';
 import { byStanding, scoresJson, settingsOf } from './format/scores.ts';
 import { readerOf, writeParts } from './format/streams.ts';
-import { probabilitiesCsv } from './format/tables.ts';
+import { forecastTables } from './format/tables.ts';
 import { CURRENT_FORMAT } from './format/version.ts';
 import { startZipJob } from './format/zip.ts';
 import { loadBundle } from './loading/load.ts';
-import { type InScratch, partialPath, withCopy } from './scratch.ts';
+import { type InScratch, partialPath } from './scratch.ts';
 
 function checkPath(path: string): void {
   if (!hasBundleName(path)) {
@@ -34,8 +33,8 @@ function checkPath(path: string): void {
   if (isFolder(path)) throw new UserError(`${path} is a folder.`);
 }
 
-/** Writes one of the bundle's files into the scratch folder, and hands it on to be zipped. */
-type WriteFile = (name: string, parts: Iterable<string | Uint8Array>) => void;
+/** Writes some of the bundle's files into the scratch folder, and hands them on to be zipped. */
+type WriteFiles = (files: Record<string, Iterable<string | Uint8Array>>) => void;
 
 function tooLarge(limit: string): UserError {
   return new UserError(
@@ -50,43 +49,32 @@ function tooLarge(limit: string): UserError {
 async function writeDerivedFiles(
   bundle: ReportedBundle,
   { scoring, scratch }: InScratch<ExportOptions>,
-  write: WriteFile,
+  write: WriteFiles,
   report: ReportProgress,
 ): Promise<void> {
   const format = CURRENT_FORMAT;
-  await loadBundle(readerOf(scratch), { ...bundle, format }, scratch, report).catch((error: unknown) => {
+  using loaded = await loadBundle(readerOf(scratch), { ...bundle, format }, scratch, report).catch((error: unknown) => {
     throw error instanceof Fault
       ? new UserError(`Nothing was exported. ${error.message} Verify the workspace.`)
       : error;
   });
-  await withCopy(scratch, bundle.signed.signer, (copy) => {
-    // These are the largest, so they go first and are zipped while the rest is worked out.
-    report({ stage: 'Writing the tables', done: 0, total: 1 });
-    copy.read((db) => {
-      const events = format.events(db);
-      write(FILES.probabilities, probabilitiesCsv(db, events));
-      write(FILES.forecasts, format.forecastsCsv(db, events));
-    });
-    report({ stage: 'Scoring', done: 0, total: 1 });
-    const board = copy.read((db) => readLeaderboard(db, settingsOf(scoring, bundle.contents)));
-    const derived = format.derive(copy, { ...board, rows: board.rows.toSorted(byStanding) }, bundle);
-    write(FILES.scores, [scoresJson(derived.scores)]);
-    for (const [name, table] of Object.entries(scoreTables(derived.scores))) write(name, [table]);
-    report({ stage: 'Writing the report', done: 0, total: 1 });
-    write(FILES.report, [derived.renderPage(derived.figures, '')]);
-  });
+  const { copy } = loaded;
+  // These are the largest, so they go first and are zipped while the rest is worked out.
+  report({ stage: 'Writing the tables', done: 0, total: 1 });
+  copy.read((db) => write(forecastTables(db, format.hasChallenges)));
+  report({ stage: 'Scoring', done: 0, total: 1 });
+  const board = copy.read((db) => readLeaderboard(db, settingsOf(scoring, bundle.contents)));
+  const derived = format.derive(copy, { ...board, rows: board.rows.toSorted(byStanding) }, bundle);
+  write({ [FILES.scores]: [scoresJson(derived.scores)], ...scoreTables(derived.scores) });
+  report({ stage: 'Writing the report', done: 0, total: 1 });
+  write({ [FILES.report]: [derived.renderPage(derived.figures, '')] });
 }
 
-function manifestOf(bundle: ReportedBundle, scoring: ExportOptions['scoring'], files: Record<string, string>): string {
-  const { reportVersion, scoringVersion: version } = CURRENT_FORMAT;
-  const fields = {
-    format: FORMAT,
-    version: FORMAT_VERSION,
-    ...bundle,
-    scoring: { ...scoring, version },
-    reportVersion,
-  };
-  return `${JSON.stringify(manifest.parse({ ...fields, files }), null, 2)}\n`;
+function manifestOf(bundle: ReportedBundle, settings: ExportOptions['scoring'], files: Record<string, string>): string {
+  const { reportVersion, scoringVersion } = CURRENT_FORMAT;
+  const scoring = { ...settings, version: scoringVersion };
+  const fields = manifest.parse({ format: FORMAT, version: FORMAT_VERSION, ...bundle, scoring, reportVersion, files });
+  return `${JSON.stringify(fields, null, 2)}\n`;
 }
 
 export async function exportBundle(
@@ -99,24 +87,25 @@ export async function exportBundle(
   await using zip = startZipJob({ path: partialPath(path), directory: scratch });
   const hashes: Record<string, string> = {};
   let unpacked = 0;
-  const write: WriteFile = (name, parts) => {
-    hashes[name] = writeParts(join(scratch, name), parts);
-    unpacked += statSync(join(scratch, name)).size;
-    if (unpacked > LIMITS.unpackedBundleBytes) throw tooLarge('8 GiB unpacked');
-    zip.worker.postMessage(name);
+  const write: WriteFiles = (files) => {
+    for (const [name, parts] of Object.entries(files)) {
+      hashes[name] = writeParts(join(scratch, name), parts);
+      unpacked += statSync(join(scratch, name)).size;
+      if (unpacked > LIMITS.unpackedBundleBytes) throw tooLarge('8 GiB unpacked');
+      zip.worker.postMessage(name);
+    }
   };
   report({ stage: 'Choosing entries', done: 0, total: 1 });
   const { plan, signed } = ledger.read((db) => {
     const chosen = { plan: planExport(ledger, db, request), signed: signRoot(ledger) };
     if (chosen.plan.seqs.length === 0) throw new UserError('There is nothing to export: no entry passes this choice.');
-    for (const [name, lines] of Object.entries(recordFiles(db, chosen.plan))) write(name, lines);
+    write(recordFiles(db, chosen.plan));
     return chosen;
   });
   const bundle = { signed, contents: plan.preview.contents };
   await writeDerivedFiles(bundle, request, write, report);
   const text = manifestOf(bundle, request.scoring, hashes);
-  write(MANIFEST, [text]);
-  write(SIGNATURE, [signBytes(ledger, Buffer.from(text))]);
+  write({ [MANIFEST]: [text], [SIGNATURE]: [signBytes(ledger, Buffer.from(text))] });
   zip.worker.postMessage(null);
   const unsealed = [...new Set(plan.openChallenges).intersection(new Set(plan.seqs))];
   report({ stage: 'Writing the bundle', done: 0, total: 1 });

@@ -43,7 +43,7 @@ export const bundles: Routes<'bundles'> = {
     withScratch((scratch) => steps.verify({ ...completed(host, input), scratch })),
   ),
   open: withSteps(
-    { load: heavy(async () => (await import('./show.ts')).prepareToShow) },
+    { load: heavy(async () => (await import('./verify.ts')).prepareToShow) },
     async ({ host, input }, { load }) => {
       if (!host.open) throw new UserError('This process serves one workspace only.');
       const scratch = makeScratch();

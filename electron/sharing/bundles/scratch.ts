@@ -2,7 +2,6 @@ import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Ledger, openLedger } from '../../ledger/ledger.ts';
 
 /** A task's request with a folder to work in. Its caller makes and removes that, as a cancelled task cannot tidy up. */
 export type InScratch<Request> = Request & { scratch: string };
@@ -26,15 +25,5 @@ export async function withScratch<T>(work: (scratch: string) => Promise<T>): Pro
     return await work(scratch);
   } finally {
     await removeScratch(scratch);
-  }
-}
-
-/** Opens the ledger that a bundle of this signer was loaded into. */
-export async function withCopy<T>(scratch: string, signer: string, work: (copy: Ledger) => T | Promise<T>): Promise<T> {
-  const copy = openLedger(scratch, () => 0, signer);
-  try {
-    return await work(copy);
-  } finally {
-    copy.close();
   }
 }

@@ -1,7 +1,5 @@
 import { basename } from 'node:path';
 import {
-  type BundleCheck,
-  type BundlePart,
   type BundleProblem,
   type BundleRequest,
   type BundleVerification,
@@ -9,18 +7,21 @@ import {
 } from '../../../shared/contract/bundles.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
-import { messageOf } from '../../../shared/model/errors.ts';
+import { messageOf, UserError } from '../../../shared/model/errors.ts';
+import { markShown } from '../../ledger/shown-bundle.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import { parseCertificates } from '../checkpoints/roots.ts';
-import { type Archive, withArchive } from './format/archive.ts';
+import type { Manifest } from './format/archive.ts';
+import { withArchive } from './format/archive.ts';
 import { Fault } from './format/fault.ts';
 import { type BundleFormat, CURRENT_FORMAT } from './format/version.ts';
+import { startZipJob } from './format/zip.ts';
 import { FORMAT_1 } from './format-1/index.ts';
-import { loadBundle, type LoadedBundle } from './loading/load.ts';
-import { type InScratch, withCopy } from './scratch.ts';
+import { type LoadedBundle, loadBundle } from './loading/load.ts';
+import { type InScratch } from './scratch.ts';
 import { checkCheckpoints } from './verifying/checkpoints.ts';
-import { checkContents } from './verifying/contents.ts';
-import { checkFiles, checkSignatures, startHashing } from './verifying/files.ts';
-import { checkDerivedFiles, type Findings } from './verifying/findings.ts';
+import { checkDerivedFiles, type Findings, note } from './verifying/findings.ts';
+import { checkContents, checkFiles, checkSignatures } from './verifying/manifest.ts';
 import { CHECK_WORDS, notProven, OTHER_VERDICT_WORDS } from './verifying/wording.ts';
 
 const OTHER_SIGNERS = `SELECT signer, count(*) AS entries FROM origins, head WHERE signer != author
@@ -31,60 +32,49 @@ function unscorable(error: unknown): never {
   throw error instanceof Fault ? error : new Fault('scores', `The scores cannot be checked: ${messageOf(error)}`);
 }
 
-function asFault(error: unknown): Fault {
-  if (error instanceof Fault) return error;
-  throw error;
-}
-
+/** Those that name an entry come first, and then they follow the order of the checks. */
 function inOrder(problems: BundleProblem[]): BundleProblem[] {
   const distinct = [...new Map(problems.map((problem) => [problem.message, problem])).values()];
-  return distinct.toSorted((a, b) => Number(a.seq === null) - Number(b.seq === null));
+  const placeOf = ({ seq, part }: BundleProblem): number => (seq === null ? bundlePart.options.indexOf(part) : -1);
+  return distinct.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
-function checkOf(part: BundlePart, { problems, hasOtherVerdict, done }: Findings): BundleCheck {
-  const words = CHECK_WORDS[part];
-  if (problems.some((problem) => problem.part === part)) return { part, state: 'failed', words };
-  if (part === 'scores' && hasOtherVerdict) return { part, state: 'unconfirmed', words: OTHER_VERDICT_WORDS };
-  return { part, state: done.includes(part) ? 'passed' : 'skipped', words };
-}
-
-function conclude(path: string, { manifest: { signed, contents } }: Archive, found: Findings): BundleVerification {
-  const { problems, hasOtherVerdict, otherSigners, checkpoints, scores, trackRecords, corrections } = found;
+function conclude(path: string, { signed, contents }: Manifest, found: Findings): BundleVerification {
+  const { done, hasOtherVerdict, problems, ...facts } = found;
+  const checks = bundlePart.options.map((part): BundleVerification['checks'][number] => {
+    const words = CHECK_WORDS[part];
+    if (problems.some((problem) => problem.part === part)) return { part, state: 'failed', words };
+    if (part === 'scores' && hasOtherVerdict) return { part, state: 'unconfirmed', words: OTHER_VERDICT_WORDS };
+    return { part, state: done.has(part) ? 'passed' : 'skipped', words };
+  });
   return {
     ok: problems.length === 0,
     confirmed: problems.length === 0 && !hasOtherVerdict,
     file: basename(path),
     signed,
     contents,
-    otherSigners,
-    checks: bundlePart.options.map((part) => checkOf(part, found)),
+    checks,
     problems: inOrder(problems),
-    checkpoints,
-    scores,
-    trackRecords,
-    corrections,
-    notProven: notProven({ contents, checkpoints }),
+    ...facts,
+    notProven: notProven({ contents, checkpoints: facts.checkpoints }),
   };
 }
 
-/** Verifies a bundle, and leaves its entries as a workspace in the scratch folder. `loaded` is null if those are not sound. */
-export function examineBundle(
+/** Verifies a bundle, and hands `work` the result. `loaded` is null unless all is well. */
+export async function withVerified<T>(
   { path, scratch, checkpoints = [], roots = [] }: InScratch<BundleRequest>,
   report: ReportProgress,
-): Promise<{ verification: BundleVerification; loaded: LoadedBundle | null }> {
+  work: (verification: BundleVerification, loaded: LoadedBundle | null) => T | Promise<T>,
+): Promise<T> {
   const earlier = checkpoints.flatMap(parseCheckpoints);
   // A mistake in a root must show even where no token needs it.
   for (const root of roots) parseCertificates(root);
   return withArchive(path, async (archive) => {
     const { manifest } = archive;
     const format: BundleFormat = manifest.version === 1 ? FORMAT_1 : CURRENT_FORMAT;
-    await using hashing = startHashing(path, archive);
-    // It goes on past a changed file, so as to name the entry that was changed.
-    const loaded = await loadBundle(archive.read, { ...manifest, format }, scratch, report).catch(asFault);
-    const hashes = await hashing.result;
     const found: Findings = {
-      done: ['signature', 'files'],
-      problems: [...(await checkSignatures(archive)), ...checkFiles(archive, hashes)],
+      done: new Set(),
+      problems: [],
       otherSigners: [],
       checkpoints: [],
       scores: null,
@@ -92,28 +82,47 @@ export function examineBundle(
       corrections: [],
       hasOtherVerdict: false,
     };
-    const refuse = ({ problem }: Fault): { verification: BundleVerification; loaded: null } => ({
-      verification: conclude(path, archive, { ...found, problems: [...found.problems, problem] }),
-      loaded: null,
-    });
-    if (loaded instanceof Fault) return refuse(loaded);
-    const fault = await withCopy(scratch, manifest.signed.signer, async (copy) => {
-      const { db } = copy;
-      const { checked, problems } = await checkCheckpoints(db, loaded.ledgers, earlier, roots);
-      found.otherSigners = db.all(OTHER_SIGNERS);
-      found.checkpoints = checked;
-      found.problems.push(...checkContents(db, manifest, loaded, format.events(db).length), ...problems);
-      found.done.push('entries', 'texts', ...(checked.length > 0 ? (['checkpoints'] as const) : []));
-      await checkDerivedFiles(copy, archive, { format, hashes }, found, report).catch(unscorable);
+    const noteFault = (error: unknown): null => {
+      if (!(error instanceof Fault)) throw error;
+      found.problems.push(error.problem);
       return null;
-    }).catch(asFault);
-    return fault ? refuse(fault) : { verification: conclude(path, archive, found), loaded };
+    };
+    // The files are hashed on another core. A changed one ends nothing, so that the changed entry can be named.
+    const names = archive.names.filter((name) => Object.hasOwn(manifest.files, name));
+    await using hashing = startZipJob<Map<string, string>>({ path, names });
+    note(found, 'signature', await checkSignatures(archive));
+    using loaded = await loadBundle(archive.read, { ...manifest, format }, scratch, report).catch(noteFault);
+    // An error loses its class on the way out of the thread.
+    const hashes = await hashing.result.catch((error: unknown) => Promise.reject(new UserError(messageOf(error))));
+    note(found, 'files', checkFiles(archive, hashes));
+    if (loaded) {
+      found.otherSigners = loaded.copy.db.all(OTHER_SIGNERS);
+      note(found, 'entries', checkContents(manifest, loaded, format));
+      note(found, 'texts', []);
+      await checkCheckpoints(loaded, earlier, roots, found);
+      await checkDerivedFiles(loaded.copy, archive, { format, hashes }, found, report)
+        .catch(unscorable)
+        .catch(noteFault);
+    }
+    const verification = conclude(path, manifest, found);
+    return await work(verification, verification.ok ? loaded : null);
   });
 }
 
-export async function verifyBundle(
+export function verifyBundle(request: InScratch<BundleRequest>, report: ReportProgress): Promise<BundleVerification> {
+  return withVerified(request, report, (verification) => verification);
+}
+
+/** Verifies a bundle and, if all is well, leaves it in the scratch folder as a workspace that takes no write. */
+export function prepareToShow(
+  _: Dependencies,
   request: InScratch<BundleRequest>,
   report: ReportProgress,
-): Promise<BundleVerification> {
-  return (await examineBundle(request, report)).verification;
+): Promise<{ result: BundleVerification; events: string[] }> {
+  return withVerified(request, report, (verification, loaded) => {
+    if (loaded) markShown(request.scratch, { path: request.path, verification });
+    // The reader is about to see its prices and forecasts, so no later forecast of theirs on these events is blind.
+    const events = loaded?.copy.db.column<string>('SELECT key FROM events WHERE settled_at IS NULL');
+    return { result: verification, events: events ?? [] };
+  });
 }

@@ -7,9 +7,11 @@ import { type ForecastRow, forecastsOf } from '../../ledger/queries/forecasts.ts
 import { originOf } from '../../ledger/queries/origins.ts';
 import { checkSignedRoot } from '../../ledger/signing.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { memoized } from '../../ledger/sql.ts';
 import { closeOf } from '../../ledger/standing.ts';
 import { unpackVector } from '../../ledger/vectors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import type { ProvenLedger } from '../bundles/format/proofs.ts';
 import { checkReceipt, type ProvenLedgers } from '../bundles/format/proofs.ts';
 import { checkTimestamp } from './token.ts';
 
@@ -20,15 +22,6 @@ interface Recorded {
   seq: number;
   signed: SignedRoot;
   hasToken: boolean;
-}
-
-function once<Value>(work: (seq: number) => Value): (seq: number) => Value {
-  const known = new Map<number, Value>();
-  return (seq) => {
-    const value = known.get(seq) ?? work(seq);
-    known.set(seq, value);
-    return value;
-  };
 }
 
 /** Earliest first. */
@@ -44,7 +37,9 @@ function readCheckpoints(db: Reader): Recorded[] {
 function coverage(db: Reader): (checkpoint: Recorded, entry: number) => boolean {
   const { author, size } = readHead(db);
   const proven: ProvenLedgers = new Map();
-  const ledgerIn = once((receipt) => checkReceipt(db, proven, readEntry(db, receipt, 'receipt').body, receipt));
+  const ledgers = new Map<number, ProvenLedger>();
+  const ledgerIn = (receipt: number): ProvenLedger =>
+    memoized(ledgers, receipt, () => checkReceipt(db, proven, readEntry(db, receipt, 'receipt').body, receipt));
   return ({ seq, signed }, entry) => {
     const origin = originOf(db, entry);
     if (signed.signer !== (origin?.signer ?? author) || signed.size < (origin?.position ?? entry)) return false;
@@ -65,17 +60,18 @@ interface Dated {
 function datings(db: Reader, roots: string[]): (entry: number) => Promise<Dated[]> {
   const all = readCheckpoints(db);
   const covers = coverage(db);
-  const tokenOf = once((seq): Promise<TimestampCheck> => {
+  const tokens = new Map<number, Promise<TimestampCheck>>();
+  const checkTokenAt = (seq: number): Promise<TimestampCheck> => {
     const { signed, timestampToken = '' } = readEntry(db, seq, 'checkpoint').body;
     return checkTimestamp(signed, timestampToken, roots);
-  });
+  };
   return async (entry) => {
     const first = all.find((checkpoint) => covers(checkpoint, entry));
     if (!first) return [];
     const bySigner: Dated = { kind: 'checkpoint', at: first.signed.signedAt, authority: null };
     const stamped = all.values().filter((checkpoint) => checkpoint.hasToken && covers(checkpoint, entry));
     for (const { seq } of stamped.take(MOST_TOKENS_TRIED)) {
-      const { at, authority } = await tokenOf(seq);
+      const { at, authority } = await memoized(tokens, seq, () => checkTokenAt(seq));
       if (at !== null) return [{ kind: 'timestamp', at, authority }, bySigner];
     }
     return [bySigner];

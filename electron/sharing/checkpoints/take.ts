@@ -13,8 +13,8 @@ import { checkTimestamp } from './token.ts';
 const TAKEN_HERE = "FROM entries WHERE kind = 'checkpoint' AND seq NOT IN (SELECT seq FROM origins)";
 
 function forecastsBetween(db: Reader, after: number, upTo: number): number {
-  const sql = 'SELECT count(*) AS n FROM forecasts WHERE seq > ? AND seq <= ? AND sample IS NULL';
-  return db.get<{ n: number }>(sql, after, upTo)?.n ?? 0;
+  const sql = 'SELECT count(*) FROM forecasts WHERE seq > ? AND seq <= ? AND sample IS NULL';
+  return db.column(sql, after, upTo)[0] ?? 0;
 }
 
 async function viewCheckpoint(db: Reader, seq: number): Promise<CheckpointView> {
@@ -31,8 +31,8 @@ async function viewCheckpoint(db: Reader, seq: number): Promise<CheckpointView> 
 }
 
 export async function listCheckpoints({ db }: Ledger, limit: number): Promise<CheckpointList> {
-  const all = db.all<{ seq: number }>(`SELECT seq ${TAKEN_HERE} ORDER BY seq DESC`);
-  const items = await Promise.all(all.slice(0, limit).map(({ seq }) => viewCheckpoint(db, seq)));
+  const all = db.column(`SELECT seq ${TAKEN_HERE} ORDER BY seq DESC`);
+  const items = await Promise.all(all.slice(0, limit).map((seq) => viewCheckpoint(db, seq)));
   const covered = Math.max(0, ...items.map(({ signed }) => signed.size));
   return { total: all.length, uncovered: forecastsBetween(db, covered, readHead(db).size), items };
 }

@@ -84,14 +84,8 @@ export async function checkToken(
   // Node calls the extended key usage `keyUsage`, and leaves it undefined where there is none.
   if (String(certificate.keyUsage) !== TIME_STAMPING) return refused('The key that signed it is not for timestamps.');
   // pkijs builds the chain from the last certificate that it holds, which a repeated one can make another's.
-  const [first] =
-    (
-      await verified(
-        content,
-        data,
-        roots.filter(({ ca }) => ca),
-      )
-    )?.certificatePath ?? [];
+  const authorities = roots.filter(({ ca }) => ca);
+  const [first] = (await verified(content, data, authorities))?.certificatePath ?? [];
   if (!first || !Buffer.from(first.tbsView).equals(signer.tbsView)) {
     return refused(`Its signer, "${nameOf(certificate)}", has no chain to a trusted root that was valid then.`, true);
   }

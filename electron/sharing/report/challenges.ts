@@ -74,7 +74,7 @@ export function listChallenges(db: Reader, records: TrackRecord[]): ListedChalle
   const shown = new Set(records.map(({ shape, forecaster }) => `${shape} ${forecaster.id}`));
   const listed: ListedChallenges = { challenges: [], challengesLeftOut: 0 };
   let used = 0;
-  for (const { seq } of shown.size === 0 ? [] : db.all<{ seq: number }>(ENDED)) {
+  for (const seq of shown.size === 0 ? [] : db.column(ENDED)) {
     const view = describeChallenge(db, challengeAt(db, seq), shown);
     if (!view) continue;
     if (used >= ROOM_BYTES) listed.challengesLeftOut += 1;

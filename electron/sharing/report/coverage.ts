@@ -3,8 +3,7 @@ import { filterInWords, questionsLeftOut, WITHHOLDING_WORDS } from '../../../sha
 import { countsInWords, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
 import type { ReportData, ReportedBundle } from './data.ts';
 import { LONGEST_TEXT, MOST_MARKETS } from './events.ts';
-import { html, list, type Markup } from './parts/html.ts';
-import { renderTable } from './parts/table.ts';
+import { html, list, type Markup, renderTable } from './parts/html.ts';
 
 // What a report says of how much it covers.
 

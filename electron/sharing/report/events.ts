@@ -6,6 +6,7 @@ import { readEntry, readVersion } from '../../ledger/entries.ts';
 import { privateEvents } from '../../ledger/queries/events.ts';
 import { readMarkets } from '../../ledger/queries/markets.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { memoized } from '../../ledger/sql.ts';
 import { valueAt } from '../../ledger/vectors.ts';
 import type { ScoringEvent } from '../../scoring/table/load.ts';
 import { brierIn, meansByEvent } from '../../scoring/table/means.ts';
@@ -28,7 +29,8 @@ export interface ListedEvents {
 
 interface Entrant {
   row: number;
-  answers: ForecastVector[];
+  /** Over all of the event's rounds. */
+  brier: number | null;
   last: ForecastVector;
 }
 
@@ -46,7 +48,9 @@ function entrantsByEvent(answers: ForecastVector[][]): Map<ScoringEvent, Entrant
   for (const [row, all] of answers.entries()) {
     for (const [event, own] of Map.groupBy(all, ({ round }) => round.event)) {
       const last = own.reduce((a, b) => ((a.round.takenAt ?? 0) > (b.round.takenAt ?? 0) ? a : b));
-      byEvent.set(event, [...(byEvent.get(event) ?? []), { row, answers: own, last }]);
+      const forecasts = own.map(({ forecast }) => forecast);
+      const brier = meansByEvent(forecasts, brierIn)[0]?.value ?? null;
+      memoized(byEvent, event, () => []).push({ row, brier, last });
     }
   }
   return byEvent;
@@ -93,14 +97,10 @@ function describeEvent(
     rounds: rounds.map(([round, inRound]) => ({
       takenAt: toInstant(round.takenAt),
       prices: spell(round.prices),
-      forecasts: inRound.map(({ row, answers, last }) => ({
+      forecasts: inRound.map(({ row, brier, last }) => ({
         row,
         probabilities: spell(last.probabilities),
-        brier:
-          meansByEvent(
-            answers.map(({ forecast }) => forecast),
-            brierIn,
-          )[0]?.value ?? null,
+        brier,
         rationale: rationaleOf(last),
       })),
     })),

@@ -6,11 +6,9 @@ import { MARKET } from '../../scoring/table/rows.ts';
 import { labelsOf, leftOutOf } from './coverage.ts';
 import type { ReportData, ReportedBundle, ReportFigures } from './data.ts';
 import { intervalChart, type Plot, reliabilityChart } from './parts/charts.ts';
-import { renderDocument } from './parts/document.ts';
-import { html, Markup, type Series } from './parts/html.ts';
+import { html, Markup, renderDocument, renderTable, type Series } from './parts/html.ts';
 import { MARKET_COLOUR, renderChallenge, renderEvent, renderFolded } from './parts/questions.ts';
 import { COLOURS } from './parts/style.ts';
-import { renderTable } from './parts/table.ts';
 
 /**
  * Goes up whenever the same bundle would give another page, by as little as a word that it shares with the app. A test
@@ -120,7 +118,8 @@ function eventsOf({ events, scores: { rows } }: ReportData, { ofRow }: Legend): 
 <div class="card questions">${folded}</div>`;
 }
 
-function byline({ signed, contents }: ReportedBundle): Markup {
+/** Format 1's page has it too, byte for byte. */
+export function byline({ signed, contents }: ReportedBundle): Markup {
   const forecasts = contents.forecasters.reduce((total, { inBundle }) => total + inBundle, 0);
   return html`<p class="muted">From a bundle of ${countOf(forecasts, 'forecast')} and ${countOf(contents.events, 'event')}, signed by <code>${signed.signer.slice(0, 8)}</code> on ${signed.signedAt.slice(0, 10)}.</p>`;
 }

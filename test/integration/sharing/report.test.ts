@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkReport } from '../../../electron/sharing/bundles/verifying/report.ts';
+import { checkReport } from '../../../electron/sharing/bundles/verifying/findings.ts';
 import { omissionsOf } from '../../../electron/sharing/report/coverage.ts';
 import { reportData } from '../../../electron/sharing/report/data.ts';
 import { figuresOf, REPORT_VERSION, renderPage } from '../../../electron/sharing/report/page.ts';

@@ -3,17 +3,16 @@ import type { Standing } from '../../../../shared/model/common.ts';
 import type { Entry } from '../../../../shared/model/entry.ts';
 import { CHALLENGE_NAMESPACE } from '../../../../shared/model/event-key.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
-import { findSeq, readEntry, readHead } from '../../../ledger/entries.ts';
+import { draftAt, findSeq, readEntry, readHead } from '../../../ledger/entries.ts';
 import { eventNamed, findEvent, getEvent, privateEvents } from '../../../ledger/queries/events.ts';
 import { originOf } from '../../../ledger/queries/origins.ts';
 import { readVariants, type VariantRow } from '../../../ledger/queries/variants.ts';
 import { referencesOf } from '../../../ledger/references.ts';
-import type { Reader, SqlValue } from '../../../ledger/sql.ts';
+import type { Reader } from '../../../ledger/sql.ts';
 import { challengesWhere, isWithdrawn, settlementOf } from '../../../questions/challenges/store.ts';
 import { promptNamesOf } from '../../../scoring/table/choices.ts';
 import { passes, requireKnown } from '../../../scoring/table/load.ts';
-import { draftAt } from '../format/drafts.ts';
-import { eventsWhere } from '../format/tables.ts';
+import { listEventRows } from '../format/tables.ts';
 
 /** Kinds that no filter picks, and that go with what they are about. The rest go when picked, or when referred to. */
 const FOLLOWERS = `SELECT seq FROM entries
@@ -29,6 +28,8 @@ const WORK_IN_ROUND = `WITH job AS (SELECT r.event, round, v.seq AS variant
     FROM round_entries e JOIN rounds r ON r.seq = round, variants v WHERE e.seq = ? AND forecaster = ?)
   SELECT seq FROM job JOIN forecasts USING (event, round, variant) UNION ALL SELECT seq FROM job JOIN attempts USING (round, variant)`;
 
+const CHALLENGES = `SELECT seq FROM events WHERE collection = '${CHALLENGE_NAMESPACE}' ORDER BY seq`;
+
 export interface Choice {
   /** The seqs of the entries that go, rising. */
   seqs: number[];
@@ -38,21 +39,17 @@ export interface Choice {
   privateQuestions: number;
 }
 
-function seqsOf(db: Reader, sql: string, ...values: SqlValue[]): number[] {
-  return db.all<{ seq: number }>(sql, ...values).map(({ seq }) => seq);
-}
-
 function anySet(...values: (string | unknown[] | undefined)[]): boolean {
   return values.some((value) => value !== undefined && value.length > 0);
 }
 
-function referredTo(db: Reader, seq: number): number[] {
-  return referencesOf(draftAt(db, seq)).entries.flatMap((id) => findSeq(db, id) ?? []);
+function referredTo(db: Reader, entry: Pick<Entry, 'kind' | 'body'>): number[] {
+  return referencesOf(entry).entries.flatMap((id) => findSeq(db, id) ?? []);
 }
 
 function wantedVariants(db: Reader, filter: BundleFilter): Set<number> {
   const variants = readVariants(db);
-  const names = db.all<{ name: string }>('SELECT name FROM forecasters').map(({ name }) => name);
+  const names = db.column<string>('SELECT name FROM forecasters');
   requireKnown('forecaster', filter.forecasters, names);
   requireKnown('prompt', filter.prompts, variants.flatMap(promptNamesOf));
   const isWanted = (variant: VariantRow): boolean =>
@@ -79,29 +76,28 @@ function answersOn(db: Reader, event: number, filter: BundleFilter, wanted: Set<
     'SELECT a.seq, variant FROM rounds r JOIN attempts a ON a.round = r.seq WHERE event = ? AND variant IS NOT NULL',
     event,
   );
-  const chosen = anySet(filter.provenances, filter.from, filter.to)
-    ? new Set(
-        forecasts
-          .filter(({ standing, time }) => passes<string>(filter.provenances, standing) && isInPeriod(filter, time))
-          .map(({ variant }) => variant),
-      ).intersection(wanted)
-    : wanted;
+  const passing = forecasts.filter(
+    ({ standing, time }) => passes<string>(filter.provenances, standing) && isInPeriod(filter, time),
+  );
+  const picksForecasts = anySet(filter.provenances, filter.from, filter.to);
+  const chosen = picksForecasts ? wanted.intersection(new Set(passing.map(({ variant }) => variant))) : wanted;
   return [...forecasts, ...attempts].filter(({ variant }) => chosen.has(variant)).map(({ seq }) => seq);
 }
 
 /** The entries that one is about. A tool call or an exit also names a round, which says nothing of whose it is. */
-function subjectsOf(db: Reader, { seq, body }: Entry): number[] {
+function subjectsOf(db: Reader, entry: Entry): number[] {
+  const { body } = entry;
   if ('tool' in body && body.forecaster)
-    return seqsOf(db, WORK_IN_ROUND, readEntry(db, body.round).seq, readEntry(db, body.forecaster).seq);
+    return db.column(WORK_IN_ROUND, readEntry(db, body.round).seq, readEntry(db, body.forecaster).seq);
   if ('position' in body) return [readEntry(db, body.position).seq];
   const event = 'event' in body ? findEvent(db, body.event) : undefined;
-  return [...referredTo(db, seq), ...(event ? [event.seq] : [])];
+  return [...referredTo(db, entry), ...(event ? [event.seq] : [])];
 }
 
 /** Adds rulings, assessments and the like, but none that would bring an answer which was not chosen. */
 function attach(db: Reader, chosen: Set<number>, study: string | undefined): void {
   const isAnswer = (seq: number): boolean => db.get('SELECT 1 FROM forecasts WHERE seq = ?', seq) !== undefined;
-  for (const seq of seqsOf(db, FOLLOWERS)) {
+  for (const seq of db.column(FOLLOWERS)) {
     const entry = readEntry(db, seq);
     // An experiment brings its whole sample, so it goes only when it is asked for.
     if ('arms' in entry.body && entry.body.name !== study) continue;
@@ -115,23 +111,13 @@ function attach(db: Reader, chosen: Set<number>, study: string | undefined): voi
 /** Unlike a leaderboard's, they may be of several shapes. */
 function wantedEvents(db: Reader, { events: names, categories, venues, shape }: BundleFilter): number[] {
   const named = names?.map((name) => eventNamed(db, name).seq);
-  const events = eventsWhere(db, 'true');
-  requireKnown(
-    'category',
-    categories,
-    events.map(({ category }) => category),
-  );
-  requireKnown(
-    'venue or data set',
-    venues,
-    events.map(({ collection }) => collection),
-  );
+  const events = listEventRows(db);
+  const known = (field: 'category' | 'collection'): (string | null)[] => events.map((event) => event[field]);
+  requireKnown('category', categories, known('category'));
+  requireKnown('venue or data set', venues, known('collection'));
   return events
-    .filter((event) => event.shape === (shape ?? event.shape))
-    .filter(
-      ({ seq, category, collection }) =>
-        passes(named, seq) && passes(categories, category) && passes(venues, collection),
-    )
+    .filter((event) => event.shape === (shape ?? event.shape) && passes(named, event.seq))
+    .filter(({ category, collection }) => passes(categories, category) && passes(venues, collection))
     .map(({ seq }) => seq);
 }
 
@@ -143,11 +129,11 @@ function filtered(db: Reader, filter: BundleFilter): Set<number> {
   for (const event of wantedEvents(db, filter)) {
     const answers = answersOn(db, event, filter, wanted);
     if (picksAnswers && answers.length === 0) continue;
-    for (const seq of [...answers, ...seqsOf(db, EVENT_PARTS, event, event, event, event)]) chosen.add(seq);
+    for (const seq of [...answers, ...db.column(EVENT_PARTS, event, event, event, event)]) chosen.add(seq);
   }
   attach(db, chosen, study);
   if (chosen.size === 0) return chosen;
-  for (const seq of seqsOf(db, "SELECT seq FROM entries WHERE kind = 'checkpoint'")) chosen.add(seq);
+  for (const seq of db.column("SELECT seq FROM entries WHERE kind = 'checkpoint'")) chosen.add(seq);
   return chosen;
 }
 
@@ -162,10 +148,10 @@ function leaveOut(db: Reader, chosen: Set<number>, events: number[]): void {
   const isBehind = (seq: number): boolean =>
     db.get("SELECT 1 FROM entries WHERE seq = ? AND kind IN ('attempt', 'step', 'page')", seq) !== undefined;
   const first = events.reduce((a, b) => Math.min(a, b));
-  for (const seq of seqsOf(db, 'SELECT seq FROM entries WHERE seq >= ? ORDER BY seq', first)) {
+  for (const seq of db.column('SELECT seq FROM entries WHERE seq >= ? ORDER BY seq', first)) {
     const draft = draftAt(db, seq);
     const { event, sameAs, purpose, round }: Record<string, unknown> = draft.body;
-    const referred = referencesOf(draft).entries.flatMap((id) => findSeq(db, id) ?? []);
+    const referred = referredTo(db, draft);
     if (purpose === 'challenge' && round === undefined) chosen.delete(seq);
     if (!keys.has(event) && !keys.has(sameAs) && !referred.some((one) => hidden.has(one))) continue;
     hidden.add(seq);
@@ -180,7 +166,7 @@ function withReferences(db: Reader, chosen: Set<number>, size: number): number[]
   for (let seq = size; seq > 0; seq -= 1) {
     if (!chosen.has(seq)) continue;
     seqs.push(seq);
-    for (const other of referredTo(db, seq)) chosen.add(other);
+    for (const other of referredTo(db, draftAt(db, seq))) chosen.add(other);
     const origin = originOf(db, seq);
     if (origin) chosen.add(origin.receipt);
   }
@@ -191,10 +177,7 @@ function withReferences(db: Reader, chosen: Set<number>, size: number): number[]
 export function chooseEntries(db: Reader, { filter, includeOpenChallenges }: ExportOptions, now: number): Choice {
   const { size } = readHead(db);
   // An early cancellation opens nothing, as the question may be published again.
-  const openChallenges = challengesWhere(
-    db,
-    `SELECT seq FROM events WHERE collection = '${CHALLENGE_NAMESPACE}' ORDER BY seq`,
-  )
+  const openChallenges = challengesWhere(db, CHALLENGES)
     .filter((one) => !settlementOf(db, one) || now < toMillis(one.terms.deadline) || isWithdrawn(db, one))
     .map(({ seq }) => seq);
   const chosen = anySet(...Object.values(filter))

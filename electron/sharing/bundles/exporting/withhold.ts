@@ -2,13 +2,49 @@ import type { ExportPreview, Withholding } from '../../../../shared/contract/bun
 import { showsSources } from '../../../../shared/model/common.ts';
 import type { Body, Entry, Kind } from '../../../../shared/model/entry.ts';
 import { isWithheld, readBlob } from '../../../ledger/blobs.ts';
-import { entryOf, readEntry } from '../../../ledger/entries.ts';
+import { draftAt, entryOf, readEntry } from '../../../ledger/entries.ts';
 import { referencesOf } from '../../../ledger/references.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { draftAt } from '../format/drafts.ts';
-import { quotationFinder } from './quotes.ts';
 
-export type Reason = keyof ExportPreview['withheld'];
+/** A run of this many letters and digits is a quotation. Any quotation of twice the length holds one whole run. */
+const RUN = 40;
+/** A text shorter than this is too common a phrase to look for. */
+const SHORTEST = 12;
+
+/** Only letters and digits, so that a quotation is found however it was spaced, fenced or escaped for JSON. */
+function bare(text: string): string {
+  return text
+    .replace(/\\+u([0-9a-fA-F]{4})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/\\+[nrt]/g, '')
+    .replace(/[^\p{L}\p{N}]+/gu, '')
+    .toLowerCase();
+}
+
+/** Makes a test of whether a text quotes any of the secret ones. */
+export function quotationFinder(secrets: Iterable<string>): (text: string) => boolean {
+  const runsByStart = new Map<string, Set<string>>();
+  for (const secret of secrets) {
+    const letters = bare(secret);
+    if (letters.length < SHORTEST) continue;
+    for (let at = 0; at < letters.length; at += RUN) {
+      const run = letters.slice(Math.max(0, Math.min(at, letters.length - RUN)), at + RUN);
+      const start = run.slice(0, SHORTEST);
+      runsByStart.set(start, (runsByStart.get(start) ?? new Set<string>()).add(run));
+    }
+  }
+  return (text) => {
+    const letters = bare(text);
+    for (let at = 0; at + SHORTEST <= letters.length; at += 1) {
+      const runs = runsByStart.get(letters.slice(at, at + SHORTEST));
+      for (let length = SHORTEST; runs && length <= RUN; length += 1) {
+        if (runs.has(letters.slice(at, at + length))) return true;
+      }
+    }
+    return false;
+  };
+}
+
+type Reason = keyof ExportPreview['withheld'];
 
 /** Every text that the chosen entries refer to, by hash, with the reason why it is withheld, or null if it goes. */
 export type TextPlan = Map<string, Reason | null>;
@@ -17,59 +53,40 @@ export type TextPlan = Map<string, Reason | null>;
 const WITH_TEXTS = `SELECT seq FROM json_each(?) CROSS JOIN entries ON seq = value
   WHERE kind != 'forecast' OR instr(body, '"rationale":')`;
 
-interface Planner {
-  db: Reader;
-  chosen: Withholding[];
-  hold: (reason: Reason, ...hashes: (string | undefined)[]) => void;
-  /** Each forecaster and round, joined, for which a tool has so far been called. */
-  usedTools: Set<string>;
-}
+/** Withholds these texts for this reason, if the owner made this choice. */
+type Hold = (choice: Withholding, reason: Reason, ...hashes: (string | undefined)[]) => void;
 
-/** A file does not say whether its forecaster is a person, so its rationales count as notes. */
-function isNote({ db, chosen }: Planner, { forecaster }: { forecaster: string }): boolean {
-  return chosen.includes('notes') && ['person', 'imported'].includes(readEntry(db, forecaster, 'forecaster').body.type);
-}
-
-function holdNote(planner: Planner, body: Body<'forecast'>): void {
-  if (body.rationale && isNote(planner, body)) planner.hold('notes', body.rationale);
-}
-
-function holdCall({ chosen, hold, usedTools }: Planner, body: Body<'attempt'>): void {
-  const { forecaster, round, purpose, mode, request, reply } = body;
-  const maySeeSources = mode === undefined || showsSources(mode) || usedTools.has(`${forecaster}${round}`);
-  if (chosen.includes('replies')) hold('replies', request, reply);
-  if (chosen.includes('sources') && maySeeSources) {
-    // A research call's reply is where a source's summary came from.
-    hold('containing', request, purpose === 'research' ? reply : undefined);
-  }
-  if (chosen.includes('notes') && purpose === 'assessment') hold('containing', request, reply);
-}
-
-const RULES: { [K in Kind]?: (planner: Planner, body: Body<K>) => void } = {
-  context({ chosen, hold }, { sources }) {
-    if (chosen.includes('sources')) hold('sources', ...sources.map(({ text }) => text));
-  },
-  attempt: holdCall,
-  step({ chosen, hold, usedTools }, { forecaster, round, input, output }) {
-    usedTools.add(`${forecaster}${round}`);
-    if (chosen.includes('replies')) hold('replies', input, output);
-    if (chosen.includes('sources')) hold('containing', output);
-  },
-  page({ chosen, hold }, { text }) {
-    if (chosen.includes('sources')) hold('sources', text);
-  },
-  experiment({ chosen, hold }, { file }) {
-    if (chosen.includes('notes')) hold('notes', file);
-  },
-  forecast: holdNote,
-  assessment(planner, body) {
-    const judged = body.type === 'judge' ? readEntry(planner.db, body.forecast, 'forecast').body : null;
-    if (judged && isNote(planner, judged)) planner.hold('containing', body.explanation);
-  },
-};
-
-function applyRule<K extends Kind>(planner: Planner, { kind, body }: Entry<K>): void {
-  RULES[kind]?.(planner, body);
+/** What each kind of entry holds or gives away. They must be applied in the ledger's order. */
+function rulesFor(db: Reader, chosen: Withholding[], hold: Hold): { [K in Kind]?: (body: Body<K>) => void } {
+  // Each forecaster and round, joined, for which a tool has so far been called.
+  const usedTools = new Set<string>();
+  // A file does not say whether its forecaster is a person, so its rationales count as notes.
+  const isNote = ({ forecaster }: Body<'forecast'>): boolean =>
+    chosen.includes('notes') && ['person', 'imported'].includes(readEntry(db, forecaster, 'forecaster').body.type);
+  return {
+    context: ({ sources }) => hold('sources', 'sources', ...sources.map(({ text }) => text)),
+    page: ({ text }) => hold('sources', 'sources', text),
+    experiment: ({ file }) => hold('notes', 'notes', file),
+    attempt({ forecaster, round, purpose, mode, request, reply }) {
+      const maySeeSources = mode === undefined || showsSources(mode) || usedTools.has(`${forecaster}${round}`);
+      hold('replies', 'replies', request, reply);
+      // A research call's reply is where a source's summary came from.
+      if (maySeeSources) hold('sources', 'containing', request, purpose === 'research' ? reply : undefined);
+      if (purpose === 'assessment') hold('notes', 'containing', request, reply);
+    },
+    step({ forecaster, round, input, output }) {
+      usedTools.add(`${forecaster}${round}`);
+      hold('replies', 'replies', input, output);
+      hold('sources', 'containing', output);
+    },
+    forecast(body) {
+      if (body.rationale && isNote(body)) hold('notes', 'notes', body.rationale);
+    },
+    assessment(body) {
+      if (body.type === 'judge' && isNote(readEntry(db, body.forecast, 'forecast').body))
+        hold('notes', 'containing', body.explanation);
+    },
+  };
 }
 
 function holdQuotations(db: Reader, plan: TextPlan, needed: Set<string>): void {
@@ -85,18 +102,18 @@ function holdQuotations(db: Reader, plan: TextPlan, needed: Set<string>): void {
 export function planTexts(db: Reader, seqs: number[], chosen: Withholding[]): TextPlan {
   const plan: TextPlan = new Map();
   const needed = new Set<string>();
-  const hold: Planner['hold'] = (reason, ...hashes) => {
-    for (const hash of hashes) if (hash && plan.get(hash) === null) plan.set(hash, reason);
-  };
-  const planner = { db, chosen, hold, usedTools: new Set<string>() };
-  for (const { seq } of db.all<{ seq: number }>(WITH_TEXTS, JSON.stringify(seqs))) {
+  const rules = rulesFor(db, chosen, (choice, reason, ...hashes) => {
+    for (const hash of hashes) if (hash && plan.get(hash) === null && chosen.includes(choice)) plan.set(hash, reason);
+  });
+  const applyRule = <K extends Kind>({ kind, body }: Entry<K>): void => rules[kind]?.(body);
+  for (const seq of db.column(WITH_TEXTS, JSON.stringify(seqs))) {
     const entry = entryOf(db, { ...draftAt(db, seq), seq, recordedAt: 0 });
     for (const hash of referencesOf(entry).blobs) {
       if (!plan.has(hash)) plan.set(hash, isWithheld(db, hash) ? 'neverReceived' : null);
       // A receipt's texts are its proof, and a template is filled in only later.
       if (entry.kind === 'receipt' || entry.kind === 'prompt') needed.add(hash);
     }
-    applyRule(planner, entry);
+    applyRule(entry);
   }
   holdQuotations(db, plan, needed);
   return plan;

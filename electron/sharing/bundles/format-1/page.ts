@@ -11,14 +11,14 @@ import {
 } from '../../../../shared/model/format.ts';
 import type { ReportedBundle } from '../../report/data.ts';
 import type { ListedEvents } from '../../report/events.ts';
-import { dataScript } from '../../report/page.ts';
+import { byline, dataScript } from '../../report/page.ts';
 import { html, list, Markup } from '../../report/parts/html.ts';
 import type { StatedRow } from '../format/scores.ts';
 import { countsInWords, EXCLUSIONS, FLAGS, filterInWords, PROVENANCES, VERDICTS, WITHHOLDINGS } from './words.ts';
 
 // Format 1's report, byte for byte. It is drawn only to be compared.
 
-export type Row = Omit<StatedRow, 'derived'> & { row: string; label: string; derived: string | null };
+type Row = Omit<StatedRow, 'derived'> & { row: string; label: string; derived: string | null };
 
 export interface PageData extends ListedEvents {
   scores: {
@@ -72,11 +72,6 @@ function labelsOf({ simulated, bundle, scores }: PageData): Markup[] {
         `These scores cover a part of the ledger${filter && ` (${filter})`}. What was left out may score differently.`,
       ),
   ].filter((part) => part !== false);
-}
-
-function byline({ signed, contents }: ReportedBundle): Markup {
-  const forecasts = contents.forecasters.reduce((total, { inBundle }) => total + inBundle, 0);
-  return html`<p class="muted">From a bundle of ${countOf(forecasts, 'forecast')} and ${countOf(contents.events, 'event')}, signed by <code>${signed.signer.slice(0, 8)}</code> on ${signed.signedAt.slice(0, 10)}.</p>`;
 }
 
 function bundleSection({ signed, contents }: ReportedBundle): Markup {

@@ -1,10 +1,51 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
+import { bundleContents } from '../../../../shared/contract/bundles.ts';
+import { scoreSettings } from '../../../../shared/contract/scores.ts';
+import { signedRoot } from '../../../../shared/model/checkpoint.ts';
+import { digest } from '../../../../shared/model/common.ts';
 import { UserError } from '../../../../shared/model/errors.ts';
+import { hasBundleName } from '../../../../shared/model/files.ts';
 import { parseJson } from './fault.ts';
-import { FORMAT, FORMAT_VERSION, MANIFEST, type Manifest, manifest } from './layout.ts';
 import { bytesOf } from './streams.ts';
 import { withZip, type Zip } from './zip.ts';
+
+export const FORMAT = 'reckoner-bundle';
+/** Goes up with any change that an earlier release could not read, such as a new kind of entry or a new field in one. */
+export const FORMAT_VERSION = 2;
+
+export const MANIFEST = 'manifest.json';
+export const SIGNATURE = 'manifest.sig';
+
+/** The files whose hashes the manifest holds. */
+export const FILES = {
+  entries: 'entries.jsonl',
+  leaves: 'leaves.txt',
+  blobs: 'blobs.jsonl',
+  withheld: 'withheld.txt',
+  scores: 'scores.json',
+  leaderboard: 'leaderboard.csv',
+  trackRecords: 'track-records.csv',
+  forecasts: 'forecasts.csv',
+  probabilities: 'probabilities.csv',
+  report: 'report.html',
+} as const;
+
+const format2 = z.strictObject({
+  format: z.literal(FORMAT),
+  version: z.literal(FORMAT_VERSION),
+  signed: signedRoot,
+  contents: bundleContents,
+  scoring: scoreSettings.omit({ filter: true }).extend({ version: z.int().positive() }),
+  reportVersion: z.int().positive(),
+  files: z.record(z.enum(FILES), digest),
+});
+
+export const manifest = z.discriminatedUnion('version', [
+  format2,
+  format2.extend({ version: z.literal(1), files: z.record(z.enum(FILES).exclude(['trackRecords']), digest) }),
+]);
+export type Manifest = z.infer<typeof manifest>;
 
 export interface Archive extends Zip {
   manifest: Manifest;
@@ -29,7 +70,12 @@ export function withArchive<T>(path: string, work: (archive: Archive) => Promise
   const name = basename(path);
   return withZip(path, async (zip) => {
     if (!zip.names.includes(MANIFEST)) throw new UserError(`${name} is not a Reckoner bundle: it has no ${MANIFEST}.`);
-    const manifestBytes = await bytesOf(zip.read(MANIFEST), MANIFEST);
+    const manifestBytes = await bytesOf(zip.read, MANIFEST);
     return work({ ...zip, manifestBytes, manifest: parseManifest(manifestBytes, name) });
   });
+}
+
+/** By its name, so that a damaged bundle is refused as one; or else by its content. */
+export async function isBundle(path: string): Promise<boolean> {
+  return hasBundleName(path) || withArchive(path, () => Promise.resolve(true)).catch(() => false);
 }

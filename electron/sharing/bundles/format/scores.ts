@@ -2,8 +2,7 @@ import { z } from 'zod';
 import type { TrackRecord } from '../../../../shared/contract/challenges.ts';
 import type { Leaderboard, ScoreSettings } from '../../../../shared/contract/scores.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { differencesBetween } from './differences.ts';
-import type { Manifest } from './layout.ts';
+import type { Manifest } from './archive.ts';
 
 const score = z.number().nullable();
 const interval = z.tuple([z.number(), z.number()]).nullable();
@@ -115,7 +114,7 @@ export function byStanding(a: Ordered, b: Ordered): number {
 }
 
 export function stateRows({ rows }: Leaderboard): StatedRow[] {
-  return rows.map((row) => statedRow.parse(row));
+  return z.array(statedRow).parse(rows);
 }
 
 export function stateRecords(db: Reader, records: TrackRecord[]): StatedRecord[] {
@@ -150,4 +149,26 @@ export function scoreDifferences(stated: StatedScores, found: StatedScores): str
     ...sentencesOn('Left out as', stated.excluded, found.excluded),
     ...(isInOrder ? [] : ['The rows are not in the order of their scores.']),
   ];
+}
+
+/** The same sums, added up in another order, end in other digits. */
+const TOLERANCE = 1e-9;
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}
+
+/** Where what a bundle states is not what its entries give. */
+export function* differencesBetween(
+  stated: unknown,
+  found: unknown,
+  path: string[] = [],
+): Generator<{ path: string[]; stated: unknown; found: unknown }> {
+  if (stated === found) return;
+  if (typeof stated === 'number' && typeof found === 'number' && Math.abs(stated - found) <= TOLERANCE) return;
+  if (isRecord(stated) && isRecord(found)) {
+    for (const key of new Set([...Object.keys(found), ...Object.keys(stated)])) {
+      if (stated[key] !== found[key]) yield* differencesBetween(stated[key], found[key], [...path, key]);
+    }
+  } else yield { path, stated, found };
 }

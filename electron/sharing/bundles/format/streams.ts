@@ -35,20 +35,16 @@ function gatherer(name: string): { add(part: Buffer): void; take(): Buffer } {
   };
 }
 
-export async function bytesOf(chunks: AsyncIterable<Buffer>, name: string): Promise<Buffer> {
+export async function bytesOf(read: ReadFile, name: string): Promise<Buffer> {
   const whole = gatherer(name);
-  for await (const chunk of chunks) whole.add(chunk);
+  for await (const chunk of read(name)) whole.add(chunk);
   return whole.take();
 }
 
-export async function textOf(read: ReadFile, name: string): Promise<string> {
-  return (await bytesOf(read(name), name)).toString();
-}
-
 /** Splits at line feeds alone: JSON may hold other line separators unescaped. */
-export async function* linesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<string> {
+export async function* linesOf(read: ReadFile, name: string): AsyncGenerator<string> {
   const line = gatherer(`A line of ${name}`);
-  for await (const chunk of chunks) {
+  for await (const chunk of read(name)) {
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
       line.add(chunk.subarray(start, end));
@@ -59,12 +55,6 @@ export async function* linesOf(chunks: AsyncIterable<Buffer>, name: string): Asy
   }
   const rest = line.take();
   if (rest.length > 0) yield rest.toString();
-}
-
-export async function sha256Of(chunks: AsyncIterable<Buffer>): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of chunks) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 type Part = string | Uint8Array;

@@ -1,23 +1,28 @@
+import type { ForecasterCount } from '../../../../shared/contract/bundles.ts';
 import { required } from '../../../../shared/model/errors.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { type Cell, toCsv } from '../../../../shared/presentation/csv.ts';
 import { readEntry } from '../../../ledger/entries.ts';
 import { canonicalJson } from '../../../ledger/hash.ts';
-import { memoized } from '../../../ledger/projections/memo.ts';
 import { EVENT_COLUMNS, type EventRow } from '../../../ledger/queries/events.ts';
-import { type ForecastRow } from '../../../ledger/queries/forecasts.ts';
+import type { ForecastRow } from '../../../ledger/queries/forecasts.ts';
 import { readMarkets } from '../../../ledger/queries/markets.ts';
 import { roundsOf } from '../../../ledger/queries/rounds.ts';
 import { readVariants } from '../../../ledger/queries/variants.ts';
 import type { Reader } from '../../../ledger/sql.ts';
+import { memoized } from '../../../ledger/sql.ts';
 import { unpackVector, valueAt } from '../../../ledger/vectors.ts';
+import { FILES } from './archive.ts';
 import { VARIANT_COLUMNS } from './score-tables.ts';
 import { ByteWriter } from './streams.ts';
 
 // The tables are part of the format, byte for byte. They hold no wording, and no stored text that could be withheld.
 
-export function eventsWhere(db: Reader, condition: string): EventRow[] {
-  return db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE ${condition} ORDER BY key`);
+export function listEventRows(db: Reader, withChallenges: boolean = true): EventRow[] {
+  return db.all(
+    `SELECT ${EVENT_COLUMNS} FROM events WHERE ? OR shape = 'markets' ORDER BY key`,
+    Number(withChallenges),
+  );
 }
 
 /** Cells that many rows share are spelt once. */
@@ -42,7 +47,9 @@ function* forecastsByEvent<Row>(
 
 type ListedForecast = Pick<ForecastRow, 'variant' | 'standing' | 'round' | 'madeAt'> & { id: string };
 
-const SHAPE_COLUMNS = ['shape', 'answer', 'result', 'value'];
+const EVENT_HEADERS = ['forecast', 'forecast_id', 'event', 'title', 'category', 'close_time'];
+const TIME_HEADERS = ['provenance', 'round_time', 'forecast_time'];
+const SHAPE_HEADERS = ['shape', 'answer', 'result', 'value'];
 
 /** The answer as it was stated and what came of it, which for a number no probability tells. */
 function shapeCells(db: Reader, { shape, resolution }: EventRow, forecast: string): string {
@@ -55,17 +62,10 @@ function shapeCells(db: Reader, { shape, resolution }: EventRow, forecast: strin
 }
 
 /** A row for each forecast, an event at a time. */
-export function* forecastsCsv(db: Reader, events: EventRow[], hasShapes: boolean = true): Generator<string> {
-  const columns = [
-    'forecast',
-    'forecast_id',
-    'event',
-    'title',
-    'category',
-    'close_time',
-    ...Object.keys(VARIANT_COLUMNS),
-  ];
-  yield toCsv([[...columns, 'provenance', 'round_time', 'forecast_time', ...(hasShapes ? SHAPE_COLUMNS : [])]]);
+function* forecastsCsv(db: Reader, events: EventRow[], hasShapes: boolean): Generator<string> {
+  yield toCsv([
+    [...EVENT_HEADERS, ...Object.keys(VARIANT_COLUMNS), ...TIME_HEADERS, ...(hasShapes ? SHAPE_HEADERS : [])],
+  ]);
   const variants = new Map(
     readVariants(db).map((one) => [
       one.seq,
@@ -85,6 +85,8 @@ export function* forecastsCsv(db: Reader, events: EventRow[], hasShapes: boolean
     yield rows.join('');
   }
 }
+
+type Probabilities = Pick<ForecastRow, 'round' | 'probabilities'>;
 
 const OUTCOME_CELLS = { yes: 1, no: 0, void: 'void' };
 
@@ -119,14 +121,10 @@ function spellProbability(probability: number): string {
 }
 
 /** A row for each probability, an event at a time. There are millions, so all else about one is its forecast's. */
-export function* probabilitiesCsv(db: Reader, events: EventRow[]): Generator<Uint8Array | string> {
+function* probabilitiesCsv(db: Reader, events: EventRow[]): Generator<Uint8Array | string> {
   yield toCsv([['forecast', 'market', 'probability', 'yes_ask', 'no_ask', 'outcome']]);
   const rows = new ByteWriter();
-  for (const { event, forecasts, first } of forecastsByEvent<Pick<ForecastRow, 'round' | 'probabilities'>>(
-    db,
-    events,
-    'round, probabilities',
-  )) {
+  for (const { event, forecasts, first } of forecastsByEvent<Probabilities>(db, events, 'round, probabilities')) {
     const frames = framesOf(db, event);
     for (const [index, { round, probabilities }] of forecasts.entries()) {
       const [number, stated] = [String(first + index), unpackVector(probabilities)];
@@ -137,4 +135,29 @@ export function* probabilitiesCsv(db: Reader, events: EventRow[]): Generator<Uin
     }
     yield rows.take();
   }
+}
+
+/** The tables that repeat the entries, by name. The larger is first, to be zipped while the rest is worked out. */
+export function forecastTables(db: Reader, withChallenges: boolean): Record<string, Iterable<string | Uint8Array>> {
+  const events = listEventRows(db, withChallenges);
+  return {
+    [FILES.probabilities]: probabilitiesCsv(db, events),
+    [FILES.forecasts]: forecastsCsv(db, events, withChallenges),
+  };
+}
+
+/** How many of a JSON list of seqs pass. A query gives such a list at a tenth of the cost of a row for each. */
+export function countIn(seqs: string, passes: (seq: number) => boolean): number {
+  return (JSON.parse(seqs) as number[]).filter(passes).length;
+}
+
+const FORECASTS = `SELECT name, v.signer, count(*) AS inLedger, json_group_array(f.seq) AS seqs
+  FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN forecasters ON forecasters.seq = v.forecaster
+  WHERE sample IS NULL GROUP BY 1, 2 ORDER BY 1, 2`;
+
+/** Every forecaster of the ledger, including those of which the bundle holds nothing. */
+export function countForecasts(db: Reader, isInBundle: (seq: number) => boolean): ForecasterCount[] {
+  return db
+    .all<Omit<ForecasterCount, 'inBundle'> & { seqs: string }>(FORECASTS)
+    .map(({ seqs, ...forecaster }) => ({ ...forecaster, inBundle: countIn(seqs, isInBundle) }));
 }

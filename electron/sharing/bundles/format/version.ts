@@ -1,13 +1,10 @@
 import type { Leaderboard } from '../../../../shared/contract/scores.ts';
 import type { StoredDraft } from '../../../ledger/entries.ts';
 import type { Ledger } from '../../../ledger/ledger.ts';
-import type { EventRow } from '../../../ledger/queries/events.ts';
-import type { Reader } from '../../../ledger/sql.ts';
 import { SCORING_VERSION } from '../../../scoring/table/table.ts';
 import { type ReportedBundle, type ReportFigures, reportData } from '../../report/data.ts';
 import { figuresOf, REPORT_VERSION, renderPage } from '../../report/page.ts';
 import { type StatedScores, stateRecords, stateRows } from './scores.ts';
-import { eventsWhere, forecastsCsv } from './tables.ts';
 
 /** Where today's scoring differs from an earlier format's own, in sentences. */
 export interface Corrections {
@@ -31,9 +28,8 @@ export interface BundleFormat<Figures extends object = object> {
   scoringVersion: number;
   /** Why a valid entry cannot be in a bundle of this format, or null. */
   faultInEntry?(entry: StoredDraft): string | null;
-  /** Those that it counts and puts in its tables, in order. */
-  events(db: Reader): EventRow[];
-  forecastsCsv(db: Reader, events: EventRow[]): Iterable<string>;
+  /** Whether its counts and tables take challenges for events. */
+  hasChallenges: boolean;
   /** `board` is the copy's, with its rows in the order in which they are stated. */
   derive(copy: Ledger, board: Leaderboard, bundle: ReportedBundle): Derived<Figures>;
 }
@@ -41,16 +37,12 @@ export interface BundleFormat<Figures extends object = object> {
 export const CURRENT_FORMAT: BundleFormat<ReportFigures> = {
   reportVersion: REPORT_VERSION,
   scoringVersion: SCORING_VERSION,
-  events: (db) => eventsWhere(db, 'true'),
-  forecastsCsv,
+  hasChallenges: true,
   derive(copy, board, bundle) {
     const data = reportData(copy, board, bundle);
+    const trackRecords = stateRecords(copy.db, data.trackRecords);
     return {
-      scores: {
-        excluded: board.excluded,
-        rows: stateRows(board),
-        trackRecords: stateRecords(copy.db, data.trackRecords),
-      },
+      scores: { excluded: board.excluded, rows: stateRows(board), trackRecords },
       figures: figuresOf(data),
       renderPage: (figures) => renderPage({ ...data, ...figures }),
     };

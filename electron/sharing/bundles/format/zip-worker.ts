@@ -1,10 +1,11 @@
+import { createHash } from 'node:crypto';
 import { createWriteStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import yazl from 'yazl';
 import { required } from '../../../../shared/model/errors.ts';
-import { readerOf, sha256Of } from './streams.ts';
+import { readerOf } from './streams.ts';
 import { withZip, type ZipJob } from './zip.ts';
 
 /** On a bundle's files, level 4 takes nearly twice as long to save a tenth. */
@@ -15,7 +16,11 @@ const port = required(parentPort, 'parent port');
 function hashFiles(path: string, names: string[]): Promise<Map<string, string>> {
   return withZip(path, async ({ read }) => {
     const hashes = new Map<string, string>();
-    for (const name of names) hashes.set(name, await sha256Of(read(name)));
+    for (const name of names) {
+      const hash = createHash('sha256');
+      for await (const chunk of read(name)) hash.update(chunk);
+      hashes.set(name, hash.digest('hex'));
+    }
     return hashes;
   });
 }

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
 import yauzl from 'yauzl';
 import { messageOf, UserError } from '../../../../shared/model/errors.ts';
@@ -42,14 +41,7 @@ function checkFile(path: string): void {
 async function listFiles(zip: yauzl.ZipFile, name: string): Promise<Map<string, yauzl.Entry>> {
   if (zip.entryCount > MOST_FILES) throw new UserError(`${name} holds over ${MOST_FILES} files, so it is no bundle.`);
   const entries: yauzl.Entry[] = [];
-  await new Promise((resolve, reject) => {
-    zip.on('end', resolve).on('error', reject);
-    zip.on('entry', (entry: yauzl.Entry) => {
-      entries.push(entry);
-      zip.readEntry();
-    });
-    zip.readEntry();
-  });
+  for await (const entry of zip.eachEntry()) entries.push(entry);
   if (entries.reduce((total, entry) => total + entry.uncompressedSize, 0) > LIMITS.unpackedBundleBytes) {
     throw new UserError(`${name} unpacks to more than the limit of 8 GiB for a bundle.`);
   }
@@ -58,30 +50,23 @@ async function listFiles(zip: yauzl.ZipFile, name: string): Promise<Map<string, 
   return files;
 }
 
-function openZip(path: string): Promise<yauzl.ZipFile> {
-  const options = { lazyEntries: true, autoClose: false, strictFileNames: true };
-  return promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(path, options).catch((error: unknown) => {
-    throw unreadable(path, error);
-  });
-}
-
 export async function withZip<T>(path: string, work: (zip: Zip) => Promise<T>): Promise<T> {
   checkFile(path);
-  const name = basename(path);
-  const zip = await openZip(path);
+  const refuse = (error: unknown): never => {
+    throw unreadable(path, error);
+  };
+  const zip = await yauzl
+    .openPromise(path, { lazyEntries: true, autoClose: false, strictFileNames: true })
+    .catch(refuse);
   try {
-    const files = await listFiles(zip, name).catch((error: unknown) => {
-      throw unreadable(path, error);
-    });
+    const files = await listFiles(zip, basename(path)).catch(refuse);
     async function* read(file: string): AsyncGenerator<Buffer> {
       const entry = files.get(file);
       if (!entry) throw new Fault('files', `${file} is missing.`);
       try {
-        yield* await new Promise<AsyncIterable<Buffer>>((resolve, reject) =>
-          zip.openReadStream(entry, (error, stream) => (error ? reject(error) : resolve(stream))),
-        );
+        yield* await zip.openReadStreamPromise(entry);
       } catch (error) {
-        throw unreadable(path, error);
+        refuse(error);
       }
     }
     return await work({ names: [...files.keys()], read });
@@ -90,12 +75,7 @@ export async function withZip<T>(path: string, work: (zip: Zip) => Promise<T>): 
   }
 }
 
-export interface Background<Result> extends AsyncDisposable {
-  worker: Worker;
-  result: Promise<Result>;
-}
-
-export function startZipJob<Result>(job: ZipJob): Background<Result> {
+export function startZipJob<Result>(job: ZipJob): AsyncDisposable & { worker: Worker; result: Promise<Result> } {
   // Its garbage is buffers, which are freed only as often as the young objects are.
   const worker = new Worker(WORKER_FILE, { workerData: job, resourceLimits: { maxYoungGenerationSizeMb: 2 } });
   const result = once(worker, 'message').then(([value]) => value as Result);

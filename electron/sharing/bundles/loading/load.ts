@@ -1,38 +1,98 @@
+import { deflateRawSync } from 'node:zlib';
+import { z } from 'zod';
 import type { ReportProgress } from '../../../../shared/contract/progress.ts';
-import { receipt, type SignedRoot } from '../../../../shared/model/checkpoint.ts';
+import { receipt } from '../../../../shared/model/checkpoint.ts';
+import { digest, instant } from '../../../../shared/model/common.ts';
 import { messageOf } from '../../../../shared/model/errors.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
+import { sumOf } from '../../../../shared/scoring/mean.ts';
+import { type PackedBlob, storeBlob } from '../../../ledger/blobs.ts';
 import { isKind, type StoredDraft, storedDraft } from '../../../ledger/entries.ts';
+import { blobHashOf } from '../../../ledger/hash.ts';
 import { type Ledger, openLedger } from '../../../ledger/ledger.ts';
 import { referencesOf } from '../../../ledger/references.ts';
 import type { Writer } from '../../../ledger/sql.ts';
+import { FILES, type Manifest } from '../format/archive.ts';
 import { badEntry, Fault, parseJson } from '../format/fault.ts';
-import { entryLine, FILES, type Manifest } from '../format/layout.ts';
-import { checkReceipt, type Proof, type ProvenLedger, type ProvenLedgers, readTree } from '../format/proofs.ts';
+import { checkReceipt, type Proof, type ProvenLedgers, readTree, Tree } from '../format/proofs.ts';
 import { linesOf, type ReadFile } from '../format/streams.ts';
 import type { BundleFormat } from '../format/version.ts';
 import { admit, type IncomingEntry } from './admit.ts';
-import { loadTexts, type Texts } from './texts.ts';
+
+const BATCH_CHARACTERS = 8 << 20;
+const blobLine = z.strictObject({ hash: digest, salt: z.string().regex(/^([0-9a-f]{32})?$/), text: z.string() });
+
+/** The hashes of a bundle's texts. */
+export interface Texts {
+  held: Set<string>;
+  withheld: Set<string>;
+  /** Those, held or not, that entries other than receipts refer to. It fills as the entries are read. */
+  cited: Set<string>;
+}
+
+function checkedBlob(line: string, number: number): PackedBlob {
+  const { data: blob } = blobLine.safeParse(parseJson(line));
+  if (!blob) throw new Fault('texts', `Line ${number} of ${FILES.blobs} is not a stored text.`);
+  const [salt, bytes] = [Buffer.from(blob.salt, 'hex'), Buffer.from(blob.text)];
+  if (blobHashOf(salt, bytes) !== blob.hash) throw new Fault('texts', `The text ${blob.hash} does not match its hash.`);
+  return { hash: blob.hash, salt, data: deflateRawSync(bytes, { chunkSize: 1024 }) };
+}
+
+/** Checks every text against its hash, and stores it. */
+async function loadTexts(copy: Ledger, read: ReadFile, total: number, report: ReportProgress): Promise<Texts> {
+  const texts: Texts = { held: new Set(), withheld: new Set(), cited: new Set() };
+  const note = (set: Set<string>, hash: string): void => {
+    if (texts.held.has(hash) || texts.withheld.has(hash)) throw new Fault('texts', `The text ${hash} is listed twice.`);
+    set.add(hash);
+  };
+  const batch: PackedBlob[] = [];
+  const store = (): Promise<unknown> => copy.write((tx) => batch.splice(0).map((blob) => storeBlob(tx, blob)));
+  let characters = 0;
+  for await (const line of linesOf(read, FILES.blobs)) {
+    const blob = checkedBlob(line, texts.held.size + 1);
+    note(texts.held, blob.hash);
+    batch.push(blob);
+    characters += line.length;
+    if (characters < BATCH_CHARACTERS) continue;
+    characters = 0;
+    await store();
+    report({ stage: 'Checking texts', done: texts.held.size, total });
+  }
+  await store();
+  for await (const hash of linesOf(read, FILES.withheld)) {
+    if (!/^[0-9a-f]{64}$/.test(hash)) throw new Fault('texts', `A line of ${FILES.withheld} is not a hash.`);
+    note(texts.withheld, hash);
+  }
+  return texts;
+}
 
 /** The most entries under one receipt. */
 const BATCH = 1000;
 
+const entryLine = z.compile(
+  z.strictObject({ seq: z.int().positive(), recordedAt: instant, id: digest, kind: z.string(), body: z.unknown() }),
+);
+
 type Header = Pick<Manifest, 'signed' | 'contents'> & { format: BundleFormat };
 
-/** What was found in a bundle whose entries and texts are all sound. */
-export interface LoadedBundle {
+/** A bundle whose entries and texts are all sound. Disposing of it closes the copy. */
+export interface LoadedBundle extends Disposable {
+  /** A workspace of its entries, whose author is its signer. */
+  copy: Ledger;
   kinds: Record<string, number>;
   texts: Texts;
   ledgers: ProvenLedgers;
 }
 
-interface Line {
-  draft: StoredDraft;
-  place: IncomingEntry['origin'];
-}
+type Place = IncomingEntry['origin'];
 
-function checkedLine(text: string, previous: Line | undefined, { tree, signed }: ProvenLedger, isWhole: boolean): Line {
-  const last = previous?.place.seq ?? 0;
+function checkedLine(
+  text: string,
+  previous: Place | undefined,
+  tree: Tree,
+  { signed, contents, format }: Header,
+): IncomingEntry {
+  const [last, isWhole] = [previous?.seq ?? 0, contents.complete];
   const { data: line } = entryLine.safeParse(parseJson(text));
   if (!line) throw new Fault('entries', `The line after entry ${last} is not an entry.`, isWhole ? last + 1 : null);
   const { seq, id, kind, recordedAt } = line;
@@ -49,51 +109,44 @@ function checkedLine(text: string, previous: Line | undefined, { tree, signed }:
   if (!tree.holds({ seq, id, recordedAt: toMillis(recordedAt) })) {
     throw badEntry(seq, `(${kind}) is not in the signed ledger at that position and time.`);
   }
-  if (recordedAt < (previous?.place.recordedAt ?? '') || recordedAt > signed.signedAt) {
+  if (recordedAt < (previous?.recordedAt ?? '') || recordedAt > signed.signedAt) {
     throw badEntry(seq, `(${kind}) was recorded before the entry ahead of it, or after the ledger was signed.`);
   }
-  return { draft: drafted, place: { seq, id, recordedAt } };
+  const fault = format.faultInEntry?.(drafted);
+  if (fault) throw badEntry(seq, `(${kind}) ${fault}`);
+  return { draft: drafted, references: referencesOf(drafted), origin: { seq, id, recordedAt }, place: seq };
 }
 
 /** Yields the entries in order, each proven to be in the signed ledger, and checks that they account for every text. */
-async function* checkedLines(
-  read: ReadFile,
-  own: ProvenLedger,
-  isWhole: boolean,
-  texts: Texts,
-  format: BundleFormat,
-): AsyncGenerator<Line> {
+async function* checkedLines(read: ReadFile, tree: Tree, texts: Texts, header: Header): AsyncGenerator<IncomingEntry> {
   const unused = texts.held.union(texts.withheld);
-  let line: Line | undefined;
-  for await (const text of linesOf(read(FILES.entries), FILES.entries)) {
-    line = checkedLine(text, line, own, isWhole);
-    const fault = format.faultInEntry?.(line.draft);
-    if (fault) throw badEntry(line.place.seq, `(${line.draft.kind}) ${fault}`);
-    for (const hash of referencesOf(line.draft).blobs) {
+  let line: IncomingEntry | undefined;
+  for await (const text of linesOf(read, FILES.entries)) {
+    line = checkedLine(text, line?.origin, tree, header);
+    for (const hash of line.references.blobs) {
       unused.delete(hash);
       if (line.draft.kind !== 'receipt') texts.cited.add(hash);
       if (texts.held.has(hash) || texts.withheld.has(hash)) continue;
-      throw badEntry(line.place.seq, `(${line.draft.kind}) refers to the text ${hash}, which is missing.`);
+      throw badEntry(line.place, `(${line.draft.kind}) refers to the text ${hash}, which is missing.`);
     }
     yield line;
   }
-  const last = line?.place.seq ?? 0;
-  if (isWhole && last < own.signed.size) throw badEntry(last + 1, 'is missing.');
+  const last = line?.place ?? 0;
+  if (header.contents.complete && last < header.signed.size) throw badEntry(last + 1, 'is missing.');
   for (const hash of unused) throw new Fault('texts', `No entry refers to the text ${hash}.`);
 }
 
 async function loadEntries(
-  copy: Ledger,
-  lines: AsyncIterable<Line>,
-  own: ProvenLedger,
-  { kinds, ledgers }: LoadedBundle,
-  onBatch: (lastTime: number) => void,
+  { copy, kinds, ledgers }: LoadedBundle,
+  lines: AsyncIterable<IncomingEntry>,
+  own: Proof,
+  onBatch: (lastTime: string | undefined) => void,
 ): Promise<void> {
   // What the signer merged gets a receipt of its first signer here too, in place of the one that it came under.
-  const passedOn = new Map<number, { proof: Proof; origin: IncomingEntry['origin'] }>();
+  const passedOn = new Map<number, { proof: Proof; origin: Place }>();
   const batch: IncomingEntry[] = [];
-  let batchProof: Proof = own;
-  let lastTime = 0;
+  let batchProof = own;
+  let lastTime: string | undefined;
   const flush = (): Promise<void> => {
     onBatch(lastTime);
     return copy.write((tx) => {
@@ -101,21 +154,22 @@ async function loadEntries(
       tx.run('UPDATE head SET size = last FROM (SELECT max(seq) AS last FROM entries) WHERE last > size');
     });
   };
-  for await (const { draft: entry, place } of lines) {
+  for await (const line of lines) {
+    const { draft: entry, place } = line;
     kinds[entry.kind] = (kinds[entry.kind] ?? 0) + 1;
     if (entry.kind === 'receipt') {
       const body = receipt.parse(entry.body);
-      const proof = checkReceipt(copy.db, ledgers, body, place.seq);
-      for (const [index, origin] of body.entries.entries()) passedOn.set(place.seq + 1 + index, { proof, origin });
+      const proof = checkReceipt(copy.db, ledgers, body, place);
+      for (const [index, origin] of body.entries.entries()) passedOn.set(place + 1 + index, { proof, origin });
       continue;
     }
-    const { proof, origin } = passedOn.get(place.seq) ?? { proof: own, origin: place };
-    passedOn.delete(place.seq);
-    if (origin.id !== entry.id) throw badEntry(place.seq, `(${entry.kind}) is not the entry that its receipt lists.`);
+    const { proof, origin } = passedOn.get(place) ?? { proof: own, origin: line.origin };
+    passedOn.delete(place);
+    if (origin.id !== entry.id) throw badEntry(place, `(${entry.kind}) is not the entry that its receipt lists.`);
     if (proof !== batchProof || batch.length === BATCH) await flush();
     batchProof = proof;
-    batch.push({ draft: entry, origin, place: place.seq });
-    lastTime = toMillis(place.recordedAt);
+    batch.push({ ...line, origin });
+    lastTime = line.origin.recordedAt;
   }
   await flush();
 }
@@ -131,38 +185,33 @@ function liftInsertTriggers(tx: Writer): string[] {
   return triggers.map((trigger) => trigger.sql);
 }
 
-async function proveOwn(copy: Ledger, read: ReadFile, signed: SignedRoot): Promise<ProvenLedger> {
-  const tree = await readTree(read, signed);
-  const leaves = await copy.write((tx) => Array.from(tree.pages(), (page) => tx.putBlob(page, 'public')));
-  return { signed, leaves, tree };
-}
-
-/**
- * Checks a bundle's entries and texts, and makes a workspace of them in `directory`, whose author is the bundle's
- * signer. Throws a `Fault` at the first that is not sound.
- */
+/** Checks a bundle's entries and texts as it copies them into `directory`. Throws a `Fault` at the first that is not sound. */
 export async function loadBundle(
   read: ReadFile,
-  { signed, contents, format }: Header,
+  header: Header,
   directory: string,
   report: ReportProgress,
 ): Promise<LoadedBundle> {
+  const { signed, contents } = header;
   // The copy's clock follows the signer's, as scoring takes the time of the last entry for today.
   let now = 0;
   const copy = openLedger(directory, () => now, signed.signer);
   try {
     const texts = await loadTexts(copy, read, contents.texts, report);
-    const own = await proveOwn(copy, read, signed);
-    const loaded: LoadedBundle = { kinds: {}, texts, ledgers: new Map([[signed.signature, own]]) };
+    const tree = await readTree(read, signed);
+    const leaves = await copy.write((tx) => Array.from(tree.pages(), (page) => tx.putBlob(page, 'public')));
+    const own = { signed, leaves, tree };
+    const ledgers = new Map([[signed.signature, own]]);
+    const loaded: LoadedBundle = { copy, kinds: {}, texts, ledgers, [Symbol.dispose]: () => copy.close() };
     const triggers = await copy.write(liftInsertTriggers);
-    await loadEntries(copy, checkedLines(read, own, contents.complete, texts, format), own, loaded, (lastTime) => {
-      now = lastTime;
-      const done = Object.values(loaded.kinds).reduce((total, count) => total + count, 0);
-      report({ stage: 'Checking entries', done, total: contents.entries });
+    await loadEntries(loaded, checkedLines(read, tree, texts, header), own, (lastTime) => {
+      now = toMillis(lastTime) ?? 0;
+      report({ stage: 'Checking entries', done: sumOf(Object.values(loaded.kinds)), total: contents.entries });
     });
     await copy.write((tx) => triggers.map((sql) => tx.run(sql)));
     return loaded;
-  } finally {
+  } catch (error) {
     copy.close();
+    throw error;
   }
 }

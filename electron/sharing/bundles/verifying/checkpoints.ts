@@ -1,4 +1,3 @@
-import type { BundleProblem, CheckedCheckpoint } from '../../../../shared/contract/bundles.ts';
 import type { SharedCheckpoint, SignedRoot } from '../../../../shared/model/checkpoint.ts';
 import { required } from '../../../../shared/model/errors.ts';
 import { formatCount } from '../../../../shared/model/format.ts';
@@ -6,25 +5,19 @@ import { readEntry } from '../../../ledger/entries.ts';
 import { checkSignedRoot } from '../../../ledger/signing.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import { checkTimestamp } from '../../checkpoints/token.ts';
-import type { ProvenLedgers } from '../format/proofs.ts';
-
-export interface Checkpoints {
-  checked: CheckedCheckpoint[];
-  problems: BundleProblem[];
-}
+import type { ProvenLedger } from '../format/proofs.ts';
+import type { LoadedBundle } from '../loading/load.ts';
+import type { Findings } from './findings.ts';
+import { note } from './findings.ts';
 
 /** By the signature of the root that they came under, where each forecast stood in that ledger, rising. */
 function positionsByLedger(db: Reader): Map<string, number[]> {
-  const receipts = db.all<{ seq: number; signature: string }>(
-    "SELECT seq, body ->> '$.signed.signature' AS signature FROM entries WHERE kind = 'receipt'",
-  );
-  const signatures = new Map(receipts.map(({ seq, signature }) => [seq, signature]));
-  const sql = `SELECT receipt, position FROM origins
-    WHERE seq IN (SELECT seq FROM forecasts WHERE sample IS NULL) ORDER BY position`;
-  const byLedger = Map.groupBy(db.all<{ receipt: number; position: number }>(sql), ({ receipt }) =>
-    required(signatures.get(receipt), 'receipt'),
-  );
-  return new Map(Array.from(byLedger, ([signature, own]) => [signature, own.map(({ position }) => position)]));
+  const sql = `WITH receipts AS MATERIALIZED (SELECT seq AS receipt, body ->> '$.signed.signature' AS signature
+      FROM entries WHERE kind = 'receipt')
+    SELECT signature, json_group_array(position ORDER BY position) AS positions FROM origins JOIN receipts USING (receipt)
+    WHERE seq IN (SELECT seq FROM forecasts WHERE sample IS NULL) GROUP BY signature`;
+  const rows = db.all<{ signature: string; positions: string }>(sql);
+  return new Map(rows.map(({ signature, positions }) => [signature, JSON.parse(positions) as number[]]));
 }
 
 /** By halving, as an arena leaves a checkpoint for every round. */
@@ -38,10 +31,9 @@ function countUpTo(rising: number[], limit: number): number {
   return low;
 }
 
-/** Why the bundle does not extend a checkpoint, or null if it does. */
-function mismatchOf(signed: SignedRoot, ledgers: ProvenLedgers): string | null {
+/** Why the bundle does not extend a checkpoint, or null if it does. `own` are its ledgers of the checkpoint's signer. */
+function mismatchOf(signed: SignedRoot, own: ProvenLedger[]): string | null {
   if (!checkSignedRoot(signed)) return 'was not signed by the key that it names.';
-  const own = [...ledgers.values()].filter((ledger) => ledger.signed.signer === signed.signer);
   const longEnough = own.filter(({ tree }) => tree.size >= signed.size);
   if (own.length === 0) return `is of another ledger, ${signed.signer}, of which the bundle holds nothing.`;
   if (longEnough.length === 0)
@@ -50,8 +42,7 @@ function mismatchOf(signed: SignedRoot, ledgers: ProvenLedgers): string | null {
   return "is not a part of the bundle's ledger: its signer has rewritten what it covers.";
 }
 
-function countCovered(signed: SignedRoot, ledgers: ProvenLedgers, positions: Map<string, number[]>): number {
-  const own = [...ledgers.values()].filter((ledger) => ledger.signed.signer === signed.signer);
+function countCovered(signed: SignedRoot, own: ProvenLedger[], positions: Map<string, number[]>): number {
   const matching = own.find(({ tree }) => tree.extends(signed));
   // A shorter ledger of the same signer is covered only if it is the beginning of the one that matched.
   return own
@@ -61,35 +52,31 @@ function countCovered(signed: SignedRoot, ledgers: ProvenLedgers, positions: Map
 
 /** Checks the reader's earlier checkpoints and the bundle's own, with their tokens. */
 export async function checkCheckpoints(
-  db: Reader,
-  ledgers: ProvenLedgers,
+  { copy: { db }, ledgers }: LoadedBundle,
   earlier: SharedCheckpoint[],
   roots: string[],
-): Promise<Checkpoints> {
+  found: Findings,
+): Promise<void> {
   const carried = db
-    .all<{ seq: number }>("SELECT seq FROM entries WHERE kind = 'checkpoint' ORDER BY seq")
-    .map(({ seq }) => ({ from: 'bundle' as const, ...readEntry(db, seq, 'checkpoint').body }));
+    .column("SELECT seq FROM entries WHERE kind = 'checkpoint' ORDER BY seq")
+    .map((seq) => ({ from: 'bundle' as const, ...readEntry(db, seq, 'checkpoint').body }));
+  const all = [...earlier.map((one) => ({ from: 'reader' as const, ...one })), ...carried];
+  if (all.length === 0) return;
   const positions = positionsByLedger(db);
-  const result: Checkpoints = { checked: [], problems: [] };
-  for (const { from, signed, timestampToken } of [
-    ...earlier.map((one) => ({ from: 'reader' as const, ...one })),
-    ...carried,
-  ]) {
+  for (const { from, signed, timestampToken } of all) {
     const name = `${from === 'reader' ? 'Your' : "The bundle's"} checkpoint of ${signed.signedAt} (${formatCount(signed.size)} entries)`;
-    const fail = (fault: string): void =>
-      void result.problems.push({ part: 'checkpoints', seq: null, message: `${name} ${fault}` });
-    const mismatch = mismatchOf(signed, ledgers);
-    if (mismatch) fail(mismatch);
+    const own = [...ledgers.values()].filter((ledger) => ledger.signed.signer === signed.signer);
+    const mismatch = mismatchOf(signed, own);
     const token = timestampToken === undefined ? null : await checkTimestamp(signed, timestampToken, roots);
     // A sound token from an authority that the reader does not know proves nothing, but is no sign of tampering.
-    if (token && !token.sound) fail(`has a false timestamp. ${token.problem}`);
-    result.checked.push({
+    const forgery = token && !token.sound && `${name} has a false timestamp. ${token.problem}`;
+    note(found, 'checkpoints', [mismatch && `${name} ${mismatch}`, forgery]);
+    found.checkpoints.push({
       from,
       signed,
       matches: !mismatch,
-      forecasts: mismatch ? 0 : countCovered(signed, ledgers, positions),
+      forecasts: mismatch ? 0 : countCovered(signed, own, positions),
       timestamp: token && { trusted: token.trusted, at: token.at, authority: token.authority, problem: token.problem },
     });
   }
-  return result;
 }

@@ -3,15 +3,21 @@ import type { ReportProgress } from '../../../../shared/contract/progress.ts';
 import type { Ledger } from '../../../ledger/ledger.ts';
 import { readLeaderboard } from '../../../scoring/table/leaderboard.ts';
 import { recordsUnder } from '../../report/challenges.ts';
-import type { Archive } from '../format/archive.ts';
+import { DATA_OPENS } from '../../report/page.ts';
+import { type Archive, FILES } from '../format/archive.ts';
 import { parseJson } from '../format/fault.ts';
-import { FILES } from '../format/layout.ts';
 import { scoreTables } from '../format/score-tables.ts';
-import { inStatedOrder, scoreDifferences, scoresJson, settingsOf, statedScores } from '../format/scores.ts';
-import { sha256OfParts, textOf } from '../format/streams.ts';
-import { probabilitiesCsv } from '../format/tables.ts';
-import type { BundleFormat } from '../format/version.ts';
-import { checkReport } from './report.ts';
+import {
+  differencesBetween,
+  inStatedOrder,
+  scoreDifferences,
+  scoresJson,
+  settingsOf,
+  statedScores,
+} from '../format/scores.ts';
+import { bytesOf, sha256OfParts } from '../format/streams.ts';
+import { forecastTables } from '../format/tables.ts';
+import type { BundleFormat, Derived } from '../format/version.ts';
 
 const DIFFERENCES_SHOWN = 20;
 
@@ -21,10 +27,21 @@ export type Findings = Pick<
   'problems' | 'otherSigners' | 'checkpoints' | 'scores' | 'trackRecords' | 'corrections'
 > & {
   /** The checks that ran to their end. */
-  done: BundlePart[];
+  done: Set<BundlePart>;
   /** Today's scoring gives some row another verdict than the bundle's own scoring did. */
   hasOtherVerdict: boolean;
 };
+
+/** Notes what a check found wrong. One that had no sound footing can fail, but not pass. */
+export function note(
+  found: Findings,
+  part: BundlePart,
+  flaws: (string | false | null)[],
+  isDone: boolean = true,
+): void {
+  if (isDone) found.done.add(part);
+  for (const message of flaws) if (message) found.problems.push({ part, seq: null, message });
+}
 
 /**
  * Works the scores out anew, and holds `scores.json`, the tables and the report to them. A version in the manifest is
@@ -38,53 +55,67 @@ export async function checkDerivedFiles(
   report: ReportProgress,
 ): Promise<void> {
   const { signed, contents, scoring, reportVersion } = manifest;
-  const fail = (part: BundlePart, message: string): void => void found.problems.push({ part, seq: null, message });
   report({ stage: 'Scoring', done: 0, total: 1 });
   const today = copy.read((db) => readLeaderboard(db, settingsOf(scoring, contents)));
   found.scores = today;
   found.trackRecords = recordsUnder(copy.db, today.settings.filter);
-  found.done.push('scores');
 
-  const text = await textOf(read, FILES.scores);
+  const text = String(await bytesOf(read, FILES.scores));
   const { data: stated } = statedScores.safeParse(parseJson(text));
   if (!stated || scoresJson(stated) !== text)
-    return fail('scores', `${FILES.scores} is not laid out as a bundle's scores are.`);
-  const board = inStatedOrder(today, stated);
-  const derived = format.derive(copy, board, { signed, contents });
+    return note(found, 'scores', [`${FILES.scores} is not laid out as a bundle's scores are.`]);
+  const derived = format.derive(copy, inStatedOrder(today, stated), { signed, contents });
   const differences = scoreDifferences(stated, derived.scores);
-  for (const difference of differences.slice(0, DIFFERENCES_SHOWN)) fail('scores', difference);
-  if (scoring.version !== format.scoringVersion) fail('scores', unknownVersion('scoring', scoring.version));
-  // Tables and a report that repeat false scores must not show as checked.
-  if (differences.length === 0) found.done.push('tables', 'report');
+  note(found, 'scores', [
+    ...differences.slice(0, DIFFERENCES_SHOWN),
+    scoring.version !== format.scoringVersion && unknownVersion('scoring', scoring.version),
+  ]);
   if (derived.corrections && found.problems.length === 0) {
     const { verdicts, intervals } = derived.corrections;
     found.corrections = [...verdicts, ...intervals];
     found.hasOtherVerdict = verdicts.length > 0;
   }
 
+  // Tables and a report that repeat false scores must not show as checked.
+  const areScoresTrue = differences.length === 0;
   report({ stage: 'Checking the tables', done: 0, total: 1 });
-  for (const [name, table] of Object.entries(scoreTables(stated))) {
-    if (sha256OfParts([table]) !== hashes.get(name))
-      fail('tables', `${name} does not state the scores of ${FILES.scores}.`);
-  }
-  copy.read((db) => {
-    const events = format.events(db);
-    const tables = {
-      [FILES.forecasts]: format.forecastsCsv(db, events),
-      [FILES.probabilities]: probabilitiesCsv(db, events),
-    };
-    for (const [name, rows] of Object.entries(tables)) {
-      if (sha256OfParts(rows) !== hashes.get(name)) fail('tables', `${name} is not the table that the entries give.`);
-    }
-  });
+  const unlike = (tables: Record<string, Iterable<string | Uint8Array>>, flaw: string): string[] =>
+    Object.entries(tables).flatMap(([name, rows]) =>
+      sha256OfParts(rows) === hashes.get(name) ? [] : `${name} ${flaw}`,
+    );
+  const wrongTables = copy.read((db) => [
+    ...unlike(scoreTables(stated), `does not state the scores of ${FILES.scores}.`),
+    ...unlike(forecastTables(db, format.hasChallenges), 'is not the table that the entries give.'),
+  ]);
+  note(found, 'tables', wrongTables, areScoresTrue);
 
   report({ stage: 'Checking the report', done: 0, total: 1 });
-  const page = await textOf(read, FILES.report);
+  const page = String(await bytesOf(read, FILES.report));
   const flaw =
     reportVersion === format.reportVersion ? checkReport(page, derived) : unknownVersion('report', reportVersion);
-  if (flaw) fail('report', flaw);
+  note(found, 'report', [flaw], areScoresTrue);
 }
 
 function unknownVersion(part: string, version: number): string {
   return `The bundle names ${part} version ${version}, which this Reckoner cannot check in a bundle of its format. If a newer release wrote it, update this one.`;
+}
+
+function orNull<T>(work: () => T): T | null {
+  try {
+    return work();
+  } catch {
+    return null;
+  }
+}
+
+/** The first way in which a page is not what the entries give, or null. The page is never run. */
+export function checkReport(page: string, derived: Pick<Derived<object>, 'figures' | 'renderPage'>): string | null {
+  const start = page.indexOf(DATA_OPENS) + DATA_OPENS.length;
+  // Data of any other shape either differs from what is expected, or cannot be drawn.
+  const carried = orNull(() => JSON.parse(page.slice(start, page.indexOf('</script>', start))) as object);
+  const [first] = differencesBetween(carried, derived.figures);
+  if (!carried || first?.path[0] === 'scores') return "report.html does not carry the bundle's scores.";
+  if (first) return `report.html states what the entries do not, at ${first.path.join('.')}.`;
+  const isSame = orNull(() => derived.renderPage(carried, page)) === page;
+  return isSame ? null : 'report.html is not the page that the entries give: it has been edited.';
 }

@@ -33,7 +33,7 @@ export interface ChallengeView extends QuestionView {
 
 export const MARKET_COLOUR = 'market';
 
-function renderGrid(heads: string[], rows: [head: Markup | string, ...cells: (Markup | string)[]][]): Markup {
+function renderGrid(heads: string[], rows: (Markup | string)[][]): Markup {
   const lines = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`);
   return html`<div class="scroll" tabindex="0"><table class="figures"><thead><tr>${heads.map((head) => html`<th>${head}</th>`)}</tr></thead><tbody>${lines}</tbody></table></div>`;
 }
@@ -62,11 +62,7 @@ export function renderEvent(event: EventView, series: Series[]): Markup {
       [
         ['Outcome', ...outcomes, ''],
         [named({ name: 'Price', colour: MARKET_COLOUR }), ...prices, ''],
-        ...given.map((one): [Markup, ...string[]] => [
-          named(one.series),
-          ...one.probabilities,
-          formatFixed(one.brier, 3),
-        ]),
+        ...given.map((one) => [named(one.series), ...one.probabilities, formatFixed(one.brier, 3)]),
       ],
     );
     const heading = takenAt ? `Round of ${takenAt.slice(0, 10)} ${takenAt.slice(11, 16)} UTC` : 'Undated round';
@@ -85,11 +81,8 @@ export function renderChallenge(challenge: ChallengeView, seriesNamed: (name: st
 }
 
 /** A question's line in a list, which opens to its `body`. */
-export function renderFolded(
-  { key, title, category, endedAt }: QuestionView,
-  body: Markup,
-  classes: string = '',
-): Markup {
+export function renderFolded(question: QuestionView, body: Markup, classes: string = ''): Markup {
+  const { key, title, category, endedAt } = question;
   const about = [category, endedAt?.slice(0, 10)].filter(Boolean).join(' · ');
   return html`<details class="${classes}"><summary><bdi>${title}</bdi><span class="muted">${about}</span></summary><div>${body}<code class="muted">${key}</code></div></details>\n`;
 }

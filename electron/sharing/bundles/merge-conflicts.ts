@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import type { MergeReport } from '../../../../shared/contract/bundles.ts';
-import { findSeq } from '../../../ledger/entries.ts';
-import { type Ledger, openLedger, type Transaction } from '../../../ledger/ledger.ts';
-import { originOf } from '../../../ledger/queries/origins.ts';
-import type { Reader } from '../../../ledger/sql.ts';
-import { listConflicts } from '../conflicts.ts';
-import { draftAt } from '../format/drafts.ts';
-import { admit, entriesUnder } from '../loading/admit.ts';
+import type { MergeReport } from '../../../shared/contract/bundles.ts';
+import { draftAt, findSeq } from '../../ledger/entries.ts';
+import { type Ledger, openLedger, type Transaction } from '../../ledger/ledger.ts';
+import { originOf } from '../../ledger/queries/origins.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { listConflicts } from './conflicts.ts';
+import { admit, entriesUnder } from './loading/admit.ts';
 
 const SIGNERS = `SELECT DISTINCT key, coalesce(signer, author) AS signer
   FROM resolutions LEFT JOIN origins USING (seq) JOIN events ON events.seq = event, head`;
@@ -18,13 +17,13 @@ const RESOLVING = `WITH chosen AS (SELECT seq FROM events WHERE key IN (SELECT v
   UNION SELECT seq FROM entries WHERE kind = 'decision' AND body ->> 'stands' IN (SELECT id FROM resolved)
   ORDER BY seq`;
 
-function keysIn(db: Reader): Set<string> {
-  return new Set(db.all<{ key: string }>('SELECT key FROM events').map(({ key }) => key));
-}
+type Conflicts = MergeReport['conflicts'];
+
+const KEYS = 'SELECT key FROM events';
 
 /** The conflicts in `db` that are on the bundle's events, and still to be ruled on. */
-export function conflictsOn(db: Reader, copy: Reader): MergeReport['conflicts'] {
-  const keys = keysIn(copy);
+export function conflictsOn(db: Reader, copy: Reader): Conflicts {
+  const keys = new Set(copy.column<string>(KEYS));
   return listConflicts(db)
     .filter(({ event, state }) => keys.has(event) && state !== 'decided')
     .map(({ event, title, state }) => ({ event, title, state }));
@@ -34,11 +33,11 @@ export function conflictsOn(db: Reader, copy: Reader): MergeReport['conflicts'] 
 function resolvedBySeveral(db: Reader, copy: Reader): string[] {
   const said = [db, copy].flatMap((one) => one.all<{ key: string; signer: string }>(SIGNERS));
   const byEvent = Map.groupBy(said, ({ key }) => key);
-  return [...keysIn(copy)].filter((key) => new Set(byEvent.get(key)?.map(({ signer }) => signer)).size > 1);
+  return copy.column<string>(KEYS).filter((key) => new Set(byEvent.get(key)?.map(({ signer }) => signer)).size > 1);
 }
 
 function copyResolving(tx: Transaction, from: Reader, keys: string[]): void {
-  const seqs = from.all<{ seq: number }>(RESOLVING, JSON.stringify(keys)).map(({ seq }) => seq);
+  const seqs = from.column(RESOLVING, JSON.stringify(keys));
   // The entries under one receipt stand together, so these runs keep the ledger's order.
   for (const [run, own] of Map.groupBy(seqs, (seq) => originOf(from, seq)?.receipt ?? seq)) {
     if (run === own[0]) {
@@ -46,30 +45,19 @@ function copyResolving(tx: Transaction, from: Reader, keys: string[]): void {
       continue;
     }
     const { proof, incoming } = entriesUnder(from, run, own);
-    admit(
-      tx,
-      proof,
-      incoming.filter(({ draft }) => findSeq(tx, draft.id) === undefined),
-    );
+    const added = incoming.filter(({ draft }) => findSeq(tx, draft.id) === undefined);
+    admit(tx, proof, added);
   }
 }
 
 /** The conflicts that a merge would leave. It is tried in a scratch ledger, so the workspace is only read. */
-export async function foreseeConflicts(
-  ledger: Ledger,
-  copy: Reader,
-  scratch: string,
-): Promise<MergeReport['conflicts']> {
+export async function foreseeConflicts(ledger: Ledger, copy: Reader, scratch: string): Promise<Conflicts> {
   const keys = ledger.read((db) => resolvedBySeveral(db, copy));
   if (keys.length === 0) return [];
-  const trial = openLedger(join(scratch, 'trial'), () => ledger.now(), ledger.author);
-  try {
-    return await trial.write((tx) => {
-      ledger.read((db) => copyResolving(tx, db, keys));
-      copyResolving(tx, copy, keys);
-      return conflictsOn(tx, copy);
-    });
-  } finally {
-    trial.close();
-  }
+  using trial = openLedger(join(scratch, 'trial'), () => ledger.now(), ledger.author);
+  return await trial.write((tx) => {
+    ledger.read((db) => copyResolving(tx, db, keys));
+    copyResolving(tx, copy, keys);
+    return conflictsOn(tx, copy);
+  });
 }
