@@ -9,14 +9,13 @@ import { RECALL_WORDS, type RecallGrade } from '../../../shared/scoring/recall.t
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { labelOf } from '../../ledger/queries/labels.ts';
 import { gradeOf } from '../../ledger/queries/recall.ts';
-import { readVariants } from '../../ledger/queries/variants.ts';
+import { labelOf, readVariants } from '../../ledger/queries/variants.ts';
 import { clusterOf } from '../../scoring/table/load.ts';
 import { calledIn, type Design } from './design.ts';
 import {
-  amongForecasters,
   type Analysis,
+  amongForecasters,
   byForecaster,
   estimateOf,
   type OnEvent,

@@ -1,6 +1,9 @@
+import type { ContextView } from '../../../shared/contract/events.ts';
+import type { Body } from '../../../shared/model/entry.ts';
 import { required } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
 import { asksOf } from '../../../shared/scoring/price.ts';
+import { readBlob } from '../blobs.ts';
 import { readRound } from '../entries.ts';
 import type { Reader } from '../sql.ts';
 
@@ -47,4 +50,14 @@ export function readQuotes(db: Reader, round: number): Map<string, Quote> {
     }
   }
   return quotes;
+}
+
+export function readSources(db: Reader, { sources }: Body<'context'>): ContextView['sources'] {
+  return sources.map(({ title, url, publishedAt, text, via }) => ({
+    title,
+    url: url ?? null,
+    publishedAt: publishedAt ?? null,
+    text: text === undefined ? null : readBlob(db, text),
+    via: via ?? null,
+  }));
 }

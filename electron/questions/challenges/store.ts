@@ -1,7 +1,7 @@
 import {
   type ChallengeSettings,
-  challengeSettings,
   type ChallengeStatus,
+  challengeSettings,
   type Entrant,
 } from '../../../shared/contract/challenges.ts';
 import type { Stamp } from '../../../shared/model/common.ts';
@@ -12,8 +12,8 @@ import { HOUR, toMillis } from '../../../shared/model/time.ts';
 import { type ChallengeTerms, challengeTermsOf } from '../../../shared/shapes/challenge.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
-import { signedBy } from '../../ledger/queries/labels.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
+import { signedBy } from '../../ledger/queries/variants.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Setting } from '../../ledger/settings.ts';
 import type { Reader, SqlValue } from '../../ledger/sql.ts';

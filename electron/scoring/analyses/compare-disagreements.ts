@@ -4,12 +4,12 @@ import { toInstant } from '../../../shared/model/time.ts';
 import { SAME_SCORE } from '../../../shared/scoring/verdict.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
-import { readSources } from '../../ledger/queries/contexts.ts';
-import { readMarkets } from '../../ledger/queries/markets.ts';
+import { readMarkets } from '../../ledger/queries/events.ts';
+import { readSources } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { valueAt } from '../../ledger/vectors.ts';
 import type { ScoringRound } from '../table/load.ts';
-import { type PairedRound } from '../table/pairing.ts';
+import type { PairedRound } from '../table/pairing.ts';
 import { entryOf } from '../table/rows.ts';
 import type { VectorOf } from '../table/vectors.ts';
 

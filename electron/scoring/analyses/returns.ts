@@ -8,7 +8,7 @@ import { sumOf } from '../../../shared/scoring/mean.ts';
 import { hedgedPayout } from '../../../shared/scoring/risk-aversion.ts';
 import { sharpe } from '../../../shared/scoring/sharpe.ts';
 import { SAME_SCORE } from '../../../shared/scoring/verdict.ts';
-import { readMarkets } from '../../ledger/queries/markets.ts';
+import { readMarkets } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { pooledVector } from '../../ledger/vectors.ts';
 import type { ScoringEvent } from '../table/load.ts';

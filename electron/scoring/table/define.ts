@@ -2,8 +2,7 @@ import type { DerivedForecaster, DerivedList, NewDerived } from '../../../shared
 import { ensembleMethod } from '../../../shared/model/derivation.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
-import { labelOf } from '../../ledger/queries/labels.ts';
-import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
+import { labelOf, readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type Derivation, readDerivations } from './derivations.ts';

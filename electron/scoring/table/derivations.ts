@@ -2,8 +2,7 @@ import type { DerivationMethod } from '../../../shared/model/derivation.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { formatPercent } from '../../../shared/model/format.ts';
 import { readEntry, readHead } from '../../ledger/entries.ts';
-import { labelOf } from '../../ledger/queries/labels.ts';
-import type { VariantRow } from '../../ledger/queries/variants.ts';
+import { labelOf, type VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 
 /** A derived forecaster that has not been withdrawn. */

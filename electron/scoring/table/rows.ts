@@ -1,8 +1,6 @@
-import type { RowIdentity } from '../../../shared/contract/scores.ts';
-import { rowIdentity } from '../../../shared/contract/scores.ts';
+import { type RowIdentity, rowIdentity } from '../../../shared/contract/scores.ts';
 import type { Exclusion, Flag } from '../../../shared/scoring/wording.ts';
-import { labelOf, signedBy } from '../../ledger/queries/labels.ts';
-import type { VariantRow } from '../../ledger/queries/variants.ts';
+import { labelOf, signedBy, type VariantRow } from '../../ledger/queries/variants.ts';
 import { valueAt } from '../../ledger/vectors.ts';
 import type { Columns } from './columns.ts';
 import type { Derivation } from './derivations.ts';

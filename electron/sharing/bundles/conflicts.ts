@@ -5,8 +5,7 @@ import type { Outcome } from '../../../shared/model/resolution.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { idAt, readEntry, readHead } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { EVENT_COLUMNS, type EventRow, getEvent } from '../../ledger/queries/events.ts';
-import { readMarkets } from '../../ledger/queries/markets.ts';
+import { EVENT_COLUMNS, type EventRow, getEvent, readMarkets } from '../../ledger/queries/events.ts';
 import { contradict, latestBySigner, resolutionsOf, rulingOn } from '../../ledger/queries/resolutions.ts';
 import type { Reader } from '../../ledger/sql.ts';
 

@@ -5,9 +5,8 @@ import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { readShownBundle } from '../../ledger/shown-bundle.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { scoreLeaderboard } from '../../scoring/table/leaderboard.ts';
-import { omissionsOf } from './coverage.ts';
 import { reportData } from './data.ts';
-import { renderPage } from './page.ts';
+import { omissionsOf, renderPage } from './page.ts';
 
 /** The page shows every rationale that the ledger holds. */
 export function writeReport(deps: Dependencies, request: ReportRequest): WrittenReport {

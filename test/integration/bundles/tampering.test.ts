@@ -265,3 +265,18 @@ test('a verifier written from the documentation accepts whole, partial and passe
     Array(3).fill(first.ledger.author),
   );
 });
+
+test('a complete bundle cannot claim that questions were left out', async () => {
+  const { send, verify, ledger } = await sender();
+  const files = signedAgain(unzip(await send()), ledger, ({ contents }) => void (contents.privateQuestionsLeftOut = 2));
+  expect((await verify(zip(files))).problems).toMatchObject([
+    { part: 'entries', message: expect.stringContaining('questions left out') },
+  ]);
+});
+
+test('a report that is missing does not show as checked', async () => {
+  const { send, verify } = await sender();
+  const files = unzip(await send());
+  delete files['report.html'];
+  expect(notPassed(await verify(zip(files)))).toEqual({ files: 'failed', report: 'skipped' });
+});
