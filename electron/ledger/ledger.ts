@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type Database from 'better-sqlite3';
 import type { Stamp } from '../../shared/model/common.ts';
 import type { Body, Kind } from '../../shared/model/entry.ts';
 import { UserError } from '../../shared/model/errors.ts';

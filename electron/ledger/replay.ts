@@ -1,4 +1,3 @@
-import type { Entry } from '../../shared/model/entry.ts';
 import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { hasBlob } from './blobs.ts';
 import { ENTRY_COLUMNS, type EntryRow, parseEntry, peakAt, readHead } from './entries.ts';
