@@ -35,7 +35,9 @@ function problemsOf(deps: Dependencies, { settings }: ArenaRow): string[] {
   return [...problems, ...models.flatMap((model) => missingKey(deps, model) ?? []), ...outages];
 }
 
-function describe(deps: Dependencies, arena: ArenaRow): { arena: Arena; events: ArenaEvent[] } {
+type Described = { arena: Arena; events: ArenaEvent[] };
+
+function describe(deps: Dependencies, arena: ArenaRow): Described {
   const { db } = deps.ledger;
   const now = deps.ledger.now();
   const entrants = readEntrants(db, arena);
@@ -70,10 +72,7 @@ export function listArenas(deps: Dependencies): Arena[] {
   return deps.ledger.read((db) => readArenas(db).map((arena) => describe(deps, arena).arena));
 }
 
-export function showArena(
-  deps: Dependencies,
-  name: string,
-): { arena: Arena; events: ArenaEvent[]; activity: Activity[] } {
+export function showArena(deps: Dependencies, name: string): Described & { activity: Activity[] } {
   return deps.ledger.read((db) => {
     const arena = arenaNamed(db, name);
     return { ...describe(deps, arena), activity: readActivity(db, { arena: arena.id }) };

@@ -1,11 +1,115 @@
 import type { StudyAnswer, StudyAnswersQuery, StudyResults } from '../../../shared/contract/studies.ts';
+import { JUDGE_DIMENSIONS } from '../../../shared/model/assessment.ts';
+import type { Standing } from '../../../shared/model/common.ts';
+import { required } from '../../../shared/model/errors.ts';
+import { countOf } from '../../../shared/model/format.ts';
+import { byDimension } from '../../../shared/presentation/studies/wording.ts';
+import { type Estimate, UNIT } from '../../../shared/scoring/estimate.ts';
+import { meanOf } from '../../../shared/scoring/mean.ts';
+import { RECALL_WORDS, type RecallGrade } from '../../../shared/scoring/recall.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
+import { gradeOf } from '../../ledger/queries/recall.ts';
+import { labelOf, readVariants } from '../../ledger/queries/variants.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
+import { clusterOf } from '../../scoring/table/load.ts';
 import { analyseArms } from './arm-results.ts';
-import { analyseJudge, analyseRecall } from './assessment-results.ts';
-import { type Analysis, categoryOf, corrected } from './measure.ts';
+import { calledIn, type Design } from './design.ts';
+import {
+  amongForecasters,
+  type Analysis,
+  byForecaster,
+  categoryOf,
+  corrected,
+  estimateOf,
+  type OnEvent,
+  scoresOf,
+  versionedLabel,
+} from './measure.ts';
 import { readDesign } from './store.ts';
+
+interface Assessed extends OnEvent {
+  seq: number;
+  name: string;
+  version: number;
+  forecast: number | null;
+}
+
+/** An assessment serves every study that asks for it. Each version's first answer counts. */
+function assessmentsOf({ db, author }: Ledger, { definition, sample }: Design): Assessed[] {
+  const sql = `SELECT min(a.seq) AS seq, name, version, forecast FROM assessments a JOIN forecasters f ON f.seq = assessor
+    WHERE event = ? AND signer = ? GROUP BY assessor, forecast`;
+  return sample.flatMap(({ event, forecasts }) =>
+    db
+      .all<Omit<Assessed, 'event'>>(sql, event, author)
+      .filter(({ forecast }) => (forecast === null ? definition.kind === 'recall' : forecasts.includes(forecast)))
+      .filter(({ name }) => calledIn(definition).includes(name))
+      .map((row) => ({ ...row, event: getEvent(db, event) })),
+  );
+}
+
+/** Where every event agrees, their spread would claim certainty, so the exact binomial bound over clusters stands in. */
+function shareOf(answers: (OnEvent & { grade: RecallGrade })[], wanted: RecallGrade): Estimate {
+  const share = estimateOf(answers, ({ grade }) => Number(grade === wanted), UNIT);
+  if (share.mean > 0 && share.mean < 1) return share;
+  const bound = 0.025 ** (1 / new Set(answers.map(({ event }) => clusterOf(event))).size);
+  return { ...share, interval: share.mean === 0 ? [0, 1 - bound] : [bound, 1] };
+}
+
+function analyseRecall(ledger: Ledger, design: Design): Analysis {
+  const { name, sample } = design;
+  const assessed = assessmentsOf(ledger, design);
+  const observations = assessed.flatMap((one) => {
+    const grade = gradeOf(ledger.db, one.seq, one.event);
+    const who = { forecaster: one.name, label: versionedLabel(one, assessed), provenance: null };
+    return grade ? [{ who, event: one.event, arm: null, entry: one.seq, grade, result: RECALL_WORDS[grade] }] : [];
+  });
+  const scores = scoresOf(observations, (own) => ({
+    right: shareOf(own, 'right'),
+    wrong: shareOf(own, 'wrong'),
+    unrecognised: shareOf(own, 'unrecognised'),
+  }));
+  const caveats = byForecaster(observations)
+    .filter(([, answers]) => answers.length < sample.length)
+    .map(
+      ([{ label }, answers]) =>
+        `${label}: left out for want of an answer, ${countOf(sample.length - answers.length, 'event')}.`,
+    );
+  const differences = amongForecasters(observations, ({ grade }) => Number(grade === 'right'));
+  return { observations, results: { name, kind: 'recall', scores, differences, excluded: {}, caveats } };
+}
+
+/** Two versions of a judge are two scales, so only the latest that has answered is read. */
+function analyseJudge(ledger: Ledger, design: Design, judge: string): Analysis {
+  const { db } = ledger;
+  const { name, definition, sample } = design;
+  const assessed = assessmentsOf(ledger, design);
+  const version = assessed.reduce((latest, one) => Math.max(latest, one.version), 1);
+  const variants = readVariants(db);
+  const observations = assessed.flatMap(({ seq, event, forecast, ...by }) => {
+    const { body } = readEntry(db, seq, 'assessment');
+    const sql = 'SELECT variant, standing FROM forecasts WHERE seq = ?';
+    const { standing, ...row } = required(db.get<{ variant: number; standing: Standing }>(sql, forecast), 'forecast');
+    if (by.version !== version || body.type !== 'judge' || standing === 'late') return [];
+    const variant = required(
+      variants.find((one) => one.seq === row.variant),
+      'variant',
+    );
+    const who = { forecaster: variant.name, label: labelOf(variant, variants), provenance: standing };
+    const result = meanOf(JUDGE_DIMENSIONS.map((dimension) => body.scores[dimension]));
+    return [{ who, event, arm: null, entry: seq, scores: body.scores, result }];
+  });
+  const scores = scoresOf(observations, (own) => ({
+    dimensions: byDimension((dimension) => estimateOf(own, (one) => one.scores[dimension], [1, 5])),
+    overall: estimateOf(own, ({ result }) => result, [1, 5]),
+  }));
+  const missing = sample.length * definition.forecasters.length - observations.length;
+  const caveats = missing > 0 ? [`Left out for want of a score: ${countOf(missing, 'rationale')}.`] : [];
+  const differences = amongForecasters(observations, ({ result }) => result);
+  const label = versionedLabel({ name: judge, version }, assessed);
+  return { observations, results: { name, kind: 'judge', judge: label, scores, differences, excluded: {}, caveats } };
+}
 
 function analyse(ledger: Ledger, name: string): Analysis {
   const design = readDesign(ledger.db, name);

@@ -110,11 +110,11 @@ export function suitableEvents(definition: StudyDefinition): string {
   const events = definition.shape ? `${definition.shape} challenges` : 'events';
   if (definition.kind === 'judge')
     return `${definition.shape ? 'closed ' : ''}${events} in which every chosen forecaster gave a rationale in one round`;
-  const needs =
-    definition.kind === 'context' ? `${definition.shape ? 'recent values' : 'prices'} and sources` : 'a round';
-  if (wantsOpen(definition)) return `open ${events} with ${needs}`;
-  if (definition.shape) return `settled ${events} with ${needs}`;
-  return `resolved events with ${needs} from at least ${minLeadHours} hours before the close`;
+  const both = ` with ${definition.shape ? 'recent values' : 'prices'} and sources`;
+  const needs = definition.kind === 'context' ? both : definition.shape ? '' : ' with a round';
+  if (wantsOpen(definition)) return `open ${events}${needs}`;
+  if (definition.shape) return `settled ${events}${needs}`;
+  return `resolved events${needs} from at least ${minLeadHours} hours before the close`;
 }
 
 /** Events are taken in the order of a hash of seed and key, so a larger sample holds a smaller one, in any workspace. */

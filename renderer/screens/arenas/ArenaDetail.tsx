@@ -118,17 +118,11 @@ export function ArenaDetail({ arena }: { arena: Arena }): ReactElement {
       <Query of={api.arenas.get.queryOptions({ input: { name } })} what="the arena">
         {({ events, activity }) => {
           const faults = activity.filter(({ kind }) => kind === 'fault').length;
+          const title = faults > 0 ? `Activity (${countOf(faults, 'fault')})` : 'Activity';
+          const table = <EventsTable events={events} paused={paused} />;
           const tabs = [
-            {
-              id: 'events',
-              title: `Events (${formatCount(events.length)})`,
-              content: <EventsTable events={events} paused={paused} />,
-            },
-            {
-              id: 'activity',
-              title: faults > 0 ? `Activity (${countOf(faults, 'fault')})` : 'Activity',
-              content: <ActivityTable activity={activity} />,
-            },
+            { id: 'events', title: 'Events', count: events.length, content: table },
+            { id: 'activity', title, content: <ActivityTable activity={activity} /> },
           ];
           return <Tabs label={name} selected={tab} onChange={setTab} tabs={tabs} />;
         }}

@@ -52,7 +52,7 @@ export function EventsTable({ events, paused }: { events: ArenaEvent[]; paused: 
     { header: 'Next round', width: 172, cell: ({ nextRoundAt }) => <NextRound at={paused ? null : nextRoundAt} /> },
     {
       header: 'Scheduled end',
-      meaning: 'The scheduled close, or the venue’s expected end if that comes first.',
+      meaning: 'The scheduled close, or the venue’s expected end if that comes first. For a challenge, its deadline.',
       width: 180,
       cell: ({ endsAt }) => <Time at={endsAt} />,
     },

@@ -4,7 +4,7 @@ import { TOKEN_VARIABLE } from '../../../../shared/contract/agent-api.ts';
 import { type AgentAccess, agentSwitch } from '../../../../shared/contract/agents.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Checkbox, TextField } from '../../../components/Fields.tsx';
-import { Card, Facts } from '../../../components/Layout.tsx';
+import { Card, Fact, Facts } from '../../../components/Layout.tsx';
 import { OutsideLink } from '../../../components/Links.tsx';
 import { Notice } from '../../../components/States.tsx';
 import { api, useWorkspace } from '../../../state/api.ts';
@@ -52,18 +52,13 @@ export function Access({ access: { on, port, addresses, problem } }: { access: A
         )}
       </div>
       {problem && <Notice tone="bad">{problem}</Notice>}
-      <Facts
-        items={[
-          ['HTTP', served.length > 0 ? served : idle],
-          [
-            'MCP',
-            <span key="mcp">
-              <code>reckoner mcp --workspace "{workspace?.directory}"</code>, with the token in{' '}
-              <code>{TOKEN_VARIABLE}</code>. The command comes from npm, not with the app.
-            </span>,
-          ],
-        ]}
-      />
+      <Facts>
+        <Fact name="HTTP">{served.length > 0 ? served : idle}</Fact>
+        <Fact name="MCP">
+          <code>reckoner mcp --workspace "{workspace?.directory}"</code>, with the token in{' '}
+          <code>{TOKEN_VARIABLE}</code>. The command comes from npm, not with the app.
+        </Fact>
+      </Facts>
     </Card>
   );
 }

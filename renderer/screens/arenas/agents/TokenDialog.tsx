@@ -1,18 +1,32 @@
+import { Copy } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import { TOKEN_VARIABLE } from '../../../../shared/contract/agent-api.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { TextField } from '../../../components/Fields.tsx';
 import { FormDialog, PromptDialog } from '../../../components/Form.tsx';
 import { Notice } from '../../../components/States.tsx';
-import { client } from '../../../state/api.ts';
-import { CopyToken } from './CopyToken.tsx';
+import { client, useWorkspace } from '../../../state/api.ts';
+import { copyText } from '../../../state/host.ts';
+import { closeDialog } from '../../../state/overlays.ts';
+import { toast, toastError } from '../../../state/toasts.ts';
+
+function CopyButton({ what, text }: { what: string; text: string }): ReactElement {
+  return (
+    <Button icon={Copy} onPress={() => void copyText(text).then(() => toast(`Copied the ${what}.`), toastError)}>
+      Copy {what}
+    </Button>
+  );
+}
 
 /** Adds an agent, or gives the one named a new token, and then shows that token for the only time. */
-export function TokenDialog({ agent, onClose }: { agent?: string; onClose: () => void }): ReactElement {
+export function TokenDialog({ agent }: { agent?: string }): ReactElement {
   const [issued, setIssued] = useState<{ name: string; token: string }>();
+  const args = ['mcp', '--workspace', useWorkspace()?.directory];
   if (issued) {
+    const mcpServers = { reckoner: { command: 'reckoner', args, env: { [TOKEN_VARIABLE]: issued.token } } };
     return (
-      <Dialog title={`The token of ${issued.name}`} onClose={onClose}>
+      <Dialog title={`The token of ${issued.name}`}>
         <Notice tone="warn">Copy it now. Reckoner keeps only its hash, and cannot show it again.</Notice>
         <TextField
           label="Token"
@@ -24,16 +38,17 @@ export function TokenDialog({ agent, onClose }: { agent?: string; onClose: () =>
           onFocus={({ target }) => target.select()}
         />
         <div className="row">
-          <CopyToken token={issued.token} />
+          <CopyButton what="token" text={issued.token} />
+          <CopyButton what="MCP settings" text={JSON.stringify({ mcpServers }, null, 2)} />
           <span className="grow" />
-          <Button look="primary" onPress={onClose}>
+          <Button look="primary" onPress={closeDialog}>
             Done
           </Button>
         </div>
       </Dialog>
     );
   }
-  const shared = { label: 'Make token', staysOpen: true, onDone: setIssued, onClose };
+  const shared = { label: 'Make token', staysOpen: true, onDone: setIssued };
   return agent ? (
     <FormDialog {...shared} title={`A new token for ${agent}`} onSubmit={() => client.agents.reissue({ name: agent })}>
       <p>Its present token stops working at once. Its track record goes on.</p>

@@ -1,19 +1,23 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { CircleDollarSign, Pause, Play, RotateCcw, X } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { type Job, type JobState, jobState, type RunSummary } from '../../../../shared/contract/runs.ts';
 import { countOf, formatCount, formatUsd, NO_VALUE } from '../../../../shared/model/format.ts';
+import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { Badge, CONTEXT_MODES, Explain, type Tone } from '../../../components/Badge.tsx';
-import { Button } from '../../../components/Button.tsx';
+import { ActionButton, Button } from '../../../components/Button.tsx';
 import { type Choice, Segmented } from '../../../components/Fields.tsx';
 import { Forecaster } from '../../../components/Forecaster.tsx';
+import { FormDialog } from '../../../components/Form.tsx';
 import { Card, Figures } from '../../../components/Layout.tsx';
 import { EventLink } from '../../../components/Links.tsx';
 import { Loaded, Notice } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { Time } from '../../../components/Time.tsx';
-import { api } from '../../../state/api.ts';
-import { RunControls } from './RunControls.tsx';
+import { api, client } from '../../../state/api.ts';
+import { showDialog } from '../../../state/overlays.ts';
 import { CALLS_COLUMN, spendOf } from './RunProgress.tsx';
+import { CapField } from './Spending.tsx';
 
 const FIRST_SHOWN = 100;
 const MOST_SHOWN = 5000;
@@ -30,6 +34,55 @@ const JOB_STATES: Record<JobState, [Tone, string]> = {
   skipped: ['plain', 'Skipped'],
   cancelled: ['plain', 'Cancelled'],
 };
+
+function CapDialog({ run }: { run: RunSummary }): ReactElement {
+  const [cap, setCap] = useState(String(run.maxCostUsd ?? ''));
+  const maxCostUsd = readTyped(cap);
+  return (
+    <FormDialog
+      title="Change the cap"
+      label="Save"
+      isDisabled={Number.isNaN(maxCostUsd)}
+      onSubmit={() => client.runs.setCap({ id: run.id, maxCostUsd })}
+    >
+      <CapField hint="For the whole run, with what it has spent so far." autoFocus value={cap} onChange={setCap} />
+    </FormDialog>
+  );
+}
+
+function RunControls({ run }: { run: RunSummary }): ReactElement {
+  const { id, state, counts } = run;
+  const isOver = state === 'finished' || state === 'cancelled';
+  return (
+    <>
+      {counts.failed > 0 && (
+        <ActionButton icon={RotateCcw} act={() => client.runs.retryFailures({ id })}>
+          Retry failures
+        </ActionButton>
+      )}
+      {!isOver && (
+        <Button writes icon={CircleDollarSign} onPress={() => showDialog(<CapDialog run={run} />)}>
+          Change the cap
+        </Button>
+      )}
+      {state === 'running' && (
+        <ActionButton icon={Pause} act={() => client.runs.pause({ id })}>
+          Pause
+        </ActionButton>
+      )}
+      {state === 'paused' && (
+        <ActionButton look="primary" icon={Play} act={() => client.runs.resume({ id })}>
+          Resume
+        </ActionButton>
+      )}
+      {!isOver && (
+        <ActionButton icon={X} act={() => client.runs.cancel({ id })}>
+          Cancel the run
+        </ActionButton>
+      )}
+    </>
+  );
+}
 
 function Totals({ run }: { run: RunSummary }): ReactElement {
   const { counts, assumedUsd, reservedUsd, maxCostUsd, budget } = run;
