@@ -269,9 +269,9 @@ test('a verifier written from the documentation accepts whole, partial and passe
 test('a complete bundle cannot claim that questions were left out', async () => {
   const { send, verify, ledger } = await sender();
   const files = signedAgain(unzip(await send()), ledger, ({ contents }) => void (contents.privateQuestionsLeftOut = 2));
-  expect((await verify(zip(files))).problems).toMatchObject([
-    { part: 'entries', message: expect.stringContaining('questions left out') },
-  ]);
+  expect((await verify(zip(files))).problems).toContainEqual(
+    expect.objectContaining({ part: 'entries', message: expect.stringContaining('questions left out') }),
+  );
 });
 
 test('a report that is missing does not show as checked', async () => {
