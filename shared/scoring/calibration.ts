@@ -1,5 +1,5 @@
 import { BINS, type BinTotals, ece, poolBins } from './ece.ts';
-import { type Interval, intervalOf, MIN_CLUSTERS, ratioOf, UNIT, Z_95 } from './estimate.ts';
+import { type Interval, intervalOf, leverageOf, MIN_CLUSTERS, ratioOf, UNIT, Z_95 } from './estimate.ts';
 import { sumOf } from './mean.ts';
 
 const Z_90 = 1.6448536269514722;
@@ -10,7 +10,7 @@ function foldedCovariance(correlation: number): number {
   return Math.sqrt(1 - held * held) + held * Math.asin(held) - 1;
 }
 
-/** The clustered covariance of the errors in each two bins' shares of mean o − mean p, row after row. */
+/** The jackknife's covariance of the errors in each two bins' shares of mean o − mean p, row after row. */
 function errorCovariance({ counts, stated, observed }: BinTotals, pooled: BinTotals): Float64Array {
   const clusters = counts.length / BINS;
   const size = sumOf(pooled.counts);
@@ -19,13 +19,14 @@ function errorCovariance({ counts, stated, observed }: BinTotals, pooled: BinTot
   for (let start = 0; start < counts.length; start += BINS) {
     let own = 0;
     for (let bin = 0; bin < BINS; bin++) own += counts[start + bin] ?? 0;
+    const leverage = leverageOf(own, size);
     for (let a = 0; a < BINS; a++) {
-      const error = (observed[start + a] ?? 0) - (stated[start + a] ?? 0) - own * (gaps[a] ?? 0);
+      const error = leverage * ((observed[start + a] ?? 0) - (stated[start + a] ?? 0) - own * (gaps[a] ?? 0));
       excess[a] = error;
       for (let b = 0; b <= a; b++) sums[a * BINS + b] = (sums[a * BINS + b] ?? 0) + error * (excess[b] ?? 0);
     }
   }
-  return sums.map((sum) => (sum * clusters) / (clusters - 1) / size ** 2);
+  return sums.map((sum) => (sum * (clusters - 1)) / clusters / size ** 2);
 }
 
 /**

@@ -55,26 +55,36 @@ function criticalT(freedom: number): number {
 
 export interface Ratio {
   mean: number;
-  /** Cluster-robust. */
+  /** Cluster-robust, as the t-test takes it. */
   standardError: number;
+  /** From leaving out each cluster in turn. It equals the other where the clusters are of one size. */
+  jackknifeError: number;
   /** Of the mean itself, from −1 to 1: near 1 where one high cluster makes all the spread. */
   skew: number;
   clusters: number;
+}
+
+/** A large cluster pulls the mean to itself, and so hides its own error. Leaving it out shows this many times as much. */
+export function leverageOf(own: number, whole: number): number {
+  return own < whole ? whole / (whole - own) : 1;
 }
 
 /** Σ totals / Σ sizes, given one of each for every cluster. */
 export function ratioOf(totals: Float64Array, sizes: Float64Array): Ratio {
   const size = sumOf(sizes);
   const mean = sumOf(totals) / size;
-  let [clusters, squares, cubes] = [0, 0, 0];
+  let [clusters, plainSquares, squares, cubes] = [0, 0, 0, 0];
   for (let at = 0; at < totals.length; at++) {
     const excess = (totals[at] ?? 0) - mean * (sizes[at] ?? 0);
+    const shift = excess * leverageOf(sizes[at] ?? 0, size);
     if (sizes[at] !== 0 || excess !== 0) clusters += 1;
-    squares += excess * excess;
-    cubes += excess * excess * excess;
+    plainSquares += excess * excess;
+    squares += shift * shift;
+    cubes += shift * shift * shift;
   }
-  const standardError = Math.sqrt((squares * clusters) / (clusters - 1)) / size;
-  return { mean, standardError, skew: squares > 0 ? cubes / squares ** 1.5 : 0, clusters };
+  const standardError = Math.sqrt((plainSquares * clusters) / (clusters - 1)) / size;
+  const jackknifeError = Math.max(standardError, Math.sqrt((squares * (clusters - 1)) / clusters) / size);
+  return { mean, standardError, jackknifeError, skew: squares > 0 ? cubes / squares ** 1.5 : 0, clusters };
 }
 
 /** How many standard errors an interval reaches into the long tail, given Student's t and a skew from 0 to 1. */
@@ -88,26 +98,18 @@ const mildReach: Reach = (t, skew) => t + (skew * (2 * t * t + 1)) / 6;
  * rare values looks both lower and surer than it is. So it never excludes a value that the t-test would keep.
  */
 export function intervalOf(ratio: Ratio, [least, most]: Interval, reach: Reach = mildReach): Interval | null {
-  const { mean, standardError, skew, clusters } = ratio;
+  const { mean, jackknifeError, skew, clusters } = ratio;
   if (clusters < MIN_CLUSTERS) return null;
   const t = criticalT(clusters - 1);
   const [below, above] = [reach(t, Math.max(0, -skew)), reach(t, Math.max(0, skew))];
-  return [Math.max(least, mean - below * standardError), Math.min(most, mean + above * standardError)];
+  return [Math.max(least, mean - below * jackknifeError), Math.min(most, mean + above * jackknifeError)];
 }
 
 /** The mean over events with equal weight. There must be at least one. */
 export function meanWithError(values: Valued[]): Ratio {
-  // Most often each event is its own cluster, and they come in order of key.
-  if (values.every(({ cluster }, at) => at === 0 || (values[at - 1]?.cluster ?? '') < cluster)) {
-    const totals = new Float64Array(values.length);
-    values.forEach(({ value }, at) => (totals[at] = value));
-    return ratioOf(totals, new Float64Array(values.length).fill(1));
-  }
   const totalsOf = totalsByCluster(values);
-  return ratioOf(
-    totalsOf(({ value }) => value),
-    totalsOf(() => 1),
-  );
+  const [totals, sizes] = [totalsOf(({ value }) => value), totalsOf(() => 1)];
+  return ratioOf(totals, sizes);
 }
 
 /** The same with its interval, or null of no events. 0, 1, 2, 3 and 4 give 2, from 0.037 to 3.963. */
@@ -124,4 +126,10 @@ export function quantile(values: Float64Array, share: number): number {
   const below = sorted[Math.floor(position)] ?? Number.NaN;
   const above = sorted[Math.ceil(position)] ?? Number.NaN;
   return below + (above - below) * (position % 1);
+}
+
+/** Widens its interval, if it has one, to span another. */
+export function spanning(estimate: Estimate, [low, high]: Interval): Estimate {
+  const { interval } = estimate;
+  return { ...estimate, interval: interval && [Math.min(low, interval[0]), Math.max(high, interval[1])] };
 }

@@ -75,8 +75,9 @@ test("a return's interval is Student's below, and above it inverts Hall's transf
   const clusters = Array.from({ length: 40 }, (_, index) => [(index % 7) / 3, ...(index % 9 === 0 ? [index] : [])]);
   const values = clusters.flatMap((own, index) => own.map((value) => ({ cluster: `${index + 10}`, value })));
   const mean = meanOf(clusters.flat());
-  const moment = (power: number) => sumOf(clusters.map((own) => sumOf(own.map((value) => value - mean)) ** power));
-  const [error, skew] = [Math.sqrt((moment(2) * 40) / 39) / values.length, moment(3) / moment(2) ** 1.5];
+  const shifts = clusters.map((_, left) => mean - meanOf(clusters.toSpliced(left, 1).flat()));
+  const moment = (power: number) => sumOf(shifts.map((shift) => shift ** power));
+  const [error, skew] = [Math.sqrt((moment(2) * 39) / 40), moment(3) / moment(2) ** 1.5];
   const [low, high] = estimateReturn(values)!.interval!.map((end) => (mean - end) / error) as [number, number];
   // SciPy's t.ppf(0.975, 39).
   expect(low).toBeCloseTo(2.022691, 5);
@@ -109,4 +110,12 @@ test('at 300 simulated events, intervals cover the truth as often as promised, g
   const twoErrors = 2 * Math.sqrt((0.95 * 0.05) / TRIALS);
   const measured = measureCoverage('moderate', findTruth('moderate', 30_000), 300, TRIALS);
   expect(missedBounds(measured, twoErrors)).toEqual([]);
+});
+
+test('one cluster that holds nearly every event cannot give a verdict by itself', () => {
+  const values = [
+    ...Array.from({ length: 100 }, () => ({ cluster: 'one election', value: -0.05 })),
+    ...apart([0.05, 0.05, 0.05, 0.05]),
+  ];
+  expect(verdictOn(estimateMean(values)!)).toBe('unclear');
 });
