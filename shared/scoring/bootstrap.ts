@@ -1,6 +1,5 @@
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import type { Clustered } from './estimate.ts';
-import { type Interval, quantile } from './estimate.ts';
+import { type Clustered, type Interval, quantile } from './estimate.ts';
 
 export const DRAWS = 1000;
 export const DEFAULT_SEED = 1;

@@ -1,19 +1,10 @@
 import { DRAWS, inClusterOrder, percentileInterval, type Resample } from './bootstrap.ts';
-import type { Interval } from './estimate.ts';
-import { MIN_CLUSTERS, totalsByCluster } from './estimate.ts';
+import { type Clustered, type Interval, MIN_CLUSTERS, totalsByCluster } from './estimate.ts';
 import { sumOf } from './mean.ts';
 import { SAME_SCORE } from './verdict.ts';
 
 /** Weighted sums over a cluster, where x is logit price and y is logit p. */
-export interface Moments {
-  cluster: string;
-  n: number;
-  x: number;
-  y: number;
-  xx: number;
-  xy: number;
-  yy: number;
-}
+export type Moments = Clustered & Record<(typeof MOMENTS)[number], number>;
 
 export interface Conservatism {
   slope: number;
@@ -45,10 +36,9 @@ export function addToMoments(moments: Moments, probability: number, price: numbe
   moments.yy += weight * (y * y);
 }
 
-function fromMoments([n = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0]: number[]): {
-  slope: number;
-  boldness: number;
-} | null {
+type Fit = Pick<Conservatism, 'slope' | 'boldness'>;
+
+function fromMoments([n = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0]: number[]): Fit | null {
   const variance = xx / n - (x / n) ** 2;
   if (!(variance > SAME_SCORE)) return null;
   return { slope: (xy / n - (x / n) * (y / n)) / variance, boldness: Math.sqrt(yy / xx) };

@@ -1,6 +1,5 @@
 import { DRAWS, inClusterOrder, percentileInterval, type Resample } from './bootstrap.ts';
-import type { Clustered, Interval } from './estimate.ts';
-import { MIN_CLUSTERS, totalsByCluster } from './estimate.ts';
+import { type Clustered, type Interval, MIN_CLUSTERS, totalsByCluster } from './estimate.ts';
 import { meanOf, sumOf } from './mean.ts';
 
 /** One event's scores, by forecaster. */

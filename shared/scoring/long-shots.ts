@@ -16,7 +16,7 @@ export function restsOnLongShots(payouts: number[]): boolean {
 }
 
 /** Hall's (1992) transformation of a t statistic, which reaches further than a first correction where the skew is great. */
-const farReach: Reach = (t, skew) => (skew < 1e-6 ? t : (3 / skew) * (1 - Math.cbrt(1 - skew * (t + skew / 6))));
+export const farReach: Reach = (t, skew) => (skew < 1e-6 ? t : (3 / skew) * (1 - Math.cbrt(1 - skew * (t + skew / 6))));
 
 /** The mean payout. Payouts are so skewed that the usual interval stops short on the high side. */
 export function estimateReturn(payouts: Valued[]): Estimate | null {

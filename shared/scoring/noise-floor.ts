@@ -1,7 +1,6 @@
 import { DRAWS, percentileInterval } from './bootstrap.ts';
 import { type BinTotals, binOf, ece, emptyBins } from './ece.ts';
-import type { Interval } from './estimate.ts';
-import { quantile } from './estimate.ts';
+import { type Interval, quantile } from './estimate.ts';
 import { poolViolators, predictIsotonic } from './isotonic.ts';
 import { type Lottery, runsOf, type Tickets, winsByCell } from './lottery.ts';
 import { meanOf } from './mean.ts';

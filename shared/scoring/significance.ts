@@ -19,13 +19,8 @@ export function twoSidedT(t: number, freedom: number): number {
   return Math.max(0, 1 - within);
 }
 
-export interface MeanTest {
-  standardError: number;
-  pValue: number;
-}
-
 /** A t-test of whether the mean over events is 0, with a cluster-robust standard error. Null with a single cluster. */
-export function testMean(values: Valued[]): MeanTest | null {
+export function testMean(values: Valued[]): { standardError: number; pValue: number } | null {
   const { mean, standardError, clusters } = meanWithError(values);
   if (clusters < 2) return null;
   const pValue = Math.abs(mean) <= SAME_SCORE ? 1 : twoSidedT(mean / standardError, clusters - 1);

@@ -25,32 +25,23 @@ import { wasAskedAs } from '../../scoring/table/choices.ts';
 import { TRAITS } from '../../scoring/table/columns.ts';
 import { answerAt } from '../../scoring/table/forecasts.ts';
 import { loadEvent, passes } from '../../scoring/table/load.ts';
-import { calibrationOf, lossIn, meansByEvent, shapeScore } from '../../scoring/table/means.ts';
+import { lossIn, meansByEvent, shapeScore } from '../../scoring/table/means.ts';
 import type { Row, ScoredForecast } from '../../scoring/table/rows.ts';
 import { select } from '../../scoring/table/select.ts';
 import type { ScoredEvent, Source } from '../../scoring/table/table.ts';
+import { totalsOf } from '../../scoring/table/totals.ts';
 import { entrantAt } from './store.ts';
 
 type Unranked = Omit<TrackRecord, 'rank'>;
 
 const LATE = standing.options.indexOf('late');
 
-/** For one challenge, who answered it outside a study, and whether any of their answers was late. */
-function entrantsOf({ columns }: ScoredEvent, forecasters: Map<number, number>): Map<number, boolean> {
-  const entrants = new Map<number, boolean>();
-  for (const [at, variant] of columns.variant.entries()) {
-    const forecaster = forecasters.get(variant);
-    if (forecaster === undefined || (columns.traits[at] ?? 0) & TRAITS.failed) continue;
-    entrants.set(forecaster, entrants.get(forecaster) || columns.standing[at] === LATE);
-  }
-  return entrants;
-}
-
 interface Entered {
   event: ScoredEvent;
   signer: string;
   /** Null until it is settled, and if it was cancelled. */
   settledBy: string | null;
+  /** Who answered it, and whether any of their answers was late. */
   entrants: Map<number, boolean>;
 }
 
@@ -60,12 +51,14 @@ function enteredIn(db: Reader, events: ScoredEvent[], variants: VariantRow[]): E
   return events.map((event) => {
     const { seq, resolution } = event.row;
     const settlement = resolution === null ? null : readEntry(db, resolution, 'resolution').body;
-    return {
-      event,
-      signer: required(db.get<{ signer: string }>(sql, seq), 'signer').signer,
-      settledBy: settlement && !settlement.cancelled ? (settlement.by ?? 'rule') : null,
-      entrants: entrantsOf(event, forecasters),
-    };
+    const settledBy = settlement && !settlement.cancelled ? (settlement.by ?? 'rule') : null;
+    const entrants = new Map<number, boolean>();
+    for (const [at, variant] of event.columns.variant.entries()) {
+      const forecaster = forecasters.get(variant);
+      if (forecaster === undefined || (event.columns.traits[at] ?? 0) & TRAITS.failed) continue;
+      entrants.set(forecaster, entrants.get(forecaster) || event.columns.standing[at] === LATE);
+    }
+    return { event, signer: required(db.get<{ signer: string }>(sql, seq), 'signer').signer, settledBy, entrants };
   });
 }
 
@@ -80,7 +73,7 @@ function scoresOf(
   };
   const calls = forecasts.map(shapeScore('correct')).filter((one) => !Number.isNaN(one));
   const correct = calls.length > 0 ? sumOf(calls) : null;
-  const calibration = calibrationOf(forecasts);
+  const calibration = totalsOf(forecasts).calibration();
   const levels = settled > 0 ? (shapeOf({ shape }).measures.intervals?.levels ?? []) : [];
   const holding = forecasts.map(shapeScore('holding'));
   return {
@@ -155,13 +148,8 @@ export function readShapeLeaderboard(db: Source, settings: ScoreSettings): Shape
     .map(({ variant, row }) => {
       const losses = meansByEvent(row?.forecasts ?? [], lossIn).map(({ value }) => value);
       const record = recordOf(db, shape, variant, row, entered);
-      return {
-        record,
-        seq: variant.forecaster,
-        loss: losses.length > 0 ? meanOf(losses) : Number.MAX_VALUE,
-        events: record.settled,
-        field: row?.identity.provenance,
-      };
+      const loss = losses.length > 0 ? meanOf(losses) : Number.MAX_VALUE;
+      return { record, seq: variant.forecaster, loss, events: record.settled, field: row?.identity.provenance };
     })
     .sort((a, b) => Number(a.record.provisional) - Number(b.record.provisional) || a.loss - b.loss || a.seq - b.seq);
   const ranks = ranksOf(all, (one) => one);
@@ -187,12 +175,8 @@ export function readResults(db: Source, { forecaster, shape, bin, settings }: Re
     .map(({ event: { row }, columns, at, derived }) => {
       const { rule, observed } = required(loadEvent(db, row, 'normalized').settlement, 'settlement');
       const answer = derived?.answer ?? answerAt(db, columns.seq[at] ?? 0);
-      return {
-        challenge: splitEventKey(row.key).outsideId,
-        title: row.title,
-        answer,
-        result: required(observed.outcome ?? observed.value, 'result'),
-        score: scoreAnswer(rule, answer, observed),
-      };
+      const result = required(observed.outcome ?? observed.value, 'result');
+      const score = scoreAnswer(rule, answer, observed);
+      return { challenge: splitEventKey(row.key).outsideId, title: row.title, answer, result, score };
     });
 }

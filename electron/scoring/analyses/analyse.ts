@@ -1,22 +1,17 @@
 import type { Analysed, AnalysedRow, Leaning } from '../../../shared/contract/analysis.ts';
-import { type ScoreSettings } from '../../../shared/contract/scores.ts';
+import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Interval } from '../../../shared/scoring/estimate.ts';
 import { MIN_EVENTS, SAME_SCORE } from '../../../shared/scoring/verdict.ts';
-import { byProvenance, MARKET, type Row } from '../table/rows.ts';
+import { byProvenance, type Row } from '../table/rows.ts';
 import { type Selection, select } from '../table/select.ts';
 import type { Source } from '../table/table.ts';
-import type { ForecastVector } from '../table/vectors.ts';
-import { vectorReader } from '../table/vectors.ts';
-
-export function isMarket({ identity }: Row): boolean {
-  return identity.forecasterId === MARKET;
-}
+import { type ForecastVector, vectorReader } from '../table/vectors.ts';
 
 function inReadingOrder(a: Row, b: Row): number {
   return (
     byProvenance(a.identity, b.identity) ||
-    Number(isMarket(a)) - Number(isMarket(b)) ||
+    Number(!a.variant) - Number(!b.variant) ||
     a.identity.label.localeCompare(b.identity.label, 'en')
   );
 }
@@ -40,11 +35,8 @@ export function measureRows<Measures extends object>(
   selection: Analysed<Row>,
   measure: (row: Row, vectors: () => ForecastVector[]) => Measures | null,
 ): Analysed<AnalysedRow & Measures> {
-  const vectorOf = vectorReader(
-    db,
-    selection.settings.baseline,
-    selection.rows.map(({ forecasts }) => forecasts),
-  );
+  const lists = selection.rows.map(({ forecasts }) => forecasts);
+  const vectorOf = vectorReader(db, selection.settings.baseline, lists);
   const rows = selection.rows.flatMap((row, done) => {
     db.report?.({ stage: 'Measuring', done, total: selection.rows.length });
     const measures = measure(row, () => row.forecasts.map(vectorOf));

@@ -7,9 +7,9 @@ import { readMarkets } from '../../ledger/queries/events.ts';
 import type { Source } from '../table/table.ts';
 import { type ForecastVector, vectorReader } from '../table/vectors.ts';
 import { selectRows } from './analyse.ts';
+import { groupsOf, settingsFor } from './breakdown.ts';
 import { cellOf } from './conservatism.ts';
 import { checkForecast } from './consistency.ts';
-import { groupsOf, settingsFor } from './groups.ts';
 import { isPriced, ownBrier, type Stated, statedIn } from './stated.ts';
 import { structureReader } from './structure.ts';
 
@@ -27,25 +27,18 @@ function inconsistent(db: Source, vectors: ForecastVector[], only: Structure | u
 }
 
 function statedInPart(db: Source, vectors: ForecastVector[], part: Part): Stated[] {
-  const where = (keep: (stated: Stated) => boolean, some: ForecastVector[] = vectors): Stated[] =>
-    some
-      .flatMap(statedIn)
-      .filter(keep)
-      .sort((a, b) => ownBrier(b) - ownBrier(a));
+  const where = (keep?: (stated: Stated) => boolean, some: ForecastVector[] = vectors): Stated[] =>
+    some.flatMap((vector) => statedIn(vector, keep)).sort((a, b) => ownBrier(b) - ownBrier(a));
   switch (part.kind) {
     case 'all':
-      return where(() => true);
+      return where();
     case 'priced':
       return where(isPriced);
     case 'group': {
-      const { of } = groupsOf(
-        part.grouping,
-        vectors.map(({ forecast }) => forecast),
-      );
-      return where(
-        () => true,
-        vectors.filter(({ forecast }) => of(forecast) === part.group),
-      );
+      const forecasts = vectors.map(({ forecast }) => forecast);
+      const { of } = groupsOf(part.grouping, forecasts);
+      const inGroup = vectors.filter(({ forecast }) => of(forecast) === part.group);
+      return where(undefined, inGroup);
     }
     case 'bin':
       return where(({ probability }) => binOf(probability) === part.bin);

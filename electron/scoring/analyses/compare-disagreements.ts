@@ -15,25 +15,20 @@ import type { VectorOf } from '../table/vectors.ts';
 
 const SHOWN = 10;
 
-/** What one side said of each market, and the seq of its entry if it has one. */
-interface Side {
-  probabilities: Float64Array;
-  entry: number | null;
-}
-
 interface Split {
   round: ScoringRound;
-  sides: [Side, Side];
   slot: number;
+  /** What each side said of that market, and the seq of its entry if it has one. */
+  said: [number, number];
+  entries: [number | null, number | null];
   size: number;
 }
 
-function opinionOf(db: Reader, { probabilities, entry }: Side, slot: number): Disagreement['opinions'][0] {
-  const probability = required(valueAt(probabilities, slot), 'probability');
-  if (entry === null) return { probability, rationale: null, sources: [] };
-  const { rationale, context } = readEntry(db, entry, 'forecast').body;
+function opinionOf(db: Reader, { said, entries }: Split, side: 0 | 1): Disagreement['opinions'][0] {
+  const entry = entries[side];
+  const { rationale, context } = entry === null ? {} : readEntry(db, entry, 'forecast').body;
   return {
-    probability,
+    probability: said[side],
     rationale: rationale === undefined ? null : readBlob(db, rationale),
     sources: context === undefined ? [] : readSources(db, readEntry(db, context, 'context').body),
   };
@@ -45,13 +40,11 @@ function widestSplit(rounds: PairedRound[], vectorOf: VectorOf): Split | null {
   for (const { forecast, other } of rounds) {
     const { round, probabilities } = vectorOf(forecast);
     const others = other ? vectorOf(other).probabilities : round.prices;
-    const sides: Split['sides'] = [
-      { probabilities, entry: entryOf(forecast) },
-      { probabilities: others, entry: other && entryOf(other) },
-    ];
+    const entries: Split['entries'] = [entryOf(forecast), other && entryOf(other)];
     for (let slot = 0; slot < probabilities.length; slot++) {
-      const size = Math.abs((probabilities[slot] ?? Number.NaN) - (others[slot] ?? Number.NaN));
-      if (size > (widest?.size ?? SAME_SCORE)) widest = { round, sides, slot, size };
+      const said: Split['said'] = [probabilities[slot] ?? Number.NaN, others[slot] ?? Number.NaN];
+      const size = Math.abs(said[0] - said[1]);
+      if (size > (widest?.size ?? SAME_SCORE)) widest = { round, slot, said, entries, size };
     }
   }
   return widest;
@@ -72,7 +65,7 @@ export function largestDisagreements(db: Reader, rounds: PairedRound[], vectorOf
         roundAt: toInstant(takenAt),
         price: valueAt(prices, split.slot),
         result: event.outcomes[split.slot] === 1 ? 'yes' : 'no',
-        opinions: [opinionOf(db, split.sides[0], split.slot), opinionOf(db, split.sides[1], split.slot)],
+        opinions: [opinionOf(db, split, 0), opinionOf(db, split, 1)],
       };
     });
 }

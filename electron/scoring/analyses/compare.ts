@@ -6,18 +6,15 @@ import { meanOf } from '../../../shared/scoring/mean.ts';
 import { detectableGap, eventsNeeded, holm, SIGNIFICANCE, testMean } from '../../../shared/scoring/significance.ts';
 import { verdictOn } from '../../../shared/scoring/verdict.ts';
 import { lossOf } from '../../../shared/shapes/index.ts';
-import type { Loss } from '../../../shared/shapes/shape.ts';
-import { BRIER_LOSS } from '../../../shared/shapes/shape.ts';
+import { BRIER_LOSS, type Loss } from '../../../shared/shapes/shape.ts';
 import { unfitError } from '../table/derive.ts';
 import { lossIn, meansByEvent } from '../table/means.ts';
 import { oneNamed } from '../table/naming.ts';
-import { byRound, type PairedRound, pairEvents, pairRounds, pairWithMarket } from '../table/pairing.ts';
-import type { ScoredForecast } from '../table/rows.ts';
-import { byProvenance, MARKET, marketIdentity, type Row } from '../table/rows.ts';
+import { byRound, meanLosses, type PairedRound, pairEvents, pairRounds, pairWithMarket } from '../table/pairing.ts';
+import { byProvenance, MARKET, marketIdentity, type Row, type ScoredForecast } from '../table/rows.ts';
 import { select } from '../table/select.ts';
 import type { Source } from '../table/table.ts';
-import type { VectorOf } from '../table/vectors.ts';
-import { vectorReader } from '../table/vectors.ts';
+import { type VectorOf, vectorReader } from '../table/vectors.ts';
 import { largestDisagreements } from './compare-disagreements.ts';
 
 interface Entrant {
@@ -72,10 +69,7 @@ function scorePair(entrants: [Entrant, Entrant], rounds: PairedRound[], loss: Lo
   // So few events say too little about the spread to test with, or to plan by.
   const test = verdict === 'tooFew' ? null : testMean(events);
   const provenances = entrants.filter((one) => one.rounds !== null).map(({ contender }) => contender.provenance);
-  const losses: PairScores['losses'] = gap && [
-    meanOf(events.map(({ first }) => first)),
-    meanOf(events.map(({ second }) => second)),
-  ];
+  const losses = gap && meanLosses(events);
   return {
     events: events.length,
     rounds: rounds.length,
@@ -130,11 +124,8 @@ export function comparePair(db: Source, query: ComparisonQuery): Comparison {
 export function compareAll(db: Source, settings: ScoreSettings): Matrix {
   const { rows, excluded } = select(db, settings);
   const [entrants, loss] = [entrantsOf(rows, settings), lossOf(settings.filter.shape)];
-  const vectorOf = vectorReader(
-    db,
-    settings.baseline,
-    entrants.map(({ forecasts }) => forecasts),
-  );
+  const lists = entrants.map(({ forecasts }) => forecasts);
+  const vectorOf = vectorReader(db, settings.baseline, lists);
   const pairs = entrants.flatMap((first, done) => {
     db.report?.({ stage: 'Pairing rounds', done, total: entrants.length });
     return entrants.slice(done + 1).flatMap((second) => {

@@ -1,22 +1,15 @@
 import type { Analysed, ConservatismRow } from '../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { resampler } from '../../../shared/scoring/bootstrap.ts';
-import {
-  addToMoments,
-  conservatism,
-  emptyMoments,
-  type Moments,
-  SAME_BOLDNESS,
-} from '../../../shared/scoring/conservatism.ts';
+import { addToMoments, conservatism, emptyMoments, SAME_BOLDNESS } from '../../../shared/scoring/conservatism.ts';
 import type { Source } from '../table/table.ts';
 import type { ForecastVector } from '../table/vectors.ts';
-import { isMarket, leaningOf, measureRows, selectRows } from './analyse.ts';
+import { leaningOf, measureRows, selectRows } from './analyse.ts';
 import {
   countStated,
   eachStated,
   estimateOver,
   isPriced,
-  meanOver,
   type Stated,
   type WeighedEvent,
   weighEvents,
@@ -43,51 +36,37 @@ function pointsOf(events: WeighedEvent[]): ConservatismRow['points'] {
     sum.count += 1;
   };
   for (const event of events) eachStated(event, add);
-  return [...sums.values()].map(({ cell, price, probability, count }) => ({
-    cell,
-    price: price / count,
-    probability: probability / count,
-    count,
+  return [...sums.values()].map((sum) => ({
+    ...sum,
+    price: sum.price / sum.count,
+    probability: sum.probability / sum.count,
   }));
-}
-
-function momentsOf(events: WeighedEvent[]): Moments[] {
-  return [...Map.groupBy(events, ({ cluster }) => cluster)].map(([cluster, own]) => {
-    const moments = emptyMoments(cluster);
-    for (const event of own) {
-      eachStated(event, ({ probability, price }, weight) => addToMoments(moments, probability, price, weight));
-    }
-    return moments;
-  });
 }
 
 function onYes(vectors: ForecastVector[]): Pick<ConservatismRow, 'onYes' | 'points'> {
   const events = weighEvents(vectors, (stated) => stated.outcome === 1 && isPriced(stated));
   const gap = estimateOver(events, ({ probability, price }) => probability - price, [-1, 1]);
-  return {
-    onYes: gap && {
-      probability: meanOver(events, ({ probability }) => probability),
-      price: meanOver(events, ({ price }) => price),
-      gap,
-    },
-    points: pointsOf(events),
-  };
+  const [said, price] = [estimateOver(events, (one) => one.probability), estimateOver(events, (one) => one.price)];
+  const means = gap && said && price && { probability: said.mean, price: price.mean, gap };
+  return { onYes: means, points: pointsOf(events) };
 }
+
+const NO_FIT = { slope: null, slopeInterval: null, boldness: null, boldnessInterval: null };
 
 /** The fit takes markets of either outcome: choosing by outcome would bend it. */
 export function analyseConservatism(db: Source, { settings }: { settings: ScoreSettings }): Analysed<ConservatismRow> {
   const resample = resampler(settings.seed);
   return measureRows(db, selectRows(db, settings), (row, readVectors) => {
-    const vectors = isMarket(row) ? [] : readVectors();
+    const vectors = row.variant ? readVectors() : [];
     const priced = countStated(weighEvents(vectors, isPriced));
     if (priced === 0) return null;
     const events = weighEvents(vectors, hasLogOdds);
-    const fit = conservatism(momentsOf(events), resample) ?? {
-      slope: null,
-      slopeInterval: null,
-      boldness: null,
-      boldnessInterval: null,
-    };
+    const moments = events.map((event) => {
+      const own = emptyMoments(event.cluster);
+      eachStated(event, ({ probability, price }, weight) => addToMoments(own, probability, price, weight));
+      return own;
+    });
+    const fit = conservatism(moments, resample) ?? NO_FIT;
     return {
       ...fit,
       ...onYes(vectors),

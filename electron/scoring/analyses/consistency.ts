@@ -2,11 +2,10 @@ import type { Consistency } from '../../../shared/contract/analysis.ts';
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { wilsonInterval } from '../../../shared/scoring/calibration.ts';
 import { exclusiveConsistency, nestedConsistency } from '../../../shared/scoring/consistency.ts';
-import type { Estimate } from '../../../shared/scoring/estimate.ts';
-import { estimateMean, UNIT } from '../../../shared/scoring/estimate.ts';
+import { type Estimate, estimateMean, spanning, UNIT } from '../../../shared/scoring/estimate.ts';
 import { meanOf, sumOf } from '../../../shared/scoring/mean.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
-import { countMissing, type ScoringEvent, wasFinal } from '../table/load.ts';
+import { type ScoringEvent, wasFinal } from '../table/load.ts';
 import type { Source } from '../table/table.ts';
 import type { ForecastVector } from '../table/vectors.ts';
 import { measureRows, selectRows } from './analyse.ts';
@@ -23,10 +22,7 @@ function checkExclusive({ round, whole }: ForecastVector): Check | null {
   const { event, takenAt } = round;
   if (countWinners(event.outcomes) !== 1) return null;
   const wasOut = (slot: number): boolean => event.outcomes[slot] === 0 && wasFinal(event, slot, takenAt);
-  const isWhole = whole.length === event.outcomes.length && countMissing(whole) === 0;
-  const stated = isWhole
-    ? whole
-    : event.outcomes.map((_, slot) => valueAt(whole, slot) ?? (wasOut(slot) ? 0 : Number.NaN));
+  const stated = event.outcomes.map((_, slot) => valueAt(whole, slot) ?? (wasOut(slot) ? 0 : Number.NaN));
   const sum = sumOf(stated);
   return Number.isNaN(sum) ? null : { share: exclusiveConsistency(stated), sum };
 }
@@ -40,21 +36,13 @@ export function checkForecast(vector: ForecastVector, { structure, chain }: Foun
   return share === null ? null : { share, sum: Number.NaN };
 }
 
-interface CheckedEvent extends Found {
-  event: ScoringEvent;
-  checks: Check[];
-}
-
 /** Events that all passed show no spread, so the interval also spans Wilson's. */
-function shareOf(events: CheckedEvent[]): Estimate | null {
+function shareOf(events: { event: ScoringEvent; checks: Check[] }[]): Estimate | null {
   const estimate = estimateMean(
     events.map(({ event, checks }) => ({ cluster: event.cluster, value: meanOf(checks.map(({ share }) => share)) })),
     UNIT,
   );
-  if (!estimate?.interval) return estimate;
-  const { mean, interval } = estimate;
-  const [low, high] = wilsonInterval(mean * events.length, events.length);
-  return { ...estimate, interval: [Math.min(low, interval[0]), Math.max(high, interval[1])] };
+  return estimate && spanning(estimate, wilsonInterval(estimate.mean * events.length, events.length));
 }
 
 export function analyseConsistency(db: Source, { settings }: { settings: ScoreSettings }): Consistency {
@@ -81,14 +69,11 @@ export function analyseConsistency(db: Source, { settings }: { settings: ScoreSe
   });
   const events = new Set(selection.rows.flatMap(({ forecasts }) => forecasts.map(({ event }) => event.row)));
   const structures = [...events]
-    .map((row) => ({ row, outcomes: unpackVector(row.outcomes) }))
-    .filter(({ outcomes }) => outcomes.length > 1)
-    .map(({ row, outcomes }) => {
+    .map((row) => {
       const { structure, basis } = structureOf(row);
-      return { event: row.key, title: row.title, markets: outcomes.length, structure, basis };
-    });
-  return {
-    ...measured,
-    structures: structures.sort((a, b) => b.markets - a.markets || (a.event < b.event ? -1 : 1)),
-  };
+      return { event: row.key, title: row.title, markets: unpackVector(row.outcomes).length, structure, basis };
+    })
+    .filter(({ markets }) => markets > 1)
+    .sort((a, b) => b.markets - a.markets || (a.event < b.event ? -1 : 1));
+  return { ...measured, structures };
 }

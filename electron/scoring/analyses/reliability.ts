@@ -2,13 +2,14 @@ import type { Analysed, BinnedRow, ReliabilityRow } from '../../../shared/contra
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { decomposeBrier } from '../../../shared/scoring/decomposition.ts';
-import type { Estimate } from '../../../shared/scoring/estimate.ts';
+import { type Estimate, spanning } from '../../../shared/scoring/estimate.ts';
 import { lotteryOf, type Tickets } from '../../../shared/scoring/lottery.ts';
+import { sumOf } from '../../../shared/scoring/mean.ts';
 import { noiseFloor } from '../../../shared/scoring/noise-floor.ts';
 import { overconfidence } from '../../../shared/scoring/overconfidence.ts';
-import { binsByRow, calibrationOf } from '../table/means.ts';
 import { select } from '../table/select.ts';
 import type { Source } from '../table/table.ts';
+import { totalsByRow, totalsOf } from '../table/totals.ts';
 import { leaningOf, measureRows, selectRows } from './analyse.ts';
 import { countStated, estimateOver, type Score, type WeighedEvent, weighEvents } from './stated.ts';
 import { type StructureOf, structureReader } from './structure.ts';
@@ -25,36 +26,30 @@ interface Sample extends Tickets {
  */
 function sampleOf(events: WeighedEvent[], structureOf: StructureOf): Sample {
   const count = countStated(events);
-  const [probabilities, outcomes, weights] = [
-    new Float64Array(count),
-    new Float64Array(count),
-    new Float64Array(count),
-  ];
+  const column = (): Float64Array => new Float64Array(count);
+  const [probabilities, outcomes, weights] = [column(), column(), column()];
   const [lots, mirrored] = [new Int32Array(count), new Uint8Array(count)];
-  let at = 0;
-  let first = 0;
+  let [at, first, lotCount] = [0, 0, 0];
   for (const { event, rounds } of events) {
     const { structure, chain } = structureOf(event.row);
     const markets = event.outcomes.length;
     const isPair = structure === 'exclusive' && markets === 2;
-    const lotOfSlot = Array<number>(markets).fill(isPair ? 0 : -1);
-    for (const slot of chain) lotOfSlot[slot] = chain[0] ?? slot;
+    const chained = new Set(chain);
     for (let slot = 0; slot < markets; slot++) {
-      const shared = lotOfSlot[slot] ?? -1;
+      const lot = first + (chained.has(slot) ? (chain[0] ?? slot) : isPair ? 0 : slot);
       for (const round of rounds) {
         const probability = round.vector.probabilities[slot] ?? Number.NaN;
         if (Number.isNaN(probability)) continue;
         probabilities[at] = probability;
         outcomes[at] = event.outcomes[slot] ?? Number.NaN;
         weights[at] = 1 / (round.count * rounds.length);
-        lots[at] = first + (shared === -1 ? slot : shared);
+        lots[at] = lot;
+        lotCount = Math.max(lotCount, lot + 1);
         mirrored[at++] = isPair ? slot : 0;
       }
     }
     first += markets;
   }
-  let lotCount = 0;
-  for (at = 0; at < count; at++) lotCount = Math.max(lotCount, (lots[at] ?? 0) + 1);
   return { probabilities, outcomes, weights, lots, lotCount, mirrored };
 }
 
@@ -66,9 +61,7 @@ function varianceOf({ probabilities, weights, lots, lotCount }: Sample): number 
     const probability = probabilities[at] ?? 0;
     deviations[lot] = (deviations[lot] ?? 0) + (weights[at] ?? 0) * Math.sqrt(probability * (1 - probability));
   }
-  let variance = 0;
-  for (let lot = 0; lot < lotCount; lot++) variance += (deviations[lot] ?? 0) ** 2;
-  return variance;
+  return sumOf(deviations.map((deviation) => deviation ** 2));
 }
 
 /**
@@ -78,21 +71,15 @@ function varianceOf({ probabilities, weights, lots, lotCount }: Sample): number 
 function overconfidenceOf(events: WeighedEvent[], sample: Sample): Estimate {
   const score: Score = ({ probability, outcome }) => overconfidence(probability, outcome);
   const estimate = required(estimateOver(events, score), 'overconfidence');
-  const { mean, interval } = estimate;
   const margin = (1.96 * Math.sqrt(varianceOf(sample))) / events.length;
-  return {
-    ...estimate,
-    interval: interval && [Math.min(interval[0], mean - margin), Math.max(interval[1], mean + margin)],
-  };
+  return spanning(estimate, [estimate.mean - margin, estimate.mean + margin]);
 }
 
 /** The binned diagrams, which are a scan of the table. */
 export function analyseCalibration(db: Source, { settings }: { settings: ScoreSettings }): Analysed<BinnedRow> {
   const selection = select(db, settings);
-  const binned = binsByRow(selection);
-  return measureRows(db, selectRows(db, settings, selection), (row) =>
-    calibrationOf(row.forecasts, binned[row.number]),
-  );
+  const totals = totalsByRow(selection, settings.baseline);
+  return measureRows(db, selectRows(db, settings, selection), (row) => totals[row.number]?.calibration() ?? null);
 }
 
 /** Both reliability diagrams, the Brier decomposition and the ECE noise floor. */
@@ -105,7 +92,7 @@ export function analyseReliability(db: Source, { settings }: { settings: ScoreSe
     const floor = noiseFloor(sample, lottery);
     const excess = overconfidenceOf(events, sample);
     return {
-      ...required(calibrationOf(forecasts), 'calibration'),
+      ...required(totalsOf(forecasts).calibration(), 'calibration'),
       ...decomposeBrier(sample.probabilities, sample.outcomes),
       eceFloor: floor.ece,
       eceLimit: floor.eceLimit,

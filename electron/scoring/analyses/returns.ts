@@ -1,5 +1,4 @@
 import type { Betting, Returns, ReturnsRow } from '../../../shared/contract/analysis.ts';
-import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { Valued } from '../../../shared/scoring/estimate.ts';
@@ -10,7 +9,6 @@ import { sharpe } from '../../../shared/scoring/sharpe.ts';
 import { SAME_SCORE } from '../../../shared/scoring/verdict.ts';
 import { readMarkets } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { pooledVector } from '../../ledger/vectors.ts';
 import type { ScoringEvent } from '../table/load.ts';
 import type { Source } from '../table/table.ts';
 import { measureRows, selectRows } from './analyse.ts';
@@ -26,26 +24,26 @@ function payoutUnder({ riskAversion, fee }: Betting): Score {
   };
 }
 
-/** A bet is all that was staked on one market: one long shot bought in four rounds is one stroke of luck. */
-interface PaidEvent extends Valued {
+/** All that was staked on one market: one long shot bought in four rounds is one stroke of luck. */
+interface Bet {
   event: ScoringEvent;
-  /** Those that were bet on. */
-  slots: number[];
-  /** By slot. */
-  stakes: Float64Array;
-  paid: Float64Array;
+  slot: number;
+  stake: number;
+  paid: number;
 }
+
+type PaidEvent = Valued & { event: ScoringEvent; bets: Bet[] };
 
 function payEvent(weighed: WeighedEvent, pay: Score): PaidEvent {
   const { event, cluster } = weighed;
-  const [stakes, paid] = [pooledVector(event.outcomes.length).fill(0), pooledVector(event.outcomes.length).fill(0)];
-  const own: PaidEvent = { event, cluster, value: 0, slots: [], stakes, paid };
+  const own: PaidEvent = { event, cluster, value: 0, bets: [] };
+  const bySlot = Array<Bet | undefined>(event.outcomes.length);
   eachStated(weighed, (stated, weight) => {
-    const { slot } = stated;
     const payout = weight * pay(stated);
-    if (stakes[slot] === 0) own.slots.push(slot);
-    stakes[slot] = (stakes[slot] ?? 0) + weight;
-    paid[slot] = (paid[slot] ?? 0) + payout;
+    const bet = (bySlot[stated.slot] ??= { event, slot: stated.slot, stake: 0, paid: 0 });
+    if (bet.stake === 0) own.bets.push(bet);
+    bet.stake += weight;
+    bet.paid += payout;
     own.value += payout;
   });
   return own;
@@ -60,75 +58,40 @@ function curveOf(events: PaidEvent[]): ReturnsRow['curve'] {
   return [...Map.groupBy(ordered, (_, index) => Math.floor(index / stride)).values()].map((own) => {
     count += own.length;
     profit += own.reduce((total, { value }) => total + value - 1, 0);
-    return {
-      events: own.map(({ event }) => event.row.key),
-      count,
-      at: toInstant(own.at(-1)?.event.end ?? null),
-      profit,
-    };
+    const keys = own.map(({ event }) => event.row.key);
+    return { events: keys, count, at: toInstant(own.at(-1)?.event.end ?? null), profit };
   });
 }
 
-interface Bet {
-  event: ScoringEvent;
-  slot: number;
-  payout: number;
-  profit: number;
-}
+const profitOf = ({ paid, stake }: Bet): number => paid - stake;
 
-/** The most profitable bets, and the profit of all that made any. Of equals, the earlier leads. */
-function findBest(events: PaidEvent[]): { best: Bet[]; winnings: number } {
-  let best: Bet[] = [];
-  let toBeat = SAME_SCORE;
-  let winnings = 0;
-  for (const { event, slots, stakes, paid } of events) {
-    for (const slot of slots) {
-      const profit = (paid[slot] ?? 0) - (stakes[slot] ?? 0);
-      if (profit > SAME_SCORE) winnings += profit;
-      if (profit <= toBeat) continue;
-      best.push({ event, slot, payout: (paid[slot] ?? 0) / (stakes[slot] ?? 0), profit });
-      best = best.sort((a, b) => b.profit - a.profit).slice(0, BEST_BETS);
-      toBeat = best[BEST_BETS - 1]?.profit ?? SAME_SCORE;
-    }
-  }
-  return { best, winnings };
-}
-
-function returnWithout(best: Bet[], events: PaidEvent[]): number | null {
-  let staked = 0;
-  let returned = 0;
-  for (const { event, slots, stakes, paid } of events) {
-    const skipped = best.filter((bet) => bet.event === event).map(({ slot }) => slot);
-    for (const slot of slots) {
-      if (skipped.includes(slot)) continue;
-      staked += stakes[slot] ?? 0;
-      returned += paid[slot] ?? 0;
-    }
-  }
-  return staked === 0 ? null : returned / staked;
-}
-
+/** Of equals, the earlier leads. */
 function bestBetsOf(db: Reader, events: PaidEvent[]): Pick<ReturnsRow, 'bestBets' | 'bestShare' | 'returnWithoutBest'> {
-  const { best, winnings } = findBest(events);
+  const bets = events.flatMap((event) => event.bets);
+  const winners = bets.filter((bet) => profitOf(bet) > SAME_SCORE);
+  const profits = new Float64Array(winners.map(profitOf));
+  // Sorting numbers is far quicker than sorting bets.
+  const least = profits.toSorted().at(-BEST_BETS) ?? 0;
+  const leading = winners.filter((bet) => profitOf(bet) >= least);
+  const best = leading.sort((a, b) => profitOf(b) - profitOf(a)).slice(0, BEST_BETS);
+  const rest = bets.filter((bet) => !best.includes(bet));
+  const totalOf = (name: 'paid' | 'stake'): number => rest.reduce((total, bet) => total + bet[name], 0);
   return {
-    bestBets: best.map(({ event: { row }, slot, payout, profit }) => ({
-      event: row.key,
-      title: row.title,
-      market: required(readMarkets(db, row.seq)[slot], 'market').label,
-      payout,
-      profit,
+    bestBets: best.map((bet) => ({
+      event: bet.event.row.key,
+      title: bet.event.row.title,
+      market: required(readMarkets(db, bet.event.row.seq)[bet.slot], 'market').label,
+      payout: bet.paid / bet.stake,
+      profit: profitOf(bet),
     })),
     // The two sums run in different orders, so rounding could take the share past 1.
-    bestShare: best.length === 0 ? null : Math.min(1, sumOf(best.map(({ profit }) => profit)) / winnings),
-    returnWithoutBest: returnWithout(best, events),
+    bestShare: best.length === 0 ? null : Math.min(1, sumOf(best.map(profitOf)) / sumOf(profits)),
+    returnWithoutBest: rest.length === 0 ? null : totalOf('paid') / totalOf('stake'),
   };
 }
 
 /** What $1 an event would have made, spread over its rounds and markets as the leaderboard's return is. */
-export function analyseReturns(
-  db: Source,
-  { settings, betting }: { settings: ScoreSettings; betting: Betting },
-): Returns {
+export function analyseReturns(db: Source, { settings, betting }: Pick<Returns, 'settings' | 'betting'>): Returns {
   const pay = payoutUnder(betting);
   const measured = measureRows(db, selectRows(db, settings), (_, readVectors) => {
     const events = weighEvents(readVectors(), isPriced).map((event) => payEvent(event, pay));

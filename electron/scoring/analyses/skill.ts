@@ -12,16 +12,15 @@ import {
   UNIT,
 } from '../../../shared/scoring/estimate.ts';
 import { logScore } from '../../../shared/scoring/log-score.ts';
-import { meanOf } from '../../../shared/scoring/mean.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
 import { ranksOf } from '../../../shared/scoring/rank.ts';
 import { skill } from '../../../shared/scoring/skill.ts';
 import { brierIn, meansByEvent } from '../table/means.ts';
-import { pairEvents, pairWithMarket } from '../table/pairing.ts';
+import { meanLosses, pairEvents, pairWithMarket } from '../table/pairing.ts';
 import type { Row } from '../table/rows.ts';
 import type { ScoredEvent, Source } from '../table/table.ts';
 import type { ForecastVector } from '../table/vectors.ts';
-import { isMarket, measureRows, selectRows } from './analyse.ts';
+import { measureRows, selectRows } from './analyse.ts';
 import { countStated, estimateOver, type Score, weighEvents } from './stated.ts';
 
 const ownLogScore: Score = ({ probability, outcome }) => logScore(probability, outcome);
@@ -37,23 +36,18 @@ function logScoresOf(vectors: ForecastVector[]): Pick<SkillRow, 'logScore' | 'ce
 
 function skillOf({ forecasts }: Row, baseline: Baseline): SkillRow['skill'] {
   const events = pairEvents(pairWithMarket(forecasts, baseline));
-  const mean = skill(meanOf(events.map(({ first }) => first)), meanOf(events.map(({ second }) => second)));
+  const mean = skill(...meanLosses(events));
   if (mean === null) return null;
   const totalsOf = totalsByCluster(events);
-  const ratio = intervalOf(
-    ratioOf(
-      totalsOf(({ first }) => first),
-      totalsOf(({ second }) => second),
-    ),
-    NOT_NEGATIVE,
-  );
+  const [own, market] = [totalsOf(({ first }) => first), totalsOf(({ second }) => second)];
+  const ratio = intervalOf(ratioOf(own, market), NOT_NEGATIVE);
   return { mean, interval: ratio && [1 - ratio[1], 1 - ratio[0]], events: events.length };
 }
 
 /** The market stays out of the fit: through it, forecasts made on stale prices would be compared with those prices. */
 function adjustRows(rows: Row[], resample: Resample): [string, SkillRow['adjusted']][] {
   const byEvent = new Map<ScoredEvent, SharedEvent>();
-  for (const { identity, forecasts } of rows.filter((row) => !isMarket(row))) {
+  for (const { identity, forecasts } of rows.filter(({ variant }) => variant)) {
     for (const { event, cluster, value } of meansByEvent(forecasts, brierIn)) {
       const shared = byEvent.get(event) ?? { cluster, scores: new Map<string, number>() };
       shared.scores.set(identity.row, value);
@@ -77,7 +71,7 @@ export function analyseSkill(db: Source, { settings }: { settings: ScoreSettings
   return measureRows(db, selection, (row, readVectors) => ({
     brier: required(estimateMean(meansByEvent(row.forecasts, brierIn), UNIT), 'Brier'),
     ...logScoresOf(readVectors()),
-    skill: isMarket(row) ? null : skillOf(row, settings.baseline),
+    skill: row.variant && skillOf(row, settings.baseline),
     adjusted: adjusted.get(row.identity.row) ?? null,
   }));
 }

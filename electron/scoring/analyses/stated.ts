@@ -1,8 +1,7 @@
 import { brier } from '../../../shared/scoring/brier.ts';
-import type { Clustered, Estimate, Interval } from '../../../shared/scoring/estimate.ts';
-import { estimateMean } from '../../../shared/scoring/estimate.ts';
-import { meanOf } from '../../../shared/scoring/mean.ts';
-import { countMissing, type ScoringEvent, type ScoringRound } from '../table/load.ts';
+import { type Clustered, type Estimate, estimateMean, type Interval } from '../../../shared/scoring/estimate.ts';
+import { sumOf } from '../../../shared/scoring/mean.ts';
+import type { ScoringEvent, ScoringRound } from '../table/load.ts';
 import type { ForecastVector } from '../table/vectors.ts';
 
 /** One probability that counts. */
@@ -15,103 +14,73 @@ export interface Stated {
   price: number;
 }
 
-/** Analyses visit millions of probabilities, so one object is moved along them. Whoever is handed it must not keep it. */
-function cursorOn({ round }: ForecastVector): Stated {
-  return { round, slot: 0, probability: Number.NaN, outcome: Number.NaN, price: Number.NaN };
-}
-
-function moveTo(stated: Stated, { round, probabilities, isComparable }: ForecastVector, slot: number): Stated {
-  stated.slot = slot;
-  stated.probability = probabilities[slot] ?? Number.NaN;
-  stated.outcome = round.event.outcomes[slot] ?? Number.NaN;
-  stated.price = isComparable ? (round.prices[slot] ?? Number.NaN) : Number.NaN;
-  return stated;
-}
-
 type Keep = (stated: Stated) => boolean;
 
-/** Null where every slot is kept, as in most answers. */
-function slotsOf(vector: ForecastVector, keep: Keep | undefined): number[] | null {
-  const { probabilities, isComparable, round } = vector;
-  const keepsAll = !keep || (keep === isPriced && isComparable && round.unpriced === 0);
-  if (keepsAll && countMissing(probabilities) === 0) return null;
-  const stated = cursorOn(vector);
-  let slots: number[] | null = null;
+/** Analyses visit millions of probabilities, so one object is moved along them. Whoever is handed it must not keep it. */
+function eachIn(
+  { round, probabilities, isComparable }: ForecastVector,
+  keep: Keep | undefined,
+  visit: (stated: Stated) => void,
+): void {
+  const stated = { round, slot: 0, probability: Number.NaN, outcome: Number.NaN, price: Number.NaN };
   for (let slot = 0; slot < probabilities.length; slot++) {
-    if (!Number.isNaN(probabilities[slot]) && (!keep || keep(moveTo(stated, vector, slot)))) slots?.push(slot);
-    else slots ??= [...Array(slot).keys()];
+    stated.slot = slot;
+    stated.probability = probabilities[slot] ?? Number.NaN;
+    stated.outcome = round.event.outcomes[slot] ?? Number.NaN;
+    stated.price = isComparable ? (round.prices[slot] ?? Number.NaN) : Number.NaN;
+    if (!Number.isNaN(stated.probability) && (!keep || keep(stated))) visit(stated);
   }
-  return slots;
 }
 
 /** An object for each probability, for a list that is shown. */
-export function statedIn(vector: ForecastVector): Stated[] {
-  const slots = slotsOf(vector, undefined) ?? [...vector.probabilities.keys()];
-  return slots.map((slot) => moveTo(cursorOn(vector), vector, slot));
+export function statedIn(vector: ForecastVector, keep?: Keep): Stated[] {
+  const all: Stated[] = [];
+  eachIn(vector, keep, (stated) => all.push({ ...stated }));
+  return all;
 }
 
 export function isPriced({ price }: Stated): boolean {
   return !Number.isNaN(price);
 }
 
-interface KeptRound {
-  vector: ForecastVector;
-  /** Null for all of them. */
-  slots: number[] | null;
-  count: number;
-}
-
 /** An event's probabilities, with weights that sum to 1: equal among its rounds, then among each round's markets. */
 export interface WeighedEvent extends Clustered {
   event: ScoringEvent;
-  rounds: KeptRound[];
+  keep: Keep | undefined;
+  rounds: { vector: ForecastVector; count: number }[];
 }
 
 export function weighEvents(vectors: ForecastVector[], keep?: Keep): WeighedEvent[] {
-  const events = new Map<ScoringEvent, WeighedEvent>();
-  for (const vector of vectors) {
-    const slots = slotsOf(vector, keep);
-    const count = (slots ?? vector.probabilities).length;
-    if (count === 0) continue;
-    const { event } = vector.round;
-    const earlier = events.get(event);
-    if (earlier) earlier.rounds.push({ vector, slots, count });
-    else events.set(event, { event, cluster: event.cluster, rounds: [{ vector, slots, count }] });
-  }
-  return [...events.values()];
+  const rounds = vectors.map((vector) => {
+    const { columns, at } = vector.forecast;
+    let count = keep ? 0 : (columns.scored[at] ?? 0);
+    if (keep) eachIn(vector, keep, () => count++);
+    return { vector, count };
+  });
+  const byEvent = Map.groupBy(
+    rounds.filter(({ count }) => count > 0),
+    ({ vector }) => vector.round.event,
+  );
+  return Array.from(byEvent, ([event, own]) => ({ event, cluster: event.cluster, keep, rounds: own }));
 }
 
 export function countStated(events: WeighedEvent[]): number {
-  let total = 0;
-  for (const { rounds } of events) for (const { count } of rounds) total += count;
-  return total;
+  return sumOf(events.flatMap(({ rounds }) => rounds.map(({ count }) => count)));
 }
 
-export function eachStated({ rounds }: WeighedEvent, visit: (stated: Stated, weight: number) => void): void {
-  for (const { vector, slots, count } of rounds) {
-    const stated = cursorOn(vector);
-    const weight = 1 / (count * rounds.length);
-    for (let at = 0; at < count; at++) visit(moveTo(stated, vector, slots ? (slots[at] ?? 0) : at), weight);
-  }
+export function eachStated({ rounds, keep }: WeighedEvent, visit: (stated: Stated, weight: number) => void): void {
+  for (const { vector, count } of rounds) eachIn(vector, keep, (stated) => visit(stated, 1 / (count * rounds.length)));
 }
 
 export type Score = (stated: Stated) => number;
 
 export const ownBrier: Score = ({ probability, outcome }) => brier(probability, outcome);
 
-function scoreOn(event: WeighedEvent, score: Score): number {
-  let total = 0;
-  eachStated(event, (stated, weight) => (total += weight * score(stated)));
-  return total;
-}
-
-export function meanOver(events: WeighedEvent[], score: Score): number {
-  return meanOf(events.map((event) => scoreOn(event, score)));
-}
-
 export function estimateOver(events: WeighedEvent[], score: Score, range?: Interval): Estimate | null {
-  return estimateMean(
-    events.map((event) => ({ cluster: event.cluster, value: scoreOn(event, score) })),
-    range,
-  );
+  const values = events.map((event) => {
+    const own = { cluster: event.cluster, value: 0 };
+    eachStated(event, (stated, weight) => (own.value += weight * score(stated)));
+    return own;
+  });
+  return estimateMean(values, range);
 }

@@ -43,20 +43,15 @@ function breakIn(chain: number[], outcomes: Float64Array): [number, number] | nu
 }
 
 export function countWinners(outcomes: Float64Array): number {
-  let winners = 0;
-  for (let slot = 0; slot < outcomes.length; slot++) if (outcomes[slot] === 1) winners += 1;
-  return winners;
+  return outcomes.reduce((winners, outcome) => winners + Number(outcome === 1), 0);
 }
 
 function findStructure(db: Reader, event: EventRow, ruling: Ruling | undefined): Found {
   const outcomes = unpackVector(event.outcomes);
   if (outcomes.length === 1) return { structure: null, basis: null, chain: [] };
   if (ruling) {
-    return {
-      structure: ruling.structure,
-      basis: 'user',
-      chain: slotsOf(ruling.chain ?? [], readMarkets(db, event.seq)),
-    };
+    const chain = slotsOf(ruling.chain ?? [], readMarkets(db, event.seq));
+    return { structure: ruling.structure, basis: 'user', chain };
   }
   const terms = readVersion(db, event.version).body;
   if (terms.structure === 'exclusive') return { structure: 'exclusive', basis: 'venue', chain: [] };
@@ -66,11 +61,8 @@ function findStructure(db: Reader, event: EventRow, ruling: Ruling | undefined):
     return { structure: 'nested', basis: 'venue', chain: slotsOf(ids, markets) };
   }
   // A venue's "independent" says only that several markets can win, as those of a ladder can.
-  for (const [basis, read] of [
-    ['strikes', chainByStrikes],
-    ['labels', chainByLabels],
-  ] as const) {
-    const chain = read(markets);
+  for (const basis of ['strikes', 'labels'] as const) {
+    const chain = basis === 'strikes' ? chainByStrikes(markets) : chainByLabels(markets);
     if (chain && !breakIn(chain, outcomes)) return { structure: 'nested', basis, chain };
   }
   if (terms.structure) return { structure: terms.structure, basis: 'venue', chain: [] };

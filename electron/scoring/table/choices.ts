@@ -1,8 +1,8 @@
 import type { FilterChoices, ScoreFilter } from '../../../shared/contract/scores.ts';
 import { shape } from '../../../shared/shapes/index.ts';
-import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
+import type { VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { readDerivations } from './derivations.ts';
+import { ordinaryVariants, readDerivations } from './derivations.ts';
 import { passes } from './load.ts';
 
 /** What a filter may call a variant's prompt: `name@version`, or the bare name for every version. */
@@ -11,7 +11,7 @@ export function promptNamesOf({ promptName, promptVersion }: VariantRow): string
 }
 
 export function readFilterChoices(db: Reader): FilterChoices {
-  const variants = readVariants(db).filter(({ arm }) => arm === null);
+  const variants = ordinaryVariants(db);
   return {
     forecasters: [...new Set([...variants, ...readDerivations(db, variants)].map(({ name }) => name))],
     prompts: [...new Set(variants.flatMap((variant) => promptNamesOf(variant)[0] ?? []))],

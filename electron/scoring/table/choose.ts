@@ -1,15 +1,15 @@
-import type { RowIdentity, ScoreFilter } from '../../../shared/contract/scores.ts';
+import type { ScoreFilter } from '../../../shared/contract/scores.ts';
 import { standing as standings } from '../../../shared/model/common.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import type { Exclusion } from '../../../shared/scoring/wording.ts';
 import type { VariantRow } from '../../ledger/queries/variants.ts';
 import { marketVariant, TRAITS } from './columns.ts';
 import { isTooNear, passes } from './load.ts';
-import type { Row, Rows, ScoredForecast } from './rows.ts';
+import { type Provenance, type Row, Rows, type ScoredForecast } from './rows.ts';
 import type { ScoredEvent } from './table.ts';
-import type { Tally } from './tally.ts';
+import { Tally } from './tally.ts';
 
-export interface Choosing {
+interface Choosing {
   /** Whose forecasts are looked at. Any other's are passed over as if they had never been made. */
   inScope: VariantRow[];
   /** For one in scope: the variant of its row, or null if the filter hides it. */
@@ -35,7 +35,7 @@ export function chooser(choosing: Choosing): (event: ScoredEvent) => ScoredForec
   const { filter, minLeadHours, rows, excluded } = choosing;
   const [from, to] = [toMillis(filter.from), toMillis(filter.to)];
   const isInPeriod = (time: number): boolean => (from === null || time >= from) && (to === null || time <= to);
-  const provenances = standings.options.map((one): RowIdentity['provenance'] | null =>
+  const provenances = standings.options.map((one): Provenance | null =>
     one !== 'late' && passes(filter.provenances, one) ? one : null,
   );
   const variants = new Map(
@@ -79,7 +79,8 @@ export function chooser(choosing: Choosing): (event: ScoredEvent) => ScoredForec
       for (; at < seq.length && variant[at] !== marketVariant(0); at++) {
         const own = variants.get(variant[at] ?? 0);
         if (!own) continue;
-        const [place, hasFailed] = [standing[at] ?? LATE, (traits[at] ?? 0) & TRAITS.failed];
+        const place = standing[at] ?? LATE;
+        const hasFailed = (traits[at] ?? 0) & TRAITS.failed;
         isAnswered ||= place !== LATE && !hasFailed;
         if (!own.variant || !isInPeriod(time[at] ?? Number.NaN)) continue;
         if (place === LATE && !hasFailed) excluded.add('late', seq[at] ?? 0);
@@ -96,8 +97,21 @@ export function chooser(choosing: Choosing): (event: ScoredEvent) => ScoredForec
     }
     for (const [held, other] of passedOver) if (!isNear(event, held.at)) held.row.excluded.add('superseded', other);
     return chosen.filter(({ row, at }) => {
-      if (isNear(event, at)) row.excluded.add('insideMinLead', round[at] ?? 0);
-      return !isNear(event, at);
+      const isInside = isNear(event, at);
+      if (isInside) row.excluded.add('insideMinLead', round[at] ?? 0);
+      return !isInside;
     });
   };
+}
+
+/** The members' forecasts that would count under these settings, chosen apart from the rows that are being scored. */
+export function chooseMembers(
+  inScope: VariantRow[],
+  events: ScoredEvent[],
+  minLeadHours: number,
+  filter: Pick<ScoreFilter, 'from' | 'to'>,
+): { forecasts: ScoredForecast[]; rows: Row[] } {
+  const rows = new Rows(inScope, []);
+  const own = { rowVariantOf: (variant: VariantRow) => variant, unanswered: null, excluded: new Tally<never>() };
+  return { forecasts: events.flatMap(chooser({ ...own, inScope, filter, minLeadHours, rows })), rows: rows.all() };
 }

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { type RowIdentity, rowIdentity, type ScoreSettings } from '../../../shared/contract/scores.ts';
+import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { type EnsembleMethod, ensembleMethod } from '../../../shared/model/derivation.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { earliest } from '../../../shared/model/time.ts';
@@ -8,30 +8,26 @@ import type { Exclusion } from '../../../shared/scoring/wording.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import { marketsOf } from '../../../shared/shapes/markets.ts';
 import { wasAskedAs } from './choices.ts';
+import { chooseMembers } from './choose.ts';
 import { emptyColumns, flagBits, TRAITS } from './columns.ts';
 import type { Derivation } from './derivations.ts';
 import { blendAt, fittedRules, type Pooling } from './fits.ts';
 import { answerAt } from './forecasts.ts';
 import { isShaped, passes, ruleOfEvent } from './load.ts';
-import { chooseMembers } from './members.ts';
-import { byProvenance, type Row, type Rows, roundOf, type ScoredForecast } from './rows.ts';
+import { byProvenance, type Provenance, type Row, type Rows, roundOf, type ScoredForecast } from './rows.ts';
 import { placeRow } from './score-event.ts';
 import { type Prediction, scoreForecast } from './score-forecast.ts';
 import type { ScoredEvent, Source } from './table.ts';
 import { type ForecastVector, vectorReader } from './vectors.ts';
 
-type Provenance = RowIdentity['provenance'];
 type Derived = Pick<ScoredForecast, 'columns' | 'derived'>;
 
 /** Which forecasts it is made from depends on the settings, so a derived row joins its event's only once it is asked for. */
 const derivedRows = new WeakMap<ScoredEvent, Map<string, Derived & { fit: unknown }>>();
 
 function weakestOf(rows: Row[]): Provenance {
-  const held = new Set(rows.map(({ identity }) => identity.provenance));
-  return required(
-    rowIdentity.shape.provenance.options.findLast((name) => held.has(name)),
-    'provenance',
-  );
+  const identities = rows.map(({ identity }) => identity);
+  return required(identities.sort(byProvenance).at(-1), 'row').provenance;
 }
 
 /** It could be made no sooner than its last member. NaN if the time of any is unknown. */
@@ -51,17 +47,12 @@ export function poolMarkets(members: ForecastVector[], pooling: Pooling): Predic
 export function poolAnswers(db: Source, members: ScoredForecast[], method: EnsembleMethod): Prediction | null {
   const rule = ruleOfEvent(db, required(members[0], 'member').event.row);
   const shape = shapeOf(rule);
-  const answer = shape.measures.pool(
-    rule,
-    members.map(({ columns, at }) => answerAt(db, columns.seq[at] ?? 0)),
-    method,
-  );
+  const answers = members.map(({ columns, at }) => answerAt(db, columns.seq[at] ?? 0));
+  const answer = shape.measures.pool(rule, answers, method);
   if (!answer) return null;
   const [outcomes, all] = [shape.outcomes(rule), shape.probabilities(rule, answer)];
-  return {
-    answer,
-    probabilities: Float64Array.from(marketsOf(rule), ({ id }) => all[outcomes.indexOf(id)] ?? Number.NaN),
-  };
+  const probabilities = Float64Array.from(marketsOf(rule), ({ id }) => all[outcomes.indexOf(id)] ?? Number.NaN);
+  return { answer, probabilities };
 }
 
 /** A row of its own for what was made from these forecasts of one round, with all that counts against any of them. */
@@ -107,11 +98,8 @@ function maker(
 ): (members: ScoredForecast[], provenance: Provenance) => Derived | Exclusion {
   const { marketWeight } = derivation;
   const ensemble = ensembleMethod.safeParse(derivation.method).data;
-  const fixed: Pooling | null = ensemble
-    ? (said) => combine(ensemble, said)
-    : marketWeight === null
-      ? null
-      : blendAt(marketWeight);
+  const blended = marketWeight === null ? null : blendAt(marketWeight);
+  const fixed: Pooling | null = ensemble ? (said) => combine(ensemble, said) : blended;
   const vectorOf = vectorReader(db, 'normalized', [forecasts]);
   let fitted: ReturnType<typeof fittedRules> | undefined;
   return (members, provenance) => {

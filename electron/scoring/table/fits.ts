@@ -1,24 +1,18 @@
-import { type RowIdentity } from '../../../shared/contract/scores.ts';
 import { required } from '../../../shared/model/errors.ts';
 import type { Resolution } from '../../../shared/model/resolution.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { fitIsotonic, predictIsotonic } from '../../../shared/scoring/isotonic.ts';
-import type { Lesson } from '../../../shared/scoring/recalibrate.ts';
-import { applyPlatt, blend, fitMarketWeight, fitPlatt } from '../../../shared/scoring/recalibrate.ts';
+import { applyPlatt, blend, fitMarketWeight, fitPlatt, type Lesson } from '../../../shared/scoring/recalibrate.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import type { Exclusion } from '../../../shared/scoring/wording.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { chooseMembers } from './choose.ts';
 import type { Derivation } from './derivations.ts';
 import { isShaped } from './load.ts';
-import { chooseMembers } from './members.ts';
-import type { ScoredForecast } from './rows.ts';
-import type { ScoredEvent, Source } from './table.ts';
-import { readTable } from './table.ts';
-import type { ForecastVector } from './vectors.ts';
-import { vectorReader } from './vectors.ts';
-
-type Provenance = RowIdentity['provenance'];
+import type { Provenance, ScoredForecast } from './rows.ts';
+import { readTable, type ScoredEvent, type Source } from './table.ts';
+import { type ForecastVector, vectorReader } from './vectors.ts';
 
 /** A derived probability, from what each member said of one market and from its price. */
 export type Pooling = (said: number[], price: number) => number;
@@ -28,11 +22,6 @@ const MIN_LEAD_HOURS = 3;
 
 /** A fit is renewed once its history has grown this much. Renewing at every event would take quadratic time. */
 const GROWTH = 1.05;
-
-interface PastEvent {
-  knownAt: number;
-  lessons: Lesson[];
-}
 
 function wasOverturned(db: Reader, event: number, { outcomes, replaces }: Resolution): boolean {
   if (!replaces) return false;
@@ -91,42 +80,25 @@ function fitRule({ method }: Derivation, lessons: Lesson[]): Pooling {
 /** Gives the latest fit whose events were all known before a time, or null while they are too few. */
 type FitAt = (time: number) => Pooling | null;
 
-function fitsOver(history: PastEvent[], derivation: Derivation): FitAt {
+/** On these forecasts of one provenance, in the order in which their outcomes became known. */
+function fitsOver(db: Source, derivation: Derivation, provenance: Provenance, forecasts: ScoredForecast[]): FitAt {
+  const vectorOf = vectorReader(db, 'normalized', [forecasts]);
+  const history = [...Map.groupBy(forecasts, ({ event }) => event)]
+    .map(([event, own]) => ({
+      knownAt: knownAtOf(db, event, provenance),
+      lessons: lessonsOf(own.map(vectorOf), derivation.method === 'blend'),
+    }))
+    .filter(({ lessons }) => lessons.length > 0)
+    .sort((a, b) => a.knownAt - b.knownAt);
   const stages: { knownAt: number; events: number; fitted?: Pooling }[] = [];
   for (let events = MIN_EVENTS; events <= history.length; events = Math.max(events + 1, Math.floor(events * GROWTH))) {
     stages.push({ knownAt: required(history[events - 1], 'event').knownAt, events });
   }
+  const lessonsIn = (events: number): Lesson[] => history.slice(0, events).flatMap(({ lessons }) => lessons);
   return (time) => {
     const stage = stages.findLast(({ knownAt }) => knownAt < time);
-    if (!stage) return null;
-    stage.fitted ??= fitRule(
-      derivation,
-      history.slice(0, stage.events).flatMap(({ lessons }) => lessons),
-    );
-    return stage.fitted;
+    return stage ? (stage.fitted ??= fitRule(derivation, lessonsIn(stage.events))) : null;
   };
-}
-
-/** On all that the member has had scored, in the order in which it became known. Provenances stay apart. */
-function fitAll(db: Source, derivation: Derivation, forecasts: ScoredForecast[]): Map<Provenance, FitAt> {
-  const vectorOf = vectorReader(db, 'normalized', [forecasts]);
-  const fits = new Map<Provenance, FitAt>();
-  for (const [provenance, own] of Map.groupBy(forecasts, ({ row }) => row.identity.provenance)) {
-    const history = [...Map.groupBy(own, ({ event }) => event)]
-      .map(([event, onEvent]) => ({
-        knownAt: knownAtOf(db, event, provenance),
-        lessons: lessonsOf(onEvent.map(vectorOf), derivation.method === 'blend'),
-      }))
-      .filter(({ lessons }) => lessons.length > 0);
-    fits.set(
-      provenance,
-      fitsOver(
-        history.sort((a, b) => a.knownAt - b.knownAt),
-        derivation,
-      ),
-    );
-  }
-  return fits;
 }
 
 /** By the first event that they learn from, and then by derivation. They hold until any of their events is scored again. */
@@ -143,7 +115,10 @@ export function fittedRules(
   const [first] = events;
   const earlier = first && fitted.get(first)?.get(derivation.id);
   const holds = earlier?.events.length === events.length && earlier.events.every((event, at) => event === events[at]);
-  const fits = holds ? earlier.fits : fitAll(db, derivation, forecasts);
+  const byProvenance = [...Map.groupBy(holds ? [] : forecasts, ({ row }) => row.identity.provenance)];
+  const fits = holds
+    ? earlier.fits
+    : new Map(byProvenance.map(([one, own]) => [one, fitsOver(db, derivation, one, own)]));
   if (first) fitted.set(first, new Map(fitted.get(first)).set(derivation.id, { events, fits }));
   return (provenance, time) => (Number.isNaN(time) ? 'untimed' : (fits.get(provenance)?.(time) ?? 'tooEarlyToFit'));
 }

@@ -23,10 +23,8 @@ const PACKED = `
 
 /** These variants' forecasts on an event, by their own time and then in ledger order. The members of a pool are left out. */
 export function readForecasts(db: Reader, event: number, variants: number[]): Forecast[] {
-  const packed = required(
-    db.get<{ fields: string; vectors: Buffer }>(PACKED, event, JSON.stringify(variants)),
-    'forecasts',
-  );
+  const found = db.get<{ fields: string; vectors: Buffer }>(PACKED, event, JSON.stringify(variants));
+  const packed = required(found, 'forecasts');
   const vectors = unpackVector(packed.vectors);
   let end = 0;
   return (JSON.parse(packed.fields) as Fields[])

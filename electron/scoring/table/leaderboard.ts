@@ -1,55 +1,31 @@
-import { type Leaderboard, type ScoreRow, type ScoreSettings } from '../../../shared/contract/scores.ts';
+import type { Leaderboard, ScoreRow, ScoreSettings } from '../../../shared/contract/scores.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { DRAWS } from '../../../shared/scoring/bootstrap.ts';
 import { eceInterval } from '../../../shared/scoring/calibration.ts';
-import type { BinTotals } from '../../../shared/scoring/ece.ts';
 import { ece, poolBins } from '../../../shared/scoring/ece.ts';
-import { estimateMean, UNIT } from '../../../shared/scoring/estimate.ts';
-import { estimateReturn, restsOnLongShots } from '../../../shared/scoring/long-shots.ts';
+import { NOT_NEGATIVE, UNIT } from '../../../shared/scoring/estimate.ts';
+import { farReach, restsOnLongShots } from '../../../shared/scoring/long-shots.ts';
 import { sumOf } from '../../../shared/scoring/mean.ts';
 import { ranksOf } from '../../../shared/scoring/rank.ts';
 import { MIN_EVENTS, verdictOn } from '../../../shared/scoring/verdict.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
-import type { EventMean } from './means.ts';
-import { binsByRow, brierIn, byRow, countEvents, gapTo, meansByGroup, payoutIn } from './means.ts';
 import { byProvenance, type Row } from './rows.ts';
-import { type Selection, select } from './select.ts';
+import { select } from './select.ts';
 import { SCORING_VERSION, type Source } from './table.ts';
+import { type Totals, totalsByRow } from './totals.ts';
 
 type Unranked = Omit<ScoreRow, 'ranks'>;
 
-/** A row's mean on each event, and its bins. */
-interface Totals {
-  briers: EventMean[];
-  payouts: EventMean[];
-  gaps: EventMean[];
-  bins: BinTotals;
-}
-
-function totalsOf(selection: Selection, { baseline }: ScoreSettings): (row: Row) => Totals {
-  const [briers, payouts, gaps] = [brierIn, payoutIn, gapTo(baseline)].map((cell) =>
-    meansByGroup(selection.forecasts, cell, byRow),
-  );
-  const binned = binsByRow(selection);
-  return ({ number }) => ({
-    briers: briers?.[number] ?? [],
-    payouts: payouts?.[number] ?? [],
-    gaps: gaps?.[number] ?? [],
-    bins: required(binned[number], 'bins').bins,
-  });
-}
-
-function scoreRow(row: Row, { briers, payouts, gaps, bins }: Totals): Unranked {
-  const { forecasts } = row;
+function scoreRow(row: Row, totals: Totals): Unranked {
+  const { bins } = totals;
   const pooled = poolBins(bins);
-  const brier = estimateMean(briers, UNIT);
-  const events = brier?.events ?? countEvents(forecasts);
-  const payout = estimateReturn(payouts);
-  const gap = estimateMean(gaps, [-1, 1]);
+  const brier = totals.estimate('brier', UNIT);
+  const payout = totals.estimate('payout', NOT_NEGATIVE, farReach);
+  const gap = totals.estimate('gap', [-1, 1]);
+  const { events } = brier ?? totals;
   return {
     ...row.identity,
     events,
-    rounds: forecasts.length,
+    rounds: row.forecasts.length,
     probabilities: sumOf(pooled.counts),
     provisional: events < MIN_EVENTS,
     brier: brier?.mean ?? null,
@@ -58,7 +34,7 @@ function scoreRow(row: Row, { briers, payouts, gaps, bins }: Totals): Unranked {
     eceInterval: brier && eceInterval(bins, pooled),
     averageReturn: payout?.mean ?? null,
     averageReturnInterval: payout?.interval ?? null,
-    longShots: restsOnLongShots(payouts.map(({ value }) => value)),
+    longShots: restsOnLongShots(payout?.values ?? []),
     brierVsMarket: gap?.mean ?? null,
     brierVsMarketInterval: gap?.interval ?? null,
     pairedEvents: gap?.events ?? 0,
@@ -92,14 +68,10 @@ function ranked(rows: Unranked[]): ScoreRow[] {
 export function readLeaderboard(db: Source, settings: ScoreSettings): Leaderboard {
   const selection = select(db, settings);
   const { rows, excluded } = selection;
-  const totals = totalsOf(selection, settings);
+  const totals = totalsByRow(selection, settings.baseline);
   return {
     settings: { ...settings, draws: DRAWS, scoringVersion: SCORING_VERSION },
     excluded,
-    rows: ranked(rows.map((row) => scoreRow(row, totals(row))).sort(inReadingOrder)),
+    rows: ranked(rows.map((row) => scoreRow(row, required(totals[row.number], 'totals'))).sort(inReadingOrder)),
   };
-}
-
-export function scoreLeaderboard({ ledger }: Dependencies, settings: ScoreSettings): Leaderboard {
-  return ledger.read((db) => readLeaderboard(db, settings));
 }

@@ -44,15 +44,7 @@ export interface ScoringRound {
   baselines: Record<Baseline, Float64Array>;
   /** The baseline that was asked for. */
   prices: Float64Array;
-  /** How many markets have no price. */
-  unpriced: number;
   hasPrices: boolean;
-}
-
-export function countMissing(vector: Float64Array): number {
-  let missing = 0;
-  for (let slot = 0; slot < vector.length; slot++) if (Number.isNaN(vector[slot])) missing += 1;
-  return missing;
 }
 
 export function passes<Value>(allowed: Value[] | undefined, value: Value | null): boolean {
@@ -68,29 +60,28 @@ export function requireKnown(what: string, wanted: string[] | undefined, known: 
 }
 
 /** Shapes are never pooled, so a filter that names none lets only yes/no markets through. */
-export function eventFilter(db: Reader, filter: ScoreFilter, events: EventRow[]): (event: EventRow) => boolean {
+export function eventsPassing<Event extends { row: EventRow }>(
+  db: Reader,
+  filter: ScoreFilter,
+  events: Event[],
+): Event[] {
   const named = new Set(filter.events?.map((name) => eventNamed(db, name).seq));
-  requireKnown(
-    'category',
-    filter.categories,
-    events.map(({ category }) => category),
+  const [categories, venues] = [events.map(({ row }) => row.category), events.map(({ row }) => row.collection)];
+  requireKnown('category', filter.categories, categories);
+  requireKnown('venue or data set', filter.venues, venues);
+  return events.filter(
+    ({ row }) =>
+      row.shape === (filter.shape ?? MARKETS) &&
+      (named.size === 0 || named.has(row.seq)) &&
+      passes(filter.categories, row.category) &&
+      passes(filter.venues, row.collection),
   );
-  requireKnown(
-    'venue or data set',
-    filter.venues,
-    events.map(({ collection }) => collection),
-  );
-  return (event) =>
-    event.shape === (filter.shape ?? MARKETS) &&
-    (named.size === 0 || named.has(event.seq)) &&
-    passes(filter.categories, event.category) &&
-    passes(filter.venues, event.collection);
 }
 
 /** The events that pass the filter, sorted by key. */
 export function eventsIn(db: Reader, filter: ScoreFilter): EventRow[] {
-  const events = db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events ORDER BY key`);
-  return events.filter(eventFilter(db, filter, events));
+  const events = db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events ORDER BY key`).map((row) => ({ row }));
+  return eventsPassing(db, filter, events).map(({ row }) => row);
 }
 
 export function isShaped({ shape }: EventRow): boolean {
@@ -133,9 +124,8 @@ function roundOf(event: ScoringEvent, round: RoundRow, baseline: Baseline): Scor
   };
   const baselines = { normalized: under('normalized'), mid: under('mid'), ask: under('ask') };
   const prices = baselines[baseline];
-  const unpriced = countMissing(prices);
   const { seq, takenAt } = round;
-  return { seq, event, takenAt, yesAsks, noAsks, baselines, prices, unpriced, hasPrices: unpriced < prices.length };
+  return { seq, event, takenAt, yesAsks, noAsks, baselines, prices, hasPrices: !prices.every(Number.isNaN) };
 }
 
 /** Of an event that has a shape. */

@@ -1,8 +1,9 @@
 import { brier } from '../../../shared/scoring/brier.ts';
+import type { Clustered } from '../../../shared/scoring/estimate.ts';
+import { meanOf } from '../../../shared/scoring/mean.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
 import { gapTo, lossIn, pairedLossIn } from './means.ts';
 import { roundOf, type ScoredForecast } from './rows.ts';
-import type { ScoredEvent } from './table.ts';
 import type { VectorOf } from './vectors.ts';
 
 /** Each side's loss on what both answered, and the first's minus the second's. */
@@ -22,10 +23,7 @@ export interface PairedRound extends Losses {
 }
 
 /** Averaged over each round's shared markets, then over the shared rounds. */
-export interface PairedEvent extends Losses {
-  event: ScoredEvent;
-  cluster: string;
-}
+export type PairedEvent = Losses & Clustered;
 
 /** The market answers wherever its price was fresh. */
 export function pairWithMarket(forecasts: ScoredForecast[], baseline: Baseline): PairedRound[] {
@@ -33,11 +31,8 @@ export function pairWithMarket(forecasts: ScoredForecast[], baseline: Baseline):
   return forecasts
     .filter(({ columns, at }) => columns.priced[at] !== 0)
     .map((forecast) => {
-      const [first, value, shared] = [
-        pairedLossIn(forecast),
-        gapIn(forecast),
-        forecast.columns.priced[forecast.at] ?? 0,
-      ];
+      const [first, value] = [pairedLossIn(forecast), gapIn(forecast)];
+      const shared = forecast.columns.priced[forecast.at] ?? 0;
       return { forecast, other: null, shared, first, second: first - value, value };
     });
 }
@@ -97,14 +92,13 @@ export function pairEvents(rounds: PairedRound[]): PairedEvent[] {
     value += weight * round.value;
     weights += weight;
     if (rounds[index + 1]?.forecast.event === event) return;
-    events.push({
-      event,
-      cluster: event.cluster,
-      first: first / weights,
-      second: second / weights,
-      value: value / weights,
-    });
+    events.push({ cluster: event.cluster, first: first / weights, second: second / weights, value: value / weights });
     first = second = value = weights = 0;
   });
   return events;
+}
+
+/** Each side's mean loss. */
+export function meanLosses(events: PairedEvent[]): [number, number] {
+  return [meanOf(events.map(({ first }) => first)), meanOf(events.map(({ second }) => second))];
 }

@@ -1,6 +1,6 @@
 import type { Routes } from '../../platform/routes.ts';
 import { readFilterChoices } from './choices.ts';
-import { addDerived, listDerived, removeDerived } from './define.ts';
+import { addDerived, listDerived, removeDerived } from './derivations.ts';
 import { scoring } from './task.ts';
 
 export const scores: Routes<'scores'> = {

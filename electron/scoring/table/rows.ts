@@ -3,10 +3,11 @@ import type { Exclusion, Flag } from '../../../shared/scoring/wording.ts';
 import { labelOf, signedBy, type VariantRow } from '../../ledger/queries/variants.ts';
 import { valueAt } from '../../ledger/vectors.ts';
 import type { Columns } from './columns.ts';
-import type { Derivation } from './derivations.ts';
 import type { Prediction } from './score-forecast.ts';
 import type { ScoredEvent } from './table.ts';
 import { Tally } from './tally.ts';
+
+export type Provenance = RowIdentity['provenance'];
 
 /** A row of the table: what one forecaster, or the market, said in one round. */
 export interface ScoredForecast {
@@ -46,6 +47,8 @@ export interface Row {
   identity: RowIdentity;
   /** Null for the market. */
   variant: VariantRow | null;
+  /** The market's row of the same provenance, once it has been needed. */
+  beside: Row | null;
   forecasts: ScoredForecast[];
   excluded: Tally<Exclusion>;
   flags: Tally<Flag>;
@@ -53,62 +56,63 @@ export interface Row {
 
 export const MARKET = 'market';
 
-const ORDINARY = { arm: null, derived: null };
-
-export function marketIdentity(provenance: RowIdentity['provenance']): RowIdentity {
+export function marketIdentity(provenance: Provenance): RowIdentity {
   const name = { forecaster: MARKET, label: MARKET, forecasterId: MARKET };
-  return { row: `${MARKET}/${provenance}`, ...name, signer: null, promptId: null, mode: null, provenance, ...ORDINARY };
+  return {
+    row: `${MARKET}/${provenance}`,
+    ...name,
+    signer: null,
+    promptId: null,
+    mode: null,
+    provenance,
+    arm: null,
+    derived: null,
+  };
 }
 
-function identify(variant: VariantRow | null, provenance: RowIdentity['provenance'], all: VariantRow[]): RowIdentity {
-  if (!variant) return marketIdentity(provenance);
-  const { name, forecasterId, signer, promptId, mode, arm } = variant;
-  const apart = [...(arm ? [arm.study, arm.name] : []), ...(variant.isMerged ? [signer] : [])];
+/** A derived forecaster. */
+type Described = { variant: VariantRow; description: string };
+
+function identify(
+  variant: VariantRow,
+  provenance: Provenance,
+  all: VariantRow[],
+  derivations: Described[],
+): RowIdentity {
+  const { name, forecasterId, signer, isMerged, promptId, mode, arm } = variant;
+  const apart = [...(arm ? [arm.study, arm.name] : []), ...(isMerged ? [signer] : [])];
   const row = [forecasterId, promptId, mode, provenance, ...apart].join('/');
-  const label = labelOf(variant, all);
-  return { row, forecaster: name, label, forecasterId, signer, promptId, mode, provenance, ...ORDINARY, arm };
+  const derived = derivations.find((one) => one.variant === variant)?.description ?? null;
+  const label = derived ? `${name} (derived${isMerged ? `, ${signedBy(signer)}` : ''})` : labelOf(variant, all);
+  return { row, forecaster: name, label, forecasterId, signer, promptId, mode, provenance, arm, derived };
 }
 
 /** Makes each row when it is first asked for. */
 export class Rows {
-  readonly #all: Row[] = [];
-  /** By the variant's seq. The market's is 0, which no entry has. */
-  readonly #byVariant = new Map<number, Row[]>();
-  readonly #variants: VariantRow[];
-  readonly #derivations: Derivation[];
+  /** By the provenance and the variant's seq. */
+  readonly #rows = new Map<string, Row>();
+  readonly #identify: (variant: VariantRow, provenance: Provenance) => RowIdentity;
 
-  constructor(variants: VariantRow[], derivations: Derivation[]) {
-    this.#derivations = derivations;
-    this.#variants = variants;
+  constructor(variants: VariantRow[], derivations: Described[]) {
+    this.#identify = (variant, provenance) => identify(variant, provenance, variants, derivations);
   }
 
-  of(variant: VariantRow | null, provenance: RowIdentity['provenance']): Row {
-    const own = this.#byVariant.get(variant?.seq ?? 0);
-    if (own) for (const row of own) if (row.identity.provenance === provenance) return row;
-    const identity = this.#identify(variant, provenance);
-    const row: Row = {
-      number: this.#all.length,
-      identity,
+  of(variant: VariantRow | null, provenance: Provenance): Row {
+    const key = `${provenance} ${variant?.seq}`;
+    const row: Row = this.#rows.get(key) ?? {
+      number: this.#rows.size,
+      identity: variant ? this.#identify(variant, provenance) : marketIdentity(provenance),
       variant,
+      beside: null,
       forecasts: [],
       excluded: new Tally(),
       flags: new Tally(),
     };
-    this.#byVariant.set(variant?.seq ?? 0, [...(own ?? []), row]);
-    this.#all.push(row);
+    this.#rows.set(key, row);
     return row;
   }
 
-  #identify(variant: VariantRow | null, provenance: RowIdentity['provenance']): RowIdentity {
-    const identity = identify(variant, provenance, this.#variants);
-    const derivation = this.#derivations.find((one) => one.variant === variant);
-    if (!derivation) return identity;
-    const { isMerged, signer } = derivation.variant;
-    const label = `${derivation.name} (derived${isMerged ? `, ${signedBy(signer)}` : ''})`;
-    return { ...identity, label, derived: derivation.description };
-  }
-
   all(): Row[] {
-    return [...this.#all];
+    return [...this.#rows.values()];
   }
 }

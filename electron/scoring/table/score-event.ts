@@ -15,18 +15,12 @@ import { scoreForecast } from './score-forecast.ts';
 
 const FRESH_QUOTES = HOUR;
 
-/** Fills in whose a row is, and when. */
-export function placeRow(
-  columns: Columns,
-  at: number,
-  round: ScoringRound,
-  variant: number,
-  time: number | null,
-): void {
+/** Fills in which variant a row is by, and when. */
+export function placeRow(columns: Columns, at: number, round: ScoringRound, by: number, time: number | null): void {
   const { end } = round.event;
   columns.round[at] = round.seq;
   columns.seq[at] = round.seq;
-  columns.variant[at] = variant;
+  columns.variant[at] = by;
   columns.traits[at] = round.hasPrices ? TRAITS.roundHasPrices : 0;
   columns.time[at] = time ?? Number.NaN;
   columns.lead[at] = end === null || time === null ? Number.NaN : end - time;

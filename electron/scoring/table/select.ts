@@ -8,7 +8,7 @@ import { chooser } from './choose.ts';
 import { flagsIn, TRAITS } from './columns.ts';
 import { NO_SETTINGS, readDerivations } from './derivations.ts';
 import { deriver } from './derive.ts';
-import { eventFilter, isShaped, passes, requireKnown } from './load.ts';
+import { eventsPassing, passes, requireKnown } from './load.ts';
 import { leadOf, MARKET, type Row, Rows, roundOf, type ScoredForecast } from './rows.ts';
 import { readTable, type ScoredEvent, type Source } from './table.ts';
 import { Tally } from './tally.ts';
@@ -42,18 +42,18 @@ function isDue(today: number, { row, event }: ScoredForecast): boolean {
   return !isEarly;
 }
 
-function variantsIn(lists: ScoredForecast[][]): number {
-  const variants = new Set<Row['variant']>();
-  for (const forecasts of lists) for (const { row } of forecasts) if (row.variant) variants.add(row.variant);
+function variantsIn(forecasts: ScoredForecast[]): number {
+  const variants = new Set<VariantRow>();
+  for (const { row } of forecasts) if (row.variant) variants.add(row.variant);
   return variants.size;
 }
 
 /** A forecaster's rounds count toward this under any provenance: one model's live and backtest rounds never overlap. */
 function keepCommon(byEvent: ScoredForecast[][]): ScoredForecast[][] {
-  const everyone = variantsIn(byEvent);
+  const everyone = variantsIn(byEvent.flat());
   return byEvent.map((forecasts) =>
     [...Map.groupBy(forecasts, roundOf)].flatMap(([round, inRound]) => {
-      if (variantsIn([inRound]) === everyone) return inRound;
+      if (variantsIn(inRound) === everyone) return inRound;
       for (const { row } of inRound) row.excluded.add('notCommon', round);
       return [];
     }),
@@ -68,7 +68,7 @@ function admit(forecast: ScoredForecast): boolean {
   // A derived forecast has no entry of its own.
   const key = forecast.derived ? `${columns.variant[at]}/${round}` : (columns.seq[at] ?? 0);
   const isScored = !Number.isNaN(columns.loss[at]);
-  if (isShaped(event.row)) {
+  if (columns.shapeScores.length > 0) {
     if (!isScored) excluded.add('cancelled', event.row.seq);
   } else {
     excluded.add('void', event.row.seq, event.voids);
@@ -93,9 +93,10 @@ function admitAll(rows: Rows, forecasts: ScoredForecast[], baseline: number, adm
     if (!admit(forecast)) continue;
     admitted.push(forecast);
     if (!row.variant || !((event.columns.traits[market] ?? 0) & TRAITS.roundHasPrices)) continue;
-    const { provenance } = row.identity;
-    if (markets.findLast((one) => one.market === market && one.row.identity.provenance === provenance)) continue;
-    markets.push({ row: rows.of(null, provenance), event, columns: event.columns, at: market + baseline, market });
+    row.beside ??= rows.of(null, row.identity.provenance);
+    let last = markets.length - 1;
+    while (last >= 0 && (markets[last]?.market !== market || markets[last]?.row !== row.beside)) last -= 1;
+    if (last < 0) markets.push({ row: row.beside, event, columns: event.columns, at: market + baseline, market });
   }
   for (const market of markets) if (admit(market)) admitted.push(market);
 }
@@ -124,13 +125,7 @@ export function select(db: Source, settings: ScoreSettings): Selection {
   const names = [...db.all<{ name: string }>('SELECT name FROM forecasters'), ...derivations].map(({ name }) => name);
   requireKnown('forecaster', forecasters, [...names, MARKET]);
   requireKnown('prompt', prompts, variants.flatMap(promptNamesOf));
-  const table = readTable(db);
-  const passesFilter = eventFilter(
-    db,
-    filter,
-    table.map(({ row }) => row),
-  );
-  const events = table.filter(({ row }) => passesFilter(row));
+  const events = eventsPassing(db, filter, readTable(db));
 
   const inScope = variants.filter(({ arm }) => arm?.study === study);
   const rowVariantOf = rowVariants(filter, inScope);
@@ -156,10 +151,6 @@ export function select(db: Source, settings: ScoreSettings): Selection {
 
   const all = rows.all().sort((a, b) => placeOf(a) - placeOf(b));
   for (const row of all) excluded.absorb(row.excluded);
-  return {
-    rows: all.filter((row) => row.variant || row.forecasts.length > 0),
-    excluded: excluded.counts(),
-    forecasts,
-    events,
-  };
+  const shown = all.filter((row) => row.variant || row.forecasts.length > 0);
+  return { rows: shown, excluded: excluded.counts(), forecasts, events };
 }

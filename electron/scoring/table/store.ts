@@ -25,7 +25,7 @@ const position = z.object({
 });
 export type Position = z.infer<typeof position>;
 
-export interface StoredEvent {
+interface StoredEvent {
   event: number;
   /** The ledger's size when it was scored. */
   scoredAt: number;
@@ -72,10 +72,10 @@ function removeStore(file: string): void {
 
 /** Gives `read` the stored position and, if it asks, the events. One whose checksum fails is left out, to be scored again. */
 export function readStore<Result>(
-  file: string,
+  file: string | null,
   read: (stored: Position, events: () => StoredEvent[]) => Result,
 ): Result | null {
-  if (!existsSync(file)) return null;
+  if (!file || !existsSync(file)) return null;
   return attempt(file, (store) =>
     store.transaction(() => {
       const stored = positionIn(store);
@@ -88,24 +88,22 @@ export function readStore<Result>(
 
 /** In one transaction. Given what is stored by then, `plan` says which events to write, or null to leave it as it is. */
 export function writeStore(
-  file: string,
+  file: string | null,
   next: Position,
   plan: (stored: Position | null) => { events: StoredEvent[]; replacesAll: boolean } | null,
 ): boolean {
-  const write = (store: Database.Database): boolean => {
+  const write = (store: Database.Database): void => {
     store.exec(SCHEMA);
     const planned = plan(positionIn(store));
-    if (!planned) return true;
+    if (!planned) return;
     if (planned.replacesAll) store.exec('DELETE FROM scores');
     const put = store.prepare('REPLACE INTO scores VALUES (?, ?, ?, ?)');
     for (const one of planned.events) put.run(one.event, one.scoredAt, checksumOf(one), one.bytes);
     store.prepare('REPLACE INTO position VALUES (1, ?)').run(JSON.stringify(next));
-    return true;
   };
-  const isWritten = attempt(file, (store) => {
-    // Larger pages make long values faster to read, and past this size they are left half empty.
-    store.pragma('page_size = 8192');
-    return store.transaction(write).immediate(store);
-  });
-  return isWritten ?? false;
+  // Larger pages make long values faster to read, and past this size they are left half empty.
+  return (
+    !!file &&
+    attempt(file, (store) => store.exec('PRAGMA page_size = 8192').transaction(write).immediate(store)) !== null
+  );
 }

@@ -8,7 +8,7 @@ import { unpackVector, VOID } from '../../ledger/vectors.ts';
 import { areSame, type Columns, columnsIn, LAYOUT_NAME, TRAITS } from './columns.ts';
 import { clusterOf, endOf, isShaped } from './load.ts';
 import { eventScorer } from './score-event.ts';
-import { type Position, readStore, SCORES_FILE, type StoredEvent, writeStore } from './store.ts';
+import { type Position, readStore, SCORES_FILE, writeStore } from './store.ts';
 
 /** Goes up whenever the same ledger and settings would give another number. */
 export const SCORING_VERSION = 2;
@@ -32,14 +32,14 @@ export interface ScoredEvent {
 
 interface Table {
   position: Position;
-  /** In order of key. */
   events: ScoredEvent[];
-  /** That of the file when it was last read or written. */
-  storedLineage: string | undefined;
 }
 
-/** The table that this thread used last. Its position is checked at every use, so it serves only the ledger that it reflects. */
-let latest: (Table & { file: string | null }) | undefined;
+/**
+ * The table that this thread used last, and the file's lineage when it was last read or written. Its position is checked at
+ * every use, so it serves only the ledger that it reflects.
+ */
+let latest: (Table & { file: string | null; storedLineage: string | null }) | undefined;
 
 /** Every projection that an event's rows are scored from. Jobs, successful calls and viewing are none of them. */
 const TOUCHED = `
@@ -51,11 +51,12 @@ const TOUCHED = `
   UNION SELECT event FROM resolutions WHERE seq > ?
   UNION SELECT event FROM rulings WHERE seq > ?`;
 
-function touchedSince(db: Reader, size: number): number[] {
-  const sizes = TOUCHED.split('?')
-    .slice(1)
-    .map(() => size);
-  return db.all<{ event: number }>(TOUCHED, ...sizes).map(({ event }) => event);
+/** The table's events that no later entry has touched. */
+function untouched(db: Reader, table: Table | null): ScoredEvent[] {
+  if (!table) return [];
+  const sizes = Array.from(TOUCHED.matchAll(/\?/g), () => table.position.size);
+  const touched = new Set(db.all<{ event: number }>(TOUCHED, ...sizes).map(({ event }) => event));
+  return table.events.filter(({ row }) => !touched.has(row.seq));
 }
 
 function fileBeside(db: Reader): string | null {
@@ -63,14 +64,13 @@ function fileBeside(db: Reader): string | null {
   return ledger ? join(dirname(ledger), SCORES_FILE) : null;
 }
 
-function positionOf(db: Reader, lineage: string): Position {
-  const { author, size } = readHead(db);
-  return { lineage, scheme: `${SCORING_VERSION} ${author} ${LAYOUT_NAME}`, size, root: readRoot(db, size) };
+function schemeOf(db: Reader): string {
+  return `${SCORING_VERSION} ${readHead(db).author} ${LAYOUT_NAME}`;
 }
 
 /** Whether the ledger has only grown since. One that was restored or replaced has another root at that size. */
-function leadsTo(db: Reader, { scheme, size, root }: Position, now: Position): boolean {
-  return scheme === now.scheme && size <= now.size && root === readRoot(db, size);
+function leadsHere(db: Reader, { scheme, size, root }: Position): boolean {
+  return scheme === schemeOf(db) && size <= readHead(db).size && root === readRoot(db, size);
 }
 
 export function scoredEvent(row: EventRow, columns: Columns, scoredAt: number): ScoredEvent {
@@ -80,96 +80,63 @@ export function scoredEvent(row: EventRow, columns: Columns, scoredAt: number): 
   return { row, cluster: clusterOf(row), end: endOf(row), voids, hasPrices, scoredAt, columns };
 }
 
-function readEvents(db: Reader, only?: number[]): EventRow[] {
-  const select = `SELECT ${EVENT_COLUMNS} FROM events`;
-  return only
-    ? db.all(`${select} WHERE seq IN (SELECT value FROM json_each(?))`, JSON.stringify(only))
-    : db.all(select);
+function eventsOtherThan(db: Reader, held: ScoredEvent[]): EventRow[] {
+  const sql = `SELECT ${EVENT_COLUMNS} FROM events WHERE seq NOT IN (SELECT value FROM json_each(?))`;
+  return db.all(sql, JSON.stringify(held.map(({ row }) => row.seq)));
 }
 
-/** So that the order in which events arrived changes no sum and no draw. */
-function inKeyOrder(events: ScoredEvent[]): ScoredEvent[] {
-  return events.sort((a, b) => (a.row.key < b.row.key ? -1 : 1));
-}
-
-function scoreEvents(db: Source, rows: EventRow[], size: number): ScoredEvent[] {
-  if (rows.length === 0) return [];
-  const score = eventScorer(db);
-  return rows.map((row, done) => {
-    if (done % EVENTS_A_REPORT === 0) db.report?.({ stage: 'Scoring forecasts', done, total: rows.length });
-    return scoredEvent(row, score(row), size);
-  });
-}
-
-/** Takes what still holds of the stored events, and scores the rest. */
-function restore(db: Source, stored: StoredEvent[], since: number, size: number): ScoredEvent[] {
-  const held = new Map(stored.map((one) => [one.event, one]));
-  if (held.size > 0) for (const event of touchedSince(db, since)) held.delete(event);
-  const rows = readEvents(db);
-  const kept = rows.flatMap((row) => {
-    const one = held.get(row.seq);
+/** Null unless the file reflects this ledger, as it is or as it was. */
+function readStored(db: Reader, file: string | null): Table | null {
+  const found = readStore(file, (position, read) => (leadsHere(db, position) ? { position, stored: read() } : null));
+  if (!found) return null;
+  const stored = new Map(found.stored.map((one) => [one.event, one]));
+  const events = eventsOtherThan(db, []).flatMap((row) => {
+    const one = stored.get(row.seq);
     return one ? scoredEvent(row, columnsIn(one.bytes, isShaped(row)), one.scoredAt) : [];
   });
-  return inKeyOrder([
-    ...kept,
-    ...scoreEvents(
-      db,
-      rows.filter(({ seq }) => !held.has(seq)),
-      size,
-    ),
-  ]);
+  return { position: found.position, events };
 }
 
-function rescoreTouched(db: Source, { events, position }: Table, size: number): ScoredEvent[] {
-  const touched = new Set(position.size === size ? [] : touchedSince(db, position.size));
-  if (touched.size === 0) return events;
-  const rescored = scoreEvents(db, readEvents(db, [...touched]), size);
-  return inKeyOrder([...events.filter(({ row }) => !touched.has(row.seq)), ...rescored]);
-}
-
-/** Writes the events that the file lacks, and `mended`, which it held damaged. A newer state of the same table stays. */
-function save(db: Reader, file: string | null, table: Table, mended: Set<number> = new Set()): void {
-  const { position, events } = table;
-  const plan: Parameters<typeof writeStore>[2] = (stored) => {
+/** Writes the events that the file lacks or held damaged. A newer state of the same table stays. */
+function save(db: Reader, file: string | null, { position, events }: Table): boolean {
+  return writeStore(file, position, (stored) => {
     const isSame = stored?.lineage === position.lineage;
     if (isSame && stored.size > position.size) return null;
-    const since = isSame && leadsTo(db, stored, position) ? stored.size : -1;
-    const changed = events.filter(({ row, scoredAt }) => scoredAt > since || mended.has(row.seq));
+    const since = isSame && leadsHere(db, stored) ? stored.size : -1;
+    const changed = events.filter(({ scoredAt }) => scoredAt > since || scoredAt === position.size);
     return {
       events: changed.map(({ row, scoredAt, columns }) => ({ event: row.seq, scoredAt, bytes: columns.bytes })),
       replacesAll: since === -1,
     };
-  };
-  if (file && writeStore(file, position, plan)) table.storedLineage = position.lineage;
+  });
 }
 
-function load(db: Source, file: string | null, now: Position, trustsFile: boolean): Table {
-  latest = undefined;
-  const found = file
-    ? readStore(file, (stored, events) => ({ stored, events: trustsFile && leadsTo(db, stored, now) ? events() : [] }))
-    : null;
-  const stored = found?.events ?? [];
-  const from = found && stored.length > 0 ? found.stored : { lineage: randomUUID(), size: 0 };
-  const events = restore(db, stored, from.size, now.size);
-  const table = { position: { ...now, lineage: from.lineage }, events, storedLineage: found?.stored.lineage };
-  const held = new Set(stored.map(({ event, scoredAt }) => `${event} ${scoredAt}`));
-  const scored = events.filter(({ row, scoredAt }) => !held.has(`${row.seq} ${scoredAt}`));
-  if (scored.length > 0 || (found && !trustsFile)) save(db, file, table, new Set(scored.map(({ row }) => row.seq)));
-  return table;
+/** Takes what still holds of an earlier table, and scores the rest. */
+function advance(db: Source, from: Table | null, file: string | null, storedLineage: string | null): ScoredEvent[] {
+  const { size } = readHead(db);
+  const lineage = from?.position.lineage ?? randomUUID();
+  const kept = untouched(db, from);
+  const score = eventScorer(db);
+  const scored = eventsOtherThan(db, kept).map((row, done, { length: total }) => {
+    if (done % EVENTS_A_REPORT === 0) db.report?.({ stage: 'Scoring forecasts', done, total });
+    return scoredEvent(row, score(row), size);
+  });
+  // By key, so that the order in which events arrived changes no sum and no draw.
+  const events = [...kept, ...scored].sort((a, b) => (a.row.key < b.row.key ? -1 : 1));
+  const table = { position: { lineage, scheme: schemeOf(db), size, root: readRoot(db, size) }, events };
+  const isSaved = scored.length > 0 && save(db, file, table);
+  latest = { ...table, file, storedLineage: isSaved ? lineage : storedLineage };
+  return events;
 }
 
 /** Every event's scores, in order of key. Only those that entries have touched since they were stored are scored again. */
 export function readTable(db: Source): ScoredEvent[] {
-  const [file, now] = [fileBeside(db), positionOf(db, latest?.position.lineage ?? '')];
-  const storedLineage = (file && readStore(file, ({ lineage }) => lineage)) ?? undefined;
-  if (latest?.file !== file || latest.storedLineage !== storedLineage || !leadsTo(db, latest.position, now)) {
-    return (latest = { ...load(db, file, now, true), file }).events;
-  }
-  const events = rescoreTouched(db, latest, now.size);
-  const hasChanged = events !== latest.events;
-  latest = { ...latest, position: now, events };
-  if (hasChanged) save(db, file, latest);
-  return events;
+  const file = fileBeside(db);
+  const storedLineage = readStore(file, ({ lineage }) => lineage);
+  if (latest?.file !== file || latest.storedLineage !== storedLineage || !leadsHere(db, latest.position))
+    latest = undefined;
+  if (latest?.position.size === readHead(db).size) return latest.events;
+  return advance(db, latest ?? readStored(db, file), file, storedLineage);
 }
 
 export function refreshTable(db: Source): void {
@@ -179,20 +146,16 @@ export function refreshTable(db: Source): void {
 /** Scores everything anew, whatever is stored. */
 export function rebuildTable(db: Source): void {
   const file = fileBeside(db);
-  latest = { ...load(db, file, positionOf(db, ''), false), file };
+  const storedLineage = readStore(file, ({ lineage }) => lineage);
+  latest = undefined;
+  advance(db, null, file, storedLineage);
 }
 
 /** The first event whose stored scores a reader would be given, though its projections give others. */
 export function firstWrongEvent(db: Source): EventRow | undefined {
-  const [file, now] = [fileBeside(db), positionOf(db, '')];
-  const found = file && readStore(file, (stored, events) => leadsTo(db, stored, now) && { stored, events: events() });
-  if (!found) return undefined;
-  const held = new Map(found.events.map(({ event, bytes }) => [event, bytes]));
-  for (const event of touchedSince(db, found.stored.size)) held.delete(event);
   const score = eventScorer(db);
-  return readEvents(db).find((row, done, { length: total }) => {
+  return untouched(db, readStored(db, fileBeside(db))).find(({ row, columns }, done, { length: total }) => {
     if (done % EVENTS_A_REPORT === 0) db.report?.({ stage: 'Checking scores', done, total });
-    const bytes = held.get(row.seq);
-    return bytes !== undefined && !areSame(columnsIn(bytes, isShaped(row)), score(row));
-  });
+    return !areSame(columns, score(row));
+  })?.row;
 }

@@ -1,15 +1,12 @@
 import type { Counts } from '../../../shared/scoring/wording.ts';
 
-/** The seq of an entry, or a name for what has none. */
-export type Thing = number | string;
-
-/** Counts by reason. Each thing has a key of its own, so that one which several rows leave out is counted once. */
+/** Counts by reason. Each thing has a key, such as its entry's seq, so that one which several rows leave out is counted once. */
 export class Tally<Reason extends string> {
-  readonly #things = new Map<Reason, Map<Thing, number>>();
+  readonly #things = new Map<Reason, Map<number | string, number>>();
 
-  add(reason: Reason, thing: Thing, count: number = 1): void {
+  add(reason: Reason, thing: number | string, count: number = 1): void {
     if (count === 0) return;
-    const things = this.#things.get(reason) ?? new Map<Thing, number>();
+    const things = this.#things.get(reason) ?? new Map<number | string, number>();
     this.#things.set(reason, things.set(thing, count));
   }
 

@@ -5,8 +5,8 @@ import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { holdsSimulated } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { calibrationOf } from '../../scoring/table/means.ts';
 import { select } from '../../scoring/table/select.ts';
+import { totalsOf } from '../../scoring/table/totals.ts';
 import { type ForecastVector, vectorReader } from '../../scoring/table/vectors.ts';
 import { type ListedChallenges, listChallenges, recordsUnder } from './challenges.ts';
 import { type ListedEvents, listEvents } from './events.ts';
@@ -46,7 +46,7 @@ export function reportData(ledger: Ledger, scores: Leaderboard, bundle: Reported
     return {
       scores,
       trackRecords,
-      diagrams: answers.map((own) => calibrationOf(own.map(({ forecast }) => forecast))?.points ?? []),
+      diagrams: answers.map((own) => totalsOf(own.map(({ forecast }) => forecast)).calibration()?.points ?? []),
       bundle,
       simulated: holdsSimulated(db),
       ...listEvents(db, scores.rows, answers),

@@ -4,7 +4,7 @@ import type { ReportRequest, WrittenReport } from '../../../shared/contract/chec
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { readShownBundle } from '../../ledger/shown-bundle.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { scoreLeaderboard } from '../../scoring/table/leaderboard.ts';
+import { readLeaderboard } from '../../scoring/table/leaderboard.ts';
 import { reportData } from './data.ts';
 import { omissionsOf, renderPage } from './page.ts';
 
@@ -14,7 +14,7 @@ export function writeReport(deps: Dependencies, request: ReportRequest): Written
   if (!/\.html?$/i.test(path)) throw new UserError(`A report's name must end in .html, and ${path} does not.`);
   const shown = readShownBundle(deps.ledger)?.verification;
   const bundle = shown ? { signed: shown.signed, contents: shown.contents } : null;
-  const data = deps.ledger.read(() => reportData(deps.ledger, scoreLeaderboard(deps, request.settings), bundle));
+  const data = deps.ledger.read((db) => reportData(deps.ledger, readLeaderboard(db, request.settings), bundle));
   const page = renderPage(data);
   const partial = `${path}.${process.pid}.part`;
   try {

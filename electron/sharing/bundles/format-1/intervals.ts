@@ -5,8 +5,9 @@ import { BINS, type BinTotals } from '../../../../shared/scoring/ece.ts';
 import { type Interval, quantile, totalsByCluster, type Valued } from '../../../../shared/scoring/estimate.ts';
 import { sumOf } from '../../../../shared/scoring/mean.ts';
 import type { Baseline } from '../../../../shared/scoring/price.ts';
-import { binsOf, gapTo, lossIn, meansByEvent, payoutIn } from '../../../scoring/table/means.ts';
+import { gapTo, lossIn, meansByEvent, payoutIn } from '../../../scoring/table/means.ts';
 import type { ScoredForecast } from '../../../scoring/table/rows.ts';
+import { totalsOf } from '../../../scoring/table/totals.ts';
 import type { StatedRow } from '../format/scores.ts';
 
 // Scoring version 1 drew every interval from a bootstrap over clusters. Without it, a forged interval or verdict in a
@@ -99,12 +100,12 @@ export function withIntervals(
     brierVsMarketInterval: gap,
     verdict: row.signer === null || priced.length === 0 ? null : verdictOn(gap, priced.length),
     brierInterval: meanInterval(meansByEvent(forecasts, lossIn), resample),
-    eceInterval: eceInterval(binsOf(forecasts).bins, row.ece ?? 0, resample),
+    eceInterval: eceInterval(totalsOf(forecasts).bins, row.ece ?? 0, resample),
   };
 }
 
 export function diagramOf(forecasts: ScoredForecast[], resample: Resample): CalibrationRow['points'] {
-  const { bins, events } = binsOf(forecasts);
+  const { bins, events } = totalsOf(forecasts);
   return Array.from({ length: BINS }, (_, bin) => bin).flatMap((bin) => {
     const [sizes, hits] = [inBin(bins.counts, bin), inBin(bins.observed, bin)];
     const count = sumOf(sizes);
