@@ -1,5 +1,5 @@
 import { brier } from './brier.ts';
-import { poolViolators, type Step } from './isotonic.ts';
+import { poolTies, poolViolators, type Step } from './isotonic.ts';
 import { meanOf } from './mean.ts';
 
 export interface Decomposition {
@@ -12,27 +12,6 @@ export interface Decomposition {
   uncertainty: number;
   /** The isotonic fit of outcome on probability: the CORP curve. */
   steps: Step[];
-}
-
-/** A step for each distinct probability, in order, at the share of its outcomes that were YES. */
-function poolTies(probabilities: Float64Array, outcomes: Float64Array): Step[] {
-  const ties = new Map<number, Step>();
-  // Most probabilities are whole tenths of a point, and a list finds those far faster than a map of floats.
-  const latest = Array.from<Step | undefined>({ length: 1001 });
-  for (let at = 0; at < probabilities.length; at++) {
-    const probability = probabilities[at] ?? Number.NaN;
-    const level = (probability * 1000 + 0.5) | 0;
-    let tie = latest[level];
-    if (tie?.from !== probability) {
-      tie = ties.get(probability) ?? { from: probability, to: probability, value: 0, weight: 0 };
-      ties.set(probability, tie);
-      latest[level] = tie;
-    }
-    tie.value += outcomes[at] ?? Number.NaN;
-    tie.weight += 1;
-  }
-  for (const tie of ties.values()) tie.value /= tie.weight;
-  return [...ties.values()].sort((a, b) => a.from - b.from);
 }
 
 /**

@@ -99,12 +99,12 @@ function adjustPool(names: string[], events: SharedEvent[], resample: Resample):
  */
 export function adjustForDifficulty(events: SharedEvent[], resample: Resample): Map<string, Adjusted> {
   const pools = poolsOf(events).filter((names) => names.length > 1);
-  return new Map(
-    pools.flatMap((names, index) => {
-      const own = events.filter(({ scores }) => names.some((name) => scores.has(name)));
-      return adjustPool(names, own, resample).map(
-        (fit, row) => [String(names[row]), { ...fit, pool: index + 1 }] as const,
-      );
-    }),
-  );
+  const adjusted = new Map<string, Adjusted>();
+  for (const [index, names] of pools.entries()) {
+    const own = events.filter(({ scores }) => names.some((name) => scores.has(name)));
+    adjustPool(names, own, resample).forEach((fit, row) =>
+      adjusted.set(String(names[row]), { ...fit, pool: index + 1 }),
+    );
+  }
+  return adjusted;
 }

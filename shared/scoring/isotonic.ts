@@ -14,13 +14,24 @@ export interface Step {
 }
 
 /** Points that share an x must share a fitted value, so they are pooled before anything is compared. */
-function poolTies(points: WeightedPoint[]): Step[] {
-  const sorted = points.filter(({ weight = 1 }) => weight > 0).sort((a, b) => a.x - b.x || a.y - b.y);
-  return [...Map.groupBy(sorted, ({ x }) => x)].map(([x, tied]) => {
-    const weight = tied.reduce((total, point) => total + (point.weight ?? 1), 0);
-    const sum = tied.reduce((total, point) => total + point.y * (point.weight ?? 1), 0);
-    return { from: x, to: x, value: sum / weight, weight };
-  });
+export function poolTies(xs: ArrayLike<number>, ys: ArrayLike<number>, weights?: ArrayLike<number>): Step[] {
+  const ties = new Map<number, Step>();
+  // Most probabilities are whole tenths of a point, and a list finds those far faster than a map of floats.
+  const latest = Array.from<Step | undefined>({ length: 1001 });
+  for (let at = 0; at < xs.length; at++) {
+    const x = xs[at] ?? Number.NaN;
+    const weight = weights?.[at] ?? 1;
+    const level = (x * 1000 + 0.5) | 0;
+    let tie = latest[level];
+    if (tie?.from !== x) {
+      tie = ties.get(x) ?? { from: x, to: x, value: 0, weight: 0 };
+      ties.set(x, (latest[level] = tie));
+    }
+    tie.value += weight * (ys[at] ?? Number.NaN);
+    tie.weight += weight;
+  }
+  for (const tie of ties.values()) tie.value /= tie.weight;
+  return [...ties.values()].filter(({ weight }) => weight > 0).sort((a, b) => a.from - b.from);
 }
 
 /** Merges each step that fails to rise into the one before. The steps must be in order of x, and are used up. */
@@ -44,7 +55,8 @@ export function poolViolators(ordered: Step[]): Step[] {
  * Its values stay within those of y. Outcomes 0, 1, 0, 1 at x = 1, 2, 3, 4 give 0, 0.5, 0.5, 1.
  */
 export function fitIsotonic(points: WeightedPoint[]): Step[] {
-  return poolViolators(poolTies(points));
+  const column = (name: keyof WeightedPoint): number[] => points.map((point) => point[name] ?? 1);
+  return poolViolators(poolTies(column('x'), column('y'), column('weight')));
 }
 
 /** The fit at any x: a straight line between steps, and level beyond the ends. NaN if nothing was fitted. */

@@ -1,5 +1,5 @@
 import { DRAWS, percentileInterval } from './bootstrap.ts';
-import { type BinTotals, binOf, ece, emptyBins } from './ece.ts';
+import { binOf, ece, emptyBins } from './ece.ts';
 import { type Interval, quantile } from './estimate.ts';
 import { poolViolators, predictIsotonic } from './isotonic.ts';
 import { type Lottery, runsOf, type Tickets, winsByCell } from './lottery.ts';
@@ -15,13 +15,10 @@ export interface NoiseFloor {
   draws: number;
 }
 
+/** The band is fitted to tenths of a point, which bounds the work however many probabilities differ. */
 const LEVELS = 1000;
 const FEWEST_DRAWS = 200;
 const MOST_OUTCOMES = 5e6;
-
-function drawsFor(tickets: number): number {
-  return Math.max(FEWEST_DRAWS, Math.min(DRAWS, Math.floor(MOST_OUTCOMES / tickets)));
-}
 
 /** Every whole percent between the least and the greatest level, and those two. */
 function gridOver(levels: number[]): number[] {
@@ -33,17 +30,13 @@ function gridOver(levels: number[]): number[] {
 /** A level at the edge of a bin has tickets on both sides of it. So each level has two cells, and bins take turns. */
 const CELLS = 2 * (LEVELS + 1);
 
-interface Sorted {
-  /** Each ticket's. */
-  cells: Int32Array;
-  /** Those that have tickets, in order. */
-  levels: { level: number; weight: number }[];
-  binOfCell: Uint8Array;
-  bins: BinTotals;
-}
-
-/** The band is fitted to tenths of a point, which bounds the work however many probabilities differ. */
-function sortTickets({ probabilities, lots }: Tickets): Sorted {
+/**
+ * What a perfectly calibrated forecaster would show with these same probabilities, found by drawing outcomes from them.
+ * 100 evenly spread probabilities give an ECE of about 0.10, and 10,000 about 0.01.
+ */
+export function noiseFloor(tickets: Tickets, lottery: Lottery): NoiseFloor {
+  const { probabilities, lots, lotCount } = tickets;
+  const draws = Math.max(FEWEST_DRAWS, Math.min(DRAWS, Math.floor(MOST_OUTCOMES / lots.length)));
   const cells = new Int32Array(lots.length);
   const weights = new Int32Array(LEVELS + 1);
   const binOfCell = new Uint8Array(CELLS);
@@ -60,17 +53,7 @@ function sortTickets({ probabilities, lots }: Tickets): Sorted {
     bins.stated[bin] = (bins.stated[bin] ?? 0) + probability;
   }
   const levels = Array.from(weights, (weight, level) => ({ level, weight })).filter(({ weight }) => weight > 0);
-  return { cells, levels, binOfCell, bins };
-}
 
-/**
- * What a perfectly calibrated forecaster would show with these same probabilities, found by drawing outcomes from them.
- * 100 evenly spread probabilities give an ECE of about 0.10, and 10,000 about 0.01.
- */
-export function noiseFloor(tickets: Tickets, lottery: Lottery): NoiseFloor {
-  const draws = drawsFor(tickets.lots.length);
-  const { cells, levels, binOfCell, bins } = sortTickets(tickets);
-  const { lotCount } = tickets;
   const runs = runsOf(tickets, cells, CELLS);
   const numbers = lottery(draws * lotCount);
   const grid = gridOver(levels.map(({ level }) => level)).map((level) => ({ level, fits: new Float64Array(draws) }));

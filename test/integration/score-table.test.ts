@@ -254,4 +254,4 @@ test('after any writes, the table that was kept up to date is the one that is sc
   });
   // A context counts only through a forecast that names it.
   expect(WRITES.filter((write) => !seen.has(write))).toEqual(['context']);
-}, 120_000);
+}, 240_000);

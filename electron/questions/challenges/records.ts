@@ -16,7 +16,7 @@ import { estimateMean, type Interval, NOT_NEGATIVE, UNIT } from '../../../shared
 import { meanOf, sumOf } from '../../../shared/scoring/mean.ts';
 import { ranksOf } from '../../../shared/scoring/rank.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
-import { scoreAnswer, type Shape, shape as shapes, shapeOf } from '../../../shared/shapes/index.ts';
+import { type Shape, scoreAnswer, shape as shapes, shapeOf } from '../../../shared/shapes/index.ts';
 import type { MeanScore } from '../../../shared/shapes/shape.ts';
 import { readEntry, recordedAtOf } from '../../ledger/entries.ts';
 import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
@@ -136,9 +136,8 @@ export function readShapeLeaderboard(db: Source, settings: ScoreSettings): Shape
   // One whose calls only failed has entered nothing.
   const own = rows.flatMap((row) => {
     const { failed: _, ...others } = row.excluded.counts();
-    return row.variant && (row.forecasts.length > 0 || Object.keys(others).length > 0)
-      ? { variant: row.variant, row }
-      : [];
+    const hasEntered = row.forecasts.length > 0 || Object.keys(others).length > 0;
+    return row.variant && hasEntered ? { variant: row.variant, row } : [];
   });
   const listed = new Set(own.map(({ variant }) => variant.forecaster));
   const onlyLate = [...new Map(variants.map((one) => [one.forecaster, one])).values()].filter(

@@ -20,9 +20,8 @@ function inconsistent(db: Source, vectors: ForecastVector[], only: Structure | u
     const found = structureOf(vector.round.event.row);
     if ((only && found.structure !== only) || (checkForecast(vector, found)?.share ?? 1) === 1) return [];
     const stated = statedIn(vector);
-    return found.structure === 'nested'
-      ? found.chain.flatMap((slot) => stated.filter((one) => one.slot === slot))
-      : stated;
+    if (found.structure !== 'nested') return stated;
+    return found.chain.flatMap((slot) => stated.filter((one) => one.slot === slot));
   });
 }
 

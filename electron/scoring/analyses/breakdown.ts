@@ -9,7 +9,7 @@ import {
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { estimateMean, UNIT } from '../../../shared/scoring/estimate.ts';
-import { HORIZONS, HORIZON_BANDS, horizonOf } from '../../../shared/scoring/lead-bands.ts';
+import { HORIZONS, HORIZON_BANDS, type Horizon, horizonOf } from '../../../shared/scoring/lead-bands.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
 import { brierIn, meansByEvent } from '../table/means.ts';
 import { meanLosses, pairEvents, pairWithMarket } from '../table/pairing.ts';
@@ -62,25 +62,16 @@ function calendarGroups(events: ScoredEvent[], asked: Period | undefined): Group
 
 export function groupsOf({ by, period }: Grouping, forecasts: ScoredForecast[]): Groups {
   const events = [...new Set(forecasts.map(({ event }) => event))];
-  switch (by) {
-    case 'horizon':
-      return {
-        grouping: { by },
-        names: HORIZONS.map((name) => HORIZON_BANDS[name].title).reverse(),
-        of(forecast) {
-          const horizon = horizonOf(leadOf(forecast));
-          return horizon && HORIZON_BANDS[horizon].title;
-        },
-      };
-    case 'category':
-      return {
-        grouping: { by },
-        names: [...new Set(events.flatMap(({ row }) => row.category ?? []))].sort((a, b) => a.localeCompare(b, 'en')),
-        of: ({ event }) => event.row.category,
-      };
-    case 'time':
-      return calendarGroups(events, period);
+  if (by === 'time') return calendarGroups(events, period);
+  if (by === 'category') {
+    const names = [...new Set(events.flatMap(({ row }) => row.category ?? []))].sort((a, b) =>
+      a.localeCompare(b, 'en'),
+    );
+    return { grouping: { by }, names, of: ({ event }) => event.row.category };
   }
+  const titleOf = (horizon: Horizon | null): string | null => horizon && HORIZON_BANDS[horizon].title;
+  const names = HORIZONS.map((name) => HORIZON_BANDS[name].title).reverse();
+  return { grouping: { by }, names, of: (forecast) => titleOf(horizonOf(leadOf(forecast))) };
 }
 
 function againstMarket(forecasts: ScoredForecast[], baseline: Baseline): GroupScores['paired'] {

@@ -79,7 +79,8 @@ function overconfidenceOf(events: WeighedEvent[], sample: Sample): Estimate {
 export function analyseCalibration(db: Source, { settings }: { settings: ScoreSettings }): Analysed<BinnedRow> {
   const selection = select(db, settings);
   const totals = totalsByRow(selection, settings.baseline);
-  return measureRows(db, selectRows(db, settings, selection), (row) => totals[row.number]?.calibration() ?? null);
+  const rows = selectRows(db, settings, selection);
+  return measureRows(db, rows, (row) => totals[row.number]?.calibration() ?? null);
 }
 
 /** Both reliability diagrams, the Brier decomposition and the ECE noise floor. */

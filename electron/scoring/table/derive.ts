@@ -11,7 +11,7 @@ import { wasAskedAs } from './choices.ts';
 import { chooseMembers } from './choose.ts';
 import { emptyColumns, flagBits, TRAITS } from './columns.ts';
 import type { Derivation } from './derivations.ts';
-import { blendAt, fittedRules, type Pooling } from './fits.ts';
+import { blendAt, fittedRules, type Pooling, type RuleFor } from './fits.ts';
 import { answerAt } from './forecasts.ts';
 import { isShaped, passes, ruleOfEvent } from './load.ts';
 import { byProvenance, type Provenance, type Row, type Rows, roundOf, type ScoredForecast } from './rows.ts';
@@ -101,7 +101,7 @@ function maker(
   const blended = marketWeight === null ? null : blendAt(marketWeight);
   const fixed: Pooling | null = ensemble ? (said) => combine(ensemble, said) : blended;
   const vectorOf = vectorReader(db, 'normalized', [forecasts]);
-  let fitted: ReturnType<typeof fittedRules> | undefined;
+  let fitted: RuleFor | undefined;
   return (members, provenance) => {
     const { event } = required(members[0], 'member');
     if (isShaped(event.row) && !ensemble) return 'methodUnfit';
@@ -123,10 +123,8 @@ function maker(
 }
 
 /** For a user who names a derived forecaster whose method does not fit the shape. */
-export function unfitError({ identity }: Row): UserError {
-  return new UserError(
-    `${identity.forecaster} cannot be scored here. Its method has no meaning for this shape: ${identity.derived}.`,
-  );
+export function unfitError({ identity: { forecaster, derived } }: Row): UserError {
+  return new UserError(`${forecaster} cannot be scored here. Its method has no meaning for this shape: ${derived}.`);
 }
 
 /** A derived forecaster's forecasts on these events. Its members count here even where the filter hides their own rows. */

@@ -47,9 +47,8 @@ function knownAtOf(db: Reader, { row }: ScoredEvent, provenance: Provenance): nu
 /** Weighted as Brier is, so that each event weighs 1 in all. */
 function lessonsOf(vectors: ForecastVector[], needsPrice: boolean): Lesson[] {
   const rounds = vectors
-    .filter(
-      ({ forecast: { columns, at }, isComparable }) => !Number.isNaN(columns.time[at]) && (isComparable || !needsPrice),
-    )
+    .filter(({ forecast: { columns, at } }) => !Number.isNaN(columns.time[at]))
+    .filter(({ isComparable }) => isComparable || !needsPrice)
     .map(({ round: { event, prices }, probabilities }) =>
       [...probabilities].flatMap((probability, slot) => {
         const [outcome = Number.NaN, price = Number.NaN] = [event.outcomes[slot], prices[slot]];
@@ -71,9 +70,7 @@ function fitRule({ method }: Derivation, lessons: Lesson[]): Pooling {
     const line = fitPlatt(lessons);
     return ([said = Number.NaN]) => applyPlatt(line, said);
   }
-  const steps = fitIsotonic(
-    lessons.map(({ probability, outcome, weight }) => ({ x: probability, y: outcome, weight })),
-  );
+  const steps = fitIsotonic(lessons.map(({ probability: x, outcome: y, weight }) => ({ x, y, weight })));
   return ([said = Number.NaN]) => predictIsotonic(steps, said);
 }
 
@@ -105,10 +102,9 @@ function fitsOver(db: Source, derivation: Derivation, provenance: Provenance, fo
 const fitted = new WeakMap<ScoredEvent, Map<string, { events: ScoredEvent[]; fits: Map<Provenance, FitAt> }>>();
 
 /** The rule for a forecast of this provenance and time, or why there is none. */
-export function fittedRules(
-  db: Source,
-  derivation: Derivation,
-): (provenance: Provenance, time: number) => Pooling | Exclusion {
+export type RuleFor = (provenance: Provenance, time: number) => Pooling | Exclusion;
+
+export function fittedRules(db: Source, derivation: Derivation): RuleFor {
   const markets = readTable(db).filter(({ row }) => !isShaped(row));
   const { forecasts } = chooseMembers(derivation.members, markets, MIN_LEAD_HOURS, {});
   const events = [...new Set(forecasts.map(({ event }) => event))];

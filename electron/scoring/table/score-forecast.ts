@@ -67,10 +67,8 @@ function scoreShape(columns: Columns, at: number, { rule, observed }: Settlement
   const score = scoreAnswer(rule, answer, observed);
   const cells = { ...score, holding: intervals?.countHolding(answer, observed) };
   columns.loss[at] = loss.of(score) ?? Number.NaN;
-  columns.shapeScores.set(
-    SHAPE_SCORES.map((name) => Number(cells[name] ?? Number.NaN)),
-    at * SHAPE_SCORES.length,
-  );
+  const values = SHAPE_SCORES.map((name) => Number(cells[name] ?? Number.NaN));
+  columns.shapeScores.set(values, at * SHAPE_SCORES.length);
 }
 
 /** Fills in a row's scores, which no setting changes. Its time and traits must be there already. */

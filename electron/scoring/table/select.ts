@@ -129,10 +129,8 @@ export function select(db: Source, settings: ScoreSettings): Selection {
 
   const inScope = variants.filter(({ arm }) => arm?.study === study);
   const rowVariantOf = rowVariants(filter, inScope);
-  const rows = new Rows(
-    filter.shape && !study ? inScope.flatMap((one) => rowVariantOf(one) ?? []) : variants,
-    derivations,
-  );
+  const labelled = filter.shape && !study ? inScope.flatMap((one) => rowVariantOf(one) ?? []) : variants;
+  const rows = new Rows(labelled, derivations);
   const [excluded, baseline] = [new Tally<Exclusion>(), BASELINES.indexOf(settings.baseline)];
   // Only everyone's forecasts can tell which rounds nobody answered.
   const isEveryone = passes(forecasters, MARKET) && ![provenances, modes, prompts, study].some((only) => only?.length);

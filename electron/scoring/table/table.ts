@@ -6,7 +6,7 @@ import { EVENT_COLUMNS, type EventRow } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector, VOID } from '../../ledger/vectors.ts';
 import { areSame, type Columns, columnsIn, LAYOUT_NAME, TRAITS } from './columns.ts';
-import { clusterOf, endOf, isShaped } from './load.ts';
+import { clusterOf, endOf, isShaped, type ScoringEvent } from './load.ts';
 import { eventScorer } from './score-event.ts';
 import { type Position, readStore, SCORES_FILE, writeStore } from './store.ts';
 
@@ -19,13 +19,8 @@ const EVENTS_A_REPORT = 200;
 export type Source = Reader & { report?: ReportProgress };
 
 /** An event with its part of the table. It never changes: scoring the event again makes another. */
-export interface ScoredEvent {
-  row: EventRow;
-  cluster: string;
-  /** What leads are measured to; null if unknown. */
-  end: number | null;
+export interface ScoredEvent extends Pick<ScoringEvent, 'row' | 'cluster' | 'end' | 'hasPrices'> {
   voids: number;
-  hasPrices: boolean;
   scoredAt: number;
   columns: Columns;
 }

@@ -70,6 +70,10 @@ export class Totals {
     return { counts: used(this.#bins.counts), stated: used(this.#bins.stated), observed: used(this.#bins.observed) };
   }
 
+  get eventsByBin(): Int32Array {
+    return new Int32Array(BINS).map((_, bin) => this.#inBins.reduce((sum, bits) => sum + ((bits >> bin) & 1), 0));
+  }
+
   /** The mean over the events that have this score, with each one's own. Null if none has. */
   estimate(score: keyof typeof PLACES, range: Interval, reach?: Reach): (Estimate & { values: number[] }) | null {
     const [totals, sizes] = [new Float64Array(this.#clusters.size), new Float64Array(this.#clusters.size)];
@@ -92,10 +96,7 @@ export class Totals {
     const { bins, events } = this;
     const probabilities = sumOf(bins.counts);
     if (probabilities === 0) return null;
-    const held = Array.from({ length: BINS }, (_, bin) =>
-      this.#inBins.reduce((sum, bits) => sum + ((bits >> bin) & 1), 0),
-    );
-    return { events, probabilities, ece: ece(bins), points: reliability(bins, held) };
+    return { events, probabilities, ece: ece(bins), points: reliability(bins, this.eventsByBin) };
   }
 }
 

@@ -105,7 +105,7 @@ export function withIntervals(
 }
 
 export function diagramOf(forecasts: ScoredForecast[], resample: Resample): CalibrationRow['points'] {
-  const { bins, events } = totalsOf(forecasts);
+  const { bins, eventsByBin: events } = totalsOf(forecasts);
   return Array.from({ length: BINS }, (_, bin) => bin).flatMap((bin) => {
     const [sizes, hits] = [inBin(bins.counts, bin), inBin(bins.observed, bin)];
     const count = sumOf(sizes);
