@@ -24,7 +24,7 @@ export default {
   forbidden: [
     ...layers,
     forbid('no-cycle', {}, { circular: true }),
-    { ...forbid('no-folder-cycle', {}, { circular: true }), scope: 'folder', severity: 'warn' },
+    { ...forbid('no-folder-cycle', {}, { circular: true }), scope: 'folder' },
     forbid('no-loose-file', { path: '^(shared|electron)/[^/]+$' }, {}),
     forbid('no-node-outside-main', { path: '^(shared|renderer)/' }, { dependencyTypes: ['core'] }),
     forbid('no-main-outside-main', { path: '^(shared|renderer)/' }, { path: '^electron/|/better-sqlite3/' }),
