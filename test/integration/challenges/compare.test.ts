@@ -123,6 +123,8 @@ test('a model that was asked in two ways has one record, of its last answer, and
     shape: 'number' as const,
     forecasters: ['model'],
     mode: 'none' as const,
+    bothWays: false,
+    votes: 0,
   };
   const { name } = await client.studies.save({ definition: { ...definition, prompts: ['terse'] } });
   await client.studies.start({ name });
