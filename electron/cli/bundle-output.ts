@@ -1,7 +1,12 @@
-import type { BundleContents, BundleVerification, CheckedCheckpoint } from '../../shared/contract/bundles.ts';
+import type {
+  BundleContents,
+  BundleVerification,
+  CheckedCheckpoint,
+  ExportPreview,
+} from '../../shared/contract/bundles.ts';
 import { NOT_ADVICE } from '../../shared/contract/challenges.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
-import { questionsLeftOut } from '../../shared/presentation/bundle-words.ts';
+import { heldInWords, leftOutInWords, selectionInWords } from '../../shared/presentation/bundle-words.ts';
 import { recordsInWords } from './challenges-output.ts';
 import { paragraphs, section } from './output.ts';
 import { leaderboardInWords } from './score.ts';
@@ -16,29 +21,27 @@ function firstOf(lines: string[]): string[] {
     : lines;
 }
 
-export function describeContents(contents: BundleContents): string[] {
-  const { complete, entries, ledgerEntries, withheldTexts, withhold } = contents;
+export function describeContents(contents: BundleContents, reasons?: ExportPreview['withheld']): string {
   const severalSigners = new Set(contents.forecasters.map(({ signer }) => signer)).size > 1;
-  return [
-    complete
-      ? `The whole ledger: ${countOf(entries, 'entry', 'entries')}, ${countOf(contents.events, 'event')}`
-      : `Selected by the sender: ${formatCount(entries)} of ${countOf(ledgerEntries, 'entry', 'entries')}, ${countOf(contents.events, 'event')}`,
-    ...contents.forecasters.map(
-      ({ name, signer, inBundle, inLedger }) =>
-        `${name}${severalSigners ? ` (${signer.slice(0, 8)})` : ''}: ${formatCount(inBundle)} of ${countOf(inLedger, 'forecast')}`,
-    ),
-    `${countOf(contents.texts, 'stored text')}, and ${formatCount(withheldTexts)} withheld${withhold.length > 0 ? ` (${withhold.join(', ')})` : ''}`,
-    ...questionsLeftOut(contents),
-  ];
+  const forecasters = contents.forecasters.map(
+    ({ name, signer, inBundle, inLedger }) =>
+      `${name}${severalSigners ? ` (${signer.slice(0, 8)})` : ''}: ${formatCount(inBundle)} of ${countOf(inLedger, 'forecast')}`,
+  );
+  return paragraphs(
+    section('It holds:', selectionInWords(contents) ?? 'The whole ledger', heldInWords(contents), forecasters),
+    section('Left out:', leftOutInWords(contents, reasons)),
+  );
+}
+
+export function timestampInWords({ timestamp }: Pick<CheckedCheckpoint, 'timestamp'>): string {
+  if (!timestamp) return 'none';
+  return timestamp.trusted ? `${timestamp.at}, by ${timestamp.authority}` : `not trusted here. ${timestamp.problem}`;
 }
 
 function describeCheckpoint({ from, signed, matches, forecasts, timestamp }: CheckedCheckpoint): string {
   const whose = `${from === 'reader' ? 'Yours' : 'In the bundle'}, of ${signed.signedAt}`;
   if (!matches) return `${whose}: does not match`;
-  const stamp = timestamp?.trusted
-    ? `timestamped ${timestamp.at} by ${timestamp.authority}`
-    : timestamp && `its timestamp is not trusted. ${timestamp.problem}`;
-  return `${whose}: matches, and covers ${countOf(forecasts, 'forecast')}; ${stamp ?? 'no timestamp'}`;
+  return `${whose}: matches, and covers ${countOf(forecasts, 'forecast')}. Timestamp: ${timestampInWords({ timestamp })}`;
 }
 
 export function describeVerification(result: BundleVerification): string {
@@ -56,7 +59,7 @@ export function describeVerification(result: BundleVerification): string {
   const verdict = `${file} verifies${result.confirmed ? '' : ', but not all of it is confirmed: see the checks'}.`;
   return paragraphs(
     section(verdict, `Signed by ${signed.signer} at ${signed.signedAt}`, passedOn),
-    section('It holds:', describeContents(result.contents)),
+    describeContents(result.contents),
     section('Checks:', checks),
     section('Checkpoints:', result.checkpoints.map(describeCheckpoint)),
     section("Today's scoring draws intervals by another method, and corrects these:", firstOf(result.corrections)),

@@ -1,13 +1,9 @@
-import type { CheckpointList, CheckpointView, TrustedRoot } from '../../shared/contract/checkpoints.ts';
+import type { CheckpointList, TrustedRoot } from '../../shared/contract/checkpoints.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
+import { timestampInWords } from './bundle-output.ts';
 import type { Command } from './command.ts';
 import { formatTable, listing, warn } from './output.ts';
 import { readText } from './read-text.ts';
-
-function timestampInWords({ timestamp }: CheckpointView): string {
-  if (!timestamp) return 'none';
-  return timestamp.trusted ? `${timestamp.at}, by ${timestamp.authority}` : `not trusted here. ${timestamp.problem}`;
-}
 
 function listInWords({ items, total, uncovered }: CheckpointList): string {
   if (total === 0) return 'There are no checkpoints yet. Take one with "reckoner checkpoint".';

@@ -20,7 +20,10 @@ import {
   describeDistribution,
   describeExposure,
   describeHidden,
+  EXPOSURE_COLUMNS,
   formatGain,
+  POSITION_GAINS,
+  POSITION_PRICES,
 } from '../../shared/presentation/claim-words.ts';
 import type { Column } from '../../shared/presentation/tables.ts';
 import { eventNamed } from '../ledger/queries/events.ts';
@@ -50,12 +53,9 @@ const POSITION_COLUMNS: Column<PositionView>[] = [
   { header: 'Claim', value: ({ claimText }) => shorten(claimText) },
   { header: 'Side', value: (position) => position.side },
   { header: 'Stake', right: true, value: ({ stakeUsd }) => formatUsd(stakeUsd) },
-  { header: 'Paid', right: true, value: ({ price }) => formatPercent(price) },
-  { header: 'Mid', right: true, value: ({ mid }) => formatPercent(mid) },
-  { header: 'Status', value: ({ status }) => status },
-  { header: 'From belief', right: true, value: ({ result }) => formatGain(result?.beliefUsd) },
-  { header: 'From price', right: true, value: ({ result }) => formatGain(result?.priceUsd) },
-  { header: 'Result', right: true, value: ({ result }) => formatGain(result?.totalUsd) },
+  ...POSITION_PRICES,
+  ...POSITION_GAINS,
+  { header: 'Result', right: true, value: ({ status, result }) => (result ? formatGain(result.totalUsd) : status) },
 ];
 
 /** Waits for a slow reader. False once the reader has gone, as `head` does. */
@@ -81,10 +81,7 @@ async function streamClaims({ client }: CommandContext, filter: ClaimFilter, lim
 function exposureInWords(by: Grouping, exposure: Exposure): string {
   const table = formatTable(exposure.groups, [
     { header: 'Rests on', value: ({ name }) => shorten(name) },
-    { header: 'Claims', right: true, value: ({ claims }) => formatCount(claims) },
-    { header: 'Events', right: true, value: ({ events }) => formatCount(events) },
-    { header: 'Positions', right: true, value: ({ positions }) => formatCount(positions) },
-    { header: 'Stake', right: true, value: ({ stakeUsd }) => formatUsd(stakeUsd) },
+    ...EXPOSURE_COLUMNS,
   ]);
   return paragraphs(describeExposure(by, exposure), exposure.total > 0 && table);
 }

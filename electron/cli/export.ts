@@ -4,13 +4,11 @@ import { follow } from '../../shared/contract/progress.ts';
 import { countOf } from '../../shared/model/format.ts';
 import { describeContents } from './bundle-output.ts';
 import { Command, misuse } from './command.ts';
-import { section } from './output.ts';
+import { paragraphs, section } from './output.ts';
 import { SCORE_OPTIONS, toScoreSettings } from './score-options.ts';
 
 function describe(heading: string, { contents, signer, withheld }: ExportPreview): string {
-  const { containing } = withheld;
-  const among = containing > 0 && `Among the withheld: ${countOf(containing, 'text')} that would give another away`;
-  return section(heading, `Signer: ${signer}`, describeContents(contents), among);
+  return paragraphs(section(heading, `Signer: ${signer}`), describeContents(contents, withheld));
 }
 
 export function addExport(program: Command): void {

@@ -4,6 +4,7 @@ import type { ConfiguredForecaster, ForecasterDraft, Price } from '../../shared/
 import type { Client } from '../../shared/contract/index.ts';
 import { modelSettings, provider } from '../../shared/model/forecaster.ts';
 import { formatUsd, NO_VALUE } from '../../shared/model/format.ts';
+import { priceInWords } from '../../shared/presentation/forecaster-words.ts';
 import { getActiveModel } from '../forecasting/forecasters/configured.ts';
 import { PRESETS } from '../forecasting/forecasters/presets.ts';
 import { type Command, misuse, numeric, type OptionsOf, parsedBy, sharedOptions } from './command.ts';
@@ -27,12 +28,6 @@ function priceFrom({ inputPrice, outputPrice, callPrice, free }: OptionsOf<typeo
 function keyInWords({ key }: ConfiguredForecaster): string {
   if (key.variable) return key.present ? key.variable : `${key.variable} (not set)`;
   return key.required && !key.present ? 'not available here' : key.source;
-}
-
-function priceInWords({ price }: ConfiguredForecaster): string {
-  if (!price) return 'unknown';
-  const tokens = `${formatUsd(price.inputPerMillion)} in, ${formatUsd(price.outputPerMillion)} out`;
-  return price.perCall ? `${tokens}, ${formatUsd(price.perCall)} a call` : tokens;
 }
 
 const listInWords = listing<ConfiguredForecaster>(
@@ -110,7 +105,7 @@ export function addForecasters(program: Command): void {
       const { settings } = getActiveModel(context.deps.ledger, name);
       context.show(
         await save(context.client, { name, settings, price }),
-        (saved) => `"${name}" costs ${priceInWords(saved)}.`,
+        (saved) => `The price of "${name}": ${priceInWords(saved)}.`,
       );
     });
   group.subcommand('test <name>', 'ask it one small question').runCreating(async ({ client, show }, name) => {

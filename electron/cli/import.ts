@@ -15,6 +15,8 @@ import {
 import { follow } from '../../shared/contract/progress.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
+import { selectionInWords } from '../../shared/presentation/bundle-words.ts';
+import { importFacts, placeOf } from '../../shared/presentation/import-words.ts';
 import { isBundle } from '../sharing/bundles/format/archive.ts';
 import { describeVerification } from './bundle-output.ts';
 import { type Command, type CommandContext, parsedBy } from './command.ts';
@@ -60,7 +62,7 @@ function flagFor({ option, field }: ImportNote): string | null {
 
 function printNotes(level: string, file: string, notes: ImportNote[], count: number): void {
   for (const note of notes.slice(0, NOTES_PRINTED)) {
-    const place = `${file}${note.row ? `, row ${note.row}` : ''}${note.column ? `, column ${note.column}` : ''}`;
+    const place = [file, placeOf(note)].filter(Boolean).join(', ');
     const flag = flagFor(note);
     warn(`${level}: ${place}: ${note.message}${flag ? ` (${flag})` : ''}`);
   }
@@ -78,18 +80,15 @@ function addedInWords(entries: number, isWritten: boolean, texts = 0): string {
 }
 
 function describe(report: ImportReport): string {
-  const { counts, dataset, problemCount } = report;
+  const { counts, problemCount } = report;
   const mapped = report.mapping.flatMap(({ field, columns }) =>
     columns.length > 0 ? `${field}=${columns.join('+')}` : [],
   );
   return section(
-    `${report.file}: ${report.formatName}, ${countOf(counts.rows, 'row')}${dataset ? `, data set "${dataset}"` : ''}`,
+    `${report.file}: ${importFacts(report).join(', ')}`,
     report.encoding && `Encoding: ${report.encoding}`,
     mapped.length > 0 && `Columns: ${mapped.join(', ')}`,
     (['event', 'round', 'forecaster', 'forecast', 'outcome'] as const).map((noun) => tallyOf(noun, counts[`${noun}s`])),
-    counts.amendedEvents > 0 && `${countOf(counts.amendedEvents, 'event')} amended`,
-    counts.correctedOutcomes > 0 && `${countOf(counts.correctedOutcomes, 'outcome')} corrected`,
-    counts.skippedRows > 0 && `${countOf(counts.skippedRows, 'bad row')} skipped`,
     problemCount > 0
       ? `Stopped by ${countOf(problemCount, 'problem')}.`
       : addedInWords(counts.newEntries, report.imported),
@@ -100,7 +99,7 @@ function describeMerge({ verification, counts, conflicts, merged }: MergeReport)
   if (!counts) return describeVerification(verification);
   return section(
     `${verification.file}: a bundle that verifies, signed by ${verification.signed.signer}`,
-    !verification.contents.complete && 'It is a part of their ledger, selected by the sender.',
+    selectionInWords(verification.contents),
     verification.checks.filter(({ state }) => state === 'unconfirmed').map(({ words }) => words),
     (['event', 'forecast', 'resolution', 'text'] as const).map((noun) => tallyOf(noun, counts[`${noun}s`])),
     addedInWords(counts.entries.added, merged, counts.texts.added),

@@ -99,7 +99,6 @@ const bundleCheck = z.object({
     .describe("Unconfirmed: true by the bundle's own scoring, but today's gives some row another verdict"),
   words: z.string(),
 });
-export type BundleCheck = z.infer<typeof bundleCheck>;
 
 const bundleProblem = z.object({
   part: bundlePart,

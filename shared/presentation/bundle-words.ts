@@ -1,6 +1,6 @@
-import type { BundleContents, CheckedCheckpoint, Withholding } from '../contract/bundles.ts';
+import type { BundleContents, CheckedCheckpoint, ExportPreview, Withholding } from '../contract/bundles.ts';
 import type { ScoreFilter } from '../contract/scores.ts';
-import { countOf } from '../model/format.ts';
+import { countOf, formatCount } from '../model/format.ts';
 
 export const WITHHOLDING_WORDS: Record<Withholding, string> = {
   sources: 'Article text',
@@ -15,9 +15,48 @@ export function filterInWords(filter: ScoreFilter): string {
     .join('; ');
 }
 
-export function questionsLeftOut({ openChallengesLeftOut, privateQuestionsLeftOut = 0 }: BundleContents): string[] {
-  const counts = { 'open challenge': openChallengesLeftOut, 'private question': privateQuestionsLeftOut };
-  return Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${countOf(count, what)} left out` : []));
+export function withholdingInWords({ withhold }: BundleContents): string {
+  return withhold.map((kind) => WITHHOLDING_WORDS[kind].toLowerCase()).join('; ');
+}
+
+/** Null for a bundle of the whole ledger. */
+export function selectionInWords({ complete, filter }: BundleContents): string | null {
+  if (complete) return null;
+  const chosen = filterInWords(filter);
+  return `Selected by the sender${chosen && ` (${chosen})`}. It holds a part of the ledger, and the counts for the whole are the sender's word.`;
+}
+
+export function forecastsIn({ forecasters }: BundleContents, place: 'inBundle' | 'inLedger'): number {
+  return forecasters.reduce((sum, one) => sum + one[place], 0);
+}
+
+export function heldInWords(contents: BundleContents): string[] {
+  const { entries, events, texts, kinds } = contents;
+  return [
+    `${countOf(forecastsIn(contents, 'inBundle'), 'forecast')} and ${countOf(events, 'event')}`,
+    `${countOf(kinds.resolution ?? 0, 'resolution')} and ${countOf(kinds.checkpoint ?? 0, 'checkpoint')}`,
+    `${countOf(entries, 'entry', 'entries')} in all, and ${countOf(texts, 'stored text')}`,
+  ];
+}
+
+/** Only its sender knows the reason for each withheld text. */
+export function leftOutInWords(contents: BundleContents, reasons?: ExportPreview['withheld']): string[] {
+  const chosen = withholdingInWords(contents);
+  const texts = reasons
+    ? {
+        ...Object.fromEntries(contents.withhold.map((kind) => [WITHHOLDING_WORDS[kind], reasons[kind]])),
+        'Other texts that contain or quote a withheld one': reasons.containing,
+        'Texts that an earlier sender withheld': reasons.neverReceived,
+      }
+    : { [`Texts withheld${chosen && ` (${chosen})`}`]: contents.withheldTexts };
+  const lines = Object.entries({
+    Forecasts: forecastsIn(contents, 'inLedger') - forecastsIn(contents, 'inBundle'),
+    'Ledger entries': contents.ledgerEntries - contents.entries,
+    'Open challenges': contents.openChallengesLeftOut,
+    'Private questions': contents.privateQuestionsLeftOut ?? 0,
+    ...texts,
+  }).flatMap(([what, count]) => (count > 0 ? `${what}: ${formatCount(count)}` : []));
+  return lines.length > 0 ? lines : ['Nothing'];
 }
 
 /** A checkpoint is evidence if someone other than its signer vouches for it. */

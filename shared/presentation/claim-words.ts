@@ -1,7 +1,8 @@
-import type { Claim, Exposure, Grouping } from '../contract/claims.ts';
+import type { Claim, Exposure, ExposureGroup, Grouping, PositionView } from '../contract/claims.ts';
 import { countOf, formatCount, formatPercent, formatSigned, formatUsd, NO_VALUE } from '../model/format.ts';
 import { withoutOverrides } from '../model/overrides.ts';
 import { answerInWords } from './challenge-words.ts';
+import type { Column } from './tables.ts';
 
 /** Stands between an event's title and a market's label in a claim's text. */
 export const LABEL_SEPARATOR = ' — ';
@@ -33,3 +34,34 @@ export function describeExposure(by: Grouping, { all, ungrouped, groups: [larges
   const share = `${formatCount(part)} of ${countOf(whole, noun)}${stake}`;
   return `${share} ${part === 1 ? 'rests' : 'rest'} on one ${by}: “${withoutOverrides(largest.name)}”${stop}${rest}`;
 }
+
+export const EXPOSURE_COLUMNS: Column<ExposureGroup>[] = [
+  {
+    header: 'Claims',
+    meaning: 'A claim that cites two sources is in both rows, so rows do not add up.',
+    right: true,
+    value: ({ claims }) => formatCount(claims),
+  },
+  { header: 'Events', right: true, value: ({ events }) => formatCount(events) },
+  { header: 'Forecasters', right: true, value: ({ forecasters }) => formatCount(forecasters) },
+  { header: 'Positions', right: true, value: ({ positions }) => (positions ? formatCount(positions) : null) },
+  { header: 'Stake', right: true, value: ({ stakeUsd }) => (stakeUsd ? formatUsd(stakeUsd) : null) },
+];
+
+function figure(header: string, meaning: string, value: (position: PositionView) => string): Column<PositionView> {
+  return { header, meaning, right: true, value };
+}
+
+export const POSITION_PRICES = [
+  figure('Belief', 'The claim’s probability for the side taken.', ({ belief }) => formatPercent(belief)),
+  figure('Mid', 'Halfway between that side’s bid and ask, when it was taken.', ({ mid }) => formatPercent(mid)),
+  figure('Paid', 'That side’s ask, when it was taken.', ({ price }) => formatPercent(price)),
+];
+
+const FROM_BELIEF = 'What the same contracts would have earned at the mid price.';
+const FROM_PRICE = 'What paying the ask, and not the mid price, gained or cost.';
+
+export const POSITION_GAINS = [
+  figure('From belief', FROM_BELIEF, ({ result }) => formatGain(result?.beliefUsd)),
+  figure('From price', FROM_PRICE, ({ result }) => formatGain(result?.priceUsd)),
+];

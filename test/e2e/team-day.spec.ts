@@ -149,7 +149,7 @@ test("a team's day between two workspaces", async ({ launch, home }) => {
 
   await test.step('they merge it twice, and get no duplicates', async () => {
     await colleague.press('Merge it');
-    await expect(row(colleague, 'Forecasts4040')).toBeVisible();
+    await expect(dialog(colleague)).toContainText('Forecasts40all new');
     await colleague.shoot('team-merge');
     await colleague.press('Merge');
     await expect(colleague.page.getByText('Merged heats.reckoner: 40 new forecasts')).toBeVisible();

@@ -90,9 +90,8 @@ export async function fetchHistory(
 export function readHistory({ ledger }: Dependencies, name: string): Disclosed<PriceHistory> {
   const event = eventNamed(ledger.db, name);
   if (isHiddenAt(ledger.db, event, ledger.now())) return { result: { hidden: true, markets: [] }, events: [] };
-  const markets = [...readCache(ledger.db, event.key)].map(([market, { fetchedAt, points }]) => ({
+  const markets = [...readCache(ledger.db, event.key)].map(([market, { points }]) => ({
     market,
-    fetchedAt: toInstant(fetchedAt),
     points: points.map(([at, price]) => ({ at: toInstant(at), price })),
   }));
   return { result: { hidden: false, markets }, events: markets.length > 0 ? [event.key] : [] };

@@ -158,13 +158,7 @@ export function dueForCheck(deps: Dependencies): string[] {
 }
 
 export function listVenues(deps: Dependencies): VenueStatus[] {
-  const events = listTracked(deps);
-  return venueId.options.map((venue) => ({
-    venue,
-    name: VENUES[venue].name,
-    tracked: events.filter((event) => event.venue === venue).length,
-    ...readHealth(deps.ledger.db, venue),
-  }));
+  return venueId.options.map((venue) => ({ venue, name: VENUES[venue].name, ...readHealth(deps.ledger.db, venue) }));
 }
 
 export async function untrackEvent({ ledger }: Dependencies, name: string): Promise<void> {

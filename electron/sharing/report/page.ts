@@ -1,6 +1,6 @@
 import type { RowIdentity, ScoreRow } from '../../../shared/contract/scores.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
-import { filterInWords, questionsLeftOut, WITHHOLDING_WORDS } from '../../../shared/presentation/bundle-words.ts';
+import { filterInWords, forecastsIn, withholdingInWords } from '../../../shared/presentation/bundle-words.ts';
 import { recordTable } from '../../../shared/presentation/challenge-records.ts';
 import { LEADERBOARD, leaderboardTable } from '../../../shared/presentation/score-tables.ts';
 import { countsInWords, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
@@ -24,12 +24,20 @@ function labelsOf({ simulated, bundle, scores }: ReportData): Markup {
 }
 
 function bundleSection({ signed, contents }: ReportedBundle): Markup {
-  const { complete, entries, ledgerEntries, withheldTexts } = contents;
-  const withheld = contents.withhold.map((kind) => WITHHOLDING_WORDS[kind].toLowerCase()).join('; ');
+  const {
+    complete,
+    entries,
+    ledgerEntries,
+    withheldTexts,
+    openChallengesLeftOut,
+    privateQuestionsLeftOut = 0,
+  } = contents;
+  const withheld = withholdingInWords(contents);
   const facts = [
     `It holds ${complete ? 'all' : formatCount(entries)} of the ledger's ${countOf(ledgerEntries, 'entry', 'entries')}.`,
     withheldTexts > 0 && `${countOf(withheldTexts, 'text')} withheld${withheld && `: ${withheld}`}.`,
-    ...questionsLeftOut(contents).map((line) => `${line}.`),
+    openChallengesLeftOut > 0 && `${countOf(openChallengesLeftOut, 'open challenge')} left out.`,
+    privateQuestionsLeftOut > 0 && `${countOf(privateQuestionsLeftOut, 'private question')} left out.`,
     !complete && "The counts for the whole ledger are the sender's word.",
   ];
   const counts = renderTable({
@@ -177,7 +185,7 @@ function eventsOf({ events, scores: { rows } }: ReportData, { ofRow }: Legend): 
 
 /** Format 1's page has it too, byte for byte. */
 export function byline({ signed, contents }: ReportedBundle): Markup {
-  const forecasts = contents.forecasters.reduce((total, { inBundle }) => total + inBundle, 0);
+  const forecasts = forecastsIn(contents, 'inBundle');
   return html`<p class="muted">From a bundle of ${countOf(forecasts, 'forecast')} and ${countOf(contents.events, 'event')}, signed by <code>${signed.signer.slice(0, 8)}</code> on ${signed.signedAt.slice(0, 10)}.</p>`;
 }
 

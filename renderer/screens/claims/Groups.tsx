@@ -1,8 +1,8 @@
 import { FileCheck, Network } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { ClaimFilter, DriftedRule, ExposureGroup, Grouping } from '../../../shared/contract/claims.ts';
-import { countOf, formatCount, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
-import { describeExposure } from '../../../shared/presentation/claim-words.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
+import { describeExposure, EXPOSURE_COLUMNS } from '../../../shared/presentation/claim-words.ts';
 import { Button } from '../../components/Button.tsx';
 import { choicesOf, Segmented } from '../../components/Fields.tsx';
 import { Card } from '../../components/Layout.tsx';
@@ -31,22 +31,7 @@ const COLUMNS: Column<ExposureGroup>[] = [
       </div>
     ),
   },
-  {
-    header: 'Claims',
-    meaning: 'A claim that cites two sources is in both rows, so rows do not add up.',
-    right: true,
-    width: 80,
-    cell: ({ claims }) => formatCount(claims),
-  },
-  { header: 'Events', right: true, width: 72, cell: ({ events }) => formatCount(events) },
-  { header: 'Forecasters', right: true, width: 96, cell: ({ forecasters }) => formatCount(forecasters) },
-  {
-    header: 'Positions',
-    right: true,
-    width: 84,
-    cell: ({ positions }) => (positions ? formatCount(positions) : NO_VALUE),
-  },
-  { header: 'Stake', right: true, width: 100, cell: ({ stakeUsd }) => (stakeUsd ? formatUsd(stakeUsd) : NO_VALUE) },
+  ...EXPOSURE_COLUMNS.map((column) => ({ ...column, width: 96 })),
 ];
 
 export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (focus: Focus) => void }): ReactElement {

@@ -2,8 +2,8 @@ import { Coins } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
 import type { PositionBook, PositionView } from '../../../shared/contract/claims.ts';
-import { countOf, formatPercent, formatUsd } from '../../../shared/model/format.ts';
-import { formatGain } from '../../../shared/presentation/claim-words.ts';
+import { countOf, formatUsd } from '../../../shared/model/format.ts';
+import { formatGain, POSITION_GAINS, POSITION_PRICES } from '../../../shared/presentation/claim-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Figures } from '../../components/Layout.tsx';
 import { EventLink } from '../../components/Links.tsx';
@@ -13,8 +13,6 @@ import { Time } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
 import { splitClaim } from './parts.tsx';
 
-const FROM_BELIEF = 'What the same contracts would have earned at the mid price.';
-const FROM_PRICE = 'What paying the ask, and not the mid price, gained or cost.';
 const UNSETTLED = {
   open: ['Open', 'Its market has no outcome yet.'],
   refunded: ['Refunded', 'Its market was void.'],
@@ -25,12 +23,6 @@ function resultOf({ status, result }: PositionView): ReactNode {
   if (status === 'settled') return <span className="strong">{formatGain(result?.totalUsd)}</span>;
   const [title, meaning] = UNSETTLED[status];
   return <Badge explain={meaning}>{title}</Badge>;
-}
-
-type Figure = Column<PositionView>;
-
-function figure(header: string, meaning: string, width: number, value: Figure['value']): Figure {
-  return { header, meaning, right: true, width, value };
 }
 
 function claimOf({ event, claimText, forecaster, takenAt }: PositionView): ReactNode {
@@ -50,11 +42,8 @@ const COLUMNS: Column<PositionView>[] = [
   { header: 'Claim', cell: claimOf },
   { header: 'Side', width: 48, cell: ({ side }) => side.toUpperCase() },
   { header: 'Stake', right: true, width: 80, cell: ({ stakeUsd }) => formatUsd(stakeUsd) },
-  figure('Belief', 'The claim’s probability for the side taken.', 64, ({ belief }) => formatPercent(belief)),
-  figure('Mid', 'Halfway between that side’s bid and ask, when it was taken.', 64, ({ mid }) => formatPercent(mid)),
-  figure('Paid', 'That side’s ask, when it was taken.', 64, ({ price }) => formatPercent(price)),
-  figure('From belief', FROM_BELIEF, 92, ({ result }) => formatGain(result?.beliefUsd)),
-  figure('From price', FROM_PRICE, 88, ({ result }) => formatGain(result?.priceUsd)),
+  ...POSITION_PRICES.map((column) => ({ ...column, width: 64 })),
+  ...POSITION_GAINS.map((column) => ({ ...column, width: 92 })),
   { header: 'Result', right: true, width: 88, cell: resultOf },
 ];
 

@@ -2,6 +2,7 @@ import { Bot, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ConfiguredForecaster } from '../../../shared/contract/forecasters.ts';
 import { formatCount, NO_VALUE } from '../../../shared/model/format.ts';
+import { priceInWords } from '../../../shared/presentation/forecaster-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { ActionButton } from '../../components/Button.tsx';
 import { DialogButton } from '../../components/Dialog.tsx';
@@ -37,15 +38,6 @@ function Identity({ forecaster: { name, version, settings } }: { forecaster: Con
       </span>
     </>
   );
-}
-
-function priceOf({ price }: ConfiguredForecaster): string {
-  if (!price) return 'unknown';
-  const parts = [
-    price.inputPerMillion + price.outputPerMillion > 0 && `$${price.inputPerMillion} / $${price.outputPerMillion}`,
-    price.perCall && `$${price.perCall} a call`,
-  ];
-  return parts.filter(Boolean).join(' + ') || 'free';
 }
 
 function Actions({ forecaster }: { forecaster: ConfiguredForecaster }): ReactElement {
@@ -92,7 +84,7 @@ export function ForecasterSettings(): ReactElement {
       ),
     },
     { header: 'Key', width: 124, cell: (forecaster) => <KeyStatus forecaster={forecaster} /> },
-    { header: 'Price', meaning: 'Dollars for a million tokens in, and out.', width: 116, right: true, cell: priceOf },
+    { header: 'Price', meaning: 'In and out are for a million tokens.', width: 156, right: true, cell: priceInWords },
     { header: 'Forecasts', width: 80, right: true, cell: ({ forecasts }) => formatCount(forecasts) },
     { header: 'Actions', width: 176, right: true, cell: (forecaster) => <Actions forecaster={forecaster} /> },
   ];

@@ -3,11 +3,11 @@ import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { BundleRequest, BundleVerification, MergeReport } from '../../../shared/contract/bundles.ts';
 import { scoreSettings } from '../../../shared/contract/scores.ts';
 import { fileNameOf } from '../../../shared/model/files.ts';
-import { countOf, formatCount } from '../../../shared/model/format.ts';
+import { countOf } from '../../../shared/model/format.ts';
 import { Button } from '../../components/Button.tsx';
 import { Dialog } from '../../components/Dialog.tsx';
 import { Notice, Notices, ProgressBar } from '../../components/States.tsx';
-import { type Column, Table } from '../../components/Table.tsx';
+import { Tallies } from '../../components/Tallies.tsx';
 import type { Route } from '../../state/address.ts';
 import { client } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
@@ -20,13 +20,6 @@ import { Sentences, useOpenedBundle } from './parts.tsx';
 import { OwnCheckpoint, Verification } from './Verification.tsx';
 
 type Counts = NonNullable<MergeReport['counts']>;
-type Line = [name: string, tally: Counts['entries']];
-
-const COLUMNS: Column<Line>[] = [
-  { header: 'Records', cell: ([name]) => name },
-  { header: 'In the bundle', right: true, cell: ([, { total }]) => formatCount(total) },
-  { header: 'New to you', right: true, cell: ([, { added }]) => formatCount(added) },
-];
 
 const CONFLICTS_NAMED = 5;
 
@@ -40,13 +33,7 @@ interface MergePreviewProps {
 }
 
 function MergePreview({ counts, report: { conflicts, warnings } }: MergePreviewProps): ReactElement {
-  const lines: Line[] = [
-    ['Events', counts.events],
-    ['Forecasts', counts.forecasts],
-    ['Resolutions', counts.resolutions],
-    ['All entries', counts.entries],
-    ['Stored texts', counts.texts],
-  ];
+  const { events, forecasts, resolutions, entries, texts } = counts;
   return (
     <>
       <Notice>
@@ -54,7 +41,9 @@ function MergePreview({ counts, report: { conflicts, warnings } }: MergePreviewP
           ? 'Your workspace already holds everything in this bundle.'
           : 'Records keep their signer, and nothing of yours is overwritten. The ledger only grows, so a merge cannot be undone.'}
       </Notice>
-      <Table boxed label="What a merge adds" columns={COLUMNS} rows={lines} />
+      <Tallies
+        of={{ Events: events, Forecasts: forecasts, Resolutions: resolutions, Entries: entries, Texts: texts }}
+      />
       <Notices tone="warn" texts={warnings} />
       {conflicts.length > 0 && (
         <Notice tone="warn">

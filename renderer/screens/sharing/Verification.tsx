@@ -1,12 +1,11 @@
 import { Check, Minus, TriangleAlert, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { BundleVerification, CheckedCheckpoint } from '../../../shared/contract/bundles.ts';
-import type { ScoreRow } from '../../../shared/contract/scores.ts';
 import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
 import { messageOf } from '../../../shared/model/errors.ts';
-import { countOf, formatCount, formatFixed, formatInterval } from '../../../shared/model/format.ts';
+import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { isEvidence } from '../../../shared/presentation/bundle-words.ts';
-import { VERDICT_WORDS } from '../../../shared/scoring/wording.ts';
+import { LEADERBOARD } from '../../../shared/presentation/score-tables.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { TextArea } from '../../components/Fields.tsx';
@@ -38,14 +37,9 @@ const CHECKPOINT_COLUMNS: Column<CheckedCheckpoint>[] = [
   { header: 'Timestamp', cell: ({ timestamp }) => <Timestamp check={timestamp} /> },
 ];
 
-const SCORE_COLUMNS: Column<ScoreRow>[] = [
-  { header: 'Forecaster', cell: ({ label, provisional }) => (provisional ? `${label} (provisional)` : label) },
-  { header: 'Provenance', cell: ({ provenance }) => provenance },
-  { header: 'Events', right: true, cell: ({ events }) => formatCount(events) },
-  { header: 'Brier', right: true, cell: ({ brier }) => formatFixed(brier, 4) },
-  { header: '95%', cell: ({ brierInterval }) => formatInterval(brierInterval, 3) },
-  { header: 'Verdict', cell: ({ verdict }) => verdict && VERDICT_WORDS[verdict] },
-];
+const SCORE_COLUMNS = (['forecaster', 'provenance', 'events', 'brier', 'verdict'] as const).map(
+  (key) => LEADERBOARD[key],
+);
 
 function Verdict({ verification }: { verification: BundleVerification }): ReactElement {
   const { ok, confirmed, problems, checkpoints } = verification;

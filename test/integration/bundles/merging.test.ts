@@ -282,7 +282,7 @@ test('the command line exports, verifies with no workspace, and merges', async (
   ];
   writeFileSync(checkpoint, from.checkpoint);
   expect((await runCli(from.directory, ['export', path, '--withhold', 'sources'])).stdout).toContain(
-    '4 withheld (sources)',
+    'Left out:\n  Article text: 3\n  Other texts that contain or quote a withheld one: 1\n',
   );
   const verified = await runCli(none, ['verify', path, '--checkpoint', checkpoint]);
   expect(verified.stdout).toMatch(/team.reckoner verifies[^]*covers 9 forecasts[^]*It does not prove/);

@@ -2,13 +2,14 @@ import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { ImportNote, ImportOptions, ImportReport } from '../../../../shared/contract/imports.ts';
 import { fileNameOf } from '../../../../shared/model/files.ts';
 import { countOf, formatCount } from '../../../../shared/model/format.ts';
+import { importFacts, placeOf } from '../../../../shared/presentation/import-words.ts';
 import { Button } from '../../../components/Button.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { binder, Checkbox, type Choice, choicesOf, Select, TextField } from '../../../components/Fields.tsx';
-import { Figures } from '../../../components/Layout.tsx';
 import { FilterMenu } from '../../../components/Menus.tsx';
 import { Notice, ProgressBar } from '../../../components/States.tsx';
 import { Clipped, type Column, Table } from '../../../components/Table.tsx';
+import { Tallies } from '../../../components/Tallies.tsx';
 import { client } from '../../../state/api.ts';
 import { useLongWork } from '../../../state/long-work.ts';
 import { go } from '../../../state/navigation.ts';
@@ -118,11 +119,6 @@ function ImportOptionsForm(props: Props): ReactElement {
   );
 }
 
-function placeOf({ row, column }: ImportNote): string {
-  const parts = [row !== null && `Row ${row}`, column !== null && `“${column}”`].filter(Boolean);
-  return parts.length === 0 ? '' : `${parts.join(', ')}: `;
-}
-
 interface ImportNotesProps {
   tone: 'bad' | 'warn';
   title: string;
@@ -137,10 +133,7 @@ function ImportNotes({ tone, title, notes, count }: ImportNotesProps): ReactElem
       <h3>{title}</h3>
       <ul className="plain-list small" style={{ maxHeight: 112, overflow: 'auto' }} tabIndex={0}>
         {notes.map((note, index) => (
-          <li key={`${index} ${note.message}`}>
-            {placeOf(note)}
-            {note.message}
-          </li>
+          <li key={`${index} ${note.message}`}>{[placeOf(note), note.message].filter(Boolean).join(': ')}</li>
         ))}
         {count > notes.length && <li>And {formatCount(count - notes.length)} more.</li>}
       </ul>
@@ -156,36 +149,14 @@ const COLUMNS: Column<ImportReport['sample'][number]>[] = [
   { header: 'Outcome', width: 110, cell: ({ resolved }) => (resolved ? 'Resolved' : 'Unresolved') },
 ];
 
-const TALLIES = [
-  ['Events', 'events'],
-  ['Rounds', 'rounds'],
-  ['Forecasters', 'forecasters'],
-  ['Forecasts', 'forecasts'],
-  ['Outcomes', 'outcomes'],
-] as const;
-
 function ImportSummary({ report }: { report: ImportReport }): ReactElement {
-  const { counts } = report;
-  const figures = TALLIES.map(([name, field]) => {
-    const { total, added } = counts[field];
-    return {
-      name,
-      value: formatCount(total),
-      note: total > 0 && (added === total ? 'all new' : `${formatCount(total - added)} already here`),
-    };
-  });
-  const facts = [
-    report.formatName,
-    countOf(counts.rows, 'row'),
-    counts.skippedRows > 0 && `${formatCount(counts.skippedRows)} skipped`,
-    countOf(counts.markets, 'market'),
-    counts.sources > 0 && countOf(counts.sources, 'source'),
-    report.forecasters.length > 0 && `forecasts by ${report.forecasters.join(', ')}`,
-  ];
+  const { events, rounds, forecasters, forecasts, outcomes } = report.counts;
   return (
     <>
-      <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
-      <Figures items={figures} />
+      <p className="muted">{importFacts(report).join(' · ')}</p>
+      <Tallies
+        of={{ Events: events, Rounds: rounds, Forecasters: forecasters, Forecasts: forecasts, Outcomes: outcomes }}
+      />
       <Table boxed label="First events" minWidth={600} columns={COLUMNS} rows={report.sample} />
     </>
   );
