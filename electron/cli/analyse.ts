@@ -13,7 +13,7 @@ import { skillSheet } from '../../shared/presentation/analysis/skill.ts';
 import { type DataTable, TABLE_FORMATS } from '../../shared/presentation/tables.ts';
 import { type Command, misuse, numeric, parsedBy } from './command.ts';
 import { tableInWords, warn } from './output.ts';
-import { printable, SCORE_OPTIONS, toScoreSettings } from './score-options.ts';
+import { SCORE_OPTIONS, showScores, toScoreSettings } from './score-options.ts';
 
 interface Query {
   settings: ScoreSettings;
@@ -75,17 +75,23 @@ export function addAnalyse(program: Command): void {
     .option('--risk-aversion <g>', 'for returns: 0 bets all on one side, 1 in step with belief (default: 0)', aversion)
     .option('--fee <percent>', 'for returns: the share of each stake lost to fees, such as 2%', parsedBy(percent))
     .include(SCORE_OPTIONS)
-    .run(async ({ client, json, show }, kind, { riskAversion, fee, period, format, ...options }) => {
+    .run(async (context, kind, { riskAversion, fee, period, format, ...options }) => {
       // An option that changed nothing would let the user believe that it had.
       if (period && kind !== 'time') misuse('--period applies only to "analyse time".');
       if (kind !== 'returns' && kind !== 'bets' && (fee ?? riskAversion) !== undefined)
         misuse('--fee and --risk-aversion apply only to "analyse returns" and "analyse bets".');
       if (kind === 'horizon' && options.minLead)
         misuse('"analyse horizon" has no minimum lead; narrow it with --horizon.');
-      if (format && json) misuse('choose one of --format and --json.');
+      if (format && context.json) misuse('choose one of --format and --json.');
       const query = { settings: toScoreSettings(options), betting: { riskAversion, fee }, period };
-      const { result, table } = await KINDS[kind](client.analysis, query);
+      const { result, table } = await KINDS[kind](context.client.analysis, query);
       if (format === 'csv') for (const note of table.notes ?? []) warn(note);
-      show(result, () => (format ? printable(table, format) : tableInWords(table)));
+      await showScores(
+        context,
+        format,
+        result,
+        () => table,
+        () => tableInWords(table),
+      );
     });
 }

@@ -3,7 +3,6 @@ import { follow } from '../../shared/contract/progress.ts';
 import {
   backEndId,
   droppedInWords,
-  type Edited,
   LEAK_WARNING,
   type ResearchSetup,
   type SourceList,
@@ -63,14 +62,7 @@ function setupInWords({ settings, backEnds }: ResearchSetup): string {
   ].join('\n');
 }
 
-/** Prints a round's sources as they stand after an edit. */
-async function showEdited(
-  { client, show }: CommandContext,
-  event: string,
-  round: string,
-  { warning }: Edited,
-): Promise<void> {
-  if (warning) warn(`warning: ${warning}`);
+async function showSources({ client, show }: CommandContext, event: string, round?: string): Promise<void> {
   show(await client.research.sources({ event, round }), sourcesInWords);
 }
 
@@ -79,9 +71,7 @@ export function addSources(program: Command): void {
   sources
     .subcommand('list <event>', "show a round's sources and how they were found")
     .option(...ROUND)
-    .run(async ({ client, show }, event, { round }) =>
-      show(await client.research.sources({ event, round }), sourcesInWords),
-    );
+    .run((context, event, { round }) => showSources(context, event, round));
   sources
     .subcommand('gather <event>', 'search the news; a tracked, open event gets a fresh round first')
     .option('--round <id>', "search as of this round's moment")
@@ -103,7 +93,9 @@ export function addSources(program: Command): void {
     .option(...ROUND)
     .run(async (context, event, { date: publishedAt, ...own }) => {
       const { round } = await context.client.research.sources({ event, round: own.round });
-      await showEdited(context, event, round, await context.client.research.add({ ...own, round, publishedAt }));
+      const { warning } = await context.client.research.add({ ...own, round, publishedAt });
+      if (warning) warn(`warning: ${warning}`);
+      await showSources(context, event, round);
     });
   sources
     .subcommand('drop <event>', 'drop a source, here and from later searches for the event')
@@ -112,12 +104,9 @@ export function addSources(program: Command): void {
     .run(async (context, event, position, { round }) => {
       const list = await context.client.research.sources({ event, round });
       if (list.context === null) throw new UserError('This round has no sources.');
-      await showEdited(
-        context,
-        event,
-        list.round,
-        await context.client.research.drop({ context: list.context, position }),
-      );
+      const { warning } = await context.client.research.drop({ context: list.context, position });
+      if (warning) warn(`warning: ${warning}`);
+      await showSources(context, event, list.round);
     });
   sources
     .subcommand('setup', 'show or change where and how news is searched')

@@ -2,6 +2,7 @@ import type { ECharts } from 'echarts/core';
 import { Download } from 'lucide-react';
 import { type ReactElement, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { create } from 'zustand';
+import { required } from '../../shared/model/errors.ts';
 import { toCsv } from '../../shared/presentation/csv.ts';
 import { toggled } from '../components/Fields.tsx';
 import { ActionMenu } from '../components/Menus.tsx';
@@ -37,36 +38,31 @@ export function Chart({ figure, height, isLazy = false, onPoint }: Props): React
   const [drawing, setDrawing] = useState<{ engine: Engine; chart: ECharts }>();
   const palette = useIsDark() ? DARK : LIGHT;
   const report = useEffectEvent((point: ChartPoint) => onPoint?.(point));
-  const [isWanted, setIsWanted] = useState(!isLazy);
 
   useEffect(() => {
-    if (isWanted || !box.current) return undefined;
-    const observer = new IntersectionObserver(
-      (seen) => setIsWanted(seen.some(({ isIntersecting }) => isIntersecting)),
-      NEAR,
-    );
-    observer.observe(box.current);
-    return () => observer.disconnect();
-  }, [isWanted]);
-
-  useEffect(() => {
-    if (!isWanted) return undefined;
+    const element = required(box.current, 'chart');
     let chart: ECharts | undefined;
     let isGone = false;
-    const observer = new ResizeObserver(() => chart?.resize());
-    void import('./engine.ts').then((engine) => {
-      if (isGone || !box.current) return;
-      chart = engine.init(box.current, null, { renderer: 'svg' });
+    const resizing = new ResizeObserver(() => chart?.resize());
+    const nearing = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && void start(), NEAR);
+    async function start(): Promise<void> {
+      nearing.disconnect();
+      const engine = await import('./engine.ts');
+      if (isGone) return;
+      chart = engine.init(element, null, { renderer: 'svg' });
       chart.on('click', ({ seriesId, dataIndex }) => report({ series: seriesId ?? '', index: dataIndex }));
-      observer.observe(box.current);
+      resizing.observe(element);
       setDrawing({ engine, chart });
-    });
+    }
+    if (isLazy) nearing.observe(element);
+    else void start();
     return () => {
       isGone = true;
-      observer.disconnect();
+      nearing.disconnect();
+      resizing.disconnect();
       chart?.dispose();
     };
-  }, [isWanted]);
+  }, [isLazy]);
 
   useEffect(() => {
     drawing?.chart.setOption(drawing.engine.optionOf(figure, palette, false), { notMerge: true });

@@ -1,12 +1,12 @@
 import { scaleLinear, scaleTime } from 'd3-scale';
 import type { LineSeriesOption } from 'echarts';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { formatPercent, formatQuantity, NO_VALUE } from '../../shared/model/format.ts';
 import { DAY, HOUR, toInstant } from '../../shared/model/time.ts';
 import { Swatch } from '../components/Forecaster.tsx';
 import { formatMoment } from '../components/Time.tsx';
 import type { Marker } from '../state/markers.ts';
-import { axisStyle, type Figure, legendOf, percentAxis } from './figure.ts';
+import { axisStyle, type Figure, legendOf, percentAxis, timeAxis } from './figure.ts';
 
 export interface TrackPoint {
   /** Of what a click on it opens. A point with none gets no mark. */
@@ -25,7 +25,7 @@ export interface Track {
 }
 
 /** What the tracks' values are. */
-export interface Measure {
+interface Measure {
   name: string;
   format: (value: number | null) => string;
   formatTick: (value: number) => string;
@@ -51,12 +51,8 @@ export const QUANTITY: Measure = {
   around: (low, high) => (low < high ? [low, high] : [low - 1, high + 1]),
 };
 
-export function isCrowded(tracks: Track[]): boolean {
-  return tracks.length > 10;
-}
-
 /** The track's latest value by this time. Null before its first, and for a history that has long since ended. */
-export function valueAt({ kind, points }: Track, time: number): number | null {
+function valueAt({ kind, points }: Track, time: number): number | null {
   if (kind === 'history' && time > (points.at(-1)?.at ?? time) + DAY) return null;
   return points.findLast(({ at }) => at <= time)?.value ?? null;
 }
@@ -73,16 +69,7 @@ export function timelineFigure(title: string, tracks: Track[], measure: Measure)
     option: (palette) => ({
       grid: { left: 46, right: 28, top: 52, bottom: 76 },
       legend: legendOf(palette, tracks, true),
-      xAxis: {
-        ...axisStyle(palette),
-        type: 'time',
-        boundaryGap: ['2%', '2%'],
-        axisLabel: {
-          color: palette.faint,
-          hideOverlap: true,
-          formatter: { year: '{yyyy}', month: '{d} {MMM}', day: '{d} {MMM}' },
-        },
-      },
+      xAxis: { ...timeAxis(palette, '{d} {MMM}'), boundaryGap: ['2%', '2%'] },
       yAxis: measure === PROBABILITY ? percentAxis(palette) : { ...axisStyle(palette), type: 'value', scale: true },
       series: tracks.map<LineSeriesOption>(({ name, kind, marker, points }) => ({
         type: 'line',
@@ -128,9 +115,8 @@ interface Props {
   changes: number[];
   /** The name of the track that other forecasters fade for. */
   pointed: string | undefined;
-  hoveredAt: number | undefined;
-  onHover: (at: number | undefined) => void;
-  onPoint: (track: Track, id: string) => void;
+  onPointAt: (name: string | undefined) => void;
+  onOpen: (track: Track, id: string) => void;
 }
 
 /**
@@ -138,7 +124,9 @@ interface Props {
  * and is painted in the frame that opens its event.
  */
 export function TimelinePlot(props: Props): ReactElement {
-  const { title, tracks, measure, span, changes, pointed, hoveredAt, onHover, onPoint } = props;
+  const { title, tracks, measure, span, changes, pointed, onPointAt, onOpen } = props;
+  const [hoveredAt, setHoveredAt] = useState<number>();
+  const isCrowded = tracks.length > 10;
   const [start, end] = [Math.min(span[0], span[1] - HOUR), span[1]];
   const lines = tracks.map((track) => ({ track, points: pointsFrom(track, start) }));
   const x = scaleTime([start, end], [0, 100]);
@@ -149,16 +137,16 @@ export function TimelinePlot(props: Props): ReactElement {
     kind !== 'forecasts' || (pointed ?? name) === name ? kind : `${kind} faded`;
   // Many forecasters' marks would bury their lines, so they wait for the pointer.
   const marked = lines.filter(
-    ({ track }) => !isCrowded(tracks) || track.kind === 'rounds' || track.name === pointed || hoveredAt !== undefined,
+    ({ track }) => !isCrowded || track.kind === 'rounds' || track.name === pointed || hoveredAt !== undefined,
   );
-  return (
-    <div className={isCrowded(tracks) ? 'timeline crowded' : 'timeline'} role="img" aria-label={title}>
+  const plot = (
+    <div className={isCrowded ? 'timeline crowded' : 'timeline'} role="img" aria-label={title}>
       <div
         className="plot"
-        onPointerLeave={() => onHover(undefined)}
+        onPointerLeave={() => setHoveredAt(undefined)}
         onPointerMove={({ clientX, currentTarget }) => {
           const { left, width } = currentTarget.getBoundingClientRect();
-          onHover(x.invert(Math.max(0, Math.min(100, ((clientX - left) / width) * 100))).getTime());
+          setHoveredAt(x.invert(Math.max(0, Math.min(100, ((clientX - left) / width) * 100))).getTime());
         }}
       >
         {y.ticks(4).map((tick) => (
@@ -202,7 +190,7 @@ export function TimelinePlot(props: Props): ReactElement {
                   className={`point ${classOf(track)}`}
                   style={{ left: `${x(at)}%`, top: `${y(value)}%` }}
                   title={`${track.name}: ${measure.format(value)}\n${formatMoment(at)}`}
-                  onClick={() => onPoint(track, id)}
+                  onClick={() => onOpen(track, id)}
                 >
                   <Swatch marker={track.marker} />
                 </span>
@@ -211,5 +199,23 @@ export function TimelinePlot(props: Props): ReactElement {
         )}
       </div>
     </div>
+  );
+  // The key also reads off each line at the time under the pointer.
+  return (
+    <>
+      {plot}
+      <div
+        className={`row wrap small muted timeline-legend${isCrowded ? ' crowded' : ''}`}
+        onPointerLeave={() => onPointAt(undefined)}
+      >
+        {tracks.map((track) => (
+          <span key={track.id} className="forecaster" onPointerEnter={() => onPointAt(track.name)}>
+            {track.kind === 'history' ? <span className="key-line" /> : <Swatch marker={track.marker} />}
+            <span className="clip">{track.name}</span>
+            <span className="reading numeric">{measure.format(valueAt(track, hoveredAt ?? end))}</span>
+          </span>
+        ))}
+      </div>
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import type { ConservatismRow } from '../../shared/contract/analysis.ts';
 import { countOf, formatPercent } from '../../shared/model/format.ts';
 import type { Marker } from '../state/markers.ts';
-import { type Figure, guide, percentAxis, tooltipOf } from './figure.ts';
+import { type Figure, guide, percentAxis } from './figure.ts';
 
 /** What a forecaster said against the price, on markets that resolved YES. */
 export function againstMarketFigure({ label, provenance, points }: ConservatismRow, marker: Marker): Figure {
@@ -14,19 +14,15 @@ export function againstMarketFigure({ label, provenance, points }: ConservatismR
       ['price', 'probability', 'forecasts'],
       ...points.map(({ price, probability, count }) => [price, probability, count]),
     ],
+    describe: (index) =>
+      points[index] && [
+        `Said ${formatPercent(points[index].probability)} at a price of ${formatPercent(points[index].price)}`,
+        countOf(points[index].count, 'forecast'),
+      ],
     option: (palette, isSaved) => ({
       grid: { left: 74, right: 24, top: isSaved ? 50 : 10, bottom: 52, outerBoundsMode: 'none' },
       xAxis: percentAxis(palette, 'Market’s probability'),
       yAxis: { ...percentAxis(palette, 'Stated probability'), nameGap: 44 },
-      tooltip: tooltipOf((index) => {
-        const point = points[index];
-        return (
-          point && [
-            `Said ${formatPercent(point.probability)} at a price of ${formatPercent(point.price)}`,
-            countOf(point.count, 'forecast'),
-          ]
-        );
-      }),
       series: [
         guide(palette, [0, 0], [1, 1]),
         {

@@ -4,6 +4,7 @@ import { GridComponent, LegendComponent, TitleComponent, TooltipComponent } from
 import { init, use as register } from 'echarts/core';
 import { CanvasRenderer, SVGRenderer } from 'echarts/renderers';
 import { required } from '../../shared/model/errors.ts';
+import { withoutOverrides } from '../../shared/model/overrides.ts';
 import { type Figure, LIGHT, type Palette } from './figure.ts';
 
 register([
@@ -23,18 +24,26 @@ export { init };
 
 const FONT = "'Inter Variable', Inter, Helvetica, Arial, sans-serif";
 
+/** Tooltips are HTML, and their words come from files and models. */
+function tooltipLine(text: string, index: number): HTMLElement {
+  return Object.assign(document.createElement('div'), {
+    textContent: withoutOverrides(text),
+    className: index === 0 ? 'strong' : '',
+  });
+}
+
 export function optionOf(figure: Figure, palette: Palette, isSaved: boolean): EChartsOption {
-  const option = figure.option(palette, isSaved);
   return {
     animation: false,
     textStyle: { fontFamily: FONT },
-    ...option,
+    ...figure.option(palette, isSaved),
     tooltip: {
       confine: true,
       backgroundColor: palette.background,
       borderColor: palette.band,
       textStyle: { color: palette.ink, fontSize: 12 },
-      formatter: [option.tooltip].flat()[0]?.formatter,
+      formatter: (point) =>
+        Array.isArray(point) ? '' : (figure.describe?.(point.dataIndex, point.seriesId)?.map(tooltipLine) ?? ''),
     },
   };
 }

@@ -1,25 +1,17 @@
 import type { EChartsOption, LegendComponentOption, LineSeriesOption } from 'echarts';
 import { formatFixed } from '../../shared/model/format.ts';
-import { withoutOverrides } from '../../shared/model/overrides.ts';
 import type { Cell } from '../../shared/presentation/csv.ts';
 import { type Look, symbolOf } from './looks.ts';
 
 /** The colours of everything in a chart that is not data. */
-export interface Palette {
-  background: string;
-  ink: string;
-  faint: string;
-  grid: string;
-  band: string;
-}
-
-export const LIGHT: Palette = {
+export const LIGHT = {
   background: '#ffffff',
   ink: '#1b1d22',
   faint: '#666a74',
   grid: '#ebeae5',
   band: '#c9ccd3',
 };
+export type Palette = typeof LIGHT;
 export const DARK: Palette = {
   background: '#1b1e23',
   ink: '#e9eaee',
@@ -35,6 +27,8 @@ export interface Figure {
   size: { width: number; height: number };
   /** A saved image stands alone, so it brings its own legend. */
   option: (palette: Palette, isSaved: boolean) => EChartsOption;
+  /** The lines of a point's tooltip, if it has one. */
+  describe?: (index: number, series: string | undefined) => string[] | undefined;
   /** What a reader of the saved image needs, set under it in small print. */
   notes?: string[];
   /** Its data, header first. */
@@ -56,28 +50,15 @@ export function percentAxis(palette: Palette, name?: string): object {
   return { ...axisStyle(palette), type: 'value', min: 0, max: 1, interval: 0.2, name, nameGap: 32, axisLabel };
 }
 
+/** `month` spells the tick at the start of a month. */
+export function timeAxis(palette: Palette, month: string): object {
+  const formatter = { year: '{yyyy}', month, day: '{d} {MMM}' };
+  return { ...axisStyle(palette), type: 'time', axisLabel: { color: palette.faint, hideOverlap: true, formatter } };
+}
+
 export function legendOf({ ink }: Palette, named: { name?: unknown }[], isShown: boolean): LegendComponentOption {
   const data = named.map(({ name }) => String(name));
   return { show: isShown, data, bottom: 8, itemWidth: 26, itemHeight: 10, itemGap: 12, textStyle: { color: ink } };
-}
-
-function tooltipLine(text: string, index: number): HTMLElement {
-  return Object.assign(document.createElement('div'), {
-    textContent: withoutOverrides(text),
-    className: index === 0 ? 'strong' : '',
-  });
-}
-
-/** Tooltips are HTML, and their words come from files and models. A point with no lines has none. */
-export function tooltipOf(
-  describe: (index: number, series: string | undefined) => string[] | undefined,
-): EChartsOption['tooltip'] {
-  return {
-    formatter(hovered) {
-      const lines = Array.isArray(hovered) ? undefined : describe(hovered.dataIndex, hovered.seriesId);
-      return lines?.map(tooltipLine) ?? '';
-    },
-  };
 }
 
 /** A chart of several forecasters, of whom the reader may pick a few. */

@@ -13,7 +13,6 @@ import {
   type Palette,
   SAVED_WIDTH,
   type SeriesFigure,
-  tooltipOf,
 } from './figure.ts';
 import type { Look } from './looks.ts';
 
@@ -143,11 +142,11 @@ function draw(chart: Grouped): Figure {
     title,
     size: { width: SAVED_WIDTH, height: 380 + foot + legendHeight(looks) },
     table: () => tableOf(chart),
+    describe: (group, id) => describe(chart, id, group),
     option: (palette, isSaved) => ({
       ...frameOf(palette, looks, foot, isSaved),
       xAxis: [{ type: 'value', show: false, min: -0.5, max: groups.length - 0.5 }, groupAxisOf(chart, palette)],
       yAxis: valueAxisOf(chart, palette),
-      tooltip: tooltipOf((group, id) => describe(chart, id, group)),
       series: [
         ...(scale === 'difference' ? [guide(palette, [-0.5, 0], [groups.length - 0.5, 0])] : []),
         ...place(chart).flatMap((one) => [whiskers(one), dots(one, chart, palette)]),

@@ -12,7 +12,7 @@ import {
   numberAxis,
   SAVED_WIDTH,
   type SeriesFigure,
-  tooltipOf,
+  timeAxis,
 } from './figure.ts';
 import type { Look } from './looks.ts';
 
@@ -53,7 +53,6 @@ function draw(title: string, all: Row[], looks: Look[]): Figure {
   const xOf = ({ at, count }: Point): number => (isDated && at ? Date.parse(at) : count);
   const ends = rows.flatMap(({ curve }) => [...curve.slice(0, 1), ...curve.slice(-1)].map(xOf));
   const isLarge = rows.reduce((sum, { curve }) => sum + curve.length, 0) > MOST_LIT_POINTS;
-  const dates = { year: '{yyyy}', month: '{MMM} {yyyy}', day: '{d} {MMM}' };
   return {
     title,
     size: { width: SAVED_WIDTH, height: 430 + legendHeight(looks) },
@@ -61,28 +60,28 @@ function draw(title: string, all: Row[], looks: Look[]): Figure {
       ['forecaster', 'events', 'close', 'profit'],
       ...rows.flatMap(({ label, curve }) => curve.map(({ count, at, profit }) => [label, count, at, profit])),
     ],
+    describe(index, id) {
+      const { look, curve } = rows.find(({ row }) => row === id) ?? {};
+      const point = curve?.[index];
+      if (!look || !point) return undefined;
+      const after = `After ${countOf(point.count, 'event')}${point.at ? `, on ${point.at.slice(0, 10)}` : ''}`;
+      return [`${look.name}: ${formatSigned(point.profit, 2)} dollars`, after];
+    },
     option: (palette, isSaved) => ({
       useUTC: true,
       ...frameOf(palette, looks, 52, isSaved),
       legend: { ...legendOf(palette, looks, isSaved), itemStyle: { opacity: 0 } },
       xAxis: {
-        ...axisStyle(palette),
-        type: isDated ? 'time' : 'value',
+        ...(isDated
+          ? timeAxis(palette, '{MMM} {yyyy}')
+          : { ...axisStyle(palette), type: 'value', axisLabel: { color: palette.faint } }),
         name: isDated ? 'The event’s close (UTC)' : 'Events, in order of close; those of unknown close last',
         nameGap: 30,
-        axisLabel: { color: palette.faint, hideOverlap: true, ...(isDated && { formatter: dates }) },
-      } as object,
+      },
       yAxis: numberAxis(palette, 'Profit in dollars, at $1 an event', [
         0,
         ...rows.flatMap(({ curve }) => curve.map(({ profit }) => profit)),
       ]),
-      tooltip: tooltipOf((index, id) => {
-        const { look, curve } = rows.find(({ row }) => row === id) ?? {};
-        const point = curve?.[index];
-        if (!look || !point) return undefined;
-        const after = `After ${countOf(point.count, 'event')}${point.at ? `, on ${point.at.slice(0, 10)}` : ''}`;
-        return [`${look.name}: ${formatSigned(point.profit, 2)} dollars`, after];
-      }),
       series: [
         guide(palette, [Math.min(...ends), 0], [Math.max(...ends), 0]),
         ...rows.flatMap(({ look, curve }) => {

@@ -6,7 +6,7 @@ import { BINS } from '../../shared/scoring/ece.ts';
 import type { Interval } from '../../shared/scoring/estimate.ts';
 import { predictIsotonic } from '../../shared/scoring/isotonic.ts';
 import type { Marker } from '../state/markers.ts';
-import { axisStyle, type Figure, guide, type Palette, percentAxis, tooltipOf } from './figure.ts';
+import { axisStyle, type Figure, guide, type Palette, percentAxis } from './figure.ts';
 
 /** All that the binned diagram needs. Its footnote says more where there is more. */
 type Binned = Pick<ReliabilityRow, 'label' | 'provenance' | 'points'> & Partial<ReliabilityRow>;
@@ -70,22 +70,9 @@ function line({ shape, colour }: Marker, palette: Palette): LineSeriesOption {
 }
 
 /** A diagram's square over a histogram of the probabilities. */
-function frame(
-  row: Binned,
-  { marker, palette, isSaved }: { marker: Marker; palette: Palette; isSaved: boolean },
-  series: (CustomSeriesOption | LineSeriesOption)[],
-): EChartsOption {
+function frame(row: Binned, palette: Palette, isSaved: boolean): EChartsOption {
   const sides = { left: 74, right: 24, outerBoundsMode: 'none' as const };
   const largest = Math.max(...row.points.map(({ count }) => count));
-  const histogram: BarSeriesOption = {
-    type: 'bar',
-    xAxisIndex: 2,
-    yAxisIndex: 1,
-    barCategoryGap: '10%',
-    barMinHeight: 1,
-    itemStyle: { color: marker.colour, opacity: 0.6, borderRadius: [2, 2, 0, 0] },
-    data: row.points.map(({ bin, count }) => [bin, count]),
-  };
   return {
     grid: [
       { ...sides, top: isSaved ? 48 : 8, bottom: 116 },
@@ -116,12 +103,32 @@ function frame(
         axisLabel: { color: palette.faint, formatter: (count: number) => COMPACT.format(count) },
       },
     ],
-    tooltip: tooltipOf((index, id) => describe(row, id, index)),
-    series: [guide(palette, [0, 0], [1, 1]), ...series, histogram],
   };
 }
 
-const SIZE = { width: 552, height: 618 };
+function diagram(
+  row: Binned,
+  marker: Marker,
+  seriesOf: (palette: Palette, isSaved: boolean) => (CustomSeriesOption | LineSeriesOption)[],
+): Pick<Figure, 'size' | 'describe' | 'option'> {
+  const histogram: BarSeriesOption = {
+    type: 'bar',
+    xAxisIndex: 2,
+    yAxisIndex: 1,
+    barCategoryGap: '10%',
+    barMinHeight: 1,
+    itemStyle: { color: marker.colour, opacity: 0.6, borderRadius: [2, 2, 0, 0] },
+    data: row.points.map(({ bin, count }) => [bin, count]),
+  };
+  return {
+    size: { width: 552, height: 618 },
+    describe: (index, id) => describe(row, id, index),
+    option: (palette, isSaved) => ({
+      ...frame(row, palette, isSaved),
+      series: [guide(palette, [0, 0], [1, 1]), ...seriesOf(palette, isSaved), histogram],
+    }),
+  };
+}
 
 function nameOf({ label, provenance }: Binned): string {
   return `${label}, ${provenance === 'none' ? 'unanswered rounds' : provenance}`;
@@ -145,7 +152,6 @@ export function reliabilityFigure(row: Binned, marker: Marker): Figure {
   const footnote = `${describeEce(row)}${describeSize(row)}. Shaded: 95% intervals for how often each bin came true.`;
   return {
     title: `Calibration of ${nameOf(row)}`,
-    size: SIZE,
     notes: [footnote],
     table: () => [
       ['bin', 'probabilities', 'events', 'mean_probability', 'frequency', 'band_low', 'band_high'],
@@ -158,17 +164,16 @@ export function reliabilityFigure(row: Binned, marker: Marker): Figure {
         ...point.band,
       ]),
     ],
-    option: (palette, isSaved) =>
-      frame(row, { marker, palette, isSaved }, [
-        shade(band, marker.colour, 0.17),
-        {
-          ...line(marker, palette),
-          data: points.map(({ meanProbability, frequency, count }) => ({
-            value: [meanProbability, frequency],
-            symbolSize: 7 + 7 * Math.sqrt(count / largest),
-          })),
-        },
-      ]),
+    ...diagram(row, marker, (palette) => [
+      shade(band, marker.colour, 0.17),
+      {
+        ...line(marker, palette),
+        data: points.map(({ meanProbability, frequency, count }) => ({
+          value: [meanProbability, frequency],
+          symbolSize: 7 + 7 * Math.sqrt(count / largest),
+        })),
+      },
+    ]),
   };
 }
 
@@ -183,7 +188,6 @@ export function corpFigure(row: ReliabilityRow, marker: Marker): Figure {
   const footnote = `MCB ${mcb}, DSC ${dsc}, UNC ${unc}; ${describeSize(row)}. Shaded: where a calibrated forecaster’s curve falls 95% of the time, point by point.`;
   return {
     title: `CORP diagram of ${nameOf(row)}`,
-    size: SIZE,
     notes: [footnote],
     table: () => [
       ['part', 'probability', 'fit', 'band_low', 'band_high'],
@@ -195,16 +199,15 @@ export function corpFigure(row: ReliabilityRow, marker: Marker): Figure {
         ...interval,
       ]),
     ],
-    option: (palette, isSaved) =>
-      frame(row, { marker, palette, isSaved }, [
-        shade(band, palette.band, 0.45),
-        {
-          ...line(marker, palette),
-          id: CURVE,
-          symbolSize: 6,
-          showSymbol: !isSaved || steps.length === 1,
-          data: corners,
-        },
-      ]),
+    ...diagram(row, marker, (palette, isSaved) => [
+      shade(band, palette.band, 0.45),
+      {
+        ...line(marker, palette),
+        id: CURVE,
+        symbolSize: 6,
+        showSymbol: !isSaved || steps.length === 1,
+        data: corners,
+      },
+    ]),
   };
 }

@@ -1,8 +1,6 @@
-import type { ShapeLeaderboard } from '../contract/challenges.ts';
-import { NOT_ADVICE, type TrackRecord } from '../contract/challenges.ts';
+import { NOT_ADVICE, type ShapeLeaderboard, type TrackRecord } from '../contract/challenges.ts';
 import { MIN_EVENTS } from '../scoring/verdict.ts';
-import type { Shape } from '../shapes/index.ts';
-import { shapeOf } from '../shapes/index.ts';
+import { type Shape, shapeOf } from '../shapes/index.ts';
 import type { MeanScore } from '../shapes/shape.ts';
 import { SHAPE_NAMES } from './challenge-words.ts';
 import { methodNotes } from './score-tables.ts';
@@ -11,6 +9,27 @@ import type { Column, DataTable } from './tables.ts';
 export const SCORE_DIGITS: Record<MeanScore, number> = { points: 1, brier: 4, rankedProbability: 4, scaledCrps: 4 };
 
 type RecordColumn = Column<TrackRecord>;
+
+type Count = 'rank' | 'settled' | 'late' | 'cancelled' | 'skipped';
+
+function count(header: string, name: Count, meaning: string): RecordColumn {
+  return { header, meaning, value: (record) => record[name] };
+}
+
+export const RECORD = {
+  rank: count('Rank', 'rank', `The rank by the first score. Under ${MIN_EVENTS} settled challenges there is none.`),
+  settled: count('Settled', 'settled', 'Challenges that count. Open ones were entered in time, and will.'),
+};
+
+export const UNSCORED = [
+  count('Late', 'late', 'Challenges to which it sent an answer after the deadline.'),
+  count('Cancelled', 'cancelled', 'Entered in time, then cancelled unscored.'),
+  count(
+    'Skipped',
+    'skipped',
+    'Settled challenges that it never answered, though it had joined by their deadline. Picking easy ones flatters a score.',
+  ),
+];
 
 /** The scores that a shape shows, the ranked one first. */
 export function metricColumns(shape: Shape): RecordColumn[] {
@@ -25,12 +44,12 @@ export function metricColumns(shape: Shape): RecordColumn[] {
 
 function columnsOf(shape: Shape): RecordColumn[] {
   return [
-    { header: 'Rank', value: ({ rank }) => rank },
+    RECORD.rank,
     {
       header: 'Forecaster',
       value: ({ forecaster: { name, type, version } }) => `${name} (${type}${version > 1 ? ` v${version}` : ''})`,
     },
-    { header: 'Settled', value: ({ settled }) => settled },
+    RECORD.settled,
     { header: 'By hand', value: ({ settledByHand }) => settledByHand },
     ...metricColumns(shape),
     { header: 'Accuracy', digits: 3, value: ({ accuracy }) => accuracy },
@@ -43,9 +62,7 @@ function columnsOf(shape: Shape): RecordColumn[] {
       }),
     ),
     { header: 'Open', value: ({ open }) => open },
-    { header: 'Late', value: ({ late }) => late },
-    { header: 'Cancelled', value: ({ cancelled }) => cancelled },
-    { header: 'Skipped', value: ({ skipped }) => skipped },
+    ...UNSCORED,
   ];
 }
 

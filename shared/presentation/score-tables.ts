@@ -1,12 +1,11 @@
 import type { Comparison, Matrix, MatrixPair } from '../contract/compare.ts';
-import type { Leaderboard, ScoreRow, ScoreSettings } from '../contract/scores.ts';
+import type { Leaderboard, ScoreRow } from '../contract/scores.ts';
 import { required } from '../model/errors.ts';
 import { countOf } from '../model/format.ts';
 import { MIN_EVENTS, type Verdict } from '../scoring/verdict.ts';
 import {
   BRIER_CONVENTION,
   countsInWords,
-  EXCLUSIONS,
   FLAGS,
   INTERVAL_NOTE,
   LONG_SHOT_NOTE,
@@ -23,21 +22,14 @@ import {
   verdictInWords,
   warningsOn,
 } from './comparison-words.ts';
-import { settingsInWords } from './settings-words.ts';
+import { leftOutInWords, settingsInWords } from './settings-words.ts';
 import type { Column, DataTable } from './tables.ts';
 
 /** A table that leaves the app says how it was made. */
-export function methodNotes({
-  settings,
-  excluded,
-}: {
-  settings: ScoreSettings;
-  excluded: Leaderboard['excluded'];
-}): string[] {
-  const leftOut = countsInWords(EXCLUSIONS, excluded);
+export function methodNotes({ settings, excluded }: Pick<Matrix, 'settings' | 'excluded'>): string[] {
   return [
     `${lossOf(settings.filter.shape) === BRIER_LOSS ? `${BRIER_CONVENTION} ` : ''}${INTERVAL_NOTE} Settings: ${settingsInWords(settings)}.`,
-    ...(leftOut.length > 0 ? [`Left out: ${leftOut.join('; ')}.`] : []),
+    ...leftOutInWords(excluded),
   ];
 }
 
@@ -195,19 +187,12 @@ function cautionsOn({ mixedProvenance, contextsDiffered }: MatrixPair): string {
 
 export function matrixTable(matrix: Matrix): DataTable<MatrixPair> {
   const { contenders, pairs } = matrix;
-  const nameOf = (row: string): string =>
-    contenderName(
-      required(
-        contenders.find((one) => one.row === row),
-        'contender',
-      ),
-      contenders,
-    );
+  const names = new Map(contenders.map((one) => [one.row, contenderName(one, contenders)]));
   return {
     title: `Every pair, by the first's ${matrix.loss} minus the second's on shared rounds`,
     columns: [
-      { header: 'First', value: ({ first }) => nameOf(first) },
-      { header: 'Second', value: ({ second }) => nameOf(second) },
+      { header: 'First', value: ({ first }) => required(names.get(first), 'contender') },
+      { header: 'Second', value: ({ second }) => required(names.get(second), 'contender') },
       { header: 'Events', value: ({ events }) => events },
       GAP,
       { header: 'p', digits: 4, value: ({ pValue }) => pValue },

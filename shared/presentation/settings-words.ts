@@ -1,4 +1,5 @@
 import type { ScoreSettings } from '../contract/scores.ts';
+import { type Counts, countsInWords, type Exclusion, EXCLUSIONS } from '../scoring/wording.ts';
 import { filterInWords } from './bundle-words.ts';
 
 /** How scores were made, for whatever shows or saves them away from the filter bar. */
@@ -11,4 +12,10 @@ export function settingsInWords(settings: ScoreSettings): string {
     filterInWords(settings.filter),
   ];
   return rules.filter(Boolean).join('; ');
+}
+
+/** One sentence, or none where nothing was left out. */
+export function leftOutInWords(excluded: Counts<Exclusion>): string[] {
+  const reasons = countsInWords(EXCLUSIONS, excluded);
+  return reasons.length > 0 ? [`Left out: ${reasons.join('; ')}.`] : [];
 }

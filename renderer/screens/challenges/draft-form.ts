@@ -14,33 +14,20 @@ export interface SourceForm {
   file: string;
 }
 
-export interface DraftForm {
-  title: string;
-  details: string;
-  shape: Shape;
-  deadline: string;
-  settlesAt: string;
-  source: SourceForm;
-  fallbacks: SourceForm[];
-  change: boolean;
-  period: string;
-  retryHours: string;
-  rule: Typed;
-}
-
-export const EMPTY_DRAFT: DraftForm = {
+export const EMPTY_DRAFT = {
   title: '',
   details: '',
-  shape: shapeRule.options[0].shape.shape.value,
+  shape: shapeRule.options[0].shape.shape.value as Shape,
   deadline: '',
   settlesAt: '',
-  source: { kind: 'coinbase', series: '', file: '' },
-  fallbacks: [],
+  source: { kind: 'coinbase', series: '', file: '' } as SourceForm,
+  fallbacks: [] as SourceForm[],
   change: false,
   period: '',
   retryHours: '',
-  rule: new Map(),
+  rule: new Map() as Typed,
 };
+export type DraftForm = typeof EMPTY_DRAFT;
 
 export function isRelease({ kind }: SourceForm): boolean {
   return kind !== 'csv' && kind !== 'manual' && FEEDS[kind].isRelease;

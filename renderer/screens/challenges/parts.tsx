@@ -1,10 +1,8 @@
 import type { ReactElement } from 'react';
-import type { ChallengeStatus, Entrant } from '../../../shared/contract/challenges.ts';
+import type { ChallengeStatus } from '../../../shared/contract/challenges.ts';
 import { CHALLENGE_NAMESPACE, makeEventKey } from '../../../shared/model/event-key.ts';
-import { withoutOverrides } from '../../../shared/model/overrides.ts';
 import type { RuleInWords } from '../../../shared/shapes/wording.ts';
 import { Badge, type Tone } from '../../components/Badge.tsx';
-import { Forecaster } from '../../components/Forecaster.tsx';
 import { Facts } from '../../components/Layout.tsx';
 import { go } from '../../state/navigation.ts';
 
@@ -27,26 +25,4 @@ export function ChallengeBadge({ status, isByHand }: { status: ChallengeStatus; 
 
 export function RuleFacts({ words }: { words: RuleInWords }): ReactElement {
   return <Facts items={words.map(({ term, text }) => [term, text])} />;
-}
-
-/** Lets the keyboard open its row. It wraps, since a clipped end would hide the day or the probability. */
-export function WholeButton({ text }: { text: string }): ReactElement {
-  return (
-    <button type="button" className="link inherit words" style={{ whiteSpace: 'normal', textAlign: 'left' }}>
-      {text}
-    </button>
-  );
-}
-
-export function labelOf({ name, version }: Entrant): string {
-  return withoutOverrides(version > 1 ? `${name} v${version}` : name);
-}
-
-export function EntrantName({ entrant }: { entrant: Entrant }): ReactElement {
-  return (
-    <span className="row" style={{ maxWidth: 180 }}>
-      <Forecaster name={entrant.name} label={labelOf(entrant)} />
-      <span className="muted small">{entrant.type}</span>
-    </span>
-  );
 }

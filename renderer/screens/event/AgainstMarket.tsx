@@ -4,7 +4,7 @@ import type { ScoreRow } from '../../../shared/contract/scores.ts';
 import { formatFixed, formatSigned } from '../../../shared/model/format.ts';
 import { withoutOverrides } from '../../../shared/model/overrides.ts';
 import { LEADERBOARD } from '../../../shared/presentation/score-tables.ts';
-import { describeCounts, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
+import { leftOutInWords } from '../../../shared/presentation/settings-words.ts';
 import { STANDINGS } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
@@ -13,23 +13,26 @@ import { Loaded } from '../../components/States.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
-import { gapOf, type Lens, type Pointer, pointingAt, type Said, type ShownEvent } from './lens.ts';
+import { gapOf, pointingAt, type Said, type ShownEvent, type View } from './lens.ts';
 
 interface Distance extends Pick<Said, 'id' | 'forecaster' | 'label'> {
   mean: number;
   widest: { market: number; label: string; gap: number };
 }
 
-export function forecasterColumn<Row extends Pick<Said, 'forecaster' | 'label'>>(pointer: Pointer): Column<Row> {
+export function forecasterColumn<Row extends Pick<Said, 'forecaster' | 'label'>>(view: View): Column<Row> {
   return {
     header: 'Forecaster',
     cell: ({ forecaster, label }) => (
-      <button type="button" className="link inherit whole-cell" {...pointingAt(pointer, label)}>
+      <button type="button" className="link inherit whole-cell" {...pointingAt(view, label)}>
         <Forecaster name={forecaster} label={withoutOverrides(label)} />
       </button>
     ),
   };
 }
+
+/** A long table scrolls, so that it stays as tall as the timeline beside it. */
+const heightOf = (rows: unknown[]): number | undefined => (rows.length > 7 ? 290 : undefined);
 
 function distanceOf(event: ShownEvent, forecast: Said): Distance | [] {
   const gaps = event.markets.flatMap(({ label }, market) => {
@@ -42,11 +45,11 @@ function distanceOf(event: ShownEvent, forecast: Said): Distance | [] {
 }
 
 /** Who disagrees with the market, and where. Absent until a forecast has a price beside it. */
-export function Distances({ lens, pointer }: { lens: Lens; pointer: Pointer }): ReactElement | null {
-  const rows = lens.forecasts.flatMap((forecast) => distanceOf(lens.event, forecast)).sort((a, b) => b.mean - a.mean);
+export function Distances({ view }: { view: View }): ReactElement | null {
+  const rows = view.forecasts.flatMap((forecast) => distanceOf(view.event, forecast)).sort((a, b) => b.mean - a.mean);
   if (rows.length === 0) return null;
   const columns: Column<Distance>[] = [
-    forecasterColumn(pointer),
+    forecasterColumn(view),
     {
       header: 'Mean gap',
       meaning:
@@ -75,10 +78,10 @@ export function Distances({ lens, pointer }: { lens: Lens; pointer: Pointer }): 
         columns={columns}
         rows={rows}
         minWidth={320}
-        maxHeight={rows.length > 7 ? 290 : undefined}
+        maxHeight={heightOf(rows)}
         onOpen={({ id, widest }) => {
-          lens.chooseMarket(widest.market);
-          lens.openForecast(id);
+          view.chooseMarket(widest.market);
+          view.openForecast(id);
         }}
       />
     </Card>
@@ -92,42 +95,30 @@ const SCORES: Column<ScoreRow>[] = [
   { ...LEADERBOARD.averageReturn, interval: undefined, width: 68 },
 ];
 
-function Scores({ rows, pointer }: { rows: ScoreRow[]; pointer: Pointer }): ReactElement {
-  const isMixed = new Set(rows.map(({ provenance }) => provenance)).size > 1;
-  const name: Column<ScoreRow> = {
-    header: 'Forecaster',
-    cell: ({ forecaster, label, provenance }) => (
-      <div {...pointingAt(pointer, label)}>
-        <Forecaster name={forecaster} label={label} />
-        {isMixed && <span className="below">{STANDINGS[provenance].title}</span>}
-      </div>
-    ),
-  };
-  return (
-    <Table
-      label="Scores on this event"
-      columns={[name, ...SCORES]}
-      rows={rows}
-      minWidth={340}
-      maxHeight={rows.length > 7 ? 290 : undefined}
-    />
-  );
-}
-
-export function EventScores({ event, pointer }: { event: string; pointer: Pointer }): ReactElement {
+export function EventScores({ view }: { view: View }): ReactElement {
   const { baseline, minLeadHours: usualLead } = useFilters(({ scores }) => scores);
   const [ignoresLead, setIgnoresLead] = useState(false);
   const minLeadHours = ignoresLead ? 0 : usualLead;
   const query = useQuery(
-    api.scores.leaderboard.queryOptions({ input: { baseline, minLeadHours, filter: { events: [event] } } }),
+    api.scores.leaderboard.queryOptions({ input: { baseline, minLeadHours, filter: { events: [view.event.key] } } }),
   );
-  const leftOut = describeCounts(EXCLUSIONS, query.data?.excluded ?? {}).map(({ amount, why }) => `${amount} ${why}`);
+  const isMixed = new Set(query.data?.rows.map(({ provenance }) => provenance)).size > 1;
+  const name: Column<ScoreRow> = {
+    header: 'Forecaster',
+    cell: ({ forecaster, label }) => (
+      <div {...pointingAt(view, label)}>
+        <Forecaster name={forecaster} label={label} />
+      </div>
+    ),
+    below: ({ provenance }) => isMixed && STANDINGS[provenance].title,
+  };
+  const columns = [name, ...SCORES];
   const footer = (
     <div className="row">
       <span className="grow">
         {ignoresLead ? 'With no minimum lead, unlike the Leaderboard.' : 'One event says little about skill.'}
-        {' Each gap is to the market in the rounds that the forecaster answered.'}
-        {leftOut.length > 0 && ` Left out: ${leftOut.join('; ')}.`}
+        {' Each gap is to the market in the rounds that the forecaster answered. '}
+        {leftOutInWords(query.data?.excluded ?? {})}
       </span>
       {query.data?.excluded.insideMinLead && <Button onPress={() => setIgnoresLead(true)}>Count them anyway</Button>}
     </div>
@@ -135,7 +126,17 @@ export function EventScores({ event, pointer }: { event: string; pointer: Pointe
   return (
     <Card flush title="Scores on this event" about="Over all its rounds" footer={footer}>
       <Loaded query={query} what="scores">
-        {({ rows }) => rows.length > 0 && <Scores rows={rows} pointer={pointer} />}
+        {({ rows }) =>
+          rows.length > 0 && (
+            <Table
+              label="Scores on this event"
+              columns={columns}
+              rows={rows}
+              minWidth={340}
+              maxHeight={heightOf(rows)}
+            />
+          )
+        }
       </Loaded>
     </Card>
   );

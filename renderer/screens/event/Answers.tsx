@@ -15,7 +15,7 @@ import { Card } from '../../components/Layout.tsx';
 import { type Column, Table } from '../../components/Table.tsx';
 import { useMarkers } from '../../state/markers.ts';
 import { forecasterColumn } from './AgainstMarket.tsx';
-import { answerOf, type Lens, type Pointer, type Said } from './lens.ts';
+import { answerOf, type Said, type View } from './lens.ts';
 
 interface Row extends DotRow, Pick<Said, 'id' | 'forecaster' | 'label'> {
   words: string;
@@ -45,21 +45,15 @@ function spreadTable(rows: Row[]): ReturnType<Figure['table']> {
   ];
 }
 
-interface AnswersProps {
-  lens: Lens;
-  pointer: Pointer;
-  challenge: ChallengeView;
-}
-
 /** Each forecaster's last answer in time, with its scores. A spread is drawn beside the observed value. */
-export function Answers({ lens, pointer, challenge }: AnswersProps): ReactElement | null {
+export function Answers({ view, challenge }: { view: View; challenge: ChallengeView }): ReactElement | null {
   const { rule, settlement, consensus, entrants, status, title } = challenge;
   const markerOf = useMarkers();
   const { loss } = shapeOf(rule).measures;
   // Those with no score keep their order, after the rest.
   const lossOf = ({ score }: Row): number => (score && loss.of(score)) ?? Number.MAX_VALUE;
   const tick = settlement?.value ? Number(settlement.value) : null;
-  const rows = lens.forecasts
+  const rows = view.forecasts
     .flatMap((forecast): Row[] => {
       const answer = answerOf(forecast);
       if (!answer || forecast.standing === 'late') return [];
@@ -107,7 +101,7 @@ export function Answers({ lens, pointer, challenge }: AnswersProps): ReactElemen
       <Table
         label="Answers"
         columns={[
-          { ...forecasterColumn<Row>(pointer), width: scale ? '20%' : undefined },
+          { ...forecasterColumn<Row>(view), width: scale ? '20%' : undefined },
           ...drawn,
           { header: 'Answer', width: scale ? '20%' : '40%', value: ({ words }) => words },
           ...scoreColumns(challenge, rows),
@@ -115,7 +109,7 @@ export function Answers({ lens, pointer, challenge }: AnswersProps): ReactElemen
         rows={rows}
         minWidth={scale ? 560 : 380}
         maxHeight={rows.length > 10 ? 420 : undefined}
-        onOpen={({ id }) => lens.openForecast(id)}
+        onOpen={({ id }) => view.openForecast(id)}
       />
     </Card>
   );

@@ -10,8 +10,8 @@ import type { ScreenProps } from '../../components/Screen.tsx';
 import { Loaded, Notice } from '../../components/States.tsx';
 import { formatMoment } from '../../components/Time.tsx';
 import { api } from '../../state/api.ts';
-import { useFilters } from '../../state/filters.ts';
 import { replace } from '../../state/navigation.ts';
+import { showDialog } from '../../state/overlays.ts';
 import { AskDialog } from '../experiments/runs/AskDialog.tsx';
 import { EventRuns } from '../experiments/runs/EventRuns.tsx';
 import { SourcesPanel } from '../research/SourcesPanel.tsx';
@@ -19,12 +19,12 @@ import { ConflictNotice, DisputeButton } from '../sharing/Conflicts.tsx';
 import { Distances, EventScores } from './AgainstMarket.tsx';
 import { Answers } from './Answers.tsx';
 import { About, BlindNotice, ChangeNotice, SyncButton, SyncNotice } from './Header.tsx';
-import { type Lens, takesAnswers, useLens } from './lens.ts';
+import { type Lens, takesAnswers, useEvent, useLens } from './lens.ts';
 import { MarketBoard } from './MarketBoard.tsx';
 import { OwnForecastDialog } from './OwnForecastDialog.tsx';
 import { Rationales } from './Rationales.tsx';
 import { Rule } from './Rule.tsx';
-import { CancelDialog, Settlement } from './Settlement.tsx';
+import { CancelDialog, Result, Waiting } from './Settlement.tsx';
 import { Timeline } from './Timeline.tsx';
 import { Trail } from './Trail.tsx';
 
@@ -35,28 +35,20 @@ function AfterFirstFrame({ children }: { children: ReactNode }): ReactNode {
 
 function Overview({ lens, now }: { lens: Lens; now: number }): ReactElement {
   const [pointed, point] = useState<string>();
-  const pointer = { pointed, point };
-  const { status, forecasts, key, challenge, markets } = lens.event;
-  const timeline = <Timeline lens={lens} pointer={pointer} now={now} />;
-  const answers = challenge && <Answers lens={lens} pointer={pointer} challenge={challenge} />;
-  if (markets.length === 0)
-    return (
-      <>
-        {answers}
-        {timeline}
-      </>
-    );
+  const view = { ...lens, now, pointed, point };
+  const { status, forecasts, challenge, markets } = lens.event;
+  const answers = challenge && <Answers view={view} challenge={challenge} />;
   return (
     <>
-      <MarketBoard lens={lens} pointer={pointer} now={now} />
+      {markets.length > 0 ? <MarketBoard view={view} /> : answers}
       <div className="side-by-side">
-        {timeline}
-        {answers}
-        {status !== 'resolved' && <Distances lens={lens} pointer={pointer} />}
+        <Timeline view={view} />
+        {markets.length > 0 && answers}
+        {status !== 'resolved' && <Distances view={view} />}
         {status === 'resolved' && forecasts.length > 0 && !challenge && (
           <div>
             <AfterFirstFrame>
-              <EventScores event={key} pointer={pointer} />
+              <EventScores view={view} />
             </AfterFirstFrame>
           </div>
         )}
@@ -83,7 +75,6 @@ function RoundChoice({ lens: { event, round, chooseRound } }: { lens: Lens }): R
 }
 
 function Event({ event, tab, now }: { event: EventDetail; tab: string; now: number }): ReactElement {
-  const [dialog, setDialog] = useState<'ask' | 'own'>();
   const enabled = !event.hidden && event.forecasts.length > 0;
   const derived = useQuery(api.events.derived.queryOptions({ input: { event: event.key }, enabled }));
   const worked = enabled && derived.isSuccess && derived.data.length > 0 ? derived.data : null;
@@ -99,10 +90,10 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
   }
 
   /** What is asked for or saved there arrives among the latest round's forecasts. */
-  function openDialog(which: 'ask' | 'own'): void {
-    setDialog(which);
+  function openDialog(dialog: ReactElement): void {
     showTab('forecasts');
     lens.chooseRound();
+    showDialog(dialog);
   }
 
   const { challenge } = event;
@@ -118,10 +109,10 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
       )}
       {takesAnswers(event) && (
         <>
-          <Button writes icon={PencilLine} onPress={() => openDialog('own')}>
+          <Button writes icon={PencilLine} onPress={() => openDialog(<OwnForecastDialog event={event.key} />)}>
             Your forecast
           </Button>
-          <Button writes look="primary" icon={Sparkles} onPress={() => openDialog('ask')}>
+          <Button writes look="primary" icon={Sparkles} onPress={() => openDialog(<AskDialog events={[event.key]} />)}>
             Ask models
           </Button>
         </>
@@ -149,7 +140,8 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
       <About event={event} now={now} />
       <SyncNotice event={event} />
       <ConflictNotice event={event.key} />
-      {challenge && <Settlement challenge={challenge} />}
+      {challenge && <Waiting challenge={challenge} />}
+      {challenge && <Result challenge={challenge} />}
       <BlindNotice event={event} />
       {tab !== 'rule' && <ChangeNotice event={event} onShow={() => showTab('rule')} />}
       {derived.error && <Notice tone="bad">Derived forecasts could not be worked out: {derived.error.message}</Notice>}
@@ -158,15 +150,12 @@ function Event({ event, tab, now }: { event: EventDetail; tab: string; now: numb
         {event.rounds.length > 1 && (tab === 'forecasts' || tab === 'sources') && <RoundChoice lens={lens} />}
         <Tabs label="About this event" selected={tab} onChange={showTab} tabs={tabs} />
       </div>
-      {dialog === 'ask' && <AskDialog events={[event.key]} onClose={() => setDialog(undefined)} />}
-      {dialog === 'own' && <OwnForecastDialog event={event} onClose={() => setDialog(undefined)} />}
     </Page>
   );
 }
 
 export function EventScreen({ route: { id = '', tab = 'forecasts' } }: ScreenProps): ReactElement {
-  const baseline = useFilters(({ scores }) => scores.baseline);
-  const query = useQuery(api.events.get.queryOptions({ input: { event: id, baseline } }));
+  const query = useEvent(id);
   // Every query is read again each minute, so the time of the reply is the present.
   return (
     <Loaded query={query} what="the event">

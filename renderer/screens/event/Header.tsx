@@ -21,37 +21,34 @@ export function About({ event, now }: { event: EventDetail; now: number }): Reac
   const { status, close, category, url, markets, challenge } = event;
   const venue = venueId.safeParse(event.venue).data;
   const isOpen = status === 'open';
-  if (challenge) {
-    return (
-      <p className="row wrap event-about">
-        <ChallengeBadge status={challenge.status} isByHand={challenge.settlement?.by === 'person'} />
-        <span>{SHAPE_NAMES[challenge.rule.shape]} challenge</span>
-        <span>
-          Deadline <Time at={challenge.deadline} />
-          {isOpen && `, ${fromNow(challenge.deadline, now)}`}
-        </span>
-        {!challenge.settlement && (
-          <span>
-            Settles <Time at={challenge.settlesAt} />
-          </span>
-        )}
-      </p>
-    );
-  }
+  const kept = markets.filter(({ isDropped }) => !isDropped);
+  const end = challenge?.deadline ?? close;
   return (
     <p className="row wrap event-about">
-      <span className="row">
-        <StatusBadge status={status} />
-        {status === 'resolved' && (
-          <span className="strong clip result">{resultInWords(markets.filter(({ isDropped }) => !isDropped))}</span>
-        )}
-      </span>
-      <OutsideLink url={url}>{venue ? venueName(venue) : event.venue}</OutsideLink>
-      {category && <span>{category}</span>}
-      {close && (
+      {challenge ? (
+        <>
+          <ChallengeBadge status={challenge.status} isByHand={challenge.settlement?.by === 'person'} />
+          <span>{SHAPE_NAMES[challenge.rule.shape]} challenge</span>
+        </>
+      ) : (
+        <>
+          <span className="row">
+            <StatusBadge status={status} />
+            {status === 'resolved' && <span className="strong clip result">{resultInWords(kept)}</span>}
+          </span>
+          <OutsideLink url={url}>{venue ? venueName(venue) : event.venue}</OutsideLink>
+          {category && <span>{category}</span>}
+        </>
+      )}
+      {end && (
         <span>
-          {isOpen ? 'Closes' : 'Closed'} <Time at={close} />
-          {isOpen && `, ${fromNow(close, now)}`}
+          {challenge ? 'Deadline' : isOpen ? 'Closes' : 'Closed'} <Time at={end} />
+          {isOpen && `, ${fromNow(end, now)}`}
+        </span>
+      )}
+      {challenge && !challenge.settlement && (
+        <span>
+          Settles <Time at={challenge.settlesAt} />
         </span>
       )}
     </p>

@@ -18,7 +18,7 @@ import {
   type Order,
   scaleFor,
 } from './board.tsx';
-import { defaultMarket, type Lens, type Pointer, type Said } from './lens.ts';
+import { defaultMarket, type Said, type View } from './lens.ts';
 
 const FIRST_COLUMNS = 13;
 
@@ -26,7 +26,7 @@ const ORDERS = choicesOf<Order>({ listed: 'As listed', price: 'Likeliest first',
 
 const STRUCTURES = { exclusive: ', of which at most one wins', nested: ', on a ladder', independent: '' };
 
-function aboutBoard({ event, round }: Lens, now: number): string {
+function aboutBoard({ event, round, now }: View): string {
   const { markets, structure, status } = event;
   if (event.challenge) return '';
   const pricedAt = round?.quotes.some(Boolean) ? round.takenAt : null;
@@ -38,7 +38,7 @@ function aboutBoard({ event, round }: Lens, now: number): string {
     .join(' · ');
 }
 
-function Key({ lens: { event, round, forecasts } }: { lens: Lens }): ReactElement {
+function Key({ view: { event, round, forecasts } }: { view: View }): ReactElement {
   const hasPrices = round?.quotes.some(Boolean);
   const hasEarlier = forecasts.some((forecast) => forecast.round !== round?.id);
   if (event.challenge) return <span className="grow">{event.challenge.ruleInWords[0]?.text}</span>;
@@ -57,25 +57,25 @@ function Key({ lens: { event, round, forecasts } }: { lens: Lens }): ReactElemen
   );
 }
 
-export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Pointer; now: number }): ReactElement {
-  const { event, market } = lens;
+export function MarketBoard({ view }: { view: View }): ReactElement {
+  const { event, market } = view;
   const [chosenOrder, setOrder] = useState<Order>();
   const [search, setSearch] = useState('');
   const [showsAll, setShowsAll] = useState(false);
   const markerOf = useMarkers();
   const markerFor = ({ forecaster, label }: Said): Marker => {
     const marker = markerOf(forecaster);
-    return (pointer.pointed ?? label) === label ? marker : { ...marker, colour: `${marker.colour}2e` };
+    return (view.pointed ?? label) === label ? marker : { ...marker, colour: `${marker.colour}2e` };
   };
 
-  const order = chosenOrder ?? defaultOrder(lens);
-  const all = marketsInOrder(lens, order);
+  const order = chosenOrder ?? defaultOrder(view);
+  const all = marketsInOrder(view, order);
   const matches = all.filter(({ label }) => label.toLowerCase().includes(search.trim().toLowerCase()));
   const lead = defaultMarket(event);
   const isCut = isLong(matches) && !showsAll;
   const shown = isCut ? firstRows(matches, order === 'listed' ? lead : null, [lead, market]) : matches;
-  const rows = shown.map((one) => boardRow(lens, one, markerFor));
-  const columns = boardColumns(lens, pointer, scaleFor(rows), markerFor);
+  const rows = shown.map((one) => boardRow(view, one, markerFor));
+  const columns = boardColumns(view, scaleFor(rows), markerFor);
   // Columns that lie beyond the window's edge are left for the second frame.
   const reach = useDeferredValue(Number.POSITIVE_INFINITY, FIRST_COLUMNS);
   const title = event.challenge ? 'Outcomes' : 'Markets';
@@ -86,12 +86,12 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
       {all.length > 2 && !event.hidden && (isLong(all) || !event.challenge) && (
         <Select label="Order" layout="hidden" value={order} onChange={setOrder} choices={ORDERS} />
       )}
-      {!event.hidden && <SaveFigure figure={boardFigure(lens, rows, all)} />}
+      {!event.hidden && <SaveFigure figure={boardFigure(view, rows, all)} />}
     </>
   );
   const footer = (
     <div className="row">
-      {matches.length > 0 ? <Key lens={lens} /> : <span>No market’s name holds “{search.trim()}”.</span>}
+      {matches.length > 0 ? <Key view={view} /> : <span>No market’s name holds “{search.trim()}”.</span>}
       {isLong(matches) && (
         <button type="button" className="link nowrap" onClick={() => setShowsAll(!showsAll)}>
           {showsAll ? 'Show fewer' : `Show all ${countOf(matches.length, 'market')}`}
@@ -100,14 +100,14 @@ export function MarketBoard({ lens, pointer, now }: { lens: Lens; pointer: Point
     </div>
   );
   return (
-    <Card flush title={title} about={aboutBoard(lens, now)} actions={actions} footer={footer}>
+    <Card flush title={title} about={aboutBoard(view)} actions={actions} footer={footer}>
       <div className="board pinned">
         <Table
           label={title}
           columns={columns.slice(0, reach)}
           rows={rows}
           keyOf={({ id }) => id}
-          onOpen={({ index }) => lens.chooseMarket(index)}
+          onOpen={({ index }) => view.chooseMarket(index)}
           isCurrent={({ index }) => isChoice && index === market}
           minWidth={leastWidth(columns.slice(0, reach))}
           maxHeight={showsAll ? '62vh' : undefined}

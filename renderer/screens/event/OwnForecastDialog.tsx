@@ -9,6 +9,7 @@ import { client } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
 import { ShapeFields } from '../challenges/ShapeFields.tsx';
+import { useEvent } from './lens.ts';
 import { initialForm, lastBy, readForm, type Save } from './own-forecast.ts';
 import { ProbabilityInputs } from './ProbabilityInputs.tsx';
 import { Revision } from './Rule.tsx';
@@ -66,14 +67,8 @@ function CitableSources({ event: { contexts, rounds }, onCite }: CitableSourcesP
   );
 }
 
-interface RuleDialogProps {
-  event: EventDetail;
-  gap: RuleGap;
-  onClose: () => void;
-}
-
 /** It gives way to the forecast form by itself, once the event has a rule. */
-function RuleDialog({ event, gap, onClose }: RuleDialogProps): ReactElement {
+function RuleDialog({ event, gap }: { event: EventDetail; gap: RuleGap }): ReactElement {
   const form = useForm({ criteria: '', source: '' });
   async function save(): Promise<void> {
     const [criteria, resolutionSource] = [form.values.criteria, form.values.source].map(
@@ -83,14 +78,7 @@ function RuleDialog({ event, gap, onClose }: RuleDialogProps): ReactElement {
     toast('The rule is recorded. You and your models can now forecast this event.');
   }
   return (
-    <FormDialog
-      staysOpen
-      title="State the rule first"
-      label="Record the rule"
-      form={form}
-      onSubmit={save}
-      onClose={onClose}
-    >
+    <FormDialog staysOpen title="State the rule first" label="Record the rule" form={form} onSubmit={save}>
       <Notice tone="warn">This event has no {gap}, so a live forecast on it could not be settled.</Notice>
       {gap !== 'resolution source' && (
         <form.Area
@@ -115,12 +103,7 @@ function RuleDialog({ event, gap, onClose }: RuleDialogProps): ReactElement {
   );
 }
 
-interface Props {
-  event: EventDetail;
-  onClose: () => void;
-}
-
-function ForecastForm({ event, onClose }: Props): ReactElement {
+function ForecastForm({ event }: { event: EventDetail }): ReactElement {
   const form = useForm(() => initialForm(event, usePreferences.getState().ownName));
   // One nonce for the life of the form, so that a double click saves one forecast.
   const [nonce] = useState(() => crypto.randomUUID().replaceAll('-', ''));
@@ -149,7 +132,6 @@ function ForecastForm({ event, onClose }: Props): ReactElement {
       form={form}
       read={() => readForm(event, form.values)}
       onSubmit={submit}
-      onClose={onClose}
     >
       {event.status !== 'open' && (
         <Notice tone="warn">This event has closed. A forecast saved now is kept, marked late and never scored.</Notice>
@@ -196,13 +178,11 @@ function ForecastForm({ event, onClose }: Props): ReactElement {
 }
 
 /** Where only some markets lack criteria the form opens, and an answer to one of those is refused on saving. */
-export function OwnForecastDialog({ event, onClose }: Props): ReactElement {
+export function OwnForecastDialog(props: { event: string }): ReactElement | null {
+  const event = useEvent(props.event).data;
+  if (!event) return null;
   const isBarred =
     !event.challenge && event.status === 'open' && event.markets.every((market) => ruleGap(event, [market]));
   const gap = isBarred && ruleGap(event, event.markets);
-  return gap ? (
-    <RuleDialog event={event} gap={gap} onClose={onClose} />
-  ) : (
-    <ForecastForm event={event} onClose={onClose} />
-  );
+  return gap ? <RuleDialog event={event} gap={gap} /> : <ForecastForm event={event} />;
 }

@@ -16,11 +16,11 @@ import { api, client } from '../../state/api.ts';
 import { RuleFacts } from '../challenges/parts.tsx';
 import { typedDecimal, typedText } from '../challenges/ShapeFields.tsx';
 
-interface SettleDialogProps {
+interface Props {
   challenge: ChallengeView;
 }
 
-function SettleDialog({ challenge: { id, rule, ruleInWords, settlement } }: SettleDialogProps): ReactElement {
+function SettleDialog({ challenge: { id, rule, ruleInWords, settlement } }: Props): ReactElement {
   const form = useForm(() => ({ value: '', reference: '', outcome: '', evidence: '', reason: '' }));
   const needsReference = referencePeriodOf(rule) !== undefined;
   const read = (): ManualSettlement => ({
@@ -63,7 +63,7 @@ function SettleDialog({ challenge: { id, rule, ruleInWords, settlement } }: Sett
   );
 }
 
-export function CancelDialog({ challenge: { id } }: { challenge: ChallengeView }): ReactElement {
+export function CancelDialog({ challenge: { id } }: Props): ReactElement {
   return (
     <PromptDialog
       title="Cancel this challenge"
@@ -95,9 +95,8 @@ function EvidenceDialog({ id }: { id: string }): ReactElement {
   );
 }
 
-type Props = { challenge: ChallengeView };
-
-function Result({ challenge }: Props): ReactNode {
+/** How a challenge came out. */
+export function Result({ challenge }: Props): ReactNode {
   const { id, status, source, settlement, replaced, merged } = challenge;
   if (!settlement) return null;
   const { at, by, how, correction } = settlement;
@@ -128,7 +127,8 @@ function Result({ challenge }: Props): ReactNode {
   );
 }
 
-function Waiting({ challenge }: Props): ReactNode {
+/** What a challenge waits for. */
+export function Waiting({ challenge }: Props): ReactNode {
   const { id, status, source, waiting, merged, settlesAt } = challenge;
   if (merged) return <Notice>Another workspace published this challenge. It is answered and settled there.</Notice>;
   if (status === 'locked')
@@ -151,15 +151,5 @@ function Waiting({ challenge }: Props): ReactNode {
     <Notice tone="warn" action={action}>
       {isManual ? 'This challenge waits for a person to settle it.' : (failure ?? 'Its source is about to be read.')}
     </Notice>
-  );
-}
-
-/** How a challenge came out, or what it waits for. */
-export function Settlement({ challenge }: Props): ReactElement {
-  return (
-    <>
-      <Waiting challenge={challenge} />
-      <Result challenge={challenge} />
-    </>
   );
 }

@@ -5,26 +5,20 @@ import { DAY, HOUR, toMillis } from '../../../shared/model/time.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import { SaveFigure } from '../../charts/Chart.tsx';
 import {
-  isCrowded,
-  type Measure,
   PROBABILITY,
   QUANTITY,
   timelineFigure,
   TimelinePlot,
   type Track,
   type TrackPoint,
-  valueAt,
 } from '../../charts/TimelinePlot.tsx';
 import { ActionButton } from '../../components/Button.tsx';
 import { Segmented } from '../../components/Fields.tsx';
-import { Swatch } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { api, client } from '../../state/api.ts';
 import { type Marker, MARKET_MARKER, useMarkers } from '../../state/markers.ts';
 import { toast } from '../../state/toasts.ts';
-import { answerOf, forecastsUpTo, type Lens, type Pointer, pointingAt, type Said, type ShownEvent } from './lens.ts';
-
-const ROUNDS = 'rounds';
+import { answerOf, forecastsUpTo, type Said, type ShownEvent, type View } from './lens.ts';
 
 function pointOf(id: string, at: string | null | undefined, value: number | null | undefined): TrackPoint[] {
   return at && typeof value === 'number' ? [{ id, at: toMillis(at), value }] : [];
@@ -57,7 +51,7 @@ function tracksOf(
       points: prices.map(({ at, price }) => ({ at: toMillis(at), value: price })),
     },
     {
-      id: ROUNDS,
+      id: 'rounds',
       name: 'market',
       kind: 'rounds',
       marker: MARKET_MARKER,
@@ -93,28 +87,6 @@ async function fetchHistory(event: string, market: string): Promise<void> {
   for (const warning of warnings) toast(warning, 'bad');
 }
 
-interface LegendProps {
-  tracks: Track[];
-  measure: Measure;
-  at: number;
-  pointer: Pointer;
-}
-
-/** The key, which also reads off each line at the time under the pointer. */
-function Legend({ tracks, measure, at, pointer }: LegendProps): ReactElement {
-  return (
-    <div className={`row wrap small muted timeline-legend${isCrowded(tracks) ? ' crowded' : ''}`}>
-      {tracks.map((track) => (
-        <span key={track.id} className="forecaster" {...pointingAt(pointer, track.name)}>
-          {track.kind === 'history' ? <span className="key-line" /> : <Swatch marker={track.marker} />}
-          <span className="clip">{track.name}</span>
-          <span className="reading numeric">{measure.format(valueAt(track, at))}</span>
-        </span>
-      ))}
-    </div>
-  );
-}
-
 /** Forecasts hold until now or the close, but a long silence is not drawn out so far that it crowds the rest. */
 function spanOf({ status, close }: ShownEvent, tracks: Track[], now: number): [number, number] {
   const times = tracks.flatMap(({ points }) => [points[0]?.at ?? [], points.at(-1)?.at ?? []].flat());
@@ -124,11 +96,10 @@ function spanOf({ status, close }: ShownEvent, tracks: Track[], now: number): [n
 }
 
 /** Absent until the event has more than one moment to show. */
-export function Timeline({ lens, pointer, now }: { lens: Lens; pointer: Pointer; now: number }): ReactElement | null {
-  const { event, market } = lens;
+export function Timeline({ view }: { view: View }): ReactElement | null {
+  const { event, market, now } = view;
   const markerOf = useMarkers();
   const [length, setLength] = useState(Number.POSITIVE_INFINITY);
-  const [hoveredAt, setHoveredAt] = useState<number>();
   const history = useQuery(api.markets.history.queryOptions({ input: { event: event.key } })).data;
   const tracks = useMemo(() => tracksOf(event, market, history, markerOf), [event, market, history, markerOf]);
   const hasHistory = (history?.markets.length ?? 0) > 0;
@@ -167,20 +138,16 @@ export function Timeline({ lens, pointer, now }: { lens: Lens; pointer: Pointer;
       {tracks.length === 0 ? (
         <p className="muted">This market has no price or forecast of known time. Choose another above.</p>
       ) : (
-        <>
-          <TimelinePlot
-            title={figure.title}
-            tracks={tracks}
-            measure={measure}
-            span={[Math.max(start, end - length), end]}
-            changes={event.revisions.map(({ recordedAt }) => toMillis(recordedAt))}
-            pointed={pointer.pointed}
-            hoveredAt={hoveredAt}
-            onHover={setHoveredAt}
-            onPoint={(track, behind) => (track.id === ROUNDS ? lens.chooseRound : lens.openForecast)(behind)}
-          />
-          <Legend tracks={tracks} measure={measure} at={hoveredAt ?? end} pointer={pointer} />
-        </>
+        <TimelinePlot
+          title={figure.title}
+          tracks={tracks}
+          measure={measure}
+          span={[Math.max(start, end - length), end]}
+          changes={event.revisions.map(({ recordedAt }) => toMillis(recordedAt))}
+          pointed={view.pointed}
+          onPointAt={view.point}
+          onOpen={({ kind }, behind) => (kind === 'rounds' ? view.chooseRound : view.openForecast)(behind)}
+        />
       )}
     </Card>
   );

@@ -29,6 +29,7 @@ function EntryDialog({ event, entry }: { event: string; entry: TrailEntry }): Re
 }
 
 export function Trail({ event }: { event: EventDetail }): ReactElement {
+  const open = (entry: TrailEntry): void => showDialog(<EntryDialog event={event.key} entry={entry} />);
   const columns: Column<TrailEntry>[] = [
     { header: 'Entry', width: 80, cell: ({ seq }) => seq },
     { header: 'Recorded', width: 190, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
@@ -38,11 +39,7 @@ export function Trail({ event }: { event: EventDetail }): ReactElement {
       header: 'Hash',
       width: 130,
       cell: (entry) => (
-        <button
-          type="button"
-          className="link"
-          onClick={() => showDialog(<EntryDialog event={event.key} entry={entry} />)}
-        >
+        <button type="button" className="link" onClick={() => open(entry)}>
           <code>{entry.id.slice(0, 12)}</code>
         </button>
       ),

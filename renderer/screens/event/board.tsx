@@ -9,7 +9,7 @@ import { Swatch } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import type { Column } from '../../components/Table.tsx';
 import type { Marker } from '../../state/markers.ts';
-import { beliefsIn, gapOf, type Lens, type Pointer, pointingAt, type Said, WIDE_GAP } from './lens.ts';
+import { beliefsIn, gapOf, type Lens, pointingAt, type Said, type View, WIDE_GAP } from './lens.ts';
 
 export type Order = 'listed' | 'price' | 'gap';
 
@@ -113,7 +113,7 @@ function widthOf({ forecasts }: Lens, forecast: Said): number {
   return Math.max(70, Math.min(116, Math.floor(330 / forecasts.length))) + (forecast === forecasts.at(-1) ? 10 : 0);
 }
 
-function forecastColumn(lens: Lens, pointer: Pointer, forecast: Said, marker: Marker): Column<BoardRow> {
+function forecastColumn(view: View, forecast: Said, marker: Marker): Column<BoardRow> {
   const { id, label, probabilities } = forecast;
   return {
     header: (
@@ -121,20 +121,20 @@ function forecastColumn(lens: Lens, pointer: Pointer, forecast: Said, marker: Ma
         type="button"
         className="link inherit board-name stack"
         title={label}
-        onClick={() => lens.openForecast(id)}
-        {...pointingAt(pointer, label)}
+        onClick={() => view.openForecast(id)}
+        {...pointingAt(view, label)}
       >
         <span className="clip">{label}</span>
         <span className="note row row-actions">
-          {noteOn(lens, forecast)}
+          {noteOn(view, forecast)}
           <Swatch marker={marker} />
         </span>
       </button>
     ),
     right: true,
-    width: widthOf(lens, forecast),
+    width: widthOf(view, forecast),
     cell({ index }) {
-      const gap = gapOf(lens.event, forecast, index);
+      const gap = gapOf(view.event, forecast, index);
       return (
         <>
           {formatPercent(probabilities[index] ?? null)}
@@ -147,13 +147,8 @@ function forecastColumn(lens: Lens, pointer: Pointer, forecast: Said, marker: Ma
   };
 }
 
-export function boardColumns(
-  lens: Lens,
-  pointer: Pointer,
-  scale: Scale,
-  markerFor: (forecast: Said) => Marker,
-): Column<BoardRow>[] {
-  const { event, round, forecasts } = lens;
+export function boardColumns(view: View, scale: Scale, markerFor: (forecast: Said) => Marker): Column<BoardRow>[] {
+  const { event, round, forecasts } = view;
   const longest = event.markets.reduce((most, { label }) => Math.max(most, label.length), 0);
   return [
     {
@@ -168,7 +163,7 @@ export function boardColumns(
           row={row}
           scale={scale}
           describe={({ name, value }) => `${name}: ${formatPercent(value)}`}
-          onDot={({ id }) => lens.openForecast(id)}
+          onDot={({ id }) => view.openForecast(id)}
         />
       ),
     },
@@ -176,7 +171,7 @@ export function boardColumns(
       ? [{ ...OUTCOME_COLUMN, ...(event.challenge && { header: 'Result' }) }]
       : []),
     ...(round && !event.hidden && !event.challenge ? [PRICE_COLUMN] : []),
-    ...forecasts.map((forecast) => forecastColumn(lens, pointer, forecast, markerFor(forecast))),
+    ...forecasts.map((forecast) => forecastColumn(view, forecast, markerFor(forecast))),
   ];
 }
 

@@ -1,7 +1,10 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useMemo, useState } from 'react';
 import type { DerivedView, EventDetail, ForecastView, RoundView } from '../../../shared/contract/events.ts';
 import { leadMarket } from '../../../shared/presentation/lead-market.ts';
 import type { Answer } from '../../../shared/shapes/index.ts';
+import { api } from '../../state/api.ts';
+import { useFilters } from '../../state/filters.ts';
 
 /** A gap to the price from here on is set in bold. */
 export const WIDE_GAP = 0.1;
@@ -87,14 +90,21 @@ export interface Lens {
   closeForecast: () => void;
 }
 
-/** The forecaster under the pointer, by its label. The others fade. */
-export interface Pointer {
+/** The lens, with what only the pictures need. Pointing draws them again, and not the reasoning below. */
+export interface View extends Lens {
+  now: number;
+  /** The forecaster under the pointer, by its label. The others fade. */
   pointed: string | undefined;
   point: (label: string | undefined) => void;
 }
 
-export function pointingAt({ point }: Pointer, label: string): { onPointerEnter(): void; onPointerLeave(): void } {
+export function pointingAt({ point }: View, label: string): { onPointerEnter(): void; onPointerLeave(): void } {
   return { onPointerEnter: () => point(label), onPointerLeave: () => point(undefined) };
+}
+
+export function useEvent(event: string): UseQueryResult<EventDetail> {
+  const baseline = useFilters(({ scores }) => scores.baseline);
+  return useQuery(api.events.get.queryOptions({ input: { event, baseline } }));
 }
 
 export function useLens(event: ShownEvent): Lens {

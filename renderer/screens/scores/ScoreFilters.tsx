@@ -5,9 +5,9 @@ import { Dialog, DialogTrigger, Popover } from 'react-aria-components';
 import type { ScoreFilter } from '../../../shared/contract/scores.ts';
 import { provenance } from '../../../shared/model/common.ts';
 import { toInstant } from '../../../shared/model/time.ts';
+import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
 import { HORIZON_BANDS, HORIZONS } from '../../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../../shared/scoring/price.ts';
-import { type Shape, shapeOf } from '../../../shared/shapes/index.ts';
 import { CONTEXT_MODES, Explain, STANDINGS } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { binder, Checkbox, type Choice, choicesOf, Select, TextField } from '../../components/Fields.tsx';
@@ -98,25 +98,21 @@ export function FilterMenus({ filter, withHorizons = true, onChange }: MenusProp
   );
 }
 
-const HELP = {
-  Baseline:
-    'The market’s probability. Normalized is the YES ask over the sum of both asks; mid is halfway from bid to ask; ask is the YES ask.',
-  'Minimum lead': 'Rounds nearer the close than this are left out, as the outcome is often plain by then.',
-  'Shared rounds only': 'Keeps the rounds that every forecaster answered, so that ranks are like for like.',
-  'Only past the scheduled close': 'Holds back events that resolved early, which lean to YES.',
-};
-
-function SettingsHelp(): ReactElement {
-  return (
-    <div className="stack tight">
-      {Object.entries(HELP).map(([name, meaning]) => (
-        <p key={name}>
-          <span className="strong">{name}.</span> {meaning}
-        </p>
-      ))}
-    </div>
-  );
-}
+const HELP = (
+  <div className="stack tight">
+    {Object.entries({
+      Baseline:
+        'The market’s probability. Normalized is the YES ask over the sum of both asks; mid is halfway from bid to ask; ask is the YES ask.',
+      'Minimum lead': 'Rounds nearer the close than this are left out, as the outcome is often plain by then.',
+      'Shared rounds only': 'Keeps the rounds that every forecaster answered, so that ranks are like for like.',
+      'Only past the scheduled close': 'Holds back events that resolved early, which lean to YES.',
+    }).map(([name, meaning]) => (
+      <p key={name}>
+        <span className="strong">{name}.</span> {meaning}
+      </p>
+    ))}
+  </div>
+);
 
 /** One bar drives every tab that shows scores. */
 export function ScoreFilters(): ReactElement {
@@ -125,22 +121,20 @@ export function ScoreFilters(): ReactElement {
   const bind = binder(scores, setScores);
   const { shape, ...others } = filter;
   const shapes = useQuery(api.scores.choices.queryOptions()).data?.shapes ?? [];
+  const challenges = [...new Set(shape ? [...shapes, shape] : shapes)].map(
+    (one) => [one, `${SHAPE_NAMES[one]} challenges`] as const,
+  );
   return (
     <div className="row wrap score-filters" role="group" aria-label="Filters">
       <FilterMenus filter={others} onChange={(chosen) => setScores({ filter: { ...chosen, shape } })} />
       <div className="row wrap settings">
-        {(shapes.length > 0 || shape) && (
-          <Select<Shape | ''>
+        {challenges.length > 0 && (
+          <Select
             label="Shape"
             layout="inline"
-            value={shape ?? ''}
-            choices={[
-              ['', 'Markets'],
-              ...[...new Set([...shapes, ...(shape ? [shape] : [])])].map(
-                (one) => [one, `${shapeOf({ shape: one }).title} challenges`] as const,
-              ),
-            ]}
-            onChange={(chosen) => setScores({ filter: { ...others, shape: chosen || undefined } })}
+            value={shape}
+            choices={[[undefined, 'Markets'], ...challenges]}
+            onChange={(chosen) => setScores({ filter: { ...others, shape: chosen } })}
           />
         )}
         {!shape && (
@@ -155,7 +149,7 @@ export function ScoreFilters(): ReactElement {
         <Checkbox checked={afterScheduledClose} onChange={(checked) => setScores({ afterScheduledClose: checked })}>
           Only past the scheduled close
         </Checkbox>
-        <Explain term={false} text={<SettingsHelp />}>
+        <Explain term={false} text={HELP}>
           <Info className="muted" role="img" aria-label="What these settings mean" />
         </Explain>
       </div>

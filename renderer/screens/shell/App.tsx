@@ -1,7 +1,7 @@
 import { FileUp, X } from 'lucide-react';
 import {
   Component,
-  isValidElement,
+  createElement,
   type ReactElement,
   type ReactNode,
   useEffect,
@@ -93,11 +93,13 @@ function DropTarget(): ReactElement | null {
   );
 }
 
-const Palette = onDemand<object>(async () => (await import('./Palette.tsx')).Palette);
-const ShortcutSheet = onDemand<object>(async () => (await import('./ShortcutSheet.tsx')).ShortcutSheet);
-const DownloadDialog = onDemand<object>(async () => (await import('../events/import/PublicData.tsx')).DownloadDialog);
-const LinkDialog = onDemand<object>(async () => (await import('../events/markets/Markets.tsx')).LinkDialog);
-const PublishDialog = onDemand<object>(async () => (await import('../challenges/PublishDialog.tsx')).PublishDialog);
+const NAMED_DIALOGS = {
+  palette: onDemand<object>(async () => (await import('./Palette.tsx')).Palette),
+  shortcuts: onDemand<object>(async () => (await import('./ShortcutSheet.tsx')).ShortcutSheet),
+  download: onDemand<object>(async () => (await import('../events/import/PublicData.tsx')).DownloadDialog),
+  link: onDemand<object>(async () => (await import('../events/markets/Markets.tsx')).LinkDialog),
+  challenge: onDemand<object>(async () => (await import('../challenges/PublishDialog.tsx')).PublishDialog),
+};
 const ImportDialog = onDemand(async () => (await import('../events/import/ImportDialog.tsx')).ImportDialog);
 const BundleDialog = onDemand(async () => (await import('../sharing/BundleDialog.tsx')).BundleDialog);
 
@@ -109,12 +111,7 @@ function Dialogs(): ReactElement {
   return (
     <>
       {path !== undefined && <FileDialog key={path} path={path} />}
-      {isValidElement(dialog) && dialog}
-      {dialog === 'palette' && <Palette />}
-      {dialog === 'shortcuts' && <ShortcutSheet />}
-      {dialog === 'link' && <LinkDialog />}
-      {dialog === 'challenge' && <PublishDialog />}
-      {dialog === 'download' && <DownloadDialog />}
+      {typeof dialog === 'string' ? createElement(NAMED_DIALOGS[dialog]) : dialog}
     </>
   );
 }

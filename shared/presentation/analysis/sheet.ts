@@ -1,8 +1,8 @@
 import type { Analysed, AnalysedRow, Part } from '../../contract/analysis.ts';
 import type { ScoreSettings } from '../../contract/scores.ts';
 import { MIN_EVENTS } from '../../scoring/verdict.ts';
-import { countsInWords, EXCLUSIONS, FLAGS } from '../../scoring/wording.ts';
-import { settingsInWords } from '../settings-words.ts';
+import { countsInWords, FLAGS } from '../../scoring/wording.ts';
+import { leftOutInWords, settingsInWords } from '../settings-words.ts';
 import type { Column, DataTable } from '../tables.ts';
 
 export interface Line {
@@ -14,7 +14,7 @@ export interface Line {
 }
 
 /** One table of an analysis. The window, the command line and saved files all show this, so they cannot differ. */
-export interface Sheet extends DataTable<{ line: Line; item: unknown }> {
+export interface Sheet extends DataTable<{ line: Line }> {
   notes: string[];
 }
 
@@ -24,12 +24,9 @@ export function makeSheet<Item>(
   describe: (item: Item) => Line,
   columns: Column<Item>[],
 ): Sheet {
-  const ofItem = ({ value, interval, ...column }: Column<Item>): Column<{ line: Line; item: Item }> => ({
-    ...column,
-    value: ({ item }) => value(item),
-    interval: interval && (({ item }) => interval(item)),
-  });
-  return { ...about, columns: columns.map(ofItem), rows: items.map((item) => ({ line: describe(item), item })) };
+  const rows = items.map((item) => ({ ...item, line: describe(item) }));
+  // Its columns are given only these rows, so what else a row holds can be forgotten.
+  return { ...about, rows, columns: columns as Column<unknown>[] };
 }
 
 export function count<Item>(column: Column<Item>): Column<Item> {
@@ -67,7 +64,6 @@ export function describeSettings(settings: ScoreSettings): string {
 
 /** A saved table stands alone, so it names each line's provenance, the settings, and what was left out. */
 export function toTable({ columns, notes, ...sheet }: Sheet, { settings, excluded, rows }: Analysed): Sheet {
-  const leftOut = countsInWords(EXCLUSIONS, excluded);
   return {
     ...sheet,
     columns: [
@@ -76,11 +72,6 @@ export function toTable({ columns, notes, ...sheet }: Sheet, { settings, exclude
       ...columns,
       { header: 'Note', value: ({ line }) => line.marks.join('; ') },
     ],
-    notes: [
-      ...notes,
-      describeSettings(settings),
-      ...(leftOut.length > 0 ? [`Left out: ${leftOut.join('; ')}.`] : []),
-      ...caveatsOf(rows),
-    ],
+    notes: [...notes, describeSettings(settings), ...leftOutInWords(excluded), ...caveatsOf(rows)],
   };
 }

@@ -32,3 +32,10 @@ test('analyse refuses a fee with no unit, and an option that would change nothin
     { code: 2, stderr: expect.stringContaining('apply only to') },
   ]);
 });
+
+test('a table of simulated data says so, when it is printed for a paper', async () => {
+  const { directory } = story();
+  await runCli(directory, ['demo']);
+  const { stdout } = await runCli(directory, ['analyse', 'category', '--format', 'markdown']);
+  expect(stdout).toContain('**Simulated: Brier by category**');
+});

@@ -35,7 +35,7 @@ function Estimate({ estimate, isOutdated }: { estimate: RunEstimate; isOutdated:
 interface Props {
   /** Every event, if absent. */
   events: string[] | undefined;
-  onClose: () => void;
+  onClose?: () => void;
 }
 
 function AskForm({ events, onClose, models }: Props & { models: ConfiguredForecaster[] }): ReactElement {

@@ -1,4 +1,3 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { countOf } from '../../../../shared/model/format.ts';
 import { conservatismSheet } from '../../../../shared/presentation/analysis/conservatism.ts';
@@ -14,17 +13,14 @@ import { Explain } from '../../../components/Badge.tsx';
 import { type Choice, Select } from '../../../components/Fields.tsx';
 import { Notice } from '../../../components/States.tsx';
 import { api } from '../../../state/api.ts';
-import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
+import { useScores } from '../Scored.tsx';
 import { DiagramCard, FigureCard, Sections, SheetCard, useChoices } from './cards.tsx';
 import { Structures } from './Structures.tsx';
 
 export function ConservatismTab(): ReactElement {
-  const settings = useFilters(({ scores }) => scores);
   const markerOf = useMarkers();
-  const query = useQuery(
-    api.analysis.conservatism.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
-  );
+  const query = useScores((settings) => api.analysis.conservatism.queryOptions({ input: { settings } }));
   return (
     <Sections query={query} what="forecasts and prices" needsPrices>
       {(result) => (
@@ -53,11 +49,8 @@ export function ConservatismTab(): ReactElement {
 }
 
 export function ConsistencyTab(): ReactElement {
-  const settings = useFilters(({ scores }) => scores);
   const markerOf = useMarkers();
-  const query = useQuery(
-    api.analysis.consistency.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
-  );
+  const query = useScores((settings) => api.analysis.consistency.queryOptions({ input: { settings } }));
   return (
     <Sections
       query={query}
@@ -90,9 +83,8 @@ export function ConsistencyTab(): ReactElement {
 }
 
 export function SkillTab(): ReactElement {
-  const settings = useFilters(({ scores }) => scores);
   const markerOf = useMarkers();
-  const query = useQuery(api.analysis.skill.queryOptions({ input: { settings }, placeholderData: keepPreviousData }));
+  const query = useScores((settings) => api.analysis.skill.queryOptions({ input: { settings } }));
   return (
     <Sections query={query} what="the scores">
       {(result, provenance) => {
@@ -137,11 +129,10 @@ const FEES = [0, 0.5, 1, 2, 3, 4, 5, 7, 10].map(
 );
 
 export function ReturnsTab(): ReactElement {
-  const settings = useFilters(({ scores }) => scores);
   const { riskAversion, fee, bind } = useChoices();
   const markerOf = useMarkers();
-  const input = { settings, betting: { riskAversion, fee } };
-  const query = useQuery(api.analysis.returns.queryOptions({ input, placeholderData: keepPreviousData }));
+  const betting = { riskAversion, fee };
+  const query = useScores((settings) => api.analysis.returns.queryOptions({ input: { settings, betting } }));
   return (
     <>
       <div className="row" style={{ gap: 14 }}>

@@ -1,4 +1,3 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactElement } from 'react';
 import { type Breakdown, type Grouping, PERIODS } from '../../../../shared/contract/analysis.ts';
 import { breakdownSheet, describeGrouping, groupName } from '../../../../shared/presentation/analysis/breakdown.ts';
@@ -6,8 +5,8 @@ import { groupedFigure } from '../../../charts/grouped.ts';
 import { withLooks } from '../../../charts/looks.ts';
 import { choicesOf, Segmented, Select } from '../../../components/Fields.tsx';
 import { api } from '../../../state/api.ts';
-import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
+import { useScores } from '../Scored.tsx';
 import { FigureCard, Sections, SheetCard, useChoices } from './cards.tsx';
 
 const MEASURES = choicesOf({ gap: 'Against the market', brier: 'Brier' });
@@ -56,10 +55,9 @@ function BreakdownChart({ result, provenance }: { result: Breakdown; provenance:
 }
 
 export function BreakdownTab({ by }: Pick<Grouping, 'by'>): ReactElement {
-  const settings = useFilters(({ scores }) => scores);
   const { period, bind } = useChoices();
-  const input = { settings, grouping: { by, period: by === 'time' ? period : undefined } };
-  const query = useQuery(api.analysis.breakdown.queryOptions({ input, placeholderData: keepPreviousData }));
+  const grouping = { by, period: by === 'time' ? period : undefined };
+  const query = useScores((settings) => api.analysis.breakdown.queryOptions({ input: { settings, grouping } }));
   return (
     <>
       {by === 'time' && (

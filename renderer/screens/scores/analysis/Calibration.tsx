@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { List } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import type { BinnedRow, ReliabilityRow } from '../../../../shared/contract/analysis.ts';
@@ -17,23 +17,21 @@ import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
 import { showBehind } from '../BehindDialog.tsx';
+import { useScores } from '../Scored.tsx';
 import { DiagramCard, Sections, SheetCard, useChoices } from './cards.tsx';
 
 interface Props {
   row: BinnedRow | ReliabilityRow;
   settings: ScoreSettings;
-  isCorp: boolean;
 }
 
-function Diagram({ row, settings, isCorp }: Props): ReactElement {
+function Diagram({ row, settings }: Props): ReactElement {
   const markerOf = useMarkers();
-  const figure = useMemo(
-    () =>
-      isCorp && 'steps' in row
-        ? corpFigure(row, markerOf(row.forecaster))
-        : reliabilityFigure(row, markerOf(row.forecaster)),
-    [row, isCorp, markerOf],
-  );
+  const isCorp = useChoices().diagram === 'corp';
+  const figure = useMemo(() => {
+    const marker = markerOf(row.forecaster);
+    return isCorp && 'steps' in row ? corpFigure(row, marker) : reliabilityFigure(row, marker);
+  }, [row, isCorp, markerOf]);
   return (
     <DiagramCard
       row={row}
@@ -76,9 +74,7 @@ const BANDS = {
 export function Calibration(): ReactElement {
   const settings = useFilters(({ scores }) => scores);
   const { diagram, bind } = useChoices();
-  const binned = useQuery(
-    api.analysis.calibration.queryOptions({ input: { settings }, placeholderData: keepPreviousData }),
-  );
+  const binned = useScores(() => api.analysis.calibration.queryOptions({ input: { settings } }));
   // It reads every probability and draws outcomes for them, so the binned diagrams do not wait for it.
   const whole = useQuery(
     api.analysis.reliability.queryOptions({
@@ -99,7 +95,7 @@ export function Calibration(): ReactElement {
             <>
               <div className="diagrams">
                 {(rows ?? (diagram === 'corp' ? [] : result.rows)).map((row) => (
-                  <Diagram key={row.row} row={row} settings={result.settings} isCorp={diagram === 'corp'} />
+                  <Diagram key={row.row} row={row} settings={result.settings} />
                 ))}
               </div>
               <Loaded query={whole} what="the noise floor">

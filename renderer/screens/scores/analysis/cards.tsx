@@ -14,9 +14,9 @@ import { Forecaster, RowName } from '../../../components/Forecaster.tsx';
 import { Card } from '../../../components/Layout.tsx';
 import { Caveats, LeftOut } from '../../../components/LeftOut.tsx';
 import { SaveTable } from '../../../components/Menus.tsx';
-import { Loaded, Updating } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { showBehind } from '../BehindDialog.tsx';
+import { Scored } from '../Scored.tsx';
 import { NothingToScore } from '../ScoreFilters.tsx';
 
 interface CardProps<Row> {
@@ -131,23 +131,21 @@ interface Props<Result> {
   children: (own: Result, provenance: string) => ReactNode;
 }
 
-function NoPrices(): ReactElement {
-  return (
-    <NothingToScore icon={Scale} title="Nothing to set against a price yet">
-      This takes resolved forecasts that were made beside a fresh market price. Forecast events from a market, or import
-      a table with a price column.
-    </NothingToScore>
-  );
-}
+const NO_PRICES = (
+  <NothingToScore icon={Scale} title="Nothing to set against a price yet">
+    This takes resolved forecasts that were made beside a fresh market price. Forecast events from a market, or import a
+    table with a price column.
+  </NothingToScore>
+);
 
 /** An analysis, with a section for each provenance, as they are never pooled. */
 export function Sections<Result extends Analysed>(props: Props<Result>): ReactElement {
   const { query, what, needsPrices, after, children } = props;
   return (
-    <Loaded query={query} what={what}>
+    <Scored query={query} what={what}>
       {(result) => (
-        <Updating isOutdated={query.isPlaceholderData}>
-          {result.rows.length === 0 && (needsPrices ? <NoPrices /> : <NothingToScore />)}
+        <>
+          {result.rows.length === 0 && (needsPrices ? NO_PRICES : <NothingToScore />)}
           {[...Map.groupBy(result.rows, (row) => row.provenance)].map(([provenance, rows]) => {
             const { title, meaning } = STANDINGS[provenance];
             return (
@@ -163,9 +161,9 @@ export function Sections<Result extends Analysed>(props: Props<Result>): ReactEl
           })}
           {after?.(result)}
           <LeftOut excluded={result.excluded} hasScores={result.rows.length > 0} />
-        </Updating>
+        </>
       )}
-    </Loaded>
+    </Scored>
   );
 }
 

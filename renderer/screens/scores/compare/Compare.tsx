@@ -11,13 +11,13 @@ import { LeftOut } from '../../../components/LeftOut.tsx';
 import { EventLink } from '../../../components/Links.tsx';
 import { SaveTable } from '../../../components/Menus.tsx';
 import { Rationale } from '../../../components/Rationale.tsx';
-import { Loaded, Updating } from '../../../components/States.tsx';
+import { Updating } from '../../../components/States.tsx';
 import { Time } from '../../../components/Time.tsx';
 import { api } from '../../../state/api.ts';
-import { useFilters } from '../../../state/filters.ts';
 import { replace } from '../../../state/navigation.ts';
 import { useChoices } from '../analysis/cards.tsx';
 import { DerivedButton } from '../DerivedDialog.tsx';
+import { Scored, useScores } from '../Scored.tsx';
 import { NothingToScore } from '../ScoreFilters.tsx';
 import { HeadToHead, type Pair } from './HeadToHead.tsx';
 import { PairMatrix } from './PairMatrix.tsx';
@@ -123,31 +123,26 @@ function Comparisons({ matrix, pair }: { matrix: Matrix; pair: Pair }): ReactEle
   );
 }
 
-function NothingToCompare(): ReactElement {
-  return (
-    <NothingToScore icon={Scale} title="Nothing to compare yet">
-      A comparison needs resolved rounds that were answered by two forecasters, or by one while the market had a fresh
-      price.
-    </NothingToScore>
-  );
-}
-
 export function Compare({ asked }: { asked?: Pair }): ReactElement {
-  const input = useFilters(({ scores }) => scores);
-  const query = useQuery(api.compare.matrix.queryOptions({ input, placeholderData: keepPreviousData }));
+  const query = useScores((input) => api.compare.matrix.queryOptions({ input }));
+  const pair = query.data && pairIn(query.data, asked);
   return (
     <Panel about="Two forecasters on the rounds that both answered." actions={<DerivedButton />}>
-      <Loaded query={query} what="comparisons">
-        {(matrix) => {
-          const pair = pairIn(matrix, asked);
-          return (
-            <Updating isOutdated={query.isPlaceholderData}>
-              {pair ? <Comparisons matrix={matrix} pair={pair} /> : <NothingToCompare />}
-              <LeftOut excluded={matrix.excluded} hasScores={pair !== undefined} />
-            </Updating>
-          );
-        }}
-      </Loaded>
+      <Scored query={query} what="comparisons">
+        {(matrix) => (
+          <>
+            {pair ? (
+              <Comparisons matrix={matrix} pair={pair} />
+            ) : (
+              <NothingToScore icon={Scale} title="Nothing to compare yet">
+                A comparison needs resolved rounds that were answered by two forecasters, or by one while the market had
+                a fresh price.
+              </NothingToScore>
+            )}
+            <LeftOut excluded={matrix.excluded} hasScores={pair !== undefined} />
+          </>
+        )}
+      </Scored>
     </Panel>
   );
 }

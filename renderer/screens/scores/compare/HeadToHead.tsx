@@ -19,8 +19,9 @@ import { Select } from '../../../components/Fields.tsx';
 import { RowName } from '../../../components/Forecaster.tsx';
 import { Card, Figures } from '../../../components/Layout.tsx';
 import { SaveTable } from '../../../components/Menus.tsx';
-import { Loaded, Notice, Updating } from '../../../components/States.tsx';
+import { Notice } from '../../../components/States.tsx';
 import { useMarkers } from '../../../state/markers.ts';
+import { Scored } from '../Scored.tsx';
 
 /** The rows of two contenders. */
 export type Pair = [first: string, second: string];
@@ -106,35 +107,22 @@ interface Props {
 
 export function HeadToHead({ contenders, pair: [first, second], onChoose, query }: Props): ReactElement {
   const choices = contenders.map((one) => [one.row, contenderName(one, contenders)] as const);
+  // Choosing the other side's contender swaps the two.
+  const chooseFirst = (row: string): void => onChoose([row, row === second ? first : second]);
+  const chooseSecond = (row: string): void => onChoose([row === first ? second : first, row]);
   const actions = (
     <div className="row pair-choice">
-      <Select
-        label="First"
-        layout="inline"
-        value={first}
-        choices={choices}
-        onChange={(row) => onChoose([row, row === second ? first : second])}
-      />
-      <Select
-        label="Second"
-        layout="inline"
-        value={second}
-        choices={choices}
-        onChange={(row) => onChoose([row === first ? second : first, row])}
-      />
+      <Select label="First" layout="inline" value={first} choices={choices} onChange={chooseFirst} />
+      <Select label="Second" layout="inline" value={second} choices={choices} onChange={chooseSecond} />
       {query.isSuccess && <SaveGap comparison={query.data} />}
       {query.isSuccess && <SaveTable table={comparisonTable(query.data)} />}
     </div>
   );
   return (
     <Card title="Head to head" actions={actions}>
-      <Loaded query={query} what="the comparison">
-        {(comparison) => (
-          <Updating isOutdated={query.isPlaceholderData}>
-            <Outcome comparison={comparison} />
-          </Updating>
-        )}
-      </Loaded>
+      <Scored query={query} what="the comparison">
+        {(comparison) => <Outcome comparison={comparison} />}
+      </Scored>
     </Card>
   );
 }

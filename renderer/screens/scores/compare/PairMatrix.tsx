@@ -1,5 +1,5 @@
-import type { ReactElement } from 'react';
-import type { Matrix, MatrixPair } from '../../../../shared/contract/compare.ts';
+import type { ReactElement, ReactNode } from 'react';
+import type { Matrix } from '../../../../shared/contract/compare.ts';
 import { countOf, formatFixed, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
 import { contenderName, MIXED_PROVENANCE_NOTE } from '../../../../shared/presentation/comparison-words.ts';
 import { holmNote, matrixTable } from '../../../../shared/presentation/score-tables.ts';
@@ -11,47 +11,15 @@ import { SaveTable } from '../../../components/Menus.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import type { Pair } from './HeadToHead.tsx';
 
-const WORDS: Record<Verdict, string> = {
-  better: 'better',
-  worse: 'worse',
-  unclear: 'could be luck',
-  tooFew: 'too few',
+const VERDICTS: Record<Verdict, { words: string; tone: string; reversed: Verdict }> = {
+  better: { words: 'better', tone: 'good', reversed: 'worse' },
+  worse: { words: 'worse', tone: 'bad', reversed: 'better' },
+  unclear: { words: 'could be luck', tone: 'plain', reversed: 'unclear' },
+  tooFew: { words: 'too few', tone: 'plain', reversed: 'tooFew' },
 };
-const TONES: Record<Verdict, string> = { better: 'good', worse: 'bad', unclear: 'plain', tooFew: 'plain' };
-const REVERSED: Record<Verdict, Verdict> = { better: 'worse', worse: 'better', unclear: 'unclear', tooFew: 'tooFew' };
 
 /** With more contenders than this, columns go by number and cells drop their words. */
 const MOST_NAMED = 7;
-
-interface CellProps {
-  scores: MatrixPair;
-  /** The row stands second in these scores. */
-  isReversed: boolean;
-  name: string;
-  isChosen: boolean;
-  onPress: () => void;
-}
-
-function Cell({ scores, isReversed, name, isChosen, onPress }: CellProps): ReactElement {
-  const { gap, holmVerdict, holmPValue, events, mixedProvenance } = scores;
-  const verdict = isReversed ? REVERSED[holmVerdict] : holmVerdict;
-  const shown = formatSigned(gap !== null && isReversed ? -gap : gap, 4);
-  const adjusted = holmPValue !== null && holmPValue < 0.001 ? 'under 0.001' : formatFixed(holmPValue, 3);
-  return (
-    <button
-      type="button"
-      className={`pair-cell numeric tone-${TONES[verdict]}`}
-      aria-label={`${name}: ${shown}, ${WORDS[verdict]}`}
-      aria-pressed={isChosen}
-      title={`${name}: ${countOf(events, 'shared event')}, Holm p ${adjusted}`}
-      onClick={onPress}
-    >
-      {shown}
-      {mixedProvenance && ' †'}
-      <span className="small">{WORDS[verdict]}</span>
-    </button>
-  );
-}
 
 interface Props {
   matrix: Matrix;
@@ -65,21 +33,33 @@ export function PairMatrix({ matrix, pair, onChoose }: Props): ReactElement {
   const scoresOf = new Map(pairs.map((one) => [`${one.first}\n${one.second}`, one]));
   const sides = contenders.map((one, index) => ({ ...one, label: contenderName(one, contenders), number: index + 1 }));
   type Side = (typeof sides)[number];
+  function cell(own: Side, other: Side): ReactNode {
+    const scores = scoresOf.get(`${own.row}\n${other.row}`) ?? scoresOf.get(`${other.row}\n${own.row}`);
+    if (!scores) return own !== other && <span className="muted">{NO_VALUE}</span>;
+    const { gap, holmVerdict, holmPValue, events, mixedProvenance } = scores;
+    const isReversed = scores.first !== own.row;
+    const { words, tone } = VERDICTS[isReversed ? VERDICTS[holmVerdict].reversed : holmVerdict];
+    const shown = formatSigned(gap !== null && isReversed ? -gap : gap, 4);
+    const adjusted = holmPValue !== null && holmPValue < 0.001 ? 'under 0.001' : formatFixed(holmPValue, 3);
+    const title = `${own.label} against ${other.label}`;
+    return (
+      <button
+        type="button"
+        className={`pair-cell numeric tone-${tone}`}
+        aria-label={`${title}: ${shown}, ${words}`}
+        aria-pressed={pair[0] === own.row && pair[1] === other.row}
+        title={`${title}: ${countOf(events, 'shared event')}, Holm p ${adjusted}`}
+        onClick={() => onChoose([own.row, other.row])}
+      >
+        {shown}
+        {mixedProvenance && ' †'}
+        <span className="small">{words}</span>
+      </button>
+    );
+  }
   const against = (other: Side): Column<Side> => ({
     header: isDense ? <Explain text={other.label}>{other.number}</Explain> : <RowName row={other} />,
-    cell(own) {
-      const scores = scoresOf.get(`${own.row}\n${other.row}`) ?? scoresOf.get(`${other.row}\n${own.row}`);
-      if (!scores) return own !== other && <span className="muted">{NO_VALUE}</span>;
-      return (
-        <Cell
-          scores={scores}
-          isReversed={scores.first !== own.row}
-          name={`${own.label} against ${other.label}`}
-          isChosen={pair[0] === own.row && pair[1] === other.row}
-          onPress={() => onChoose([own.row, other.row])}
-        />
-      );
-    },
+    cell: (own) => cell(own, other),
   });
   const name = (side: Side): ReactElement => (
     <div className="row">

@@ -1,8 +1,8 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { memo, type ReactElement } from 'react';
-import type { Leaderboard as Board, ScoreRow, ScoreSettings } from '../../../../shared/contract/scores.ts';
+import type { Leaderboard as Board, ScoreRow } from '../../../../shared/contract/scores.ts';
 import { formatCount, formatSigned, NO_VALUE } from '../../../../shared/model/format.ts';
 import { LEADERBOARD, leaderboardTable } from '../../../../shared/presentation/score-tables.ts';
+import { plainCells } from '../../../../shared/presentation/tables.ts';
 import { BRIER_CONVENTION, INTERVAL_NOTE, NORMALIZED_RETURN_NOTE } from '../../../../shared/scoring/wording.ts';
 import { SaveFigure } from '../../../charts/Chart.tsx';
 import { forestFigure } from '../../../charts/dot-plot.ts';
@@ -15,37 +15,22 @@ import { RowName } from '../../../components/Forecaster.tsx';
 import { Card, Panel } from '../../../components/Layout.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
 import { SaveTable } from '../../../components/Menus.tsx';
-import { Loaded, Notice, Updating } from '../../../components/States.tsx';
+import { Notice } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { api } from '../../../state/api.ts';
-import { useFilters } from '../../../state/filters.ts';
 import { type Marker, useMarkers } from '../../../state/markers.ts';
 import { showBehind } from '../BehindDialog.tsx';
 import { DerivedButton } from '../DerivedDialog.tsx';
+import { Scored, useScores } from '../Scored.tsx';
 import { NothingToScore } from '../ScoreFilters.tsx';
-import { GapCell, hasGap, RowNotes, ScoreCell, VerdictCell } from './cells.tsx';
+import { GapCell, RowNotes, ScoreCell, VerdictCell } from './cells.tsx';
 
-const INTERVALS = [
-  ['brier', 'brier', 'brierInterval'],
-  ['ece', 'ece', 'eceInterval'],
-  ['return', 'averageReturn', 'averageReturnInterval'],
-  ['brier_vs_market', 'brierVsMarket', 'brierVsMarketInterval'],
-] as const;
-
-function tableOf(rows: ScoreRow[]): ReturnType<Figure['table']> {
-  const scores = INTERVALS.flatMap(([name]) => [name, `${name}_low`, `${name}_high`]);
-  return [
-    ['forecaster', 'provenance', 'events', 'probabilities', ...scores, 'verdict'],
-    ...rows.map((row) => [
-      row.label,
-      row.provenance,
-      row.events,
-      row.probabilities,
-      ...INTERVALS.flatMap(([, score, interval]) => [row[score], ...(row[interval] ?? [null, null])]),
-      row.verdict,
-    ]),
-  ];
-}
+/** The leaderboard's own, and what the screen sets under them. */
+const SAVED_COLUMNS = Object.values({
+  ...LEADERBOARD,
+  ece: { ...LEADERBOARD.ece, interval: (row: ScoreRow) => row.eceInterval },
+  probabilities: { header: 'Probabilities', value: (row: ScoreRow) => row.probabilities },
+});
 
 /** The picture shows the gaps to the market, and the table holds every score. Null if no row has a gap. */
 function gapFigure(title: string, rows: ScoreRow[], markerOf: (name: string) => Marker): Figure | null {
@@ -60,7 +45,8 @@ function gapFigure(title: string, rows: ScoreRow[], markerOf: (name: string) => 
         },
   );
   if (gaps.length === 0) return null;
-  return forestFigure({ title, table: () => tableOf(rows) }, 'Brier minus the market’s (below 0 beats it)', gaps);
+  const table: Figure['table'] = () => plainCells({ columns: SAVED_COLUMNS, rows });
+  return forestFigure({ title, table }, 'Brier minus the market’s (below 0 beats it)', gaps);
 }
 
 const open = (row: ScoreRow): void => showBehind(row, { kind: 'all' });
@@ -120,20 +106,14 @@ function columnsOf(rows: ScoreRow[], markerOf: (name: string) => Marker): Column
     scoreColumn('brier'),
     scoreColumn('ece'),
     scoreColumn('averageReturn'),
-    { ...LEADERBOARD.gap, width: 124, cell: (row) => hasGap(row) && <GapCell row={row} /> },
+    { ...LEADERBOARD.gap, width: 124, cell: (row) => <GapCell row={row} /> },
     stripColumn(rows, markerOf),
     { ...LEADERBOARD.verdict, width: 142, cell: (row) => <VerdictCell row={row} /> },
   ];
 }
 
-interface Props {
-  provenance: ScoreRow['provenance'];
-  rows: ScoreRow[];
-  settings: ScoreSettings;
-}
-
 /** The rows of one provenance. Scores of different provenance are never ranked together. */
-function Standings({ provenance, rows, settings }: Props): ReactElement {
+function Standings({ provenance, rows, settings }: Board & Pick<ScoreRow, 'provenance'>): ReactElement {
   const markerOf = useMarkers();
   const { title, meaning } = STANDINGS[provenance];
   const differs = new Set(rows.map(({ rounds }) => rounds)).size > 1;
@@ -158,15 +138,14 @@ function Standings({ provenance, rows, settings }: Props): ReactElement {
 }
 
 /** Not drawn again as a filter changes, which would hold back the request for the new scores. */
-const Tables = memo(function Tables({ board: { rows, settings } }: { board: Board }): ReactElement[] {
-  return [...Map.groupBy(rows, ({ provenance }) => provenance)].map(([provenance, own]) => (
-    <Standings key={provenance} provenance={provenance} rows={own} settings={settings} />
+const Tables = memo(function Tables({ board }: { board: Board }): ReactElement[] {
+  return [...Map.groupBy(board.rows, ({ provenance }) => provenance)].map(([provenance, own]) => (
+    <Standings key={provenance} {...board} provenance={provenance} rows={own} />
   ));
 });
 
 export function Leaderboard(): ReactElement {
-  const input = useFilters(({ scores }) => scores);
-  const query = useQuery(api.scores.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
+  const query = useScores((input) => api.scores.leaderboard.queryOptions({ input }));
   const actions = (
     <div className="row">
       <DerivedButton />
@@ -175,9 +154,9 @@ export function Leaderboard(): ReactElement {
   );
   return (
     <Panel about="Each forecaster beside the market, and whether the gap can be told from luck." actions={actions}>
-      <Loaded query={query} what="scores">
+      <Scored query={query} what="scores">
         {({ rows, excluded, settings }) => (
-          <Updating isOutdated={query.isPlaceholderData}>
+          <>
             {rows.length === 0 && <NothingToScore />}
             {rows.length > 0 && rows.every(({ provenance }) => provenance === 'none') && (
               <Notice action={<Button to={{ screen: 'events' }}>Go to events</Button>}>
@@ -189,9 +168,9 @@ export function Leaderboard(): ReactElement {
             <p className="muted small">
               {BRIER_CONVENTION} {INTERVAL_NOTE} {settings.baseline === 'normalized' && NORMALIZED_RETURN_NOTE}
             </p>
-          </Updating>
+          </>
         )}
-      </Loaded>
+      </Scored>
     </Panel>
   );
 }

@@ -1,31 +1,43 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Trophy } from 'lucide-react';
 import { type ReactElement, useMemo, useState } from 'react';
-import { NOT_ADVICE, type RecordResults, type TrackRecord } from '../../../../shared/contract/challenges.ts';
-import { countOf, formatFixed, formatPercent, NO_VALUE } from '../../../../shared/model/format.ts';
+import {
+  type Entrant,
+  NOT_ADVICE,
+  type RecordResults,
+  type TrackRecord,
+} from '../../../../shared/contract/challenges.ts';
+import { countOf, formatFixed, formatPercent } from '../../../../shared/model/format.ts';
+import { withoutOverrides } from '../../../../shared/model/overrides.ts';
 import { binName } from '../../../../shared/presentation/analysis/reliability.ts';
 import {
   describeRanking,
   metricColumns,
+  RECORD,
   shapeLeaderboardTable,
+  UNSCORED,
 } from '../../../../shared/presentation/challenge-records.ts';
 import { answerInWords, scoreInWords, SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
-import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
 import { type Shape, shapeOf } from '../../../../shared/shapes/index.ts';
 import { Chart, SaveFigure } from '../../../charts/Chart.tsx';
 import { reliabilityFigure } from '../../../charts/reliability.ts';
 import { Button } from '../../../components/Button.tsx';
+import { Forecaster } from '../../../components/Forecaster.tsx';
 import { Card, Figures, Panel } from '../../../components/Layout.tsx';
 import { LeftOut } from '../../../components/LeftOut.tsx';
 import { SaveTable } from '../../../components/Menus.tsx';
-import { Loaded, Updating } from '../../../components/States.tsx';
+import { Query } from '../../../components/States.tsx';
 import { type Column, Table } from '../../../components/Table.tsx';
 import { api } from '../../../state/api.ts';
 import { useFilters } from '../../../state/filters.ts';
 import { useMarkers } from '../../../state/markers.ts';
-import { EntrantName, labelOf, openChallenge, WholeButton } from '../../challenges/parts.tsx';
+import { openChallenge } from '../../challenges/parts.tsx';
 import { DerivedButton } from '../DerivedDialog.tsx';
+import { Scored, useScores } from '../Scored.tsx';
 import { NothingToScore } from '../ScoreFilters.tsx';
+
+function labelOf({ name, version }: Entrant): string {
+  return withoutOverrides(version > 1 ? `${name} v${version}` : name);
+}
 
 function formatBand([low, high]: [number, number]): string {
   return `${formatPercent(low)} to ${formatPercent(high)}`;
@@ -40,50 +52,40 @@ const ACCURACY: Column<TrackRecord> = {
   below: ({ accuracyInterval }) => accuracyInterval && formatBand(accuracyInterval),
 };
 
-function countColumn(
-  header: string,
-  field: 'settled' | 'late' | 'cancelled' | 'skipped',
-  meaning: string,
-): Column<TrackRecord> {
-  return { header, meaning, right: true, cell: (record) => record[field] };
-}
-
 function recordColumns(shape: Shape): Column<TrackRecord>[] {
   return [
-    {
-      header: '#',
-      meaning: `The rank by the first score. Under ${MIN_EVENTS} settled challenges there is none.`,
-      cell: ({ rank }) => rank ?? NO_VALUE,
-    },
+    { ...RECORD.rank, header: '#', right: false },
     {
       header: 'Forecaster',
       cell: ({ forecaster }) => (
         <button type="button" className="link inherit">
-          <EntrantName entrant={forecaster} />
+          <span className="row" style={{ maxWidth: 180 }}>
+            <Forecaster name={forecaster.name} label={labelOf(forecaster)} />
+            <span className="muted small">{forecaster.type}</span>
+          </span>
         </button>
       ),
     },
     {
-      ...countColumn('Settled', 'settled', 'Challenges that count. Open ones were entered in time, and will.'),
+      ...RECORD.settled,
       below: ({ settledByHand, open }) =>
         [settledByHand > 0 && `${settledByHand} by hand`, open > 0 && `${open} open`].filter(Boolean).join(', '),
     },
     ...metricColumns(shape).map((column) => ({ ...column, intervalDigits: Math.min(column.digits ?? 3, 3) })),
     ...(shapeOf({ shape }).measures.intervals ? [] : [ACCURACY]),
-    countColumn('Late', 'late', 'Challenges to which it sent an answer after the deadline.'),
-    countColumn('Cancelled', 'cancelled', 'Entered in time, then cancelled unscored.'),
-    countColumn(
-      'Skipped',
-      'skipped',
-      'Settled challenges that it never answered, though it had joined by their deadline. Picking easy ones flatters a score.',
-    ),
+    ...UNSCORED,
   ];
 }
 
 const COLUMNS: Column<RecordResults[number]>[] = [
   {
     header: 'Question and answer',
-    cell: ({ title }) => <WholeButton text={title} />,
+    // It wraps, since a clipped end would hide the day or the probability.
+    cell: ({ title }) => (
+      <button type="button" className="link inherit words" style={{ whiteSpace: 'normal', textAlign: 'left' }}>
+        {title}
+      </button>
+    ),
     below: ({ answer }) => answerInWords(answer),
   },
   {
@@ -95,47 +97,7 @@ const COLUMNS: Column<RecordResults[number]>[] = [
   },
 ];
 
-interface SettledAnswersProps {
-  record: TrackRecord;
-  bin: number | undefined;
-  onAll: () => void;
-}
-
-function SettledAnswers({ record: { forecaster, shape }, bin, onAll }: SettledAnswersProps): ReactElement {
-  const settings = useFilters(({ scores }) => scores);
-  const query = useQuery(
-    api.challenges.results.queryOptions({ input: { forecaster: forecaster.id, shape, bin, settings } }),
-  );
-  const isPart = bin !== undefined;
-  return (
-    <Card
-      title="Settled answers"
-      about={isPart && `with a probability of ${binName(bin)}`}
-      actions={isPart && <Button onPress={onAll}>Show all</Button>}
-      flush
-    >
-      <Loaded query={query} what="the answers">
-        {(rows) => (
-          <Table
-            label="Settled answers"
-            minWidth={340}
-            maxHeight={406}
-            columns={COLUMNS}
-            rows={rows}
-            onOpen={({ challenge }) => openChallenge(challenge)}
-          />
-        )}
-      </Loaded>
-    </Card>
-  );
-}
-
-interface ReliabilityProps {
-  record: TrackRecord;
-  onBin: (bin: number | undefined) => void;
-}
-
-function Reliability({ record, onBin }: ReliabilityProps): ReactElement {
+function Reliability({ record, onBin }: { record: TrackRecord; onBin: (bin?: number) => void }): ReactElement {
   const markerOf = useMarkers();
   const { forecaster, calibration, shape, ece, settled } = record;
   const label = labelOf(forecaster);
@@ -173,10 +135,30 @@ function Coverage({ record: { forecaster, coverage, settled } }: { record: Track
 function Behind({ record }: { record: TrackRecord }): ReactElement {
   const [bin, setBin] = useState<number>();
   const hasIntervals = record.coverage.length > 0;
+  const settings = useFilters(({ scores }) => scores);
+  const input = { forecaster: record.forecaster.id, shape: record.shape, bin, settings };
   return (
     <div className={hasIntervals ? 'stack' : 'columns'}>
       {hasIntervals ? <Coverage record={record} /> : <Reliability record={record} onBin={setBin} />}
-      <SettledAnswers record={record} bin={bin} onAll={() => setBin(undefined)} />
+      <Card
+        title="Settled answers"
+        about={bin !== undefined && `with a probability of ${binName(bin)}`}
+        actions={bin !== undefined && <Button onPress={() => setBin(undefined)}>Show all</Button>}
+        flush
+      >
+        <Query of={api.challenges.results.queryOptions({ input })} what="the answers">
+          {(rows) => (
+            <Table
+              label="Settled answers"
+              minWidth={340}
+              maxHeight={406}
+              columns={COLUMNS}
+              rows={rows}
+              onOpen={({ challenge }) => openChallenge(challenge)}
+            />
+          )}
+        </Query>
+      </Card>
     </div>
   );
 }
@@ -209,8 +191,7 @@ function Records({ shape, records }: { shape: Shape; records: TrackRecord[] }): 
 
 /** The leaderboard of one shape. */
 export function TrackRecords({ shape }: { shape: Shape }): ReactElement {
-  const input = useFilters(({ scores }) => scores);
-  const query = useQuery(api.challenges.leaderboard.queryOptions({ input, placeholderData: keepPreviousData }));
+  const query = useScores((input) => api.challenges.leaderboard.queryOptions({ input }));
   const actions = (
     <div className="row">
       <DerivedButton />
@@ -221,15 +202,15 @@ export function TrackRecords({ shape }: { shape: Shape }): ReactElement {
   );
   return (
     <Panel about={`Each forecaster’s track record. ${describeRanking(shape)}`} actions={actions}>
-      <Loaded query={query} what="the track records">
+      <Scored query={query} what="the track records">
         {({ records, excluded }) => (
-          <Updating isOutdated={query.isPlaceholderData}>
+          <>
             <Records shape={shape} records={records} />
             <LeftOut excluded={excluded} hasScores={records.length > 0} />
             <p className="muted small">{NOT_ADVICE}</p>
-          </Updating>
+          </>
         )}
-      </Loaded>
+      </Scored>
     </Panel>
   );
 }

@@ -3,13 +3,7 @@ import type { ScoreRow } from '../../../../shared/contract/scores.ts';
 import { countOf, formatFixed, formatInterval, formatSigned } from '../../../../shared/model/format.ts';
 import { LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
 import { MIN_EVENTS, type Verdict } from '../../../../shared/scoring/verdict.ts';
-import {
-  describeCounts,
-  EXCLUSIONS,
-  FLAGS,
-  LONG_SHOT_NOTE,
-  VERDICT_WORDS,
-} from '../../../../shared/scoring/wording.ts';
+import { countsInWords, EXCLUSIONS, FLAGS, LONG_SHOT_NOTE, VERDICT_WORDS } from '../../../../shared/scoring/wording.ts';
 import { Badge, Explain, type Tone } from '../../../components/Badge.tsx';
 
 const VERDICTS: Record<Verdict, [Tone, string]> = {
@@ -18,10 +12,6 @@ const VERDICTS: Record<Verdict, [Tone, string]> = {
   unclear: ['plain', 'The 95% interval includes no gap at all'],
   tooFew: ['warn', `A verdict takes ${MIN_EVENTS} events with a fresh price`],
 };
-
-export function hasGap({ forecasterId, pairedEvents }: ScoreRow): boolean {
-  return forecasterId !== 'market' && pairedEvents > 0;
-}
 
 export function VerdictCell({ row }: { row: ScoreRow }): ReactElement {
   const { verdict, pairedEvents, forecasterId, events } = row;
@@ -42,17 +32,16 @@ export function VerdictCell({ row }: { row: ScoreRow }): ReactElement {
 
 export function RowNotes({ row }: { row: ScoreRow }): ReactElement {
   const { hindsight, ...flags } = row.flags;
-  const linesOf = (some: ScoreRow['flags']): string[] =>
-    describeCounts(FLAGS, some).map(({ amount, why }) => `${amount} ${why}`);
+  const { failed } = row.excluded;
   const notes = [
     row.provisional && { name: 'provisional', lines: [`Under ${MIN_EVENTS} events, so it has no rank`] },
-    row.derived !== null && { name: hindsight ? 'hindsight' : 'how', lines: [row.derived, ...linesOf({ hindsight })] },
-    { name: row.provenance === 'backtest' ? 'leak risk' : 'caveats', lines: linesOf(flags) },
-    row.longShots && { name: 'long shots', lines: [LONG_SHOT_NOTE.slice(0, -1)] },
-    {
-      name: row.excluded.failed ? `${row.excluded.failed} failed` : 'exclusions',
-      lines: describeCounts(EXCLUSIONS, row.excluded).map(({ amount, why }) => `${amount} ${why}`),
+    row.derived !== null && {
+      name: hindsight ? 'hindsight' : 'how',
+      lines: [row.derived, ...countsInWords(FLAGS, { hindsight })],
     },
+    { name: row.provenance === 'backtest' ? 'leak risk' : 'caveats', lines: countsInWords(FLAGS, flags) },
+    row.longShots && { name: 'long shots', lines: [LONG_SHOT_NOTE.slice(0, -1)] },
+    { name: failed ? `${failed} failed` : 'exclusions', lines: countsInWords(EXCLUSIONS, row.excluded) },
   ];
   return (
     <span className="below under-name notes">
@@ -97,8 +86,9 @@ export function ScoreCell({ row, score, isRanked }: ScoreProps): ReactElement {
   );
 }
 
-export function GapCell({ row }: { row: ScoreRow }): ReactElement {
-  const { brierVsMarket, brierVsMarketInterval: interval } = row;
+export function GapCell({ row }: { row: ScoreRow }): ReactElement | null {
+  const { forecasterId, pairedEvents, brierVsMarket, brierVsMarketInterval: interval } = row;
+  if (forecasterId === 'market' || pairedEvents === 0) return null;
   // The verdict turns on which side of 0 each end lies, so an end near it gets a digit more.
   const isClose = interval?.some((end) => Math.abs(end) < 0.0005);
   return (
