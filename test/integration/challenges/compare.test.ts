@@ -123,6 +123,7 @@ test('a model that was asked in two ways has one record, of its last answer, and
     shape: 'number' as const,
     forecasters: ['model'],
     mode: 'none' as const,
+    rewordings: false,
     bothWays: false,
     votes: 0,
   };
