@@ -56,7 +56,10 @@ test('a page reloads only what changed, offers to reveal what is hidden, and out
     await rescored;
 
     await page.getByRole('navigation').getByText('Events').click();
+    await expect(page.getByRole('table', { name: 'Events' })).toContainText('match 2');
     await page.context().setOffline(true);
+    // Going offline leaves an open stream alone, so the page is made to subscribe again.
+    await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
     await expect(page.getByRole('alert').first()).toContainText('Could not load');
     await addEvent(ledger, '3');
     await page.context().setOffline(false);

@@ -4,6 +4,7 @@ import type { ReactElement } from 'react';
 import type { ConfiguredForecaster } from '../../../../shared/contract/forecasters.ts';
 import type { RunEstimate } from '../../../../shared/contract/runs.ts';
 import type { ContextMode } from '../../../../shared/model/common.ts';
+import { isChallenge } from '../../../../shared/model/event-key.ts';
 import { countOf } from '../../../../shared/model/format.ts';
 import { readTyped } from '../../../../shared/presentation/typed-numbers.ts';
 import { ASKED_MODES } from '../../../components/Badge.tsx';
@@ -37,6 +38,8 @@ interface Props {
   events: string[] | undefined;
   onClose?: () => void;
 }
+
+const SHOWN_OF_CHALLENGE = 'What they are shown. A feed’s values stand for prices, and one answer counts';
 
 function AskForm({ events, onClose, models }: Props & { models: ConfiguredForecaster[] }): ReactElement {
   const form = useForm({
@@ -82,7 +85,11 @@ function AskForm({ events, onClose, models }: Props & { models: ConfiguredForeca
           label="Forecasters"
           choices={forecasterChoices(models.map(({ name }) => name))}
         />
-        <form.Checks name="modes" label="What they are shown, each scored apart" choices={ASKED_MODES} />
+        <form.Checks
+          name="modes"
+          label={events?.every(isChallenge) ? SHOWN_OF_CHALLENGE : 'What they are shown, each scored apart'}
+          choices={ASKED_MODES}
+        />
       </div>
       <CapField {...form.bind('cap')} />
       {!isChosen && <p className="muted">Tick at least one forecaster, and one thing to show.</p>}
