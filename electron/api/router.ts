@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { getEventIteratorSchemaDetails } from '@orpc/contract';
 import { type AnyProcedure, createRouterClient, os, type Router } from '@orpc/server';
 import type { Client, contract } from '../../shared/contract/index.ts';
@@ -5,12 +6,19 @@ import type { Access } from '../../shared/contract/route.ts';
 import type { Host } from '../platform/host.ts';
 import type { Call, Heavy } from '../platform/routes.ts';
 import { disclose } from './disclosure.ts';
-import { checkResult, findRoute, type Procedure, PROCEDURES } from './features.ts';
+import { checkResult, findRoute, PROCEDURES, type Procedure } from './features.ts';
 import { inFlight } from './in-flight.ts';
 import { streamProgress, toApiError } from './procedure.ts';
 
 function mapValues<From, To>(record: Record<string, From>, map: (value: From, key: string) => To): Record<string, To> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
+}
+
+let lastTurn: Promise<void> = Promise.resolve();
+
+/** A screen sends its queries together. Answered in one turn of the event loop, they would add up to a stall. */
+function ownTurn(): Promise<void> {
+  return (lastTurn = lastTurn.then(() => setImmediate()));
 }
 
 async function perform(name: string, access: Access, call: Call<unknown>): Promise<unknown> {
@@ -23,6 +31,7 @@ async function perform(name: string, access: Access, call: Call<unknown>): Promi
   const runners = mapValues('steps' in route ? route.steps : {}, (step, key) =>
     start.bind(null, `${name}.${key}`, step),
   );
+  await ownTurn();
   const reply = await ('steps' in route ? route.run(call, runners as never) : route(call));
   return checkResult(name, await disclose(call, access, reply));
 }

@@ -1,12 +1,16 @@
-import { arenaService } from '../forecasting/arenas/service.ts';
-import { runService } from '../forecasting/jobs/service.ts';
+import { setImmediate } from 'node:timers/promises';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Service } from '../platform/scheduler/scheduler.ts';
-import { challengeService } from '../questions/challenges/service.ts';
-import { agentService } from './agents/service.ts';
-import { JOB_KINDS } from './job-kinds.ts';
 
-/** What runs in the background for as long as the window, `serve` or `watch` has a workspace open. */
-export function servicesOf(deps: Dependencies): Service[] {
+/**
+ * What runs in the background for as long as the window, `serve` or `watch` has a workspace open. Their code loads a
+ * part at a time, since loading it all at once would stall the window.
+ */
+export async function servicesOf(deps: Dependencies): Promise<Service[]> {
+  const { challengeService } = await setImmediate().then(() => import('../questions/challenges/service.ts'));
+  const { runService } = await setImmediate().then(() => import('../forecasting/jobs/service.ts'));
+  const { JOB_KINDS } = await setImmediate().then(() => import('./job-kinds.ts'));
+  const { arenaService } = await setImmediate().then(() => import('../forecasting/arenas/service.ts'));
+  const { agentService } = await setImmediate().then(() => import('./agents/service.ts'));
   return [arenaService(deps), challengeService(deps), agentService(deps), runService(deps, JOB_KINDS)];
 }

@@ -9,6 +9,7 @@ import { type Notice, runServices } from '../platform/scheduler/scheduler.ts';
 import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
 import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
+import { servicesOf } from './services.ts';
 
 export interface SessionOptions {
   directory: string;
@@ -47,9 +48,9 @@ async function closeAfterCalls(deps: Dependencies, isQuitting: boolean, tidy?: (
 async function runBackground(deps: Dependencies, signal: AbortSignal, options: SessionOptions): Promise<void> {
   const notify = (notice: Notice): void => options.notify(notice, deps.ledger.directory);
   try {
-    const { servicesOf } = await import('./services.ts');
+    const services = await servicesOf(deps);
     const { scoreService } = await import('../scoring/table/service.ts');
-    const services = [...servicesOf(deps), scoreService(deps, options.runTask)];
+    services.push(scoreService(deps, options.runTask));
     if (!signal.aborted) await runServices(deps, services, { signal, notify, log: options.log });
   } catch (error) {
     if (signal.aborted) return;

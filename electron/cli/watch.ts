@@ -69,7 +69,7 @@ async function watchOn({ client, deps, json }: CommandContext): Promise<void> {
     for (const line of feed()) print(json ? JSON.stringify(line) : logLine(line));
   };
   const log = { heldUp: 'The log is held up', everyMs: SECOND, pass: printActivity, stop: printActivity };
-  await runServices(deps, [log, ...servicesOf(deps)], { signal, notify });
+  await runServices(deps, [log, ...(await servicesOf(deps))], { signal, notify });
 }
 
 export function addWatch(program: Command): void {
