@@ -44,7 +44,11 @@ export function readRevision(deps: Dependencies): Revision {
   const { workspace, ...cheap } = glance(deps);
   const row = deps.ledger.db.get<Record<'entries' | 'scores' | 'hidden', unknown>>(VERSIONS);
   const { entries, scores, hidden } = required(row, 'versions');
-  return { workspace, topics: { ...cheap, entries: String(entries), scores: String(scores), hidden: String(hidden) } };
+  return {
+    workspace,
+    revision: cheap.state,
+    topics: { ...cheap, entries: String(entries), scores: String(scores), hidden: String(hidden) },
+  };
 }
 
 /** SQLite tells no other process of a commit, so its counter is watched, which reads no table. */

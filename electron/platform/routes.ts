@@ -1,4 +1,4 @@
-import type { AnySchema, InferContractRouterOutputs, InferSchemaOutput } from '@orpc/contract';
+import type { AnySchema, InferSchemaInput, InferSchemaOutput } from '@orpc/contract';
 import type { contract } from '../../shared/contract/index.ts';
 import type { Progress, ReportProgress } from '../../shared/contract/progress.ts';
 import type { Dependencies } from './dependencies.ts';
@@ -72,6 +72,11 @@ export type Feature = keyof Contract;
 type InputOf<Procedure> = Procedure extends { '~orpc': { inputSchema?: infer Schema } }
   ? InferSchemaOutput<Extract<Schema, AnySchema>>
   : never;
+/** Before the contract has filled in its defaults. */
+type OutputOf<Procedure> = Procedure extends { '~orpc': { outputSchema?: infer Schema } }
+  ? InferSchemaInput<Extract<Schema, AnySchema>>
+  : never;
+
 type ResultOf<Output> =
   Output extends AsyncIterator<infer Yielded, infer Result>
     ? Yielded extends Progress
@@ -83,12 +88,11 @@ type ReplyOf<Procedure, Result> = Procedure extends { '~orpc': { meta: { disclos
     ? Result
     : Disclosed<Result>
   : 'Begin its contract with safe, disclosing or revealing';
-type Outputs = InferContractRouterOutputs<Contract>;
 
 /** A feature's table of operations: one line for each route of its contract. */
 export type Routes<Name extends Feature> = {
-  [Key in keyof Contract[Name] & keyof Outputs[Name]]: Route<
+  [Key in keyof Contract[Name]]: Route<
     InputOf<Contract[Name][Key]>,
-    ReplyOf<Contract[Name][Key], ResultOf<Outputs[Name][Key]>>
+    ReplyOf<Contract[Name][Key], ResultOf<OutputOf<Contract[Name][Key]>>>
   >;
 };

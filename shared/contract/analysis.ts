@@ -191,6 +191,10 @@ export const analysis = {
   /** The binned diagrams alone, which need no single probability. */
   calibration: safe.input(query).output(analysed.extend({ rows: z.array(binnedRow) })),
   reliability: safe.input(query).output(analysed.extend({ rows: z.array(reliabilityRow) })),
+  /** The same. Nothing in it is ever pending. */
+  firstReliability: safe
+    .input(query)
+    .output(analysed.extend({ rows: z.array(reliabilityRow), pending: z.boolean().default(false) })),
   conservatism: safe.input(query).output(analysed.extend({ rows: z.array(conservatismRow) })),
   consistency: safe.input(query).output(consistency),
   structure: safe.input(z.object({ event: z.string() })).output(structureDetail),

@@ -79,7 +79,7 @@ const trackedEvent = z.object({
 });
 export type TrackedEvent = z.infer<typeof trackedEvent>;
 
-const venueStatus = z.object({ venue: venueId, name: z.string(), ...health });
+const venueStatus = z.object({ venue: venueId, name: z.string(), tracked: z.int(), ...health });
 export type VenueStatus = z.infer<typeof venueStatus>;
 
 const priceHistory = z.object({
@@ -88,6 +88,7 @@ const priceHistory = z.object({
     .array(
       z.object({
         market: z.string().describe("The market's id"),
+        fetchedAt: instant,
         points: z.array(z.object({ at: instant, price: probability })).describe('Oldest first'),
       }),
     )
@@ -103,6 +104,8 @@ export const markets = {
   browse: disclosing
     .input(z.object({ venue: venueId, query: z.string().max(200).optional(), cursor: z.string().optional() }))
     .output(listingPage),
+  /** What a link points to, without tracking it. */
+  lookUp: disclosing.input(z.object({ link })).output(listing),
   /** Records the event, a first round and its price history. */
   track: safe.input(z.object({ link })).output(syncResult),
   /** Stops syncing it. Its entries stay. */

@@ -146,4 +146,6 @@ export const scores = {
   /** Brings the stored table up to date. Every reading does so too, so this only saves the next one the wait. */
   refresh: safe.output(z.void()),
   leaderboard: safe.input(scoreSettings).output(leaderboard),
+  /** The same. No interval is ever pending. */
+  first: safe.input(scoreSettings).output(leaderboard.extend({ pending: z.boolean().default(false) })),
 };

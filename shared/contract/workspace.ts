@@ -48,6 +48,7 @@ export type DemoSummary = z.infer<typeof demoSummary>;
 
 const revision = z.object({
   workspace: z.string().describe('Tells it from every other workspace'),
+  revision: z.string().describe('Differs after any commit'),
   topics: z
     .object({
       state: z.string().describe('Anything that is stored, jobs and settings too'),

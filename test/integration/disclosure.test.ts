@@ -1,8 +1,8 @@
-import { JOB_KINDS } from '../../electron/api/job-kinds.ts';
-import { drainRuns } from '../../electron/forecasting/jobs/queue.ts';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PROCEDURES } from '../../electron/api/features.ts';
+import { JOB_KINDS } from '../../electron/api/job-kinds.ts';
+import { drainRuns } from '../../electron/forecasting/jobs/queue.ts';
 import { wasSeen } from '../../electron/ledger/seen.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { HOUR, toInstant } from '../../shared/model/time.ts';
@@ -15,7 +15,7 @@ const PLANTED = /0\.37\b|0\.35[89]|\b37%|8317|1683|planted/;
 
 /** They take no input that could name a planted event, or change what the others would read. */
 const WRITES =
-  /\.(set[A-Z]\w+|configure|save|add|edit|remove|retire|activate|cancel|pause|resume|retryFailures|start|ask|test|open|simulate|rebuild|logFault|trustRoots|forgetRoot|decide|resolve|correctStructure|stateRule|download|drop|gather|forecast|submit|publish|settle|settleByHand|reissue|revoke|make|take|takePosition|changes)$|^(imports|markets\.(browse|track|untrack|fetchHistory)|bundles\.(verify|merge|previewMerge|export)|challenges\.preview|studies\.(estimate|remaining|results|answers)|arenas\.get|forecastSets\.build|reports)/;
+  /\.(set[A-Z]\w+|configure|save|add|edit|remove|retire|activate|cancel|pause|resume|retryFailures|start|ask|test|open|simulate|rebuild|logFault|trustRoots|forgetRoot|decide|resolve|correctStructure|stateRule|download|drop|gather|forecast|submit|publish|settle|settleByHand|reissue|revoke|make|take|takePosition|changes)$|^(imports|markets\.(browse|lookUp|track|untrack|fetchHistory)|bundles\.(verify|merge|previewMerge|export)|challenges\.preview|studies\.(estimate|remaining|results|answers)|arenas\.get|forecastSets\.build|reports)/;
 
 const routes = Object.entries(PROCEDURES).flatMap(([feature, procedures]) =>
   Object.entries(procedures).map(([key, procedure]) => ({

@@ -9,6 +9,7 @@ import { follow } from '../../shared/contract/progress.ts';
 import { scoreSettings } from '../../shared/contract/scores.ts';
 import { runCli } from '../support/cli.ts';
 import { atHour, story } from '../support/ledger-story.ts';
+import { testWorkspace } from '../support/workspace.ts';
 
 const runTask = workerRunner(WORKER_FILE);
 const inTurn: typeof runTask = (deps, name, input, options) =>
@@ -108,4 +109,14 @@ test('the binned diagrams are those of the whole analysis', async () => {
   const { rows } = await client.analysis.calibration({ settings: {} });
   expect(rows).toHaveLength(3);
   expect((await client.analysis.reliability({ settings: {} })).rows).toMatchObject(rows);
+});
+
+test('the routes for first scores give the whole of them', async () => {
+  const { client } = testWorkspace();
+  await follow(client.imports.run({ path: join(import.meta.dirname, '../fixtures/imports/forecasts.csv') }));
+  const board = await client.scores.leaderboard({});
+  expect(board.rows).not.toEqual([]);
+  expect(await client.scores.first({})).toEqual({ ...board, pending: false });
+  const reliability = await client.analysis.reliability({ settings: {} });
+  expect(await client.analysis.firstReliability({ settings: {} })).toEqual({ ...reliability, pending: false });
 });

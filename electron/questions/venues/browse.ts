@@ -18,7 +18,7 @@ import { isHidden } from '../../ledger/seen.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { asSyncError, isTracked, watchingVenue } from './tracked.ts';
-import { keyOf, type VenueCall, venueCall } from './venues.ts';
+import { keyOf, resolveLink, type VenueCall, venueCall } from './venues.ts';
 
 function listingOf({ ledger }: Dependencies, event: VenueEvent, pricesHidden: boolean): Listing {
   const key = keyOf(event);
@@ -41,6 +41,15 @@ function listingOf({ ledger }: Dependencies, event: VenueEvent, pricesHidden: bo
     pricesHidden,
     tracked: isTracked(ledger.db, key),
   };
+}
+
+/** For the user's eyes: prices are left out in blind mode. */
+function shown(deps: Dependencies, event: VenueEvent): Listing {
+  return listingOf(deps, event, isHidden(deps.ledger.db, keyOf(event)));
+}
+
+function pricedIn(listings: Listing[]): string[] {
+  return listings.filter(({ markets }) => markets.some(({ price }) => price !== null)).map(({ key }) => key);
 }
 
 function matches({ id, title, category, markets }: VenueEvent, query: string): boolean {
@@ -76,9 +85,16 @@ export async function browse(
   signal?: AbortSignal,
 ): Promise<Disclosed<ListingPage>> {
   const page = await openEvents(venueCall(deps, signal), venue, query, { from: cursor, maxPages: 1 });
-  const listings = page.events.map((event) => listingOf(deps, event, isHidden(deps.ledger.db, keyOf(event))));
-  const priced = listings.filter(({ markets }) => markets.some(({ price }) => price !== null));
-  return { result: { ...page, events: listings }, events: priced.map(({ key }) => key) };
+  const listings = page.events.map((event) => shown(deps, event));
+  return { result: { ...page, events: listings }, events: pricedIn(listings) };
+}
+
+export async function lookUp(deps: Dependencies, link: string, signal?: AbortSignal): Promise<Disclosed<Listing>> {
+  const call = venueCall(deps, signal);
+  const { venue, id } = await resolveLink(call, link);
+  const event = await watchingVenue(deps.ledger, venue, VENUES[venue].fetchEvent(call, id, []));
+  const listing = shown(deps, event);
+  return { result: listing, events: pricedIn([listing]) };
 }
 
 /**

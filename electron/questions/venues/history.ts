@@ -3,7 +3,7 @@ import type { PriceHistory } from '../../../shared/contract/markets.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
-import { priceOf, type PricePoint, type VenueEvent, type VenueMarket } from '../../../shared/venues/venue.ts';
+import { type PricePoint, priceOf, type VenueEvent, type VenueMarket } from '../../../shared/venues/venue.ts';
 import { eventNamed } from '../../ledger/queries/events.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -90,8 +90,9 @@ export async function fetchHistory(
 export function readHistory({ ledger }: Dependencies, name: string): Disclosed<PriceHistory> {
   const event = eventNamed(ledger.db, name);
   if (isHiddenAt(ledger.db, event, ledger.now())) return { result: { hidden: true, markets: [] }, events: [] };
-  const markets = [...readCache(ledger.db, event.key)].map(([market, { points }]) => ({
+  const markets = [...readCache(ledger.db, event.key)].map(([market, { fetchedAt, points }]) => ({
     market,
+    fetchedAt: toInstant(fetchedAt),
     points: points.map(([at, price]) => ({ at: toInstant(at), price })),
   }));
   return { result: { hidden: false, markets }, events: markets.length > 0 ? [event.key] : [] };

@@ -1,11 +1,12 @@
 import type { Routes } from '../../platform/routes.ts';
-import { browse } from './browse.ts';
+import { browse, lookUp } from './browse.ts';
 import { fetchHistory, readHistory } from './history.ts';
 import { syncEvents, trackEvent } from './sync.ts';
 import { listTracked, listVenues, untrackEvent } from './tracked.ts';
 
 export const markets: Routes<'markets'> = {
   browse: ({ deps, input, signal }) => browse(deps, input, signal),
+  lookUp: ({ deps, input, signal }) => lookUp(deps, input.link, signal),
   track: ({ deps, input, signal }) => trackEvent(deps, input.link, { signal }),
   untrack: ({ deps, input }) => untrackEvent(deps, input.event),
   tracked: ({ deps }) => listTracked(deps),

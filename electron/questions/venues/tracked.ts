@@ -2,8 +2,8 @@ import {
   type SyncError,
   type TrackedEvent,
   type VenueId,
-  venueId,
   type VenueStatus,
+  venueId,
 } from '../../../shared/contract/markets.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { ServiceError } from '../../../shared/model/service-error.ts';
@@ -12,7 +12,7 @@ import { VENUES } from '../../../shared/venues/index.ts';
 import { latest } from '../../../shared/venues/venue.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { EVENT_COLUMNS, eventNamed, type EventRow } from '../../ledger/queries/events.ts';
+import { EVENT_COLUMNS, type EventRow, eventNamed } from '../../ledger/queries/events.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import { closeOf, isOpenAt, statusOf } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
@@ -158,7 +158,13 @@ export function dueForCheck(deps: Dependencies): string[] {
 }
 
 export function listVenues(deps: Dependencies): VenueStatus[] {
-  return venueId.options.map((venue) => ({ venue, name: VENUES[venue].name, ...readHealth(deps.ledger.db, venue) }));
+  const events = listTracked(deps);
+  return venueId.options.map((venue) => ({
+    venue,
+    name: VENUES[venue].name,
+    tracked: events.filter((event) => event.venue === venue).length,
+    ...readHealth(deps.ledger.db, venue),
+  }));
 }
 
 export async function untrackEvent({ ledger }: Dependencies, name: string): Promise<void> {

@@ -2,9 +2,12 @@ import type { Routes } from '../../platform/routes.ts';
 import { scoring } from '../table/task.ts';
 import { correctStructure, readStructure } from './structure.ts';
 
+const reliability = scoring(async () => (await import('./reliability.ts')).analyseReliability);
+
 export const analysis: Routes<'analysis'> = {
   breakdown: scoring(async () => (await import('./breakdown.ts')).analyseBreakdown),
-  reliability: scoring(async () => (await import('./reliability.ts')).analyseReliability),
+  reliability,
+  firstReliability: reliability,
   calibration: scoring(async () => (await import('./reliability.ts')).analyseCalibration),
   conservatism: scoring(async () => (await import('./conservatism.ts')).analyseConservatism),
   consistency: scoring(async () => (await import('./consistency.ts')).analyseConsistency),

@@ -3,10 +3,13 @@ import { readFilterChoices } from './choices.ts';
 import { addDerived, listDerived, removeDerived } from './derivations.ts';
 import { scoring } from './task.ts';
 
+const leaderboard = scoring(async () => (await import('./leaderboard.ts')).readLeaderboard);
+
 export const scores: Routes<'scores'> = {
   choices: ({ deps }) => deps.ledger.read(readFilterChoices),
   refresh: scoring(async () => (await import('./table.ts')).refreshTable),
-  leaderboard: scoring(async () => (await import('./leaderboard.ts')).readLeaderboard),
+  leaderboard,
+  first: leaderboard,
 };
 
 export const derived: Routes<'derived'> = {

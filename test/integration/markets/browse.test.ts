@@ -73,7 +73,7 @@ test('blind mode hides prices, their order and their history; otherwise they cou
   expect(await client.markets.history({ event: event.key })).toEqual({ hidden: true, markets: [] });
   expect(wasSeen(ledger.db, event.key)).toBe(false);
   await client.workspace.setBlindMode({ on: false });
-  expect((await client.markets.browse({ venue: 'polymarket' })).events[0]!.markets[0]!.label).toBe('Beta');
+  expect((await client.markets.lookUp({ link: event.link })).markets[0]!.label).toBe('Beta');
   expect(wasSeen(ledger.db, event.key)).toBe(true);
 });
 
@@ -99,8 +99,7 @@ test('links are understood as people paste them, and others are refused with a r
     'manifold:aBc': ['https://manifold.markets/embed/someone/event-aBc#comment'],
   };
   for (const [key, pasted] of Object.entries(links)) {
-    for (const link of pasted) expect((await client.markets.track({ link })).event, link).toBe(key);
-    await client.markets.untrack({ event: key });
+    for (const link of pasted) expect((await client.markets.lookUp({ link })).key, link).toBe(key);
   }
   venues.addEvent('kalshi', { id: 'KXCUP-27' });
   const refusals = {

@@ -49,7 +49,7 @@ describe.each(VENUE_IDS)('%s, with made-up events', (venue) => {
       at: '2026-02-27T12:00:00.000Z',
       price: venue === 'kalshi' ? 0.61 / 1.02 : 0.6,
     });
-    expect((await client.markets.track({ link: last('question').body.url! })).event).toBe(event.key);
+    expect((await client.markets.lookUp({ link: last('question').body.url! })).key).toBe(event.key);
   });
 
   test('an unchanged event adds only its round, timed when it was fetched', async () => {

@@ -85,8 +85,7 @@ test('a deleted event is a miss, and no outage of its venue', async () => {
   await track(venues.addEvent('kalshi'));
   venues.world.events.length = 0;
   expect((await sync()).error?.failure).toBe('miss');
-  expect((await client.markets.venues())[0]).toMatchObject({ failing: false });
-  expect(await client.markets.tracked()).toHaveLength(1);
+  expect((await client.markets.venues())[0]).toMatchObject({ failing: false, tracked: 1 });
 });
 
 test('two syncs at once record a change once', async () => {
