@@ -18,11 +18,19 @@ const feeSchedule = z
   .describe('A taker pays contracts × rate × (price × (1 − price))^exponent');
 export type FeeSchedule = z.infer<typeof feeSchedule>;
 
+const coupling = z.object({
+  market: label,
+  price: probability.describe("That market's, for YES"),
+  share: probability.describe('A contract of one side there uses up this much of the other side here'),
+});
+export type Coupling = z.infer<typeof coupling>;
+
 export const orderBook = z.object({
   asks: z
     .object({ yes: z.array(level), no: z.array(level) })
     .describe('Cheapest first. Asking p for one side is bidding 1 − p for the other'),
   fees: feeSchedule,
+  coupled: z.array(coupling).optional().describe("The event's other markets that draw on the same liquidity"),
 });
 export type OrderBook = z.infer<typeof orderBook>;
 

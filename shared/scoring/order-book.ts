@@ -40,8 +40,39 @@ export function mirrored(levels: Level[]): Level[] {
 }
 
 /** The asks that are left once these have been bought. */
-export function without(asks: Level[], taken: Level[]): Level[] {
+function without(asks: Level[], taken: Level[]): Level[] {
   return asAsks([...asks, ...taken.map(({ price, contracts }) => ({ price, contracts: -contracts }))]);
+}
+
+function withoutCheapest(asks: Level[], wanted: number): Level[] {
+  let left = wanted;
+  return asAsks(
+    asks.map(({ price, contracts }) => {
+      const gone = Math.min(contracts, left);
+      left -= gone;
+      return { price, contracts: contracts - gone };
+    }),
+  );
+}
+
+/**
+ * A paper order leaves the venue's book as it was, and nothing tells a new order at a price from an old one. So what
+ * was bought at a price stays taken, also on a coupled market until its price has passed that level.
+ */
+export function afterBuying(
+  book: OrderBook,
+  market: string,
+  bought: (market: string, side: Side) => Level[],
+): OrderBook['asks'] {
+  const asksOf = (side: Side): Level[] => {
+    const other = OTHER_SIDE[side];
+    const elsewhere = (book.coupled ?? []).map((one) => {
+      const lowest = other === 'yes' ? one.price : complement(one.price);
+      return one.share * contractsIn(bought(one.market, other).filter(({ price }) => price >= exact(lowest)));
+    });
+    return withoutCheapest(without(book.asks[side], bought(market, side)), sumOf(elsewhere));
+  };
+  return { yes: asksOf('yes'), no: asksOf('no') };
 }
 
 /** With no bid the mid is half the ask, and with no ask it is halfway from the bid to $1. */

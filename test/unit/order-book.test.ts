@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { FeeSchedule, OrderBook } from '../../shared/model/position.ts';
-import { buy, isCrossed, sell } from '../../shared/scoring/order-book.ts';
+import { afterBuying, buy, isCrossed, sell } from '../../shared/scoring/order-book.ts';
 import { VENUES } from '../../shared/venues/index.ts';
 import type { Call, VenueEvent, VenueMarket } from '../../shared/venues/venue.ts';
 
@@ -156,6 +156,45 @@ describe('Manifold', () => {
     const [own, other] = [Math.sqrt(80_000) - 200, Math.sqrt(40_000 / 3) - 100];
     const contracts = own + 100 - Math.sqrt(5000) + other + 200 - Math.sqrt(30_000);
     expectNear(await manifold(true), 'no', own + 2 * other, contracts);
+  });
+
+  test('YES on one of two answers uses up NO on the other, until its price has passed the fill', async () => {
+    const bookOf = (id: string, YES = 100) => {
+      const answers = [
+        { id: 'a', pool: { YES, NO: 100 } },
+        { id: 'b', pool: { YES: 100, NO: YES } },
+      ];
+      return fetched('manifold', { shouldAnswersSumToOne: true, answers }, { bets: [] }, id);
+    };
+    const { fills } = buy(await bookOf('a'), 'yes', 200)!;
+    const left = (book: OrderBook) => ({
+      ...book,
+      asks: afterBuying(book, 'b', (id, side) => (id === 'a' && side === 'yes' ? fills : [])),
+    });
+    const b = await bookOf('b');
+    // Each pool gave 150 for its first 100, and gives 100 + 50 − 100²/300 for the next.
+    expect(buy(left(b), 'no', 200)!.contracts).toBeCloseTo(2 * (150 - 100 / 3), 0);
+    expect(left(b).asks.yes).toEqual(b.asks.yes);
+    const risen = await bookOf('b', 10);
+    expect(left(risen)).toEqual(risen);
+  });
+
+  test("among three answers, an order moves the others' prices as the venue's arbitrage does", async () => {
+    const pools = { a: { YES: 100, NO: 100 }, b: { YES: 700, NO: 300 }, c: { YES: 200, NO: 50 } };
+    const answers = Object.entries(pools).map(([id, pool]) => ({ id, pool }));
+    const b = await fetched('manifold', { shouldAnswersSumToOne: true, answers }, { bets: [] }, 'b');
+    const priceAfter = ({ YES, NO }: typeof pools.a, bought: number) => {
+      const gap = NO - YES + bought;
+      return (1 + gap / Math.sqrt(gap ** 2 + 4 * YES * NO)) / 2;
+    };
+    // The venue buys NO on every answer until the prices sum to one again.
+    let no = 0;
+    while (priceAfter(pools.a, 60 - no) + priceAfter(pools.b, -no) + priceAfter(pools.c, -no) > 1) no += 0.01;
+    const asks = afterBuying(b, 'b', (id, side) =>
+      id === 'a' && side === 'yes' ? [{ price: 0.6, contracts: 60 }] : [],
+    );
+    expect(asks.no[0]!.price - b.asks.no[0]!.price).toBeGreaterThan(0.01);
+    expect(asks.no[0]!.price).toBeCloseTo(1 - priceAfter(pools.b, -no), 2);
   });
 });
 

@@ -1,9 +1,9 @@
 import type { ClaimBook } from '../../../shared/contract/positions.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
-import { type Level, type OrderBook, OTHER_SIDE, type Side } from '../../../shared/model/position.ts';
+import { type Level, type OrderBook, type Side } from '../../../shared/model/position.ts';
 import { ServiceError } from '../../../shared/model/service-error.ts';
 import { toInstant } from '../../../shared/model/time.ts';
-import { isCrossed, mirrored, without } from '../../../shared/scoring/order-book.ts';
+import { afterBuying, isCrossed, mirrored } from '../../../shared/scoring/order-book.ts';
 import { everyVenue } from '../../../shared/venues/index.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
@@ -15,7 +15,7 @@ import { refetchEvent } from '../../questions/venues/sync.ts';
 import { isTracked } from '../../questions/venues/tracked.ts';
 import { addressOf, venueCall, venueOf } from '../../questions/venues/venues.ts';
 import { claimNamed, type MarketClaim } from '../market-claim.ts';
-import { type Holding, onMarket, readHoldings } from '../../ledger/queries/holdings.ts';
+import { type Holding, onEvent, readHoldings } from '../../ledger/queries/holdings.ts';
 
 export function checkTrading(db: Reader, { event, slot, text }: MarketClaim, now: number): void {
   if (!isOpenAt(event, now) || valueAt(unpackVector(event.outcomes), slot) !== null) {
@@ -48,21 +48,18 @@ export async function fetchBook(deps: Dependencies, claim: MarketClaim, signal?:
   }
 }
 
-/**
- * A paper order leaves the venue's book as it was, and nothing tells a new order at a price from an old one. So what
- * this workspace has taken at a price stays taken.
- */
-export function untaken<Book extends OrderBook>(book: Book, sharers: Holding[]): Book {
-  const taken: Record<Side, Level[]> = { yes: [], no: [] };
-  for (const { body, exits } of sharers) {
-    taken[body.side].push(...(body.execution?.fills ?? []));
-    for (const exit of exits) taken[OTHER_SIDE[body.side]].push(...mirrored(exit.body.execution.fills));
-  }
-  return { ...book, asks: { yes: without(book.asks.yes, taken.yes), no: without(book.asks.no, taken.no) } };
+/** The book of a market, less what these positions on its event have taken. A sale buys the other side. */
+export function untaken<Book extends OrderBook>(book: Book, market: string, sharers: Holding[]): Book {
+  const byMarket = Map.groupBy(sharers, ({ body }) => body.market);
+  const bought = (id: string, side: Side): Level[] =>
+    (byMarket.get(id) ?? []).flatMap(({ body, exits }) =>
+      body.side === side ? (body.execution?.fills ?? []) : exits.flatMap((exit) => mirrored(exit.body.execution.fills)),
+    );
+  return { ...book, asks: afterBuying(book, market, bought) };
 }
 
 export function bookLeft(db: Reader, { event, market }: MarketClaim, book: ClaimBook): ClaimBook {
-  return untaken(book, onMarket(readHoldings(db), event.key, market.id));
+  return untaken(book, market.id, onEvent(readHoldings(db), event.key));
 }
 
 /** For a preview, which `buy` and `sell` work out from it. */

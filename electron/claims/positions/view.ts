@@ -12,7 +12,7 @@ import {
   contractsLeft,
   contractsOf,
   type Holding,
-  onMarket,
+  onEvent,
   readHoldings,
   stakeLeft,
 } from '../../ledger/queries/holdings.ts';
@@ -58,9 +58,13 @@ function markOf(db: Reader, holding: Holding, all: Holding[]): PositionView['mar
   const { event, body } = holding;
   const book = lastBook(db, event, body.market);
   if (!book) return null;
-  const sharers = onMarket(all, event, body.market);
-  const together = exact(sumOf(sharers.filter((one) => one.body.side === body.side).map(contractsLeft)));
-  const { fills = [], contracts = 0, price = 0 } = sell(untaken(book, sharers), body.side, together) ?? {};
+  const sharers = onEvent(all, event);
+  const shareOf = ({ market, side }: Position): number =>
+    side === body.side
+      ? Number(market === body.market)
+      : (book.coupled?.find((one) => one.market === market)?.share ?? 0);
+  const together = exact(sumOf(sharers.map((one) => shareOf(one.body) * contractsLeft(one))));
+  const { fills = [], contracts = 0, price = 0 } = sell(untaken(book, body.market, sharers), body.side, together) ?? {};
   const sellable = exact((contracts * contractsLeft(holding)) / together);
   const { takenAt, isFailing } = book;
   return {

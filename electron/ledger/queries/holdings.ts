@@ -38,9 +38,9 @@ export function holdingOf(db: Reader, id: string): Holding {
   return holding;
 }
 
-/** Those that share one order book. */
-export function onMarket(holdings: Holding[], event: string, market: string): Holding[] {
-  return holdings.filter((one) => one.event === event && one.body.market === market);
+/** Those that may share liquidity. */
+export function onEvent(holdings: Holding[], event: string): Holding[] {
+  return holdings.filter((one) => one.event === event);
 }
 
 export function contractsOf({ execution, stakeUsd, price }: Position): number {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { required } from '../../model/errors.ts';
-import { type Level, type OrderBook, OTHER_SIDE, type Side } from '../../model/position.ts';
+import { type Coupling, type Level, type OrderBook, OTHER_SIDE, type Side } from '../../model/position.ts';
+import { sumOf } from '../../scoring/mean.ts';
 import { asAsks, roundUp } from '../../scoring/order-book.ts';
 import type { Call, VenueEvent, VenueMarket } from '../venue.ts';
 import { flag, maybe, price, readRecord, text, words } from '../wire.ts';
@@ -23,6 +24,7 @@ const withAnswers = z.object({
   answers: z.array(z.object({ id: words, pool: reserves, p: binary.shape.p.default(0.5) })),
 });
 type Pool = z.infer<typeof binary> & { id?: string };
+type Answer = Required<Pool>;
 
 const limitOrder = z.object({
   answerId: text,
@@ -47,13 +49,17 @@ function restingAsks(orders: LimitOrder[], { id }: Pool, side: Side): Level[] {
   );
 }
 
+function priceOf({ pool, p }: Pool): number {
+  return (p * pool.NO) / ((1 - p) * pool.YES + p * pool.NO);
+}
+
 /** Cheapest first, and without end: a contract can always be made for $1. A trade keeps YES^p × NO^(1 − p) as it was. */
 function* asksFrom(market: Pool, orders: LimitOrder[], side: Side): Generator<Level, never> {
   const { pool, p } = market;
   let [own, other] = side === 'yes' ? [pool.YES, pool.NO] : [pool.NO, pool.YES];
   const weight = side === 'yes' ? p : 1 - p;
   const product = own ** weight * other ** (1 - weight);
-  const start = (weight * other) / ((1 - weight) * own + weight * other);
+  const start = side === 'yes' ? priceOf(market) : 1 - priceOf(market);
   // An order that beats the pool would have been filled by now, had its owner the mana.
   const resting = restingAsks(orders, market, side).filter((one) => one.price >= start - 1 / SLICES);
   for (let slice = Math.floor(start * SLICES) + 1; slice < SLICES; slice++) {
@@ -86,6 +92,21 @@ function* asksThrough(others: Pool[], orders: LimitOrder[], side: Side): Generat
   }
 }
 
+/** How far one contract moves a pool's price. */
+function slopeOf(market: Pool): number {
+  const yes = priceOf(market);
+  return yes * (1 - yes) * (yes / market.pool.NO + (1 - yes) / market.pool.YES);
+}
+
+/**
+ * YES on another answer moves this one's price as NO on it does, by that answer's part of the others' slopes. That is
+ * exact for two answers, and for small orders among more.
+ */
+function couplingsOf(others: Answer[]): Coupling[] {
+  const slopes = sumOf(others.map(slopeOf));
+  return others.map((other) => ({ market: other.id, price: priceOf(other), share: slopeOf(other) / slopes }));
+}
+
 function upTo(highest: number, asks: Iterable<Level>): Level[] {
   const levels: Level[] = [];
   for (const { price: exact, contracts } of asks) {
@@ -97,7 +118,7 @@ function upTo(highest: number, asks: Iterable<Level>): Level[] {
 }
 
 /** The market's own pool, and those whose prices sum to one with it. */
-function poolsOf({ id, raw }: VenueEvent, market: string): { own: Pool; others: Pool[] } {
+function poolsOf({ id, raw }: VenueEvent, market: string): { own: Pool; others: Answer[] } {
   if (market === id) return { own: readRecord(binary, raw, "Manifold's market"), others: [] };
   const { answers, shouldAnswersSumToOne } = readRecord(withAnswers, raw, "Manifold's question");
   const own = required(
@@ -120,5 +141,6 @@ export async function fetchBook(call: Call<'manifold'>, event: VenueEvent, { ter
         : [asksFrom(own, orders, side), asksThrough(others, orders, side)].flatMap((asks) => upTo(1 - TICK, asks)),
     );
   // Manifold charges no fee on a trade.
-  return { asks: { yes: asksOf('yes'), no: asksOf('no') }, fees: { rate: 0, exponent: 1, roundTo: 0.00001 } };
+  const fees = { rate: 0, exponent: 1, roundTo: 0.00001 };
+  return { asks: { yes: asksOf('yes'), no: asksOf('no') }, fees, coupled: couplingsOf(others) };
 }
