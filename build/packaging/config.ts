@@ -1,18 +1,21 @@
-import { rmSync } from 'node:fs';
+import { cpSync, globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Configuration } from 'electron-builder';
 import manifest from '../../package.json' with { type: 'json' };
+import { required } from '../../shared/model/errors.ts';
 import { APP_ID } from '../../shared/presentation/desktop.ts';
 import type { Electron } from '../electron-binary.ts';
 import { NOTICES_FILE } from '../notices.ts';
 import { ROOT } from '../shell.ts';
 
 export const ICONS = join(ROOT, 'build', 'icons');
+/** What a .deb installs as /usr/bin/reckoner. */
+export const ON_PATH = join(ROOT, 'build', 'packaging', 'on-path.sh');
 export const MAINTAINER = 'The Reckoner contributors';
 export const BUNDLE_TYPE = { ext: 'reckoner', description: 'Reckoner bundle', mimeType: 'application/x-reckoner' };
 
 export const LINUX = {
-  // `reckoner` is the command that npm installs, often into the same /usr/bin.
+  // `reckoner` is the command.
   executableName: 'reckoner-desktop',
   category: 'Science;DataVisualization',
   synopsis: 'forecasting workbench',
@@ -37,6 +40,23 @@ export const DEBIAN = {
 const SYSTEM = { darwin: 'mac', win32: 'win' }[process.platform as string] ?? process.platform;
 const METAL = SYSTEM === 'mac' && process.arch === 'arm64' ? '-metal' : '';
 const LLAMA_BUILD = `node_modules/@node-llama-cpp/${SYSTEM}-${process.arch}${METAL}`;
+const SQLITE = 'node_modules/better-sqlite3';
+const SQLITE_FILES = ['package.json', 'lib', `prebuilds/${process.platform}-${process.arch}.node`];
+
+/**
+ * The command brings its own Node, so that the app's binary can stay fused. As `extraResources`, these files would be
+ * left out of the app itself.
+ */
+function addCommand(resources: string): void {
+  const [node, script] = process.platform === 'win32' ? ['node.exe', 'reckoner.cmd'] : ['node', 'reckoner'];
+  const licence = required(globSync('node_modules/node/node_modules/*/LICENSE', { cwd: ROOT })[0], "Node's licence");
+  const copy = (from: string, to: string): void => cpSync(join(ROOT, from), join(resources, to), { recursive: true });
+  copy(`build/packaging/bin/${script}`, `bin/${script}`);
+  copy(`node_modules/node/bin/${node}`, `command/${node}`);
+  copy(licence, 'command/LICENSE.node.txt');
+  const native = [LLAMA_BUILD, ...SQLITE_FILES.map((file) => `${SQLITE}/${file}`)];
+  for (const path of ['package.json', ...manifest.files, ...native]) copy(path, `command/${path}`);
+}
 
 /** Nothing in the environment or on the command line can make the app's binary run other code. */
 const FUSES: Configuration['electronFuses'] = {
@@ -66,11 +86,7 @@ export function builderConfig(electron: Electron, output: string): Configuration
     beforeBuild: () => Promise.resolve(false),
     files: [
       'dist/{main,preload,renderer}/**',
-      {
-        from: 'node_modules/better-sqlite3',
-        to: 'node_modules/better-sqlite3',
-        filter: ['package.json', 'lib/**', `prebuilds/${process.platform}-${process.arch}.node`],
-      },
+      { from: SQLITE, to: SQLITE, filter: SQLITE_FILES },
       { from: LLAMA_BUILD, to: LLAMA_BUILD },
     ],
     asar: { smartUnpack: false },
@@ -83,11 +99,12 @@ export function builderConfig(electron: Electron, output: string): Configuration
     afterPack({ packager, appOutDir }): void {
       rmSync(join(packager.getResourcesDir(appOutDir), 'default_app.asar'), { force: true });
       rmSync(join(appOutDir, 'version'), { force: true });
+      addCommand(packager.getResourcesDir(appOutDir));
     },
     fileAssociations: [{ ...BUNDLE_TYPE, name: `${manifest.productName}.Bundle`, role: 'Viewer' }],
     publish: null,
     linux: { ...LINUX, target: ['AppImage', 'deb'], icon: ICONS, maintainer: MAINTAINER, syncDesktopName: true },
-    deb: DEBIAN,
+    deb: { ...DEBIAN, fpm: [`${ON_PATH}=/usr/bin/reckoner`] },
     // The default is --no-sandbox.
     appImage: { executableArgs: [] },
     mac: { target: 'dmg', icon: join(ICONS, 'icon.icns'), category: 'public.app-category.productivity' },

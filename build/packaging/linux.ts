@@ -12,7 +12,7 @@ import {
 import { basename, dirname, join } from 'node:path';
 import manifest from '../../package.json' with { type: 'json' };
 import { demand, ROOT } from '../shell.ts';
-import { BUNDLE_TYPE, DEBIAN, ICONS, LINUX, MAINTAINER } from './config.ts';
+import { BUNDLE_TYPE, DEBIAN, ICONS, LINUX, MAINTAINER, ON_PATH } from './config.ts';
 
 const NAME = LINUX.executableName;
 const HOME = `/opt/${manifest.productName}`;
@@ -65,6 +65,7 @@ function layOut(app: string, root: string): void {
   };
   cpSync(app, place(HOME), { recursive: true, verbatimSymlinks: true });
   symlinkSync(`${HOME}/${NAME}`, place(`usr/bin/${NAME}`));
+  cpSync(ON_PATH, place('usr/bin/reckoner'));
   writeFileSync(place(`usr/share/applications/${NAME}.desktop`), DESKTOP_ENTRY);
   writeFileSync(place(`usr/share/mime/packages/${NAME}.xml`), MIME_TYPE);
   for (const icon of globSync('*.png', { cwd: ICONS }))

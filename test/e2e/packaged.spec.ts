@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, globSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { listPackage } from '@electron/asar';
@@ -43,7 +43,9 @@ function throughDeb(folder: string, root: string) {
   expect(types).toMatch(new RegExp(`type="${field('MimeType')}"[^]*pattern="\\*\\.reckoner"`));
   const contents = execFileSync('dpkg-deb', ['--contents', deb], { encoding: 'utf8' });
   expect(contents.match(/^-rws.*/gm)).toEqual([expect.stringMatching(/^-rwsr-xr-x root\/root .*\/chrome-sandbox$/)]);
-  expect(contents, "npm's command keeps its name").not.toMatch(/bin\/reckoner\s/);
+  expect(contents).toMatch(/^-rwxr-xr-x .* \.\/usr\/bin\/reckoner$/m);
+  const [, command] = /^exec (\S+)/m.exec(readFileSync(join(root, 'usr/bin/reckoner'), 'utf8'))!;
+  expect(join(root, command!)).toBe(join(dirname(join(root, field('Exec'))), 'resources/bin/reckoner'));
   return dirname(join(root, field('Exec')));
 }
 
@@ -89,17 +91,35 @@ test('the packaged app, away from the checkout, opens bundles, forecasts and sco
     expect(Object.fromEntries(Object.keys(wanted).map((name) => [name, isOn(name)]))).toEqual(wanted);
   });
 
-  await test.step("it holds its licences, this system's SQLite and llama.cpp alone, and no second Node", () => {
+  await test.step("it holds its licences, this system's SQLite and llama.cpp alone", () => {
     const held = listPackage(join(resources, 'app.asar'), { isPack: false }).map((path) => path.replaceAll('\\', '/'));
     expect(held.filter((path) => /^\/node_modules\/[^/]+$/.test(path)).sort()).toEqual([
       '/node_modules/@node-llama-cpp',
       '/node_modules/better-sqlite3',
     ]);
-    expect(globSync('**/*.node', { cwd: resources }).sort()).toEqual([
+    expect(globSync('app*/**/*.node', { cwd: resources }).sort()).toEqual([
       expect.stringContaining('llama-addon.node'),
       expect.stringContaining(`${process.platform}-${process.arch}.node`),
     ]);
     expect(readFileSync(join(resources, 'THIRD-PARTY-NOTICES.txt'), 'utf8')).toMatch(/^react \d/m);
+  });
+
+  await test.step('its command works with no Node on the system, through a link in a folder with a space', async () => {
+    if (process.platform === 'win32') return;
+    const tools = join(home, 'my tools');
+    mkdirSync(tools);
+    symlinkSync(join(resources, 'bin/reckoner'), join(tools, 'reckoner'));
+    for (const name of ['dirname', 'readlink']) symlinkSync(`/usr/bin/${name}`, join(tools, name));
+    const options = { cwd: home, env: { PATH: tools, RECKONER_HOME: join(home, 'command') } };
+    const run = (...args: string[]) => execFileSync('reckoner', args, { ...options, encoding: 'utf8' });
+    run('import', join(FIXTURES, 'format-1/bundle.reckoner'));
+    expect(JSON.parse(run('score', '--json')).rows).not.toHaveLength(0);
+    const server = spawn('reckoner', ['serve', '--json'], options);
+    const { url } = JSON.parse(String(await once(server.stdout, 'data')));
+    const page = await fetch(url).finally(() => server.kill());
+    expect(page.status).toBe(200);
+    expect(await once(server, 'exit')).toEqual([0, null]);
+    expect(readFileSync(join(resources, 'command/LICENSE.node.txt'), 'utf8')).toContain('Node.js');
   });
 
   await using model = await startModelServer((request) => answerFor(request, (_, index) => (index === 0 ? 0.8 : 0.2)));

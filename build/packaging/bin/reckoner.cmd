@@ -1,0 +1,1 @@
+@"%~dp0..\command\node.exe" "%~dp0..\command\dist\main\reckoner.js" %*

@@ -1,0 +1,2 @@
+#!/bin/sh
+exec /opt/Reckoner/resources/bin/reckoner "$@"
