@@ -1,6 +1,7 @@
 import { arenaSettings, type ArenaSettings } from '../../../shared/contract/arenas.ts';
-import { UserError } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { arenaId } from '../../ledger/queries/arenas.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type Model, unpricedIn } from '../calls/model.ts';
@@ -36,11 +37,11 @@ export function readArenas(db: Reader): ArenaRow[] {
 }
 
 export function arenaNamed(db: Reader, name: string): ArenaRow {
-  const all = readArenas(db);
-  const arena = all.find((one) => one.name === name);
-  if (arena) return arena;
-  const hint = all.length > 0 ? ` There are: ${all.map((one) => one.name).join(', ')}.` : '';
-  throw new UserError(`No arena is called "${name}".${hint}`);
+  const id = arenaId(db, name);
+  return required(
+    readArenas(db).find((arena) => arena.id === id),
+    'arena',
+  );
 }
 
 /** The arena as it is now, unless it has been paused or removed: the user may do either while a pass waits. */
