@@ -1,6 +1,6 @@
 /** Each list runs from the bottom up: a folder imports only from those before it. */
 const LAYERS = {
-  shared: ['model', 'scoring', 'feeds', 'shapes', 'venues', 'contract', 'presentation', 'charts'],
+  shared: ['model', 'proofs', 'scoring', 'feeds', 'shapes', 'venues', 'contract', 'presentation', 'charts'],
   electron: [
     'ledger',
     'platform',

@@ -4,6 +4,7 @@ import { chunksFor } from './build/chunks.ts';
 import { bundledLlama, LLAMA_EXTERNALS } from './build/llama.ts';
 import { thirdPartyNotices } from './build/notices.ts';
 import { withoutClashingShims } from './build/shims.ts';
+import { inlinedSiteScript } from './build/site-script.ts';
 
 const notices = thirdPartyNotices();
 
@@ -22,7 +23,7 @@ const URGENT = ['electron/cli/main.ts', 'electron/scoring/verdicts/leaderboard.t
 
 export default defineConfig({
   main: {
-    plugins: [bundledLlama(), withoutClashingShims(), notices],
+    plugins: [bundledLlama(), withoutClashingShims(), inlinedSiteScript(), notices],
     build: {
       outDir: 'dist/main',
       rolldownOptions: {

@@ -7,7 +7,7 @@ import { capture, installedPath, ROOT, say } from './shell.ts';
 const SOURCES = [
   '{shared,electron,renderer}/**/*.*',
   'electron.vite.config.ts',
-  'build/{chunks,llama,notices,shims}.ts',
+  'build/{chunks,llama,notices,shims,site-script}.ts',
   'package*.json',
 ];
 const STAMP = join(ROOT, 'dist', '.sources-hash');

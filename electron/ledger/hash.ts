@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
 import { required } from '../../shared/model/errors.ts';
 import { toInstant } from '../../shared/model/time.ts';
+import { entryText, leafText } from '../../shared/proofs/tree.ts';
 import { leafHash } from './merkle.ts';
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {
@@ -52,16 +53,15 @@ export function canonicalJson(value: unknown): string {
 }
 
 export function entryIdOf(kind: string, canonicalBody: string): string {
-  return hash('sha256', `${kind}\n${canonicalBody}`, 'hex');
+  return hash('sha256', entryText(kind, canonicalBody), 'hex');
 }
 
 /** The entries of a transaction share their time, which is dear to spell. */
 let spelt = { millis: 0, instant: toInstant(0) };
 
-/** The leaf's data is the canonical JSON of `[seq, recorded time, id]`. */
 export function entryLeaf(entry: { seq: number; recordedAt: number; id: string }): Buffer {
   if (spelt.millis !== entry.recordedAt) spelt = { millis: entry.recordedAt, instant: toInstant(entry.recordedAt) };
-  return leafHash(`[${entry.seq},"${spelt.instant}","${entry.id}"]`);
+  return leafHash(leafText(entry.seq, spelt.instant, entry.id));
 }
 
 /** The salt's length leads, so that no byte can move between salt and text. A public blob's salt is empty. */

@@ -1,15 +1,11 @@
 import { hash } from 'node:crypto';
 import { UserError } from '../../shared/model/errors.ts';
+import { HASH_BYTES } from '../../shared/proofs/tiles.ts';
+import { peakWidth, rootOf, subtreeEnding } from '../../shared/proofs/tree.ts';
 
-/**
- * RFC 6962 tree maths, free of storage.
- *
- * The *peak* at size n is the hash of the largest complete subtree that ends with leaf n. Keeping one peak per
- * leaf gives the root of any size, and the next peak, in O(log n) look-ups.
- */
+/** The RFC 6962 tree of `shared/proofs/tree.ts`, with Node's SHA-256. */
 type PeakAt = (size: number) => Buffer;
 
-const HASH_BYTES = 32;
 /** A node's prefix, then room for its two children. */
 const node = Buffer.alloc(1 + 2 * HASH_BYTES, 1);
 
@@ -31,19 +27,9 @@ function nodeHash(left: Buffer, right: Buffer): Buffer {
   return sha256(node);
 }
 
-/** How many leaves the peak at this size covers: the largest power of two that divides it. */
-function peakWidth(size: number): number {
-  let width = 1;
-  while (size % (width * 2) === 0) width *= 2;
-  return width;
-}
-
-/** The peak of the tree that `leaf` has just brought to `size`. */
-export function nextPeak(size: number, leaf: Buffer, peakAt: PeakAt): Buffer {
-  const fullWidth = peakWidth(size);
-  let peak = leaf;
-  for (let width = 1; width < fullWidth; width *= 2) peak = nodeHash(peakAt(size - width), peak);
-  return peak;
+/** The peak of the tree that `leaf` has just brought to `size`, or a narrower subtree that ends there. */
+export function nextPeak(size: number, leaf: Buffer, peakAt: PeakAt, width: number = peakWidth(size)): Buffer {
+  return subtreeEnding({ peakAt, nodeHash }, size, leaf, width);
 }
 
 /** The peaks that a growing tree still needs. They all differ in width, so the latest of each width is enough. */
@@ -67,8 +53,5 @@ export class Peaks {
 }
 
 export function rootAt(size: number, peakAt: PeakAt): Buffer {
-  if (size === 0) return hash('sha256', '', 'buffer');
-  let root = peakAt(size);
-  for (let rest = size - peakWidth(size); rest > 0; rest -= peakWidth(rest)) root = nodeHash(peakAt(rest), root);
-  return root;
+  return size === 0 ? hash('sha256', '', 'buffer') : rootOf({ peakAt, nodeHash }, size);
 }

@@ -39,10 +39,10 @@ function signedBytes({ signer, size, root, signedAt }: Omit<SignedRoot, 'signatu
 }
 
 /** Signs the root of the ledger as it stands. It writes nothing. */
-export function signRoot(ledger: Ledger): SignedRoot {
+export function signRoot(ledger: Ledger, at: number = ledger.now()): SignedRoot {
   const { size } = readHead(ledger.db);
   if (size === 0) throw new UserError('This workspace is empty, so there is nothing to sign.');
-  const fields = { signer: ledger.author, size, root: readRoot(ledger.db, size), signedAt: toInstant(ledger.now()) };
+  const fields = { signer: ledger.author, size, root: readRoot(ledger.db, size), signedAt: toInstant(at) };
   return { ...fields, signature: signBytes(ledger, signedBytes(fields)) };
 }
 

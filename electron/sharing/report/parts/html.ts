@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { formatInterval } from '../../../../shared/model/format.ts';
 import { type Column, type DataTable, isRight, textOf } from '../../../../shared/presentation/tables.ts';
+import { printable } from '../../../../shared/proofs/shown.ts';
 import { STYLE } from './style.ts';
 
 /** Markup that is safe to place in a page. A plain string is always escaped. */
@@ -18,10 +19,7 @@ function spell(part: Part): string {
   if (part instanceof Markup) return part.text;
   if (typeof part === 'number') return String(part);
   if (Array.isArray(part)) return part.map(spell).join('');
-  // Control codes and direction overrides could reorder the numbers that stand beside a name.
-  return (part || '')
-    .replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, ' ')
-    .replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return printable(part || '').replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
 export function html(strings: TemplateStringsArray, ...parts: Part[]): Markup {
