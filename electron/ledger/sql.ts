@@ -9,6 +9,8 @@ export interface Reader {
   /** The first value of each row. */
   column<Value = number>(sql: string, ...values: SqlValue[]): Value[];
   iterate<Row>(sql: string, ...values: SqlValue[]): IterableIterator<Row>;
+  /** On a handle that reads for the public: the texts that read as withheld, though the ledger has them. */
+  withholds?: (text: string | { hash: string }) => boolean;
 }
 
 /** A handle inside a write transaction. */

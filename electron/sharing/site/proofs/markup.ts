@@ -15,21 +15,18 @@ import { toInstant } from '../../../../shared/model/time.ts';
 import { PROOF_PATHS } from '../../../../shared/proofs/tiles.ts';
 import { findBlob, readBlob } from '../../../ledger/blobs.ts';
 import { ENTRY_COLUMNS, type EntryRow } from '../../../ledger/entries.ts';
+import { type HeldText, valuesAt } from '../../../ledger/fields.ts';
+import { kindNow } from '../../../ledger/format-1/upgrade.ts';
 import { entryLeaf } from '../../../ledger/hash.ts';
+import { referencesOf } from '../../../ledger/references.ts';
 import { memoized, type Reader } from '../../../ledger/sql.ts';
+import { TEXT_FIELDS } from '../../bundles/exporting/text-fields.ts';
 import { html, Markup, prose } from '../../report/parts/html.ts';
-
-/** What may be public. The page asks, and decides nothing. */
-export interface Permissions {
-  /** Whether the entry's own bytes may be published. */
-  showsEntry(seq: number): boolean;
-  showsText(hash: string): boolean;
-}
 
 /** One event's page while it is written. It gathers what `proofData` then puts at its end. */
 export interface ProvenPage {
+  /** The `readerFor` the event, which alone knows what stays out. */
   db: Reader;
-  may: Permissions;
   /** The way to the site's root, such as `../`. */
   toRoot: string;
   named: Map<string, EntryRow>;
@@ -48,13 +45,23 @@ export interface Frame {
   after?: Markup;
 }
 
-export function provenPage(db: Reader, may: Permissions, toRoot: string): ProvenPage {
-  return { db, may, toRoot, named: new Map(), proofs: { forecasts: {} } };
+export function provenPage(db: Reader, toRoot: string): ProvenPage {
+  return { db, toRoot, named: new Map(), proofs: { forecasts: {} } };
 }
 
 function rowOf(db: Reader, which: string | number): EntryRow {
   const sql = `SELECT ${ENTRY_COLUMNS} FROM entries WHERE ${typeof which === 'string' ? 'id' : 'seq'} = ?`;
   return required(db.get<EntryRow>(sql, which), `entry ${which}`);
+}
+
+/** An entry's bytes cannot go without a text that is inside them. */
+function isPublic(db: Reader, { kind, body }: EntryRow): boolean {
+  const fields = (TEXT_FIELDS.get(kindNow(kind)) ?? []).filter(({ textClass }) => textClass !== 'public');
+  const parsed: unknown = fields.length > 0 && JSON.parse(body);
+  const hashes = fields.length > 0 ? referencesOf({ kind, body: parsed }).blobs : [];
+  return !fields
+    .flatMap(({ path }) => valuesAt<HeldText>(parsed, path))
+    .some((text) => typeof text === 'string' && !hashes.includes(text) && db.withholds?.(text));
 }
 
 function placed({ seq, recordedAt, kind, body }: EntryRow): PlacedEntry {
@@ -81,8 +88,8 @@ function foot(row: EntryRow): Markup {
   return html`<details class="proof"><summary data-status>Not checked</summary><p data-reason>The check needs this site’s script.</p><p><span data-shows="place">${placeOf(placed(row))}</span>. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p></details>`;
 }
 
-function rationaleOf({ db, may }: ProvenPage, hash?: string): { text: string; proof: ForecastProof['rationale'] } | null {
-  const blob = hash !== undefined && may.showsText(hash) && findBlob(db, hash);
+function rationaleOf({ db }: ProvenPage, hash?: string): { text: string; proof: ForecastProof['rationale'] } | null {
+  const blob = hash !== undefined && findBlob(db, hash);
   if (!blob) return null;
   const text = readBlob(db, blob.hash);
   return { text, proof: { salt: blob.salt.toString('hex'), ...(printableLines(text) !== text && { text }) } };
@@ -91,7 +98,7 @@ function rationaleOf({ db, may }: ProvenPage, hash?: string): { text: string; pr
 /** The page's heading: the title of one version of its event. Every forecast on the page is held to that event. */
 export function titleOf(page: ProvenPage, version: number): Markup {
   const row = rowOf(page.db, version);
-  if (page.may.showsEntry(version)) page.proofs.version = placed(row);
+  if (isPublic(page.db, row)) page.proofs.version = placed(row);
   return html`<h1><bdi data-shows="title">${(JSON.parse(row.body) as StoredTerms).title}</bdi></h1>`;
 }
 
@@ -104,7 +111,7 @@ export function proofOf(page: ProvenPage, seq: number, frame: Frame = {}): Marku
     ([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`,
   );
   const rationale = rationaleOf(page, forecast.rationale);
-  if (page.may.showsEntry(seq)) page.proofs.forecasts[seq] = { ...placed(row), rationale: rationale?.proof };
+  if (isPublic(page.db, row)) page.proofs.forecasts[seq] = { ...placed(row), rationale: rationale?.proof };
   return html`<article class="card forecast" id="entry-${seq}" data-forecast="${seq}">${head(name, forecast, frame)}<dl>${rows}</dl>${rationale && html`<p data-shows="rationale">${prose(rationale.text)}</p>`}${frame.after ?? null}${foot(row)}</article>\n`;
 }
 
@@ -122,9 +129,9 @@ export function proofScript(toRoot: string): Markup {
 }
 
 /** The end of an event's page: the entries behind its forecasts, and the script. */
-export function proofData({ may, named, proofs, toRoot }: ProvenPage): Markup {
+export function proofData({ db, named, proofs, toRoot }: ProvenPage): Markup {
   const entries = [...named.values()]
-    .filter(({ seq }) => seq !== proofs.version?.seq && may.showsEntry(seq))
+    .filter((row) => row.seq !== proofs.version?.seq && isPublic(db, row))
     .map(({ kind, body }): EntryBytes => [kind, body]);
   const json = JSON.stringify({ ...proofs, entries } satisfies PageProofs).replaceAll('<', '\\u003c');
   return html`<script type="application/json" id="proofs">${new Markup(json)}</script>${proofScript(toRoot)}`;
