@@ -44,12 +44,14 @@ export function unpackBlob({ hash, salt, data }: PackedBlob): string | null {
   }
 }
 
-/** Whether a merged entry came without this text, and no later bundle has brought it. */
+/** Whether this reader may not see the text, or a merged entry came without it and no later bundle has brought it. */
 export function isWithheld(db: Reader, hash: string): boolean {
+  if (db.withholds?.({ hash })) return true;
   return db.get('SELECT 1 FROM withheld WHERE hash = ?', hash) !== undefined && !hasBlob(db, hash);
 }
 
 export function findBlob(db: Reader, hash: string): PackedBlob | undefined {
+  if (db.withholds?.({ hash })) return undefined;
   return db.get<PackedBlob>('SELECT hash, salt, data FROM blobs WHERE hash = ?', hash);
 }
 

@@ -1,3 +1,4 @@
+import { WITHHELD_TEXT } from '../../shared/model/common.ts';
 import { readBlob } from './blobs.ts';
 import { type Field, fieldsOf, type HeldText, replaceAt, valuesAt } from './fields.ts';
 import { STORED_SCHEMAS } from './format-1/upgrade.ts';
@@ -54,6 +55,9 @@ export function withTextsStored(held: { kind: string; body: object }, store: (te
 
 /** The body as it was given. A text that its sender withheld reads as a note that says so. */
 export function withTextsRead(db: Reader, held: Held): unknown {
-  if (storedTextsOf(held).length === 0) return held.body;
-  return replaceTexts(held, (text) => (typeof text === 'string' ? text : readBlob(db, text.hash)));
+  if (!db.withholds && storedTextsOf(held).length === 0) return held.body;
+  return replaceTexts(held, (text) => {
+    if (typeof text !== 'string') return readBlob(db, text.hash);
+    return db.withholds?.(text) ? WITHHELD_TEXT : text;
+  });
 }

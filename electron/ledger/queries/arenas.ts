@@ -1,4 +1,4 @@
-import { UserError } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Reader } from '../sql.ts';
 
 export function arenaId(db: Reader, name: string): number {
@@ -19,4 +19,15 @@ export function arenaContents(db: Reader, name: string): ArenaContents {
   const sql = 'SELECT key FROM arena_events JOIN events ON key = event WHERE arena = ? AND frozen = ? ORDER BY seq';
   const id = arenaId(db, name);
   return { markets: db.column<string>(sql, id, 0), challenges: db.column<string>(sql, id, 1) };
+}
+
+/** What an arena's verdicts allow for: how many forecasters it asks, and how many arenas there have been. */
+export function arenaTries(db: Reader, name: string): { entrants: number; slices: number } {
+  const sql = "SELECT count(DISTINCT value) FROM arenas, json_each(settings, '$.forecasters') WHERE name = ?";
+  // Ids are never used again, so this counts the arenas that were removed too.
+  const [[entrants], [slices]] = [
+    db.column(sql, name),
+    db.column("SELECT seq FROM sqlite_sequence WHERE name = 'arenas'"),
+  ];
+  return { entrants: required(entrants, 'count'), slices: required(slices, 'count') };
 }

@@ -94,11 +94,14 @@ export function eventsPassing<Event extends { row: EventRow }>(
   );
 }
 
+/** Every event that has not been withdrawn, sorted by key. */
+export function eventsOf(db: Reader): EventRow[] {
+  return db.all(`SELECT ${EVENT_COLUMNS} FROM events WHERE ${EVENT_STANDS} ORDER BY key`);
+}
+
 /** The events that pass the filter, sorted by key. */
 export function eventsIn(db: Reader, filter: ScoreFilter): EventRow[] {
-  const events = db
-    .all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE ${EVENT_STANDS} ORDER BY key`)
-    .map((row) => ({ row }));
+  const events = eventsOf(db).map((row) => ({ row }));
   return eventsPassing(db, filter, events).map(({ row }) => row);
 }
 

@@ -11,7 +11,7 @@ import { selectedRows } from '../../../scoring/table/selected.ts';
 import { FILES } from '../format/archive.ts';
 import { countForecasts, countIn } from '../format/tables.ts';
 import { type Choice, chooseEntries } from './choose.ts';
-import { planTexts, type TextPlan } from './withhold.ts';
+import { planTextsOrRefuse, type TextPlan } from './withhold.ts';
 
 interface ExportPlan extends Choice {
   texts: TextPlan['texts'];
@@ -30,7 +30,8 @@ export function planExport(ledger: Ledger, db: Reader, options: ExportOptions): 
   if (ledger.isBundle) throw new UserError('A bundle is open. Pass its file on, or merge it and export from there.');
   const { size } = readHead(db);
   const choice = chooseEntries(db, options, ledger.now());
-  const { texts, inlineTexts } = planTexts(db, choice.seqs, options.withhold);
+  const { texts, inline } = planTextsOrRefuse(db, choice.seqs, options.withhold);
+  const inlineTexts = inline.filter(({ isStamped }) => isStamped).length;
   const withheld = { sources: 0, replies: 0, notes: 0, containing: 0, neverReceived: 0 };
   for (const reason of texts.values()) if (reason) withheld[reason] += 1;
   const withheldTexts = sumOf(Object.values(withheld));

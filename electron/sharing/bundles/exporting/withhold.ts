@@ -17,8 +17,8 @@ type Reason = keyof ExportPreview['withheld'];
 export interface TextPlan {
   /** Every text that the chosen entries refer to, by hash, with the reason why it is withheld, or null if it goes. */
   texts: Map<string, Reason | null>;
-  /** How many texts go against the owner's choice, because format 1 made them part of their entries. */
-  inlineTexts: number;
+  /** The texts that should stay out and cannot, because format 1 or a file made them part of their entries. */
+  inline: (Use & { isQuoting: boolean })[];
 }
 
 const MOST_NAMED = 10;
@@ -28,7 +28,9 @@ const FORECAST_TEXTS = (TEXT_FIELDS.get('forecast') ?? [])
   .map(({ path }) => `instr(body, '"${path[0]}":')`);
 
 /** Forecasts are most of a ledger, and dear to read for nothing. */
-const WITH_TEXTS = `SELECT seq FROM entries WHERE kind != 'forecast' OR ${[...new Set(FORECAST_TEXTS)].join(' OR ')} ORDER BY seq`;
+const HAS_TEXTS = `kind != 'forecast' OR ${[...new Set(FORECAST_TEXTS)].join(' OR ')}`;
+const WITH_TEXTS = `SELECT seq FROM entries WHERE ${HAS_TEXTS} ORDER BY seq`;
+const AMONG_WITH_TEXTS = `SELECT seq FROM json_each(?) CROSS JOIN entries ON seq = value WHERE ${HAS_TEXTS}`;
 
 /** For a choice, the fields of an entry that may hold what it withholds, in any words. */
 type Containing = Partial<Record<Withholding, string[]>>;
@@ -134,40 +136,50 @@ function placeOf(db: Reader, seq: number): string {
   return place ? ` by ${place.name} on ${place.key}` : '';
 }
 
-/**
- * Decides which texts stay out: those that the owner chose, and all that would give them away. Sources and notes are
- * looked for across the whole ledger, as an entry that goes may quote one whose own entry does not.
- */
-export function planTexts(db: Reader, seqs: number[], chosen: Withholding[]): TextPlan {
-  const [goes, rules] = [new Set(seqs), rulesFor(db)];
+/** Tells whether a text is a withheld source or note, or quotes one. */
+export type Secrets = (text: HeldText) => boolean;
+
+/** They are looked for across the whole ledger, as an entry that goes may quote one whose own entry does not. */
+export function findSecrets(db: Reader, chosen: Withholding[]): Secrets {
+  const [hashes, rules] = [new Set<string>(), rulesFor(db)];
+  for (const seq of chosen.length > 0 ? db.column(WITH_TEXTS) : [])
+    for (const { text, reason } of usesIn(rules, seq, draftAt(db, seq), chosen))
+      if (typeof text !== 'string' && (reason === 'sources' || reason === 'notes')) hashes.add(text.hash);
+  const readable = [...hashes].filter((hash) => !isWithheld(db, hash));
+  if (readable.length === 0) return () => false;
+  const quotes = quotationFinder(readable.values().map((hash) => readBlob(db, hash)));
+  return (text) => (typeof text === 'string' ? quotes(text) : hashes.has(text.hash) || quotes(readBlob(db, text.hash)));
+}
+
+/** Decides which texts of these entries stay out: those that the owner chose, and all that would give them away. */
+export function planTexts(db: Reader, seqs: number[], chosen: Withholding[], isSecret: Secrets): TextPlan {
+  const rules = rulesFor(db);
   const texts: TextPlan['texts'] = new Map();
   const uses: Use[] = [];
-  const secrets = new Set<string>();
-  for (const seq of db.column(WITH_TEXTS)) {
-    if (chosen.length === 0 && !goes.has(seq)) continue;
+  for (const seq of db.column(AMONG_WITH_TEXTS, JSON.stringify(seqs))) {
     const draft = draftAt(db, seq);
-    if (goes.has(seq))
-      for (const hash of referencesOf(draft).blobs) texts.set(hash, isWithheld(db, hash) ? 'neverReceived' : null);
-    for (const use of chosen.length > 0 ? usesIn(rules, seq, draft, chosen) : []) {
-      const { text, reason } = use;
-      if (goes.has(seq)) uses.push(use);
-      if (typeof text !== 'string' && (reason === 'sources' || reason === 'notes')) secrets.add(text.hash);
-    }
+    for (const hash of referencesOf(draft).blobs) texts.set(hash, isWithheld(db, hash) ? 'neverReceived' : null);
+    if (chosen.length > 0) uses.push(...usesIn(rules, seq, draft, chosen));
   }
-  const withhold = (reasonFor: (use: Use, hash: string) => Reason | null): void => {
+  const withhold = (reasonFor: (use: Use) => Reason | null): void => {
     for (const use of uses) {
       const { text } = use;
-      if (typeof text !== 'string' && texts.get(text.hash) === null) texts.set(text.hash, reasonFor(use, text.hash));
+      if (typeof text !== 'string' && texts.get(text.hash) === null) texts.set(text.hash, reasonFor(use));
     }
   };
   withhold(({ reason }) => reason);
-  const inline = uses.filter((use): use is Use & { text: string } => typeof use.text === 'string');
-  const readable = [...secrets].filter((hash) => !isWithheld(db, hash));
-  if (readable.length > 0) {
-    const quotes = quotationFinder(readable.values().map((hash) => readBlob(db, hash)));
-    withhold((_, hash) => (secrets.has(hash) || quotes(readBlob(db, hash)) ? 'containing' : null));
-    const leaks = inline.filter(({ text }) => quotes(text));
-    if (leaks.length > 0) throw refusal(db, leaks);
-  }
-  return { texts, inlineTexts: inline.filter(({ reason, isStamped }) => reason && isStamped).length };
+  withhold(({ text }) => (isSecret(text) ? 'containing' : null));
+  const inline = uses
+    .filter(({ text }) => typeof text === 'string')
+    .map((use) => ({ ...use, isQuoting: isSecret(use.text) }))
+    .filter(({ reason, isQuoting }) => reason ?? isQuoting);
+  return { texts, inline };
+}
+
+/** The same, for an export that must hold all of these entries. */
+export function planTextsOrRefuse(db: Reader, seqs: number[], chosen: Withholding[]): TextPlan {
+  const plan = planTexts(db, seqs, chosen, findSecrets(db, chosen));
+  const leaks = plan.inline.filter(({ isQuoting }) => isQuoting);
+  if (leaks.length > 0) throw refusal(db, leaks);
+  return plan;
 }

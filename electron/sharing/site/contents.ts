@@ -1,0 +1,74 @@
+import { type Withholding, withholding } from '../../../shared/contract/bundles.ts';
+import { type Leaderboard, scoreSettings } from '../../../shared/contract/scores.ts';
+import type { SiteSettings } from '../../../shared/contract/site.ts';
+import type { Shape } from '../../../shared/shapes/index.ts';
+import { arenaContents, arenaTries } from '../../ledger/queries/arenas.ts';
+import type { EventRow } from '../../ledger/queries/events.ts';
+import { privateEvents } from '../../ledger/queries/privacy.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { eventsOf } from '../../scoring/table/load.ts';
+import { readTable, type Source } from '../../scoring/table/table.ts';
+import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
+import { entriesOn } from '../bundles/exporting/choose.ts';
+import { findSecrets, planTexts, type Secrets } from '../bundles/exporting/withhold.ts';
+import { type Seal, sealsOf } from './seals.ts';
+
+/** What a site may show of one read of the ledger. */
+export interface PublicContents {
+  /** The events and challenges that are listed, in order of key. */
+  events: EventRow[];
+  /** By seq, the listed events of which a page shows only the terms, and who gave which commitment. */
+  seals: Map<number, Seal>;
+  /** The kinds of text that stay out. */
+  withhold: Withholding[];
+  /** For scores, calibration and track records. It scores only the listed events, and nothing that is sealed. */
+  scored: Source;
+  /** Of markets, or of the challenges of one shape. An arena's verdicts allow for the other arenas. */
+  leaderboard(shape?: Shape): Leaderboard;
+  /**
+   * For one event's page. Through it `readEntry`, `readBlob`, `isWithheld` and traces find withheld every text that stays
+   * out, as they would in the site's bundle. So are all texts of other events, and of this one if it is sealed.
+   */
+  readerFor(event: number): Reader;
+}
+
+/** The one decision of what is public. It notes nothing as seen, and so unseals nothing for the owner. */
+export function publicContents(db: Source, { arena, include }: SiteSettings, now: number): PublicContents {
+  const scope = arena === undefined ? undefined : new Set(Object.values(arenaContents(db, arena)).flat());
+  const privates = include.includes('private') ? new Set<number>() : privateEvents(db);
+  const all = eventsOf(db).filter(({ seq }) => !privates.has(seq));
+  const events = all.filter(({ key }) => scope?.has(key) ?? true);
+  const [listed, allSeals] = [new Set(events.map(({ seq }) => seq)), sealsOf(db, all, now)];
+  const seals = new Map([...allSeals].filter(([seq]) => listed.has(seq)));
+  const withhold = withholding.options.filter((kind) => !include.includes(kind));
+  // Without a result, a sealed event only counts as unresolved, which verdicts must know.
+  const table = readTable(db).filter(
+    ({ row }) => !privates.has(row.seq) && !(allSeals.has(row.seq) && row.resolution !== null),
+  );
+  const scored = { ...db, kept: { table: scope ? table.filter(({ row }) => listed.has(row.seq)) : table } };
+  let secrets: Secrets | undefined;
+  const isSecret: Secrets = (text) => (secrets ??= findSecrets(db, withhold))(text);
+  return {
+    events,
+    seals,
+    withhold,
+    scored,
+    leaderboard(shape) {
+      const keys = events.filter((event) => event.shape === (shape ?? 'markets')).map(({ key }) => key);
+      // An empty list would pass every event.
+      if (arena === undefined || keys.length === 0)
+        return readLeaderboard(scored, scoreSettings.parse({ filter: { shape } }));
+      const view = scoreSettings.parse({ filter: { shape, events: keys, provenances: ['live'] } });
+      return readLeaderboard({ ...db, kept: { table } }, view, arenaTries(db, arena));
+    },
+    readerFor(event) {
+      const { texts, inline } = planTexts(db, listed.has(event) ? entriesOn(db, event) : [], withhold, isSecret);
+      const held = new Set(inline.map(({ text }) => text));
+      const isShut = seals.has(event) || !listed.has(event);
+      return {
+        ...db,
+        withholds: (text) => isShut || (typeof text === 'string' ? held.has(text) : texts.get(text.hash) !== null),
+      };
+    },
+  };
+}
