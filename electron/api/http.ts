@@ -11,13 +11,24 @@ import { AGENT_PREFIX } from '../../shared/contract/agent-api.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { LIMITS } from '../../shared/model/limits.ts';
 import type { Host } from '../platform/host.ts';
-import { type Answer, carries, listenOnLoopback, LOOPBACK, refuse, reply } from '../platform/net/loopback.ts';
-import { agentAddress, announce, withdraw } from './agents/access.ts';
+import { type Answer, carries, enter, listenOnLoopback, refuse, reply } from '../platform/net/loopback.ts';
+import type { Reach } from '../platform/net/reach.ts';
+import { announce, withdraw } from './agents/access.ts';
 import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
 import { router } from './router.ts';
 
+/** The workbench is here too, so that it stays in reach while the root shows the published site. */
+const WORKBENCH = '/workbench';
+
+export interface ServeOptions extends Reach {
+  /** The folder of the published site, which anyone may read while public reading is on. */
+  site?: string;
+}
+
 interface HttpServer {
+  /** Where the workbench is, for those who have a token of their own. */
+  workbenchUrl: string;
   /** Holds the token in its fragment, which a browser never sends anywhere. */
   url: string;
   token: string;
@@ -52,8 +63,8 @@ function answerOwner(host: Host, token: string, uploads: string): Answer {
   };
 }
 
-/** Serves the workbench, its API and the agent API on loopback. Port 0 takes any free one. */
-export async function serveHttp(host: Host, port: number): Promise<HttpServer> {
+/** Serves the workbench, its API and the agent API. Port 0 takes any free one. */
+export async function serveHttp(host: Host, port: number, options: ServeOptions = {}): Promise<HttpServer> {
   const token = randomBytes(24).toString('base64url');
   const uploads = mkdtempSync(join(tmpdir(), 'reckoner-'));
   const removeUploads = (): Promise<void> => rm(uploads, { recursive: true, force: true });
@@ -73,17 +84,23 @@ export async function serveHttp(host: Host, port: number): Promise<HttpServer> {
   const owner = answerOwner('open' in host ? { ...host, open } : host, token, uploads);
   const agents = answerAgents({ current: () => own, runTask: host.runTask });
 
-  const listener = await listenOnLoopback(port, (request, response, url) =>
-    (`${url.pathname}/`.startsWith(`${AGENT_PREFIX}/`) ? agents : owner)(request, response, url),
-  ).catch(async (error: unknown) => {
+  const answer: Answer = async (request, response, url) => {
+    if (`${url.pathname}/`.startsWith(`${AGENT_PREFIX}/`)) return agents(request, response, url);
+    if (url.pathname === WORKBENCH) return void response.writeHead(308, { location: `.${WORKBENCH}/` }).end();
+    if (enter(WORKBENCH, request)) url.pathname = url.pathname.slice(WORKBENCH.length);
+    return owner(request, response, url);
+  };
+  const listener = await listenOnLoopback(port, answer, options).catch(async (error: unknown) => {
     await removeUploads();
     throw error;
   });
   await announce(own.ledger, listener.port);
+  const workbenchUrl = `${listener.url}${(options.publicUrl ?? options.site) ? WORKBENCH : ''}/`;
   return {
     token,
-    url: `http://${LOOPBACK}:${listener.port}/#token=${token}`,
-    agentUrl: agentAddress(listener.port),
+    workbenchUrl,
+    url: `${workbenchUrl}#token=${token}`,
+    agentUrl: listener.url + AGENT_PREFIX,
     async close() {
       listener.close();
       await Promise.all([withdraw(own.ledger, listener.port), removeUploads()]);

@@ -28,7 +28,7 @@ function authorization(): Record<string, string> {
 }
 
 export function connect(): PortLink<object> | FetchLink<object> {
-  if (!desktop) return new FetchLink({ url: `${location.origin}/rpc`, headers: authorization });
+  if (!desktop) return new FetchLink({ url: new URL('rpc', location.href), headers: authorization });
   const { port1, port2 } = new MessageChannel();
   window.postMessage(CHANNELS.port, '*', [port2]);
   port1.start();
@@ -40,7 +40,7 @@ const uploadReply = z.union([z.object({ path: z.string() }), z.object({ message:
 /** Where the main process can read a file that the user has handed to the page. */
 export async function pathOf(file: File): Promise<string> {
   if (desktop) return desktop.pathOf(file);
-  const response = await fetch(`/upload?name=${encodeURIComponent(file.name)}`, {
+  const response = await fetch(`upload?name=${encodeURIComponent(file.name)}`, {
     method: 'POST',
     headers: authorization(),
     body: file,

@@ -21,6 +21,12 @@ export type IssuedToken = z.infer<typeof issuedToken>;
 export const agentSwitch = z.object({ on: z.boolean(), port: z.int().min(1024).max(65_535) });
 export type AgentSwitch = z.infer<typeof agentSwitch>;
 
+export const publicAccess = z.object({
+  reading: z.boolean().describe('Anyone may read the published site, the rules, the questions and the track records'),
+  joining: z.boolean().describe('An agent that holds an invitation may register'),
+});
+export type PublicAccess = z.infer<typeof publicAccess>;
+
 const agentAccess = agentSwitch.extend({
   addresses: z.array(z.string()).describe('Where some process is serving this workspace to agents now'),
   problem: z.string().nullable().describe('Why the chosen port is not among them'),

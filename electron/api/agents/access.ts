@@ -3,7 +3,7 @@ import { type AgentAccess, type AgentSwitch, agentSwitch } from '../../../shared
 import type { Ledger } from '../../ledger/ledger.ts';
 import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { LOOPBACK } from '../../platform/net/loopback.ts';
+import { LOOPBACK } from '../../platform/net/reach.ts';
 
 export const AGENT_SWITCH: Setting<AgentSwitch> = {
   name: 'agentSwitch',

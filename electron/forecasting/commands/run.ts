@@ -10,7 +10,7 @@ import { LIMITS } from '../../../shared/model/limits.ts';
 import { asLine } from '../../../shared/model/shorten.ts';
 import { SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { LOOPBACK } from '../../platform/net/loopback.ts';
+import { LOOPBACK } from '../../platform/net/reach.ts';
 import type { CommandCall, Failure, ModelStep } from '../calls/call.ts';
 import type { ModelSetup } from '../calls/model.ts';
 import { checkCommand } from './check.ts';

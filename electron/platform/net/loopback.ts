@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
+import { addressOf, checkReach, directUrl, LOOPBACK, type Reach } from './reach.ts';
 
 /** Inline styles are for React Aria and ECharts, which inject them. Nothing remote can load. */
 export const PAGE_HEADERS = {
@@ -21,7 +22,6 @@ export const PAGE_HEADERS = {
   'referrer-policy': 'no-referrer',
 };
 
-export const LOOPBACK = '127.0.0.1';
 /** Room for a crowd of agents that all connect just before a deadline. */
 const BACKLOG = 2048;
 
@@ -29,6 +29,8 @@ export type Answer = (request: IncomingMessage, response: ServerResponse, url: U
 
 export interface Listener {
   port: number;
+  /** The address to give to others, without a closing slash. */
+  url: string;
   close(): void;
 }
 
@@ -46,33 +48,50 @@ export function carries({ headers }: IncomingMessage, token: string): boolean {
 }
 
 /** Stops DNS rebinding, and pages of other origins. */
-function isFromHere({ headers, socket }: IncomingMessage): boolean {
-  const hosts = [LOOPBACK, 'localhost'].map((name) => `${name}:${socket.localPort}`);
-  return (
-    hosts.includes(headers.host ?? '') && (headers.origin === undefined || headers.origin === `http://${headers.host}`)
-  );
+function isFromHere({ headers, socket }: IncomingMessage, reach: Reach): boolean {
+  const port = socket.localPort ?? 0;
+  return [directUrl(reach, port), `http://localhost:${port}`, addressOf(reach, port)]
+    .map((address) => new URL(address))
+    .some(({ host, origin }) => host === headers.host?.toLowerCase() && (headers.origin ?? origin) === origin);
 }
 
-async function guarded(answer: Answer, request: IncomingMessage, response: ServerResponse): Promise<void> {
+/** Takes a folder off the front of a request's path, if it is there. */
+export function enter(folder: string, request: IncomingMessage): boolean {
+  const isInside = request.url?.startsWith(`${folder}/`) ?? false;
+  if (isInside) request.url = request.url?.slice(folder.length);
+  return isInside;
+}
+
+async function guarded(
+  answer: Answer,
+  reach: Reach,
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
   response.setHeaders(new Map(Object.entries(PAGE_HEADERS)));
-  if (!isFromHere(request)) return refuse(response, 403, 'FORBIDDEN', 'The Host or Origin is not this server.');
+  if (!isFromHere(request, reach)) return refuse(response, 403, 'FORBIDDEN', 'The Host or Origin is not this server.');
+  const folder = new URL(addressOf(reach, 0)).pathname.replace(/\/$/, '');
+  if (request.url === folder) return void response.writeHead(308, { location: `${folder}/` }).end();
+  enter(folder, request);
   const url = URL.parse(request.url ?? '/', `http://${LOOPBACK}`);
   return url ? answer(request, response, url) : refuse(response, 400, 'BAD_REQUEST', 'The address is malformed.');
 }
 
 /** Every HTTP server of Reckoner's is made here, so none lacks the checks. Port 0 takes any free one. */
-export async function listenOnLoopback(port: number, answer: Answer): Promise<Listener> {
+export async function listenOnLoopback(port: number, answer: Answer, reach: Reach = {}): Promise<Listener> {
+  checkReach(reach);
   const server = createServer((request, response) => {
-    guarded(answer, request, response).catch((error: unknown) => {
+    guarded(answer, reach, request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else if (error instanceof UserError) refuse(response, 422, 'UNPROCESSABLE_CONTENT', error.message);
       else refuse(response, 500, 'INTERNAL_SERVER_ERROR', messageOf(error));
     });
   });
   try {
-    await once(server.listen(port, LOOPBACK, BACKLOG), 'listening');
+    await once(server.listen(port, reach.host ?? LOOPBACK, BACKLOG), 'listening');
   } catch (error) {
     throw new UserError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another port.`);
   }
-  return { port: (server.address() as AddressInfo).port, close: () => server.close().closeAllConnections() };
+  const taken = (server.address() as AddressInfo).port;
+  return { port: taken, url: addressOf(reach, taken), close: () => server.close().closeAllConnections() };
 }
