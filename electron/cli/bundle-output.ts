@@ -2,6 +2,7 @@ import type {
   BundleContents,
   BundleVerification,
   CheckedCheckpoint,
+  CheckedReceipt,
   ExportPreview,
 } from '../../shared/contract/bundles.ts';
 import { NOT_ADVICE } from '../../shared/contract/challenges.ts';
@@ -14,6 +15,7 @@ import {
   isWhole,
   leftOutInWords,
 } from '../../shared/presentation/bundle-words.ts';
+import { receiptInWords } from '../../shared/proofs/receipt.ts';
 import { recordsInWords } from './challenges-output.ts';
 import { paragraphs, section } from './output.ts';
 import { leaderboardInWords } from './score.ts';
@@ -57,6 +59,13 @@ function describeCheckpoint({ from, signed, matches, forecasts, timestamp }: Che
   return `${whose}: matches, and covers ${countOf(forecasts, 'forecast')}. Timestamp: ${timestampInWords({ timestamp })}`;
 }
 
+function describeReceipt({ signed, inBundle }: CheckedReceipt): string {
+  const rest = inBundle
+    ? 'and in the bundle'
+    : 'but the bundle leaves it out of its entries and scores, as when it is sealed';
+  return `${receiptInWords(signed)} is in the ledger, ${rest}.`;
+}
+
 export function describeVerification(result: BundleVerification): string {
   const { ok, file, signed, scores, trackRecords: records } = result;
   const checks = result.checks
@@ -76,6 +85,7 @@ export function describeVerification(result: BundleVerification): string {
     section('Outcomes:', changedOutcomesInWords(result.changedOutcomes)),
     section('Checks:', checks),
     section('Checkpoints:', result.checkpoints.map(describeCheckpoint)),
+    section('Receipts:', result.receipts.map(describeReceipt)),
     section("Today's scoring corrects these:", firstOf(result.corrections)),
     scores && leaderboardInWords(scores),
     records.length > 0 && recordsInWords({ records, notice: NOT_ADVICE }),

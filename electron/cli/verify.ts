@@ -27,18 +27,25 @@ export function addVerify(program: Command): void {
       "check a bundle and score it again, or with no file check the workspace's hashes and projections",
     )
     .option('--checkpoint <file>', 'an earlier checkpoint that the bundle must extend; may be repeated', collect)
+    .option('--receipt <file>', "an entrant's signed receipt that its ledger must hold; may be repeated", collect)
     .option('--root <file.pem>', 'the certificate of a further timestamp authority to trust; may be repeated', collect)
     .option('--rebuild', "first make the workspace's projections anew from its entries")
-    .run(async ({ client, show }, file, { rebuild, checkpoint, root }) => {
+    .run(async ({ client, show }, file, { rebuild, checkpoint, receipt, root }) => {
       if (file === undefined) {
-        if (checkpoint || root) misuse('--checkpoint and --root are for a bundle. Name its file.');
+        if (checkpoint || receipt || root)
+          misuse('--checkpoint, --receipt and --root are for a bundle. Name its file.');
         const result = await follow(rebuild ? client.workspace.rebuild() : client.workspace.verify());
         if (!result.ok) process.exitCode = 1;
         return show(result, inWords);
       }
       if (rebuild) misuse('--rebuild is for a workspace, not for a bundle.');
       // It goes round the API, which would open a workspace: a stranger has none, and should not be left with one.
-      const request = { path: resolveTyped(file), checkpoints: checkpoint?.map(readText), roots: root?.map(readText) };
+      const request = {
+        path: resolveTyped(file),
+        checkpoints: checkpoint?.map(readText),
+        receipts: receipt?.map(readText),
+        roots: root?.map(readText),
+      };
       const result = await stoppable('The bundle was not verified.', (signal) =>
         withScratch((scratch) =>
           verifyBundle({ ...request, scratch }, (progress) => {

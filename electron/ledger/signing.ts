@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import type { SignedRoot } from '../../shared/model/checkpoint.ts';
 import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { toInstant } from '../../shared/model/time.ts';
+import { rootText } from '../../shared/proofs/checkpoint.ts';
 import { readHead, readRoot } from './entries.ts';
-import { canonicalJson } from './hash.ts';
 import { IDENTITY_FILE } from './identity.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -34,18 +34,14 @@ export function signBytes({ directory, author }: Ledger, bytes: Buffer): string 
   return signature;
 }
 
-function signedBytes({ signer, size, root, signedAt }: Omit<SignedRoot, 'signature'>): Buffer {
-  return Buffer.from(canonicalJson({ signer, size, root, signedAt }));
-}
-
 /** Signs the root of the ledger as it stands. It writes nothing. */
 export function signRoot(ledger: Ledger, at: number = ledger.now()): SignedRoot {
   const { size } = readHead(ledger.db);
   if (size === 0) throw new UserError('This workspace is empty, so there is nothing to sign.');
   const fields = { signer: ledger.author, size, root: readRoot(ledger.db, size), signedAt: toInstant(at) };
-  return { ...fields, signature: signBytes(ledger, signedBytes(fields)) };
+  return { ...fields, signature: signBytes(ledger, Buffer.from(rootText(fields))) };
 }
 
 export function checkSignedRoot(signed: SignedRoot): boolean {
-  return checkSignature(signed.signer, signedBytes(signed), signed.signature);
+  return checkSignature(signed.signer, Buffer.from(rootText(signed)), signed.signature);
 }

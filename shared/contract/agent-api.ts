@@ -1,6 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { entryId, instant, probability } from '../model/common.ts';
+import { entryId, instant, probability, publicKey } from '../model/common.ts';
+import { receiptProof } from '../model/signed-receipt.ts';
 import { ruleInWords } from '../shapes/wording.ts';
 import {
   answerNotes,
@@ -96,7 +97,14 @@ export const agentApi = {
       description: 'Who you are here, and the time on the clock that stamps your submissions.',
     })
     .input(nothing)
-    .output(z.object({ id: entryId, name: z.string(), now: instant })),
+    .output(
+      z.object({
+        id: entryId,
+        name: z.string(),
+        now: instant,
+        signer: publicKey.describe('The key that signs your receipts'),
+      }),
+    ),
   get_rules: route
     .route({
       method: 'GET',
@@ -146,7 +154,7 @@ export const agentApi = {
       spec: (operation) => ({ ...operation, parameters: [IDEMPOTENCY_HEADER] }),
     })
     .input(submissionInput)
-    .output(submissionReceipt),
+    .output(submissionReceipt.extend(receiptProof.shape)),
   get_track_records: route
     .route({ method: 'GET', path: '/track-records', description: "Every forecaster's record, for each shape." })
     .input(nothing)
@@ -180,5 +188,5 @@ export const agentApi = {
       spec: (operation) => ({ ...operation, parameters: [IDEMPOTENCY_HEADER] }),
     })
     .input(agentForecast)
-    .output(forecastReceipt),
+    .output(forecastReceipt.extend(receiptProof.shape)),
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { signedRoot } from '../model/checkpoint.ts';
 import { entryId, eventKey, instant, label, provenance, publicKey } from '../model/common.ts';
+import { signedReceipt } from '../model/signed-receipt.ts';
 import { result } from '../model/resolution.ts';
 import { trackRecord } from './challenges.ts';
 import { timestampCheck } from './checkpoints.ts';
@@ -103,6 +104,7 @@ export type Exported = z.infer<typeof exported>;
 const bundleRequest = z.object({
   path: z.string().min(1),
   checkpoints: z.array(z.string()).optional().describe('The texts of earlier checkpoints that the bundle must extend'),
+  receipts: z.array(z.string()).optional().describe("The texts of entrants' signed receipts that its ledger must hold"),
   roots: z.array(z.string()).optional().describe('Certificates of further timestamp authorities to trust, in PEM'),
 });
 export type BundleRequest = z.infer<typeof bundleRequest>;
@@ -113,6 +115,7 @@ export const bundlePart = z.enum([
   'entries',
   'texts',
   'checkpoints',
+  'receipts',
   'scores',
   'tables',
   'report',
@@ -143,6 +146,13 @@ const checkedCheckpoint = z.object({
 });
 export type CheckedCheckpoint = z.infer<typeof checkedCheckpoint>;
 
+const checkedReceipt = z.object({
+  signed: signedReceipt,
+  inLedger: z.boolean().describe("The signer's ledger has the entry, at the promised place and time"),
+  inBundle: z.boolean().describe('The bundle gives the entry itself, and not only its hash'),
+});
+export type CheckedReceipt = z.infer<typeof checkedReceipt>;
+
 const bundleVerification = z.object({
   ok: z.boolean().describe('No check failed. See `confirmed` before relying on its own scores, tables or report'),
   confirmed: z.boolean().describe('It is `ok`, and no check is unconfirmed'),
@@ -155,6 +165,7 @@ const bundleVerification = z.object({
   checks: z.array(bundleCheck),
   problems: z.array(bundleProblem).describe('The first bad entry leads'),
   checkpoints: z.array(checkedCheckpoint),
+  receipts: z.array(checkedReceipt),
   scores: leaderboard.nullable().describe('Worked out anew from the entries. Null if those are not sound'),
   trackRecords: z.array(trackRecord).describe('On its challenges, worked out anew'),
   changedOutcomes,

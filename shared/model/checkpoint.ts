@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { blobHash, digest, instant, publicKey, stamp } from './common.ts';
-import { UserError } from './errors.ts';
 
 export const signedRoot = z.strictObject({
   signer: publicKey,
@@ -19,36 +18,6 @@ export const checkpoint = z.strictObject({
 
 /** A checkpoint as it passes between people. */
 export type SharedCheckpoint = Pick<z.infer<typeof checkpoint>, 'signed' | 'timestampToken'>;
-
-export function checkpointText({ signed, timestampToken }: SharedCheckpoint): string {
-  return [
-    '-----BEGIN RECKONER CHECKPOINT-----',
-    `Signer: ${signed.signer}`,
-    `Entries: ${signed.size}`,
-    `Root: ${signed.root}`,
-    `Signed: ${signed.signedAt}`,
-    `Signature: ${signed.signature}`,
-    ...(timestampToken === undefined ? [] : ['Timestamp:', ...(timestampToken.match(/.{1,72}/g) ?? [])]),
-    '-----END RECKONER CHECKPOINT-----',
-  ].join('\n');
-}
-
-const FIELDS =
-  /^-*Signer:(\w+)Entries:(\d+)Root:(\w+)Signed:([\w:.-]+)Signature:([\w+/=]+?)(?:Timestamp:([\w+/=]+))?-+ENDRECKONERCHECKPOINT/;
-
-/** Every checkpoint in a text, which mail may have quoted and wrapped. Their signatures are not checked here. */
-export function parseCheckpoints(text: string): SharedCheckpoint[] {
-  const [, ...blocks] = text.replace(/[\s>]/g, '').split('BEGINRECKONERCHECKPOINT');
-  if (blocks.length === 0) {
-    throw new UserError('That is not a checkpoint. One begins with the line -----BEGIN RECKONER CHECKPOINT-----.');
-  }
-  return blocks.map((block) => {
-    const [, signer, size, root, signedAt, signature, timestampToken] = FIELDS.exec(block) ?? [];
-    const signed = signedRoot.safeParse({ signer, size: Number(size), root, signedAt, signature }).data;
-    if (!signed) throw new UserError('The checkpoint is cut short or altered. Copy it again, from BEGIN to END.');
-    return { signed, ...(timestampToken !== undefined && { timestampToken }) };
-  });
-}
 
 /** Says where merged entries stood in their signer's ledger, so that they keep their times and proofs. */
 export const receipt = z.strictObject({

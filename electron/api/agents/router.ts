@@ -10,6 +10,7 @@ import type { Host } from '../../platform/host.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { listChallenges, readChallenge, readEvidence } from '../../questions/challenges/read.ts';
 import { submit } from '../../questions/challenges/submit.ts';
+import { withSignedReceipt } from '../../sharing/checkpoints/signed-receipts.ts';
 import { inFlight } from '../in-flight.ts';
 import { toApiError } from '../procedure.ts';
 import { listOpenEvents, readAgentEvent, submitForecast } from './events.ts';
@@ -71,7 +72,11 @@ const api = implement(agentApi, { initialInputValidationIndex: 1, initialOutputV
   });
 
 export const agentRouter = {
-  whoami: api.whoami.handler(({ context: { agent, ledger } }) => ({ ...agent, now: toInstant(ledger.now()) })),
+  whoami: api.whoami.handler(({ context: { agent, ledger } }) => ({
+    ...agent,
+    now: toInstant(ledger.now()),
+    signer: ledger.author,
+  })),
   get_rules: api.get_rules.handler(() => ({ rules: GENERAL_RULES })),
   list_challenges: api.list_challenges.handler(({ context: { ledger }, input: { status, ...query } }) =>
     listChallenges(ledger, { ...query, statuses: status && [status] }),
@@ -85,12 +90,13 @@ export const agentRouter = {
   submit_answer: api.submit_answer.handler(async ({ context: { agent, ledger, headerKey }, input }) => {
     const written = ledger.stamp();
     const idempotencyKey = keyOf(input.idempotencyKey, headerKey);
-    return (await submit(ledger, agent.id, { ...input, idempotencyKey }, written)).receipt;
+    return withSignedReceipt(ledger, (await submit(ledger, agent.id, { ...input, idempotencyKey }, written)).receipt);
   }),
   get_track_records: api.get_track_records.handler(({ context }) => context.trackRecords(context.deps)),
   list_events: api.list_events.handler(({ context, input }) => listOpenEvents(context.ledger, input)),
   get_event: api.get_event.handler(({ context, input }) => readAgentEvent(context.ledger, input.key, context.agent.id)),
-  submit_forecast: api.submit_forecast.handler(({ context: { agent, deps, headerKey }, input }) =>
-    submitForecast(deps, agent.id, { ...input, idempotencyKey: keyOf(input.idempotencyKey, headerKey) }),
-  ),
+  submit_forecast: api.submit_forecast.handler(async ({ context: { agent, deps, headerKey }, input }) => {
+    const idempotencyKey = keyOf(input.idempotencyKey, headerKey);
+    return withSignedReceipt(deps.ledger, await submitForecast(deps, agent.id, { ...input, idempotencyKey }));
+  }),
 };

@@ -7,11 +7,12 @@ import {
   bundlePart,
 } from '../../../shared/contract/bundles.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
-import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
+import { parseCheckpoints } from '../../../shared/proofs/checkpoint.ts';
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
 import type { Statement } from '../../../shared/model/statement.ts';
 import { isEvidence } from '../../../shared/presentation/bundle-words.ts';
+import { parseReceipts } from '../../../shared/proofs/receipt.ts';
 import { markShown } from '../../ledger/shown-bundle.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { parseCertificates } from '../checkpoints/roots.ts';
@@ -26,6 +27,7 @@ import type { InScratch } from './scratch.ts';
 import { checkCheckpoints } from './verifying/checkpoints.ts';
 import { checkDerivedFiles, type Findings, note } from './verifying/findings.ts';
 import { checkContents, checkFiles, checkSignatures } from './verifying/manifest.ts';
+import { checkSignedReceipts } from './verifying/signed-receipts.ts';
 import { checkStatement } from './verifying/statement.ts';
 
 type Facts = Pick<BundleVerification, 'contents' | 'checkpoints'>;
@@ -36,6 +38,7 @@ const CHECK_WORDS: Record<BundlePart, string> = {
   entries: 'Every entry matches its hash and the signed root',
   texts: 'Every text matches its hash, or is declared withheld',
   checkpoints: 'Every checkpoint matches, and no timestamp is false',
+  receipts: 'The ledger holds what each of your receipts promised',
   scores: 'The stated scores follow from the entries',
   tables: 'The tables state those scores and forecasts',
   report: 'The report shows those scores and forecasts',
@@ -91,7 +94,8 @@ function conclude(path: string, manifest: Manifest, found: Findings): BundleVeri
   const { done, hasOtherVerdict, problems, selected, ...facts } = found;
   const { signed, scoring } = manifest;
   const contents = { ...manifest.contents, selected, withLeaks: settingsOf(scoring, manifest.contents).withLeaks };
-  const checks = bundlePart.options.map((part): BundleVerification['checks'][number] => {
+  const parts = bundlePart.options.filter((part) => part !== 'receipts' || done.has(part));
+  const checks = parts.map((part): BundleVerification['checks'][number] => {
     const words = CHECK_WORDS[part];
     if (problems.some((problem) => problem.part === part)) return { part, state: 'failed', words };
     if (part === 'scores' && hasOtherVerdict) return { part, state: 'unconfirmed', words: OTHER_VERDICT_WORDS };
@@ -115,11 +119,12 @@ type Sound = LoadedBundle & { statement: Statement };
 
 /** Verifies a bundle, and hands `work` the result. `sound` is null unless all is well. */
 export async function withVerified<T>(
-  { path, scratch, checkpoints = [], roots = [] }: InScratch<BundleRequest>,
+  { path, scratch, checkpoints = [], receipts = [], roots = [] }: InScratch<BundleRequest>,
   report: ReportProgress,
   work: (verification: BundleVerification, sound: Sound | null) => T | Promise<T>,
 ): Promise<T> {
   const earlier = checkpoints.flatMap(parseCheckpoints);
+  const promised = receipts.flatMap(parseReceipts);
   // A mistake in a root must show even where no token needs it.
   for (const root of roots) parseCertificates(root);
   return withArchive(path, async (archive) => {
@@ -130,6 +135,7 @@ export async function withVerified<T>(
       problems: [],
       otherSigners: [],
       checkpoints: [],
+      receipts: [],
       scores: null,
       trackRecords: [],
       selected: [],
@@ -156,6 +162,7 @@ export async function withVerified<T>(
       note(found, 'entries', checkContents(manifest, loaded, format));
       note(found, 'texts', []);
       await checkCheckpoints(loaded, earlier, roots, found);
+      checkSignedReceipts(loaded, promised, found);
       statement = await checkStatement(loaded.copy, archive).catch(unscorable).catch(noteFault);
       await checkDerivedFiles(loaded.copy, archive, { format, hashes }, found, report)
         .catch(unscorable)

@@ -1,7 +1,7 @@
 import { Check, Minus, TriangleAlert, X } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import type { BundleVerification, CheckedCheckpoint } from '../../../shared/contract/bundles.ts';
-import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
+import { parseCheckpoints } from '../../../shared/proofs/checkpoint.ts';
 import { messageOf } from '../../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
 import { cautionsOn, changedOutcomesInWords, isEvidence } from '../../../shared/presentation/bundle-words.ts';

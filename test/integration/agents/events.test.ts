@@ -41,7 +41,7 @@ test('an agent lists, reads and forecasts an event beside fresh quotes, and stan
   expect(body.quotedAt >= now).toBe(true);
   expect({ status, ...body }).toMatchObject({ status: 201, at: now, late: false, revises: null });
   expect(bodiesOf(ledger, 'forecast')).toMatchObject([{ probabilities: [0.9137, 0.1], ...notes }]);
-  expect((await ada.get(path)).forecasts).toEqual([body]);
+  expect((await ada.get(path)).forecasts).toEqual([{ ...body, signed: undefined, recorded: undefined }]);
   expect(JSON.stringify(await bo.get(path))).not.toMatch(/9137|In form/);
   expect((await bo.get(path)).forecasts).toEqual([]);
   expect(wasSeen(ledger.db, event.key)).toBe(false);

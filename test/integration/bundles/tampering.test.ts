@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
+import { parseCheckpoints } from '../../../shared/proofs/checkpoint.ts';
 import { addEvent } from '../../support/forecasting.ts';
 import { atHour } from '../../support/ledger-story.ts';
 import { startTimestampAuthority } from '../../support/timestamp-authority.ts';

@@ -6,7 +6,7 @@ import { checkSignedRoot } from '../../../electron/ledger/signing.ts';
 import { parseCertificates, pinnedRoots } from '../../../electron/sharing/checkpoints/roots.ts';
 import { checkTimestamp, checkToken } from '../../../electron/sharing/checkpoints/token.ts';
 import { follow } from '../../../shared/contract/progress.ts';
-import { parseCheckpoints } from '../../../shared/model/checkpoint.ts';
+import { parseCheckpoints } from '../../../shared/proofs/checkpoint.ts';
 import { runCli } from '../../support/cli.ts';
 import { atHour, story } from '../../support/ledger-story.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';

@@ -26,7 +26,14 @@ const DIFFERENCES_SHOWN = 20;
 /** What the checks of one bundle have found so far. */
 export type Findings = Pick<
   BundleVerification,
-  'problems' | 'otherSigners' | 'checkpoints' | 'scores' | 'trackRecords' | 'changedOutcomes' | 'corrections'
+  | 'problems'
+  | 'otherSigners'
+  | 'checkpoints'
+  | 'receipts'
+  | 'scores'
+  | 'trackRecords'
+  | 'changedOutcomes'
+  | 'corrections'
 > & {
   selected: SelectedRow[];
   /** The checks that ran to their end. */

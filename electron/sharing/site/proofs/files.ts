@@ -1,4 +1,5 @@
-import { checkpointText, type SignedRoot } from '../../../../shared/model/checkpoint.ts';
+import type { SignedRoot } from '../../../../shared/model/checkpoint.ts';
+import { checkpointText } from '../../../../shared/proofs/checkpoint.ts';
 import { required } from '../../../../shared/model/errors.ts';
 import { leavesUnder, PROOF_PATHS, type Tile, TILE_WIDTH, tilePath, tilesOf } from '../../../../shared/proofs/tiles.ts';
 import { peakAt, readRoot } from '../../../ledger/entries.ts';

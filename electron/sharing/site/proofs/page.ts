@@ -1,4 +1,5 @@
-import { checkpointText, type SignedRoot } from '../../../../shared/model/checkpoint.ts';
+import type { SignedRoot } from '../../../../shared/model/checkpoint.ts';
+import { checkpointText } from '../../../../shared/proofs/checkpoint.ts';
 import { html, Markup } from '../../report/parts/html.ts';
 import { proofScript } from './markup.ts';
 
