@@ -1,7 +1,8 @@
+import { Option } from '@commander-js/extra-typings';
 import { z } from 'zod';
 import { type Study, studyDraft, type StudyKind } from '../../shared/contract/studies.ts';
 import { askedMode } from '../../shared/model/common.ts';
-import { messageOf } from '../../shared/model/errors.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { formatCount, formatUsd } from '../../shared/model/format.ts';
 import { STUDY_WORDS } from '../../shared/presentation/studies/wording.ts';
 import { shape } from '../../shared/shapes/index.ts';
@@ -27,7 +28,8 @@ type Running = OptionsOf<typeof RUNNING>;
 
 interface Defining extends Running {
   name?: string;
-  forecaster: string[];
+  forecaster?: string[];
+  judge?: string;
   category?: string[];
   venue?: string[];
   shape?: string;
@@ -57,8 +59,18 @@ async function run(context: CommandContext, name: string, options: Running): Pro
   await showResults(context, name, options, outcome);
 }
 
+/** Whoever entered a challenge of this shape, but the judge. */
+async function entrantsOf({ client }: CommandContext, options: Defining): Promise<string[]> {
+  if (!options.shape) misuse('Name whose rationales are judged with --forecaster, or judge challenges with --shape.');
+  const { records } = await client.challenges.records();
+  const own = records.filter((one) => one.shape === options.shape && one.forecaster.name !== options.judge);
+  if (own.length === 0) throw new UserError(`Nobody but the judge has answered a ${options.shape} challenge.`);
+  return [...new Set(own.map(({ forecaster }) => forecaster.displayName))].sort();
+}
+
 async function define(context: CommandContext, kind: StudyKind, options: Defining): Promise<void> {
-  const { name, forecaster: forecasters, category: categories, venue: venues, context: mode } = options;
+  const { name, category: categories, venue: venues, context: mode } = options;
+  const forecasters = options.forecaster ?? (await entrantsOf(context, options));
   const status = options.open ? 'open' : undefined;
   // Only markets are asked for NO and for votes by default.
   const ways = options.shape && { bothWays: false, votes: options.votes ?? 0 };
@@ -80,14 +92,16 @@ async function define(context: CommandContext, kind: StudyKind, options: Definin
 }
 
 const WHOSE: Partial<Record<StudyKind, string>> = {
-  judge: 'whose rationales are judged',
+  judge: 'whose rationales are judged (default with --shape: every entrant)',
   leak: 'whose searches and pages are read',
 };
 
-function addKind(group: Declared<[]>, kind: StudyKind): Declared<[], { forecaster: string[] }> {
+function addKind(group: Declared<[]>, kind: StudyKind): Declared<[], { forecaster?: string[] }> {
   return group
     .subcommand(kind, STUDY_WORDS[kind].question)
-    .requiredOption('--forecaster <name...>', WHOSE[kind] ?? 'who is asked')
+    .addOption(
+      new Option('--forecaster <name...>', WHOSE[kind] ?? 'who is asked').makeOptionMandatory(kind !== 'judge'),
+    )
     .option('--name <name>', 'what to save it as')
     .option('--events <count>', 'how many events to sample (default: 100)', whole)
     .option('--seed <number>', 'of the sample (default: 1)', whole)

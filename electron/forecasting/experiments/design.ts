@@ -4,6 +4,7 @@ import { askedMode } from '../../../shared/model/common.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { abilitiesOf } from '../../../shared/model/forecaster.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { requireKnown } from '../../scoring/table/load.ts';
 import type { Model } from '../calls/model.ts';
@@ -76,6 +77,8 @@ function promptsOf(db: Reader, definition: Definition, given?: Prompt[]): Prompt
   throw new UserError(`There is nothing to compare. Add prompts${shape ? '' : ', asking both ways or votes'}.`);
 }
 
+const MOST_JUDGED = 100;
+
 function checkForecasters(ledger: Ledger, definition: StudyDefinition, models?: Model[]): void {
   const agent = calledIn(definition)
     .map((name) => modelIn(ledger, models, name))
@@ -88,7 +91,10 @@ function checkForecasters(ledger: Ledger, definition: StudyDefinition, models?: 
   }
   if (!('judge' in definition)) return;
   const known = ledger.db.all<{ name: string }>('SELECT name FROM forecasters').map(({ name }) => name);
-  requireKnown('forecaster', definition.forecasters, known);
+  const shown = readVariants(ledger.db).map(({ displayName }) => displayName);
+  requireKnown('forecaster', definition.forecasters, [...known, ...shown]);
+  if (definition.shape && definition.forecasters.length > MOST_JUDGED)
+    throw new UserError(`A study compares every two forecasters, so it takes at most ${MOST_JUDGED}. Name fewer.`);
   if (definition.kind === 'judge' && definition.forecasters.includes(definition.judge)) {
     throw new UserError(`"${definition.judge}" cannot judge its own rationales. Choose another model as the judge.`);
   }

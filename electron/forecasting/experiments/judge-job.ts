@@ -5,7 +5,9 @@ import { byDimension, DIMENSION_WORDS } from '../../../shared/presentation/studi
 import { Unreadable } from '../../../shared/shapes/reply.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry, readRound } from '../../ledger/entries.ts';
+import { type EventRow, getEvent } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { challengeAt, isWithdrawn } from '../../questions/challenges/store.ts';
 import { plainQuestion } from '../forecasters/converse.ts';
 import { assessing, type JobKind, type Keep } from '../jobs/kinds.ts';
 import { roundNamed } from '../jobs/rounds.ts';
@@ -18,6 +20,15 @@ import { isObject, type LooseObject } from '../replies/loose-json.ts';
 import { objectIn, textOf } from '../replies/read.ts';
 
 const ANSWER_TOKENS = 300;
+
+/**
+ * A judge may itself be an entrant, and its request or comment would unseal the answer. One that was cancelled before
+ * its deadline stays sealed, as its question may be open again.
+ */
+export function isSealedFromJudges(db: Reader, event: EventRow, now: number): boolean {
+  if (!event.sealed) return false;
+  return now < (event.scheduledClose ?? Infinity) || isWithdrawn(db, challengeAt(db, event.seq));
+}
 
 /** What the forecaster was shown, as far as that is on record. */
 function briefOf(db: Reader, { round, context, mode, shown, written }: Forecast): Brief {
@@ -46,12 +57,13 @@ function unsigned(db: Reader, { forecaster }: Forecast, words: string, material:
     .reduce((text, pattern) => text.replace(pattern, '[the forecaster]'), words);
 }
 
-function reasoningOf(db: Reader, { rationale, baseRate, assumptions = [] }: Forecast): string {
+function reasoningOf(db: Reader, { rationale, baseRate, assumptions = [], sources = [] }: Forecast): string {
   if (rationale === undefined) throw new UserError('The forecast has no rationale.');
   return [
     readBlob(db, rationale),
     ...(baseRate ? [`Base rate: ${baseRate.probability}, from ${baseRate.referenceClass}`] : []),
     ...assumptions.map((assumption) => `Assumption: ${assumption}`),
+    ...sources.map(({ title, url }) => `Says that it read: ${[title, url].filter(Boolean).join(', ')}`),
   ].join('\n');
 }
 
@@ -104,11 +116,13 @@ function scoresIn(object: LooseObject): Record<JudgeDimension, number> {
 export const judgeJob: JobKind = {
   name: 'judge',
   answerTokens: ANSWER_TOKENS,
-  prepare(db, { subject, model }) {
+  prepare(db, { subject, model }, now) {
     const { seq, body } = readEntry(db, subject, 'forecast');
+    const { event } = roundNamed(db, body.round);
+    if (isSealedFromJudges(db, getEvent(db, event), now)) return { skip: 'Its challenge is sealed' };
     const sql = `SELECT 1 FROM assessments JOIN entries USING (seq)
       WHERE event = ? AND forecast = ? AND assessor = ? AND body ->> 'type' = 'judge'`;
-    if (db.get(sql, roundNamed(db, body.round).event, seq, model.seq)) return { skip: 'Another run answered it' };
+    if (db.get(sql, event, seq, model.seq)) return { skip: 'Another run answered it' };
     const read = (reply: string): Keep => {
       const object = objectIn(reply, 'scores');
       const scores = scoresIn(object);

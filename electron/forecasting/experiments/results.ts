@@ -89,7 +89,7 @@ function analyseRecall(ledger: Ledger, design: Design): Analysis {
 /** Two versions of a judge are two scales, so only the latest that has answered is read. */
 function analyseJudge(ledger: Ledger, design: Design, judge: string): Analysis {
   const { db } = ledger;
-  const { name, definition, sample } = design;
+  const { name, sample } = design;
   const assessed = assessmentsOf(ledger, design);
   const version = assessed.reduce((latest, one) => Math.max(latest, one.version), 1);
   const variants = readVariants(db);
@@ -110,8 +110,12 @@ function analyseJudge(ledger: Ledger, design: Design, judge: string): Analysis {
     dimensions: byDimension((dimension) => estimateOf(own, (one) => one.scores[dimension], [1, 5])),
     overall: estimateOf(own, ({ result }) => result, [1, 5]),
   }));
-  const missing = sample.length * definition.forecasters.length - observations.length;
+  const missing = sumOf(sample.map(({ forecasts }) => forecasts.length)) - observations.length;
   const caveats = missing > 0 ? [`Left out for want of a score: ${countOf(missing, 'rationale')}.`] : [];
+  if (design.definition.shape && scores.some(({ category, overall }) => !category && overall.events < sample.length))
+    caveats.push(
+      'Each mean is over the challenges that its forecaster gave reasons for. Compare by the paired differences.',
+    );
   const differences = amongForecasters(observations, ({ result }) => result, scopeOf(ledger, design));
   const label = versionedLabel({ name: judge, version }, assessed);
   return { observations, results: { name, kind: 'judge', judge: label, scores, differences, excluded: {}, caveats } };

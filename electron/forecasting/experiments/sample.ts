@@ -11,7 +11,6 @@ import { meantBy } from '../../ledger/queries/names.ts';
 import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
 import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { isOpenAt } from '../../ledger/standing.ts';
 import {
   eventsIn,
   expectedEndOf,
@@ -24,6 +23,7 @@ import { reasonToSkip } from '../jobs/rounds.ts';
 import { modeOn } from '../prompts/brief.ts';
 import { drawEvents } from '../runs/choose.ts';
 import type { Definition } from './grid-design.ts';
+import { isSealedFromJudges } from './judge-job.ts';
 import { at, FileError } from './mistake.ts';
 import { canBeAudited } from './seen.ts';
 
@@ -95,7 +95,7 @@ function roundToAsk(
 }
 
 /** The judge must be able to read the rationale, and the sources as their forecaster read them. */
-function canBeJudged(db: Reader, { seq, standing, context }: ForecastRow, variant: VariantRow): boolean {
+function canBeJudged(db: Reader, { seq, standing, context }: Omit<ForecastRow, 'variant'>, variant: VariantRow): boolean {
   const { rationale } = readEntry(db, seq, 'forecast').body;
   const mode = variant.mode ?? 'sources';
   return (
@@ -103,7 +103,7 @@ function canBeJudged(db: Reader, { seq, standing, context }: ForecastRow, varian
   );
 }
 
-function mayHaveLeaked(db: Reader, { seq, standing }: ForecastRow): boolean {
+function mayHaveLeaked(db: Reader, { seq, standing }: Omit<ForecastRow, 'variant'>): boolean {
   return standing !== 'late' && canBeAudited(db, readEntry(db, seq, 'forecast').body);
 }
 
@@ -116,21 +116,31 @@ function roundToJudge(
   rounds: RoundRow[],
   now: number,
 ): Drawn | undefined {
-  // The judge may itself be an entrant, and its marks would hint at answers that are still sealed.
-  if (event.sealed && isOpenAt(event, now)) return undefined;
+  if (isSealedFromJudges(db, event, now)) return undefined;
   const hasOutcome =
     event.settledAt !== null &&
     event.resolution !== null &&
     !readEntry(db, event.resolution, 'resolution').body.cancelled;
   if (kind === 'leak' && !hasOutcome) return undefined;
   const isFit = kind === 'leak' ? mayHaveLeaked : canBeJudged;
-  const forecasts = forecastsOf(db, event.seq).flatMap((forecast) => {
+  const given = forecastsOf(db, event.seq).flatMap((forecast) => {
     const variant = variants.find(({ seq }) => seq === forecast.variant);
-    return variant && isFit(db, forecast, variant) ? [{ ...forecast, variant }] : [];
+    return variant ? [{ ...forecast, variant }] : [];
   });
+  if (kind === 'judge' && event.frozen) {
+    // Entrants come and go, so nobody is left out because another skipped. An answer that was revised is not judged.
+    const inTime = given.filter(({ standing }) => standing !== 'late');
+    const counted = [...new Map(inTime.map((one) => [`${one.variant.forecaster} ${one.standing}`, one])).values()];
+    const chosen = counted.filter((one) => canBeJudged(db, one, one.variant)).map(({ seq }) => seq);
+    const round = rounds.at(-1);
+    return round && chosen.length > 0 ? drawnAt(round, chosen) : undefined;
+  }
+  const forecasts = given.filter((one) => isFit(db, one, one.variant));
   for (const round of rounds.toReversed()) {
     const chosen = names.flatMap((name) => {
-      const own = forecasts.filter((one) => one.round === round.seq && one.variant.name === name);
+      const own = forecasts.filter(
+        (one) => one.round === round.seq && (one.variant.name === name || one.variant.displayName === name),
+      );
       return (own.findLast(({ variant }) => variant.mode === 'both') ?? own.at(-1))?.seq ?? [];
     });
     if (chosen.length === names.length) return drawnAt(round, chosen);
@@ -142,7 +152,9 @@ function roundToJudge(
 export function suitableEvents(definition: Definition): string {
   const events = definition.shape ? `${definition.shape} challenges` : 'events';
   if (definition.kind === 'judge')
-    return `${definition.shape ? 'closed ' : ''}${events} in which every chosen forecaster gave a rationale in one round`;
+    return definition.shape
+      ? `closed ${events} that a chosen forecaster answered in time, with a rationale`
+      : 'events in which every chosen forecaster gave a rationale in one round';
   if (definition.kind === 'leak')
     return `resolved ${events} in which every chosen forecaster got results from its tools in one round`;
   const both = ` with ${definition.shape ? 'recent values' : 'prices'} and sources`;
@@ -172,8 +184,12 @@ export function drawSample(db: Reader, definition: Definition, now: number): Dra
   );
   if (sample.length > 0) return sample;
   const where = categories.length + venues.length > 0 ? 'The chosen categories and venues have' : 'This workspace has';
+  const shapes = definition.shape
+    ? []
+    : db.column<string>("SELECT DISTINCT shape FROM events WHERE frozen AND shape != 'markets'");
+  const hint = shapes.length > 0 ? ` For challenges, name a shape: ${shapes.sort().join(', ')}.` : '';
   throw new FileError(
     ['events'],
-    `${where} no ${suitableEvents(definition)}${from || to || horizons ? ', at the chosen times' : ''}.`,
+    `${where} no ${suitableEvents(definition)}${from || to || horizons ? ', at the chosen times' : ''}.${hint}`,
   );
 }
