@@ -6,12 +6,14 @@ import {
   type Arena,
   type ArenaSettings,
   arenaSettings,
+  type ChallengeStandings,
   DEFAULT_MIN_GAP_HOURS,
 } from '../../shared/contract/arenas.ts';
 import type { Client } from '../../shared/contract/index.ts';
 import { type VenueId, venueId } from '../../shared/contract/markets.ts';
 import type { Leaderboard } from '../../shared/contract/scores.ts';
 import { formatCount, formatUsd, NO_VALUE } from '../../shared/model/format.ts';
+import { recordTable } from '../../shared/presentation/challenge-records.ts';
 import { arenaState } from '../../shared/presentation/run-words.ts';
 import { LEADERBOARD, rankColumn } from '../../shared/presentation/score-tables.ts';
 import {
@@ -127,20 +129,30 @@ function arenasInWords(arenas: Arena[]): string {
   ]);
 }
 
+function arenaInWords(arena: Arena): string {
+  const { venues, templates, challenges } = arena.settings;
+  const taken = [...(challenges ? ['every open one'] : []), ...templates];
+  const holds = `Markets: ${venues.join(', ') || 'none; add some with --venue'}. Challenges: ${taken.join(', ') || 'none'}.`;
+  return `${arenasInWords([arena])}\n\n${holds}`;
+}
+
 export function activityInWords({ kind, event, message }: Activity): string {
   return [kind === 'fault' ? 'fault' : null, event, message].filter(Boolean).join(': ');
 }
 
-type Detail = Awaited<ReturnType<Client['arenas']['get']>> & { standings: Leaderboard | null };
+type Detail = Awaited<ReturnType<Client['arenas']['get']>> & {
+  standings: Leaderboard | null;
+  challengeStandings: ChallengeStandings;
+};
 
 function standingsInWords(standings: Leaderboard | null): string {
   if (!standings?.rows.some(({ events }) => events > 0)) return '';
   const { forecaster, events, coverage, brier, gap, verdict } = LEADERBOARD;
   const columns = [rankColumn(standings.rows), forecaster, events, coverage, brier, gap, verdict];
-  return tableInWords({ title: 'Standings', columns, rows: standings.rows });
+  return tableInWords({ title: 'Standings on markets', columns, rows: standings.rows });
 }
 
-function detailInWords({ arena, events, activity, standings }: Detail): string {
+function detailInWords({ arena, events, activity, standings, challengeStandings }: Detail): string {
   const table = formatTable(events, [
     { header: 'Event', value: ({ event }) => event },
     { header: 'Status', value: ({ status, tracked }) => (tracked ? status : 'untracked') },
@@ -149,14 +161,15 @@ function detailInWords({ arena, events, activity, standings }: Detail): string {
     { header: 'Title', value: ({ title }) => title },
   ]);
   const log = activity.slice(0, SHOWN_ACTIVITY).map((line) => `${line.at} ${activityInWords(line)}`);
-  return [arenasInWords([arena]), standingsInWords(standings), events.length > 0 ? table : '', log.join('\n')]
+  const records = challengeStandings.map((one) => tableInWords(recordTable(one.shape, one.records)));
+  return [arenaInWords(arena), standingsInWords(standings), ...records, events.length > 0 ? table : '', log.join('\n')]
     .filter(Boolean)
     .join('\n\n');
 }
 
 function savedInWords(arena: Arena): string {
   const hint = arena.paused ? '' : '\n\nIt runs while the app is open, or "reckoner watch" is running.';
-  return arenasInWords([arena]) + hint;
+  return arenaInWords(arena) + hint;
 }
 
 function addSaving(arenas: Declared<[]>): void {
@@ -196,9 +209,11 @@ export function addArenas(program: Command): void {
     .description("list the arenas, with today's spend")
     .run(async ({ client, show }) => show(await client.arenas.list(), arenasInWords));
   addSaving(arenas);
-  onOne('show', "show an arena's standings, events and recent activity", async ({ client, show }, name) =>
-    show({ ...(await client.arenas.get({ name })), standings: await client.arenas.standings({ name }) }, detailInWords),
-  );
+  onOne('show', "show an arena's standings, events and recent activity", async ({ client, show }, name) => {
+    const detail = await client.arenas.get({ name });
+    const standings = await client.arenas.standings({ name });
+    show({ ...detail, standings, challengeStandings: await client.arenas.challengeStandings({ name }) }, detailInWords);
+  });
   onOne('pause', 'stop adding events and asking; its events still resolve', async ({ client, show }, name) =>
     show(await client.arenas.setPaused({ name, paused: true }), savedInWords),
   );

@@ -17,6 +17,7 @@ const READS: Partial<Record<Name, Topic[]>> = {
   analysis: SCORES,
   compare: SCORES,
   'arenas.standings': SCORES,
+  'arenas.challengeStandings': SCORES,
   'challenges.leaderboard': SCORES,
   'challenges.records': SCORES,
   'challenges.results': SCORES,

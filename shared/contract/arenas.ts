@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { eventKey, instant } from '../model/common.ts';
+import { shape } from '../shapes/index.ts';
+import { trackRecord } from './challenges.ts';
 import { eventStatus } from './events.ts';
 import { venueId } from './markets.ts';
 import { safe } from './route.ts';
@@ -114,6 +116,9 @@ export const activity = z.object({
 });
 export type Activity = z.infer<typeof activity>;
 
+const challengeStandings = z.array(z.object({ shape, records: z.array(trackRecord) }));
+export type ChallengeStandings = z.infer<typeof challengeStandings>;
+
 const named = z.object({ name });
 
 export const arenas = {
@@ -129,6 +134,8 @@ export const arenas = {
   review: safe.input(z.object({ name: name.optional(), settings: arenaSettings })).output(review),
   /** The live leaderboard of its markets, which were chosen before their outcomes. Null until it has any. */
   standings: safe.input(named).output(leaderboard.nullable()),
+  /** The same for its challenges: one table for each shape that anyone has entered. */
+  challengeStandings: safe.input(named).output(challengeStandings),
   /** A scheduler starts on it at once, unless it is paused. */
   add: safe.input(named.extend({ settings: arenaSettings, paused: z.boolean().optional() })).output(arena),
   /** Filters apply to events that are added from now on, and the rest to every next round. */

@@ -35,6 +35,7 @@ export const arenas: Routes<'arenas'> = {
   list: ({ deps }) => listArenas(deps),
   get: ({ deps, input }) => showArena(deps, input.name),
   standings: scoring(async () => (await import('./standings.ts')).readStandings),
+  challengeStandings: scoring(async () => (await import('./standings.ts')).readChallengeStandings),
   review: ({ deps, input: { name, settings } }) =>
     reviewArena(deps, settings, name === undefined ? undefined : arenaNamed(deps.ledger.db, name)),
   async add({ deps, input: { name, settings, paused = false } }) {

@@ -36,6 +36,7 @@ import type { VectorOf } from '../../scoring/table/vectors.ts';
 import { totalsOf } from '../../scoring/table/totals.ts';
 import { type Judge, judgeOf } from '../../scoring/verdicts/judge.ts';
 import { placesOf, standingsOf } from '../../scoring/verdicts/ranks.ts';
+import type { Registered } from '../../scoring/verdicts/scope.ts';
 import { entrantAt } from './store.ts';
 
 type Placing = Pick<
@@ -173,7 +174,7 @@ function placingsOf(rows: Row[], judge: Judge, vectorOf: VectorOf): Map<Row, Pla
 }
 
 /** The leaderboard of one shape: a track record for each forecaster version, ranked on the shape's own loss. */
-export function readShapeLeaderboard(db: Source, settings: ScoreSettings): ShapeLeaderboard {
+export function readShapeLeaderboard(db: Source, settings: ScoreSettings, registered?: Registered): ShapeLeaderboard {
   const { filter } = settings;
   const { shape } = filter;
   if (!shape) throw new UserError('Name a shape.');
@@ -202,7 +203,7 @@ export function readShapeLeaderboard(db: Source, settings: ScoreSettings): Shape
     })
     .sort((a, b) => Number(a.record.provisional) - Number(b.record.provisional) || a.loss - b.loss || a.seq - b.seq);
   const scored = all.flatMap(({ row }) => (row?.forecasts.length ? row : []));
-  const placings = placingsOf(scored, judgeOf(db, selection), selection.vectorOf);
+  const placings = placingsOf(scored, judgeOf(db, selection, registered), selection.vectorOf);
   const isImported = ({ forecaster }: TrackRecord): number => Number(forecaster.type === 'imported');
   // The mean scores of answers at different levels say nothing of which is better.
   const fairLoss = (record: TrackRecord): number => (isAdjusted ? record.adjusted : null) ?? Number.MAX_VALUE;

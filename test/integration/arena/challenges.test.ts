@@ -1,12 +1,13 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { tendChallenges } from '../../../electron/questions/challenges/service.ts';
+import { submit } from '../../../electron/questions/challenges/submit.ts';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
 import { startFeedServer } from '../../support/feed-server.ts';
 import { bodiesOf } from '../../support/forecasting.ts';
 import { answerFor, type Script } from '../../support/model-server.ts';
 import { startSearchServer } from '../../support/search-server.ts';
-import { DRAFT } from '../challenges/setup.ts';
-import { arenaBench, DOLLAR_A_CALL, hoursAt } from './setup.ts';
+import { BULLISH, DRAFT } from '../challenges/setup.ts';
+import { arenaBench, DOLLAR_A_CALL, hour, hoursAt } from './setup.ts';
 
 const ANSWER = '{"rationale": "Up.", "probabilities": {"bullish": 0.617, "neutral": 0.2, "bearish": 0.183}}';
 const BITCOIN = { venues: [], templates: ['btc'] };
@@ -172,4 +173,48 @@ test('an unknown template, or nothing to ask about, is refused', async () => {
   const { add } = await bench();
   await expect(add({ templates: ['tulips'] })).rejects.toThrow('no template "tulips"');
   await expect(add({ venues: [] })).rejects.toThrow('at least one venue or template');
+});
+
+test('one arena answers markets and challenges unasked, and its standings hold both, with outside entrants', async () => {
+  const arena = await bench((call) => (call.prompt.includes('bullish') ? ANSWER : answerFor(call)));
+  const { add, runAt, moveTo, deps, options, client, ledger, venues, show, publish } = arena;
+  const market = venues.addEvent('kalshi', { close: hour(30) });
+  await add({ venues: ['kalshi'], templates: ['btc'] });
+  await runAt(0, 21);
+  const [own] = (await client.challenges.list({})).challenges;
+  const other = await publish();
+  for (const { id } of [own!, other])
+    await submit(ledger, { name: 'scout', type: 'agent' }, { challenge: id, answer: BULLISH }, ledger.stamp());
+  const standings = async () =>
+    (await client.arenas.challengeStandings({ name: 'Main' })).map(({ shape, records }) => [
+      shape,
+      records.map(({ forecaster, settled, open, points }) => [forecaster.name, settled, open, points?.mean]),
+    ]);
+  expect(await standings()).toEqual([
+    [
+      'direction',
+      [
+        ['model', 0, 1, undefined],
+        ['scout', 0, 1, undefined],
+      ],
+    ],
+  ]);
+
+  moveTo(49);
+  market.settle('Alpha');
+  await tendChallenges(deps, { ...options, signal: new AbortController().signal });
+  await runAt(49);
+  expect(await standings()).toEqual([
+    [
+      'direction',
+      [
+        ['scout', 1, 0, 90],
+        ['model', 1, 0, expect.any(Number)],
+      ],
+    ],
+  ]);
+  expect((await client.arenas.standings({ name: 'Main' }))?.rows).toContainEqual(
+    expect.objectContaining({ forecaster: 'model', events: 1 }),
+  );
+  expect((await show()).arena.problems).toEqual([]);
 });

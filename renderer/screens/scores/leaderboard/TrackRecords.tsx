@@ -50,20 +50,27 @@ function verdictCell(record: TrackRecord): ReactElement | null {
   return own && <Verdict {...own} subject={`${labelOf(record.forecaster)} against ${record.rival}`} />;
 }
 
-function recordColumns(shape: Shape, records: TrackRecord[]): Column<TrackRecord>[] {
+export function recordColumns(shape: Shape, records: TrackRecord[], opens: boolean = true): Column<TrackRecord>[] {
   const hasRivals = records.some(({ rival }) => rival);
   return [
     { ...RECORD.rank(records), header: '#', right: false },
     {
       header: 'Forecaster',
-      cell: ({ forecaster }) => (
-        <button type="button" className="link inherit">
+      cell: ({ forecaster }) => {
+        const name = (
           <span className="row" style={{ maxWidth: 180 }}>
             <Forecaster name={forecaster.displayName} label={labelOf(forecaster)} />
             <span className="muted small">{forecaster.type}</span>
           </span>
-        </button>
-      ),
+        );
+        return opens ? (
+          <button type="button" className="link inherit">
+            {name}
+          </button>
+        ) : (
+          name
+        );
+      },
     },
     {
       ...RECORD.settled,
