@@ -1,0 +1,44 @@
+import { checkPasted, type PublishedLedger } from '../../shared/proofs/check-ledger.ts';
+import { checkpointText } from '../../shared/proofs/checkpoint.ts';
+import { findingFrom } from '../../shared/proofs/finding.ts';
+import { cardOf, element } from './elements.ts';
+import { accept, type Conflict, type Memory } from './memory.ts';
+
+function evidenceOf({ earlier, later }: Conflict): Node[] {
+  return [
+    element('p', {}, 'Copy both checkpoints, the one that this browser had kept and the one that the site gave later.'),
+    element('pre', {}, `${checkpointText({ signed: earlier })}\n${checkpointText({ signed: later })}`),
+  ];
+}
+
+/** Today's conflict under the ledger's status, and then any from earlier visits. */
+export function showEvidence(site: URL, { conflicts }: Memory, today?: Conflict): void {
+  if (today) {
+    const button = element('button', { type: 'button' }, 'Follow the new ledger, and keep this evidence');
+    button.addEventListener('click', () => {
+      accept(site, today);
+      location.reload();
+    });
+    document.querySelector('#ledger')?.append(...evidenceOf(today), element('p', {}, button));
+  }
+  const past = conflicts.filter(({ later }) => !today || later.signature !== today.later.signature);
+  if (past.length === 0) return;
+  const cards = past.map((conflict) => cardOf(conflict.finding, ...evidenceOf(conflict)));
+  document.querySelector('#evidence')?.append(element('h2', {}, 'Found on earlier visits'), ...cards);
+}
+
+/** What is pasted never leaves the page. The ledger is read again, as the page may have been open for long. */
+export function offerPasting(open: () => Promise<PublishedLedger>): void {
+  const form = document.querySelector('#paste');
+  const [box, results] = [form?.querySelector('textarea'), form?.querySelector('[role="status"]')];
+  if (!form || !box || !results) return;
+  form.removeAttribute('hidden');
+  box.addEventListener('input', () => results.replaceChildren());
+  const check = async (text: string): Promise<void> => {
+    const findings = await open()
+      .then((ledger) => checkPasted(ledger, text))
+      .catch((error: unknown) => [findingFrom(error)]);
+    if (box.value === text) results.replaceChildren(...findings.map((finding) => cardOf(finding)));
+  };
+  form.querySelector('button')?.addEventListener('click', () => void check(box.value));
+}
