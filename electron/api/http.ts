@@ -16,6 +16,7 @@ import type { Reach } from '../platform/net/reach.ts';
 import { announce, withdraw } from './agents/access.ts';
 import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
+import { answerHealth, HEALTH_PATH } from './health.ts';
 import { router } from './router.ts';
 
 /** The workbench is here too, so that it stays in reach while the root shows the published site. */
@@ -26,7 +27,7 @@ export interface ServeOptions extends Reach {
   site?: string;
 }
 
-interface HttpServer {
+export interface HttpServer {
   /** Where the workbench is, for those who have a token of their own. */
   workbenchUrl: string;
   /** Holds the token in its fragment, which a browser never sends anywhere. */
@@ -86,6 +87,7 @@ export async function serveHttp(host: Host, port: number, options: ServeOptions 
 
   const answer: Answer = async (request, response, url) => {
     if (`${url.pathname}/`.startsWith(`${AGENT_PREFIX}/`)) return agents(request, response, url);
+    if (url.pathname === HEALTH_PATH) return answerHealth(own, response, carries(request, token));
     if (url.pathname === WORKBENCH) return void response.writeHead(308, { location: `.${WORKBENCH}/` }).end();
     if (enter(WORKBENCH, request)) url.pathname = url.pathname.slice(WORKBENCH.length);
     return owner(request, response, url);
@@ -102,7 +104,7 @@ export async function serveHttp(host: Host, port: number, options: ServeOptions 
     url: `${workbenchUrl}#token=${token}`,
     agentUrl: listener.url + AGENT_PREFIX,
     async close() {
-      listener.close();
+      await listener.drain();
       await Promise.all([withdraw(own.ledger, listener.port), removeUploads()]);
     },
   };

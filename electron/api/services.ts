@@ -13,7 +13,9 @@ export async function servicesOf(deps: Dependencies): Promise<Service[]> {
   const { arenaService } = await setImmediate().then(() => import('../forecasting/arenas/service.ts'));
   const { agentService } = await setImmediate().then(() => import('./agents/service.ts'));
   const { alertService } = await setImmediate().then(() => import('../today/alerts/service.ts'));
+  const { attentionService } = await setImmediate().then(() => import('../today/attention/service.ts'));
   return [
+    attentionService(deps),
     alertService(deps),
     arenaService(deps),
     challengeService(deps),

@@ -5,7 +5,7 @@ import { SECOND } from '../../shared/model/time.ts';
 import { readHead } from '../ledger/entries.ts';
 import type { Dependencies, Fetch, KeyStore, StartProcess } from '../platform/dependencies.ts';
 import type { Host, Log, RunTask } from '../platform/host.ts';
-import { type Notice, runServices } from '../platform/scheduler/scheduler.ts';
+import { type Notice, runServices, type Service } from '../platform/scheduler/scheduler.ts';
 import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
 import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
@@ -21,6 +21,10 @@ export interface SessionOptions {
   runTask: RunTask;
   notify: (notice: Notice, workspace: string) => void;
   log?: Log;
+  /** More background work, for each workspace of the user's own. */
+  services?: (deps: Dependencies) => Service[];
+  /** On closing, paid calls in flight are waited for until this aborts. */
+  dropCalls?: AbortSignal;
   /** Background work waits for this, so that loading its code does not hold up the first screen. */
   backgroundAfter?: Promise<unknown>;
   /** Called with each folder that the user moves to, the demo apart. */
@@ -32,6 +36,8 @@ export interface Session extends Required<Omit<Host, 'log' | 'notices'>>, Pick<H
 }
 
 type Target = Parameters<Session['open']>[0];
+
+type Stops = Record<'signal' | 'dropCalls', AbortSignal>;
 
 interface Running {
   deps: Dependencies;
@@ -49,13 +55,14 @@ async function closeAfterCalls(deps: Dependencies, isQuitting: boolean, tidy?: (
   if (isQuitting) await Promise.race([closed, sleep(WAIT_FOR_CALLS, undefined, { ref: false })]);
 }
 
-async function runBackground(deps: Dependencies, signal: AbortSignal, options: SessionOptions): Promise<void> {
+async function runBackground(deps: Dependencies, stops: Stops, options: SessionOptions): Promise<void> {
+  const { signal } = stops;
   const notify = (notice: Notice): void => options.notify(notice, deps.ledger.directory);
   try {
-    const services = await servicesOf(deps);
+    const services = [...(options.services?.(deps) ?? []), ...(await servicesOf(deps))];
     const { scoreService } = await import('../scoring/table/service.ts');
     services.push(scoreService(deps, options.runTask));
-    if (!signal.aborted) await runServices(deps, services, { signal, notify, log: options.log });
+    if (!signal.aborted) await runServices(deps, services, { ...stops, notify, log: options.log });
   } catch (error) {
     if (signal.aborted) return;
     options.log?.failed('service', error);
@@ -66,15 +73,17 @@ async function runBackground(deps: Dependencies, signal: AbortSignal, options: S
 function start(directory: string, options: SessionOptions): Running {
   const { keys, fetch, startProcess } = options;
   const deps = openWorkspace(directory, { keys, fetch, startProcess });
-  const controller = new AbortController();
+  const [controller, dropping] = [new AbortController(), new AbortController()];
+  const dropCalls = AbortSignal.any([dropping.signal, options.dropCalls ?? dropping.signal]);
   let services: Promise<void> | undefined;
   void Promise.resolve(options.backgroundAfter).then(() => {
-    if (!deps.ledger.isReadOnly) services = runBackground(deps, controller.signal, options);
+    if (!deps.ledger.isReadOnly) services = runBackground(deps, { signal: controller.signal, dropCalls }, options);
   });
   return {
     deps,
     async stop(isQuitting = false) {
       controller.abort();
+      if (!isQuitting || !options.dropCalls) dropping.abort();
       await services;
       await closeAfterCalls(deps, isQuitting);
     },
@@ -109,7 +118,7 @@ export function startSession(options: SessionOptions): Session {
 
   async function enterDemo(directory: string): Promise<void> {
     if (visited?.deps.ledger.directory === directory) return;
-    const entered = start(directory, options);
+    const entered = start(directory, { ...options, services: undefined });
     try {
       if (readHead(entered.deps.ledger.db).size === 0) await runTask(entered.deps, 'workspace.simulate', {});
     } catch (error) {

@@ -2,32 +2,80 @@ import { once } from 'node:events';
 import { z } from 'zod';
 import { baseUrl } from '../../shared/contract/services.ts';
 import type { PageNotice } from '../../shared/contract/workspace.ts';
+import { HOUR } from '../../shared/model/time.ts';
 import { WORKER_FILE } from '../api/assets.ts';
-import { serveHttp } from '../api/http.ts';
+import { type HttpServer, serveHttp } from '../api/http.ts';
 import { startLog } from '../api/log.ts';
 import { startSession } from '../api/session.ts';
 import { checkReach, type Reach } from '../platform/net/reach.ts';
+import { resolveTyped } from '../platform/paths.ts';
 import { workerRunner } from '../platform/workers/pool.ts';
 import { clockWarning } from '../platform/workspace/clock.ts';
 import { homeDirectory } from '../platform/workspace/home.ts';
 import { memoryKeyStore, workspaceDirectory } from '../platform/workspace/open.ts';
-import { type Command, interruption, numeric, type OptionsOf, parsedBy } from './command.ts';
+import { type BackupSchedule, backupService } from '../platform/workspace/scheduled-backups.ts';
+import { logService, printNotice } from './activity-log.ts';
+import { type Command, misuse, numeric, type OptionsOf, parsedBy, sharedOptions } from './command.ts';
 import { print, warn } from './output.ts';
+import { tokenFileFor, writeToken } from './owner-token.ts';
+import { gracefulStop } from './stopping.ts';
 
 const NOTICES_KEPT = 10;
 const ipAddress = z.union([z.ipv4(), z.ipv6()], { error: 'Expected an IP address, such as 127.0.0.1' });
 
-async function serve(port: number, reach: Reach, { workspace, json }: OptionsOf<Command>): Promise<void> {
-  checkReach(reach);
-  const stopped = once(interruption(), 'abort');
+const unattended = sharedOptions()
+  .option('--backups <folder>', 'make verified backups in this folder, on a schedule')
+  .option('--backup-every <hours>', 'the time between two backups (default: 24)', numeric(z.number().min(0.1)))
+  .option('--keep-backups <n>', 'how many of them to keep (default: 7)', numeric(z.int().min(1)))
+  .option('--token-file <file>', "write the owner's token to this file, and do not print it");
+
+interface Options extends Reach, OptionsOf<typeof unattended> {
+  port?: number;
+}
+
+function scheduleOf({ backups, backupEvery, keepBackups }: Options): BackupSchedule | undefined {
+  if (backups) return { folder: resolveTyped(backups), everyMs: (backupEvery ?? 24) * HOUR, keep: keepBackups ?? 7 };
+  if ((backups ?? backupEvery ?? keepBackups) !== undefined) misuse('Name a folder for backups with --backups.');
+  return undefined;
+}
+
+function greet({ url, token, agentUrl }: HttpServer, tokenFile: string | undefined, json: boolean): void {
+  if (tokenFile) writeToken(tokenFile, token);
+  const first = tokenFile ? { url: url.replace(/#.*/, ''), tokenFile, agentUrl } : { url, token, agentUrl };
+  // On one line, so that a program can read it while the server runs.
+  print(json ? JSON.stringify(first) : `Reckoner is at ${first.url}`);
+  warn(`Agents connect to ${agentUrl}, each with its own token.`);
+  warn(
+    tokenFile
+      ? `To sign in as the owner, add "#token=" and the text of ${tokenFile} to the first address.`
+      : 'Anyone with the first address can use this workspace. Press Ctrl-C to stop.',
+  );
+}
+
+async function serve(options: Options, { workspace, json }: OptionsOf<Command>): Promise<void> {
+  const { port = 0 } = options;
+  checkReach(options);
+  const schedule = scheduleOf(options);
+  const { signal, dropCalls } = gracefulStop();
+  const stopped = once(signal, 'abort');
+  const listening = Promise.withResolvers<void>();
+  const runTask = workerRunner(WORKER_FILE);
   let notices: PageNotice[] = [];
   const session = startSession({
     directory: workspaceDirectory(workspace, process.env),
     keys: memoryKeyStore(),
-    runTask: workerRunner(WORKER_FILE),
+    runTask,
+    // The first line comes first, and a start that fails pays for nothing.
+    backgroundAfter: listening.promise,
+    services: (deps) => [
+      logService(deps, json ?? false),
+      ...(schedule ? [backupService(deps, runTask, schedule)] : []),
+    ],
+    dropCalls,
     log: startLog(homeDirectory(process.env), 'serve'),
-    notify({ title, body, event, challenge }, directory) {
-      warn(`${title}: ${body}`);
+    notify(notice, directory) {
+      printNotice(notice, json ?? false);
+      const { title, body, event, challenge } = notice;
       const subject = (event ?? challenge) ? { workspace: directory, event, challenge } : undefined;
       notices = [...notices, { at: Date.now(), title, body, subject }].slice(-NOTICES_KEPT);
     },
@@ -35,13 +83,14 @@ async function serve(port: number, reach: Reach, { workspace, json }: OptionsOf<
   try {
     const warning = clockWarning(session.current());
     if (warning) warn(`warning: ${warning}`);
-    const { url, token, agentUrl, close } = await serveHttp({ ...session, notices: () => notices }, port, reach);
-    // On one line, so that a program can read it while the server runs.
-    print(json ? JSON.stringify({ url, token, agentUrl }) : `Reckoner is at ${url}`);
-    warn(`Agents connect to ${agentUrl}, each with its own token.`);
-    warn('Anyone with the first address can use this workspace. Press Ctrl-C to stop.');
-    await stopped;
-    await close();
+    const server = await serveHttp({ ...session, notices: () => notices }, port, options);
+    try {
+      greet(server, tokenFileFor(options.tokenFile, session.current().ledger.directory), json ?? false);
+      listening.resolve();
+      await stopped;
+    } finally {
+      await server.close();
+    }
   } finally {
     await session.close();
   }
@@ -49,11 +98,12 @@ async function serve(port: number, reach: Reach, { workspace, json }: OptionsOf<
 
 export function addServe(program: Command): void {
   program
-    .subcommand('serve', 'serve the workbench to a browser on this machine')
+    .subcommand('serve', 'serve the workbench to a browser, and run the arenas')
     .option('--port <n>', 'the port (default: any free one)', numeric(z.int().min(0).max(65535)))
     .option('--host <address>', 'the IP address to listen on (default: 127.0.0.1)', parsedBy(ipAddress))
     .option('--public-url <url>', 'the address at which a proxy serves it to others', parsedBy(baseUrl))
     .option('--proxy <address>', "the proxy's IP address (default: this machine's loopback)", parsedBy(ipAddress))
     .option('--allow-http', 'let tokens cross the network in clear text')
-    .action(({ port = 0, ...reach }) => serve(port, reach, program.opts()));
+    .include(unattended)
+    .action((options) => serve(options, program.opts()));
 }

@@ -1,38 +1,23 @@
-import type { Activity } from '../../shared/contract/arenas.ts';
 import { countOf } from '../../shared/model/format.ts';
-import { formatUtc, SECOND, toInstant } from '../../shared/model/time.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
 import { servicesOf } from '../api/services.ts';
-import { readActivity } from '../forecasting/arenas/activity.ts';
 import { catchUp } from '../forecasting/arenas/service.ts';
 import { resumptions } from '../forecasting/runs/service.ts';
-import type { Dependencies } from '../platform/dependencies.ts';
 import { type Notice, runServices } from '../platform/scheduler/scheduler.ts';
 import { tendChallenges } from '../questions/challenges/service.ts';
 import { tendAlerts } from '../today/alerts/service.ts';
-import { activityInWords, warnOfArenas } from './arenas.ts';
-import { type Command, type CommandContext, interruption } from './command.ts';
-import { print, warn } from './output.ts';
-
-/** Each call returns what has happened since the last, oldest first. */
-function activityFeed({ ledger }: Dependencies): () => Activity[] {
-  let after = readActivity(ledger.db, {})[0]?.id;
-  return () => {
-    const lines = readActivity(ledger.db, { after });
-    after = lines[0]?.id ?? after;
-    return lines.reverse();
-  };
-}
-
-function logLine(line: Activity): string {
-  return `${formatUtc(line.at)} ${line.arena}: ${activityInWords(line)}`;
-}
+import { attentionService } from '../today/attention/service.ts';
+import { activityFeed, logLine, logService, printNotice } from './activity-log.ts';
+import { warnOfArenas } from './arenas.ts';
+import type { Command, CommandContext } from './command.ts';
+import { warn } from './output.ts';
+import { gracefulStop } from './stopping.ts';
 
 async function watchOnce({ client, deps, show }: CommandContext): Promise<void> {
-  const signal = interruption();
+  const { signal, dropCalls } = gracefulStop();
   const feed = activityFeed(deps);
   const notices: Notice[] = [];
-  const context = { signal, notify: (notice: Notice) => void notices.push(...(notice.parts ?? [notice])) };
+  const context = { signal, dropCalls, notify: (notice: Notice) => void notices.push(...(notice.parts ?? [notice])) };
   const stopped = (error: unknown): never => {
     throw signal.aborted ? new Error('Stopped. The next pass goes on from here.') : error;
   };
@@ -46,6 +31,7 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
   for (const { name, paused, problems } of await client.arenas.list()) {
     if (!paused) errors.push(...problems.map((problem) => `${name}: ${problem}`));
   }
+  await attentionService(deps, 0).pass(context);
   errors.push(...(await tendAlerts(deps, context).catch(stopped)));
   for (const error of errors) warn(`error: ${error}`);
   const summary = result
@@ -58,23 +44,15 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
 }
 
 async function watchOn({ client, deps, json }: CommandContext): Promise<void> {
-  const signal = interruption();
-  const feed = activityFeed(deps);
+  const stops = gracefulStop();
+  const log = logService(deps, json);
   const [arenas, tracked] = [await client.arenas.list(), await client.markets.tracked()];
   const { total } = await client.challenges.list({ statuses: ['open', 'locked', 'due'], limit: 1 });
   const subjects = `${countOf(arenas.length, 'arena')}, ${countOf(tracked.length, 'tracked event')}`;
   warn(`Watching ${subjects} and ${countOf(total, 'challenge')}. Press Ctrl-C to stop.`);
   warnOfArenas(arenas);
-  const notify = (notice: Notice): void => {
-    if (notice.parts) return notice.parts.forEach(notify);
-    const at = toInstant(deps.ledger.now());
-    print(json ? JSON.stringify({ at, kind: 'notice', ...notice }) : `${formatUtc(at)} ${notice.title} ${notice.body}`);
-  };
-  const printActivity = async (): Promise<void> => {
-    for (const line of feed()) print(json ? JSON.stringify(line) : logLine(line));
-  };
-  const log = { heldUp: 'The log is held up', everyMs: SECOND, pass: printActivity, stop: printActivity };
-  await runServices(deps, [log, ...(await servicesOf(deps))], { signal, notify });
+  const notify = (notice: Notice): void => printNotice(notice, json);
+  await runServices(deps, [log, ...(await servicesOf(deps))], { ...stops, notify });
 }
 
 export function addWatch(program: Command): void {

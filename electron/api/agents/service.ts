@@ -18,7 +18,7 @@ export function agentService(deps: Dependencies): Service {
   let listener: Listener | undefined;
   let announced: number | undefined;
   async function stop(): Promise<void> {
-    listener?.close();
+    await listener?.drain();
     listener = undefined;
     if (announced !== undefined) await withdraw(ledger, announced);
     announced = undefined;

@@ -3,6 +3,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import { publishRecurring } from '../../questions/challenges/publish.ts';
 import { challengesWhere, OWN_CHALLENGES } from '../../questions/challenges/store.ts';
 import { enter, noteActivity } from './activity.ts';
+import { noteUnpublished } from './missed.ts';
 import { type ArenaRow, ifStillOn, type Turn } from './store.ts';
 import { takesChallenge } from './timing.ts';
 import { arenasWith } from './tracking.ts';
@@ -23,7 +24,10 @@ export async function addChallenges({ deps, arena }: Turn): Promise<void> {
   if (faults.length + wanted(ledger.db, arena).length === 0) return;
   await ledger.write((tx) => {
     for (const message of faults) noteActivity(tx, arena.id, ledger.now(), { kind: 'fault', message });
-    for (const key of wanted(tx, ifStillOn(tx, arena))) enter(tx, arena.id, key, ledger.now());
+    for (const key of wanted(tx, ifStillOn(tx, arena))) {
+      noteUnpublished(tx, arena, key, ledger.now());
+      enter(tx, arena.id, key, ledger.now());
+    }
   });
 }
 

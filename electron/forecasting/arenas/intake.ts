@@ -125,7 +125,7 @@ export async function addEvents(turn: Turn): Promise<void> {
   const { ledger } = deps;
   const now = ledger.now();
   if (now < arena.intakeAt || arena.settings.venues.length === 0) return;
-  const entrants = readEntrants(ledger.db, arena).filter(({ frozen }) => !frozen);
+  const entrants = readEntrants(ledger.db, arena, 'all').filter(({ frozen }) => !frozen);
   const today = entrants.filter(({ addedAt }) => addedAt >= startOfDay(now)).map(kindOf);
   if (today.length >= arena.settings.eventsPerDay) return;
   const intake: Intake = { ...turn, today, open: entrants.filter((one) => isOpenAt(one, now)).map(kindOf), faults: [] };

@@ -40,7 +40,7 @@ type Described = { arena: Arena; events: ArenaEvent[] };
 function describe(deps: Dependencies, arena: ArenaRow): Described {
   const { db } = deps.ledger;
   const now = deps.ledger.now();
-  const entrants = readEntrants(db, arena);
+  const entrants = readEntrants(db, arena, 'all');
   const order = ({ nextRoundAt }: ArenaEvent): number => toMillis(nextRoundAt) ?? Number.MAX_SAFE_INTEGER;
   const events = entrants
     .map((event) => describeEvent(db, arena, event, now))

@@ -19,6 +19,7 @@ import { currentContext } from '../tools/search/contexts.ts';
 import { mayCharge, readResearchSettings } from '../tools/search/settings.ts';
 import { noteActivity } from './activity.ts';
 import { askableIn, noteCap, searchAllowance } from './budget.ts';
+import { notePassedOver } from './missed.ts';
 import { lastDenial } from './review.ts';
 import { type ArenaRow, budgetOf, ifStillOn, rosterOf, type Turn } from './store.ts';
 import { dueAt, type Entrant, endOf, ROUND_LIFE, readEntrants, waitAfter } from './timing.ts';
@@ -47,7 +48,8 @@ function feedFault(search: Search | undefined): string | undefined {
 }
 
 /** Builds the context that all forecasters of the round share. Returns false if the round should wait for another try. */
-async function gatherContext({ deps, arena, signal, isOnce }: Turn, open: OpenRound): Promise<boolean> {
+async function gatherContext(turn: Turn, open: OpenRound): Promise<boolean> {
+  const { deps, arena, signal, dropCalls = signal, isOnce } = turn;
   const { ledger } = deps;
   const { event, round, setbacks, staleAt } = open;
   if (hasContext(ledger.db, arena.settings, open, ledger.now())) return true;
@@ -64,8 +66,9 @@ async function gatherContext({ deps, arena, signal, isOnce }: Turn, open: OpenRo
   const spending = { budget: budgetOf(arena), maxCostUsd: allowance.usd, isFree };
   // The scheduler starts with the app, and most launches gather nothing.
   const { gatherSources } = await import('../research/gather.ts');
+  signal?.throwIfAborted();
   try {
-    await gatherSources(deps, { round, ...spending, withoutNews: !arena.settings.gatherNews, signal });
+    await gatherSources(deps, { round, ...spending, withoutNews: !arena.settings.gatherNews, signal: dropCalls });
     const fault = feedFault(currentContext(ledger.db, round).search);
     if (fault) throw new UserError(fault);
     return true;
@@ -151,6 +154,7 @@ async function adoptRound({ deps: { ledger }, arena }: Turn, { event, at }: Due)
     const current = readEntrants(tx, arena).find(({ key }) => key === event.key);
     if (!current) return;
     const staleAt = Math.max(takenAt + 1, Math.min(takenAt + ROUND_LIFE, endOf(current) ?? Infinity));
+    notePassedOver(tx, arena, current, takenAt, ledger.now());
     tx.run(TAKE, seq, takenAt, staleAt, arena.id, event.key);
     const sql = 'UPDATE arena_events SET retry_at = 0, setbacks = 0, fault = NULL WHERE arena = ? AND event = ?';
     tx.run(sql, arena.id, event.key);

@@ -8,6 +8,7 @@ import { type DrainOptions, drainRuns } from '../jobs/queue.ts';
 import { keepForChallenges } from './budget.ts';
 import { addChallenges, noteChallenges } from './challenges.ts';
 import { addEvents } from './intake.ts';
+import { noteEnded } from './missed.ts';
 import { advanceRounds, takeRounds } from './rounds.ts';
 import { type ArenaRow, ifStillOn, readArenas, rosterOf, type Turn } from './store.ts';
 import { timestampRounds } from './timestamps.ts';
@@ -15,7 +16,7 @@ import { waitAfter } from './timing.ts';
 import { announceResults, syncTracked } from './tracking.ts';
 import { tendRounds } from './upkeep.ts';
 
-interface PassOptions extends Pick<Turn, 'signal' | 'isOnce'> {
+interface PassOptions extends Pick<Turn, 'signal' | 'dropCalls' | 'isOnce'> {
   notify: Notify;
 }
 
@@ -25,11 +26,15 @@ interface PassResult {
   rounds: number;
 }
 
-async function takeTurn(deps: Dependencies, saved: ArenaRow, { signal, isOnce }: PassOptions): Promise<number> {
+async function takeTurn(
+  deps: Dependencies,
+  saved: ArenaRow,
+  { signal, dropCalls, isOnce }: PassOptions,
+): Promise<number> {
   const arena = ifStillOn(deps.ledger.db, saved);
   // With nobody to ask, a round would only use up its place in the schedule.
   if (!arena || rosterOf(deps.ledger, arena.settings.forecasters).models.length === 0) return 0;
-  const turn = { deps, arena, signal, isOnce };
+  const turn = { deps, arena, signal, dropCalls, isOnce };
   await addChallenges(turn);
   await keepForChallenges(turn);
   await advanceRounds(turn);
@@ -42,6 +47,7 @@ async function doWhatIsDue(deps: Dependencies, options: PassOptions): Promise<Pa
   const { ledger } = deps;
   for (const arena of readArenas(ledger.db)) await tendRounds(ledger, arena);
   await noteChallenges(ledger);
+  for (const arena of readArenas(ledger.db)) await noteEnded(ledger, arena);
   await timestampRounds(deps, signal);
   await announceResults(ledger, notify);
   const synced = await syncTracked(deps, signal);
@@ -79,15 +85,15 @@ export function arenaService(deps: Dependencies): Service {
 /** Does all that is due now and makes the calls. Null if another process is at it. */
 export async function catchUp(
   deps: Dependencies,
-  { signal, notify, kinds, onStall }: PassOptions & Pick<DrainOptions, 'kinds' | 'onStall'>,
+  { signal, dropCalls, notify, kinds, onStall }: PassOptions & Pick<DrainOptions, 'kinds' | 'onStall'>,
 ): Promise<PassResult | null> {
-  const options = { signal, notify, isOnce: true };
+  const options = { signal, dropCalls, notify, isOnce: true };
   const whole = await runPass(deps, options);
   if (!whole) return null;
   const lastRun = (): unknown => deps.ledger.db.column('SELECT max(id) FROM runs')[0];
   // The queue takes a few rounds at a time, and the last pass closes those that were answered.
   for (;;) {
-    await drainRuns(deps, { signal, kinds, onStall });
+    await drainRuns(deps, { signal, dropCalls, kinds, onStall });
     signal?.throwIfAborted();
     const before = lastRun();
     const { synced = [], rounds = 0 } = (await runPass(deps, options)) ?? {};

@@ -24,6 +24,8 @@ export interface Turn {
   deps: Dependencies;
   arena: ArenaRow;
   signal?: AbortSignal;
+  /** A search that is under way may be paid for, so it goes on until this aborts. */
+  dropCalls?: AbortSignal;
   /** No pass will follow soon, so nothing may be left to wait for one. */
   isOnce?: boolean;
 }

@@ -21,6 +21,13 @@ function plannedRoundAt(plan: RoundPlan, addedAt: number, lastRoundAt: number | 
   return gap >= plan.minGapHours * HOUR ? lastRoundAt + gap : null;
 }
 
+/** The times from the next round up to `until` at which rounds fall, had each been taken as it fell due. */
+export function plannedRounds(plan: RoundPlan, event: Entrant, lastRoundAt: number | null, until: number): number[] {
+  const endsAt = endOf(event);
+  const at = endsAt === null ? null : plannedRoundAt(plan, event.addedAt, lastRoundAt, endsAt);
+  return at === null || at > until ? [] : [at, ...plannedRounds(plan, event, at, until)];
+}
+
 /** An event with less time than this left would get no round worth asking about. */
 export function shortestLead(plan: RoundPlan): number {
   return HOUR * (plan.kind === 'halfway' ? plan.minGapHours : Math.min(...plan.hoursBefore));
@@ -41,17 +48,20 @@ export interface Entrant extends EventRow {
   retryAt: number;
   setbacks: number;
   fault: string | null;
+  phase: 'open' | 'ended' | 'past';
   isTracked: number;
   /** The venue's latest word on its expected end. */
   endsAt: number | null;
   template: string | null;
 }
 
-export function readEntrants(db: Reader, arena: ArenaRow): Entrant[] {
-  const sql = `SELECT ${EVENT_COLUMNS}, added_at AS addedAt, retry_at AS retryAt, setbacks, fault,
+/** A pass reads only the current ones, so that it costs no more as the arena grows old. */
+export function readEntrants(db: Reader, arena: ArenaRow, which: 'all' | 'current' = 'current'): Entrant[] {
+  const sql = `SELECT ${EVENT_COLUMNS}, added_at AS addedAt, retry_at AS retryAt, setbacks, fault, phase,
       template, frozen OR tracked.event IS NOT NULL AS isTracked, tracked.expected_end AS endsAt
-    FROM arena_events JOIN events ON key = arena_events.event LEFT JOIN tracked ON tracked.event = key
-    WHERE arena = ? ORDER BY added_at, events.seq`;
+    FROM arena_events ${which === 'current' ? 'INDEXED BY arena_events_current' : ''}
+      CROSS JOIN events ON key = arena_events.event LEFT JOIN tracked ON tracked.event = key
+    WHERE arena = ? ${which === 'current' ? "AND phase != 'past'" : ''} ORDER BY added_at, events.seq`;
   return db.all<Entrant>(sql, arena.id);
 }
 

@@ -57,6 +57,8 @@ function closeRound(db: Writer, arena: ArenaRow, { event, round, run }: OpenRoun
       message: `"${name}" gave no forecast. ${withoutLabels(error ?? '')}`,
     });
   }
+  if (jobs.length > 0 && jobs.every(({ state }) => state === 'failed'))
+    noteActivity(db, arena.id, now, { kind: 'dropped', event, message: 'Missed a round: nobody gave a forecast.' });
   if (skipped.length === 0 && run !== null) return;
   const message = skipped[0]
     ? `Dropped ${countOf(skipped.length, 'forecast')}. ${skipped[0].error}.`

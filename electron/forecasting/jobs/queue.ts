@@ -28,6 +28,8 @@ const SHARE_PER_PASS = 1 / 8;
 export interface DrainOptions extends Pick<Claimant, 'runs' | 'kinds'> {
   /** Drops the calls in flight, queues their jobs again and returns. */
   signal?: AbortSignal;
+  /** With this, `signal` only ends the sending of calls, and those in flight are waited for until this aborts. */
+  dropCalls?: AbortSignal;
   /** Called after each pass over the queue. */
   onPass?: () => void;
   /** Told once when replies cannot be stored. It then keeps them and tries on, where it would otherwise give up. */
@@ -52,7 +54,7 @@ function newWait(): PromiseWithResolvers<void> {
 /** Each pass commits some steps that have ended and leases more jobs, in one transaction. */
 async function work(deps: Dependencies, claimJobs: typeof claimRuns, options: DrainOptions): Promise<void> {
   const { ledger, clock } = deps;
-  const { signal, onPass, onStall } = options;
+  const { signal, dropCalls = signal, onPass, onStall } = options;
   const running = new Map<Claim, AbortController>();
   const joined = new Map<number, Joined[]>();
   const tending = new Set<AbortController>();
@@ -155,7 +157,8 @@ async function work(deps: Dependencies, claimJobs: typeof claimRuns, options: Dr
       for (const batch of batches) tend(batch).catch((error: unknown) => oneEnded.reject(error));
       if (signal?.aborted) for (const stop of tending) stop.abort();
       for (const [run, own] of Map.groupBy(running, ([{ payer }]) => payer.run)) {
-        const isOver = signal?.aborted || ledger.db.get("SELECT 1 FROM runs WHERE id = ? AND state = 'cancelled'", run);
+        const isOver =
+          dropCalls?.aborted || ledger.db.get("SELECT 1 FROM runs WHERE id = ? AND state = 'cancelled'", run);
         if (isOver) for (const [, stop] of own) stop.abort();
       }
       onPass?.();

@@ -31,11 +31,13 @@ export function runService(deps: Dependencies, kinds?: readonly JobKind[]): Serv
   return {
     heldUp: HELD_UP,
     everyMs: POLL_MS,
-    async pass({ signal, notify }) {
+    // A pass lasts for as long as there is work, and each call has its own time limit.
+    longestPassMs: Infinity,
+    async pass({ signal, dropCalls, notify }) {
       if (isFirstPass) for (const notice of resumptions(deps)) notify(notice);
       isFirstPass = false;
       const onStall = (body: string): void => notify({ title: HELD_UP, body });
-      if (deps.ledger.db.get(HAS_WORK)) await drainRuns(deps, { signal, kinds, onStall });
+      if (deps.ledger.db.get(HAS_WORK)) await drainRuns(deps, { signal, dropCalls, kinds, onStall });
     },
   };
 }

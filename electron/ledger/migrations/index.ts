@@ -15,6 +15,7 @@ import { cutoffs } from './002-cutoffs.ts';
 import { exits } from './002-exits.ts';
 import { imports } from './002-imports.ts';
 import { links } from './002-links.ts';
+import { missedRounds } from './002-missed-rounds.ts';
 import { prices } from './002-prices.ts';
 import { questions } from './002-questions.ts';
 import { replays } from './002-replays.ts';
@@ -29,7 +30,20 @@ import { verdicts } from './002-verdicts.ts';
  */
 export const MIGRATIONS: readonly string[] = [
   [ledger, projections, merging, rareKinds, workState, markets, runs, studies, arenas, challenges, agents].join('\n'),
-  [cutoffs, questions, prices, steps, runPlans, batches, verdicts, archive, exits, replays, today, imports, links].join(
-    '\n',
-  ),
+  [
+    missedRounds,
+    cutoffs,
+    questions,
+    prices,
+    steps,
+    runPlans,
+    batches,
+    verdicts,
+    archive,
+    exits,
+    replays,
+    today,
+    imports,
+    links,
+  ].join('\n'),
 ];

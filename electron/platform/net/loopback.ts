@@ -2,6 +2,7 @@ import { hash, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { addressOf, checkReach, directUrl, LOOPBACK, type Reach } from './reach.ts';
 
@@ -24,6 +25,7 @@ export const PAGE_HEADERS = {
 
 /** Room for a crowd of agents that all connect just before a deadline. */
 const BACKLOG = 2048;
+const DRAIN_MS = 5000;
 
 export type Answer = (request: IncomingMessage, response: ServerResponse, url: URL) => Promise<void>;
 
@@ -32,6 +34,8 @@ export interface Listener {
   /** The address to give to others, without a closing slash. */
   url: string;
   close(): void;
+  /** Takes no new connection, gives the requests that it has 5 s to be answered, and closes. */
+  drain(): Promise<void>;
 }
 
 export function reply(response: ServerResponse, status: number, body: object): void {
@@ -80,7 +84,9 @@ async function guarded(
 /** Every HTTP server of Reckoner's is made here, so none lacks the checks. Port 0 takes any free one. */
 export async function listenOnLoopback(port: number, answer: Answer, reach: Reach = {}): Promise<Listener> {
   checkReach(reach);
+  const open = new Set<ServerResponse>();
   const server = createServer((request, response) => {
+    open.add(response.once('close', () => open.delete(response)));
     guarded(answer, reach, request, response).catch((error: unknown) => {
       if (response.headersSent) response.destroy();
       else if (error instanceof UserError) refuse(response, 422, 'UNPROCESSABLE_CONTENT', error.message);
@@ -92,6 +98,14 @@ export async function listenOnLoopback(port: number, answer: Answer, reach: Reac
   } catch (error) {
     throw new UserError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another port.`);
   }
+  async function drain(): Promise<void> {
+    server.close();
+    // A response that has begun and not ended is a stream, which would never end.
+    const isAwaited = (response: ServerResponse): boolean => !response.headersSent || response.writableEnded;
+    const until = performance.now() + DRAIN_MS;
+    while (open.values().some(isAwaited) && performance.now() < until) await sleep(10);
+    server.closeAllConnections();
+  }
   const taken = (server.address() as AddressInfo).port;
-  return { port: taken, url: addressOf(reach, taken), close: () => server.close().closeAllConnections() };
+  return { port: taken, url: addressOf(reach, taken), close: () => server.close().closeAllConnections(), drain };
 }

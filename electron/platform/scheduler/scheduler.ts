@@ -1,5 +1,5 @@
 import { messageOf } from '../../../shared/model/errors.ts';
-import { MINUTE, SECOND } from '../../../shared/model/time.ts';
+import { HOUR, MINUTE, SECOND } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import type { Log } from '../host.ts';
 
@@ -19,6 +19,8 @@ export type Notify = (notice: Notice) => void;
 
 export interface ServiceContext {
   signal: AbortSignal;
+  /** Paid calls that are in flight when `signal` aborts may go on until this does. They are dropped at once, if absent. */
+  dropCalls?: AbortSignal;
   notify: Notify;
   log?: Log;
 }
@@ -35,13 +37,59 @@ export interface Service {
   /** A rest ends early once this text changes. */
   wakesOn?: () => string;
   restsFirst?: boolean;
+  /** A pass that takes longer is stuck. An hour, if absent. */
+  longestPassMs?: number;
+  /** Its faults leave arenas working. */
+  isMinor?: boolean;
   /** Lets go of what it holds between passes. */
   stop?(): Promise<void>;
 }
 
-async function serve({ clock }: Dependencies, service: Service, context: ServiceContext): Promise<void> {
-  const { signal, notify, log } = context;
-  const { heldUp, everyMs, wakesOn } = service;
+interface Pulse {
+  /** When the pass that is under way began, by a clock that neither sleep nor the user moves. */
+  busySince: number | null;
+  /** Those of the last pass. */
+  faults: string[];
+  /** How many passes in a row have thrown. */
+  failures: number;
+}
+
+const pulses = new WeakMap<Dependencies, Map<Service, Pulse>>();
+
+/** The services of this process whose last pass had a fault, or whose present one does not end. */
+export function troubledServices(deps: Dependencies): { service: Service; fault: string }[] {
+  return [...(pulses.get(deps) ?? [])].flatMap(([service, { busySince, faults }]) => {
+    const isStuck = busySince !== null && performance.now() - busySince > (service.longestPassMs ?? HOUR);
+    const fault = isStuck ? 'It is stuck. Restart Reckoner.' : faults.join(' ');
+    return fault ? { service, fault } : [];
+  });
+}
+
+/** Makes one pass, and tells of its faults unless the last had them too. Returns how many in a row have thrown. */
+export async function takePass(deps: Dependencies, service: Service, context: ServiceContext): Promise<number> {
+  const known = pulses.get(deps) ?? new Map<Service, Pulse>();
+  const pulse = known.get(service) ?? { busySince: null, faults: [], failures: 0 };
+  pulses.set(deps, known.set(service, pulse));
+  const told = pulse.faults;
+  pulse.busySince = performance.now();
+  try {
+    pulse.faults = (await service.pass(context)) ?? [];
+    pulse.failures = 0;
+  } catch (error) {
+    if (context.signal.aborted) return 0;
+    pulse.faults = [messageOf(error)];
+    if (pulse.failures++ === 0) context.log?.failed('service', error);
+  } finally {
+    pulse.busySince = null;
+  }
+  for (const body of pulse.faults) if (!told.includes(body)) context.notify({ title: service.heldUp, body });
+  return pulse.failures;
+}
+
+async function serve(deps: Dependencies, service: Service, context: ServiceContext): Promise<void> {
+  const { clock } = deps;
+  const { signal } = context;
+  const { everyMs, wakesOn } = service;
   const sleep = (ms: number): Promise<void> => clock.sleep(ms, signal).catch(() => {});
   /** Short steps also end it once the machine wakes, or its clock is set. */
   async function rest(ms: number, seen: string | undefined): Promise<void> {
@@ -49,22 +97,11 @@ async function serve({ clock }: Dependencies, service: Service, context: Service
     const from = clock.now();
     while (!signal.aborted && Math.abs(clock.now() - from) < ms && wakesOn() === seen) await sleep(SECOND);
   }
-  let told: string[] = [];
-  let failures = 0;
   if (service.restsFirst) await sleep(everyMs);
   while (!signal.aborted) {
     const seen = wakesOn?.();
-    let faults: string[];
-    try {
-      faults = (await service.pass(context)) ?? [];
-      failures = 0;
-    } catch (error) {
-      if (signal.aborted) return;
-      faults = [messageOf(error)];
-      if (failures++ === 0) log?.failed('service', error);
-    }
-    for (const body of faults) if (!told.includes(body)) notify({ title: heldUp, body });
-    told = faults;
+    const failures = await takePass(deps, service, context);
+    if (signal.aborted) return;
     await rest(failures === 0 ? everyMs : (service.waitAfter?.(failures - 1) ?? MINUTE), seen);
   }
 }

@@ -20,11 +20,11 @@ export type Copy = (folder: string) => Promise<VerifiedCopy>;
 
 const KEY_FILE = 'identity.pem';
 const UNFINISHED = '.unfinished-';
-const LOCK_FILE = 'reckoner-backup.lock';
+export const LOCK_FILE = 'reckoner-backup.lock';
 /** SQLite starts over whenever another process writes between two steps, so there is only one. */
 const EVERY_PAGE = 0x7fffffff;
 
-function destinationOf({ ledger, clock }: Dependencies, request: BackupRequest): string {
+export function destinationOf({ ledger, clock }: Dependencies, request: BackupRequest): string {
   if ('directory' in request) return resolve(request.directory);
   const time = toInstant(clock.now()).slice(0, 19).replaceAll(':', '-');
   const first = resolve(request.inside ?? join(ledger.directory, 'backups'), `reckoner-backup-${time}Z`);

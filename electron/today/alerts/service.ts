@@ -33,6 +33,7 @@ export function alertService(deps: Dependencies): Service {
   return {
     heldUp: 'Alerts are held up',
     everyMs: 10 * SECOND,
+    isMinor: true,
     async pass(context) {
       const state = `${deps.ledger.revision()} ${Math.floor(deps.clock.now() / MINUTE)}`;
       if (state !== last?.state) last = { state, faults: await tendAlerts(deps, context) };

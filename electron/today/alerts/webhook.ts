@@ -8,7 +8,7 @@ import { formatUtc, HOUR, MINUTE, SECOND, toInstant } from '../../../shared/mode
 import { REASON_NAMES } from '../../../shared/presentation/today-words.ts';
 import { mayLeave } from '../../ledger/queries/privacy.ts';
 import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
-import type { Reader } from '../../ledger/sql.ts';
+import type { Reader, Writer } from '../../ledger/sql.ts';
 import { TODAY_SETTINGS } from '../../ledger/thresholds.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { type FoundKey, findKey, keyName, storeKey } from '../../platform/keys/keys.ts';
@@ -23,6 +23,8 @@ const TARGET = { name: 'The webhook', gapMs: 5 * SECOND };
 
 /** Set once any process has had an address, so that one without it still keeps alerts for the one that has. */
 const IN_USE: Setting<boolean> = { name: 'webhook.inUse', schema: z.boolean(), initial: false };
+
+const LAST_TRY: Setting<number> = { name: 'webhook.lastTry', schema: z.number(), initial: 0 };
 
 const failure = z.object({ at: z.number(), message: z.string(), earlier: z.int() }).nullable();
 type Failure = z.infer<typeof failure>;
@@ -97,21 +99,44 @@ export async function testWebhook(deps: Dependencies, signal?: AbortSignal): Pro
   await deps.ledger.write((tx) => writeSetting(tx, FAILURE, null));
 }
 
+export interface Message {
+  title: string;
+  body: string;
+}
+
+const textOf = ({ title, body }: Message): string => `${oneLine(title)}\n${oneLine(body)}`;
+
+/** Keeps a message that is about no event until the webhook takes it. */
+export function queueMessage(deps: Dependencies, tx: Writer, message: Message): void {
+  tx.run("DELETE FROM alerts WHERE event = '' AND NOT unsent");
+  const sql = "INSERT INTO alerts (event, kind, occasion, at, prices, text, unsent) VALUES ('', '', '', ?, x'', ?, 1)";
+  if (usesWebhook(deps)) tx.run(sql, deps.ledger.now(), textOf(message));
+}
+
+/** For a message that cannot be kept. Says whether it needs no other try. */
+export async function sendNow(deps: Dependencies, message: Message, signal?: AbortSignal): Promise<boolean> {
+  const address = findAddress(deps)?.key;
+  return !address || (await post(deps, address, [textOf(message)], signal).catch(() => 0)) > 0;
+}
+
 interface Unsent {
   id: number;
   event: string;
-  title: string;
+  /** Null for a message that is about no event. */
+  title: string | null;
   kind: ReasonKind;
   at: number;
   text: string;
 }
 
-const UNSENT = `SELECT id, event, title, kind, at, text FROM alerts CROSS JOIN events ON key = event
+const UNSENT = `SELECT id, event, title, kind, at, text FROM alerts LEFT JOIN events ON key = event
   WHERE unsent ORDER BY id LIMIT 40`;
 
 /** Privacy is asked as it is sent, since a question may have been made private while its alert waited. */
 function wordsOf(db: Reader, { event, title, kind, at, text }: Unsent, now: number): string {
-  const heading = `${REASON_NAMES[kind]}${now - at > 10 * MINUTE ? `, as of ${formatUtc(at)}` : ''}`;
+  const age = now - at > 10 * MINUTE ? `, as of ${formatUtc(at)}` : '';
+  if (title === null) return text.replace('\n', `${age}\n`);
+  const heading = `${REASON_NAMES[kind]}${age}`;
   if (!mayLeave(db, event, 'webhook')) return `${heading}: a private question. See Today.`;
   return `${heading}: ${oneLine(title)}\n${oneLine(text)}`;
 }
@@ -120,6 +145,8 @@ async function sendUnsent(deps: Dependencies, address: string, signal?: AbortSig
   const { ledger } = deps;
   for (let alerts; (alerts = ledger.db.all<Unsent>(UNSENT)).length > 0; ) {
     const texts = alerts.map((alert) => wordsOf(ledger.db, alert, ledger.now()));
+    // While the ledger takes no write, what is sent could not be marked, and would go out again and again.
+    await ledger.write((tx) => writeSetting(tx, LAST_TRY, ledger.now()));
     const sent = alerts.slice(0, await post(deps, address, texts, signal));
     await ledger.write((tx) => {
       for (const { id } of sent) tx.run('UPDATE alerts SET unsent = 0 WHERE id = ?', id);
