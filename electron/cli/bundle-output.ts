@@ -62,7 +62,7 @@ function describeCheckpoint({ from, signed, matches, forecasts, timestamp }: Che
 function describeReceipt({ signed, inBundle }: CheckedReceipt): string {
   const rest = inBundle
     ? 'and in the bundle'
-    : 'but the bundle leaves it out of its entries and scores, as when it is sealed';
+    : 'but the bundle leaves it out of its entries and scores, as it does what is sealed or unsettled';
   return `${receiptInWords(signed)} is in the ledger, ${rest}.`;
 }
 
