@@ -1,4 +1,11 @@
-import type { Claim, ClaimCount, ClaimFilter, ClaimPage, ClaimQuery } from '../../shared/contract/claims.ts';
+import {
+  type Claim,
+  type ClaimCount,
+  type ClaimFilter,
+  type ClaimPage,
+  type ClaimQuery,
+  claimFilter,
+} from '../../shared/contract/claims.ts';
 import { required } from '../../shared/model/errors.ts';
 import { toInstant } from '../../shared/model/time.ts';
 import { endingInWords } from '../../shared/presentation/challenge-words.ts';
@@ -14,7 +21,7 @@ import { unpackVector, VOID, valueAt } from '../ledger/vectors.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Disclosed } from '../platform/routes.ts';
 import { isShaped, ruleOfEvent } from '../scoring/table/load.ts';
-import { lastWords, type Match, matchesOf } from './select.ts';
+import { type ClaimReader, lastWords, type Match, matchesOf } from './select.ts';
 
 function inWords(outcome: number | null): string | null {
   if (outcome === null) return null;
@@ -39,6 +46,7 @@ function claimsOf(
 ): Claim[] {
   const { body } = readEntry(db, row.seq, 'forecast');
   const { settings } = readEntry(db, body.forecaster, 'forecaster').body;
+  const model = settings?.model ?? body.modelVersion;
   const round = getRound(db, row.round);
   const [stated, outcomes] = [unpackVector(row.probabilities), unpackVector(event.outcomes)];
   const [yesAsks, noAsks] = [unpackVector(round.yesAsks), unpackVector(round.noAsks)];
@@ -56,8 +64,10 @@ function claimsOf(
     source_set: sources,
     written_at: toInstant(row.madeAt),
     // The entry's id, which a claim also gives, names every setting.
-    model_version: `${variant.name} v${variant.version}${settings?.model ? ` (${settings.model})` : ''}`,
-    prompt_version: variant.promptName && `${variant.promptName} v${variant.promptVersion}`,
+    model_version: `${variant.name} v${variant.version}${model ? ` (${model})` : ''}`,
+    prompt_version: variant.promptName
+      ? `${variant.promptName} v${variant.promptVersion}`
+      : (body.promptVersion ?? null),
     stated_distribution: one.market ? required(valueAt(stated, one.slot), 'probability') : distributionOf(body.answer),
     market_price_at_action: one.market && priceAt(one.slot),
     base_rate: body.baseRate?.probability ?? null,
@@ -95,6 +105,12 @@ function readPage(ledger: Ledger, query: ClaimQuery, revealed: Set<string>): Cla
     if (end < match.propositions.length) return { claims, next: { seq, skip: end } };
   }
   return { claims, next: null };
+}
+
+/** Those of one forecast of the reader's. */
+export function claimsIn(ledger: Ledger, forecast: number, reader: ClaimReader): Claim[] {
+  const [match] = matchesOf(ledger, { ...claimFilter.parse({}), reader, only: forecast }, forecast);
+  return match ? claimsOf(ledger.db, match, lastWords(ledger.db, match.event.seq)) : [];
 }
 
 export function listClaims({ ledger }: Dependencies, query: ClaimQuery): Disclosed<ClaimPage> {

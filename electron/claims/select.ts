@@ -8,12 +8,22 @@ import type { Ledger } from '../ledger/ledger.ts';
 import { sourcesBehind } from '../ledger/queries/claims.ts';
 import { type EventRow, getEvent, searchable } from '../ledger/queries/events.ts';
 import { isOwnPerson, meantBy } from '../ledger/queries/names.ts';
+import { mayLeave } from '../ledger/queries/privacy.ts';
 import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
 import { isHiddenAt } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
 import { contractsLeft, readHoldings, stakeLeft } from '../ledger/queries/holdings.ts';
 import { type Claimed, readClaimed } from './rule.ts';
+
+/** An agent that reads its own claims, with its own stakes. Blind mode is not its concern. */
+export interface ClaimReader {
+  id: string;
+  name: string;
+}
+
+/** No route takes these from its caller. `only` is the seq of one forecast. */
+export type ReadBy<Filter> = Filter & { reader?: ClaimReader; only?: number };
 
 const BATCH = 500;
 const REMEMBERED = 2000;
@@ -51,17 +61,27 @@ export interface Match extends Subject {
   stakes: number[];
 }
 
-function* rowsOf(db: Reader, filter: ClaimFilter, from: number): Generator<Row> {
+function* rowsOf(db: Reader, filter: ReadBy<ClaimFilter>, from: number, variants: number[] | null): Generator<Row> {
   const words = JSON.stringify(searchable(filter.search).split(/\s+/).filter(Boolean));
   const event = filter.group?.by === 'event' ? filter.group.key : null;
   const sql = `SELECT f.seq, id, event, round, f.version, variant, made_at AS madeAt, standing, probabilities
     FROM forecasts f CROSS JOIN events e ON e.seq = f.event CROSS JOIN entries ON entries.seq = f.seq
-    WHERE f.seq <= ? AND sample IS NULL AND standing = coalesce(?, standing) AND drifted >= ? 
+    WHERE f.seq BETWEEN ? AND ? AND sample IS NULL AND standing = coalesce(?, standing) AND drifted >= ?
+      ${variants ? 'AND variant IN (SELECT value FROM json_each(?))' : ''}
       AND coalesce(? IN (e.key, substr(e.key, instr(e.key, ':') + 1)), 1)
       AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(e.search, value) = 0)
     ORDER BY f.seq DESC LIMIT ${BATCH}`;
   for (let seq = from; seq > 0; ) {
-    const rows = db.all<Row>(sql, seq, filter.provenance ?? null, Number(filter.drifted), event, words);
+    const rows = db.all<Row>(
+      sql,
+      filter.only ?? 0,
+      seq,
+      filter.provenance ?? null,
+      Number(filter.drifted),
+      ...(variants ? [JSON.stringify(variants)] : []),
+      event,
+      words,
+    );
     yield* rows;
     seq = (rows[BATCH - 1]?.seq ?? 0) - 1;
   }
@@ -78,14 +98,15 @@ export function lastWords(db: Reader, event?: number): Set<number> {
   return new Set(db.column(sql, ...only));
 }
 
-function readSubject(db: Reader, row: Row, { status, drifted }: ClaimFilter, now: number): Subject {
+function readSubject(db: Reader, row: Row, { status, drifted, reader }: ReadBy<ClaimFilter>, now: number): Subject {
   const event = getEvent(db, row.event);
   const outcomes = unpackVector(event.outcomes);
+  const isShown = !reader || mayLeave(db, event.seq, 'agents');
   const propositions = readClaimed(db, row.version, event).filter((one) => {
     const isOpen = (!one.market || valueAt(outcomes, one.slot) === null) && event.settledAt === null;
-    return (!drifted || one.changes.length > 0) && (status === undefined || isOpen === (status === 'open'));
+    return isShown && (!drifted || one.changes.length > 0) && (status === undefined || isOpen === (status === 'open'));
   });
-  const isBlind = isHiddenAt(db, event, now);
+  const isBlind = !reader && isHiddenAt(db, event, now);
   const eventId = isChallenge(event.key) ? splitEventKey(event.key).outsideId : event.key;
   return { event, eventId, propositions, isBlind, reveals: event.settledAt === null && !isBlind && !event.sealed };
 }
@@ -119,19 +140,21 @@ export function groupsOf(db: Reader, { row, event, eventId }: Match, by: Groupin
 }
 
 /** Newest first from the entry `from`, inside `ledger.read`. The members of a pool are no claims of their own. */
-export function* matchesOf(ledger: Ledger, filter: ClaimFilter, from?: number): Generator<Match> {
+export function* matchesOf(ledger: Ledger, filter: ReadBy<ClaimFilter>, from?: number): Generator<Match> {
   const { db } = ledger;
-  const { group } = filter;
-  const all = readVariants(db);
+  const { group, reader } = filter;
+  const all = readVariants(db).filter(({ forecasterId }) => !reader || forecasterId === reader.id);
   const wanted = filter.forecaster === undefined ? all : meantBy(filter.forecaster, all);
   const variants = new Map(wanted.map((variant) => [variant.seq, variant]));
   const positions = Map.groupBy(
-    readHoldings(db).flatMap((one) => (contractsLeft(one) > 0 ? { ...one.body, stakeUsd: stakeLeft(one) } : [])),
+    (filter.only ? [] : readHoldings(db, reader?.name)).flatMap((one) =>
+      contractsLeft(one) > 0 ? { ...one.body, stakeUsd: stakeLeft(one) } : [],
+    ),
     ({ forecast }) => forecast,
   );
   const last = filter.latest ? lastWords(db) : null;
   const subjects = new Map<number, Subject>();
-  for (const row of rowsOf(db, filter, from ?? readHead(db).size)) {
+  for (const row of rowsOf(db, filter, from ?? readHead(db).size, reader ? [...variants.keys()] : null)) {
     const variant = variants.get(row.variant);
     if (!variant) continue;
     const held = positions.get(row.id) ?? [];

@@ -72,6 +72,7 @@ export function addChallenges(program: Command): void {
     .subcommand('list', 'list challenges', { isDefault: true })
     .choice('--status <status...>', 'only these', challengeStatus.options)
     .choice('--shape <shape>', 'only this one', shape.options)
+    .option('--of-agents', 'the questions that agents set themselves')
     .option('--limit <count>', 'at most this many (default: 200)', numeric())
     .option('--offset <count>', 'after this many', numeric())
     .run(async ({ client, show }, { status, ...query }) =>

@@ -13,6 +13,7 @@ import {
   describeDepth,
   describeLastExit,
   describePurchase,
+  describeHiddenPositions,
   describeResult,
   formatContracts,
   formatEdge,
@@ -50,15 +51,20 @@ function columns(now: number): Column<PositionView>[] {
 }
 
 function portfolioInWords(portfolio: Portfolio): string {
-  const { positions, openStakeUsd, openGainUsd, settled, now } = portfolio;
-  if (positions.length === 0) return 'No positions. Take one with "reckoner claims take".';
+  const { positions, openStakeUsd, openGainUsd, settled, now, agents, hidden } = portfolio;
+  const others = lines(
+    hidden > 0 && describeHiddenPositions(hidden),
+    agents.length > 0 && `Agents have their own, which --agent shows: ${agents.join(', ')}.`,
+  );
+  if (positions.length === 0)
+    return paragraphs(hidden === 0 && 'No positions. Take one with "reckoner claims take".', others);
   const marked = positions.some(({ mark }) => mark) ? ` At the bid: ${formatGain(openGainUsd)}.` : '';
   const totals = lines(
     `Open stake: ${formatUsd(openStakeUsd)}.${marked}`,
     settled.positions > 0 && `Sold or settled: ${formatGain(settled.totalUsd)}, of which ${describeResult(settled)}.`,
     portfolioNotes(portfolio),
   );
-  return paragraphs(formatTable(positions, columns(toMillis(now))), totals);
+  return paragraphs(formatTable(positions, columns(toMillis(now))), totals, others);
 }
 
 function previewInWords({ figures, warnings }: Preview): string {
@@ -100,7 +106,8 @@ async function confirmed(
 export function addPositions(claims: Pick<Command, 'subcommand'>): void {
   claims
     .subcommand('positions', 'list the paper positions, with their results')
-    .run(async ({ client, show }) => show(await client.claims.positions(), portfolioInWords));
+    .option('--agent <name>', "an agent's own, in place of yours")
+    .run(async ({ client, show }, { agent }) => show(await client.claims.positions({ agent }), portfolioInWords));
   claims
     .subcommand('take', "take a paper position on a claim, through its venue's order book")
     .argument('<claim>', 'its claim_id')

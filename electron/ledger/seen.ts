@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isAgentsQuestion } from '../../shared/model/event-key.ts';
 import { type EventRow, getEvent } from './queries/events.ts';
 import { withLinked } from './queries/links.ts';
 import { readSetting, type Setting } from './settings.ts';
@@ -35,6 +36,8 @@ export function isHidden(db: Reader, eventKey: string): boolean {
 
 /** The same for an event of the ledger. A sealed one is hidden until its deadline, in blind mode or not. */
 export function isHiddenAt(db: Reader, event: EventRow, now: number): boolean {
+  // Nobody competes on an agent's own question.
+  if (isAgentsQuestion(event)) return false;
   if (event.sealed) return now < (event.scheduledClose ?? Number.POSITIVE_INFINITY) && !wasSeen(db, event.key);
   // A closed event can reopen, so only a resolved one is past being forecast blind.
   return event.settledAt === null && isHidden(db, event.key);

@@ -8,7 +8,7 @@ import { readArenas } from '../forecasting/arenas/store.ts';
 import { describeRun } from '../forecasting/runs/report.ts';
 import type { Reader } from '../ledger/sql.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
-import { challengesWhere, OWN_CHALLENGES } from '../questions/challenges/store.ts';
+import { ASKED_BY_AGENTS, challengeAt, challengesWhere, OWN_CHALLENGES } from '../questions/challenges/store.ts';
 import { listConflicts } from '../sharing/bundles/conflicts.ts';
 import { webhookStatus } from './alerts/webhook.ts';
 
@@ -76,6 +76,28 @@ function challengeChores(db: Reader, now: number): Chore[] {
     }));
 }
 
+/** One line, which leads to the question that has waited longest. */
+function agentChores(db: Reader, now: number): Chore[] {
+  const sql = `${ASKED_BY_AGENTS} AND resolution IS NULL AND settles_at <= ? 
+    AND (SELECT body ->> '$.resolver.source.kind' FROM entries WHERE seq = events.seq) = 'manual' ORDER BY settles_at`;
+  const [first, ...others] = db.column(sql, now);
+  if (first === undefined) return [];
+  const { key, terms } = challengeAt(db, first);
+  const more = others.length > 0 ? ` Agents wait on ${countOf(others.length, 'other question')}.` : '';
+  const detail = `${terms.askedBy} asks you to settle or cancel it.${more}`;
+  return [
+    {
+      kind: 'challenge',
+      id: key,
+      title: terms.title,
+      state: "Agent's question",
+      isFault: false,
+      detail,
+      at: terms.settlesAt,
+    },
+  ];
+}
+
 function syncChores(db: Reader): Chore[] {
   const failing = db.all<{ id: string; title: string; detail: string; at: number }>(
     `SELECT key AS id, title, message AS detail, error_at AS at FROM sync_health CROSS JOIN tracked ON event = subject
@@ -107,6 +129,7 @@ export function listChores(deps: Dependencies, now: number): Chore[] {
     ...arenaChores(deps),
     ...conflictChores(db),
     ...challengeChores(db, now),
+    ...agentChores(db, now),
     ...syncChores(db),
     ...webhookChores(deps),
   ];

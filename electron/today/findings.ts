@@ -47,8 +47,9 @@ interface Candidate extends EventRow {
   endsAt: number | null;
 }
 
+/** Agents' own questions are one chore, however many they are. */
 const CANDIDATES = `SELECT ${EVENT_COLUMNS}, tracked.expected_end AS endsAt FROM events LEFT JOIN tracked ON tracked.event = key
-  WHERE events.seq IN (SELECT value FROM json_each(?)) AND (+events.seq IN (SELECT value FROM json_each(?)) OR CASE
+  WHERE events.seq IN (SELECT value FROM json_each(?)) AND asked_by IS NULL AND (+events.seq IN (SELECT value FROM json_each(?)) OR CASE
     WHEN settled_at IS NULL THEN coalesce(ended_at, scheduled_close) <= ? OR tracked.expected_end <= ?
     ELSE iif(frozen, settled_at, min(settled_at, coalesce(ended_at, scheduled_close, settled_at))) >= ? END AND ${EVENT_STANDS})`;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { entryId, instant } from '../model/common.ts';
 import { safe } from './route.ts';
+import { scorecard } from './scorecard.ts';
 
 export const agent = z.object({
   id: entryId.describe('Its forecaster entry'),
@@ -49,6 +50,8 @@ export const agents = {
   /** A new token for the same agent and track record. Any earlier one stops working. */
   reissue: safe.input(named).output(issuedToken),
   revoke: safe.input(named),
+  /** What each agent is shown of its own record. */
+  scorecards: safe.output(z.array(scorecard)),
   access: safe.output(agentAccess),
   /** Whether the window serves agents, and on which port. */
   setAccess: safe.input(agentSwitch.partial()).output(agentSwitch),

@@ -18,7 +18,7 @@ export const NOT_ADVICE = 'This is not investment advice. Past results do not pr
 const text = (longest: number): z.ZodString => z.string().trim().min(1).max(longest);
 const namedFeed = onlineFeed.omit({ url: true });
 
-export const challengeDraft = challengeTerms.omit({ scoring: true, template: true }).extend({
+export const challengeDraft = challengeTerms.omit({ scoring: true, template: true, askedBy: true }).extend({
   title: text(500),
   details: text(10_000).optional(),
   deadline: z.iso.datetime({ offset: true }),
@@ -38,6 +38,8 @@ export const answerNotes = z.strictObject({
   sources: z.array(citedSource).max(100).optional(),
   baseRate: baseRate.optional(),
   assumptions: z.array(text(2000)).max(50).optional(),
+  modelVersion: text(200).optional().describe('The model behind it, on your word'),
+  promptVersion: text(200).optional(),
   reason: text(2000).optional().describe('Marks an explicit revision, and says why'),
   idempotencyKey: text(200).optional().describe('The same key replays the first reply; with another body it conflicts'),
 });
@@ -110,7 +112,7 @@ export const challengeSummary = z.object({
 });
 export type ChallengeSummary = z.infer<typeof challengeSummary>;
 
-const consensus = z.object({
+export const consensus = z.object({
   entrants: z.int(),
   probabilities: z
     .array(z.object({ outcome: z.string(), probability: z.number() }))
@@ -145,6 +147,7 @@ export type ChallengeEvidence = z.infer<typeof challengeEvidence>;
 export const challengeQuery = z.object({
   statuses: z.array(challengeStatus).optional(),
   shape: shape.optional(),
+  ofAgents: z.boolean().optional().describe('The questions that agents set themselves, in place of the rest'),
   limit: z.int().min(1).max(1000).optional().describe('200 unless given'),
   offset: z.int().nonnegative().optional(),
 });

@@ -124,7 +124,8 @@ export const claims = {
   exposure: disclosing.input(exposureQuery).output(exposure),
   /** Each rule that changed after claims were written under it, the latest change first. */
   drift: safe.input(claimFilter).output(z.array(driftedRule)),
-  positions: disclosing.output(portfolio),
+  /** The workspace's own, or one agent's. They are never mixed. */
+  positions: disclosing.input(z.object({ agent: z.string().optional() }).optional()).output(portfolio),
   /** Fetches the order book of a claim's market, less what this workspace's paper orders have taken from it. */
   orderBook: disclosing.input(z.object({ claim: z.string() })).output(claimBook),
   /** Buys on paper through a fresh order book, and no deeper. */

@@ -278,7 +278,7 @@ const trailEntry = z.object({
 });
 export type TrailEntry = z.infer<typeof trailEntry>;
 
-const ownForecast = z.object({
+export const ownForecast = z.object({
   event: z.string(),
   version: entryId.describe('The version of the event that the person was reading'),
   name: z.string().trim().min(1).max(80),

@@ -69,6 +69,8 @@ export const portfolio = z.object({
   openGainUsd: z.number().describe('The sum of the marks'),
   settled: positionResult.extend({ positions: z.int() }).describe('The sum of the results'),
   now: instant,
+  agents: z.array(z.string()).describe('The agents that have positions of their own'),
+  hidden: z.int().describe("An agent's further positions, which blind mode leaves out"),
 });
 export type Portfolio = z.infer<typeof portfolio>;
 

@@ -6,6 +6,13 @@ export const CHALLENGE_NAMESPACE = 'challenge';
 /** The namespace of the questions that people write and resolve themselves. */
 export const OWN_NAMESPACE = 'own';
 
+/** The collection of the challenges that agents set themselves, which keeps them out of every list of the arena's own. */
+export const AGENTS_QUESTIONS = 'agent-claims';
+
+export function isAgentsQuestion({ key, collection }: { key: string; collection: string }): boolean {
+  return collection === AGENTS_QUESTIONS && isChallenge(key);
+}
+
 /** How the cluster of a forecast hub's event begins. */
 export const HUB_CLUSTER = 'hub/';
 

@@ -49,6 +49,8 @@ export type Execution = z.infer<typeof execution>;
 
 const mid = probability.describe('Halfway between the best bid and the best ask of that side');
 
+const agent = label.optional().describe("The agent that traded, by name. Absent for the workspace's own trade");
+
 /** A paper stake on one market of a forecast, taken at the time of its stamp. */
 export const position = z.strictObject({
   forecast: entryId,
@@ -60,6 +62,7 @@ export const position = z.strictObject({
   mid,
   execution: execution.optional().describe('Absent in format 1, which bought any amount at the best ask, with no fee'),
   round: entryId.optional().describe('In format 1, the quotes that it was priced from'),
+  agent,
   written: stamp,
 });
 export type Position = z.infer<typeof position>;
@@ -70,6 +73,7 @@ export const exit = z.strictObject({
   orderContracts: z.number().positive().optional().describe('How many it was to sell, if not all'),
   mid,
   execution,
+  agent,
   written: stamp,
 });
 export type Exit = z.infer<typeof exit>;

@@ -49,6 +49,7 @@ export const eventTerms = z
       })
       .optional(),
     template: label.optional().describe('The recurring template that it came from'),
+    askedBy: label.optional().describe('The agent that set itself this challenge, by name'),
   })
   .refine(({ markets, rule }) => markets.length > 0 || rule !== undefined, {
     path: ['markets'],

@@ -44,7 +44,7 @@ export function rivalInWords({ rival, verdict }: TrackRecord): string | null {
   return rival === null || verdict === 'better' || verdict === 'worse' ? null : `against ${rival}`;
 }
 
-function verdictOf(record: TrackRecord): string | null {
+export function verdictOf(record: TrackRecord): string | null {
   const [own, rival] = [judgedRecord(record), rivalInWords(record)];
   return own && verdictLine(own.judged, own.words) + (rival ? ` (${rival})` : '');
 }

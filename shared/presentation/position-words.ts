@@ -83,3 +83,7 @@ export function portfolioNotes({ positions }: Portfolio): string[] {
     bookless > 0 && `The totals include ${countOf(bookless, 'position')} that met no order book and paid no fee.`,
   ].filter((note) => note !== false);
 }
+
+export function describeHiddenPositions(count: number): string {
+  return `Blind mode leaves out ${countOf(count, 'position')}.`;
+}

@@ -18,12 +18,13 @@ export const challengeTerms = z.strictObject({
   scoring: scoringRule,
   ...reading,
   template: label.optional().describe('The recurring template that it came from'),
+  askedBy: label.optional().describe('The agent that set itself this question. It counts in no record'),
 });
 export type ChallengeTerms = z.infer<typeof challengeTerms>;
 
 /** All of a challenge's question but its key. */
 export function questionOf(terms: ChallengeTerms): Omit<EventTerms, 'event'> {
-  const { title, details, deadline, rule, scoring: _, template, ...resolvedBy } = terms;
+  const { title, details, deadline, rule, scoring: _, template, askedBy, ...resolvedBy } = terms;
   const markets = marketsOf(rule);
   return {
     title,
@@ -37,14 +38,15 @@ export function questionOf(terms: ChallengeTerms): Omit<EventTerms, 'event'> {
     resolver: resolvedBy,
     policy: { frozen: true, sealed: true },
     template,
+    askedBy,
   };
 }
 
 /** Null for any other question. */
 export function challengeTermsOf(question: EventTerms): ChallengeTerms | null {
-  const { event, title, criteria, scheduledClose, resolver: resolvedBy, template } = question;
+  const { event, title, criteria, scheduledClose, resolver: resolvedBy, template, askedBy } = question;
   const rule = ruleOf(question);
   if (!isChallenge(event) || !rule || !resolvedBy || !scheduledClose) return null;
   const { scoring } = shapeOf(rule);
-  return { title, details: criteria, deadline: scheduledClose, rule, scoring, ...resolvedBy, template };
+  return { title, details: criteria, deadline: scheduledClose, rule, scoring, ...resolvedBy, template, askedBy };
 }

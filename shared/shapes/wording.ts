@@ -36,7 +36,7 @@ function inUtc(instant: string): string {
 }
 
 export function describeRule(terms: ChallengeTerms): RuleInWords {
-  const { source, period, rule, details } = terms;
+  const { source, period, rule, details, askedBy } = terms;
   const named = describeSource(source);
   return [
     { term: 'Outcome', text: describeOutcome(terms) },
@@ -49,6 +49,9 @@ export function describeRule(terms: ChallengeTerms): RuleInWords {
     { term: 'Settlement', text: `From ${inUtc(terms.settlesAt)}.` },
     { term: 'Missing data', text: describeMissing(terms) },
     { term: 'Scoring', text: shapeOf(rule).describeScoring(rule) },
+    ...(askedBy
+      ? [{ term: 'Asked by', text: `The agent ${askedBy}, of itself. It counts in no record, rank or verdict.` }]
+      : []),
   ].map(({ term, text }) => ({ term, text: withoutOverrides(text) }));
 }
 

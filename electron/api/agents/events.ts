@@ -1,4 +1,5 @@
 import type {
+  AgentArena,
   AgentEvent,
   AgentEventList,
   AgentEventQuery,
@@ -6,20 +7,26 @@ import type {
   ForecastReceipt,
 } from '../../../shared/contract/agent-api.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
-import { required } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import { CHALLENGE_NAMESPACE, isChallenge, makeEventKey } from '../../../shared/model/event-key.ts';
 import { MINUTE, toMillis } from '../../../shared/model/time.ts';
+import { readArenas } from '../../forecasting/arenas/store.ts';
 import { readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { type EventRow, findEvent, getEvent } from '../../ledger/queries/events.ts';
+import { arenaContents } from '../../ledger/queries/arenas.ts';
+import { EVENT_COLUMNS, type EventRow, findEvent, getEvent } from '../../ledger/queries/events.ts';
 import { mayLeave } from '../../ledger/queries/privacy.ts';
 import { roundsOf } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { answersBy } from '../../questions/answers/record.ts';
+import { type Challenge, challengeAt } from '../../questions/challenges/store.ts';
 import { recordForecast } from '../../questions/events/forecast.ts';
 import { searchEvents } from '../../questions/events/search.ts';
 import { headOf, shownMarkets, viewContext, viewRound } from '../../questions/events/views.ts';
+import { ladderOf } from '../../questions/ladders/event.ts';
 import { freshenRound } from '../../questions/venues/freshen.ts';
 import { readHealth } from '../../questions/venues/tracked.ts';
 
@@ -31,27 +38,58 @@ function offered(db: Reader, keys: string[]): string[] {
 }
 
 /** A private event is refused in the same words as one that does not exist. */
-function eventFor(db: Reader, key: string): EventRow {
+export function eventFor(db: Reader, key: string): EventRow {
   const event = findEvent(db, key);
   if (!event || offered(db, [key]).length === 0) throw new QuestionError('unknown', `There is no market event ${key}.`);
   return event;
 }
 
+/** By its key or its bare id, as claims name it. */
+export function namesChallenge(name: string): boolean {
+  return isChallenge(name) || !name.includes(':');
+}
+
+/** Another agent's own question is refused in the same words as none. The whole id is needed, so none can be searched for. */
+export function challengeFor(db: Reader, name: string, agent: string): Challenge {
+  const event = findEvent(db, isChallenge(name) ? name : makeEventKey(CHALLENGE_NAMESPACE, name));
+  const challenge = event && challengeAt(db, event.seq);
+  if (challenge && (challenge.terms.askedBy ?? agent) === agent) return challenge;
+  throw new QuestionError('unknown', `There is no challenge ${name}.`);
+}
+
+/** The keys of an arena's events and challenges. */
+export function questionsOf(db: Reader, arena: string): Set<string> {
+  const { markets, challenges } = arenaContents(db, arena);
+  return new Set([...markets, ...challenges]);
+}
+
+export function listArenas(ledger: Ledger): AgentArena[] {
+  const sql = `SELECT ${EVENT_COLUMNS} FROM arena_events JOIN events ON key = event WHERE arena = ? AND settled_at IS NULL`;
+  return ledger.read((db) =>
+    readArenas(db).map(({ id, name }) => {
+      const open = db.all<EventRow>(sql, id).filter((event) => isOpenAt(event, ledger.now()));
+      const openChallenges = open.filter(({ key }) => isChallenge(key)).length;
+      return { name, openEvents: open.length - openChallenges, openChallenges };
+    }),
+  );
+}
+
 export function listOpenEvents(
   ledger: Ledger,
-  { search = '', offset = 0, limit = 100, ...filter }: AgentEventQuery,
+  { search = '', offset = 0, limit = 100, arena, ...filter }: AgentEventQuery,
 ): AgentEventList {
   const now = ledger.now();
   return ledger.read((db) => {
     const query = { ...filter, search, status: 'open', sort: 'close', reverse: false, limit } as const;
     const found = searchEvents(db, query, now).map(({ key }) => key);
-    const keys = offered(db, found);
+    const among = arena === undefined ? null : questionsOf(db, arena);
+    const keys = offered(db, among ? found.filter((key) => among.has(key)) : found);
     const events = keys.slice(offset, offset + limit).map((key) => headOf(db, getEvent(db, key), now));
     return { total: keys.length, events };
   });
 }
 
-function receiptOf(db: Reader, event: string, { id, seq, body }: Entry<'forecast'>): ForecastReceipt {
+export function receiptOf(db: Reader, event: string, { id, seq, body }: Entry<'forecast'>): ForecastReceipt {
   const { takenAt, quotes } = readRound(db, body.round).body;
   return {
     id,
@@ -90,6 +128,7 @@ export function readAgentEvent(ledger: Ledger, key: string, agent: string): Agen
         quote: round?.quotes[index] ?? null,
         result: outcomes.find(({ market }) => market === id)?.result ?? null,
       })),
+      ladder: ladderOf(db, event, terms),
       sources: context ? viewContext(db, context).sources : [],
       forecasts: own.map(({ seq }) => receiptOf(db, key, readEntry(db, seq, 'forecast'))),
     };
@@ -119,10 +158,13 @@ export async function submitForecast(deps: Dependencies, agent: string, sent: Ag
   const { ledger } = deps;
   const written = ledger.stamp();
   const { key } = eventFor(ledger.db, sent.event);
+  if (!sent.probabilities && !sent.quantiles) throw new UserError('Give `probabilities`, or on a ladder `quantiles`.');
   await freshenSparingly(deps, key);
   // Sorted, so that the order of a JSON object's keys makes no retry a conflict.
-  const probabilities = Object.entries(sent.probabilities)
-    .map(([market, probability]) => ({ market, probability }))
-    .sort((a, b) => (a.market < b.market ? -1 : 1));
+  const probabilities =
+    sent.probabilities &&
+    Object.entries(sent.probabilities)
+      .map(([market, probability]) => ({ market, probability }))
+      .sort((a, b) => (a.market < b.market ? -1 : 1));
   return ledger.write((tx) => receiptOf(tx, key, recordForecast(tx, agent, { ...sent, probabilities }, written)));
 }

@@ -5,7 +5,7 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import type { RunTask } from '../../platform/host.ts';
 import { mcpServerOf, type McpTool } from '../../platform/net/mcp.ts';
 import { agentGate } from './gate.ts';
-import { type AgentContext, agentRouter, sharedTrackRecords } from './router.ts';
+import { type AgentContext, agentRouter } from './router.ts';
 
 const INSTRUCTIONS =
   'Reckoner keeps a sealed, scored record of your answers. List the open challenges or market events, read one, and submit ' +
@@ -14,7 +14,7 @@ const INSTRUCTIONS =
 /** Each route of the agent API as a tool, behind the same gate, for the one agent that holds the token. */
 export function mcpServer(deps: Dependencies, token: string, runTask: RunTask): McpServer {
   const admit = agentGate();
-  const context: AgentContext = { deps, token, trackRecords: sharedTrackRecords(runTask) };
+  const context: AgentContext = { deps, token, runTask };
   const tools = Object.entries(agentRouter).map(([name, procedure]): McpTool => {
     const { route, inputSchema } = procedure['~orpc'];
     return {

@@ -10,6 +10,8 @@ import {
   submissionView,
   trackRecord,
 } from '../../../shared/contract/challenges.ts';
+import { claim } from '../../../shared/contract/claims.ts';
+import { positionView } from '../../../shared/contract/positions.ts';
 import { entryId, instant } from '../../../shared/model/common.ts';
 import { answer, shapeRule } from '../../../shared/shapes/index.ts';
 import { answerScore } from '../../../shared/shapes/shape.ts';
@@ -19,10 +21,12 @@ import { ruleInWords } from '../../../shared/shapes/wording.ts';
 const NAMED = {
   Answer: answer,
   Challenge: challengeSummary,
+  Claim: claim,
   Entrant: entrant,
   Estimate: estimate,
   Id: entryId,
   Instant: instant,
+  Position: positionView,
   Rule: shapeRule,
   RuleInWords: ruleInWords,
   Score: answerScore,

@@ -10,7 +10,7 @@ import type { Host } from '../../platform/host.ts';
 import { type Answer, refuse, reply } from '../../platform/net/loopback.ts';
 import { agentGate, TOO_LARGE } from './gate.ts';
 import { openApiDocument } from './openapi.ts';
-import { agentRouter, sharedTrackRecords } from './router.ts';
+import { agentRouter } from './router.ts';
 
 const DOCUMENT = `${AGENT_PREFIX}/openapi.json`;
 const ADVICE: Record<number, [string, string]> = { 401: ['www-authenticate', 'Bearer'], 429: ['retry-after', '1'] };
@@ -27,7 +27,6 @@ function nameTheLimit(error: unknown): void {
 /** The agent API as REST. It knows nothing of the owner's router, so no token can lead there from here. */
 export function answerAgents(host: Pick<Host, 'current' | 'runTask'>): Answer {
   const admit = agentGate();
-  const trackRecords = sharedTrackRecords(host.runTask);
   // Only a query is coerced from text. In a body, a probability must be a number.
   const reads = new OpenAPIHandler(agentRouter, { plugins: [new CoercionPlugin()] });
   const writes = new OpenAPIHandler(agentRouter, {
@@ -44,7 +43,7 @@ export function answerAgents(host: Pick<Host, 'current' | 'runTask'>): Answer {
     const context = {
       deps,
       token: tokenOf(request),
-      trackRecords,
+      runTask: host.runTask,
       headerKey: headersDistinct['idempotency-key']?.join(),
     };
     const handler = method === 'GET' ? reads : writes;

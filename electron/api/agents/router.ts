@@ -1,26 +1,28 @@
 import { implement, ORPCError } from '@orpc/server';
 import { agentApi } from '../../../shared/contract/agent-api.ts';
-import { submissionInput, type TrackRecords } from '../../../shared/contract/challenges.ts';
+import { NOT_ADVICE, submissionInput, type TrackRecords } from '../../../shared/contract/challenges.ts';
+import type { Exposure } from '../../../shared/contract/claims.ts';
+import type { Portfolio } from '../../../shared/contract/positions.ts';
+import type { Scorecard } from '../../../shared/contract/scorecard.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { issuesByPath } from '../../../shared/model/issues.ts';
 import { toInstant } from '../../../shared/model/time.ts';
-import { readHead } from '../../ledger/entries.ts';
-import type { Dependencies } from '../../platform/dependencies.ts';
-import type { Host } from '../../platform/host.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { listChallenges, readChallenge, readEvidence } from '../../questions/challenges/read.ts';
 import { submit } from '../../questions/challenges/submit.ts';
 import { withSignedReceipt } from '../../sharing/checkpoints/signed-receipts.ts';
 import { inFlight } from '../in-flight.ts';
 import { toApiError } from '../procedure.ts';
-import { listOpenEvents, readAgentEvent, submitForecast } from './events.ts';
+import { listOwnClaims, writeClaim } from './claims.ts';
+import { readConsensus } from './consensus.ts';
+import { challengeFor, listArenas, listOpenEvents, questionsOf, readAgentEvent, submitForecast } from './events.ts';
 import { authenticate } from './gate.ts';
+import { buy, sell } from './positions.ts';
 import { GENERAL_RULES } from './rules.ts';
+import { readInTurn, sharedScores, type Work } from './work.ts';
 
-export interface AgentContext {
-  deps: Dependencies;
+export interface AgentContext extends Work {
   token: string;
-  trackRecords(deps: Dependencies): Promise<TrackRecords>;
   /** The Idempotency-Key header. */
   headerKey?: string;
 }
@@ -30,6 +32,7 @@ const REFUSALS = {
   duplicate: ['DUPLICATE', 409],
   conflict: ['CONFLICT', 409],
   cancelled: ['CANCELLED', 410],
+  limit: ['LIMIT_REACHED', 403],
 } as const;
 
 function toAgentError(error: unknown): unknown {
@@ -38,26 +41,15 @@ function toAgentError(error: unknown): unknown {
   return new ORPCError(code, { status, message: error.message });
 }
 
-/** Works the records out one request at a time, and again only once the ledger has grown. */
-export function sharedTrackRecords(runTask: Host['runTask']): AgentContext['trackRecords'] {
-  let queue: Promise<{ state: string; records: TrackRecords } | undefined> = Promise.resolve(undefined);
-  return async (deps) => {
-    const next = queue.then(async (last) => {
-      const state = JSON.stringify(readHead(deps.ledger.db));
-      return last?.state === state
-        ? last
-        : { state, records: (await runTask(deps, 'challenges.records', null)) as TrackRecords };
-    });
-    queue = next.catch(() => undefined);
-    return (await next).records;
-  };
-}
-
 function keyOf(inBody: string | undefined, inHeader: string | undefined): string | undefined {
   const { data: key, success } = submissionInput.shape.idempotencyKey.safeParse(inHeader ?? inBody);
   if (!success) throw new UserError('An Idempotency-Key has from 1 to 200 characters.');
   if ((inBody ?? key) !== key) throw new UserError('The header and the body give different idempotency keys.');
   return key;
+}
+
+function keyed<Input extends { idempotencyKey?: string }>(input: Input, inHeader: string | undefined): Input {
+  return { ...input, idempotencyKey: keyOf(input.idempotencyKey, inHeader) };
 }
 
 /** The token is checked again once the body is in, so that a request held open does not outlast a revocation. */
@@ -78,25 +70,57 @@ export const agentRouter = {
     signer: ledger.author,
   })),
   get_rules: api.get_rules.handler(() => ({ rules: GENERAL_RULES })),
-  list_challenges: api.list_challenges.handler(({ context: { ledger }, input: { status, ...query } }) =>
-    listChallenges(ledger, { ...query, statuses: status && [status] }),
+  list_challenges: api.list_challenges.handler(({ context: { ledger }, input: { status, arena, ...query } }) =>
+    listChallenges(
+      ledger,
+      { ...query, statuses: status && [status] },
+      arena === undefined ? undefined : questionsOf(ledger.db, arena),
+    ),
   ),
   get_challenge: api.get_challenge.handler(({ context: { agent, ledger }, input }) =>
-    readChallenge(ledger, input.id, { role: 'entrant', forecaster: agent.id }),
+    readChallenge(ledger, challengeFor(ledger.db, input.id, agent.name).id, { role: 'entrant', forecaster: agent.id }),
   ),
-  get_evidence: api.get_evidence.handler(({ context, input }) => ({
-    evidence: readEvidence(context.ledger, input.id),
+  get_evidence: api.get_evidence.handler(({ context: { agent, ledger }, input }) => ({
+    evidence: readEvidence(ledger, challengeFor(ledger.db, input.id, agent.name).id),
   })),
   submit_answer: api.submit_answer.handler(async ({ context: { agent, ledger, headerKey }, input }) => {
     const written = ledger.stamp();
-    const idempotencyKey = keyOf(input.idempotencyKey, headerKey);
-    return withSignedReceipt(ledger, (await submit(ledger, agent.id, { ...input, idempotencyKey }, written)).receipt);
+    challengeFor(ledger.db, input.challenge, agent.name);
+    return withSignedReceipt(ledger, (await submit(ledger, agent.id, keyed(input, headerKey), written)).receipt);
   }),
-  get_track_records: api.get_track_records.handler(({ context }) => context.trackRecords(context.deps)),
+  get_track_records: api.get_track_records.handler(
+    async ({ context }) => (await sharedScores<TrackRecords>(context, 'challenges.records')).result,
+  ),
   list_events: api.list_events.handler(({ context, input }) => listOpenEvents(context.ledger, input)),
   get_event: api.get_event.handler(({ context, input }) => readAgentEvent(context.ledger, input.key, context.agent.id)),
-  submit_forecast: api.submit_forecast.handler(async ({ context: { agent, deps, headerKey }, input }) => {
-    const idempotencyKey = keyOf(input.idempotencyKey, headerKey);
-    return withSignedReceipt(deps.ledger, await submitForecast(deps, agent.id, { ...input, idempotencyKey }));
+  submit_forecast: api.submit_forecast.handler(async ({ context: { agent, deps, headerKey }, input }) =>
+    withSignedReceipt(deps.ledger, await submitForecast(deps, agent.id, keyed(input, headerKey))),
+  ),
+  list_arenas: api.list_arenas.handler(({ context }) => ({ arenas: listArenas(context.ledger) })),
+  get_scorecard: api.get_scorecard.handler(async ({ context }) => {
+    const { result, asOf } = await sharedScores<Scorecard[]>(context, 'agents.scorecards');
+    const none = { total: 0, latest: [] };
+    // It may have joined since they were worked out.
+    const empty = { ...context.agent, markets: [], challenges: [], results: [], open: none, late: none, missed: none };
+    return { ...(result.find(({ id }) => id === context.agent.id) ?? empty), asOf, notice: NOT_ADVICE };
   }),
+  get_consensus: api.get_consensus.handler(({ context, input }) =>
+    readConsensus(context.ledger, input.key, context.agent.name),
+  ),
+  write_claim: api.write_claim.handler(async ({ context: { agent, deps, headerKey }, input }) =>
+    withSignedReceipt(deps.ledger, await writeClaim(deps, agent, keyed(input, headerKey))),
+  ),
+  list_claims: api.list_claims.handler(({ context, input }) => listOwnClaims(context, context.agent, input)),
+  get_exposure: api.get_exposure.handler(({ context, input }) =>
+    readInTurn<Exposure>(context, context.agent, 'claims.exposure', input),
+  ),
+  take_position: api.take_position.handler(({ context: { agent, deps, headerKey }, input }) =>
+    buy(deps, agent, keyed(input, headerKey)),
+  ),
+  list_positions: api.list_positions.handler(({ context }) =>
+    readInTurn<Portfolio>(context, context.agent, 'claims.positions', {}),
+  ),
+  close_position: api.close_position.handler(({ context: { agent, deps, headerKey }, input }) =>
+    sell(deps, agent, keyed(input, headerKey)),
+  ),
 };

@@ -1,7 +1,6 @@
 import type { ClaimBook, PositionOrder, PositionView } from '../../../shared/contract/positions.ts';
 import type { Stamp } from '../../../shared/model/common.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import type { Side } from '../../../shared/model/position.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { planPurchase } from '../../../shared/presentation/order-words.ts';
 import { midOf } from '../../../shared/scoring/order-book.ts';
@@ -11,54 +10,62 @@ import { sourcesBehind, sourceSet } from '../../ledger/queries/claims.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
+import { QuestionError } from '../../questions/answers/error.ts';
 import { claimNamed, type MarketClaim, readMarketClaim } from '../market-claim.ts';
-import { bookLeft, checkTrading, fetchBook } from './book.ts';
+import { checkTrading, fetchBook } from './book.ts';
 import { holdingOf, readHoldings } from '../../ledger/queries/holdings.ts';
+import { bookLeftTo, type Trader } from './trader.ts';
 import { viewPosition } from './view.ts';
+
+type Order = PositionOrder & Pick<Trader, 'agent'>;
 
 function intentOf(db: Reader, { forecast: { body }, variant, text, criteria }: MarketClaim): string {
   return `${variant.signer} ${variant.forecaster} ${intentHash(text, criteria, sourceSet(sourcesBehind(db, body)))}`;
 }
 
-function refuseRetry(db: Reader, claim: MarketClaim, side: Side, now: number): void {
+function refuseRetry(db: Reader, claim: MarketClaim, { side, agent }: Order, now: number): void {
   const intent = intentOf(db, claim);
-  const twin = readHoldings(db)
+  const twin = readHoldings(db, agent)
     .map(({ body }) => body)
     .filter((one) => one.side === side && isWithinRetryWindow(db, toMillis(one.written.at), now))
     .find((one) => intentOf(db, readMarketClaim(db, one)) === intent);
   if (twin) {
-    throw new UserError(
+    throw new QuestionError(
+      'duplicate',
       `This would duplicate the position taken at ${twin.written.at}. If you mean to add to it, say so.`,
     );
   }
 }
 
 /** The claim, if the order may rest on it now. */
-function checkedClaim(db: Reader, order: PositionOrder, now: number): MarketClaim {
+function checkedClaim(db: Reader, order: Order, now: number): MarketClaim {
   const claim = claimNamed(db, order.claim);
   checkTrading(db, claim, now);
   if (claim.standing === 'late') throw new UserError('This claim was written late, so nothing may rest on it.');
   if (claim.changes.length > 0) {
     throw new UserError(`The rule of "${claim.text}" changed after this claim was written. Forecast it anew first.`);
   }
-  if (!order.again) refuseRetry(db, claim, order.side, now);
+  if (!order.again) refuseRetry(db, claim, order, now);
   return claim;
 }
 
 /** The position that the order's nonce has already given, if any. */
-function replayOf(db: Reader, order: PositionOrder, now: number): PositionView | undefined {
-  const holding = readHoldings(db).find(({ body }) => body.written.nonce === order.nonce);
+function replayOf(db: Reader, order: Order, now: number): PositionView | undefined {
+  const holding = readHoldings(db, order.agent).find(({ body }) => body.written.nonce === order.nonce);
   const view = holding && viewPosition(db, holding, now);
   if (view && (view.claimId !== order.claim || view.side !== order.side || view.orderUsd !== order.stakeUsd)) {
-    throw new UserError('This nonce has already been used for another position.');
+    throw new QuestionError(
+      'conflict',
+      `This ${order.agent ? 'idempotency key' : 'nonce'} has already been used for another position.`,
+    );
   }
   return view;
 }
 
-function record(tx: Transaction, order: PositionOrder, book: ClaimBook, stamp: Stamp): PositionView {
+function record(tx: Transaction, order: Order, book: ClaimBook, stamp: Stamp): PositionView {
   const now = toMillis(stamp.at);
   const claim = checkedClaim(tx, order, now);
-  const { fills, feeUsd, price, totalUsd } = planPurchase(bookLeft(tx, claim, book), order);
+  const { fills, feeUsd, price, totalUsd } = planPurchase(bookLeftTo(tx, claim, book, order.agent), order);
   const { id } = tx.append('position', {
     forecast: claim.forecast.id,
     market: claim.market.id,
@@ -68,17 +75,25 @@ function record(tx: Transaction, order: PositionOrder, book: ClaimBook, stamp: S
     price,
     mid: midOf(book, order.side),
     execution: { quotedAt: book.quotedAt, fills, fees: book.fees, feeUsd },
+    agent: order.agent,
     written: { ...stamp, nonce: order.nonce },
   });
-  return viewPosition(tx, holdingOf(tx, id), now);
+  return viewPosition(tx, holdingOf(tx, id, order.agent), now);
 }
 
-export function takePosition(deps: Dependencies, order: PositionOrder, signal?: AbortSignal): Disclosed<PositionView> {
+export function takePosition(
+  deps: Dependencies,
+  asked: PositionOrder,
+  signal?: AbortSignal,
+  { agent, beforeFetching }: Trader = {},
+): Disclosed<PositionView> {
   const { ledger } = deps;
+  const order = { ...asked, agent };
   const replay = replayOf(ledger.db, order, ledger.now());
   if (replay) return { result: replay, events: [replay.event] };
   const claim = checkedClaim(ledger.db, order, ledger.now());
   async function take(): Promise<PositionView> {
+    beforeFetching?.();
     const book = await fetchBook(deps, claim, signal);
     // Unlike a forecast it is stamped after the book has come, since that is when its price could be had.
     const stamp = ledger.stamp();

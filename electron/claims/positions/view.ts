@@ -1,6 +1,6 @@
 import type { ExitView, Portfolio, PositionView } from '../../../shared/contract/positions.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
-import { required } from '../../../shared/model/errors.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Execution, Position, Side } from '../../../shared/model/position.ts';
 import type { Outcome } from '../../../shared/model/resolution.ts';
 import { earliest, toInstant, toMillis } from '../../../shared/model/time.ts';
@@ -14,14 +14,18 @@ import {
   type Holding,
   onEvent,
   readHoldings,
+  readTraders,
   stakeLeft,
 } from '../../ledger/queries/holdings.ts';
+import { getEvent } from '../../ledger/queries/events.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { lastBook } from '../../questions/venues/books.ts';
 import { type MarketClaim, readMarketClaim } from '../market-claim.ts';
+import type { ClaimReader } from '../select.ts';
 import { untaken } from './book.ts';
 
 function legOf({ mid, execution: { fills, feeUsd } }: { mid: number; execution: Execution }): Leg {
@@ -107,7 +111,7 @@ export function viewPosition(
   db: Reader,
   holding: Holding,
   now: number,
-  all: Holding[] = readHoldings(db),
+  all: Holding[] = readHoldings(db, holding.body.agent),
 ): PositionView {
   const { id, body } = holding;
   const claim = readMarketClaim(db, body);
@@ -129,13 +133,26 @@ export function viewPosition(
     edge: execution ? belief - stakeUsd / bought.contracts : null,
     takenAt: body.written.at,
     quotedAt: (round === undefined ? execution?.quotedAt : readRound(db, round).body.takenAt) ?? null,
-    ...progressOf(db, holding, claim, () => (isHiddenAt(db, claim.event, now) ? null : markOf(db, holding, all))),
+    ...progressOf(db, holding, claim, () =>
+      !body.agent && isHiddenAt(db, claim.event, now) ? null : markOf(db, holding, all),
+    ),
   };
 }
 
-/** Taking a position revealed its event. Should one be hidden all the same, it has no mark. */
-export function readPortfolio(db: Reader, now: number): Disclosed<Portfolio> {
-  const rows = readHoldings(db).map((holding, _, all) => ({ holding, view: viewPosition(db, holding, now, all) }));
+/**
+ * Taking a position revealed its event. Should one be hidden all the same, it has no mark. An agent's revealed nothing,
+ * so the owner is not shown those on hidden events.
+ */
+function readPortfolio(
+  db: Reader,
+  now: number,
+  agent: string | undefined,
+  isAgentReading: boolean,
+): Disclosed<Portfolio> {
+  const all = readHoldings(db, agent);
+  const isOthers = agent !== undefined && !isAgentReading;
+  const shown = all.filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
+  const rows = shown.map((holding) => ({ holding, view: viewPosition(db, holding, now, all) }));
   const positions = rows.map(({ view }) => view);
   const results = positions.flatMap(({ result }) => result ?? []);
   const total = (part: keyof PositionResult): number => sumOf(results.map((result) => result[part]));
@@ -152,6 +169,21 @@ export function readPortfolio(db: Reader, now: number): Disclosed<Portfolio> {
       totalUsd: total('totalUsd'),
     },
     now: toInstant(now),
+    agents: readTraders(db),
+    hidden: all.length - shown.length,
   };
-  return { result, events: positions.flatMap(({ mark, event }) => (mark ? event : [])) };
+  return { result, events: positions.flatMap(({ mark, event }) => (mark || isOthers ? event : [])) };
+}
+
+/** `reader` is given by the agents' API alone. */
+export function listPositions(
+  { ledger }: Dependencies,
+  asked?: { agent?: string; reader?: ClaimReader },
+): Disclosed<Portfolio> {
+  const { agent, reader } = asked ?? {};
+  return ledger.read((db) => {
+    if (agent !== undefined && !readTraders(db).includes(agent))
+      throw new UserError(`No agent named "${agent}" has taken a position.`);
+    return readPortfolio(db, ledger.now(), reader?.name ?? agent, reader !== undefined);
+  });
 }

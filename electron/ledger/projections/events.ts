@@ -1,6 +1,6 @@
 import type { Entry } from '../../../shared/model/entry.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { isOfVenue, isOwnQuestion, splitEventKey } from '../../../shared/model/event-key.ts';
+import { AGENTS_QUESTIONS, isOfVenue, isOwnQuestion, splitEventKey } from '../../../shared/model/event-key.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { findEvent, searchable, slotsById } from '../queries/events.ts';
 import { packVector } from '../vectors.ts';
@@ -20,15 +20,15 @@ export function makeCurrent(target: Target, { seq, body }: Entry<'question' | 'a
   const words = [body.title, outsideId, body.category ?? '', ...body.markets.map(({ label }) => label)];
   target.db.run(
     `INSERT INTO events (seq, key, collection, version, title, category, cluster, scheduled_close, slots, search,
-       shape, frozen, sealed, is_private, settles_at, template, period, first_close, umpire, outcomes, final_at)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', x'')
+       shape, frozen, sealed, is_private, settles_at, template, period, asked_by, first_close, umpire, outcomes, final_at)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, x'', x'')
      ON CONFLICT (seq) DO UPDATE SET version = excluded.version, title = excluded.title, category = excluded.category,
        cluster = excluded.cluster, scheduled_close = excluded.scheduled_close, slots = excluded.slots, search = excluded.search,
        is_private = excluded.is_private, settles_at = excluded.settles_at, template = excluded.template, period = excluded.period,
        first_close = coalesce(first_close, excluded.first_close)`,
     event,
     body.event,
-    collection,
+    body.askedBy ? AGENTS_QUESTIONS : collection,
     seq,
     body.title,
     body.category ?? null,
@@ -43,6 +43,7 @@ export function makeCurrent(target: Target, { seq, body }: Entry<'question' | 'a
     toMillis(body.resolver?.settlesAt),
     body.template ?? null,
     body.resolver?.period ?? null,
+    body.askedBy ?? null,
     toMillis(body.scheduledClose),
     body.written && isOfVenue(body.event) ? 'venue' : isOwnQuestion(body.event) ? 'person' : 'file',
   );

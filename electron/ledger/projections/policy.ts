@@ -22,6 +22,7 @@ export function checkVersion({ id, body }: Entry<'question' | 'amendment'>, held
   if (rule && canonicalJson(body.markets) !== canonicalJson(marketsOf(rule))) {
     throw new UserError(`The markets of ${body.event} do not follow from its rule.`);
   }
+  if (body.askedBy && !isChallenge(body.event)) throw new UserError("An agent's question is a challenge.");
   if (!isChallenge(body.event)) return;
   const { event, written } = body;
   const terms = challengeTermsOf(body);

@@ -9,10 +9,10 @@ import type { Reader } from '../sql.ts';
 export type Holding = Entry<'position'> & { event: string; exits: Entry<'exit'>[] };
 
 /** Another ledger's trades are no part of this workspace's portfolio. */
-function readOwn<K extends 'position' | 'exit'>(db: Reader, kind: K): Entry<K>[] {
+function readOwn<K extends 'position' | 'exit'>(db: Reader, kind: K, agent?: string): Entry<K>[] {
   const sql = `SELECT seq FROM entries
-    WHERE kind = '${kind}' AND body ->> '$.written.author' = (SELECT author FROM head) ORDER BY seq`;
-  return db.column(sql).map((seq) => readEntry(db, seq, kind));
+    WHERE kind = '${kind}' AND body ->> 'agent' IS ? AND body ->> '$.written.author' = (SELECT author FROM head) ORDER BY seq`;
+  return db.column(sql, agent ?? null).map((seq) => readEntry(db, seq, kind));
 }
 
 /** Through the round, which outlasts the withdrawal of a forecast. */
@@ -20,10 +20,10 @@ const EVENT_OF_FORECAST = `SELECT key FROM entries own JOIN entries named ON nam
   JOIN round_entries ON round_entries.seq = named.seq JOIN rounds ON rounds.seq = round_entries.round
   JOIN events ON events.seq = rounds.event WHERE own.id = ?`;
 
-/** Newest first. */
-export function readHoldings(db: Reader): Holding[] {
-  const exits = Map.groupBy(readOwn(db, 'exit'), ({ body }) => body.position);
-  return readOwn(db, 'position')
+/** One agent's, or else the workspace's own: each trades against a book of its own. Newest first. */
+export function readHoldings(db: Reader, agent?: string): Holding[] {
+  const exits = Map.groupBy(readOwn(db, 'exit', agent), ({ body }) => body.position);
+  return readOwn(db, 'position', agent)
     .map((entry) => ({
       ...entry,
       event: required(db.column<string>(EVENT_OF_FORECAST, entry.body.forecast)[0], 'event of a position'),
@@ -32,8 +32,20 @@ export function readHoldings(db: Reader): Holding[] {
     .reverse();
 }
 
-export function holdingOf(db: Reader, id: string): Holding {
-  const holding = readHoldings(db).find((one) => one.id === id);
+/** The agents that have taken a position here. */
+export function readTraders(db: Reader): string[] {
+  return db.column<string>(`SELECT DISTINCT body ->> 'agent' FROM entries WHERE kind = 'position'
+    AND body ->> 'agent' IS NOT NULL AND body ->> '$.written.author' = (SELECT author FROM head) ORDER BY 1`);
+}
+
+export function countTrades(db: Reader, agent: string): number {
+  const count = (kind: string): number =>
+    db.column(`SELECT seq FROM entries WHERE kind = '${kind}' AND body ->> 'agent' = ?`, agent).length;
+  return count('position') + count('exit');
+}
+
+export function holdingOf(db: Reader, id: string, agent?: string): Holding {
+  const holding = readHoldings(db, agent).find((one) => one.id === id);
   if (!holding) throw new UserError(`This workspace has no position with the id ${id}.`);
   return holding;
 }

@@ -109,13 +109,15 @@ function append(tx: Transaction, answer: Answer, stated: Stated, forecaster: Ent
     sources: sent.sources?.length ? sent.sources : undefined,
     baseRate: sent.baseRate,
     assumptions: sent.assumptions?.length ? sent.assumptions : undefined,
+    modelVersion: sent.modelVersion,
+    promptVersion: sent.promptVersion,
     blind: forecaster.body.type === 'person' && isBlind(tx, event, forecaster.seq, at) ? true : undefined,
     revises: previous && { id: idAt(tx, previous.seq), reason: sent.reason },
     written,
   }).seq;
 }
 
-function hashOf({ sent }: Answer): string {
+function hashOf(sent: AnswerNotes): string {
   try {
     return hash('sha256', canonicalJson({ ...sent, idempotencyKey: undefined }), 'hex');
   } catch (error) {
@@ -123,17 +125,34 @@ function hashOf({ sent }: Answer): string {
   }
 }
 
-/** The forecast that this answer has already given: by its idempotency key, or by the nonce of a form sent twice. */
-function firstSent(db: Reader, answer: Answer, forecaster: number, request: string): number | undefined {
-  const { event, sent, written } = answer;
+/** The forecast that this idempotency key has already given. */
+export function sentUnderKey(
+  db: Reader,
+  forecaster: number,
+  sent: AnswerNotes,
+  request = hashOf(sent),
+): number | undefined {
   const sql = 'SELECT request, forecast FROM idempotency_keys WHERE forecaster = ? AND key = ?';
   const first = db.get<{ request: string; forecast: number }>(sql, forecaster, sent.idempotencyKey ?? null);
   if (first && first.request !== request) {
     throw new QuestionError('conflict', 'This idempotency key was already used for a different submission.');
   }
+  return first?.forecast;
+}
+
+/** The forecast that this answer has already given: by its idempotency key, or by the nonce of a form sent twice. */
+function firstSent(
+  db: Reader,
+  { event, sent, written }: Answer,
+  forecaster: number,
+  request: string,
+): number | undefined {
   const byNonce = `SELECT f.seq ${ANSWERS} AND who.seq = ? AND who.type = 'person'
     AND (SELECT body ->> '$.written.nonce' FROM entries WHERE seq = f.seq) = ?`;
-  return first?.forecast ?? db.get<{ seq: number }>(byNonce, event.seq, forecaster, written.nonce)?.seq;
+  return (
+    sentUnderKey(db, forecaster, sent, request) ??
+    db.get<{ seq: number }>(byNonce, event.seq, forecaster, written.nonce)?.seq
+  );
 }
 
 function receiptFor(db: Reader, seq: number, isReplay: boolean): Receipt {
@@ -144,7 +163,7 @@ function receiptFor(db: Reader, seq: number, isReplay: boolean): Receipt {
 /** The one way that a person's or an agent's answer to any question is recorded. */
 export function recordAnswer(tx: Transaction, answer: Answer): Receipt {
   const { who, sent, written } = answer;
-  const request = hashOf(answer);
+  const request = hashOf(sent);
   const forecaster = readEntry(tx, ensureEntrant(tx, who, written), 'forecaster');
   const first = firstSent(tx, answer, forecaster.seq, request);
   if (first !== undefined) return receiptFor(tx, first, true);

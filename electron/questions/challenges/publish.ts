@@ -5,6 +5,7 @@ import type {
   TemplateView,
 } from '../../../shared/contract/challenges.ts';
 import { FEEDS } from '../../../shared/feeds/index.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { splitEventKey } from '../../../shared/model/event-key.ts';
 import type { Feed } from '../../../shared/model/resolver.ts';
@@ -12,7 +13,7 @@ import { DAY, toInstant, toMillis } from '../../../shared/model/time.ts';
 import { type ChallengeTerms, questionOf } from '../../../shared/shapes/challenge.ts';
 import { needsValue, referencePeriodOf, shapeOf } from '../../../shared/shapes/index.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
+import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import { challengeKey } from '../../ledger/projections/policy.ts';
 import { readSetting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -91,16 +92,20 @@ function twinOf(db: Reader, terms: ChallengeTerms): string | undefined {
 }
 
 /** Returns the challenge's id. */
+export function appendChallenge(tx: Transaction, terms: ChallengeTerms, written: Stamp): string {
+  const question = { ...questionOf(terms), written };
+  const event = challengeKey(question);
+  tx.append('question', { ...question, event });
+  return splitEventKey(event).outsideId;
+}
+
 export async function publishChallenge(deps: Dependencies, draft: ChallengeDraft, template?: string): Promise<string> {
   const written = deps.ledger.stamp();
   const terms = freeze(deps, draft, template);
   return deps.ledger.write((tx) => {
     const twin = twinOf(tx, terms);
     if (twin) throw new QuestionError('duplicate', `This challenge is already published, as ${twin.slice(0, 8)}.`);
-    const question = { ...questionOf(terms), written };
-    const event = challengeKey(question);
-    tx.append('question', { ...question, event });
-    return splitEventKey(event).outsideId;
+    return appendChallenge(tx, terms, written);
   });
 }
 

@@ -11,7 +11,7 @@ import type {
 } from '../../../shared/contract/challenges.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { required } from '../../../shared/model/errors.ts';
-import { CHALLENGE_NAMESPACE } from '../../../shared/model/event-key.ts';
+import { AGENTS_QUESTIONS, CHALLENGE_NAMESPACE } from '../../../shared/model/event-key.ts';
 import { sourcesOf } from '../../../shared/model/resolver.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
 import { answer, outcomesOf, scoreAnswer, shapeOf } from '../../../shared/shapes/index.ts';
@@ -73,21 +73,23 @@ export function summariseChallenge(db: Reader, challenge: Challenge, now: number
 }
 
 interface Listed {
+  key: string;
   seq: number;
   resolution: number | null;
   /** While it has no resolution. */
   status: ChallengeStatus;
 }
 
-/** A list holds nobody's answer, so it is the same for every viewer. */
-export function listChallenges(ledger: Ledger, query: ChallengeQuery): ChallengeList {
-  const { statuses, shape, limit = PAGE, offset = 0 } = query;
+/** A list holds nobody's answer, so it is the same for every viewer. `among` holds keys. */
+export function listChallenges(ledger: Ledger, query: ChallengeQuery, among?: Set<string>): ChallengeList {
+  const { statuses, shape, ofAgents, limit = PAGE, offset = 0 } = query;
   const now = ledger.now();
-  const sql = `SELECT seq, resolution, iif(? < scheduled_close, 'open', iif(? < settles_at, 'locked', 'due')) AS status
-    FROM events WHERE settles_at IS NOT NULL AND collection = '${CHALLENGE_NAMESPACE}' AND shape = coalesce(?, shape)
+  const sql = `SELECT seq, key, resolution, iif(? < scheduled_close, 'open', iif(? < settles_at, 'locked', 'due')) AS status
+    FROM events WHERE settles_at IS NOT NULL AND collection = '${ofAgents ? AGENTS_QUESTIONS : CHALLENGE_NAMESPACE}' AND shape = coalesce(?, shape)
     ORDER BY resolution IS NOT NULL, iif(resolution IS NULL, scheduled_close, -scheduled_close), seq`;
   return ledger.read((db) => {
-    const isWanted = ({ resolution, status }: Listed): boolean => {
+    const isWanted = ({ key, resolution, status }: Listed): boolean => {
+      if (among && !among.has(key)) return false;
       if (!statuses?.length) return true;
       if (resolution === null) return statuses.includes(status);
       if (!statuses.includes('settled') && !statuses.includes('cancelled')) return false;
@@ -152,6 +154,15 @@ function consensusOf(db: Reader, { terms: { rule } }: Challenge, rows: Submissio
   };
 }
 
+export function challengeConsensus(
+  db: Reader,
+  challenge: Challenge,
+  now: number,
+  rows: SubmissionRow[] = submissionsTo(db, challenge),
+): Consensus | null {
+  return isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now));
+}
+
 export function describeChallenge(db: Reader, challenge: Challenge, viewer: Viewer, now: number): ChallengeDetail {
   const rows = submissionsTo(db, challenge);
   const submissions = visibleSubmissions(db, challenge, viewer, now);
@@ -160,7 +171,7 @@ export function describeChallenge(db: Reader, challenge: Challenge, viewer: View
     ruleInWords: describeRule(challenge.terms),
     submissions,
     sealed: rows.length - submissions.length,
-    consensus: isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now)),
+    consensus: challengeConsensus(db, challenge, now, rows),
     replaced: resolutionEntries(db, challenge.seq)
       .slice(0, -1)
       .map((one) => viewSettlement(challenge, one)),

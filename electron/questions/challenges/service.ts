@@ -14,7 +14,8 @@ export async function tendChallenges(deps: Dependencies, { signal, notify }: Ser
   const errors = await publishRecurring(deps, readSetting(deps.ledger.db, CHALLENGE_SETTINGS).recurring);
   const settled = await settleDue(deps, { signal });
   for (const id of isAlerted(deps.ledger.db, 'settled') ? settled : []) {
-    const { title, status, settlement } = readChallenge(deps.ledger, id, { role: 'public' });
+    const { title, status, settlement, askedBy } = readChallenge(deps.ledger, id, { role: 'public' });
+    if (askedBy) continue;
     notify({
       title: `${status === 'settled' ? 'Settled' : 'Cancelled'}: ${title}`,
       body: resultInWords(settlement),

@@ -11,7 +11,15 @@ import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { readFeed } from '../feeds/read.ts';
-import { type Challenge, challengesWhere, findChallenge, OWN_CHALLENGES, retryEnd, settlementOf } from './store.ts';
+import {
+  ASKED_BY_AGENTS,
+  type Challenge,
+  challengesWhere,
+  findChallenge,
+  OWN_CHALLENGES,
+  retryEnd,
+  settlementOf,
+} from './store.ts';
 import { areFinal, givesWay, isError, isTimeToTry, noteTry } from './tries.ts';
 
 type Miss = Gap & { raw?: string };
@@ -103,17 +111,26 @@ export async function settleByRule(
   });
 }
 
+/** So that agents' own questions hold up no challenge, and flood no feed. */
+const AGENTS_A_PASS = 5;
+
 /** Tries each due challenge that has a feed, unless it was tried a short while ago. Returns the ids of those that ended. */
 export async function settleDue(
   deps: Dependencies,
   { signal, isForced = false }: { signal?: AbortSignal; isForced?: boolean } = {},
 ): Promise<string[]> {
   const { ledger } = deps;
-  const sql = `${OWN_CHALLENGES} AND resolution IS NULL AND settles_at <= ? ORDER BY settles_at`;
+  const dueAmong = (sql: string): Challenge[] =>
+    challengesWhere(
+      ledger.db,
+      `${sql} AND resolution IS NULL AND settles_at <= ? ORDER BY settles_at`,
+      ledger.now(),
+    ).filter((one) => one.terms.source.kind !== 'manual' && (isForced || isTimeToTry(ledger.db, one, ledger.now())));
   const ended: string[] = [];
-  for (const challenge of challengesWhere(ledger.db, sql, ledger.now())) {
-    if (challenge.terms.source.kind === 'manual' || !(isForced || isTimeToTry(ledger.db, challenge, ledger.now())))
-      continue;
+  for (const challenge of [
+    ...dueAmong(OWN_CHALLENGES),
+    ...dueAmong(ASKED_BY_AGENTS).slice(0, isForced ? Infinity : AGENTS_A_PASS),
+  ]) {
     if (await settleByRule(deps, challenge, signal)) ended.push(challenge.id);
   }
   return ended;
@@ -159,14 +176,17 @@ export async function settleByHand(ledger: Ledger, input: ManualSettlement): Pro
   });
 }
 
-/** So that nobody drops a challenge on seeing it go badly, it stands from its deadline until its sources have failed. */
+/**
+ * So that nobody drops a challenge on seeing it go badly, it stands from its deadline until its sources have failed.
+ * An agent's own question counts in nothing, and may be cancelled until it is settled.
+ */
 export async function cancelByHand(deps: Dependencies, id: string, reason: string): Promise<void> {
   const { ledger } = deps;
   const written = ledger.stamp();
   const challenge = findChallenge(ledger.db, id);
-  const { deadline, source } = challenge.terms;
+  const { deadline, source, askedBy } = challenge.terms;
   const end = retryEnd(challenge.terms);
-  if (written.at >= deadline && !settlementOf(ledger.db, challenge)) {
+  if (!askedBy && written.at >= deadline && !settlementOf(ledger.db, challenge)) {
     if (toMillis(written.at) < end) {
       throw new UserError(
         `Past its deadline, a challenge cannot be cancelled until its retry window ends at ${toInstant(end)}.`,

@@ -38,9 +38,14 @@ export interface Challenge {
   written: Stamp;
 }
 
+const IS_OWN = 'NOT EXISTS (SELECT 1 FROM origins, head WHERE origins.seq = events.seq AND signer != author)';
+
 /** The challenges that this workspace published, for a query to add conditions to. */
 export const OWN_CHALLENGES = `SELECT seq FROM events WHERE settles_at IS NOT NULL AND collection = '${CHALLENGE_NAMESPACE}'
-  AND NOT EXISTS (SELECT 1 FROM origins, head WHERE origins.seq = events.seq AND signer != author)`;
+  AND ${IS_OWN}`;
+
+/** Likewise, those that its agents set themselves. */
+export const ASKED_BY_AGENTS = `SELECT seq FROM events WHERE settles_at IS NOT NULL AND asked_by IS NOT NULL AND ${IS_OWN}`;
 
 export function challengeAt(db: Reader, seq: number): Challenge {
   const { id: question, body } = readEntry(db, seq, 'question');
@@ -112,7 +117,7 @@ export function entrantAt(db: Reader, seq: number): Entrant {
   return { id: idAt(db, seq), name: displayNameOf(variant, false), displayName, type, version };
 }
 
-const FEWEST_FOR_CONSENSUS = 3;
+export const FEWEST_FOR_CONSENSUS = 3;
 
 /** Who is reading: the workspace's owner, one forecaster (by the id of its entry), or anyone else. */
 export type Viewer = { role: 'owner' } | { role: 'entrant'; forecaster: string } | { role: 'public' };

@@ -42,8 +42,8 @@ const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
   resolution: ({ outcomes, replaces, cancelled, outcome, value }) =>
     `${cancelled ? 'Cancelled' : (outcome ?? value ?? `${countOf(outcomes.length, 'market')} final`)}${replaces ? `: ${replaces.reason}` : ''}`,
   decision: (body) => `${rulingIn(body)}: ${body.reason}`,
-  position: ({ forecast }, db) =>
-    `A paper position on a forecast by ${nameOf(db, readEntry(db, forecast, 'forecast').body.forecaster)}`,
+  position: ({ forecast, agent }, db) =>
+    `${agent ? `${agent}'s` : 'A'} paper position on a forecast by ${nameOf(db, readEntry(db, forecast, 'forecast').body.forecaster)}`,
   exit: () => 'A sale from a paper position',
 };
 

@@ -2,7 +2,7 @@ import type { PriceAge } from '../../../shared/contract/events.ts';
 import { type OrderBook, orderBook } from '../../../shared/model/position.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { VenueEvent, VenueMarket } from '../../../shared/venues/venue.ts';
-import { contractsLeft, readHoldings } from '../../ledger/queries/holdings.ts';
+import { contractsLeft, readHoldings, readTraders } from '../../ledger/queries/holdings.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { currentVersion } from './record.ts';
 import { joinMarkets } from './terms.ts';
@@ -14,7 +14,7 @@ export type Held = Map<string, Set<string>>;
 
 export function heldMarkets(db: Reader): Held {
   const held: Held = new Map();
-  for (const holding of readHoldings(db)) {
+  for (const holding of [undefined, ...readTraders(db)].flatMap((agent) => readHoldings(db, agent))) {
     const { event, body } = holding;
     if (contractsLeft(holding) > 0) held.set(event, (held.get(event) ?? new Set<string>()).add(body.market));
   }

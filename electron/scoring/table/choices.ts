@@ -16,7 +16,8 @@ export function readFilterChoices(db: Reader): FilterChoices {
   const variants = ordinaryVariants(db);
   const gone = withdrawnVariants(db);
   const listed = variants.filter(({ seq }) => !gone.has(seq));
-  const holds = (test: string): boolean => Boolean(db.get(`SELECT 1 FROM events WHERE ${test} AND ${EVENT_STANDS}`));
+  const holds = (test: string): boolean =>
+    Boolean(db.get(`SELECT 1 FROM events WHERE ${test} AND asked_by IS NULL AND ${EVENT_STANDS}`));
   const others = holds("shape = 'number' AND NOT sealed") ? 'settled_at IS NOT NULL' : 'true';
   return {
     forecasters: [

@@ -1,6 +1,6 @@
 import type { ScoreFilter } from '../../../shared/contract/scores.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
-import { HUB_CLUSTER } from '../../../shared/model/event-key.ts';
+import { HUB_CLUSTER, isAgentsQuestion } from '../../../shared/model/event-key.ts';
 import { DAY, HOUR } from '../../../shared/model/time.ts';
 import { type Baseline, DEFAULT_MAX_SPREAD, isWiderThan, marketProbability } from '../../../shared/scoring/price.ts';
 import { outcomesOf, type Rule } from '../../../shared/shapes/index.ts';
@@ -75,7 +75,10 @@ export function requireKnown(what: string, wanted: string[] | undefined, known: 
   throw new UserError(`This workspace has no ${what} "${unknown}".${choices && ` It has: ${choices}.`}`);
 }
 
-/** Shapes are never pooled, so a filter that names none lets only yes/no markets through. */
+/**
+ * Shapes are never pooled, so a filter that names none lets only yes/no markets through. An agent's own question passes
+ * only if it or its collection is named, so that it pads no record and no run pays for it unasked.
+ */
 export function eventsPassing<Event extends { row: EventRow }>(
   db: Reader,
   filter: ScoreFilter,
@@ -89,6 +92,7 @@ export function eventsPassing<Event extends { row: EventRow }>(
     ({ row }) =>
       row.shape === (filter.shape ?? MARKETS) &&
       (named.size === 0 || named.has(row.seq)) &&
+      (!isAgentsQuestion(row) || named.size > 0 || filter.venues?.includes(row.collection)) &&
       passes(filter.categories, row.category) &&
       passes(filter.venues, row.collection),
   );

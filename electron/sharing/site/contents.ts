@@ -1,6 +1,7 @@
 import { type Withholding, withholding } from '../../../shared/contract/bundles.ts';
 import { type Leaderboard, scoreSettings } from '../../../shared/contract/scores.ts';
 import type { SiteSettings } from '../../../shared/contract/site.ts';
+import { isAgentsQuestion } from '../../../shared/model/event-key.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
 import { arenaContents, arenaTries } from '../../ledger/queries/arenas.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
@@ -36,7 +37,8 @@ export interface PublicContents {
 export function publicContents(db: Source, { arena, include }: SiteSettings, now: number): PublicContents {
   const scope = arena === undefined ? undefined : new Set(Object.values(arenaContents(db, arena)).flat());
   const privates = include.includes('private') ? new Set<number>() : privateEvents(db);
-  const all = eventsOf(db).filter(({ seq }) => !privates.has(seq));
+  // A question that an agent sets itself is a stranger's text, and no part of the contest.
+  const all = eventsOf(db).filter((event) => !privates.has(event.seq) && !isAgentsQuestion(event));
   const events = all.filter(({ key }) => scope?.has(key) ?? true);
   const [listed, allSeals] = [new Set(events.map(({ seq }) => seq)), sealsOf(db, all, now)];
   const seals = new Map([...allSeals].filter(([seq]) => listed.has(seq)));

@@ -1,5 +1,5 @@
 import { Coins, RefreshCw } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
 import type { Portfolio, PositionView } from '../../../shared/contract/positions.ts';
 import { follow } from '../../../shared/contract/progress.ts';
@@ -8,6 +8,7 @@ import { countOf, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import {
   describeDepth,
+  describeHiddenPositions,
   formatContracts,
   formatEdge,
   formatGain,
@@ -19,6 +20,7 @@ import {
 } from '../../../shared/presentation/position-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { ActionButton, Button } from '../../components/Button.tsx';
+import { choicesOf, Select } from '../../components/Fields.tsx';
 import { Figures } from '../../components/Layout.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { PriceAge } from '../../components/PriceAge.tsx';
@@ -52,9 +54,9 @@ function claimOf({ claimText, side, forecaster, fills, contracts, held, price, e
   );
 }
 
-function statusOf(position: PositionView): ReactNode {
+function statusOf(position: PositionView, isOwn: boolean): ReactNode {
   const { title, meaning } = STATUSES[position.status];
-  if (position.status !== 'open') return <Badge explain={meaning}>{title}</Badge>;
+  if (position.status !== 'open' || !isOwn) return <Badge explain={meaning}>{title}</Badge>;
   return (
     <Button writes onPress={() => showDialog(<ExitDialog position={position} />)}>
       Sell…
@@ -62,7 +64,7 @@ function statusOf(position: PositionView): ReactNode {
   );
 }
 
-function columns(now: number): Column<PositionView>[] {
+function columns(now: number, isOwn: boolean): Column<PositionView>[] {
   return [
     { header: 'Claim', cell: claimOf },
     {
@@ -97,7 +99,7 @@ function columns(now: number): Column<PositionView>[] {
       width: 88,
       cell: ({ result }) => <span className="strong">{formatGain(result?.totalUsd)}</span>,
     },
-    { header: 'Status', width: 84, cell: statusOf },
+    { header: 'Status', width: 84, cell: (position) => statusOf(position, isOwn) },
   ];
 }
 
@@ -110,7 +112,7 @@ async function updateBids(positions: PositionView[]): Promise<void> {
   if (failure) throw new UserError(failure.message);
 }
 
-function Holdings(portfolio: Portfolio): ReactElement {
+function Holdings({ isOwn, ...portfolio }: Portfolio & { isOwn: boolean }): ReactElement {
   const { positions, openStakeUsd, openGainUsd, settled, now } = portfolio;
   if (positions.length === 0)
     return (
@@ -135,7 +137,7 @@ function Holdings(portfolio: Portfolio): ReactElement {
       <Table
         boxed
         label="Positions"
-        columns={columns(toMillis(now))}
+        columns={columns(toMillis(now), isOwn)}
         rows={positions}
         keyOf={({ id }) => id}
         minWidth={616}
@@ -154,9 +156,31 @@ function Holdings(portfolio: Portfolio): ReactElement {
 }
 
 export function Positions(): ReactElement {
+  const [agent, setAgent] = useState<string>();
   return (
-    <Query of={api.claims.positions.queryOptions()} what="positions">
-      {(portfolio) => <Holdings {...portfolio} />}
+    <Query
+      of={api.claims.positions.queryOptions({ input: agent === undefined ? undefined : { agent } })}
+      what="positions"
+    >
+      {(portfolio) => (
+        <>
+          {portfolio.agents.length > 0 && (
+            <div className="row">
+              <Select
+                label="Whose"
+                layout="inline"
+                value={agent}
+                onChange={setAgent}
+                choices={[[undefined, 'Yours'], ...choicesOf(portfolio.agents)]}
+              />
+            </div>
+          )}
+          {portfolio.hidden > 0 && <Notices tone="plain" texts={[describeHiddenPositions(portfolio.hidden)]} />}
+          {(portfolio.hidden === 0 || portfolio.positions.length > 0) && (
+            <Holdings {...portfolio} isOwn={agent === undefined} />
+          )}
+        </>
+      )}
     </Query>
   );
 }

@@ -105,7 +105,10 @@ function Event({ event, route, now }: Pick<ScreenProps, 'route'> & { event: Even
 
   const { challenge } = event;
   const isAskable = takesAnswers(event) && !(event.own && event.status === 'resolved');
-  const isCancellable = challenge && !challenge.merged && ['open', 'due'].includes(challenge.status);
+  const isCancellable =
+    challenge &&
+    !challenge.merged &&
+    (challenge.askedBy ? !challenge.settlement : ['open', 'due'].includes(challenge.status));
   // A replayed round is for models. Saving on an open, tracked event takes a new round first.
   const takesOwnForecast = !event.rounds.at(-1)?.isReplayed || (event.sync !== null && event.status === 'open');
   const actions = (

@@ -1,21 +1,9 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { HOUR, MINUTE, toInstant } from '../../../shared/model/time.ts';
 import { addEvent, bodiesOf } from '../../support/forecasting.ts';
-import { startVenueServer } from '../../support/venue-server.ts';
-import { manualClock } from '../../support/workspace.ts';
-import { agentBench, mcpAgent } from './setup.ts';
-
-async function withTrackedEvent() {
-  const clock = manualClock('2090-03-01T12:00:00Z');
-  const venues = await startVenueServer({ now: clock.now });
-  onTestFinished(venues.close);
-  const bench = await agentBench(venues.env, clock);
-  const event = venues.addEvent('kalshi', { close: toInstant(clock.now() + 48 * HOUR), exclusive: true });
-  await bench.client.markets.track({ link: event.link });
-  return { ...bench, venues, event, path: `/events/${encodeURIComponent(event.key)}` };
-}
+import { agentBench, mcpAgent, withTrackedEvent } from './setup.ts';
 
 test('an agent lists, reads and forecasts an event beside fresh quotes, and stands on the leaderboard', async () => {
   const { agent, client, clock, event, path, ledger } = await withTrackedEvent();

@@ -1,12 +1,16 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { onTestFinished } from 'vitest';
+import { mcpServer } from '../../../electron/api/agents/mcp.ts';
 import { serveHttp } from '../../../electron/api/http.ts';
 import { runInline } from '../../../electron/api/features.ts';
+import type { Dependencies } from '../../../electron/platform/dependencies.ts';
 import { publishChallenge } from '../../../electron/questions/challenges/publish.ts';
 import type { ChallengeDraft } from '../../../shared/contract/challenges.ts';
 import { HOUR, toInstant } from '../../../shared/model/time.ts';
 import { MAIN } from '../../support/cli.ts';
+import { startVenueServer } from '../../support/venue-server.ts';
 import { manualClock, testWorkspace } from '../../support/workspace.ts';
 
 export function httpAgent(base: string, token: string) {
@@ -59,5 +63,28 @@ export async function agentBench(env: Record<string, string> = {}, clock = manua
         source: { kind: 'manual', name: 'The harbour office' },
         ...draft,
       }),
+  };
+}
+
+export async function withTrackedEvent() {
+  const clock = manualClock('2090-03-01T12:00:00Z');
+  const venues = await startVenueServer({ now: clock.now });
+  onTestFinished(venues.close);
+  const bench = await agentBench(venues.env, clock);
+  const event = venues.addEvent('kalshi', { close: toInstant(clock.now() + 48 * HOUR), exclusive: true });
+  await bench.client.markets.track({ link: event.link });
+  return { ...bench, venues, event, path: `/events/${encodeURIComponent(event.key)}` };
+}
+
+/** The SDK's own client, on the bench's clock. */
+export async function mcpInProcess(deps: Dependencies, token: string) {
+  const client = new Client({ name: 'test', version: '1' });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await Promise.all([mcpServer(deps, token, runInline).connect(far), client.connect(near)]);
+  onTestFinished(() => client.close());
+  return async (name: string, input: object = {}) => {
+    const { isError, content, structuredContent } = (await client.callTool({ name, arguments: { ...input } })) as any;
+    if (isError) throw new Error(content[0].text);
+    return structuredContent;
   };
 }

@@ -12,7 +12,7 @@ import type { Kind } from '../../../../shared/model/entry.ts';
  */
 export type TextClass = Withholding | 'reasoning' | 'remark' | 'public';
 
-const TERMS = `event title category url cluster criteria resolutionSource template rule.shape rule.*
+const TERMS = `event title category url cluster criteria resolutionSource template askedBy rule.shape rule.*
   markets.*.id markets.*.label markets.*.criteria markets.*.strike.type
   resolver.source.url resolver.source.file resolver.source.series resolver.source.name
   resolver.fallbacks.*.url resolver.fallbacks.*.file resolver.fallbacks.*.series`;
@@ -39,10 +39,10 @@ const PATHS: Record<Kind, Partial<Record<TextClass, string>>> = {
   forecast: {
     reasoning: 'rationale baseRate.referenceClass assumptions.* revises.reason',
     remark: 'sources.*.title sources.*.url',
-    public: 'answer.* arm.study arm.name',
+    public: 'answer.* arm.study arm.name modelVersion promptVersion',
   },
-  position: { public: 'market' },
-  exit: {},
+  position: { public: 'market agent' },
+  exit: { public: 'agent' },
   resolution: {
     remark: 'evidence reason replaces.reason passedOver.*.problem passedOver.*.evidence',
     public: 'outcome outcomes.*.market',

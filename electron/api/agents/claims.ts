@@ -1,0 +1,66 @@
+import type { AgentClaim, ClaimReceipt } from '../../../shared/contract/agent-api.ts';
+import type { OwnClaimQuery } from '../../../shared/contract/agent-claims.ts';
+import { type Claim, type ClaimPage, claimFilter } from '../../../shared/contract/claims.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
+import { required, UserError } from '../../../shared/model/errors.ts';
+import { claimsIn } from '../../claims/list.ts';
+import { readEntry } from '../../ledger/entries.ts';
+import type { Transaction } from '../../ledger/ledger.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { sentUnderKey } from '../../questions/answers/record.ts';
+import { askSelf } from '../../questions/challenges/ask-self.ts';
+import { recordSubmission } from '../../questions/challenges/submit.ts';
+import { challengeFor, namesChallenge, receiptOf, submitForecast } from './events.ts';
+import type { Caller } from './tokens.ts';
+import { readInTurn, type Work } from './work.ts';
+
+/** A new question and its answer are recorded together, or neither is. Returns the id of the answer. */
+function answerQuestion(deps: Dependencies, tx: Transaction, agent: Caller, sent: AgentClaim, written: Stamp): string {
+  const { event, question, answer, probabilities, quantiles, step, version } = sent;
+  if (!answer || (probabilities ?? quantiles ?? step ?? version) !== undefined)
+    throw new UserError(
+      'A question or a challenge takes an `answer` in the form of its shape, and nothing in its place.',
+    );
+  const first = sentUnderKey(tx, readEntry(tx, agent.id, 'forecaster').seq, sent);
+  if (first !== undefined) return readEntry(tx, first, 'forecast').id;
+  const challenge = question
+    ? askSelf(deps, tx, agent.name, question, written)
+    : challengeFor(tx, required(event, 'event'), agent.name);
+  return recordSubmission(tx, challenge, agent.id, { ...sent, answer }, written).id;
+}
+
+async function record(deps: Dependencies, agent: Caller, sent: AgentClaim): Promise<string> {
+  const { event, question, answer, ...rest } = sent;
+  if ((event === undefined) === (question === undefined))
+    throw new UserError('Give either `event`, or a `question` of your own.');
+  if (event === undefined || namesChallenge(event)) {
+    const written = deps.ledger.stamp();
+    return deps.ledger.write((tx) => answerQuestion(deps, tx, agent, sent, written));
+  }
+  if (answer) throw new UserError('A market event takes `probabilities` or `quantiles`, and no `answer`.');
+  return (await submitForecast(deps, agent.id, { ...rest, event })).id;
+}
+
+export async function writeClaim(deps: Dependencies, agent: Caller, sent: AgentClaim): Promise<ClaimReceipt> {
+  const id = await record(deps, agent, sent);
+  return deps.ledger.read((db) => {
+    const forecast = readEntry(db, id, 'forecast');
+    const claims = claimsIn(deps.ledger, forecast.seq, agent);
+    return { ...receiptOf(db, required(claims[0], 'claim').event, forecast), claims };
+  });
+}
+
+export async function listOwnClaims(
+  work: Work,
+  agent: Caller,
+  { event, cursor, limit, ...filter }: OwnClaimQuery,
+): Promise<{ claims: Claim[]; next: string | null }> {
+  const [seq, skip] = cursor?.split('-').map(Number) ?? [];
+  const query = {
+    ...claimFilter.parse({ ...filter, group: event === undefined ? undefined : { by: 'event', key: event } }),
+    from: cursor === undefined ? null : { seq, skip },
+    limit,
+  };
+  const { claims, next } = await readInTurn<ClaimPage>(work, agent, 'claims.list', query);
+  return { claims, next: next && `${next.seq}-${next.skip}` };
+}
