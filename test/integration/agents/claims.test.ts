@@ -198,10 +198,15 @@ test('the owner settles or cancels what agents ask, as one line of Today, and ea
 });
 
 test("no arena and no run pays for an agent's question, and an agent lists the questions of one arena", async () => {
-  const { client, deps, ledger, clock } = await modelBench(() => '{"probability": 0.5}', { events: 0 });
+  const { client, deps, ledger, clock } = await modelBench(() => '{"probability": 0.5}', {
+    events: 0,
+    price: { inputPerMillion: 1, outputPerMillion: 1 },
+  });
   const ada = await mcpInProcess(deps, (await client.agents.add({ name: 'ada' })).token);
   await ada('write_claim', ferry(clock.now()));
-  await expect(client.runs.estimate({ forecasters: ['model'], shape: 'binary' })).resolves.toMatchObject({ forecasts: 0 });
+  await expect(client.runs.estimate({ forecasters: ['model'], shape: 'binary' })).resolves.toMatchObject({
+    forecasts: 0,
+  });
   const publish = async (title: string) =>
     (await client.challenges.publish({ draft: ferry(clock.now(), title).question as any })).id;
   const inArena = await publish('In the arena');
