@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isPlainModelId, isWellKnown, modelId, serverAddress } from '../../shared/model/addresses.ts';
 import { blobHash, entryId, storedText } from '../../shared/model/common.ts';
 
 type Schema = z.core.$ZodType;
@@ -10,6 +11,8 @@ const EACH = '*';
 export interface Field {
   path: string[];
   holds: 'entryId' | 'blobHash' | 'storedText' | 'inlineText';
+  /** The values of a `storedText` that give nothing away, and so stay inside their entry. */
+  isHarmless?: (text: string) => boolean;
 }
 
 /** Describing a field makes a copy of its schema, which remembers where it came from. */
@@ -20,6 +23,8 @@ function descendsFrom(schema: Schema | undefined, ancestor: Schema): boolean {
 function everyField(schema: Schema, path: string[]): Field[] {
   if (descendsFrom(schema, entryId)) return [{ path, holds: 'entryId' }];
   if (descendsFrom(schema, blobHash)) return [{ path, holds: 'blobHash' }];
+  if (descendsFrom(schema, serverAddress)) return [{ path, holds: 'storedText', isHarmless: isWellKnown }];
+  if (descendsFrom(schema, modelId)) return [{ path, holds: 'storedText', isHarmless: isPlainModelId }];
   if (descendsFrom(schema, storedText)) return [{ path, holds: 'storedText' }];
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return everyField(schema.unwrap(), path);
   if (schema instanceof z.ZodArray) return everyField(schema.element, [...path, EACH]);

@@ -37,19 +37,32 @@ export function storedTextsOf(held: Held): string[] {
   return valuesOf<HeldText>(held, 'storedText').flatMap((text) => (typeof text === 'string' ? [] : text.hash));
 }
 
+/** The words of its `storedText` fields that are inside the body, but for the harmless ones. */
+export function inlineTextsOf({ kind, body }: Held): string[] {
+  return fieldsHolding(kind, 'storedText').flatMap(({ path, isHarmless }) =>
+    valuesAt<HeldText>(body, path).flatMap((text) => (typeof text === 'string' && !isHarmless?.(text) ? text : [])),
+  );
+}
+
 /** What a valid body refers to, as the ledger holds it. */
 export function referencesOf(held: Held): References {
   return { entries: valuesOf(held, 'entryId'), blobs: [...valuesOf<string>(held, 'blobHash'), ...storedTextsOf(held)] };
 }
 
 function replaceTexts({ kind, body }: Held, replace: (text: HeldText) => HeldText): unknown {
-  return fieldsHolding(kind, 'storedText').reduce((changed, { path }) => replaceAt(changed, path, replace), body);
+  return fieldsHolding(kind, 'storedText').reduce(
+    (changed, { path, isHarmless }) =>
+      replaceAt(changed, path, (text: HeldText) =>
+        typeof text === 'string' && isHarmless?.(text) ? text : replace(text),
+      ),
+    body,
+  );
 }
 
 /** The body with a hash for each `storedText`, or the same body if it has none. One from a file must stay as it is. */
 export function withTextsStored(held: { kind: string; body: object }, store: (text: string) => string): unknown {
   const isStamped = 'written' in held.body && held.body.written !== undefined;
-  if (!isStamped || valuesOf(held, 'storedText').length === 0) return held.body;
+  if (!isStamped || inlineTextsOf(held).length === 0) return held.body;
   return replaceTexts(held, (text) => (typeof text === 'string' ? { hash: store(text) } : text));
 }
 

@@ -11,9 +11,9 @@ import { leaderboard, scoreFilter, scoreSettings } from './scores.ts';
 import { changedOutcomes } from './verdicts.ts';
 
 export const withholding = z
-  .enum(['sources', 'replies', 'notes'])
+  .enum(['sources', 'replies', 'notes', 'addresses'])
   .describe(
-    "Article text; raw requests, replies, errors and tool calls; people's and imported reasoning, and experiments' files",
+    "Article text; raw requests, replies, errors and tool calls; people's and imported reasoning, and experiments' files; addresses of servers, command lines and paths",
   );
 export type Withholding = z.infer<typeof withholding>;
 
@@ -87,6 +87,7 @@ const exportPreview = z.object({
       sources: count,
       replies: count,
       notes: count,
+      addresses: count,
       containing: count.describe('Requests, replies and other texts that contain or quote a withheld text'),
       neverReceived: count.describe('Withheld from this workspace by an earlier sender'),
     })

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { modelId } from './addresses.ts';
 import { arm, blobHash, contextMode, entryId, instant, label, probability, stamp, storedText } from './common.ts';
 
 export const callFailure = z.strictObject({
@@ -47,7 +48,7 @@ export const attempt = z.strictObject({
   reply: blobHash.optional().describe('The raw reply, if one came'),
   stderr: blobHash.optional().describe('The end of what a command wrote there. Its stdout is the reply'),
   sealed: z.boolean().optional().describe('For a command: it ran with no network, and no sight of the workspace'),
-  servedModel: label.optional().describe('The model that the server says answered'),
+  servedModel: modelId.optional().describe('The model that the server says answered'),
   inputTokens: z.int().nonnegative().optional(),
   outputTokens: z.int().nonnegative().optional(),
   cacheReadTokens: z.int().positive().optional().describe('Of the input tokens'),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { blobHash, digest, entryId, label, stamp } from './common.ts';
+import { modelId, serverAddress } from './addresses.ts';
+import { blobHash, digest, entryId, label, stamp, storedText } from './common.ts';
 
 export const provider = z.enum([
   'openai',
@@ -52,8 +53,8 @@ export function abilitiesOf(settings: { provider: Provider }): Abilities {
 /** All that can change a model's answers, and its cutoff. Keys, prices and concurrency cannot, and are settings instead. */
 export const modelSettings = z.strictObject({
   provider,
-  baseUrl: label.describe('Holds no credentials'),
-  model: label.optional().describe('Absent for an agent'),
+  baseUrl: serverAddress.describe('Holds no credentials'),
+  model: modelId.optional().describe('Absent for an agent'),
   cutoff: z.iso.date().optional().describe("The model's knowledge cutoff; absent if unknown"),
   temperature: z.number().min(0).max(2).optional(),
   reasoning: z.enum(['none', 'minimal', 'low', 'medium', 'high']).optional(),
@@ -74,7 +75,7 @@ export const modelSettings = z.strictObject({
     .describe(
       "The most steps of research in one of that agent's trials, or an outside agent's most model calls for an answer",
     ),
-  command: label
+  command: storedText
     .optional()
     .describe("A command line. The ledger's has no folder of the owner's machine, and is never run"),
   files: digest.optional().describe('Of the files that the command names'),

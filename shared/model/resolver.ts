@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { instant, label } from './common.ts';
+import { serverAddress } from './addresses.ts';
+import { instant, label, storedText } from './common.ts';
 
 export const period = z.iso.date().describe("A bar's day, or the first day of a month or quarter");
 
@@ -7,13 +8,13 @@ export const onlineFeed = z.strictObject({
   kind: z.enum(['coinbase', 'yahoo', 'fred', 'bls']),
   series: z.string().regex(/^[\w^][\w^=.&-]{0,39}$/, 'must be a symbol or series id, such as BTC-USD or UNRATE'),
   change: z.literal(true).optional().describe('The change from the period before, both from one vintage'),
-  url: label.describe("The service's address when the challenge was published"),
+  url: serverAddress.describe("The service's address when the challenge was published"),
 });
 export type OnlineFeed = z.infer<typeof onlineFeed>;
 
 export const fileFeed = z.strictObject({
   kind: z.literal('csv'),
-  file: label.describe("Relative to the workspace's folder, or absolute. It has a `date` column"),
+  file: storedText.describe("Relative to the workspace's folder, or absolute. It has a `date` column"),
   series: label.describe('The column that holds the values'),
 });
 export type FileFeed = z.infer<typeof fileFeed>;

@@ -15,6 +15,7 @@ export const WITHHOLDING_WORDS: Record<Withholding, string> = {
   sources: 'Article text',
   replies: 'Raw requests and replies',
   notes: 'Private notes',
+  addresses: 'Addresses of servers, commands and paths',
 };
 
 /** A list of events may run to hundreds, and would bury the warning that it stands in. */

@@ -13,7 +13,7 @@ function writerFor(ledger: Ledger, clock: ReturnType<typeof manualClock>) {
 
   async function forecaster(name: string, type: 'imported' | 'model' | 'person') {
     const settings =
-      type === 'model' ? { provider: 'openai' as const, baseUrl: 'http://127.0.0.1:1', model: name } : undefined;
+      type === 'model' ? { provider: 'openai' as const, baseUrl: 'reckoner://local', model: name } : undefined;
     if (!forecasters.has(name)) forecasters.set(name, await append('forecaster', { name, type, settings }));
     return forecasters.get(name)!;
   }

@@ -1,5 +1,7 @@
+import { isPlainModelId, isWellKnown } from '../../../shared/model/addresses.ts';
 import { gradeRecall, type RecallGrade } from '../../../shared/scoring/recall.ts';
-import { readEntry, readVersion } from '../entries.ts';
+import { draftAt, readEntry, readVersion } from '../entries.ts';
+import type { HeldText } from '../fields.ts';
 import type { Reader } from '../sql.ts';
 import { type EventRow, getEvent } from './events.ts';
 
@@ -12,13 +14,23 @@ export function gradeOf(db: Reader, assessment: number, { resolution }: EventRow
   return gradeRecall(body.recognised ? body.outcomes : [], actual);
 }
 
+/** No score may depend on a text that can be withheld, so a stored address or path may be any that is not harmless. */
+function mayBeSame(texts: (HeldText | undefined)[], isHarmless: (text: string) => boolean): boolean {
+  if (texts.every((text) => typeof text !== 'object')) return texts[0] === texts[1];
+  return texts.every((text) => typeof text === 'object' || (text !== undefined && !isHarmless(text)));
+}
+
 /** A change of name or temperature makes a model forget nothing, so any forecaster with its id and server counts. */
 export function wasRecalled(db: Reader, forecaster: number, round: number): boolean {
-  const modelOf = (seq: string): string =>
-    `(SELECT json_extract(body, '$.settings.baseUrl', '$.settings.model') FROM entries WHERE seq = ${seq})`;
-  const sql = `SELECT assessments.seq, event FROM rounds JOIN assessments USING (event)
-    WHERE rounds.seq = ? AND forecast IS NULL AND ${modelOf('assessor')} = ${modelOf('?')}`;
+  const isSameModel = (assessor: number): boolean => {
+    const [one, other] = [assessor, forecaster].map((seq) => draftAt<'forecaster'>(db, seq).body.settings);
+    return (
+      mayBeSame([one?.baseUrl, other?.baseUrl], isWellKnown) && mayBeSame([one?.model, other?.model], isPlainModelId)
+    );
+  };
+  const sql = `SELECT assessments.seq, event, assessor FROM rounds JOIN assessments USING (event)
+    WHERE rounds.seq = ? AND forecast IS NULL`;
   return db
-    .all<{ seq: number; event: number }>(sql, round, forecaster)
-    .some(({ seq, event }) => gradeOf(db, seq, getEvent(db, event)) === 'right');
+    .all<{ seq: number; event: number; assessor: number }>(sql, round)
+    .some(({ seq, event, assessor }) => isSameModel(assessor) && gradeOf(db, seq, getEvent(db, event)) === 'right');
 }

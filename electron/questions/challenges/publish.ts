@@ -15,6 +15,7 @@ import { needsValue, referencePeriodOf, shapeOf } from '../../../shared/shapes/i
 import { canonicalJson } from '../../ledger/hash.ts';
 import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import { challengeKey } from '../../ledger/projections/policy.ts';
+import { withTextsStored } from '../../ledger/references.ts';
 import { readSetting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
@@ -93,7 +94,9 @@ function twinOf(db: Reader, terms: ChallengeTerms): string | undefined {
 
 /** Returns the challenge's id. */
 export function appendChallenge(tx: Transaction, terms: ChallengeTerms, written: Stamp): string {
-  const question = { ...questionOf(terms), written };
+  // The key is of the body as the ledger holds it, so that it can be checked while a feed's address is withheld.
+  const body = { ...questionOf(terms), written };
+  const question = withTextsStored({ kind: 'question', body }, (text) => tx.putBlob(text, 'private')) as typeof body;
   const event = challengeKey(question);
   tx.append('question', { ...question, event });
   return splitEventKey(event).outsideId;

@@ -1,4 +1,5 @@
 import { standing } from '../../../shared/model/common.ts';
+import { isAgentsQuestion } from '../../../shared/model/event-key.ts';
 import type { RowKey } from '../../../shared/model/statement.ts';
 import { LEAKS } from '../../../shared/scoring/wording.ts';
 import { privateEvents } from '../../ledger/queries/privacy.ts';
@@ -37,7 +38,7 @@ export interface Counted<Counts> {
 /** One forecast, by the seq of its entry. A cancelled challenge is not resolved. */
 export type Count<Counts> = (row: Counted<Counts>, seq: number, isResolved: boolean, event: ScoredEvent) => void;
 
-/** Passes over every forecast of these variants, whatever the settings, but for those on private questions. */
+/** Passes over every forecast of these variants, whatever the settings, but for those on private questions and agents' own. */
 export function countRows<Counts>(
   db: Source,
   variants: VariantRow[],
@@ -50,7 +51,7 @@ export function countRows<Counts>(
   const rowsByShape = new Map<string, Map<number, Counted<Counts>>>();
   for (const event of readTable(db)) {
     const { row, columns } = event;
-    if (privates.has(row.seq)) continue;
+    if (privates.has(row.seq) || isAgentsQuestion(row)) continue;
     const known = memoized(rowsByShape, row.shape, () => new Map<number, Counted<Counts>>());
     for (let at = 0; at < columns.seq.length; at++) {
       const variant = bySeq.get(columns.variant[at] ?? 0);

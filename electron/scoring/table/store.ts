@@ -1,7 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { z } from 'zod';
+import type { Reader } from '../../ledger/sql.ts';
 
 export const SCORES_FILE = 'scores.sqlite';
 
@@ -32,6 +34,11 @@ interface StoredEvent {
   bytes: Uint8Array;
 }
 
+export function fileBeside(db: Reader): string | null {
+  const ledger = db.get<{ file: string }>("SELECT file FROM pragma_database_list WHERE name = 'main'")?.file;
+  return ledger ? join(dirname(ledger), SCORES_FILE) : null;
+}
+
 function checksumOf({ event, scoredAt, bytes }: StoredEvent): number {
   return crc32(bytes, crc32(`${event} ${scoredAt}`));
 }
@@ -47,7 +54,7 @@ function positionIn(store: Database.Database): Position | null {
  * The table can always be scored again, so a file that is locked, full or read-only is done without, and one that is
  * damaged is removed. It is opened for each use: a connection that stayed would keep Windows from moving the folder.
  */
-function attempt<Result>(file: string, work: (store: Database.Database) => Result): Result | null {
+export function attempt<Result>(file: string, work: (store: Database.Database) => Result): Result | null {
   try {
     const store = new Database(file, { timeout: LONGEST_WAIT_MS });
     try {

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { readHead, readRoot } from '../../ledger/entries.ts';
@@ -12,7 +11,7 @@ import { type Joined, joinsUnder } from '../links/joins.ts';
 import { areSame, type Columns, columnsIn, LAYOUT_NAME, TRAITS } from './columns.ts';
 import { clusterOf, DEFAULT_PRICING, endOf, isShaped, type Pricing, type ScoringEvent, weekOf } from './load.ts';
 import { eventScorer } from './score-event.ts';
-import { type Position, readStore, SCORES_FILE, writeStore } from './store.ts';
+import { fileBeside, type Position, readStore, writeStore } from './store.ts';
 
 /** Goes up whenever the same ledger and settings would give another number. */
 export const SCORING_VERSION = 2;
@@ -72,11 +71,6 @@ function untouched(db: Reader, table: Table | null): ScoredEvent[] {
   const sizes = Array.from(TOUCHED.matchAll(/\?/g), () => table.position.size);
   const touched = new Set(db.column(TOUCHED, ...sizes));
   return table.events.filter(({ row }) => !touched.has(row.seq));
-}
-
-function fileBeside(db: Reader): string | null {
-  const ledger = db.get<{ file: string }>("SELECT file FROM pragma_database_list WHERE name = 'main'")?.file;
-  return ledger ? join(dirname(ledger), SCORES_FILE) : null;
 }
 
 function schemeOf(db: Reader): string {

@@ -10,12 +10,13 @@ import { explainFault } from '../../ledger/faults.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { signBytes, signRoot } from '../../ledger/signing.ts';
+import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { selectedRows } from '../../scoring/table/selected.ts';
 import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
 import type { ReportedBundle } from '../report/data.ts';
-import { planExport, recordFiles } from './exporting/plan.ts';
+import { type ExportPlan, planExport, recordFiles } from './exporting/plan.ts';
 import { FILES, FORMAT, FORMAT_VERSION, MANIFEST, manifest, SIGNATURE } from './format/archive.ts';
 import { Fault } from './format/fault.ts';
 import { scoreTables } from './format/score-tables.ts';
@@ -52,7 +53,7 @@ function tooLarge(limit: string): UserError {
  */
 async function writeDerivedFiles(
   bundle: ReportedBundle,
-  { scoring, scratch }: InScratch<ExportOptions>,
+  { scoring, scratch }: InScratch<Pick<ExportOptions, 'scoring'>>,
   { write, state }: { write: WriteFiles; state: (copy: Ledger) => Promise<void> },
   report: ReportProgress,
 ): Promise<SelectedRow[]> {
@@ -83,13 +84,17 @@ function manifestOf(bundle: ReportedBundle, settings: ExportOptions['scoring'], 
   return `${JSON.stringify(fields, null, 2)}\n`;
 }
 
-export async function exportBundle(
-  { ledger }: Dependencies,
-  request: InScratch<ExportOptions & { path: string; partial: string }>,
+/** A bundle is written to `partial`, and takes the name `path` once it is whole. */
+export type BundlePlace = InScratch<{ path: string; partial: string }>;
+
+/** `choose` is called in the read that the bundle's records come from. */
+export async function writeBundle(
+  ledger: Ledger,
+  request: BundlePlace & Pick<ExportOptions, 'scoring'>,
+  choose: (db: Reader) => ExportPlan,
   report: ReportProgress,
-): Promise<Disclosed<Exported>> {
+): Promise<{ result: Exported; plan: ExportPlan }> {
   const { path, partial, scratch } = request;
-  checkPath(path);
   await using zip = startZipJob({ path: partial, directory: scratch });
   const hashes: Record<string, string> = {};
   let unpacked = 0;
@@ -103,11 +108,7 @@ export async function exportBundle(
   };
   report({ stage: 'Choosing entries', done: 0, total: 1 });
   const { plan, signed, stated } = ledger.read((db) => {
-    const chosen = { plan: planExport(ledger, db, request), signed: signRoot(ledger) };
-    if (chosen.plan.seqs.length === 0) {
-      const why = chosen.plan.privateQuestions > 0 ? ' Private questions are never exported.' : '';
-      throw new UserError(`There is nothing to export: no entry passes this choice.${why}`);
-    }
+    const chosen = { plan: choose(db), signed: signRoot(ledger) };
     write(recordFiles(db, chosen.plan));
     return { ...chosen, stated: chosen.plan.preview.contents.complete ? null : statementOf(db, chosen.signed) };
   });
@@ -123,7 +124,6 @@ export async function exportBundle(
   const text = manifestOf(bundle, request.scoring, hashes);
   write({ [MANIFEST]: [text], [SIGNATURE]: [signBytes(ledger, Buffer.from(text))] });
   zip.worker.postMessage(null);
-  const unsealed = [...new Set(plan.openChallenges).intersection(new Set(plan.seqs))];
   report({ stage: 'Writing the bundle', done: 0, total: 1 });
   try {
     await zip.result;
@@ -141,5 +141,22 @@ export async function exportBundle(
     bytes: statSync(path).size,
     signed,
   };
+  return { result, plan };
+}
+
+export async function exportBundle(
+  { ledger }: Dependencies,
+  request: ExportOptions & BundlePlace,
+  report: ReportProgress,
+): Promise<Disclosed<Exported>> {
+  checkPath(request.path);
+  const choose = (db: Reader): ExportPlan => {
+    const plan = planExport(ledger, db, request);
+    if (plan.seqs.length > 0) return plan;
+    const why = plan.privateQuestions > 0 ? ' Private questions are never exported.' : '';
+    throw new UserError(`There is nothing to export: no entry passes this choice.${why}`);
+  };
+  const { result, plan } = await writeBundle(ledger, request, choose, report);
+  const unsealed = [...new Set(plan.openChallenges).intersection(new Set(plan.seqs))];
   return { result, events: unsealed.map((seq) => getEvent(ledger.db, seq).key) };
 }

@@ -4,14 +4,15 @@ import type { SiteSettings } from '../../../shared/contract/site.ts';
 import { isAgentsQuestion } from '../../../shared/model/event-key.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
 import { arenaContents, arenaTries } from '../../ledger/queries/arenas.ts';
-import type { EventRow } from '../../ledger/queries/events.ts';
+import { type EventRow, versionsOf } from '../../ledger/queries/events.ts';
 import { privateEvents } from '../../ledger/queries/privacy.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { eventsOf } from '../../scoring/table/load.ts';
 import { readTable, type Source } from '../../scoring/table/table.ts';
 import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
 import { entriesOn } from '../bundles/exporting/choose.ts';
-import { findSecrets, planTexts, type Secrets } from '../bundles/exporting/withhold.ts';
+import { findSecrets, type Secrets } from '../bundles/exporting/secrets.ts';
+import { planTexts } from '../bundles/exporting/withhold.ts';
 import { type Seal, sealsOf } from './seals.ts';
 
 /** What a site may show of one read of the ledger. */
@@ -22,6 +23,10 @@ export interface PublicContents {
   seals: Map<number, Seal>;
   /** The kinds of text that stay out. */
   withhold: Withholding[];
+  /** The seqs of the private questions that stay out. */
+  privates: Set<number>;
+  /** Whether a text gives away one that stays out. */
+  isSecret: Secrets;
   /** For scores, calibration and track records. It scores only the listed events, and nothing that is sealed. */
   scored: Source;
   /** Of markets, or of the challenges of one shape. An arena's verdicts allow for the other arenas. */
@@ -54,6 +59,8 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
     events,
     seals,
     withhold,
+    privates,
+    isSecret,
     scored,
     leaderboard(shape) {
       const keys = events.filter((event) => event.shape === (shape ?? 'markets')).map(({ key }) => key);
@@ -64,12 +71,13 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
       return readLeaderboard({ ...db, kept: { table } }, view, arenaTries(db, arena));
     },
     readerFor(event) {
-      const { texts, inline } = planTexts(db, listed.has(event) ? entriesOn(db, event) : [], withhold, isSecret);
-      const held = new Set(inline.map(({ text }) => text));
       const isShut = seals.has(event) || !listed.has(event);
+      const seqs = isShut ? versionsOf(db, event).filter(() => listed.has(event)) : entriesOn(db, event);
+      const { texts, inline } = planTexts(db, seqs, withhold, isSecret);
+      const held = new Set(inline.map(({ text }) => text));
       return {
         ...db,
-        withholds: (text) => isShut || (typeof text === 'string' ? held.has(text) : texts.get(text.hash) !== null),
+        withholds: (text) => (typeof text === 'string' ? isShut || held.has(text) : texts.get(text.hash) !== null),
       };
     },
   };

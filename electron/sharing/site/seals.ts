@@ -1,5 +1,6 @@
 import type { EventRow } from '../../ledger/queries/events.ts';
 import { withLinked } from '../../ledger/queries/links.ts';
+import { isJoiningOn } from '../../ledger/queries/public-access.ts';
 import { blindMode, isHiddenAt } from '../../ledger/seen.ts';
 import { readSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -14,7 +15,7 @@ import { challengeAt, isWithdrawn } from '../../questions/challenges/store.ts';
 export type Seal = 'deadline' | 'entrants' | 'blind';
 
 function takesEntrants(db: Reader): boolean {
-  return db.get('SELECT 1 FROM agents WHERE token_hash IS NOT NULL') !== undefined;
+  return isJoiningOn(db) || db.get('SELECT 1 FROM agents WHERE token_hash IS NOT NULL') !== undefined;
 }
 
 /** The sealed ones among these events, by seq. What the owner has unsealed for themselves stays sealed for the public. */

@@ -21,6 +21,7 @@ interface Line<Kind extends CallKind> {
   event: string;
   forecaster: string | undefined;
   error: string | undefined;
+  servedModel: string | undefined;
   read: ReadText;
 }
 
@@ -40,7 +41,7 @@ const CALLS: Columns<Line<'attempt'>> = {
   call_id: ['text', ({ id }) => id],
   ...ABOUT,
   purpose: ['text', ({ body }) => body.purpose],
-  served_model: ['text', ({ body }) => body.servedModel],
+  served_model: ['text', ({ servedModel }) => servedModel],
   input_tokens: ['long', ({ body }) => body.inputTokens],
   output_tokens: ['long', ({ body }) => body.outputTokens],
   cache_read_tokens: ['long', ({ body }) => body.cacheReadTokens],
@@ -96,9 +97,9 @@ function* linesOf<Kind extends CallKind>(scope: Scope, kind: Kind): Generator<Li
     ledTo.set(id, ledTo.get(id) || numberOf(seq));
   const [keys, passes] = [new Map(scope.events.map(({ row }) => [row.seq, row.key])), strayFilter(scope)];
   const forecasters = new Map<string, { seq: number; body: { name: string } }>();
-  const errorAt = (seq: number): string | undefined => {
-    const { error } = draftAt(db, seq).body as { error?: HeldText };
-    return error && (read(error) ?? WITHHELD_TEXT);
+  const textAt = (seq: number, field: 'error' | 'servedModel'): string | undefined => {
+    const text = (draftAt(db, seq).body as Partial<Record<typeof field, HeldText>>)[field];
+    return text && (read(text) ?? WITHHELD_TEXT);
   };
   for (let from = 0; from < seqs.length; from += BATCH) {
     yield seqs.slice(from, from + BATCH).flatMap((seq) => {
@@ -113,7 +114,8 @@ function* linesOf<Kind extends CallKind>(scope: Scope, kind: Kind): Generator<Li
         number,
         event,
         forecaster: asked?.body.name,
-        error: body.error && errorAt(seq),
+        error: body.error && textAt(seq, 'error'),
+        servedModel: 'servedModel' in body ? textAt(seq, 'servedModel') : undefined,
         read,
       };
     });

@@ -9,7 +9,7 @@ import { WITHHELD_TEXT } from '../../../shared/model/common.ts';
 import { bodySchemas } from '../../../shared/model/entry.ts';
 import { writerFor } from '../../fixtures/story.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
-import { atHour } from '../../support/ledger-story.ts';
+import { CONTAINING, guarded, markerOf, numberedMarker, planted } from './planted.ts';
 import { entriesIn, sharing, team, unzip } from './setup.ts';
 import { verifyAsStranger } from './stranger.ts';
 
@@ -18,9 +18,6 @@ const ARTICLE = `In a statement on Monday, ${QUOTE}, and its reserve has never p
 const allText = (path: string) => Object.values(unzip(path)).join();
 
 const textFieldsOf = (schema) => fieldsOf(schema).filter(({ holds }) => holds !== 'entryId');
-const guarded = [...TEXT_FIELDS].flatMap(([kind, fields]) =>
-  fields.filter(({ textClass }) => textClass !== 'public').map((field) => ({ kind, ...field })),
-);
 
 test('every field that can hold free text is classed once, and all but the public ones can be withheld', () => {
   for (const [kind, schema] of Object.entries(bodySchemas)) {
@@ -32,7 +29,6 @@ test('every field that can hold free text is classed once, and all but the publi
     const lost = classed.filter(({ name, textClass }) => textClass !== 'public' && inline.includes(name));
     expect(namesOf(lost), `Make these fields of a ${kind} storedText`).toEqual([]);
   }
-  // A challenge is all public, like the question that it is read as.
   for (const kind of ['submission', 'settlement'] as const) {
     const known = TEXT_FIELDS.get(kindNow(kind))!.map(({ name }) => name);
     const names = textFieldsOf(FORMAT_1_SCHEMAS[kind]).map(({ path }) => path.join('.'));
@@ -40,118 +36,10 @@ test('every field that can hold free text is classed once, and all but the publi
   }
 });
 
-/** A scored event, with `say(kind, field)` in every field that is not public. Its forecaster is of this type. */
-async function planted(type: 'person' | 'agent', say: (kind: string, name: string) => string) {
-  const bench = team();
-  const { add, text, written, model } = writerFor(bench.ledger);
-  const stored = (kind: string, name: string) => text(say(kind, name));
-  const event = await bench.event('one');
-  const { id: round } = await event.round(0, [0.4]);
-  const [owl, forecaster] = [await model('owl'), await add('forecaster', { name: 'Ann', type, written: written() })];
-  const search = {
-    queries: ['keeper'],
-    backEnds: [{ name: 'feeds', results: 0, error: say('context', 'search.backEnds.*.error') }],
-    warnings: [say('context', 'search.warnings.*')],
-    retrospective: false,
-    dropped: {},
-  };
-  const sources = [{ title: 'Report', text: await stored('context', 'sources.*.text') }];
-  await add('context', { round, sources, search, written: written() });
-  const seen = { url: 'https://news.example', seenAt: atHour(0), via: 'read' };
-  await add('page', { ...seen, text: await stored('page', 'text'), written: written() });
-  await add('attempt', {
-    forecaster: owl,
-    round,
-    purpose: 'forecast',
-    mode: 'market',
-    latencyMs: 1,
-    written: written(),
-    request: await stored('attempt', 'request'),
-    reply: await stored('attempt', 'reply'),
-    stderr: await stored('attempt', 'stderr'),
-    belief: { probabilities: [0.5, 0.5], text: await stored('attempt', 'belief.text') },
-    error: say('attempt', 'error'),
-  });
-  const step = await add('step', {
-    forecaster: owl,
-    round,
-    tool: 'search',
-    written: written(),
-    input: await stored('step', 'input'),
-    output: await stored('step', 'output'),
-    error: say('step', 'error'),
-  });
-  const first = await add('forecast', { forecaster, round, probabilities: [0.5], written: written() });
-  bench.moveTo(1);
-  const forecast = await add('forecast', {
-    forecaster,
-    round,
-    probabilities: [0.6],
-    written: written(),
-    rationale: await stored('forecast', 'rationale'),
-    baseRate: { probability: 0.5, referenceClass: say('forecast', 'baseRate.referenceClass') },
-    assumptions: [say('forecast', 'assumptions.*')],
-    sources: [{ title: say('forecast', 'sources.*.title'), url: say('forecast', 'sources.*.url') }],
-    revises: { id: first, reason: say('forecast', 'revises.reason') },
-  });
-  const scores = { sources: 1, evidence: 2, synthesis: 3, alignment: 4, uncertainty: 5 };
-  const explanation = await stored('assessment', 'explanation');
-  await add('assessment', {
-    type: 'judge',
-    forecast,
-    scores,
-    assessor: owl,
-    attempts: [],
-    explanation,
-    written: written(),
-  });
-  const design = {
-    name: 'trial',
-    arms: [{ name: 'a', forecaster: owl, repeats: 1 }],
-    rounds: [round],
-    comparisons: [],
-  };
-  const earlier = await add('experiment', { ...design, file: await stored('experiment', 'file'), written: written() });
-  const replacing = (kind: string, id: string) => ({ replaces: { id, reason: say(kind, 'replaces.reason') } });
-  await add('experiment', { ...design, ...replacing('experiment', earlier), written: written() });
-  const ruling = {
-    type: 'structure',
-    event: event.key,
-    structure: 'independent',
-    reason: say('decision', 'reason'),
-  } as const;
-  const ruled = await add('decision', { ...ruling, written: written() });
-  await add('decision', { ...ruling, ...replacing('decision', ruled), written: written() });
-  const wrong = await event.resolve({ a: 'no' });
-  const evidence = await stored('resolution', 'passedOver.*.evidence');
-  await event.resolve({ a: 'yes' }, 100, {
-    ...replacing('resolution', wrong),
-    evidence: await stored('resolution', 'evidence'),
-    reason: say('resolution', 'reason'),
-    passedOver: [{ source: 0, problem: say('resolution', 'passedOver.*.problem'), evidence }],
-    written: written(),
-  });
-  const marks = [{ step, result: 0, passage: await stored('assessment', 'marks.*.passage') }];
-  const audit = { forecast, resolution: wrong, part: 1, parts: 1, marks, assessor: owl, attempts: [] };
-  await add('assessment', { type: 'leak', ...audit, written: written() });
-  return bench;
-}
-
-const markerOf = (kind: string, name: string) => `<${kind}/${name}>`.replaceAll('*', 'n');
-/** Too short to quote one another. */
-const numberedMarker = (kind: string, name: string) =>
-  `zq${guarded.findIndex((one) => one.kind === kind && one.name === name)}qz`;
 const leftIn = (path: string) =>
   guarded
     .filter(({ kind, name }) => allText(path).includes(numberedMarker(kind, name)))
     .map(({ kind, name }) => markerOf(kind, name));
-
-/** What goes because it was shown a withheld text, though it does not quote it. */
-const CONTAINING = {
-  sources: ['<step/output>'],
-  replies: ['<assessment/marks.n.passage>'],
-  notes: ['<assessment/explanation>'],
-};
 
 test('each choice keeps out the texts of its class and no others, also when a recipient passes them on', async () => {
   const [from, to] = [await planted('person', numberedMarker), team(200)];

@@ -60,7 +60,18 @@ function textsOf({ kind, body }: any): string[] {
     assessment: [body.explanation, ...(body.marks ?? []).map((mark: any) => mark.passage)],
     receipt: body.leaves,
   }[kind as string];
-  const mayHoldMore = ['forecast', 'attempt', 'step', 'context', 'resolution', 'decision', 'experiment'].includes(kind);
+  const mayHoldMore = [
+    'question',
+    'amendment',
+    'forecaster',
+    'forecast',
+    'attempt',
+    'step',
+    'context',
+    'resolution',
+    'decision',
+    'experiment',
+  ].includes(kind);
   return [...(texts ?? []), ...(mayHoldMore ? hashesIn(body) : [])].filter((hash) => typeof hash === 'string');
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { BUILT_IN_TEMPLATE } from '../../../electron/forecasting/prompts/built-in.ts';
-import { quotationFinder } from '../../../electron/sharing/bundles/exporting/quotations.ts';
+import { bare, fingerprintsOf, lookupIn, quotesAny } from '../../../electron/sharing/bundles/exporting/quotations.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { WITHHELD_TEXT } from '../../../shared/model/common.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
@@ -53,7 +53,7 @@ test('withheld text is nowhere in a bundle, which still verifies with the same s
   expect(allText(await send())).toMatch(/zanzibar[^]*quetzal|quetzal[^]*zanzibar/);
   const { withheld } = await follow(client.bundles.preview({ withhold: ['sources', 'notes'] }));
   // The request, the reply, the rationale and the evidence.
-  expect(withheld).toEqual({ sources: 1, notes: 1, replies: 0, containing: 4, neverReceived: 0 });
+  expect(withheld).toEqual({ sources: 1, notes: 1, replies: 0, addresses: 0, containing: 4, neverReceived: 0 });
   const path = await send({ withhold: ['sources', 'notes'] });
   expect(allText(path)).not.toMatch(/zanzibar|quetzal/);
   expect(unzip(path)['blobs.jsonl']).toContain('The price seems fair.');
@@ -62,7 +62,12 @@ test('withheld text is nowhere in a bundle, which still verifies with the same s
 });
 
 test('a quotation is found however it is spaced or escaped, and a shared phrase is not one', () => {
-  const quotes = quotationFinder([ARTICLE, '央行周一宣布下调存款准备金率半个百分点']);
+  const secrets = [ARTICLE, '央行周一宣布下调存款准备金率半个百分点'].map(bare);
+  const lookup = lookupIn(Int32Array.from(secrets.flatMap(fingerprintsOf).flatMap((print) => [print, 1])));
+  const quotes = (text: string) => quotesAny(text, lookup, () => secrets);
+  const [letters = ''] = secrets;
+  for (let at = 0; at + 40 <= letters.length; at += 1)
+    expect([39, 40].map((length) => quotes(`7${letters.slice(at, at + length)}7`))).toEqual([false, true]);
   expect(quotes(JSON.stringify(JSON.stringify(ARTICLE.slice(9).toUpperCase())))).toBe(true);
   expect(
     quotes('央行周一宣布下调存款准备金率半个百分点'.replace(/./g, (one) => `\\u${one.charCodeAt(0).toString(16)}`)),

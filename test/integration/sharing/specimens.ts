@@ -116,7 +116,7 @@ export function specimens(exclusions: object, flags: object, verdicts: readonly 
       events: count,
       texts: count,
       forecasters: [{ name: 'owl', signer: signed.signer, inLedger: count, inBundle: 1 }],
-      withhold: isFull ? withholding.options : [],
+      withhold: isFull ? withholding.exclude(['addresses']).options : [],
       withheldTexts: count,
       openChallengesLeftOut: count,
     };

@@ -4,7 +4,7 @@ import type { Entry } from '../../../../shared/model/entry.ts';
 import { CHALLENGE_NAMESPACE } from '../../../../shared/model/event-key.ts';
 import { toMillis } from '../../../../shared/model/time.ts';
 import { draftAt, findSeq, readEntry, readHead } from '../../../ledger/entries.ts';
-import { eventNamed, findEvent, getEvent } from '../../../ledger/queries/events.ts';
+import { eventNamed, findEvent } from '../../../ledger/queries/events.ts';
 import { privateEvents } from '../../../ledger/queries/privacy.ts';
 import { standingLinks } from '../../../ledger/queries/links.ts';
 import { filterNamesOf, isAmong } from '../../../ledger/queries/names.ts';
@@ -125,13 +125,13 @@ function attach(db: Reader, chosen: Set<number>, study: string | undefined): voi
 
 /** Unlike a leaderboard's, they may be of several shapes. */
 function wantedEvents(db: Reader, { events: names, categories, venues, shape }: BundleFilter): number[] {
-  const named = names?.map((name) => eventNamed(db, name).seq);
+  const named = new Set(names?.map((name) => eventNamed(db, name).seq));
   const events = listEventRows(db);
   const known = (field: 'category' | 'collection'): (string | null)[] => events.map((event) => event[field]);
   requireKnown('category', categories, known('category'));
   requireKnown('venue or data set', venues, known('collection'));
   return events
-    .filter((event) => event.shape === (shape ?? event.shape) && passes(named, event.seq))
+    .filter((event) => event.shape === (shape ?? event.shape) && (named.size === 0 || named.has(event.seq)))
     .filter(({ category, collection }) => passes(categories, category) && passes(venues, collection))
     .map(({ seq }) => seq);
 }
@@ -169,26 +169,28 @@ function filtered(db: Reader, filter: BundleFilter): Set<number> {
 }
 
 /**
- * Takes out these events and all that refers to them. The calls and pages behind those go too, unless an entry that
- * stays refers to them. Format 1's calls about challenges named none, so all such later ones count as behind them.
+ * Takes out these events and entries, and all that refers to them. Entries of the kinds `behind` them go too, unless one
+ * that stays refers to them. Format 1's calls about challenges named none, so all such later ones count as behind them.
  */
-function leaveOut(db: Reader, chosen: Set<number>, events: number[]): void {
-  if (events.length === 0) return;
-  const keys = new Set<unknown>(events.map((seq) => getEvent(db, seq).key));
-  const hidden = new Set(events);
+function leaveOut(db: Reader, chosen: Set<number>, seqs: number[], behind = ['attempt', 'step', 'page']): void {
+  if (seqs.length === 0) return;
+  const keys = new Set<unknown>(seqs.flatMap((seq) => findEvent(db, seq)?.key ?? []));
+  const hidden = new Set(seqs);
   const isBehind = (seq: number): boolean =>
-    db.get("SELECT 1 FROM entries WHERE seq = ? AND kind IN ('attempt', 'step', 'page')", seq) !== undefined;
-  const first = events.reduce((a, b) => Math.min(a, b));
+    behind.includes(db.column<string>('SELECT kind FROM entries WHERE seq = ?', seq)[0] ?? '');
+  const first = seqs.reduce((a, b) => Math.min(a, b));
   for (const seq of db.column('SELECT seq FROM entries WHERE seq >= ? ORDER BY seq', first)) {
     const draft = draftAt(db, seq);
     const { event, sameAs, purpose, round }: Record<string, unknown> = draft.body;
     const referred = referredTo(db, draft);
     if (purpose === 'challenge' && round === undefined) chosen.delete(seq);
-    if (!keys.has(event) && !keys.has(sameAs) && !referred.some((one) => hidden.has(one))) continue;
+    if (!hidden.has(seq) && !keys.has(event) && !keys.has(sameAs) && !referred.some((one) => hidden.has(one))) continue;
     hidden.add(seq);
     for (const one of referred.filter(isBehind)) chosen.delete(one);
   }
   for (const seq of hidden) chosen.delete(seq);
+  // It comes back if its forecaster does.
+  if (behind.includes('forecaster')) for (const seq of db.column('SELECT seq FROM cutoffs')) chosen.delete(seq);
 }
 
 /** An entry refers only to earlier ones, so one pass backwards finds them all. */
@@ -211,20 +213,34 @@ function withReferences(db: Reader, chosen: Set<number>, size: number): number[]
   return corrections.length > 0 ? withReferences(db, chosen, size) : seqs.reverse();
 }
 
+/** What stays out of a bundle whatever its filter, by seq. */
+export interface Barred {
+  /** So do the forecasters and prompts that served only these events. */
+  privates: number[];
+  /** Events, or any other entries. */
+  others: number[];
+}
+
+/** The seqs of the entries that pass, rising. Those that it must `also` hold are named by seq. */
+export function entriesPassing(db: Reader, filter: BundleFilter, barred: Barred, also: number[] = []): number[] {
+  const { size } = readHead(db);
+  const chosen = anySet(...Object.values(filter))
+    ? filtered(db, filter).union(new Set(also))
+    : new Set(Array.from({ length: size }, (_, index) => index + 1));
+  leaveOut(db, chosen, barred.privates, ['attempt', 'step', 'page', 'forecaster', 'prompt']);
+  leaveOut(db, chosen, barred.others);
+  return chosen.size === size ? [...chosen].sort((a, b) => a - b) : withReferences(db, chosen, size);
+}
+
 /** Decides which entries a bundle holds. */
 export function chooseEntries(db: Reader, { filter, includeOpenChallenges }: ExportOptions, now: number): Choice {
-  const { size } = readHead(db);
   // An early cancellation opens nothing, as the question may be published again.
   const openChallenges = challengesWhere(db, CHALLENGES)
     .filter((one) => !settlementOf(db, one) || now < toMillis(one.terms.deadline) || isWithdrawn(db, one))
     .map(({ seq }) => seq);
-  const chosen = anySet(...Object.values(filter))
-    ? filtered(db, filter)
-    : new Set(Array.from({ length: size }, (_, index) => index + 1));
-  const privates = privateEvents(db);
-  leaveOut(db, chosen, [...privates, ...(includeOpenChallenges ? [] : openChallenges)]);
-  const seqs = chosen.size === size ? [...chosen].sort((a, b) => a - b) : withReferences(db, chosen, size);
-  return { seqs, openChallenges, privateQuestions: privates.size };
+  const privates = [...privateEvents(db)];
+  const seqs = entriesPassing(db, filter, { privates, others: includeOpenChallenges ? [] : openChallenges });
+  return { seqs, openChallenges, privateQuestions: privates.length };
 }
 
 const WORK_ON_EVENT = `SELECT seq FROM forecasts WHERE event = ? UNION ALL SELECT seq FROM assessments WHERE event = ?

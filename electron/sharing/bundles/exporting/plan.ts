@@ -13,7 +13,7 @@ import { countForecasts, countIn } from '../format/tables.ts';
 import { type Choice, chooseEntries } from './choose.ts';
 import { planTextsOrRefuse, type TextPlan } from './withhold.ts';
 
-interface ExportPlan extends Choice {
+export interface ExportPlan extends Choice {
   texts: TextPlan['texts'];
   preview: ExportPreview;
 }
@@ -28,11 +28,14 @@ function countKinds(db: Reader, isChosen: (seq: number) => boolean): BundleConte
 /** `db` is one read of the ledger. */
 export function planExport(ledger: Ledger, db: Reader, options: ExportOptions): ExportPlan {
   if (ledger.isBundle) throw new UserError('A bundle is open. Pass its file on, or merge it and export from there.');
-  const { size } = readHead(db);
   const choice = chooseEntries(db, options, ledger.now());
-  const { texts, inline } = planTextsOrRefuse(db, choice.seqs, options.withhold);
-  const inlineTexts = inline.filter(({ isStamped }) => isStamped).length;
-  const withheld = { sources: 0, replies: 0, notes: 0, containing: 0, neverReceived: 0 };
+  return planOf(db, options, choice, planTextsOrRefuse(db, choice.seqs, options.withhold));
+}
+
+/** Counts what has been chosen. */
+export function planOf(db: Reader, options: ExportOptions, choice: Choice, { texts, inline }: TextPlan): ExportPlan {
+  const { size, author } = readHead(db);
+  const withheld = { sources: 0, replies: 0, notes: 0, addresses: 0, containing: 0, neverReceived: 0 };
   for (const reason of texts.values()) if (reason) withheld[reason] += 1;
   const withheldTexts = sumOf(Object.values(withheld));
   const chosen = new Set(choice.seqs);
@@ -54,7 +57,11 @@ export function planExport(ledger: Ledger, db: Reader, options: ExportOptions): 
     selected: selectedRows(db, chosen.size === size ? undefined : isChosen),
     withLeaks: options.scoring.withLeaks,
   };
-  return { ...choice, texts, preview: { signer: ledger.author, contents, withheld, inlineTexts, openChallenges } };
+  return {
+    ...choice,
+    texts,
+    preview: { signer: author, contents, withheld, inlineTexts: inline.length, openChallenges },
+  };
 }
 
 export function previewExport({ ledger }: Dependencies, options: ExportOptions): ExportPreview {

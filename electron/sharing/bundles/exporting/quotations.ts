@@ -1,14 +1,15 @@
-import { memoized } from '../../../ledger/sql.ts';
-
 /** A run of this many letters and digits is a quotation, and so is the whole of a shorter text. */
 const RUN = 40;
-/** A text shorter than this is too common a phrase to look for. Texts are indexed by pieces of this length. */
-const PIECE = 12;
+/** A text shorter than this is too common a phrase to look for. One shorter than a run is indexed by its start. */
+const SHORTEST = 12;
+/** Longer texts are indexed by pieces of this length, which few unrelated texts share. */
+const PIECE = 24;
 /** Far enough apart to keep the index small, and near enough that every run holds a whole piece. */
 const STRIDE = RUN - PIECE + 1;
+const BASE = 0x01000193;
 
 /** Only letters and digits, so that a quotation is found however it was spaced, fenced or escaped for JSON. */
-function bare(text: string): string {
+export function bare(text: string): string {
   return text
     .replace(/\\+u([0-9a-fA-F]{4})/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
     .replace(/\\+[nrt]/g, '')
@@ -16,37 +17,68 @@ function bare(text: string): string {
     .toLowerCase();
 }
 
-interface Place {
-  letters: string;
-  at: number;
+export function fingerprint(letters: string, at: number, length: number): number {
+  let print = 0;
+  for (let place = at; place < at + length; place += 1)
+    print = (Math.imul(print, BASE) + letters.charCodeAt(place)) | 0;
+  return print;
 }
 
-/** Whether two texts that have the same piece at these places go on agreeing around it for long enough. */
-function isQuoted(secret: Place, text: Place): boolean {
-  const agrees = (offset: number): boolean =>
-    secret.letters.charCodeAt(secret.at + offset) === text.letters.charCodeAt(text.at + offset);
-  let [start, end] = [0, PIECE];
-  while (end - start < RUN && agrees(end)) end += 1;
-  while (end - start < RUN && agrees(start - 1)) start -= 1;
-  return end - start >= Math.min(RUN, secret.letters.length);
+/** Any quotation of a bare text holds a piece with one of these fingerprints. */
+export function fingerprintsOf(letters: string): number[] {
+  if (letters.length < RUN) return letters.length < SHORTEST ? [] : [fingerprint(letters, 0, SHORTEST)];
+  const prints: number[] = [];
+  for (let at = 0; at + PIECE <= letters.length; at += STRIDE) prints.push(fingerprint(letters, at, PIECE));
+  return prints;
 }
 
-/** Makes a test of whether a text quotes any of the secret ones. */
-export function quotationFinder(secrets: Iterable<string>): (text: string) => boolean {
-  const places = new Map<string, Place[]>();
-  const seen = new Set<string>();
-  for (const secret of secrets) {
-    const letters = bare(secret);
-    if (seen.has(letters)) continue;
-    seen.add(letters);
-    for (let at = 0; at + PIECE <= letters.length; at += STRIDE)
-      memoized(places, letters.slice(at, at + PIECE), () => []).push({ letters, at });
+/** Whether a fingerprint has an owner that passes a test. */
+export type Lookup = (print: number, test: (owner: number) => boolean) => boolean;
+
+/** Takes fingerprints, each followed by its owner. A `Map` of millions would take seconds to fill. */
+export function lookupIn(pairs: Int32Array): Lookup {
+  const shift = Math.clz32(Math.max(pairs.length, 2));
+  const bucketOf = (print: number): number => Math.imul(print, 0x9e3779b1) >>> shift;
+  // Both hold the place of an owner in `pairs`, which is never 0.
+  const [first, next] = [new Int32Array(2 ** (32 - shift)), new Int32Array(pairs.length / 2)];
+  for (let at = 1; at < pairs.length; at += 2) {
+    const bucket = bucketOf(pairs[at - 1] ?? 0);
+    next[at >> 1] = first[bucket] ?? 0;
+    first[bucket] = at;
   }
-  return (text) => {
-    const letters = bare(text);
-    for (let at = 0; at + PIECE <= letters.length; at += 1) {
-      if (places.get(letters.slice(at, at + PIECE))?.some((place) => isQuoted(place, { letters, at }))) return true;
-    }
+  return (print, test) => {
+    for (let at = first[bucketOf(print)] ?? 0; at > 0; at = next[at >> 1] ?? 0)
+      if (pairs[at - 1] === print && test(pairs[at] ?? 0)) return true;
     return false;
   };
+}
+
+/** Whether a secret has the piece of the text that starts at `at`, and goes on agreeing around it for long enough. */
+function isQuoted(secret: string, text: string, at: number): boolean {
+  if (secret.length < RUN) return secret.length >= SHORTEST && text.startsWith(secret, at);
+  const piece = text.slice(at, at + PIECE);
+  for (let found = secret.indexOf(piece); found >= 0; found = secret.indexOf(piece, found + 1)) {
+    const agrees = (offset: number): boolean => secret.charCodeAt(found + offset) === text.charCodeAt(at + offset);
+    let [start, end] = [0, piece.length];
+    while (end - start < RUN && agrees(end)) end += 1;
+    while (end - start < RUN && agrees(start - 1)) start -= 1;
+    if (end - start >= RUN) return true;
+  }
+  return false;
+}
+
+/** Whether a text quotes a secret one. `secretsOf` gives an owner's bare texts, and is asked only on a match. */
+export function quotesAny(text: string, lookup: Lookup, secretsOf: (owner: number) => string[]): boolean {
+  const letters = bare(text);
+  return [SHORTEST, PIECE].some((length) => {
+    let [at, print, weight] = [0, fingerprint(letters, 0, length), 1];
+    for (let power = 1; power < length; power += 1) weight = Math.imul(weight, BASE);
+    const isQuotedHere = (owner: number): boolean => secretsOf(owner).some((secret) => isQuoted(secret, letters, at));
+    for (; at + length <= letters.length; at += 1) {
+      if (lookup(print, isQuotedHere)) return true;
+      const rest = print - Math.imul(letters.charCodeAt(at), weight);
+      print = (Math.imul(rest, BASE) + letters.charCodeAt(at + length)) | 0;
+    }
+    return false;
+  });
 }

@@ -3,24 +3,25 @@ import type { Kind } from '../../../../shared/model/entry.ts';
 
 /**
  * What keeps a text out of a bundle:
- * - `sources`, `replies`, `notes`: that choice.
+ * - `sources`, `replies`, `notes`, `addresses`: that choice.
  * - `reasoning`: `notes`, if a person wrote it or it came from a file.
  * - `remark`: no choice by itself.
  * - `public`: nothing. It goes wherever its entry does.
  *
- * Any but a public one also stays out if it quotes a withheld source or note, and so must be a stored text.
+ * Any but a public one also stays out if it quotes a withheld source or note, or names a withheld address, and so must be
+ * a stored text.
  */
 export type TextClass = Withholding | 'reasoning' | 'remark' | 'public';
 
 const TERMS = `event title category url cluster criteria resolutionSource template askedBy rule.shape rule.*
   markets.*.id markets.*.label markets.*.criteria markets.*.strike.type
-  resolver.source.url resolver.source.file resolver.source.series resolver.source.name
-  resolver.fallbacks.*.url resolver.fallbacks.*.file resolver.fallbacks.*.series`;
+  resolver.source.series resolver.source.name resolver.fallbacks.*.series`;
+const FEEDS = 'resolver.source.url resolver.source.file resolver.fallbacks.*.url resolver.fallbacks.*.file';
 
 /** Every field that can hold free text, by its path. A test holds this table to the schemas. */
 const PATHS: Record<Kind, Partial<Record<TextClass, string>>> = {
-  question: { public: TERMS },
-  amendment: { public: TERMS },
+  question: { addresses: FEEDS, public: TERMS },
+  amendment: { addresses: FEEDS, public: TERMS },
   round: { public: 'quotes.*.market closed.* later.*.market' },
   context: {
     sources: 'sources.*.text',
@@ -29,11 +30,15 @@ const PATHS: Record<Kind, Partial<Record<TextClass, string>>> = {
     public: `sources.*.title sources.*.url sources.*.via removed.title removed.url
       search.queries.* search.backEnds.*.name search.dropped`,
   },
-  forecaster: { public: 'name settings.baseUrl settings.model settings.command' },
+  forecaster: { addresses: 'settings.baseUrl settings.model settings.command', public: 'name' },
   cutoff: {},
   prompt: { public: 'name template' },
   // An error may repeat what the server or the model said.
-  attempt: { replies: 'request reply stderr error belief.text', public: 'servedModel arm.study arm.name' },
+  attempt: {
+    replies: 'request reply stderr error belief.text',
+    addresses: 'servedModel',
+    public: 'arm.study arm.name',
+  },
   step: { replies: 'input output error', public: 'tool' },
   page: { sources: 'text', public: 'url title via' },
   forecast: {

@@ -53,7 +53,11 @@ export const PROVENANCES: Record<string, string> = {
   none: 'the market on rounds that nobody answered',
 };
 
-export const WITHHOLDINGS = { sources: 'article text', replies: 'raw requests and replies', notes: 'private notes' };
+export const WITHHOLDINGS: Record<string, string> = {
+  sources: 'article text',
+  replies: 'raw requests and replies',
+  notes: 'private notes',
+};
 
 export function countsInWords(reasons: Reasons, counts: Record<string, number>): string[] {
   return Object.entries(reasons).flatMap(([name, [unit, why]]) =>

@@ -241,11 +241,15 @@ export function countIn(seqs: string, passes: (seq: number) => boolean): number 
 
 const BY_FORECASTER = `SELECT name, v.signer, count(*) AS inLedger, json_group_array(f.seq) AS seqs
   FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN forecasters ON forecasters.seq = v.forecaster
-  WHERE sample IS NULL GROUP BY 1, 2 ORDER BY 1, 2`;
+  WHERE sample IS NULL AND f.event NOT IN (SELECT value FROM json_each(?)) GROUP BY 1, 2 ORDER BY 1, 2`;
 
-/** Every forecaster of the ledger, including those of which the bundle holds nothing. */
-export function countForecasts(db: Reader, isInBundle: (seq: number) => boolean): ForecasterCount[] {
+/** Every forecaster of the ledger, including those of which the bundle holds nothing. Some events may go `uncounted`. */
+export function countForecasts(
+  db: Reader,
+  isInBundle: (seq: number) => boolean,
+  uncounted: Iterable<number> = [],
+): ForecasterCount[] {
   return db
-    .all<Omit<ForecasterCount, 'inBundle'> & { seqs: string }>(BY_FORECASTER)
+    .all<Omit<ForecasterCount, 'inBundle'> & { seqs: string }>(BY_FORECASTER, JSON.stringify([...uncounted]))
     .map(({ seqs, ...forecaster }) => ({ ...forecaster, inBundle: countIn(seqs, isInBundle) }));
 }

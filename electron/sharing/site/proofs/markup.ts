@@ -15,12 +15,9 @@ import { toInstant } from '../../../../shared/model/time.ts';
 import { PROOF_PATHS } from '../../../../shared/proofs/tiles.ts';
 import { findBlob, readBlob } from '../../../ledger/blobs.ts';
 import { ENTRY_COLUMNS, type EntryRow } from '../../../ledger/entries.ts';
-import { type HeldText, valuesAt } from '../../../ledger/fields.ts';
-import { kindNow } from '../../../ledger/format-1/upgrade.ts';
 import { entryLeaf } from '../../../ledger/hash.ts';
-import { referencesOf } from '../../../ledger/references.ts';
+import { inlineTextsOf } from '../../../ledger/references.ts';
 import { memoized, type Reader } from '../../../ledger/sql.ts';
-import { TEXT_FIELDS } from '../../bundles/exporting/text-fields.ts';
 import { html, Markup, prose } from '../../report/parts/html.ts';
 
 /** One event's page while it is written. It gathers what `proofData` then puts at its end. */
@@ -56,12 +53,7 @@ function rowOf(db: Reader, which: string | number): EntryRow {
 
 /** An entry's bytes cannot go without a text that is inside them. */
 function isPublic(db: Reader, { kind, body }: EntryRow): boolean {
-  const fields = (TEXT_FIELDS.get(kindNow(kind)) ?? []).filter(({ textClass }) => textClass !== 'public');
-  const parsed: unknown = fields.length > 0 && JSON.parse(body);
-  const hashes = fields.length > 0 ? referencesOf({ kind, body: parsed }).blobs : [];
-  return !fields
-    .flatMap(({ path }) => valuesAt<HeldText>(parsed, path))
-    .some((text) => typeof text === 'string' && !hashes.includes(text) && db.withholds?.(text));
+  return !inlineTextsOf({ kind, body: JSON.parse(body) }).some((text) => db.withholds?.(text));
 }
 
 function placed({ seq, recordedAt, kind, body }: EntryRow): PlacedEntry {

@@ -1,0 +1,79 @@
+import { type Exported, exportOptions } from '../../../shared/contract/bundles.ts';
+import type { ReportProgress } from '../../../shared/contract/progress.ts';
+import type { SiteSettings } from '../../../shared/contract/site.ts';
+import { isChallenge } from '../../../shared/model/event-key.ts';
+import { findSeq, readEntry } from '../../ledger/entries.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
+import { referencesOf } from '../../ledger/references.ts';
+import type { Reader } from '../../ledger/sql.ts';
+import { eventsOf } from '../../scoring/table/load.ts';
+import { type BundlePlace, writeBundle } from '../bundles/export.ts';
+import { entriesPassing } from '../bundles/exporting/choose.ts';
+import { type ExportPlan, planOf } from '../bundles/exporting/plan.ts';
+import { planTexts, type TextPlan } from '../bundles/exporting/withhold.ts';
+import { countForecasts } from '../bundles/format/tables.ts';
+import { type PublicContents, publicContents } from './contents.ts';
+
+export interface SiteBundlePlan extends ExportPlan {
+  /** Texts that stay out and are part of their entries, which so stay out too, with all that refers to them. */
+  inline: TextPlan['inline'];
+}
+
+/** Without one of its terms, results or rulings an event would be misread, so the whole event goes with it. */
+function eventsDecidedBy(db: Reader, seq: number): number[] {
+  const sql = 'SELECT event FROM versions WHERE seq = ? UNION ALL SELECT event FROM resolutions WHERE seq = ?';
+  const entry = readEntry(db, seq);
+  const ruledOn = entry.kind === 'decision' ? referencesOf(entry).entries.flatMap((id) => findSeq(db, id) ?? []) : [];
+  return [seq, ...ruledOn].flatMap((one) => db.column(sql, one, one));
+}
+
+/** The bundle holds what the pages show. A sealed event is left out whole, as nothing of it can be checked yet. */
+export function planSiteBundle(db: Reader, contents: PublicContents, { arena }: SiteSettings): SiteBundlePlan {
+  const { events, seals, withhold, privates, isSecret } = contents;
+  const keys = events.filter(({ seq }) => !seals.has(seq)).map(({ key }) => key);
+  const shown = new Set(keys);
+  const unshown = eventsOf(db).flatMap(({ seq, key }) => (shown.has(key) ? [] : seq));
+  const options = exportOptions.parse({ withhold, filter: arena === undefined ? {} : { events: keys } });
+  const derivations = db.column("SELECT seq FROM entries WHERE kind = 'derivation'");
+  const choose = (barred: number[]): { seqs: number[]; texts: TextPlan } => {
+    const bar = { privates: [...privates], others: [...unshown, ...barred] };
+    // An empty list would pass every event.
+    const seqs = arena !== undefined && keys.length === 0 ? [] : entriesPassing(db, options.filter, bar, derivations);
+    return { seqs, texts: planTexts(db, seqs, withhold, isSecret) };
+  };
+  const whole = choose([]);
+  const { inline } = whole.texts;
+  const barred = [...new Set(inline.map(({ seq }) => seq))].flatMap((seq) => [seq, ...eventsDecidedBy(db, seq)]);
+  const { seqs, texts } = barred.length > 0 ? choose(barred) : whole;
+  const openChallenges = events.filter(({ seq, key }) => seals.has(seq) && isChallenge(key)).map(({ seq }) => seq);
+  const plan = planOf(db, options, { seqs, openChallenges, privateQuestions: 0 }, texts);
+  // Neither a count nor a name may tell of a private question, or of a forecaster that the site does not show.
+  const chosen = new Set(seqs);
+  const counts = countForecasts(db, (seq) => chosen.has(seq), privates);
+  const { contents: stated } = plan.preview;
+  stated.forecasters = counts.filter(({ inBundle }) => inBundle > 0);
+  stated.privateQuestionsLeftOut = undefined;
+  return { ...plan, inline };
+}
+
+class NothingToBundle extends Error {}
+
+/** Writes a site's bundle, or gives null if no entry may go yet. It notes nothing as seen. */
+export async function writeSiteBundle(
+  ledger: Ledger,
+  settings: SiteSettings,
+  place: BundlePlace,
+  report: ReportProgress,
+): Promise<Exported | null> {
+  const choose = (db: Reader): ExportPlan => {
+    const plan = planSiteBundle(db, publicContents(db, settings, ledger.now()), settings);
+    if (plan.seqs.length === 0) throw new NothingToBundle();
+    return plan;
+  };
+  try {
+    return (await writeBundle(ledger, { ...place, scoring: exportOptions.parse({}).scoring }, choose, report)).result;
+  } catch (error) {
+    if (error instanceof NothingToBundle) return null;
+    throw error;
+  }
+}
