@@ -34,6 +34,7 @@ const FEATURES: { [Name in Feature]: () => Promise<Routes<Name>> } = {
   bundles: async () => (await import('../sharing/bundles/routes.ts')).bundles,
   checkpoints: async () => (await import('../sharing/checkpoints/routes.ts')).checkpoints,
   reports: async () => (await import('../sharing/report/routes.ts')).reports,
+  site: async () => (await import('../sharing/site/routes.ts')).site,
   tables: async () => (await import('../sharing/tables/routes.ts')).tables,
   forecasters: async () => (await import('../forecasting/routes.ts')).forecasters,
   localModels: async () => (await import('../forecasting/routes.ts')).localModels,

@@ -52,6 +52,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   'Keep and share': {
     checkpoint: async () => (await import('./checkpoint.ts')).addCheckpoint,
     report: async () => (await import('./report.ts')).addReport,
+    publish: async () => (await import('./publish.ts')).addPublish,
     tables: async () => (await import('./tables.ts')).addTables,
     export: async () => (await import('./export.ts')).addExport,
     verify: async () => (await import('./verify.ts')).addVerify,

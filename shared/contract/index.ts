@@ -34,6 +34,7 @@ export const CONTRACTS = {
   agents: async () => (await import('./agents.ts')).agents,
   checkpoints: async () => (await import('./checkpoints.ts')).checkpoints,
   reports: async () => (await import('./checkpoints.ts')).reports,
+  site: async () => (await import('./site.ts')).site,
   tables: async () => (await import('./tables.ts')).tables,
   doctor: async () => (await import('./doctor.ts')).doctor,
   today: async () => (await import('./today.ts')).today,

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { withProgress } from './progress.ts';
+import { safe } from './route.ts';
 import { baseUrl } from './services.ts';
 
 /** What stays out of a site, and of its bundle, unless it is named. */
@@ -15,3 +17,20 @@ export type SiteSettings = z.infer<typeof siteSettings>;
 
 export const siteRequest = siteSettings.extend({ directory: z.string().min(1) });
 export type SiteRequest = z.infer<typeof siteRequest>;
+
+const publishedSite = z.object({
+  directory: z.string(),
+  questions: z.int().describe('The events and challenges that it lists'),
+  open: z.int(),
+  forecasters: z.int(),
+  written: z.int().describe('Files that are new or changed'),
+  unchanged: z.int(),
+  removed: z.int(),
+  kept: z.array(z.string()).describe('Files that it no longer holds, left in place because they were edited'),
+});
+export type PublishedSite = z.infer<typeof publishedSite>;
+
+export const site = {
+  /** Writes a static site, or brings one up to date. */
+  publish: safe.input(siteRequest).output(withProgress(publishedSite)),
+};

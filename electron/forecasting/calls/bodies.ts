@@ -1,13 +1,6 @@
 import { z } from 'zod';
+import { parsed } from '../../platform/reading/json.ts';
 import type { ToolUse } from './call.ts';
-
-export function parsed<Value>(schema: z.ZodType<Value>, body: string): Value | undefined {
-  try {
-    return schema.safeParse(JSON.parse(body)).data;
-  } catch {
-    return undefined;
-  }
-}
 
 /** An Anthropic model with no structured output gives its answer as the input of a tool, which the SDK names so. */
 export const ANSWER_TOOL = 'json';

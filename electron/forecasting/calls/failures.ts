@@ -3,8 +3,9 @@ import { messageOf } from '../../../shared/model/errors.ts';
 import { SECOND } from '../../../shared/model/time.ts';
 import { connectFailure, SEE_DOCTOR } from '../../platform/net/failure.ts';
 import { retryAfter } from '../../platform/net/retry.ts';
+import { parsed } from '../../platform/reading/json.ts';
 import { CannotLoad, ModelCrashed } from '../local/runner.ts';
-import { complaintIn, parsed, wordsIn } from './bodies.ts';
+import { complaintIn, wordsIn } from './bodies.ts';
 import type { Failure } from './call.ts';
 
 export interface Received {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ANSWER_TOOL, parsed } from './bodies.ts';
+import { parsed } from '../../platform/reading/json.ts';
+import { ANSWER_TOOL } from './bodies.ts';
 
 /** Why a model stopped writing. Only after `stop` are its words an answer. */
 export interface Finish {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { abilitiesOf, type ModelSettings, type Provider } from '../../../shared/model/forecaster.ts';
-import { parsed, wordsIn } from './bodies.ts';
+import { parsed } from '../../platform/reading/json.ts';
+import { wordsIn } from './bodies.ts';
 import type { RelayedCall, Usage } from './call.ts';
 import { tokensOf } from './sdk.ts';
 

@@ -10,7 +10,7 @@ import { labelOf, readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { clusteredEvents } from '../../scoring/links/clusters.ts';
 import { clusterOf } from '../../scoring/table/load.ts';
-import { pageOf } from '../traces/steps.ts';
+import { pageOf } from '../../questions/traces/steps.ts';
 import type { Design } from './design.ts';
 import { type Audit, auditsOf } from './leak-job.ts';
 import { amongForecasters, type Analysis, type OnEvent, scoresOf, shareOf, versionedLabel } from './measure.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { sumOf } from '../../../shared/scoring/mean.ts';
 import { shorten } from '../../../shared/model/shorten.ts';
-import { parsed } from '../calls/bodies.ts';
+import { parsed } from '../../platform/reading/json.ts';
 
 /** What an outside agent says that it read, did and spent. Nothing vouches for it. */
 export interface SelfReport {

@@ -6,7 +6,7 @@ import { LIMITS } from '../../../shared/model/limits.ts';
 import { nestsTooDeep, TOO_DEEP } from '../../../shared/model/nesting.ts';
 import { type Answer, carries, listenOnLoopback, reply } from '../../platform/net/loopback.ts';
 import { LOOPBACK } from '../../platform/net/reach.ts';
-import { parsed } from '../calls/bodies.ts';
+import { parsed } from '../../platform/reading/json.ts';
 import type { ModelStep, RelayedCall } from '../calls/call.ts';
 import type { ModelSetup } from '../calls/model.ts';
 import type { ToolRequest, ToolStep } from '../forecasters/forecaster.ts';

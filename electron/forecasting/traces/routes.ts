@@ -1,7 +1,7 @@
 import type { Routes } from '../../platform/routes.ts';
-import { listTraces } from './find.ts';
-import { readStoredPage, readToolCall } from './steps.ts';
-import { readTrace } from './trace.ts';
+import { listTraces } from '../../questions/traces/find.ts';
+import { readStoredPage } from '../../questions/traces/steps.ts';
+import { readToolCall, readTrace } from './trace.ts';
 
 export const traces: Routes<'traces'> = {
   list: ({ deps, input }) => deps.ledger.read((db) => listTraces(db, input.event)),

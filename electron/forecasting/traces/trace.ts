@@ -9,16 +9,18 @@ import { sumOf } from '../../../shared/scoring/mean.ts';
 import { asksOf, type Baseline, marketProbability } from '../../../shared/scoring/price.ts';
 import { answer } from '../../../shared/shapes/index.ts';
 import { ruleOf } from '../../../shared/shapes/markets.ts';
+import { readBlob } from '../../ledger/blobs.ts';
 import { findSeq, readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { getRound, readQuotes } from '../../ledger/queries/rounds.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
 import { memoized, type Reader } from '../../ledger/sql.ts';
 import type { Disclosed } from '../../platform/routes.ts';
+import { type Chain, chainsOf, findSubject, headOf } from '../../questions/traces/find.ts';
+import { viewStep, withheldOf } from '../../questions/traces/steps.ts';
 import { lastSourceNumber } from '../agent/notes.ts';
+import { roundNamed } from '../jobs/rounds.ts';
 import { readBrief } from '../prompts/brief.ts';
-import { type Chain, chainsOf, findSubject, headOf } from './find.ts';
-import { viewStep, withheldOf } from './steps.ts';
 
 function attemptsIn({ calls }: Chain): Attempt[] {
   return calls.flatMap(({ body }) => ('tool' in body ? [] : body));
@@ -105,4 +107,12 @@ export function readTrace(db: Reader, id: string, baseline: Baseline): Disclosed
     withheld: withheldPart.options.filter((part) => withheld.has(part)),
   };
   return { result, events: [key] };
+}
+
+export function readToolCall(db: Reader, id: string): Disclosed<{ input: string; output: string | null }> {
+  const { round, input, output } = readEntry(db, id, 'step').body;
+  return {
+    result: { input: readBlob(db, input), output: output === undefined ? null : readBlob(db, output) },
+    events: [getEvent(db, roundNamed(db, round).event).key],
+  };
 }

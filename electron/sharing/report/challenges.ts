@@ -53,6 +53,7 @@ function describeChallenge(db: Reader, challenge: Challenge, shown: Set<string>)
     if (!shown.has(`${rule.shape} ${id}`)) return [];
     const [answer, { rationale }] = [answerAt(db, seq), readEntry(db, seq, 'forecast').body];
     return {
+      id,
       name,
       answer: answerInWords(answer),
       score: scoreInWords(scoreAnswer(rule, answer, settlement)),

@@ -1,6 +1,5 @@
 import type { SelectedRow, StatedContents } from '../../../shared/contract/bundles.ts';
-import type { TrackRecord } from '../../../shared/contract/challenges.ts';
-import type { CalibrationRow, Leaderboard } from '../../../shared/contract/scores.ts';
+import type { Leaderboard } from '../../../shared/contract/scores.ts';
 import type { ChangedOutcomes } from '../../../shared/contract/verdicts.ts';
 import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -12,19 +11,12 @@ import { totalsOf } from '../../scoring/table/totals.ts';
 import { type ForecastVector } from '../../scoring/table/vectors.ts';
 import { type ListedChallenges, listChallenges, recordsUnder } from './challenges.ts';
 import { type ListedEvents, listEvents } from './events.ts';
+import type { ReportFigures } from './parts/scores.ts';
 
 /** The bundle that a report travels in. */
 export interface ReportedBundle {
   signed: SignedRoot;
   contents: StatedContents;
-}
-
-/** The numbers that a page carries as data. Their last digits may differ between machines, so a check draws from these. */
-export interface ReportFigures {
-  scores: Leaderboard;
-  trackRecords: TrackRecord[];
-  /** A reliability diagram for each row of the scores. */
-  diagrams: CalibrationRow['points'][];
 }
 
 /** All that a report is drawn from. */

@@ -1,44 +1,22 @@
 import type { SelectedRow } from '../../../shared/contract/bundles.ts';
-import type { RowIdentity, ScoreRow } from '../../../shared/contract/scores.ts';
 import { countOf, formatCount } from '../../../shared/model/format.ts';
-import {
-  changedOutcomesInWords,
-  filterInWords,
-  forecasterCounts,
-  forecastsIn,
-  NAMED_IN_A_WARNING,
-  selectedInWords,
-  WITH_LEAKS,
-  withholdingInWords,
-} from '../../../shared/presentation/bundle-words.ts';
-import { judgedRecord, recordTable, rivalInWords } from '../../../shared/presentation/challenge-records.ts';
-import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
-import { judgedRow, LEADERBOARD, leaderboardTable } from '../../../shared/presentation/score-tables.ts';
-import { type FindingWords, type Judged, reasonsOf, verdictLine } from '../../../shared/presentation/verdict-words.ts';
+import { forecasterCounts, forecastsIn, withholdingInWords } from '../../../shared/presentation/bundle-words.ts';
 import { countsInWords, EXCLUSIONS } from '../../../shared/scoring/wording.ts';
 import { MARKET } from '../../scoring/table/rows.ts';
-import type { ReportData, ReportedBundle, ReportFigures } from './data.ts';
+import type { ReportData, ReportedBundle } from './data.ts';
 import { LONGEST_TEXT, MOST_MARKETS } from './events.ts';
-import { intervalChart, type Plot, reliabilityChart } from './parts/charts.ts';
-import { html, list, Markup, named, renderDocument, renderTable, type Series } from './parts/html.ts';
+import { html, list, Markup, renderDocument, renderTable } from './parts/html.ts';
 import { MARKET_COLOUR, renderChallenge, renderEvent, renderFolded } from './parts/questions.ts';
+import {
+  chartsOf,
+  labelsOf,
+  leaderboardOf,
+  type Legend,
+  recordsOf,
+  type ReportFigures,
+  verdictsOf,
+} from './parts/scores.ts';
 import { COLOURS } from './parts/style.ts';
-
-function labelsOf({ simulated, bundle, scores, selected }: ReportData): Markup {
-  const label = (title: string, words: string): Markup => html`<p class="label"><b>${title}.</b> ${words}</p>`;
-  const filter =
-    filterInWords(bundle?.contents.filter ?? {}, NAMED_IN_A_WARNING) ||
-    filterInWords(scores.settings.filter, NAMED_IN_A_WARNING);
-  const isSelected = bundle?.contents.complete === false || filter !== '';
-  const selection = `These scores cover a part of the ledger${filter && ` (${filter})`}. What was left out may score differently.`;
-  const rows = selectedInWords(selected);
-  return html`${[
-    simulated && label('Simulated', 'Events and forecasters here come from a simulator, and say nothing of real ones.'),
-    isSelected && label('Selected by the sender', selection),
-    rows !== null && label('Not the whole record', rows),
-    scores.settings.withLeaks && label('With leaks', WITH_LEAKS),
-  ]}`;
-}
 
 function bundleSection({ signed, contents }: ReportedBundle, selected: SelectedRow[]): Markup {
   const {
@@ -102,103 +80,26 @@ export const REPORT_VERSION = 2;
 /** In every version, this opens the page's data, whose `scores` have at least the fields of a row of `scores.json`. */
 export const DATA_OPENS = '<script type="application/json" id="data">';
 
-const PROVENANCE_WORDS: Record<RowIdentity['provenance'], string> = {
-  live: 'recorded before the close',
-  backtest: 'answered afterwards',
-  imported: 'its time comes from a file',
-  simulated: 'made up by a simulator',
-  none: 'the market on rounds that nobody answered',
-};
-
-const [all, paired] = [(row: ScoreRow): number => row.events, (row: ScoreRow): number => row.pairedEvents];
-const PLOTS: Plot<ScoreRow>[] = [
-  { column: LEADERBOARD.gap, guide: 0, events: paired, hint: 'Left of the dashed line is better than the market.' },
-  { column: LEADERBOARD.brier, events: all, hint: 'Lower is better.' },
-  { column: LEADERBOARD.averageReturn, guide: 1, events: paired, hint: 'Right of the dashed line makes money.' },
-  { column: { ...LEADERBOARD.ece, interval: (row) => row.eceInterval }, events: all, hint: 'Lower is better.' },
-];
-
-/** Gives a forecaster one colour all over the page. */
-interface Legend {
-  ofName: (name: string) => Series;
-  ofRow: (row: ScoreRow) => Series;
-}
-
 function legendOf({ scores, trackRecords }: ReportData): Legend {
   const entrants = trackRecords.map(({ forecaster }) => forecaster.name);
   const forecasters = scores.rows.flatMap((row) => (row.forecasterId === MARKET ? [] : row.forecaster));
   const names = [...new Set([...forecasters, ...entrants])].sort();
-  const ofName = (name: string): Series => ({ name, colour: `c${names.indexOf(name) % COLOURS}` });
-  const ofRow = ({ label, forecaster, forecasterId }: ScoreRow): Series => ({
-    name: label,
-    colour: forecasterId === MARKET ? MARKET_COLOUR : ofName(forecaster).colour,
-  });
-  return { ofName, ofRow };
+  const colourOf = (name: string): string => `c${names.indexOf(name) % COLOURS}`;
+  return {
+    ofEntrant: ({ name }) => ({ name, colour: colourOf(name) }),
+    ofRow: ({ label, forecaster, forecasterId }) => ({
+      name: label,
+      colour: forecasterId === MARKET ? MARKET_COLOUR : colourOf(forecaster),
+    }),
+  };
 }
 
-function leaderboardOf({ scores, trackRecords }: ReportData): Markup | null {
-  if (scores.rows.length === 0) return trackRecords.length > 0 ? null : html`<p>Nothing can be scored yet.</p>`;
-  const provenances = [...new Set(scores.rows.map(({ provenance }) => provenance))];
-  const meanings = provenances.map((name) => html` <b>${name}</b>: ${PROVENANCE_WORDS[name]}.`);
-  return html`<p class="muted">Lower Brier is better, and so is a gap below zero. Under each score is its 95% interval. Rows are ranked only within their provenance.${meanings}</p>
-${renderTable(leaderboardTable(scores), ({ provenance }) => provenance)}`;
-}
-
-function foldedVerdict(series: Series, aside: string, judged: Judged, words?: FindingWords): Markup {
-  const reasons = reasonsOf(judged).map(({ title, lines }) => html`<div><h4>${title}</h4>${list(lines)}</div>`);
-  return html`<details><summary>${named(series)} <span class="aside">${aside}</span> <b>${verdictLine(judged, words)}</b></summary>
-<div class="reasons">${reasons}</div></details>\n`;
-}
-
-function verdictsOf({ scores, trackRecords, changedOutcomes }: ReportData, { ofRow, ofName }: Legend): Markup | null {
-  if (scores.rows.length + trackRecords.length === 0) return null;
-  const ofRows = scores.rows.flatMap((row) => {
-    const judged = judgedRow(row);
-    return judged ? foldedVerdict(ofRow(row), row.provenance, judged) : [];
-  });
-  const ofRecords = trackRecords.flatMap((record) => {
-    const own = judgedRecord(record);
-    const aside = [SHAPE_NAMES[record.shape], rivalInWords(record)].filter(Boolean).join(', ');
-    return own ? foldedVerdict(ofName(record.forecaster.name), aside, own.judged, own.words) : [];
-  });
-  const folded = [...ofRows, ...ofRecords];
-  return html`${folded.length > 0 && html`<p class="muted">Open a verdict for its reasons.</p><div class="card questions">${folded}</div>`}
-${list(changedOutcomesInWords(changedOutcomes))}`;
-}
-
-function diagramsOf(charts: Markup[]): Markup | false {
-  const words = 'A calibrated forecaster follows the dashed line. Upright lines are 95% bands.';
-  return charts.length > 0 && html`<p class="muted">${words}</p><div class="diagrams">${charts}</div>`;
-}
-
-function chartsOf({ scores, diagrams }: ReportData, { ofRow }: Legend): Markup | null {
-  const groups = Map.groupBy(
-    scores.rows.filter(({ events }) => events > 0),
-    ({ provenance }) => provenance,
+function challengesOf(data: ReportData, legend: Legend): Markup | null {
+  if (data.trackRecords.length === 0) return null;
+  const folded = data.challenges.map((challenge) =>
+    renderFolded(challenge, renderChallenge(challenge, legend.ofEntrant)),
   );
-  const parts = Array.from(groups, ([provenance, rows]) => {
-    const calibration = rows.map((row) => reliabilityChart(ofRow(row), diagrams[scores.rows.indexOf(row)] ?? []));
-    return html`<h3>Scores and their 95% intervals: ${provenance}</h3>
-<div class="charts">${PLOTS.map((plot) => intervalChart(plot, rows, ofRow))}</div>
-<h3>Calibration: ${provenance}</h3>${diagramsOf(calibration)}`;
-  });
-  return parts.length > 0 ? html`${parts}` : null;
-}
-
-function challengesOf({ trackRecords, challenges }: ReportData, { ofName }: Legend): Markup | null {
-  if (trackRecords.length === 0) return null;
-  const shapes = Array.from(
-    Map.groupBy(trackRecords, ({ shape }) => shape),
-    ([shape, records]) => {
-      const table = recordTable(shape, records);
-      const diagrams = records.flatMap(({ forecaster, calibration }) =>
-        calibration.length > 0 ? reliabilityChart(ofName(forecaster.name), calibration) : [],
-      );
-      return html`<h3>${table.title}</h3>${renderTable(table)}${diagramsOf(diagrams)}`;
-    },
-  );
-  const folded = challenges.map((challenge) => renderFolded(challenge, renderChallenge(challenge, ofName)));
-  return html`${shapes}${folded.length > 0 && html`<h3>Settled challenges</h3><div class="card questions">${folded}</div>`}`;
+  return html`${recordsOf(data, legend)}${folded.length > 0 && html`<h3>Settled challenges</h3><div class="card questions">${folded}</div>`}`;
 }
 
 /** Lets the menu of forecasters narrow the list of events without a script. */
@@ -243,7 +144,7 @@ export function renderPage(data: ReportData): string {
   // A shape's track records and challenges say all that its rows and events would.
   const hasMarkets = !data.scores.settings.filter.shape || data.trackRecords.length === 0;
   const sections = [
-    { id: 'leaderboard', heading: 'Leaderboard', body: hasMarkets && leaderboardOf(data) },
+    { id: 'leaderboard', heading: 'Leaderboard', body: hasMarkets && leaderboardOf(data, legend) },
     { id: 'verdicts', heading: 'Verdicts', body: verdictsOf(data, legend) },
     { id: 'charts', heading: 'Charts', body: hasMarkets && chartsOf(data, legend) },
     { id: 'challenges', heading: 'Challenges', body: challengesOf(data, legend) },
@@ -256,7 +157,7 @@ export function renderPage(data: ReportData): string {
     : 'This page is not signed, and proves nothing by itself. Ask its sender for a bundle to check the scores.';
   const page = html`<header><div><h1>${title}</h1>${data.bundle && byline(data.bundle)}</div>
 <nav>${sections.map(({ id, heading }) => html`<a href="#${id}">${heading}</a>`)}</nav></header>
-<main>${labelsOf(data)}
+<main>${labelsOf(data, data.bundle?.contents)}
 ${sections.map(({ id, heading, body }) => html`<section id="${id}"><h2>${heading}</h2>\n${body}</section>\n`)}</main>
 <footer class="muted">Made with Reckoner. ${proof}</footer>
 ${dataScript(figuresOf(data))}`;

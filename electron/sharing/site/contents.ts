@@ -1,4 +1,5 @@
 import { type Withholding, withholding } from '../../../shared/contract/bundles.ts';
+import type { ShapeLeaderboard } from '../../../shared/contract/challenges.ts';
 import { type Leaderboard, scoreSettings } from '../../../shared/contract/scores.ts';
 import type { SiteSettings } from '../../../shared/contract/site.ts';
 import { isAgentsQuestion } from '../../../shared/model/event-key.ts';
@@ -7,6 +8,7 @@ import { arenaContents, arenaTries } from '../../ledger/queries/arenas.ts';
 import { type EventRow, versionsOf } from '../../ledger/queries/events.ts';
 import { privateEvents } from '../../ledger/queries/privacy.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { readShapeLeaderboard } from '../../questions/challenges/records.ts';
 import { eventsOf } from '../../scoring/table/load.ts';
 import { readTable, type Source } from '../../scoring/table/table.ts';
 import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
@@ -31,6 +33,8 @@ export interface PublicContents {
   scored: Source;
   /** Of markets, or of the challenges of one shape. An arena's verdicts allow for the other arenas. */
   leaderboard(shape?: Shape): Leaderboard;
+  /** The track records of one shape, under the same allowance. */
+  records(shape: Shape): ShapeLeaderboard;
   /**
    * For one event's page. Through it `readEntry`, `readBlob`, `isWithheld` and traces find withheld every text that stays
    * out, as they would in the site's bundle. So are all texts of other events, and of this one if it is sealed.
@@ -55,6 +59,13 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
   const scored = { ...db, kept: { table: scope ? table.filter(({ row }) => listed.has(row.seq)) : table } };
   let secrets: Secrets | undefined;
   const isSecret: Secrets = (text) => (secrets ??= findSecrets(db, withhold))(text);
+  function scoring(shape?: Shape): Parameters<typeof readLeaderboard> {
+    const keys = events.filter((event) => event.shape === (shape ?? 'markets')).map(({ key }) => key);
+    // An empty list would pass every event.
+    if (arena === undefined || keys.length === 0) return [scored, scoreSettings.parse({ filter: { shape } })];
+    const view = scoreSettings.parse({ filter: { shape, events: keys, provenances: ['live'] } });
+    return [{ ...db, kept: { table } }, view, arenaTries(db, arena)];
+  }
   return {
     events,
     seals,
@@ -62,14 +73,8 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
     privates,
     isSecret,
     scored,
-    leaderboard(shape) {
-      const keys = events.filter((event) => event.shape === (shape ?? 'markets')).map(({ key }) => key);
-      // An empty list would pass every event.
-      if (arena === undefined || keys.length === 0)
-        return readLeaderboard(scored, scoreSettings.parse({ filter: { shape } }));
-      const view = scoreSettings.parse({ filter: { shape, events: keys, provenances: ['live'] } });
-      return readLeaderboard({ ...db, kept: { table } }, view, arenaTries(db, arena));
-    },
+    leaderboard: (shape) => readLeaderboard(...scoring(shape)),
+    records: (shape) => readShapeLeaderboard(...scoring(shape)),
     readerFor(event) {
       const isShut = seals.has(event) || !listed.has(event);
       const seqs = isShut ? versionsOf(db, event).filter(() => listed.has(event)) : entriesOn(db, event);

@@ -262,6 +262,7 @@ function argumentsFor({ id, keys, ledger, bundle }: Planted, folder: string): Re
     'claims exposure': ['source', 'assumption', 'event'].map((by) => ['--by', by]),
     report: [[join(folder, 'a.html')]],
     export: [[join(folder, 'a.reckoner'), '--dry-run']],
+    publish: [[join(folder, 'site')]],
     tables: [[join(folder, 'tables')]],
     verify: [[], [bundle]],
   };

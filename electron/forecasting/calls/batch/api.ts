@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { ModelSettings } from '../../../../shared/model/forecaster.ts';
-import { parsed } from '../bodies.ts';
+import { parsed } from '../../../platform/reading/json.ts';
 
 export interface NewBatch {
   /** Random, and the start of each call's id. */

@@ -2,8 +2,9 @@ import type { Leaderboard } from '../../../../shared/contract/scores.ts';
 import type { StoredDraft } from '../../../ledger/entries.ts';
 import type { Ledger } from '../../../ledger/ledger.ts';
 import { SCORING_VERSION } from '../../../scoring/table/table.ts';
-import { type ReportedBundle, type ReportFigures, reportData } from '../../report/data.ts';
+import { type ReportedBundle, reportData } from '../../report/data.ts';
 import { figuresOf, REPORT_VERSION, renderPage } from '../../report/page.ts';
+import type { ReportFigures } from '../../report/parts/scores.ts';
 import { type StatedScores, stateRecords, stateRows } from './scores.ts';
 
 /** Where today's scoring differs from an earlier format's own, in sentences. */

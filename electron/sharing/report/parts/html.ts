@@ -42,29 +42,39 @@ export function prose(text: string): Markup[] {
 export interface Series {
   name: string;
   colour: string;
+  /** Its own page, where it has one. */
+  href?: string;
 }
 
-export function named({ name, colour }: Series): Markup {
-  return html`<bdi class="name ${colour}">${name}</bdi>`;
+export function named({ name, colour, href }: Series): Markup {
+  const own = html`<bdi class="name ${colour}">${name}</bdi>`;
+  return href === undefined ? own : html`<a href="${href}">${own}</a>`;
 }
 
-/** A whole page, whose policy allows no script, no request and no style but its own. `ownStyle` holds no outside text. */
-export function renderDocument(title: string, body: Markup, ownStyle: string = ''): string {
-  const style = STYLE + ownStyle;
-  const policy = `default-src 'none'; style-src 'sha256-${hash('sha256', style, 'base64')}'; img-src data:; base-uri 'none'; form-action 'none'`;
+/** A whole page, whose policy allows only what `allowed` names. */
+export function renderShell(title: string, allowed: string, head: Markup, body: Markup): string {
+  const policy = `default-src 'none'; ${allowed}; img-src data:; base-uri 'none'; form-action 'none'`;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title><link rel="icon" href="data:,">
-<style>${new Markup(style)}</style></head>
+${head}</head>
 <body>${body}
 </body></html>
 `.text;
 }
 
+/** One that stands alone, with no script, no request and no style but its own. `ownStyle` holds no outside text. */
+export function renderDocument(title: string, body: Markup, ownStyle: string = ''): string {
+  const style = STYLE + ownStyle;
+  const allowed = `style-src 'sha256-${hash('sha256', style, 'base64')}'`;
+  return renderShell(title, allowed, html`<style>${new Markup(style)}</style>`, body);
+}
+
 /** A value, with its interval under it as on screen. */
-function cellOf<Row>(column: Column<Row>, row: Row): Markup {
+function cellOf<Row>(column: Column<Row>, row: Row, seriesOf?: (row: Row) => Series): Markup {
+  if (seriesOf && column.header === 'Forecaster') return named({ ...seriesOf(row), name: textOf(column, row) });
   const interval = column.interval?.(row);
   const digits = column.intervalDigits ?? column.digits ?? 3;
   return html`${textOf(column, row)}${interval ? html`<small>${formatInterval(interval, digits)}</small>` : null}`;
@@ -77,7 +87,11 @@ function glossaryOf(columns: Pick<Column<never>, 'header' | 'meaning'>[]): Marku
 }
 
 /** Any of the app's tables, with its notes. A line parts the rows wherever `groupOf` changes. On a phone, a row is a block. */
-export function renderTable<Row>(table: DataTable<Row>, groupOf: (row: Row) => string = () => ''): Markup {
+export function renderTable<Row>(
+  table: DataTable<Row>,
+  groupOf: (row: Row) => string = () => '',
+  seriesOf?: (row: Row) => Series,
+): Markup {
   const { title, columns, rows, notes = [] } = table;
   const kinds = new Map(columns.map((column) => [column, isRight(column, rows) ? 'number' : 'words']));
   const heads = Array.from(kinds, ([{ header }, kind]) => html`<th class="${kind}">${header}</th>`);
@@ -85,7 +99,8 @@ export function renderTable<Row>(table: DataTable<Row>, groupOf: (row: Row) => s
     const isApart = groupOf(row) !== groupOf(rows[place - 1] ?? row);
     const cells = Array.from(
       kinds,
-      ([column, kind]) => html`<td class="${kind}" data-header="${column.header}">${cellOf(column, row)}</td>`,
+      ([column, kind]) =>
+        html`<td class="${kind}" data-header="${column.header}">${cellOf(column, row, seriesOf)}</td>`,
     );
     return html`<tr${isApart && html` class="apart"`}>${cells}</tr>\n`;
   });

@@ -28,12 +28,12 @@ export interface EventView extends QuestionView {
 
 export interface ChallengeView extends QuestionView {
   result: string;
-  answers: { name: string; answer: string; score: string; rationale: string | null }[];
+  answers: { id: string; name: string; answer: string; score: string; rationale: string | null }[];
 }
 
 export const MARKET_COLOUR = 'market';
 
-function renderGrid(heads: string[], rows: (Markup | string)[][]): Markup {
+export function renderGrid(heads: string[], rows: (Markup | string)[][]): Markup {
   const lines = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`);
   return html`<div class="scroll" tabindex="0"><table class="figures"><thead><tr>${heads.map((head) => html`<th>${head}</th>`)}</tr></thead><tbody>${lines}</tbody></table></div>`;
 }
@@ -71,8 +71,11 @@ export function renderEvent(event: EventView, series: Series[]): Markup {
   return html`${renderRule(event)}${rounds}${otherMarkets > 0 && html`<p class="muted">Markets not shown, void ones included: ${otherMarkets}</p>`}`;
 }
 
-export function renderChallenge(challenge: ChallengeView, seriesNamed: (name: string) => Series): Markup {
-  const answers = challenge.answers.map((answer) => ({ ...answer, series: seriesNamed(answer.name) }));
+export function renderChallenge(
+  challenge: ChallengeView,
+  seriesOf: (entrant: { id: string; name: string }) => Series,
+): Markup {
+  const answers = challenge.answers.map((answer) => ({ ...answer, series: seriesOf(answer) }));
   const grid = renderGrid(
     ['Forecaster', 'Answer', 'Score'],
     answers.map(({ series, answer, score }) => [named(series), answer, score]),

@@ -6,11 +6,8 @@ import { abilitiesOf, type ModelSettings } from '../../../shared/model/forecaste
 import { asLine, shorten } from '../../../shared/model/shorten.ts';
 import { isWithheld, readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
-import { getEvent } from '../../ledger/queries/events.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import type { Disclosed } from '../../platform/routes.ts';
-import { parsed } from '../calls/bodies.ts';
-import { roundNamed } from '../jobs/rounds.ts';
+import { parsed } from '../../platform/reading/json.ts';
 import type { Call } from './find.ts';
 
 const LONGEST_INPUT = 200;
@@ -24,14 +21,6 @@ export function pageOf(db: Reader, id: string): StoredPage {
 
 export function readStoredPage(db: Reader, id: string): StoredPage & { text: string } {
   return { ...pageOf(db, id), text: readBlob(db, readEntry(db, id, 'page').body.text) };
-}
-
-export function readToolCall(db: Reader, id: string): Disclosed<{ input: string; output: string | null }> {
-  const { round, input, output } = readEntry(db, id, 'step').body;
-  return {
-    result: { input: readBlob(db, input), output: output === undefined ? null : readBlob(db, output) },
-    events: [getEvent(db, roundNamed(db, round).event).key],
-  };
 }
 
 const loneText = z.union([
