@@ -1,14 +1,27 @@
 import { follow } from '../../shared/contract/progress.ts';
-import { type PublishedSite, SITE_EXTRAS } from '../../shared/contract/site.ts';
+import { type PublishedSite, SITE_EXTRAS, type SitePreview } from '../../shared/contract/site.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
+import { previewInWords } from '../../shared/presentation/site-words.ts';
 import { type Command, stoppable } from './command.ts';
-import { lines, section, warn } from './output.ts';
+import { lines, paragraphs, section, warn } from './output.ts';
 
 function inWords({ directory, questions, open, forecasters, written, unchanged, removed }: PublishedSite): string {
   const held = `${countOf(questions, 'question')} (${formatCount(open)} open) and ${countOf(forecasters, 'forecaster')}`;
   return lines(
     questions === 0 ? `Published a site with no question yet in ${directory}.` : `Published ${held} in ${directory}.`,
     `${countOf(written, 'file')} written, ${formatCount(unchanged)} unchanged, ${formatCount(removed)} removed.`,
+  );
+}
+
+function planInWords(directory: string, preview: SitePreview): string {
+  const { goesIn, staysOut, warning } = previewInWords(preview);
+  const hasMore = SITE_EXTRAS.some((extra) => !preview.include.includes(extra) && preview.extras[extra] > 0);
+  return paragraphs(
+    `Would publish to ${directory}. Nothing was written.`,
+    section('Goes in', goesIn),
+    section('Stays out', staysOut),
+    warning,
+    hasMore && `To publish more, name it with --include: ${SITE_EXTRAS.join(', ')}.`,
   );
 }
 
@@ -19,7 +32,10 @@ export function addPublish(program: Command): void {
     .option('--title <text>', "the site's name")
     .option('--url <address>', "the site's public address, for the links in its feed")
     .choice('--include <what...>', 'also publish these, which otherwise stay out', SITE_EXTRAS)
-    .run(async ({ client, show }, directory, settings) => {
+    .option('--dry-run', 'list what would go in and what would stay out, and write nothing')
+    .run(async ({ client, show }, directory, { dryRun, ...settings }) => {
+      if (dryRun)
+        return show(await follow(client.site.preview(settings)), (preview) => planInWords(directory, preview));
       const published = await stoppable('The site is as it was.', (signal) =>
         follow(client.site.publish({ ...settings, directory }, { signal })),
       );

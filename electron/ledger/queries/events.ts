@@ -101,10 +101,13 @@ export function searchable(text: string): string {
   return text.normalize('NFKC').toLowerCase();
 }
 
-export function countChangedOutcomes(db: Reader): ChangedOutcomes {
-  const sql = "SELECT umpire IN ('venue', 'feed') FROM events WHERE official IS NOT NULL AND resolution IS NOT NULL";
-  const changed = db.column(sql);
-  const overruled = changed.filter(Boolean).length;
+/** Of all events, or `among` some. */
+export function countChangedOutcomes(db: Reader, among?: EventRow[]): ChangedOutcomes {
+  const sql = `SELECT ${EVENT_COLUMNS} FROM events WHERE official IS NOT NULL`;
+  const changed = (among ?? db.all<EventRow>(sql)).filter(
+    ({ official, resolution }) => official && resolution !== null,
+  );
+  const overruled = changed.filter(({ umpire }) => umpire === 'venue' || umpire === 'feed').length;
   const [withdrawnImports] = db.column('SELECT count(DISTINCT import) FROM withdrawals');
   return { overruled, corrected: changed.length - overruled, ...(withdrawnImports ? { withdrawnImports } : {}) };
 }

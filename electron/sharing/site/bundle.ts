@@ -1,6 +1,6 @@
 import { type Exported, exportOptions } from '../../../shared/contract/bundles.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
-import type { SiteSettings } from '../../../shared/contract/site.ts';
+import type { OlderEntries, SiteSettings } from '../../../shared/contract/site.ts';
 import { isChallenge } from '../../../shared/model/event-key.ts';
 import { findSeq, readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -10,13 +10,17 @@ import { eventsOf } from '../../scoring/table/load.ts';
 import { type BundlePlace, writeBundle } from '../bundles/export.ts';
 import { entriesPassing } from '../bundles/exporting/choose.ts';
 import { type ExportPlan, planOf } from '../bundles/exporting/plan.ts';
+import { findSecrets, type Secrets } from '../bundles/exporting/secrets.ts';
 import { planTexts, type TextPlan } from '../bundles/exporting/withhold.ts';
 import { countForecasts } from '../bundles/format/tables.ts';
 import { type PublicContents, publicContents } from './contents.ts';
 
+type Chosen = TextPlan & { seqs: number[] };
+
 export interface SiteBundlePlan extends ExportPlan {
-  /** Texts that stay out and are part of their entries, which so stay out too, with all that refers to them. */
-  inline: TextPlan['inline'];
+  /** The entries and texts behind the pages. The bundle holds them all, but for the `older` ones. */
+  shown: Chosen;
+  older: OlderEntries | null;
 }
 
 /** Without one of its terms, results or rulings an event would be misread, so the whole event goes with it. */
@@ -27,33 +31,48 @@ function eventsDecidedBy(db: Reader, seq: number): number[] {
   return [seq, ...ruledOn].flatMap((one) => db.column(sql, one, one));
 }
 
+function olderEntries(db: Reader, { withhold, isSecret }: PublicContents, shown: Chosen, held: Chosen): OlderEntries {
+  const seqs = [...new Set(shown.inline.map(({ seq }) => seq))];
+  const lacking = JSON.stringify([...new Set(shown.seqs).difference(new Set(held.seqs))]);
+  const count = (table: string, condition = 'TRUE'): number =>
+    db.column(`SELECT seq FROM json_each(?) CROSS JOIN ${table} ON seq = value WHERE ${condition}`, lacking).length;
+  const include = withhold.filter((choice) => {
+    let own: Secrets | undefined;
+    const isOwn: Secrets = (text) =>
+      typeof text === 'string' && isSecret(text) && (own ??= findSecrets(db, [choice]))(text);
+    return planTexts(db, seqs, [choice], isOwn).inline.length > 0;
+  });
+  return { entries: seqs.length, forecasts: count('forecasts', 'sample IS NULL'), questions: count('events'), include };
+}
+
 /** The bundle holds what the pages show. A sealed event is left out whole, as nothing of it can be checked yet. */
 export function planSiteBundle(db: Reader, contents: PublicContents, { arena }: SiteSettings): SiteBundlePlan {
   const { events, seals, withhold, privates, isSecret } = contents;
   const keys = events.filter(({ seq }) => !seals.has(seq)).map(({ key }) => key);
-  const shown = new Set(keys);
-  const unshown = eventsOf(db).flatMap(({ seq, key }) => (shown.has(key) ? [] : seq));
+  const isShown = new Set(keys);
+  const unshown = eventsOf(db).flatMap(({ seq, key }) => (isShown.has(key) ? [] : seq));
   const options = exportOptions.parse({ withhold, filter: arena === undefined ? {} : { events: keys } });
   const derivations = db.column("SELECT seq FROM entries WHERE kind = 'derivation'");
-  const choose = (barred: number[]): { seqs: number[]; texts: TextPlan } => {
+  const choose = (barred: number[]): Chosen => {
     const bar = { privates: [...privates], others: [...unshown, ...barred] };
     // An empty list would pass every event.
     const seqs = arena !== undefined && keys.length === 0 ? [] : entriesPassing(db, options.filter, bar, derivations);
-    return { seqs, texts: planTexts(db, seqs, withhold, isSecret) };
+    return { seqs, ...planTexts(db, seqs, withhold, isSecret) };
   };
-  const whole = choose([]);
-  const { inline } = whole.texts;
-  const barred = [...new Set(inline.map(({ seq }) => seq))].flatMap((seq) => [seq, ...eventsDecidedBy(db, seq)]);
-  const { seqs, texts } = barred.length > 0 ? choose(barred) : whole;
+  const shown = choose([]);
+  // A text inside an entry can stay out only with its entry, and so with all that refers to that.
+  const barred = [...new Set(shown.inline.map(({ seq }) => seq))].flatMap((seq) => [seq, ...eventsDecidedBy(db, seq)]);
+  const held = barred.length > 0 ? choose(barred) : shown;
+  const { seqs } = held;
   const openChallenges = events.filter(({ seq, key }) => seals.has(seq) && isChallenge(key)).map(({ seq }) => seq);
-  const plan = planOf(db, options, { seqs, openChallenges, privateQuestions: 0 }, texts);
+  const plan = planOf(db, options, { seqs, openChallenges, privateQuestions: 0 }, held);
   // Neither a count nor a name may tell of a private question, or of a forecaster that the site does not show.
   const chosen = new Set(seqs);
   const counts = countForecasts(db, (seq) => chosen.has(seq), privates);
   const { contents: stated } = plan.preview;
   stated.forecasters = counts.filter(({ inBundle }) => inBundle > 0);
   stated.privateQuestionsLeftOut = undefined;
-  return { ...plan, inline };
+  return { ...plan, shown, older: held === shown ? null : olderEntries(db, contents, shown, held) };
 }
 
 class NothingToBundle extends Error {}

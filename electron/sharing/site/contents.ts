@@ -10,7 +10,7 @@ import { privateEvents } from '../../ledger/queries/privacy.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { readShapeLeaderboard } from '../../questions/challenges/records.ts';
 import { eventsOf } from '../../scoring/table/load.ts';
-import { readTable, type Source } from '../../scoring/table/table.ts';
+import { readTable, type ScoredEvent, type Source } from '../../scoring/table/table.ts';
 import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
 import { entriesOn } from '../bundles/exporting/choose.ts';
 import { findSecrets, type Secrets } from '../bundles/exporting/secrets.ts';
@@ -52,10 +52,10 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
   const [listed, allSeals] = [new Set(events.map(({ seq }) => seq)), sealsOf(db, all, now)];
   const seals = new Map([...allSeals].filter(([seq]) => listed.has(seq)));
   const withhold = withholding.options.filter((kind) => !include.includes(kind));
-  // Without a result, a sealed event only counts as unresolved, which verdicts must know.
-  const table = readTable(db).filter(
-    ({ row }) => !privates.has(row.seq) && !(allSeals.has(row.seq) && row.resolution !== null),
-  );
+  // With no score, a sealed event only counts as unresolved or cancelled, which verdicts must know.
+  const givesAway = ({ row, columns }: ScoredEvent): boolean =>
+    allSeals.has(row.seq) && row.resolution !== null && columns.loss.some((loss) => !Number.isNaN(loss));
+  const table = readTable(db).filter((event) => !privates.has(event.row.seq) && !givesAway(event));
   const scored = { ...db, kept: { table: scope ? table.filter(({ row }) => listed.has(row.seq)) : table } };
   let secrets: Secrets | undefined;
   const isSecret: Secrets = (text) => (secrets ??= findSecrets(db, withhold))(text);

@@ -161,7 +161,7 @@ export function readSite(db: Source, contents: PublicContents, settings: SiteSet
     diagrams: diagramsOf(scores, ofMarkets),
     simulated: questions.some(({ row }) => isSimulated(row.key)),
     selected: selectedRows(db).filter(({ forecasterId }) => behind.has(forecasterId)),
-    changedOutcomes: countChangedOutcomes(db),
+    changedOutcomes: countChangedOutcomes(db, contents.events),
     questions,
     forecasters: [...met.values()].sort((a, b) => a.name.localeCompare(b.name, 'en')),
     variants,
