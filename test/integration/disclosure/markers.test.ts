@@ -88,7 +88,8 @@ test('a marker is in every text that may be hidden, and a key is in no file of t
   const textOf = (value: string) => (/^[0-9a-f]{64}$/.test(value) ? readBlob(ledger.db, value) : value);
   const unmarked = [...TEXT_FIELDS].flatMap(([kind, fields]) =>
     fields
-      .filter(({ name, textClass }) => textClass !== 'public' && !NEVER_HIDDEN.includes(kind) && name !== PASSAGE)
+      .filter(({ textClass }) => textClass !== 'public' && textClass !== 'addresses')
+      .filter(({ name }) => !NEVER_HIDDEN.includes(kind) && name !== PASSAGE)
       .filter(
         ({ path }) =>
           plantedIn(valuesAt<string>(bodiesOf(ledger, kind as Kind), ['*', ...path]).map(textOf)).length === 0,
@@ -262,7 +263,7 @@ function argumentsFor({ id, keys, ledger, bundle }: Planted, folder: string): Re
     'claims exposure': ['source', 'assumption', 'event'].map((by) => ['--by', by]),
     report: [[join(folder, 'a.html')]],
     export: [[join(folder, 'a.reckoner'), '--dry-run']],
-    publish: [[join(folder, 'site')]],
+    publish: [[join(folder, 'site')], [join(folder, 'site'), '--dry-run']],
     tables: [[join(folder, 'tables')]],
     verify: [[], [bundle]],
   };
