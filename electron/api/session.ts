@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { SiteRequest } from '../../shared/contract/site.ts';
 import { messageOf } from '../../shared/model/errors.ts';
 import { SECOND } from '../../shared/model/time.ts';
 import { readHead } from '../ledger/entries.ts';
@@ -23,6 +24,8 @@ export interface SessionOptions {
   log?: Log;
   /** More background work, for each workspace of the user's own. */
   services?: (deps: Dependencies) => Service[];
+  /** A site to keep up to date with the first workspace, and with no other that is opened. */
+  site?: SiteRequest;
   /** On closing, paid calls in flight are waited for until this aborts. */
   dropCalls?: AbortSignal;
   /** Background work waits for this, so that loading its code does not hold up the first screen. */
@@ -59,7 +62,8 @@ async function runBackground(deps: Dependencies, stops: Stops, options: SessionO
   const { signal } = stops;
   const notify = (notice: Notice): void => options.notify(notice, deps.ledger.directory);
   try {
-    const services = [...(options.services?.(deps) ?? []), ...(await servicesOf(deps))];
+    const served = deps.ledger.directory === resolve(options.directory) ? options.site : undefined;
+    const services = [...(options.services?.(deps) ?? []), ...(await servicesOf(deps, options.runTask, served))];
     const { scoreService } = await import('../scoring/table/service.ts');
     services.push(scoreService(deps, options.runTask));
     if (!signal.aborted) await runServices(deps, services, { ...stops, notify, log: options.log });

@@ -20,12 +20,15 @@ import {
   type Command,
   type CommandContext,
   type Declared,
+  misuse,
   numeral,
   numeric,
+  type OptionsOf,
   parsedBy,
   sharedOptions,
 } from './command.ts';
-import { formatTable, tableInWords, warn } from './output.ts';
+import { formatTable, lines, paragraphs, tableInWords, warn } from './output.ts';
+import { SITE_OPTIONS } from './publish.ts';
 
 const SHOWN_ACTIVITY = 20;
 
@@ -45,7 +48,23 @@ type SettingOptions = {
   horizons?: number[];
   news?: boolean;
   timestamp?: boolean;
-};
+  publish?: string | false;
+} & OptionsOf<typeof SITE_OPTIONS>;
+
+function publishingWith(base: ArenaSettings['publish'], options: SettingOptions): ArenaSettings['publish'] {
+  const { publish, title, url, include } = options;
+  const directory = publish ?? base?.directory;
+  if (!directory)
+    return (title ?? url ?? include) === undefined ? null : misuse("Name the site's folder with --publish.");
+  // What was let into one folder is not let into another unasked.
+  const included = include ?? (publish === undefined ? base?.include : undefined) ?? [];
+  return {
+    directory,
+    title: (title ?? base?.title) || undefined,
+    url: (url ?? base?.url) || undefined,
+    include: included,
+  };
+}
 
 function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSettings {
   const { horizons: hoursBefore, minGap: minGapHours } = options;
@@ -65,6 +84,7 @@ function withOptions(base: ArenaSettings, options: SettingOptions): ArenaSetting
     rounds: hoursBefore ? { kind: 'horizons', hoursBefore } : halfway,
     gatherNews: options.news ?? base.gatherNews,
     timestamp: options.timestamp ?? base.timestamp,
+    publish: publishingWith(base.publish, options),
   };
 }
 
@@ -107,7 +127,10 @@ function settingOptions(isNew: boolean): Declared<[], SettingOptions> {
     .option('--timestamp', 'have an authority timestamp a checkpoint after each round')
     .option('--no-timestamp', `take no timestamps${isNew ? ' (default)' : ''}`)
     .option('--news', `gather news for each round${isNew ? ' (default)' : ''}`)
-    .option('--no-news', 'show forecasters the question and prices alone');
+    .option('--no-news', 'show forecasters the question and prices alone')
+    .option('--publish <dir>', 'keep a static site of the arena in this folder, updated after each round')
+    .option('--no-publish', `publish no site${isNew ? ' (default)' : '; its files stay'}`)
+    .include(SITE_OPTIONS);
 }
 
 export function warnOfArenas(arenas: Arena[]): void {
@@ -130,10 +153,12 @@ function arenasInWords(arenas: Arena[]): string {
 }
 
 function arenaInWords(arena: Arena): string {
-  const { venues, templates, challenges } = arena.settings;
+  const { venues, templates, challenges, publish } = arena.settings;
   const taken = [...(challenges ? ['every open one'] : []), ...templates];
   const holds = `Markets: ${venues.join(', ') || 'none; add some with --venue'}. Challenges: ${taken.join(', ') || 'none'}.`;
-  return `${arenasInWords([arena])}\n\n${holds}`;
+  const extras = publish?.include.length ? `, with ${publish.include.join(', ')}` : '';
+  const site = publish && `Publishes to ${publish.directory} after each round${extras}.`;
+  return paragraphs(arenasInWords([arena]), lines(holds, site));
 }
 
 export function activityInWords({ kind, event, message }: Activity): string {

@@ -66,7 +66,7 @@ declare module '@commander-js/extra-typings' {
   }
 }
 
-const runInWorker = workerRunner(WORKER_FILE);
+export const runInWorker = workerRunner(WORKER_FILE);
 /** Left to itself, the space for short-lived objects grows to 130 MB, and writing tables gains nothing by it. */
 const runInSmallWorker = workerRunner(WORKER_FILE, { resourceLimits: { maxYoungGenerationSizeMb: 12 } });
 /** An import would spend more time on collecting with less, and gains only 100 MB of garbage by more. */

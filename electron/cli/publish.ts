@@ -2,8 +2,13 @@ import { follow } from '../../shared/contract/progress.ts';
 import { type PublishedSite, SITE_EXTRAS, type SitePreview } from '../../shared/contract/site.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
 import { previewInWords } from '../../shared/presentation/site-words.ts';
-import { type Command, stoppable } from './command.ts';
+import { type Command, sharedOptions, stoppable } from './command.ts';
 import { lines, paragraphs, section, warn } from './output.ts';
+
+export const SITE_OPTIONS = sharedOptions()
+  .option('--title <text>', "the site's name")
+  .option('--url <address>', "the site's public address, for the links in its feed")
+  .choice('--include <what...>', 'also publish these, which otherwise stay out', SITE_EXTRAS);
 
 function inWords({ directory, questions, open, forecasters, written, unchanged, removed }: PublishedSite): string {
   const held = `${countOf(questions, 'question')} (${formatCount(open)} open) and ${countOf(forecasters, 'forecaster')}`;
@@ -29,9 +34,7 @@ export function addPublish(program: Command): void {
   program
     .subcommand('publish <dir>', 'write a static site of the scores, questions and forecasts, or bring it up to date')
     .option('--arena <name>', "only this arena's questions and standings")
-    .option('--title <text>', "the site's name")
-    .option('--url <address>', "the site's public address, for the links in its feed")
-    .choice('--include <what...>', 'also publish these, which otherwise stay out', SITE_EXTRAS)
+    .include(SITE_OPTIONS)
     .option('--dry-run', 'list what would go in and what would stay out, and write nothing')
     .run(async ({ client, show }, directory, { dryRun, ...settings }) => {
       if (dryRun)

@@ -1,12 +1,15 @@
 import { once } from 'node:events';
 import { z } from 'zod';
 import { baseUrl } from '../../shared/contract/services.ts';
+import { type SiteRequest, siteRequest } from '../../shared/contract/site.ts';
 import type { PageNotice } from '../../shared/contract/workspace.ts';
+import { messageOf } from '../../shared/model/errors.ts';
 import { HOUR } from '../../shared/model/time.ts';
 import { WORKER_FILE } from '../api/assets.ts';
 import { type HttpServer, serveHttp } from '../api/http.ts';
 import { startLog } from '../api/log.ts';
 import { startSession } from '../api/session.ts';
+import { arenaId } from '../ledger/queries/arenas.ts';
 import { checkReach, type Reach } from '../platform/net/reach.ts';
 import { resolveTyped } from '../platform/paths.ts';
 import { workerRunner } from '../platform/workers/pool.ts';
@@ -18,6 +21,7 @@ import { logService, printNotice } from './activity-log.ts';
 import { type Command, misuse, numeric, type OptionsOf, parsedBy, sharedOptions } from './command.ts';
 import { print, warn } from './output.ts';
 import { tokenFileFor, writeToken } from './owner-token.ts';
+import { SITE_OPTIONS } from './publish.ts';
 import { gracefulStop } from './stopping.ts';
 
 const NOTICES_KEPT = 10;
@@ -29,7 +33,12 @@ const unattended = sharedOptions()
   .option('--keep-backups <n>', 'how many of them to keep (default: 7)', numeric(z.int().min(1)))
   .option('--token-file <file>', "write the owner's token to this file, and do not print it");
 
-interface Options extends Reach, OptionsOf<typeof unattended> {
+const publishing = sharedOptions()
+  .option('--publish <dir>', 'keep a static site in this folder up to date')
+  .option('--arena <name>', "publish only this arena's questions and standings")
+  .include(SITE_OPTIONS);
+
+interface Options extends Reach, OptionsOf<typeof unattended>, OptionsOf<typeof publishing> {
   port?: number;
 }
 
@@ -37,6 +46,16 @@ function scheduleOf({ backups, backupEvery, keepBackups }: Options): BackupSched
   if (backups) return { folder: resolveTyped(backups), everyMs: (backupEvery ?? 24) * HOUR, keep: keepBackups ?? 7 };
   if ((backups ?? backupEvery ?? keepBackups) !== undefined) misuse('Name a folder for backups with --backups.');
   return undefined;
+}
+
+function siteOf({ publish, arena, title, url, include, publicUrl }: Options): SiteRequest | undefined {
+  if (!publish) {
+    if ((publish ?? arena ?? title ?? url ?? include) !== undefined) misuse("Name the site's folder with --publish.");
+    return undefined;
+  }
+  const directory = resolveTyped(publish);
+  const { data, error } = siteRequest.safeParse({ directory, arena, title, url: url ?? publicUrl, include });
+  return data ?? misuse(messageOf(error));
 }
 
 function greet({ url, token, agentUrl }: HttpServer, tokenFile: string | undefined, json: boolean): void {
@@ -56,6 +75,7 @@ async function serve(options: Options, { workspace, json }: OptionsOf<Command>):
   const { port = 0 } = options;
   checkReach(options);
   const schedule = scheduleOf(options);
+  const site = siteOf(options);
   const { signal, dropCalls } = gracefulStop();
   const stopped = once(signal, 'abort');
   const listening = Promise.withResolvers<void>();
@@ -71,6 +91,7 @@ async function serve(options: Options, { workspace, json }: OptionsOf<Command>):
       logService(deps, json ?? false),
       ...(schedule ? [backupService(deps, runTask, schedule)] : []),
     ],
+    site,
     dropCalls,
     log: startLog(homeDirectory(process.env), 'serve'),
     notify(notice, directory) {
@@ -83,7 +104,8 @@ async function serve(options: Options, { workspace, json }: OptionsOf<Command>):
   try {
     const warning = clockWarning(session.current());
     if (warning) warn(`warning: ${warning}`);
-    const server = await serveHttp({ ...session, notices: () => notices }, port, options);
+    if (site?.arena) arenaId(session.current().ledger.db, site.arena);
+    const server = await serveHttp({ ...session, notices: () => notices }, port, { ...options, site: site?.directory });
     try {
       greet(server, tokenFileFor(options.tokenFile, session.current().ledger.directory), json ?? false);
       listening.resolve();
@@ -104,6 +126,7 @@ export function addServe(program: Command): void {
     .option('--public-url <url>', 'the address at which a proxy serves it to others', parsedBy(baseUrl))
     .option('--proxy <address>', "the proxy's IP address (default: this machine's loopback)", parsedBy(ipAddress))
     .option('--allow-http', 'let tokens cross the network in clear text')
+    .include(publishing)
     .include(unattended)
     .action((options) => serve(options, program.opts()));
 }

@@ -1,6 +1,7 @@
 import { countOf } from '../../shared/model/format.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
-import { servicesOf } from '../api/services.ts';
+import { publisher, servicesOf } from '../api/services.ts';
+import { publishingService } from '../forecasting/arenas/publishing.ts';
 import { catchUp } from '../forecasting/arenas/service.ts';
 import { resumptions } from '../forecasting/runs/service.ts';
 import { type Notice, runServices } from '../platform/scheduler/scheduler.ts';
@@ -9,7 +10,7 @@ import { tendAlerts } from '../today/alerts/service.ts';
 import { attentionService } from '../today/attention/service.ts';
 import { activityFeed, logLine, logService, printNotice } from './activity-log.ts';
 import { warnOfArenas } from './arenas.ts';
-import type { Command, CommandContext } from './command.ts';
+import { type Command, type CommandContext, runInWorker } from './command.ts';
 import { warn } from './output.ts';
 import { gracefulStop } from './stopping.ts';
 
@@ -26,10 +27,13 @@ async function watchOnce({ client, deps, show }: CommandContext): Promise<void> 
   const errors = await tendChallenges(deps, context).catch(stopped);
   const result = await catchUp(deps, { ...context, kinds: JOB_KINDS, onStall: warn }).catch(stopped);
   const { synced = [], rounds = 0 } = result ?? {};
+  const publishing = publishingService(deps, publisher(deps, runInWorker), { isOnce: true });
+  errors.push(...((await publishing.pass(context).catch(stopped)) ?? []));
   const activity = feed();
   errors.push(...synced.flatMap(({ event, error }) => (error ? [`${event}: ${error.message}`] : [])));
   for (const { name, paused, problems } of await client.arenas.list()) {
-    if (!paused) errors.push(...problems.map((problem) => `${name}: ${problem}`));
+    const untold = paused ? [] : problems.filter((problem) => !errors.includes(problem));
+    errors.push(...untold.map((problem) => `${name}: ${problem}`));
   }
   await attentionService(deps, 0).pass(context);
   errors.push(...(await tendAlerts(deps, context).catch(stopped)));
@@ -52,7 +56,7 @@ async function watchOn({ client, deps, json }: CommandContext): Promise<void> {
   warn(`Watching ${subjects} and ${countOf(total, 'challenge')}. Press Ctrl-C to stop.`);
   warnOfArenas(arenas);
   const notify = (notice: Notice): void => printNotice(notice, json);
-  await runServices(deps, [log, ...(await servicesOf(deps))], { ...stops, notify });
+  await runServices(deps, [log, ...(await servicesOf(deps, runInWorker))], { ...stops, notify });
 }
 
 export function addWatch(program: Command): void {

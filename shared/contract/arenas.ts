@@ -6,6 +6,7 @@ import { eventStatus } from './events.ts';
 import { venueId } from './markets.ts';
 import { safe } from './route.ts';
 import { leaderboard } from './scores.ts';
+import { siteRequest } from './site.ts';
 
 const hours = z.number().min(0.25).max(8760);
 
@@ -20,6 +21,8 @@ const roundPlan = z.discriminatedUnion('kind', [
   }),
 ]);
 export type RoundPlan = z.infer<typeof roundPlan>;
+
+const publishing = siteRequest.omit({ arena: true }).nullable();
 
 export const arenaSettings = z.object({
   venues: z.array(venueId),
@@ -43,6 +46,7 @@ export const arenaSettings = z.object({
   rounds: roundPlan,
   gatherNews: z.boolean().describe('Without it, forecasters see the question and the prices alone'),
   timestamp: z.boolean().describe('Has an authority timestamp a checkpoint after each round'),
+  publish: publishing.default(null).describe('The site that it keeps up to date'),
 });
 export type ArenaSettings = z.infer<typeof arenaSettings>;
 
@@ -64,6 +68,7 @@ export const ARENA_DEFAULTS: Omit<ArenaSettings, 'forecasters' | 'dailyBudgetUsd
   rounds: { kind: 'halfway', minGapHours: DEFAULT_MIN_GAP_HOURS },
   gatherNews: true,
   timestamp: false,
+  publish: null,
 };
 
 const name = z.string().trim().min(1, 'Give the arena a name').max(80);
@@ -119,6 +124,12 @@ export type Activity = z.infer<typeof activity>;
 const challengeStandings = z.array(z.object({ shape, records: z.array(trackRecord) }));
 export type ChallengeStandings = z.infer<typeof challengeStandings>;
 
+const knownSite = z.object({
+  request: siteRequest,
+  publishedAt: instant.nullable(),
+});
+export type KnownSite = z.infer<typeof knownSite>;
+
 const named = z.object({ name });
 
 export const arenas = {
@@ -140,6 +151,10 @@ export const arenas = {
   add: safe.input(named.extend({ settings: arenaSettings, paused: z.boolean().optional() })).output(arena),
   /** Filters apply to events that are added from now on, and the rest to every next round. */
   edit: safe.input(named.extend({ settings: arenaSettings, newName: name.optional() })).output(arena),
+  /** Turns publishing after each round on or off. The files stay. */
+  setPublishing: safe.input(named.extend({ publish: publishing })).output(arena),
+  /** The folders that this workspace has published to, the latest first. */
+  sites: safe.output(z.array(knownSite)),
   /** Pausing drops the calls that wait. Its events still resolve. */
   setPaused: safe.input(named.extend({ paused: z.boolean() })).output(arena),
   /** Its forecasts stay, and its events stay tracked. */

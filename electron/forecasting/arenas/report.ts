@@ -8,6 +8,7 @@ import { readHealth } from '../../questions/venues/tracked.ts';
 import { budgetUsed, keptForChallenges } from '../calls/spend.ts';
 import { readActivity } from './activity.ts';
 import { reviewArena } from './review.ts';
+import { siteFaults } from './sites.ts';
 import { type ArenaRow, arenaNamed, budgetOf, readArenas } from './store.ts';
 import { dueAt, type Entrant, endOf, readEntrants, startOfDay } from './timing.ts';
 
@@ -32,7 +33,10 @@ export function troubleOf(deps: Dependencies, arena: ArenaRow): ArenaReview {
   const outages = arena.settings.venues
     .map((venue) => readHealth(deps.ledger.db, venue))
     .flatMap(({ failing, lastError }) => (failing && lastError ? [lastError.message] : []));
-  return { problems: [...problems, ...outages], warnings };
+  return {
+    problems: [...problems, ...outages, ...siteFaults(deps.ledger.db, arena.settings.publish?.directory)],
+    warnings,
+  };
 }
 
 type Described = { arena: Arena; events: ArenaEvent[] };

@@ -10,6 +10,7 @@ import { noteActivity } from './activity.ts';
 import { resumeCapped } from './budget.ts';
 import { listArenas, showArena } from './report.ts';
 import { reviewArena } from './review.ts';
+import { listSites, withFullPath } from './sites.ts';
 import { type ArenaRow, arenaNamed, budgetOf, readArenas, rosterOf } from './store.ts';
 import { dropWaiting, openRounds } from './upkeep.ts';
 
@@ -42,7 +43,7 @@ export const arenas: Routes<'arenas'> = {
     await deps.ledger.write((tx) => {
       check(deps.ledger, { name, settings });
       const sql = 'INSERT INTO arenas (name, settings, paused, created_at) VALUES (?, ?, ?, ?)';
-      tx.run(sql, name, JSON.stringify(settings), Number(paused), deps.ledger.now());
+      tx.run(sql, name, JSON.stringify(withFullPath(tx, settings)), Number(paused), deps.ledger.now());
     });
     return showArena(deps, name).arena;
   },
@@ -52,13 +53,28 @@ export const arenas: Routes<'arenas'> = {
       check(deps.ledger, { name: newName, settings }, arena);
       const isRaised = settings.dailyBudgetUsd > arena.settings.dailyBudgetUsd;
       const sql = 'UPDATE arenas SET name = ?, settings = ?, intake_at = 0, spent_until = ? WHERE id = ?';
-      tx.run(sql, newName, JSON.stringify(settings), isRaised ? 0 : arena.spentUntil, arena.id);
+      tx.run(
+        sql,
+        newName,
+        JSON.stringify(withFullPath(tx, settings, arena)),
+        isRaised ? 0 : arena.spentUntil,
+        arena.id,
+      );
       // A new budget holds at once, for the calls that already wait too.
       saveBudget(tx, budgetOf({ ...arena, settings }));
       resumeCapped(tx, arena);
     });
     return showArena(deps, newName).arena;
   },
+  async setPublishing({ deps, input: { name, publish } }) {
+    await deps.ledger.write((tx) => {
+      const arena = arenaNamed(tx, name);
+      const settings = withFullPath(tx, { ...arena.settings, publish }, arena);
+      tx.run('UPDATE arenas SET settings = ? WHERE id = ?', JSON.stringify(settings), arena.id);
+    });
+    return showArena(deps, name).arena;
+  },
+  sites: ({ deps }) => listSites(deps.ledger.db),
   async setPaused({ deps, input: { name, paused } }) {
     await deps.ledger.write((tx) => {
       const arena = arenaNamed(tx, name);

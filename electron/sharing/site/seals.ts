@@ -14,7 +14,7 @@ import { challengeAt, isWithdrawn } from '../../questions/challenges/store.ts';
  */
 export type Seal = 'deadline' | 'entrants' | 'blind';
 
-function takesEntrants(db: Reader): boolean {
+export function takesEntrants(db: Reader): boolean {
   return isJoiningOn(db) || db.get('SELECT 1 FROM agents WHERE token_hash IS NOT NULL') !== undefined;
 }
 

@@ -85,6 +85,9 @@ function Summary({ arena }: { arena: Arena }): ReactElement {
         <Fact name="Rounds">{hasVenues && planInWords(settings.rounds)}</Fact>
         <Fact name="Challenges">{challenges.length > 0 && challenges.join(', ')}</Fact>
         <Fact name="News">{settings.gatherNews ? 'Gathered for each round' : 'None'}</Fact>
+        <Fact name="Publishes to">
+          {settings.publish && <span className="words">{settings.publish.directory}</span>}
+        </Fact>
       </Facts>
     </div>
   );

@@ -51,7 +51,8 @@ export function ArenaDialog({ arena }: { arena?: Arena }): ReactElement {
   ).data;
   function save(): Promise<Arena> {
     const { name } = form.values;
-    const settings = settingsOf(form.values);
+    // A draft may be older than a change under Publishing.
+    const settings = { ...settingsOf(form.values), publish: arena?.settings.publish ?? null };
     return arena
       ? client.arenas.edit({ name: arena.name, newName: name, settings })
       : client.arenas.add({ name, settings });
