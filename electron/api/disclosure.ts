@@ -2,8 +2,8 @@ import { ORPCError } from '@orpc/server';
 import type { Access } from '../../shared/contract/route.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { findEvent } from '../ledger/queries/events.ts';
-import { blindMode, isHidden, isHiddenAt, noteSeen, seenTogether, wasSeen } from '../ledger/seen.ts';
-import { readSetting } from '../ledger/settings.ts';
+import { isBlindMode, isHidden, isHiddenAt, noteSeen, seenTogether, wasSeen } from '../ledger/seen.ts';
+import { isOwner } from '../ledger/teammates.ts';
 import type { Call, Disclosed } from '../platform/routes.ts';
 
 function refuseHidden(ledger: Ledger, key: string): void {
@@ -11,7 +11,7 @@ function refuseHidden(ledger: Ledger, key: string): void {
   if (!(event ? isHiddenAt(ledger.db, event, ledger.now()) : isHidden(ledger.db, key))) return;
   const name = `"${event?.title ?? key}"`;
   const message = event?.sealed
-    ? `The answers to ${name} are sealed until its deadline. Unseal it to see this.`
+    ? `The answers to ${name} are sealed until its deadline.${isOwner(ledger.db) ? ' Unseal it to see this.' : ''}`
     : `This would show what blind mode hides of ${name}. Reveal the event first, or turn blind mode off.`;
   throw new ORPCError('HIDDEN', { status: 423, message, data: { event: key, isSealed: Boolean(event?.sealed) } });
 }
@@ -32,7 +32,7 @@ function notYetSeen(ledger: Ledger, keys: string[]): string[] {
 
 async function markSeen(ledger: Ledger, keys: string[]): Promise<void> {
   // Where nothing can be noted, nothing is, unless the user asks to see what blind mode hides.
-  if (keys.length === 0 || ledger.isBundle || (ledger.isReadOnly && !readSetting(ledger.db, blindMode))) return;
+  if (keys.length === 0 || ledger.isBundle || (ledger.isReadOnly && !isBlindMode(ledger.db))) return;
   await ledger.write((tx) => {
     for (const key of keys) noteSeen(tx, key);
   });
@@ -46,6 +46,8 @@ export async function disclose({ deps, host }: Call<unknown>, { discloses }: Acc
   const { ledger } = deps.ledger.isBundle && discloses === 'hidden events' ? (host.own?.() ?? deps) : deps;
   const unseen = notYetSeen(ledger, events);
   if (discloses === 'events' && !ledger.isBundle) for (const key of unseen) refuseHidden(ledger, key);
+  // Only an owner breaks a seal.
+  if (!isOwner(ledger.db)) for (const key of events) if (findEvent(ledger.db, key)?.sealed) refuseHidden(ledger, key);
   await markSeen(ledger, unseen);
   return typeof result === 'function' ? (result as () => unknown)() : result;
 }

@@ -12,6 +12,7 @@ const FEATURES: { [Name in Feature]: () => Promise<Routes<Name>> } = {
   workspace: async () => (await import('./workspace.ts')).workspace,
   diagnostics: async () => (await import('./workspace.ts')).diagnostics,
   agents: async () => (await import('./agents/routes.ts')).agents,
+  team: async () => (await import('./team/routes.ts')).team,
   backup: async () => (await import('./workspace.ts')).backup,
   services: async () => (await import('./workspace.ts')).services,
   archive: async () => (await import('../archive/routes.ts')).archive,

@@ -10,6 +10,7 @@ import sirv from 'sirv';
 import { AGENT_PREFIX } from '../../shared/contract/agent-api.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { LIMITS } from '../../shared/model/limits.ts';
+import { hasRole } from '../../shared/model/role.ts';
 import type { Host } from '../platform/host.ts';
 import { type Answer, carries, enter, listenOnLoopback, refuse, reply } from '../platform/net/loopback.ts';
 import type { Reach } from '../platform/net/reach.ts';
@@ -18,6 +19,8 @@ import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
 import { answerHealth, HEALTH_PATH } from './health.ts';
 import { router } from './router.ts';
+import { admit } from './team/admit.ts';
+import { noteWorkbench } from './team/members.ts';
 
 /** The workbench is here too, so that it stays in reach while the root shows the published site. */
 const WORKBENCH = '/workbench';
@@ -53,13 +56,13 @@ function answerOwner(host: Host, token: string, uploads: string): Answer {
   const pages = sirv(RENDERER_DIRECTORY, { dev: true });
   return async (request, response, { pathname, searchParams }) => {
     if (pathname !== '/upload' && !pathname.startsWith('/rpc/')) return pages(request, response);
-    if (!carries(request, token)) {
-      return refuse(response, 401, 'UNAUTHORIZED', 'Open the address that `reckoner serve` printed.');
-    }
+    const theirs = admit(host, token, request, response);
+    if (!theirs) return;
     if (pathname === '/upload' && request.method === 'POST') {
+      if (!hasRole(theirs.teammate)) return refuse(response, 403, 'FORBIDDEN', 'Only an owner can send files.');
       return reply(response, 200, { path: await receiveUpload(request, searchParams.get('name') ?? '', uploads) });
     }
-    const { matched } = await rpc.handle(request, response, { prefix: '/rpc', context: { host } });
+    const { matched } = await rpc.handle(request, response, { prefix: '/rpc', context: { host: theirs } });
     if (!matched) refuse(response, 404, 'NOT_FOUND', 'No such route.');
   };
 }
@@ -98,6 +101,7 @@ export async function serveHttp(host: Host, port: number, options: ServeOptions 
   });
   await announce(own.ledger, listener.port);
   const workbenchUrl = `${listener.url}${(options.publicUrl ?? options.site) ? WORKBENCH : ''}/`;
+  await noteWorkbench(own.ledger, workbenchUrl);
   return {
     token,
     workbenchUrl,

@@ -1,11 +1,12 @@
 import type { Dependencies } from '../platform/dependencies.ts';
 
-const calls = new WeakMap<Dependencies, Set<Promise<unknown>>>();
+/** By a part of the ledger that each teammate's view of it shares. */
+const calls = new WeakMap<Dependencies['ledger']['close'], Set<Promise<unknown>>>();
 
 /** Notes a call on a workspace, so that moving to another does not close this one under it. */
 export async function inFlight<Result>(deps: Dependencies, work: () => Result | PromiseLike<Result>): Promise<Result> {
-  const own = calls.get(deps) ?? new Set();
-  calls.set(deps, own);
+  const own = calls.get(deps.ledger.close) ?? new Set();
+  calls.set(deps.ledger.close, own);
   const call = Promise.resolve(work());
   own.add(call);
   try {
@@ -16,5 +17,5 @@ export async function inFlight<Result>(deps: Dependencies, work: () => Result | 
 }
 
 export async function callsEnded(deps: Dependencies): Promise<void> {
-  for (const call of calls.get(deps) ?? []) await call.catch(() => {});
+  for (const call of calls.get(deps.ledger.close) ?? []) await call.catch(() => {});
 }

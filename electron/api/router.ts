@@ -9,6 +9,7 @@ import { disclose } from './disclosure.ts';
 import { checkResult, findRoute, type Procedure, proceduresOf } from './features.ts';
 import { inFlight } from './in-flight.ts';
 import { streamProgress, toApiError } from './procedure.ts';
+import { errorFor, requireRole } from './team/roles.ts';
 
 function mapValues<From, To>(record: Record<string, From>, map: (value: From, key: string) => To): Record<string, To> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
@@ -40,7 +41,7 @@ async function perform(name: string, procedure: Procedure['~orpc'], call: Call<u
 function failure(host: Host, name: string, signal: AbortSignal | undefined, thrown: unknown): never {
   const error = toApiError(thrown);
   if (!signal?.aborted) host.log?.failed(`route ${name}`, error);
-  throw error;
+  throw errorFor(host, error);
 }
 
 const base = os
@@ -61,7 +62,11 @@ function withFullPaths(input: unknown): unknown {
 
 function procedureFor(name: string, { '~orpc': procedure }: Procedure): AnyProcedure {
   const { inputSchema, outputSchema } = procedure;
-  return (inputSchema ? base.input(inputSchema) : base).handler(({ context: { host }, input, signal }) => {
+  const guarded = base.use(({ context, next }) => {
+    requireRole(context.host, procedure.meta);
+    return next();
+  });
+  return (inputSchema ? guarded.input(inputSchema) : guarded).handler(({ context: { host }, input, signal }) => {
     const deps = host.current();
     const work = (report: Call<unknown>['report']): Promise<unknown> =>
       inFlight(deps, () => perform(name, procedure, { deps, input: withFullPaths(input), host, signal, report }));

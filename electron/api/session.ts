@@ -34,7 +34,7 @@ export interface SessionOptions {
   onOpen?: (directory: string) => void;
 }
 
-export interface Session extends Required<Omit<Host, 'log' | 'notices'>>, Pick<Host, 'log'> {
+export interface Session extends Required<Omit<Host, 'log' | 'notices' | 'teammate'>>, Pick<Host, 'log'> {
   close(): Promise<void>;
 }
 

@@ -2,6 +2,7 @@ import { parentPort } from 'node:worker_threads';
 import type { Progress } from '../../shared/contract/progress.ts';
 import { messageOf, required, UserError } from '../../shared/model/errors.ts';
 import { explainFault } from '../ledger/faults.ts';
+import { ledgerFor } from '../ledger/ledger.ts';
 import type { TaskMessage, TaskRequest } from '../platform/workers/pool.ts';
 import { openWorkspace } from '../platform/workspace/open.ts';
 import { runInline } from './features.ts';
@@ -14,7 +15,7 @@ function refuseRequest(): never {
   throw new Error('A worker makes no requests. Make them between the steps of a route.');
 }
 
-async function run({ directory, name, input, cancelled }: TaskRequest): Promise<unknown> {
+async function run({ directory, teammate, name, input, cancelled }: TaskRequest): Promise<unknown> {
   const report = (progress: Progress): void => {
     if (Atomics.load(cancelled, 0) === 1) throw new UserError('Cancelled.');
     send({ progress });
@@ -22,7 +23,8 @@ async function run({ directory, name, input, cancelled }: TaskRequest): Promise<
   // Opened anew each time: a connection that stayed would keep Windows from removing or replacing the folder.
   const deps = openWorkspace(directory, { fetch: refuseRequest });
   try {
-    return await runInline(deps, name, input, { report });
+    const ledger = teammate ? ledgerFor(deps.ledger, teammate) : deps.ledger;
+    return await runInline({ ...deps, ledger }, name, input, { report });
   } catch (error) {
     // An error loses its code on the way out of the thread.
     throw explainFault(error, directory);

@@ -1,7 +1,7 @@
 import { serviceId } from '../../shared/contract/services.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { countOf } from '../../shared/model/format.ts';
-import { blindMode } from '../ledger/seen.ts';
+import { blindModeOf } from '../ledger/seen.ts';
 import { writeSetting } from '../ledger/settings.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import { describeService, setBaseUrl } from '../platform/net/base-url.ts';
@@ -18,7 +18,8 @@ export const workspace: Routes<'workspace'> = {
   info: ({ deps }) => describeWorkspace(deps),
   revision: ({ deps }) => readRevision(deps),
   changes: ({ host, signal }) => watchRevision(host, signal),
-  setBlindMode: ({ deps, input }) => deps.ledger.write((tx) => writeSetting(tx, blindMode, input.on)),
+  setBlindMode: ({ deps, input }) =>
+    deps.ledger.write((tx) => writeSetting(tx, blindModeOf(tx.teammate?.name), input.on)),
   confirmClock: ({ deps }) => deps.ledger.confirmClock(),
   recoverFromClock: withSteps(
     {

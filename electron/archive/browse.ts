@@ -3,8 +3,7 @@ import { UserError } from '../../shared/model/errors.ts';
 import type { Capture } from '../../shared/model/page.ts';
 import { toMillis } from '../../shared/model/time.ts';
 import { venueAt } from '../../shared/venues/index.ts';
-import { blindMode } from '../ledger/seen.ts';
-import { readSetting } from '../ledger/settings.ts';
+import { isBlindMode } from '../ledger/seen.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import { findCapture, searchArchive } from './index.ts';
 
@@ -15,7 +14,7 @@ function shown({ url, title = '', text, seenAt, via, import: record }: Capture):
 /** A venue's pages quote its prices. */
 function isHidden({ ledger }: Dependencies, url: string): boolean {
   const address = URL.parse(url);
-  return readSetting(ledger.db, blindMode) && address !== null && venueAt(address) !== undefined;
+  return isBlindMode(ledger.db) && address !== null && venueAt(address) !== undefined;
 }
 
 export async function search(

@@ -4,6 +4,7 @@ import { UserError } from '../../shared/model/errors.ts';
 import type { Position } from '../../shared/model/position.ts';
 import { readEntry } from '../ledger/entries.ts';
 import { type EventRow, getEvent } from '../ledger/queries/events.ts';
+import { traderTest } from '../ledger/queries/names.ts';
 import { readVariant, type VariantRow } from '../ledger/queries/variants.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
@@ -47,8 +48,14 @@ export function readMarketClaim(db: Reader, { forecast, market }: Pick<Position,
   };
 }
 
+/** A position goes by the name on its claim, so nobody trades on a teammate's but they. */
+export function tradable(db: Reader, claim: MarketClaim): MarketClaim {
+  if (traderTest(db)(claim.variant)) return claim;
+  throw new UserError('That claim is someone else’s, and so are the positions on it.');
+}
+
 export function claimNamed(db: Reader, id: string): MarketClaim {
   const [forecast = '', ...market] = id.split(':');
-  if (market.length > 0) return readMarketClaim(db, { forecast, market: market.join(':') });
+  if (market.length > 0) return tradable(db, readMarketClaim(db, { forecast, market: market.join(':') }));
   throw new UserError(`"${id}" is no claim on a market. Only a market has a price to take a position at.`);
 }

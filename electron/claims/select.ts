@@ -7,11 +7,12 @@ import { readEntry, readHead } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { sourcesBehind } from '../ledger/queries/claims.ts';
 import { type EventRow, getEvent, searchable } from '../ledger/queries/events.ts';
-import { isOwnPerson, meantBy } from '../ledger/queries/names.ts';
-import { mayLeave } from '../ledger/queries/privacy.ts';
+import { meantBy, ownPersonTest, traderTest } from '../ledger/queries/names.ts';
+import { mayLeave, unreadableEvents } from '../ledger/queries/privacy.ts';
 import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
 import { isHiddenAt } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
+import { isOwner } from '../ledger/teammates.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
 import { contractsLeft, readHoldings, stakeLeft } from '../ledger/queries/holdings.ts';
 import { type Claimed, readClaimed } from './rule.ts';
@@ -145,7 +146,8 @@ export function* matchesOf(ledger: Ledger, filter: ReadBy<ClaimFilter>, from?: n
   const { group, reader } = filter;
   const all = readVariants(db).filter(({ forecasterId }) => !reader || forecasterId === reader.id);
   const wanted = filter.forecaster === undefined ? all : meantBy(filter.forecaster, all);
-  const variants = new Map(wanted.map((variant) => [variant.seq, variant]));
+  const [isOwnPerson, mayTrade, unreadable] = [ownPersonTest(db), traderTest(db), unreadableEvents(db)];
+  const variants = new Map(wanted.filter((one) => isOwner(db) || isOwnPerson(one)).map((one) => [one.seq, one]));
   const positions = Map.groupBy(
     (filter.only ? [] : readHoldings(db, reader?.name)).flatMap((one) =>
       contractsLeft(one) > 0 ? { ...one.body, stakeUsd: stakeLeft(one) } : [],
@@ -156,8 +158,8 @@ export function* matchesOf(ledger: Ledger, filter: ReadBy<ClaimFilter>, from?: n
   const subjects = new Map<number, Subject>();
   for (const row of rowsOf(db, filter, from ?? readHead(db).size, reader ? [...variants.keys()] : null)) {
     const variant = variants.get(row.variant);
-    if (!variant) continue;
-    const held = positions.get(row.id) ?? [];
+    if (!variant || unreadable.has(row.event)) continue;
+    const held = positions.get(row.id)?.filter(() => mayTrade(variant)) ?? [];
     const stands = last === null || (last.has(row.seq) && variant.arm === null);
     if (!stands && held.length === 0) continue;
     if (subjects.size >= REMEMBERED) subjects.clear();

@@ -50,6 +50,7 @@ const COMMANDS: Record<string, Record<string, Load>> = {
     claims: async () => (await import('./claims.ts')).addClaims,
   },
   'Keep and share': {
+    team: async () => (await import('./team.ts')).addTeam,
     checkpoint: async () => (await import('./checkpoint.ts')).addCheckpoint,
     report: async () => (await import('./report.ts')).addReport,
     publish: async () => (await import('./publish.ts')).addPublish,

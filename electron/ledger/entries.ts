@@ -5,6 +5,7 @@ import { heldSchema } from './fields.ts';
 import { kindNow, STORED_SCHEMAS, type StoredEntry, upgrade } from './format-1/upgrade.ts';
 import { canonicalJson, entryIdOf } from './hash.ts';
 import { rootAt } from './merkle.ts';
+import { redacted } from './redact.ts';
 import { withTextsRead } from './references.ts';
 import { memoized, type Reader } from './sql.ts';
 
@@ -95,7 +96,7 @@ export function readEntry<K extends Kind = Kind>(db: Reader, which: string | num
     throw new UserError(`This ledger has no ${kinds[0] ?? 'entry'} ${which}.`);
   }
   const entry = parseEntry(db, row);
-  return { ...entry, body: withTextsRead(db, entry) } as Entry<K>;
+  return redacted(db, { ...entry, body: withTextsRead(db, entry) } as Entry<K>);
 }
 
 /** The time that `readEntry` gives, without reading the body. */

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stamp } from '../../shared/model/common.ts';
 import type { Body, Kind } from '../../shared/model/entry.ts';
 import { UserError } from '../../shared/model/errors.ts';
+import type { Teammate } from '../../shared/model/role.ts';
 import { DAY, dayOf, MINUTE, toInstant } from '../../shared/model/time.ts';
 import { packBlob, storeBlob, type Visibility } from './blobs.ts';
 import { connect, watchForChange } from './connect.ts';
@@ -76,7 +77,7 @@ export interface Ledger extends Disposable {
   write<T>(work: (tx: Transaction) => T, options?: WriteOptions): Promise<T>;
   /** Changes whenever any process commits anything. */
   revision(): string;
-  close(): void;
+  readonly close: () => void;
 }
 
 /** Appends a run of entries. It remembers what it has read and written, so nothing else may write until the run ends. */
@@ -186,5 +187,19 @@ export function openLedger(directory: string, clock: () => number, copyOf?: stri
       reader.column<string>("SELECT data_version || '.' || total_changes() FROM pragma_data_version")[0] ?? '',
     close: () => void connection.close(),
     [Symbol.dispose]: () => void connection.close(),
+  };
+}
+
+/** The same ledger, with every handle working for a teammate. `check` runs under the lock of each write. */
+export function ledgerFor(ledger: Ledger, teammate: Teammate, check?: () => void): Ledger {
+  return {
+    ...ledger,
+    db: { ...ledger.db, teammate },
+    read: (work) => ledger.read((db) => work({ ...db, teammate })),
+    write: (work, options) =>
+      ledger.write((tx) => {
+        check?.();
+        return work({ ...tx, teammate });
+      }, options),
   };
 }

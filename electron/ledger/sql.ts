@@ -1,9 +1,12 @@
 import type Database from 'better-sqlite3';
+import type { Teammate } from '../../shared/model/role.ts';
 
 export type SqlValue = string | number | Buffer | null;
 
 /** A handle that can only read. Queries are plain functions that take one first. */
 export interface Reader {
+  /** Whom it reads for. What is seen, sealed, private and "mine" depends on it. */
+  readonly teammate?: Teammate | undefined;
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined;
   all<Row>(sql: string, ...values: SqlValue[]): Row[];
   /** The first value of each row. */

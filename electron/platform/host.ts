@@ -1,5 +1,6 @@
 import type { ReportProgress } from '../../shared/contract/progress.ts';
 import type { PageNotice } from '../../shared/contract/workspace.ts';
+import type { Teammate } from '../../shared/model/role.ts';
 import type { Dependencies } from './dependencies.ts';
 
 /** It takes no free text, so no key or content can reach it. What is named is named by the code. */
@@ -23,6 +24,8 @@ export type RunTask = (deps: Dependencies, name: string, input: unknown, options
 
 /** What the window, the HTTP server and the command line each give the API. */
 export interface Host {
+  /** Whose token a request came with. Absent for the workspace's owner. */
+  teammate?: Teammate;
   /** The workspace that is open now. */
   current(): Dependencies;
   /** The user's own workspace, where the host can show another in front of it. */

@@ -5,6 +5,8 @@ import { type Change, changesBetween, ruleChanged } from '../../shared/model/rul
 import { DAY, earliest, SECOND } from '../../shared/model/time.ts';
 import { readEntry, readVersion } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
+import { IS_READABLE, unreadableList } from '../ledger/queries/privacy.ts';
+import { isOwner } from '../ledger/teammates.ts';
 import { resultMark } from './dismissals.ts';
 import { EVENT_COLUMNS, type EventRow } from '../ledger/queries/events.ts';
 import { isOwn } from '../ledger/queries/origins.ts';
@@ -62,7 +64,7 @@ interface Scope {
 /** When it became the user's to resolve, or null. */
 function dueSince({ db, now }: Scope, event: EventRow): number | null {
   const at = isOwnQuestion(event.key) ? event.scheduledClose : isChallenge(event.key) ? event.settlesAt : null;
-  if (at === null || at > now || event.disputed || !isOwn(db, event.seq)) return null;
+  if (at === null || at > now || event.disputed || !isOwner(db) || !isOwn(db, event.seq)) return null;
   return isOwnQuestion(event.key) || challengeAt(db, event.seq).terms.source.kind === 'manual' ? at : null;
 }
 
@@ -141,7 +143,8 @@ function inOrder(subjects: Subject[]): Subject[] {
 
 /** No other can be on a queue. */
 function recentEvents(db: Reader, now: number): number[] {
-  return db.column('SELECT seq FROM events WHERE coalesce(settled_at >= ?, true)', now - RESULT_KEPT.yours);
+  const sql = `SELECT seq FROM events WHERE coalesce(settled_at >= ?, true) AND ${IS_READABLE}`;
+  return db.column(sql, now - RESULT_KEPT.yours, unreadableList(db));
 }
 
 /** Those of these events that need a person, in the queue's order. Today and its alerts both read this. */

@@ -6,6 +6,7 @@ import { slotsById } from '../ledger/queries/events.ts';
 import { ageOf, latestQuotes, priceAt, type Quotes } from '../ledger/queries/quotes.ts';
 import { wasSeen } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
+import { isOwner } from '../ledger/teammates.ts';
 import { unpackVector, valueAt } from '../ledger/vectors.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Disclosed } from '../platform/routes.ts';
@@ -72,7 +73,7 @@ export function readToday(deps: Dependencies, { name, limit }: QueueQuery): Disc
     const subjects = recentSubjects(deps.ledger, person);
     const items = subjects.slice(0, limit).map((subject) => itemOf(db, subject, now));
     const people = readPeople(db).map((one) => one.name);
-    const chores = listChores(deps, now);
+    const chores = isOwner(db) ? listChores(deps, now) : [];
     return {
       result: { at: toInstant(now), name: person.name, people, total: subjects.length, items, chores },
       events: items.filter(({ priceAge, reasons }) => priceAge || reasons.some(disclosesAny)).map(({ key }) => key),

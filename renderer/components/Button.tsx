@@ -2,20 +2,31 @@ import { useMutation } from '@tanstack/react-query';
 import type { LucideIcon } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { Button as AriaButton, type ButtonProps, Tooltip, TooltipTrigger } from 'react-aria-components';
+import type { Role } from '../../shared/model/role.ts';
 import type { CommandName } from '../../shared/presentation/commands.ts';
 import type { Route } from '../state/address.ts';
-import { useIsReadOnly } from '../state/api.ts';
+import { useHasRole, useIsReadOnly } from '../state/api.ts';
 import { go } from '../state/navigation.ts';
 import { usePressedBy } from '../state/presses.ts';
 
-/** Leaves out what would change the workspace, while that is read-only. */
-export function Writes({ children }: { children: ReactNode }): ReactNode {
-  return useIsReadOnly() ? null : children;
+interface OnlyProps {
+  by?: Role;
+  children: ReactNode;
+}
+
+/** Leaves out what a teammate's role does not allow. */
+export function Only({ by = 'owner', children }: OnlyProps): ReactNode {
+  return useHasRole(by) ? children : null;
+}
+
+/** The same for what would change the workspace, which a read-only one leaves out too. */
+export function Writes(props: OnlyProps): ReactNode {
+  return useIsReadOnly() ? null : <Only {...props} />;
 }
 
 interface Common extends Omit<ButtonProps, 'children' | 'className'> {
-  /** It changes the workspace, or opens a dialog that does, so a read-only workspace does not offer it. */
-  writes?: boolean;
+  /** It changes the workspace, or opens a dialog that does, so a read-only workspace does not offer it. `true` is for owners. */
+  writes?: boolean | Role;
 }
 
 interface IconProps extends Common {
@@ -48,7 +59,7 @@ export function Button({ look = 'plain', icon: Icon, writes, command, to, childr
       {children}
     </AriaButton>
   );
-  return writes ? <Writes>{button}</Writes> : button;
+  return writes ? <Writes by={writes === true ? 'owner' : writes}>{button}</Writes> : button;
 }
 
 interface ActionProps extends Props {
@@ -78,5 +89,5 @@ export function IconButton({ icon: Icon, label, writes, ...props }: IconProps): 
       </Tooltip>
     </TooltipTrigger>
   );
-  return writes ? <Writes>{button}</Writes> : button;
+  return writes ? <Writes by={writes === true ? 'owner' : writes}>{button}</Writes> : button;
 }

@@ -1,6 +1,8 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType, ReactElement, ReactNode } from 'react';
+import { hasRole, type Role, type Teammate } from '../../shared/model/role.ts';
 import type { Places, Route } from '../state/address.ts';
+import { useTeammate } from '../state/api.ts';
 import { go } from '../state/navigation.ts';
 import { Tabs } from './Layout.tsx';
 
@@ -17,7 +19,17 @@ export interface Screen<Id extends string = keyof Places, Tab extends string = s
   place: { icon: LucideIcon; letter: string; Activity?: ComponentType } | { under: keyof Places };
   /** Titles by id, in order. */
   tabs?: Record<Tab, string>;
+  /** The least role that sees it, and which of its tabs, if not all. Without it, it is for owners. */
+  openTo?: { role: Role; tabs?: Tab[] };
   load: () => Promise<ComponentType<ScreenProps>>;
+}
+
+/** The titles by id of the tabs that someone may open. */
+export function tabsFor(
+  who: Teammate | null,
+  { tabs = {}, openTo }: Pick<Screen, 'tabs' | 'openTo'>,
+): [string, string][] {
+  return Object.entries(tabs).filter(([id]) => hasRole(who) || (openTo?.tabs?.includes(id) ?? true));
 }
 
 interface ScreenTabsProps<Name extends keyof Places> extends ScreenProps {
@@ -32,7 +44,7 @@ export function ScreenTabs<Name extends keyof Places>({
   counts,
   panels,
 }: ScreenTabsProps<Name>): ReactElement {
-  const tabs = Object.entries(screen.tabs ?? {}).map(([id, title]) => ({
+  const tabs = tabsFor(useTeammate(), screen).map(([id, title]) => ({
     id,
     title,
     count: counts?.[id as Places[Name]],

@@ -5,6 +5,7 @@ import {
   Eye,
   EyeOff,
   Info,
+  Link2Off,
   LoaderCircle,
   type LucideIcon,
   TriangleAlert,
@@ -13,7 +14,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Progress } from '../../shared/contract/progress.ts';
 import { hiddenEvent } from '../../shared/contract/route.ts';
 import { copyDiagnostics } from '../state/actions.ts';
-import { client, useWorkspace } from '../state/api.ts';
+import { client, useHasRole, useWorkspace } from '../state/api.ts';
 import type { LongWork } from '../state/long-work.ts';
 import type { Tone } from './Badge.tsx';
 import { ActionButton, Button } from './Button.tsx';
@@ -88,7 +89,7 @@ export function Loading({ what }: { what: string }): ReactElement {
 
 function Hidden({ event, isSealed }: { event: string; isSealed: boolean }): ReactElement {
   const action = (
-    <ActionButton icon={Eye} act={() => client.events.reveal({ event })}>
+    <ActionButton writes={isSealed || 'forecaster'} icon={Eye} act={() => client.events.reveal({ event })}>
       {isSealed ? 'Unseal' : 'Reveal'}
     </ActionButton>
   );
@@ -100,6 +101,14 @@ function Hidden({ event, isSealed }: { event: string; isSealed: boolean }): Reac
 }
 
 export function Failed({ what, error, retry }: { what: string; error: Error; retry: () => unknown }): ReactElement {
+  const isOwner = useHasRole('owner');
+  if ('code' in error && error.code === 'UNAUTHORIZED') {
+    return (
+      <Empty icon={Link2Off} title="This link no longer works">
+        {error.message}
+      </Empty>
+    );
+  }
   const hidden = hiddenEvent.safeParse(error).data;
   if (hidden) return <Hidden {...hidden.data} />;
   const isUsersToMend = 'code' in error && error.code === 'UNPROCESSABLE_CONTENT';
@@ -111,7 +120,7 @@ export function Failed({ what, error, retry }: { what: string; error: Error; ret
         actions={
           <>
             <Button onPress={() => void retry()}>Try again</Button>
-            {!isUsersToMend && (
+            {!isUsersToMend && isOwner && (
               <Button look="quiet" onPress={copyDiagnostics}>
                 Copy diagnostics
               </Button>

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { WorkspaceInfo } from '../../shared/contract/workspace.ts';
 import { messageOf } from '../../shared/model/errors.ts';
 import { hasBundleName } from '../../shared/model/files.ts';
+import { hasRole } from '../../shared/model/role.ts';
 import type { RecentWorkspace } from '../../shared/presentation/desktop.ts';
 import { client, ON_DEMAND, useWorkspace, workspaceNow } from './api.ts';
 import { chooseFiles, copyText, desktop } from './host.ts';
@@ -78,7 +79,7 @@ export function copyDiagnostics(): void {
 
 /** The message may quote the workspace, so it stays in the page. */
 export function logFault(error: unknown): void {
-  if (!(error instanceof Error)) return;
+  if (!(error instanceof Error) || !hasRole(workspaceNow()?.teammate)) return;
   const stack = (error.stack ?? '').replace(error.message, '').slice(0, 20_000);
   client.diagnostics.logFault({ name: error.name.slice(0, 100), stack }).catch(() => {});
 }

@@ -3,6 +3,7 @@ import { createTanstackQueryUtils } from '@orpc/tanstack-query';
 import { MutationCache, type Query, QueryClient, type QueryKey, useQuery } from '@tanstack/react-query';
 import type { Client } from '../../shared/contract/index.ts';
 import type { Topic, WorkspaceInfo } from '../../shared/contract/workspace.ts';
+import { hasRole, type Role, type Teammate } from '../../shared/model/role.ts';
 import { connect } from './host.ts';
 import { toastError } from './toasts.ts';
 
@@ -133,4 +134,13 @@ export function workspaceNow(): WorkspaceInfo | undefined {
 /** True in a bundle or a read-only folder. A button needs only its `writes` property. */
 export function useIsReadOnly(): boolean {
   return useQuery({ ...WORKSPACE, select: ({ isReadOnly }) => isReadOnly }).data ?? false;
+}
+
+/** Null for the workspace's own owner. */
+export function useTeammate(): Teammate | null {
+  return useQuery({ ...WORKSPACE, select: ({ teammate }) => teammate }).data ?? null;
+}
+
+export function useHasRole(least: Role): boolean {
+  return hasRole(useTeammate(), least);
 }

@@ -1,3 +1,4 @@
+import { hasRole } from '../../shared/model/role.ts';
 import { COMMANDS, type CommandName } from '../../shared/presentation/commands.ts';
 import type { DesktopCommand, Subject, Theme } from '../../shared/presentation/desktop.ts';
 import {
@@ -45,6 +46,7 @@ const ACTS: Record<CommandName, () => void | Promise<void>> = {
   download: () => showDialog('download'),
   addForecaster: () => pressAt({ screen: 'settings', tab: 'forecasters' }, 'addForecaster'),
   addAgent: () => pressAt({ screen: 'arenas', tab: 'entrants' }, 'addAgent'),
+  addTeammate: () => pressAt({ screen: 'settings', tab: 'team' }, 'addTeammate'),
   newArena: () => pressAt({ screen: 'arenas' }, 'newArena'),
   newChallenge: () => showDialog('challenge'),
   newStudy: () => pressAt({ screen: 'experiments', tab: 'studies' }, 'newStudy'),
@@ -72,7 +74,18 @@ export const COMMAND_NAMES = (Object.keys(COMMANDS) as CommandName[]).filter(
   (name) => desktop !== undefined || !COMMANDS[name].needsDesktop,
 );
 
+function isAllowed(name: CommandName): boolean {
+  const [{ role, leaves }, teammate] = [COMMANDS[name], workspaceNow()?.teammate];
+  return hasRole(teammate, role) && !(teammate && leaves);
+}
+
+/** Those of them that the user may give. */
+export function offeredCommands(): CommandName[] {
+  return COMMAND_NAMES.filter(isAllowed);
+}
+
 export function run(name: CommandName): void {
+  if (!isAllowed(name)) return;
   if (COMMANDS[name].writes && !mayWrite()) return;
   Promise.resolve(ACTS[name]()).catch(toastError);
 }

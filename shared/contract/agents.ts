@@ -13,7 +13,7 @@ export const agent = z.object({
 });
 export type Agent = z.infer<typeof agent>;
 
-const issuedToken = z.object({
+export const issuedToken = z.object({
   name: z.string(),
   token: z.string().describe('Given this once: the workspace keeps only its hash'),
 });
@@ -34,7 +34,7 @@ const agentAccess = agentSwitch.extend({
 });
 export type AgentAccess = z.infer<typeof agentAccess>;
 
-const named = z.object({
+export const named = z.object({
   name: z
     .string()
     .trim()

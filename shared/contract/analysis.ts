@@ -180,20 +180,39 @@ const partQuery = query.extend({ row: z.string(), part, limit: z.int().min(1).ma
 export type PartQuery = z.infer<typeof partQuery>;
 
 export const analysis = {
-  breakdown: safe.input(query.extend({ grouping })).output(breakdown),
+  breakdown: safe.openTo('reader').input(query.extend({ grouping })).output(breakdown),
   /** The binned diagrams alone, which need no single probability. */
-  calibration: safe.input(query).output(analysed.extend({ rows: z.array(binnedRow) })),
-  reliability: safe.input(query).output(analysed.extend({ rows: z.array(reliabilityRow) })),
+  calibration: safe
+    .openTo('reader')
+    .input(query)
+    .output(analysed.extend({ rows: z.array(binnedRow) })),
+  reliability: safe
+    .openTo('reader')
+    .input(query)
+    .output(analysed.extend({ rows: z.array(reliabilityRow) })),
   /** The same. Nothing in it is ever pending. */
   firstReliability: safe
+    .openTo('reader')
     .input(query)
     .output(analysed.extend({ rows: z.array(reliabilityRow), pending: z.boolean().default(false) })),
-  conservatism: safe.input(query).output(analysed.extend({ rows: z.array(conservatismRow) })),
-  consistency: safe.input(query).output(consistency),
-  structure: safe.input(z.object({ event: z.string() })).output(structureDetail),
+  conservatism: safe
+    .openTo('reader')
+    .input(query)
+    .output(analysed.extend({ rows: z.array(conservatismRow) })),
+  consistency: safe.openTo('reader').input(query).output(consistency),
+  structure: safe
+    .openTo('reader')
+    .input(z.object({ event: z.string() }))
+    .output(structureDetail),
   correctStructure: safe.input(structureCorrection).output(z.void()),
-  returns: safe.input(query.extend({ betting: betting.prefault({}) })).output(returns),
-  skill: safe.input(query).output(analysed.extend({ rows: z.array(skillRow) })),
+  returns: safe
+    .openTo('reader')
+    .input(query.extend({ betting: betting.prefault({}) }))
+    .output(returns),
+  skill: safe
+    .openTo('reader')
+    .input(query)
+    .output(analysed.extend({ rows: z.array(skillRow) })),
   /** The probabilities behind a point of a chart or a line of a table. */
-  behind: safe.input(partQuery).output(scoredProbabilities),
+  behind: safe.openTo('reader').input(partQuery).output(scoredProbabilities),
 };

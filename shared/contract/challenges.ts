@@ -301,14 +301,14 @@ const manualSettlement = one.extend({
 export type ManualSettlement = z.infer<typeof manualSettlement>;
 
 export const challenges = {
-  list: safe.input(challengeQuery).output(challengeList),
-  get: safe.input(one).output(challengeDetail),
-  evidence: safe.input(one).output(challengeEvidence),
-  records: safe.output(trackRecords),
+  list: safe.openTo('reader').input(challengeQuery).output(challengeList),
+  get: safe.openTo('reader').input(one).output(challengeDetail),
+  evidence: safe.openTo('reader').input(one).output(challengeEvidence),
+  records: safe.openTo('reader').output(trackRecords),
   /** The track records of the filter's shape, under its other settings, with derived forecasters. */
-  leaderboard: safe.input(scoreSettings).output(shapeLeaderboard),
+  leaderboard: safe.openTo('reader').input(scoreSettings).output(shapeLeaderboard),
   /** The settled answers behind a track record, or behind one bin of its reliability diagram. */
-  results: safe.input(recordQuery).output(recordResults),
+  results: safe.openTo('reader').input(recordQuery).output(recordResults),
   templates: safe.output(z.array(templateView)),
   /** The rule that `publish` would freeze, or why it would refuse. */
   preview: safe.input(publication).output(z.object({ title: z.string(), ruleInWords })),
@@ -316,7 +316,10 @@ export const challenges = {
   trySources: safe.input(publication).output(z.array(sourceProblem)),
   publish: safe.input(publication).output(challengeDetail.extend({ warnings: z.array(z.string()) })),
   /** A person's own answer. */
-  submit: safe.input(submissionInput.extend({ name: text(80) })).output(submissionReceipt),
+  submit: safe
+    .openTo('forecaster')
+    .input(submissionInput.extend({ name: text(80) }))
+    .output(submissionReceipt),
   /** Shows the owner every answer ahead of the deadline. A person's later answers are then not blind. */
   unseal: revealing.input(one),
   estimate: safe.input(askRequest).output(runEstimate),

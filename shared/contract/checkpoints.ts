@@ -60,7 +60,10 @@ export const checkpoints = {
   trustRoots: safe.input(z.object({ pem: z.string().max(200_000) })),
   forgetRoot: safe.input(z.object({ fingerprint: z.string() })),
   /** For each of an event's forecasts. It holds no price or probability. */
-  evidence: safe.input(z.object({ event: z.string() })).output(z.array(timeEvidence)),
+  evidence: safe
+    .openTo('reader')
+    .input(z.object({ event: z.string() }))
+    .output(z.array(timeEvidence)),
 };
 
 const reportRequest = z.object({ path: z.string().min(1), settings: scoreSettings.prefault({}) });

@@ -119,19 +119,22 @@ export type StatedRule = z.infer<typeof statedRule>;
 
 export const claims = {
   /** Newest first. */
-  list: disclosing.input(claimQuery).output(claimPage),
-  count: safe.input(claimFilter).output(claimCount),
-  exposure: disclosing.input(exposureQuery).output(exposure),
+  list: disclosing.openTo('forecaster').input(claimQuery).output(claimPage),
+  count: safe.openTo('forecaster').input(claimFilter).output(claimCount),
+  exposure: disclosing.openTo('forecaster').input(exposureQuery).output(exposure),
   /** Each rule that changed after claims were written under it, the latest change first. */
-  drift: safe.input(claimFilter).output(z.array(driftedRule)),
+  drift: safe.openTo('forecaster').input(claimFilter).output(z.array(driftedRule)),
   /** The workspace's own, or one agent's. They are never mixed. */
-  positions: disclosing.input(z.object({ agent: z.string().optional() }).optional()).output(portfolio),
+  positions: disclosing.openTo('forecaster').input(z.object({ agent: z.string().optional() }).optional()).output(portfolio),
   /** Fetches the order book of a claim's market, less what this workspace's paper orders have taken from it. */
-  orderBook: disclosing.input(z.object({ claim: z.string() })).output(claimBook),
+  orderBook: disclosing
+    .openTo('forecaster')
+    .input(z.object({ claim: z.string() }))
+    .output(claimBook),
   /** Buys on paper through a fresh order book, and no deeper. */
-  takePosition: disclosing.input(positionOrder).output(positionView),
+  takePosition: disclosing.openTo('forecaster').input(positionOrder).output(positionView),
   /** Sells on paper in the same way. */
-  exitPosition: disclosing.input(exitOrder).output(positionView),
+  exitPosition: disclosing.openTo('forecaster').input(exitOrder).output(positionView),
   /** Amends an open event that lacks criteria or a resolution source, so that it can be forecast. */
   stateRule: safe.input(statedRule).output(z.object({ version: entryId })),
 };

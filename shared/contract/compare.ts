@@ -92,8 +92,8 @@ export const matrix = z.object({
 export type Matrix = z.infer<typeof matrix>;
 
 export const compare = {
-  pair: safe.input(comparisonQuery).output(comparison),
-  matrix: safe.input(scoreSettings).output(matrix),
+  pair: safe.openTo('reader').input(comparisonQuery).output(comparison),
+  matrix: safe.openTo('reader').input(scoreSettings).output(matrix),
 };
 
 const OPPOSITES = { better: 'worse', worse: 'better' } as const;

@@ -160,7 +160,7 @@ const forecastView = z.object({
   id: entryId,
   ...author,
   type: forecasterType,
-  ownName: text.describe("The person's name, if it was typed in this workspace"),
+  ownName: text.describe("The person's name, if it was typed in this workspace, or for a teammate if it is theirs"),
   standing,
   madeAt: instant.nullable(),
   mode: contextMode.nullable(),
@@ -242,7 +242,8 @@ export const eventDetail = eventHead.extend({
   own: z
     .object({
       isPrivate: z.boolean(),
-      isMine: z.boolean().describe('It was written in this workspace'),
+      isMine: z.boolean().describe('It was written in this workspace, and the caller may change it'),
+      author: z.string().nullable().describe('The teammate who wrote it'),
       note: z.string().nullable().describe('How its outcome was known, or why it was corrected'),
     })
     .nullable()
@@ -316,20 +317,20 @@ const foundEvent = eventHead.pick({ key: true, title: true, close: true }).exten
 export type FoundEvent = z.infer<typeof foundEvent>;
 
 export const events = {
-  list: disclosing.input(eventQuery).output(eventPage),
+  list: disclosing.openTo('reader').input(eventQuery).output(eventPage),
   /** No price and no forecast, so that it reveals nothing. */
-  find: safe.input(eventSearch).output(z.array(foundEvent)),
-  facets: safe.output(facets),
-  get: disclosing.input(oneEvent.extend({ baseline })).output(eventDetail),
+  find: safe.openTo('reader').input(eventSearch).output(z.array(foundEvent)),
+  facets: safe.openTo('reader').output(facets),
+  get: disclosing.openTo('reader').input(oneEvent.extend({ baseline })).output(eventDetail),
   /** What ensembles, recalibrations and blends say in each round. None while blind mode hides the event. */
-  derived: disclosing.input(oneEvent).output(z.array(derivedView)),
+  derived: disclosing.openTo('reader').input(oneEvent).output(z.array(derivedView)),
   /** Lifts blind mode or the seal for one event, for good. */
-  reveal: revealing.input(oneEvent),
+  reveal: revealing.openTo('forecaster').input(oneEvent),
   /** Every entry that concerns the event, newest first. */
-  trail: safe.input(oneEvent).output(z.array(trailEntry)),
+  trail: safe.openTo('reader').input(oneEvent).output(z.array(trailEntry)),
   /** The canonical JSON that an entry's id is the hash of. */
   entry: disclosing.input(oneEvent.extend({ id: entryId })).output(z.string()),
   /** Adds and removes tags of the user's own, which enter no entry and no bundle. It gives all that the event then has. */
   tag: safe.input(oneEvent.extend({ add: tags.default([]), remove: tags.default([]) })).output(z.array(eventTag)),
-  forecast: safe.input(ownForecast).output(savedForecast),
+  forecast: safe.openTo('forecaster').input(ownForecast).output(savedForecast),
 };

@@ -32,6 +32,7 @@ export const CONTRACTS = {
   claims: async () => (await import('./claims.ts')).claims,
   bundles: async () => (await import('./bundles.ts')).bundles,
   agents: async () => (await import('./agents.ts')).agents,
+  team: async () => (await import('./team.ts')).team,
   checkpoints: async () => (await import('./checkpoints.ts')).checkpoints,
   reports: async () => (await import('./checkpoints.ts')).reports,
   site: async () => (await import('./site.ts')).site,

@@ -92,6 +92,7 @@ export const links = {
     .output(withProgress(z.array(named.extend({ wasLinked: z.boolean() })))),
   list: safe.input(scope).output(withProgress(z.array(link))),
   prices: disclosing
+    .openTo('reader')
     .input(z.object({ event: z.string(), baseline: z.enum(BASELINES).default('normalized') }))
     .output(linkedPrices),
 };

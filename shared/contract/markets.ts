@@ -133,7 +133,7 @@ export const markets = {
   /** Rebuilds the rounds of a plan's events from their price history, and records their results. */
   replay: safe.input(replayPlan.pick({ request: true, events: true })).output(withProgress(replayResult)),
   /** Reads what is stored, with no request to the venue. */
-  history: disclosing.input(oneEvent).output(priceHistory),
+  history: disclosing.openTo('reader').input(oneEvent).output(priceHistory),
   /** Fetches the history of markets that a sync leaves out of a large event. */
   fetchHistory: safe
     .input(oneEvent.extend({ markets: z.array(z.string()).min(1).max(50) }))

@@ -80,10 +80,16 @@ export type Understood = z.infer<typeof understood>;
 /** The questions that the user writes and resolves. They are forecast as any event is. */
 export const questions = {
   /** Takes a typed line apart, and records nothing. */
-  understand: safe.input(z.object({ line: z.string().max(2000), timeZone })).output(understood),
-  add: safe.input(newQuestion).output(ownQuestion),
-  amend: safe.input(amendment).output(ownQuestion),
+  understand: safe
+    .openTo('forecaster')
+    .input(z.object({ line: z.string().max(2000), timeZone }))
+    .output(understood),
+  add: safe.openTo('forecaster').input(newQuestion).output(ownQuestion),
+  amend: safe.openTo('forecaster').input(amendment).output(ownQuestion),
   resolve: safe.input(resolution).output(ownQuestion),
   /** Those that wait to be resolved first, then by date. */
-  list: safe.input(z.object({ status: eventStatus.optional(), timeZone })).output(z.array(ownQuestion)),
+  list: safe
+    .openTo('forecaster')
+    .input(z.object({ status: eventStatus.optional(), timeZone }))
+    .output(z.array(ownQuestion)),
 };

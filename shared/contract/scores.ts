@@ -194,12 +194,15 @@ export type EvidenceQuery = z.input<typeof evidenceQuery> & { settings: ScoreSet
 
 export const scores = {
   /** The names that the forecaster, prompt and shape filters take. */
-  choices: safe.output(filterChoices),
+  choices: safe.openTo('reader').output(filterChoices),
   /** Brings the stored table up to date. Every reading does so too, so this only saves the next one the wait. */
   refresh: safe.output(z.void()),
-  leaderboard: safe.input(scoreSettings).output(leaderboard),
+  leaderboard: safe.openTo('reader').input(scoreSettings).output(leaderboard),
   /** The same. No interval is ever pending. */
-  first: safe.input(scoreSettings).output(leaderboard.extend({ pending: z.boolean().default(false) })),
+  first: safe
+    .openTo('reader')
+    .input(scoreSettings)
+    .output(leaderboard.extend({ pending: z.boolean().default(false) })),
   /** How a row's evidence against the market, or another row, grew. */
-  evidence: safe.input(evidenceQuery).output(evidencePath),
+  evidence: safe.openTo('reader').input(evidenceQuery).output(evidencePath),
 };

@@ -104,14 +104,14 @@ const dismissal = z.object({ name, events: z.array(z.object({ event: z.string(),
 export type Dismissal = z.infer<typeof dismissal>;
 
 export const today = {
-  queue: disclosing.input(queueQuery).output(queue),
+  queue: disclosing.openTo('forecaster').input(queueQuery).output(queue),
   /**
    * Takes events off the queue until something new happens to them. Where you have a forecast this reaffirms it: it goes
    * on standing, and as no entry is added, no score can change.
    */
-  dismiss: safe.input(dismissal),
+  dismiss: safe.openTo('forecaster').input(dismissal),
   /** Forgets that they were dismissed. */
-  restore: safe.input(dismissal),
+  restore: safe.openTo('forecaster').input(dismissal),
   settings: safe.output(settingsView),
   configure: safe.input(todaySettings.partial()).output(settingsView),
   /** The address is a secret, and is kept with the keys. Null forgets it, and the alerts that wait for it. */

@@ -1,11 +1,13 @@
 import { eventIterator } from '@orpc/contract';
 import { z } from 'zod';
+import { teammate } from '../model/role.ts';
 import { withProgress } from './progress.ts';
 import { safe } from './route.ts';
 import { changedOutcomes } from './verdicts.ts';
 
 const workspaceInfo = z.object({
-  directory: z.string(),
+  teammate: teammate.nullable().describe('Who is asking, if they came with a token of their own'),
+  directory: z.string().describe('Empty for anyone but an owner'),
   author: z.string().describe("The workspace's public key"),
   entries: z.int(),
   events: z.int(),
@@ -91,11 +93,12 @@ const clockRecovery = z.object({
 export type ClockRecovery = z.infer<typeof clockRecovery>;
 
 export const workspace = {
-  info: safe.output(workspaceInfo),
-  revision: safe.output(revision),
+  info: safe.openTo('reader').output(workspaceInfo),
+  revision: safe.openTo('reader').output(revision),
   /** The revision now, and again whenever any process changes the workspace, a minute begins or another is opened. */
-  changes: safe.output(eventIterator(revision)),
-  setBlindMode: safe.input(z.object({ on: z.boolean() })),
+  changes: safe.openTo('reader').output(eventIterator(revision)),
+  /** A teammate's switch is their own. */
+  setBlindMode: safe.openTo('forecaster').input(z.object({ on: z.boolean() })),
   /** Lets writing go on after a long absence. */
   confirmClock: safe,
   /** Backs up, then removes the entries that the timestamp authority's time shows to be dated in the future. */

@@ -7,7 +7,7 @@ import { decision } from './decision.ts';
 import { derivation } from './derivation.ts';
 import { experiment } from './experiment.ts';
 import { forecast } from './forecast.ts';
-import { cutoffCorrection, forecaster, prompt, teammate } from './forecaster.ts';
+import { cutoffCorrection, forecaster, prompt } from './forecaster.ts';
 import { importRecord } from './import.ts';
 import { page } from './page.ts';
 import { exit, position } from './position.ts';
@@ -40,7 +40,6 @@ const schemas = {
   decision,
   derivation,
   experiment,
-  teammate,
 };
 
 export type Kind = keyof typeof schemas;

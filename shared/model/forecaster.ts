@@ -150,10 +150,3 @@ export const prompt = z.strictObject({
   template: blobHash,
   written: stamp.optional(),
 });
-
-/** What a named person or agent may do in the signer's workspace, from this entry on. No token is ever in the ledger. */
-export const teammate = z.strictObject({
-  forecaster: entryId.describe('Whose name their forecasts carry'),
-  role: z.enum(['reader', 'forecaster', 'owner', 'revoked']),
-  written: stamp,
-});

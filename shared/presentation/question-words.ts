@@ -7,6 +7,6 @@ export const QUESTION_KINDS: Record<QuestionKind, string> = {
 };
 
 /** Where the text of a question may go once it is public. */
-export const PUBLIC_MEANS = 'search services, outside agents, the webhook and exports';
+export const PUBLIC_MEANS = 'teammates, search services, outside agents, the webhook and exports';
 
 export const STAYS_OUT_OF_EXPORTS = 'It stays out of exports, which would show how it was worded while it was private.';

@@ -1,21 +1,12 @@
-import { hash, randomBytes } from 'node:crypto';
 import type { Agent, IssuedToken } from '../../../shared/contract/agents.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { ensureEntrant } from '../../questions/answers/record.ts';
+import { hashOf, newToken } from '../tokens.ts';
 
 export type Caller = Pick<Agent, 'id' | 'name'>;
-
-/** A token holds 256 random bits, so a fast hash is enough to keep it from being recovered. */
-function hashOf(token: string): string {
-  return hash('sha256', token, 'hex');
-}
-
-function newToken(): string {
-  return `rka_${randomBytes(32).toString('base64url')}`;
-}
 
 export function findCaller(db: Reader, token: string): Caller | undefined {
   return db.get<Caller>('SELECT forecaster AS id, name FROM agents WHERE token_hash = ?', hashOf(token));
@@ -37,7 +28,7 @@ export function listAgents(db: Reader): Agent[] {
 }
 
 export async function addAgent(ledger: Ledger, name: string): Promise<IssuedToken> {
-  const [written, token] = [ledger.stamp(), newToken()];
+  const [written, token] = [ledger.stamp(), newToken('agent')];
   await ledger.write((tx) => {
     if (tx.get('SELECT 1 FROM agents WHERE name = ?', name)) {
       throw new UserError(`There is already an agent named "${name}". Reissue its token, or choose another name.`);
@@ -46,19 +37,4 @@ export async function addAgent(ledger: Ledger, name: string): Promise<IssuedToke
     tx.run('INSERT INTO agents VALUES (?, ?, ?, ?, NULL)', name, forecaster, hashOf(token), ledger.now());
   });
   return { name, token };
-}
-
-async function update(ledger: Ledger, name: string, columns: string, ...values: (string | number)[]): Promise<void> {
-  const changed = await ledger.write((tx) => tx.run(`UPDATE agents SET ${columns} WHERE name = ?`, ...values, name));
-  if (changed === 0) throw new UserError(`There is no agent named "${name}".`);
-}
-
-export async function reissueToken(ledger: Ledger, name: string): Promise<IssuedToken> {
-  const token = newToken();
-  await update(ledger, name, 'token_hash = ?, issued_at = ?, revoked_at = NULL', hashOf(token), ledger.now());
-  return { name, token };
-}
-
-export function revokeToken(ledger: Ledger, name: string): Promise<void> {
-  return update(ledger, name, 'token_hash = NULL, revoked_at = coalesce(revoked_at, ?)', ledger.now());
 }

@@ -7,6 +7,7 @@ import { afterBuying, isCrossed, mirrored } from '../../../shared/scoring/order-
 import { everyVenue } from '../../../shared/venues/index.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
+import { causeFor } from '../../ledger/teammates.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
@@ -44,7 +45,9 @@ export async function fetchBook(deps: Dependencies, claim: MarketClaim, signal?:
     return { ...book, venue: venue.name, isPlayMoney, quotedAt: toInstant(call.now()), probability };
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;
-    throw new UserError(`"${text}" cannot be traded without its order book and fee. ${error.message}`);
+    throw new UserError(
+      `"${text}" cannot be traded without its order book and fee. ${causeFor(deps.ledger.db, error.message)}`,
+    );
   }
 }
 

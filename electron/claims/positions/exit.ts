@@ -8,7 +8,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
-import { readMarketClaim } from '../market-claim.ts';
+import { readMarketClaim, tradable } from '../market-claim.ts';
 import { checkTrading, fetchBook } from './book.ts';
 import { contractsLeft, holdingOf, readHoldings } from '../../ledger/queries/holdings.ts';
 import { bookLeftTo, type Trader } from './trader.ts';
@@ -58,7 +58,7 @@ export function exitPosition(
 ): Disclosed<PositionView> {
   const { ledger } = deps;
   const order = { ...asked, agent };
-  const claim = readMarketClaim(ledger.db, holdingOf(ledger.db, order.position, agent).body);
+  const claim = tradable(ledger.db, readMarketClaim(ledger.db, holdingOf(ledger.db, order.position, agent).body));
   async function exit(): Promise<PositionView> {
     if (!isDone(ledger.db, order)) {
       checkTrading(ledger.db, claim, ledger.now());

@@ -11,7 +11,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
-import { claimNamed, type MarketClaim, readMarketClaim } from '../market-claim.ts';
+import { claimNamed, type MarketClaim, readMarketClaim, tradable } from '../market-claim.ts';
 import { checkTrading, fetchBook } from './book.ts';
 import { holdingOf, readHoldings } from '../../ledger/queries/holdings.ts';
 import { bookLeftTo, type Trader } from './trader.ts';
@@ -52,6 +52,7 @@ function checkedClaim(db: Reader, order: Order, now: number): MarketClaim {
 /** The position that the order's nonce has already given, if any. */
 function replayOf(db: Reader, order: Order, now: number): PositionView | undefined {
   const holding = readHoldings(db, order.agent).find(({ body }) => body.written.nonce === order.nonce);
+  if (holding) tradable(db, readMarketClaim(db, holding.body));
   const view = holding && viewPosition(db, holding, now);
   if (view && (view.claimId !== order.claim || view.side !== order.side || view.orderUsd !== order.stakeUsd)) {
     throw new QuestionError(

@@ -18,6 +18,7 @@ import {
   stakeLeft,
 } from '../../ledger/queries/holdings.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
+import { traderTest } from '../../ledger/queries/names.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
@@ -149,9 +150,9 @@ function readPortfolio(
   agent: string | undefined,
   isAgentReading: boolean,
 ): Disclosed<Portfolio> {
-  const all = readHoldings(db, agent);
+  const [all, mayTrade] = [readHoldings(db, agent), traderTest(db)];
   const isOthers = agent !== undefined && !isAgentReading;
-  const shown = all.filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
+  const shown = all.filter(({ body }) => mayTrade(readMarketClaim(db, body).variant)).filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
   const rows = shown.map((holding) => ({ holding, view: viewPosition(db, holding, now, all) }));
   const positions = rows.map(({ view }) => view);
   const results = positions.flatMap(({ result }) => result ?? []);

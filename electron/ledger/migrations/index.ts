@@ -21,6 +21,7 @@ import { questions } from './002-questions.ts';
 import { replays } from './002-replays.ts';
 import { runPlans } from './002-runs.ts';
 import { steps } from './002-steps.ts';
+import { team } from './002-team.ts';
 import { today } from './002-today.ts';
 import { verdicts } from './002-verdicts.ts';
 
@@ -42,6 +43,7 @@ export const MIGRATIONS: readonly string[] = [
     archive,
     exits,
     replays,
+    team,
     today,
     imports,
     links,

@@ -11,6 +11,7 @@ import type { Market } from '../../../shared/model/question.ts';
 import { readVersion } from '../entries.ts';
 import type { Reader } from '../sql.ts';
 import type { EventTimes } from '../standing.ts';
+import { columnFor, noSuchEvent, unreadableEvents } from './privacy.ts';
 
 /** Whose word decides an event. */
 export type Umpire = 'venue' | 'feed' | 'file' | 'person';
@@ -55,13 +56,12 @@ export const EVENT_COLUMNS = `events.seq, key, collection, events.version, title
 
 /** Looks an event up by its key or its seq. */
 export function findEvent(db: Reader, which: string | number): EventRow | undefined {
-  const column = typeof which === 'string' ? 'key' : 'seq';
-  return db.get<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE ${column} = ?`, which);
+  return db.get<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE ${columnFor(which)} = ?`, which);
 }
 
 export function getEvent(db: Reader, which: string | number): EventRow {
   const event = findEvent(db, which);
-  if (!event) throw new UserError(`This workspace has no event "${which}".`);
+  if (!event) throw noSuchEvent(which);
   return event;
 }
 
@@ -74,18 +74,19 @@ function eventsStartingWith(db: Reader, name: string): EventRow[] {
   });
 }
 
-/** Finds the event that a user means by a whole key, or by an outside id that only one event has. */
+/** Finds the event that a user means by a whole key, or by an outside id that only one event has, if they may read it. */
 export function eventNamed(db: Reader, name: string): EventRow {
-  const byKey = findEvent(db, name);
-  if (byKey) return byKey;
+  const [byKey, unreadable] = [findEvent(db, name), unreadableEvents(db)];
+  if (byKey && !unreadable.has(byKey.seq)) return byKey;
   const byId = db.all<EventRow>(`SELECT ${EVENT_COLUMNS} FROM events WHERE substr(key, instr(key, ':') + 1) = ?`, name);
-  const matches = byId.length > 0 ? byId : eventsStartingWith(db, name);
+  const matches = (byId.length > 0 ? byId : eventsStartingWith(db, name)).filter(({ seq }) => !unreadable.has(seq));
   if (matches.length > 1) {
     throw new UserError(
       `Several events have the id "${name}". Name one of: ${matches.map(({ key }) => key).join(', ')}`,
     );
   }
-  return matches[0] ?? getEvent(db, name);
+  if (!matches[0]) throw noSuchEvent(name);
+  return matches[0];
 }
 
 const marketIds = z.compile(z.array(z.string()));

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Forecaster, isSamePerson } from '../../../shared/model/forecaster.ts';
 import type { Setting } from '../settings.ts';
 import type { Reader } from '../sql.ts';
+import { callerTest, isOwner } from '../teammates.ts';
 
 /** Who forecasts, whatever the version, prompt or context. */
 export interface Named {
@@ -45,8 +46,17 @@ export function displayNameOf(
   return withDetails(name, [hasNamesake && type, isMerged && signedBy(signer)]);
 }
 
-export function isOwnPerson({ type, isMerged }: Named): boolean {
-  return type === 'person' && !isMerged;
+/** Whether a forecaster is the caller, whose own forecasts are never hidden from them. */
+export function ownPersonTest(db: Reader): (one: Pick<Named, 'name' | 'type' | 'isMerged'>) => boolean {
+  const isCaller = callerTest(db);
+  return ({ name, type, isMerged }) => type === 'person' && !isMerged && isCaller(name);
+}
+
+/** Whether the caller may trade on a forecaster's claims: their own, and for an owner any that are no teammate's. */
+export function traderTest(db: Reader): (one: Named) => boolean {
+  const [isOwnPerson, isNoTeammate] = [ownPersonTest(db), callerTest({ ...db, teammate: undefined })];
+  return (one) =>
+    isOwnPerson(one) || (isOwner(db) && (one.type !== 'person' || one.isMerged || isNoTeammate(one.name)));
 }
 
 function hasName(one: Named, name: string): boolean {

@@ -1,6 +1,7 @@
 import type { EventTag, Facets } from '../../../shared/contract/events.ts';
 import { MOST_TAGS, tag } from '../../../shared/model/tag.ts';
 import type { Reader, Writer } from '../sql.ts';
+import { IS_READABLE, unreadableList } from './privacy.ts';
 import { EVENT_STANDS } from './withdrawals.ts';
 
 /** The user's own first. */
@@ -12,8 +13,10 @@ export function tagsOf(db: Reader, key: string): EventTag[] {
 /** The user's own first, and then the most used. */
 export function countTags(db: Reader): Facets['tags'] {
   const sql = `SELECT tag, max(is_own) AS isOwn, count(DISTINCT event) AS events FROM tags JOIN events ON key = event
-    WHERE ${EVENT_STANDS} GROUP BY tag ORDER BY isOwn DESC, events DESC, tag`;
-  return db.all<{ tag: string; isOwn: number; events: number }>(sql).map((row) => ({ ...row, isOwn: row.isOwn === 1 }));
+    WHERE ${EVENT_STANDS} AND ${IS_READABLE} GROUP BY tag ORDER BY isOwn DESC, events DESC, tag`;
+  return db
+    .all<{ tag: string; isOwn: number; events: number }>(sql, unreadableList(db))
+    .map((row) => ({ ...row, isOwn: row.isOwn === 1 }));
 }
 
 /** Puts these in the place of the user's tags, or of the venue's. Each is as `tag` spells it. */

@@ -1,11 +1,13 @@
 import { Worker, type WorkerOptions } from 'node:worker_threads';
 import type { Progress } from '../../../shared/contract/progress.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import type { Teammate } from '../../../shared/model/role.ts';
 import { MINUTE, SECOND } from '../../../shared/model/time.ts';
 import type { RunTask } from '../host.ts';
 
 export interface TaskRequest {
   directory: string;
+  teammate?: Teammate | undefined;
   name: string;
   input: unknown;
   /** Shared memory, set to 1 to cancel: a task in a transaction never yields, so it would read no message. */
@@ -90,7 +92,8 @@ function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
       };
       worker.on('message', onMessage).on('error', onError).on('exit', onExit).ref();
       signal?.addEventListener('abort', onAbort);
-      const request: TaskRequest = { directory: deps.ledger.directory, name, input, cancelled };
+      const { directory, db } = deps.ledger;
+      const request: TaskRequest = { directory, teammate: db.teammate, name, input, cancelled };
       worker.postMessage(request);
     });
 }

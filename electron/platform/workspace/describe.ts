@@ -3,16 +3,18 @@ import { required } from '../../../shared/model/errors.ts';
 import { SIMULATED_NAMESPACE } from '../../../shared/model/event-key.ts';
 import { readHead } from '../../ledger/entries.ts';
 import { displayNameOf, firstSpelling, type Named } from '../../ledger/queries/names.ts';
+import { IS_READABLE, unreadableList } from '../../ledger/queries/privacy.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
 import { EVENT_STANDS } from '../../ledger/queries/withdrawals.ts';
-import { blindMode } from '../../ledger/seen.ts';
-import { readSetting } from '../../ledger/settings.ts';
+import { isBlindMode } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { isOwner } from '../../ledger/teammates.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { clockFault, clockWarning } from './clock.ts';
 import { demoDirectory } from './open.ts';
 
-const COUNTS = `SELECT (SELECT count(*) FROM events WHERE ${EVENT_STANDS}) AS events, (SELECT count(*) FROM forecasts) AS forecasts`;
+const COUNTS = `SELECT (SELECT count(*) FROM events WHERE ${EVENT_STANDS}
+  AND ${IS_READABLE}) AS events, (SELECT count(*) FROM forecasts) AS forecasts`;
 
 const DEFINED = `SELECT seq, name, type, signer, 0 AS isDerived FROM forecasters
   UNION ALL SELECT seq, body ->> 'name', 'model', body ->> '$.written.author', 1 FROM entries
@@ -40,17 +42,18 @@ export function describeWorkspace(deps: Dependencies): WorkspaceInfo {
   const { ledger, keys, env } = deps;
   const forecasters = listForecasters(ledger.db, ledger.author);
   return ledger.read((db) => ({
-    directory: ledger.directory,
+    teammate: db.teammate ?? null,
+    directory: isOwner(db) ? ledger.directory : '',
     author: ledger.author,
     entries: readHead(db).size,
-    ...required(db.get<{ events: number; forecasts: number }>(COUNTS), 'counts'),
+    ...required(db.get<{ events: number; forecasts: number }>(COUNTS, unreadableList(db)), 'counts'),
     simulated: db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined,
     isDemo: ledger.directory === demoDirectory(env),
     isBundle: ledger.isBundle,
     isReadOnly: ledger.isReadOnly,
-    blindMode: readSetting(db, blindMode),
-    clockFault: clockFault(deps),
-    clockWarning: clockWarning(deps),
+    blindMode: isBlindMode(db),
+    clockFault: isOwner(db) ? clockFault(deps) : null,
+    clockWarning: isOwner(db) ? clockWarning(deps) : null,
     keyStorage: keys.storage,
     forecasterNames: [...new Set(forecasters.map(({ name }) => name))],
     forecasters,

@@ -12,9 +12,12 @@ import { canonicalJson } from '../../ledger/hash.ts';
 import { isWithinRetryWindow, retryMinutes } from '../../ledger/intent.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
-import { isHiddenAt, isUnseen, seenTogether } from '../../ledger/seen.ts';
+import { displayNameOf } from '../../ledger/queries/names.ts';
+import { firstVariantOf } from '../../ledger/queries/variants.ts';
+import { isHiddenAt, isUnseen, seenTogether, wasSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
+import { actingName, callerTest, isOwner } from '../../ledger/teammates.ts';
 import { QuestionError } from './error.ts';
 
 /** The id of a forecaster's entry, or a person or agent by name, who is recorded with their first answer. */
@@ -40,8 +43,9 @@ export interface Receipt extends Entry<'forecast'> {
 }
 
 /** Returns the id of the forecaster's entry. */
-export function ensureEntrant(tx: Transaction, who: Entrant, written: Stamp): string {
-  if (typeof who === 'string') return who;
+export function ensureEntrant(tx: Transaction, given: Entrant, written: Stamp): string {
+  if (typeof given === 'string') return given;
+  const who = given.type === 'person' ? { ...given, name: actingName(tx, given.name) } : given;
   const sql = 'SELECT seq, name FROM forecasters WHERE signer = ? AND type = ? ORDER BY seq';
   const known = tx
     .all<{ seq: number; name: string }>(sql, written.author, who.type)
@@ -91,11 +95,20 @@ function requireReason(db: Reader, answer: Answer, stated: Stated, forecaster: n
   );
 }
 
-/** On a sealed question, another person's answer is on the screen and a model's is in its run, so either rules it out. */
+/** On a sealed question, an answer typed at the same window is on its screen, and an owner can read a model's in its run. */
 function isBlind(db: Reader, event: EventRow, forecaster: number, at: number): boolean {
   if (!event.sealed) return [event, ...seenTogether(db, [event.key])].every((one) => isUnseen(db, one));
-  const others = `SELECT 1 ${ANSWERS} AND who.seq != ? AND who.type IN ('person', 'model')`;
-  return isHiddenAt(db, event, at) && !db.get(others, event.seq, forecaster);
+  const isCaller = callerTest(db);
+  const isShown = (seq: number): boolean => {
+    const other = required(firstVariantOf(db, seq), 'variant');
+    return other.type === 'model' ? isOwner(db) : isCaller(displayNameOf(other, false));
+  };
+  const others = db.column(
+    `SELECT DISTINCT who.seq ${ANSWERS} AND who.seq != ? AND who.type IN ('person', 'model')`,
+    event.seq,
+    forecaster,
+  );
+  return isHiddenAt(db, event, at) && !wasSeen(db, event.key) && !others.some(isShown);
 }
 
 function append(tx: Transaction, answer: Answer, stated: Stated, forecaster: Entry<'forecaster'>): number {

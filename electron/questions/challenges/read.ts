@@ -22,6 +22,7 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import { citedSources } from '../../ledger/queries/claims.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { isOwner } from '../../ledger/teammates.ts';
 import { answerAt } from '../../scoring/table/forecasts.ts';
 import {
   type Challenge,
@@ -175,7 +176,7 @@ export function describeChallenge(db: Reader, challenge: Challenge, viewer: View
     replaced: resolutionEntries(db, challenge.seq)
       .slice(0, -1)
       .map((one) => viewSettlement(challenge, one)),
-    waiting: viewer.role === 'owner' ? waitingFor(db, challenge) : null,
+    waiting: viewer.role === 'owner' && isOwner(db) ? waitingFor(db, challenge) : null,
   };
 }
 
@@ -191,11 +192,10 @@ export function readEvidence(ledger: Ledger, id: string): ChallengeEvidence {
     const used = settlement?.evidence
       ? [{ source: settlement.source ?? 0, problem: null, evidence: settlement.evidence }]
       : [];
-    return [...used, ...(settlement?.passedOver ?? [])].map(({ source, problem, evidence }) => ({
-      source: describeSource(sourcesOf(challenge.terms)[source] ?? challenge.terms.source),
-      problem,
-      hash: evidence ?? null,
-      text: evidence ? readBlob(db, evidence) : null,
-    }));
+    return [...used, ...(settlement?.passedOver ?? [])].map(({ source, problem, evidence }) => {
+      const from = sourcesOf(challenge.terms)[source] ?? challenge.terms.source;
+      const text = evidence && (from.kind !== 'csv' || isOwner(db)) ? readBlob(db, evidence) : null;
+      return { source: describeSource(from), problem, hash: evidence ?? null, text };
+    });
   });
 }

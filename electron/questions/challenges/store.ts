@@ -17,6 +17,7 @@ import { firstVariantOf } from '../../ledger/queries/variants.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Setting } from '../../ledger/settings.ts';
 import type { Reader, SqlValue } from '../../ledger/sql.ts';
+import { callerTest } from '../../ledger/teammates.ts';
 import { QuestionError } from '../answers/error.ts';
 
 export const CHALLENGE_SETTINGS: Setting<ChallengeSettings> = {
@@ -130,14 +131,15 @@ export function isWithdrawn(db: Reader, challenge: Challenge): boolean {
 }
 
 /**
- * Whose submissions a viewer may read. The owner reads people's, which were typed here, and the rest after the deadline
- * or on unsealing them. Anyone else reads only their own until settlement, and for good if it was withdrawn.
+ * Whose submissions a viewer may read. At the workbench, people read what they typed, and the rest after the deadline
+ * or, as an owner, on unsealing them. Anyone else reads only their own until settlement, and for good if it was withdrawn.
  */
 export function mayRead(db: Reader, challenge: Challenge, viewer: Viewer, now: number): (entrant: Entrant) => boolean {
   const { settlesAt } = challenge.terms;
   if (viewer.role === 'owner') {
     const isOpen = !isHiddenAt(db, getEvent(db, challenge.seq), now);
-    return ({ type }) => isOpen || type === 'person';
+    const isCaller = callerTest(db);
+    return ({ type, name }) => isOpen || (type === 'person' && isCaller(name));
   }
   const isOver = settlementOf(db, challenge) !== null && now >= toMillis(settlesAt) && !isWithdrawn(db, challenge);
   return ({ id }) => isOver || (viewer.role === 'entrant' && viewer.forecaster === id);

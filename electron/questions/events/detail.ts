@@ -13,12 +13,13 @@ import { readEntry, readVersion } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { type EventRow, eventNamed, versionsOf } from '../../ledger/queries/events.ts';
 import { finalFailuresOf, forecastsOf } from '../../ledger/queries/forecasts.ts';
-import { isOwnPerson } from '../../ledger/queries/names.ts';
+import { ownPersonTest } from '../../ledger/queries/names.ts';
 import { isOwn } from '../../ledger/queries/origins.ts';
 import { roundsOf } from '../../ledger/queries/rounds.ts';
 import { tagsOf } from '../../ledger/queries/tags.ts';
 import { outsideStudies, readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { authorOf, causeFor, isOwner, mayAmend } from '../../ledger/teammates.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { settlementOf } from '../../scoring/table/load.ts';
 import { describeChallenge } from '../challenges/read.ts';
@@ -81,7 +82,7 @@ function revisionsOf(db: Reader, event: number, markets: Market[]): RevisionView
 function syncOf(db: Reader, key: string): EventDetail['sync'] {
   if (!isTracked(db, key)) return null;
   const { lastSuccessAt, lastError, failing } = readHealth(db, key);
-  return { lastSuccessAt, error: failing && lastError ? lastError.message : null };
+  return { lastSuccessAt, error: failing && lastError ? causeFor(db, lastError.message) : null };
 }
 
 function challengeOf(db: Reader, event: EventRow, now: number): [EventDetail['challenge'], SubmissionView[]?] {
@@ -90,12 +91,13 @@ function challengeOf(db: Reader, event: EventRow, now: number): [EventDetail['ch
   return [challenge, submissions];
 }
 
-function viewOwn(db: Reader, { seq, version, resolution }: EventRow): EventDetail['own'] {
+function viewOwn(db: Reader, { seq, key, version, resolution }: EventRow): EventDetail['own'] {
   const { evidence, replaces } = resolution === null ? {} : readEntry(db, resolution, 'resolution').body;
   return {
     isPrivate: readVersion(db, version).body.policy?.private === true,
-    isMine: isOwn(db, seq),
-    note: replaces ? `Corrected: ${replaces.reason}` : evidence ? readBlob(db, evidence) : null,
+    isMine: isOwn(db, seq) && mayAmend(db, key),
+    author: authorOf(db, key),
+    note: replaces ? `Corrected: ${replaces.reason}` : evidence && isOwner(db) ? readBlob(db, evidence) : null,
   };
 }
 
@@ -115,7 +117,7 @@ function describe(db: Reader, event: EventRow, now: number, baseline: Baseline):
   };
   const outcomes = event.resolution === null ? [] : readEntry(db, event.resolution, 'resolution').body.outcomes;
   const outcomeOf = new Map(outcomes.map((outcome) => [outcome.market, outcome]));
-  const rounds = roundsOf(db, event.seq);
+  const [rounds, isOwnPerson] = [roundsOf(db, event.seq), ownPersonTest(db)];
   const forecasts = outsideStudies(db, forecastsOf(db, event.seq)).filter(
     ({ variant }) => !head.hidden || isOwnPerson(variantOf(viewer, variant)),
   );

@@ -14,7 +14,7 @@ import { fillLadder } from '../../../shared/shapes/ladder.ts';
 import { ruleOf, stateAnswer } from '../../../shared/shapes/markets.ts';
 import { idAt, readEntry, readRound, readVersion } from '../../ledger/entries.ts';
 import type { Transaction } from '../../ledger/ledger.ts';
-import { type EventRow, getEvent, slotsById } from '../../ledger/queries/events.ts';
+import { eventNamed, type EventRow, getEvent, slotsById } from '../../ledger/queries/events.ts';
 import { latestQuotes } from '../../ledger/queries/quotes.ts';
 import { latestRound, type RoundRow } from '../../ledger/queries/rounds.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
@@ -154,10 +154,11 @@ export async function saveOwnForecast(
   signal?: AbortSignal,
 ): Promise<SavedForecast> {
   const written = { ...deps.ledger.stamp(), nonce };
-  const { warning } = await freshenRound(deps, getEvent(deps.ledger.db, sent.event).key, signal);
+  const { key: event } = eventNamed(deps.ledger.db, sent.event);
+  const { warning } = await freshenRound(deps, event, signal);
   const { id, standing, body } = await deps.ledger.write((tx) => {
     signal?.throwIfAborted();
-    return recordForecast(tx, { name, type: 'person' }, { ...sent, reason: sent.reason || undefined }, written);
+    return recordForecast(tx, { name, type: 'person' }, { ...sent, event, reason: sent.reason || undefined }, written);
   });
   return { id, standing, blind: body.blind ?? false, warning };
 }

@@ -2,7 +2,7 @@ import type { EventSearch, Facets, FoundEvent } from '../../../shared/contract/e
 import { toInstant } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent, searchable } from '../../ledger/queries/events.ts';
-import { privateEvents } from '../../ledger/queries/privacy.ts';
+import { IS_READABLE, privateEvents, unreadableList } from '../../ledger/queries/privacy.ts';
 import { countTags } from '../../ledger/queries/tags.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
 import { EVENT_STANDS, withdrawnVariants } from '../../ledger/queries/withdrawals.ts';
@@ -27,12 +27,13 @@ function readMatches(db: Reader, { search, category, venue, shape, tags = [], so
      FROM events WHERE category IS coalesce(?, category) AND collection = coalesce(?, collection) AND shape = coalesce(?, shape)
        AND NOT EXISTS (SELECT 1 FROM json_each(?) word WHERE instr(search, word.value) = 0) AND ${EVENT_STANDS}
        AND NOT EXISTS (SELECT 1 FROM json_each(?) asked
-         WHERE NOT EXISTS (SELECT 1 FROM tags WHERE tags.event = events.key AND tag = asked.value))`,
+         WHERE NOT EXISTS (SELECT 1 FROM tags WHERE tags.event = events.key AND tag = asked.value)) AND ${IS_READABLE}`,
     category ?? null,
     venue ?? null,
     shape ?? null,
     JSON.stringify(searchable(search).split(/\s+/).filter(Boolean)),
     JSON.stringify(tags),
+    unreadableList(db),
   );
 }
 
@@ -70,7 +71,8 @@ export function findEvents(ledger: Ledger, query: EventSearch): FoundEvent[] {
 
 export function readFacets(db: Reader): Facets {
   const pairs = db.all<{ category: string | null; venue: string; shape: string }>(
-    `SELECT DISTINCT category, collection AS venue, shape FROM events WHERE ${EVENT_STANDS}`,
+    `SELECT DISTINCT category, collection AS venue, shape FROM events WHERE ${EVENT_STANDS} AND ${IS_READABLE}`,
+    unreadableList(db),
   );
   const gone = withdrawnVariants(db);
   const variants = readVariants(db)

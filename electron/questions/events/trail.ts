@@ -5,10 +5,11 @@ import { countOf } from '../../../shared/model/format.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
-import { getEvent } from '../../ledger/queries/events.ts';
+import { eventNamed } from '../../ledger/queries/events.ts';
 import { firstVariantOf } from '../../ledger/queries/variants.ts';
 import { isWithdrawnEntry } from '../../ledger/queries/withdrawals.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { isOwner } from '../../ledger/teammates.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 
 function nameOf(db: Reader, forecaster: string): string {
@@ -41,7 +42,8 @@ const summarisers: { [K in Kind]?: (body: Body<K>, db: Reader) => string } = {
     `${nameOf(db, assessor)}: ${{ judge: 'judged a rationale', recall: 'recall', leak: 'looked for leaks' }[type]}`,
   resolution: ({ outcomes, replaces, cancelled, outcome, value }) =>
     `${cancelled ? 'Cancelled' : (outcome ?? value ?? `${countOf(outcomes.length, 'market')} final`)}${replaces ? `: ${replaces.reason}` : ''}`,
-  decision: (body) => `${rulingIn(body)}: ${body.reason}`,
+  // Its reason is a person's note, and a link may be to a private question.
+  decision: (body, db) => (isOwner(db) ? `${rulingIn(body)}: ${body.reason}` : 'A ruling'),
   position: ({ forecast, agent }, db) =>
     `${agent ? `${agent}'s` : 'A'} paper position on a forecast by ${nameOf(db, readEntry(db, forecast, 'forecast').body.forecaster)}`,
   exit: () => 'A sale from a paper position',
@@ -69,7 +71,8 @@ function seqsOf(db: Reader, key: string): number[] {
   );
   const sql = `WITH own (seq, key) AS (VALUES (?, ?))
     ${[...ofRounds, ...ofEvent, DECISIONS, POSITIONS, EXITS, WITHDRAWALS].join(' UNION ')} ORDER BY 1 DESC`;
-  return db.all<{ seq: number }>(sql, getEvent(db, key).seq, key).map(({ seq }) => seq);
+  const event = eventNamed(db, key);
+  return db.column(sql, event.seq, event.key);
 }
 
 export function readTrail(db: Reader, key: string): TrailEntry[] {

@@ -19,7 +19,7 @@ import { readBlob } from '../../ledger/blobs.ts';
 import { idAt, readEntry, readVersion } from '../../ledger/entries.ts';
 import { type EventRow, readMarkets } from '../../ledger/queries/events.ts';
 import type { FailureRow, ForecastRow } from '../../ledger/queries/forecasts.ts';
-import { isOwnPerson } from '../../ledger/queries/names.ts';
+import { ownPersonTest } from '../../ledger/queries/names.ts';
 import { ageOf, currentQuotes, moveAt } from '../../ledger/queries/quotes.ts';
 import { getRound, type RoundRow, readQuotes, readSources } from '../../ledger/queries/rounds.ts';
 import { labelOf, type VariantRow } from '../../ledger/queries/variants.ts';
@@ -168,7 +168,7 @@ export function viewForecast(viewer: Viewer, row: ForecastRow): ForecastView {
     id,
     ...viewAuthor(viewer, row),
     type: variant.type,
-    ownName: isOwnPerson(variant) ? variant.name : null,
+    ownName: ownPersonTest(db)(variant) ? variant.name : null,
     standing: row.standing,
     madeAt: toInstant(row.madeAt),
     mode: variant.mode,

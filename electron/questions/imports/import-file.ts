@@ -6,8 +6,8 @@ import { UserError } from '../../../shared/model/errors.ts';
 import { shorten } from '../../../shared/model/shorten.ts';
 import { argumentsFor } from '../../../shared/presentation/import-options.ts';
 import { readHead } from '../../ledger/entries.ts';
-import { blindMode } from '../../ledger/seen.ts';
-import { readSetting, writeSetting } from '../../ledger/settings.ts';
+import { isBlindMode } from '../../ledger/seen.ts';
+import { writeSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { emptyNotes, NOTES_KEPT, QUOTED_LENGTH, quoted, Refusal } from '../../platform/reading/notes.ts';
 import type { ReadTable } from './join.ts';
@@ -91,7 +91,7 @@ function kindsOf(tables: ReadTable[], isBlind: boolean): ImportReport['tables'] 
 
 function reportOf({ ledger }: Dependencies, file: ReadFile, plan: Plan, imported: boolean): ImportReport {
   const { format, sheet } = file;
-  const columns = file.tables.flatMap((table) => columnsOf(table, readSetting(ledger.db, blindMode)));
+  const columns = file.tables.flatMap((table) => columnsOf(table, isBlindMode(ledger.db)));
   const [own, ledgers] = [file.notes, plan.notes];
   return {
     file: file.name,
@@ -103,7 +103,7 @@ function reportOf({ ledger }: Dependencies, file: ReadFile, plan: Plan, imported
     dataset: file.dataset,
     columns: [...new Map(columns.map((column) => [column.name, column])).values()],
     mapping: file.mapping,
-    tables: kindsOf(file.tables, readSetting(ledger.db, blindMode)),
+    tables: kindsOf(file.tables, isBlindMode(ledger.db)),
     counts: {
       rows: file.rows,
       skippedRows: file.skippedRows,

@@ -3,6 +3,7 @@ import type { MarketPair } from '../../../shared/model/decision.ts';
 import type { Baseline } from '../../../shared/scoring/price.ts';
 import { type EventRow, eventNamed, findEvent, readMarkets, slotsById } from '../../ledger/queries/events.ts';
 import { linksAround } from '../../ledger/queries/links.ts';
+import { unreadableEvents } from '../../ledger/queries/privacy.ts';
 import { ageOf, currentQuotes, firmPriceAt } from '../../ledger/queries/quotes.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -38,10 +39,10 @@ function reachedFrom(db: Reader, own: EventRow): Map<string, MarketPair[]> {
 
 /** While the event is hidden no price is given, as any of them would tell its own. */
 export function readLinkedPrices(db: Reader, name: string, baseline: Baseline, now: number): Disclosed<LinkedPrices> {
-  const own = eventNamed(db, name);
+  const [own, unreadable] = [eventNamed(db, name), unreadableEvents(db)];
   const all = [...reachedFrom(db, own)].flatMap(([key, markets]) => {
     const row = findEvent(db, key);
-    return row ? { markets, row } : [];
+    return row && !unreadable.has(row.seq) ? { markets, row } : [];
   });
   if (all.length < 2) return { events: [], result: { markets: [], events: [] } };
   const paired = new Set(all.slice(1).flatMap(({ markets }) => markets.map(({ market }) => market)));

@@ -15,11 +15,13 @@ import { isOwn } from '../../ledger/queries/origins.ts';
 import { mayLeave } from '../../ledger/queries/privacy.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { statusOf } from '../../ledger/standing.ts';
+import { callerTest, mayAmend } from '../../ledger/teammates.ts';
 import { dateInWords, localTime } from './dates.ts';
 
 /** One that was written in this workspace. */
 export function findOwnQuestion(db: Reader, name: string): EventRow {
   const event = eventNamed(db, name);
+  if (!mayAmend(db, event.key)) throw new UserError(`Only its author or an owner can change "${event.title}".`);
   if (isOwnQuestion(event.key) && isOwn(db, event.seq)) return event;
   const instead = isChallenge(event.key)
     ? 'It is a challenge, which its rule settles.'
@@ -42,12 +44,13 @@ export function outcomeInWords(
   return ending.cancelled ? 'void' : endingInWords(rule, ending);
 }
 
-/** Only what people typed here, which blind mode never hides. */
+/** Only what the caller typed, which blind mode never hides. */
 function latestForecast(db: Reader, event: EventRow): OwnQuestion['forecast'] {
   const sql = `SELECT f.seq, name FROM forecasts f JOIN variants v ON v.seq = f.variant JOIN forecasters who ON who.seq = v.forecaster
     WHERE event = +? AND who.type = 'person' AND who.signer = (SELECT author FROM head) AND standing = 'live'
-    ORDER BY made_at DESC, f.seq DESC LIMIT 1`;
-  const row = db.get<{ seq: number; name: string }>(sql, event.seq);
+    ORDER BY made_at DESC, f.seq DESC`;
+  const isCaller = callerTest(db);
+  const row = db.all<{ seq: number; name: string }>(sql, event.seq).find(({ name }) => isCaller(name));
   if (!row) return null;
   const { body } = readEntry(db, row.seq, 'forecast');
   const probability = body.probabilities[0] ?? null;
@@ -79,7 +82,9 @@ export function listQuestions(ledger: Ledger, status?: EventStatus, timeZone?: s
   return ledger.read((db) =>
     db
       .all<EventRow>(sql, makeEventKey(OWN_NAMESPACE, '*'))
-      .filter((event) => isOwn(db, event.seq) && (!status || statusOf(event, now) === status))
+      .filter(
+        (event) => isOwn(db, event.seq) && mayAmend(db, event.key) && (!status || statusOf(event, now) === status),
+      )
       .map((event) => viewQuestion(db, event, now, timeZone)),
   );
 }

@@ -38,7 +38,12 @@ export function addQuestion(ledger: Ledger, asked: NewQuestion): Promise<OwnQues
   const { name, probability, timeZone } = asked;
   const stamp = ledger.stamp();
   const written = { ...stamp, nonce: asked.nonce ?? stamp.nonce };
-  const event = makeEventKey(OWN_NAMESPACE, hash('sha256', written.author + written.nonce).slice(0, ID_DIGITS));
+  // With the name, so that nobody reaches another's question by its nonce.
+  const author = ledger.db.teammate?.name ?? '';
+  const event = makeEventKey(
+    OWN_NAMESPACE,
+    hash('sha256', written.author + written.nonce + author).slice(0, ID_DIGITS),
+  );
   const terms: EventTerms = {
     event,
     title: oneLine(asked.title),
@@ -51,6 +56,7 @@ export function addQuestion(ledger: Ledger, asked: NewQuestion): Promise<OwnQues
   return ledger.write((tx) => {
     if (!findEvent(tx, event)) {
       const question = tx.append('question', { ...terms, written }).id;
+      if (author) tx.run('INSERT INTO teammates_questions VALUES (?, ?)', event, author);
       tx.append('round', { question, takenAt: written.at, quotes: [], written });
       if (probability !== undefined) {
         const probabilities = [{ market: ONLY_MARKET, probability }];

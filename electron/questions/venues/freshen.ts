@@ -6,6 +6,7 @@ import { type EventRow, findEvent, getEvent } from '../../ledger/queries/events.
 import { latestRound } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
+import { causeFor } from '../../ledger/teammates.ts';
 import { unpackVector } from '../../ledger/vectors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { syncEvents } from './sync.ts';
@@ -24,7 +25,7 @@ function warningOf(ledger: Ledger, { event, error, status, title, warnings }: Sy
   if (!error) return status === 'open' ? warnings.join(' ') : `"${title}" has closed at its venue.`;
   const takenAt = toInstant(latestRound(ledger.db, getEvent(ledger.db, event))?.takenAt ?? null);
   const age = takenAt === null ? '' : ` Its latest round is from ${fromNow(takenAt, ledger.now())}.`;
-  return `The prices of "${title}" are not up to date: ${error.message}${age}`;
+  return `The prices of "${title}" are not up to date: ${causeFor(ledger.db, error.message)}${age}`;
 }
 
 /**

@@ -8,6 +8,7 @@ import { ruleOf } from '../../../shared/shapes/markets.ts';
 import type { Observed } from '../../../shared/shapes/shape.ts';
 import { readEntry, readVersion } from '../../ledger/entries.ts';
 import { EVENT_COLUMNS, type EventRow, eventNamed } from '../../ledger/queries/events.ts';
+import { unreadableEvents } from '../../ledger/queries/privacy.ts';
 import { type RoundRow, roundsOf } from '../../ledger/queries/rounds.ts';
 import { EVENT_STANDS } from '../../ledger/queries/withdrawals.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -79,11 +80,9 @@ export function requireKnown(what: string, wanted: string[] | undefined, known: 
  * Shapes are never pooled, so a filter that names none lets only yes/no markets through. An agent's own question passes
  * only if it or its collection is named, so that it pads no record and no run pays for it unasked.
  */
-export function eventsPassing<Event extends { row: EventRow }>(
-  db: Reader,
-  filter: ScoreFilter,
-  events: Event[],
-): Event[] {
+export function eventsPassing<Event extends { row: EventRow }>(db: Reader, filter: ScoreFilter, all: Event[]): Event[] {
+  const unreadable = unreadableEvents(db);
+  const events = unreadable.size > 0 ? all.filter(({ row }) => !unreadable.has(row.seq)) : all;
   const named = new Set(filter.events?.map((name) => eventNamed(db, name).seq));
   const [categories, venues] = [events.map(({ row }) => row.category), events.map(({ row }) => row.collection)];
   requireKnown('category', filter.categories, categories);

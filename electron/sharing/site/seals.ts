@@ -1,8 +1,7 @@
 import type { EventRow } from '../../ledger/queries/events.ts';
 import { withLinked } from '../../ledger/queries/links.ts';
 import { isJoiningOn } from '../../ledger/queries/public-access.ts';
-import { blindMode, isHiddenAt } from '../../ledger/seen.ts';
-import { readSetting } from '../../ledger/settings.ts';
+import { isBlindMode, isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { challengeAt, isWithdrawn } from '../../questions/challenges/store.ts';
 
@@ -20,7 +19,7 @@ export function takesEntrants(db: Reader): boolean {
 
 /** The sealed ones among these events, by seq. What the owner has unsealed for themselves stays sealed for the public. */
 export function sealsOf(db: Reader, events: EventRow[], now: number): Map<number, Seal> {
-  const [isBlind, hasEntrants] = [readSetting(db, blindMode), takesEntrants(db)];
+  const [isBlind, hasEntrants] = [isBlindMode(db), takesEntrants(db)];
   const isBeforeClose = ({ scheduledClose }: EventRow): boolean => now < (scheduledClose ?? Number.POSITIVE_INFINITY);
   const isOpen = (event: EventRow): boolean =>
     !event.sealed && event.settledAt === null && event.endedAt === null && isBeforeClose(event);

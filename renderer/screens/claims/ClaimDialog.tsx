@@ -78,7 +78,7 @@ export function ClaimDialog({ claim }: { claim: Claim }): ReactElement {
           Open the {claim.kind === 'market' ? 'event' : 'challenge'}
         </Button>
         {hasBook && claim.outcome === null && !hasDrifted && claim.provenance !== 'late' && (
-          <Button writes icon={Coins} onPress={() => showDialog(<TakeDialog claim={claim} />)}>
+          <Button writes="forecaster" icon={Coins} onPress={() => showDialog(<TakeDialog claim={claim} />)}>
             Take a paper position
           </Button>
         )}

@@ -5,7 +5,7 @@ import type { Claim, ClaimCursor, ClaimFilter } from '../../../shared/contract/c
 import { countOf, formatCount, formatPercent } from '../../../shared/model/format.ts';
 import { describeDistribution, describeHidden } from '../../../shared/presentation/claim-words.ts';
 import { Badge, StandingBadge } from '../../components/Badge.tsx';
-import { Button, IconButton } from '../../components/Button.tsx';
+import { Button, IconButton, Only } from '../../components/Button.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { TitleButton } from '../../components/Links.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
@@ -80,7 +80,9 @@ function NoClaims({ onClear }: { onClear?: () => void }): ReactElement {
       actions={
         <>
           <Button to={{ screen: 'events' }}>Forecast an event</Button>
-          <Button to={{ screen: 'events', tab: 'templates' }}>Answer a challenge</Button>
+          <Only>
+            <Button to={{ screen: 'events', tab: 'templates' }}>Answer a challenge</Button>
+          </Only>
         </>
       }
     >

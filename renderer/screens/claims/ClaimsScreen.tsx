@@ -3,12 +3,12 @@ import { type ReactElement, type ReactNode, useState } from 'react';
 import { type ClaimFilter, claimFilter } from '../../../shared/contract/claims.ts';
 import { standing } from '../../../shared/model/common.ts';
 import { STANDINGS } from '../../components/Badge.tsx';
-import { Button } from '../../components/Button.tsx';
+import { Button, Only } from '../../components/Button.tsx';
 import { binder, Checkbox, choicesOf, SearchField, Segmented, Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
 import { Notice } from '../../components/States.tsx';
-import { useWorkspace } from '../../state/api.ts';
+import { useHasRole, useWorkspace } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { useDebounced } from '../../state/use-debounced.ts';
 import { LedgerCard } from '../settings/WorkspaceSettings.tsx';
@@ -33,14 +33,16 @@ function Filters({ filter, onChange }: FiltersProps): ReactElement {
     <div className="row wrap">
       <SearchField label="Search claims" {...bind('search')} />
       <Segmented label="Status" {...bind('status')} choices={STATUSES} />
-      <div style={{ width: 140 }}>
-        <Select
-          label="Forecaster"
-          layout="hidden"
-          {...bind('forecaster')}
-          choices={[[undefined, 'Any forecaster'], ...choicesOf(names)]}
-        />
-      </div>
+      <Only>
+        <div style={{ width: 140 }}>
+          <Select
+            label="Forecaster"
+            layout="hidden"
+            {...bind('forecaster')}
+            choices={[[undefined, 'Any forecaster'], ...choicesOf(names)]}
+          />
+        </div>
+      </Only>
       <Select
         label="Provenance"
         layout="hidden"
@@ -57,6 +59,7 @@ function Filters({ filter, onChange }: FiltersProps): ReactElement {
 }
 
 export function ClaimsScreen(props: ScreenProps): ReactElement {
+  const isOwner = useHasRole('owner');
   const [typed, setTyped] = useState(NO_FILTER);
   const [focus, setFocus] = useState<Focus>();
   const filter = { ...typed, search: useDebounced(typed.search, 200) };
@@ -94,7 +97,7 @@ export function ClaimsScreen(props: ScreenProps): ReactElement {
   return (
     <Page
       title="Claims"
-      about="Every probability on record, with the rule, sources and price that it was written under."
+      about={`Every probability ${isOwner ? 'on record' : 'of yours'}, with the rule, sources and price that it was written under.`}
     >
       <ScreenTabs<'claims'>
         {...props}

@@ -58,7 +58,7 @@ function statusOf(position: PositionView, isOwn: boolean): ReactNode {
   const { title, meaning } = STATUSES[position.status];
   if (position.status !== 'open' || !isOwn) return <Badge explain={meaning}>{title}</Badge>;
   return (
-    <Button writes onPress={() => showDialog(<ExitDialog position={position} />)}>
+    <Button writes="forecaster" onPress={() => showDialog(<ExitDialog position={position} />)}>
       Sell…
     </Button>
   );

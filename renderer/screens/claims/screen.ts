@@ -14,5 +14,6 @@ export const claims: Screen<'claims', keyof typeof tabs> = {
   title: 'Claims',
   place: { icon: ScrollText, letter: 'C' },
   tabs,
+  openTo: { role: 'forecaster', tabs: ['claims', 'exposure', 'drift', 'positions'] },
   load: async () => (await import('./ClaimsScreen.tsx')).ClaimsScreen,
 };

@@ -9,7 +9,7 @@ import { Page, Tabs } from '../../components/Layout.tsx';
 import type { ScreenProps } from '../../components/Screen.tsx';
 import { Loaded, Notice } from '../../components/States.tsx';
 import { formatMoment } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { api, useHasRole } from '../../state/api.ts';
 import { replace } from '../../state/navigation.ts';
 import { showDialog } from '../../state/overlays.ts';
 import { AskDialog } from '../experiments/runs/AskDialog.tsx';
@@ -82,6 +82,7 @@ function RoundChoice({ lens: { event, round, chooseRound } }: { lens: Lens }): R
 
 function Event({ event, route, now }: Pick<ScreenProps, 'route'> & { event: EventDetail; now: number }): ReactElement {
   const { tab = 'forecasts' } = route;
+  const isOwner = useHasRole('owner');
   const enabled = !event.hidden && event.forecasts.length > 0;
   const derived = useQuery(api.events.derived.queryOptions({ input: { event: event.key }, enabled }));
   const worked = enabled && derived.isSuccess && derived.data.length > 0 ? derived.data : null;
@@ -123,7 +124,11 @@ function Event({ event, route, now }: Pick<ScreenProps, 'route'> & { event: Even
       {isAskable && (
         <>
           {takesOwnForecast && (
-            <Button writes icon={PencilLine} onPress={() => openDialog(<OwnForecastDialog event={event.key} />)}>
+            <Button
+              writes="forecaster"
+              icon={PencilLine}
+              onPress={() => openDialog(<OwnForecastDialog event={event.key} />)}
+            >
               Your forecast
             </Button>
           )}
@@ -144,7 +149,7 @@ function Event({ event, route, now }: Pick<ScreenProps, 'route'> & { event: Even
       </AfterFirstFrame>
     </>
   );
-  const panel = <SourcesPanel event={event} round={lens.round} isEditable={isAskable} />;
+  const panel = <SourcesPanel event={event} round={lens.round} isEditable={isAskable && isOwner} />;
   const tabs = [
     { id: 'forecasts', title: 'Forecasts', content: forecasts },
     { id: 'sources', title: 'Sources', count: sources, content: panel },
@@ -152,19 +157,19 @@ function Event({ event, route, now }: Pick<ScreenProps, 'route'> & { event: Even
     { id: 'rule', title: ruleTitle, content: <Rule event={event} /> },
     { id: 'links', title: 'Links', content: <LinksPanel event={event.key} /> },
     { id: 'trail', title: 'Audit trail', content: <Trail event={event} /> },
-  ];
+  ].filter(({ id }) => isOwner || (id !== 'traces' && id !== 'links'));
   return (
     <Page title={event.title} actions={actions}>
       <About event={event} now={now} />
       <SyncNotice event={event} />
-      <ConflictNotice event={event.key} />
+      {isOwner && <ConflictNotice event={event.key} />}
       {challenge && <Waiting challenge={challenge} />}
       {challenge && <Result challenge={challenge} />}
       {event.own?.note && <Notice>{event.own.note}</Notice>}
       <BlindNotice event={event} />
       {tab !== 'rule' && <ChangeNotice event={event} onShow={() => showTab('rule')} />}
       {derived.error && <Notice tone="bad">Derived forecasts could not be worked out: {derived.error.message}</Notice>}
-      <EventRuns event={event.key} />
+      {isOwner && <EventRuns event={event.key} />}
       <div className="event-tabs">
         {event.rounds.length > 1 && (tab === 'forecasts' || tab === 'sources') && <RoundChoice lens={lens} />}
         <Tabs label="About this event" selected={tab} onChange={showTab} tabs={tabs} />

@@ -13,15 +13,22 @@ import { OutsideLink } from '../../components/Links.tsx';
 import { Notice } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
 import { sourceName } from '../../components/venues.ts';
-import { client } from '../../state/api.ts';
+import { client, useHasRole, useTeammate } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 import { ChallengeBadge } from '../challenges/parts.tsx';
 import { Tags } from './Tags.tsx';
+
+function whose({ author, isMine }: NonNullable<EventDetail['own']>, me: string | null): string {
+  if (author !== null) return author === me ? 'Your question' : `${author}’s question`;
+  if (me !== null) return 'A person’s question';
+  return isMine ? 'Your question' : 'Another workspace’s question';
+}
 
 /** The line under an event's title. It is no part of the header, so that it runs on under the buttons. */
 export function About({ event, now }: { event: EventDetail; now: number }): ReactElement {
   const { status, close, category, url, markets, challenge, own } = event;
   const isOpen = status === 'open';
+  const me = useTeammate()?.name ?? null;
   const kept = markets.filter(({ isDropped }) => !isDropped);
   const end = challenge?.deadline ?? close;
   return (
@@ -39,11 +46,7 @@ export function About({ event, now }: { event: EventDetail; now: number }): Reac
               <span className="strong clip result">{event.shaped?.result ?? resultInWords(kept)}</span>
             )}
           </span>
-          {own ? (
-            <span>{own.isMine ? 'Your question' : 'Another workspace’s question'}</span>
-          ) : (
-            <OutsideLink url={url}>{sourceName(event.venue)}</OutsideLink>
-          )}
+          {own ? <span>{whose(own, me)}</span> : <OutsideLink url={url}>{sourceName(event.venue)}</OutsideLink>}
           {own?.isPrivate && (
             <Badge explain={`Its text is kept from ${PUBLIC_MEANS}.`}>
               <Lock aria-hidden />
@@ -92,6 +95,7 @@ export function SyncNotice({ event: { sync, current } }: { event: EventDetail })
 
 export function BlindNotice({ event }: { event: EventDetail }): ReactElement | null {
   const { hidden, challenge } = event;
+  const isOwner = useHasRole('owner');
   if (!hidden || challenge?.sealed === 0) return null;
   const action = (
     <ActionButton writes={challenge !== null} icon={Eye} act={() => client.events.reveal({ event: event.key })}>
@@ -101,7 +105,7 @@ export function BlindNotice({ event }: { event: EventDetail }): ReactElement | n
   return (
     <Notice tone="accent" action={action}>
       {challenge
-        ? `${countOf(challenge.sealed, 'answer is', 'answers are')} sealed until the deadline. If you look, none of your later answers is marked blind.`
+        ? `${countOf(challenge.sealed, 'answer is', 'answers are')} sealed${challenge.status === 'cancelled' && !isOwner ? '' : ' until the deadline'}.${isOwner ? ' If you look, none of your later answers is marked blind.' : ''}`
         : 'Prices and models are hidden. A forecast that you save before revealing them is marked blind.'}
     </Notice>
   );

@@ -3,10 +3,11 @@ import type { EventDetail, RevisionView } from '../../../shared/contract/events.
 import { type RuleGap, ruleGap } from '../../../shared/model/rule-gap.ts';
 import { shapeOf } from '../../../shared/shapes/index.ts';
 import { Badge } from '../../components/Badge.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
 import { Segmented, TextArea } from '../../components/Fields.tsx';
 import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Notice } from '../../components/States.tsx';
-import { client } from '../../state/api.ts';
+import { client, useHasRole, useTeammate } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
 import { ShapeFields } from '../challenges/ShapeFields.tsx';
@@ -107,10 +108,12 @@ function RuleDialog({ event, gap }: { event: EventDetail; gap: RuleGap }): React
 }
 
 function ForecastForm({ event }: { event: EventDetail }): ReactElement {
-  const form = useForm(`forecast ${event.key}`, () => initialForm(event, usePreferences.getState().ownName), [
-    'rationale',
-    'cited',
-  ]);
+  const teammate = useTeammate();
+  const form = useForm(
+    `forecast ${event.key}`,
+    () => initialForm(event, teammate?.name ?? usePreferences.getState().ownName),
+    ['rationale', 'cited'],
+  );
   // One nonce for the life of the form, so that a double click saves one forecast.
   const [nonce] = useState(() => crypto.randomUUID().replaceAll('-', ''));
   const { name, typed, byDistribution, rationale, sources } = form.values;
@@ -126,7 +129,7 @@ function ForecastForm({ event }: { event: EventDetail }): ReactElement {
 
   async function submit(save: Save): Promise<void> {
     const { isLate, blind, warning } = await save(nonce);
-    usePreferences.setState({ ownName: name.trim() });
+    if (!teammate) usePreferences.setState({ ownName: name.trim() });
     const recorded = `Your forecast is recorded${blind ? ', and marked blind' : ''}.`;
     toast(isLate ? 'Saved as late. It will not be scored.' : recorded);
     if (warning) toast(warning, 'bad');
@@ -201,7 +204,13 @@ function ForecastForm({ event }: { event: EventDetail }): ReactElement {
             <form.Text name="referenceClass" label="Reference class" placeholder="Of which cases is this one?" />
           </div>
           <form.Area name="assumptions" label="Assumptions" rows={2} placeholder="One to a line" />
-          <form.Text name="name" label="Forecast as" maxLength={80} />
+          {teammate ? (
+            <p className="muted small">
+              It is recorded as {name}’s. Only you and the workspace’s owners read your note.
+            </p>
+          ) : (
+            <form.Text name="name" label="Forecast as" maxLength={80} />
+          )}
         </div>
       </div>
     </FormDialog>
@@ -211,9 +220,17 @@ function ForecastForm({ event }: { event: EventDetail }): ReactElement {
 /** Where only some markets lack criteria the form opens, and an answer to one of those is refused on saving. */
 export function OwnForecastDialog(props: { event: string }): ReactElement | null {
   const event = useEvent(props.event).data;
+  const isOwner = useHasRole('owner');
   if (!event) return null;
   const isBarred =
     !event.shaped && event.status === 'open' && event.markets.every((market) => ruleGap(event, [market]));
   const gap = isBarred && ruleGap(event, event.markets);
+  if (gap && !isOwner) {
+    return (
+      <Dialog title="This event needs a rule">
+        <p>It has no {gap}, so a forecast on it could not be settled. Ask the workspace’s owner to state it.</p>
+      </Dialog>
+    );
+  }
   return gap ? <RuleDialog event={event} gap={gap} /> : <ForecastForm event={event} />;
 }

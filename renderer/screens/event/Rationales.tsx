@@ -16,7 +16,7 @@ import {
 import { FLAGS } from '../../../shared/scoring/wording.ts';
 import { AttemptDialog, MOST_RAW_CALLS } from '../../components/AttemptDialog.tsx';
 import { Badge, StandingBadge } from '../../components/Badge.tsx';
-import { Button } from '../../components/Button.tsx';
+import { Button, Only } from '../../components/Button.tsx';
 import { Checkbox } from '../../components/Fields.tsx';
 import { Forecaster } from '../../components/Forecaster.tsx';
 import { Fact, Facts } from '../../components/Layout.tsx';
@@ -25,7 +25,7 @@ import { pageAt, PageLink } from '../../components/PageDialog.tsx';
 import { Citation, Rationale } from '../../components/Rationale.tsx';
 import { Empty } from '../../components/States.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { api, useHasRole } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { showDialog } from '../../state/overlays.ts';
 import { TimeEvidenceBadge } from '../sharing/TimeEvidenceBadge.tsx';
@@ -51,20 +51,22 @@ function Header({ of, children }: { of: Pick<Said, 'forecaster' | 'label'>; chil
 
 function CallsLinks({ event, trace, attempts }: { event: string; trace: string; attempts: string[] }): ReactElement {
   return (
-    <span className="row calls">
-      {attempts.length <= MOST_RAW_CALLS && (
-        <button type="button" className="link" onClick={() => showDialog(<AttemptDialog attempts={attempts} />)}>
-          Prompt and raw reply
+    <Only>
+      <span className="row calls">
+        {attempts.length <= MOST_RAW_CALLS && (
+          <button type="button" className="link" onClick={() => showDialog(<AttemptDialog attempts={attempts} />)}>
+            Prompt and raw reply
+          </button>
+        )}
+        <button
+          type="button"
+          className="link"
+          onClick={() => go({ screen: 'event', tab: 'traces', id: event, part: trace })}
+        >
+          Trace
         </button>
-      )}
-      <button
-        type="button"
-        className="link"
-        onClick={() => go({ screen: 'event', tab: 'traces', id: event, part: trace })}
-      >
-        Trace
-      </button>
-    </span>
+      </span>
+    </Only>
   );
 }
 
@@ -130,7 +132,8 @@ function Reasons({ event, forecast }: { event: ShownEvent; forecast: ForecastVie
   const sources = event.contexts.find(({ id }) => id === forecast.context)?.sources ?? [];
   const marked = citedIn(rationale ?? '');
   const unmarked = cites.filter((number) => !marked.includes(number));
-  const enabled = selfReported.sources.length > 0 && forecast.attempts.length > 0;
+  const isOwner = useHasRole('owner');
+  const enabled = isOwner && selfReported.sources.length > 0 && forecast.attempts.length > 0;
   const { data: pages } = useQuery(
     api.traces.get.queryOptions({ input: { id: forecast.id }, enabled, select: citedPages }),
   );
@@ -140,7 +143,7 @@ function Reasons({ event, forecast }: { event: ShownEvent; forecast: ForecastVie
       <div key={index}>{page ? <PageLink page={page} /> : <OutsideLink url={url}>{title ?? url}</OutsideLink>}</div>
     );
   });
-  const isOwnWord = forecast.type === 'model' && (pages?.length ?? 0) < links.length;
+  const isOwnWord = isOwner && forecast.type === 'model' && (pages?.length ?? 0) < links.length;
   const assumed = (
     <ul className="plain-list">
       {[...new Set(assumptions)].map((text) => (
@@ -229,6 +232,7 @@ const FIRST_CARDS = 12;
 
 export function Rationales({ lens }: { lens: Lens }): ReactElement {
   const { event, round, forecasts: latest, opened } = lens;
+  const isOwner = useHasRole('owner');
   const [showsAll, setShowsAll] = useState(false);
   const [showsEarlier, setShowsEarlier] = useState(false);
   const earlier = forecastsUpTo(event, round)
@@ -242,9 +246,11 @@ export function Rationales({ lens }: { lens: Lens }): ReactElement {
     if (!takesAnswers(event) && !isHiding) return <p className="muted">Nobody answered.</p>;
     return (
       <Empty icon={MessageSquareText} title={isHiding ? 'Forecasts are hidden' : 'No forecasts yet'}>
-        {isHiding
-          ? `Read the rule and sources, enter your own, then ${event.challenge ? 'unseal' : 'reveal'} the others.`
-          : `Gather news under Sources, then ask models${event.rounds.at(-1)?.isReplayed ? '' : ' or enter your own'}. Their reasoning will stand here, side by side.`}
+        {!isOwner && (event.challenge || !isHiding)
+          ? `They will stand here, side by side${isHiding ? ', after the deadline' : ''}.`
+          : isHiding
+            ? `Read the rule and sources, enter your own, then ${event.challenge ? 'unseal' : 'reveal'} the others.`
+            : `Gather news under Sources, then ask models${event.rounds.at(-1)?.isReplayed ? '' : ' or enter your own'}. Their reasoning will stand here, side by side.`}
       </Empty>
     );
   }

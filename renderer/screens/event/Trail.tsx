@@ -6,7 +6,7 @@ import { Fact, Facts } from '../../components/Layout.tsx';
 import { Query } from '../../components/States.tsx';
 import { Clipped, type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
-import { api } from '../../state/api.ts';
+import { api, useHasRole } from '../../state/api.ts';
 import { showDialog } from '../../state/overlays.ts';
 
 function EntryDialog({ event, entry }: { event: string; entry: TrailEntry }): ReactElement {
@@ -29,6 +29,7 @@ function EntryDialog({ event, entry }: { event: string; entry: TrailEntry }): Re
 }
 
 export function Trail({ event }: { event: EventDetail }): ReactElement {
+  const isOwner = useHasRole('owner');
   const open = (entry: TrailEntry): void => showDialog(<EntryDialog event={event.key} entry={entry} />);
   const columns: Column<TrailEntry>[] = [
     { header: 'Entry', width: 72, cell: ({ seq }) => seq },
@@ -38,11 +39,14 @@ export function Trail({ event }: { event: EventDetail }): ReactElement {
     {
       header: 'Hash',
       width: 120,
-      cell: (entry) => (
-        <button type="button" className="link" onClick={() => open(entry)}>
+      cell: (entry) =>
+        isOwner ? (
+          <button type="button" className="link" onClick={() => open(entry)}>
+            <code>{entry.id.slice(0, 12)}</code>
+          </button>
+        ) : (
           <code>{entry.id.slice(0, 12)}</code>
-        </button>
-      ),
+        ),
     },
   ];
   return (

@@ -4,5 +4,6 @@ export const event: Screen<'event', string> = {
   id: 'event',
   title: 'Event',
   place: { under: 'events' },
+  openTo: { role: 'reader' },
   load: async () => (await import('./EventScreen.tsx')).EventScreen,
 };

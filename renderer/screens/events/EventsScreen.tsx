@@ -12,7 +12,7 @@ import { Page } from '../../components/Layout.tsx';
 import { ActionMenu } from '../../components/Menus.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
-import { api, useWorkspace } from '../../state/api.ts';
+import { api, useHasRole, useWorkspace } from '../../state/api.ts';
 import { run } from '../../state/commands.ts';
 import { NO_EVENT_FILTER, useFilters } from '../../state/filters.ts';
 import { go } from '../../state/navigation.ts';
@@ -136,9 +136,12 @@ function Matches({ total }: { total: number }): ReactElement {
 
 function EventList(): ReactElement {
   const total = useWorkspace()?.events ?? 0;
+  const isOwner = useHasRole('owner');
   return total === 0 ? (
     <Empty icon={Rows3} title="No event yet">
-      Choose Add to track an event at a market, publish a challenge, or import a file or a public data set.
+      {isOwner
+        ? 'Choose Add to track an event at a market, publish a challenge, or import a file or a public data set.'
+        : 'Events show here once the workspace’s owner has added them.'}
     </Empty>
   ) : (
     <Matches total={total} />
@@ -157,12 +160,13 @@ const WAYS_IN: [label: string, act: () => void][] = [
 ];
 
 export function EventsScreen(props: ScreenProps): ReactElement {
-  const { tab = 'list' } = props.route;
-  const tracked = useQuery(api.markets.tracked.queryOptions());
+  const isOwner = useHasRole('owner');
+  const { tab = 'list' } = isOwner ? props.route : {};
+  const tracked = useQuery(api.markets.tracked.queryOptions({ enabled: isOwner }));
   const hasRound = useQuery(api.events.facets.queryOptions()).data?.venues.includes('forecastbench');
   const actions = (
     <>
-      {hasRound && (
+      {hasRound && isOwner && (
         <DialogButton icon={FileDown} dialog={<ForecastSetDialog />}>
           Save a forecast set
         </DialogButton>

@@ -16,5 +16,6 @@ export const events: Screen<'events', keyof typeof tabs> = {
   title: 'Events',
   place: { icon: Rows3, letter: 'E' },
   tabs,
+  openTo: { role: 'reader', tabs: ['list'] },
   load: async () => (await import('./EventsScreen.tsx')).EventsScreen,
 };

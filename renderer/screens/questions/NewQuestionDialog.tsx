@@ -7,7 +7,7 @@ import { QUESTION_KINDS } from '../../../shared/presentation/question-words.ts';
 import { choicesOf, Segmented } from '../../components/Fields.tsx';
 import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Fact, Facts } from '../../components/Layout.tsx';
-import { api, client } from '../../state/api.ts';
+import { api, client, useTeammate } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { toast } from '../../state/toasts.ts';
@@ -66,7 +66,8 @@ export function NewQuestionDialog(): ReactElement {
   });
   const form = useForm('new question', start, ['nonce']);
   const { line, isPrivate, nonce } = form.values;
-  const name = usePreferences(({ ownName }) => ownName);
+  const remembered = usePreferences(({ ownName }) => ownName);
+  const name = useTeammate()?.name ?? remembered;
   const reading = useQuery(
     api.questions.understand.queryOptions({
       input: { line, timeZone: timeZone() },

@@ -97,7 +97,7 @@ function EditDialog({ event }: Props): ReactElement {
 export function QuestionActions({ event }: Props): ReactElement {
   return (
     <>
-      <DialogButton writes look="quiet" icon={Pencil} dialog={<EditDialog event={event} />}>
+      <DialogButton writes="forecaster" look="quiet" icon={Pencil} dialog={<EditDialog event={event} />}>
         Edit
       </DialogButton>
       <DialogButton writes icon={CircleCheck} dialog={<ResolveDialog event={event} />}>

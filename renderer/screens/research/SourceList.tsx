@@ -7,7 +7,7 @@ import type { Search } from '../../../shared/model/context.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { shorten } from '../../../shared/model/shorten.ts';
 import { Badge } from '../../components/Badge.tsx';
-import { Button } from '../../components/Button.tsx';
+import { Button, Only } from '../../components/Button.tsx';
 import { Card, Fact, Facts } from '../../components/Layout.tsx';
 import { OutsideLink } from '../../components/Links.tsx';
 import { Notices } from '../../components/States.tsx';
@@ -112,9 +112,11 @@ export function SearchRecord({ search }: { search: Search }): ReactElement {
   const { queries, backEnds, model, dropped, retrospective, warnings = [] } = search;
   const hasWorked = !hasFailed(search);
   const actions = (
-    <Button look="quiet" icon={Settings} to={{ screen: 'settings', tab: 'sources' }}>
-      Search settings
-    </Button>
+    <Only>
+      <Button look="quiet" icon={Settings} to={{ screen: 'settings', tab: 'sources' }}>
+        Search settings
+      </Button>
+    </Only>
   );
   return (
     <Card title="Search record" actions={actions}>

@@ -19,5 +19,6 @@ export const scores: Screen<'scores', keyof typeof tabs> = {
   title: 'Scores',
   place: { icon: Trophy, letter: 'L' },
   tabs,
+  openTo: { role: 'reader' },
   load: async () => (await import('./ScoresScreen.tsx')).ScoresScreen,
 };

@@ -8,6 +8,7 @@ import { ConnectionSettings } from './ConnectionSettings.tsx';
 import { ForecasterSettings } from './ForecasterSettings.tsx';
 import { LocalModels } from './LocalModels.tsx';
 import { PromptSettings } from './PromptSettings.tsx';
+import { TeamSettings } from './TeamSettings.tsx';
 import { WorkspaceSettings } from './WorkspaceSettings.tsx';
 
 export function SettingsScreen(props: ScreenProps): ReactElement {
@@ -27,6 +28,7 @@ export function SettingsScreen(props: ScreenProps): ReactElement {
           challenges: <ChallengeSettings />,
           alerts: <AlertSettings />,
           connections: <ConnectionSettings />,
+          team: <TeamSettings />,
           workspace: <WorkspaceSettings />,
         }}
       />

@@ -8,6 +8,7 @@ const tabs = {
   challenges: 'Challenges',
   alerts: 'Alerts',
   connections: 'Connections',
+  team: 'Team',
   workspace: 'Workspace',
 };
 

@@ -11,7 +11,7 @@ import {
 } from 'react';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { hasBundleName } from '../../../shared/model/files.ts';
-import { Button, IconButton } from '../../components/Button.tsx';
+import { Button, IconButton, Only } from '../../components/Button.tsx';
 import { Empty, Failed, Query } from '../../components/States.tsx';
 import { logFault, openFiles } from '../../state/actions.ts';
 import type { Route } from '../../state/address.ts';
@@ -179,7 +179,9 @@ function Workbench({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
         <ClockNotice workspace={workspace} />
         <Stage key={sectionOf(route) === route.screen ? route.screen : `${route.screen} ${route.id}`} route={route} />
       </div>
-      <DropTarget />
+      <Only>
+        <DropTarget />
+      </Only>
     </div>
   );
 }

@@ -16,14 +16,15 @@ import {
 import { fileNameOf } from '../../../shared/model/files.ts';
 import { type CommandName, COMMANDS } from '../../../shared/presentation/commands.ts';
 import type { RecentWorkspace } from '../../../shared/presentation/desktop.ts';
+import { tabsFor } from '../../components/Screen.tsx';
 import { openRecent, useOtherWorkspaces } from '../../state/actions.ts';
 import type { Route } from '../../state/address.ts';
-import { api, useIsReadOnly } from '../../state/api.ts';
-import { COMMAND_NAMES, run } from '../../state/commands.ts';
+import { api, useIsReadOnly, workspaceNow } from '../../state/api.ts';
+import { offeredCommands, run } from '../../state/commands.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
 import { closeDialog } from '../../state/overlays.ts';
 import { keyCapsOf, Keys } from './input.tsx';
-import { SCREENS } from './screens.tsx';
+import { offeredScreens } from './screens.tsx';
 
 interface Entry {
   id: string;
@@ -35,37 +36,39 @@ interface Entry {
   act: () => void;
 }
 
-const SCREEN_ENTRIES: Entry[] = SCREENS.map(({ id: screen, title, icon, letter }) => ({
-  id: `screen ${screen}`,
-  title,
-  icon,
-  caps: ['G', letter],
-  act: () => go({ screen }),
-}));
-
-const TAB_ENTRIES: Entry[] = SCREENS.flatMap(({ id: screen, title: place, icon, tabs = {} }) =>
-  Object.entries(tabs).map(([tab, title]) => ({
-    id: `tab ${screen} ${tab}`,
+const screenEntries = (): Entry[] =>
+  offeredScreens().map(({ id: screen, title, icon, letter }) => ({
+    id: `screen ${screen}`,
     title,
-    place,
     icon,
-    act: () => go({ screen, tab } as Route),
-  })),
-);
+    caps: ['G', letter],
+    act: () => go({ screen }),
+  }));
+
+const tabEntries = (): Entry[] =>
+  offeredScreens().flatMap(({ id: screen, title: place, icon, ...declared }) =>
+    tabsFor(workspaceNow()?.teammate ?? null, declared).map(([tab, title]) => ({
+      id: `tab ${screen} ${tab}`,
+      title,
+      place,
+      icon,
+      act: () => go({ screen, tab } as Route),
+    })),
+  );
 
 /** The palette is itself the first two, and has the last among its screens. */
 const UNLISTED: CommandName[] = ['palette', 'find', 'settings'];
 
 function commandEntries(isReadOnly: boolean): Entry[] {
-  return COMMAND_NAMES.filter((name) => !UNLISTED.includes(name) && !(isReadOnly && COMMANDS[name].writes)).map(
-    (name) => ({
+  return offeredCommands()
+    .filter((name) => !UNLISTED.includes(name) && !(isReadOnly && COMMANDS[name].writes))
+    .map((name) => ({
       id: `command ${name}`,
       title: COMMANDS[name].title,
       icon: ChevronRight,
       caps: keyCapsOf(name),
       act: () => run(name),
-    }),
-  );
+    }));
 }
 
 function workspaceEntry({ directory, isMissing }: RecentWorkspace): Entry {
@@ -122,12 +125,12 @@ function useEvents(search: string): { events: Entry[]; isSearching: boolean } {
 
 function useSections(search: string, events: Entry[]): [title: string, entries: Entry[]][] {
   const shown = useNavigation(({ route }) => route.screen);
-  const [onScreen] = useState(() => entriesOnScreen(!SCREENS.some(({ id, tabs }) => id === shown && tabs)));
+  const [onScreen] = useState(() => entriesOnScreen(!offeredScreens().some(({ id, tabs }) => id === shown && tabs)));
   const isReadOnly = useIsReadOnly();
   const workspaces = useOtherWorkspaces().map(workspaceEntry);
   const isBlank = search.trim() === '';
   const sections: [string, Entry[]][] = [
-    ['Go to', matching(isBlank ? SCREEN_ENTRIES : [...SCREEN_ENTRIES, ...TAB_ENTRIES], search)],
+    ['Go to', matching(isBlank ? screenEntries() : [...screenEntries(), ...tabEntries()], search)],
     ['On this screen', matching(onScreen, search)],
     ['Actions', matching(commandEntries(isReadOnly), search)],
     ['Workspaces', matching(workspaces, search)],

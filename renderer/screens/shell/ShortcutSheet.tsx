@@ -1,16 +1,17 @@
 import type { ReactElement } from 'react';
 import { COMMANDS } from '../../../shared/presentation/commands.ts';
 import { Dialog } from '../../components/Dialog.tsx';
-import { COMMAND_NAMES } from '../../state/commands.ts';
+import { offeredCommands } from '../../state/commands.ts';
 import { keyCapsOf, Keys } from './input.tsx';
-import { SCREENS } from './screens.tsx';
+import { offeredScreens } from './screens.tsx';
 
 type Shortcut = [title: string, caps: string[]];
 
-const ANYWHERE = COMMAND_NAMES.map((name): Shortcut => [COMMANDS[name].title.replace('…', ''), keyCapsOf(name)]).filter(
-  ([, caps]) => caps.length > 0,
-);
-const GO_TO = SCREENS.map(({ title, letter }): Shortcut => [title, ['G', letter]]);
+const anywhere = (): Shortcut[] =>
+  offeredCommands()
+    .map((name): Shortcut => [COMMANDS[name].title.replace('…', ''), keyCapsOf(name)])
+    .filter(([, caps]) => caps.length > 0);
+const goTo = (): Shortcut[] => offeredScreens().map(({ title, letter }): Shortcut => [title, ['G', letter]]);
 const WIDGETS: Shortcut[] = [
   ['Next control', ['Tab']],
   ['Another tab or choice', ['←', '→']],
@@ -39,8 +40,8 @@ export function ShortcutSheet(): ReactElement {
   return (
     <Dialog title="Keyboard shortcuts">
       <div className="columns" style={{ gap: 32 }}>
-        <Shortcuts title="Anywhere" shortcuts={[...ANYWHERE, ...WIDGETS]} />
-        <Shortcuts title="Go to: G, then a letter" shortcuts={GO_TO} />
+        <Shortcuts title="Anywhere" shortcuts={[...anywhere(), ...WIDGETS]} />
+        <Shortcuts title="Go to: G, then a letter" shortcuts={goTo()} />
       </div>
     </Dialog>
   );

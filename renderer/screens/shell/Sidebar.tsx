@@ -1,11 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
-import { ChevronsUpDown, Plus } from 'lucide-react';
+import { ChevronsUpDown, Plus, UserRound } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Button, Header, Menu, MenuItem, MenuSection, MenuTrigger, Popover } from 'react-aria-components';
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { fileNameOf } from '../../../shared/model/files.ts';
 import { countOf } from '../../../shared/model/format.ts';
+import type { Teammate } from '../../../shared/model/role.ts';
 import { type CommandName, COMMANDS } from '../../../shared/presentation/commands.ts';
+import { ROLES } from '../../../shared/presentation/role-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Writes } from '../../components/Button.tsx';
 import { openRecent, useOtherWorkspaces } from '../../state/actions.ts';
@@ -13,7 +15,7 @@ import { api } from '../../state/api.ts';
 import { COMMAND_NAMES, run } from '../../state/commands.ts';
 import { go, useNavigation } from '../../state/navigation.ts';
 import { keyCapsOf } from './input.tsx';
-import { SCREENS, sectionOf } from './screens.tsx';
+import { offeredScreens, sectionOf } from './screens.tsx';
 
 const OFFERED: CommandName[] = ['openWorkspace', 'openDemo', 'showFolder'];
 
@@ -80,6 +82,18 @@ function Switcher({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
   );
 }
 
+function SignedIn({ name, role }: Teammate): ReactElement {
+  return (
+    <section className="place row switcher signed-in" aria-label="Signed in as" title={ROLES[role].may}>
+      <UserRound aria-hidden />
+      <span className="grow two-lines">
+        <span className="clip">{name}</span>
+        <span className="clip muted small">{ROLES[role].title}</span>
+      </span>
+    </section>
+  );
+}
+
 export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactElement {
   const current = useNavigation(({ route }) => sectionOf(route));
   return (
@@ -88,7 +102,7 @@ export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactEleme
         <img src="/icon.svg" alt="" width={22} height={22} />
         Reckoner
       </div>
-      <Writes>
+      <Writes by="forecaster">
         <button
           type="button"
           className="place row new-question"
@@ -100,7 +114,7 @@ export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactEleme
         </button>
       </Writes>
       <nav aria-label="Screens">
-        {SCREENS.map(({ id, title, icon: Icon, Activity }) => (
+        {offeredScreens().map(({ id, title, icon: Icon, Activity }) => (
           <button
             key={id}
             type="button"
@@ -114,7 +128,7 @@ export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactEleme
           </button>
         ))}
       </nav>
-      <Switcher workspace={workspace} />
+      {workspace.teammate ? <SignedIn {...workspace.teammate} /> : <Switcher workspace={workspace} />}
     </aside>
   );
 }

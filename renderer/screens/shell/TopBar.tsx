@@ -97,7 +97,7 @@ export function TopBar({ workspace }: { workspace: WorkspaceInfo }): ReactElemen
       </div>
       <TooltipTrigger delay={400}>
         <Button
-          writes
+          writes="forecaster"
           look={blindMode ? 'active' : 'quiet'}
           icon={blindMode ? EyeOff : Eye}
           aria-pressed={blindMode}

@@ -5,7 +5,7 @@ import { COMMAND_NAMES, obey, run } from '../../state/commands.ts';
 import { desktop } from '../../state/host.ts';
 import { go } from '../../state/navigation.ts';
 import { toastError } from '../../state/toasts.ts';
-import { SCREENS } from './screens.tsx';
+import { offeredScreens } from './screens.tsx';
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
@@ -37,7 +37,7 @@ function doing(act: () => void): (event: Event) => void {
 }
 
 function goByLetter(event: KeyboardEvent): void {
-  const found = SCREENS.find(({ letter }) => letter === event.key.toUpperCase());
+  const found = offeredScreens().find(({ letter }) => letter === event.key.toUpperCase());
   if (found) doing(() => go({ screen: found.id }))(event);
 }
 
@@ -80,7 +80,7 @@ export function listenForCommands(): void {
     const name = MOUSE_BUTTONS[event.button];
     if (name) doing(() => run(name))(event);
   });
-  void desktop?.listScreens(SCREENS.map(({ id, title }) => ({ id, title })));
+  void desktop?.listScreens(offeredScreens().map(({ id, title }) => ({ id, title })));
   desktop?.onCommand((command) => void obey(command).catch(toastError));
 }
 

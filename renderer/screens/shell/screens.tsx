@@ -1,8 +1,11 @@
 import { SearchX } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect } from 'react';
+import { hasRole } from '../../../shared/model/role.ts';
 import type { Screen } from '../../components/Screen.tsx';
 import { Empty, Loading } from '../../components/States.tsx';
 import type { Route } from '../../state/address.ts';
+import { useTeammate, workspaceNow } from '../../state/api.ts';
+import { replace } from '../../state/navigation.ts';
 import { arenas } from '../arenas/screen.ts';
 import { claims } from '../claims/screen.ts';
 import { event } from '../event/screen.ts';
@@ -29,8 +32,12 @@ const LOADERS = new Map(
   REGISTERED.map((screen) => [screen.id, { screen, View: onDemand(screen.load, <Loading what="the screen" />) }]),
 );
 
+const SCREENS = REGISTERED.flatMap(({ place, ...screen }) => ('letter' in place ? { ...screen, ...place } : []));
+
 /** What the sidebar, the Go menu, the palette and the shortcuts offer. */
-export const SCREENS = REGISTERED.flatMap(({ place, ...screen }) => ('letter' in place ? { ...screen, ...place } : []));
+export function offeredScreens(): typeof SCREENS {
+  return SCREENS.filter(({ openTo }) => hasRole(workspaceNow()?.teammate, openTo?.role));
+}
 
 /** The entry of the sidebar that a route belongs to. */
 export function sectionOf({ screen }: Route): Route['screen'] {
@@ -38,8 +45,13 @@ export function sectionOf({ screen }: Route): Route['screen'] {
   return place && 'under' in place ? place.under : screen;
 }
 
-export function ScreenAt({ route }: { route: Route }): ReactElement {
+export function ScreenAt({ route }: { route: Route }): ReactElement | null {
   const found = LOADERS.get(route.screen);
+  const isBarred = !hasRole(useTeammate(), found ? found.screen.openTo?.role : 'reader');
+  useEffect(() => {
+    if (isBarred) replace({ screen: 'events' });
+  }, [isBarred, route]);
+  if (isBarred) return null;
   if (found) return <found.View route={route} screen={found.screen} />;
   return (
     <Empty icon={SearchX} title="There is no such screen">

@@ -141,7 +141,7 @@ export function Editor({ name, item, failure, perform }: Props): ReactElement {
               {resolves ? 'Resolve' : 'Save'}
             </Button>
           )}
-          <Button writes onPress={keep}>
+          <Button writes="forecaster" onPress={keep}>
             {dismissalOf(item).label}
           </Button>
           {isOpen && (

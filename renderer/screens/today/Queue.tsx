@@ -97,7 +97,7 @@ export function Queue({ today, refetch, onMore }: Props): ReactElement | null {
   );
   const dismissNews = news.length > 1 && (
     <Button
-      writes
+      writes="forecaster"
       look="quiet"
       onPress={() => perform(dismissing(name, news, `Dismissed ${countOf(news.length, 'event')}`))}
     >

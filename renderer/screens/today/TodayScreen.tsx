@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Bell } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { Button } from '../../components/Button.tsx';
+import { Button, Only } from '../../components/Button.tsx';
 import { Select } from '../../components/Fields.tsx';
 import { Page } from '../../components/Layout.tsx';
 import { Failed, Loading, Notice } from '../../components/States.tsx';
-import { api, useWorkspace } from '../../state/api.ts';
+import { api, useHasRole, useWorkspace } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx';
 import { Chores } from './Chores.tsx';
@@ -25,7 +25,8 @@ function FirstModel(): ReactElement | null {
 }
 
 export function TodayScreen(): ReactElement {
-  const isEmpty = useWorkspace()?.events === 0;
+  const isOwner = useHasRole('owner');
+  const isEmpty = useWorkspace()?.events === 0 && isOwner;
   const name = usePreferences(({ ownName }) => (ownName === 'Me' ? undefined : ownName));
   const [limit, setLimit] = useState(PAGE);
   const queue = useQuery(api.today.queue.queryOptions({ input: { name, limit }, placeholderData: keepPreviousData }));
@@ -46,14 +47,17 @@ export function TodayScreen(): ReactElement {
           onChange={(ownName) => usePreferences.setState({ ownName })}
         />
       )}
-      <Button icon={Bell} to={{ screen: 'settings', tab: 'alerts' }}>
-        Alerts
-      </Button>
+      <Only>
+        {' '}
+        <Button icon={Bell} to={{ screen: 'settings', tab: 'alerts' }}>
+          Alerts
+        </Button>
+      </Only>
     </>
   );
   return (
     <Page title="Today" actions={actions}>
-      {today.people.length === 0 && <FirstModel />}
+      {isOwner && today.people.length === 0 && <FirstModel />}
       <Chores chores={today.chores} />
       <Queue key={today.name} today={today} refetch={refetch} onMore={() => setLimit(limit + 4 * PAGE)} />
     </Page>

@@ -65,7 +65,6 @@ const PATHS: Record<Kind, Partial<Record<TextClass, string>>> = {
     remark: 'replaces.reason',
     public: 'name arms.*.name comparisons.*.candidate comparisons.*.baseline gate.*.candidate gate.*.baseline',
   },
-  teammate: {},
 };
 
 export interface TextField {

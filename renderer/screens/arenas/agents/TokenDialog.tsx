@@ -1,23 +1,13 @@
-import { Copy } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { TOKEN_VARIABLE } from '../../../../shared/contract/agent-api.ts';
 import { Button } from '../../../components/Button.tsx';
+import { CopyButton } from '../../../components/CopyButton.tsx';
 import { Dialog } from '../../../components/Dialog.tsx';
 import { TextField } from '../../../components/Fields.tsx';
 import { FormDialog, PromptDialog } from '../../../components/Form.tsx';
 import { Notice } from '../../../components/States.tsx';
 import { client, useWorkspace } from '../../../state/api.ts';
-import { copyText } from '../../../state/host.ts';
 import { closeDialog } from '../../../state/overlays.ts';
-import { toast, toastError } from '../../../state/toasts.ts';
-
-function CopyButton({ what, text }: { what: string; text: string }): ReactElement {
-  return (
-    <Button icon={Copy} onPress={() => void copyText(text).then(() => toast(`Copied the ${what}.`), toastError)}>
-      Copy {what}
-    </Button>
-  );
-}
 
 /** Adds an agent, or gives the one named a new token, and then shows that token for the only time. */
 export function TokenDialog({ agent }: { agent?: string }): ReactElement {

@@ -1,0 +1,165 @@
+import { useMutation } from '@tanstack/react-query';
+import { Plus, UsersRound } from 'lucide-react';
+import { type ReactElement, useState } from 'react';
+import type { IssuedLink, Member } from '../../../shared/contract/team.ts';
+import { type Role, role as roles } from '../../../shared/model/role.ts';
+import { NOT_SERVED, ROLES } from '../../../shared/presentation/role-words.ts';
+import { Badge } from '../../components/Badge.tsx';
+import { Button } from '../../components/Button.tsx';
+import { CopyButton } from '../../components/CopyButton.tsx';
+import { Dialog } from '../../components/Dialog.tsx';
+import { Segmented, Select, TextField } from '../../components/Fields.tsx';
+import { FormDialog, useForm } from '../../components/Form.tsx';
+import { Card } from '../../components/Layout.tsx';
+import { Empty, Notice, Query } from '../../components/States.tsx';
+import { Clipped, type Column, Table } from '../../components/Table.tsx';
+import { Time } from '../../components/Time.tsx';
+import { api, client } from '../../state/api.ts';
+import { desktop } from '../../state/host.ts';
+import { closeDialog, showDialog } from '../../state/overlays.ts';
+
+const CHOICES = roles.options.map((one) => [one, ROLES[one].title] as const);
+
+function Issued({ name, link, token }: IssuedLink): ReactElement {
+  const [what, text] = link === null ? ['Token', token] : ['Link', link];
+  const hint = desktop && link !== null ? 'It works while “reckoner serve” runs at this address.' : undefined;
+  return (
+    <Dialog title={`The link for ${name}`}>
+      <Notice tone="warn">Send it to {name} alone. Reckoner keeps only its hash, and cannot show it again.</Notice>
+      <TextField
+        label={what}
+        readOnly
+        autoFocus
+        hint={link === null ? NOT_SERVED : hint}
+        value={text}
+        onChange={() => {}}
+        onFocus={({ target }) => target.select()}
+      />
+      <div className="row">
+        <CopyButton what={what.toLowerCase()} text={text} />
+        <span className="grow" />
+        <Button look="primary" onPress={closeDialog}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function AddDialog(): ReactElement {
+  const [issued, setIssued] = useState<IssuedLink>();
+  const form = useForm<{ name: string; role: Role }>('teammate', { name: '', role: 'forecaster' });
+  const { name, role } = form.values;
+  if (issued) return <Issued {...issued} />;
+  return (
+    <FormDialog
+      staysOpen
+      title="Add a teammate"
+      label="Make link"
+      form={form}
+      isDisabled={name.trim() === ''}
+      onSubmit={() => client.team.add({ name, role })}
+      onDone={setIssued}
+    >
+      <form.Text
+        name="name"
+        label="Name"
+        autoFocus
+        maxLength={80}
+        hint="Their forecasts carry it, and only their link can use it."
+      />
+      <div className="row">
+        <Segmented<Role> label="Role" choices={CHOICES} {...form.bind('role')} />
+      </div>
+      <p className="muted small">{ROLES[role].may}</p>
+    </FormDialog>
+  );
+}
+
+function ReissueDialog({ name }: { name: string }): ReactElement {
+  const [issued, setIssued] = useState<IssuedLink>();
+  if (issued) return <Issued {...issued} />;
+  return (
+    <FormDialog
+      staysOpen
+      title={`A new link for ${name}`}
+      label="Make link"
+      onSubmit={() => client.team.reissue({ name })}
+      onDone={setIssued}
+    >
+      <p>Any earlier link stops working at once. Their record goes on.</p>
+    </FormDialog>
+  );
+}
+
+function RevokeDialog({ name }: { name: string }): ReactElement {
+  return (
+    <FormDialog title={`Revoke the link of ${name}?`} label="Revoke link" onSubmit={() => client.team.revoke({ name })}>
+      <p>It stops working at once, also in a page that is open. Their forecasts and questions stay.</p>
+    </FormDialog>
+  );
+}
+
+function RoleChoice({ name, role }: Member): ReactElement {
+  const { mutate } = useMutation(api.team.setRole.mutationOptions());
+  function choose(chosen: Role): void {
+    if (chosen !== 'owner') return mutate({ name, role: chosen });
+    showDialog(
+      <FormDialog
+        title={`Make ${name} an owner?`}
+        label="Make owner"
+        onSubmit={() => client.team.setRole({ name, role: chosen })}
+      >
+        <p>{ROLES.owner.may}</p>
+      </FormDialog>,
+    );
+  }
+  return <Select writes label={`Role of ${name}`} layout="hidden" value={role} choices={CHOICES} onChange={choose} />;
+}
+
+const COLUMNS: Column<Member>[] = [
+  { header: 'Teammate', cell: ({ name }) => <Clipped text={name} /> },
+  { header: 'Role', width: 140, cell: (member) => <RoleChoice {...member} /> },
+  {
+    header: 'Link',
+    width: 90,
+    cell: ({ revokedAt }) => <Badge tone={revokedAt ? 'plain' : 'good'}>{revokedAt ? 'Revoked' : 'Active'}</Badge>,
+  },
+  { header: 'Since', width: 116, cell: ({ issuedAt, revokedAt }) => <Time at={revokedAt ?? issuedAt} dayOnly /> },
+  {
+    header: <span className="visually-hidden">Actions</span>,
+    width: 176,
+    cell: ({ name, revokedAt }) => (
+      <div className="row">
+        <Button writes look="quiet" onPress={() => showDialog(<ReissueDialog name={name} />)}>
+          New link
+        </Button>
+        {revokedAt === null && (
+          <Button writes look="quiet" onPress={() => showDialog(<RevokeDialog name={name} />)}>
+            Revoke
+          </Button>
+        )}
+      </div>
+    ),
+  },
+];
+
+export function TeamSettings(): ReactElement {
+  const add = (
+    <Button command="addTeammate" writes icon={Plus} onPress={() => showDialog(<AddDialog />)}>
+      Add teammate
+    </Button>
+  );
+  const empty = (
+    <Empty icon={UsersRound} title="No teammates yet">
+      Add one to get a link with which they read or forecast in a browser, under their own name.
+    </Empty>
+  );
+  return (
+    <Card flush title="Teammates" about="Each has a link of their own to the served workspace." actions={add}>
+      <Query of={api.team.list.queryOptions()} what="teammates" empty={empty}>
+        {(rows) => <Table label="Teammates" columns={COLUMNS} rows={rows} keyOf={({ name }) => name} minWidth={620} />}
+      </Query>
+    </Card>
+  );
+}
