@@ -125,7 +125,10 @@ export const claims = {
   /** Each rule that changed after claims were written under it, the latest change first. */
   drift: safe.openTo('forecaster').input(claimFilter).output(z.array(driftedRule)),
   /** The workspace's own, or one agent's. They are never mixed. */
-  positions: disclosing.openTo('forecaster').input(z.object({ agent: z.string().optional() }).optional()).output(portfolio),
+  positions: disclosing
+    .openTo('forecaster')
+    .input(z.object({ agent: z.string().optional() }).optional())
+    .output(portfolio),
   /** Fetches the order book of a claim's market, less what this workspace's paper orders have taken from it. */
   orderBook: disclosing
     .openTo('forecaster')

@@ -21,6 +21,7 @@ import { getEvent } from '../../ledger/queries/events.ts';
 import { traderTest } from '../../ledger/queries/names.ts';
 import { isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { isOwner } from '../../ledger/teammates.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
@@ -152,7 +153,9 @@ function readPortfolio(
 ): Disclosed<Portfolio> {
   const [all, mayTrade] = [readHoldings(db, agent), traderTest(db)];
   const isOthers = agent !== undefined && !isAgentReading;
-  const shown = all.filter(({ body }) => mayTrade(readMarketClaim(db, body).variant)).filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
+  const shown = all
+    .filter(({ body }) => mayTrade(readMarketClaim(db, body).variant))
+    .filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
   const rows = shown.map((holding) => ({ holding, view: viewPosition(db, holding, now, all) }));
   const positions = rows.map(({ view }) => view);
   const results = positions.flatMap(({ result }) => result ?? []);
@@ -170,7 +173,7 @@ function readPortfolio(
       totalUsd: total('totalUsd'),
     },
     now: toInstant(now),
-    agents: readTraders(db),
+    agents: isOwner(db) ? readTraders(db) : [],
     hidden: all.length - shown.length,
   };
   return { result, events: positions.flatMap(({ mark, event }) => (mark || isOthers ? event : [])) };

@@ -1,4 +1,5 @@
 import type { ContextView } from '../../../shared/contract/events.ts';
+import { BY_FEED } from '../../../shared/model/context.ts';
 import type { Body } from '../../../shared/model/entry.ts';
 import { required } from '../../../shared/model/errors.ts';
 import type { Quote } from '../../../shared/model/round.ts';
@@ -6,6 +7,7 @@ import { asksOf } from '../../../shared/scoring/price.ts';
 import { readBlob } from '../blobs.ts';
 import { readRound } from '../entries.ts';
 import type { Reader } from '../sql.ts';
+import { isOwner } from '../teammates.ts';
 import { ROUND_STANDS } from './withdrawals.ts';
 
 type Replayed = NonNullable<Body<'round'>['replayed']>;
@@ -88,11 +90,14 @@ export function readQuotes(db: Reader, round: number): Map<string, Quote> {
 }
 
 export function readSources(db: Reader, { sources }: Body<'context'>): ContextView['sources'] {
+  // A feed's values begin with its file or address.
+  const shown = (text: string, via?: string): string =>
+    via === BY_FEED && !isOwner(db) ? text.replace(/^From .*/, 'The latest first:') : text;
   return sources.map(({ title, url, publishedAt, text, via }) => ({
     title,
     url: url ?? null,
     publishedAt: publishedAt ?? null,
-    text: text === undefined ? null : readBlob(db, text),
+    text: text === undefined ? null : shown(readBlob(db, text), via),
     via: via ?? null,
   }));
 }

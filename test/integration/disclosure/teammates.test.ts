@@ -53,9 +53,9 @@ test('no reply to a reader or a forecaster holds a private text, a sealed answer
   }
 
   const file = join(directory, 'secret-file.csv');
-  const times = { deadline: toInstant(clock.now() + 1000), settlesAt: toInstant(clock.now() + 3 * DAY) };
-  const period = dayOf(clock.now() + DAY);
-  writeFileSync(file, 'date,level\n');
+  const times = { deadline: toInstant(clock.now() + 60 * 60_000), settlesAt: toInstant(clock.now() + 4 * DAY) };
+  const period = dayOf(clock.now() + 2 * DAY);
+  writeFileSync(file, `date,level\n${dayOf(clock.now() - 3 * DAY)},7\n`);
   const draft = {
     ...bridge(clock),
     ...times,
@@ -72,6 +72,10 @@ test('no reply to a reader or a forecaster holds a private text, a sealed answer
       fallbacks: [{ kind: 'coinbase', series: 'BTC-USD' }],
     },
   });
+
+  await client.research.configure({ backEnds: [] });
+  await follow(client.research.gather({ event: `challenge:${fed.id}` }));
+  expect((await client.events.get({ event: fed.id })).contexts[0]?.sources[0]?.text).toContain('secret-file');
 
   const events = [...keys, 'league:0', market.key, ...own, `challenge:${fed.id}`];
   const common = { settings: {}, grouping: { by: 'category' }, shape: 'binary', part: { kind: 'all' } };
