@@ -76,6 +76,13 @@ export function answersFor(session: Session, { preferences, log, onStarted, onFo
       // A bundle's folder is a passing copy, so the user's own stands for it.
       reveal: (what) =>
         shell.showItemInFolder(what === 'log' ? log.file : join(ownWorkspace(session).ledger.directory, LEDGER_FILE)),
+      async openSite(directory) {
+        const { siteIn } = await import('../sharing/site/published.ts');
+        if (!siteIn(session.current().ledger.db, text.parse(directory))?.published)
+          throw new Error('This workspace has published no site in that folder.');
+        const fault = await shell.openPath(join(text.parse(directory), 'index.html'));
+        if (fault) throw new Error(`The site could not be opened. ${fault}`);
+      },
     },
   };
 }

@@ -41,6 +41,7 @@ const bridge: DesktopBridge = {
   recentWorkspaces: request('recentWorkspaces'),
   forgetWorkspace: request('forgetWorkspace'),
   reveal: request('reveal'),
+  openSite: request('openSite'),
   onCommand(listener) {
     const forward = (_: IpcRendererEvent, command: DesktopCommand): void => listener(command);
     ipcRenderer.off(CHANNELS.command, keep).on(CHANNELS.command, forward);

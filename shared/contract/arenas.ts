@@ -127,6 +127,7 @@ export type ChallengeStandings = z.infer<typeof challengeStandings>;
 const knownSite = z.object({
   request: siteRequest,
   publishedAt: instant.nullable(),
+  failure: z.string().nullable().describe('Why the last try to keep it up to date failed'),
 });
 export type KnownSite = z.infer<typeof knownSite>;
 

@@ -57,6 +57,8 @@ export interface DesktopBridge {
   forgetWorkspace(directory: string): Promise<void>;
   /** Shows it in the file manager. The page names no path. */
   reveal(what: 'workspace' | 'log'): Promise<void>;
+  /** Opens a site in the browser, if this workspace published it. */
+  openSite(directory: string): Promise<void>;
   /** Returns a function that stops listening. */
   onCommand(listener: (command: DesktopCommand) => void): () => void;
 }

@@ -1,3 +1,6 @@
+import { mkdtempDisposableSync, readdirSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { startFeedServer } from '../support/feed-server.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { startVenueServer } from '../support/venue-server.ts';
@@ -93,4 +96,55 @@ test('an arena of challenges alone publishes its templates, and lists them among
   await expect(page.getByRole('table')).toContainText('Bitcoin: up, flat or down');
   await app.shoot('arenas-challenges');
   await app.expectAccessible();
+});
+
+test('an arena is previewed, published and then kept up to date', async ({ launch }) => {
+  await using venues = await startVenueServer();
+  await using models = await startModelServer();
+  using scratch = mkdtempDisposableSync(join(tmpdir(), 'reckoner-site-'));
+  venues.addEvent('kalshi', { title: 'Who wins the harbour regatta?' });
+  const app = await launch(venues.env);
+  const { page, press, goTo, electron } = app;
+  await addModel(app, 'heron', `${models.url}/v1`);
+  await goTo('Arenas');
+  await press('New arena');
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Name').fill('Daily');
+  await dialog.getByLabel('Daily budget').fill('1');
+  await dialog.getByRole('checkbox', { name: 'heron' }).check();
+  await dialog.getByRole('checkbox', { name: 'Gather news' }).uncheck();
+  await press('Start arena');
+  await expect(page.getByRole('region', { name: 'Daily' })).toContainText('1 forecast in 1 round');
+
+  await goTo('Arenas', 'Publishing');
+  const preview = page.getByRole('region', { name: 'Preview' });
+  await expect(preview.getByRole('region', { name: 'Goes in' })).toContainText('1 forecast, with 1 rationale');
+  await expect(preview.getByRole('region', { name: 'Stays out' })).toContainText('Raw requests and replies');
+  await expect(page.getByRole('button', { name: 'Publish', exact: true })).toBeDisabled();
+  await app.willChoose([scratch.path]);
+  await press('Choose…');
+  await page.getByLabel('Title').fill('Harbour arena');
+  expect(readdirSync(scratch.path)).toEqual([]);
+  await press('Publish');
+  await expect(page.getByText('Last published')).toBeVisible();
+  const index = join(scratch.path, 'index.html');
+  expect(readFileSync(index, 'utf8')).toContain('Harbour arena');
+  for (const width of [800, 1440]) {
+    await app.resize(width, 800);
+    await app.shoot(`arenas-publishing-${width}`);
+  }
+  await app.expectAccessible();
+  await electron.evaluate(({ shell }) => {
+    shell.openPath = async (path) => `Asked for ${path}`;
+  });
+  await press('Open site');
+  await expect(page.getByText(`Asked for ${index}`)).toBeVisible();
+
+  await page.getByLabel('Title').fill('Renamed arena');
+  const after = page.getByRole('checkbox', { name: 'Publish after each round' });
+  await after.click();
+  await expect(after).toBeChecked();
+  await expect.poll(() => readFileSync(index, 'utf8'), { timeout: 20_000 }).toContain('Renamed arena');
+  await goTo('Arenas', 'Schedules');
+  await expect(page.getByRole('region', { name: 'Daily' })).toContainText(scratch.path);
 });

@@ -7,7 +7,11 @@ import { readSites, siteIn } from '../../sharing/site/published.ts';
 import { type ArenaRow, readArenas } from './store.ts';
 
 export function listSites(db: Reader): KnownSite[] {
-  return readSites(db).map(({ request, published }) => ({ request, publishedAt: toInstant(published?.at ?? null) }));
+  return readSites(db).map(({ request, published, failure }) => ({
+    request,
+    publishedAt: toInstant(published?.at ?? null),
+    failure: failure?.message ?? null,
+  }));
 }
 
 export function arenaPublishingTo(db: Reader, directory: string): ArenaRow | undefined {

@@ -86,7 +86,7 @@ function Summary({ arena }: { arena: Arena }): ReactElement {
         <Fact name="Challenges">{challenges.length > 0 && challenges.join(', ')}</Fact>
         <Fact name="News">{settings.gatherNews ? 'Gathered for each round' : 'None'}</Fact>
         <Fact name="Publishes to">
-          {settings.publish && <span className="words">{settings.publish.directory}</span>}
+          {settings.publish && <span style={{ overflowWrap: 'anywhere' }}>{settings.publish.directory}</span>}
         </Fact>
       </Facts>
     </div>

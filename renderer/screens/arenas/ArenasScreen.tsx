@@ -16,6 +16,7 @@ import { showDialog } from '../../state/overlays.ts';
 import { ArenaDetail } from './ArenaDetail.tsx';
 import { ArenaDialog } from './ArenaDialog.tsx';
 import { AgentsPanel } from './agents/AgentsPanel.tsx';
+import { PublishingPanel } from './publishing/PublishingPanel.tsx';
 
 function TrayChoice({ bridge }: { bridge: DesktopBridge }): ReactElement {
   const stays = useQuery({ queryKey: ['staysInTray'], queryFn: () => bridge.staysInTray() });
@@ -88,7 +89,11 @@ export function ArenasScreen(props: ScreenProps): ReactElement {
     <Page title="Arenas">
       <ScreenTabs<'arenas'>
         {...props}
-        panels={{ schedules: <Schedules arena={props.route.id} />, entrants: <AgentsPanel /> }}
+        panels={{
+          schedules: <Schedules arena={props.route.id} />,
+          entrants: <AgentsPanel />,
+          publishing: <PublishingPanel arena={props.route.id} />,
+        }}
       />
     </Page>
   );

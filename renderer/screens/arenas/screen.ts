@@ -1,7 +1,7 @@
 import { CalendarClock } from 'lucide-react';
 import type { Screen } from '../../components/Screen.tsx';
 
-const tabs = { schedules: 'Schedules', entrants: 'Entrants' };
+const tabs = { schedules: 'Schedules', entrants: 'Entrants', publishing: 'Publishing' };
 
 export const arenas: Screen<'arenas', keyof typeof tabs> = {
   id: 'arenas',
