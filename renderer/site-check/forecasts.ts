@@ -1,12 +1,13 @@
 import { formatUtc } from '../../shared/model/time.ts';
 import { checkCommitment, checkForecast, openPage, type Shown } from '../../shared/proofs/check-forecast.ts';
 import type { PublishedLedger } from '../../shared/proofs/check-ledger.ts';
+import { checkSummary, type Summary } from '../../shared/proofs/check-summary.ts';
 import { type Finding, findingFrom } from '../../shared/proofs/finding.ts';
 import type { PageProofs } from '../../shared/proofs/shown.ts';
 import { show } from './elements.ts';
 import type { Visit } from './memory.ts';
 
-export const CARDS = '[data-forecast], [data-commitment]';
+export const CARDS = '[data-forecast], [data-commitment], [data-summary]';
 
 /** The text that `prose` was given. */
 function sourceOf(node: Node): string {
@@ -20,16 +21,28 @@ function textIn(within: ParentNode, selector: string): string {
   return Array.from(within.querySelectorAll(selector), sourceOf).join('\n');
 }
 
-function readCard(card: Element, title: string): Shown {
+function readCard(card: Element): Shown {
   const field = (name: string): string => textIn(card, `[data-shows="${name}"]`);
   return {
-    title,
     name: field('name'),
     time: field('time'),
     place: field('place'),
     leaf: field('leaf'),
     rows: Array.from(card.querySelectorAll(':scope > dl > *'), (row) => [textIn(row, 'dt'), textIn(row, 'dd')]),
     rationale: card.querySelector('[data-shows="rationale"]') && field('rationale'),
+  };
+}
+
+function readSummary(card: Element): Summary {
+  const [head, ...lines] = card.querySelectorAll('tr');
+  const markOf = (cell: Element | undefined, name: string): string | null =>
+    cell?.querySelector(`[${name}]`)?.getAttribute(name) ?? null;
+  return {
+    columns: Array.from(head?.cells ?? [], (cell) => ({ market: markOf(cell, 'data-market'), label: sourceOf(cell) })).slice(1),
+    lines: lines.map(({ cells }) => {
+      const [name = '', ...values] = Array.from(cells, sourceOf);
+      return { forecast: markOf(cells[0], 'data-repeats'), name, values };
+    }),
   };
 }
 
@@ -44,22 +57,24 @@ function inLightOf({ conflict, memory }: Visit, seq: number, finding: Finding): 
   return { ...finding, reason: `${finding.reason} This browser first saw that commitment signed on ${formatUtc(at)}.` };
 }
 
-/** Checks every forecast and commitment on the page. Returns how many failed. */
-export async function checkCards(ledger: PublishedLedger, visit: Visit): Promise<number> {
+/** Checks every forecast, commitment and summary on the page. Returns whether any failed. */
+export async function checkCards(ledger: PublishedLedger, visit: Visit): Promise<boolean> {
   const proofs = JSON.parse(
     document.querySelector('#proofs')?.textContent ?? '{"entries":[],"forecasts":{}}',
   ) as PageProofs;
-  const [page, title] = [await openPage(proofs), textIn(document, 'h1')];
+  const page = await openPage(proofs, textIn(document, 'h1'));
+  function checkOne(card: HTMLElement): [seq: number, check: Promise<Finding>] {
+    const { forecast, commitment, summary } = card.dataset;
+    if (summary !== undefined) return [Number.NaN, checkSummary(ledger, page, readSummary(card), proofs.forecasts)];
+    const [shown, proof] = [readCard(card), proofs.forecasts[Number(forecast)]];
+    if (forecast !== undefined) return [Number(proof?.seq), checkForecast(ledger, page, shown, proof)];
+    return [Number(commitment), checkCommitment(ledger, Number(commitment), shown.leaf)];
+  }
   const checks = Array.from(document.querySelectorAll<HTMLElement>(CARDS), async (card) => {
-    const { forecast, commitment } = card.dataset;
-    const shown = readCard(card, title);
-    const proof = proofs.forecasts[Number(forecast)];
-    const seq = proof?.seq ?? Number(commitment);
-    const check =
-      forecast === undefined ? checkCommitment(ledger, seq, shown.leaf) : checkForecast(ledger, page, shown, proof);
+    const [seq, check] = checkOne(card);
     const finding = await check.then((found) => inLightOf(visit, seq, found), findingFrom);
     show(card, finding);
     return finding;
   });
-  return (await Promise.all(checks)).filter(({ state }) => state === 'failed').length;
+  return (await Promise.all(checks)).some(({ state }) => state === 'failed');
 }

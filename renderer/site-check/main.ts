@@ -1,5 +1,4 @@
 import { UserError } from '../../shared/model/errors.ts';
-import { countOf } from '../../shared/model/format.ts';
 import { openPublished, type PublishedLedger } from '../../shared/proofs/check-ledger.ts';
 import { checkpointText } from '../../shared/proofs/checkpoint.ts';
 import { type Finding, findingFrom, Mismatch } from '../../shared/proofs/finding.ts';
@@ -61,9 +60,7 @@ async function checkAll(): Promise<void> {
     document.querySelector('#checkpoint')?.replaceChildren(checkpointText(ledger));
     showEvidence(site, found.memory, found.conflict);
   }
-  const failures = await checkCards(ledger, found);
-  if (failures > 0)
-    alarm('This page does not match the signed ledger', `${countOf(failures, 'forecast')} on it failed the check.`);
+  if (await checkCards(ledger, found)) alarm('This page does not match the signed ledger', 'What failed is marked below.');
 }
 
 showEverywhere({ state: 'unchecked', label: 'Checking…', reason: '' });

@@ -23,7 +23,6 @@ const LONGEST_WAIT = 10 * MINUTE;
 
 /** What the page says of a forecast, read from the page itself. */
 export interface Shown {
-  title: string;
   name: string;
   time: string;
   place: string;
@@ -34,14 +33,16 @@ export interface Shown {
 
 /** An event's page, with the bodies that it carries by the ids that their bytes give. */
 export interface OpenedPage {
+  /** As its heading shows it. */
+  title: string;
   version: PlacedEntry | undefined;
   bodies: Map<string, unknown>;
 }
 
-export async function openPage({ entries, version }: PageProofs): Promise<OpenedPage> {
+export async function openPage({ entries, version }: PageProofs, title: string): Promise<OpenedPage> {
   const all = version ? [...entries, version.entry] : entries;
   const pairs = all.map(async (entry): Promise<[string, unknown]> => [await idOf(entry), JSON.parse(entry[1])]);
-  return { version, bodies: new Map(await Promise.all(pairs)) };
+  return { title, version, bodies: new Map(await Promise.all(pairs)) };
 }
 
 function expectShown(what: string, shown: string, recorded: string): void {
@@ -77,24 +78,36 @@ async function checkRationale(
     throw new Mismatch('The rationale on the page is not the one that was recorded.');
 }
 
-/** Holds the page's heading to the event that the forecast answered. Returns that version, and whether it is the page's. */
-async function checkEvent(
+interface OpenedForecast {
+  leaf: string;
+  forecast: StoredForecast;
+  /** Of its forecaster, if the page has that entry. */
+  name: string | undefined;
+  /** The version of the event that it answered, and the page's. */
+  terms: StoredTerms;
+  head: StoredTerms;
+}
+
+/** Finds a forecast in the signed ledger, and holds the page's heading to the event that it answered. */
+export async function openForecast(
   ledger: PublishedLedger,
-  { version, bodies }: OpenedPage,
-  { round, challenge }: StoredForecast,
-  title: string,
-): Promise<{ terms: StoredTerms; isCurrent: boolean }> {
-  const first = round ?? challenge ?? '';
+  { title, version, bodies }: OpenedPage,
+  proof: ForecastProof,
+): Promise<OpenedForecast> {
+  const [, leaf] = await locate(ledger, proof);
+  if (!['forecast', 'submission'].includes(proof.entry[0])) throw new Mismatch('Its entry is no forecast.');
+  const forecast = JSON.parse(proof.entry[1]) as StoredForecast;
+  const first = forecast.round ?? forecast.challenge ?? '';
   const id = (bodies.get(first) as { question?: string } | undefined)?.question ?? first;
   const terms = bodies.get(id) as StoredTerms | undefined;
-  if (!version || !terms) throw new UserError('The page lacks the entries of this forecast’s event.');
+  if (!version || !terms) throw new UserError('The page lacks its event’s entries, as when they hold a server’s address.');
   const [headId] = await locate(ledger, version);
   const head = bodies.get(headId) as StoredTerms;
   expectShown('the event', title, head.title);
   const keyOf = ({ event }: StoredTerms, own: string): string => event ?? makeEventKey(CHALLENGE_NAMESPACE, own);
   if (keyOf(terms, id) !== keyOf(head, headId))
     throw new Mismatch(`This is a forecast of another event: “${printable(terms.title)}”.`);
-  return { terms, isCurrent: id === headId };
+  return { leaf, forecast, name: (bodies.get(forecast.forecaster) as { name: string } | undefined)?.name, terms, head };
 }
 
 /** Why the ledger cannot vouch for the forecast's own time or author, as a label and a reason. */
@@ -103,7 +116,7 @@ function caveatOf({ written }: StoredForecast, { recordedAt }: PlacedEntry, sign
   if (!written) return ['imported from a file', `Who made it, and when, is the file’s word. ${since}`];
   if (written.author !== signer)
     return [
-      'merged from another',
+      'merged from another workspace',
       `It names the key ${written.author.slice(0, 16)}…, whose signature only the bundle can show. ${since}`,
     ];
   return toMillis(recordedAt) - toMillis(written.at) > LONGEST_WAIT ? ['recorded later than it says', since] : null;
@@ -117,30 +130,26 @@ export async function checkForecast(
   proof: ForecastProof | undefined,
 ): Promise<Finding> {
   if (!proof) throw new UserError('The page lacks this forecast’s entry, as when it holds a text that is not public.');
-  const [, leaf] = await locate(ledger, proof);
-  if (!['forecast', 'submission'].includes(proof.entry[0])) throw new Mismatch('Its entry is no forecast.');
-  const forecast = JSON.parse(proof.entry[1]) as StoredForecast;
-  const { terms, isCurrent } = await checkEvent(ledger, page, forecast, shown.title);
+  const { leaf, forecast, name, terms, head } = await openForecast(ledger, page, proof);
   checkRows(shown.rows, rowsOf(forecast, terms));
   expectShown('the time', shown.time, timeOf(forecast));
   expectShown('its place', shown.place, placeOf(proof));
   expectShown('the commitment', shown.leaf, leaf);
   if (shown.rationale !== null) await checkRationale(shown.rationale, forecast.rationale, proof.rationale);
-  const forecaster = page.bodies.get(forecast.forecaster) as { name: string } | undefined;
-  if (forecaster) expectShown('the forecaster', shown.name, forecaster.name);
+  if (name) expectShown('the forecaster', shown.name, name);
   const caveats = [
     caveatOf(forecast, proof, ledger.signed.signer),
-    forecaster
+    name
       ? null
       : ['name not checked', 'The page lacks the forecaster’s entry, as when it holds a server’s address.'],
   ].filter((caveat) => caveat !== null);
-  const parts = [forecaster && 'name', 'time', shown.rationale !== null && 'rationale', 'event'].filter(Boolean);
+  const parts = [name && 'name', 'time', shown.rationale !== null && 'rationale', 'event'].filter(Boolean);
   return {
     state: caveats.length > 0 ? 'partly' : 'checked',
     label: ['In the signed ledger', ...caveats.map(([label]) => label)].join('; '),
     reason: [
       `The ${parts.join(', ')} and numbers match its entry and its commitment, under the checkpoint of ${checkpointInWords(ledger.signed)}.`,
-      ...(isCurrent ? [] : [`It answered another version of this event, titled “${printable(terms.title)}”.`]),
+      ...(terms === head ? [] : [`It answered another version of this event, titled “${printable(terms.title)}”.`]),
       ...caveats.map(([, reason]) => reason),
     ].join(' '),
   };

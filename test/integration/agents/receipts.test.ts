@@ -24,12 +24,12 @@ async function withAnswer() {
     ada.submit(id, { probability: 0.8 }, { rationale: 'The tide is low.', idempotencyKey, ...more });
   const { send } = sharing(bench.client);
   /** What the check page says of a text, beside what `verify` says of it and a new bundle. */
-  async function check(text: string) {
+  async function check(text: string, bundle?: string) {
     const files = await proofFiles(bench.ledger.db, siteCheckpoint(bench.ledger));
     const read = async (path: string) =>
       new Uint8Array(Buffer.from(files.find((file) => file.path === path)!.content()));
     const [onPage] = await checkPasted(await openPublished(read), text);
-    const verified = await follow(bench.client.bundles.verify({ path: await send(), receipts: [text] }));
+    const verified = await follow(bench.client.bundles.verify({ path: bundle ?? (await send()), receipts: [text] }));
     return { onPage: `${onPage!.state}: ${onPage!.reason}`, ok: verified.ok, printed: describeVerification(verified) };
   }
   return { ...bench, ada, id, submit, send, check, reply: (await submit('first')).body };
@@ -81,9 +81,9 @@ test("a market forecast's receipt orders its markets, and stays as it was when t
 });
 
 test('the site and a bundle prove that the ledger holds a receipt, and show when it was dropped', async () => {
-  const { reply, check, ledger, clock, publish } = await withAnswer();
-  const text = JSON.stringify(reply);
-  expect(await check(text)).toMatchObject({
+  const { reply, check, ledger, clock, publish, send } = await withAnswer();
+  const [text, bundle] = [JSON.stringify(reply), await send()];
+  expect(await check(text, bundle)).toMatchObject({
     onPage: expect.stringMatching(/^checked/),
     ok: true,
     printed: expect.stringContaining('is in the ledger, but the bundle leaves it out'),
@@ -95,7 +95,7 @@ test('the site and a bundle prove that the ledger holds a receipt, and show when
     [JSON.stringify((await withAnswer()).reply), 'another key'],
   ] as const) {
     const found = expect.stringContaining(words);
-    expect(await check(altered)).toEqual({ onPage: found, ok: false, printed: found });
+    expect(await check(altered, bundle)).toEqual({ onPage: found, ok: false, printed: found });
   }
 
   await ledger.write((tx) => removeEntriesAfter(tx, Date.parse(reply.at) - 1, () => {}));

@@ -76,8 +76,12 @@ function head(name: string, forecast: StoredForecast, { href, colour = '', aside
 }
 
 /** Without the script, it stays as it is written here. */
+function statusOf(more: Markup | null = null): Markup {
+  return html`<details class="proof"><summary data-status>Not checked</summary><p data-reason>The check needs this site’s script.</p>${more}</details>`;
+}
+
 function foot(row: EntryRow): Markup {
-  return html`<details class="proof"><summary data-status>Not checked</summary><p data-reason>The check needs this site’s script.</p><p><span data-shows="place">${placeOf(placed(row))}</span>. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p></details>`;
+  return statusOf(html`<p><span data-shows="place">${placeOf(placed(row))}</span>. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p>`);
 }
 
 function rationaleOf({ db }: ProvenPage, hash?: string): { text: string; proof: ForecastProof['rationale'] } | null {
@@ -112,7 +116,27 @@ export function commitmentOf(page: ProvenPage, seq: number, frame: Frame = {}): 
   const row = rowOf(page.db, seq);
   const forecast = JSON.parse(row.body) as StoredForecast;
   const { name } = JSON.parse(rowOf(page.db, forecast.forecaster).body) as { name: string };
-  return html`<article class="card forecast" id="entry-${seq}" data-commitment="${seq}">${head(name, forecast, frame)}<p class="muted">Sealed. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p><details class="proof"><summary data-status>Not checked</summary><p data-reason>The check needs this site’s script.</p></details></article>\n`;
+  return html`<article class="card forecast" id="entry-${seq}" data-commitment="${seq}">${head(name, forecast, frame)}<p class="muted">Sealed. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p>${statusOf()}</article>\n`;
+}
+
+/** Heads a summary's column of probabilities. */
+export function columnOf(market: string, label: string): Markup {
+  return html`<span data-market="${market}">${label}</span>`;
+}
+
+/** Heads a summary's row, which repeats a forecast of this page or of another page of its event. */
+export function repeatOf(page: ProvenPage, seq: number, name: Markup): Markup {
+  const row = rowOf(page.db, seq);
+  const forecast = JSON.parse(row.body) as StoredForecast;
+  follow(page, forecast.forecaster);
+  termsOf(page, forecast);
+  if (isPublic(page.db, row)) page.proofs.forecasts[seq] ??= placed(row);
+  return html`<span data-repeats="${seq}">${name}</span>`;
+}
+
+/** A table of forecasters by market. Any row but those of `UNCHECKED_LINES` must be headed by `repeatOf`. */
+export function summaryOf(table: Markup): Markup {
+  return html`<div class="card" data-summary>${table}${statusOf()}</div>`;
 }
 
 /** Loads the site's script. On any page, it checks the ledger against the one that the reader saw before. */

@@ -18,10 +18,11 @@ export const PROOF_STYLE = `
 .forecast dt { unicode-bidi: isolate; }
 .forecast dd { margin: 0; font-weight: 600; white-space: nowrap; }
 .proof { color: var(--muted); font-size: 12px; }
+[data-summary] > .proof { padding: 4px 14px 10px; }
 [data-status="checked"] { color: var(--good); }
 [data-status="partly"] { color: var(--warn); }
 [data-status="failed"] { color: var(--bad); font-weight: 600; }
-.forecast:has([data-status="failed"]) { border-color: var(--bad); background: var(--bad-soft); }
+:is(.forecast, [data-summary]):has([data-status="failed"]) { border-color: var(--bad); background: var(--bad-soft); }
 .alarm { margin: 0 0 16px; padding: 9px 12px; border: 1px solid var(--bad); border-radius: 6px; background: var(--bad-soft); color: var(--bad); }
 .alarm a { color: inherit; text-decoration: underline; }
 .check { max-width: 760px; }
@@ -46,7 +47,7 @@ ${checkpoint && html`<h2>Today’s checkpoint</h2><p>Keep a copy, or send it to 
 <label>Paste an earlier checkpoint, or the reply that an entrant got for a submission<textarea rows="7" spellcheck="false"></textarea></label>
 <button type="button">Check</button><div role="status"></div></div>
 <h2>What a tick means</h2>
-<p>A forecast’s name, time, numbers and rationale, and the title of its event, match entries under the signed checkpoint. Prices, outcomes, scores and traces are not checked in the browser, nor is it that every forecast is shown. Times are by the publisher’s clock: only a checkpoint or a receipt that you held before an outcome proves that a forecast came first.</p>
+<p>A forecast’s name, time, numbers and rationale, and the title of its event, match entries under the signed checkpoint. Rules, prices, outcomes, scores, charts and traces are not checked in the browser, nor is it that every forecast is shown. Times are by the publisher’s clock: only a checkpoint or a receipt that you held before an outcome proves that a forecast came first.</p>
 <h2>Check without trusting this site</h2>
 <p>The script comes from the publisher, so its ticks are only as good as the publisher. For an independent check, install Reckoner from a source that you trust, and run it on ${bundle === null ? 'the publisher’s bundle' : html`<a href="${bundle}">the bundle</a>`}. It also works out every score again.</p>
 <pre>reckoner verify ${file} --checkpoint kept-checkpoint.txt<br>reckoner verify ${file} --receipt receipt.json</pre></div>${proofScript('')}`;
