@@ -2,7 +2,7 @@ import { checkPasted, type PublishedLedger } from '../../shared/proofs/check-led
 import { checkpointText } from '../../shared/proofs/checkpoint.ts';
 import { findingFrom } from '../../shared/proofs/finding.ts';
 import { cardOf, element } from './elements.ts';
-import { accept, type Conflict, type Memory } from './memory.ts';
+import type { Conflict, Visit } from './memory.ts';
 
 function evidenceOf({ earlier, later }: Conflict): Node[] {
   return [
@@ -11,20 +11,18 @@ function evidenceOf({ earlier, later }: Conflict): Node[] {
   ];
 }
 
-/** Today's conflict under the ledger's status, and then any from earlier visits. */
-export function showEvidence(site: URL, { conflicts }: Memory, today?: Conflict): void {
-  if (today) {
-    const button = element('button', { type: 'button' }, 'Follow the new ledger, and keep this evidence');
-    button.addEventListener('click', () => {
-      accept(site, today);
-      location.reload();
-    });
-    document.querySelector('#ledger')?.append(...evidenceOf(today), element('p', {}, button));
-  }
-  const past = conflicts.filter(({ later }) => !today || later.signature !== today.later.signature);
-  if (past.length === 0) return;
-  const cards = past.map((conflict) => cardOf(conflict.finding, ...evidenceOf(conflict)));
-  document.querySelector('#evidence')?.append(element('h2', {}, 'Found on earlier visits'), ...cards);
+/** Today's conflict, and then any from earlier visits. */
+export function showEvidence({ memory, conflict: today }: Visit, onAccept: (conflict: Conflict) => void): void {
+  const button = element('button', { type: 'button' }, 'Follow the new ledger, and keep this evidence');
+  if (today) button.addEventListener('click', () => onAccept(today));
+  const past = memory.conflicts
+    .filter(({ later }) => later.signature !== today?.later.signature)
+    .map((conflict) => cardOf(conflict.finding, ...evidenceOf(conflict)));
+  const parts = [
+    ...(today ? [...evidenceOf(today), element('p', {}, button)] : []),
+    ...(past.length > 0 ? [element('h2', {}, 'Found on earlier visits'), ...past] : []),
+  ];
+  document.querySelector('#evidence')?.replaceChildren(...parts);
 }
 
 /** What is pasted never leaves the page. The ledger is read again, as the page may have been open for long. */

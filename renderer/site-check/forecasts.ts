@@ -38,7 +38,10 @@ function readSummary(card: Element): Summary {
   const markOf = (cell: Element | undefined, name: string): string | null =>
     cell?.querySelector(`[${name}]`)?.getAttribute(name) ?? null;
   return {
-    columns: Array.from(head?.cells ?? [], (cell) => ({ market: markOf(cell, 'data-market'), label: sourceOf(cell) })).slice(1),
+    columns: Array.from(head?.cells ?? [], (cell) => ({
+      market: markOf(cell, 'data-market'),
+      label: sourceOf(cell),
+    })).slice(1),
     lines: lines.map(({ cells }) => {
       const [name = '', ...values] = Array.from(cells, sourceOf);
       return { forecast: markOf(cells[0], 'data-repeats'), name, values };

@@ -7,7 +7,7 @@ import type { Bytes } from '../../shared/proofs/web-crypto.ts';
 import { offerPasting, showEvidence } from './check-page.ts';
 import { element, show } from './elements.ts';
 import { CARDS, checkCards } from './forecasts.ts';
-import { visit, type Visit } from './memory.ts';
+import { accept, visit, type Visit } from './memory.ts';
 
 // The one script of a published site. It reads only that site's files, and sends nothing.
 
@@ -58,14 +58,22 @@ async function checkAll(): Promise<void> {
     show(status, found.finding);
     // A reader who copies it must get the one that was checked.
     document.querySelector('#checkpoint')?.replaceChildren(checkpointText(ledger));
-    showEvidence(site, found.memory, found.conflict);
+    showEvidence(found, (conflict) => {
+      accept(site, conflict);
+      start();
+    });
   }
-  if (await checkCards(ledger, found)) alarm('This page does not match the signed ledger', 'What failed is marked below.');
+  if (await checkCards(ledger, found))
+    alarm('This page does not match the signed ledger', 'What failed is marked below.');
 }
 
-showEverywhere({ state: 'unchecked', label: 'Checking…', reason: '' });
+function start(): void {
+  showEverywhere({ state: 'unchecked', label: 'Checking…', reason: '' });
+  checkAll().catch((error: unknown) => {
+    showEverywhere(findingFrom(error));
+    if (error instanceof Mismatch) alarm('This site does not match its checkpoint', error.message);
+  });
+}
+
 offerPasting(open);
-checkAll().catch((error: unknown) => {
-  showEverywhere(findingFrom(error));
-  if (error instanceof Mismatch) alarm('This site does not match its checkpoint', error.message);
-});
+start();

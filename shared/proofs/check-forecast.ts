@@ -100,7 +100,8 @@ export async function openForecast(
   const first = forecast.round ?? forecast.challenge ?? '';
   const id = (bodies.get(first) as { question?: string } | undefined)?.question ?? first;
   const terms = bodies.get(id) as StoredTerms | undefined;
-  if (!version || !terms) throw new UserError('The page lacks its event’s entries, as when they hold a server’s address.');
+  if (!version || !terms)
+    throw new UserError('The page lacks its event’s entries, as when they hold a server’s address.');
   const [headId] = await locate(ledger, version);
   const head = bodies.get(headId) as StoredTerms;
   expectShown('the event', title, head.title);
@@ -139,9 +140,7 @@ export async function checkForecast(
   if (name) expectShown('the forecaster', shown.name, name);
   const caveats = [
     caveatOf(forecast, proof, ledger.signed.signer),
-    name
-      ? null
-      : ['name not checked', 'The page lacks the forecaster’s entry, as when it holds a server’s address.'],
+    name ? null : ['name not checked', 'The page lacks the forecaster’s entry, as when it holds a server’s address.'],
   ].filter((caveat) => caveat !== null);
   const parts = [name && 'name', 'time', shown.rationale !== null && 'rationale', 'event'].filter(Boolean);
   return {

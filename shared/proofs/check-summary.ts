@@ -37,10 +37,14 @@ export async function checkSummary(
     const { forecast, name, terms, head } = await openForecast(ledger, page, proof);
     if (name && !isNamed(line.name, name))
       throw new Mismatch(`The table gives to “${line.name}” a forecast by “${printable(name)}”.`);
+    // Format 1 recorded an answer without the probabilities that follow from it.
+    if (!forecast.probabilities) return false;
     const labels = columns.map(({ market, label }, at) => {
       const value = forecast.probabilities?.[terms.markets?.findIndex(({ id }) => id === market) ?? -1] ?? null;
       if (line.values[at] !== formatPercent(value))
-        throw new Mismatch(`The table has ${line.values[at]} for “${line.name}” on “${label}”, but the entry has ${formatPercent(value)}.`);
+        throw new Mismatch(
+          `The table has ${line.values[at]} for “${line.name}” on “${label}”, but the entry has ${formatPercent(value)}.`,
+        );
       // A market that was dropped is not in the page's version.
       const current = head.markets?.find(({ id }) => id === market);
       if (current && !isLabelled(label, current.label))
@@ -53,5 +57,9 @@ export async function checkSummary(
   const isWhole = (await Promise.all(checks)).every(Boolean);
   return isWhole && checks.length > 0
     ? { state: 'checked', label: 'The forecasters’ numbers are in the signed ledger', reason: rest }
-    : { state: 'unchecked', label: 'Not checked in full', reason: `The page lacks an entry for part of this table. ${rest}` };
+    : {
+        state: 'unchecked',
+        label: 'Not checked in full',
+        reason: `The page lacks an entry for part of this table. ${rest}`,
+      };
 }

@@ -33,7 +33,7 @@ export interface ChallengeView extends QuestionView {
 
 export const MARKET_COLOUR = 'market';
 
-export function renderGrid(heads: string[], rows: (Markup | string)[][]): Markup {
+export function renderGrid(heads: (Markup | string)[], rows: (Markup | string)[][]): Markup {
   const lines = rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`);
   return html`<div class="scroll" tabindex="0"><table class="figures"><thead><tr>${heads.map((head) => html`<th>${head}</th>`)}</tr></thead><tbody>${lines}</tbody></table></div>`;
 }

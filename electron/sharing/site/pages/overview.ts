@@ -8,6 +8,7 @@ import type { ScoringEvent } from '../../../scoring/table/load.ts';
 import { cut, LONGEST_LABEL, MOST_MARKETS } from '../../report/events.ts';
 import { html, type Markup, named, type Series } from '../../report/parts/html.ts';
 import { MARKET_COLOUR, renderGrid } from '../../report/parts/questions.ts';
+import { columnOf, type ProvenPage, repeatOf, summaryOf } from '../proofs/markup.ts';
 
 /** Of forecasters, the earliest to join, and of each one's points, the latest. */
 const [MOST_LINES, MOST_POINTS] = [24, 60];
@@ -15,7 +16,7 @@ const [MOST_LINES, MOST_POINTS] = [24, 60];
 /** What the market or one forecaster said, oldest first. */
 interface Line {
   series: Series;
-  points: { time: number | null; values: Float64Array }[];
+  points: { time: number | null; values: Float64Array; forecast?: number }[];
 }
 
 function latestAt({ points }: Line, slot: number): number | null {
@@ -35,7 +36,8 @@ function linesOf(event: ScoringEvent, forecasts: ForecastRow[], seriesOf: (forec
     (own) => ({
       series: seriesOf(own[0] as ForecastRow),
       points: own
-        .map(({ round, madeAt, standing, probabilities }) => ({
+        .map(({ seq, round, madeAt, standing, probabilities }) => ({
+          forecast: seq,
           // A backtest answers for an earlier time.
           time: standing === 'live' ? madeAt : (event.rounds.get(round)?.takenAt ?? null),
           values: unpackVector(probabilities),
@@ -86,6 +88,7 @@ const OUTCOMES = new Map([
 
 /** Everyone's latest forecast beside the market, and the leading market over time. */
 export function overviewOf(
+  page: ProvenPage,
   event: ScoringEvent,
   { markets, structure }: { markets: Market[]; structure?: string | undefined },
   forecasts: ForecastRow[],
@@ -104,11 +107,15 @@ export function overviewOf(
     .sort((a, b) => a - b);
   const labelAt = (slot: number): string => cut(markets[slot]?.label ?? '', LONGEST_LABEL);
   const decided = slots.map((slot) => OUTCOMES.get(outcomes[slot] ?? Number.NaN) ?? '');
+  const headOf = ({ series, points }: Line): Markup => {
+    const forecast = points.at(-1)?.forecast;
+    return forecast === undefined ? named(series) : repeatOf(page, forecast, named(series));
+  };
   const grid = renderGrid(
-    ['Latest', ...slots.map(labelAt)],
+    ['Latest', ...slots.map((slot) => columnOf(markets[slot]?.id ?? '', labelAt(slot)))],
     [
       ...(decided.some(Boolean) ? [['Outcome', ...decided]] : []),
-      ...lines.map((line) => [named(line.series), ...slots.map((slot) => formatPercent(latestAt(line, slot)))]),
+      ...lines.map((line) => [headOf(line), ...slots.map((slot) => formatPercent(latestAt(line, slot)))]),
     ],
   );
   const others = [
@@ -122,5 +129,6 @@ export function overviewOf(
         slots.map((slot) => latestAt(lines[0] as Line, slot)),
       )
     ] ?? 0;
-  return html`<div class="overview"><div class="card">${grid}</div>${timeChart(lines, lead, labelAt(lead))}</div>${others.length > 0 && html`<p class="notes">Not in this table: ${others.join(' and ')}.</p>`}`;
+  const table = lines.at(-1)?.series.colour === MARKET_COLOUR ? html`<div class="card">${grid}</div>` : summaryOf(grid);
+  return html`<div class="overview">${table}${timeChart(lines, lead, labelAt(lead))}</div>${others.length > 0 && html`<p class="notes">Not in this table: ${others.join(' and ')}.</p>`}`;
 }

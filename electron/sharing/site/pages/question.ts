@@ -147,7 +147,8 @@ function bodyOf(site: Site, question: Question, { items, links, isFirst }: Part<
       name: standing === 'live' || standing === 'simulated' ? name : `${name} (${standing})`,
     };
   };
-  const overview = isFirst && !seal && overviewOf(event, { ...terms, markets: readMarkets(db, row.seq) }, all, named);
+  const overview =
+    isFirst && !seal && overviewOf(page, event, { ...terms, markets: readMarkets(db, row.seq) }, all, named);
   const none = html`<p class="muted">${status === 'open' ? 'Nobody has answered yet.' : 'Nobody answered.'}</p>`;
   return html`<p class="kicker"><bdi>${aboutOf(row)}</bdi></p>${titleOf(page, row.version)}<p>${chipOf(site, question)}</p>${[
     isSimulated(row.key) && SIMULATED,

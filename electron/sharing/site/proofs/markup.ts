@@ -81,7 +81,9 @@ function statusOf(more: Markup | null = null): Markup {
 }
 
 function foot(row: EntryRow): Markup {
-  return statusOf(html`<p><span data-shows="place">${placeOf(placed(row))}</span>. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p>`);
+  return statusOf(
+    html`<p><span data-shows="place">${placeOf(placed(row))}</span>. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p>`,
+  );
 }
 
 function rationaleOf({ db }: ProvenPage, hash?: string): { text: string; proof: ForecastProof['rationale'] } | null {
@@ -134,7 +136,7 @@ export function repeatOf(page: ProvenPage, seq: number, name: Markup): Markup {
   return html`<span data-repeats="${seq}">${name}</span>`;
 }
 
-/** A table of forecasters by market. Any row but those of `UNCHECKED_LINES` must be headed by `repeatOf`. */
+/** A table of forecasters by market. Any row but the outcome's and the market's must be headed by `repeatOf`. */
 export function summaryOf(table: Markup): Markup {
   return html`<div class="card" data-summary>${table}${statusOf()}</div>`;
 }
