@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type SiteRequest, siteRequest } from '../../../shared/contract/site.ts';
 import type { Kind } from '../../../shared/model/entry.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { blindMode } from '../../ledger/seen.ts';
+import { isBlindMode } from '../../ledger/seen.ts';
 import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import { timestampedSize } from '../checkpoints/take.ts';
@@ -42,7 +42,7 @@ export function requestKey(request: SiteRequest): string {
 }
 
 /** These change nothing that a reader sees until a forecast or a result follows. Publishing may itself add a checkpoint. */
-const UNSHOWN: Kind[] = ['attempt', 'step', 'page', 'context', 'round', 'check', 'checkpoint', 'teammate'];
+const UNSHOWN: Kind[] = ['attempt', 'step', 'page', 'context', 'round', 'check', 'checkpoint'];
 
 const CHANGES = `SELECT json_array(
   (SELECT seq FROM entries WHERE kind NOT IN ('${UNSHOWN.join("', '")}') ORDER BY seq DESC LIMIT 1),
@@ -52,7 +52,7 @@ const CHANGES = `SELECT json_array(
 /** It differs whenever the site would. An arena's verdicts allow for the rest of the workspace, so all of that counts. */
 export function fingerprintOf(ledger: Ledger, request: SiteRequest): string {
   const { db } = ledger;
-  const seals = [readSetting(db, blindMode), takesEntrants(db)];
+  const seals = [isBlindMode(db), takesEntrants(db)];
   return [requestKey(request), db.column<string>(CHANGES, ledger.now()), seals, timestampedSize(db)].join(' ');
 }
 
