@@ -9,7 +9,7 @@ import { sourcesBehind } from '../ledger/queries/claims.ts';
 import { type EventRow, getEvent, searchable } from '../ledger/queries/events.ts';
 import { meantBy, ownPersonTest, traderTest } from '../ledger/queries/names.ts';
 import { mayLeave, unreadableEvents } from '../ledger/queries/privacy.ts';
-import { readVariants, type VariantRow } from '../ledger/queries/variants.ts';
+import { readVariants, type VariantRow, variantsOf } from '../ledger/queries/variants.ts';
 import { isHiddenAt } from '../ledger/seen.ts';
 import type { Reader } from '../ledger/sql.ts';
 import { isOwner } from '../ledger/teammates.ts';
@@ -144,7 +144,7 @@ export function groupsOf(db: Reader, { row, event, eventId }: Match, by: Groupin
 export function* matchesOf(ledger: Ledger, filter: ReadBy<ClaimFilter>, from?: number): Generator<Match> {
   const { db } = ledger;
   const { group, reader } = filter;
-  const all = readVariants(db).filter(({ forecasterId }) => !reader || forecasterId === reader.id);
+  const all = reader ? variantsOf(db, reader.id) : readVariants(db);
   const wanted = filter.forecaster === undefined ? all : meantBy(filter.forecaster, all);
   const [isOwnPerson, mayTrade, unreadable] = [ownPersonTest(db), traderTest(db), unreadableEvents(db)];
   const variants = new Map(wanted.filter((one) => isOwner(db) || isOwnPerson(one)).map((one) => [one.seq, one]));

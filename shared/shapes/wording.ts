@@ -24,8 +24,9 @@ function describeOutcome(terms: ChallengeTerms): string {
   return shapeOf(rule).describeOutcome(rule) + vintage;
 }
 
-function describeMissing({ source, fallbacks, retryHours }: ChallengeTerms): string {
+function describeMissing({ source, fallbacks, retryHours, askedBy }: ChallengeTerms): string {
   const window = countOf(retryHours, 'hour');
+  if (source.kind === 'manual' && askedBy) return 'A person may cancel it, unscored, until it is settled.';
   if (source.kind === 'manual') return `A person may cancel it, unscored, ${window} after the settlement time.`;
   const next = fallbacks.map((feed) => `then ${describeSource(feed)}; `).join('');
   return `Retried for ${window}; ${next}then cancelled, unscored.`;

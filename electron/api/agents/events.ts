@@ -21,7 +21,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
-import { answersBy } from '../../questions/answers/record.ts';
+import { answersBy, type Receipt } from '../../questions/answers/record.ts';
 import { type Challenge, challengeAt } from '../../questions/challenges/store.ts';
 import { recordForecast } from '../../questions/events/forecast.ts';
 import { searchEvents } from '../../questions/events/search.ts';
@@ -154,7 +154,13 @@ async function freshenSparingly(deps: Dependencies, key: string): Promise<void> 
   await latest.get(key)?.done;
 }
 
-export async function submitForecast(deps: Dependencies, agent: string, sent: AgentForecast): Promise<ForecastReceipt> {
+/** `check` may throw to take a new forecast back before it is committed. */
+export async function submitForecast(
+  deps: Dependencies,
+  agent: string,
+  sent: AgentForecast,
+  check?: (db: Reader, event: EventRow, forecast: Receipt) => void,
+): Promise<ForecastReceipt> {
   const { ledger } = deps;
   const written = ledger.stamp();
   const { key } = eventFor(ledger.db, sent.event);
@@ -166,5 +172,9 @@ export async function submitForecast(deps: Dependencies, agent: string, sent: Ag
     Object.entries(sent.probabilities)
       .map(([market, probability]) => ({ market, probability }))
       .sort((a, b) => (a.market < b.market ? -1 : 1));
-  return ledger.write((tx) => receiptOf(tx, key, recordForecast(tx, agent, { ...sent, probabilities }, written)));
+  return ledger.write((tx) => {
+    const forecast = recordForecast(tx, agent, { ...sent, probabilities }, written);
+    if (!forecast.isReplay) check?.(tx, getEvent(tx, key), forecast);
+    return receiptOf(tx, key, forecast);
+  });
 }

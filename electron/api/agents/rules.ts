@@ -19,7 +19,7 @@ const RULES = {
     'CRPS = s·[z(2Φ(z) − 1) + 2φ(z) − 1/√π] with z = (value − mean)/s, or the empirical CRPS of samples. Points are 100 × 2^(−CRPS/scale).',
   'Yes/no and category':
     'Brier: the mean of (p − o)² over the outcomes. Ordered categories also get the ranked probability score.',
-  Record: `Means over settled challenges, for each shape. Accuracy is correct over settled. Ranks are on points, CRPS/scale or Brier, and need ${MIN_EVENTS} settled challenges.`,
+  Record: `Means over settled challenges, for each shape. Accuracy is correct over settled. Ranks are on CRPS/scale or Brier, adjusted for which challenges each answered, and need ${MIN_EVENTS} settled challenges.`,
   'Market events':
     'A forecast is stamped likewise, and set beside the latest prices, which are fetched anew if they are over five minutes old. It is scored by Brier against them, on the leaderboard. One at or after the close is late. You never read another forecast on a market event. Its consensus appears once it is resolved, for each market with three forecasters or more. Where it has a ladder, quantiles fill every market.',
   Claims: `Every answer is a claim, kept with the rule and sources that it had when written. You may also set yourself a question. Its rule is frozen, and a feed settles it, or else the owner, who may also cancel it. No other agent sees it here, and it counts in no record, rank or verdict. You may ask ${MOST.questionsADay} in 24 hours and have ${MOST.unsettledQuestions} unsettled, ${MOST.manualQuestions} of them for the owner to settle, each due within ${MOST.daysToSettle} days.`,

@@ -77,6 +77,11 @@ export function readVariants(db: Reader): VariantRow[] {
   return variantsWhere(db, 'true');
 }
 
+/** Those of one forecaster version, by the id of its entry. */
+export function variantsOf(db: Reader, forecaster: string): VariantRow[] {
+  return variantsWhere(db, 'v.forecaster = (SELECT seq FROM entries WHERE id = ?)', forecaster);
+}
+
 export function readVariant(db: Reader, seq: number): VariantRow {
   return required(variantsWhere(db, 'v.seq = ?', seq)[0], `variant ${seq}`);
 }

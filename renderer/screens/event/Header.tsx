@@ -67,6 +67,7 @@ export function About({ event, now }: { event: EventDetail; now: number }): Reac
           Settles <Time at={challenge.settlesAt} />
         </span>
       )}
+      {challenge?.askedBy && <span>{challenge.askedBy}’s own question, in no record</span>}
       <Tags event={event} />
     </p>
   );

@@ -58,6 +58,8 @@ test("an agent claims, revises, trades and audits on a market, apart from the ow
   expect((await bo.send('/exits', { position: position.id })).body.message).toContain('no position');
   expect([await bo.get('/claims'), (await bo.get('/positions')).positions]).toEqual([{ claims: [], next: null }, []]);
 
+  const beside = await ada.send('/claims', { event: event.key, probabilities: { Beta: 0.1 } });
+  expect(beside.body.message).toContain('leaves out "Alpha"');
   const revised = await ada.send('/claims', { ...sent, probabilities: { Alpha: 0.7 }, reason: 'News' });
   expect(revised.body.revises).toBe(first.body.id);
   const page = await ada.get('/claims?limit=1');
@@ -68,6 +70,8 @@ test("an agent claims, revises, trades and audits on a market, apart from the ow
   expect((await ada.get('/exposure')).groups).toMatchObject([{ name: 'The strike is off', claims: 2, ...stakes }]);
 
   expect(await client.claims.positions({ agent: 'ada' })).toMatchObject({ positions: [], hidden: 1 });
+  const posing: object = { reader: await ada.get('/me') };
+  expect((await client.claims.list(posing)).claims).toEqual([]);
   expect(wasSeen(ledger.db, event.key)).toBe(false);
   await client.workspace.setBlindMode({ on: false });
   expect((await client.claims.list({ forecaster: 'ada' })).claims).toHaveLength(2);
