@@ -153,9 +153,8 @@ function readPortfolio(
 ): Disclosed<Portfolio> {
   const [all, mayTrade] = [readHoldings(db, agent), traderTest(db)];
   const isOthers = agent !== undefined && !isAgentReading;
-  const shown = all
-    .filter(({ body }) => mayTrade(readMarketClaim(db, body).variant))
-    .filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
+  const readable = all.filter(({ body }) => mayTrade(readMarketClaim(db, body).variant));
+  const shown = readable.filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
   const rows = shown.map((holding) => ({ holding, view: viewPosition(db, holding, now, all) }));
   const positions = rows.map(({ view }) => view);
   const results = positions.flatMap(({ result }) => result ?? []);
@@ -174,7 +173,7 @@ function readPortfolio(
     },
     now: toInstant(now),
     agents: isOwner(db) ? readTraders(db) : [],
-    hidden: all.length - shown.length,
+    hidden: readable.length - shown.length,
   };
   return { result, events: positions.flatMap(({ mark, event }) => (mark || isOthers ? event : [])) };
 }
