@@ -10,6 +10,8 @@ import { type HttpServer, serveHttp } from '../api/http.ts';
 import { startLog } from '../api/log.ts';
 import { startSession } from '../api/session.ts';
 import { arenaId } from '../ledger/queries/arenas.ts';
+import { readArenas } from '../forecasting/arenas/store.ts';
+import { isWithin } from '../forecasting/commands/identity.ts';
 import { checkReach, type Reach } from '../platform/net/reach.ts';
 import { resolveTyped } from '../platform/paths.ts';
 import { workerRunner } from '../platform/workers/pool.ts';
@@ -56,6 +58,14 @@ function siteOf({ publish, arena, title, url, include, publicUrl }: Options): Si
   const directory = resolveTyped(publish);
   const { data, error } = siteRequest.safeParse({ directory, arena, title, url: url ?? publicUrl, include });
   return data ?? misuse(messageOf(error));
+}
+
+/** A site's folder gets uploaded whole. A backup holds the signing key and all that is private. */
+function keepOutOfSites(secrets: (string | undefined)[], sites: (string | undefined)[]): void {
+  for (const secret of secrets) {
+    const site = sites.find((one) => secret && one && isWithin(resolveTyped(secret), one));
+    if (site) misuse(`${secret} is inside the published folder ${site}. Choose a private place.`);
+  }
 }
 
 function greet({ url, token, agentUrl }: HttpServer, tokenFile: string | undefined, json: boolean): void {
@@ -105,6 +115,8 @@ async function serve(options: Options, { workspace, json }: OptionsOf<Command>):
     const warning = clockWarning(session.current());
     if (warning) warn(`warning: ${warning}`);
     if (site?.arena) arenaId(session.current().ledger.db, site.arena);
+    const sites = readArenas(session.current().ledger.db).map(({ settings }) => settings.publish?.directory);
+    keepOutOfSites([options.backups, options.tokenFile], [site?.directory, ...sites]);
     const server = await serveHttp({ ...session, notices: () => notices }, port, { ...options, site: site?.directory });
     try {
       greet(server, tokenFileFor(options.tokenFile, session.current().ledger.directory), json ?? false);

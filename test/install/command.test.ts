@@ -84,9 +84,9 @@ describe.each(['tarball', 'git'])(`installed from %s, with Node ${systemNode} on
     );
   });
 
-  test('it holds the build and its licences, and no sources', () => {
+  test('it holds the build, the examples and the licences, and no sources', () => {
     const held = readdirSync(join(folder, INSTALLED)).filter((name) => name !== 'node_modules');
-    expect(held.sort()).toEqual(['LICENSE', 'README.md', 'dist', 'package.json']);
+    expect(held.sort()).toEqual(['LICENSE', 'README.md', 'dist', 'examples', 'package.json']);
     const notices = readFileSync(join(folder, INSTALLED, 'dist', 'THIRD-PARTY-NOTICES.txt'), 'utf8');
     for (const name of ['commander', 'react', 'better-sqlite3', '@fontsource-variable/inter'])
       expect(notices).toMatch(new RegExp(`^${name} \\d`, 'm'));

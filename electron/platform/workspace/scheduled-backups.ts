@@ -7,6 +7,7 @@ import { HOUR, MINUTE } from '../../../shared/model/time.ts';
 import type { Dependencies } from '../dependencies.ts';
 import type { RunTask } from '../host.ts';
 import { backOff } from '../net/retry.ts';
+import { withoutTemporaryPaths } from '../paths.ts';
 import type { Service, ServiceContext } from '../scheduler/scheduler.ts';
 import { backUp, type Copy, destinationOf, LOCK_FILE } from './backup.ts';
 import { type JsonFile, jsonFile } from './json-file.ts';
@@ -75,7 +76,7 @@ export function backupService(deps: Dependencies, runTask: RunTask, schedule: Ba
     };
     const { entries } = await backUp(deps, { directory }, copy).catch((error: unknown) => {
       // The folder's name holds the time, which would make each try's fault a new one.
-      if (error instanceof Error) error.message = error.message.replaceAll(directory, folder);
+      if (error instanceof Error) error.message = withoutTemporaryPaths(error.message).replaceAll(directory, folder);
       throw error;
     });
     notify({ title: 'Backed up', body: `${countOf(entries, 'entry', 'entries')}, verified, in ${directory}.` });

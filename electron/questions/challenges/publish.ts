@@ -127,11 +127,12 @@ export function draftOf(deps: Dependencies, asked: Publication): { draft: Challe
   return 'draft' in asked ? asked : { draft: nextOf(deps, asked.template, asked.releaseDay), template: asked.template };
 }
 
-export function listTemplates(deps: Dependencies): TemplateView[] {
+/** All of them, unless some are named. */
+export function listTemplates(deps: Dependencies, only?: string[]): TemplateView[] {
   const { db } = deps.ledger;
   const { recurring } = readSetting(db, CHALLENGE_SETTINGS);
   const sql = `${OWN_CHALLENGES} AND template = ? AND period = ? ORDER BY seq DESC LIMIT 1`;
-  return TEMPLATES.map(({ id, name, takesReleaseDay }) => {
+  return TEMPLATES.filter(({ id }) => only?.includes(id) ?? true).map(({ id, name, takesReleaseDay }) => {
     const next = nextOf(deps, id);
     const published = challengesWhere(db, sql, id, next.period ?? null)[0]?.id ?? null;
     return { id, name, takesReleaseDay, recurring: recurring.includes(id), next, published };
@@ -150,8 +151,7 @@ export async function configureChallenges(ledger: Ledger, change: Partial<Challe
 /** Publishes the next challenge of each template, unless that was cancelled. Returns what could not be published. */
 export async function publishRecurring(deps: Dependencies, templates: string[]): Promise<string[]> {
   const errors: string[] = [];
-  if (templates.length === 0) return errors;
-  for (const template of listTemplates(deps).filter(({ id, published }) => templates.includes(id) && !published)) {
+  for (const template of listTemplates(deps, templates).filter(({ published }) => !published)) {
     try {
       await publishChallenge(deps, template.next, template.id);
     } catch (error) {

@@ -132,12 +132,16 @@ function nextCheckAt(db: Reader, event: TrackedRow, { lastSuccessAt, lastError, 
   return markAfter(checkedAt, isStuck ? CHECK_EVERY.stuck : CHECK_EVERY.open);
 }
 
+/** Passes over most of those that are done with, so that a look for what is due costs no more as they pile up. */
+const MAY_FALL_DUE = `NOT EXISTS (SELECT 1 FROM sync_health CROSS JOIN entries ON entries.seq = events.resolution
+  WHERE subject = key AND events.settled_at IS NOT NULL AND NOT failing AND success_at >= recorded_at + ${RECHECK_SPAN})`;
+
 /** In the order in which they were tracked. */
-export function listTracked({ ledger }: Dependencies): TrackedEvent[] {
+export function listTracked({ ledger }: Dependencies, condition: string = 'true'): TrackedEvent[] {
   const now = ledger.now();
   const sql = `SELECT ${EVENT_COLUMNS}, tracked_at AS trackedAt, tracked.expected_end AS endsAt,
       (SELECT max(taken_at) FROM quotes WHERE quotes.event = key) AS quotedAt
-    FROM tracked JOIN events ON events.key = tracked.event ORDER BY tracked_at, events.seq`;
+    FROM tracked JOIN events ON events.key = tracked.event WHERE ${condition} ORDER BY tracked_at, events.seq`;
   return ledger.read((db) =>
     db.all<TrackedRow>(sql).map((row) => {
       const health = readHealth(db, row.key);
@@ -161,7 +165,7 @@ export function listTracked({ ledger }: Dependencies): TrackedEvent[] {
 /** The keys of the tracked events that a scheduler should sync now. */
 export function dueForCheck(deps: Dependencies): string[] {
   const now = deps.ledger.now();
-  return listTracked(deps)
+  return listTracked(deps, MAY_FALL_DUE)
     .filter(({ nextCheckAt }) => nextCheckAt !== null && toMillis(nextCheckAt) <= now)
     .map(({ event }) => event);
 }

@@ -1,6 +1,5 @@
-import { type ChildProcess, fork } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { readEntry, readVersion } from '../../../electron/ledger/entries.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
@@ -8,6 +7,7 @@ import { bodiesOf } from '../../support/forecasting.ts';
 import { startServer } from '../../support/http.ts';
 import { answerFor, type ModelRequest, type Scripted } from '../../support/model-server.ts';
 import { arenaBench, DOLLAR_A_CALL, hour, START } from './setup.ts';
+import { scheduler } from './stepped.ts';
 
 /** The scheduler wakes this often, in hours. Events close 40 minutes past an hour, so no round is due just then. */
 const STEP = 4;
@@ -51,35 +51,6 @@ function expectedRounds({ listed, close, endsAt }: (typeof STORIES)[number]) {
     if (isFirst || wasCutOff || (gap >= MIN_GAP && at >= last! + gap)) rounds.push(at);
   }
   return rounds;
-}
-
-/** Runs the scheduler in a child process, and starts another after a kill. */
-function scheduler(directory: string, env: Record<string, string>) {
-  const notices: { title: string; event: string }[] = [];
-  const deaths: (string | null)[] = [];
-  let child: ChildProcess | undefined;
-  let wake = Promise.withResolvers<void>();
-  const start = () =>
-    fork(join(import.meta.dirname, 'watcher.ts'), [directory], { env, execArgv: [] })
-      .on('message', ({ notice }: any) => (notice ? notices.push(notice) : wake.resolve()))
-      .on('exit', (_code, signal) => {
-        child = undefined;
-        deaths.push(signal);
-        if (signal) wake.resolve();
-        else wake.reject(new Error('The scheduler crashed'));
-      });
-  const kill = (): undefined => void child?.kill('SIGKILL');
-  onTestFinished(kill);
-  return {
-    notices,
-    deaths,
-    kill,
-    runAt(time: number) {
-      wake = Promise.withResolvers();
-      (child ??= start()).send(time);
-      return wake.promise;
-    },
-  };
 }
 
 test('a 30-day arena of three models comes through faults, changes and two kills with nothing lost or doubled', async () => {
@@ -135,7 +106,8 @@ test('a 30-day arena of three models comes through faults, changes and two kills
   });
   await bench.add(arena);
   await bench.client.research.configure({ backEnds: ['gdelt'] });
-  const watcher = scheduler(bench.directory, { ...venues.env, RECKONER_GDELT_URL: news.url, MODEL_KEY: 'made-up-key' });
+  const env = { ...venues.env, RECKONER_GDELT_URL: news.url, MODEL_KEY: 'made-up-key' };
+  const watcher = scheduler(join(import.meta.dirname, 'watcher.ts'), [bench.directory], { env });
 
   const events: ReturnType<typeof venues.addEvent>[] = [];
   for (now of HOURS) {
