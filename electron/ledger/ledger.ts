@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,6 +19,7 @@ import { project } from './projections/index.ts';
 import { Memo } from './projections/target.ts';
 import { withTextsStored } from './references.ts';
 import { handleFor, type Reader, type Writer } from './sql.ts';
+import { withOwnNonce } from './stamp.ts';
 
 export const LEDGER_FILE = 'ledger.sqlite';
 /** A folder that has this file holds a bundle that is being shown, and takes no write. */
@@ -169,7 +169,7 @@ export function openLedger(directory: string, clock: () => number, copyOf?: stri
     confirmClock() {
       if (clockJump() !== null) utimesSync(file, new Date(clock()), new Date(clock()));
     },
-    stamp: () => ({ author, at: toInstant(now()), nonce: randomBytes(16).toString('hex') }),
+    stamp: () => withOwnNonce({ author, at: toInstant(now()) }),
     read: (work) => guard(connection.transaction(() => work(db))),
     async write(work, { isBulk = false } = {}) {
       if (isBundle) throw new UserError('This bundle is open read-only. Merge it into your workspace to work on it.');

@@ -17,6 +17,7 @@ import { getEvent } from '../../ledger/queries/events.ts';
 import { mayLeave } from '../../ledger/queries/privacy.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { withOwnNonce } from '../../ledger/stamp.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import { FRESH_QUOTES } from '../../scoring/table/flags.ts';
 import { unpricedBackEnds } from '../agent/ceiling.ts';
@@ -170,7 +171,13 @@ function keepSample(job: ForecastRow, model: Model, asked: ForecastJob, sample: 
     const subject = subjectOf(tx, job);
     const behind = withSelfReport(tx, { forecaster: model.id, round: subject.round }, evidence, sample.reported);
     const statement = { ...subject, ...statementOf(tx, brief, sample), ...behind, sealed: sample.sealed };
-    const own = tx.append('forecast', { forecaster: model.id, ...statement, sample: samples && earlier.length + 1 });
+    const written = withOwnNonce(evidence.written);
+    const own = tx.append('forecast', {
+      forecaster: model.id,
+      ...statement,
+      sample: samples && earlier.length + 1,
+      written,
+    });
     const made = [...earlier, own.id];
     const isCutShort = samples && made.length < samples;
     if (isCutShort && !asked.isPressed) return { state: 'queued' };
@@ -179,7 +186,7 @@ function keepSample(job: ForecastRow, model: Model, asked: ForecastJob, sample: 
       isCutShort && `Time ran out after ${made.length} of ${samples} trials, which are pooled.`,
       settings.agent && toMillis(evidence.written.at) >= staleAt(tx, job) && ENDED_STALE,
     ];
-    const { seq } = samples ? tx.append('forecast', poolOf(tx, asked, made, evidence.written)) : own;
+    const { seq } = samples ? tx.append('forecast', poolOf(tx, asked, made, withOwnNonce(evidence.written))) : own;
     return { state: 'done', forecast: seq, error: notes.filter(Boolean).join(' ') || null };
   };
 }

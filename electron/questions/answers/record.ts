@@ -16,6 +16,7 @@ import { displayNameOf } from '../../ledger/queries/names.ts';
 import { firstVariantOf } from '../../ledger/queries/variants.ts';
 import { isHiddenAt, isUnseen, seenTogether, wasSeen } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { withOwnNonce } from '../../ledger/stamp.ts';
 import { isOpenAt } from '../../ledger/standing.ts';
 import { actingName, callerTest, isOwner } from '../../ledger/teammates.ts';
 import { QuestionError } from './error.ts';
@@ -126,7 +127,7 @@ function append(tx: Transaction, answer: Answer, stated: Stated, forecaster: Ent
     promptVersion: sent.promptVersion,
     blind: forecaster.body.type === 'person' && isBlind(tx, event, forecaster.seq, at) ? true : undefined,
     revises: previous && { id: idAt(tx, previous.seq), reason: sent.reason },
-    written,
+    written: withOwnNonce(written),
   }).seq;
 }
 
@@ -153,19 +154,15 @@ export function sentUnderKey(
   return first?.forecast;
 }
 
-/** The forecast that this answer has already given: by its idempotency key, or by the nonce of a form sent twice. */
-function firstSent(
-  db: Reader,
-  { event, sent, written }: Answer,
-  forecaster: number,
-  request: string,
-): number | undefined {
-  const byNonce = `SELECT f.seq ${ANSWERS} AND who.seq = ? AND who.type = 'person'
-    AND (SELECT body ->> '$.written.nonce' FROM entries WHERE seq = f.seq) = ?`;
-  return (
-    sentUnderKey(db, forecaster, sent, request) ??
-    db.get<{ seq: number }>(byNonce, event.seq, forecaster, written.nonce)?.seq
-  );
+/** A person's form keeps one nonce however often it is sent, which serves as a key whatever the form then holds. */
+function formKey({ event, written }: Answer): string {
+  return `form ${event.seq} ${written.nonce}`;
+}
+
+/** The forecast that this answer has already given. */
+function firstSent(db: Reader, answer: Answer, forecaster: number, request: string): number | undefined {
+  const sql = 'SELECT forecast FROM idempotency_keys WHERE forecaster = ? AND key = ?';
+  return sentUnderKey(db, forecaster, answer.sent, request) ?? db.column(sql, forecaster, formKey(answer))[0];
 }
 
 function receiptFor(db: Reader, seq: number, isReplay: boolean): Receipt {
@@ -183,7 +180,8 @@ export function recordAnswer(tx: Transaction, answer: Answer): Receipt {
   const stated = answer.state();
   if (!sent.reason) requireReason(tx, answer, stated, forecaster.seq);
   const seq = append(tx, answer, stated, forecaster);
-  if (sent.idempotencyKey !== undefined)
-    tx.run('INSERT INTO idempotency_keys VALUES (?, ?, ?, ?)', forecaster.seq, sent.idempotencyKey, request, seq);
+  for (const key of [sent.idempotencyKey, forecaster.body.type === 'person' ? formKey(answer) : undefined])
+    if (key !== undefined)
+      tx.run('INSERT INTO idempotency_keys VALUES (?, ?, ?, ?)', forecaster.seq, key, request, seq);
   return receiptFor(tx, seq, false);
 }

@@ -23,7 +23,7 @@ export const PROOF_STYLE = `
 [data-status="partly"] { color: var(--warn); }
 [data-status="failed"] { color: var(--bad); font-weight: 600; }
 :is(.forecast, [data-summary]):has([data-status="failed"]) { border-color: var(--bad); background: var(--bad-soft); }
-.alarm { margin: 0 0 16px; padding: 9px 12px; border: 1px solid var(--bad); border-radius: 6px; background: var(--bad-soft); color: var(--bad); }
+.alarm { margin: 12px 0 0; padding: 9px 12px; border: 1px solid var(--bad); border-radius: 6px; background: var(--bad-soft); color: var(--bad); }
 .alarm a { color: inherit; text-decoration: underline; }
 .check { max-width: 760px; }
 .check .card { padding: 8px 14px; }

@@ -1,11 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { build, type Rolldown } from 'vite';
 
-/**
- * The site's one script, left unminified so that a reader can audit it. Only the build and the tests run this: in
- * `dist/`, `build/site-script.ts` has replaced the module with its result.
- */
-export async function checkScript(): Promise<string> {
+async function bundle(): Promise<string> {
   const root = fileURLToPath(new URL('../../../../', import.meta.url));
   const { output } = (await build({
     root,
@@ -23,4 +19,14 @@ export async function checkScript(): Promise<string> {
     },
   })) as Rolldown.RolldownOutput;
   return output[0].code;
+}
+
+let bundled: Promise<string> | undefined;
+
+/**
+ * The site's one script, left unminified so that a reader can audit it. Only the build and the tests run this: in
+ * `dist/`, `build/site-script.ts` has replaced the module with its result.
+ */
+export function checkScript(): Promise<string> {
+  return (bundled ??= bundle());
 }
