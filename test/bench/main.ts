@@ -7,6 +7,7 @@ import { measureBundle } from './bundle.ts';
 import { measureCalls, measureStart } from './calls.ts';
 import { against, floor, type Line, reckoner } from './measure.ts';
 import { tableAsParquet } from './parquet.ts';
+import { measureSite } from './site.ts';
 import { measureSync } from './sync.ts';
 import { measureTable } from './table.ts';
 import { measureTables } from './tables.ts';
@@ -105,6 +106,7 @@ const PARTS: Record<string, () => Line[] | Promise<Line[]> | AsyncIterable<Line>
   cluster: () => measureCalls(scratch, 10_240, 256),
   sync: () => measureSync(scratch),
   today: () => measureToday(scratch),
+  site: () => measureSite(scratch),
   start: () => measureStart(scratch),
   window: () => measureWindow(paper(), scratch, table()),
   ten: tenTimes,

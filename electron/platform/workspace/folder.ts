@@ -6,6 +6,7 @@ import {
   mkdtempSync,
   readFileSync,
   renameSync,
+  rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -193,6 +194,14 @@ function stageInto(directory: string, known: Map<string, OwnFile>, { wanted, wai
   };
 }
 
+function removeEmptied(directory: string, folder: string): void {
+  try {
+    for (let one = folder; one !== '.'; one = dirname(one)) rmdirSync(join(directory, one));
+  } catch {
+    // It still holds something.
+  }
+}
+
 /** New files go in first, then those that replace others, and last the old ones go, so that no link leads nowhere. */
 async function commit(directory: string, known: Map<string, OwnFile>, staged: Staged): Promise<FolderChanges> {
   const { wanted, waiting } = staged;
@@ -223,6 +232,7 @@ async function commit(directory: string, known: Map<string, OwnFile>, staged: St
     if (!present) changes.kept.push(path);
     else {
       rmSync(join(directory, path), { force: true });
+      removeEmptied(directory, dirname(path));
       changes.removed += present.length;
       after.delete(path);
     }

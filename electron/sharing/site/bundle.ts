@@ -2,7 +2,7 @@ import { type Exported, exportOptions } from '../../../shared/contract/bundles.t
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import type { OlderEntries, SiteSettings } from '../../../shared/contract/site.ts';
 import { isChallenge } from '../../../shared/model/event-key.ts';
-import { findSeq, readEntry } from '../../ledger/entries.ts';
+import { findSeq, readEntry, readHead } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { referencesOf } from '../../ledger/references.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -77,15 +77,17 @@ export function planSiteBundle(db: Reader, contents: PublicContents, { arena }: 
 
 class NothingToBundle extends Error {}
 
-/** Writes a site's bundle, or gives null if no entry may go yet. It notes nothing as seen. */
+/** Writes a site's bundle, or gives null if no entry may go yet. `planned` serves if the ledger has not grown since. */
 export async function writeSiteBundle(
   ledger: Ledger,
   settings: SiteSettings,
   place: BundlePlace,
   report: ReportProgress,
+  planned?: ExportPlan,
 ): Promise<Exported | null> {
   const choose = (db: Reader): ExportPlan => {
-    const plan = planSiteBundle(db, publicContents(db, settings, ledger.now()), settings);
+    const isCurrent = planned?.preview.contents.ledgerEntries === readHead(db).size;
+    const plan = isCurrent ? planned : planSiteBundle(db, publicContents(db, settings, ledger.now()), settings);
     if (plan.seqs.length === 0) throw new NothingToBundle();
     return plan;
   };

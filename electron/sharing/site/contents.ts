@@ -60,7 +60,8 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
   let secrets: Secrets | undefined;
   const isSecret: Secrets = (text) => (secrets ??= findSecrets(db, withhold))(text);
   function scoring(shape?: Shape): Parameters<typeof readLeaderboard> {
-    const keys = events.filter((event) => event.shape === (shape ?? 'markets')).map(({ key }) => key);
+    const own = events.filter((event) => event.shape === (shape ?? 'markets'));
+    const keys = own.sort((a, b) => a.seq - b.seq).map(({ key }) => key);
     // An empty list would pass every event.
     if (arena === undefined || keys.length === 0) return [scored, scoreSettings.parse({ filter: { shape } })];
     const view = scoreSettings.parse({ filter: { shape, events: keys, provenances: ['live'] } });

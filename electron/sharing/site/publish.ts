@@ -1,5 +1,3 @@
-import { createHmac } from 'node:crypto';
-import manifest from '../../../package.json' with { type: 'json' };
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { leaderboard } from '../../../shared/contract/scores.ts';
 import type { PublishedSite, SiteRequest, SiteSettings } from '../../../shared/contract/site.ts';
@@ -7,13 +5,15 @@ import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { arenaId } from '../../ledger/queries/arenas.ts';
-import { signBytes } from '../../ledger/signing.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { resolveTyped } from '../../platform/paths.ts';
 import { type FolderFile, type Stage, syncFolder } from '../../platform/workspace/folder.ts';
-import { SCORING_VERSION } from '../../scoring/table/table.ts';
-import { REPORT_VERSION } from '../report/page.ts';
+import type { Source } from '../../scoring/table/table.ts';
+import type { ExportPlan } from '../bundles/exporting/plan.ts';
+import type { TextPlan } from '../bundles/exporting/withhold.ts';
+import { withScratch } from '../bundles/scratch.ts';
 import { PATHS } from './addresses.ts';
+import { planSiteBundle, writeSiteBundle } from './bundle.ts';
 import { publicContents } from './contents.ts';
 import { feedOf } from './pages/feed.ts';
 import { forecasterPages } from './pages/forecasters.ts';
@@ -26,42 +26,71 @@ import { scorePages } from './pages/standings.ts';
 import { SITE_STYLE } from './pages/style.ts';
 import { proofFiles, siteCheckpoint } from './proofs/files.ts';
 import { checkPage } from './proofs/page.ts';
-import { readSite, type Site } from './site.ts';
+import { checkScript } from './proofs/script.ts';
+import { entrantsOf, readSite, type Site } from './site.ts';
+import { bundleVersion, quotingByEvent, versioner } from './versions.ts';
 
 const FILES_A_REPORT = 100;
 
-function* pagesOf(site: Site, signed: SignedRoot | null, hasBundle: boolean): Generator<Page> {
-  yield* questionPages(site);
+interface Evidence {
+  signed: SignedRoot | null;
+  hasBundle: boolean;
+  quoting: TextPlan['quoting'];
+}
+
+function* pagesOf(site: Site, { signed, hasBundle, quoting }: Evidence): Generator<Page> {
+  yield* questionPages(site, quotingByEvent(site.db, quoting));
   yield* forecasterPages(site);
   yield* questionLists(site);
   yield* scorePages(site);
   yield methodPage(site, hasBundle);
   const body = (): ReturnType<typeof checkPage> => checkPage(signed, hasBundle ? PATHS.bundle : null);
   yield { path: PATHS.check, title: 'Check this record', section: 'Check', body, hasScript: true };
-  // Last, so that a first site has no front page until all that it leads to is there.
-  yield homePage(site, signed);
 }
 
-function* filesOf(site: Site, signed: SignedRoot | null, hasBundle: boolean): Generator<FolderFile> {
+function* filesOf(site: Site, evidence: Evidence): Generator<FolderFile> {
   yield { path: PATHS.style, content: () => SITE_STYLE };
   yield { path: PATHS.scores, content: () => `${JSON.stringify(leaderboard.parse(site.scores), null, 2)}\n` };
   yield { path: PATHS.feed, content: () => feedOf(site) };
-  for (const page of pagesOf(site, signed, hasBundle)) yield fileOf(site, page);
-}
-
-/**
- * Joins a file's own version to what every file rests on. The folder's record is as public as the site, so it is keyed by a
- * signature that is never shown, and nothing can be tested against it.
- */
-function versioner(ledger: Ledger, { arena, title, include }: SiteSettings): (own: string) => string {
-  // A merge can bring a text that an earlier one withheld, with no entry on its event.
-  const [arrived] = ledger.db.column('SELECT count(*) FROM withheld CROSS JOIN blobs USING (hash)');
-  const common = [manifest.version, REPORT_VERSION, SCORING_VERSION, arena, title, include.toSorted(), arrived];
-  const key = signBytes(ledger, Buffer.from(`Reckoner site files\n${JSON.stringify(common)}`));
-  return (own) => createHmac('sha256', key).update(own).digest('base64url').slice(0, 22);
+  for (const page of pagesOf(site, evidence)) yield fileOf(site, page);
 }
 
 type Counts = Pick<PublishedSite, 'questions' | 'open' | 'forecasters'>;
+
+/** What one read of the ledger leaves to be done. */
+interface Drawn {
+  counts: Counts;
+  /** Null while no entry may go. */
+  bundle: { plan: ExportPlan; version: string } | null;
+  home: string | Buffer;
+}
+
+function stagePages(ledger: Ledger, db: Source, settings: SiteSettings, script: string, stage: Stage): Drawn {
+  const [versionOf, now] = [versioner(ledger, settings), ledger.now()];
+  const contents = publicContents(db, settings, now);
+  const site = readSite(db, contents, settings, now);
+  db.report?.({ stage: 'Choosing entries', done: 0, total: 1 });
+  const plan = planSiteBundle(db, contents, settings);
+  const hasBundle = plan.seqs.length > 0;
+  const { questions } = site;
+  const progress = (done: number): void =>
+    db.report?.({ stage: 'Writing pages', done: Math.min(done, questions.length), total: questions.length + 1 });
+  progress(0);
+  const signed = siteCheckpoint(ledger);
+  // First, so that no page shows a forecast that is newer than the checkpoint.
+  for (const file of proofFiles(db, signed, script)) stage.put(file);
+  let done = 0;
+  for (const file of filesOf(site, { signed, hasBundle, quoting: plan.shown.quoting })) {
+    if (++done % FILES_A_REPORT === 0) progress(done);
+    stage.put({ ...file, version: file.version && versionOf(file.version) });
+  }
+  const open = questions.filter(({ status }) => status === 'open').length;
+  return {
+    counts: { questions: questions.length, open, forecasters: entrantsOf(site).length },
+    bundle: hasBundle ? { plan, version: versionOf(bundleVersion(db, contents)) } : null,
+    home: fileOf(site, homePage(site, signed)).content(),
+  };
+}
 
 async function stageSite(
   ledger: Ledger,
@@ -69,23 +98,22 @@ async function stageSite(
   stage: Stage,
   report: ReportProgress,
 ): Promise<Counts> {
-  const versionOf = versioner(ledger, settings);
-  const hasBundle = false;
-  const { signed, counts } = ledger.read((read) => {
-    const [db, now] = [{ ...read, report, kept: {} }, ledger.now()];
-    const site = readSite(db, publicContents(db, settings, now), settings, now);
-    const { questions, forecasters } = site;
-    const checkpoint = siteCheckpoint(ledger);
-    let done = 0;
-    for (const file of filesOf(site, checkpoint, hasBundle)) {
-      if (done++ % FILES_A_REPORT === 0)
-        report({ stage: 'Writing pages', done: Math.min(done, questions.length), total: questions.length + 1 });
-      stage.put({ ...file, version: file.version && versionOf(file.version) });
-    }
-    const open = questions.filter(({ status }) => status === 'open').length;
-    return { signed: checkpoint, counts: { questions: questions.length, open, forecasters: forecasters.length } };
-  });
-  for (const file of await proofFiles(ledger.db, signed)) stage.put(file);
+  const script = await checkScript();
+  const { counts, bundle, home } = ledger.read((db) =>
+    stagePages(ledger, { ...db, report, kept: {} }, settings, script, stage),
+  );
+  if (bundle) {
+    report({ stage: 'Writing the bundle', done: 0, total: 1 });
+    await stage.putLarge(PATHS.bundle, bundle.version, (path) =>
+      withScratch((scratch) =>
+        writeSiteBundle(ledger, settings, { path, partial: `${path}.part`, scratch }, report, bundle.plan),
+      ),
+    );
+  }
+  // The last moment at which a cancel is heard.
+  report({ stage: 'Updating the site', done: 0, total: 1 });
+  // Last, so that a first site has no front page until all that it leads to is there.
+  stage.put({ path: PATHS.home, content: () => home });
   return counts;
 }
 
@@ -99,12 +127,7 @@ export async function publishSite(
   const directory = resolveTyped(given);
   const { result, changes } = await syncFolder(
     directory,
-    async (stage) => {
-      const counts = await stageSite(ledger, settings, stage, report);
-      // The last moment at which a cancel is heard.
-      report({ stage: 'Updating the site', done: 0, total: 1 });
-      return counts;
-    },
+    (stage) => stageSite(ledger, settings, stage, report),
     () => report({ stage: 'Waiting for another publisher', done: 0, total: 1 }),
   );
   return { directory, ...result, ...changes };

@@ -168,3 +168,8 @@ export function readSite(db: Source, contents: PublicContents, settings: SiteSet
     behind,
   };
 }
+
+/** Those who have answered. One that is derived, or whose calls only failed, has a page for its row alone. */
+export function entrantsOf({ forecasters }: Site): Forecaster[] {
+  return forecasters.filter(({ questions }) => questions.length > 0);
+}

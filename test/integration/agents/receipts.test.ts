@@ -25,7 +25,7 @@ async function withAnswer() {
   const { send } = sharing(bench.client);
   /** What the check page says of a text, beside what `verify` says of it and a new bundle. */
   async function check(text: string, bundle?: string) {
-    const files = await proofFiles(bench.ledger.db, siteCheckpoint(bench.ledger));
+    const files = proofFiles(bench.ledger.db, siteCheckpoint(bench.ledger), '');
     const read = async (path: string) =>
       new Uint8Array(Buffer.from(files.find((file) => file.path === path)!.content()));
     const [onPage] = await checkPasted(await openPublished(read), text);

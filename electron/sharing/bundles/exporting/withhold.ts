@@ -14,6 +14,8 @@ export interface TextPlan {
   texts: Map<string, Reason | null>;
   /** The texts that should stay out and cannot, because format 1 or a file made them part of their entries. */
   inline: (Use & { isQuoting: boolean })[];
+  /** The entry of each text that stays out only for what another entry holds. */
+  quoting: number[];
 }
 
 const MOST_NAMED = 10;
@@ -74,7 +76,11 @@ export function planTexts(db: Reader, seqs: number[], chosen: Withholding[], isS
     .filter(({ text }) => typeof text === 'string')
     .map((use) => ({ ...use, isQuoting: use.mayBeAddress || isSecret(use.text) }))
     .filter(({ reason, isStamped, isQuoting }) => isQuoting || (reason !== null && isStamped));
-  return { texts, inline };
+  const quoting = [
+    ...uses.filter(({ text, reason }) => reason === null && typeof text !== 'string' && texts.get(text.hash)),
+    ...inline.filter(({ isQuoting }) => isQuoting),
+  ];
+  return { texts, inline, quoting: quoting.map(({ seq }) => seq) };
 }
 
 /** The same, for an export that must hold all of these entries. */

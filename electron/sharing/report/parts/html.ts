@@ -72,9 +72,13 @@ export function renderDocument(title: string, body: Markup, ownStyle: string = '
   return renderShell(title, allowed, html`<style>${new Markup(style)}</style>`, body);
 }
 
+/** By a column's header, what stands in place of a cell's plain text. */
+export type Dress<Row> = Partial<Record<string, (row: Row, text: string) => Markup>>;
+
 /** A value, with its interval under it as on screen. */
-function cellOf<Row>(column: Column<Row>, row: Row, seriesOf?: (row: Row) => Series): Markup {
-  if (seriesOf && column.header === 'Forecaster') return named({ ...seriesOf(row), name: textOf(column, row) });
+function cellOf<Row>(column: Column<Row>, row: Row, dress: Dress<Row>): Markup {
+  const own = dress[column.header];
+  if (own) return own(row, textOf(column, row));
   const interval = column.interval?.(row);
   const digits = column.intervalDigits ?? column.digits ?? 3;
   return html`${textOf(column, row)}${interval ? html`<small>${formatInterval(interval, digits)}</small>` : null}`;
@@ -90,7 +94,7 @@ function glossaryOf(columns: Pick<Column<never>, 'header' | 'meaning'>[]): Marku
 export function renderTable<Row>(
   table: DataTable<Row>,
   groupOf: (row: Row) => string = () => '',
-  seriesOf?: (row: Row) => Series,
+  dress: Dress<Row> = {},
 ): Markup {
   const { title, columns, rows, notes = [] } = table;
   const kinds = new Map(columns.map((column) => [column, isRight(column, rows) ? 'number' : 'words']));
@@ -99,8 +103,7 @@ export function renderTable<Row>(
     const isApart = groupOf(row) !== groupOf(rows[place - 1] ?? row);
     const cells = Array.from(
       kinds,
-      ([column, kind]) =>
-        html`<td class="${kind}" data-header="${column.header}">${cellOf(column, row, seriesOf)}</td>`,
+      ([column, kind]) => html`<td class="${kind}" data-header="${column.header}">${cellOf(column, row, dress)}</td>`,
     );
     return html`<tr${isApart && html` class="apart"`}>${cells}</tr>\n`;
   });

@@ -19,7 +19,7 @@ import {
   verdictLine,
 } from '../../../../shared/presentation/verdict-words.ts';
 import { intervalChart, type Plot, reliabilityChart } from './charts.ts';
-import { html, list, type Markup, named, renderTable, type Series } from './html.ts';
+import { type Dress, html, list, type Markup, named, renderTable, type Series } from './html.ts';
 
 /** The numbers that a page carries as data. Their last digits may differ between machines, so a check draws from these. */
 export interface ReportFigures {
@@ -82,6 +82,13 @@ export interface Legend {
   ofRow: (row: ScoreRow) => Series;
 }
 
+function dressOf<Row extends Pick<ScoreRow, 'verdict'>>(seriesOf: (row: Row) => Series): Dress<Row> {
+  return {
+    Forecaster: (row, name) => named({ ...seriesOf(row), name }),
+    Verdict: ({ verdict }, text) => html`<span class="${verdict}">${text}</span>`,
+  };
+}
+
 /** `whole` has the rows among which these are ranked, where a page shows only some. */
 export function leaderboardOf(
   { scores, trackRecords }: ReportFigures,
@@ -93,12 +100,12 @@ export function leaderboardOf(
   const table = { ...leaderboardTable(scores), columns: leaderboardTable(whole).columns };
   const meanings = provenances.map((name) => html` <b>${name}</b>: ${PROVENANCE_WORDS[name]}.`);
   return html`<p class="muted">Lower Brier is better, and so is a gap below zero. Under each score is its 95% interval. Rows are ranked only within their provenance.${meanings}</p>
-${renderTable(table, ({ provenance }) => provenance, ofRow)}`;
+${renderTable(table, ({ provenance }) => provenance, dressOf(ofRow))}`;
 }
 
 function foldedVerdict(series: Series, aside: string, judged: Judged, words?: FindingWords): Markup {
   const reasons = reasonsOf(judged).map(({ title, lines }) => html`<div><h4>${title}</h4>${list(lines)}</div>`);
-  return html`<details><summary>${named(series)} <span class="aside">${aside}</span> <b>${verdictLine(judged, words)}</b></summary>
+  return html`<details><summary>${named(series)} <span class="aside">${aside}</span> <b class="${judged.verdict}">${verdictLine(judged, words)}</b></summary>
 <div class="reasons">${reasons}</div></details>\n`;
 }
 
@@ -174,7 +181,11 @@ export function recordsOf(
       const diagrams = rows.flatMap(({ forecaster, calibration }) =>
         calibration.length > 0 ? reliabilityChart(ofEntrant(forecaster), calibration) : [],
       );
-      return html`<h3>${table.title}</h3>${renderTable(table, undefined, ({ forecaster }) => ofEntrant(forecaster))}${diagramsOf(diagrams)}`;
+      return html`<h3>${table.title}</h3>${renderTable(
+        table,
+        undefined,
+        dressOf<TrackRecord>(({ forecaster }) => ofEntrant(forecaster)),
+      )}${diagramsOf(diagrams)}`;
     },
   );
 }

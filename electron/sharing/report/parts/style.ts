@@ -2,10 +2,10 @@
 export const STYLE = `
 :root { color-scheme: light dark;
   --page: #fafaf8; --surface: #fff; --line: #e6e5e0; --rule: #b9b8b1; --ink: #1b1d22; --muted: #5b5f69;
-  --accent: #2f4699; --warn: #815400; --warn-soft: #fcf1d8; }
+  --accent: #2f4699; --warn: #815400; --warn-soft: #fcf1d8; --good: #17693c; --bad: #b3261e; }
 @media screen and (prefers-color-scheme: dark) { :root {
   --page: #14161a; --surface: #1b1e23; --line: #2a2e35; --rule: #565c68; --ink: #e9eaee; --muted: #a4a9b5;
-  --accent: #9db1f7; --warn: #eec169; --warn-soft: #362b12; } }
+  --accent: #9db1f7; --warn: #eec169; --warn-soft: #362b12; --good: #7fd3a0; --bad: #ffa49c; } }
 * { box-sizing: border-box; }
 body { max-width: 1180px; margin: 0 auto; padding: 28px clamp(12px, 3vw, 24px); background: var(--page); color: var(--ink);
   font: 13.5px/1.5 Inter, system-ui, sans-serif; font-variant-numeric: tabular-nums; overflow-wrap: anywhere; }
@@ -55,6 +55,8 @@ circle { fill: var(--colour); }
 .c0 { --colour: #1f7fc4; } .c1 { --colour: #e69f00; } .c2 { --colour: #009e73; } .c3 { --colour: #cc79a7; }
 .c4 { --colour: #d55e00; } .c5 { --colour: #56b4e9; } .c6 { --colour: #8a68d6; } .c7 { --colour: #99992e; }
 .market { --colour: #8a8f9b; }
+.better { color: var(--good); font-weight: 600; }
+.worse { color: var(--bad); }
 summary { cursor: pointer; }
 .questions details + details { border-top: 1px solid var(--line); }
 .questions summary { display: flow-root list-item; padding: 8px 14px; }

@@ -4,7 +4,7 @@ import { formatUtc } from '../../../../shared/model/time.ts';
 import { html, type Markup } from '../../report/parts/html.ts';
 import { SIMULATED } from '../../report/parts/scores.ts';
 import { PATHS } from '../addresses.ts';
-import type { Question, Site } from '../site.ts';
+import { entrantsOf, type Question, type Site } from '../site.ts';
 import { forecasterList } from './forecasters.ts';
 import { type Page, section } from './frame.ts';
 import { lineOf, listOf, questionsBy } from './lists.ts';
@@ -25,7 +25,7 @@ function tile(count: number, path: string, one: string, many?: string): Markup |
 /** Until something is scored, the questions and who has answered them lead. */
 function bodyOf(site: Site, signed: SignedRoot | null): Markup {
   const { open, closed, resolved } = questionsBy(site);
-  const { forecasters } = site;
+  const forecasters = entrantsOf(site);
   const figures = figuresOf(site, (_, place) => place < ROWS_A_PAGE);
   const most = isEmpty(figures) ? MANY : FEW;
   const listed = (status: Question['status'], heading: string, all: Question[], what: string): Markup | null => {

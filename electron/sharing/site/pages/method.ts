@@ -1,6 +1,7 @@
+import { SITE_EXTRAS } from '../../../../shared/contract/site.ts';
 import { changedOutcomesInWords } from '../../../../shared/presentation/bundle-words.ts';
 import { LEADERBOARD, methodNotes } from '../../../../shared/presentation/score-tables.ts';
-import { SITE_EXTRAS, type SiteExtra } from '../../../../shared/contract/site.ts';
+import { EXTRA_WORDS } from '../../../../shared/presentation/site-words.ts';
 import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
 import { html, list, type Markup } from '../../report/parts/html.ts';
 import { PROVENANCE_WORDS } from '../../report/parts/scores.ts';
@@ -18,14 +19,6 @@ const VERDICTS: [string, string][] = [
   ['No verdict', 'Something stands in the way, and the verdict’s reasons name it.'],
 ];
 
-const KEPT_OUT: Record<SiteExtra, string> = {
-  private: 'Private questions',
-  notes: 'People’s notes, and the rationales of imported forecasts',
-  sources: 'The text of articles and pages, and whatever quotes it',
-  replies: 'Models’ raw replies',
-  addresses: 'The addresses of servers',
-};
-
 function terms(pairs: [string, string][]): Markup {
   return html`<dl class="card terms">${pairs.map(([term, meaning]) => html`<dt>${term}</dt><dd>${meaning}</dd>`)}</dl>`;
 }
@@ -36,7 +29,7 @@ function bodyOf(site: Site, hasBundle: boolean): Markup {
     header,
     meaning,
   ]);
-  const keptOut = SITE_EXTRAS.filter((extra) => !site.settings.include.includes(extra)).map((extra) => KEPT_OUT[extra]);
+  const keptOut = SITE_EXTRAS.filter((extra) => !site.settings.include.includes(extra)).map((extra) => EXTRA_WORDS[extra]);
   const notes = [...methodNotes(site.scores), ...changedOutcomesInWords(site.changedOutcomes)];
   return html`<div class="text"><h1>Method</h1><p class="lede">Did a forecaster beat the market, or was it luck?</p>${cautionsOf(site)}${[
     section(

@@ -55,8 +55,8 @@ function resolutionInWords(db: Reader, { row, status, seal }: Question): string 
       !('isDate' in (ruleOf(readVersion(db, row.version).body) ?? {})) &&
       `Observed ${value}${reference === undefined ? '' : `, from ${reference}`}.`,
     reason,
-    (by === 'person' || row.umpire === 'person') && 'Entered by a person.',
-    row.umpire === 'file' && 'From a file.',
+    (by === 'person' || row.umpire === 'person') && 'The outcome was entered by a person.',
+    row.umpire === 'file' && !isSimulated(row.key) && 'The outcome came from a file.',
     row.official !== null && `Corrected or overruled${replaces?.reason ? `: ${replaces.reason}` : '.'}`,
   ]
     .filter(Boolean)
@@ -123,13 +123,28 @@ function cardOf(site: Site, question: Question, event: ScoringEvent, page: Prove
     : proofOf(page, seq, { ...frame, after: behindOf(page.db, forecast) });
 }
 
-function bodyOf(site: Site, question: Question, { items, links, isFirst }: Part<number>): Markup {
-  const { row, seal, status } = question;
+/** What all of a question's pages are drawn from. */
+interface Loaded {
+  /** Its public reader. */
+  db: Reader;
+  terms: EventTerms;
+  event: ScoringEvent;
+  /** By round, oldest first. */
+  all: ForecastRow[];
+  takenAt: (forecast: ForecastRow) => number | null;
+}
+
+function load(site: Site, { row }: Question): Loaded {
   const db = site.contents.readerFor(row.seq);
-  const [page, terms] = [provenPage(db, UP), readVersion(db, row.version).body];
   const event = loadEvent(site.db, row, site.scores.settings.baseline, DEFAULT_PRICING);
-  const takenAt = ({ round }: ForecastRow): number | null => event.rounds.get(round)?.takenAt ?? null;
+  const takenAt: Loaded['takenAt'] = ({ round }) => event.rounds.get(round)?.takenAt ?? null;
   const all = forecastsOf(db, row.seq).sort((a, b) => (takenAt(a) ?? 0) - (takenAt(b) ?? 0));
+  return { db, terms: readVersion(db, row.version).body, event, all, takenAt };
+}
+
+function bodyOf(site: Site, question: Question, loaded: Loaded, { items, links, isFirst }: Part<number>): Markup {
+  const [{ row, seal, status }, { db, terms, event, all, takenAt }] = [question, loaded];
+  const page = provenPage(db, UP);
   const rounds = Array.from(
     Map.groupBy(
       items.flatMap((at) => all[at] ?? []),
@@ -159,15 +174,16 @@ function bodyOf(site: Site, question: Question, { items, links, isFirst }: Part<
   ]}${proofData(page)}`;
 }
 
-export function* questionPages(site: Site): Generator<Page> {
+export function* questionPages(site: Site, quotingOn: (event: number) => string): Generator<Page> {
   const sql = 'SELECT event, count(*) AS count FROM forecasts WHERE sample IS NULL GROUP BY event';
   const counts = new Map(site.db.all<{ event: number; count: number }>(sql).map(({ event, count }) => [event, count]));
   for (const question of site.questions) {
     const { row, scored, leftOut } = question;
     const labels = variantsIn(scored).map((variant) => site.variants.get(variant)?.label);
-    const version = JSON.stringify([question.version, labels, [...leftOut]]);
+    const version = JSON.stringify([question.version, labels, [...leftOut], quotingOn(row.seq)]);
+    let loaded: Loaded | undefined;
     for (const part of pagesFromOldest(question.path, [...Array(counts.get(row.seq) ?? 0).keys()], FORECASTS_A_PAGE)) {
-      const body = (): Markup => bodyOf(site, question, part);
+      const body = (): Markup => bodyOf(site, question, (loaded ??= load(site, question)), part);
       yield { path: part.path, title: row.title, section: 'Questions', version, body, hasScript: true };
     }
   }

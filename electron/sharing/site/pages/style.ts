@@ -48,6 +48,7 @@ footer { font-size: 13px; }
 .overview { grid-template-columns: minmax(0, 1fr); margin-top: 18px; }
 .overview .card, .forecasts .card { margin: 0; }
 .overview div.card { padding: 2px 6px; }
+.overview tr > :first-child { position: sticky; left: 0; min-width: 110px; background: var(--surface); white-space: normal; }
 .forecasts { grid-template-columns: repeat(auto-fill, minmax(min(480px, 100%), 1fr)); }
 .forecast { font-size: 13.5px; }
 .over-time > svg { width: calc(100% - 48px); height: 170px; margin: 12px 6px 8px 42px; }
@@ -64,7 +65,11 @@ footer { font-size: 13px; }
 @media screen and (max-width: 640px) {
   .masthead { margin-bottom: 18px; }
   .masthead nav { margin: 0 -6px; gap: 0; font-size: 12.5px; }
-  .masthead nav a { padding: 7px 5px; }
+  .masthead nav a { padding: 7px 6px; }
+  .masthead nav a:first-child { display: none; }
+  .tiles { grid-template-columns: repeat(auto-fit, minmax(100px, 1fr)); gap: 6px; }
+  .tiles a { padding: 8px 10px; font-size: 12px; }
+  .tiles:has(:nth-child(4)) { grid-template-columns: 1fr 1fr; }
   .lines li, .terms { grid-template-columns: minmax(0, 1fr); justify-items: start; }
   .terms { gap: 0; }
   .terms dd + dt { margin-top: 8px; }

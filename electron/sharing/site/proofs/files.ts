@@ -8,7 +8,6 @@ import type { Ledger } from '../../../ledger/ledger.ts';
 import { nextPeak } from '../../../ledger/merkle.ts';
 import { signRoot } from '../../../ledger/signing.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { checkScript } from './script.ts';
 
 export interface ProofFile {
   /** From the site's root. */
@@ -54,8 +53,7 @@ export function siteCheckpoint(ledger: Ledger): SignedRoot | null {
 }
 
 /** The script, the tiles and then the checkpoint. Written in this order, no checkpoint is ever without its tiles. */
-export async function proofFiles(db: Reader, signed: SignedRoot | null): Promise<ProofFile[]> {
-  const script = await checkScript();
+export function proofFiles(db: Reader, signed: SignedRoot | null, script: string): ProofFile[] {
   const tree = signed && [
     ...tileFiles(db, signed.size),
     { path: PROOF_PATHS.checkpoint, content: () => `${checkpointText({ signed })}\n` },

@@ -8,8 +8,8 @@ export const PROOF_POLICY = "script-src 'self'; connect-src 'self'";
 
 /** Goes after the report's style. */
 export const PROOF_STYLE = `
-:root { --good: #17693c; --bad: #b3261e; --bad-soft: #fdeceb; }
-@media screen and (prefers-color-scheme: dark) { :root { --good: #7fd3a0; --bad: #ffa49c; --bad-soft: #3d1a18; } }
+:root { --bad-soft: #fdeceb; }
+@media screen and (prefers-color-scheme: dark) { :root { --bad-soft: #3d1a18; } }
 .forecast { padding: 10px 14px; }
 .forecast header { justify-content: start; align-items: baseline; gap: 0 12px; }
 .forecast h4 { margin: 0; }
