@@ -15,6 +15,7 @@ const ENTRIES = {
   'chunks-worker': 'electron/questions/imports/rows/chunks-worker.ts',
   engine: 'electron/forecasting/local/engine/main.ts',
   'markup-worker': 'electron/forecasting/tools/read/markup-worker.ts',
+  'relay-worker': 'electron/platform/net/relay-worker.ts',
   'zip-worker': 'electron/sharing/bundles/format/zip-worker.ts',
 };
 

@@ -1,4 +1,6 @@
-import { capture, IS_ROOT, say } from './shell.ts';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { CACHE, capture, IS_ROOT, say } from './shell.ts';
 
 export const WINDOW_PACKAGES = [
   'libgtk-3-0',
@@ -57,4 +59,19 @@ export function ensureSystemPackages(names: string[]): void {
     DEBIAN_FRONTEND: 'noninteractive',
   });
   if (!ok) say(`They could not be installed:\n${output}`);
+}
+
+/** Debian's own build. It is only unpacked, since installing it would start a web server on port 80. */
+export const NGINX = join(CACHE, 'nginx', 'usr', 'sbin', 'nginx');
+
+export function ensureNginx(): void {
+  if (existsSync(NGINX) || !capture('dpkg-query', ['--version']).ok) return;
+  const folder = join(CACHE, 'nginx');
+  mkdirSync(folder, { recursive: true });
+  const script = 'cd "$0" && apt-get download nginx && dpkg-deb -x nginx_*.deb . && rm nginx_*.deb';
+  const unpack = (): ReturnType<typeof capture> => capture('sh', ['-c', script, folder]);
+  if (unpack().ok) return;
+  if (IS_ROOT) capture('apt-get', ['update']);
+  const { ok, output } = unpack();
+  if (!ok) say(`nginx could not be fetched:\n${output}`);
 }

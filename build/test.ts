@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import manifest from '../package.json' with { type: 'json' };
 import { ensureBuilt } from './bundle.ts';
 import { CACHE, capture, IS_CI, installedPath, ROOT, run, say } from './shell.ts';
-import { ensureSystemPackages, TEST_PACKAGES } from './system-packages.ts';
+import { ensureNginx, ensureSystemPackages, TEST_PACKAGES } from './system-packages.ts';
 import { runWithWindows } from './window-run.ts';
 
 const PLAYWRIGHT = [installedPath('@playwright/test/cli.js'), 'test'];
@@ -57,5 +57,6 @@ if (!part) {
 }
 ensureBuilt();
 ensureSystemPackages(TEST_PACKAGES);
+ensureNginx();
 process.env.RECKONER_TEST_COMMAND = join(ROOT, manifest.bin.reckoner);
 process.exitCode = await part(only);

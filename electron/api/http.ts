@@ -6,18 +6,28 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { BodyLimitPlugin, RPCHandler } from '@orpc/server/node';
-import sirv from 'sirv';
 import { AGENT_PREFIX } from '../../shared/contract/agent-api.ts';
-import { UserError } from '../../shared/model/errors.ts';
+import { messageOf, UserError } from '../../shared/model/errors.ts';
 import { LIMITS } from '../../shared/model/limits.ts';
 import { hasRole } from '../../shared/model/role.ts';
+import { isReadingOn } from '../ledger/queries/public-access.ts';
 import type { Host } from '../platform/host.ts';
-import { type Answer, carries, enter, listenOnLoopback, refuse, reply } from '../platform/net/loopback.ts';
-import type { Reach } from '../platform/net/reach.ts';
+import { serveFolder } from '../platform/net/files.ts';
+import {
+  type Answer,
+  carries,
+  enter,
+  type ListenOptions,
+  listenOnLoopback,
+  refuse,
+  reply,
+} from '../platform/net/loopback.ts';
+import { addressOf } from '../platform/net/reach.ts';
 import { announce, withdraw } from './agents/access.ts';
 import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
 import { answerHealth, HEALTH_PATH } from './health.ts';
+import { answerReaders } from './published.ts';
 import { router } from './router.ts';
 import { admit } from './team/admit.ts';
 import { noteWorkbench } from './team/members.ts';
@@ -25,7 +35,7 @@ import { noteWorkbench } from './team/members.ts';
 /** The workbench is here too, so that it stays in reach while the root shows the published site. */
 const WORKBENCH = '/workbench';
 
-export interface ServeOptions extends Reach {
+export interface ServeOptions extends ListenOptions {
   /** The folder of the published site, which anyone may read while public reading is on. */
   site?: string;
 }
@@ -51,16 +61,23 @@ async function receiveUpload(request: IncomingMessage, name: string, directory: 
   return path;
 }
 
+function isCall(path: string): boolean {
+  return path === '/upload' || path.startsWith('/rpc/');
+}
+
 function answerOwner(host: Host, token: string, uploads: string): Answer {
   const rpc = new RPCHandler(router, { plugins: [new BodyLimitPlugin({ maxBodySize: LIMITS.requestBytes })] });
-  const pages = sirv(RENDERER_DIRECTORY, { dev: true });
-  return async (request, response, { pathname, searchParams }) => {
-    if (pathname !== '/upload' && !pathname.startsWith('/rpc/')) return pages(request, response);
-    const theirs = admit(host, token, request, response);
+  const pages = serveFolder(RENDERER_DIRECTORY);
+  return async (request, response, { pathname, searchParams }, visit) => {
+    if (!isCall(pathname)) return pages(request, response);
+    const theirs = admit(host, token, request, response, visit);
     if (!theirs) return;
     if (pathname === '/upload' && request.method === 'POST') {
       if (!hasRole(theirs.teammate)) return refuse(response, 403, 'FORBIDDEN', 'Only an owner can send files.');
-      return reply(response, 200, { path: await receiveUpload(request, searchParams.get('name') ?? '', uploads) });
+      return receiveUpload(request, searchParams.get('name') ?? '', uploads).then(
+        (path) => reply(response, 200, { path }),
+        (error: unknown) => refuse(response, 422, 'UNPROCESSABLE_CONTENT', messageOf(error)),
+      );
     }
     const { matched } = await rpc.handle(request, response, { prefix: '/rpc', context: { host: theirs } });
     if (!matched) refuse(response, 404, 'NOT_FOUND', 'No such route.');
@@ -82,24 +99,31 @@ export async function serveHttp(host: Host, port: number, options: ServeOptions 
       await host.open?.(target);
       own = host.current();
     } finally {
-      await announce(own.ledger, listener.port);
+      await announce(own.ledger, listener);
     }
   };
   const owner = answerOwner('open' in host ? { ...host, open } : host, token, uploads);
-  const agents = answerAgents({ current: () => own, runTask: host.runTask });
+  const address = options.publicUrl && addressOf(options, port);
+  const agents = answerAgents({ current: () => own, runTask: host.runTask, log: host.log }, address);
+  const readers = options.site ? answerReaders(options.site) : undefined;
 
-  const answer: Answer = async (request, response, url) => {
-    if (`${url.pathname}/`.startsWith(`${AGENT_PREFIX}/`)) return agents(request, response, url);
+  const answer: Answer = async (request, response, url, visit) => {
+    if (`${url.pathname}/`.startsWith(`${AGENT_PREFIX}/`)) return agents(request, response, url, visit);
+    const isWorkbench = enter(WORKBENCH, request);
+    if (isWorkbench) url.pathname = url.pathname.slice(WORKBENCH.length);
+    if (isCall(url.pathname)) return owner(request, response, url, visit);
+    if (visit.turnsAway()) return;
     if (url.pathname === HEALTH_PATH) return answerHealth(own, response, carries(request, token));
     if (url.pathname === WORKBENCH) return void response.writeHead(308, { location: `.${WORKBENCH}/` }).end();
-    if (enter(WORKBENCH, request)) url.pathname = url.pathname.slice(WORKBENCH.length);
-    return owner(request, response, url);
+    if (isWorkbench || !readers || !isReadingOn(own.ledger.db)) return owner(request, response, url, visit);
+    if (!readers(request, response, url)) refuse(response, 404, 'NOT_FOUND', 'Nothing is published here.');
   };
-  const listener = await listenOnLoopback(port, answer, options).catch(async (error: unknown) => {
+  const onFault = (error: unknown): void => host.log?.failed('route http', error);
+  const listener = await listenOnLoopback(port, answer, { onFault, ...options }).catch(async (error: unknown) => {
     await removeUploads();
     throw error;
   });
-  await announce(own.ledger, listener.port);
+  await announce(own.ledger, listener);
   const workbenchUrl = `${listener.url}${(options.publicUrl ?? options.site) ? WORKBENCH : ''}/`;
   await noteWorkbench(own.ledger, workbenchUrl);
   return {

@@ -38,6 +38,8 @@ const COMMANDS: Record<string, Record<string, Load>> = {
   Challenges: {
     challenges: async () => (await import('./challenges.ts')).addChallenges,
     agents: async () => (await import('./agents.ts')).addAgents,
+    invitations: async () => (await import('./invitations.ts')).addInvitations,
+    public: async () => (await import('./invitations.ts')).addPublic,
     mcp: async () => (await import('./agents.ts')).addMcp,
   },
   Evaluate: {

@@ -117,7 +117,11 @@ async function serve(options: Options, { workspace, json }: OptionsOf<Command>):
     if (site?.arena) arenaId(session.current().ledger.db, site.arena);
     const sites = readArenas(session.current().ledger.db).map(({ settings }) => settings.publish?.directory);
     keepOutOfSites([options.backups, options.tokenFile], [site?.directory, ...sites]);
-    const server = await serveHttp({ ...session, notices: () => notices }, port, { ...options, site: site?.directory });
+    const server = await serveHttp({ ...session, notices: () => notices }, port, {
+      ...options,
+      site: site?.directory,
+      isRelayed: true,
+    });
     try {
       greet(server, tokenFileFor(options.tokenFile, session.current().ledger.directory), json ?? false);
       listening.resolve();

@@ -31,8 +31,30 @@ export type PublicAccess = z.infer<typeof publicAccess>;
 const agentAccess = agentSwitch.extend({
   addresses: z.array(z.string()).describe('Where some process is serving this workspace to agents now'),
   problem: z.string().nullable().describe('Why the chosen port is not among them'),
+  remote: z.string().nullable().describe('The one of them that others reach through a proxy or a network'),
+  public: publicAccess,
 });
 export type AgentAccess = z.infer<typeof agentAccess>;
+
+export const invitationTerms = z.object({
+  uses: z.int().min(1).max(10_000).default(1).describe('How many agents may register with it'),
+  days: z.int().min(1).max(365).default(7),
+  note: z.string().trim().max(200).optional().describe('Whom it is for'),
+});
+export type InvitationTerms = z.infer<typeof invitationTerms>;
+
+const invitation = z.object({
+  id: z.int(),
+  note: z.string().nullable(),
+  uses: z.int(),
+  used: z.int(),
+  expiresAt: instant,
+  status: z.enum(['open', 'used up', 'expired', 'revoked']),
+});
+export type Invitation = z.infer<typeof invitation>;
+
+const issuedInvitation = invitation.extend({ code: issuedToken.shape.token });
+export type IssuedInvitation = z.infer<typeof issuedInvitation>;
 
 export const named = z.object({
   name: z
@@ -55,4 +77,9 @@ export const agents = {
   access: safe.output(agentAccess),
   /** Whether the window serves agents, and on which port. */
   setAccess: safe.input(agentSwitch.partial()).output(agentSwitch),
+  setPublic: safe.input(publicAccess.partial()).output(publicAccess),
+  invitations: safe.output(z.array(invitation)),
+  invite: safe.input(invitationTerms).output(issuedInvitation),
+  /** Agents that have used it stay. */
+  revokeInvitation: safe.input(z.object({ id: z.int() })),
 };

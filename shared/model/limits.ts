@@ -9,6 +9,8 @@ export const LIMITS = {
   pageBytes: 4 * MIB,
   replyBytes: 16 * MIB,
   requestBytes: MIB,
+  agentWritesADay: 10_000,
+  agentBytesADay: 32 * MIB,
   nesting: 64,
   marketsPerEvent: 2000,
 } as const;

@@ -5,6 +5,7 @@ import { parseArgs } from 'node:util';
 import { measureArchive } from './archive.ts';
 import { measureBundle } from './bundle.ts';
 import { measureCalls, measureStart } from './calls.ts';
+import { measureEntrants } from './entrants.ts';
 import { against, floor, type Line, reckoner } from './measure.ts';
 import { tableAsParquet } from './parquet.ts';
 import { measureSite } from './site.ts';
@@ -107,6 +108,7 @@ const PARTS: Record<string, () => Line[] | Promise<Line[]> | AsyncIterable<Line>
   sync: () => measureSync(scratch),
   today: () => measureToday(scratch),
   site: () => measureSite(scratch),
+  entrants: () => measureEntrants(scratch),
   start: () => measureStart(scratch),
   window: () => measureWindow(paper(), scratch, table()),
   ten: tenTimes,

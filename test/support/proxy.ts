@@ -16,7 +16,7 @@ export async function closedAddress() {
 }
 
 /** A private authority, and its certificate for these hosts. */
-function certify(folder: string, hosts: string[]) {
+export function certify(folder: string, hosts: string[]) {
   mkdirSync(folder, { recursive: true });
   const issue = (name: string, more: string) => {
     const words = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name} ${more}`;

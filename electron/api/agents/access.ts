@@ -1,9 +1,10 @@
 import { AGENT_PREFIX } from '../../../shared/contract/agent-api.ts';
-import { type AgentAccess, type AgentSwitch, agentSwitch } from '../../../shared/contract/agents.ts';
+import { type AgentAccess, type AgentSwitch, agentSwitch, type PublicAccess } from '../../../shared/contract/agents.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
+import { PUBLIC_ACCESS } from '../../ledger/queries/public-access.ts';
 import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { LOOPBACK } from '../../platform/net/reach.ts';
+import { directUrl } from '../../platform/net/reach.ts';
 
 export const AGENT_SWITCH: Setting<AgentSwitch> = {
   name: 'agentSwitch',
@@ -15,10 +16,12 @@ interface ListenerRow {
   pid: number;
   port: number;
   problem: string | null;
+  /** Absent for 127.0.0.1 and its port. */
+  url: string | null;
 }
 
-export function agentAddress(port: number): string {
-  return `http://${LOOPBACK}:${port}${AGENT_PREFIX}`;
+function agentAddress({ url, port }: ListenerRow): string {
+  return (url ?? directUrl({}, port)) + AGENT_PREFIX;
 }
 
 function isRunning({ pid }: ListenerRow): boolean {
@@ -31,7 +34,7 @@ function isRunning({ pid }: ListenerRow): boolean {
 }
 
 function listeners(db: Reader): ListenerRow[] {
-  return db.all<ListenerRow>('SELECT pid, port, problem FROM agent_listeners ORDER BY port');
+  return db.all<ListenerRow>('SELECT pid, port, problem, url FROM agent_listeners ORDER BY port');
 }
 
 export function isServedOn(db: Reader, port: number): boolean {
@@ -39,12 +42,22 @@ export function isServedOn(db: Reader, port: number): boolean {
 }
 
 /** Tells every window and command line on this workspace that this process listens on a port, or why it cannot. */
-export async function announce(ledger: Ledger, port: number, problem: string | null = null): Promise<void> {
+export async function announce(
+  ledger: Ledger,
+  { port, url, problem }: { port: number; url?: string; problem?: string },
+): Promise<void> {
   await ledger.write((tx) => {
     for (const { pid } of listeners(tx).filter((row) => !isRunning(row))) {
       tx.run('DELETE FROM agent_listeners WHERE pid = ?', pid);
     }
-    tx.run('INSERT OR REPLACE INTO agent_listeners VALUES (?, ?, ?)', process.pid, port, problem);
+    const remote = url === directUrl({}, port) ? undefined : url;
+    tx.run(
+      'INSERT OR REPLACE INTO agent_listeners VALUES (?, ?, ?, ?)',
+      process.pid,
+      port,
+      problem ?? null,
+      remote ?? null,
+    );
   });
 }
 
@@ -56,8 +69,9 @@ export function readAccess(db: Reader): AgentAccess {
   const { on, port } = readSetting(db, AGENT_SWITCH);
   const running = listeners(db).filter(isRunning);
   const failure = on && !isServedOn(db, port) ? running.find((row) => row.port === port) : undefined;
-  const addresses = running.filter(({ problem }) => problem === null).map((row) => agentAddress(row.port));
-  return { on, port, addresses, problem: failure?.problem ?? null };
+  const addresses = running.filter(({ problem }) => problem === null).map(agentAddress);
+  const remote = running.filter(({ url }) => url !== null).map(agentAddress)[0] ?? null;
+  return { on, port, addresses, problem: failure?.problem ?? null, remote, public: readSetting(db, PUBLIC_ACCESS) };
 }
 
 export function setAccess(ledger: Ledger, change: Partial<AgentSwitch>): Promise<AgentSwitch> {
@@ -65,6 +79,15 @@ export function setAccess(ledger: Ledger, change: Partial<AgentSwitch>): Promise
     const before = readSetting(tx, AGENT_SWITCH);
     const after = { on: change.on ?? before.on, port: change.port ?? before.port };
     writeSetting(tx, AGENT_SWITCH, after);
+    return after;
+  });
+}
+
+export function setPublic(ledger: Ledger, change: Partial<PublicAccess>): Promise<PublicAccess> {
+  return ledger.write((tx) => {
+    const before = readSetting(tx, PUBLIC_ACCESS);
+    const after = { reading: change.reading ?? before.reading, joining: change.joining ?? before.joining };
+    writeSetting(tx, PUBLIC_ACCESS, after);
     return after;
   });
 }

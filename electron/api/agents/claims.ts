@@ -50,20 +50,24 @@ function refuseWithdrawal(db: Reader, event: EventRow, { id, body, standing }: R
   );
 }
 
-async function record(deps: Dependencies, agent: Caller, sent: AgentClaim): Promise<string> {
+async function record(deps: Dependencies, agent: Caller, sent: AgentClaim, written: Stamp): Promise<string> {
   const { event, question, answer, ...rest } = sent;
   if ((event === undefined) === (question === undefined))
     throw new UserError('Give either `event`, or a `question` of your own.');
   if (event === undefined || namesChallenge(event)) {
-    const written = deps.ledger.stamp();
     return deps.ledger.write((tx) => answerQuestion(deps, tx, agent, sent, written));
   }
   if (answer) throw new UserError('A market event takes `probabilities` or `quantiles`, and no `answer`.');
-  return (await submitForecast(deps, agent.id, { ...rest, event }, refuseWithdrawal)).id;
+  return (await submitForecast(deps, agent.id, { ...rest, event }, written, refuseWithdrawal)).id;
 }
 
-export async function writeClaim(deps: Dependencies, agent: Caller, sent: AgentClaim): Promise<ClaimReceipt> {
-  const id = await record(deps, agent, sent);
+export async function writeClaim(
+  deps: Dependencies,
+  agent: Caller,
+  sent: AgentClaim,
+  written: Stamp,
+): Promise<ClaimReceipt> {
+  const id = await record(deps, agent, sent, written);
   return deps.ledger.read((db) => {
     const forecast = readEntry(db, id, 'forecast');
     const claims = claimsIn(deps.ledger, forecast.seq, agent);

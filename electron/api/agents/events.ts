@@ -6,6 +6,7 @@ import type {
   AgentForecast,
   ForecastReceipt,
 } from '../../../shared/contract/agent-api.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
 import type { Entry } from '../../../shared/model/entry.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import { CHALLENGE_NAMESPACE, isChallenge, makeEventKey } from '../../../shared/model/event-key.ts';
@@ -159,10 +160,10 @@ export async function submitForecast(
   deps: Dependencies,
   agent: string,
   sent: AgentForecast,
+  written: Stamp,
   check?: (db: Reader, event: EventRow, forecast: Receipt) => void,
 ): Promise<ForecastReceipt> {
   const { ledger } = deps;
-  const written = ledger.stamp();
   const { key } = eventFor(ledger.db, sent.event);
   if (!sent.probabilities && !sent.quantiles) throw new UserError('Give `probabilities`, or on a ladder `quantiles`.');
   await freshenSparingly(deps, key);

@@ -4,15 +4,20 @@ import { NOT_ADVICE, submissionInput, type TrackRecords } from '../../../shared/
 import type { Exposure } from '../../../shared/contract/claims.ts';
 import type { Portfolio } from '../../../shared/contract/positions.ts';
 import type { Scorecard } from '../../../shared/contract/scorecard.ts';
-import { UserError } from '../../../shared/model/errors.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
+import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { issuesByPath } from '../../../shared/model/issues.ts';
-import { toInstant } from '../../../shared/model/time.ts';
+import { toInstant, toMillis } from '../../../shared/model/time.ts';
+import { isStorageFault } from '../../ledger/faults.ts';
+import type { Dependencies } from '../../platform/dependencies.ts';
+import { HIDDEN_FAULT } from '../../platform/net/loopback.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { listChallenges, readChallenge, readEvidence } from '../../questions/challenges/read.ts';
 import { submit } from '../../questions/challenges/submit.ts';
 import { withSignedReceipt } from '../../sharing/checkpoints/signed-receipts.ts';
 import { inFlight } from '../in-flight.ts';
 import { toApiError } from '../procedure.ts';
+import { withinDailyLimit } from './allowance.ts';
 import { listOwnClaims, writeClaim } from './claims.ts';
 import { readConsensus } from './consensus.ts';
 import { challengeFor, listArenas, listOpenEvents, questionsOf, readAgentEvent, submitForecast } from './events.ts';
@@ -23,9 +28,18 @@ import { readInTurn, sharedScores, type Work } from './work.ts';
 
 export interface AgentContext extends Work {
   token: string;
+  /** When its last byte came, and how many it had. */
+  written: Stamp;
+  bytes: number;
+  /** It has no token, and was let through to a route that needs none. */
+  isStranger?: boolean;
+  /** Takes the server's own faults, of which the agent is then told nothing. */
+  onFault?: (error: unknown) => void;
   /** The Idempotency-Key header. */
   headerKey?: string;
 }
+
+const NOBODY = { id: '', name: '' };
 
 const REFUSALS = {
   unknown: ['NOT_FOUND', 404],
@@ -39,6 +53,35 @@ function toAgentError(error: unknown): unknown {
   if (!(error instanceof QuestionError)) return toApiError(error, issuesByPath);
   const [code, status] = REFUSALS[error.code];
   return new ORPCError(code, { status, message: error.message });
+}
+
+export function arrivedNow(
+  deps: Dependencies,
+  bytes: number,
+  waitedMs: number = 0,
+): Pick<AgentContext, 'deps' | 'bytes' | 'written'> {
+  const stamp = deps.ledger.stamp();
+  return { deps, bytes, written: { ...stamp, at: toInstant(toMillis(stamp.at) - waitedMs) } };
+}
+
+/** Runs a route's work, and words what it throws for the agent. */
+export async function onWorkspace<Result>(
+  { deps, onFault }: AgentContext,
+  work: () => Result | PromiseLike<Result>,
+): Promise<Result> {
+  try {
+    return await inFlight(deps, work);
+  } catch (thrown) {
+    const error = toAgentError(thrown);
+    const isOurs =
+      (error instanceof ORPCError && error.status >= 500) ||
+      isStorageFault(thrown) ||
+      // The ledger has already worded such a fault for its owner.
+      messageOf(thrown).includes(deps.ledger.directory);
+    if (!onFault || !isOurs) throw error;
+    onFault(thrown);
+    throw new ORPCError('INTERNAL_SERVER_ERROR', { message: HIDDEN_FAULT });
+  }
 }
 
 function keyOf(inBody: string | undefined, inHeader: string | undefined): string | undefined {
@@ -55,13 +98,14 @@ function keyed<Input extends { idempotencyKey?: string }>(input: Input, inHeader
 /** The token is checked again once the body is in, so that a request held open does not outlast a revocation. */
 const api = implement(agentApi, { initialInputValidationIndex: 1, initialOutputValidationIndex: 1 })
   .$context<AgentContext>()
-  .use(async ({ context: { deps, token }, next }) => {
-    try {
-      return await inFlight(deps, () => next({ context: { agent: authenticate(deps, token), ledger: deps.ledger } }));
-    } catch (error) {
-      throw toAgentError(error);
-    }
-  });
+  .use(({ context, procedure, next }) =>
+    onWorkspace(context, () => {
+      const { deps, token, bytes, isStranger } = context;
+      const [agent, { ledger }] = [isStranger ? NOBODY : authenticate(deps, token), deps];
+      if (procedure['~orpc'].route.method === 'GET') return next({ context: { agent, ledger } });
+      return withinDailyLimit(ledger, agent.id, bytes, () => next({ context: { agent, ledger } }));
+    }),
+  );
 
 export const agentRouter = {
   whoami: api.whoami.handler(({ context: { agent, ledger } }) => ({
@@ -83,8 +127,7 @@ export const agentRouter = {
   get_evidence: api.get_evidence.handler(({ context: { agent, ledger }, input }) => ({
     evidence: readEvidence(ledger, challengeFor(ledger.db, input.id, agent.name).id),
   })),
-  submit_answer: api.submit_answer.handler(async ({ context: { agent, ledger, headerKey }, input }) => {
-    const written = ledger.stamp();
+  submit_answer: api.submit_answer.handler(async ({ context: { agent, ledger, headerKey, written }, input }) => {
     challengeFor(ledger.db, input.challenge, agent.name);
     return withSignedReceipt(ledger, (await submit(ledger, agent.id, keyed(input, headerKey), written)).receipt);
   }),
@@ -93,8 +136,8 @@ export const agentRouter = {
   ),
   list_events: api.list_events.handler(({ context, input }) => listOpenEvents(context.ledger, input)),
   get_event: api.get_event.handler(({ context, input }) => readAgentEvent(context.ledger, input.key, context.agent.id)),
-  submit_forecast: api.submit_forecast.handler(async ({ context: { agent, deps, headerKey }, input }) =>
-    withSignedReceipt(deps.ledger, await submitForecast(deps, agent.id, keyed(input, headerKey))),
+  submit_forecast: api.submit_forecast.handler(async ({ context: { agent, deps, headerKey, written }, input }) =>
+    withSignedReceipt(deps.ledger, await submitForecast(deps, agent.id, keyed(input, headerKey), written)),
   ),
   list_arenas: api.list_arenas.handler(({ context }) => ({ arenas: listArenas(context.ledger) })),
   get_scorecard: api.get_scorecard.handler(async ({ context }) => {
@@ -107,8 +150,8 @@ export const agentRouter = {
   get_consensus: api.get_consensus.handler(({ context, input }) =>
     readConsensus(context.ledger, input.key, context.agent.name),
   ),
-  write_claim: api.write_claim.handler(async ({ context: { agent, deps, headerKey }, input }) =>
-    withSignedReceipt(deps.ledger, await writeClaim(deps, agent, keyed(input, headerKey))),
+  write_claim: api.write_claim.handler(async ({ context: { agent, deps, headerKey, written }, input }) =>
+    withSignedReceipt(deps.ledger, await writeClaim(deps, agent, keyed(input, headerKey), written)),
   ),
   list_claims: api.list_claims.handler(({ context, input }) => listOwnClaims(context, context.agent, input)),
   get_exposure: api.get_exposure.handler(({ context, input }) =>

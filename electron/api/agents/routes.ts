@@ -1,7 +1,8 @@
 import type { Routes } from '../../platform/routes.ts';
 import { scoring } from '../../scoring/table/task.ts';
 import { reissueToken, revokeToken } from '../tokens.ts';
-import { readAccess, setAccess } from './access.ts';
+import { readAccess, setAccess, setPublic } from './access.ts';
+import { invite, listInvitations, revokeInvitation } from './invitations.ts';
 import { addAgent, listAgents } from './tokens.ts';
 
 export const agents: Routes<'agents'> = {
@@ -12,4 +13,8 @@ export const agents: Routes<'agents'> = {
   scorecards: scoring(async () => (await import('./scorecards.ts')).readScorecards),
   access: ({ deps }) => deps.ledger.read(readAccess),
   setAccess: ({ deps, input }) => setAccess(deps.ledger, input),
+  setPublic: ({ deps, input }) => setPublic(deps.ledger, input),
+  invitations: ({ deps }) => listInvitations(deps.ledger),
+  invite: ({ deps, input }) => invite(deps.ledger, input),
+  revokeInvitation: ({ deps, input }) => revokeInvitation(deps.ledger, input.id),
 };

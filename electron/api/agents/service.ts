@@ -27,14 +27,14 @@ export function agentService(deps: Dependencies): Service {
     const { on, port } = readSetting(ledger.db, AGENT_SWITCH);
     if (!on || port !== announced) await stop();
     if (!on || listener) return;
-    let problem: string | null = null;
+    let problem: string | undefined;
     try {
-      listener = await listenOnLoopback(port, answer);
+      listener = await listenOnLoopback(port, answer, { isRelayed: true });
     } catch (error) {
       if (announced === port || isServedOn(ledger.db, port)) return;
       problem = messageOf(error);
     }
-    await announce(ledger, port, problem);
+    await announce(ledger, { port, problem });
     announced = port;
   }
   // It rests first, so that `serve` gets the port if it was given the same one.

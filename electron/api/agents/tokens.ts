@@ -1,7 +1,8 @@
 import type { Agent, IssuedToken } from '../../../shared/contract/agents.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { toInstant } from '../../../shared/model/time.ts';
-import type { Ledger } from '../../ledger/ledger.ts';
+import { toInstant, toMillis } from '../../../shared/model/time.ts';
+import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { ensureEntrant } from '../../questions/answers/record.ts';
 import { hashOf, newToken } from '../tokens.ts';
@@ -27,14 +28,16 @@ export function listAgents(db: Reader): Agent[] {
     }));
 }
 
+export function enrolAgent(tx: Transaction, name: string, token: string, written: Stamp): void {
+  if (tx.get('SELECT 1 FROM agents WHERE name = ?', name)) {
+    throw new UserError(`There is already an agent named "${name}". Reissue its token, or choose another name.`);
+  }
+  const forecaster = ensureEntrant(tx, { name, type: 'agent' }, written);
+  tx.run('INSERT INTO agents VALUES (?, ?, ?, ?, NULL)', name, forecaster, hashOf(token), toMillis(written.at));
+}
+
 export async function addAgent(ledger: Ledger, name: string): Promise<IssuedToken> {
   const [written, token] = [ledger.stamp(), newToken('agent')];
-  await ledger.write((tx) => {
-    if (tx.get('SELECT 1 FROM agents WHERE name = ?', name)) {
-      throw new UserError(`There is already an agent named "${name}". Reissue its token, or choose another name.`);
-    }
-    const forecaster = ensureEntrant(tx, { name, type: 'agent' }, written);
-    tx.run('INSERT INTO agents VALUES (?, ?, ?, ?, NULL)', name, forecaster, hashOf(token), ledger.now());
-  });
+  await ledger.write((tx) => enrolAgent(tx, name, token, written));
   return { name, token };
 }

@@ -4,7 +4,7 @@ import type { Teammate } from '../../../shared/model/role.ts';
 import { ledgerFor } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Host } from '../../platform/host.ts';
-import { carries, reply } from '../../platform/net/loopback.ts';
+import { carries, reply, type Visit } from '../../platform/net/loopback.ts';
 import { findTeammate } from './members.ts';
 
 const NO_ENTRY =
@@ -48,6 +48,7 @@ export function admit(
   ownersToken: string,
   request: IncomingMessage,
   response: ServerResponse,
+  visit: Visit,
 ): Host | null {
   if (carries(request, ownersToken)) return host;
   const token = /^Bearer (\S+)$/.exec(request.headers.authorization ?? '')?.[1] ?? '';
@@ -55,7 +56,7 @@ export function admit(
   if (!teammate) {
     const refusal = { defined: false, code: 'UNAUTHORIZED', status: 401, message: NO_ENTRY };
     // The page's client reads an error only under `json`.
-    reply(response, refusal.status, { ...refusal, json: refusal });
+    if (!visit.turnsAway()) reply(response, refusal.status, { ...refusal, json: refusal });
     return null;
   }
   const theirs = hostFor(host, token, teammate);

@@ -131,9 +131,9 @@ function answerAgent(offer: Offer, token: string): Answer {
       root === 'v1' ? ['chat/completions', 'responses', 'models'] : [...tools.map(({ name }) => name), 'mcp'];
     return fail(response, 404, `This job has nothing at ${pathname}. It has: ${known.join(', ')}.`);
   };
-  return async (request, response, url) => {
+  return async (request, response, url, visit) => {
     if (!carries(request, token)) return fail(response, 401, "Send this job's token, as a bearer token.");
-    await route(request, response, url).catch((error: unknown) => {
+    await route(request, response, url, visit).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error;
       fail(response, 400, error.message);
     });

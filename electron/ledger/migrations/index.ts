@@ -14,6 +14,7 @@ import { batches } from './002-batches.ts';
 import { cutoffs } from './002-cutoffs.ts';
 import { exits } from './002-exits.ts';
 import { imports } from './002-imports.ts';
+import { invitations } from './002-invitations.ts';
 import { links } from './002-links.ts';
 import { missedRounds } from './002-missed-rounds.ts';
 import { prices } from './002-prices.ts';
@@ -46,6 +47,7 @@ export const MIGRATIONS: readonly string[] = [
     team,
     today,
     imports,
+    invitations,
     links,
   ].join('\n'),
 ];

@@ -1,9 +1,13 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { ORPCError } from '@orpc/server';
 import type { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import { messageOf } from '../../../shared/model/errors.ts';
+
+/** Shared, as making one takes longer than a call, and over HTTP each call has a server of its own. */
+const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
 export interface McpTool {
   name: string;
@@ -25,7 +29,7 @@ function asFailure(error: unknown): CallToolResult {
 }
 
 export function mcpServerOf(instructions: string, tools: McpTool[]): McpServer {
-  const server = new McpServer({ name: 'reckoner', version: manifest.version }, { instructions });
+  const server = new McpServer({ name: 'reckoner', version: manifest.version }, { instructions, jsonSchemaValidator });
   for (const tool of tools) {
     const { name, description, inputSchema, annotations } = tool;
     server.registerTool(name, { description, inputSchema, annotations }, (input) =>

@@ -55,6 +55,17 @@ function readRecord(directory: string): Map<string, OwnFile> {
   }
 }
 
+/** The sizes of the files that `syncFolder` has put in a folder, by path: -1 while one is being replaced. */
+export function syncedSizes(directory: string): (path: string) => number | undefined {
+  let [version, known] = ['', new Map<string, OwnFile>()];
+  return (path) => {
+    const found = statSync(join(directory, WRITTEN), { throwIfNoEntry: false });
+    const now = `${found?.ino} ${found?.mtimeMs} ${found?.size}`;
+    if (now !== version) [version, known] = [now, readRecord(directory)];
+    return known.get(path)?.bytes;
+  };
+}
+
 /** A line for each file, in order, so that it changes as little as the folder does. */
 function recordText(known: Map<string, OwnFile>): string {
   const lines = [...known.keys()].sort().map((name) => `${JSON.stringify(name)}:${JSON.stringify(known.get(name))}`);

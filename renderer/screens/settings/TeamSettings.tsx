@@ -6,17 +6,16 @@ import { type Role, role as roles } from '../../../shared/model/role.ts';
 import { NOT_SERVED, ROLES } from '../../../shared/presentation/role-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
-import { CopyButton } from '../../components/CopyButton.tsx';
-import { Dialog } from '../../components/Dialog.tsx';
-import { Segmented, Select, TextField } from '../../components/Fields.tsx';
+import { Segmented, Select } from '../../components/Fields.tsx';
 import { FormDialog, useForm } from '../../components/Form.tsx';
 import { Card } from '../../components/Layout.tsx';
-import { Empty, Notice, Query } from '../../components/States.tsx';
+import { SecretDialog } from '../../components/SecretDialog.tsx';
+import { Empty, Query } from '../../components/States.tsx';
 import { Clipped, type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, client } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
-import { closeDialog, showDialog } from '../../state/overlays.ts';
+import { showDialog } from '../../state/overlays.ts';
 
 const CHOICES = roles.options.map((one) => [one, ROLES[one].title] as const);
 
@@ -24,25 +23,13 @@ function Issued({ name, link, token }: IssuedLink): ReactElement {
   const [what, text] = link === null ? ['Token', token] : ['Link', link];
   const hint = desktop && link !== null ? 'It works while “reckoner serve” runs at this address.' : undefined;
   return (
-    <Dialog title={`The link for ${name}`}>
-      <Notice tone="warn">Send it to {name} alone. Reckoner keeps only its hash, and cannot show it again.</Notice>
-      <TextField
-        label={what}
-        readOnly
-        autoFocus
-        hint={link === null ? NOT_SERVED : hint}
-        value={text}
-        onChange={() => {}}
-        onFocus={({ target }) => target.select()}
-      />
-      <div className="row">
-        <CopyButton what={what.toLowerCase()} text={text} />
-        <span className="grow" />
-        <Button look="primary" onPress={closeDialog}>
-          Done
-        </Button>
-      </div>
-    </Dialog>
+    <SecretDialog
+      title={`The link for ${name}`}
+      what={what}
+      secret={text}
+      advice={`Send it to ${name} alone.`}
+      hint={link === null ? NOT_SERVED : hint}
+    />
   );
 }
 

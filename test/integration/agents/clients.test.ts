@@ -84,7 +84,7 @@ test('the OpenAPI document, which needs no token, and the MCP tools are as they 
   const { tools } = await mcp.client.listTools();
   await expectReleased(tools, 'mcp-tools');
   const operations = Object.values(document.paths).flatMap((methods: any) => Object.values<any>(methods));
-  expect(tools.map(({ name }) => name)).toEqual(operations.map(({ operationId }) => operationId));
+  expect([...tools.map(({ name }) => name), 'register']).toEqual(operations.map(({ operationId }) => operationId));
   const misfit = await mcp.call('submit_answer', { challenge: await publish(), answer: { mean: 1, deviation: 1 } });
   expect(misfit).toMatchObject({ isError: true, content: [{ text: expect.stringContaining('{probability}') }] });
   await client.agents.revoke({ name: 'one' });

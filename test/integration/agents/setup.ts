@@ -1,6 +1,8 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { onTestFinished } from 'vitest';
 import { mcpServer } from '../../../electron/api/agents/mcp.ts';
 import { serveHttp } from '../../../electron/api/http.ts';
@@ -13,7 +15,7 @@ import { MAIN } from '../../support/cli.ts';
 import { startVenueServer } from '../../support/venue-server.ts';
 import { manualClock, testWorkspace } from '../../support/workspace.ts';
 
-export function httpAgent(base: string, token: string) {
+export function httpAgent(base: string, token: string, fetch = globalThis.fetch) {
   async function send(path: string, body?: unknown, headers: Record<string, string> = {}) {
     const response = await fetch(base + path, {
       method: body === undefined ? 'GET' : 'POST',
@@ -31,15 +33,24 @@ export function httpAgent(base: string, token: string) {
   };
 }
 
-/** The real `reckoner mcp`, in a process of its own and so on the real clock, behind the SDK's own client. */
-export async function mcpAgent(directory: string, token: string) {
+async function mcpClient(transport: Transport) {
   const client = new Client({ name: 'test', version: '1' });
-  const args = [MAIN, 'mcp', '--workspace', directory];
-  const env = { RECKONER_HOME: directory, RECKONER_AGENT_TOKEN: token };
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
+  await client.connect(transport);
   onTestFinished(() => client.close());
   const call = (name: string, input: object = {}) => client.callTool({ name, arguments: { ...input } }) as Promise<any>;
   return { client, call, use: async (name: string, input?: object) => (await call(name, input)).structuredContent };
+}
+
+/** The real `reckoner mcp`, in a process of its own and so on the real clock, behind the SDK's own client. */
+export function mcpAgent(directory: string, token: string) {
+  const args = [MAIN, 'mcp', '--workspace', directory];
+  const env = { RECKONER_HOME: directory, RECKONER_AGENT_TOKEN: token };
+  return mcpClient(new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }));
+}
+
+export function remoteMcp(agentUrl: string, token?: string, fetch?: typeof globalThis.fetch) {
+  const requestInit = token ? { headers: { authorization: `Bearer ${token}` } } : {};
+  return mcpClient(new StreamableHTTPClientTransport(new URL(`${agentUrl}/mcp`), { requestInit, fetch }));
 }
 
 /** A served workspace on a simulated clock. It starts in the future, so the real clock of an MCP process never leads. */

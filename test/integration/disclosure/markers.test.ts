@@ -221,7 +221,7 @@ test("no route of /v1 and no MCP tool shows an agent another's forecast, or a ke
 
 /** They change the workspace, run until they are stopped, or reach another service. */
 const NOT_PRINTING =
-  /^(demo|serve|import|download|sync|watch|mcp|backup|doctor|archive show|experiment (new|schema)|clock.*|markets (search|replay)|study (context|elicitation|recall|judge|leak))$| (add|amend|forecast|resolve|edit|reaffirm|remove|track|untrack|tag|untag|gather|drop|price|test|retire|pause|resume|cancel|retry|cap|publish|submit|ask|settle|reissue|revoke|role|listen|run|take|exit|rule|write|withdraw)$/;
+  /^(demo|serve|import|download|sync|watch|mcp|backup|doctor|archive show|experiment (new|schema)|clock.*|markets (search|replay)|study (context|elicitation|recall|judge|leak))$| (add|amend|forecast|resolve|edit|reaffirm|remove|track|untrack|tag|untag|gather|drop|price|test|retire|pause|resume|cancel|retry|cap|publish|submit|ask|settle|reissue|revoke|role|listen|reading|joining|run|take|exit|rule|write|withdraw)$/;
 
 function argumentsFor({ id, keys, ledger, bundle }: Planted, folder: string): Record<string, string[][]> {
   const attempts = ledger.db.column<string>(
@@ -243,6 +243,8 @@ function argumentsFor({ id, keys, ledger, bundle }: Planted, folder: string): Re
     'links list': [[]],
     'imports list': [[]],
     'team list': [[]],
+    'invitations list': [[]],
+    'public show': [[]],
     'questions list': [[]],
     'archive search': [['planted']],
     forecast: [['--forecaster', 'entrant', '--dry-run']],

@@ -26,7 +26,7 @@ export function Access({ access: { on, port, addresses, problem } }: { access: A
     </span>
   );
   return (
-    <Card title="How agents connect" about="On this machine only, while Reckoner is running.">
+    <Card title="How agents connect" about="The port is for this machine only, while Reckoner is running.">
       <div className="row">
         <Checkbox
           checked={on}
@@ -56,7 +56,7 @@ export function Access({ access: { on, port, addresses, problem } }: { access: A
         <Fact name="HTTP">{served.length > 0 ? served : idle}</Fact>
         <Fact name="MCP">
           <code>reckoner mcp --workspace "{workspace?.directory}"</code>, with the token in{' '}
-          <code>{TOKEN_VARIABLE}</code>. The command comes from npm, not with the app.
+          <code>{TOKEN_VARIABLE}</code>. Over HTTP, add <code>/mcp</code> to the address above.
         </Fact>
       </Facts>
     </Card>

@@ -13,6 +13,7 @@ import { Time } from '../../../components/Time.tsx';
 import { api, client } from '../../../state/api.ts';
 import { showDialog } from '../../../state/overlays.ts';
 import { Access } from './Access.tsx';
+import { Invitations } from './Invitations.tsx';
 import { TokenDialog } from './TokenDialog.tsx';
 
 function RevokeDialog({ name }: { name: string }): ReactElement {
@@ -84,7 +85,12 @@ export function AgentsPanel(): ReactElement {
         </Query>
       </Card>
       <Query of={api.agents.access.queryOptions()} what="the agents’ address">
-        {(loaded) => <Access key={loaded.port} access={loaded} />}
+        {(loaded) => (
+          <>
+            <Access key={loaded.port} access={loaded} />
+            <Invitations access={loaded} />
+          </>
+        )}
       </Query>
     </>
   );

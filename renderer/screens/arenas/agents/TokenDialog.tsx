@@ -1,41 +1,30 @@
+import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
 import { TOKEN_VARIABLE } from '../../../../shared/contract/agent-api.ts';
-import { Button } from '../../../components/Button.tsx';
 import { CopyButton } from '../../../components/CopyButton.tsx';
-import { Dialog } from '../../../components/Dialog.tsx';
-import { TextField } from '../../../components/Fields.tsx';
 import { FormDialog, PromptDialog } from '../../../components/Form.tsx';
-import { Notice } from '../../../components/States.tsx';
-import { client, useWorkspace } from '../../../state/api.ts';
-import { closeDialog } from '../../../state/overlays.ts';
+import { SecretDialog } from '../../../components/SecretDialog.tsx';
+import { api, client, useWorkspace } from '../../../state/api.ts';
 
 /** Adds an agent, or gives the one named a new token, and then shows that token for the only time. */
 export function TokenDialog({ agent }: { agent?: string }): ReactElement {
   const [issued, setIssued] = useState<{ name: string; token: string }>();
   const args = ['mcp', '--workspace', useWorkspace()?.directory];
+  const remote = useQuery(api.agents.access.queryOptions()).data?.remote;
   if (issued) {
-    const mcpServers = { reckoner: { command: 'reckoner', args, env: { [TOKEN_VARIABLE]: issued.token } } };
+    const { name, token } = issued;
+    const reckoner = remote
+      ? { type: 'http', url: `${remote}/mcp`, headers: { Authorization: `Bearer ${token}` } }
+      : { command: 'reckoner', args, env: { [TOKEN_VARIABLE]: token } };
     return (
-      <Dialog title={`The token of ${issued.name}`}>
-        <Notice tone="warn">Copy it now. Reckoner keeps only its hash, and cannot show it again.</Notice>
-        <TextField
-          label="Token"
-          readOnly
-          autoFocus
-          hint="Send it as “Authorization: Bearer …”."
-          value={issued.token}
-          onChange={() => {}}
-          onFocus={({ target }) => target.select()}
-        />
-        <div className="row">
-          <CopyButton what="token" text={issued.token} />
-          <CopyButton what="MCP settings" text={JSON.stringify({ mcpServers }, null, 2)} />
-          <span className="grow" />
-          <Button look="primary" onPress={closeDialog}>
-            Done
-          </Button>
-        </div>
-      </Dialog>
+      <SecretDialog
+        title={`The token of ${name}`}
+        what="Token"
+        secret={token}
+        hint="Send it as “Authorization: Bearer …”."
+      >
+        <CopyButton what="MCP settings" text={JSON.stringify({ mcpServers: { reckoner } }, null, 2)} />
+      </SecretDialog>
     );
   }
   const shared = { label: 'Make token', staysOpen: true, onDone: setIssued };
