@@ -1,5 +1,5 @@
 import { UserError } from '../model/errors.ts';
-import { CHALLENGE_NAMESPACE, makeEventKey } from '../model/event-key.ts';
+import { CHALLENGE_NAMESPACE, isSimulated, makeEventKey } from '../model/event-key.ts';
 import { formatUtc, MINUTE, toMillis } from '../model/time.ts';
 import { checkpointInWords, type PublishedLedger } from './check-ledger.ts';
 import { type Finding, Mismatch } from './finding.ts';
@@ -139,7 +139,9 @@ export async function checkForecast(
   if (shown.rationale !== null) await checkRationale(shown.rationale, forecast.rationale, proof.rationale);
   if (name) expectShown('the forecaster', shown.name, name);
   const caveats = [
-    caveatOf(forecast, proof, ledger.signed.signer),
+    isSimulated(terms.event ?? '')
+      ? ['simulated', 'Its event is made up.']
+      : caveatOf(forecast, proof, ledger.signed.signer),
     name ? null : ['name not checked', 'The page lacks the forecaster’s entry, as when it holds a server’s address.'],
   ].filter((caveat) => caveat !== null);
   const parts = [name && 'name', 'time', shown.rationale !== null && 'rationale', 'event'].filter(Boolean);

@@ -60,6 +60,6 @@ export async function checkSummary(
     : {
         state: 'unchecked',
         label: 'Not checked in full',
-        reason: `The page lacks an entry for part of this table. ${rest}`,
+        reason: `Part of this table is in no entry that the page holds. ${rest}`,
       };
 }

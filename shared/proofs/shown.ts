@@ -79,7 +79,7 @@ export function rowsOf({ answer, probabilities = [] }: StoredForecast, { markets
 
 export function timeOf({ written, statedAt }: StoredForecast): string {
   if (written) return formatUtc(written.at);
-  return statedAt ? `${formatUtc(statedAt)}, by its file` : 'Undated, from a file';
+  return statedAt ? `${formatUtc(statedAt)}, as stated` : 'Undated';
 }
 
 export function placeOf({ seq, recordedAt }: PlacedEntry): string {
