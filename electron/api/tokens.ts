@@ -1,12 +1,13 @@
 import { hash, randomBytes } from 'node:crypto';
 import type { IssuedToken } from '../../shared/contract/agents.ts';
 import { UserError } from '../../shared/model/errors.ts';
+import { TEAMMATE_PREFIX } from '../../shared/model/role.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 
 /** Each kind has a table of its own, so that one's token opens nothing of the other's. */
 type Holder = 'agent' | 'teammate';
 
-const PREFIXES: Record<Holder, string> = { agent: 'rka', teammate: 'rkt' };
+const PREFIXES: Record<Holder, string> = { agent: 'rka_', teammate: TEAMMATE_PREFIX };
 
 /** A token holds 256 random bits, so a fast hash is enough to keep it from being recovered. */
 export function hashOf(token: string): string {
@@ -14,7 +15,7 @@ export function hashOf(token: string): string {
 }
 
 export function newToken(holder: Holder): string {
-  return `${PREFIXES[holder]}_${randomBytes(32).toString('base64url')}`;
+  return PREFIXES[holder] + randomBytes(32).toString('base64url');
 }
 
 export async function updateHolder(

@@ -1,7 +1,7 @@
 import { Argument, Option } from '@commander-js/extra-typings';
 import type { IssuedLink, Member } from '../../shared/contract/team.ts';
 import { role } from '../../shared/model/role.ts';
-import { NOT_SERVED, ROLES } from '../../shared/presentation/role-words.ts';
+import { ROLES, whereItWorks } from '../../shared/presentation/role-words.ts';
 import type { Command, CommandContext } from './command.ts';
 import { listing, warn } from './output.ts';
 
@@ -14,7 +14,7 @@ const teamInWords = listing<Member>('There are no teammates yet. Add one with "r
 function showIssued({ show }: CommandContext, issued: IssuedLink): void {
   show(issued, ({ link, token }) => link ?? token);
   warn(`Send this to "${issued.name}" alone. It will not be shown again.`);
-  if (issued.link === null) warn(NOT_SERVED);
+  warn(whereItWorks(issued.link));
 }
 
 export function addTeam(program: Command): void {

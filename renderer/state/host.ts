@@ -1,6 +1,7 @@
 import { RPCLink as FetchLink } from '@orpc/client/fetch';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { z } from 'zod';
+import { TEAMMATE_PREFIX } from '../../shared/model/role.ts';
 import { CHANNELS, type DesktopBridge } from '../../shared/presentation/desktop.ts';
 
 declare global {
@@ -16,15 +17,25 @@ export const desktop = window.desktop;
 export function takeToken(): void {
   const arrived = new URLSearchParams(location.hash.slice(1)).get('token');
   if (!arrived) return;
-  // A bookmark opens in a new tab, which has no session. The token is worthless once its server has stopped.
-  localStorage.setItem('token', arrived);
+  // A bookmark opens in a new tab, which has no session. An owner who tries a teammate's link stays the owner in other tabs.
+  const isTeammates = arrived.startsWith(TEAMMATE_PREFIX);
+  localStorage.setItem(isTeammates ? 'teammateToken' : 'token', arrived);
+  sessionStorage.setItem('isTeammate', String(isTeammates));
   history.replaceState(null, '', location.pathname);
 }
 
 takeToken();
 
+// A link pasted over this page changes only the fragment, and may be someone else's.
+window.addEventListener('hashchange', ({ newURL }) => {
+  if (!newURL.includes('#token=')) return;
+  takeToken();
+  location.reload();
+});
+
 function authorization(): Record<string, string> {
-  return { authorization: `Bearer ${localStorage.getItem('token')}` };
+  const owners = sessionStorage.getItem('isTeammate') === 'true' ? null : localStorage.getItem('token');
+  return { authorization: `Bearer ${owners ?? localStorage.getItem('teammateToken')}` };
 }
 
 export function connect(): PortLink<object> | FetchLink<object> {

@@ -9,5 +9,10 @@ export const ROLES: Record<Role, { title: string; may: string }> = {
   },
 };
 
-export const NOT_SERVED =
-  'This workspace has not been served yet. Run "reckoner serve --port N". The link is its address with this token in place of yours.';
+export function whereItWorks(link: string | null): string {
+  if (link === null)
+    return 'This workspace has not been served yet. Run "reckoner serve --port N". The link is its address with this token in place of yours.';
+  return new URL(link).hostname === '127.0.0.1'
+    ? 'It works only on this machine. For others, run "reckoner serve" with a public address and make a new link.'
+    : 'It works while "reckoner serve" runs at this address.';
+}

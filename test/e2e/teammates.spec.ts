@@ -36,17 +36,20 @@ test('a reader and a forecaster are offered only what they can use, until their 
     const [[line], app] = await Promise.all([once(createInterface(server.stdout), 'line'), launch()]);
     const owner = await browserAt(app, JSON.parse(line).url, 'owner');
     await owner.goTo('Settings', 'Team');
+    async function makeLink() {
+      await owner.press('Make link');
+      const link = await owner.page.getByRole('dialog').getByLabel('Link', { exact: true }).inputValue();
+      await owner.shoot('team-link');
+      await owner.press('Done');
+      return link;
+    }
     async function invite(name: string, role: string) {
       await owner.press('Add teammate');
       const dialog = owner.page.getByRole('dialog');
       await dialog.getByLabel('Name').fill(name);
       await dialog.getByText(role, { exact: true }).click();
       await owner.shoot('team-add');
-      await owner.press('Make link');
-      const link = await dialog.getByLabel('Link', { exact: true }).inputValue();
-      await owner.shoot('team-link');
-      await owner.press('Done');
-      return browserAt(app, link, name);
+      return browserAt(app, await makeLink(), name);
     }
 
     const ana = await invite('Ana', 'Forecaster');
@@ -65,6 +68,8 @@ test('a reader and a forecaster are offered only what they can use, until their 
     await ana.shoot('team-forecast');
     await ana.page.keyboard.press('Escape');
     for (const tab of ['Sources', 'Audit trail']) await ana.page.getByRole('tab', { name: tab }).click();
+    await ana.goTo('Claims');
+    await expect(ana.page.getByRole('main')).toContainText('of 1 claim');
     await ana.goTo('Claims', 'Positions');
     await ana.goTo('Today');
     await ana.shoot('team-today');
@@ -94,6 +99,10 @@ test('a reader and a forecaster are offered only what they can use, until their 
     await expect(ana.page.getByRole('heading', { name: 'This link no longer works' })).toBeVisible();
     await expect(ana.screens).toHaveCount(0);
     await ana.shoot('team-revoked');
+    await ana.page.reload();
+    await owner.page.getByRole('row', { name: /Ana/ }).getByRole('button', { name: 'New link' }).click();
+    await ana.page.goto(await makeLink());
+    await expect(ana.screens).toHaveCount(4);
     await owner.expectAccessible();
     await owner.page.setViewportSize({ width: 800, height: 600 });
     await owner.shoot('team-settings');

@@ -8,7 +8,7 @@ import { carries, reply, type Visit } from '../../platform/net/loopback.ts';
 import { findTeammate } from './members.ts';
 
 const NO_ENTRY =
-  'This link is wrong or has been revoked. Ask the owner for a new one. If you are the owner, open the address that `reckoner serve` printed.';
+  'The token is wrong or has been revoked. Ask the owner for a new link. If you are the owner, open the address that "reckoner serve" printed.';
 
 const CHECK_MS = 200;
 

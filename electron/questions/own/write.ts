@@ -48,7 +48,7 @@ export function addQuestion(ledger: Ledger, asked: NewQuestion): Promise<OwnQues
     event,
     title: oneLine(asked.title),
     criteria: asked.details || undefined,
-    resolutionSource: AUTHOR,
+    resolutionSource: author ? `The owner of the workspace in which ${author} wrote the question` : AUTHOR,
     ...shapeFor(asked),
     scheduledClose: dueBy(asked.by, written, timeZone),
     policy: asked.isPrivate ? { private: true } : undefined,

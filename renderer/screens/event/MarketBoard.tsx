@@ -59,7 +59,12 @@ function Key({ view: { event, round, forecasts } }: { view: View }): ReactElemen
       </span>
     );
   }
-  if (event.own) return <span className="grow">{event.criteria ?? 'Its author resolves it.'}</span>;
+  if (event.own)
+    return (
+      <span className="grow">
+        {event.criteria ?? `${event.own.author === null ? 'Its author' : 'The workspace’s owner'} resolves it.`}
+      </span>
+    );
   return (
     <span className="row wrap grow board-key">
       {hasPrices && (

@@ -3,7 +3,7 @@ import { Plus, UsersRound } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import type { IssuedLink, Member } from '../../../shared/contract/team.ts';
 import { type Role, role as roles } from '../../../shared/model/role.ts';
-import { NOT_SERVED, ROLES } from '../../../shared/presentation/role-words.ts';
+import { ROLES, whereItWorks } from '../../../shared/presentation/role-words.ts';
 import { Badge } from '../../components/Badge.tsx';
 import { Button } from '../../components/Button.tsx';
 import { Segmented, Select } from '../../components/Fields.tsx';
@@ -14,21 +14,19 @@ import { Empty, Query } from '../../components/States.tsx';
 import { Clipped, type Column, Table } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
 import { api, client } from '../../state/api.ts';
-import { desktop } from '../../state/host.ts';
 import { showDialog } from '../../state/overlays.ts';
 
 const CHOICES = roles.options.map((one) => [one, ROLES[one].title] as const);
 
 function Issued({ name, link, token }: IssuedLink): ReactElement {
   const [what, text] = link === null ? ['Token', token] : ['Link', link];
-  const hint = desktop && link !== null ? 'It works while “reckoner serve” runs at this address.' : undefined;
   return (
     <SecretDialog
       title={`The link for ${name}`}
       what={what}
       secret={text}
       advice={`Send it to ${name} alone.`}
-      hint={link === null ? NOT_SERVED : hint}
+      hint={whereItWorks(link)}
     />
   );
 }
@@ -145,7 +143,7 @@ export function TeamSettings(): ReactElement {
   return (
     <Card flush title="Teammates" about="Each has a link of their own to the served workspace." actions={add}>
       <Query of={api.team.list.queryOptions()} what="teammates" empty={empty}>
-        {(rows) => <Table label="Teammates" columns={COLUMNS} rows={rows} keyOf={({ name }) => name} minWidth={620} />}
+        {(rows) => <Table label="Teammates" columns={COLUMNS} rows={rows} keyOf={({ name }) => name} minWidth={600} />}
       </Query>
     </Card>
   );
