@@ -5,7 +5,7 @@ import { DAY, formatUtc, HOUR, MINUTE } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
 import { askableIn } from '../../forecasting/arenas/budget.ts';
 import { lastDenial, reviewArena } from '../../forecasting/arenas/review.ts';
-import { type ArenaRow, readArenas } from '../../forecasting/arenas/store.ts';
+import { type ArenaRow, budgetOf, readArenas } from '../../forecasting/arenas/store.ts';
 import { dueAt, type Entrant, readEntrants } from '../../forecasting/arenas/timing.ts';
 import { findSandbox } from '../../forecasting/commands/sandbox.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
@@ -43,13 +43,20 @@ function diskCauses({ ledger }: Dependencies): Cause[] {
   return bavail * bsize < LITTLE_ROOM ? [{ title: "The workspace's disk is nearly full", body, isFailing: false }] : [];
 }
 
+/** Of the arena's last three runs, those in which calls failed and nobody gave a forecast. */
+const FRUITLESS = `SELECT 1 FROM (SELECT id FROM runs WHERE state = 'finished' AND budget = ? ORDER BY id DESC LIMIT 3) last
+  WHERE (SELECT sum(state = 'failed') > 0 AND sum(state = 'done') = 0 FROM jobs WHERE run = last.id)`;
+
 function forecasterCauses(deps: Dependencies, arena: ArenaRow): Cause[] {
   const isFailing = askableIn(deps, arena.settings).every((model) => lastDenial(deps.ledger.db, arena, model));
-  return reviewArena(deps, arena.settings, arena).problems.map((problem) => {
+  const causes = reviewArena(deps, arena.settings, arena).problems.map((problem) => {
     // What follows the first sentence may be a server's words, which change from call to call.
     const [, first = problem, rest = ''] = /^((?:"[^"]*"|[^"])*?)\. (.*)$/s.exec(problem) ?? [];
     return { title: first, body: rest, isFailing };
   });
+  if (isFailing || deps.ledger.db.all(FRUITLESS, budgetOf(arena).name).length < 3) return causes;
+  const body = "Every call of the last three rounds failed. The arena's activity says why.";
+  return [...causes, { title: 'Nobody gives a forecast', body, isFailing: true }];
 }
 
 async function sandboxCauses(deps: Dependencies, { settings }: ArenaRow): Promise<Cause[]> {

@@ -74,6 +74,15 @@ test('an arena whose only model refuses is failing until a call gets through', a
   ]);
 });
 
+test('an arena whose rounds all come to nothing is failing', async () => {
+  const { add, venues, runAt, look, deps } = await bench(() => 'No idea.');
+  for (const close of [20, 21, 22]) venues.addEvent('kalshi', { close: hour(close) });
+  await add();
+  await runAt(0);
+  expect(await look([0.1])).toContain('Needs attention: Main: Nobody gives a forecast');
+  expect(healthOf(deps).state).toBe('failing');
+});
+
 test('a short outage is not told, and one that lasts until rounds are overdue is failing', async () => {
   const { add, venues, runAt, look, deps } = await bench();
   venues.addEvent('kalshi', { close: hour(40) });
