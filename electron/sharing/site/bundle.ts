@@ -23,6 +23,10 @@ export interface SiteBundlePlan extends ExportPlan {
   older: OlderEntries | null;
 }
 
+/** No page tells what the archive holds, who is on the team, or who has joined and not answered. */
+const UNSHOWN = `SELECT seq FROM entries WHERE kind IN ('page', 'teammate')
+  UNION ALL SELECT seq FROM forecasters WHERE type IN ('person', 'agent')`;
+
 /** Without one of its terms, results or rulings an event would be misread, so the whole event goes with it. */
 function eventsDecidedBy(db: Reader, seq: number): number[] {
   const sql = 'SELECT event FROM versions WHERE seq = ? UNION ALL SELECT event FROM resolutions WHERE seq = ?';
@@ -53,8 +57,9 @@ export function planSiteBundle(db: Reader, contents: PublicContents, { arena }: 
   const unshown = eventsOf(db).flatMap(({ seq, key }) => (isShown.has(key) ? [] : seq));
   const options = exportOptions.parse({ withhold, filter: arena === undefined ? {} : { events: keys } });
   const derivations = db.column("SELECT seq FROM entries WHERE kind = 'derivation'");
+  const unlessNeeded = db.column(UNSHOWN);
   const choose = (barred: number[]): Chosen => {
-    const bar = { privates: [...privates], others: [...unshown, ...barred] };
+    const bar = { privates: [...privates], others: [...unshown, ...barred], unlessNeeded };
     // An empty list would pass every event.
     const seqs = arena !== undefined && keys.length === 0 ? [] : entriesPassing(db, options.filter, bar, derivations);
     return { seqs, ...planTexts(db, seqs, withhold, isSecret) };

@@ -219,6 +219,8 @@ export interface Barred {
   privates: number[];
   /** Events, or any other entries. */
   others: number[];
+  /** These go only if an entry that goes refers to them. */
+  unlessNeeded?: number[];
 }
 
 /** The seqs of the entries that pass, rising. Those that it must `also` hold are named by seq. */
@@ -229,6 +231,7 @@ export function entriesPassing(db: Reader, filter: BundleFilter, barred: Barred,
     : new Set(Array.from({ length: size }, (_, index) => index + 1));
   leaveOut(db, chosen, barred.privates, ['attempt', 'step', 'page', 'forecaster', 'prompt']);
   leaveOut(db, chosen, barred.others);
+  for (const seq of barred.unlessNeeded ?? []) chosen.delete(seq);
   return chosen.size === size ? [...chosen].sort((a, b) => a - b) : withReferences(db, chosen, size);
 }
 
