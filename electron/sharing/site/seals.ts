@@ -3,6 +3,7 @@ import { withLinked } from '../../ledger/queries/links.ts';
 import { isJoiningOn } from '../../ledger/queries/public-access.ts';
 import { isBlindMode, isHiddenAt } from '../../ledger/seen.ts';
 import type { Reader } from '../../ledger/sql.ts';
+import { statusOf } from '../../ledger/standing.ts';
 import { challengeAt, isWithdrawn } from '../../questions/challenges/store.ts';
 
 /**
@@ -21,10 +22,8 @@ export function takesEntrants(db: Reader): boolean {
 export function sealsOf(db: Reader, events: EventRow[], now: number): Map<number, Seal> {
   const [isBlind, hasEntrants] = [isBlindMode(db), takesEntrants(db)];
   const isBeforeClose = ({ scheduledClose }: EventRow): boolean => now < (scheduledClose ?? Number.POSITIVE_INFINITY);
-  const isOpen = (event: EventRow): boolean =>
-    !event.sealed && event.settledAt === null && event.endedAt === null && isBeforeClose(event);
   // A forecast on one venue's event is as good on a linked one that is still open.
-  const open = hasEntrants ? events.filter(isOpen) : [];
+  const open = hasEntrants ? events.filter((event) => !event.sealed && statusOf(event, now) === 'open') : [];
   const keys = open.map(({ key }) => key);
   const copyable = new Set([...open.map(({ seq }) => seq), ...withLinked(db, keys)]);
   const sealOf = (event: EventRow): Seal | null => {

@@ -32,25 +32,37 @@ export function fingerprintsOf(letters: string): number[] {
   return prints;
 }
 
-/** Whether a fingerprint has an owner that passes a test. */
-export type Lookup = (print: number, test: (owner: number) => boolean) => boolean;
+export interface Lookup {
+  /** A bit for each bucket that holds a fingerprint. It is small enough to stay in the processor's cache. */
+  filter: Int32Array;
+  shift: number;
+  ownersOf(print: number): number[];
+}
+
+function bucketOf(print: number, shift: number): number {
+  return Math.imul(print, 0x9e3779b1) >>> shift;
+}
 
 /** Takes fingerprints, each followed by its owner. A `Map` of millions would take seconds to fill. */
 export function lookupIn(pairs: Int32Array): Lookup {
-  const shift = Math.clz32(Math.max(pairs.length, 2));
-  const bucketOf = (print: number): number => Math.imul(print, 0x9e3779b1) >>> shift;
+  const chainShift = Math.clz32(Math.max(pairs.length, 32));
+  const shift = chainShift - 3;
+  const filter = new Int32Array(2 ** (27 - shift));
   // Both hold the place of an owner in `pairs`, which is never 0.
-  const [first, next] = [new Int32Array(2 ** (32 - shift)), new Int32Array(pairs.length / 2)];
+  const [first, next] = [new Int32Array(2 ** (32 - chainShift)), new Int32Array(pairs.length / 2)];
   for (let at = 1; at < pairs.length; at += 2) {
-    const bucket = bucketOf(pairs[at - 1] ?? 0);
-    next[at >> 1] = first[bucket] ?? 0;
-    first[bucket] = at;
+    const bucket = bucketOf(pairs[at - 1] ?? 0, shift);
+    filter[bucket >>> 5] = (filter[bucket >>> 5] ?? 0) | (1 << bucket);
+    next[at >> 1] = first[bucket >>> 3] ?? 0;
+    first[bucket >>> 3] = at;
   }
-  return (print, test) => {
-    for (let at = first[bucketOf(print)] ?? 0; at > 0; at = next[at >> 1] ?? 0)
-      if (pairs[at - 1] === print && test(pairs[at] ?? 0)) return true;
-    return false;
-  };
+  function ownersOf(print: number): number[] {
+    const owners: number[] = [];
+    for (let at = first[bucketOf(print, chainShift)] ?? 0; at > 0; at = next[at >> 1] ?? 0)
+      if (pairs[at - 1] === print) owners.push(pairs[at] ?? 0);
+    return owners;
+  }
+  return { filter, shift, ownersOf };
 }
 
 /** Whether a secret has the piece of the text that starts at `at`, and goes on agreeing around it for long enough. */
@@ -67,18 +79,27 @@ function isQuoted(secret: string, text: string, at: number): boolean {
   return false;
 }
 
+type SecretsOf = (owner: number) => string[];
+
+/** Rolls one fingerprint along the letters. */
+function quotesBy(length: number, letters: string, lookup: Lookup, secretsOf: SecretsOf): boolean {
+  const { filter, shift } = lookup;
+  let weight = 1;
+  for (let power = 0; power < length; power += 1) weight = Math.imul(weight, BASE);
+  let print = 0;
+  for (let end = 0; end < letters.length; end += 1) {
+    const dropped = end < length ? 0 : Math.imul(letters.charCodeAt(end - length), weight);
+    print = (Math.imul(print, BASE) + letters.charCodeAt(end) - dropped) | 0;
+    const bucket = bucketOf(print, shift);
+    if (end + 1 < length || ((filter[bucket >>> 5] ?? 0) & (1 << bucket)) === 0) continue;
+    for (const owner of lookup.ownersOf(print))
+      for (const secret of secretsOf(owner)) if (isQuoted(secret, letters, end + 1 - length)) return true;
+  }
+  return false;
+}
+
 /** Whether a text quotes a secret one. `secretsOf` gives an owner's bare texts, and is asked only on a match. */
-export function quotesAny(text: string, lookup: Lookup, secretsOf: (owner: number) => string[]): boolean {
+export function quotesAny(text: string, lookup: Lookup, secretsOf: SecretsOf): boolean {
   const letters = bare(text);
-  return [SHORTEST, PIECE].some((length) => {
-    let [at, print, weight] = [0, fingerprint(letters, 0, length), 1];
-    for (let power = 1; power < length; power += 1) weight = Math.imul(weight, BASE);
-    const isQuotedHere = (owner: number): boolean => secretsOf(owner).some((secret) => isQuoted(secret, letters, at));
-    for (; at + length <= letters.length; at += 1) {
-      if (lookup(print, isQuotedHere)) return true;
-      const rest = print - Math.imul(letters.charCodeAt(at), weight);
-      print = (Math.imul(rest, BASE) + letters.charCodeAt(at + length)) | 0;
-    }
-    return false;
-  });
+  return quotesBy(PIECE, letters, lookup, secretsOf) || quotesBy(SHORTEST, letters, lookup, secretsOf);
 }

@@ -60,10 +60,10 @@ export function findSecrets(db: Reader, withhold: Withholding[]): Secrets {
   const hidesAddresses = chosen.includes('addresses');
   const givesAway = (text: string): boolean =>
     (hidesAddresses && namesAddress(text, marks)) || (pairs.length > 0 && quotesAny(text, lookup, lettersAt));
-  return (text) => {
-    if (typeof text === 'string') return givesAway(text);
-    const { hash } = text;
-    const isOwner = (seq: number): boolean => secretHashes(usesAt(seq)).includes(hash);
-    return lookup(fingerprint(hash, 0, hash.length), isOwner) || givesAway(readBlob(db, hash));
-  };
+  const isSecret = (hash: string): boolean =>
+    lookup.ownersOf(fingerprint(hash, 0, hash.length)).some((seq) => secretHashes(usesAt(seq)).includes(hash)) ||
+    givesAway(readBlob(db, hash));
+  // A site asks once for its bundle and once for a page.
+  const answers = new Map<string, boolean>();
+  return (text) => (typeof text === 'string' ? givesAway(text) : memoized(answers, text.hash, isSecret));
 }
