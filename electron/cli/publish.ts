@@ -1,7 +1,7 @@
 import { follow } from '../../shared/contract/progress.ts';
 import { type PublishedSite, SITE_EXTRAS, type SitePreview } from '../../shared/contract/site.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
-import { previewInWords } from '../../shared/presentation/site-words.ts';
+import { previewInWords, summaryInWords } from '../../shared/presentation/site-words.ts';
 import { type Command, sharedOptions, stoppable } from './command.ts';
 import { lines, paragraphs, section, warn } from './output.ts';
 
@@ -10,11 +10,13 @@ export const SITE_OPTIONS = sharedOptions()
   .option('--url <address>', "the site's public address, for the links in its feed")
   .choice('--include <what...>', 'also publish these, which otherwise stay out', SITE_EXTRAS);
 
-function inWords({ directory, questions, open, forecasters, written, unchanged, removed }: PublishedSite): string {
+function inWords(site: PublishedSite): string {
+  const { directory, questions, open, forecasters, written, unchanged, removed } = site;
   const held = `${countOf(questions, 'question')} (${formatCount(open)} open) and ${countOf(forecasters, 'forecaster')}`;
   return lines(
     questions === 0 ? `Published a site with no question yet in ${directory}.` : `Published ${held} in ${directory}.`,
     `${countOf(written, 'file')} written, ${formatCount(unchanged)} unchanged, ${formatCount(removed)} removed.`,
+    summaryInWords(site),
   );
 }
 

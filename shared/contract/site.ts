@@ -58,7 +58,7 @@ const sitePreview = siteSummary.extend({
 });
 export type SitePreview = z.infer<typeof sitePreview>;
 
-const publishedSite = z.object({
+const publishedSite = siteSummary.extend({
   directory: z.string(),
   questions: z.int().describe('The events and challenges that it lists'),
   open: z.int(),

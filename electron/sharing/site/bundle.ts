@@ -6,26 +6,19 @@ import { findSeq, readEntry, readHead } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { referencesOf } from '../../ledger/references.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { eventsOf } from '../../scoring/table/load.ts';
 import { type BundlePlace, writeBundle } from '../bundles/export.ts';
-import { entriesPassing } from '../bundles/exporting/choose.ts';
 import { type ExportPlan, planOf } from '../bundles/exporting/plan.ts';
 import { findSecrets, type Secrets } from '../bundles/exporting/secrets.ts';
-import { planTexts, type TextPlan } from '../bundles/exporting/withhold.ts';
+import { planTexts } from '../bundles/exporting/withhold.ts';
 import { countForecasts } from '../bundles/format/tables.ts';
 import { type PublicContents, publicContents } from './contents.ts';
-
-type Chosen = TextPlan & { seqs: number[] };
+import type { Chosen } from './entries.ts';
 
 export interface SiteBundlePlan extends ExportPlan {
   /** The entries and texts behind the pages. The bundle holds them all, but for the `older` ones. */
   shown: Chosen;
   older: OlderEntries | null;
 }
-
-/** No page tells what the archive holds, who is on the team, or who has joined and not answered. */
-const UNSHOWN = `SELECT seq FROM entries WHERE kind IN ('page', 'teammate')
-  UNION ALL SELECT seq FROM forecasters WHERE type IN ('person', 'agent')`;
 
 /** Without one of its terms, results or rulings an event would be misread, so the whole event goes with it. */
 function eventsDecidedBy(db: Reader, seq: number): number[] {
@@ -35,12 +28,13 @@ function eventsDecidedBy(db: Reader, seq: number): number[] {
   return [seq, ...ruledOn].flatMap((one) => db.column(sql, one, one));
 }
 
-function olderEntries(db: Reader, { withhold, isSecret }: PublicContents, shown: Chosen, held: Chosen): OlderEntries {
+function olderEntries(db: Reader, contents: PublicContents, held: Chosen): OlderEntries {
+  const { shown, isSecret } = contents.entries();
   const seqs = [...new Set(shown.inline.map(({ seq }) => seq))];
   const lacking = JSON.stringify([...new Set(shown.seqs).difference(new Set(held.seqs))]);
   const count = (table: string, condition = 'TRUE'): number =>
     db.column(`SELECT seq FROM json_each(?) CROSS JOIN ${table} ON seq = value WHERE ${condition}`, lacking).length;
-  const include = withhold.filter((choice) => {
+  const include = contents.withhold.filter((choice) => {
     let own: Secrets | undefined;
     const isOwn: Secrets = (text) =>
       typeof text === 'string' && isSecret(text) && (own ??= findSecrets(db, [choice]))(text);
@@ -49,25 +43,15 @@ function olderEntries(db: Reader, { withhold, isSecret }: PublicContents, shown:
   return { entries: seqs.length, forecasts: count('forecasts', 'sample IS NULL'), questions: count('events'), include };
 }
 
-/** The bundle holds what the pages show. A sealed event is left out whole, as nothing of it can be checked yet. */
-export function planSiteBundle(db: Reader, contents: PublicContents, { arena }: SiteSettings): SiteBundlePlan {
-  const { events, seals, withhold, privates, isSecret } = contents;
-  const keys = events.filter(({ seq }) => !seals.has(seq)).map(({ key }) => key);
-  const isShown = new Set(keys);
-  const unshown = eventsOf(db).flatMap(({ seq, key }) => (isShown.has(key) ? [] : seq));
-  const options = exportOptions.parse({ withhold, filter: arena === undefined ? {} : { events: keys } });
-  const derivations = db.column("SELECT seq FROM entries WHERE kind = 'derivation'");
-  const unlessNeeded = db.column(UNSHOWN);
-  const choose = (barred: number[]): Chosen => {
-    const bar = { privates: [...privates], others: [...unshown, ...barred], unlessNeeded };
-    // An empty list would pass every event.
-    const seqs = arena !== undefined && keys.length === 0 ? [] : entriesPassing(db, options.filter, bar, derivations);
-    return { seqs, ...planTexts(db, seqs, withhold, isSecret) };
-  };
-  const shown = choose([]);
+/** The bundle holds what the pages show. */
+export function planSiteBundle(db: Reader, contents: PublicContents): SiteBundlePlan {
+  const { events, seals, withhold, privates } = contents;
+  const entries = contents.entries();
+  const { shown, filter } = entries;
+  const options = exportOptions.parse({ withhold, filter });
   // A text inside an entry can stay out only with its entry, and so with all that refers to that.
   const barred = [...new Set(shown.inline.map(({ seq }) => seq))].flatMap((seq) => [seq, ...eventsDecidedBy(db, seq)]);
-  const held = barred.length > 0 ? choose(barred) : shown;
+  const held = barred.length > 0 ? entries.without(barred) : shown;
   const { seqs } = held;
   const openChallenges = events.filter(({ seq, key }) => seals.has(seq) && isChallenge(key)).map(({ seq }) => seq);
   const plan = planOf(db, options, { seqs, openChallenges, privateQuestions: 0 }, held);
@@ -77,7 +61,7 @@ export function planSiteBundle(db: Reader, contents: PublicContents, { arena }: 
   const { contents: stated } = plan.preview;
   stated.forecasters = counts.filter(({ inBundle }) => inBundle > 0);
   stated.privateQuestionsLeftOut = undefined;
-  return { ...plan, shown, older: held === shown ? null : olderEntries(db, contents, shown, held) };
+  return { ...plan, shown, older: held === shown ? null : olderEntries(db, contents, held) };
 }
 
 class NothingToBundle extends Error {}
@@ -92,7 +76,7 @@ export async function writeSiteBundle(
 ): Promise<Exported | null> {
   const choose = (db: Reader): ExportPlan => {
     const isCurrent = planned?.preview.contents.ledgerEntries === readHead(db).size;
-    const plan = isCurrent ? planned : planSiteBundle(db, publicContents(db, settings, ledger.now()), settings);
+    const plan = isCurrent ? planned : planSiteBundle(db, publicContents(db, settings, ledger.now()));
     if (plan.seqs.length === 0) throw new NothingToBundle();
     return plan;
   };

@@ -5,16 +5,14 @@ import type { SiteSettings } from '../../../shared/contract/site.ts';
 import { isAgentsQuestion } from '../../../shared/model/event-key.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
 import { arenaContents, arenaTries } from '../../ledger/queries/arenas.ts';
-import { type EventRow, versionsOf } from '../../ledger/queries/events.ts';
+import type { EventRow } from '../../ledger/queries/events.ts';
 import { privateEvents } from '../../ledger/queries/privacy.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { readShapeLeaderboard } from '../../questions/challenges/records.ts';
 import { eventsOf } from '../../scoring/table/load.ts';
 import { readTable, type ScoredEvent, type Source } from '../../scoring/table/table.ts';
 import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
-import { entriesOn } from '../bundles/exporting/choose.ts';
-import { findSecrets, type Secrets } from '../bundles/exporting/secrets.ts';
-import { planTexts } from '../bundles/exporting/withhold.ts';
+import { type SiteEntries, siteEntries } from './entries.ts';
 import { type Seal, sealsOf } from './seals.ts';
 
 /** What a site may show of one read of the ledger. */
@@ -27,8 +25,8 @@ export interface PublicContents {
   withhold: Withholding[];
   /** The seqs of the private questions that stay out. */
   privates: Set<number>;
-  /** Whether a text gives away one that stays out. */
-  isSecret: Secrets;
+  /** The entries and texts that are public, for pages and bundle alike. They are chosen when first asked for. */
+  entries(): SiteEntries;
   /** For scores, calibration and track records. It scores only the listed events, and nothing that is sealed. */
   scored: Source;
   /** Of markets, or of the challenges of one shape. An arena's verdicts allow for the other arenas. */
@@ -37,7 +35,7 @@ export interface PublicContents {
   records(shape: Shape): ShapeLeaderboard;
   /**
    * For one event's page. Through it `readEntry`, `readBlob`, `isWithheld` and traces find withheld every text that stays
-   * out, as they would in the site's bundle. So are all texts of other events, and of this one if it is sealed.
+   * out, as they would in the site's bundle. So is every text of a sealed event.
    */
   readerFor(event: number): Reader;
 }
@@ -57,8 +55,10 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
     allSeals.has(row.seq) && row.resolution !== null && columns.loss.some((loss) => !Number.isNaN(loss));
   const table = readTable(db).filter((event) => !privates.has(event.row.seq) && !givesAway(event));
   const scored = { ...db, kept: { table: scope ? table.filter(({ row }) => listed.has(row.seq)) : table } };
-  let secrets: Secrets | undefined;
-  const isSecret: Secrets = (text) => (secrets ??= findSecrets(db, withhold))(text);
+  const open = events.filter(({ seq }) => !seals.has(seq));
+  let [chosen, inline]: [SiteEntries?, Set<unknown>?] = [];
+  const entries = (): SiteEntries =>
+    (chosen ??= siteEntries(db, { open, privates, withhold, isOfArena: arena !== undefined }));
   function scoring(shape?: Shape): Parameters<typeof readLeaderboard> {
     const own = events.filter((event) => event.shape === (shape ?? 'markets'));
     const keys = own.sort((a, b) => a.seq - b.seq).map(({ key }) => key);
@@ -72,18 +72,17 @@ export function publicContents(db: Source, { arena, include }: SiteSettings, now
     seals,
     withhold,
     privates,
-    isSecret,
+    entries,
     scored,
     leaderboard: (shape) => readLeaderboard(...scoring(shape)),
     records: (shape) => readShapeLeaderboard(...scoring(shape)),
     readerFor(event) {
       const isShut = seals.has(event) || !listed.has(event);
-      const seqs = isShut ? versionsOf(db, event).filter(() => listed.has(event)) : entriesOn(db, event);
-      const { texts, inline } = planTexts(db, seqs, withhold, isSecret);
-      const held = new Set(inline.map(({ text }) => text));
+      const { texts, inline: uses } = entries().shown;
+      const held = (inline ??= new Set(uses.map(({ text }) => text)));
       return {
         ...db,
-        withholds: (text) => (typeof text === 'string' ? isShut || held.has(text) : texts.get(text.hash) !== null),
+        withholds: (text) => isShut || (typeof text === 'string' ? held.has(text) : texts.get(text.hash) !== null),
       };
     },
   };

@@ -7,13 +7,17 @@ import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { eventsOf } from '../../scoring/table/load.ts';
 import { planTexts } from '../bundles/exporting/withhold.ts';
-import { planSiteBundle } from './bundle.ts';
+import { planSiteBundle, type SiteBundlePlan } from './bundle.ts';
 import { type PublicContents, publicContents } from './contents.ts';
 
-export function countSeals({ seals }: PublicContents): SiteSummary['sealed'] {
-  const counts = { deadline: 0, entrants: 0, blind: 0 };
-  for (const seal of seals.values()) counts[seal] += 1;
-  return counts;
+export function summaryOf(
+  { include }: SiteSettings,
+  { seals }: PublicContents,
+  { older }: SiteBundlePlan,
+): SiteSummary {
+  const sealed = { deadline: 0, entrants: 0, blind: 0 };
+  for (const seal of seals.values()) sealed[seal] += 1;
+  return { include, sealed, older };
 }
 
 /** Each text counts under its own kind, whether that stays out or not. */
@@ -34,7 +38,8 @@ export function previewSite({ ledger }: Dependencies, settings: SiteSettings): S
   return ledger.read((db) => {
     const contents = publicContents(db, settings, ledger.now());
     const { events, seals, privates } = contents;
-    const { shown, older } = planSiteBundle(db, contents, settings);
+    const plan = planSiteBundle(db, contents);
+    const { shown } = plan;
     const all = db.all<{ event: number; variant: number; rationale: string | null }>(
       FORECASTS,
       JSON.stringify(events.map(({ seq }) => seq)),
@@ -46,9 +51,7 @@ export function previewSite({ ledger }: Dependencies, settings: SiteSettings): S
     const [everyPrivate, total] = [privateEvents(db), eventsOf(db).filter(({ seq }) => !privates.has(seq)).length];
     const isIncluded = settings.include.includes('private');
     return {
-      include: settings.include,
-      sealed: countSeals(contents),
-      older,
+      ...summaryOf(settings, contents, plan),
       events: events.length - challenges,
       challenges,
       forecasts: open.length,

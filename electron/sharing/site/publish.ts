@@ -1,6 +1,6 @@
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { leaderboard } from '../../../shared/contract/scores.ts';
-import type { PublishedSite, SiteRequest, SiteSettings } from '../../../shared/contract/site.ts';
+import type { PublishedSite, SiteRequest, SiteSettings, SiteSummary } from '../../../shared/contract/site.ts';
 import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
@@ -24,6 +24,7 @@ import { methodPage } from './pages/method.ts';
 import { questionPages } from './pages/question.ts';
 import { scorePages } from './pages/standings.ts';
 import { SITE_STYLE } from './pages/style.ts';
+import { summaryOf } from './preview.ts';
 import { proofFiles, siteCheckpoint } from './proofs/files.ts';
 import { checkPage } from './proofs/page.ts';
 import { checkScript } from './proofs/script.ts';
@@ -55,7 +56,7 @@ function* filesOf(site: Site, evidence: Evidence): Generator<FolderFile> {
   for (const page of pagesOf(site, evidence)) yield fileOf(site, page);
 }
 
-type Counts = Pick<PublishedSite, 'questions' | 'open' | 'forecasters'>;
+type Counts = Pick<PublishedSite, 'questions' | 'open' | 'forecasters'> & SiteSummary;
 
 /** What one read of the ledger leaves to be done. */
 interface Drawn {
@@ -70,7 +71,7 @@ function stagePages(ledger: Ledger, db: Source, settings: SiteSettings, script: 
   const contents = publicContents(db, settings, now);
   const site = readSite(db, contents, settings, now);
   db.report?.({ stage: 'Choosing entries', done: 0, total: 1 });
-  const plan = planSiteBundle(db, contents, settings);
+  const plan = planSiteBundle(db, contents);
   const hasBundle = plan.seqs.length > 0;
   const { questions } = site;
   const progress = (done: number): void =>
@@ -86,7 +87,12 @@ function stagePages(ledger: Ledger, db: Source, settings: SiteSettings, script: 
   }
   const open = questions.filter(({ status }) => status === 'open').length;
   return {
-    counts: { questions: questions.length, open, forecasters: entrantsOf(site).length },
+    counts: {
+      questions: questions.length,
+      open,
+      forecasters: entrantsOf(site).length,
+      ...summaryOf(settings, contents, plan),
+    },
     bundle: hasBundle ? { plan, version: versionOf(bundleVersion(db, contents)) } : null,
     home: fileOf(site, homePage(site, signed)).content(),
   };

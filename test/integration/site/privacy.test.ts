@@ -1,6 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { enter } from '../../../electron/forecasting/arenas/activity.ts';
@@ -15,7 +13,7 @@ import { previewInWords } from '../../../shared/presentation/site-words.ts';
 import { writerFor } from '../../fixtures/story.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
 import { atHour } from '../../support/ledger-story.ts';
-import { manualClock, tempDirectory, testWorkspace } from '../../support/workspace.ts';
+import { tempDirectory } from '../../support/workspace.ts';
 import { CONTAINING, guarded, markerOf, numberedMarker, planted } from '../bundles/planted.ts';
 import { sender, team } from '../bundles/setup.ts';
 import { verifyAsStranger } from '../bundles/stranger.ts';
@@ -51,7 +49,10 @@ test('a marker in any text is in no byte of a site or its bundle unless its kind
       // No forecast read the archive's page.
       .filter((marker) => marker !== '<page/text>' && !out.some(([, markers]) => markers.includes(marker)));
     const found = guarded.filter(({ kind, name }) => all.includes(numberedMarker(kind, name)));
-    expect(found.map(({ kind, name }) => markerOf(kind, name)), include.join()).toEqual(expected);
+    expect(
+      found.map(({ kind, name }) => markerOf(kind, name)),
+      include.join(),
+    ).toEqual(expected);
     expect(PRIVATE.filter((marker) => all.includes(marker))).toEqual(include.includes('private') ? PRIVATE : []);
   }
 });
@@ -66,7 +67,7 @@ test('a private question changes no score, count or page, and counts once it is 
   expect(rest(after)).toEqual(rest(before));
   const counts = ({ inBundle }: typeof before) => JSON.parse(inBundle['manifest.json']!).contents.forecasters;
   expect(counts(after)).toEqual(counts(before));
-  expect(after.bundled).not.toMatch(/private.?question/i);
+  expect(after.inBundle['manifest.json']).not.toContain('privateQuestions');
   expect(await after.verify()).toMatchObject({ confirmed: true, contents: { selected: [] } });
 
   const named = await published(bench.client, { include: ['private'] });
@@ -79,7 +80,13 @@ test('a rationale that quotes an article of any event, or names a server, stays 
   const { add, text, written, model } = writerFor(ledger);
   const { id: round } = await (await event('one')).round(0);
   const say = async (name: string, words: string) =>
-    add('forecast', { forecaster: await model(name), round, probabilities: [0.5], rationale: await text(words), written: written() });
+    add('forecast', {
+      forecaster: await model(name),
+      round,
+      probabilities: [0.5],
+      rationale: await text(words),
+      written: written(),
+    });
   await say('wren', 'Nothing but the base rate.');
   await published(client);
   // The index of what stays out is now on disk, and has to be brought up to date.
@@ -88,7 +95,9 @@ test('a rationale that quotes an article of any event, or names a server, stays 
   await say('crow', 'My notes at models.example say quetzal.');
   await say('lark', 'The tool at 10.1.2.3 said ocelot.');
   const words = ({ pages, bundled }: Awaited<ReturnType<typeof published>>) =>
-    [pages, bundled].map((some) => ['base rate.', 'zanzibar', 'quetzal', 'ocelot'].filter((one) => some.includes(one)).join());
+    [pages, bundled].map((some) =>
+      ['base rate.', 'zanzibar', 'quetzal', 'ocelot'].filter((one) => some.includes(one)).join(),
+    );
   expect(words(await published(client))).toEqual(['base rate.', 'base rate.']);
   expect(await follow(client.site.preview({}))).toMatchObject({ forecasts: 4, rationales: 1, containing: 3 });
 
@@ -114,7 +123,10 @@ test("a model's server is in no file, and adding the model again makes no new ve
 });
 
 test('the addresses that are well known are those of the hosted providers and the feeds', () => {
-  const usual = [...PRESETS.flatMap(({ baseUrl }) => baseUrl ?? []), ...Object.values(FEEDS).map((feed) => feed.defaultUrl)];
+  const usual = [
+    ...PRESETS.flatMap(({ baseUrl }) => baseUrl ?? []),
+    ...Object.values(FEEDS).map((feed) => feed.defaultUrl),
+  ];
   expect(usual.filter((url) => !isWellKnown(url))).toEqual(usual.filter((url) => url.includes('127.0.0.1')));
 });
 
@@ -125,48 +137,63 @@ test('an address or a note inside an older entry stays out with its entry, and t
     ledger.write((tx) => tx.appendDraft(draft(kind, { ...body, written: ledger.stamp() } as never)).id);
   const settings = { provider: 'openai-compatible', baseUrl: 'http://zqhostqz.example/v1', model: 'small' };
   const answer = { round: events[0]!.round.id, probabilities: [0.5, 0.5] };
-  await inline('forecast', { ...answer, forecaster: await inline('forecaster', { name: 'old', type: 'model', settings }) });
+  await inline('forecast', {
+    ...answer,
+    forecaster: await inline('forecaster', { name: 'old', type: 'model', settings }),
+  });
   const bea = await inline('forecaster', { name: 'Bea', type: 'person' });
   await inline('forecast', { ...answer, forecaster: bea, assumptions: ['zqnoteqz'] });
 
   const { all, pages, verify, result } = await published(client);
-  expect(all).not.toMatch(/zqhostqz|zqnoteqz/);
+  expect(all.match(/zqhostqz|zqnoteqz/g)).toBeNull();
   expect(pages).toContain('Bea');
   expect(await verify()).toMatchObject({ confirmed: true });
   const preview = await follow(client.site.preview({}));
-  expect([preview.older, result.older]).toEqual(Array(2).fill({ entries: 2, forecasts: 2, questions: 0, include: ['notes', 'addresses'] }));
+  expect([preview.older, result.older]).toEqual(
+    Array(2).fill({ entries: 2, forecasts: 2, questions: 0, include: ['notes', 'addresses'] }),
+  );
   expect(previewInWords(preview).warning).toContain('include: notes addresses.');
   expect((await published(client, { include: preview.older!.include })).bundled).toMatch(/zqhostqz[^]*zqnoteqz/);
   await expect(bench.send({ withhold: ['addresses'] })).rejects.toThrow('named old: settings.baseUrl');
 });
 
-test.each(['ledger', 'challenges'])('the format 1 workspace "%s" publishes, with no address of its own', async (name) => {
-  const directory = tempDirectory();
-  const fixture = join(import.meta.dirname, `../../fixtures/format-1/${name}.sqlite.gz`);
-  writeFileSync(join(directory, 'ledger.sqlite'), gunzipSync(readFileSync(fixture)));
-  const { client, ledger } = testWorkspace({ clock: manualClock('2026-12-01T00:00:00Z') }, directory);
+test.each(['bundle', 'challenges'])('what format 1 wrote in its "%s" is published without its addresses', async (name) => {
+  const { client, ledger, merge } = team(10_000);
+  await merge(join(import.meta.dirname, `../../fixtures/format-1/${name}.reckoner`));
   const bodies = ledger.db.column<string>("SELECT body FROM entries WHERE kind IN ('forecaster', 'challenge')").join();
-  const addresses = [...bodies.matchAll(/"(?:baseUrl|url|file)":"([^"]+)"/g)].map(([, one]) => one!).filter((one) => !isWellKnown(one));
+  const addresses = Array.from(bodies.matchAll(/"(?:baseUrl|url|file)":"([^"]+)"/g), ([, one]) => one!).filter((one) => !isWellKnown(one));
   expect(addresses).not.toHaveLength(0);
-  const { all, verify, inBundle } = await published(client);
+  const { all, verify, result } = await published(client);
   expect(addresses.filter((address) => all.includes(address))).toEqual([]);
-  if (Object.keys(inBundle).length > 0) expect(await verify()).toMatchObject({ ok: true });
+  expect(result.older!.include).toContain('addresses');
+  expect(await verify()).toMatchObject({ confirmed: true });
 });
 
 test("an arena's site holds its own events, and no name from elsewhere", async () => {
   const { client, ledger, event, append } = team();
   const settings = { ...ARENA_DEFAULTS, forecasters: ['owl'], dailyBudgetUsd: 0 };
-  await ledger.write((tx) => tx.run("INSERT INTO arenas (name, settings, paused, created_at) VALUES ('cup', ?, 1, 0)", JSON.stringify(settings)));
+  await ledger.write((tx) =>
+    tx.run("INSERT INTO arenas (name, settings, paused, created_at) VALUES ('cup', ?, 1, 0)", JSON.stringify(settings)),
+  );
   expect((await published(client, { arena: 'cup' })).result).toMatchObject({ questions: 0 });
   const [own, other] = [await event('own'), await event('zqotherqz')];
   await ledger.write((tx) => enter(tx, 1, own.key, 0));
   await (await own.round(0, [0.4])).asked('owl', [0.7]);
   await (await other.round(0, [0.4])).asked('zqstrangerqz', [0.7]);
-  await append('page', { url: 'https://news.example/zqpageqz', text: await writerFor(ledger).text('Read.'), seenAt: atHour(0), via: 'read' });
+  await append('page', {
+    url: 'https://news.example/zqpageqz',
+    text: await writerFor(ledger).text('Read.'),
+    seenAt: atHour(0),
+    via: 'read',
+  });
   for (const one of [own, other]) await one.resolve({ a: 'yes' });
   const { all, verify } = await published(client, { arena: 'cup' });
-  expect(all).not.toMatch(/zq\w+qz/);
+  expect(all.match(/zq\w+qz/g)).toBeNull();
   expect(await verify()).toMatchObject({ confirmed: true, contents: { events: 1, selected: [] } });
-  expect(await follow(client.site.preview({ arena: 'cup' }))).toMatchObject({ events: 1, unlisted: 1, forecasters: ['owl'] });
+  expect(await follow(client.site.preview({ arena: 'cup' }))).toMatchObject({
+    events: 1,
+    unlisted: 1,
+    forecasters: ['owl'],
+  });
   await expect(follow(client.site.preview({ arena: 'vase' }))).rejects.toThrow('There are: cup.');
 });

@@ -55,7 +55,8 @@ test('a market that is final gives away no forecast on its open event, and the v
   const open = await event('open', 2, { scheduledClose: '2027-01-01T00:00:00.000Z' });
   await (await open.round(100, [0.4, 0.6])).asked('owl', [0.8317, 0.1683]);
   await client.agents.add({ name: 'rival' });
-  const verdicts = ({ rows }: Awaited<ReturnType<typeof board>>) => rows.map(({ row, verdict, brier }) => [row, verdict, brier]).sort();
+  const verdicts = ({ rows }: Awaited<ReturnType<typeof board>>) =>
+    rows.map(({ row, verdict, brier }) => `${row} ${verdict} ${brier}`).sort();
   const before = verdicts(await board());
   moveTo(200);
   await open.resolve({ a: 'yes' }, null);

@@ -245,16 +245,3 @@ export function chooseEntries(db: Reader, { filter, includeOpenChallenges }: Exp
   const seqs = entriesPassing(db, filter, { privates, others: includeOpenChallenges ? [] : openChallenges });
   return { seqs, openChallenges, privateQuestions: privates.length };
 }
-
-const WORK_ON_EVENT = `SELECT seq FROM forecasts WHERE event = ? UNION ALL SELECT seq FROM assessments WHERE event = ?
-  UNION ALL SELECT a.seq FROM rounds r JOIN attempts a ON a.round = r.seq WHERE event = ?`;
-
-/** The seqs of an event's own entries and of all that they refer to, rising. It reads nothing else of the ledger. */
-export function entriesOn(db: Reader, event: number): number[] {
-  const seqs = new Set([
-    ...db.column(EVENT_PARTS, event, event, event, event, event, event),
-    ...db.column(WORK_ON_EVENT, event, event, event),
-  ]);
-  for (const seq of seqs) for (const other of referredTo(db, draftAt(db, seq))) seqs.add(other);
-  return [...seqs].sort((a, b) => a - b);
-}
