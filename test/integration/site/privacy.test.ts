@@ -157,17 +157,24 @@ test('an address or a note inside an older entry stays out with its entry, and t
   await expect(bench.send({ withhold: ['addresses'] })).rejects.toThrow('named old: settings.baseUrl');
 });
 
-test.each(['bundle', 'challenges'])('what format 1 wrote in its "%s" is published without its addresses', async (name) => {
-  const { client, ledger, merge } = team(10_000);
-  await merge(join(import.meta.dirname, `../../fixtures/format-1/${name}.reckoner`));
-  const bodies = ledger.db.column<string>("SELECT body FROM entries WHERE kind IN ('forecaster', 'challenge')").join();
-  const addresses = Array.from(bodies.matchAll(/"(?:baseUrl|url|file)":"([^"]+)"/g), ([, one]) => one!).filter((one) => !isWellKnown(one));
-  expect(addresses).not.toHaveLength(0);
-  const { all, verify, result } = await published(client);
-  expect(addresses.filter((address) => all.includes(address))).toEqual([]);
-  expect(result.older!.include).toContain('addresses');
-  expect(await verify()).toMatchObject({ confirmed: true });
-});
+test.each(['bundle', 'challenges'])(
+  'what format 1 wrote in its "%s" is published without its addresses',
+  async (name) => {
+    const { client, ledger, merge } = team(10_000);
+    await merge(join(import.meta.dirname, `../../fixtures/format-1/${name}.reckoner`));
+    const bodies = ledger.db
+      .column<string>("SELECT body FROM entries WHERE kind IN ('forecaster', 'challenge')")
+      .join();
+    const addresses = Array.from(bodies.matchAll(/"(?:baseUrl|url|file)":"([^"]+)"/g), ([, one]) => one!).filter(
+      (one) => !isWellKnown(one),
+    );
+    expect(addresses).not.toHaveLength(0);
+    const { all, verify, result } = await published(client);
+    expect(addresses.filter((address) => all.includes(address))).toEqual([]);
+    expect(result.older!.include).toContain('addresses');
+    expect(await verify()).toMatchObject({ confirmed: true });
+  },
+);
 
 test("an arena's site holds its own events, and no name from elsewhere", async () => {
   const { client, ledger, event, append } = team();
