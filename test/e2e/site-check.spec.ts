@@ -103,7 +103,7 @@ test("a reader's browser proves a site's forecasts, and catches a changed page, 
   const page = await openBrowser(electron, server.url);
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(error.message));
-  page.on('console', (message) => /Content Security/.test(message.text()) && faults.push(message.text()));
+  page.on('console', (message) => /violates .* Content Security/.test(message.text()) && faults.push(message.text()));
   const pathOf = (name: string) =>
     `events/${readdirSync(join(home, 'sealed/events')).find((file) => file.includes(name))}`;
   const [final, challenge] = [pathOf('final'), pathOf('challenge')];

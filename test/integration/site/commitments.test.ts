@@ -54,9 +54,12 @@ test('nothing that is published helps to guess a commitment, and it stands under
     for (const secret of [id, nonce, body.rationale ?? id]) expect(before.includes(secret)).toBe(false);
   }
   expect((await publish()).written).toBe(0);
+  const checkpoints = [readFileSync(join(directory, 'proof/checkpoint.txt'), 'utf8')];
 
   clock.advance(HOUR);
   await publish();
+  const verified = await follow(client.bundles.verify({ path: join(directory, 'record.reckoner'), checkpoints }));
+  expect(verified).toMatchObject({ ok: true, checkpoints: [{ matches: true, forecasts: 4 }] });
   const after = published();
   for (const entry of shown) {
     const commitment = `Commitment <code data-shows="leaf">${entryLeaf(entry).toString('hex')}`;

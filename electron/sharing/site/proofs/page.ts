@@ -26,6 +26,7 @@ export const PROOF_STYLE = `
 .alarm { margin: 12px 0 0; padding: 9px 12px; border: 1px solid var(--bad); border-radius: 6px; background: var(--bad-soft); color: var(--bad); }
 .alarm a { color: inherit; text-decoration: underline; }
 .check { max-width: 760px; }
+.check a { text-decoration: underline; }
 .check .card { padding: 8px 14px; }
 .check pre, .check textarea { margin: 8px 0; padding: 8px 10px; border: 1px solid var(--line); border-radius: 6px;
   background: var(--surface); color: inherit; font: 12px/1.5 ui-monospace, monospace; white-space: pre-wrap; }
