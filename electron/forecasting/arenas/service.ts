@@ -47,10 +47,11 @@ async function doWhatIsDue(deps: Dependencies, options: PassOptions): Promise<Pa
   const { ledger } = deps;
   for (const arena of readArenas(ledger.db)) await tendRounds(ledger, arena);
   await noteChallenges(ledger);
-  for (const arena of readArenas(ledger.db)) await noteEnded(ledger, arena);
   await timestampRounds(deps, signal);
   await announceResults(ledger, notify);
   const synced = await syncTracked(deps, signal);
+  // After the sync, since an event that ended early in downtime missed no round after that.
+  for (const arena of readArenas(ledger.db)) await noteEnded(ledger, arena);
   let rounds = 0;
   for (const arena of readArenas(ledger.db)) rounds += await takeTurn(deps, arena, options);
   await announceResults(ledger, notify);

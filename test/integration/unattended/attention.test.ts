@@ -127,6 +127,17 @@ test('rounds and challenges that fell in downtime are noted as missed, once', as
   expect(await missed()).toHaveLength(4);
 });
 
+test('an event that was decided early in downtime missed no round after that', async () => {
+  const { add, venues, runAt, moveTo, missed } = await bench();
+  const event = venues.addEvent('kalshi', { close: hour(60) });
+  await add();
+  await runAt(0);
+  moveTo(35);
+  event.settle('Alpha');
+  await runAt(70);
+  expect(await missed()).toEqual([expect.stringMatching(/^Missed 1 round, due at 2026-03-02 06:00/)]);
+});
+
 test('a ledger that takes no write is told without it, once', async () => {
   const { add, look, deps, venues, runAt } = await bench();
   venues.addEvent('kalshi');
