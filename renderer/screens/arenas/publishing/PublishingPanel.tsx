@@ -102,16 +102,8 @@ function Site({ arena, arenas, sites }: { arena?: Arena; arenas: Arena[]; sites:
     if (ready) run.start(ready);
     form.draft.forget();
   }
-  const button = (
-    <Button writes look="primary" icon={Globe} isDisabled={!ready || run.isRunning} onPress={publish}>
-      Publish
-    </Button>
-  );
-  return (
-    <>
-      <Card title={name ?? 'Whole workspace'} about={lacks} actions={button}>
-        <DraftNotice draft={form.draft} />
-        <SiteFields form={form} />
+  const actions = (
+<>
         {arena && (
           <Checkbox
             writes
@@ -119,9 +111,19 @@ function Site({ arena, arenas, sites }: { arena?: Arena; arenas: Arena[]; sites:
             disabled={!kept && !ready}
             onChange={(isOn) => keep.mutate({ name: arena.name, publish: (isOn && ready) || null })}
           >
-            Publish after each round, result and deadline
+            Publish after each round
           </Checkbox>
         )}
+    <Button writes look="primary" icon={Globe} isDisabled={!ready || run.isRunning} onPress={publish}>
+      Publish
+    </Button>
+</>
+  );
+  return (
+    <>
+      <Card title={name ?? 'Whole workspace'} about={lacks} actions={actions}>
+        <DraftNotice draft={form.draft} />
+        <SiteFields form={form} />
         {kept && request && !isSameSite(kept, request) && !run.isRunning && (
           <p className="muted small">Your changes apply once you press Publish.</p>
         )}
