@@ -54,6 +54,7 @@ type SettingOptions = {
 function publishingWith(base: ArenaSettings['publish'], options: SettingOptions): ArenaSettings['publish'] {
   const { publish, title, url, include } = options;
   const directory = publish ?? base?.directory;
+  if (publish === '') misuse("Name the site's folder with --publish, or stop with --no-publish.");
   if (!directory)
     return (title ?? url ?? include) === undefined ? null : misuse("Name the site's folder with --publish.");
   // What was let into one folder is not let into another unasked.

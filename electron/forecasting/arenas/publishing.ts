@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SiteRequest } from '../../../shared/contract/site.ts';
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
@@ -8,6 +8,7 @@ import type { Reader, Writer } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { tryLock } from '../../platform/locks/file-lock.ts';
 import type { Service } from '../../platform/scheduler/scheduler.ts';
+import { PATHS } from '../../sharing/site/addresses.ts';
 import { fingerprintOf, requestKey, saveSite, siteIn } from '../../sharing/site/published.ts';
 import { type Happening, noteActivity } from './activity.ts';
 import { arenaPublishingTo, siteFaults } from './sites.ts';
@@ -87,7 +88,7 @@ export function publishingService(
     const [state, seen, now] = [siteIn(ledger.db, directory), fingerprintOf(ledger, request), ledger.now()];
     const last = waiting.get(directory);
     waiting.delete(directory);
-    if (state?.published?.shows === seen && !state.failure) return false;
+    if (state?.published?.shows === seen && !state.failure) return !existsSync(join(directory, PATHS.home));
     // New settings may keep out what the site now shows.
     if (options.isOnce || !state || requestKey(state.request) !== requestKey(request)) return true;
     if (state.failure) return now >= state.failure.retryAt;

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import type { ArenaSettings, KnownSite } from '../../../shared/contract/arenas.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
@@ -22,6 +23,9 @@ export function arenaPublishingTo(db: Reader, directory: string): ArenaRow | und
 export function withFullPath(db: Reader, settings: ArenaSettings, own?: ArenaRow): ArenaSettings {
   if (!settings.publish) return settings;
   const directory = resolveTyped(settings.publish.directory);
+  const isNew = directory !== own?.settings.publish?.directory;
+  if (isNew && statSync(directory, { throwIfNoEntry: false })?.isFile())
+    throw new UserError(`${directory} is a file, and not a folder.`);
   const other = arenaPublishingTo(db, directory);
   if (other && other.id !== own?.id)
     throw new UserError(`The arena "${other.name}" already publishes to ${directory}. Choose another folder.`);

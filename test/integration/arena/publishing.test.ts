@@ -63,6 +63,8 @@ test('a site follows each round and result, and is left alone while nothing chan
   await once();
   expect(published).toHaveLength(3);
   expect(readFileSync(join(directory, 'scores.json'), 'utf8')).toMatch(/"brier": ?0\.25/);
+  rmSync(directory, { recursive: true });
+  expect(await settle()).toBe(1);
   await client.arenas.setPublishing({ name: 'Main', publish: null });
   await client.workspace.setBlindMode({ on: true });
   expect(await settle()).toBe(0);
@@ -90,8 +92,8 @@ test('submissions go out together, and their deadline alone unseals them on the 
 test('a failure is a problem of the arena, holds up no round, and is tried again', async () => {
   const { add, clock, directory, forecasts, look, published, runAt, settle, show, venues } = await bench();
   venues.addEvent('kalshi');
-  writeFileSync(directory, 'in the way');
   await add({ publish: { directory, include: [] } });
+  writeFileSync(directory, 'in the way');
   const fault = expect.stringContaining(`The site in ${directory} is out of date`);
   expect(await look()).toEqual([fault]);
   expect(await show()).toMatchObject({ arena: { problems: [fault] }, activity: [{ kind: 'fault', message: fault }] });
