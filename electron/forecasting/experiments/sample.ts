@@ -95,7 +95,11 @@ function roundToAsk(
 }
 
 /** The judge must be able to read the rationale, and the sources as their forecaster read them. */
-function canBeJudged(db: Reader, { seq, standing, context }: Omit<ForecastRow, 'variant'>, variant: VariantRow): boolean {
+function canBeJudged(
+  db: Reader,
+  { seq, standing, context }: Omit<ForecastRow, 'variant'>,
+  variant: VariantRow,
+): boolean {
   const { rationale } = readEntry(db, seq, 'forecast').body;
   const mode = variant.mode ?? 'sources';
   return (

@@ -42,7 +42,7 @@ function Challenges({ shape, records }: ChallengeStandings[number]): ReactElemen
   const title = `${SHAPE_NAMES[shape]} challenges`;
   return (
     <Card title={title} about={describeRanking(shape, records)} flush>
-      <Table label={title} columns={recordColumns(shape, records, false)} rows={records} minWidth={720} />
+      <Table label={title} columns={recordColumns(shape, records, false)} rows={records} />
     </Card>
   );
 }

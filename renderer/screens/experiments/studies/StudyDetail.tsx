@@ -14,9 +14,10 @@ import { OpenRun } from '../runs/RunProgress.tsx';
 import { editExperiment } from './ExperimentDialog.tsx';
 import { Results } from './Results.tsx';
 
-function inWords({ forecasters, events, maxCostUsd }: Experiment): string {
+function inWords({ forecasters, events, maxCostUsd, study }: Experiment): string {
   const cap = maxCostUsd === null ? 'No cap.' : `Cap: ${formatUsd(maxCostUsd)}.`;
-  return `Asks ${new Intl.ListFormat('en-GB').format(forecasters)} about ${countOf(events, 'event')}. ${cap}`;
+  const [who, sample] = [new Intl.ListFormat('en-GB').format(forecasters), countOf(events, 'event')];
+  return `${study === 'judge' || study === 'leak' ? `Judges ${who} on` : `Asks ${who} about`} ${sample}. ${cap}`;
 }
 
 export function StudyDetail({ experiment }: { experiment: Experiment }): ReactElement {
