@@ -1,9 +1,14 @@
 import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, relative, resolve } from 'node:path';
 
 /** A path as it was typed. No shell has expanded the `~` of one from a form, in quotes or after `=`. */
 export function resolveTyped(path: string): string {
   return resolve(path.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+export function isWithin(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way.split(/[\\/]/)[0] !== '..' && !isAbsolute(way);
 }
 
 /** Names each file as the user knows it, and not by the temporary copy that was being read or written. */

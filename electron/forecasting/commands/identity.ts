@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, isAbsolute, relative, resolve } from 'node:path';
+import { basename, isAbsolute, resolve } from 'node:path';
 import type { Launch } from '../../../shared/contract/forecasters.ts';
 import type { ModelSettings } from '../../../shared/model/forecaster.ts';
 
@@ -20,11 +20,6 @@ export function statOf(path: string): Stats | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way.split(/[\\/]/)[0] !== '..' && !isAbsolute(way);
 }
 
 function textOf([, double, single, bare = '']: (string | undefined)[]): string {

@@ -5,7 +5,8 @@ import type { Launch } from '../../../shared/contract/forecasters.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { homeDirectory } from '../../platform/workspace/home.ts';
-import { isWithin, namedFiles, statOf, wordsOf } from './identity.ts';
+import { isWithin } from '../../platform/paths.ts';
+import { namedFiles, statOf, wordsOf } from './identity.ts';
 import { importsIn, recentRecordsIn, recordsIn } from './records.ts';
 
 /** All that a command can see of this machine, none of which it can write. A backup may be anywhere, so it is a short list. */

@@ -1,11 +1,13 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { z } from 'zod';
 import { type SiteRequest, siteRequest } from '../../../shared/contract/site.ts';
 import type { Kind } from '../../../shared/model/entry.ts';
+import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { isBlindMode } from '../../ledger/seen.ts';
 import { readSetting, type Setting, writeSetting } from '../../ledger/settings.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
+import { isWithin } from '../../platform/paths.ts';
 import { timestampedSize } from '../checkpoints/take.ts';
 import { takesEntrants } from './seals.ts';
 
@@ -56,12 +58,19 @@ export function fingerprintOf(ledger: Ledger, request: SiteRequest): string {
   return [requestKey(request), db.column<string>(CHANGES, ledger.now()), seals, timestampedSize(db)].join(' ');
 }
 
+/** Whoever hosts a site gives out its whole folder. */
+function requireApart({ directory: workspace }: Ledger, directory: string): void {
+  if (existsSync(directory) && isWithin(realpathSync(workspace), realpathSync(directory)))
+    throw new UserError(`${directory} holds the workspace, with its private key. Publish to a folder of its own.`);
+}
+
 /** Runs `write`, and records what the folder then shows. */
 export async function recordPublishing<Result>(
   ledger: Ledger,
   request: SiteRequest,
   write: () => Promise<Result>,
 ): Promise<Result> {
+  requireApart(ledger, request.directory);
   if (ledger.isReadOnly) return write();
   // Taken first, so that whatever arrives meanwhile counts as a change.
   const shows = fingerprintOf(ledger, request);

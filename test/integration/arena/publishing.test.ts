@@ -135,3 +135,9 @@ test('a backup that is opened leaves the site alone until it is published by han
   await publish({ directory, arena: 'Main', include: [] }, signal);
   expect(await pass()).toEqual([]);
 });
+
+test('no site is written to a folder that holds the workspace', async () => {
+  const { client, ledger } = testWorkspace({}, join(tempDirectory(), 'workspace'));
+  for (const directory of [ledger.directory, join(ledger.directory, '..')])
+    await expect(follow(client.site.publish({ directory }))).rejects.toThrow('holds the workspace');
+});

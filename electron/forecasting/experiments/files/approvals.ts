@@ -9,7 +9,8 @@ import { readSetting, type Setting, writeSetting } from '../../../ledger/setting
 import type { Reader, Writer } from '../../../ledger/sql.ts';
 import type { Dependencies } from '../../../platform/dependencies.ts';
 import type { Model } from '../../calls/model.ts';
-import { isWithin, namedFiles } from '../../commands/identity.ts';
+import { isWithin } from '../../../platform/paths.ts';
+import { namedFiles } from '../../commands/identity.ts';
 import { findModel, listModels } from '../../forecasters/configured.ts';
 import { optionsOf } from '../../forecasters/options.ts';
 import { PRESETS, presetAt } from '../../forecasters/presets.ts';

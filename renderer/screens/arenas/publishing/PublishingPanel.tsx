@@ -103,21 +103,21 @@ function Site({ arena, arenas, sites }: { arena?: Arena; arenas: Arena[]; sites:
     form.draft.forget();
   }
   const actions = (
-<>
-        {arena && (
-          <Checkbox
-            writes
-            checked={Boolean(kept)}
-            disabled={!kept && !ready}
-            onChange={(isOn) => keep.mutate({ name: arena.name, publish: (isOn && ready) || null })}
-          >
-            Publish after each round
-          </Checkbox>
-        )}
-    <Button writes look="primary" icon={Globe} isDisabled={!ready || run.isRunning} onPress={publish}>
-      Publish
-    </Button>
-</>
+    <>
+      {arena && (
+        <Checkbox
+          writes
+          checked={Boolean(kept)}
+          disabled={!kept && !ready}
+          onChange={(isOn) => keep.mutate({ name: arena.name, publish: (isOn && ready) || null })}
+        >
+          Publish after each round
+        </Checkbox>
+      )}
+      <Button writes look="primary" icon={Globe} isDisabled={!ready || run.isRunning} onPress={publish}>
+        Publish
+      </Button>
+    </>
   );
   return (
     <>
