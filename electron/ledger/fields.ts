@@ -1,5 +1,12 @@
 import { z } from 'zod';
-import { isPlainModelId, isWellKnown, modelId, serverAddress } from '../../shared/model/addresses.ts';
+import {
+  isPlainModelId,
+  isPublicLink,
+  isWellKnown,
+  link,
+  modelId,
+  serverAddress,
+} from '../../shared/model/addresses.ts';
 import { blobHash, entryId, storedText } from '../../shared/model/common.ts';
 
 type Schema = z.core.$ZodType;
@@ -24,6 +31,7 @@ function everyField(schema: Schema, path: string[]): Field[] {
   if (descendsFrom(schema, entryId)) return [{ path, holds: 'entryId' }];
   if (descendsFrom(schema, blobHash)) return [{ path, holds: 'blobHash' }];
   if (descendsFrom(schema, serverAddress)) return [{ path, holds: 'storedText', isHarmless: isWellKnown }];
+  if (descendsFrom(schema, link)) return [{ path, holds: 'storedText', isHarmless: isPublicLink }];
   if (descendsFrom(schema, modelId)) return [{ path, holds: 'storedText', isHarmless: isPlainModelId }];
   if (descendsFrom(schema, storedText)) return [{ path, holds: 'storedText' }];
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return everyField(schema.unwrap(), path);

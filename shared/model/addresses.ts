@@ -18,6 +18,16 @@ export function isWellKnown(address: string): boolean {
   return WELL_KNOWN.has(address);
 }
 
+/** This computer, or one on a private network, whether or not the ledger knows of it. */
+export const PRIVATE_HOST =
+  /\blocalhost\b|\[::1\]|(?<![\d.])(?:(?:127|10)\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3}\b|\/\/[\w.-]{1,253}\.(?:local|internal|lan)\b/;
+
+/** A host of one word is known only on its own network. */
+export function isPublicLink(url: string): boolean {
+  const [, origin = '', host = '.'] = /^(\w+:\/\/([^/?#]*))/.exec(url.toLowerCase()) ?? [];
+  return host.includes('.') && !PRIVATE_HOST.test(origin);
+}
+
 /** A server that runs a model from a file often calls it by the file's path. */
 export function isPlainModelId(id: string): boolean {
   return !/^([/~]|\.\.?\/|[a-z]:\/)|\\|:\/\//i.test(id);
@@ -26,3 +36,4 @@ export function isPlainModelId(id: string): boolean {
 /** Stored texts that stay inside their entries when they give nothing away. */
 export const serverAddress = storedText.describe('Kept outside its entry, unless it is well known');
 export const modelId = storedText.describe('Kept outside its entry if it is a path');
+export const link = storedText.describe('Kept outside its entry if it leads to a private network or a file');

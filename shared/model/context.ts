@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { link } from './addresses.ts';
 import { again, blobHash, entryId, instant, label, stamp, storedText } from './common.ts';
 
 export const source = z.strictObject({
   title: label,
-  url: label.optional(),
+  url: link.optional(),
   publishedAt: instant.optional().describe('Absent if undated'),
   text: blobHash.optional().describe('What forecasters read: a summary or an excerpt'),
   via: label

@@ -33,7 +33,7 @@ function olderInWords({ entries, forecasts, questions, include }: OlderEntries):
   const also = lost.filter(Boolean).join(' and ');
   return [
     `The bundle lacks ${countOf(entries, 'entry', 'entries')} in which Reckoner 0.1.0 wrote a text that stays out.`,
-    also && `It so lacks ${also}, which the pages show but cannot prove in full.`,
+    also && `So it also lacks ${also}, which the pages show but cannot prove in full.`,
     `To publish all of it, include: ${include.join(' ')}.`,
   ]
     .filter(Boolean)

@@ -72,8 +72,9 @@ export async function planted(type: 'person' | 'agent', say: (kind: string, name
     retrospective: false,
     dropped: {},
   };
-  const sources = [{ title: 'Report', text: await stored('context', 'sources.*.text') }];
-  await add('context', { round, sources, search, written: written() });
+  const inside = (name: string) => ({ title: 'Report', url: `http://wiki.internal/${say('context', name)}` });
+  const sources = [{ ...inside('sources.*.url'), text: await stored('context', 'sources.*.text') }];
+  await add('context', { round, sources, removed: inside('removed.url'), search, written: written() });
   const seen = { url: 'https://news.example', seenAt: atHour(0), via: 'read' };
   await add('page', { ...seen, text: await stored('page', 'text'), written: written() });
   await add('attempt', {

@@ -8,7 +8,7 @@ import { ARENA_DEFAULTS } from '../../../shared/contract/arenas.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { SITE_EXTRAS, type SiteExtra } from '../../../shared/contract/site.ts';
 import { FEEDS } from '../../../shared/feeds/index.ts';
-import { isWellKnown } from '../../../shared/model/addresses.ts';
+import { isPublicLink, isWellKnown } from '../../../shared/model/addresses.ts';
 import { previewInWords } from '../../../shared/presentation/site-words.ts';
 import { writerFor } from '../../fixtures/story.ts';
 import { addEvent, modelBench } from '../../support/forecasting.ts';
@@ -128,6 +128,18 @@ test('the addresses that are well known are those of the hosted providers and th
     ...Object.values(FEEDS).map((feed) => feed.defaultUrl),
   ];
   expect(usual.filter((url) => !isWellKnown(url))).toEqual(usual.filter((url) => url.includes('127.0.0.1')));
+});
+
+test('a link is private if only its own network can follow it', () => {
+  const own = [
+    'http://wiki/a',
+    'http://LOCALHOST:81',
+    'https://192.168.0.4/a',
+    'file:///home/a.txt',
+    'http://a.b.lan/',
+  ];
+  const others = ['https://news.example/localhost/10.0.0.1', 'https://172.32.0.1/', 'The Times, page 4'];
+  expect([...own, ...others].filter(isPublicLink)).toEqual(others);
 });
 
 test('an address or a note inside an older entry stays out with its entry, and the user is told how to name it', async () => {

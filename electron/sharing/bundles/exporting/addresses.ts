@@ -1,6 +1,4 @@
-/** This computer, or one on a private network, whether or not the ledger knows of it. */
-const PRIVATE_HOST =
-  /\blocalhost\b|\[::1\]|(?<![\d.])(?:(?:127|10)\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3}\b|\/\/[\w.-]{1,253}\.(?:local|internal|lan)\b/;
+import { PRIVATE_HOST } from '../../../../shared/model/addresses.ts';
 
 /** Backslashes go, so that an address is found however it was escaped for JSON. */
 function plain(text: string): string {

@@ -27,7 +27,8 @@ const PATHS: Record<Kind, Partial<Record<TextClass, string>>> = {
     sources: 'sources.*.text',
     replies: 'search.backEnds.*.error',
     remark: 'search.warnings.*',
-    public: `sources.*.title sources.*.url sources.*.via removed.title removed.url
+    addresses: 'sources.*.url removed.url',
+    public: `sources.*.title sources.*.via removed.title
       search.queries.* search.backEnds.*.name search.dropped`,
   },
   forecaster: { addresses: 'settings.baseUrl settings.model settings.command', public: 'name' },
