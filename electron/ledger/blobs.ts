@@ -37,7 +37,7 @@ export function hasBlob(db: Reader, hash: string): boolean {
 /** The blob's text, or null if its bytes do not match its hash. */
 export function unpackBlob({ hash, salt, data }: PackedBlob): string | null {
   try {
-    const bytes = inflateRawSync(data);
+    const bytes = inflateRawSync(data, { chunkSize: Math.max(1024, 4 * data.length) });
     return blobHashOf(salt, bytes) === hash ? bytes.toString() : null;
   } catch {
     return null;

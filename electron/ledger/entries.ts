@@ -36,7 +36,7 @@ export const ENTRY_COLUMNS = 'seq, id, kind, recorded_at AS recordedAt, body';
 const FIRST_RECORDED = 'min(recorded_at, coalesce(signed_in, recorded_at))';
 
 /** The kinds that come by the thousand. A compiled schema passes the same bodies, and leaves a refusal to the plain one. */
-const COMPILED = ['forecast', 'question', 'round', 'resolution'];
+const COMPILED = ['forecast', 'question', 'round', 'resolution', 'attempt', 'context'];
 
 const heldSchemas = new Map<string, z.ZodType>();
 

@@ -119,7 +119,7 @@ export function holdsSimulated(db: Reader): boolean {
 
 /** The seqs of an event's versions, oldest first. */
 export function versionsOf(db: Reader, event: number): number[] {
-  return db.column('SELECT seq FROM versions WHERE event = ? ORDER BY seq', event);
+  return db.column('SELECT seq FROM versions WHERE event = +? ORDER BY seq', event);
 }
 
 /** Every market that the event has had, in slot order, each in its latest wording. */

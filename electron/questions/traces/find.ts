@@ -109,18 +109,22 @@ function unfinished(db: Reader, { round, variant }: Subject): Chain[] {
   return [...trials.map(({ body }) => chainOf(db, body)), ...new Set(chains.values())];
 }
 
-function chainsBehind(db: Reader, subject: Subject): Chain[] {
-  if (subject.standing === null) return unfinished(db, subject);
-  const { body } = readEntry(db, subject.seq, 'forecast');
-  return (body.members?.map((id) => readEntry(db, id, 'forecast').body) ?? [body]).map((one) => chainOf(db, one));
-}
-
-/** In order. A call that several share is kept in the first alone, so that its cost counts once. */
-export function chainsOf(db: Reader, subject: Subject): Chain[] {
+/** A call that several share is kept in the first alone, so that its cost counts once. */
+function inOrder(chains: Chain[]): Chain[] {
   const met = new Set<string>();
   const endOf = ({ calls }: Chain): number => calls.at(-1)?.seq ?? 0;
-  return chainsBehind(db, subject)
+  return chains
     .map((chain) => ({ ...chain, calls: chain.calls.toSorted((a, b) => a.seq - b.seq) }))
     .sort((a, b) => endOf(a) - endOf(b))
     .map((chain) => ({ ...chain, calls: chain.calls.filter(({ id }) => !met.has(id) && met.add(id)) }));
+}
+
+export function chainsOfForecast(db: Reader, body: Forecast): Chain[] {
+  const members = body.members?.map((id) => readEntry(db, id, 'forecast').body);
+  return inOrder((members ?? [body]).map((one) => chainOf(db, one)));
+}
+
+export function chainsOf(db: Reader, subject: Subject): Chain[] {
+  if (subject.standing === null) return inOrder(unfinished(db, subject));
+  return chainsOfForecast(db, readEntry(db, subject.seq, 'forecast').body);
 }

@@ -29,18 +29,18 @@ import { proofFiles, siteCheckpoint } from './proofs/files.ts';
 import { checkPage } from './proofs/page.ts';
 import { checkScript } from './proofs/script.ts';
 import { entrantsOf, readSite, type Site } from './site.ts';
-import { bundleVersion, quotingByEvent, versioner } from './versions.ts';
+import { bundleVersion, versioner } from './versions.ts';
 
 const FILES_A_REPORT = 100;
 
 interface Evidence {
   signed: SignedRoot | null;
   hasBundle: boolean;
-  quoting: TextPlan['quoting'];
+  texts: TextPlan;
 }
 
-function* pagesOf(site: Site, { signed, hasBundle, quoting }: Evidence): Generator<Page> {
-  yield* questionPages(site, quotingByEvent(site.db, quoting));
+function* pagesOf(site: Site, { signed, hasBundle, texts }: Evidence): Generator<Page> {
+  yield* questionPages(site, texts);
   yield* forecasterPages(site);
   yield* questionLists(site);
   yield* scorePages(site);
@@ -81,7 +81,7 @@ function stagePages(ledger: Ledger, db: Source, settings: SiteSettings, script: 
   // First, so that no page shows a forecast that is newer than the checkpoint.
   for (const file of proofFiles(db, signed, script)) stage.put(file);
   let done = 0;
-  for (const file of filesOf(site, { signed, hasBundle, quoting: plan.shown.quoting })) {
+  for (const file of filesOf(site, { signed, hasBundle, texts: plan.shown })) {
     if (++done % FILES_A_REPORT === 0) progress(done);
     stage.put({ ...file, version: file.version && versionOf(file.version) });
   }

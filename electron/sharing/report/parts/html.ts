@@ -15,15 +15,21 @@ export class Markup {
 
 type Part = Markup | string | number | false | null | Part[];
 
+/** Printable ASCII that needs no escape, as nearly every part of a large site is. */
+const PLAIN = /^[ !#-%(-;=?-~]*$/;
+
 function spell(part: Part): string {
   if (part instanceof Markup) return part.text;
   if (typeof part === 'number') return String(part);
-  if (Array.isArray(part)) return part.map(spell).join('');
-  return printable(part || '').replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  if (Array.isArray(part)) return part.reduce((text: string, one) => text + spell(one), '');
+  if (!part || PLAIN.test(part)) return part || '';
+  return printable(part).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
 export function html(strings: TemplateStringsArray, ...parts: Part[]): Markup {
-  return new Markup(strings.map((text, index) => text + spell(parts[index] ?? null)).join(''));
+  let text = '';
+  for (let at = 0; at < strings.length; at++) text += (strings[at] ?? '') + spell(parts[at] ?? null);
+  return new Markup(text);
 }
 
 export function list(lines: string[]): Markup {

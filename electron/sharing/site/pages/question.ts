@@ -17,12 +17,14 @@ import type { Reader } from '../../../ledger/sql.ts';
 import type { LeftOut } from '../../../scoring/table/choose.ts';
 import { answerAt } from '../../../scoring/table/forecasts.ts';
 import { DEFAULT_PRICING, loadEvent, type ScoringEvent } from '../../../scoring/table/load.ts';
+import type { TextPlan } from '../../bundles/exporting/withhold.ts';
 import { html, type Markup, prose, type Series } from '../../report/parts/html.ts';
 import { label, PROVENANCE_WORDS, SIMULATED } from '../../report/parts/scores.ts';
 import { UP } from '../addresses.ts';
 import { commitmentOf, proofData, proofOf, type ProvenPage, provenPage, titleOf } from '../proofs/markup.ts';
 import type { Seal } from '../seals.ts';
 import { type Question, type Site, variantsIn } from '../site.ts';
+import { quotingByEvent } from '../versions.ts';
 import { type Page, section, seriesOf } from './frame.ts';
 import { aboutOf, chipOf } from './lists.ts';
 import { overviewOf } from './overview.ts';
@@ -120,7 +122,7 @@ function cardOf(site: Site, question: Question, event: ScoringEvent, page: Prove
   const frame = { href, colour, aside };
   return question.seal
     ? commitmentOf(page, seq, frame)
-    : proofOf(page, seq, { ...frame, after: behindOf(page.db, forecast) });
+    : proofOf(page, seq, { ...frame, after: behindOf(page, forecast.seq) });
 }
 
 /** What all of a question's pages are drawn from. */
@@ -134,8 +136,8 @@ interface Loaded {
   takenAt: (forecast: ForecastRow) => number | null;
 }
 
-function load(site: Site, { row }: Question): Loaded {
-  const db = site.contents.readerFor(row.seq);
+function load(site: Site, { row }: Question, texts: TextPlan): Loaded {
+  const db = site.contents.readerFor(row.seq, texts);
   const event = loadEvent(site.db, row, site.scores.settings.baseline, DEFAULT_PRICING);
   const takenAt: Loaded['takenAt'] = ({ round }) => event.rounds.get(round)?.takenAt ?? null;
   const all = forecastsOf(db, row.seq).sort((a, b) => (takenAt(a) ?? 0) - (takenAt(b) ?? 0));
@@ -174,7 +176,8 @@ function bodyOf(site: Site, question: Question, loaded: Loaded, { items, links, 
   ]}${proofData(page)}`;
 }
 
-export function* questionPages(site: Site, quotingOn: (event: number) => string): Generator<Page> {
+export function* questionPages(site: Site, texts: TextPlan): Generator<Page> {
+  const quotingOn = quotingByEvent(site.db, texts.quoting);
   const sql = 'SELECT event, count(*) AS count FROM forecasts WHERE sample IS NULL GROUP BY event';
   const counts = new Map(site.db.all<{ event: number; count: number }>(sql).map(({ event, count }) => [event, count]));
   for (const question of site.questions) {
@@ -183,7 +186,7 @@ export function* questionPages(site: Site, quotingOn: (event: number) => string)
     const version = JSON.stringify([question.version, labels, [...leftOut], quotingOn(row.seq)]);
     let loaded: Loaded | undefined;
     for (const part of pagesFromOldest(question.path, [...Array(counts.get(row.seq) ?? 0).keys()], FORECASTS_A_PAGE)) {
-      const body = (): Markup => bodyOf(site, question, (loaded ??= load(site, question)), part);
+      const body = (): Markup => bodyOf(site, question, (loaded ??= load(site, question, texts)), part);
       yield { path: part.path, title: row.title, section: 'Questions', version, body, hasScript: true };
     }
   }

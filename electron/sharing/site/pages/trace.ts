@@ -1,20 +1,31 @@
 import type { TraceStep } from '../../../../shared/contract/traces.ts';
 import { WITHHELD_TEXT } from '../../../../shared/model/common.ts';
+import type { Body } from '../../../../shared/model/entry.ts';
 import type { Forecast } from '../../../../shared/model/forecast.ts';
 import { countOf, formatPercent } from '../../../../shared/model/format.ts';
 import { isWebLink } from '../../../../shared/model/links.ts';
 import { formatDuration, stepName, tokensInWords } from '../../../../shared/presentation/trace-words.ts';
 import { isWithheld } from '../../../ledger/blobs.ts';
 import { readEntry } from '../../../ledger/entries.ts';
-import type { Reader } from '../../../ledger/sql.ts';
-import { chainsOf, type Subject } from '../../../questions/traces/find.ts';
+import { memoized } from '../../../ledger/sql.ts';
+import { chainsOfForecast } from '../../../questions/traces/find.ts';
 import { viewStep } from '../../../questions/traces/steps.ts';
 import { cut, LONGEST_LABEL } from '../../report/events.ts';
 import { html, type Markup, prose } from '../../report/parts/html.ts';
+import type { ProvenPage } from '../proofs/markup.ts';
 
 /** Of a list that an outsider could make as long as they like. The bundle has the rest. */
 const MOST = 100;
 const MOST_BELIEFS = 12;
+
+const bodies = new WeakMap<ProvenPage, Map<string, unknown>>();
+
+/** Many forecasts of a page name the same forecaster and context. */
+function once<K extends 'forecaster' | 'context'>(page: ProvenPage, id: string, kind: K): Body<K> {
+  const known = bodies.get(page) ?? new Map<string, unknown>();
+  bodies.set(page, known);
+  return memoized(known, id, () => readEntry(page.db, id, kind).body) as Body<K>;
+}
 
 /** Only an address on the web becomes a link. */
 export function linkTo(url: string | undefined, words: string | undefined): Markup {
@@ -47,10 +58,11 @@ function stepOf(step: TraceStep): Markup {
   ]}</li>`;
 }
 
-function traceOf(db: Reader, subject: Subject, { forecaster, attempts, steps, members }: Forecast): Markup | null {
+function traceOf(page: ProvenPage, forecast: Forecast): Markup | null {
+  const [{ db }, { forecaster, attempts, steps, members }] = [page, forecast];
   if (!attempts?.length && !steps?.length && !members?.length) return null;
-  const { settings } = readEntry(db, forecaster, 'forecaster').body;
-  const trials = chainsOf(db, subject).filter(({ calls }) => calls.length > 0);
+  const { settings } = once(page, forecaster, 'forecaster');
+  const trials = chainsOfForecast(db, forecast).filter(({ calls }) => calls.length > 0);
   const count = trials.flatMap(({ calls }) => calls).length;
   const lists = trials.map(
     ({ calls }, at) =>
@@ -60,8 +72,8 @@ function traceOf(db: Reader, subject: Subject, { forecaster, attempts, steps, me
 }
 
 /** Those of its context keep the numbers that its rationale cites them by. */
-function sourcesOf(db: Reader, { context, cites = [], sources = [] }: Forecast): Markup | false {
-  const shown = context !== undefined && cites.length > 0 ? readEntry(db, context, 'context').body.sources : [];
+function sourcesOf(page: ProvenPage, { context, cites = [], sources = [] }: Forecast): Markup | false {
+  const shown = context !== undefined && cites.length > 0 ? once(page, context, 'context').sources : [];
   const all: { number?: number; url?: string; title?: string }[] = [
     ...cites.flatMap((number) => (shown[number - 1] ? { ...shown[number - 1], number } : [])),
     ...sources.filter(({ title, url }) => (title ?? url) !== WITHHELD_TEXT),
@@ -73,9 +85,10 @@ function sourcesOf(db: Reader, { context, cites = [], sources = [] }: Forecast):
   return all.length > 0 && folded(`${countOf(all.length, 'source')} cited`, html`<ul>${items}</ul>`);
 }
 
-/** What stands behind a forecast. `db` is its event's public reader. */
-export function behindOf(db: Reader, subject: Subject): Markup {
-  const { body } = readEntry(db, subject.seq, 'forecast');
+/** What stands behind a forecast. */
+export function behindOf(page: ProvenPage, seq: number): Markup {
+  const { db } = page;
+  const { body } = readEntry(db, seq, 'forecast');
   const isKeptBack = body.rationale !== undefined && isWithheld(db, body.rationale);
-  return html`${isKeptBack && html`<p class="muted">Its rationale is not published.</p>`}${sourcesOf(db, body)}${traceOf(db, subject, body)}`;
+  return html`${isKeptBack && html`<p class="muted">Its rationale is not published.</p>`}${sourcesOf(page, body)}${traceOf(page, body)}`;
 }

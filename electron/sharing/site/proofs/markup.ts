@@ -13,7 +13,7 @@ import {
 } from '../../../../shared/proofs/shown.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import { PROOF_PATHS } from '../../../../shared/proofs/tiles.ts';
-import { findBlob, readBlob } from '../../../ledger/blobs.ts';
+import { findBlob, readBlob, unpackBlob } from '../../../ledger/blobs.ts';
 import { ENTRY_COLUMNS, type EntryRow } from '../../../ledger/entries.ts';
 import { entryLeaf } from '../../../ledger/hash.ts';
 import { inlineTextsOf } from '../../../ledger/references.ts';
@@ -47,13 +47,20 @@ export function provenPage(db: Reader, toRoot: string): ProvenPage {
 }
 
 function rowOf(db: Reader, which: string | number): EntryRow {
-  const sql = `SELECT ${ENTRY_COLUMNS} FROM entries WHERE ${typeof which === 'string' ? 'id' : 'seq'} = ?`;
+  const sql = `SELECT ${ENTRY_COLUMNS} FROM entries WHERE ${typeof which === 'string' ? 'id' : 'seq'} = +?`;
   return required(db.get<EntryRow>(sql, which), `entry ${which}`);
 }
 
+const bodies = new WeakMap<EntryRow, unknown>();
+
+function bodyOf<Body>(row: EntryRow): Body {
+  if (!bodies.has(row)) bodies.set(row, JSON.parse(row.body));
+  return bodies.get(row) as Body;
+}
+
 /** An entry's bytes cannot go without a text that is inside them. */
-function isPublic(db: Reader, { kind, body }: EntryRow): boolean {
-  return !inlineTextsOf({ kind, body: JSON.parse(body) }).some((text) => db.withholds?.(text));
+function isPublic(db: Reader, row: EntryRow): boolean {
+  return !inlineTextsOf({ kind: row.kind, body: bodyOf(row) }).some((text) => db.withholds?.(text));
 }
 
 function placed({ seq, recordedAt, kind, body }: EntryRow): PlacedEntry {
@@ -62,7 +69,7 @@ function placed({ seq, recordedAt, kind, body }: EntryRow): PlacedEntry {
 
 /** The body of an entry that a forecast names, which the page must then carry. */
 function follow<Body>({ db, named }: ProvenPage, id: string): Body {
-  return JSON.parse(memoized(named, id, () => rowOf(db, id)).body) as Body;
+  return bodyOf(memoized(named, id, () => rowOf(db, id)));
 }
 
 function termsOf(page: ProvenPage, { round, challenge }: StoredForecast): StoredTerms {
@@ -89,7 +96,7 @@ function foot(row: EntryRow): Markup {
 function rationaleOf({ db }: ProvenPage, hash?: string): { text: string; proof: ForecastProof['rationale'] } | null {
   const blob = hash !== undefined && findBlob(db, hash);
   if (!blob) return null;
-  const text = readBlob(db, blob.hash);
+  const text = unpackBlob(blob) ?? readBlob(db, blob.hash);
   return { text, proof: { salt: blob.salt.toString('hex'), ...(printableLines(text) !== text && { text }) } };
 }
 
@@ -103,7 +110,7 @@ export function titleOf(page: ProvenPage, version: number): Markup {
 /** A whole forecast, as the reader's browser can check it: who, when, the numbers and the rationale. */
 export function proofOf(page: ProvenPage, seq: number, frame: Frame = {}): Markup {
   const row = rowOf(page.db, seq);
-  const forecast = JSON.parse(row.body) as StoredForecast;
+  const forecast = bodyOf<StoredForecast>(row);
   const { name } = follow<{ name: string }>(page, forecast.forecaster);
   const rows = rowsOf(forecast, termsOf(page, forecast)).map(
     ([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`,
@@ -116,7 +123,7 @@ export function proofOf(page: ProvenPage, seq: number, frame: Frame = {}): Marku
 /** A sealed forecast: who, when and its leaf hash. Nothing else of it reaches the page. */
 export function commitmentOf(page: ProvenPage, seq: number, frame: Frame = {}): Markup {
   const row = rowOf(page.db, seq);
-  const forecast = JSON.parse(row.body) as StoredForecast;
+  const forecast = bodyOf<StoredForecast>(row);
   const { name } = JSON.parse(rowOf(page.db, forecast.forecaster).body) as { name: string };
   return html`<article class="card forecast" id="entry-${seq}" data-commitment="${seq}">${head(name, forecast, frame)}<p class="muted">Sealed. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p>${statusOf()}</article>\n`;
 }
@@ -129,7 +136,7 @@ export function columnOf(market: string, label: string): Markup {
 /** Heads a summary's row, which repeats a forecast of this page or of another page of its event. */
 export function repeatOf(page: ProvenPage, seq: number, name: Markup): Markup {
   const row = rowOf(page.db, seq);
-  const forecast = JSON.parse(row.body) as StoredForecast;
+  const forecast = bodyOf<StoredForecast>(row);
   follow(page, forecast.forecaster);
   termsOf(page, forecast);
   if (isPublic(page.db, row)) page.proofs.forecasts[seq] ??= placed(row);
