@@ -6,6 +6,7 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import { signBytes } from '../../ledger/signing.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { SCORING_VERSION } from '../../scoring/table/table.ts';
+import type { TextPlan } from '../bundles/exporting/withhold.ts';
 import { REPORT_VERSION } from '../report/page.ts';
 import type { PublicContents } from './contents.ts';
 
@@ -39,8 +40,10 @@ const EVENT_OF = `SELECT value AS seq, coalesce(
  * A source, note or address that is recorded later, on any event, takes an older text that quotes it off its page. `quoting`
  * has the entry of each such text, and this gives for an event those that bear on its page.
  */
-export function quotingByEvent(db: Reader, quoting: number[]): (event: number) => string {
+export function quotingByEvent(db: Reader, { quoting, inline }: TextPlan): (event: number) => string {
   const rows = db.all<{ seq: number; event: number | null }>(EVENT_OF, JSON.stringify(quoting));
   const byEvent = Map.groupBy(rows, ({ event }) => event);
-  return (event) => (byEvent.get(event) ?? []).map(({ seq }) => seq).join();
+  // A text inside an entry is known only by its words, and so stays out of every event that has them.
+  const words = new Set(inline.map(({ text }) => text)).size;
+  return (event) => [words, ...(byEvent.get(event) ?? []).map(({ seq }) => seq)].join();
 }

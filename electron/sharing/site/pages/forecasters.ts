@@ -63,6 +63,9 @@ function detailOf({ row, seal }: Question, results: Result[] = []): Markup {
 function recordOf(site: Site, forecaster: Forecaster): Markup {
   const figures = figuresOf(site, (id) => site.behind.get(id) === forecaster);
   if (isEmpty(figures)) return NO_SCORES;
+  const [row, another] = figures.scores.rows;
+  // Under a lone row, the whole table's counts would read as its own.
+  if (row && !another) figures.scores.excluded = row.excluded;
   const diagrams = calibrationOf(figures, legendOf(site, UP));
   return html`${cautionsOf(site)}${standingsOf(site, figures, UP)}${section('calibration', 'Calibration', diagrams)}`;
 }

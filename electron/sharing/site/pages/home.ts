@@ -27,6 +27,8 @@ function bodyOf(site: Site, signed: SignedRoot | null): Markup {
   const { open, closed, resolved } = questionsBy(site);
   const forecasters = entrantsOf(site);
   const figures = figuresOf(site, (_, place) => place < ROWS_A_PAGE);
+  // Their diagrams have a page of their own.
+  const trackRecords = figures.trackRecords.map((record) => ({ ...record, calibration: [] }));
   const most = isEmpty(figures) ? MANY : FEW;
   const listed = (status: Question['status'], heading: string, all: Question[], what: string): Markup | null => {
     const lines = all.slice(0, most).map((one) => lineOf(site, one, ''));
@@ -54,7 +56,7 @@ function bodyOf(site: Site, signed: SignedRoot | null): Markup {
       ]
     : [
         cautionsOf(site),
-        standingsOf(site, figures, ''),
+        standingsOf(site, { ...figures, trackRecords }, ''),
         more(ROWS_A_PAGE, longestTable(site), PATHS.leaderboard, 'rows'),
         lists,
       ];

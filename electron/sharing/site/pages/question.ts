@@ -111,7 +111,7 @@ function cardOf(site: Site, question: Question, event: ScoringEvent, page: Prove
   const { href, colour } = seriesOf(forecaster);
   const why = question.seal ? undefined : question.leftOut.get(seq);
   const aside = [
-    name.includes('(') && name,
+    /\((.*)\)$/.exec(name)?.[1],
     standing === 'late' ? 'late, and not scored' : standing !== 'live' && `${standing}: ${PROVENANCE_WORDS[standing]}`,
     drifted === 1 && 'under an earlier rule',
     !question.seal && standing !== 'late' && scoreOf(site, question, event, seq),
@@ -136,8 +136,8 @@ interface Loaded {
   takenAt: (forecast: ForecastRow) => number | null;
 }
 
-function load(site: Site, { row }: Question, texts: TextPlan): Loaded {
-  const db = site.contents.readerFor(row.seq, texts);
+function load(site: Site, { row }: Question): Loaded {
+  const db = site.contents.readerFor(row.seq);
   const event = loadEvent(site.db, row, site.scores.settings.baseline, DEFAULT_PRICING);
   const takenAt: Loaded['takenAt'] = ({ round }) => event.rounds.get(round)?.takenAt ?? null;
   const all = forecastsOf(db, row.seq).sort((a, b) => (takenAt(a) ?? 0) - (takenAt(b) ?? 0));
@@ -177,7 +177,7 @@ function bodyOf(site: Site, question: Question, loaded: Loaded, { items, links, 
 }
 
 export function* questionPages(site: Site, texts: TextPlan): Generator<Page> {
-  const quotingOn = quotingByEvent(site.db, texts.quoting);
+  const quotingOn = quotingByEvent(site.db, texts);
   const sql = 'SELECT event, count(*) AS count FROM forecasts WHERE sample IS NULL GROUP BY event';
   const counts = new Map(site.db.all<{ event: number; count: number }>(sql).map(({ event, count }) => [event, count]));
   for (const question of site.questions) {
@@ -186,7 +186,7 @@ export function* questionPages(site: Site, texts: TextPlan): Generator<Page> {
     const version = JSON.stringify([question.version, labels, [...leftOut], quotingOn(row.seq)]);
     let loaded: Loaded | undefined;
     for (const part of pagesFromOldest(question.path, [...Array(counts.get(row.seq) ?? 0).keys()], FORECASTS_A_PAGE)) {
-      const body = (): Markup => bodyOf(site, question, (loaded ??= load(site, question, texts)), part);
+      const body = (): Markup => bodyOf(site, question, (loaded ??= load(site, question)), part);
       yield { path: part.path, title: row.title, section: 'Questions', version, body, hasScript: true };
     }
   }

@@ -61,14 +61,21 @@ export function cautionsOf(site: Site): Markup {
 
 export function standingsOf(site: Site, figures: ReportFigures, toRoot: string): Markup {
   const legend = legendOf(site, toRoot);
+  const { overruled, corrected, withdrawnImports } = site.changedOutcomes;
+  const hasVerdicts = [...figures.scores.rows, ...figures.trackRecords].some(({ verdict }) => verdict);
+  const hasNews = hasVerdicts || overruled + corrected + (withdrawnImports ?? 0) > 0;
   return html`${[
     section(
       'leaderboard',
       'Leaderboard',
       figures.scores.rows.length > 0 && leaderboardOf(figures, legend, site.scores),
     ),
-    section('challenges', 'Track records', recordsOf(figures, legend, site.trackRecords)),
-    section('verdicts', 'Verdicts', verdictsOf({ ...figures, changedOutcomes: site.changedOutcomes }, legend)),
+    section('challenges', 'Challenges', recordsOf(figures, legend, site.trackRecords)),
+    section(
+      'verdicts',
+      'Verdicts',
+      hasNews && verdictsOf({ ...figures, changedOutcomes: site.changedOutcomes }, legend),
+    ),
   ]}`;
 }
 
