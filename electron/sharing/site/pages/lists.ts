@@ -1,4 +1,4 @@
-import { isOfVenue, isSimulated } from '../../../../shared/model/event-key.ts';
+import { isChallenge, isOfVenue, isSimulated } from '../../../../shared/model/event-key.ts';
 import { formatCount } from '../../../../shared/model/format.ts';
 import { formatUtc } from '../../../../shared/model/time.ts';
 import { endingInWords, SHAPE_NAMES } from '../../../../shared/presentation/challenge-words.ts';
@@ -55,7 +55,9 @@ export function chipOf(site: Site, question: Question): Markup {
 export function aboutOf({ key, collection, category, shape, umpire }: EventRow): string {
   const venue = VENUE_IDS.find((id) => id === collection && isOfVenue(key));
   const other =
-    umpire === 'file' ? `Imported from ${collection}` : { own: 'Own question', challenge: 'Challenge' }[collection];
+    umpire === 'file' && !isChallenge(key)
+      ? `Imported from ${collection}`
+      : { own: 'Own question', challenge: 'Challenge' }[collection];
   const origin = isSimulated(key) ? 'Simulated' : venue ? VENUES[venue].name : (other ?? collection);
   return [origin, shape !== 'markets' && SHAPE_NAMES[shape as Shape], category].filter(Boolean).join(' · ');
 }
