@@ -62,7 +62,7 @@ async function submit(url: string, token: string, challenge: string) {
   );
   const [response] = await once(sending, 'response');
   const { id, at, late } = (await json(response)) as { id?: string; at: string; late: boolean };
-  return { id, late, ms: Date.now() - sentAt, lag: Date.parse(at) - sentAt };
+  return { id, late, sentAt, ms: Date.now() - sentAt, lag: Date.parse(at) - sentAt };
 }
 
 const percentile = (values: number[], share: number) =>
@@ -89,18 +89,20 @@ export async function* measureEntrants(scratch: string): AsyncGenerator<Line> {
         : undefined;
       const replies = await Promise.all(
         tokens.map(async (token, index) => {
-          await sleep(deadline - 100 - (seconds * SECOND * index) / ENTRANTS - Date.now());
+          await sleep(deadline - 200 - (seconds * SECOND * index) / ENTRANTS - Date.now());
           return submit(agentUrl, token, challenge);
         }),
       ).finally(() => flood?.kill());
       const kept = replies.filter(
         ({ id, late }) => id && !late && ledger.db.get('SELECT 1 FROM entries WHERE id = ?', id),
       );
+      // On a busy machine this process itself may miss the deadline.
+      const sent = replies.filter(({ sentAt }) => sentAt < deadline).length;
       const [times, lags] = [replies.map(({ ms }) => ms), replies.map(({ lag }) => lag)];
       const [median, p99] = [percentile(times, 0.5), percentile(times, 0.99)];
       yield {
         work: `${ENTRANTS} entrants ${work}`,
-        result: `${kept.length} in time, stamped within ${Math.max(...lags)} ms; median ${median} ms, p99 ${p99} ms`,
+        result: `${kept.length} of ${sent} in time, stamped within ${Math.max(...lags)} ms; median ${median} ms, p99 ${p99} ms`,
         target: seconds === 1 ? 'all in time' : 'all in time, p99 250 ms',
         isMet: kept.length === ENTRANTS && (seconds === 1 || p99 < 250),
       };

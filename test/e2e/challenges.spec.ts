@@ -222,4 +222,20 @@ test('a challenge is published, answered, revised, settled and recorded, and an 
   await press('Revoke token');
   await expect(page.getByRole('table', { name: 'Agents' })).toContainText('Revoked');
   expect((await ask('/me')).status).toBe(401);
+
+  await page.getByRole('checkbox', { name: /^Joining/ }).click();
+  await press('Invite agents');
+  await dialog.getByLabel('For', { exact: true }).fill('The harbour lab');
+  await app.shoot('agents-invite');
+  await press('Make invitation');
+  const invitation = await page.getByLabel('Code', { exact: true }).inputValue();
+  await app.shoot('agents-invitation');
+  await press('Done');
+  const body = JSON.stringify({ invitation, name: 'early-bird', secret: 'made-up-secret-0001' });
+  const headers = { 'content-type': 'application/json' };
+  await fetch(`${placeholder.url}/v1/register`, { method: 'POST', headers, body });
+  await expect(page.getByRole('table', { name: 'Agents' })).toContainText('early-bird');
+  await expect(page.getByRole('table', { name: 'Invitations' })).toContainText('Used up');
+  await page.getByRole('table', { name: 'Invitations' }).scrollIntoViewIfNeeded();
+  await app.shoot('agents-joined');
 });

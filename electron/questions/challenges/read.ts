@@ -30,6 +30,7 @@ import {
   consensusRows,
   counting,
   entrantAt,
+  entrantCount,
   findChallenge,
   isWithdrawn,
   mayRead,
@@ -68,7 +69,7 @@ export function summariseChallenge(db: Reader, challenge: Challenge, now: number
     publishedAt: written.at,
     merged: !isOwn(db, challenge.seq),
     status: statusOf(terms, settlement, now),
-    entrants: counting(submissionsTo(db, challenge)).length,
+    entrants: entrantCount(db, challenge),
     settlement: settlement && viewSettlement(challenge, settlement),
   };
 }

@@ -106,6 +106,13 @@ export function submissionsTo(db: Reader, { seq, terms }: Challenge): Submission
   return db.all<SubmissionRow>(sql, toMillis(terms.deadline), seq);
 }
 
+/** How many forecasters submitted in time. A list asks it of every challenge, so no row is read out. */
+export function entrantCount(db: Reader, { seq, terms }: Challenge): number {
+  const sql = `SELECT count(DISTINCT forecaster) FROM forecasts f JOIN variants v ON v.seq = f.variant
+    WHERE event = +? AND sample IS NULL AND study IS NULL AND made_at < ?`;
+  return required(db.column(sql, seq, toMillis(terms.deadline))[0], 'count');
+}
+
 /** Each forecaster's last submission before the deadline. */
 export function counting(rows: SubmissionRow[]): SubmissionRow[] {
   return [...new Map(rows.filter(({ late }) => !late).map((row) => [row.forecaster, row])).values()];
