@@ -30,6 +30,7 @@ import { headOf, shownMarkets, viewContext, viewRound } from '../../questions/ev
 import { ladderOf } from '../../questions/ladders/event.ts';
 import { freshenRound } from '../../questions/venues/freshen.ts';
 import { readHealth } from '../../questions/venues/tracked.ts';
+import { writeInGroup } from './group-commit.ts';
 
 /** The market events among some keys, but for those that are private. */
 function offered(db: Reader, keys: string[]): string[] {
@@ -173,7 +174,7 @@ export async function submitForecast(
     Object.entries(sent.probabilities)
       .map(([market, probability]) => ({ market, probability }))
       .sort((a, b) => (a.market < b.market ? -1 : 1));
-  return ledger.write((tx) => {
+  return writeInGroup(ledger, (tx) => {
     const forecast = recordForecast(tx, agent, { ...sent, probabilities }, written);
     if (!forecast.isReplay) check?.(tx, getEvent(tx, key), forecast);
     return receiptOf(tx, key, forecast);

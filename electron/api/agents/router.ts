@@ -9,6 +9,7 @@ import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { issuesByPath } from '../../../shared/model/issues.ts';
 import { toInstant, toMillis } from '../../../shared/model/time.ts';
 import { isStorageFault } from '../../ledger/faults.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { HIDDEN_FAULT } from '../../platform/net/loopback.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
@@ -22,6 +23,7 @@ import { listOwnClaims, writeClaim } from './claims.ts';
 import { readConsensus } from './consensus.ts';
 import { challengeFor, listArenas, listOpenEvents, questionsOf, readAgentEvent, submitForecast } from './events.ts';
 import { authenticate } from './gate.ts';
+import { writeInGroup } from './group-commit.ts';
 import { buy, sell } from './positions.ts';
 import { GENERAL_RULES } from './rules.ts';
 import { readInTurn, sharedScores, type Work } from './work.ts';
@@ -129,7 +131,8 @@ export const agentRouter = {
   })),
   submit_answer: api.submit_answer.handler(async ({ context: { agent, ledger, headerKey, written }, input }) => {
     challengeFor(ledger.db, input.challenge, agent.name);
-    return withSignedReceipt(ledger, (await submit(ledger, agent.id, keyed(input, headerKey), written)).receipt);
+    const grouped: Ledger = { ...ledger, write: (work) => writeInGroup(ledger, work) };
+    return withSignedReceipt(ledger, (await submit(grouped, agent.id, keyed(input, headerKey), written)).receipt);
   }),
   get_track_records: api.get_track_records.handler(
     async ({ context }) => (await sharedScores<TrackRecords>(context, 'challenges.records')).result,

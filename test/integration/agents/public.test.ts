@@ -7,6 +7,7 @@ import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/fetch';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { withinDailyLimit } from '../../../electron/api/agents/allowance.ts';
+import { writeInGroup } from '../../../electron/api/agents/group-commit.ts';
 import { fairTurns } from '../../../electron/api/agents/turns.ts';
 import { runInline } from '../../../electron/api/features.ts';
 import { type ServeOptions, serveHttp } from '../../../electron/api/http.ts';
@@ -261,4 +262,18 @@ test('strangers are counted by network, in bounded memory, and afresh every ten 
   expect(refused(10_300, (index) => `10.0.${index >> 8}.${index & 255}`)).toBe(1);
   time = 10_000;
   expect(isOver('2001:db8::1')).toBe(false);
+});
+
+test('writes that come together share a commit, and one that fails leaves nothing and harms no other', async () => {
+  const { ledger } = testWorkspace();
+  const commits = vi.spyOn(ledger, 'write');
+  const write = (name: string) =>
+    writeInGroup(ledger, (tx) => {
+      tx.append('forecaster', { name, type: 'agent', written: ledger.stamp() });
+      if (name === 'bad') throw new Error('Refused');
+    });
+  const results = await Promise.allSettled(['one', 'bad', 'two'].map(write));
+  expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+  expect(ledger.db.column('SELECT seq || name FROM forecasters ORDER BY seq')).toEqual(['1one', '2two']);
+  expect(commits).toHaveBeenCalledOnce();
 });
