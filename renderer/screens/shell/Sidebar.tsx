@@ -99,7 +99,7 @@ export function Sidebar({ workspace }: { workspace: WorkspaceInfo }): ReactEleme
   return (
     <aside className="sidebar">
       <div className="brand row">
-        <img src="/icon.svg" alt="" width={22} height={22} />
+        <img src="icon.svg" alt="" width={22} height={22} />
         Reckoner
       </div>
       <Writes by="forecaster">
