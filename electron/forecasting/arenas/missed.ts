@@ -4,6 +4,7 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import type { Reader, Writer } from '../../ledger/sql.ts';
 import { closeOf } from '../../ledger/standing.ts';
 import { getTemplate } from '../../questions/challenges/templates.ts';
+import { readHealth } from '../../questions/venues/tracked.ts';
 import { noteActivity } from './activity.ts';
 import type { ArenaRow } from './store.ts';
 import { type Entrant, endOf, plannedRounds, readEntrants } from './timing.ts';
@@ -41,11 +42,17 @@ function phaseOf(event: Entrant, now: number): Entrant['phase'] {
   return event.settledAt !== null && (endOf(event) ?? 0) <= now ? 'past' : 'ended';
 }
 
+/** It may have ended early, so what it missed is known only once its venue is back. */
+function isOutOfReach(db: Reader, { key, isTracked }: Entrant): boolean {
+  const { failing, lastError } = readHealth(db, key);
+  return isTracked === 1 && failing && lastError?.failure === 'outage';
+}
+
 /** Notes the rounds that each event still lacked as it ended. A missed challenge is noted by `noteChallenges`. */
 export async function noteEnded(ledger: Ledger, arena: ArenaRow): Promise<void> {
   const now = ledger.now();
   const changed = (db: Reader): Entrant[] =>
-    readEntrants(db, arena).filter((event) => event.phase !== phaseOf(event, now));
+    readEntrants(db, arena).filter((event) => event.phase !== phaseOf(event, now) && !isOutOfReach(db, event));
   if (changed(ledger.db).length === 0) return;
   await ledger.write((tx) => {
     for (const event of changed(tx)) {

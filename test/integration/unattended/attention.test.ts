@@ -134,7 +134,10 @@ test('an event that was decided early in downtime missed no round after that', a
   await runAt(0);
   moveTo(35);
   event.settle('Alpha');
+  venues.fail({ status: 500 });
   await runAt(70);
+  venues.recover();
+  await runAt(71);
   expect(await missed()).toEqual([expect.stringMatching(/^Missed 1 round, due at 2026-03-02 06:00/)]);
 });
 
