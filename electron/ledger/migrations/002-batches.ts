@@ -1,11 +1,6 @@
 /** A run may send its calls through a provider's batch API. A job whose call is in a batch is `batched`, and has no worker. */
 export const batches = `
 ALTER TABLE runs ADD is_batch INTEGER NOT NULL DEFAULT 0;
--- What refused batches have shown: the most calls to have out at once, the refusals in a row, and when to try again.
-ALTER TABLE run_forecasters ADD batch_room INTEGER;
-ALTER TABLE run_forecasters ADD batch_refusals INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE run_forecasters ADD batch_due_at INTEGER NOT NULL DEFAULT 0;
-
 CREATE TABLE batches (
   id           INTEGER PRIMARY KEY,
   run          INTEGER NOT NULL,

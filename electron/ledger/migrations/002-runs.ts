@@ -8,22 +8,19 @@ function tally(change: 1 | -1, job: 'new' | 'old'): string {
     ON CONFLICT DO UPDATE SET jobs = jobs + excluded.jobs, first = min(first, excluded.first);`;
 }
 
-/** A run keeps what was approved: each forecaster's version with its price, and whether it asks again. */
-export const runPlans = `
+/** A run keeps what was approved: each forecaster's version with its price. */
+export const runs2 = `
 CREATE TABLE run_forecasters (
   run        INTEGER NOT NULL,
   forecaster INTEGER NOT NULL,
   options    TEXT NOT NULL, -- JSON, as they were when it was queued
+  -- What refused batches have shown: the most calls to have out at once, the refusals in a row, and when to try again.
+  batch_room     INTEGER,
+  batch_refusals INTEGER NOT NULL DEFAULT 0,
+  batch_due_at   INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (run, forecaster)
 ) STRICT, WITHOUT ROWID;
 
--- An answer that was given on an earlier context does not stand in for it.
-ALTER TABLE jobs ADD is_again INTEGER;
--- While an outside agent runs: whether its own call is idle, waiting or sent, and at which server.
-ALTER TABLE jobs ADD nested_state TEXT;
-ALTER TABLE jobs ADD nested_server TEXT;
--- The worst case of the call for which a cap stopped the agent. It is not started again until that fits.
-ALTER TABLE jobs ADD wanted_usd REAL;
 -- The part of the day's budget that only challenges may spend.
 ALTER TABLE budgets ADD challenges_usd REAL NOT NULL DEFAULT 0;
 

@@ -9,22 +9,14 @@ import { rareKinds } from './001-rare-kinds.ts';
 import { runs } from './001-runs.ts';
 import { studies } from './001-studies.ts';
 import { workState } from './001-work-state.ts';
-import { archive } from './002-archive.ts';
+import { access } from './002-access.ts';
+import { arenas2 } from './002-arenas.ts';
 import { batches } from './002-batches.ts';
-import { cutoffs } from './002-cutoffs.ts';
-import { exits } from './002-exits.ts';
-import { imports } from './002-imports.ts';
-import { invitations } from './002-invitations.ts';
-import { links } from './002-links.ts';
-import { missedRounds } from './002-missed-rounds.ts';
-import { prices } from './002-prices.ts';
-import { questions } from './002-questions.ts';
-import { replays } from './002-replays.ts';
-import { runPlans } from './002-runs.ts';
-import { steps } from './002-steps.ts';
-import { team } from './002-team.ts';
+import { jobs } from './002-jobs.ts';
+import { markets2 } from './002-markets.ts';
+import { projections2 } from './002-projections.ts';
+import { runs2 } from './002-runs.ts';
 import { today } from './002-today.ts';
-import { verdicts } from './002-verdicts.ts';
 
 /**
  * The migration at index n takes format n to format n + 1.
@@ -32,22 +24,5 @@ import { verdicts } from './002-verdicts.ts';
  */
 export const MIGRATIONS: readonly string[] = [
   [ledger, projections, merging, rareKinds, workState, markets, runs, studies, arenas, challenges, agents].join('\n'),
-  [
-    missedRounds,
-    cutoffs,
-    questions,
-    prices,
-    steps,
-    runPlans,
-    batches,
-    verdicts,
-    archive,
-    exits,
-    replays,
-    team,
-    today,
-    imports,
-    invitations,
-    links,
-  ].join('\n'),
+  [projections2, markets2, jobs, runs2, batches, arenas2, today, access].join('\n'),
 ];

@@ -3,7 +3,7 @@ const FAILED_CALL = `(error LIKE 'The server%' OR error LIKE 'The call %' OR err
   OR error LIKE 'No reply came %' OR body ->> 'reply' IS NULL)`;
 
 /** A job's state follows from its steps, every call is some job's, and a challenge is asked like any other question. */
-export const steps = `
+export const jobs = `
 ALTER TABLE jobs RENAME TO jobs_1;
 CREATE TABLE jobs (
   id          INTEGER PRIMARY KEY,
@@ -30,9 +30,13 @@ CREATE TABLE jobs (
   due_at      INTEGER NOT NULL DEFAULT 0,
   setbacks    INTEGER NOT NULL DEFAULT 0, -- passing failures in a row
   error       TEXT,
-  forecast    INTEGER
+  forecast    INTEGER,
+  is_again    INTEGER, -- an answer that was given on an earlier context does not stand in for it
+  nested_state  TEXT, -- while an outside agent runs: whether its own call is idle, waiting or sent
+  nested_server TEXT, -- and at which server
+  wanted_usd    REAL -- the worst case of the call for which a cap stopped the agent. It restarts only once that fits
 ) STRICT;
-INSERT INTO jobs SELECT * FROM jobs_1;
+INSERT INTO jobs SELECT *, NULL, NULL, NULL, NULL FROM jobs_1;
 DROP TABLE jobs_1;
 CREATE INDEX jobs_state ON jobs (state, run, forecaster);
 CREATE INDEX jobs_run ON jobs (run, forecaster, mode, state);
