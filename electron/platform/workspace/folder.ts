@@ -38,7 +38,7 @@ type OwnFile = z.infer<typeof ownFile>;
 
 /** No part starts with a dot, so a damaged record names nothing outside the folder, or in `.git`. */
 const ownPath = z.string().regex(/^[^./\\][^/\\]*(\/[^./\\][^/\\]*)*$/);
-const written = z.record(ownPath, ownFile);
+const written = z.compile(z.record(ownPath, ownFile));
 
 function notOurs(path: string): UserError {
   return new UserError(
@@ -176,7 +176,7 @@ function stageInto(directory: string, known: Map<string, OwnFile>, { wanted, wai
   /** What is recorded of a file that is there, whole, and not halfway through being replaced. */
   function settled(path: string): OwnFile | undefined {
     requireFolder(dirname(path));
-    const [own, found] = [known.get(path), lstatSync(join(directory, path), { throwIfNoEntry: false })];
+    const [own, found] = [known.get(path), lstatSync(`${directory}/${path}`, { throwIfNoEntry: false })];
     if (found && !own) throw notOurs(join(directory, path));
     return own?.hashes.length === 1 && found && found.size === own.bytes ? own : undefined;
   }
@@ -216,7 +216,8 @@ function removeEmptied(directory: string, folder: string): void {
 /** New files go in first, then those that replace others, and last the old ones go, so that no link leads nowhere. */
 async function commit(directory: string, known: Map<string, OwnFile>, staged: Staged): Promise<FolderChanges> {
   const { wanted, waiting } = staged;
-  let recorded = recordText(known);
+  // With a file to write, the record is sure to change.
+  let recorded = waiting.size === 0 && recordText(known);
   function record(files: Map<string, OwnFile>): void {
     const [text, place] = [recordText(files), join(directory, STAGING, WRITTEN)];
     if (text === recorded) return;

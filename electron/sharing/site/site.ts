@@ -12,10 +12,10 @@ import { memoized } from '../../ledger/sql.ts';
 import type { LeftOut } from '../../scoring/table/choose.ts';
 import { TRAITS } from '../../scoring/table/columns.ts';
 import type { Row } from '../../scoring/table/rows.ts';
-import { select } from '../../scoring/table/select.ts';
+import { select, type Selection } from '../../scoring/table/select.ts';
 import { selectedRows } from '../../scoring/table/selected.ts';
 import { readTable, type ScoredEvent, type Source } from '../../scoring/table/table.ts';
-import { totalsOf } from '../../scoring/table/totals.ts';
+import { withTotalsByRow } from '../../scoring/table/totals.ts';
 import type { ReportFigures } from '../report/parts/scores.ts';
 import { COLOURS } from '../report/parts/style.ts';
 import { eventPath, forecasterPath } from './addresses.ts';
@@ -73,7 +73,7 @@ function statusOf({ settledAt, endedAt, scheduledClose }: EventRow, now: number)
 
 export function variantsIn({ columns: { variant, traits } }: ScoredEvent): number[] {
   const own = new Set<number>();
-  for (const [at, seq] of variant.entries()) if (seq > 0 && !((traits[at] ?? 0) & TRAITS.failed)) own.add(seq);
+  variant.forEach((seq, at) => seq > 0 && !((traits[at] ?? 0) & TRAITS.failed) && own.add(seq));
   return [...own].sort((a, b) => a - b);
 }
 
@@ -111,18 +111,24 @@ function readQuestions(
     });
 }
 
-/** The rows behind some scores. It notes on each question what they leave out. */
-function rowsBehind({ scored }: PublicContents, settings: ScoreSettings, questions: Map<number, Question>): Row[] {
+/** The selection behind some scores. It notes on each question what they leave out. */
+function selectionBehind(
+  { scored }: PublicContents,
+  settings: ScoreSettings,
+  questions: Map<number, Question>,
+): Selection {
   // The table holds only the listed events already.
   const view = { ...settings, filter: { ...settings.filter, events: undefined } };
   return select(scored, view, ({ row, columns }, at, why) => {
     if (row.settledAt !== null) questions.get(row.seq)?.leftOut.set(columns.seq[at] ?? 0, why);
-  }).rows;
+  });
 }
 
-function diagramsOf(scores: Leaderboard, rows: Row[]): ReportFigures['diagrams'] {
-  const byName = new Map(rows.map((row) => [row.identity.row, row.forecasts]));
-  return scores.rows.map(({ row }) => totalsOf(byName.get(row) ?? []).calibration()?.points ?? []);
+function diagramsOf(scores: Leaderboard, selection: Selection): ReportFigures['diagrams'] {
+  const numbers = new Map(selection.rows.map(({ identity, number }) => [identity.row, number]));
+  return withTotalsByRow(selection, (totals) =>
+    scores.rows.map(({ row }) => totals[numbers.get(row) ?? -1]?.calibration()?.points ?? []),
+  );
 }
 
 export function readSite(db: Source, contents: PublicContents, settings: SiteSettings, now: number): Site {
@@ -140,12 +146,11 @@ export function readSite(db: Source, contents: PublicContents, settings: SiteSet
     .filter((shape) => questions.some(({ row }) => row.shape === shape))
     .map((shape) => contents.records(shape));
   const byEvent = new Map(questions.map((question) => [question.row.seq, question]));
-  const [ofMarkets = [], ...ofShapes] = [scores, ...boards].map((board) =>
-    rowsBehind(contents, board.settings, byEvent),
-  );
+  const ofMarkets = selectionBehind(contents, scores.settings, byEvent);
+  const ofShapes = boards.map((board) => selectionBehind(contents, board.settings, byEvent));
   const behind: Site['behind'] = new Map();
   for (const [seq, { forecaster }] of variants) behind.set(bySeq.get(seq)?.forecasterId ?? '', forecaster);
-  for (const row of [...ofMarkets, ...ofShapes.flat()]) {
+  for (const row of [ofMarkets, ...ofShapes].flatMap(({ rows }) => rows)) {
     if (!row.variant) continue;
     const forecaster = find(row.variant);
     forecaster.rows.push(row);

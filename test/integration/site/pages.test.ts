@@ -33,6 +33,7 @@ test('a site gives the scores, a page for each event and forecaster, and a bundl
   expect(event).toContain('Brier 0.076, gap to market −0.284');
   const owl = site.words(pages.find((path) => path.startsWith('forecasters/owl-'))!);
   expect(owl).toMatch(/Model · answered 3 questions .* Event one .* Brier 0\.076 , gap to market −0\.284/);
+  expect(site.words('scores/calibration.html')).toContain('Said 25.0%, happened 0.0%');
   const verified = await follow(bench.client.bundles.verify({ path: `${site.directory}/record.reckoner` }));
   expect(verified.ok).toBe(true);
 });

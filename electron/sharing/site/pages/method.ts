@@ -29,7 +29,9 @@ function bodyOf(site: Site, hasBundle: boolean): Markup {
     header,
     meaning,
   ]);
-  const keptOut = SITE_EXTRAS.filter((extra) => !site.settings.include.includes(extra)).map((extra) => EXTRA_WORDS[extra]);
+  const keptOut = SITE_EXTRAS.filter((extra) => !site.settings.include.includes(extra)).map(
+    (extra) => EXTRA_WORDS[extra],
+  );
   const notes = [...methodNotes(site.scores), ...changedOutcomesInWords(site.changedOutcomes)];
   return html`<div class="text"><h1>Method</h1><p class="lede">Did a forecaster beat the market, or was it luck?</p>${cautionsOf(site)}${[
     section(
