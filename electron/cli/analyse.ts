@@ -8,7 +8,7 @@ import { breakdownSheet } from '../../shared/presentation/analysis/breakdown.ts'
 import { conservatismSheet } from '../../shared/presentation/analysis/conservatism.ts';
 import { consistencySheet, structureTable } from '../../shared/presentation/analysis/consistency.ts';
 import { binsSheet, calibrationSheet, corpSheet } from '../../shared/presentation/analysis/reliability.ts';
-import { betsSheet, returnsSheet } from '../../shared/presentation/analysis/returns.ts';
+import { betsSheet, returnsSheet, withoutMarket } from '../../shared/presentation/analysis/returns.ts';
 import { type Sheet, toTable } from '../../shared/presentation/analysis/sheet.ts';
 import { skillSheet } from '../../shared/presentation/analysis/skill.ts';
 import { type DataTable, TABLE_FORMATS } from '../../shared/presentation/tables.ts';
@@ -80,13 +80,13 @@ const KINDS = {
   },
   returns: tabled(
     (api, query) => api.returns(query),
-    returnsSheet,
-    (draw, result) => draw.returns(result),
+    (result) => returnsSheet(withoutMarket(result)),
+    (draw, result) => draw.returns(withoutMarket(result)),
   ),
   bets: tabled(
     (api, query) => api.returns(query),
-    betsSheet,
-    (draw, result) => draw.returns(result),
+    (result) => betsSheet(withoutMarket(result)),
+    (draw, result) => draw.returns(withoutMarket(result)),
   ),
   skill: tabled(
     (api, query) => api.skill(query),

@@ -11,7 +11,7 @@ import {
 } from '../../shared/presentation/score-tables.ts';
 import { EXPLORATORY_NOTE, LEAKS_NOTE, settingsInWords } from '../../shared/presentation/settings-words.ts';
 import { verdictLine } from '../../shared/presentation/verdict-words.ts';
-import { BRIER_CONVENTION, countsInWords, EXCLUSIONS, NORMALIZED_RETURN_NOTE } from '../../shared/scoring/wording.ts';
+import { BRIER_CONVENTION, countsInWords, EXCLUSIONS } from '../../shared/scoring/wording.ts';
 import { type Command, misuse } from './command.ts';
 import { formatTable, lines, paragraphs, section, warn } from './output.ts';
 import { FORMAT, reasonsInWords, SCORE_OPTIONS, showScores, toScoreSettings } from './score-options.ts';
@@ -39,8 +39,13 @@ export function leaderboardInWords({ settings, rows, excluded }: Leaderboard): s
     Map.groupBy(rows, (row) => row.provenance),
     (table) => standingsInWords(...table),
   );
-  const notes = lines(BRIER_CONVENTION, settings.baseline === 'normalized' && NORMALIZED_RETURN_NOTE);
-  return paragraphs(marks, tables, leftOut, section('Counted, with a caveat:', rows.flatMap(caveatsOf)), notes);
+  return paragraphs(
+    marks,
+    tables,
+    leftOut,
+    section('Counted, with a caveat:', rows.flatMap(caveatsOf)),
+    BRIER_CONVENTION,
+  );
 }
 
 function whyOf(row: ScoreRow): string[] {

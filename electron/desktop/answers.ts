@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, extname, join } from 'node:path';
 import { RPCHandler } from '@orpc/server/message-port';
-import { BrowserWindow, clipboard, dialog, type IpcMainInvokeEvent, nativeTheme, shell } from 'electron';
+import { app, BrowserWindow, clipboard, dialog, type IpcMainInvokeEvent, nativeTheme, shell } from 'electron';
 import { z } from 'zod';
 import { required } from '../../shared/model/errors.ts';
 import { type MenuScreen, type RecentWorkspace, THEMES } from '../../shared/presentation/desktop.ts';
@@ -40,6 +40,14 @@ async function describeRecent(directory: string): Promise<RecentWorkspace> {
   return { directory, isMissing: !(await stat(join(directory, LEDGER_FILE)).catch(() => null)) };
 }
 
+/** Only the .deb puts the app's own command on the PATH. MCP clients use no shell, which a `.cmd` file needs. */
+function commandLine(): string[] | null {
+  if (!app.isPackaged) return ['reckoner'];
+  if (process.env.APPIMAGE && process.env.APPDIR && process.resourcesPath.startsWith(process.env.APPDIR)) return null;
+  const parts = process.platform === 'win32' ? ['command/node.exe', 'command/dist/main/reckoner.js'] : ['bin/reckoner'];
+  return parts.map((part) => join(process.resourcesPath, part));
+}
+
 interface Parts {
   preferences: Preferences;
   log: Log;
@@ -76,6 +84,7 @@ export function answersFor(session: Session, { preferences, log, onStarted, onFo
       // A bundle's folder is a passing copy, so the user's own stands for it.
       reveal: (what) =>
         shell.showItemInFolder(what === 'log' ? log.file : join(ownWorkspace(session).ledger.directory, LEDGER_FILE)),
+      commandLine,
       async openSite(directory) {
         const { siteIn } = await import('../sharing/site/published.ts');
         if (!siteIn(session.current().ledger.db, text.parse(directory))?.published)

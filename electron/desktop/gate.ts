@@ -2,7 +2,7 @@ import { type IpcMainInvokeEvent, ipcMain, type MessagePortMain } from 'electron
 import { CHANNELS, type DesktopRequest } from '../../shared/presentation/desktop.ts';
 import { isOwnPage } from './page.ts';
 
-/** What the main process does for the page. An argument is the page's word, and has to be checked. */
+/** What the main process does for the page. An argument comes from the page, and has to be checked. */
 export interface Answers {
   connect(port: MessagePortMain): void;
   requests: Record<DesktopRequest, (argument: unknown, event: IpcMainInvokeEvent) => unknown>;

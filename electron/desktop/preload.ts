@@ -42,6 +42,7 @@ const bridge: DesktopBridge = {
   forgetWorkspace: request('forgetWorkspace'),
   reveal: request('reveal'),
   openSite: request('openSite'),
+  commandLine: request('commandLine'),
   onCommand(listener) {
     const forward = (_: IpcRendererEvent, command: DesktopCommand): void => listener(command);
     ipcRenderer.off(CHANNELS.command, keep).on(CHANNELS.command, forward);

@@ -16,7 +16,7 @@ function valueOf({ shaped }: ShownEvent, forecast: Said, market: number): number
   return forecast.probabilities[market] ?? (shaped && answer && shapeOf(shaped.rule).display.spread?.(answer).centre);
 }
 
-/** One market's price and each forecaster's word on it. A point's id is that of its round or forecast. */
+/** One market's price and each forecaster's probability for it. A point's id is that of its round or forecast. */
 export function tracksOf(
   event: ShownEvent,
   market: number,

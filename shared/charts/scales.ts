@@ -30,6 +30,7 @@ export function quantityScale(values: number[], { around, formatTick }: Measure)
 export function differenceScale(values: number[]): Scale {
   const widest = Math.max(...values.map(Math.abs), 0);
   const max =
-    [0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5].find((limit) => widest <= limit) ?? 1;
+    [0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5].find((limit) => widest <= limit) ??
+    Math.ceil(widest);
   return { min: -max, max, ticks: [-max, 0, max], zero: 0, format: (value) => formatSigned(value, max < 0.01 ? 3 : 2) };
 }

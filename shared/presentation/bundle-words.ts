@@ -60,7 +60,7 @@ export function cautionsOn(contents: BundleContents): string[] {
   const chosen = filterInWords(filter, NAMED_IN_A_WARNING);
   const part = complete
     ? 'Selected by an earlier sender. It passes on a part of another ledger.'
-    : `Selected by the sender${chosen && ` (${chosen})`}. It holds a part of the ledger, and the counts for the whole are the sender's word.`;
+    : `Selected by the sender${chosen && ` (${chosen})`}. It holds a part of the ledger, and the sender's counts for the whole cannot be checked.`;
   const rows = selectedInWords(selected) ?? 'By those, no row in it lacks a resolved forecast that could be shared.';
   return [...(isWhole(contents) ? [] : [`${part} ${rows}`]), ...(withLeaks ? [`With leaks. ${WITH_LEAKS}`] : [])];
 }

@@ -59,6 +59,8 @@ export interface DesktopBridge {
   reveal(what: 'workspace' | 'log'): Promise<void>;
   /** Opens a site in the browser, if this workspace published it. */
   openSite(directory: string): Promise<void>;
+  /** The words that start the command line. Null in an AppImage, whose files lie elsewhere at each start. */
+  commandLine(): Promise<string[] | null>;
   /** Returns a function that stops listening. */
   onCommand(listener: (command: DesktopCommand) => void): () => void;
 }

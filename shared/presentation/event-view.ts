@@ -40,7 +40,7 @@ export function forecastsUpTo({ rounds, forecasts }: ShownEvent, round: RoundVie
   return rounds.slice(0, rounds.findIndex(({ id }) => id === round?.id) + 1).flatMap(({ id }) => byRound.get(id) ?? []);
 }
 
-/** What each forecaster's word was as of this round: its latest forecast, which may be from an earlier round. */
+/** Each forecaster's latest forecast as of this round, which may be from an earlier round. */
 export function forecastsIn(event: ShownEvent, round: RoundView | undefined): Said[] {
   const latest = new Map<string, Said>();
   for (const forecast of forecastsUpTo(event, round)) {
@@ -80,6 +80,6 @@ export function defaultMarket(event: ShownEvent): number {
 export interface EventAt {
   event: ShownEvent;
   round: RoundView | undefined;
-  /** Each forecaster's word as of the round. */
+  /** Each forecaster's latest forecast as of the round. */
   forecasts: Said[];
 }

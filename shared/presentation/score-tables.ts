@@ -3,14 +3,7 @@ import type { Leaderboard, ScoreRow } from '../contract/scores.ts';
 import { required } from '../model/errors.ts';
 import { countOf, NO_VALUE } from '../model/format.ts';
 import { MIN_EVENTS } from '../scoring/verdict.ts';
-import {
-  BRIER_CONVENTION,
-  countsInWords,
-  FLAGS,
-  INTERVAL_NOTE,
-  LONG_SHOT_NOTE,
-  NORMALIZED_RETURN_NOTE,
-} from '../scoring/wording.ts';
+import { BRIER_CONVENTION, countsInWords, FLAGS, INTERVAL_NOTE, LONG_SHOT_NOTE } from '../scoring/wording.ts';
 import { lossOf } from '../shapes/index.ts';
 import { BRIER_LOSS } from '../shapes/shape.ts';
 import {
@@ -33,6 +26,11 @@ export function methodNotes({ settings, excluded }: Pick<Matrix, 'settings' | 'e
   ];
 }
 
+/** The market finds neither side of its own price cheap, so its return comes only of how ties and spreads fall. */
+export function bets({ forecasterId }: Pick<ScoreRow, 'forecasterId'>): boolean {
+  return forecasterId !== 'market';
+}
+
 export function correctionsOf({ corrected, signer }: ScoreRow): string[] {
   return corrected > 0 && signer !== null
     ? [`${countOf(corrected, 'event')} with an outcome that was corrected or overruled`]
@@ -46,7 +44,7 @@ export function caveatsOf(row: ScoreRow): string[] {
     ...countsInWords(FLAGS, flags),
     ...(mayHaveKnown ? [`May have known the outcomes. ${leakCuresOf(flags).join(' ')}`] : []),
     ...correctionsOf(row),
-    ...(longShots ? [LONG_SHOT_NOTE] : []),
+    ...(longShots && bets(row) ? [LONG_SHOT_NOTE] : []),
   ].map((caveat) => `${label}: ${caveat}`);
 }
 
@@ -103,8 +101,8 @@ const leaderboard = {
       'What $1 a market would have paid, put on the side that the forecast finds cheap, at the ask and before fees. 1.0 breaks even. A few long shots can dominate it.',
     digits: 3,
     intervalDigits: 2,
-    value: (row) => row.averageReturn,
-    interval: (row) => row.averageReturnInterval,
+    value: (row) => (bets(row) ? row.averageReturn : null),
+    interval: (row) => (bets(row) ? row.averageReturnInterval : null),
   },
   gap: {
     header: 'Gap to market',
@@ -176,12 +174,7 @@ export function leaderboardTable(board: Leaderboard): DataTable<ScoreRow> {
       { header: 'Corrected events', value: ({ corrected }) => corrected },
     ],
     rows,
-    notes: [
-      ...rankings,
-      ...rows.flatMap(caveatsOf),
-      ...methodNotes(board),
-      ...(settings.baseline === 'normalized' ? [NORMALIZED_RETURN_NOTE] : []),
-    ],
+    notes: [...rankings, ...rows.flatMap(caveatsOf), ...methodNotes(board)],
   };
   return markingLeaks(table, settings);
 }

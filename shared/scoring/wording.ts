@@ -117,6 +117,3 @@ export const BRIER_CONVENTION =
 export const INTERVAL_NOTE = 'Intervals are 95%, from errors clustered by event, and allow for skew.';
 
 export const LONG_SHOT_NOTE = 'A few long shots make up much of this return.';
-
-export const NORMALIZED_RETURN_NOTE =
-  'The normalized market ties on every bet, so its return is that of always buying YES. Judge returns against 1.0, which breaks even.';

@@ -178,6 +178,9 @@ test('the packaged app, away from the checkout, opens bundles, forecasts and sco
   const scores = page.getByRole('table', { name: 'Backtest scores' });
   await expect(scores.getByRole('row', { name: /Local/ })).toContainText('0.0400');
 
+  await goTo('Arenas', 'Entrants');
+  await expect(page.getByRole('region', { name: 'How agents connect' })).toContainText(resources);
+
   // The task's worker starts one of its own for a file of this size.
   writeFileSync(join(home, 'large.csv'), largeTable());
   await drop({ page }, [join(home, 'large.csv')]);

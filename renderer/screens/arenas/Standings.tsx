@@ -1,42 +1,14 @@
 import { Trophy } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { ChallengeStandings } from '../../../shared/contract/arenas.ts';
-import type { Leaderboard, ScoreRow } from '../../../shared/contract/scores.ts';
 import { describeRanking } from '../../../shared/presentation/challenge-records.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
-import { LEADERBOARD, rankColumn } from '../../../shared/presentation/score-tables.ts';
-import { RowName } from '../../components/Forecaster.tsx';
 import { Card } from '../../components/Layout.tsx';
 import { Empty, Query } from '../../components/States.tsx';
-import { type Column, Table } from '../../components/Table.tsx';
+import { Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
-import { VerdictCell } from '../scores/leaderboard/cells.tsx';
+import { ScoreTable } from '../scores/leaderboard/Leaderboard.tsx';
 import { recordColumns } from '../scores/leaderboard/TrackRecords.tsx';
-
-const COLUMNS: Column<ScoreRow>[] = [
-  { header: 'Forecaster', cell: (row) => <RowName row={row} /> },
-  LEADERBOARD.events,
-  LEADERBOARD.coverage,
-  LEADERBOARD.brier,
-  LEADERBOARD.gap,
-];
-
-function Markets({ board }: { board: Leaderboard }): ReactElement {
-  return (
-    <Card title="Markets" flush>
-      <Table
-        label="Standings on markets"
-        columns={[
-          { ...rankColumn(board.rows), header: '#', right: false, width: 46 },
-          ...COLUMNS,
-          { ...LEADERBOARD.verdict, cell: (row) => <VerdictCell row={row} settings={board.settings} /> },
-        ]}
-        rows={board.rows}
-        minWidth={720}
-      />
-    </Card>
-  );
-}
 
 function Challenges({ shape, records }: ChallengeStandings[number]): ReactElement {
   const title = `${SHAPE_NAMES[shape]} challenges`;
@@ -57,7 +29,11 @@ export function Standings({ name }: { name: string }): ReactElement {
             const hasMarkets = board?.rows.some(({ events }) => events > 0);
             return hasMarkets || tables.length > 0 ? (
               <div className="stack">
-                {board && hasMarkets && <Markets board={board} />}
+                {board && hasMarkets && (
+                  <Card title="Markets" flush>
+                    <ScoreTable label="Standings on markets" rows={board.rows} settings={board.settings} />
+                  </Card>
+                )}
                 {tables.map((table) => (
                   <Challenges key={table.shape} {...table} />
                 ))}

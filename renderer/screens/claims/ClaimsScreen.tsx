@@ -50,7 +50,10 @@ function Filters({ filter, onChange }: FiltersProps): ReactElement {
         choices={[[undefined, 'Any provenance'], ...PROVENANCES]}
       />
       <Checkbox checked={filter.latest} onChange={(latest) => onChange({ latest })}>
-        <span className="nowrap" title="Each forecaster’s last word on an event, and claims that carry a position">
+        <span
+          className="nowrap"
+          title="Each forecaster’s latest forecast on an event, and claims that carry a position"
+        >
           Latest only
         </span>
       </Checkbox>

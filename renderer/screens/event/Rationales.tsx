@@ -143,7 +143,7 @@ function Reasons({ event, forecast }: { event: ShownEvent; forecast: ForecastVie
       <div key={index}>{page ? <PageLink page={page} /> : <OutsideLink url={url}>{title ?? url}</OutsideLink>}</div>
     );
   });
-  const isOwnWord = isOwner && forecast.type === 'model' && (pages?.length ?? 0) < links.length;
+  const isSelfReported = isOwner && forecast.type === 'model' && (pages?.length ?? 0) < links.length;
   const assumed = (
     <ul className="plain-list">
       {[...new Set(assumptions)].map((text) => (
@@ -159,7 +159,7 @@ function Reasons({ event, forecast }: { event: ShownEvent; forecast: ForecastVie
         <Fact name="Also cites">
           {unmarked.length > 0 && unmarked.map((number) => <Citation key={number} number={number} sources={sources} />)}
         </Fact>
-        <Fact name={isOwnWord ? 'Self-reported sources' : 'Sources'}>{links.length > 0 && links}</Fact>
+        <Fact name={isSelfReported ? 'Self-reported sources' : 'Sources'}>{links.length > 0 && links}</Fact>
         <Fact name="Self-reported cost">{selfReported.costUsd !== null && formatUsd(selfReported.costUsd)}</Fact>
         <Fact name="Ran">{sealed !== null && (sealed ? 'Sealed' : 'Open to the network')}</Fact>
         <Fact name="Base rate">{baseRate && `${formatPercent(baseRate.probability)}: ${baseRate.referenceClass}`}</Fact>

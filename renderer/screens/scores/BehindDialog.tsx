@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Part } from '../../../shared/contract/analysis.ts';
-import type { RowIdentity, ScoredProbabilities } from '../../../shared/contract/scores.ts';
+import type { RowIdentity, ScoreSettings, ScoredProbabilities } from '../../../shared/contract/scores.ts';
 import { countOf, formatFixed, formatPercent } from '../../../shared/model/format.ts';
 import { groupName } from '../../../shared/presentation/analysis/breakdown.ts';
 import { binName } from '../../../shared/presentation/analysis/reliability.ts';
@@ -42,8 +42,15 @@ function titleOf({ label }: RowIdentity, part: Part): string {
   }
 }
 
-function BehindDialog({ row, part }: { row: RowIdentity; part: Part }): ReactElement {
-  const settings = useFilters(({ scores }) => scores);
+function BehindDialog({
+  row,
+  part,
+  settings,
+}: {
+  row: RowIdentity;
+  part: Part;
+  settings: ScoreSettings;
+}): ReactElement {
   const order = part.kind === 'inconsistent' ? 'round by round' : 'largest errors first';
   return (
     <Dialog wide title={titleOf(row, part)}>
@@ -67,6 +74,10 @@ function BehindDialog({ row, part }: { row: RowIdentity; part: Part }): ReactEle
 }
 
 /** Shows the forecasts behind a point of a chart or a line of a table. */
-export function showBehind(row: RowIdentity, part: Part | undefined): void {
-  if (part) showDialog(<BehindDialog row={row} part={part} />);
+export function showBehind(
+  row: RowIdentity,
+  part: Part | undefined,
+  settings: ScoreSettings = useFilters.getState().scores,
+): void {
+  if (part) showDialog(<BehindDialog row={row} part={part} settings={settings} />);
 }

@@ -20,7 +20,7 @@ function describe({ kind, at, authority, isOwn }: TimeEvidence): [title: string,
         ? ['Local clock', "Only this computer's clock vouches for its time."]
         : ["Signer's clock", "Only its signer's clock vouches for its time."];
     case 'file':
-      return ["File's word", 'Only the file that it came from vouches for its time.'];
+      return ['Time from file', 'Only the file that it came from vouches for its time.'];
   }
 }
 

@@ -29,7 +29,7 @@ const CHECKPOINT_COLUMNS: Column<CheckedCheckpoint>[] = [
       if (isEvidence(checkpoint)) return <Badge tone="good">Matches</Badge>;
       return (
         <Badge explain="It matches, but proves no time: it came in the bundle, with no trusted timestamp.">
-          Signer's word
+          Matches, no timestamp
         </Badge>
       );
     },

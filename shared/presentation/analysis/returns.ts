@@ -1,5 +1,6 @@
 import type { Betting, Returns } from '../../contract/analysis.ts';
-import { LONG_SHOT_NOTE, NORMALIZED_RETURN_NOTE } from '../../scoring/wording.ts';
+import { LONG_SHOT_NOTE } from '../../scoring/wording.ts';
+import { bets } from '../score-tables.ts';
 import { count, estimate, figure, makeSheet, type Sheet, smallMark } from './sheet.ts';
 
 export function describeBetting({ riskAversion, fee }: Betting): string {
@@ -7,12 +8,14 @@ export function describeBetting({ riskAversion, fee }: Betting): string {
   return `${riskAversion === 0 ? 'risk neutral' : `risk aversion ${riskAversion}`}, ${fees}`;
 }
 
-export function returnsSheet({ rows, betting, settings }: Returns): Sheet {
-  const hasTies = settings.baseline === 'normalized' && betting.riskAversion === 0;
+export function withoutMarket(returns: Returns): Returns {
+  return { ...returns, rows: returns.rows.filter(bets) };
+}
+
+export function returnsSheet({ rows, betting }: Returns): Sheet {
   const notes = [
     'Every bet is taken to fill at the ask, whatever its size.',
     ...(rows.some(({ longShots }) => longShots) ? [`Where marked “long shots”: ${LONG_SHOT_NOTE}`] : []),
-    ...(hasTies && rows.some(({ forecasterId }) => forecasterId === 'market') ? [NORMALIZED_RETURN_NOTE] : []),
   ];
   return makeSheet(
     { title: `Returns (${describeBetting(betting)})`, notes },

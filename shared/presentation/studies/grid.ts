@@ -88,7 +88,7 @@ export function costTable(results: ArmResults): DataTable<GridCell> {
       rows.some(({ costUsd }) => costUsd === null),
     ],
     [
-      '“About” marks a call counted at its worst case, or an outside agent’s own word.',
+      '“About” marks a call counted at its worst case, or a cost that an outside agent reported itself.',
       rows.some(({ isCostAssumed }) => isCostAssumed),
     ],
   ];

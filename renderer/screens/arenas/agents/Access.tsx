@@ -8,11 +8,13 @@ import { Card, Fact, Facts } from '../../../components/Layout.tsx';
 import { OutsideLink } from '../../../components/Links.tsx';
 import { Notice } from '../../../components/States.tsx';
 import { api, useWorkspace } from '../../../state/api.ts';
+import { useMcpCommand } from './mcp-command.ts';
 
 export function Access({ access: { on, port, addresses, problem } }: { access: AgentAccess }): ReactElement {
   const [typed, setTyped] = useState(String(port));
   const set = useMutation(api.agents.setAccess.mutationOptions());
   const workspace = useWorkspace();
+  const command = useMcpCommand()?.map((word) => (/^[\w./-]+$/.test(word) ? word : `"${word}"`));
   const chosen = agentSwitch.shape.port.safeParse(Number(typed)).data;
   const served = addresses.map((address) => (
     <div key={address} className="row">
@@ -55,8 +57,12 @@ export function Access({ access: { on, port, addresses, problem } }: { access: A
       <Facts>
         <Fact name="HTTP">{served.length > 0 ? served : idle}</Fact>
         <Fact name="MCP">
-          <code>reckoner mcp --workspace "{workspace?.directory}"</code>, with the token in{' '}
-          <code>{TOKEN_VARIABLE}</code>. Over HTTP, add <code>/mcp</code> to the address above.
+          {command && (
+            <>
+              <code>{command.join(' ')}</code>, with the token in <code>{TOKEN_VARIABLE}</code>.{' '}
+            </>
+          )}
+          Over HTTP, add <code>/mcp</code> to the address above.
         </Fact>
       </Facts>
     </Card>

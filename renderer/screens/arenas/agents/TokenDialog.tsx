@@ -1,27 +1,29 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactElement, useState } from 'react';
-import { TOKEN_VARIABLE } from '../../../../shared/contract/agent-api.ts';
+import { AGENT_PREFIX, TOKEN_VARIABLE } from '../../../../shared/contract/agent-api.ts';
 import { CopyButton } from '../../../components/CopyButton.tsx';
 import { FormDialog, PromptDialog } from '../../../components/Form.tsx';
 import { SecretDialog } from '../../../components/SecretDialog.tsx';
-import { api, client, useWorkspace } from '../../../state/api.ts';
+import { api, client } from '../../../state/api.ts';
+import { useMcpCommand } from './mcp-command.ts';
 
 /** Adds an agent, or gives the one named a new token, and then shows that token for the only time. */
 export function TokenDialog({ agent }: { agent?: string }): ReactElement {
   const [issued, setIssued] = useState<{ name: string; token: string }>();
-  const args = ['mcp', '--workspace', useWorkspace()?.directory];
-  const remote = useQuery(api.agents.access.queryOptions()).data?.remote;
+  const [command, ...args] = useMcpCommand() ?? [];
+  const access = useQuery(api.agents.access.queryOptions()).data;
   if (issued) {
     const { name, token } = issued;
-    const reckoner = remote
-      ? { type: 'http', url: `${remote}/mcp`, headers: { Authorization: `Bearer ${token}` } }
-      : { command: 'reckoner', args, env: { [TOKEN_VARIABLE]: token } };
+    const address = access?.remote ?? (command ? undefined : `http://127.0.0.1:${access?.port}${AGENT_PREFIX}`);
+    const reckoner = address
+      ? { type: 'http', url: `${address}/mcp`, headers: { Authorization: `Bearer ${token}` } }
+      : { command, args, env: { [TOKEN_VARIABLE]: token } };
     return (
       <SecretDialog
         title={`The token of ${name}`}
         what="Token"
         secret={token}
-        hint="Send it as “Authorization: Bearer …”."
+        hint={`Send it as “Authorization: Bearer …”.${command || access?.addresses.length ? '' : ' It works once you tick Serve agents.'}`}
       >
         <CopyButton what="MCP settings" text={JSON.stringify({ mcpServers: { reckoner } }, null, 2)} />
       </SecretDialog>

@@ -4,12 +4,10 @@ import { consistencyChart, returnsChart, skillChart } from '../../../../shared/c
 import { countOf } from '../../../../shared/model/format.ts';
 import { conservatismSheet } from '../../../../shared/presentation/analysis/conservatism.ts';
 import { consistencySheet } from '../../../../shared/presentation/analysis/consistency.ts';
-import { betsSheet, returnsSheet } from '../../../../shared/presentation/analysis/returns.ts';
+import { betsSheet, returnsSheet, withoutMarket } from '../../../../shared/presentation/analysis/returns.ts';
 import { skillSheet } from '../../../../shared/presentation/analysis/skill.ts';
-import { LONG_SHOT_NOTE } from '../../../../shared/scoring/wording.ts';
 import { Explain } from '../../../components/Badge.tsx';
 import { type Choice, Select } from '../../../components/Fields.tsx';
-import { Notice } from '../../../components/States.tsx';
 import { api } from '../../../state/api.ts';
 import { useMarkers } from '../../../state/markers.ts';
 import { useScores } from '../Scored.tsx';
@@ -108,7 +106,9 @@ export function ReturnsTab(): ReactElement {
   const { riskAversion, fee, bind } = useChoices();
   const markerOf = useMarkers();
   const betting = { riskAversion, fee };
-  const query = useScores((settings) => api.analysis.returns.queryOptions({ input: { settings, betting } }));
+  const query = useScores((settings) =>
+    api.analysis.returns.queryOptions({ input: { settings, betting }, select: withoutMarket }),
+  );
   return (
     <>
       <div className="row" style={{ gap: 14 }}>
@@ -121,25 +121,17 @@ export function ReturnsTab(): ReactElement {
         </span>
       </div>
       <Sections query={query} what="returns" needsPrices>
-        {(result) => {
-          const dominated = result.rows.filter(({ longShots }) => longShots).map(({ label }) => label);
-          return (
-            <>
-              {dominated.length > 0 && (
-                <Notice tone="warn">
-                  {dominated.join(', ')}: {LONG_SHOT_NOTE}
-                </Notice>
-              )}
-              <FigureCard
-                result={result}
-                figure={returnsChart(result, markerOf)}
-                partOf={({ curve }, index) => ({ kind: 'bets', events: curve[index]?.events ?? [] })}
-              />
-              <SheetCard result={result} sheetOf={returnsSheet} />
-              <SheetCard result={result} sheetOf={betsSheet} />
-            </>
-          );
-        }}
+        {(result) => (
+          <>
+            <FigureCard
+              result={result}
+              figure={returnsChart(result, markerOf)}
+              partOf={({ curve }, index) => ({ kind: 'bets', events: curve[index]?.events ?? [] })}
+            />
+            <SheetCard result={result} sheetOf={returnsSheet} />
+            <SheetCard result={result} sheetOf={betsSheet} />
+          </>
+        )}
       </Sections>
     </>
   );

@@ -11,7 +11,7 @@ import {
   rankingInWords,
 } from '../../../../shared/presentation/score-tables.ts';
 import { textOf } from '../../../../shared/presentation/tables.ts';
-import { BRIER_CONVENTION, INTERVAL_NOTE, NORMALIZED_RETURN_NOTE } from '../../../../shared/scoring/wording.ts';
+import { BRIER_CONVENTION, INTERVAL_NOTE } from '../../../../shared/scoring/wording.ts';
 import { SaveFigure } from '../../../charts/Chart.tsx';
 import { Strip, StripAxis } from '../../../charts/Strip.tsx';
 import { STANDINGS } from '../../../components/Badge.tsx';
@@ -30,9 +30,11 @@ import { Scored, useScores } from '../Scored.tsx';
 import { NothingToScore } from '../ScoreFilters.tsx';
 import { GapCell, RowNotes, ScoreCell, VerdictCell } from './cells.tsx';
 
-const open = (row: ScoreRow): void => showBehind(row, { kind: 'all' });
-
-function stripColumn(rows: ScoreRow[], markerOf: (name: string) => Marker): Column<ScoreRow> {
+function stripColumn(
+  rows: ScoreRow[],
+  markerOf: (name: string) => Marker,
+  open: (row: ScoreRow) => void,
+): Column<ScoreRow> {
   const scale = differenceScale(rows.flatMap((row) => [row.brierVsMarket ?? 0, ...(row.brierVsMarketInterval ?? [])]));
   return {
     header: <StripAxis scale={scale} label="The gap, drawn" />,
@@ -57,6 +59,7 @@ function columnsOf(
   { rows, settings }: Pick<Board, 'rows' | 'settings'>,
   markerOf: (name: string) => Marker,
 ): Column<ScoreRow>[] {
+  const open = (row: ScoreRow): void => showBehind(row, { kind: 'all' }, settings);
   const scoreColumn = (score: 'brier' | 'ece' | 'averageReturn'): Column<ScoreRow> => ({
     ...LEADERBOARD[score],
     width: score === 'averageReturn' ? 84 : 'var(--score-width)',
@@ -88,13 +91,22 @@ function columnsOf(
     scoreColumn('ece'),
     scoreColumn('averageReturn'),
     { ...LEADERBOARD.gap, width: 126, cell: (row) => <GapCell row={row} /> },
-    stripColumn(rows, markerOf),
+    stripColumn(rows, markerOf, open),
     {
       ...LEADERBOARD.verdict,
       width: 'var(--verdict-width)',
       cell: (row) => <VerdictCell row={row} settings={settings} />,
     },
   ];
+}
+
+export function ScoreTable({ label, ...board }: Pick<Board, 'rows' | 'settings'> & { label: string }): ReactElement {
+  const columns = columnsOf(board, useMarkers());
+  return (
+    <div className="standings">
+      <Table label={label} columns={columns} rows={board.rows} keyOf={({ row }) => row} minWidth={560} />
+    </div>
+  );
 }
 
 /** The rows of one provenance. Scores of different provenance are never ranked together. */
@@ -106,7 +118,6 @@ function Standings({ provenance, rows, settings }: Board & Pick<ScoreRow, 'prove
     rankingInWords(rows),
     isPartial && 'Rows answered different events, so Brier, ECE and return are not like for like.',
   ];
-  const columns = columnsOf({ rows, settings }, markerOf);
   const saved = gapFigure(rows, settings, markerOf);
   return (
     <Card
@@ -116,9 +127,7 @@ function Standings({ provenance, rows, settings }: Board & Pick<ScoreRow, 'prove
       actions={saved && <SaveFigure {...saved} />}
       footer={notes.filter(Boolean).join(' ')}
     >
-      <div className="standings">
-        <Table label={`${title} scores`} columns={columns} rows={rows} keyOf={({ row }) => row} minWidth={560} />
-      </div>
+      <ScoreTable label={`${title} scores`} rows={rows} settings={settings} />
     </Card>
   );
 }
@@ -148,7 +157,7 @@ export function Leaderboard(): ReactElement {
       actions={actions}
     >
       <Scored query={query} what="scores">
-        {({ rows, excluded, settings }) => (
+        {({ rows, excluded }) => (
           <>
             {rows.length === 0 && <NothingToScore />}
             {rows.length > 0 && rows.every(({ provenance }) => provenance === 'none') && (
@@ -159,7 +168,7 @@ export function Leaderboard(): ReactElement {
             {query.data && <Tables board={query.data} />}
             <LeftOut excluded={excluded} hasScores={rows.length > 0} />
             <p className="muted small">
-              {BRIER_CONVENTION} {INTERVAL_NOTE} {settings.baseline === 'normalized' && NORMALIZED_RETURN_NOTE}
+              {BRIER_CONVENTION} {INTERVAL_NOTE}
             </p>
           </>
         )}

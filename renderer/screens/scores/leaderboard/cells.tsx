@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { ScoreRow, ScoreSettings } from '../../../../shared/contract/scores.ts';
 import { countOf, formatFixed, formatInterval, formatSigned } from '../../../../shared/model/format.ts';
-import { correctionsOf, judgedRow, LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
+import { bets, correctionsOf, judgedRow, LEADERBOARD } from '../../../../shared/presentation/score-tables.ts';
 import { leakCuresOf } from '../../../../shared/presentation/verdict-words.ts';
 import { MIN_EVENTS } from '../../../../shared/scoring/verdict.ts';
 import { countsInWords, EXCLUSIONS, FLAGS, LONG_SHOT_NOTE } from '../../../../shared/scoring/wording.ts';
@@ -37,7 +37,7 @@ export function RowNotes({ row }: { row: ScoreRow }): ReactElement {
       lines: [...countsInWords(FLAGS, flags), ...leakCuresOf(flags).map((cure) => cure.slice(0, -1))],
     },
     { name: `${row.corrected} corrected`, lines: correctionsOf(row) },
-    row.longShots && { name: 'long shots', lines: [LONG_SHOT_NOTE.slice(0, -1)] },
+    row.longShots && bets(row) && { name: 'long shots', lines: [LONG_SHOT_NOTE.slice(0, -1)] },
     { name: failed ? `${failed} failed` : 'exclusions', lines: countsInWords(EXCLUSIONS, row.excluded) },
   ];
   return (
@@ -60,7 +60,8 @@ interface ScoreProps {
   score: 'brier' | 'ece' | 'averageReturn';
 }
 
-export function ScoreCell({ row, score }: ScoreProps): ReactElement {
+export function ScoreCell({ row, score }: ScoreProps): ReactElement | null {
+  if (score === 'averageReturn' && !bets(row)) return null;
   const { digits = 0 } = LEADERBOARD[score];
   const [value, interval] = [formatFixed(row[score], digits), row[`${score}Interval`]];
   return (
