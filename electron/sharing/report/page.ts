@@ -34,7 +34,7 @@ function bundleSection({ signed, contents }: ReportedBundle, selected: SelectedR
     openChallengesLeftOut > 0 && `${countOf(openChallengesLeftOut, 'open challenge')} left out.`,
     privateQuestionsLeftOut > 0 && `${countOf(privateQuestionsLeftOut, 'private question')} left out.`,
     complete && selected.length > 0 && 'That ledger itself holds only a part of what it passes on.',
-    !complete && "The counts for the whole ledger are the sender's word.",
+    !complete && "The sender's counts for the whole ledger cannot be checked.",
   ];
   const counts = renderTable({
     title: 'Forecasts in the bundle',
