@@ -13,6 +13,21 @@ const PLAYWRIGHT = [installedPath('@playwright/test/cli.js'), 'test'];
 const VITEST = [installedPath('vitest/vitest.mjs'), 'run'];
 const INSTALL_TESTS = [...VITEST, '--config', 'test/install/vitest.config.ts'];
 
+/** The starts of the paths of the tests that sweep many cases, simulate, kill processes or run a model. */
+const SLOW_UNIT = [
+  'test/faults/',
+  'test/integration/placebos',
+  'test/integration/links/placebos',
+  'test/integration/arena/thirty-days',
+  'test/integration/bundles/tampering',
+  'test/integration/bundles/verdicts',
+  'test/integration/forecasting/local-model',
+  'test/integration/interruption',
+  'test/integration/score-table',
+];
+/** The packaged app, and the walks through every screen or a whole day. */
+const SLOW_WINDOW = '(packaged|demo|-day)[.]spec';
+
 function runWindowTests(only: string[] = []): number {
   const result = runWithWindows([...PLAYWRIGHT, ...only]);
   if (typeof result === 'number') return result;
@@ -36,23 +51,36 @@ async function runInstallTestsBehind(): Promise<number> {
   return child.exitCode ?? 1;
 }
 
-async function runAll(): Promise<number> {
-  const installs = runInstallTestsBehind();
-  const codes = [run(process.execPath, VITEST), runWindowTests(), await installs];
+function firstFailure(codes: number[]): number {
   return codes.find((code) => code !== 0) ?? 0;
 }
 
+function runUnitTests(only: string[]): number {
+  return run(process.execPath, [...VITEST, ...only]);
+}
+
+function runQuickTests(): number {
+  const others = SLOW_UNIT.flatMap((start) => ['--exclude', start.endsWith('/') ? `${start}**` : `${start}*`]);
+  return firstFailure([runUnitTests(others), runWindowTests(['--grep-invert', SLOW_WINDOW])]);
+}
+
+async function runSlowTests(): Promise<number> {
+  const installs = runInstallTestsBehind();
+  return firstFailure([runUnitTests(SLOW_UNIT), runWindowTests(['--grep', SLOW_WINDOW]), await installs]);
+}
+
 const PARTS: Record<string, (only: string[]) => number | Promise<number>> = {
-  all: runAll,
-  unit: (only) => run(process.execPath, [...VITEST, ...only]),
+  quick: runQuickTests,
+  slow: runSlowTests,
+  unit: runUnitTests,
   window: runWindowTests,
   install: (only) => run(process.execPath, [...INSTALL_TESTS, ...only]),
 };
 
-const [name = 'all', ...only] = process.argv.slice(2);
+const [name = 'quick', ...only] = process.argv.slice(2);
 const part = PARTS[name];
 if (!part) {
-  say('Usage: npm test [-- unit|window|install [FILE]]');
+  say('Usage: npm test [-- slow | -- unit|window|install [FILE]]');
   process.exit(2);
 }
 ensureBuilt();
