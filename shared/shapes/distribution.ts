@@ -98,6 +98,12 @@ export function levelsOf(answer: Distribution): number[] | null {
   return 'quantiles' in answer ? answer.quantiles.map(({ level }) => tidyLevel(level)) : null;
 }
 
+/** The same, but that a median alone is a point forecast, with that value at every level, as forecast hubs score it. */
+export function comparedLevelsOf(answer: Distribution): number[] | null {
+  const levels = levelsOf(answer);
+  return levels?.join() === '0.5' ? null : levels;
+}
+
 /** The levels that all of these have. Null if all are whole distributions. */
 export function sharedLevels(lists: (number[] | null)[]): number[] | null {
   const [first, ...others] = lists.filter((levels) => levels !== null);

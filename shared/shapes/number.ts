@@ -14,6 +14,7 @@ import {
   byQuantiles,
   centralInterval,
   centreOf,
+  comparedLevelsOf,
   cumulative,
   type Distribution,
   levelsOf,
@@ -187,9 +188,9 @@ export const numberShape = defineShape({
   measures: {
     loss: { name: 'CRPS/scale', range: NOT_NEGATIVE, of: ({ scaledCrps, scaledWis }) => scaledCrps ?? scaledWis },
     extremes: (answers) => answers.flatMap(turningValues).map((value) => ({ value: String(value) })),
-    levelsOf,
+    levelsOf: comparedLevelsOf,
     alike(answers) {
-      const levels = sharedLevels(answers.map(levelsOf));
+      const levels = sharedLevels(answers.map(comparedLevelsOf));
       return levels ? answers.map((answer) => atLevels(answer, levels)) : answers;
     },
     shown: [

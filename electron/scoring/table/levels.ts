@@ -1,7 +1,7 @@
 import { required } from '../../../shared/model/errors.ts';
 import type { SharedEvent } from '../../../shared/scoring/difficulty.ts';
 import { sumOf } from '../../../shared/scoring/mean.ts';
-import { atLevels, type Distribution, levelsOf, sharedLevels } from '../../../shared/shapes/distribution.ts';
+import { atLevels, type Distribution, comparedLevelsOf, sharedLevels } from '../../../shared/shapes/distribution.ts';
 import { lossOf, scoreAnswer } from '../../../shared/shapes/index.ts';
 import { LEVELS } from '../../../shared/shapes/quantiles.ts';
 import { shapeScore } from './means.ts';
@@ -13,7 +13,7 @@ import type { VectorOf } from './vectors.ts';
 
 const levelsCell = shapeScore('levels');
 
-/** The same for two answers at the same levels. 0 for any answer that is not in quantiles. */
+/** The same for two answers at the same levels. 0 for a point forecast, and for any answer that is not in quantiles. */
 export function levelsKey(forecast: ScoredForecast): number {
   return levelsCell(forecast) || 0;
 }
@@ -23,19 +23,20 @@ function distributionOf(forecast: ScoredForecast, vectorOf: VectorOf): Distribut
   return vectorOf(forecast).answer() as Distribution;
 }
 
-/** NaN if it lacks one of them. */
+/** NaN if it lacks one of them, or has more and these do not reach both quartiles: they would leave its spread untested. */
 function lossAt(forecast: ScoredForecast, levels: number[], vectorOf: VectorOf): number {
   const answer = distributionOf(forecast, vectorOf);
-  const own = levelsOf(answer);
+  const own = comparedLevelsOf(answer);
   if (levels.length === 0 || sharedLevels([levels, own])?.length !== levels.length) return Number.NaN;
   if (own?.length === levels.length) return forecast.loss;
+  if (Math.min(...levels) > 0.25 || Math.max(...levels) < 0.75) return Number.NaN;
   const { rule, observed } = required(vectorOf(forecast).round.event.settlement, 'settlement');
   return lossOf(rule.shape).of(scoreAnswer(rule, atLevels(answer, levels), observed)) ?? Number.NaN;
 }
 
 /** Each one's loss at the levels that both gave. NaN if there is none. */
 export function lossesAtSharedLevels(pair: ScoredForecast[], vectorOf: VectorOf): number[] {
-  const levels = sharedLevels(pair.map((one) => levelsOf(distributionOf(one, vectorOf)))) ?? [];
+  const levels = sharedLevels(pair.map((one) => comparedLevelsOf(distributionOf(one, vectorOf)))) ?? [];
   return pair.map((one) => lossAt(one, levels, vectorOf));
 }
 
@@ -52,7 +53,7 @@ function lossUnder(forecast: ScoredForecast, levels: number[] | null, vectorOf: 
 function lossesByLevels(forecasts: ScoredForecast[], vectorOf: VectorOf): number[][] {
   const kinds = new Map(forecasts.map((one) => [levelsKey(one), one]));
   if (kinds.size === 1) return [forecasts.map(({ loss }) => loss)];
-  const given = new Map(Array.from(kinds, ([key, one]) => [key, levelsOf(distributionOf(one, vectorOf))]));
+  const given = new Map(Array.from(kinds, ([key, one]) => [key, comparedLevelsOf(distributionOf(one, vectorOf))]));
   const isUsual = (levels: number[] | null = null): boolean =>
     LEVELS.fewest.every((level) => levels?.includes(level) ?? true);
   const common = sharedLevels([...given.values()].filter(isUsual));
