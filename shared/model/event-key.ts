@@ -5,6 +5,7 @@ export const CHALLENGE_NAMESPACE = 'challenge';
 
 /** The namespace of the questions that people write and resolve themselves. */
 export const OWN_NAMESPACE = 'own';
+const OWN_PREFIX = `${OWN_NAMESPACE}:`;
 
 /** The collection of the challenges that agents set themselves, which keeps them out of every list of the arena's own. */
 export const AGENTS_QUESTIONS = 'agent-claims';
@@ -21,7 +22,7 @@ export function isChallenge(key: string): boolean {
 }
 
 export function isOwnQuestion(key: string): boolean {
-  return key.startsWith(`${OWN_NAMESPACE}:`);
+  return key.startsWith(OWN_PREFIX);
 }
 
 export function makeEventKey(namespace: string, outsideId: string): string {

@@ -149,6 +149,26 @@ describe('ranks and verdicts', () => {
     expect(await compare('outer', 'twin')).toMatchObject({ events: 0 });
   });
 
+  test('stating no spread earns no tie with those who state theirs', async () => {
+    const forecasters = {
+      full: { noise: 0.3 },
+      point: { noise: 0.3, levels: [0.5] },
+      narrow: { noise: 0.3, levels: [0.49, 0.5, 0.51] },
+      twin: { noise: 0.3, levels: [0.1, 0.5, 0.9] },
+    };
+    const { records, compare } = await holding([saved(season(forecasters))]);
+    const places = Object.fromEntries((await records()).map(({ forecaster, tiedAt }) => [forecaster.name, tiedAt]));
+    expect(places).toEqual({ full: 1, twin: 1, point: 3, narrow: null });
+    expect(await compare('point', 'full')).toMatchObject({ verdict: 'worse' });
+    expect(await compare('narrow', 'full')).toMatchObject({ events: 0 });
+  });
+
+  test('a data set that is called "own" is judged like any other', async () => {
+    const text = season({ good: { noise: 0.2 }, bad: { noise: 0.4 } });
+    const [good] = await (await holding([saved(text)], { dataset: 'own' })).records();
+    expect(good).toMatchObject({ forecaster: { name: 'good' }, rank: 1, verdict: 'better' });
+  });
+
   test("answering only the small places earns nothing, and a nation's counts do not decide", async () => {
     const forecasters = { good: { noise: 0.2 }, small: { noise: 0.4, picks: (size: number) => size < 10 } };
     const [good, small] = await (await holding([saved(season(forecasters))])).records();

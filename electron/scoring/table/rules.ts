@@ -1,11 +1,10 @@
 import type { ScoreSettings } from '../../../shared/contract/scores.ts';
-import { HUB_CLUSTER, OWN_NAMESPACE } from '../../../shared/model/event-key.ts';
+import { HUB_CLUSTER, isOwnQuestion } from '../../../shared/model/event-key.ts';
 import { isCrowd } from '../../../shared/model/forecaster.ts';
-import { DEFAULT_MAX_SPREAD } from '../../../shared/scoring/price.ts';
 import { type Flag, LEAKS } from '../../../shared/scoring/wording.ts';
 import type { VariantRow } from '../../ledger/queries/variants.ts';
 import { flagBits } from './columns.ts';
-import { ANY_ASKS, expectedEndOf, type Pricing } from './load.ts';
+import { ANY_ASKS, DEFAULT_PRICING, expectedEndOf, type Pricing } from './load.ts';
 import type { ScoredEvent } from './table.ts';
 
 /** Score settings, which name scoring version 1 only to check what a format 1 bundle states. */
@@ -53,7 +52,7 @@ export function rulesOf({ scoringVersion, maxSpread, weights }: Settings): Rules
   if (scoringVersion === 1) return FIRST_RULES;
   return {
     pricing: { maxSpread, takesCertainties: true },
-    fitPricing: { maxSpread: DEFAULT_MAX_SPREAD, takesCertainties: true },
+    fitPricing: DEFAULT_PRICING,
     leaks: flagBits(LEAKS),
     flags: ~0,
     sharesByProvenance: true,
@@ -61,6 +60,6 @@ export function rulesOf({ scoringVersion, maxSpread, weights }: Settings): Rules
     isTimed: (variant, event) =>
       weights === 'time' && CHOOSE_THEIR_TIMES.includes(variant?.type) && !isCrowd(variant) && leavesTimesOpen(event),
     isCrowd,
-    waits: ({ row }, today) => !row.sealed && row.collection !== OWN_NAMESPACE && (expectedEndOf(row) ?? 0) > today,
+    waits: ({ row }, today) => !row.sealed && !isOwnQuestion(row.key) && (expectedEndOf(row) ?? 0) > today,
   };
 }

@@ -1,5 +1,5 @@
 import type { ScoreFilter } from '../../../shared/contract/scores.ts';
-import { OWN_NAMESPACE } from '../../../shared/model/event-key.ts';
+import { isOwnQuestion } from '../../../shared/model/event-key.ts';
 import { type Horizon, horizonOf } from '../../../shared/scoring/lead-bands.ts';
 import { BASELINES } from '../../../shared/scoring/price.ts';
 import type { Counts, Exclusion } from '../../../shared/scoring/wording.ts';
@@ -100,12 +100,12 @@ function admit(forecast: ScoredForecast, rules: Rules, waits: boolean): boolean 
   const key = forecast.derived ? `${columns.variant[at]}/${round}` : (columns.seq[at] ?? 0);
   forecast.loss = columns.loss[at] ?? Number.NaN;
   const isScored = !Number.isNaN(forecast.loss);
-  const isOwnQuestion = event.row.collection === OWN_NAMESPACE;
+  const isOwn = isOwnQuestion(event.row.key);
   if (columns.shapeScores.length > 0) {
     if (!isScored) excluded.add('cancelled', event.row.seq);
   } else {
     excluded.add('void', event.row.seq, event.voids);
-    if (!isOwnQuestion) excluded.add('unpriced', round, columns.unpriced[at]);
+    if (!isOwn) excluded.add('unpriced', round, columns.unpriced[at]);
     excluded.add('wideQuote', round, columns.wide[at]);
     excluded.add('alreadyFinal', key, columns.alreadyFinal[at]);
     excluded.add('unanswered', key, columns.unanswered[at]);
@@ -116,7 +116,7 @@ function admit(forecast: ScoredForecast, rules: Rules, waits: boolean): boolean 
   if (Number.isNaN(columns.lead[at])) flags.add('unknownLead', key);
   if (columns.flags[at] !== 0) for (const flag of flagsIn((columns.flags[at] ?? 0) & rules.flags)) flags.add(flag, key);
   if (waits) excluded.add('waiting', event.row.seq);
-  if (isOwnQuestion) excluded.add('ownQuestion', event.row.seq);
+  if (isOwn) excluded.add('ownQuestion', event.row.seq);
   forecast.waits = waits;
   row.forecasts.push(forecast);
   return true;

@@ -1,4 +1,4 @@
-import { isAgentsQuestion, OWN_NAMESPACE } from '../../../shared/model/event-key.ts';
+import { isAgentsQuestion, isOwnQuestion } from '../../../shared/model/event-key.ts';
 import type { Row } from '../table/rows.ts';
 import type { Selection } from '../table/select.ts';
 import type { ScoredEvent } from '../table/table.ts';
@@ -7,7 +7,7 @@ import type { ScoredEvent } from '../table/table.ts';
 // have scores, but no verdict or rank rests on them.
 
 export function isSelfSet({ row }: ScoredEvent): boolean {
-  return row.collection === OWN_NAMESPACE || isAgentsQuestion(row);
+  return isOwnQuestion(row.key) || isAgentsQuestion(row);
 }
 
 export function isJudged({ event }: { event: ScoredEvent }): boolean {
