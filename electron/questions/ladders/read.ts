@@ -2,7 +2,7 @@ import { Exact } from '../../../shared/model/exact.ts';
 import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import { DAY } from '../../../shared/model/time.ts';
 import type { Bound, Ladder, Rung } from '../../../shared/shapes/ladder.ts';
-import { readAmounts, readDeadline, type Reading, SCALES, type Written } from './labels.ts';
+import { readAmounts, readDeadline, type Reading, SCALES, type Written } from '../../../shared/shapes/ladder-labels.ts';
 
 // A wrong bound would record a forecast that nobody made. So each check here gives up, and there is then no ladder.
 

@@ -1,29 +1,13 @@
-import { DateTime } from 'luxon';
 import type { Market } from '../../../shared/model/question.ts';
+import { readAmounts, readDeadline } from '../../../shared/shapes/ladder-labels.ts';
 
 /** A market read as a threshold. Of two with the same shape, the one of lower rank implies the other. */
 interface Rung {
   shape: string;
-  /** Looser than the shape: "Above 900k" and "Above 1M" share it. */
-  family?: string;
   rank: number;
 }
 
 const NUMBER = /(?<![\w.])[-−]?\$?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?/g;
-const SIDES: [sign: number, before: RegExp, after: RegExp][] = [
-  [
-    -1,
-    /(?:\b(?:above|over|at least|(?:more|greater|higher) than)|>=?|≥)\s*$/,
-    /^(?:\S*(?: \w+)? or (?:above|more|higher|greater|over)\b|[%km]?\+)/,
-  ],
-  [
-    1,
-    /(?:\b(?:below|under|at most|(?:less|fewer|lower) than)|<=?|≤)\s*$/,
-    /^\S*(?: \w+)? or (?:below|less|fewer|lower|under)\b/,
-  ],
-];
-const DEADLINE = /^(before|by) (.+)$/;
-const DATES = ['MMM d, yyyy', 'MMMM d, yyyy', 'MMM yyyy', 'MMMM yyyy', 'yyyy-MM-dd', 'yyyy'];
 
 const shapeOf = (label: string): string => label.toLowerCase().replace(NUMBER, '#');
 
@@ -33,31 +17,14 @@ function rungByStrike({ label, strike }: Market): Rung | null {
   return strike?.type.startsWith('less') && strike.cap !== undefined ? { shape, rank: strike.cap } : null;
 }
 
-/** A deadline with no year cannot be put in order, but is still no rival of the others. */
-function rungByDeadline(word: string, date: string): Rung {
-  const start = DATES.map((format) => DateTime.fromFormat(date, format, { zone: 'utc', locale: 'en-US' })).find(
-    ({ isValid }) => isValid,
-  );
-  // "By June 2026" may mean its last day, so only "before" lets spellings of different precision be mixed.
-  const shape = word === 'before' ? word : `${word} ${date.split(/[ -]/).length}`;
-  return { shape, family: 'deadline', rank: start?.toMillis() ?? Number.NaN };
-}
-
 function rungByLabel({ label }: Market): Rung | null {
-  const text = label.trim().toLowerCase();
-  const [, word, date] = DEADLINE.exec(text) ?? [];
-  for (const { 0: number, index } of text.matchAll(NUMBER)) {
-    const [before, after] = [text.slice(0, index), text.slice(index + number.length)];
-    const side = SIDES.find(([, leading, trailing]) => leading.test(before) || trailing.test(after));
-    if (!side) continue;
-    if (/\b(?:no|not)\b/.test(before)) return null;
-    return {
-      shape: `${before}#${after}`,
-      family: `${side[0]} ${before}`,
-      rank: side[0] * Number(number.replace('−', '-').replace(/[$,]/g, '')),
-    };
-  }
-  return word && date ? rungByDeadline(word, date) : null;
+  const deadline = readDeadline(label);
+  const { low = null, high = null, subject = '', unit = '' } = deadline ?? readAmounts(label) ?? {};
+  const bound = low ?? high;
+  if (!bound || (low && high)) return null;
+  const sign = low ? -1 : 1;
+  const shape = deadline ? 'date' : `${sign} ${subject} ${unit.replace(/s\b/g, '')}`;
+  return { shape, rank: sign * bound.value * 10 ** bound.power };
 }
 
 /** Labels must agree but for their threshold: "Denver by over 3.5" does not imply "Kansas City by over 1.5". */
@@ -77,8 +44,14 @@ export function chainByLabels(markets: Market[]): number[] | null {
   return chainOf(markets.map(rungByLabel));
 }
 
-/** Whether any two of the markets are thresholds of one quantity, and so could both come true. */
+/** Two labels such as "By March 31" could both win, though they cannot be put in order. */
+const OPEN_ENDED =
+  /^(?:before|by) |\b(?:above|over|below|under|than|at least|at most|or more|or less)\b|[<>≤≥]|\d\S?\+/i;
+
+/** Whether any two of the markets may be thresholds of one quantity, and so could both come true. */
 export function hasOverlap(markets: Market[]): boolean {
-  const families = markets.flatMap((market) => rungByLabel(market)?.family ?? rungByStrike(market)?.shape ?? []);
-  return new Set(families).size < families.length;
+  const unread = ({ label }: Market): string | undefined =>
+    OPEN_ENDED.exec(label)?.[0].toLowerCase().replace(/\d\S?/, '');
+  const shapes = markets.flatMap((one) => (rungByLabel(one) ?? rungByStrike(one))?.shape ?? unread(one) ?? []);
+  return new Set(shapes).size < shapes.length;
 }

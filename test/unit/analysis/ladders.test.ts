@@ -7,6 +7,7 @@ test.each([
   [['Above 0.2%', 'Above 0.0%', 'Above -0.1%']],
   [['More than 100 wins', 'More than 90 wins']],
   [['$1,250 or above', '$900 or above']],
+  [['Above 1M', 'Above 900k']],
   [['10+ points', '5+ points']],
   [['Under 5 mm', 'Under 10 mm', 'Under 40 mm']],
   [['-3° or below', '2° or below']],
@@ -24,7 +25,7 @@ test.each([
   [['Over 2.5', 'Under 2.5'], false],
   [['Alderby by over 3.5', 'Corvale by over 1.5'], false],
   [['Exactly 1', 'Exactly 2'], false],
-  [['Above 900k', 'Above 1M'], true],
+  [['49ers by over 3.5', '49ers by over 7.5'], true],
   [['By December 31', 'By March 31'], true],
 ])('%j are no chain', (labels, couldBothWin) => {
   expect(chainByLabels(marketsOf(labels))).toBeNull();

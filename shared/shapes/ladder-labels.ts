@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import type { Bound, Ladder } from '../../../shared/shapes/ladder.ts';
+import type { Bound, Ladder } from './ladder.ts';
 
 /** A bound as a label writes it. */
 export interface Written extends Bound {
