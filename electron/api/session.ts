@@ -7,6 +7,7 @@ import { readHead } from '../ledger/entries.ts';
 import type { Dependencies, Fetch, KeyStore, StartProcess } from '../platform/dependencies.ts';
 import type { Host, Log, RunTask } from '../platform/host.ts';
 import { type Notice, runServices, type Service } from '../platform/scheduler/scheduler.ts';
+import { oneAtATime } from '../platform/workers/turns.ts';
 import { demoDirectory, openWorkspace } from '../platform/workspace/open.ts';
 import { removeScratch } from '../sharing/bundles/scratch.ts';
 import { callsEnded } from './in-flight.ts';
@@ -112,7 +113,7 @@ export function startSession(options: SessionOptions): Session {
     });
   let own = start(options.directory, options);
   let visited: Running | undefined;
-  let lastMove: Promise<unknown> = Promise.resolve();
+  const inTurn = oneAtATime();
 
   async function visit(next: Running | undefined): Promise<void> {
     const left = visited;
@@ -151,9 +152,7 @@ export function startSession(options: SessionOptions): Session {
     log,
     open(target) {
       // One at a time, or a second click on the demo would try to fill it twice.
-      const moved = lastMove.then(() => move(target));
-      lastMove = moved.catch(() => {});
-      return moved;
+      return inTurn(() => move(target));
     },
     async close() {
       await Promise.all([own.stop(true), visited?.stop(true)]);

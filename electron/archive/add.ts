@@ -9,7 +9,8 @@ import type { Ledger } from '../ledger/ledger.ts';
 import type { Writer } from '../ledger/sql.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import { resolveTyped, withoutTemporaryPaths } from '../platform/paths.ts';
-import { checkUnchanged, examineFile, type FileFacts, hashOf } from '../platform/reading/file.ts';
+import { checkUnchanged, examineFile, type FileFacts } from '../platform/reading/file.ts';
+import { hashOf } from '../platform/reading/hash.ts';
 import { BadRow } from '../platform/reading/notes.ts';
 import { changeCorpora, type Corpus, corpusWriter, deleteCorpus, listCorpora, segmentsOf } from './corpora.ts';
 import { openCorpus } from './formats/index.ts';
@@ -104,7 +105,7 @@ async function addFile(
     reportedAt = performance.now();
     report({ stage: `${verb} ${name}`, done, total: 1 });
   };
-  const sha256 = await hashOf(file, (done) => stage('Checking', done));
+  const sha256 = await hashOf(file.path, undefined, (bytes) => stage('Checking', bytes / file.size));
   async function change(db: Writer): Promise<{ corpus: Corpus; added: AddedFile }> {
     const find = (): Corpus | undefined => listCorpora(db).find((one) => one.sha256 === sha256);
     const held = find();

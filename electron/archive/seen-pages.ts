@@ -1,13 +1,14 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { required } from '../../shared/model/errors.ts';
 import type { Capture } from '../../shared/model/page.ts';
 import { hasBlob, readBlob } from '../ledger/blobs.ts';
-import { draftAt, readHead, readRoot } from '../ledger/entries.ts';
+import { draftAt, hasGrownFrom, readRoot } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { handleFor, type Reader } from '../ledger/sql.ts';
+import { withCacheFile } from '../platform/workspace/cache-file.ts';
 import { SegmentBuilder } from './segments/build.ts';
 import { columnsIn, type PackedHead, type Segment } from './segments/segment.ts';
 import {
@@ -27,7 +28,6 @@ export const PAGE_INDEX_FILE = `pages-${INDEX_VERSION}.sqlite`;
 /** So many entries make a stored segment. Fewer wait in memory. */
 export const ENTRIES_A_SEGMENT = 512;
 const PAGES_A_TURN = 32;
-const LONGEST_WAIT_MS = 2000;
 
 const SCHEMA = `${SEGMENT_TABLES}
 CREATE TABLE spans (
@@ -50,13 +50,8 @@ export interface Recent extends Position {
   blocks: Uint8Array[];
 }
 
-/** Whether the ledger has only grown since. One that was restored or replaced has another root at that size. */
-function leadsHere(db: Reader, { size, root }: Position): boolean {
-  return size <= readHead(db).size && root === readRoot(db, size);
-}
-
 /**
- * A merged page's time is only its sender's word, and one that came from a corpus is searched there. An old copy that a
+ * A merged page's time cannot be checked, and one that came from a corpus is searched there. An old copy that a
  * backtest fetched was chosen later, perhaps by an agent that knew the outcome, and must not turn up in another's search.
  */
 function pagesAfter(db: Reader, seq: number): number[] {
@@ -87,34 +82,16 @@ function* indexing(db: Reader, after: number, seqs: number[]): Generator<void, R
   return { after, size, root: readRoot(db, size), entries, head, blocks };
 }
 
-/** A file that is locked, full or read-only is done without, and one that is damaged is removed. */
-function attempt<Result>(ledger: Ledger, work: (index: Database.Database) => Result): Result | null {
-  const file = join(ledger.directory, PAGE_INDEX_FILE);
-  let index: Database.Database | undefined;
-  try {
-    index = new Database(file, { timeout: LONGEST_WAIT_MS });
-    return work(index);
-  } catch (error) {
-    if (!(error instanceof Database.SqliteError)) throw error;
-    index?.close();
-    if (!ledger.isReadOnly && /^SQLITE_(CORRUPT|NOTADB|ERROR|CONSTRAINT)/.test(error.code))
-      rmSync(file, { force: true });
-    return null;
-  } finally {
-    index?.close();
-  }
-}
-
 /** How much of the ledger the file covers: none, if it was made from another. */
 function sizeCovered(db: Reader, index: Reader): number {
   if (!index.get("SELECT 1 FROM sqlite_schema WHERE name = 'spans'")) return 0;
   const last = index.get<Position>('SELECT size, root FROM spans ORDER BY segment DESC LIMIT 1');
-  return last && leadsHere(db, last) ? last.size : 0;
+  return last && hasGrownFrom(db, last) ? last.size : 0;
 }
 
 function readIndex<Result>(ledger: Ledger, read: (index: Reader, covered: number) => Result): Result | null {
   if (!existsSync(join(ledger.directory, PAGE_INDEX_FILE))) return null;
-  return attempt(ledger, (connection) => {
+  return withCacheFile(join(ledger.directory, PAGE_INDEX_FILE), (connection) => {
     const index = handleFor(connection);
     return connection.transaction(() => read(index, sizeCovered(ledger.db, index)))();
   });
@@ -136,7 +113,9 @@ function store(ledger: Ledger, { after, size, root, entries, head, blocks }: Rec
     index.run('INSERT INTO spans VALUES (?, ?, ?, ?)', id, size, root, JSON.stringify(entries));
     return size;
   };
-  return attempt(ledger, (connection) => connection.transaction(write).immediate(connection));
+  return withCacheFile(join(ledger.directory, PAGE_INDEX_FILE), (connection) =>
+    connection.transaction(write).immediate(connection),
+  );
 }
 
 async function storeWholeSegments(ledger: Ledger): Promise<void> {
@@ -164,7 +143,7 @@ export function catchUp(ledger: Ledger): Promise<void> {
 /** Brings `recent` to cover the ledger from `covered` to its end. */
 function extend(db: Reader, recent: Recent[], covered: number): void {
   const last = recent.at(-1);
-  if (last && (recent[0]?.after !== covered || !leadsHere(db, last))) recent.length = 0;
+  if (last && (recent[0]?.after !== covered || !hasGrownFrom(db, last))) recent.length = 0;
   for (;;) {
     const after = recent.at(-1)?.size ?? covered;
     const seqs = pagesAfter(db, after);

@@ -21,7 +21,7 @@ import { unpackVector, VOID, valueAt } from '../ledger/vectors.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Disclosed } from '../platform/routes.ts';
 import { isShaped, ruleOfEvent } from '../scoring/table/load.ts';
-import { type ClaimReader, lastWords, type Match, matchesOf } from './select.ts';
+import { type ClaimReader, latestForecasts, type Match, matchesOf } from './select.ts';
 
 function inWords(outcome: number | null): string | null {
   if (outcome === null) return null;
@@ -98,7 +98,7 @@ function readPage(ledger: Ledger, query: ClaimQuery, revealed: Set<string>): Cla
     const skip = seq === query.from?.seq ? query.from.skip : 0;
     const end = skip + query.limit - claims.length;
     if (end > skip) {
-      const current = memoized(lastByEvent, match.event.seq, () => lastWords(ledger.db, match.event.seq));
+      const current = memoized(lastByEvent, match.event.seq, () => latestForecasts(ledger.db, match.event.seq));
       claims.push(...claimsOf(ledger.db, match, current).slice(skip, end));
       if (match.reveals) revealed.add(match.event.key);
     }
@@ -110,7 +110,7 @@ function readPage(ledger: Ledger, query: ClaimQuery, revealed: Set<string>): Cla
 /** Those of one forecast of the reader's. */
 export function claimsIn(ledger: Ledger, forecast: number, reader: ClaimReader): Claim[] {
   const [match] = matchesOf(ledger, { ...claimFilter.parse({}), reader, only: forecast }, forecast);
-  return match ? claimsOf(ledger.db, match, lastWords(ledger.db, match.event.seq)) : [];
+  return match ? claimsOf(ledger.db, match, latestForecasts(ledger.db, match.event.seq)) : [];
 }
 
 export function listClaims({ ledger }: Dependencies, query: ClaimQuery): Disclosed<ClaimPage> {

@@ -89,7 +89,7 @@ function* rowsOf(db: Reader, filter: ReadBy<ClaimFilter>, from: number, variants
 }
 
 /** A later answer of another provenance, such as a late one, takes nothing back. */
-export function lastWords(db: Reader, event?: number): Set<number> {
+export function latestForecasts(db: Reader, event?: number): Set<number> {
   const only = event === undefined ? [] : [event];
   const sql = `SELECT seq FROM (
       SELECT f.seq, row_number() OVER (
@@ -154,7 +154,7 @@ export function* matchesOf(ledger: Ledger, filter: ReadBy<ClaimFilter>, from?: n
     ),
     ({ forecast }) => forecast,
   );
-  const last = filter.latest ? lastWords(db) : null;
+  const last = filter.latest ? latestForecasts(db) : null;
   const subjects = new Map<number, Subject>();
   for (const row of rowsOf(db, filter, from ?? readHead(db).size, reader ? [...variants.keys()] : null)) {
     const variant = variants.get(row.variant);

@@ -139,6 +139,11 @@ export function readRoot(db: Reader, size: number): string {
   return rootAt(size, (seq) => peakAt(db, seq)).toString('hex');
 }
 
+/** Whether the ledger has only grown since. One that was restored or replaced has another root at that size. */
+export function hasGrownFrom(db: Reader, { size, root }: { size: number; root: string }): boolean {
+  return size <= readHead(db).size && root === readRoot(db, size);
+}
+
 /**
  * Reads an entry without its schema, at half the cost. It is for passes over a whole ledger whose entries are checked
  * anyway: a bundle's when it was loaded, and a workspace's when what was exported is read back. Its `storedText`

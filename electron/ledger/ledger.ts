@@ -68,7 +68,7 @@ export interface Ledger extends Disposable {
   now(): number;
   /** Why nothing may be written, while the clock is so far past the last use that it may well be wrong; or null. */
   clockJump(): string | null;
-  /** Takes the user's word that it is right, for every process. */
+  /** Records that the user finds the clock right, for every process. */
   confirmClock(): void;
   /** Take it when the act arrives, before any wait for the write lock. */
   stamp(): Stamp;

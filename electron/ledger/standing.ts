@@ -31,7 +31,7 @@ export function statusOf(event: EventTimes, now: number): EventStatus {
 interface ForecastTimes {
   forecasterType: Forecaster['type'];
   inStudy?: number;
-  /** It carries a stamp, so its time is the ledger's own and not a file's word. */
+  /** It carries a stamp, so its time comes from the ledger and not from a file. */
   writtenHere: boolean;
   /** False if it was past the deadline when it was recorded. A close that later moves back does not make it live. */
   wasInTime?: boolean;

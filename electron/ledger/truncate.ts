@@ -35,6 +35,7 @@ const WAITS = [
   'DELETE FROM studies WHERE saved_at > ?',
   'DELETE FROM settlement_tries WHERE last_at > ?',
   'DELETE FROM quotes WHERE taken_at > ?',
+  'DELETE FROM order_books WHERE taken_at > ?',
   'DELETE FROM price_histories WHERE fetched_at > ?',
   'DELETE FROM sync_health WHERE max(coalesce(success_at, 0), coalesce(error_at, 0)) > ?',
 ];

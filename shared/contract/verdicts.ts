@@ -47,7 +47,9 @@ export const evidence = z.object({
   eventsNeeded: z.number().nullable().describe('About how many in all would show a gap of this size 4 times in 5'),
   waiting: z.int().describe('Events set aside until their expected end'),
   oldPrices: z.int().describe('Forecasts set aside, as their price was over an hour older'),
-  overruled: z.int().describe("Events on which the owner's word differs from the venue's or the feed's, which is used"),
+  overruled: z
+    .int()
+    .describe("Events on which the owner's outcome differs from the venue's or the feed's, which is used"),
   corrected: z.int().describe('Events whose outcome, from a file or a person, was changed afterwards'),
   overdue: z.int().describe('Unresolved events that should have ended, and have not been checked'),
   cancelled: z.int().describe('Challenges that were cancelled by hand after they had been answered'),

@@ -12,7 +12,7 @@ const common = {
   written: stamp,
 };
 
-/** A model's word on a rationale, on what it remembers of an event, or on what an agent saw. None is a forecast. */
+/** A model's judgement of a rationale or of what an agent saw, or what it remembers of an event. None is a forecast. */
 export const assessment = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('judge'),

@@ -20,8 +20,8 @@ export const callFailure = z.strictObject({
       'The first five may pass. `exhausted` (no credit or quota), `denied` and `absent` would meet every call, and the last two only this one',
     ),
   mayBeBilled: z.boolean().describe('The provider may have done the work, and charged for it'),
-  window: z.number().optional().describe("For an overflow, the context window by the server's word"),
-  promptTokens: z.number().optional().describe("For an overflow, the prompt's size by the server's word"),
+  window: z.number().optional().describe('For an overflow, the context window that the server states'),
+  promptTokens: z.number().optional().describe("For an overflow, the prompt's size as the server counts it"),
 });
 
 /** What an agent believed after a reply. */

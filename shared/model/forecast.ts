@@ -62,7 +62,7 @@ export const forecast = z
       .nonnegative()
       .optional()
       .describe('With `quantiles`: the value was stated to be a multiple of this, or with 0 to be continuous'),
-    statedAt: instant.optional().describe("A file's word for when it was made"),
+    statedAt: instant.optional().describe('When it was made, according to its file'),
     standsUntil: instant
       .optional()
       .describe('When a file says that it was withdrawn or expired, with none to follow it'),

@@ -62,7 +62,7 @@ export type Resolution = z.infer<typeof resolution>;
 /** The event's venue or publisher was asked, and no resolution records its answer. */
 export const check = z.strictObject({
   question: entryId,
-  outcomes: z.array(outcome).optional().describe("The venue's results, where the owner's word or a file's stands"),
+  outcomes: z.array(outcome).optional().describe("The venue's results, where the owner's or a file's stand instead"),
   file: digest.optional().describe("The publisher's file that lists the event as open"),
   written: stamp.optional(),
 });

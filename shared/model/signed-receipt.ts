@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { blobHash, entryId, instant, publicKey } from './common.ts';
 
-/** The operator's promise to an entrant. It is no entry, unlike the `receipt` that comes with merged records. */
+/** The operator's promise to an entrant. It is not an entry, unlike the `receipt` that comes with merged records. */
 export const signedReceipt = z.strictObject({
   signer: publicKey,
   entry: entryId,

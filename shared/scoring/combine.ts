@@ -5,9 +5,12 @@ import { meanOf } from './mean.ts';
 /** Certainty has no log-odds, so a probability is held this far from 0 and 1. */
 const EDGE = 0.001;
 
+export function logit(probability: number): number {
+  return Math.log(probability / (1 - probability));
+}
+
 export function logOdds(probability: number): number {
-  const held = Math.min(1 - EDGE, Math.max(EDGE, probability));
-  return Math.log(held / (1 - held));
+  return logit(Math.min(1 - EDGE, Math.max(EDGE, probability)));
 }
 
 export function fromLogOdds(value: number): number {

@@ -1,4 +1,5 @@
 import { DRAWS, inClusterOrder, percentileInterval, type Resample } from './bootstrap.ts';
+import { logit } from './combine.ts';
 import { type Clustered, type Interval, MIN_CLUSTERS, totalsByCluster } from './estimate.ts';
 import { sumOf } from './mean.ts';
 import { SAME_SCORE } from './significance.ts';
@@ -15,8 +16,6 @@ export interface Conservatism {
 
 /** A forecaster who copies the price and rounds it is reliably, and meaninglessly, a little off 1. */
 export const SAME_BOLDNESS: Interval = [0.95, 1.05];
-
-const logit = (probability: number): number => Math.log(probability / (1 - probability));
 
 const MOMENTS = ['n', 'x', 'y', 'xx', 'xy', 'yy'] as const;
 

@@ -89,7 +89,7 @@ export function contractsIn(levels: Level[]): number {
   return exact(sumOf(levels.map(({ contracts }) => contracts)));
 }
 
-function valueOf(levels: Level[]): number {
+export function valueOf(levels: Level[]): number {
   return exact(sumOf(levels.map(({ price, contracts }) => price * contracts)));
 }
 

@@ -2,11 +2,10 @@ import { Z_95 } from './estimate.ts';
 import { SAME_SCORE } from './significance.ts';
 import { type Finding, MIN_EVENTS } from './verdict.ts';
 
-/** A score where lower is better, how many events it rests on, and the field within which it can be compared. */
+/** A score where lower is better, and how many events it rests on. */
 export interface Ranked {
   loss: number | null;
   events: number;
-  field: unknown;
   /** Against the market, where the loss is the gap to it. The market's own is `unclear`. */
   finding?: Finding;
 }
@@ -21,7 +20,7 @@ function isAhead(one: Ranked, other: Ranked): boolean {
 export function ranksOf(entries: Ranked[]): (number | null)[] {
   const ranked = entries.filter(({ loss, events }) => loss !== null && events >= MIN_EVENTS);
   return entries.map((entry) =>
-    ranked.includes(entry) ? 1 + ranked.filter((one) => one.field === entry.field && isAhead(one, entry)).length : null,
+    ranked.includes(entry) ? 1 + ranked.filter((one) => isAhead(one, entry)).length : null,
   );
 }
 
@@ -40,12 +39,11 @@ function areApart(leader: Measured, one: Measured): boolean {
 export function tiedRanksOf(entries: Measured[]): (number | null)[] {
   const ranks = ranksOf(entries);
   const tied = [...ranks];
-  const leaders = new Map<unknown, { entry: Measured; rank: number }>();
+  let leader: { entry: Measured; rank: number } | undefined;
   const inOrder = entries.flatMap((entry, at) => (ranks[at] ? { entry, at, rank: ranks[at] } : []));
   for (const one of inOrder.sort((a, b) => a.rank - b.rank)) {
-    const leader = leaders.get(one.entry.field);
     if (leader && !areApart(leader.entry, one.entry)) tied[one.at] = leader.rank;
-    else leaders.set(one.entry.field, one);
+    else leader = one;
   }
   return tied;
 }

@@ -1,4 +1,5 @@
 import { required } from '../model/errors.ts';
+import { fromLogOdds, logit } from '../scoring/combine.ts';
 import type { Quantile } from '../scoring/quantile-score.ts';
 
 /** The whole distribution that is drawn through a few quantiles. */
@@ -10,8 +11,6 @@ export interface Curve {
 
 /** Beyond these log-odds lies less than a double can hold beside 1. */
 const FAR = 40;
-
-const logOdds = (level: number): number => Math.log(level / (1 - level));
 
 /** A value that comes in steps stands for the whole step around it, which equal quantiles share out. */
 function spreadTies(quantiles: Quantile[], step: number): number[] {
@@ -28,7 +27,7 @@ function spreadTies(quantiles: Quantile[], step: number): number[] {
  */
 export function curveThrough(quantiles: Quantile[], step: number = 0): Curve {
   const values = spreadTies(quantiles, step);
-  const knots = quantiles.map(({ level }, at) => ({ odds: logOdds(level), value: required(values[at], 'value') }));
+  const knots = quantiles.map(({ level }, at) => ({ odds: logit(level), value: required(values[at], 'value') }));
   const knot = (at: number): (typeof knots)[number] => required(knots[at], 'quantile');
   const secants = knots.slice(1).map(({ odds, value }, at) => (value - knot(at).value) / (odds - knot(at).odds));
   // The harmonic mean of the neighbouring slopes never overshoots.
@@ -51,7 +50,7 @@ export function curveThrough(quantiles: Quantile[], step: number = 0): Curve {
   }
 
   return {
-    valueAt: (level) => valueOn(logOdds(level)),
+    valueAt: (level) => valueOn(logit(level)),
     below(value, isIncluded = false) {
       let [low, high] = [-FAR, FAR];
       while (high - low > 1e-10) {
@@ -60,7 +59,7 @@ export function curveThrough(quantiles: Quantile[], step: number = 0): Curve {
         if (reached < value || (isIncluded && reached === value)) low = middle;
         else high = middle;
       }
-      return 1 / (1 + Math.exp(-low));
+      return fromLogOdds(low);
     },
   };
 }

@@ -6,10 +6,9 @@ import { formatPercent } from '../model/format.ts';
 import { withoutOverrides } from '../model/overrides.ts';
 import { brier } from '../scoring/brier.ts';
 import { combine } from '../scoring/combine.ts';
+import { exclusiveConsistency } from '../scoring/consistency.ts';
 import { meanOf, sumOf } from '../scoring/mean.ts';
 import { PROBABILITY, schemaByMarket, type ShapeReply, Unreadable } from './reply.ts';
-
-const SUM_TOLERANCE = 0.02 + 1e-9;
 
 export const byOutcome = z.strictObject({
   probabilities: z.record(label, probability).describe('By direction or category'),
@@ -22,7 +21,7 @@ export function faultInProbabilities(outcomes: string[], stated: Record<string, 
   const missing = outcomes.find((name) => !Object.hasOwn(stated, name));
   if (missing !== undefined) return `"${missing}" has no probability.`;
   const sum = sumOf(Object.values(stated).toSorted((a, b) => b - a));
-  if (Math.abs(sum - 1) <= SUM_TOLERANCE) return null;
+  if (exclusiveConsistency([sum]) === 1) return null;
   return `The probabilities add up to ${Number((sum * 100).toFixed(2))}%, and exactly one outcome will happen.`;
 }
 

@@ -74,7 +74,7 @@ export function categoryAmong(known: string[], typed: string, venue: string): st
   throw new UserError(`${venue} has no category "${typed}". It has: ${[...new Set(known)].sort().join(', ')}.`);
 }
 
-/** Of two that ended together, the later in the list. A venue's word that it kept to the moment is not taken. */
+/** Of two that ended together, the later in the list. A venue is not trusted to have kept to the moment. */
 export function lastBy(bars: Bar[], moment: number): Bar | undefined {
   return bars.toSorted((a, b) => a.at - b.at).findLast(({ at }) => at <= moment);
 }

@@ -4,7 +4,7 @@ import type { PositionView } from '../../../shared/contract/positions.ts';
 import { MINUTE } from '../../../shared/model/time.ts';
 import { exitPosition } from '../../claims/positions/exit.ts';
 import { takePosition } from '../../claims/positions/take.ts';
-import type { Trader } from '../../claims/positions/trader.ts';
+import type { Trader } from '../../claims/positions/book.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { countTrades } from '../../ledger/queries/holdings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';

@@ -18,6 +18,13 @@ import { addressOf, venueCall, venueOf } from '../../questions/venues/venues.ts'
 import { claimNamed, type MarketClaim } from '../market-claim.ts';
 import { type Holding, onEvent, readHoldings } from '../../ledger/queries/holdings.ts';
 
+/** Who places an order. With no agent, it is the workspace's own. */
+export interface Trader {
+  agent?: string;
+  /** Throws if the venue is not to be asked for this order. It is not called for a replay. */
+  beforeFetching?: () => void;
+}
+
 export function checkTrading(db: Reader, { event, slot, text }: MarketClaim, now: number): void {
   if (!isOpenAt(event, now) || valueAt(unpackVector(event.outcomes), slot) !== null) {
     throw new UserError(`"${text}" has closed.`);
@@ -61,8 +68,9 @@ export function untaken<Book extends OrderBook>(book: Book, market: string, shar
   return { ...book, asks: afterBuying(book, market, bought) };
 }
 
-export function bookLeft(db: Reader, { event, market }: MarketClaim, book: ClaimBook): ClaimBook {
-  return untaken(book, market.id, onEvent(readHoldings(db), event.key));
+/** Nobody's paper orders use up another's book. */
+export function bookLeft(db: Reader, { event, market }: MarketClaim, book: ClaimBook, agent?: string): ClaimBook {
+  return untaken(book, market.id, onEvent(readHoldings(db, agent), event.key));
 }
 
 /** For a preview, which `buy` and `sell` work out from it. */

@@ -9,9 +9,8 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { readMarketClaim, tradable } from '../market-claim.ts';
-import { checkTrading, fetchBook } from './book.ts';
+import { bookLeft, checkTrading, fetchBook, type Trader } from './book.ts';
 import { contractsLeft, holdingOf, readHoldings } from '../../ledger/queries/holdings.ts';
-import { bookLeftTo, type Trader } from './trader.ts';
 import { viewPosition } from './view.ts';
 
 type Order = ExitOrder & Pick<Trader, 'agent'>;
@@ -36,7 +35,7 @@ function record(tx: Transaction, order: Order, book: ClaimBook, stamp: Stamp): v
   const claim = readMarketClaim(tx, holding.body);
   checkTrading(tx, claim, toMillis(stamp.at));
   const { fills, feeUsd } = planSale(
-    bookLeftTo(tx, claim, book, order.agent),
+    bookLeft(tx, claim, book, order.agent),
     { side, held: contractsLeft(holding) },
     order,
   );

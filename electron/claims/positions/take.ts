@@ -12,9 +12,8 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { claimNamed, type MarketClaim, readMarketClaim, tradable } from '../market-claim.ts';
-import { checkTrading, fetchBook } from './book.ts';
+import { bookLeft, checkTrading, fetchBook, type Trader } from './book.ts';
 import { holdingOf, readHoldings } from '../../ledger/queries/holdings.ts';
-import { bookLeftTo, type Trader } from './trader.ts';
 import { viewPosition } from './view.ts';
 
 type Order = PositionOrder & Pick<Trader, 'agent'>;
@@ -66,7 +65,7 @@ function replayOf(db: Reader, order: Order, now: number): PositionView | undefin
 function record(tx: Transaction, order: Order, book: ClaimBook, stamp: Stamp): PositionView {
   const now = toMillis(stamp.at);
   const claim = checkedClaim(tx, order, now);
-  const { fills, feeUsd, price, totalUsd } = planPurchase(bookLeftTo(tx, claim, book, order.agent), order);
+  const { fills, feeUsd, price, totalUsd } = planPurchase(bookLeft(tx, claim, book, order.agent), order);
   const { id } = tx.append('position', {
     forecast: claim.forecast.id,
     market: claim.market.id,

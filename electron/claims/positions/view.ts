@@ -5,7 +5,7 @@ import type { Execution, Position, Side } from '../../../shared/model/position.t
 import type { Outcome } from '../../../shared/model/resolution.ts';
 import { earliest, toInstant, toMillis } from '../../../shared/model/time.ts';
 import { sumOf } from '../../../shared/scoring/mean.ts';
-import { averagePrice, contractsIn, exact, sell } from '../../../shared/scoring/order-book.ts';
+import { averagePrice, contractsIn, exact, sell, valueOf } from '../../../shared/scoring/order-book.ts';
 import { type Leg, type PositionResult, positionResult, valuedAt } from '../../../shared/scoring/position.ts';
 import { readEntry, readRound } from '../../ledger/entries.ts';
 import {
@@ -42,7 +42,7 @@ function purchaseOf(position: Position): Leg {
 function viewExit({ id, body }: Entry<'exit'>, isLate: boolean): ExitView {
   const { contracts, price, feeUsd } = legOf(body);
   const { fills } = body.execution;
-  const proceedsUsd = exact(sumOf(fills.map((fill) => fill.price * fill.contracts)) - feeUsd);
+  const proceedsUsd = exact(valueOf(fills) - feeUsd);
   return { id, soldAt: body.written.at, contracts, price, feeUsd, proceedsUsd, fills, isLate };
 }
 

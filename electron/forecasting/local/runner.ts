@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { UserError } from '../../../shared/model/errors.ts';
 import { HOUR, MINUTE } from '../../../shared/model/time.ts';
 import type { Child, StartProcess } from '../../platform/dependencies.ts';
+import { type InTurn, oneAtATime } from '../../platform/workers/turns.ts';
 import type { Order, Outcome } from './engine/main.ts';
 
 const ENGINE_FILE = join(import.meta.dirname, import.meta.filename.endsWith('.ts') ? 'engine/main.ts' : 'engine.js');
@@ -28,7 +29,7 @@ interface Engine {
 interface Runner {
   engine?: Engine;
   idle?: NodeJS.Timeout;
-  last: Promise<unknown>;
+  inTurn: InTurn;
 }
 
 const runners = new WeakMap<StartProcess, Runner>();
@@ -88,10 +89,9 @@ async function carryOut(
 
 /** Has the model's own process carry out an order. `stamp` tells a file from an earlier one at the same path. */
 export function runModel(start: StartProcess, order: Order, stamp: string, signal?: AbortSignal): Promise<Done> {
-  const runner = runners.get(start) ?? { last: Promise.resolve() };
+  const runner = runners.get(start) ?? { inTurn: oneAtATime() };
   runners.set(start, runner);
-  const turn = runner.last.then(() => carryOut(start, runner, order, stamp, signal));
-  runner.last = turn.catch(() => {});
+  const turn = runner.inTurn(() => carryOut(start, runner, order, stamp, signal));
   return new Promise((resolve, reject) => {
     // One that is stopped while it waits does not wait for its turn to say so.
     const listener = signal && addAbortListener(signal, () => reject(signal.reason));

@@ -26,7 +26,7 @@ export function projectForecaster(target: Target, { seq, body }: Entry<'forecast
   );
 }
 
-/** Anyone else's word on a version's cutoff is kept, and changes nothing. */
+/** Anyone else's correction of a version's cutoff is kept, and changes nothing. */
 export function projectCutoff(target: Target, { seq, body }: Entry<'cutoff'>): void {
   const { db } = target;
   const forecaster = referTo(target, body.forecaster, 'forecaster');

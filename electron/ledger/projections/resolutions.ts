@@ -58,7 +58,7 @@ export function restate(target: Target, event: number, cause: number): void {
   const { db, record, author } = target;
   const standing = chooseResolution(target, event);
   const before = getEvent(db, event).resolution;
-  // When each market was decided is one signer's word, and goes when their resolution no longer stands.
+  // When each market was decided is one signer's account, and goes when their resolution no longer stands.
   if (standing === null || (before !== null && signerAt(target, before) !== signerAt(target, standing))) {
     db.run("UPDATE events SET final_at = x'', settled_at = NULL WHERE seq = ?", event);
   }

@@ -23,7 +23,7 @@ function venueResultsIn(target: Target, seq: number, isCheck: boolean): Results 
   return new Map(changed.map((market) => [market, after.get(market)]));
 }
 
-/** The venue's latest word on each market. What this workspace heard itself comes before what a merge brought. */
+/** The venue's latest result for each market. What this workspace heard itself comes before what a merge brought. */
 function venueResults(target: Target, event: number, resolutions: number[]): Results {
   const checks = target.db.column('SELECT seq FROM checks WHERE event = +?', event);
   const isOwn = (seq: number): number => Number(signerAt(target, seq) === target.author);
@@ -40,7 +40,7 @@ function firstResults(target: Target, { seq, resolution }: EventRow, resolutions
   const isRuled = target.db.get('SELECT 1 FROM rulings WHERE event = +?', seq) !== undefined;
   const isSigners = (one: number): boolean => signerAt(target, one) === signerAt(target, resolution ?? 0);
   const signers = [...resolutions, ...withdrawnResolutions(target, seq)].filter(isSigners).sort((a, b) => a - b);
-  // A word that came by a merge after the signer's own corrects nothing.
+  // A result that came by a merge after the signer's own corrects nothing.
   const isSetAside = (one: number): boolean => !isSigners(one) && (isRuled || one < Math.min(...signers));
   const inOrder = [...resolutions.filter(isSetAside), ...signers];
   return new Map(inOrder.toReversed().flatMap((one) => [...resultsIn(resolutionAt(target, one).outcomes)]));
@@ -85,7 +85,7 @@ function officialOfShape(target: Target, event: EventRow, standing: number, reso
   return { umpire, outcomes: packResults(target, event.seq, resultsIn(official.outcomes)), resolution };
 }
 
-/** Works out who decides the event, and where the resolution that stands departs from their word. */
+/** Works out who decides the event, and where the resolution that stands departs from their result. */
 export function restateUmpire(target: Target, seq: number): void {
   const { db, author } = target;
   const event = getEvent(db, seq);

@@ -13,7 +13,7 @@ import type { Reader } from '../sql.ts';
 import type { EventTimes } from '../standing.ts';
 import { columnFor, noSuchEvent, unreadableEvents } from './privacy.ts';
 
-/** Whose word decides an event. */
+/** Who decides an event. */
 export type Umpire = 'venue' | 'feed' | 'file' | 'person';
 
 export interface EventRow extends EventTimes {

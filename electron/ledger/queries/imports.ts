@@ -1,14 +1,13 @@
-import type { Body } from '../../../shared/model/entry.ts';
+import type { Entry } from '../../../shared/model/entry.ts';
 import { CORPUS_FORMAT } from '../../../shared/model/import.ts';
 import { readEntry } from '../entries.ts';
 import type { Reader } from '../sql.ts';
 
 /** The entries that it added lie between its seq and the next import's. */
-export interface HeldImport {
-  seq: number;
+export interface HeldImport extends Entry<'import'> {
   next: number;
-  body: Body<'import'>;
-  isWithdrawn: boolean;
+  /** The seq of the first decision that withdrew it. */
+  withdrawal: number | null;
 }
 
 const IMPORTS = `SELECT seq FROM entries WHERE kind = 'import' AND body ->> 'format' NOT GLOB '${CORPUS_FORMAT}*' ORDER BY seq`;
@@ -19,12 +18,10 @@ export function importSeqs(db: Reader): number[] {
 
 /** Whoever made them, in order. */
 export function readImports(db: Reader): HeldImport[] {
-  const withdrawn = new Set(db.column('SELECT import FROM withdrawals'));
   return importSeqs(db).map((seq, at, all) => ({
-    seq,
+    ...readEntry(db, seq, 'import'),
     next: all[at + 1] ?? Number.MAX_SAFE_INTEGER,
-    body: readEntry(db, seq, 'import').body,
-    isWithdrawn: withdrawn.has(seq),
+    withdrawal: db.column<number | null>('SELECT min(seq) FROM withdrawals WHERE import = ?', seq)[0] ?? null,
   }));
 }
 

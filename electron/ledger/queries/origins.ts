@@ -24,7 +24,7 @@ export function isOwn(db: Reader, seq: number): boolean {
   return db.get('SELECT 1 FROM origins, head WHERE seq = ? AND signer != author', seq) === undefined;
 }
 
-/** A stamp is only its author's word. What a checkpoint vouches for is the time at which their ledger recorded it. */
+/** Its author can write any time in a stamp. What a checkpoint vouches for is the time at which their ledger recorded it. */
 export function timeOfAct(stampedAt: number, origin: Origin | undefined): number {
   return origin && origin.recordedAt - stampedAt > STAMP_GRACE ? origin.recordedAt : stampedAt;
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { open, stat } from 'node:fs/promises';
 import { UserError } from '../../../shared/model/errors.ts';
 import { LIMITS } from '../../../shared/model/limits.ts';
@@ -49,13 +48,4 @@ export async function* blocksOf(path: string): AsyncGenerator<{ bytes: Buffer; s
     yield { bytes: buffer.subarray(0, bytesRead), start };
     start += bytesRead;
   }
-}
-
-export async function hashOf({ path, size }: FileFacts, report?: (done: number) => void): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const { bytes, start } of blocksOf(path)) {
-    hash.update(bytes);
-    report?.(start / size);
-  }
-  return hash.digest('hex');
 }

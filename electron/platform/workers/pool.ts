@@ -4,6 +4,7 @@ import { UserError } from '../../../shared/model/errors.ts';
 import type { Teammate } from '../../../shared/model/role.ts';
 import { MINUTE, SECOND } from '../../../shared/model/time.ts';
 import type { RunTask } from '../host.ts';
+import { oneAtATime } from './turns.ts';
 
 export interface TaskRequest {
   directory: string;
@@ -101,14 +102,7 @@ function workerPool(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
 /** Scoring has one worker to itself, so that it always meets the table that it holds. A task cancelled as it waits never starts. */
 export function workerRunner(workerFile: URL, workerOptions?: WorkerOptions): RunTask {
   const [runAny, runScoring] = [workerPool(workerFile, workerOptions), workerPool(workerFile, workerOptions)];
-  let turn: Promise<unknown> = Promise.resolve();
-  return (deps, name, input, options) => {
-    if (!options?.isScoring) return runAny(deps, name, input, options);
-    const result = turn.then(() => runScoring(deps, name, input, options));
-    turn = result.then(
-      () => {},
-      () => {},
-    );
-    return result;
-  };
+  const inTurn = oneAtATime();
+  return (deps, name, input, options) =>
+    options?.isScoring ? inTurn(() => runScoring(deps, name, input, options)) : runAny(deps, name, input, options);
 }

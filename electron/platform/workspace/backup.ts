@@ -8,7 +8,7 @@ import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { connectForReading } from '../../ledger/connect.ts';
 import { damaged } from '../../ledger/faults.ts';
-import { ensureAuthorKey } from '../../ledger/identity.ts';
+import { ensureAuthorKey, IDENTITY_FILE } from '../../ledger/identity.ts';
 import { LEDGER_FILE, openLedger } from '../../ledger/ledger.ts';
 import { verifyLedger } from '../../ledger/verify.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -18,7 +18,6 @@ import { ARCHIVE_FILE } from './archive-file.ts';
 type VerifiedCopy = Omit<BackupSummary, 'directory'>;
 export type Copy = (folder: string) => Promise<VerifiedCopy>;
 
-const KEY_FILE = 'identity.pem';
 const UNFINISHED = '.unfinished-';
 export const LOCK_FILE = 'reckoner-backup.lock';
 /** SQLite starts over whenever another process writes between two steps, so there is only one. */
@@ -57,7 +56,7 @@ async function copyArchive(from: string, to: string, report: ReportProgress): Pr
 function verifyCopy({ clock }: Dependencies, folder: string, report: ReportProgress): VerifiedCopy {
   const copy = openLedger(folder, () => clock.now());
   try {
-    if (ensureAuthorKey(folder) !== copy.author) throw new UserError(`${KEY_FILE} is not this ledger's key.`);
+    if (ensureAuthorKey(folder) !== copy.author) throw new UserError(`${IDENTITY_FILE} is not this ledger's key.`);
     const { entries, root, problems } = verifyLedger(copy, report);
     if (root === null || problems.length > 0)
       throw new UserError(`The copy does not verify, so verify the workspace itself. ${problems[0]?.message}`);
@@ -71,7 +70,10 @@ function verifyCopy({ clock }: Dependencies, folder: string, report: ReportProgr
 export async function copyWorkspace(deps: Dependencies, folder: string, report: ReportProgress): Promise<VerifiedCopy> {
   report({ stage: 'Copying the ledger', done: 0, total: 1 });
   const { directory } = deps.ledger;
-  await writeFile(join(folder, KEY_FILE), await readFile(join(directory, KEY_FILE)), { mode: 0o600, flush: true });
+  await writeFile(join(folder, IDENTITY_FILE), await readFile(join(directory, IDENTITY_FILE)), {
+    mode: 0o600,
+    flush: true,
+  });
   await copyDatabase(directory, folder, LEDGER_FILE);
   await copyArchive(directory, folder, report);
   return verifyCopy(deps, folder, report);

@@ -1,7 +1,7 @@
 import type { WorkspaceInfo } from '../../../shared/contract/workspace.ts';
 import { required } from '../../../shared/model/errors.ts';
-import { SIMULATED_NAMESPACE } from '../../../shared/model/event-key.ts';
 import { readHead } from '../../ledger/entries.ts';
+import { holdsSimulated } from '../../ledger/queries/events.ts';
 import { displayNameOf, firstSpelling, type Named } from '../../ledger/queries/names.ts';
 import { IS_READABLE, unreadableList } from '../../ledger/queries/privacy.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
@@ -47,7 +47,7 @@ export function describeWorkspace(deps: Dependencies): WorkspaceInfo {
     author: ledger.author,
     entries: readHead(db).size,
     ...required(db.get<{ events: number; forecasts: number }>(COUNTS, unreadableList(db)), 'counts'),
-    simulated: db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined,
+    simulated: holdsSimulated(db),
     isDemo: ledger.directory === demoDirectory(env),
     isBundle: ledger.isBundle,
     isReadOnly: ledger.isReadOnly,

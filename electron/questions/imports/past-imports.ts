@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { PastImport } from '../../../shared/contract/past-imports.ts';
-import type { Entry } from '../../../shared/model/entry.ts';
-import { CORPUS_FORMAT } from '../../../shared/model/import.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { readEntry, readHead } from '../../ledger/entries.ts';
+import { type HeldImport, readImports } from '../../ledger/queries/imports.ts';
+import { originOf } from '../../ledger/queries/origins.ts';
 import { readSetting, type Setting } from '../../ledger/settings.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
@@ -13,16 +13,11 @@ export function fileNameOf(importId: string): Setting<string | null> {
   return { name: `importedFile ${importId}`, schema: z.string().nullable(), initial: null };
 }
 
-export interface OwnImport extends Entry<'import'> {
+export interface OwnImport extends HeldImport {
   number: number;
   /** The seq of the last entry that it added. */
   last: number;
-  /** The seq of the first decision that withdrew it. */
-  withdrawal: number | null;
 }
-
-const OWN = `SELECT seq FROM entries WHERE kind = 'import' AND body ->> 'format' NOT GLOB '${CORPUS_FORMAT}*'
-  AND seq NOT IN (SELECT seq FROM origins) ORDER BY seq`;
 
 /** An import writes its record and then its entries in one transaction, and none of them has a stamp. */
 const NEXT_OTHER = `SELECT seq FROM entries WHERE seq > ? AND (recorded_at != ? OR instr(body, '"written":{')
@@ -30,11 +25,10 @@ const NEXT_OTHER = `SELECT seq FROM entries WHERE seq > ? AND (recorded_at != ? 
   ORDER BY seq LIMIT 1`;
 
 export function readOwnImports(db: Reader): OwnImport[] {
-  return db.column(OWN).map((seq, index) => {
-    const entry = readEntry(db, seq, 'import');
-    const [next = readHead(db).size + 1] = db.column(NEXT_OTHER, seq, entry.recordedAt);
-    const [withdrawal = null] = db.column('SELECT min(seq) FROM withdrawals WHERE import = ?', seq);
-    return { ...entry, number: index + 1, last: next - 1, withdrawal };
+  const own = readImports(db).filter(({ seq }) => !originOf(db, seq));
+  return own.map((one, index) => {
+    const [after = readHead(db).size + 1] = db.column(NEXT_OTHER, one.seq, one.recordedAt);
+    return { ...one, number: index + 1, last: after - 1 };
   });
 }
 

@@ -9,7 +9,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import { unpackVector } from '../../ledger/vectors.ts';
 import { chainByLabels, chainByStrikes, hasOverlap } from './ladders.ts';
 
-/** How an event's markets bear on one another, and on whose word. */
+/** How an event's markets bear on one another, and how that is known. */
 export interface Found extends Pick<EventStructure, 'structure' | 'basis'> {
   /** Slots, each implying the next; empty unless nested. */
   chain: number[];

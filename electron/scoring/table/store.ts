@@ -1,14 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import Database from 'better-sqlite3';
+import type Database from 'better-sqlite3';
 import { z } from 'zod';
 import type { Reader } from '../../ledger/sql.ts';
+import { withCacheFile } from '../../platform/workspace/cache-file.ts';
 
 export const SCORES_FILE = 'scores.sqlite';
-
-/** Another process holds the lock only while it writes, and waiting for it is quicker than scoring again. */
-const LONGEST_WAIT_MS = 2000;
 
 const SCHEMA = `
 CREATE TABLE IF NOT EXISTS position (only INTEGER PRIMARY KEY CHECK (only = 1), value TEXT NOT NULL) STRICT;
@@ -50,41 +48,13 @@ function positionIn(store: Database.Database): Position | null {
   return position.safeParse(JSON.parse(store.prepare<[], string>(sql).pluck().get() ?? 'null')).data ?? null;
 }
 
-/**
- * The table can always be scored again, so a file that is locked, full or read-only is done without, and one that is
- * damaged is removed. It is opened for each use: a connection that stayed would keep Windows from moving the folder.
- */
-export function attempt<Result>(file: string, work: (store: Database.Database) => Result): Result | null {
-  try {
-    const store = new Database(file, { timeout: LONGEST_WAIT_MS });
-    try {
-      // Each page is read once, so a cache would only hold a second copy.
-      return work(store.exec('PRAGMA cache_size = 64'));
-    } finally {
-      store.close();
-    }
-  } catch (error) {
-    if (!(error instanceof Database.SqliteError)) throw error;
-    if (/^SQLITE_(CORRUPT|NOTADB|ERROR|CONSTRAINT)/.test(error.code)) removeStore(file);
-    return null;
-  }
-}
-
-function removeStore(file: string): void {
-  try {
-    rmSync(file, { force: true });
-  } catch {
-    // It stays in a read-only folder, and is passed over each time.
-  }
-}
-
 /** Gives `read` the stored position and, if it asks, the events. One whose checksum fails is left out, to be scored again. */
 export function readStore<Result>(
   file: string | null,
   read: (stored: Position, events: () => StoredEvent[]) => Result,
 ): Result | null {
   if (!file || !existsSync(file)) return null;
-  return attempt(file, (store) =>
+  return withCacheFile(file, (store) =>
     store.transaction(() => {
       const stored = positionIn(store);
       const sql = 'SELECT event, scored_at AS scoredAt, checksum, columns AS bytes FROM scores';
@@ -112,6 +82,6 @@ export function writeStore(
   // Larger pages make long values faster to read, and past this size they are left half empty.
   return (
     !!file &&
-    attempt(file, (store) => store.exec('PRAGMA page_size = 8192').transaction(write).immediate(store)) !== null
+    withCacheFile(file, (store) => store.exec('PRAGMA page_size = 8192').transaction(write).immediate(store)) !== null
   );
 }

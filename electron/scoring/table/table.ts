@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
-import { readHead, readRoot } from '../../ledger/entries.ts';
+import { hasGrownFrom, readHead, readRoot } from '../../ledger/entries.ts';
 import { EVENT_COLUMNS, type EventRow } from '../../ledger/queries/events.ts';
 import { standingLinks } from '../../ledger/queries/links.ts';
 import { memoized, type Reader } from '../../ledger/sql.ts';
@@ -77,9 +77,9 @@ function schemeOf(db: Reader): string {
   return `${SCORING_VERSION} ${readHead(db).author} ${LAYOUT_NAME}`;
 }
 
-/** Whether the ledger has only grown since. One that was restored or replaced has another root at that size. */
-function leadsHere(db: Reader, { scheme, size, root }: Position): boolean {
-  return scheme === schemeOf(db) && size <= readHead(db).size && root === readRoot(db, size);
+/** Whether this ledger has grown from the one that a table was scored from, and scores it the same. */
+function leadsHere(db: Reader, position: Position): boolean {
+  return position.scheme === schemeOf(db) && hasGrownFrom(db, position);
 }
 
 export function scoredEvent(

@@ -3,6 +3,7 @@ import type { Valued } from '../../../shared/scoring/estimate.ts';
 import { eventsNeeded, type Test } from '../../../shared/scoring/significance.ts';
 import { type Finding, type TestedGap, testGap, type Verdict } from '../../../shared/scoring/verdict.ts';
 import { BASES } from '../../../shared/scoring/wording.ts';
+import { readImports } from '../../ledger/queries/imports.ts';
 import { replayedEvents } from '../../ledger/queries/rounds.ts';
 import { flagBits } from '../table/columns.ts';
 import type { Home } from '../table/home.ts';
@@ -123,11 +124,12 @@ export function judgeOf(db: Source, whole: Selection, registered?: Registered): 
 function judgeAmong(db: Source, selection: Selection, registered?: Registered): Judge {
   const { settings } = selection;
   const familyOf = familiesOf(db, settings.filter.shape ?? 'markets');
-  const sampleOf = samplesOf(db, selection);
+  const imports = readImports(db);
+  const sampleOf = samplesOf(db, selection, imports);
   const alternatives = alternativesTo(db, selection);
   const scope = scopeOf(db, selection, registered);
   const replayed = replayedEvents(db);
-  const withdrawnFrom = withdrawalsIn(db, selection);
+  const withdrawnFrom = withdrawalsIn(db, selection, imports);
   const linkDoubtsOn = linkDoubtsIn(db, selection);
 
   return (first, second, given) => {

@@ -36,13 +36,13 @@ function tableOf(rows: Row[], totalsOf: (row: Row) => Totals, judge: Judge, vect
   });
   const errors = ranksOf(
     ranked.map(({ scores: { ece, events, excluded }, place }) => {
-      return { loss: place.isEligible ? ece : null, events: events - (excluded.waiting ?? 0), field: null };
+      return { loss: place.isEligible ? ece : null, events: events - (excluded.waiting ?? 0) };
     }),
   );
   const returns = ranksOf(
     ranked.map(({ totals, place }) => {
       const payout = place.rank !== null && place.rankedBy === 'gap' ? totals.estimate('fairPayout') : null;
-      return { loss: payout && -payout.mean, events: payout?.events ?? 0, field: null };
+      return { loss: payout && -payout.mean, events: payout?.events ?? 0 };
     }),
   );
   return scored.map(({ row, scores, place }, at) => {

@@ -29,7 +29,7 @@ export interface Alternative {
 }
 
 export interface Alternatives {
-  /** Under their venue's or feed's outcomes, where the owner's word differs. */
+  /** Under their venue's or feed's outcomes, where the owner's differ. */
   overruled: Alternative;
   /** Under their first outcomes, where there is only a file or a person. */
   corrected: Alternative;

@@ -27,7 +27,7 @@ const BARS: Obstacle[] = ['selected', 'mayHaveKnown', 'picked'];
 
 type Entry = Ranked & { standardError: number };
 
-const UNRANKED: Entry = { loss: null, events: 0, field: null, standardError: 0 };
+const UNRANKED: Entry = { loss: null, events: 0, standardError: 0 };
 
 function isRanked(forecast: ScoredForecast): boolean {
   return !forecast.waits && isJudged(forecast);
@@ -76,7 +76,7 @@ function byAdjustedLoss(rows: Row[], vectorOf: VectorOf): Map<Row, Entry> {
 function byGap({ doubted: { ratio, events, finding }, evidence }: Judgement): Entry {
   const stands = finding !== 'better' || evidence.obstacles.length === 0;
   const standardError = ratio?.standardError ?? 0;
-  return { loss: ratio?.mean ?? null, events, field: null, standardError, finding: stands ? finding : 'unclear' };
+  return { loss: ratio?.mean ?? null, events, standardError, finding: stands ? finding : 'unclear' };
 }
 
 /**

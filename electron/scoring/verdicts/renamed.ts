@@ -1,4 +1,4 @@
-import { type HeldImport, readImports } from '../../ledger/queries/imports.ts';
+import type { HeldImport } from '../../ledger/queries/imports.ts';
 import type { Reader } from '../../ledger/sql.ts';
 
 /** Whoever has seen each file's score could bring the best back under a new name, which has no withdrawals of its own. */
@@ -12,11 +12,10 @@ export interface Renamings {
 const TAKEN = `SELECT DISTINCT import, variant FROM withdrawn JOIN withdrawals ON withdrawals.seq = withdrawal
   WHERE variant IS NOT NULL`;
 
-export function renamingsIn(db: Reader): Renamings {
-  const imports = readImports(db);
+export function renamingsIn(db: Reader, imports: HeldImport[]): Renamings {
   const byFile = (some: HeldImport[]): Map<string, HeldImport[]> => Map.groupBy(some, ({ body }) => body.sha256);
-  const standing = byFile(imports.filter(({ isWithdrawn }) => !isWithdrawn));
-  const gone = byFile(imports.filter(({ isWithdrawn }) => isWithdrawn));
+  const standing = byFile(imports.filter(({ withdrawal }) => withdrawal === null));
+  const gone = byFile(imports.filter(({ withdrawal }) => withdrawal !== null));
   const taken = new Set(
     db.all<{ import: number; variant: number }>(TAKEN).map((one) => `${one.import} ${one.variant}`),
   );

@@ -3,7 +3,7 @@ import type { Valued } from '../../../shared/scoring/estimate.ts';
 import { meanOf } from '../../../shared/scoring/mean.ts';
 import { readRegistrations, registrationOf } from '../../ledger/queries/experiments.ts';
 import { readHead } from '../../ledger/entries.ts';
-import { readImports } from '../../ledger/queries/imports.ts';
+import type { HeldImport } from '../../ledger/queries/imports.ts';
 import { originOf } from '../../ledger/queries/origins.ts';
 import { memoized } from '../../ledger/sql.ts';
 import { marketVariant } from '../table/columns.ts';
@@ -77,8 +77,7 @@ function backtestSample(db: Source, { variant, forecasts, identity }: Row, { eve
   return { isFixed: isWhole, isPicked: leavesOutOpen || (isHigher(priced(asked), priced(skipped)) && !isWhole) };
 }
 
-export function samplesOf(db: Source, selection: Selection): (row: Row) => Sample {
-  const imports = readImports(db);
+export function samplesOf(db: Source, selection: Selection, imports: HeldImport[]): (row: Row) => Sample {
   const isSliced = slicedIn(db, imports);
   const importOf = (seq: number): number => imports.findLast((one) => one.seq < seq)?.seq ?? 0;
 

@@ -11,7 +11,7 @@ export function slicedIn(db: Reader, imports: HeldImport[]): (row: Row) => boole
   if (sliced.length === 0) return () => false;
   const [{ author }, positionOf] = [readHead(db), positionReader(db)];
   const signerOf = (seq: number): string => originOf(db, seq)?.signer ?? author;
-  const whole = imports.filter(({ body, isWithdrawn }) => !body.options?.sliced && !isWithdrawn);
+  const whole = imports.filter(({ body, withdrawal }) => !body.options?.sliced && withdrawal === null);
   const restated = new Map<string, Set<number>>();
 
   function isChosen(entry: number): boolean {

@@ -3,6 +3,7 @@ import { brier, gapDeviation } from '../../../shared/scoring/brier.ts';
 import type { Valued } from '../../../shared/scoring/estimate.ts';
 import { meanOf, sumOf } from '../../../shared/scoring/mean.ts';
 import { marketProbability } from '../../../shared/scoring/price.ts';
+import type { HeldImport } from '../../ledger/queries/imports.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
 import { holdsWithdrawals } from '../../ledger/queries/withdrawals.ts';
@@ -121,12 +122,12 @@ interface PutBack {
 /** `second` is null for the market. The events are those that were taken from the first side (1), or from the second (−1). */
 type WithdrawnFrom = (first: Row, second: Row | null, gaps: Gap[], against: 1 | -1) => PutBack;
 
-export function withdrawalsIn(db: Source, selection: Selection): WithdrawnFrom {
+export function withdrawalsIn(db: Source, selection: Selection, allImports: HeldImport[]): WithdrawnFrom {
   const isAny = holdsWithdrawals(db);
   const events = new Map((isAny ? readTable(db) : []).map((event) => [event.row.seq, event]));
   const selected = new Set((isAny ? selection.events : []).map(({ row }) => row.seq));
   const derivations = isAny ? readDerivations(db, readVariants(db)) : [];
-  const renamings = isAny ? renamingsIn(db) : null;
+  const renamings = isAny ? renamingsIn(db, allImports) : null;
   const sql = 'SELECT DISTINCT event, import FROM withdrawn JOIN withdrawals ON withdrawals.seq = withdrawal';
   const importsOn = Map.groupBy(db.all<{ event: number; import: number }>(sql), ({ event }) => event);
 

@@ -19,6 +19,7 @@ const UNWRITABLE = 'Nothing can be recorded';
 const episode = z.object({ title: z.string(), since: z.number(), seenAt: z.number(), isTold: z.boolean() });
 type Episode = z.infer<typeof episode>;
 
+/** `lookedAt` is never read: it makes each look a real write, which a full disk refuses. */
 const ATTENTION: Setting<{ lookedAt: number; episodes: Episode[] }> = {
   name: 'attention',
   schema: z.object({ lookedAt: z.number(), episodes: z.array(episode) }),

@@ -139,7 +139,7 @@ async function confirmations(call: PolymarketCall, markets: unknown[]): Promise<
 
 const CONDITIONS_PER_REQUEST = 20;
 
-/** The oracle knows of a proposal before Gamma does, and when it was made. Gamma's word is enough where it fails. */
+/** The oracle knows of a proposal before Gamma does, and when it was made. Gamma's record is enough where it fails. */
 async function proposalTimes(call: PolymarketCall, markets: unknown[]): Promise<Map<string, number>> {
   const conditions = markets.flatMap((raw) => {
     const record = marketRecord.safeParse(raw).data;

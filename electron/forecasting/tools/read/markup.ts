@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads';
 import type { Capture } from '../../../../shared/model/page.ts';
 import { ServiceError } from '../../../../shared/model/service-error.ts';
 import { SECOND } from '../../../../shared/model/time.ts';
+import { oneAtATime } from '../../../platform/workers/turns.ts';
 
 /** It lies beside this file, both as source and when built. */
 const WORKER_FILE = join(import.meta.dirname, `markup-worker${extname(import.meta.filename)}`);
@@ -12,7 +13,7 @@ const LONGEST_PARSE = 5 * SECOND;
 type MainText = Pick<Capture, 'title' | 'text'>;
 
 let idle: Worker | undefined;
-let turn: Promise<unknown> = Promise.resolve();
+const inTurn = oneAtATime();
 
 async function parse(html: string): Promise<MainText> {
   const worker = idle ?? new Worker(WORKER_FILE);
@@ -33,7 +34,5 @@ async function parse(html: string): Promise<MainText> {
 
 /** A page's title and article. A stranger's markup can take seconds, so pages take turns in a thread that can be ended. */
 export function readMarkup(html: string): Promise<MainText> {
-  const result = turn.then(() => parse(html));
-  turn = result.catch(() => {});
-  return result;
+  return inTurn(() => parse(html));
 }

@@ -6,7 +6,8 @@ import { required, UserError } from '../../../../shared/model/errors.ts';
 import { countOf } from '../../../../shared/model/format.ts';
 import { LIMITS } from '../../../../shared/model/limits.ts';
 import { isPacked, placeOf, type Stored } from '../../../platform/reading/bytes.ts';
-import { type FileFacts, hashOf } from '../../../platform/reading/file.ts';
+import type { FileFacts } from '../../../platform/reading/file.ts';
+import { hashOf } from '../../../platform/reading/hash.ts';
 import { quoted, Refusal } from '../../../platform/reading/notes.ts';
 import { openDelimited } from './delimited.ts';
 import { jsonKindOf, openJsonDocument, openJsonLines } from './json.ts';
@@ -162,7 +163,7 @@ export async function openSheet(
   const chosen = choose(tables, opening);
   const parts = tables.flatMap(({ part }) => part || []);
   const left = [...tables.flatMap((table) => (chosen.includes(table) ? [] : (table.part ?? []))), ...others];
-  const hash = chosen.every(({ sha256 }) => sha256) ? '' : await hashOf(file);
+  const hash = chosen.every(({ sha256 }) => sha256) ? '' : await hashOf(file.path);
   const base = basename(file.path).normalize();
   const stem = withoutExtensions(base);
   const stems = members

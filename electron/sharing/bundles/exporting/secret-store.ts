@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { readHead, readRoot } from '../../../ledger/entries.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-import { attempt, fileBeside } from '../../../scoring/table/store.ts';
+import { withCacheFile } from '../../../platform/workspace/cache-file.ts';
+import { fileBeside } from '../../../scoring/table/store.ts';
 
 export interface SecretIndex {
   /** Each fingerprint of a withheld text, followed by the seq of its entry. */
@@ -41,7 +42,7 @@ export function withStoredIndex(db: Reader, choice: string, indexAfter: (size: n
   const sql = 'SELECT start, size, checksum, marks, pairs FROM secrets WHERE choice = ? AND size <= ? ORDER BY start';
   const stored =
     file && existsSync(file)
-      ? attempt(file, (store) => store.exec(SCHEMA).prepare<[string, number], Part>(sql).all(choice, size))
+      ? withCacheFile(file, (store) => store.exec(SCHEMA).prepare<[string, number], Part>(sql).all(choice, size))
       : null;
   const firstBad = (stored ?? []).findIndex(
     (part, at, all) => part.start !== (all[at - 1]?.size ?? 0) || part.checksum !== checksumOf(part),
@@ -53,7 +54,7 @@ export function withStoredIndex(db: Reader, choice: string, indexAfter: (size: n
     const part = { start, size, marks: JSON.stringify(added.marks), pairs: new Uint8Array(added.pairs.buffer) };
     parts.push(part);
     if (file)
-      attempt(file, (store) => {
+      withCacheFile(file, (store) => {
         store.exec(SCHEMA).prepare('DELETE FROM secrets WHERE choice = ? AND start > ?').run(choice, start);
         const put = store.prepare('REPLACE INTO secrets VALUES (?, ?, ?, ?, ?, ?)');
         put.run(choice, start, size, checksumOf(part), part.marks, part.pairs);

@@ -53,7 +53,10 @@ function correctionsOf(then: StatedRow & { row: string }, board: Leaderboard): C
 /** Each score was ranked by itself, and the return on the events with a price. */
 function ranked(rows: RowScores[]): (RowScores & Pick<StatedRow, 'ranks'>)[] {
   const rankOn = (lossOf: (row: RowScores) => number | null, count: 'events' | 'pairedEvents'): (number | null)[] =>
-    ranksOf(rows.map((row) => ({ loss: lossOf(row), events: row[count], field: row.provenance })));
+    rows.map((row) => {
+      const table = rows.filter(({ provenance }) => provenance === row.provenance);
+      return ranksOf(table.map((one) => ({ loss: lossOf(one), events: one[count] })))[table.indexOf(row)] ?? null;
+    });
   const [briers, errors] = [rankOn((row) => row.brier, 'events'), rankOn((row) => row.ece, 'events')];
   const returns = rankOn((row) => row.averageReturn && -row.averageReturn, 'pairedEvents');
   return rows.map((row, at) => ({

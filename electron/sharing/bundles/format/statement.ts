@@ -11,6 +11,7 @@ import {
 } from '../../../../shared/model/statement.ts';
 import { toInstant } from '../../../../shared/model/time.ts';
 import type { Ledger } from '../../../ledger/ledger.ts';
+import { readImports } from '../../../ledger/queries/imports.ts';
 import { ownNow, positionReader } from '../../../ledger/queries/statements.ts';
 import { readVariants } from '../../../ledger/queries/variants.ts';
 import { checkSignature } from '../../../ledger/signing.ts';
@@ -45,7 +46,11 @@ function openRanges(marks: Map<number, number>): LedgerStatement['open'] {
 function judgeRows(db: Reader, signer: string, shape: string, study: string | undefined): Judged[] {
   const filter = { shape: shape === 'markets' ? undefined : shape, study };
   const selection = judgedPart(select(db, scoreSettings.parse({ withLeaks: true, filter })));
-  const [judge, sampleOf, familyOf] = [judgeOf(db, selection), samplesOf(db, selection), familiesOf(db, shape)];
+  const [judge, sampleOf, familyOf] = [
+    judgeOf(db, selection),
+    samplesOf(db, selection, readImports(db)),
+    familiesOf(db, shape),
+  ];
   const { overdue } = alternativesTo(db, selection);
   return selection.rows.flatMap((row) => {
     const { variant, identity } = row;
