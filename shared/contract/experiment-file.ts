@@ -132,7 +132,7 @@ export const experimentFile = keyed({
 }).meta({ title: 'A Reckoner experiment' });
 export type ExperimentFile = z.infer<typeof experimentFile>;
 
-/** For editors. `docs/experiment.schema.json` is a copy. */
+/** For editors. `docs/reference/experiment.schema.json` is a copy. */
 export function experimentSchema(): object {
   return z.toJSONSchema(experimentFile, { io: 'input', target: 'draft-7' });
 }

@@ -10,7 +10,7 @@ import { testWorkspace } from '../support/workspace.ts';
 
 const python = pythonWith('tables', ['pandas', 'pyarrow', 'duckdb']);
 
-const MANUAL = readFileSync(join(import.meta.dirname, '../../docs/tables.md'), 'utf8');
+const MANUAL = readFileSync(join(import.meta.dirname, '../../docs/reference/tables.md'), 'utf8');
 const [PANDAS, SQL, FROM_CSV] = Array.from(MANUAL.matchAll(/```(?:python|sql)\n([^]*?)```/g), ([, lines]) => lines!);
 
 function run(directory: string, script: string) {

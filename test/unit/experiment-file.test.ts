@@ -9,7 +9,7 @@ import { readyMade, restarted } from '../../shared/presentation/experiment-files
 
 // "reckoner experiment schema" prints it anew.
 test('the published schema is the one that files are checked by', () => {
-  expect(JSON.parse(readFileSync('docs/experiment.schema.json', 'utf8'))).toEqual(experimentSchema());
+  expect(JSON.parse(readFileSync('docs/reference/experiment.schema.json', 'utf8'))).toEqual(experimentSchema());
 });
 
 test('a file takes every option of "forecasters add"', async () => {

@@ -1,6 +1,6 @@
 import { createHash, createPublicKey, verify } from 'node:crypto';
 
-/** A verifier written from docs/bundles.md alone. It shares no code with the app, and its steps are that page's. */
+/** A verifier written from docs/reference/bundles.md alone. It shares no code with the app, and its steps are that page's. */
 
 const sha256 = (...parts: (Buffer | string)[]) =>
   parts.reduce((hash, part) => hash.update(part), createHash('sha256')).digest();
