@@ -119,7 +119,10 @@ export interface Venue<Service extends string> {
   /** Gives what `fetchEvent` would, though it may leave out a category and tags. */
   eventBatch?: Batch<Service, VenueEvent>;
   /** For a venue that has no `eventBatch`. */
-  priceBatch?: Batch<Service, EventPrices>;
+  priceBatch?: Batch<Service, EventPrices> & {
+    /** The ids of the events that resolved last, which prices do not show. They cover a day at least. */
+    fetchResolved(call: Call<Service>): Promise<string[]>;
+  };
   /**
    * In any order. It may leave out what lies before `since`. With `until`, it has every price that it can from up to that
    * time, whatever came after, and each is dated by the end of its bar. Some may still be later.

@@ -1,4 +1,5 @@
 import type { VenueId } from '../../../shared/contract/markets.ts';
+import { DAY } from '../../../shared/model/time.ts';
 import { VENUES } from '../../../shared/venues/index.ts';
 import { type EventPrices, type Prices, priceOf } from '../../../shared/venues/venue.ts';
 import { batches } from '../../../shared/venues/wire.ts';
@@ -33,6 +34,8 @@ function notePrices(db: Writer, key: string, { fetchedAt, prices }: EventPrices)
   const last = currentQuotes(db, [seq], fetchedAt).get(seq);
   if (!last || [...prices.keys()].some((market) => !slots.has(market))) return false;
   if ((last.takenAt ?? 0) > fetchedAt) return true;
+  // The venue's latest results may not reach back so far.
+  if ((last.takenAt ?? 0) < fetchedAt - DAY) return false;
   const trading = new Map<string, Prices>();
   for (const [market, slot] of slots) {
     const [before, quote = {}] = [priceAt(last, slot), prices.get(market)];
@@ -46,15 +49,21 @@ function notePrices(db: Writer, key: string, { fetchedAt, prices }: EventPrices)
 
 /**
  * Takes the prices of most of the events from a route that gives nothing else, and returns their keys. The rest need a
- * full sync. So do all that are left once the route fails, and that sync reports the failure.
+ * full sync, those that have just resolved among them. So do all that are left once the route fails, and that sync reports the failure.
  */
 export async function pollPrices(call: VenueCall, venue: VenueId, addresses: Address[]): Promise<string[]> {
   const { ledger } = call.deps;
   const { priceBatch } = VENUES[venue];
   if (!priceBatch) return [];
+  const waiting = routine(ledger.db, addresses, ledger.now());
+  if (waiting.length === 0) return [];
+  const latest = await priceBatch.fetchResolved(call).catch(asSyncError);
+  if (!Array.isArray(latest)) return [];
+  const resolved = new Set(latest);
+  const open = waiting.filter(({ id }) => !resolved.has(id));
   const polled: string[] = [];
   // Manifold would read a lone id as text, and not as a list.
-  const full = batches(routine(ledger.db, addresses, ledger.now()), priceBatch.size).filter(({ length }) => length > 1);
+  const full = batches(open, priceBatch.size).filter(({ length }) => length > 1);
   for (const batch of full) {
     const asked = new Map(batch.map((address) => [address.id, storedMarkets(ledger.db, address)]));
     const found = await priceBatch.fetch(call, asked).catch(asSyncError);

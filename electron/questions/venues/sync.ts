@@ -190,7 +190,7 @@ async function syncVenue(pass: Pass, addresses: Address[]): Promise<void> {
 
 interface ManyOptions extends SyncOptions {
   events?: string[];
-  /** For the scheduler. Where a venue's batches hold only prices, its events' rules and results are read in turn. */
+  /** For the scheduler. Where a venue's batches hold only prices, its events' rules are read in turn. */
   isRoutine?: boolean;
   report?: ReportProgress;
 }

@@ -215,6 +215,12 @@ async function fetchPrices(call: ManifoldCall, asked: Map<string, string[]>): Pr
   });
 }
 
+async function fetchResolved(call: ManifoldCall): Promise<string[]> {
+  const query = { filter: 'resolved', sort: 'resolve-date', limit: 1000 };
+  const rows = await call.get('manifold', '/search-markets', z.array(z.object({ id: z.string() })), query);
+  return rows.map(({ id }) => id);
+}
+
 /** Pages are at /CREATOR/SLUG, perhaps under /embed. */
 async function locate(call: ManifoldCall, link: URL): Promise<string> {
   const slug = segmentsOf(link).slice(1).at(-1);
@@ -260,7 +266,7 @@ export const manifold: Venue<'manifold'> = {
   list,
   locate,
   fetchEvent,
-  priceBatch: { size: 100, fetch: fetchPrices },
+  priceBatch: { size: 100, fetch: fetchPrices, fetchResolved },
   fetchHistory,
   fetchBook,
 };

@@ -43,6 +43,7 @@ test('2,000 events are followed in batches within the limits, and an overnight m
     'polymarket/v2/resolutions': 67,
     'polymarket/books': 14,
     'manifold/market-probs': 6,
+    'manifold/search-markets': 1,
     'manifold/market/ID': 101,
     history: 150,
   });
@@ -102,7 +103,7 @@ test('a batch route that is refused costs no sync, and a venue that refuses ever
   expect(asked()).toEqual({ 'polymarket/events/keyset': 1, 'polymarket/events/ID': 2 });
 });
 
-test("Manifold's prices come at each check, and its rules and results in turn", async () => {
+test("Manifold's prices and results come at each check, however many events are tracked", async () => {
   const { venues, ledger, clock, pass, row } = await world();
   const events = await trackMany(ledger, venues, 104, ['manifold']);
   const hourLater = () => (clock.advance(HOUR), pass());
@@ -113,9 +114,8 @@ test("Manifold's prices come at each check, and its rules and results in turn", 
   widened!.addMarket({ label: 'Gamma', price: 0.01 });
   await hourLater();
   expect([(await row(drifted!)).lead!.price, (await row(widened!)).markets]).toEqual([0.65, 3]);
-  expect(await pass()).toEqual([]);
-  await hourLater();
   expect((await row(settled!)).status).toBe('resolved');
+  expect(await pass()).toEqual([]);
 });
 
 test('nothing is asked until an event is tracked, and events tracked apart then come due together', async () => {

@@ -97,7 +97,7 @@ const MANIFOLD_QUERIES: Record<string, z.ZodType> = {
   'search-markets': z.strictObject({
     term: anyText,
     filter: z.enum(['all', 'open', 'closed', 'resolved']),
-    sort: z.enum(['score', '24-hour-vol', 'newest', 'liquidity', 'close-date']),
+    sort: z.enum(['score', '24-hour-vol', 'newest', 'liquidity', 'close-date', 'resolve-date']),
     topicSlug: z
       .string()
       .regex(/^[\w-]+$/)
@@ -136,6 +136,8 @@ export function answerManifold(world: World, request: Received): Reply {
     Object.fromEntries(request.url.searchParams),
   );
   if (error) return { status: 400, body: { message: 'Error validating request.', details: error.issues } };
+  if (route === 'search-markets' && param('filter') === 'resolved')
+    return { body: events.map(manifoldRow).filter(({ isResolved }) => isResolved) };
   if (route === 'search-markets') {
     const offset = Number(param('offset') ?? 0);
     return {
