@@ -81,6 +81,7 @@ export const preset = callOptions.extend({
   needsKey: z.boolean(),
   needsModel: z.boolean(),
   structuredOutput: z.boolean().describe('The value to start `settings.structuredOutput` with'),
+  contextTokens: z.int().optional().describe('The value to start `settings.contextTokens` with'),
   hint: z.string().describe('One sentence of help'),
 });
 export type Preset = z.infer<typeof preset>;

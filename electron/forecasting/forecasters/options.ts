@@ -29,7 +29,8 @@ export function draftFrom(
   const provider = options.provider ?? preset?.provider ?? refuse('give --provider or --preset');
   const usual = (preset ?? PRESETS.find(({ id }) => id === provider))?.baseUrl;
   const baseUrl = options.baseUrl ?? usual ?? refuse(`${provider} needs --base-url`);
-  const { model, cutoff, temperature, reasoning, maxOutputTokens, contextTokens, maxSteps, command, uses } = options;
+  const { model, cutoff, temperature, reasoning, maxOutputTokens, maxSteps, command, uses } = options;
+  const contextTokens = options.contextTokens ?? preset?.contextTokens;
   const structuredOutput = options.structuredOutput ?? (preset?.structuredOutput || undefined);
   const samples = options.samples === 1 ? undefined : options.samples;
   const limits = { maxOutputTokens, contextTokens, structuredOutput, samples, maxSteps };

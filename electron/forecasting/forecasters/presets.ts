@@ -63,7 +63,9 @@ export const PRESETS: Preset[] = [
     hint: 'Reckoner runs it on this computer, with no key and no server.',
   }),
   local('ollama', 'Ollama', 11434, {
-    hint: 'Ollama cuts a long prompt without saying so: set the context window to the size that it runs with.',
+    // Its least default. It cuts a longer prompt without saying so.
+    contextTokens: 4096,
+    hint: 'Raise the context window only as far as "ollama ps" shows it.',
   }),
   local('lm-studio', 'LM Studio', 1234, { hint: 'Load a model and start its local server first.' }),
   local('llama.cpp', 'llama.cpp', 8080, {

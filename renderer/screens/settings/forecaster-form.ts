@@ -78,6 +78,7 @@ export function formFromPreset(preset: Preset, typed?: ForecasterForm): Forecast
   const settings = {
     baseUrl: preset.baseUrl ?? undefined,
     structuredOutput: preset.structuredOutput || undefined,
+    contextTokens: preset.contextTokens,
     ...(preset.needsModel && { model: typed?.model, cutoff: typed?.cutoff, agent: typed?.agent || undefined }),
   };
   return fill(preset, settings, preset, typed?.name ?? '');
