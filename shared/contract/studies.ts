@@ -238,7 +238,7 @@ export type ResultsQuery = z.infer<typeof resultsQuery>;
 
 const studyAnswersQuery = group
   .omit({ forecaster: true })
-  .extend({ name: studyName, arms: z.array(z.string()).optional() });
+  .extend({ name: studyName, arms: z.array(z.string()).optional(), withLeaks: z.boolean().optional() });
 export type StudyAnswersQuery = z.infer<typeof studyAnswersQuery>;
 
 const studyAnswer = z.object({

@@ -4,12 +4,12 @@ import type { Reader, Writer } from '../../ledger/sql.ts';
 
 const KEPT = 500;
 
-export interface Happening extends Pick<Activity, 'kind' | 'message'> {
+export interface NewActivity extends Pick<Activity, 'kind' | 'message'> {
   event?: string;
 }
 
 /** A fault that goes on is noted once an hour, so that it does not crowd out the rest. */
-export function noteActivity(db: Writer, arena: number, at: number, { kind, event, message }: Happening): void {
+export function noteActivity(db: Writer, arena: number, at: number, { kind, event, message }: NewActivity): void {
   const same = 'SELECT 1 FROM arena_activity WHERE arena = ? AND at > ? AND event IS ? AND message = ?';
   if (kind === 'fault' && db.get(same, arena, at - HOUR, event ?? null, message)) return;
   db.run(

@@ -14,7 +14,7 @@ import { searchFees } from '../tools/fees.ts';
 import { readResearchSettings } from '../tools/search/settings.ts';
 import { noteActivity } from './activity.ts';
 import { type ArenaRow, budgetOf, rosterOf, type Turn } from './store.ts';
-import { dueAt, readEntrants, startOfDay } from './timing.ts';
+import { dueAt, readArenaEvents, startOfDay } from './timing.ts';
 
 const ANSWER_TOKENS = 500;
 
@@ -56,7 +56,7 @@ export async function keepForChallenges({ deps, arena }: Turn): Promise<void> {
   const now = ledger.now();
   const underWay = `SELECT event FROM arena_rounds WHERE arena = ? AND step IN ('taken', 'queued')`;
   const begun = new Set(db.column<string>(underWay, arena.id));
-  const today = readEntrants(db, arena).filter(
+  const today = readArenaEvents(db, arena).filter(
     (event) =>
       event.frozen && (begun.has(event.key) || (dueAt(db, arena, event, now) ?? Infinity) < startOfDay(now) + DAY),
   );

@@ -9,9 +9,9 @@ import { isOpenAt } from '../../ledger/standing.ts';
 import { listCandidates } from '../../questions/venues/browse.ts';
 import { asSyncError, concernsVenue } from '../../questions/venues/tracked.ts';
 import { trackEvent } from '../../questions/venues/sync.ts';
-import { enter, type Happening, noteActivity } from './activity.ts';
+import { enter, type NewActivity, noteActivity } from './activity.ts';
 import { ifStillOn, type Turn } from './store.ts';
-import { type Entrant, readEntrants, shortestLead, startOfDay, waitAfter } from './timing.ts';
+import { type ArenaEventRow, readArenaEvents, shortestLead, startOfDay, waitAfter } from './timing.ts';
 
 /** 1 − 0.95 is not 0.05 in floating point. */
 const PRICE_ROUNDING = 1e-9;
@@ -59,10 +59,10 @@ const LOOK_AGAIN = 3 * HOUR;
 interface Intake extends Turn {
   today: Kind[];
   open: Kind[];
-  faults: Happening[];
+  faults: NewActivity[];
 }
 
-function kindOf({ key, category }: Entrant): Kind {
+function kindOf({ key, category }: ArenaEventRow): Kind {
   return { category, venue: splitEventKey(key).namespace };
 }
 
@@ -109,7 +109,7 @@ async function addFrom(intake: Intake, eligible: Listing[]): Promise<void> {
   }
 }
 
-function shortfall({ arena, today }: Intake, reasons: string[]): Happening {
+function shortfall({ arena, today }: Intake, reasons: string[]): NewActivity {
   const commonestFirst = [...Map.groupBy(reasons, String)].sort(([, a], [, b]) => b.length - a.length);
   const counts = commonestFirst.map(([reason, all]) => `${formatCount(all.length)} ${reason}`);
   const why = counts.length > 0 ? `Passed over: ${counts.join(', ')}.` : 'The venues list no other event.';
@@ -125,11 +125,11 @@ export async function addEvents(turn: Turn): Promise<void> {
   const { ledger } = deps;
   const now = ledger.now();
   if (now < arena.intakeAt || arena.settings.venues.length === 0) return;
-  const entrants = readEntrants(ledger.db, arena, 'all').filter(({ frozen }) => !frozen);
-  const today = entrants.filter(({ addedAt }) => addedAt >= startOfDay(now)).map(kindOf);
+  const own = readArenaEvents(ledger.db, arena, 'all').filter(({ frozen }) => !frozen);
+  const today = own.filter(({ addedAt }) => addedAt >= startOfDay(now)).map(kindOf);
   if (today.length >= arena.settings.eventsPerDay) return;
-  const intake: Intake = { ...turn, today, open: entrants.filter((one) => isOpenAt(one, now)).map(kindOf), faults: [] };
-  const known = new Set(entrants.map(({ key }) => key));
+  const intake: Intake = { ...turn, today, open: own.filter((one) => isOpenAt(one, now)).map(kindOf), faults: [] };
+  const known = new Set(own.map(({ key }) => key));
   const unknown = (await listings(intake)).filter(({ key }) => !known.has(key));
   const reasons = unknown.map((event) => reasonToPass(arena.settings, event, now));
   await addFrom(

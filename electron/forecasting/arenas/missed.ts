@@ -7,7 +7,7 @@ import { getTemplate } from '../../questions/challenges/templates.ts';
 import { readHealth } from '../../questions/venues/tracked.ts';
 import { noteActivity } from './activity.ts';
 import type { ArenaRow } from './store.ts';
-import { type Entrant, endOf, plannedRounds, readEntrants } from './timing.ts';
+import { type ArenaEventRow, endOf, plannedRounds, readArenaEvents } from './timing.ts';
 
 function missedInWords(what: string, times: number[]): string | null {
   const [first, last] = [times[0], times.at(-1)];
@@ -16,34 +16,34 @@ function missedInWords(what: string, times: number[]): string | null {
   return `Missed ${countOf(times.length, what)}, due ${when}.`;
 }
 
-function noteRounds(db: Writer, arena: ArenaRow, { key }: Entrant, times: number[], now: number): void {
+function noteRounds(db: Writer, arena: ArenaRow, { key }: ArenaEventRow, times: number[], now: number): void {
   const message = missedInWords('round', times);
   if (message) noteActivity(db, arena.id, now, { kind: 'dropped', event: key, message });
 }
 
-function untaken(db: Reader, arena: ArenaRow, event: Entrant, until: number): number[] {
+function untaken(db: Reader, arena: ArenaRow, event: ArenaEventRow, until: number): number[] {
   const sql = 'SELECT max(taken_at) FROM arena_rounds WHERE arena = ? AND event = ?';
   const [last = null] = db.column<number | null>(sql, arena.id, event.key);
   return plannedRounds(arena.settings.rounds, event, last, until);
 }
 
 /** A round that is about to be taken stands for the last that fell due. Any before that are missed. */
-export function notePassedOver(db: Writer, arena: ArenaRow, event: Entrant, takenAt: number, now: number): void {
+export function notePassedOver(db: Writer, arena: ArenaRow, event: ArenaEventRow, takenAt: number, now: number): void {
   noteRounds(db, arena, event, untaken(db, arena, event, takenAt).slice(0, -1), now);
 }
 
-function stopOf(event: Entrant): number {
+function stopOf(event: ArenaEventRow): number {
   return earliest(endOf(event), earliest(closeOf(event), event.settledAt)) ?? Infinity;
 }
 
 /** Until its end has passed, the venue may take a result back and reopen it. */
-function phaseOf(event: Entrant, now: number): Entrant['phase'] {
+function phaseOf(event: ArenaEventRow, now: number): ArenaEventRow['phase'] {
   if (now < stopOf(event)) return 'open';
   return event.settledAt !== null && (endOf(event) ?? 0) <= now ? 'past' : 'ended';
 }
 
 /** It may have ended early, so what it missed is known only once its venue is back. */
-function isOutOfReach(db: Reader, { key, isTracked }: Entrant): boolean {
+function isOutOfReach(db: Reader, { key, isTracked }: ArenaEventRow): boolean {
   const { failing, lastError } = readHealth(db, key);
   return isTracked === 1 && failing && lastError?.failure === 'outage';
 }
@@ -51,8 +51,8 @@ function isOutOfReach(db: Reader, { key, isTracked }: Entrant): boolean {
 /** Notes the rounds that each event still lacked as it ended. A missed challenge is noted by `noteChallenges`. */
 export async function noteEnded(ledger: Ledger, arena: ArenaRow): Promise<void> {
   const now = ledger.now();
-  const changed = (db: Reader): Entrant[] =>
-    readEntrants(db, arena).filter((event) => event.phase !== phaseOf(event, now) && !isOutOfReach(db, event));
+  const changed = (db: Reader): ArenaEventRow[] =>
+    readArenaEvents(db, arena).filter((event) => event.phase !== phaseOf(event, now) && !isOutOfReach(db, event));
   if (changed(ledger.db).length === 0) return;
   await ledger.write((tx) => {
     for (const event of changed(tx)) {

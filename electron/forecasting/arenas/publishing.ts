@@ -10,7 +10,7 @@ import { tryLock } from '../../platform/locks/file-lock.ts';
 import type { Service } from '../../platform/scheduler/scheduler.ts';
 import { PATHS } from '../../sharing/site/addresses.ts';
 import { fingerprintOf, requestKey, saveSite, siteIn } from '../../sharing/site/published.ts';
-import { type Happening, noteActivity } from './activity.ts';
+import { type NewActivity, noteActivity } from './activity.ts';
 import { arenaPublishingTo, siteFaults } from './sites.ts';
 import { readArenas } from './store.ts';
 import { waitAfter } from './timing.ts';
@@ -26,9 +26,9 @@ const LONGEST_WAIT = 2 * MINUTE;
 const REST = 4;
 const LONGEST_REST = 10 * MINUTE;
 
-function note(tx: Writer, { directory }: SiteRequest, now: number, happening: Happening): void {
+function note(tx: Writer, { directory }: SiteRequest, now: number, activity: NewActivity): void {
   const arena = arenaPublishingTo(tx, directory);
-  if (arena) noteActivity(tx, arena.id, now, happening);
+  if (arena) noteActivity(tx, arena.id, now, activity);
 }
 
 function recordFailure(tx: Writer, request: SiteRequest, now: number, message: string): void {

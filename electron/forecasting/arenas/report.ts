@@ -10,9 +10,9 @@ import { readActivity } from './activity.ts';
 import { reviewArena } from './review.ts';
 import { siteFaults } from './sites.ts';
 import { type ArenaRow, arenaNamed, budgetOf, readArenas } from './store.ts';
-import { dueAt, type Entrant, endOf, readEntrants, startOfDay } from './timing.ts';
+import { dueAt, type ArenaEventRow, endOf, readArenaEvents, startOfDay } from './timing.ts';
 
-function describeEvent(db: Reader, arena: ArenaRow, event: Entrant, now: number): ArenaEvent {
+function describeEvent(db: Reader, arena: ArenaRow, event: ArenaEventRow, now: number): ArenaEvent {
   const due = dueAt(db, arena, event, now);
   const sql = 'SELECT count(*) AS rounds FROM arena_rounds WHERE arena = ? AND event = ?';
   return {
@@ -44,9 +44,9 @@ type Described = { arena: Arena; events: ArenaEvent[] };
 function describe(deps: Dependencies, arena: ArenaRow): Described {
   const { db } = deps.ledger;
   const now = deps.ledger.now();
-  const entrants = readEntrants(db, arena, 'all');
+  const own = readArenaEvents(db, arena, 'all');
   const order = ({ nextRoundAt }: ArenaEvent): number => toMillis(nextRoundAt) ?? Number.MAX_SAFE_INTEGER;
-  const events = entrants
+  const events = own
     .map((event) => describeEvent(db, arena, event, now))
     .reverse()
     .sort((a, b) => order(a) - order(b));
@@ -61,7 +61,7 @@ function describe(deps: Dependencies, arena: ArenaRow): Described {
       createdAt: toInstant(arena.createdAt),
       spentTodayUsd: budgetUsed(db, budgetOf(arena).name, now).usd,
       budgetSpentUntil: arena.spentUntil > now ? toInstant(arena.spentUntil) : null,
-      addedToday: entrants.filter(({ addedAt, frozen }) => !frozen && addedAt >= startOfDay(now)).length,
+      addedToday: own.filter(({ addedAt, frozen }) => !frozen && addedAt >= startOfDay(now)).length,
       events: events.length,
       openEvents: events.filter(({ status }) => status === 'open').length,
       rounds: events.reduce((sum, { rounds }) => sum + rounds, 0),

@@ -22,7 +22,7 @@ import { askableIn, noteCap, searchAllowance } from './budget.ts';
 import { notePassedOver } from './missed.ts';
 import { lastDenial } from './review.ts';
 import { type ArenaRow, budgetOf, ifStillOn, rosterOf, type Turn } from './store.ts';
-import { dueAt, type Entrant, endOf, ROUND_LIFE, readEntrants, waitAfter } from './timing.ts';
+import { dueAt, type ArenaEventRow, endOf, ROUND_LIFE, readArenaEvents, waitAfter } from './timing.ts';
 import { noteSyncs } from './tracking.ts';
 import { type OpenRound, openRounds } from './upkeep.ts';
 
@@ -127,13 +127,13 @@ export async function advanceRounds(turn: Turn): Promise<void> {
 }
 
 interface Due {
-  event: Entrant;
+  event: ArenaEventRow;
   at: number;
 }
 
 /** Those that end soonest come first, as they cannot wait. One that keeps failing must not hold up the rest. */
 function dueEvents(db: Reader, arena: ArenaRow, now: number): Due[] {
-  return readEntrants(db, arena)
+  return readArenaEvents(db, arena)
     .map((event) => ({ event, at: dueAt(db, arena, event, now) ?? Infinity }))
     .filter(({ event, at }) => Math.max(at, event.retryAt) <= now)
     .sort((a, b) => a.event.setbacks - b.event.setbacks || (endOf(a.event) ?? 0) - (endOf(b.event) ?? 0));
@@ -151,7 +151,7 @@ async function adoptRound({ deps: { ledger }, arena }: Turn, { event, at }: Due)
   if (seq === undefined || takenAt === null || takenAt < Math.max(at, ledger.now() - ADOPT_WITHIN)) return false;
   await ledger.write((tx) => {
     // The sync may have moved the end.
-    const current = readEntrants(tx, arena).find(({ key }) => key === event.key);
+    const current = readArenaEvents(tx, arena).find(({ key }) => key === event.key);
     if (!current) return;
     const staleAt = Math.max(takenAt + 1, Math.min(takenAt + ROUND_LIFE, endOf(current) ?? Infinity));
     notePassedOver(tx, arena, current, takenAt, ledger.now());

@@ -40,11 +40,11 @@ export async function timestampRounds(deps: Dependencies, signal?: AbortSignal):
     ({ id, settings }) => settings.timestamp && db.get(UNDATED_FORECAST, timestampedSize(db), id),
   );
   if (waiting.length === 0 || ledger.now() < at) return;
-  const happening = await tryTimestamp(deps, signal);
+  const activity = await tryTimestamp(deps, signal);
   const now = ledger.now();
-  const next = happening.kind === 'fault' ? { at: now + waitAfter(setbacks), setbacks: setbacks + 1 } : retry.initial;
+  const next = activity.kind === 'fault' ? { at: now + waitAfter(setbacks), setbacks: setbacks + 1 } : retry.initial;
   await ledger.write((tx) => {
     writeSetting(tx, retry, next);
-    for (const { id } of waiting) noteActivity(tx, id, now, happening);
+    for (const { id } of waiting) noteActivity(tx, id, now, activity);
   });
 }

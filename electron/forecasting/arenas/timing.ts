@@ -22,7 +22,12 @@ function plannedRoundAt(plan: RoundPlan, addedAt: number, lastRoundAt: number | 
 }
 
 /** The times from the next round up to `until` at which rounds fall, had each been taken as it fell due. */
-export function plannedRounds(plan: RoundPlan, event: Entrant, lastRoundAt: number | null, until: number): number[] {
+export function plannedRounds(
+  plan: RoundPlan,
+  event: ArenaEventRow,
+  lastRoundAt: number | null,
+  until: number,
+): number[] {
   const endsAt = endOf(event);
   const at = endsAt === null ? null : plannedRoundAt(plan, event.addedAt, lastRoundAt, endsAt);
   return at === null || at > until ? [] : [at, ...plannedRounds(plan, event, at, until)];
@@ -43,7 +48,7 @@ export function startOfDay(time: number): number {
 }
 
 /** An event in an arena. A frozen one is a challenge, which has no venue to be tracked at. */
-export interface Entrant extends EventRow {
+export interface ArenaEventRow extends EventRow {
   addedAt: number;
   retryAt: number;
   setbacks: number;
@@ -56,17 +61,17 @@ export interface Entrant extends EventRow {
 }
 
 /** A pass reads only the current ones, so that it costs no more as the arena grows old. */
-export function readEntrants(db: Reader, arena: ArenaRow, which: 'all' | 'current' = 'current'): Entrant[] {
+export function readArenaEvents(db: Reader, arena: ArenaRow, which: 'all' | 'current' = 'current'): ArenaEventRow[] {
   const sql = `SELECT ${EVENT_COLUMNS}, added_at AS addedAt, retry_at AS retryAt, setbacks, fault, phase,
       template, frozen OR tracked.event IS NOT NULL AS isTracked, tracked.expected_end AS endsAt
     FROM arena_events ${which === 'current' ? 'INDEXED BY arena_events_current' : ''}
       CROSS JOIN events ON key = arena_events.event LEFT JOIN tracked ON tracked.event = key
     WHERE arena = ? ${which === 'current' ? "AND phase != 'past'" : ''} ORDER BY added_at, events.seq`;
-  return db.all<Entrant>(sql, arena.id);
+  return db.all<ArenaEventRow>(sql, arena.id);
 }
 
 /** A game may close on paper weeks after it is played, so rounds aim at whichever comes first. */
-export function endOf({ scheduledClose, endsAt }: Entrant): number | null {
+export function endOf({ scheduledClose, endsAt }: ArenaEventRow): number | null {
   return earliest(scheduledClose, endsAt);
 }
 
@@ -75,7 +80,7 @@ export function takesChallenge(settings: ArenaSettings, template: string | null 
 }
 
 /** When its next round is or was due, or null if none is left. */
-export function dueAt(db: Reader, arena: ArenaRow, event: Entrant, now: number): number | null {
+export function dueAt(db: Reader, arena: ArenaRow, event: ArenaEventRow, now: number): number | null {
   const endsAt = endOf(event);
   if (!event.isTracked || endsAt === null || now >= endsAt || !isOpenAt(event, now)) return null;
   const [last, before] = db.all<{ takenAt: number; staleAt: number; step: string }>(

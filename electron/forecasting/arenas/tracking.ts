@@ -10,7 +10,7 @@ import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Notify } from '../../platform/scheduler/scheduler.ts';
 import { syncEvents } from '../../questions/venues/sync.ts';
 import { dueForCheck } from '../../questions/venues/tracked.ts';
-import { type Happening, noteActivity } from './activity.ts';
+import { type NewActivity, noteActivity } from './activity.ts';
 
 const CHANGES: Record<SyncChange, string> = {
   added: 'Recorded.',
@@ -28,7 +28,7 @@ export function arenasWith(db: Reader, event: string): number[] {
   return db.all<{ arena: number }>(sql, event).map(({ arena }) => arena);
 }
 
-function happeningsIn({ event, changes, error }: SyncResult): Happening[] {
+function activityIn({ event, changes, error }: SyncResult): NewActivity[] {
   // An outage is its venue's, so it makes one line and not one for each event.
   if (error) return [{ kind: 'fault', event: error.failure === 'outage' ? undefined : event, message: error.message }];
   return changes.length > 0 ? [{ kind: 'change', event, message: changes.map((one) => CHANGES[one]).join(' ') }] : [];
@@ -37,7 +37,7 @@ function happeningsIn({ event, changes, error }: SyncResult): Happening[] {
 /** Tells each arena what syncs found about its events. */
 export async function noteSyncs(ledger: Ledger, results: SyncResult[]): Promise<void> {
   const lines = results.flatMap((result) =>
-    happeningsIn(result).flatMap((line) => arenasWith(ledger.db, result.event).map((arena) => ({ arena, line }))),
+    activityIn(result).flatMap((line) => arenasWith(ledger.db, result.event).map((arena) => ({ arena, line }))),
   );
   if (lines.length === 0) return;
   await ledger.write((tx) => {

@@ -18,7 +18,7 @@ import { type Exited, runProcess } from './process.ts';
 import { confined } from './sandbox.ts';
 
 /** What a command's job gives it. */
-export interface Setting {
+export interface JobAccess {
   isBacktest: boolean;
   /** Of its session. */
   port: number;
@@ -84,7 +84,7 @@ export async function runCommand(
   deps: Dependencies,
   model: ModelSetup,
   call: CommandCall,
-  setting: Setting,
+  access: JobAccess,
   signal: AbortSignal,
 ): Promise<ModelStep> {
   const { timeoutSeconds } = model.options;
@@ -93,18 +93,18 @@ export async function runCommand(
   let opened: Awaited<ReturnType<typeof openSocket>> | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
-    const { problem, sandbox: { bwrap, socat } = {}, view } = await checkCommand(deps, model, setting.isBacktest);
+    const { problem, sandbox: { bwrap, socat } = {}, view } = await checkCommand(deps, model, access.isBacktest);
     if (problem) return { request: '', failure: { kind: 'denied', message: problem, mayBeBilled: false } };
     const launch = required(model.options.launch, 'launch');
     const { line, folder } = launch;
-    const { port } = setting;
-    opened = setting.isBacktest && socat ? await openSocket(port) : undefined;
+    const { port } = access;
+    opened = access.isBacktest && socat ? await openSocket(port) : undefined;
     const bridge = opened && socat ? { socat, socket: opened.socket, port } : undefined;
     const prefix = bwrap ? confined(bwrap, required(view, 'view'), folder, bridge) : [];
     const sealed = bridge !== undefined;
-    const env = { ...environmentOf(deps, launch, sealed), ...setting.variables };
+    const env = { ...environmentOf(deps, launch, sealed), ...access.variables };
     let leftMs = timeoutSeconds * SECOND;
-    timer = setInterval(() => setting.isWaiting() || (leftMs -= TICK_MS) > 0 || late.abort(), TICK_MS);
+    timer = setInterval(() => access.isWaiting() || (leftMs -= TICK_MS) > 0 || late.abort(), TICK_MS);
     const stop = AbortSignal.any([signal, late.signal]);
     const exited = await runProcess({ line, prefix, folder, env, stdin: `${request}\n` }, stop);
     const stderr = withoutFolders(exited.stderr.slice(-KEPT_OF_STDERR), launch).toWellFormed();

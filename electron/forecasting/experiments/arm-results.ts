@@ -68,6 +68,13 @@ function nameOf(whole: Slice, arm: Arm, { identity }: Side): string {
   return hasTwin ? `${arm.arm} (may have known)` : arm.arm;
 }
 
+/** A comparison has one provenance, so where an arm has several, its name says which of them is compared. */
+function sideName(whole: Slice, arm: Arm, side: Side): string {
+  const { provenance } = side.identity;
+  const isMixed = whole.sidesOf(arm).some(({ identity }) => identity.provenance !== provenance);
+  return isMixed ? `${nameOf(whole, arm, side)} (${provenance})` : nameOf(whole, arm, side);
+}
+
 /** Two sides have the weaker of their provenances. */
 function whoOf({ forecaster, label }: Arm, ...sides: Side[]): Who {
   const { provenance } = required(
@@ -84,7 +91,7 @@ function whoOf({ forecaster, label }: Arm, ...sides: Side[]): Who {
 function observe(whole: Slice, arms: Arm[]): Scored[] {
   const own = arms.flatMap((arm) =>
     whole.sidesOf(arm).flatMap((side) => {
-      const about = { who: whoOf(arm, side), arm: nameOf(whole, arm, side) };
+      const about = { who: whoOf(arm, side), arm: nameOf(whole, arm, side), side: sideName(whole, arm, side) };
       return side.forecasts.map((one) => ({
         ...about,
         event: { ...one.event.row, cluster: one.event.cluster },
@@ -152,8 +159,8 @@ function compare(whole: Slice, slice: Slice, [first, second]: Pair, { range }: L
       const difference = {
         ...whoOf(first, ...sides),
         category,
-        first: nameOf(whole, first, one),
-        second: second && other ? nameOf(whole, second, other) : MARKET,
+        first: sideName(whole, first, one),
+        second: second && other ? sideName(whole, second, other) : MARKET,
         difference: estimate,
         pValue: correctedPValue(tested, test),
         finding: findingOf(verdict),

@@ -77,8 +77,6 @@ function promptsOf(db: Reader, definition: Definition, given?: Prompt[]): Prompt
   throw new UserError(`There is nothing to compare. Add prompts${shape ? '' : ', asking both ways or votes'}.`);
 }
 
-const MOST_JUDGED = 100;
-
 function checkForecasters(ledger: Ledger, definition: StudyDefinition, models?: Model[]): void {
   const agent = calledIn(definition)
     .map((name) => modelIn(ledger, models, name))
@@ -93,8 +91,6 @@ function checkForecasters(ledger: Ledger, definition: StudyDefinition, models?: 
   const known = ledger.db.all<{ name: string }>('SELECT name FROM forecasters').map(({ name }) => name);
   const shown = readVariants(ledger.db).map(({ displayName }) => displayName);
   requireKnown('forecaster', definition.forecasters, [...known, ...shown]);
-  if (definition.shape && definition.forecasters.length > MOST_JUDGED)
-    throw new UserError(`A study compares every two forecasters, so it takes at most ${MOST_JUDGED}. Name fewer.`);
   if (definition.kind === 'judge' && definition.forecasters.includes(definition.judge)) {
     throw new UserError(`"${definition.judge}" cannot judge its own rationales. Choose another model as the judge.`);
   }

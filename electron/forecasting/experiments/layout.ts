@@ -20,7 +20,7 @@ import type { Assigned } from '../../scoring/verdicts/assigned.ts';
 import { type Judge, judgeOf, type Side } from '../../scoring/verdicts/judge.ts';
 import { armsOf, type Design } from './design.ts';
 import { byForecaster, versionedLabel } from './measure.ts';
-import type { Sealed } from './sealed.ts';
+import type { Registered } from './registered.ts';
 
 /** One way of asking one forecaster, or a mean of several. */
 export interface Arm extends Pick<GridCell, 'forecaster' | 'label' | 'arm' | 'prompt' | 'context'> {
@@ -142,8 +142,8 @@ export function studyLayout({ db, author }: Ledger, design: Design, kind: Layout
   return { name, kind, selection, judge: judgeOf(db, selection), sample, groups, gate: [] };
 }
 
-/** Each sample that the signer's experiments have had, under any name, with the seq of the entry that first sealed it. */
-function samplesSealed({ db, author }: Ledger): Map<string, number> {
+/** Each sample that the signer's experiments have had, under any name, with the seq of the entry that first registered it. */
+function registeredSamples({ db, author }: Ledger): Map<string, number> {
   const newestFirst = designsOf(db, author).reverse();
   return new Map(newestFirst.map(({ seq, body }) => [body.rounds.toSorted().join(), seq]));
 }
@@ -162,21 +162,21 @@ function assignedSides(selection: Selection, variant: number | undefined, assign
 }
 
 /** Scores and verdicts come from the first repeat, which is the one that the leaderboard has. */
-export function experimentLayout(ledger: Ledger, sealed: Sealed, withLeaks: boolean): Layout {
+export function experimentLayout(ledger: Ledger, registered: Registered, withLeaks: boolean): Layout {
   const { db } = ledger;
-  const { name, registration, shape } = sealed;
-  const sample = new Map(sealed.sample.map(({ event, seq }) => [event, seq]));
+  const { name, registration, shape } = registered;
+  const sample = new Map(registered.sample.map(({ event, seq }) => [event, seq]));
   const events = Array.from(sample.keys(), (event) => getEvent(db, event).key);
   const selectRepeat = (repeat: number): Selection => {
     const study = armOfRepeat(repeat, shape !== undefined)?.study;
     return select(db, scoreSettings.parse({ withLeaks, filter: { events, shape, study } }));
   };
   const selection = selectRepeat(1);
-  const samples = samplesSealed(ledger);
+  const samples = registeredSamples(ledger);
   const since = required(samples.get(registration.rounds.toSorted().join()), 'sample');
   const assigned = { rounds: new Set(sample.values()), since };
   let later: Selection | undefined;
-  const arms = sealed.arms.map(
+  const arms = registered.arms.map(
     ({ variants: [first, ...others], forecaster, prompt, ...arm }): Arm => ({
       forecaster,
       label: forecaster,
@@ -196,6 +196,6 @@ export function experimentLayout(ledger: Ledger, sealed: Sealed, withLeaks: bool
       all.map(({ candidate, baseline }) => [candidate, baseline]),
     ),
   );
-  const judge = judgeOf(db, selection, { entrants: sealed.tried, slices: samples.size });
+  const judge = judgeOf(db, selection, { entrants: registered.tried, slices: samples.size });
   return { name, kind: 'experiment', selection, judge, sample, groups: [{ arms, pairs }], gate };
 }

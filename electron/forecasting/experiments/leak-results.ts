@@ -1,29 +1,34 @@
 import type { MarkedPage } from '../../../shared/contract/studies.ts';
-import type { Standing } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { countOf } from '../../../shared/model/format.ts';
-import { type Estimate, spanning, Z_95 } from '../../../shared/scoring/estimate.ts';
+import { wilsonInterval } from '../../../shared/scoring/calibration.ts';
+import { type Estimate, spanning } from '../../../shared/scoring/estimate.ts';
 import { readBlob } from '../../ledger/blobs.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
-import { labelOf, readVariants } from '../../ledger/queries/variants.ts';
+import { readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { clusteredEvents } from '../../scoring/links/clusters.ts';
 import { clusterOf } from '../../scoring/table/load.ts';
 import { pageOf } from '../../questions/traces/steps.ts';
 import type { Design } from './design.ts';
 import { type Audit, auditsOf } from './leak-job.ts';
-import { amongForecasters, type Analysis, type OnEvent, scoresOf, shareOf, versionedLabel } from './measure.ts';
+import {
+  amongForecasters,
+  type Analysis,
+  authorOf,
+  type OnEvent,
+  scoresOf,
+  shareOf,
+  versionedLabel,
+} from './measure.ts';
 import { seenIn } from './seen.ts';
 
 /** Leaks should be rare, and the spread of a few rare ones understates how many there may be. Wilson's bounds do not. */
 function rateOf(forecasts: (OnEvent & { isLeak: boolean })[]): Estimate {
   const rate = shareOf(forecasts, ({ isLeak }) => isLeak);
   const clusters = new Set(forecasts.map(({ event }) => clusterOf(event))).size;
-  const [share, pull] = [rate.mean, Z_95 ** 2 / clusters];
-  const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4);
-  const bound = (side: number): number => Math.min(1, Math.max(0, (share + pull / 2 + side * reach) / (1 + pull)));
-  return share > 0 && share < 1 ? spanning(rate, [bound(-1), bound(1)]) : rate;
+  return rate.mean > 0 && rate.mean < 1 ? spanning(rate, wilsonInterval(rate.mean * clusters, clusters)) : rate;
 }
 
 function marksOf(db: Reader, audits: Audit[]): Pick<MarkedPage, 'tool' | 'url' | 'pageTitle' | 'page' | 'passage'>[] {
@@ -55,18 +60,8 @@ export function analyseLeaks(
   const variants = readVariants(db);
   const read = sampled.flatMap(({ event, forecast, all }) => {
     const audits = all.filter((one) => one.version === version);
-    const sql = 'SELECT variant, standing FROM forecasts WHERE seq = ?';
-    const { standing, ...row } = required(db.get<{ variant: number; standing: Standing }>(sql, forecast), 'forecast');
-    if (standing === 'late') return [];
-    const variant = required(
-      variants.find((one) => one.seq === row.variant),
-      'variant',
-    );
-    return {
-      who: { forecaster: variant.name, label: labelOf(variant, variants), provenance: standing },
-      event,
-      audits,
-    };
+    const who = authorOf(db, variants, forecast);
+    return who ? { who, event, audits } : [];
   });
   const observations = read.flatMap(({ audits, ...one }) => {
     const [first] = audits;

@@ -1,10 +1,13 @@
 import type { StudyDifference, StudyGroup, StudyResults } from '../../../shared/contract/studies.ts';
+import type { Standing } from '../../../shared/model/common.ts';
 import { required } from '../../../shared/model/errors.ts';
 import { type Estimate, estimateMean, type Interval, UNIT } from '../../../shared/scoring/estimate.ts';
 import { meanOf, sumOf } from '../../../shared/scoring/mean.ts';
 import { detectableGap, pValueOf, type Test } from '../../../shared/scoring/significance.ts';
 import { type TestedGap, testGap, type Verdict } from '../../../shared/scoring/verdict.ts';
 import type { EventRow } from '../../ledger/queries/events.ts';
+import { labelOf, type VariantRow } from '../../ledger/queries/variants.ts';
+import type { Reader } from '../../ledger/sql.ts';
 import { clusterOf } from '../../scoring/table/load.ts';
 import { pairsAmong } from '../../scoring/verdicts/family.ts';
 import { verdictOf } from '../../scoring/verdicts/judge.ts';
@@ -20,6 +23,8 @@ export interface OnEvent {
 export interface Observation extends OnEvent {
   who: Who;
   arm: string | null;
+  /** What a comparison calls its arm. */
+  side?: string;
   result: number | string;
   /** The seq of its forecast or assessment, if it has one of its own. */
   entry: number | null;
@@ -95,7 +100,23 @@ export function scoresOf<Item extends OnEvent & { who: Who }, Score>(
   );
 }
 
-/** Every two forecasters of one provenance, on the events that both have. No forecast is scored, so there is no verdict. */
+/** Above this many forecasters, their pairs are too many to list. */
+export const MOST_PAIRED = 100;
+
+/** Every two of one provenance, or among many each with the leader: the highest mean, of those with half the most events. */
+function pairsToShow<Item>(sides: [Who, Item[]][], value: (item: Item) => number): [[Who, Item[]], [Who, Item[]]][] {
+  return [...Map.groupBy(sides, ([who]) => who.provenance).values()].flatMap((alike) => {
+    if (sides.length <= MOST_PAIRED)
+      return alike.flatMap((one, at) => alike.slice(at + 1).map((other) => [one, other]));
+    const most = Math.max(...alike.map(([, own]) => own.length));
+    const leader = alike
+      .filter(([, own]) => 2 * own.length >= most)
+      .reduce((best, one) => (meanOf(one[1].map(value)) > meanOf(best[1].map(value)) ? one : best));
+    return alike.filter((one) => one !== leader).map((one) => [one, leader]);
+  });
+}
+
+/** Pairs of forecasters, on the events that both have. Every pair is a try, shown or not. No forecast is scored, so there is no verdict. */
 export function amongForecasters<Item extends OnEvent & { who: Who }>(
   items: Item[],
   value: (item: Item) => number,
@@ -103,38 +124,47 @@ export function amongForecasters<Item extends OnEvent & { who: Who }>(
 ): StudyDifference[] {
   const sides = byForecaster(items);
   const tries = pairsAmong(sides.length) + otherTries;
-  return sides.flatMap(([who, own], index) =>
-    sides.slice(index + 1).flatMap(([rival, theirs]) => {
-      if (rival.provenance !== who.provenance) return [];
-      const others = new Map(theirs.map((item) => [item.event.seq, value(item)]));
-      const all = own.flatMap((item) => {
-        const other = others.get(item.event.seq);
-        return other === undefined
-          ? []
-          : { event: item.event, cluster: clusterOf(item.event), value: value(item) - other };
-      });
-      const test = { tries, isSequential: all.length < NEARLY_ALL * sampled };
-      return byCategory(all).map(([category, gaps]): StudyDifference => {
-        const tested = testGap(gaps, test);
-        const verdict = verdictOf({ obstacles: [], finding: tested.finding, isExploratory: category !== null });
-        return {
-          ...who,
-          category,
-          first: who.label,
-          second: rival.label,
-          difference: estimateOf(gaps, (gap) => gap.value),
-          pValue: correctedPValue(tested, test),
-          finding: findingOf(verdict),
-          tries,
-          detectable: detectableIn(tested, test),
-          verdict: null,
-          basis: null,
-          evidence: null,
-          flags: {},
-        };
-      });
-    }),
+  return pairsToShow(sides, value).flatMap(([[who, own], [rival, theirs]]) => {
+    const others = new Map(theirs.map((item) => [item.event.seq, value(item)]));
+    const all = own.flatMap((item) => {
+      const other = others.get(item.event.seq);
+      return other === undefined
+        ? []
+        : { event: item.event, cluster: clusterOf(item.event), value: value(item) - other };
+    });
+    const test = { tries, isSequential: all.length < NEARLY_ALL * sampled };
+    return byCategory(all).map(([category, gaps]): StudyDifference => {
+      const tested = testGap(gaps, test);
+      const verdict = verdictOf({ obstacles: [], finding: tested.finding, isExploratory: category !== null });
+      return {
+        ...who,
+        category,
+        first: who.label,
+        second: rival.label,
+        difference: estimateOf(gaps, (gap) => gap.value),
+        pValue: correctedPValue(tested, test),
+        finding: findingOf(verdict),
+        tries,
+        detectable: detectableIn(tested, test),
+        verdict: null,
+        basis: null,
+        evidence: null,
+        flags: {},
+      };
+    });
+  });
+}
+
+/** Who made a forecast, or null if it came late. */
+export function authorOf(db: Reader, variants: VariantRow[], forecast: number | null): Who | null {
+  const sql = 'SELECT variant, standing FROM forecasts WHERE seq = ?';
+  const { standing, ...row } = required(db.get<{ variant: number; standing: Standing }>(sql, forecast), 'forecast');
+  if (standing === 'late') return null;
+  const variant = required(
+    variants.find((one) => one.seq === row.variant),
+    'variant',
   );
+  return { forecaster: variant.name, label: labelOf(variant, variants), provenance: standing };
 }
 
 /** A model that was changed between runs is two forecasters. */

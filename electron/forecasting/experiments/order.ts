@@ -78,7 +78,7 @@ export function warningsOf(ledger: Ledger, { definition, sample, models }: AnyDe
     definition.kind === 'grid' && definition.status === 'open' ? countStale(ledger.db, sample, ledger.now()) : 0;
   if (stale > 0)
     warnings.push(
-      `The prices of ${countOf(stale, 'event')} are over an hour old, so answers given now are not compared with them.`,
+      `The prices of ${countOf(stale, 'event')} are over an hour old, so answers given now are not compared with them. For fresh ones, run "reckoner sync" before its first run.`,
     );
   for (const name of definition.forecasters) {
     const settings = (models?.find((one) => one.name === name) ?? findModel(ledger, name))?.settings;

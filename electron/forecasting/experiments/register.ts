@@ -5,10 +5,11 @@ import type { Ledger, Transaction } from '../../ledger/ledger.ts';
 import { designsOf, type Registration } from '../../ledger/queries/experiments.ts';
 import { getRound } from '../../ledger/queries/rounds.ts';
 import { type AnyDesign, armsOf, hasArms, modelIn } from './design.ts';
+import { MOST_PAIRED } from './measure.ts';
 
-type Sealing = Omit<Registration, 'written' | 'file' | 'replaces'>;
+type Unstamped = Omit<Registration, 'written' | 'file' | 'replaces'>;
 
-function planOf(ledger: Ledger, design: AnyDesign): Omit<Sealing, 'name' | 'rounds'> {
+function planOf(ledger: Ledger, design: AnyDesign): Omit<Unstamped, 'name' | 'rounds'> {
   const { definition, prompts, models } = design;
   const idOf = (name: string): string => modelIn(ledger, models, 'judge' in definition ? definition.judge : name).id;
   if (definition.kind === 'grid') {
@@ -27,7 +28,8 @@ function planOf(ledger: Ledger, design: AnyDesign): Omit<Sealing, 'name' | 'roun
     return {
       study,
       arms: forecasters.map((name) => ({ name, forecaster: idOf(name), repeats: 1 })),
-      comparisons: forecasters.flatMap((candidate, at) =>
+      // Among many, whom each is compared with follows from the results.
+      comparisons: (forecasters.length > MOST_PAIRED ? [] : forecasters).flatMap((candidate, at) =>
         forecasters.slice(at + 1).map((baseline) => ({ candidate, baseline })),
       ),
     };
@@ -42,25 +44,26 @@ function planOf(ledger: Ledger, design: AnyDesign): Omit<Sealing, 'name' | 'roun
   };
 }
 
-export function registrationFor(ledger: Ledger, design: AnyDesign): Sealing {
+export function registrationFor(ledger: Ledger, design: AnyDesign): Unstamped {
   const rounds = design.sample.map(({ round }) => idAt(ledger.db, getRound(ledger.db, round).entry));
   return { name: design.name, rounds, ...planOf(ledger, design) };
 }
 
 /** Whether it is the latest design of its name. A new comment or cap makes no other. */
-export function isSealed({ db, author }: Ledger, sealing: Sealing): boolean {
-  const latest = designsOf(db, author).findLast(({ body }) => body.name === sealing.name)?.body;
+export function isRegistered({ db, author }: Ledger, registration: Unstamped): boolean {
+  const latest = designsOf(db, author).findLast(({ body }) => body.name === registration.name)?.body;
   return (
-    canonicalJson({ ...latest, written: undefined, file: undefined, replaces: undefined }) === canonicalJson(sealing)
+    canonicalJson({ ...latest, written: undefined, file: undefined, replaces: undefined }) ===
+    canonicalJson(registration)
   );
 }
 
 /** Puts the sample and the comparisons in the ledger before any is asked, where a verdict or a bundle can read them. */
 export function register(tx: Transaction, ledger: Ledger, design: AnyDesign, text?: string): void {
-  const sealing = registrationFor(ledger, design);
-  if (isSealed(ledger, sealing)) return;
+  const registration = registrationFor(ledger, design);
+  if (isRegistered(ledger, registration)) return;
   const earlier = designsOf(tx, ledger.author).findLast(({ body }) => body.name === design.name);
   const replaces = earlier && { id: earlier.id, reason: 'Its design was edited' };
   const file = text === undefined ? undefined : tx.putBlob(text, 'private');
-  tx.append('experiment', { ...sealing, file, replaces, written: ledger.stamp() });
+  tx.append('experiment', { ...registration, file, replaces, written: ledger.stamp() });
 }

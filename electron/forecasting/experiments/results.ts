@@ -1,7 +1,5 @@
 import type { ResultsQuery, StudyAnswer, StudyAnswersQuery, StudyResults } from '../../../shared/contract/studies.ts';
 import { JUDGE_DIMENSIONS } from '../../../shared/model/assessment.ts';
-import type { Standing } from '../../../shared/model/common.ts';
-import { required } from '../../../shared/model/errors.ts';
 import { countOf } from '../../../shared/model/format.ts';
 import { byDimension } from '../../../shared/presentation/studies/wording.ts';
 import { meanOf, sumOf } from '../../../shared/scoring/mean.ts';
@@ -10,9 +8,10 @@ import { readEntry } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { readRegistrations, registrationOf } from '../../ledger/queries/experiments.ts';
 import { gradeOf } from '../../ledger/queries/recall.ts';
-import { labelOf, readVariants } from '../../ledger/queries/variants.ts';
+import { readVariants } from '../../ledger/queries/variants.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { clusteredEvents } from '../../scoring/links/clusters.ts';
+import { pairsAmong } from '../../scoring/verdicts/family.ts';
 import { analyseArms } from './arm-results.ts';
 import { calledIn, type Design } from './design.ts';
 import { experimentLayout, studyLayout } from './layout.ts';
@@ -20,15 +19,17 @@ import { analyseLeaks } from './leak-results.ts';
 import {
   amongForecasters,
   type Analysis,
+  authorOf,
   byForecaster,
   categoryOf,
   estimateOf,
+  MOST_PAIRED,
   type OnEvent,
   scoresOf,
   shareOf,
   versionedLabel,
 } from './measure.ts';
-import { readSealed } from './sealed.ts';
+import { readRegistered } from './registered.ts';
 import { readDesign } from './store.ts';
 
 interface Assessed extends OnEvent {
@@ -60,7 +61,10 @@ function scopeOf(
   const others = readRegistrations(db).filter(
     (one) => one.written.author === author && one.study === definition.kind && one.name !== name,
   );
-  return { sampled: sample.length, otherTries: sumOf(others.map(({ comparisons }) => comparisons.length)) };
+  return {
+    sampled: sample.length,
+    otherTries: sumOf(others.map(({ arms }) => (arms.length > 1 ? pairsAmong(arms.length) : 0))),
+  };
 }
 
 function analyseRecall(ledger: Ledger, design: Design): Analysis {
@@ -95,14 +99,8 @@ function analyseJudge(ledger: Ledger, design: Design, judge: string): Analysis {
   const variants = readVariants(db);
   const observations = assessed.flatMap(({ seq, event, forecast, ...by }) => {
     const { body } = readEntry(db, seq, 'assessment');
-    const sql = 'SELECT variant, standing FROM forecasts WHERE seq = ?';
-    const { standing, ...row } = required(db.get<{ variant: number; standing: Standing }>(sql, forecast), 'forecast');
-    if (by.version !== version || body.type !== 'judge' || standing === 'late') return [];
-    const variant = required(
-      variants.find((one) => one.seq === row.variant),
-      'variant',
-    );
-    const who = { forecaster: variant.name, label: labelOf(variant, variants), provenance: standing };
+    const who = authorOf(db, variants, forecast);
+    if (by.version !== version || body.type !== 'judge' || !who) return [];
     const result = meanOf(JUDGE_DIMENSIONS.map((dimension) => body.scores[dimension]));
     return [{ who, event, arm: null, entry: seq, scores: body.scores, result }];
   });
@@ -116,6 +114,8 @@ function analyseJudge(ledger: Ledger, design: Design, judge: string): Analysis {
     caveats.push(
       'Each mean is over the challenges that its forecaster gave reasons for. Compare by the paired differences.',
     );
+  if (scores.filter(({ category }) => category === null).length > MOST_PAIRED)
+    caveats.push('Among so many, each is compared only with the leader. The findings allow for every pair.');
   const differences = amongForecasters(observations, ({ result }) => result, scopeOf(ledger, design));
   const label = versionedLabel({ name: judge, version }, assessed);
   return { observations, results: { name, kind: 'judge', judge: label, scores, differences, excluded: {}, caveats } };
@@ -128,7 +128,7 @@ function isExperiment({ db, author }: Ledger, name: string): boolean {
 
 function analyse(ledger: Ledger, name: string, withLeaks: boolean = false): Analysis {
   if (isExperiment(ledger, name))
-    return analyseArms(ledger.db, experimentLayout(ledger, readSealed(ledger.db, name), withLeaks));
+    return analyseArms(ledger.db, experimentLayout(ledger, readRegistered(ledger.db, name), withLeaks));
   const design = readDesign(ledger.db, name);
   const { definition } = design;
   if (definition.kind === 'recall') return analyseRecall(ledger, design);
@@ -142,13 +142,17 @@ export function readResults({ ledger }: Dependencies, { name, withLeaks }: Resul
 }
 
 export function listAnswers({ ledger }: Dependencies, query: StudyAnswersQuery): StudyAnswer[] {
-  const { name, label, provenance, category, arms } = query;
+  const { name, label, provenance, category, arms, withLeaks } = query;
   // An experiment compares arms of different forecasters, and their names tell them apart.
   const isOfAnyone = isExperiment(ledger, name);
   return ledger.read((db) =>
-    analyse(ledger, name)
+    analyse(ledger, name, withLeaks)
       .observations.filter(({ who }) => isOfAnyone || (who.label === label && who.provenance === provenance))
-      .filter((one) => (category ?? categoryOf(one)) === categoryOf(one) && (!arms || arms.includes(one.arm ?? '')))
+      .filter(
+        (one) =>
+          (category ?? categoryOf(one)) === categoryOf(one) &&
+          (arms?.some((arm) => arm === one.arm || arm === one.side) ?? true),
+      )
       .sort((a, b) => a.event.title.localeCompare(b.event.title, 'en') || a.event.seq - b.event.seq)
       .map(({ event, arm, result, entry }) => ({
         event: event.key,

@@ -6,7 +6,7 @@ import { heavy, type Routes, withSteps } from '../../platform/routes.ts';
 import { estimateRun } from '../runs/estimate.ts';
 import { runSteps, type RunSteps, startRun } from '../runs/start.ts';
 import type { AnyDesign } from './design.ts';
-import { drawDraft, sealDraft } from './files/steps.ts';
+import { drawDraft, registerDraft } from './files/steps.ts';
 import { judgeJob } from './judge-job.ts';
 import { leakJob } from './leak-job.ts';
 import { orderOf, warningsOf } from './order.ts';
@@ -59,7 +59,7 @@ export const studies: Routes<'studies'> = {
   remove: ({ deps, input }) => removeStudy(deps, input.name),
 };
 
-const FILE_STEPS = { ...RUN_STEPS, draw: heavy(async () => drawDraft), seal: heavy(async () => sealDraft) };
+const FILE_STEPS = { ...RUN_STEPS, draw: heavy(async () => drawDraft), register: heavy(async () => registerDraft) };
 
 export const experiments: Routes<'experiments'> = {
   list: ({ deps }) => listExperiments(deps),

@@ -29,8 +29,8 @@ async function startAgent(
     const gateway = gatewayUrl && { OPENAI_BASE_URL: gatewayUrl, OPENAI_API_KEY: token };
     const variables = { RECKONER_TOOLS_URL: toolsUrl, RECKONER_TOKEN: token, ...gateway };
     const isBacktest = claim.task.scope?.agent?.isBacktest ?? false;
-    const setting = { isBacktest, port, variables, isWaiting: () => calls.isWaiting() };
-    return runCommand(deps, required(claim.model, 'agent'), call, setting, signal);
+    const access = { isBacktest, port, variables, isWaiting: () => calls.isWaiting() };
+    return runCommand(deps, required(claim.model, 'agent'), call, access, signal);
   }
   const gateway = gatewayUrl && { openaiBaseUrl: gatewayUrl, openaiApiKey: token };
   const predict = { ...(call && 'predict' in call && call.predict), toolsUrl, token, ...gateway };

@@ -6,7 +6,7 @@ import { VENUES } from '../../../shared/venues/index.ts';
 import { askableIn } from '../../forecasting/arenas/budget.ts';
 import { lastDenial, reviewArena } from '../../forecasting/arenas/review.ts';
 import { type ArenaRow, budgetOf, readArenas } from '../../forecasting/arenas/store.ts';
-import { dueAt, type Entrant, readEntrants } from '../../forecasting/arenas/timing.ts';
+import { dueAt, type ArenaEventRow, readArenaEvents } from '../../forecasting/arenas/timing.ts';
 import { findSandbox } from '../../forecasting/commands/sandbox.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { troubledServices } from '../../platform/scheduler/scheduler.ts';
@@ -82,9 +82,9 @@ function budgetCauses({ ledger }: Dependencies, { spentUntil, settings }: ArenaR
 function roundCauses({ ledger }: Dependencies, arena: ArenaRow): Cause[] {
   const [db, now] = [ledger.db, ledger.now()];
   // A round that waits for the budget, or for a market that is not trading, is no fault of the arena's.
-  const isHalted = ({ setbacks, key }: Entrant): boolean =>
+  const isHalted = ({ setbacks, key }: ArenaEventRow): boolean =>
     setbacks > 0 && !readHealth(db, splitEventKey(key).namespace).failing;
-  const overdue = readEntrants(db, arena).filter((event) => {
+  const overdue = readArenaEvents(db, arena).filter((event) => {
     const from = Math.max(dueAt(db, arena, event, now) ?? Infinity, event.frozen ? 0 : arena.spentUntil);
     return from + OVERDUE <= now && !isHalted(event);
   });

@@ -141,9 +141,12 @@ function comparisonOf({ kind }: ArmResults, { label, first, second }: MovedEvent
 
 /** By the name of each comparison. Any that fails the gate leads. */
 export function movedByComparison(results: ArmResults): Map<string, MovedEvent[]> {
+  const isOf = (side: string, arm: string): boolean => side === arm || side.startsWith(`${arm} (`);
   const fails = ({ first, second }: MovedEvent): number =>
     Number(
-      results.gate?.checks.some((one) => one.status === 'failed' && one.candidate === first && one.baseline === second),
+      results.gate?.checks.some(
+        (one) => one.status === 'failed' && isOf(first, one.candidate) && isOf(second, one.baseline),
+      ),
     );
   const moved = results.gate ? results.moved.toSorted((a, b) => fails(b) - fails(a)) : results.moved;
   return Map.groupBy(moved, (row) => comparisonOf(results, row));

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { JOB_KINDS } from '../../../electron/api/job-kinds.ts';
 import { drainRuns } from '../../../electron/forecasting/jobs/queue.ts';
 import { scoreSettings } from '../../../shared/contract/scores.ts';
+import { DAY, toInstant } from '../../../shared/model/time.ts';
 import { fieldsOf } from '../../../shared/presentation/experiment-files/edit.ts';
 import { readyMade } from '../../../shared/presentation/experiment-files/ready-made.ts';
 import { addEvent, bodiesOf } from '../../support/forecasting.ts';
@@ -127,6 +128,22 @@ test('live answers are not bought again once their events have resolved', async 
   const outcomes = (['yes', 'no'] as const).map((result, at) => ({ market: `m${at}`, result }));
   await ledger.write((tx) => tx.append('resolution', { question, outcomes }));
   expect(await run(file)).toBeNull();
+});
+
+test("an arm's live and backtest answers are compared under names of their own", async () => {
+  const { client, ledger, clock, run } = await fileBench(0);
+  const { question } = await addEvent(ledger, '1', { takenAt: toInstant(clock.now()) });
+  await run('name: early\nforecasters: model\nevents: { status: open }');
+  clock.advance(400 * DAY);
+  const outcomes = (['yes', 'no'] as const).map((result, at) => ({ market: `m${at}`, result }));
+  await ledger.write((tx) => tx.append('resolution', { question, outcomes }));
+  await run('name: trial\nforecasters: model');
+
+  const { differences } = await client.studies.results({ name: 'trial' });
+  const overall = differences.filter(({ category }) => category === null);
+  expect(overall.map(({ first }) => first).sort()).toEqual(['model (backtest)', 'model (live)']);
+  const query = { name: 'trial', label: 'model', provenance: null, category: null, arms: ['model (live)'] };
+  expect(await client.studies.answers(query)).toHaveLength(1);
 });
 
 test('a backtest draws no event that resolved early until it was due', async () => {

@@ -22,11 +22,11 @@ import { FileError, placed } from '../mistake.ts';
 import { approve, changesIn, unapproved } from './approvals.ts';
 import type { Member } from './forecasters.ts';
 import { type Resolved, resolveFile } from './resolve.ts';
-import type { Drafted, drawDraft, sealDraft } from './steps.ts';
+import type { Drafted, drawDraft, registerDraft } from './steps.ts';
 
 export interface FileSteps extends RunSteps {
   draw(draft: Parameters<typeof drawDraft>[1]): Promise<ReturnType<typeof drawDraft>>;
-  seal(draft: Parameters<typeof sealDraft>[1]): ReturnType<typeof sealDraft>;
+  register(draft: Parameters<typeof registerDraft>[1]): ReturnType<typeof registerDraft>;
 }
 
 /** As they will be once each borrowed key is stored. */
@@ -150,7 +150,7 @@ export async function startFile(
   if (!isAsShown) throw new UserError(CHANGED);
   const given = { models: saved.draft.given?.models ?? [], prompts: ready.draft.given?.prompts ?? [] };
   const text = given.models.reduce((all, model) => redact(all, modelKey(deps, model)?.key), request.text);
-  const order = await steps.seal({ ...ready.draft, given, sample: ready.sample, file: { path, text } });
+  const order = await steps.register({ ...ready.draft, given, sample: ready.sample, file: { path, text } });
   const { run } = await startRun(deps, { ...order, batch: request.batch }, steps);
   return { run, estimate };
 }

@@ -8,7 +8,7 @@ import type { RunOrder } from '../../runs/plan.ts';
 import { type AnyDesign, type Draft, hasArms } from '../design.ts';
 import { placed } from '../mistake.ts';
 import { orderOf, warningsOf } from '../order.ts';
-import { isSealed, registrationFor } from '../register.ts';
+import { isRegistered, registrationFor } from '../register.ts';
 import type { Drawn } from '../sample.ts';
 import { sensitivityOf } from '../sensitivity.ts';
 import { designFor, saveDesign } from '../store.ts';
@@ -37,7 +37,7 @@ function draw(ledger: Ledger, draft: Draft): Drafted {
   const registration = registrationFor(ledger, design);
   const { arms, comparisons, gate = [], study = null } = registration;
   const hasEarlier = designsOf(db, author).some(({ body }) => body.name === name);
-  const isEdited = hasEarlier && !isSealed(ledger, registration);
+  const isEdited = hasEarlier && !isRegistered(ledger, registration);
   const tries = triesFor(ledger, design, arms.length, !hasEarlier);
   const isScored = definition.kind === 'grid' || hasArms(definition);
   return {
@@ -70,7 +70,7 @@ export function drawDraft({ ledger }: Dependencies, draft: Draft): Drafted | { p
   }
 }
 
-export async function sealDraft({ ledger }: Dependencies, draft: Draft): Promise<RunOrder> {
+export async function registerDraft({ ledger }: Dependencies, draft: Draft): Promise<RunOrder> {
   const design = await saveDesign(ledger, draft);
   return ledger.read(() => orderOf(ledger, design, draft.maxCostUsd ?? null));
 }

@@ -27,7 +27,8 @@ interface Props {
 
 /** The events behind a row or a point. */
 function AnswersDialog({ results, row: { label, provenance, category, arms }, onClose }: Props): ReactElement {
-  const input = { name: results.name, label, provenance, category, arms };
+  const withLeaks = 'loss' in results && results.withLeaks;
+  const input = { name: results.name, label, provenance, category, arms, withLeaks };
   const columns: Column<StudyAnswer>[] = [
     { header: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
     ...(arms ? [{ header: 'Arm', width: 160, cell: ({ arm }: StudyAnswer) => arm }] : []),

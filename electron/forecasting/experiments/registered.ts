@@ -10,7 +10,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import { roundNamed } from '../jobs/rounds.ts';
 
 /** One forecaster version, asked with one prompt and one context mode. */
-export interface SealedArm {
+export interface RegisteredArm {
   /** Such as `agent`, or `agent/short/none` where prompts and contexts vary. Comparisons name it so. */
   name: string;
   forecaster: string;
@@ -22,13 +22,13 @@ export interface SealedArm {
 }
 
 /** An experiment that is no study, as the ledger has it. */
-export interface Sealed {
+export interface Registered {
   name: string;
   /** Its latest design, with the comparisons and the gate. */
   registration: Registration;
   /** How many comparisons all of its designs have had, each of which was a try. */
   tried: number;
-  arms: SealedArm[];
+  arms: RegisteredArm[];
   /** One round of each event. An arm's answers to other rounds are no part of the experiment. */
   sample: RoundRow[];
   /** Of its challenges. Undefined for yes/no markets. */
@@ -46,7 +46,7 @@ function comparisonsIn({ arms, comparisons }: Registration): string[] {
   );
 }
 
-export function readSealed(db: Reader, name: string): Sealed {
+export function readRegistered(db: Reader, name: string): Registered {
   const { author } = readHead(db);
   const own = designsOf(db, author).map(({ body }) => body);
   const designs = own.filter((one) => one.name === name);
@@ -57,7 +57,7 @@ export function readSealed(db: Reader, name: string): Sealed {
   }
   const sample = registration.rounds.map((id) => roundNamed(db, id));
   const shape = challengeShape.safeParse(getEvent(db, required(sample[0], 'round').event).shape).data;
-  const arms = registration.arms.map(({ mode, repeats, ...arm }): SealedArm => {
+  const arms = registration.arms.map(({ mode, repeats, ...arm }): RegisteredArm => {
     const forecaster = readEntry(db, arm.forecaster, 'forecaster');
     const prompt = arm.prompt === undefined ? null : readEntry(db, arm.prompt, 'prompt');
     const key = { forecaster: forecaster.seq, prompt: prompt?.seq ?? null, mode: mode ?? null };
