@@ -12,6 +12,7 @@ const LAYERS = {
     'claims',
     'today',
     'doctor',
+    'demo',
     'api',
     'cli',
     'desktop',

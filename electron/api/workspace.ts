@@ -30,7 +30,7 @@ export const workspace: Routes<'workspace'> = {
   ),
   verify: heavy(async () => (await import('../scoring/table/verify.ts')).verifyWorkspace),
   rebuild: heavy(async () => (await import('../scoring/table/verify.ts')).rebuildWorkspace),
-  simulate: heavy(async () => (await import('../questions/demo/fill.ts')).fillDemo),
+  simulate: heavy(async () => (await import('../demo/fill.ts')).fillDemo),
   open: async ({ host, input }) => {
     if (!host.open) throw new UserError('This process serves one workspace only.');
     if ('directory' in input && input.mustExist) requireWorkspace(input.directory);

@@ -1,9 +1,20 @@
 import { z } from 'zod';
 import { follow } from '../../shared/contract/progress.ts';
 import { demoSize } from '../../shared/contract/workspace.ts';
+import { makeEventKey, SIMULATED_NAMESPACE } from '../../shared/model/event-key.ts';
 import { countOf } from '../../shared/model/format.ts';
+import { DEMO } from '../../shared/presentation/demo.ts';
 import { demoDirectory } from '../platform/workspace/open.ts';
 import { type Command, numeric } from './command.ts';
+
+const TOUR = [
+  ['score', 'skill or luck: Sim Sharp beside Sim Placebo'],
+  ['today', 'your morning’s queue'],
+  [`traces list ${makeEventKey(SIMULATED_NAMESPACE, DEMO.tracedId)}`, 'an agent’s trace'],
+  [`experiment report ${DEMO.experiment}`, 'an experiment'],
+  ['challenges records', 'track records, on a direction and a number'],
+  ['claims positions', 'paper positions'],
+].map(([command = '', about]) => `  reckoner ${command.padEnd(38)}${about}`);
 
 export function addDemo(program: Command): void {
   program
@@ -15,10 +26,11 @@ export function addDemo(program: Command): void {
       if (!program.opts().workspace && !process.env.RECKONER_WORKSPACE)
         program.setOptionValue('workspace', demoDirectory(process.env));
       const summary = await follow(context.client.workspace.simulate(request));
-      context.show(
-        { workspace: context.deps.ledger.directory, ...summary },
-        ({ events, forecasts, workspace }) =>
+      context.show({ workspace: context.deps.ledger.directory, ...summary }, ({ events, forecasts, workspace }) =>
+        [
           `Simulated ${countOf(events, 'event')} and ${countOf(forecasts, 'forecast')} in ${workspace}.`,
+          ...(request.size === 'paper' ? [] : ['', 'With that folder as --workspace, try:', ...TOUR]),
+        ].join('\n'),
       );
     });
 }

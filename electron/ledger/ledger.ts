@@ -96,7 +96,8 @@ function appenderFor(db: Writer, author: string, recordedAt: number): (entry: St
   };
 }
 
-function transactionFor(db: Writer, author: string, recordedAt: number): Transaction {
+/** What it appends is recorded at that time. Only the demo, which plays out a past, gives any but the clock's. */
+export function transactionFor(db: Writer, author: string, recordedAt: number): Transaction {
   const putBlob: Transaction['putBlob'] = (text, visibility) => storeBlob(db, packBlob(text, visibility));
   const appendDraft = (entry: StoredDraft): Appended => appenderFor(db, author, recordedAt)(entry);
   return {

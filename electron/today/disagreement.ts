@@ -30,7 +30,7 @@ interface ModelAnswer {
 /** A model has one voice, whatever its versions, prompts and contexts: its latest. */
 const LATEST = `WITH models AS MATERIALIZED (
     SELECT v.seq, dense_rank() OVER (ORDER BY v.signer, name) AS model FROM variants v JOIN forecasters who ON who.seq = v.forecaster
-    WHERE type IN ('model', 'agent') AND study IS NULL)
+    WHERE type IN ('model', 'agent', 'simulated') AND study IS NULL)
   SELECT f.event, f.seq, max(made_at) AS at, hex(probabilities) AS probabilities
   FROM json_each(?) asked CROSS JOIN forecasts f ON f.event = asked.value CROSS JOIN models ON models.seq = +f.variant
   WHERE made_at >= ? AND standing IN ('live', 'simulated') AND sample IS NULL AND NOT drifted GROUP BY f.event, model`;

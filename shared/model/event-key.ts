@@ -1,6 +1,12 @@
 /** The namespace of the simulator's events. Every forecast on one is `simulated`, whoever makes it. */
 export const SIMULATED_NAMESPACE = 'simulated';
 
+/** The source that a simulated event names. */
+export const SIMULATOR = "Reckoner's simulator";
+
+/** How the id of a challenge ends if the simulator is its source, so that any key tells whether its event is made up. */
+export const SIMULATED_ENDING = '0'.repeat(16);
+
 export const CHALLENGE_NAMESPACE = 'challenge';
 
 /** The namespace of the questions that people write and resolve themselves. */
@@ -30,7 +36,7 @@ export function makeEventKey(namespace: string, outsideId: string): string {
 }
 
 export function isSimulated(key: string): boolean {
-  return key.startsWith(`${SIMULATED_NAMESPACE}:`);
+  return key.startsWith(`${SIMULATED_NAMESPACE}:`) || (isChallenge(key) && key.endsWith(SIMULATED_ENDING));
 }
 
 /** Whether it is a venue's or a publisher's event, which every workspace knows by one key. */

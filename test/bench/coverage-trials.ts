@@ -4,7 +4,7 @@ import type { ScoredEvent } from '../../electron/scoring/table/table.ts';
 import { pValueOf } from '../../shared/scoring/significance.ts';
 import { meanWithError } from '../../shared/scoring/estimate.ts';
 import { testGap } from '../../shared/scoring/verdict.ts';
-import { type Random, seededRandom, simulateBelief, simulateEvent } from '../../electron/questions/demo/world.ts';
+import { type Random, seededRandom, simulateBelief, simulateEvent } from '../../electron/demo/world.ts';
 import { emptyColumns } from '../../electron/scoring/table/columns.ts';
 import type { ScoringEvent, ScoringRound } from '../../electron/scoring/table/load.ts';
 import { pairEvents, pairRounds } from '../../electron/scoring/table/pairing.ts';

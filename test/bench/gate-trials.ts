@@ -1,5 +1,5 @@
 import { decideGate } from '../../electron/forecasting/experiments/gate.ts';
-import { type Random, seededRandom } from '../../electron/questions/demo/world.ts';
+import { type Random, seededRandom } from '../../electron/demo/world.ts';
 import { brier, gapDeviation } from '../../shared/scoring/brier.ts';
 import { ASSUMED, smallestGap } from '../../shared/scoring/smallest-gap.ts';
 import { testGap } from '../../shared/scoring/verdict.ts';

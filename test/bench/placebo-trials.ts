@@ -1,4 +1,4 @@
-import { type Random, seededRandom } from '../../electron/questions/demo/world.ts';
+import { type Random, seededRandom } from '../../electron/demo/world.ts';
 import type { ScoreRow } from '../../shared/contract/scores.ts';
 import { brier, gapDeviation } from '../../shared/scoring/brier.ts';
 import type { Valued } from '../../shared/scoring/estimate.ts';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { draft } from '../../electron/ledger/entries.ts';
 import { openLedger } from '../../electron/ledger/ledger.ts';
-import type { Random } from '../../electron/questions/demo/world.ts';
+import type { Random } from '../../electron/demo/world.ts';
 import { withdrawImport } from '../../electron/questions/imports/withdraw.ts';
 import { readLeaderboard } from '../../electron/scoring/verdicts/leaderboard.ts';
 import { scoreSettings } from '../../shared/contract/scores.ts';

@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
-import { playSeason, SIZES } from '../../electron/questions/demo/season.ts';
+import { playSeason, SIZES } from '../../electron/demo/season.ts';
 import { toInstant } from '../../shared/model/time.ts';
 
 /** The paper-sized simulation as a forecast table: a row for each forecaster, market and round. A seed names its events. */
@@ -12,7 +12,7 @@ export function writeTable(path: string, seed: number) {
       return forecasts.flatMap(({ member, probabilities }) =>
         labels.map(
           (label, slot) =>
-            `${id}-${seed},${label},${category},${member.name},${probabilities[slot]},${cents[slot]! / 100},${times},${Number(outcomes![slot])}\n`,
+            `${id}-${seed},${label},${category},${member.name},${probabilities[slot]},${cents[slot]! / 100},${times},${Number(outcomes[slot])}\n`,
         ),
       );
     });
@@ -33,7 +33,7 @@ export function writeWideTable(path: string, seed: number) {
     const rows = rounds.flatMap(({ time, cents, forecasts }) => {
       const answers = [...names].map((name) => forecasts.find(({ member }) => member.name === name)?.probabilities);
       return labels.map((label, slot) => {
-        const known = [cents[slot]! / 100, toInstant(time), toInstant(close), Number(outcomes![slot])];
+        const known = [cents[slot]! / 100, toInstant(time), toInstant(close), Number(outcomes[slot])];
         return `${[`${id}-${seed}`, label, category, ...known, ...answers.map((own) => own?.[slot])].join()}\n`;
       });
     });

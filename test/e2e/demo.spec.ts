@@ -71,8 +71,8 @@ test('every screen, tab and main dialog of the demo says that it is simulated, i
   await checkDialog('Reasons');
   await app.goTo('Settings');
 
-  await viaPalette(app, 'which list wins ward 21');
-  await expect(title).toContainText('ward 21');
+  await viaPalette(app, 'which list wins ward 19');
+  await expect(title).toContainText('ward 19');
   await onEveryTab(app, 'Event', check);
   await press('Back');
   await expect(title).toHaveText('Settings');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom, simulateBelief, simulateEvent } from '../../electron/questions/demo/world.ts';
+import { seededRandom, simulateBelief, simulateEvent } from '../../electron/demo/world.ts';
 import type { ScoreFilter } from '../../shared/contract/scores.ts';
 import { runCli } from '../support/cli.ts';
 import { atHour, story } from '../support/ledger-story.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../electron/demo/world.ts';
 import type { ImportOptions } from '../../shared/contract/imports.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { normalQuantile } from '../../shared/scoring/crps.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../electron/demo/world.ts';
 import type { Client } from '../../shared/contract/index.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { importingWorkspace } from '../support/imports.ts';

@@ -2,11 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { drainRuns } from '../../electron/forecasting/jobs/queue.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { DAY } from '../../shared/model/time.ts';
-import { verdictLineOf } from '../../shared/presentation/score-tables.ts';
 import { runCli } from '../support/cli.ts';
 import { answerFor, type ModelRequest } from '../support/model-server.ts';
 import { matchOf, winnerOf } from '../support/studies.ts';
-import { testWorkspace } from '../support/workspace.ts';
 import { arenaBench, hour } from './arena/setup.ts';
 import { upTo } from '../support/up-to.ts';
 
@@ -66,18 +64,4 @@ describe('arenas', () => {
     await follow(client.markets.sync({ events: [event.key] }));
     expect(standings()).toEqual(['backtest']);
   });
-});
-
-test('the demo finds the skill that it planted, and ties the forecaster that has none with the market', async () => {
-  const { client } = testWorkspace();
-  await follow(client.workspace.simulate({}));
-  const { rows } = await client.scores.leaderboard({});
-  const read = (name: string) =>
-    rows.filter(({ label }) => label === name).flatMap((row) => [row.tiedAt, verdictLineOf(row)]);
-  expect(['Sim Sharp', 'market', 'Sim Steady', 'Sim Noisy'].map(read)).toEqual([
-    [1, 'Beats the market, in simulated data'],
-    [2, null],
-    [2, 'Could be luck, in simulated data'],
-    [5, 'Trails the market, in simulated data'],
-  ]);
 });

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../electron/demo/world.ts';
 import { meanWithError } from '../../shared/scoring/estimate.ts';
 import { SIGNIFICANCE, sequentialPoint, TIGHTEST_AT } from '../../shared/scoring/significance.ts';
 import { drawForecast, gapOf, PER_DAY } from '../bench/placebo-trials.ts';

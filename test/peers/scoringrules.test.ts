@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../electron/demo/world.ts';
 import { normalQuantile } from '../../shared/scoring/crps.ts';
 import { DAY } from '../../shared/model/time.ts';
 import { type Answer, type Rule, scoreAnswer } from '../../shared/shapes/index.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../electron/demo/world.ts';
 import { DRAWS, resampler } from '../../shared/scoring/bootstrap.ts';
 import { brier } from '../../shared/scoring/brier.ts';
 import { eceInterval, reliability, wilsonInterval } from '../../shared/scoring/calibration.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readQuantiles } from '../../electron/cli/quantiles.ts';
-import { seededRandom } from '../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../electron/demo/world.ts';
 import { readLadder } from '../../electron/questions/ladders/read.ts';
 import type { EventTerms, Market } from '../../shared/model/question.ts';
 import { sumOf } from '../../shared/scoring/mean.ts';

@@ -11,7 +11,7 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import { getEvent } from '../../ledger/queries/events.ts';
 import { readRegistrations, registrationOf } from '../../ledger/queries/experiments.ts';
 import { eventStands } from '../../ledger/queries/withdrawals.ts';
-import type { Reader } from '../../ledger/sql.ts';
+import type { Reader, Writer } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { readPrompt, recordPrompt } from '../prompts/versions.ts';
 import { cancelRun } from '../runs/control.ts';
@@ -170,20 +170,29 @@ export function designFor(ledger: Ledger, given: Draft): { design: AnyDesign; is
   return { design: designOf(ledger, name, draft), isSaved: false };
 }
 
+/** Its prompts must be in the ledger. */
+export function keepDesign(
+  db: Writer,
+  { name, definition, sample, prompts }: AnyDesign,
+  { file, maxCostUsd = null }: Pick<Draft, 'file' | 'maxCostUsd'>,
+  now: number,
+): void {
+  const frozenPart = { sample, prompts: prompts.map(({ seq }) => seq), file };
+  const sql = `INSERT INTO studies VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+    SET definition = excluded.definition, design = excluded.design, max_usd = excluded.max_usd`;
+  db.run(sql, name, JSON.stringify(definition), JSON.stringify(frozenPart), maxCostUsd, now);
+}
+
 export function saveDesign(ledger: Ledger, draft: Draft): Promise<AnyDesign> {
-  const { file, maxCostUsd = null } = draft;
+  const { file } = draft;
   return ledger.write((tx) => {
     const { design: drafted, isSaved } = designFor(ledger, draft);
     if (isSaved && !file) return drafted;
     const seqs = drafted.prompts.map((prompt) => recordPrompt(tx, ledger, prompt));
     const design = { ...drafted, prompts: seqs.map((seq) => readPrompt(tx, seq)) };
-    const { name, definition, sample } = design;
     // The ledger is shared, and the user's own folder is nobody's business.
     if (!isSaved) register(tx, ledger, design, file?.text.replaceAll(`${homedir()}/`, '~/'));
-    const texts = [definition, { sample, prompts: seqs, file }].map((value) => JSON.stringify(value));
-    const sql = `INSERT INTO studies VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
-      SET definition = excluded.definition, design = excluded.design, max_usd = excluded.max_usd`;
-    tx.run(sql, name, ...texts, maxCostUsd, ledger.now());
+    keepDesign(tx, design, draft, ledger.now());
     return design;
   });
 }

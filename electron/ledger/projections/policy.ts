@@ -1,7 +1,13 @@
 import { hash } from 'node:crypto';
 import type { Body, Entry } from '../../../shared/model/entry.ts';
 import { UserError } from '../../../shared/model/errors.ts';
-import { CHALLENGE_NAMESPACE, isChallenge, makeEventKey } from '../../../shared/model/event-key.ts';
+import {
+  CHALLENGE_NAMESPACE,
+  isChallenge,
+  makeEventKey,
+  SIMULATED_ENDING,
+  SIMULATOR,
+} from '../../../shared/model/event-key.ts';
 import { challengeTermsOf, questionOf } from '../../../shared/shapes/challenge.ts';
 import { marketOutcomes, marketsOf, ruleOf, stateAnswer } from '../../../shared/shapes/markets.ts';
 import { readVersion } from '../entries.ts';
@@ -12,7 +18,10 @@ import { referTo, signerAt, type Target } from './target.ts';
 
 /** A challenge's id is a hash of all that it says, so that nobody can publish another rule under it. */
 export function challengeKey(question: Omit<Body<'question'>, 'event'>): string {
-  return makeEventKey(CHALLENGE_NAMESPACE, hash('sha256', canonicalJson({ ...question, event: undefined }), 'hex'));
+  const id = hash('sha256', canonicalJson({ ...question, event: undefined }), 'hex');
+  const source = question.resolver?.source;
+  const ending = source?.kind === 'manual' && source.name === SIMULATOR ? SIMULATED_ENDING : '';
+  return makeEventKey(CHALLENGE_NAMESPACE, id.slice(0, id.length - ending.length) + ending);
 }
 
 export function checkVersion({ id, body }: Entry<'question' | 'amendment'>, held: EventRow | undefined): void {

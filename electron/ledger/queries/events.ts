@@ -5,6 +5,7 @@ import {
   CHALLENGE_NAMESPACE,
   makeEventKey,
   OWN_NAMESPACE,
+  SIMULATED_ENDING,
   SIMULATED_NAMESPACE,
 } from '../../../shared/model/event-key.ts';
 import type { Market } from '../../../shared/model/question.ts';
@@ -114,7 +115,8 @@ export function countChangedOutcomes(db: Reader, among?: EventRow[]): ChangedOut
 }
 
 export function holdsSimulated(db: Reader): boolean {
-  return db.get('SELECT 1 FROM events WHERE key GLOB ?', `${SIMULATED_NAMESPACE}:*`) !== undefined;
+  const patterns = [`${SIMULATED_NAMESPACE}:*`, `${CHALLENGE_NAMESPACE}:*${SIMULATED_ENDING}`];
+  return patterns.some((pattern) => db.get('SELECT 1 FROM events WHERE key GLOB ?', pattern));
 }
 
 /** The seqs of an event's versions, oldest first. */

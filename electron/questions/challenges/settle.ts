@@ -1,5 +1,6 @@
 import type { ManualSettlement } from '../../../shared/contract/challenges.ts';
 import type { Gap } from '../../../shared/feeds/feed.ts';
+import type { Stamp } from '../../../shared/model/common.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
 import type { Resolution } from '../../../shared/model/resolution.ts';
 import type { Feed } from '../../../shared/model/resolver.ts';
@@ -156,24 +157,26 @@ function resultOf(
   throw new UserError(`Name the outcome: one of ${outcomesOf(rule).join(', ')}.`);
 }
 
-export async function settleByHand(ledger: Ledger, input: ManualSettlement): Promise<void> {
-  const written = ledger.stamp();
-  await ledger.write((tx) => {
-    const challenge = findChallenge(tx, input.id);
-    const { source, rule, settlesAt } = challenge.terms;
-    if (source.kind !== 'manual') throw new UserError('Only its feeds can settle this challenge.');
-    if (written.at < settlesAt) throw new UserError(`This challenge settles from ${settlesAt}.`);
-    const earlier = settlementOf(tx, challenge);
-    if (earlier?.body.cancelled) throw new UserError('This challenge was cancelled.');
-    if (earlier && !input.reason) throw new UserError('This challenge is settled. To correct it, give a reason.');
-    conclude(tx, challenge, {
-      by: 'person',
-      ...resultOf(rule, input),
-      evidence: tx.putBlob(input.evidence, 'public'),
-      replaces: earlier && input.reason ? { id: earlier.id, reason: input.reason } : undefined,
-      written,
-    });
+export function recordSettlement(tx: Transaction, input: ManualSettlement, written: Stamp): void {
+  const challenge = findChallenge(tx, input.id);
+  const { source, rule, settlesAt } = challenge.terms;
+  if (source.kind !== 'manual') throw new UserError('Only its feeds can settle this challenge.');
+  if (written.at < settlesAt) throw new UserError(`This challenge settles from ${settlesAt}.`);
+  const earlier = settlementOf(tx, challenge);
+  if (earlier?.body.cancelled) throw new UserError('This challenge was cancelled.');
+  if (earlier && !input.reason) throw new UserError('This challenge is settled. To correct it, give a reason.');
+  conclude(tx, challenge, {
+    by: 'person',
+    ...resultOf(rule, input),
+    evidence: tx.putBlob(input.evidence, 'public'),
+    replaces: earlier && input.reason ? { id: earlier.id, reason: input.reason } : undefined,
+    written,
   });
+}
+
+export function settleByHand(ledger: Ledger, input: ManualSettlement): Promise<void> {
+  const written = ledger.stamp();
+  return ledger.write((tx) => recordSettlement(tx, input, written));
 }
 
 /**

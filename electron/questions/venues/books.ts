@@ -3,7 +3,7 @@ import { type OrderBook, orderBook } from '../../../shared/model/position.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import type { VenueEvent, VenueMarket } from '../../../shared/venues/venue.ts';
 import { contractsLeft, readHoldings, readTraders } from '../../ledger/queries/holdings.ts';
-import type { Reader } from '../../ledger/sql.ts';
+import type { Reader, Writer } from '../../ledger/sql.ts';
 import { currentVersion } from './record.ts';
 import { joinMarkets } from './terms.ts';
 import { asSyncError, readHealth } from './tracked.ts';
@@ -29,6 +29,10 @@ export function lastBook(db: Reader, key: string, market: string): (OrderBook & 
   return { ...orderBook.parse(JSON.parse(row.book)), takenAt: toInstant(row.takenAt), isFailing };
 }
 
+export function keepBook(db: Writer, key: string, market: string, takenAt: number, book: OrderBook): void {
+  db.run('INSERT OR REPLACE INTO order_books VALUES (?, ?, ?, ?, 0)', key, market, takenAt, JSON.stringify(book));
+}
+
 function tradingMarket(db: Reader, event: VenueEvent, id: string): VenueMarket | undefined {
   const market = joinMarkets(event, currentVersion(db, keyOf(event))?.body.markets ?? []).get(id);
   return market?.state === 'open' ? market : undefined;
@@ -45,8 +49,8 @@ export async function updateBook(call: VenueCall, event: VenueEvent, id: string)
   }
   try {
     const book = await venueOf(event).fetchBook(call, event, market);
-    const row = [key, id, call.now(), JSON.stringify(book)];
-    await ledger.write((tx) => tx.run('INSERT OR REPLACE INTO order_books VALUES (?, ?, ?, ?, 0)', ...row));
+    const takenAt = call.now();
+    await ledger.write((tx) => keepBook(tx, key, id, takenAt, book));
     return book;
   } catch (error) {
     if (!call.signal?.aborted)

@@ -9,6 +9,7 @@ import { api, useHasRole, useWorkspace } from '../../state/api.ts';
 import { usePreferences } from '../../state/preferences.ts';
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx';
 import { Chores } from './Chores.tsx';
+import { DemoTour } from './DemoTour.tsx';
 import { Queue } from './Queue.tsx';
 
 const PAGE = 25;
@@ -58,6 +59,7 @@ export function TodayScreen(): ReactElement {
   return (
     <Page title="Today" actions={actions}>
       {isOwner && today.people.length === 0 && <FirstModel />}
+      {isOwner && <DemoTour />}
       <Chores chores={today.chores} />
       <Queue key={today.name} today={today} refetch={refetch} onMore={() => setLimit(limit + 4 * PAGE)} />
     </Page>

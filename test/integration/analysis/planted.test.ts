@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom, simulateBelief, simulateEvent } from '../../../electron/questions/demo/world.ts';
+import { seededRandom, simulateBelief, simulateEvent } from '../../../electron/demo/world.ts';
 import { atHour, story } from '../../support/ledger-story.ts';
 
 const BOLDNESS = { Honest: 1, Bold: 2, Timid: 0.4 };

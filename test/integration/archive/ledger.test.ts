@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { addFiles } from '../../../electron/archive/add.ts';
 import { searchArchive } from '../../../electron/archive/index.ts';
-import { seededRandom } from '../../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../../electron/demo/world.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { drawForecast } from '../../bench/placebo-trials.ts';
 import { NOISE, openRecord } from '../../bench/placebo-world.ts';

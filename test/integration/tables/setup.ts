@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { asyncBufferFromFile, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { submit } from '../../../electron/questions/challenges/submit.ts';
-import { seededRandom } from '../../../electron/questions/demo/world.ts';
+import { seededRandom } from '../../../electron/demo/world.ts';
 import type { Client } from '../../../shared/contract/index.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { atHour } from '../../support/ledger-story.ts';

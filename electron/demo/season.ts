@@ -1,14 +1,14 @@
-import type { DemoSize } from '../../../shared/contract/workspace.ts';
-import { formatPercent } from '../../../shared/model/format.ts';
-import { DAY, HOUR } from '../../../shared/model/time.ts';
+import type { DemoSize } from '../../shared/contract/workspace.ts';
+import { DAY, HOUR } from '../../shared/model/time.ts';
 import { type Random, seededRandom, simulateBelief, simulateEvent, type Structure, type Temperament } from './world.ts';
 
 /** The made-up words around a simulated event. No place, team or outlet here is real. */
-interface Story {
+export interface Story {
   title: string;
   category: string;
   structure: Structure;
   labels: string[];
+  criteria?: string;
 }
 
 const TOWNS =
@@ -71,19 +71,6 @@ function tellStory(random: Random, week: number): Story {
   return random.pick(TELLERS)(random, random.pick(TOWNS), week);
 }
 
-export function tellSources({ title }: Story): { title: string; text: string }[] {
-  return [
-    { title: 'Simulated Gazette: the record so far', text: `A made-up review of past cases like “${title}”.` },
-    { title: 'Simulated Wire: the latest signs', text: `A made-up report of this week's news on “${title}”.` },
-  ];
-}
-
-export function tellRationale({ labels }: Story, beliefs: number[], manner: string): string {
-  const highest = Math.max(...beliefs);
-  const favourite = labels[beliefs.indexOf(highest)];
-  return `I put **${favourite}** at ${formatPercent(highest)}, starting from the record [1] and moving with the latest signs [2].\n\nThis forecaster is simulated. ${manner}`;
-}
-
 export interface Member extends Temperament {
   name: string;
   /** How its rationales describe it. With none, it writes no rationale and is shown no sources. */
@@ -93,9 +80,9 @@ export interface Member extends Temperament {
 /** The shape of a simulated workspace. */
 interface Size {
   events: number;
-  openEvents: number;
   /** For each round, how long before the close it falls. */
   leads: number[];
+  market: Temperament;
   cast: Member[];
   tell: (random: Random, index: number) => Story;
 }
@@ -116,23 +103,24 @@ function paperStory(random: Random, index: number): Story {
 
 export const SIZES: Record<DemoSize, Size> = {
   tour: {
-    events: 320,
-    openEvents: 12,
+    events: 280,
     leads: [8 * DAY, 4 * DAY, 2 * DAY, 12 * HOUR],
     tell: (random, index) => tellStory(random, 1 + Math.floor(index / 14)),
+    // Noisier than a real one, so that so few events show a planted edge under nearly every seed.
+    market: { noise: 1.1, boldness: 1 },
     cast: [
       { name: 'Sim Sharp', noise: 0.12, boldness: 1, manner: 'It sees the true probability almost exactly.' },
-      { name: 'Sim Steady', noise: 0.7, boldness: 1, manner: 'It is as noisy as the market.' },
-      { name: 'Sim Bold', noise: 0.35, boldness: 2, manner: 'It is overconfident by design.' },
-      { name: 'Sim Timid', noise: 0.25, boldness: 0.4, manner: 'It is underconfident by design.' },
-      { name: 'Sim Noisy', noise: 1.4, boldness: 1, manner: 'It is unbiased, and often far off.' },
+      { name: 'Sim Steady', noise: 1.1, boldness: 1, manner: 'It is as noisy as the market.' },
+      { name: 'Sim Bold', noise: 0.5, boldness: 2.5, manner: 'It is overconfident by design.' },
+      { name: 'Sim Timid', noise: 0.5, boldness: 0.4, manner: 'It is underconfident by design.' },
+      { name: 'Sim Noisy', noise: 2.2, boldness: 1, manner: 'It is unbiased, and often far off.' },
     ],
   },
   paper: {
     events: PAPER.events,
-    openEvents: 0,
     leads: [4 * DAY, 2 * DAY, 12 * HOUR],
     tell: paperStory,
+    market: { noise: 0.7, boldness: 1 },
     cast: Array.from({ length: PAPER.forecasters }, (_, index) => ({
       name: `Sim ${String(index + 1).padStart(2, '0')}`,
       noise: 0.1 + index * 0.06,
@@ -141,13 +129,14 @@ export const SIZES: Record<DemoSize, Size> = {
   },
 };
 
-const MARKET: Temperament = { noise: 0.7, boldness: 1 };
 const BETWEEN_CLOSES = 12 * HOUR;
 
 export interface PlayedRound {
   time: number;
   /** In whole cents, with room for a spread of a cent on each side. */
   cents: number[];
+  /** The true probabilities, given all that could be known by then. */
+  truth: number[];
   forecasts: { member: Member; probabilities: number[] }[];
 }
 
@@ -155,26 +144,24 @@ export interface PlayedEvent extends Story {
   id: string;
   close: number;
   rounds: PlayedRound[];
-  /** Null while it is open. */
-  outcomes: boolean[] | null;
+  outcomes: boolean[];
 }
 
-/** Plays out every event. One seed gives the same numbers; the dates end around `now`. */
-export function* playSeason(size: Size, seed: number, now: number): Generator<PlayedEvent> {
+/** Plays out every event. One seed gives the same numbers; the last closes on the day of `end`. */
+export function* playSeason(size: Size, seed: number, end: number): Generator<PlayedEvent> {
   const random = seededRandom(seed);
-  const today = Math.floor(now / DAY) * DAY;
+  const lastClose = Math.floor(end / DAY) * DAY;
   for (let index = 0; index < size.events; index++) {
-    const close = today + (index + 1 - (size.events - size.openEvents)) * BETWEEN_CLOSES;
+    const close = lastClose + (index + 1 - size.events) * BETWEEN_CLOSES;
     const story = size.tell(random, index);
     const { truths, outcomes } = simulateEvent(random, story.structure, story.labels.length, size.leads.length);
-    const rounds = truths.flatMap((truth, position) => {
+    const rounds = truths.map((truth, position) => {
       const time = close - (size.leads[position] ?? 0);
-      if (time > today) return [];
       const believe = (temperament: Temperament): number[] =>
         simulateBelief(random, story.structure, truth, temperament);
-      const cents = believe(MARKET).map((price) => Math.min(98, Math.max(2, Math.round(price * 100))));
-      return { time, cents, forecasts: size.cast.map((member) => ({ member, probabilities: believe(member) })) };
+      const cents = believe(size.market).map((price) => Math.min(98, Math.max(2, Math.round(price * 100))));
+      return { time, cents, truth, forecasts: size.cast.map((member) => ({ member, probabilities: believe(member) })) };
     });
-    yield { ...story, id: `SIM-${index + 1}`, close, rounds, outcomes: close > today ? null : outcomes };
+    yield { ...story, id: `SIM-${index + 1}`, close, rounds, outcomes };
   }
 }

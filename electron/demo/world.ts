@@ -1,6 +1,6 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import { required } from '../../../shared/model/errors.ts';
+import { required } from '../../shared/model/errors.ts';
 
 /** Draws from one seeded stream, so that a seed fixes a whole simulation. */
 export interface Random {
@@ -86,7 +86,7 @@ export function simulateEvent(random: Random, structure: Structure, markets: num
 
 /** What a forecaster of this temperament says, to a tenth of a point. Part of its error runs through the whole event. */
 export function simulateBelief(
-  random: Random,
+  random: Pick<Random, 'normal'>,
   structure: Structure,
   truth: number[],
   temperament: Temperament,

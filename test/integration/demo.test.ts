@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { follow } from '../../shared/contract/progress.ts';
+import { isSimulated } from '../../shared/model/event-key.ts';
+import { DAY } from '../../shared/model/time.ts';
+import { DEMO } from '../../shared/presentation/demo.ts';
+import { manualClock, testWorkspace } from '../support/workspace.ts';
+
+test('the demo shows everything as simulated, by real verdicts, and still does a month later', async () => {
+  const clock = manualClock();
+  const { client, ledger } = testWorkspace({ clock });
+  await follow(client.workspace.simulate({}));
+  expect(ledger.db.column<string>('SELECT key FROM events').filter((key) => !isSimulated(key))).toEqual([]);
+  expect(ledger.db.column('SELECT DISTINCT standing FROM forecasts')).toEqual(['simulated']);
+  expect(await client.forecasters.list(), 'nothing can be asked').toEqual([]);
+
+  const verdicts = async () => {
+    const { rows } = await client.scores.leaderboard({});
+    const of = (name: string) => rows.find(({ label }) => label === name)!;
+    expect(of('Sim Placebo').evidence?.gap).toBeLessThan(0);
+    return ['Sim Sharp', 'Sim Placebo', 'Sim Steady', 'Sim Noisy'].map((name) => of(name).verdict);
+  };
+  const reasons = async () => (await client.today.queue({})).items.map(({ reasons: [first] }) => first!.kind);
+  expect(await verdicts()).toEqual(['better', 'unclear', 'unclear', 'worse']);
+  expect(await reasons()).toEqual(['moved', 'rule', 'models', 'stale', 'settled', 'settled', 'closing']);
+  expect(await client.studies.results({ name: DEMO.experiment })).toMatchObject({
+    differences: expect.arrayContaining([expect.objectContaining({ category: null, verdict: 'better' })]),
+  });
+  const { records } = await client.challenges.records();
+  expect(new Set(records.map(({ shape, settled }) => `${shape} ${settled}`))).toEqual(
+    new Set(['direction 40', 'number 40']),
+  );
+  const [head] = await client.traces.list({ event: `simulated:${DEMO.tracedId}` });
+  const { trials } = await client.traces.get({ id: head!.id });
+  expect(trials[0]!.steps.map(({ tool }) => tool)).toEqual([null, 'search', null, 'read', null]);
+  const { positions } = await client.claims.positions();
+  expect(positions.map(({ status, mark }) => (mark ? 'marked' : status)).sort()).toEqual([
+    'marked',
+    'marked',
+    'settled',
+    'settled',
+  ]);
+
+  clock.advance(35 * DAY);
+  expect(await verdicts()).toEqual(['better', 'unclear', 'unclear', 'worse']);
+  expect(await reasons()).toEqual(['moved', 'rule', 'due', 'stale', 'stale']);
+});
