@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { Dependencies } from '../platform/dependencies.ts';
-import { reply } from '../platform/net/loopback.ts';
+import { reply } from '../platform/net/server.ts';
 import { healthOf } from '../today/attention/health.ts';
 
 export const HEALTH_PATH = '/health';

@@ -18,10 +18,10 @@ import {
   carries,
   enter,
   type ListenOptions,
-  listenOnLoopback,
+  startHttpServer,
   refuse,
   reply,
-} from '../platform/net/loopback.ts';
+} from '../platform/net/server.ts';
 import { addressOf } from '../platform/net/reach.ts';
 import { announce, withdraw } from './agents/access.ts';
 import { answerAgents } from './agents/rest.ts';
@@ -119,7 +119,7 @@ export async function serveHttp(host: Host, port: number, options: ServeOptions 
     if (!readers(request, response, url)) refuse(response, 404, 'NOT_FOUND', 'Nothing is published here.');
   };
   const onFault = (error: unknown): void => host.log?.failed('route http', error);
-  const listener = await listenOnLoopback(port, answer, { onFault, ...options }).catch(async (error: unknown) => {
+  const listener = await startHttpServer(port, answer, { onFault, ...options }).catch(async (error: unknown) => {
     await removeUploads();
     throw error;
   });

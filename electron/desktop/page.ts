@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
 import { app } from 'electron';
 import { RENDERER_DIRECTORY } from '../api/assets.ts';
-import { PAGE_HEADERS } from '../platform/net/loopback.ts';
+import { PAGE_HEADERS } from '../platform/net/server.ts';
 
 export const SCHEME = 'reckoner';
 

@@ -1,7 +1,7 @@
 import { fromLogOdds, logOdds } from './combine.ts';
 
 /** A past forecast and what came of it. */
-export interface Lesson {
+export interface Example {
   probability: number;
   /** The market's probability; NaN where it had none. */
   price: number;
@@ -55,10 +55,10 @@ function newtonStep(points: Point[], { slope, intercept }: Platt): Platt {
  * Logistic regression of the outcome on the forecast's log-odds. Platt's targets, (Y + 1)/(Y + 2) for a YES and
  * 1/(N + 2) for a NO, keep the line finite when the forecaster has never been wrong. A slope under 1 tempers it.
  */
-export function fitPlatt(lessons: Lesson[]): Platt {
-  const yes = lessons.reduce((sum, { outcome, weight }) => sum + outcome * weight, 0);
-  const no = lessons.reduce((sum, { outcome, weight }) => sum + (1 - outcome) * weight, 0);
-  const points = lessons.map(({ probability, outcome, weight }) => ({
+export function fitPlatt(examples: Example[]): Platt {
+  const yes = examples.reduce((sum, { outcome, weight }) => sum + outcome * weight, 0);
+  const no = examples.reduce((sum, { outcome, weight }) => sum + (1 - outcome) * weight, 0);
+  const points = examples.map(({ probability, outcome, weight }) => ({
     x: logOdds(probability),
     target: outcome === 1 ? (yes + 1) / (yes + 2) : 1 / (no + 2),
     weight,
@@ -85,9 +85,9 @@ export function blend(marketWeight: number, probability: number, price: number):
 }
 
 /** The market's share, from 0 to 1, that would have given the lowest Brier. 0 if the forecaster never differed from it. */
-export function fitMarketWeight(lessons: Lesson[]): number {
+export function fitMarketWeight(examples: Example[]): number {
   let [along, spread] = [0, 0];
-  for (const { probability, price, outcome, weight } of lessons) {
+  for (const { probability, price, outcome, weight } of examples) {
     along += weight * (outcome - probability) * (price - probability);
     spread += weight * (price - probability) ** 2;
   }

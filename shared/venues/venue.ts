@@ -8,7 +8,7 @@ import { earliest } from '../model/time.ts';
 import { asksOf, complement, marketProbability } from '../scoring/price.ts';
 
 export type Prices = Omit<Quote, 'market'>;
-export type Verdict = Pick<Outcome, 'result' | 'payout'>;
+export type FinalResult = Pick<Outcome, 'result' | 'payout'>;
 
 /** A market as its venue states it now. Only `terms` may enter a question: the rest can give the outcome away. */
 export interface VenueMarket {
@@ -27,7 +27,7 @@ export interface VenueMarket {
   /** It stands for every answer that is not listed, so its meaning narrows as answers are added. */
   isCatchAll?: boolean;
   /** Null until the result is final. */
-  verdict: Verdict | null;
+  finalResult: FinalResult | null;
   /** The record neither gives a final result nor denies one, so one on record stands. */
   isSilent?: boolean;
   knownAt: number | null;
@@ -137,12 +137,12 @@ export interface Venue<Service extends string> {
 /** A record that could not be read may be a market that still trades, so it keeps its event open. */
 export function statusAtVenue({ markets, setAside }: VenueEvent): 'open' | 'closed' | 'resolved' {
   if (markets.length === 0 || setAside.length > 0 || markets.some(({ state }) => state !== 'closed')) return 'open';
-  return markets.every(({ verdict }) => verdict) ? 'resolved' : 'closed';
+  return markets.every(({ finalResult }) => finalResult) ? 'resolved' : 'closed';
 }
 
 /** Once one of an exclusive event's markets has won, the rest are decided, though the venue may close them later. */
 export function closedByWinner(markets: VenueMarket[], exclusive: boolean | undefined): VenueMarket[] {
-  const winner = exclusive && markets.find(({ verdict }) => verdict?.result === 'yes');
+  const winner = exclusive && markets.find(({ finalResult }) => finalResult?.result === 'yes');
   if (!winner) return markets;
   return markets.map((market) => ({
     ...market,

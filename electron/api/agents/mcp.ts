@@ -6,7 +6,7 @@ import type { z } from 'zod';
 import { isJoiningOn, isReadingOn } from '../../ledger/queries/public-access.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { RunTask } from '../../platform/host.ts';
-import { refuse } from '../../platform/net/loopback.ts';
+import { refuse } from '../../platform/net/server.ts';
 import { mcpServerOf, type McpTool } from '../../platform/net/mcp.ts';
 import { agentGate } from './gate.ts';
 import { joiningRouter, readingRouter } from './public.ts';

@@ -8,7 +8,7 @@ import { MINUTE } from '../../../shared/model/time.ts';
 import { isJoiningOn, isReadingOn } from '../../ledger/queries/public-access.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Host } from '../../platform/host.ts';
-import { type Answer, refuse, reply, type Visit } from '../../platform/net/loopback.ts';
+import { type Answer, refuse, reply, type Visit } from '../../platform/net/server.ts';
 import { parseBody, readBody } from './body.ts';
 import { agentGate, strangerGate } from './gate.ts';
 import { openApiDocument } from './openapi.ts';

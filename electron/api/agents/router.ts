@@ -11,7 +11,7 @@ import { toInstant, toMillis } from '../../../shared/model/time.ts';
 import { isStorageFault } from '../../ledger/faults.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { HIDDEN_FAULT } from '../../platform/net/loopback.ts';
+import { HIDDEN_FAULT } from '../../platform/net/server.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
 import { listChallenges, readChallenge, readEvidence } from '../../questions/challenges/read.ts';
 import { submit } from '../../questions/challenges/submit.ts';

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../shared/model/errors.ts';
 import { readSetting } from '../../ledger/settings.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import { type Listener, listenOnLoopback } from '../../platform/net/loopback.ts';
+import { type Listener, startHttpServer } from '../../platform/net/server.ts';
 import type { Service } from '../../platform/scheduler/scheduler.ts';
 import { workerRunner } from '../../platform/workers/pool.ts';
 import { WORKER_FILE } from '../assets.ts';
@@ -29,7 +29,7 @@ export function agentService(deps: Dependencies): Service {
     if (!on || listener) return;
     let problem: string | undefined;
     try {
-      listener = await listenOnLoopback(port, answer, { isRelayed: true });
+      listener = await startHttpServer(port, answer, { isRelayed: true });
     } catch (error) {
       if (announced === port || isServedOn(ledger.db, port)) return;
       problem = messageOf(error);

@@ -4,7 +4,7 @@ import type { Teammate } from '../../../shared/model/role.ts';
 import { ledgerFor } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Host } from '../../platform/host.ts';
-import { carries, reply, type Visit } from '../../platform/net/loopback.ts';
+import { carries, reply, type Visit } from '../../platform/net/server.ts';
 import { findTeammate } from './members.ts';
 
 const NO_ENTRY =

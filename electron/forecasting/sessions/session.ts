@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { UserError } from '../../../shared/model/errors.ts';
 import { LIMITS } from '../../../shared/model/limits.ts';
 import { nestsTooDeep, TOO_DEEP } from '../../../shared/model/nesting.ts';
-import { type Answer, carries, listenOnLoopback, reply } from '../../platform/net/loopback.ts';
+import { type Answer, carries, startHttpServer, reply } from '../../platform/net/server.ts';
 import { LOOPBACK } from '../../platform/net/reach.ts';
 import { parsed } from '../../platform/reading/json.ts';
 import type { ModelStep, RelayedCall } from '../calls/call.ts';
@@ -142,7 +142,7 @@ function answerAgent(offer: Offer, token: string): Answer {
 
 export async function openSession(offer: Offer): Promise<Session> {
   const token = randomBytes(24).toString('hex');
-  const listener = await listenOnLoopback(0, answerAgent(offer, token));
+  const listener = await startHttpServer(0, answerAgent(offer, token));
   const origin = `http://${LOOPBACK}:${listener.port}`;
   return { ...listener, token, toolsUrl: `${origin}/tools`, gatewayUrl: offer.used && `${origin}/v1` };
 }

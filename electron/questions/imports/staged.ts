@@ -6,7 +6,7 @@ import type { EventTerms, Market } from '../../../shared/model/question.ts';
 import { quote, type Round } from '../../../shared/model/round.ts';
 import { formatUtc } from '../../../shared/model/time.ts';
 import type { Distribution } from '../../../shared/shapes/distribution.ts';
-import type { Verdict } from '../../../shared/venues/venue.ts';
+import type { FinalResult } from '../../../shared/venues/venue.ts';
 import { likenessOf, nameKey } from '../../platform/reading/cells.ts';
 import { type Notes, type Place, quoted } from '../../platform/reading/notes.ts';
 import { outcomeIn } from './values/numbers.ts';
@@ -98,7 +98,7 @@ export interface StagedEvent {
   /** By label. */
   markets: Map<string, StagedMarket>;
   /** By label, which may be that of a market known only to the ledger, or to nobody. */
-  outcomes: Map<string, Verdict & Cell>;
+  outcomes: Map<string, FinalResult & Cell>;
   rounds: Map<number | null, StagedRound>;
 }
 
@@ -231,7 +231,7 @@ export class Staging {
       );
   }
 
-  outcome({ id, outcomes }: StagedEvent, label: string, { result, payout }: Verdict, cell: Cell): void {
+  outcome({ id, outcomes }: StagedEvent, label: string, { result, payout }: FinalResult, cell: Cell): void {
     const earlier = outcomes.get(label);
     if (!earlier) outcomes.set(label, { result, payout, row: cell.row, column: cell.column });
     else if (earlier.result !== result) {

@@ -19,8 +19,8 @@ export function recordCheck(
 ): void {
   const row = getEvent(tx, version.body.event);
   const [slots, known] = [slotsById(tx, row.seq), unpackVector(row.official ?? row.outcomes)];
-  const outcomes = [...joined].flatMap(([market, { verdict }]) =>
-    verdict && slots.has(market) ? { market, result: verdict.result } : [],
+  const outcomes = [...joined].flatMap(([market, { finalResult }]) =>
+    finalResult && slots.has(market) ? { market, result: finalResult.result } : [],
   );
   const isNews = outcomes.some(
     ({ market, result }) => row.umpire !== 'venue' || known[slots.get(market) ?? -1] !== OUTCOME_VALUES[result],

@@ -49,8 +49,8 @@ function merged(stored: PricePoint[], fresh: PricePoint[]): PricePoint[] {
 
 /** A market that won, then the dearest, then the most traded. */
 function leading(joined: Joined): string[] {
-  const rank = ({ verdict, prices }: VenueMarket): number =>
-    verdict ? Number(verdict.result === 'yes') : (priceOf(prices) ?? 0);
+  const rank = ({ finalResult, prices }: VenueMarket): number =>
+    finalResult ? Number(finalResult.result === 'yes') : (priceOf(prices) ?? 0);
   return [...joined]
     .sort(([, a], [, b]) => rank(b) - rank(a) || (b.prices.volume ?? 0) - (a.prices.volume ?? 0))
     .slice(0, MARKETS_PER_SYNC)

@@ -66,10 +66,10 @@ function recordVersion({ tx, stamp, event, joined, result }: Recording, current:
 
 function warnOfOverruled({ event, joined, result }: Recording, { outcomes }: Settlement): void {
   for (const { market, result: own } of outcomes) {
-    const { terms, verdict } = joined.get(market) ?? {};
-    if (!terms || !verdict || verdict.result === own) continue;
+    const { terms, finalResult } = joined.get(market) ?? {};
+    if (!terms || !finalResult || finalResult.result === own) continue;
     result.warnings.push(
-      `${venueOf(event).name} resolves "${terms.label}" as ${verdict.result}. Your own resolution, ${own}, stands.`,
+      `${venueOf(event).name} resolves "${terms.label}" as ${finalResult.result}. Your own resolution, ${own}, stands.`,
     );
   }
 }

@@ -26,7 +26,7 @@ function outcomesOf(markets: Market[], joined: Joined, before: Settlement, overr
     const was = earlier.get(id);
     if (!market || market.isSilent || (was && overruled.has(id))) return was ? [was] : [];
     const closedAt = toInstant(market.closedAt ?? market.knownAt) ?? was?.closedAt;
-    return market.verdict ? [{ market: id, ...market.verdict, closedAt }] : [];
+    return market.finalResult ? [{ market: id, ...market.finalResult, closedAt }] : [];
   });
 }
 

@@ -2,7 +2,7 @@ import { required } from '../../../shared/model/errors.ts';
 import type { Resolution } from '../../../shared/model/resolution.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import { fitIsotonic, predictIsotonic } from '../../../shared/scoring/isotonic.ts';
-import { applyPlatt, blend, fitMarketWeight, fitPlatt, type Lesson } from '../../../shared/scoring/recalibrate.ts';
+import { applyPlatt, blend, fitMarketWeight, fitPlatt, type Example } from '../../../shared/scoring/recalibrate.ts';
 import { MIN_EVENTS } from '../../../shared/scoring/verdict.ts';
 import type { Exclusion } from '../../../shared/scoring/wording.ts';
 import { readEntry } from '../../ledger/entries.ts';
@@ -46,7 +46,7 @@ export function knownAtOf(db: Reader, { row }: ScoredEvent, provenance: Provenan
 }
 
 /** Weighted as Brier is, so that each event weighs 1 in all. */
-function lessonsOf(vectors: ForecastVector[], needsPrice: boolean): Lesson[] {
+function examplesOf(vectors: ForecastVector[], needsPrice: boolean): Example[] {
   const rounds = vectors
     .filter(({ forecast: { columns, at } }) => !Number.isNaN(columns.time[at]))
     .filter(({ isComparable }) => isComparable || !needsPrice)
@@ -58,7 +58,9 @@ function lessonsOf(vectors: ForecastVector[], needsPrice: boolean): Lesson[] {
       }),
     )
     .filter((round) => round.length > 0);
-  return rounds.flatMap((round) => round.map((lesson) => ({ ...lesson, weight: 1 / (round.length * rounds.length) })));
+  return rounds.flatMap((round) =>
+    round.map((example) => ({ ...example, weight: 1 / (round.length * rounds.length) })),
+  );
 }
 
 export function blendAt(marketWeight: number): Pooling {
@@ -68,16 +70,16 @@ export function blendAt(marketWeight: number): Pooling {
 /** What a fitted blend comes to when its forecaster has added nothing to the price. */
 export const MARKET_ALONE: Pooling = blendAt(1);
 
-function fitRule({ method }: Derivation, lessons: Lesson[]): Pooling {
+function fitRule({ method }: Derivation, examples: Example[]): Pooling {
   if (method === 'blend') {
-    const marketWeight = fitMarketWeight(lessons);
+    const marketWeight = fitMarketWeight(examples);
     return marketWeight === 1 ? MARKET_ALONE : blendAt(marketWeight);
   }
   if (method === 'platt') {
-    const line = fitPlatt(lessons);
+    const line = fitPlatt(examples);
     return ([said = Number.NaN]) => applyPlatt(line, said);
   }
-  const steps = fitIsotonic(lessons.map(({ probability: x, outcome: y, weight }) => ({ x, y, weight })));
+  const steps = fitIsotonic(examples.map(({ probability: x, outcome: y, weight }) => ({ x, y, weight })));
   return ([said = Number.NaN]) => predictIsotonic(steps, said);
 }
 
@@ -90,18 +92,18 @@ function fitsOver(db: Source, derivation: Derivation, provenance: Provenance, fo
   const history = [...Map.groupBy(forecasts, ({ event }) => event)]
     .map(([event, own]) => ({
       knownAt: knownAtOf(db, event, provenance),
-      lessons: lessonsOf(own.map(vectorOf), derivation.method === 'blend'),
+      examples: examplesOf(own.map(vectorOf), derivation.method === 'blend'),
     }))
-    .filter(({ lessons }) => lessons.length > 0)
+    .filter(({ examples }) => examples.length > 0)
     .sort((a, b) => a.knownAt - b.knownAt);
   const stages: { knownAt: number; events: number; fitted?: Pooling }[] = [];
   for (let events = MIN_EVENTS; events <= history.length; events = Math.max(events + 1, Math.floor(events * GROWTH))) {
     stages.push({ knownAt: required(history[events - 1], 'event').knownAt, events });
   }
-  const lessonsIn = (events: number): Lesson[] => history.slice(0, events).flatMap(({ lessons }) => lessons);
+  const examplesIn = (events: number): Example[] => history.slice(0, events).flatMap(({ examples }) => examples);
   return (time) => {
     const stage = stages.findLast(({ knownAt }) => knownAt < time);
-    return stage ? (stage.fitted ??= fitRule(derivation, lessonsIn(stage.events))) : null;
+    return stage ? (stage.fitted ??= fitRule(derivation, examplesIn(stage.events))) : null;
   };
 }
 

@@ -11,7 +11,7 @@ import {
   type PricePoint,
   type VenueEvent,
   type VenueMarket,
-  type Verdict,
+  type FinalResult,
 } from '../venue.ts';
 import {
   amount,
@@ -51,7 +51,7 @@ const marketRecord = z.object({
   settlement_value_dollars: maybe(price),
 });
 type MarketRecord = z.infer<typeof marketRecord>;
-type ReadMarket = MarketRecord & { verdict: Verdict | null };
+type ReadMarket = MarketRecord & { finalResult: FinalResult | null };
 
 export const seriesRecord = z.object({
   category: text,
@@ -73,7 +73,7 @@ export const eventRecord = z.object({
 const CLOSED = ['closed', 'determined', 'disputed', 'amended', 'finalized'];
 const NOT_CLOSED = ['initialized', 'active', 'inactive'];
 
-function verdictOf({ status, result, settlement_value_dollars: payout }: MarketRecord): Verdict | null {
+function finalResultOf({ status, result, settlement_value_dollars: payout }: MarketRecord): FinalResult | null {
   if (status !== 'finalized') return null;
   if (result === 'yes' || result === 'no') return { result };
   // Before 2026 a partial result had no name, only its payout.
@@ -109,7 +109,7 @@ function marketOf(record: ReadMarket, series: string, sharedRule: string | undef
     closedAt: close !== undefined && close <= now ? close : null,
     openedAt: record.open_time ?? null,
     plannedEnd: record.expected_expiration_time ?? null,
-    verdict: record.verdict,
+    finalResult: record.finalResult,
     knownAt: record.settlement_ts ?? null,
     historyId: `${encodeURIComponent(series)}/markets/${encodeURIComponent(ticker)}`,
   };
@@ -123,7 +123,7 @@ function readMarketRecord(raw: unknown, now: number): ReadMarket {
   if (stateOf(record, now) === 'open') {
     requireFields(record, ['yes_bid_dollars', 'yes_ask_dollars', 'volume_fp', 'close_time'], "Kalshi's market");
   }
-  return { ...record, verdict: verdictOf(record) };
+  return { ...record, finalResult: finalResultOf(record) };
 }
 
 export function sourcesOf({ settlement_sources: sources }: Series): string | undefined {

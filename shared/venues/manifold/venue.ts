@@ -3,7 +3,7 @@ import { UserError } from '../../model/errors.ts';
 import type { Query } from '../../model/service.ts';
 import { ServiceError } from '../../model/service-error.ts';
 import { earliest } from '../../model/time.ts';
-import type { Call, EventPrices, Page, PricePoint, Venue, VenueEvent, VenueMarket, Verdict } from '../venue.ts';
+import type { Call, EventPrices, Page, PricePoint, Venue, VenueEvent, VenueMarket, FinalResult } from '../venue.ts';
 import {
   amount,
   flag,
@@ -75,7 +75,7 @@ function unknownResult(resolution: string | undefined): ServiceError {
   return new ServiceError('unreadable', `Manifold gives the unknown result "${resolution ?? ''}".`);
 }
 
-function ownVerdict({ resolution, resolutionProbability }: Proposition): Verdict {
+function ownResult({ resolution, resolutionProbability }: Proposition): FinalResult {
   if (resolution === 'YES') return { result: 'yes' };
   if (resolution === 'NO') return { result: 'no' };
   if (resolution === 'CANCEL') return { result: 'void' };
@@ -83,10 +83,10 @@ function ownVerdict({ resolution, resolutionProbability }: Proposition): Verdict
   throw unknownResult(resolution);
 }
 
-function answerVerdict(answer: Proposition, contract: Contract): Verdict | null {
+function answerResult(answer: Proposition, contract: Contract): FinalResult | null {
   const { isResolved, resolution } = contract;
   if (isResolved && resolution === 'CANCEL') return { result: 'void' };
-  if (!contract.shouldAnswersSumToOne) return answer.resolution ? ownVerdict(answer) : null;
+  if (!contract.shouldAnswersSumToOne) return answer.resolution ? ownResult(answer) : null;
   if (!isResolved) return null;
   // The weights of a split are not in the reply, so it has no payout.
   if (resolution === 'CHOOSE_MULTIPLE' || resolution === 'MKT') return { result: 'void' };
@@ -98,15 +98,15 @@ function answerVerdict(answer: Proposition, contract: Contract): Verdict | null 
 function marketOf(
   own: Proposition,
   label: string,
-  verdict: Verdict | null,
+  finalResult: FinalResult | null,
   contract: Contract,
   now: number,
 ): VenueMarket {
   const { closeTime } = contract;
   const isPastClose = closeTime !== undefined && closeTime <= now;
-  const isClosed = isPastClose || contract.isResolved || verdict !== null;
+  const isClosed = isPastClose || contract.isResolved || finalResult !== null;
   if (!isClosed) requireFields(own, ['probability'], "Manifold's market");
-  const knownAt = verdict && (own.resolutionTime ?? contract.resolutionTime ?? null);
+  const knownAt = finalResult && (own.resolutionTime ?? contract.resolutionTime ?? null);
   return {
     terms: { id: own.id, label },
     state: isClosed ? 'closed' : 'open',
@@ -116,7 +116,7 @@ function marketOf(
     openedAt: own.createdTime ?? null,
     plannedEnd: null,
     isCatchAll: own.isOther,
-    verdict,
+    finalResult,
     knownAt,
     historyId: contract.id,
   };
@@ -135,7 +135,7 @@ export function readManifoldEvent(raw: unknown, fetchedAt: number): VenueEvent {
   }
   const answers = readEach(contract.answers ?? [], (record) => {
     const answer = readRecord(answerRecord, record, "Manifold's answer");
-    const market = marketOf(answer, answer.text, answerVerdict(answer, contract), contract, fetchedAt);
+    const market = marketOf(answer, answer.text, answerResult(answer, contract), contract, fetchedAt);
     return { index: answer.index ?? 0, market };
   });
   return {
@@ -155,7 +155,7 @@ export function readManifoldEvent(raw: unknown, fetchedAt: number): VenueEvent {
     expectedEnd: null,
     markets:
       outcomeType === 'BINARY'
-        ? [marketOf(contract, 'Yes', contract.isResolved ? ownVerdict(contract) : null, contract, fetchedAt)]
+        ? [marketOf(contract, 'Yes', contract.isResolved ? ownResult(contract) : null, contract, fetchedAt)]
         : answers.items.sort((a, b) => a.index - b.index).map(({ market }) => market),
     setAside: answers.setAside,
     warnings: answers.warnings,

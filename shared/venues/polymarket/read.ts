@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DAY, earliest } from '../../model/time.ts';
-import { bookPrices, closedByWinner, type VenueEvent, type VenueMarket, type Verdict } from '../venue.ts';
+import { bookPrices, closedByWinner, type VenueEvent, type VenueMarket, type FinalResult } from '../venue.ts';
 import {
   amount,
   flag,
@@ -100,7 +100,7 @@ const eventRecord = z.object({
 type EventRecord = z.infer<typeof eventRecord>;
 
 /** What the closing prices say. An open market can show the same ones, and old ones closed at 0 and 0. */
-export function verdictInPrices({ closed, outcomePrices: [first, second] = [] }: MarketRecord): Verdict | null {
+export function resultInPrices({ closed, outcomePrices: [first, second] = [] }: MarketRecord): FinalResult | null {
   if (!closed) return null;
   if (first === 1 && second === 0) return { result: 'yes' };
   if (first === 0 && second === 1) return { result: 'no' };
@@ -168,7 +168,7 @@ function marketOf(record: MarketRecord, event: EventRecord, now: number, known: 
     openedAt: record.startDate ?? null,
     plannedEnd: endDate ?? null,
     isCatchAll: record.negRiskOther,
-    verdict: isFinal ? verdictInPrices(record) : null,
+    finalResult: isFinal ? resultInPrices(record) : null,
     isSilent: closed && !status && !isFinal,
     knownAt,
     historyId: tokenOf(record) ?? null,
@@ -192,7 +192,7 @@ export function readPolymarketEvent(raw: unknown, fetchedAt: number, known: Know
   const listed = read.items
     .filter(({ id, active }) => active !== false || stored.includes(id))
     .sort((a, b) => (a.groupItemThreshold ?? 0) - (b.groupItemThreshold ?? 0) || Number(a.id) - Number(b.id));
-  const unusable = listed.filter((record) => record.closed && !verdictInPrices(record));
+  const unusable = listed.filter((record) => record.closed && !resultInPrices(record));
   const tags = new Set(event.tags?.flatMap(({ label }) => label ?? []));
   return {
     venue: 'polymarket',

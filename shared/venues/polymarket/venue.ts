@@ -28,7 +28,7 @@ import {
   oracleStatusOf,
   readPolymarketEvent,
   recordId,
-  verdictInPrices,
+  resultInPrices,
 } from './read.ts';
 
 const SERVICES = {
@@ -46,7 +46,7 @@ const bookRecord = z.looseObject({
   tokens: z.array(z.object({ token_id: z.string(), winner: flag })),
 });
 
-function verdictInBook(book: z.infer<typeof bookRecord>, { clobTokenIds }: MarketRecord): Result | null {
+function resultInBook(book: z.infer<typeof bookRecord>, { clobTokenIds }: MarketRecord): Result | null {
   if (book.is_50_50_outcome) return 'void';
   const winner = book.tokens.find((token) => token.winner)?.token_id;
   if (winner === undefined) return null;
@@ -65,7 +65,7 @@ export const resolutionRecord = z.looseObject({
 const resolutions = z.object({ data: z.array(resolutionRecord) });
 
 /** Only `resolved` is final: a proposed or disputed price can still change. */
-export function verdictInResolution({ status, payouts }: z.infer<typeof resolutionRecord>): Result | null {
+export function resultInResolution({ status, payouts }: z.infer<typeof resolutionRecord>): Result | null {
   const [first, second] = payouts ?? [];
   if (status !== 'resolved' || first === undefined || second === undefined || first + second === 0) return null;
   return second === 0 ? 'yes' : first === 0 ? 'no' : 'void';
@@ -119,10 +119,10 @@ async function secondOpinion(call: PolymarketCall, record: MarketRecord): Promis
   if (!condition) return null;
   const path = `/markets/${encodeURIComponent(condition)}`;
   const book = await unlessMissing(call.get('polymarket_clob', path, bookRecord));
-  if (book) return { result: verdictInBook(book, record), raw: book };
+  if (book) return { result: resultInBook(book, record), raw: book };
   const rows = await unlessMissing(call.get('polymarket_data', '/v2/resolutions', resolutions, { condition }));
   const row = rows?.data.find(({ condition_id }) => condition_id === condition);
-  return row ? { result: verdictInResolution(row), raw: row } : null;
+  return row ? { result: resultInResolution(row), raw: row } : null;
 }
 
 /** Some markets close at 1 and 0 with no status. Prices alone never settle one. */
@@ -130,9 +130,9 @@ async function confirmations(call: PolymarketCall, markets: unknown[]): Promise<
   const confirmed = new Map<string, unknown>();
   for (const raw of markets) {
     const record = marketRecord.safeParse(raw).data;
-    const verdict = record && !oracleStatusOf(record) && verdictInPrices(record);
-    const opinion = verdict && (await secondOpinion(call, record));
-    if (opinion && opinion.result === verdict.result) confirmed.set(record.id, opinion.raw);
+    const finalResult = record && !oracleStatusOf(record) && resultInPrices(record);
+    const opinion = finalResult && (await secondOpinion(call, record));
+    if (opinion && opinion.result === finalResult.result) confirmed.set(record.id, opinion.raw);
   }
   return confirmed;
 }

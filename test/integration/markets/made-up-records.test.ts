@@ -46,8 +46,8 @@ describe('made-up Kalshi records, of kinds that have no recorded response', () =
       'closed',
       { result: 'void', payout: 0.5 },
     ],
-  ])('%j is %s with the result %j', (fields, state, verdict) => {
-    expect(read(fields).markets).toMatchObject([{ state, verdict }]);
+  ])('%j is %s with the result %j', (fields, state, finalResult) => {
+    expect(read(fields).markets).toMatchObject([{ state, finalResult }]);
   });
 
   test.each([
@@ -73,8 +73,8 @@ describe('made-up Polymarket records, of kinds that have no recorded response', 
     [{ closed: false, outcomePrices: half }, null],
     [{ closed: true, umaResolutionStatus: 'disputed', outcomePrices: '["1", "0"]' }, null],
     [{ closed: true, version: 'v2', resolutionStatus: 'resolved', outcomePrices: ['0', '1'] }, { result: 'no' }],
-  ])('%j has the result %j', (fields, verdict) => {
-    expect(readPolymarketEvent(event(fields), NOW).markets[0]!.verdict).toEqual(verdict);
+  ])('%j has the result %j', (fields, finalResult) => {
+    expect(readPolymarketEvent(event(fields), NOW).markets[0]!.finalResult).toEqual(finalResult);
   });
 
   test.each([
@@ -84,7 +84,9 @@ describe('made-up Polymarket records, of kinds that have no recorded response', 
     [{ resolutionStatus: 'resolved' }, {}, 'closed'],
     [{}, { finishedTimestamp: '2026-08-18T11:00:00Z' }, 'closed'],
   ])('a market that still trades with %j, in an event with %j, is %s', (fields, own, state) => {
-    expect(readPolymarketEvent({ ...event(fields), ...own }, NOW).markets).toMatchObject([{ state, verdict: null }]);
+    expect(readPolymarketEvent({ ...event(fields), ...own }, NOW).markets).toMatchObject([
+      { state, finalResult: null },
+    ]);
   });
 
   test('a market whose order book is gone gets no round, whatever Gamma still says', async () => {
@@ -119,12 +121,12 @@ describe('made-up Polymarket records, of kinds that have no recorded response', 
   test.each([
     [[1_000_000, 0], { result: 'yes' }],
     [[0, 1_000_000], null],
-  ])('closing prices of 1 and 0, with a resolved row that pays %j, give %j', async (payouts, verdict) => {
+  ])('closing prices of 1 and 0, with a resolved row that pays %j, give %j', async (payouts, finalResult) => {
     const { deps } = await replaying({
       '/events/1': event({ closed: true, conditionId: '0xa', outcomePrices: '["1", "0"]' }),
       '/v2/resolutions': { data: [{ condition_id: '0xa', status: 'resolved', payouts }] },
     });
-    expect((await polymarket.fetchEvent(venueCall(deps), '1', [])).markets[0]!.verdict).toEqual(verdict);
+    expect((await polymarket.fetchEvent(venueCall(deps), '1', [])).markets[0]!.finalResult).toEqual(finalResult);
   });
 });
 
@@ -142,8 +144,10 @@ describe('made-up Manifold records, of kinds that have no recorded response', ()
     [{ ...choice, resolution: 'CHOOSE_MULTIPLE' }, [{ result: 'void' }, { result: 'void' }]],
     [{ ...choice, resolution: 'b' }, [{ result: 'no' }, { result: 'yes' }]],
     [{ ...choice, resolution: 'unlisted' }, []],
-  ])('case %# gives its results', (fields, verdicts) => {
-    expect(readManifoldEvent({ ...question, ...fields }, NOW).markets.map(({ verdict }) => verdict)).toEqual(verdicts);
+  ])('case %# gives its results', (fields, finalResults) => {
+    expect(readManifoldEvent({ ...question, ...fields }, NOW).markets.map(({ finalResult }) => finalResult)).toEqual(
+      finalResults,
+    );
   });
 
   test.each(['POLL', 'PSEUDO_NUMERIC', 'PERP'])('a %s is refused by name', (outcomeType) => {

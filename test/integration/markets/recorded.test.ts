@@ -12,7 +12,7 @@ import {
   polymarket,
   readPoints,
   resolutionRecord,
-  verdictInResolution,
+  resultInResolution,
 } from '../../../shared/venues/polymarket/venue.ts';
 import { readEach } from '../../../shared/venues/wire.ts';
 import { hasRealData, realData } from '../../support/real-data.ts';
@@ -93,7 +93,7 @@ const READ: Record<string, (body: any) => unknown> = {
   },
   'kalshi/historical_market': ({ market }) =>
     expect(ofKalshi([market]).markets).toMatchObject([
-      { terms: { strike: { type: 'greater', floor: 92 } }, verdict: { result: 'no' } },
+      { terms: { strike: { type: 'greater', floor: 92 } }, finalResult: { result: 'no' } },
     ]),
   'kalshi/EXTRACT_scalar_results': (extracts) => {
     const markets = Object.entries<object>(extracts).map(([ticker, fields]) => ({
@@ -101,7 +101,7 @@ const READ: Record<string, (body: any) => unknown> = {
       status: 'finalized',
       ...fields,
     }));
-    expect(ofKalshi(markets).markets.map(({ verdict }) => verdict)).toEqual(Array(8).fill({ result: 'void' }));
+    expect(ofKalshi(markets).markets.map(({ finalResult }) => finalResult)).toEqual(Array(8).fill({ result: 'void' }));
   },
   'kalshi/markets_multivariate': ({ markets }) => markets.forEach(combination),
   'kalshi/events_multivariate_2026-01': ({ events }) => events.forEach(combination),
@@ -212,7 +212,7 @@ const READ: Record<string, (body: any) => unknown> = {
   'polymarket/gamma_market_legacy_zero_zero': unusable,
   'polymarket/data_v2_resolutions_disputed': ({ data }) => {
     const rows = data.map((row: unknown) => resolutionRecord.parse(row));
-    expect(rows.map(verdictInResolution)).toEqual([null, null]);
+    expect(rows.map(resultInResolution)).toEqual([null, null]);
     // A proposal can be disputed for two hours, so its last update is when it was made.
     expect(rows[1].last_update_timestamp).toBe(Date.parse(data[1].expected_settlement_time) - 2 * 3_600_000);
   },
@@ -238,7 +238,7 @@ const READ: Record<string, (body: any) => unknown> = {
       { key: 'manifold:E0ONq9czPd', markets: [] },
     ]);
     expect(readManifoldEvent(rows[2], AUGUST).markets).toMatchObject([
-      { verdict: { result: 'yes' }, closedAt: 1775001540000, knownAt: 1775147662759 },
+      { finalResult: { result: 'yes' }, closedAt: 1775001540000, knownAt: 1775147662759 },
     ]);
   },
   'manifold/market_multi_independent': (body) => {
@@ -257,8 +257,8 @@ const READ: Record<string, (body: any) => unknown> = {
   },
   'manifold/LEGACY_markets_resolved_2022': (rows) => {
     const { items, warnings } = readEach(rows, (row) => readManifoldEvent(row, AUGUST));
-    const verdicts = items.flatMap(({ markets }) => markets.map(({ verdict }) => verdict));
-    expect(verdicts).toEqual([
+    const finalResults = items.flatMap(({ markets }) => markets.map(({ finalResult }) => finalResult));
+    expect(finalResults).toEqual([
       { result: 'yes' },
       { result: 'no' },
       { result: 'void' },

@@ -13,7 +13,7 @@ import { replaying } from './canned.ts';
 
 export const AUGUST = Date.parse('2026-08-18T12:00:00Z');
 export const load = (file: string) => JSON.parse(readFileSync(realData(`captures/${file}.json`), 'utf8'));
-export const results = ({ markets }: VenueEvent) => markets.map(({ verdict }) => verdict?.result ?? null);
+export const results = ({ markets }: VenueEvent) => markets.map(({ finalResult }) => finalResult?.result ?? null);
 export const ofKalshi = (markets: unknown[], now = AUGUST) =>
   readKalshiEvent({ event_ticker: 'E', title: 'T', markets }, now);
 export const ofPolymarket = (market: unknown) =>
@@ -61,7 +61,7 @@ export async function closedWithNoStatus(bodies: object) {
 
 export function unusable(market: unknown) {
   expect(ofPolymarket(market)).toMatchObject({
-    markets: [{ state: 'closed', verdict: null }],
+    markets: [{ state: 'closed', finalResult: null }],
     warnings: [expect.stringContaining('closed with no yes or no result')],
   });
 }

@@ -42,7 +42,7 @@ function stageRow({ options, name }: Reading, cells: Cells<Column>): void {
   const madeAt = cells.time('Forecast created at', 'start') ?? cells.missing('Forecast created at');
   const resolveBy = cells.time('Question resolve by', 'end');
   const resolution = cells.text('Resolution') ? 'Resolution' : 'Question resolution';
-  const verdict = parseOutcome(cells.text(resolution), resolution);
+  const finalResult = parseOutcome(cells.text(resolution), resolution);
   const resolvedAt = cells.time('Resolved at', 'end') ?? cells.time('Question resolved at', 'end');
 
   const event = Object.assign(staging.event(title + idEnding, row), { idEnding });
@@ -58,9 +58,9 @@ function stageRow({ options, name }: Reading, cells: Cells<Column>): void {
   event.terms.category ??= tidyName(cells.text('Question tags').split(';')[0] ?? '') || undefined;
   event.terms.resolutionSource ??= author ? `${author}, on Fatebook` : 'Fatebook';
   if (resolveBy !== undefined) event.terms.scheduledClose ??= toInstant(resolveBy);
-  if (verdict) staging.outcome(event, option, verdict, { row, column: 'Resolution' });
+  if (finalResult) staging.outcome(event, option, finalResult, { row, column: 'Resolution' });
   else event.isOpen = true;
-  if (verdict && resolvedAt !== undefined) staging.close(event, market, resolvedAt, { row, column: 'Resolved at' });
+  if (finalResult && resolvedAt !== undefined) staging.close(event, market, resolvedAt, { row, column: 'Resolved at' });
 }
 
 /** Fatebook's export: a row for each forecast. It has no ids, so a question goes by its title and when it was made. */

@@ -201,11 +201,11 @@ function stageResolution(cells: SetRow<(typeof RESOLUTION_COLUMNS)[number]>): bo
   const isResolved = parseOutcome(cells.text('resolved'), 'resolved')?.result;
   if (isResolved === 'no') return false;
   if (isResolved !== 'yes') throw new BadRow('Expected true or false.', { column: 'resolved' });
-  const verdict = parseOutcome(cells.text('resolved_to'), 'resolved_to');
-  if (!verdict) throw new BadRow('The question is resolved, but has no outcome.', { column: 'resolved_to' });
+  const finalResult = parseOutcome(cells.text('resolved_to'), 'resolved_to');
+  if (!finalResult) throw new BadRow('The question is resolved, but has no outcome.', { column: 'resolved_to' });
   const date = dayIn(cells, 'resolution_date');
   const { event, market } = cells.stageEvent(date);
-  cells.staging.outcome(event, market.label, verdict, { row: cells.row, column: 'resolved_to' });
+  cells.staging.outcome(event, market.label, finalResult, { row: cells.row, column: 'resolved_to' });
   // Old sets repeat a market's outcome at each later date.
   market.closedAt = Math.min(market.closedAt ?? Number.POSITIVE_INFINITY, endOfDay(date));
   return true;

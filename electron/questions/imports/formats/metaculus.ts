@@ -99,12 +99,12 @@ function stageMarkets(cells: QuestionCells, id: string, type: string): StagedEve
   const isNamed = !isBinary && options.includes(resolution);
   if (!isBinary && !isNamed && resolution && !VOID.test(resolution))
     throw new BadRow(`${quoted(resolution)} is none of the question's options.`, { column });
-  const verdict = isNamed ? undefined : parseOutcome(resolution, column);
+  const finalResult = isNamed ? undefined : parseOutcome(resolution, column);
   const event = staging.event(id, row);
   if (!isBinary) event.terms.structure = 'exclusive';
   for (const option of options) {
     staging.market(event, option, row);
-    const own = isNamed ? ({ result: option === resolution ? 'yes' : 'no' } as const) : verdict;
+    const own = isNamed ? ({ result: option === resolution ? 'yes' : 'no' } as const) : finalResult;
     if (own) staging.outcome(event, option, own, { row, column });
   }
   return event;

@@ -97,7 +97,7 @@ function stageRow(cells: Cells<Column>, prices: Column): void {
   const ends = markets
     .filter(isTrading)
     .flatMap((info) => cells.time(prices, 'end', info.expected_expiration_time || info.close_time || '') ?? []);
-  const verdicts = [...byListedLabel(listed, cells.nested('market_outcome', outcomes))].map(
+  const finalResults = [...byListedLabel(listed, cells.nested('market_outcome', outcomes))].map(
     ([label, value]) => [label, parseOutcome(String(value), 'market_outcome')] as const,
   );
   const context = sourcesOf(cells);
@@ -112,7 +112,7 @@ function stageRow(cells: Cells<Column>, prices: Column): void {
   event.terms.resolutionSource = 'Kalshi';
   if (closes.length > 0) event.terms.scheduledClose ??= toInstant(Math.max(...closes));
   if (ends.length > 0 && Math.max(...ends) < Math.max(...closes)) round.expectedEnd = Math.max(...ends);
-  event.isUpToDate ||= verdicts.some(([, verdict]) => verdict);
+  event.isUpToDate ||= finalResults.some(([, finalResult]) => finalResult);
   if (context.length > 0) (round.contexts ??= []).push(context);
   round.trading ??= new Set();
   for (const info of markets) {
@@ -129,8 +129,8 @@ function stageRow(cells: Cells<Column>, prices: Column): void {
   }
   for (const label of byLabel.keys().filter((priced) => !listed.includes(priced)))
     notes.warnings.add(`${quoted(event.id)} has no market ${quoted(label)}, so its price was ignored.`, cell);
-  for (const [label, verdict] of verdicts)
-    if (verdict) staging.outcome(event, label, verdict, { row, column: 'market_outcome' });
+  for (const [label, finalResult] of finalResults)
+    if (finalResult) staging.outcome(event, label, finalResult, { row, column: 'market_outcome' });
 }
 
 async function stage(reading: Reading): Promise<StagedFile> {

@@ -1,6 +1,6 @@
 import type { TableField } from '../../../../shared/contract/imports.ts';
 import { crowdName } from '../../../../shared/model/forecaster.ts';
-import type { Verdict } from '../../../../shared/venues/venue.ts';
+import type { FinalResult } from '../../../../shared/venues/venue.ts';
 import {
   forecasterName,
   isMissing,
@@ -28,7 +28,7 @@ type Numbers = 'probability' | 'market_probability' | 'yes_ask' | 'no_ask' | 'fo
 /** At most one probability, and what a row says around it. Every shape of table is read as these. */
 export interface Entry extends Record<Texts, string>, Record<Numbers, number | undefined> {
   /** Of its market. A text is that of the whole event, and may name the winner. */
-  outcome: Verdict | string | undefined;
+  outcome: FinalResult | string | undefined;
 }
 
 /** An outcome column either gives each row's own market an outcome, or names the event's winner on every row. */
@@ -178,7 +178,7 @@ export function outcomeReader(table: Table, times: Times): (row: Row, market: st
     mapping.outcome.slice(0, 1),
     times,
     null,
-    remembering((cell) => ({ text: tidyName(cell), verdict: outcomeIn(cell), isMinusOne: MINUS_ONE.test(cell) })),
+    remembering((cell) => ({ text: tidyName(cell), finalResult: outcomeIn(cell), isMinusOne: MINUS_ONE.test(cell) })),
   );
   const mayLackMarkets = !hasForecasts(table);
   const minusOne = doubtOfMinusOne(table);
@@ -189,11 +189,11 @@ export function outcomeReader(table: Table, times: Times): (row: Row, market: st
     // A number with decimals is a quantity, and nobody's name.
     if (
       market === ''
-        ? mayLackMarkets && (cell.verdict !== null || !/^-?\d*\.\d+$/.test(cell.text))
+        ? mayLackMarkets && (cell.finalResult !== null || !/^-?\d*\.\d+$/.test(cell.text))
         : outcomes.namesWinners
     )
       return cell.text;
-    if (cell.verdict !== null) return cell.verdict;
+    if (cell.finalResult !== null) return cell.finalResult;
     outcomes.hasNamed ||= nameKey(cell.text) === nameKey(market) || (resultIn(cell.text) ?? '') === resultIn(market);
     return parseOutcome(cell.text, column?.name ?? '');
   };

@@ -164,10 +164,10 @@ export function resultReader(layout: Layout): ((row: Row) => Side | 'void' | und
   );
   return (row) => {
     const cell = cellIn(row, column);
-    const verdict = outcomeIn(cell);
-    if (verdict === undefined) return undefined;
+    const finalResult = outcomeIn(cell);
+    if (finalResult === undefined) return undefined;
     const result = teamOf(row, cell) ?? stated(cell, row.number);
-    if (result || verdict?.result === 'void') return result ?? 'void';
+    if (result || finalResult?.result === 'void') return result ?? 'void';
     throw new BadRow(
       `${quoted(cell)} is neither a team of this match nor a known result. Say which of H, D and A it is.`,
       {

@@ -35,9 +35,9 @@ function kindOf(cell: string): Holds {
     return value > 1 ? 'whole' : 'binary';
   }
   if (isList(cell)) return 'list';
-  const verdict = outcomeIn(cell);
-  if (verdict === undefined) return 'nothing';
-  if (verdict) return 'binary';
+  const finalResult = outcomeIn(cell);
+  if (finalResult === undefined) return 'nothing';
+  if (finalResult) return 'binary';
   return isTimeText(cell) ? 'time' : 'text';
 }
 

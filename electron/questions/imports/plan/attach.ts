@@ -50,9 +50,9 @@ const ASK: ImportOptions = { askVenues: true };
 /** A file of outcomes may name no market. */
 function withMarket(staged: StagedEvent): StagedEvent {
   const { markets, winner, row } = staged;
-  const verdict = winner && outcomeIn(winner.label);
-  if (markets.size > 0 || (winner && !verdict)) return staged;
-  const outcomes = new Map(verdict ? [[SOLE_MARKET, { ...verdict, row, column: winner.column }]] : []);
+  const finalResult = winner && outcomeIn(winner.label);
+  if (markets.size > 0 || (winner && !finalResult)) return staged;
+  const outcomes = new Map(finalResult ? [[SOLE_MARKET, { ...finalResult, row, column: winner.column }]] : []);
   const sole = { label: SOLE_MARKET, position: 0, row };
   return { ...staged, winner: undefined, outcomes, markets: new Map([[SOLE_MARKET, sole]]) };
 }

@@ -1,5 +1,5 @@
 import type { EventTerms, Market } from '../../../../shared/model/question.ts';
-import type { Verdict } from '../../../../shared/venues/venue.ts';
+import type { FinalResult } from '../../../../shared/venues/venue.ts';
 import { readEntry } from '../../../ledger/entries.ts';
 import type { EventRow } from '../../../ledger/queries/events.ts';
 import { likenessOf } from '../../../platform/reading/cells.ts';
@@ -12,8 +12,8 @@ import type { Plan } from './plan.ts';
 // Questions, forecasts and outcomes may come in separate files and in any order, and only some of those name the markets.
 
 /** Each market's outcome. Null if the text is neither one of the markets nor an outcome that they could all have. */
-function outcomesBy(text: string, labels: string[]): Map<string, Verdict> | null {
-  const verdict = outcomeIn(text);
+function outcomesBy(text: string, labels: string[]): Map<string, FinalResult> | null {
+  const finalResult = outcomeIn(text);
   const isSole = labels.length === 1;
   const named =
     labels.find((label) => label === text) ??
@@ -21,13 +21,14 @@ function outcomesBy(text: string, labels: string[]): Map<string, Verdict> | null
     marketOfResult(text, labels) ??
     // A spreadsheet turns "Yes" into TRUE, and 1 into 1.0.
     labels.find(
-      (label) => !isSole && verdict?.result !== 'void' && verdict && outcomeIn(label)?.result === verdict.result,
+      (label) =>
+        !isSole && finalResult?.result !== 'void' && finalResult && outcomeIn(label)?.result === finalResult.result,
     );
   if (named !== undefined)
     return new Map(labels.map((label) => [label, { result: label === named ? 'yes' : 'no' }] as const));
-  if (verdict === undefined) return new Map();
-  if (verdict && (isSole || (verdict.result === 'void' && verdict.payout === undefined)))
-    return new Map(labels.map((label) => [label, verdict]));
+  if (finalResult === undefined) return new Map();
+  if (finalResult && (isSole || (finalResult.result === 'void' && finalResult.payout === undefined)))
+    return new Map(labels.map((label) => [label, finalResult]));
   return null;
 }
 
@@ -72,7 +73,7 @@ function withWinner({ notes }: Plan, given: StagedEvent, winner: Winner, held: s
       cell,
     );
   }
-  const each = [...(outcomes ?? [])].map(([label, verdict]) => [label, { ...verdict, ...cell }] as const);
+  const each = [...(outcomes ?? [])].map(([label, finalResult]) => [label, { ...finalResult, ...cell }] as const);
   for (const [label, { result }] of each) {
     if ((given.outcomes.get(label)?.result ?? result) !== result)
       notes.problems.add(

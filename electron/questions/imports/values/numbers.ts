@@ -1,6 +1,6 @@
 import type { Unit } from '../../../../shared/contract/imports.ts';
 import { plainDigits } from '../../../../shared/presentation/typed-numbers.ts';
-import type { Verdict } from '../../../../shared/venues/venue.ts';
+import type { FinalResult } from '../../../../shared/venues/venue.ts';
 import { BadRow, type Notes, type Place, quoted } from '../../../platform/reading/notes.ts';
 import { isMissing } from '../../../platform/reading/cells.ts';
 
@@ -175,7 +175,7 @@ const OPEN = /^(open|pending|unresolved|unknown|tbd|\?|未知|待定)$/;
 export const MINUS_ONE = /^[-−]1([.,]0+)?$/;
 
 /** Undefined while the market is unresolved, and null for what is no outcome. */
-export function outcomeIn(cell: string): Verdict | undefined | null {
+export function outcomeIn(cell: string): FinalResult | undefined | null {
   const text = plainDigits(cell.trim()).toLowerCase();
   if (isMissing(text) || OPEN.test(text)) return undefined;
   if (VOID.test(text)) return { result: 'void' };
@@ -187,9 +187,9 @@ export function outcomeIn(cell: string): Verdict | undefined | null {
 }
 
 /** Undefined while the market is unresolved. */
-export function parseOutcome(cell: string, column: string): Verdict | undefined {
-  const verdict = outcomeIn(cell);
-  if (verdict !== null) return verdict;
+export function parseOutcome(cell: string, column: string): FinalResult | undefined {
+  const finalResult = outcomeIn(cell);
+  if (finalResult !== null) return finalResult;
   throw new BadRow(
     `${quoted(cell.trim())} is not an outcome. Write yes or 1, no or 0, void, or nothing while it is open.`,
     { column },

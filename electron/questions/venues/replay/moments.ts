@@ -78,7 +78,7 @@ function reasonAgainst(event: VenueEvent, moment: Moment, { past, period }: Rule
   if (end === null) return 'The venue gives no scheduled end';
   if (end <= at) return 'Its scheduled end had passed';
   // Of the events that are not yet due, only those that ended early would have a result.
-  const mayWait = !period && open.every(({ verdict }) => verdict);
+  const mayWait = !period && open.every(({ finalResult }) => finalResult);
   return end > event.fetchedAt && !mayWait ? 'The event is not due to end yet' : null;
 }
 
@@ -99,7 +99,7 @@ function flawOf({ markets, setAside, warnings }: VenueEvent): string | null {
   if (setAside.length > 0) return `A market could not be read. ${warnings[0] ?? ''}`.trim();
   if (markets.length === 0) return 'The venue lists no market';
   if (markets.some(({ openedAt }) => openedAt === null)) return 'The venue does not say when a market opened';
-  const isUndated = markets.some(({ verdict, closedAt, knownAt }) => verdict && (closedAt ?? knownAt) === null);
+  const isUndated = markets.some(({ finalResult, closedAt, knownAt }) => finalResult && (closedAt ?? knownAt) === null);
   return isUndated ? 'The venue does not say when a market closed' : null;
 }
 

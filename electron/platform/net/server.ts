@@ -151,7 +151,7 @@ async function bind(server: Server, port: number, options: ListenOptions): Promi
 }
 
 /** Every HTTP server of Reckoner's is made here, so none lacks the checks. Port 0 takes any free one. */
-export async function listenOnLoopback(wanted: number, answer: Answer, options: ListenOptions = {}): Promise<Listener> {
+export async function startHttpServer(wanted: number, answer: Answer, options: ListenOptions = {}): Promise<Listener> {
   checkReach(options);
   const server = createServer(TIMEOUTS);
   const open = new Set<ServerResponse>();
