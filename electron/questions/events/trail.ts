@@ -5,7 +5,7 @@ import { countOf } from '../../../shared/model/format.ts';
 import { toInstant } from '../../../shared/model/time.ts';
 import { readEntry } from '../../ledger/entries.ts';
 import { canonicalJson } from '../../ledger/hash.ts';
-import { eventNamed } from '../../ledger/queries/events.ts';
+import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
 import { firstVariantOf } from '../../ledger/queries/variants.ts';
 import { isWithdrawnEntry } from '../../ledger/queries/withdrawals.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -62,7 +62,7 @@ const EXITS = `SELECT seq FROM entries WHERE kind = 'exit'
   AND body ->> 'position' IN (SELECT id FROM entries WHERE seq IN (${POSITIONS}))`;
 const WITHDRAWALS = 'SELECT withdrawal FROM withdrawn WHERE event = (SELECT seq FROM own)';
 
-function seqsOf(db: Reader, key: string): number[] {
+function seqsOf(db: Reader, event: EventRow): number[] {
   const ofRounds = ['round_entries', 'contexts', 'attempts'].map(
     (table) => `SELECT seq FROM ${table} WHERE round IN (SELECT seq FROM rounds WHERE event = (SELECT seq FROM own))`,
   );
@@ -71,12 +71,11 @@ function seqsOf(db: Reader, key: string): number[] {
   );
   const sql = `WITH own (seq, key) AS (VALUES (?, ?))
     ${[...ofRounds, ...ofEvent, DECISIONS, POSITIONS, EXITS, WITHDRAWALS].join(' UNION ')} ORDER BY 1 DESC`;
-  const event = eventNamed(db, key);
   return db.column(sql, event.seq, event.key);
 }
 
-export function readTrail(db: Reader, key: string): TrailEntry[] {
-  return seqsOf(db, key).map((seq) => {
+export function readTrail(db: Reader, name: string): TrailEntry[] {
+  return seqsOf(db, eventNamed(db, name)).map((seq) => {
     const entry = readEntry(db, seq);
     return {
       seq,
@@ -88,8 +87,9 @@ export function readTrail(db: Reader, key: string): TrailEntry[] {
   });
 }
 
-export function readTrailEntry(db: Reader, key: string, id: string): Disclosed<string> {
+export function readTrailEntry(db: Reader, name: string, id: string): Disclosed<string> {
+  const event = eventNamed(db, name);
   const entry = readEntry(db, id);
-  if (!seqsOf(db, key).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${key}.`);
-  return { result: canonicalJson(entry.body), events: [key] };
+  if (!seqsOf(db, event).includes(entry.seq)) throw new UserError(`Entry ${id} does not concern ${event.key}.`);
+  return { result: canonicalJson(entry.body), events: [event.key] };
 }

@@ -199,3 +199,11 @@ test('answers to a withdrawn challenge stay sealed while its question is open ag
   expect(readChallenge(ledger, id, { role: 'public' })).toMatchObject({ submissions: [], sealed: 3, consensus: null });
   expect((await api.get({ id })).submissions).toHaveLength(3);
 });
+
+test('a sealed answer stays sealed in the audit trail, by whatever name its challenge is asked for', async () => {
+  const { publish, enter, client } = await challengeBench();
+  const challenge = await publish();
+  const { id } = await enter('Heron', challenge, BULLISH);
+  for (const event of [`challenge:${challenge}`, challenge, challenge.slice(0, 8)])
+    await expect(client.events.entry({ event, id })).rejects.toThrow('sealed until its deadline');
+});
