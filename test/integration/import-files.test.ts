@@ -128,6 +128,17 @@ describe('a table as people save it', () => {
     },
   );
 
+  test.each([
+    ['utf-8', 1023],
+    ['utf-8', 65_535],
+    ['windows-1252', 20_000],
+  ])('%s is told by a first accent at byte %i', async (encoding, at) => {
+    const { run, bodies } = importingWorkspace();
+    const before = `event,p,rationale\nrain,0.5,${'x'.repeat(at)}`.slice(0, at - 2);
+    await run(iconv.encode(`${before}\nZürich,0.5,\n`, encoding));
+    expect(bodies('question')[1]!.title).toBe('Zürich');
+  });
+
   test('UTF-8 may hold the replacement character, and a character that two blocks share', async () => {
     const title = `\uFFFD${'€'.repeat(200)}`;
     const rows = Array.from({ length: 400 }, (_, index) => `${index},${title},0.5`);

@@ -1,7 +1,7 @@
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { csv, hurried } from '../support/hurried.ts';
-import { saved } from '../support/imports.ts';
+import { importingWorkspace, saved } from '../support/imports.ts';
 
 /** More rows of one kind than a preview reads, and then two of another. */
 const sorted = (header: string, first: string, last: string) => [
@@ -273,15 +273,13 @@ describe('a guess that would change a score', () => {
     ['windows-1252', 'Eleição'],
     ['gb18030', '王小明'],
     ['shift_jis', '山田花子'],
-  ])('text in %s far down is asked about, with the words that each encoding gives (%s)', async (encoding, name) => {
-    const { imported, proposals } = await hurried().attempt(
-      saved(iconv.encode(`event,rationale,p,model\na,${'x'.repeat(70_000)},0.5,${name}`, encoding)),
-    );
-    expect(imported).toBe(false);
-    expect(proposals.find(({ options }) => options.encoding === encoding)).toMatchObject({
-      retryWith: ['--encoding', encoding],
-      reads: expect.stringContaining(`"${name}"`),
-    });
+  ])('text in %s far down stops the import at its line, and is read once it is named (%s)', async (encoding, name) => {
+    const { preview } = importingWorkspace();
+    const bytes = iconv.encode(`event,rationale,p,model\na,${'x'.repeat(70_000)},0.5,${name}`, encoding);
+    expect((await preview(bytes)).problems).toMatchObject([
+      { message: expect.stringContaining('line 2'), option: 'encoding' },
+    ]);
+    expect(await preview(bytes, { encoding })).toMatchObject({ problems: [], forecasters: [name] });
   });
 
   test('a spoiled cell costs no forecaster their column, and a note under the table is no question', async () => {

@@ -8,8 +8,6 @@ import { quoted, Refusal } from './notes.ts';
 /** A string of twice this size would get pages of its own from the system, each time anew. */
 const CHUNK_BYTES = 64 * 1024;
 const UTF_8 = { transportLayerEncodingLabel: 'utf-8' };
-/** For a file that stops being UTF-8 part of the way down. The user chooses, by the words that each gives. */
-const PROPOSED = ['windows-1252', 'gb18030', 'windows-1251', 'shift_jis'];
 
 export interface TextSource extends Stored {
   encoding: string;
@@ -56,7 +54,7 @@ async function notText(source: TextSource): Promise<Refusal> {
   }
   const where = words ? `: line ${line} has ${quoted(words)}` : '';
   const message = `${basename(placeOf(source))} is not text in ${source.encoding}${where}. ${source.advice}`;
-  return new Refusal(message, { option: 'encoding', retry: PROPOSED.map((encoding) => ({ encoding })) });
+  return new Refusal(message, { option: 'encoding', retry: [] });
 }
 
 function decoderOf({ encoding, isLenient }: TextSource): Pick<ReturnType<typeof iconv.getDecoder>, 'write' | 'end'> {

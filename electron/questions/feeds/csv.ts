@@ -6,8 +6,9 @@ import { decimal } from '../../../shared/model/common.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { LIMITS } from '../../../shared/model/limits.ts';
 import type { FileFeed } from '../../../shared/model/resolver.ts';
+import { textOf } from '../../platform/reading/text.ts';
 
-async function textOf(directory: string, file: string): Promise<string> {
+async function readFeedFile(directory: string, file: string): Promise<string> {
   const path = resolve(directory, file);
   const unreadable = (): never => {
     throw new UserError(`The file ${file} cannot be read.`);
@@ -15,11 +16,11 @@ async function textOf(directory: string, file: string): Promise<string> {
   const found = await stat(path).catch(unreadable);
   if (!found.isFile()) unreadable();
   if (found.size > LIMITS.documentBytes) throw new UserError(`The file ${file} is over the limit of 256 MiB.`);
-  return readFile(path, 'utf8').catch(unreadable);
+  return textOf(await readFile(path).catch(unreadable));
 }
 
 export async function readCsv(directory: string, { file, series }: FileFeed, from: string, to: string): Promise<Page> {
-  const text = await textOf(directory, file);
+  const text = await readFeedFile(directory, file);
   const [header = [], ...rows] = Papa.parse<string[]>(text, { skipEmptyLines: true }).data;
   const columnOf = (name: string): number => {
     const [found, other] = header.flatMap((title, index) =>

@@ -82,9 +82,7 @@ export function joinTables(all: ReadTable[], path: string): ReadTable {
     notes.warnings.add('Not imported: no forecasts, questions or outcomes were recognised in it.', { table: name });
   for (const { name, notes: own } of tables) {
     // A file is opened in one way, before it has tables.
-    own.problems.retry &&= own.problems.retry.map((more) =>
-      more.encoding || more.sheet ? more : { tables: { [name]: more } },
-    );
+    own.problems.retry &&= own.problems.retry.map((more) => (more.sheet ? more : { tables: { [name]: more } }));
     notes.problems.addAll(own.problems, name);
     notes.warnings.addAll(own.warnings, name);
   }

@@ -38,17 +38,14 @@ function isLastResort(more: ImportOptions): boolean {
 }
 
 /** What tells this reading from another with the same counts. */
-function examplesOf({ columns }: ImportReport, added: ImportOptions): string[] {
+function examplesOf(added: ImportOptions): string[] {
   const {
-    encoding,
     dateOrder,
     units = {},
     outcomeValues = {},
     mapping,
   } = Object.values(added.tables ?? {}).reduce(withOptions, added);
-  const word = columns.flatMap(({ name, examples }) => [name, ...examples]).find((text) => /\P{ASCII}/u.test(text));
   return [
-    encoding && (word ? `text such as "${word}"` : `text in ${encoding}`),
     dateOrder && `dates with the ${dateOrder === 'dmy' ? 'day' : 'month'} first`,
     ...Object.entries(units).map(([field, unit]) => `the ${field} as ${unit === 'percent' ? unit : 'fractions'}`),
     ...Object.entries(outcomeValues).map(([value, meaning]) => `the outcome ${value} as ${meaning}`),
@@ -65,7 +62,7 @@ function readsOf(report: ImportReport, added: ImportOptions): string {
   const bad = problemCount > 0 ? [`${countOf(problemCount, 'bad row')} still to mend or skip`] : [];
   return [
     `${countOf(counts.rows, 'row')} as ${tallies.join(', ')}${by}`,
-    ...examplesOf(report, added),
+    ...examplesOf(added),
     ...(counts.lookUps > 0 ? ['outcomes and prices from the venues'] : []),
     ...leftOutOf(report),
     ...bad,
@@ -107,13 +104,11 @@ export async function propose(
       if (found.length > 0 && isLastResort(more)) continue;
       if (overrides(options, more) || tried.has(retryWith.join('\n'))) continue;
       const mostRows = found.length > 0 ? ROWS_FOR_OTHERS : MOST_ROWS;
-      // Nothing makes one encoding likelier than the next.
-      const isFull = found.length >= MOST_PROPOSALS && !more.encoding;
-      if (isFull || tried.size === MOST_ATTEMPTS || rows > mostRows) return;
+      if (found.length >= MOST_PROPOSALS || tried.size === MOST_ATTEMPTS || rows > mostRows) return;
       tried.add(retryWith.join('\n'));
       const whole = withOptions(options, next);
       const result = await attempt(whole);
-      if (!result || (more.encoding && result.report.warnings.some(({ option }) => option === 'encoding'))) continue;
+      if (!result) continue;
       const { report } = result;
       rows += report.counts.rows;
       const hasMoved = report.problemCount < before.problemCount || causeOf(report) !== causeOf(before);

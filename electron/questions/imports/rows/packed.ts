@@ -8,7 +8,8 @@ import { mebibytes } from '../../../platform/reading/notes.ts';
 import type { Content } from './text.ts';
 
 const MOST_FILES = 10_000;
-const START_BYTES = 1024;
+/** The encoding of a text is told from these. */
+const START_BYTES = 64 * 1024;
 const DEFLATE = 8;
 /** No bytes shrink by more than this factor. */
 const MOST_DEFLATED = 1032;

@@ -17,7 +17,6 @@ const BLOCKS_AHEAD = 8;
 /** What spreadsheets and editors save in, by the library's names. */
 const SAVED_IN =
   'ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be windows-1252 windows-1251 gb18030 big5 shift_jis euc-kr';
-const SAMPLE_BYTES = 64 * 1024;
 const ADVICE =
   'Name the encoding that it was saved in. Excel uses windows-1252 in Western Europe and the Americas, and gb18030 in China.';
 
@@ -68,15 +67,15 @@ async function* readInWorker(source: TextSource, delimiter: string): AsyncGenera
 }
 
 /** The library is shown whole lines, as half a character would pass for a letter of an older encoding. */
-async function encodingOf(start: Buffer): Promise<string> {
+async function encodingOf(start: Buffer, size: number): Promise<string> {
   const { detect } = await import('jschardet');
-  const lines = start.subarray(0, start.length > SAMPLE_BYTES ? start.lastIndexOf('\n', SAMPLE_BYTES) : undefined);
+  const lines = start.subarray(0, start.length < size ? start.lastIndexOf('\n') : undefined);
   const { encoding } = detect(lines, { detectEncodings: SAVED_IN.split(' ') });
   return (encoding ?? 'ascii').toLowerCase().replace(/ascii|utf-8-sig/, 'utf-8');
 }
 
 export async function openText({ start, unpackedSize, ...stored }: Content, named?: string): Promise<TextFile> {
-  const encoding = named ?? (await encodingOf(start));
+  const encoding = named ?? (await encodingOf(start, unpackedSize));
   const isKnown: boolean = iconv.encodingExists(encoding);
   if (!isKnown) throw new UserError(`${quoted(encoding)} is not a known encoding. Try utf-8, windows-1252 or gb18030.`);
   const source = { ...stored, encoding, isLenient: named !== undefined || encoding !== 'utf-8', advice: ADVICE };
