@@ -55,7 +55,7 @@ export interface ArenaEventRow extends EventRow {
   fault: string | null;
   phase: 'open' | 'ended' | 'past';
   isTracked: number;
-  /** The venue's latest word on its expected end. */
+  /** Its expected end, as the venue last gave it. */
   endsAt: number | null;
   template: string | null;
 }

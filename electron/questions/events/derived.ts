@@ -14,7 +14,7 @@ import { eventScorer } from '../../scoring/table/score-event.ts';
 import { type Source, scoredEvent } from '../../scoring/table/table.ts';
 import { shownMarkets } from './views.ts';
 
-/** The screen shows each member's latest word, however near the close. */
+/** The screen shows each member's latest forecast, however near the close. */
 const SETTINGS = scoreSettings.parse({ minLeadHours: 0 });
 
 /** Scoring passes over an event that has not resolved. This one resolves at the end of time, with no outcome. */

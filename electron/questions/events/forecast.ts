@@ -132,7 +132,7 @@ function contextOf(tx: Transaction, event: EventRow, id: string): string {
   return id;
 }
 
-/** A person writes beside the round's sources, and cites them by number. What an agent read is known only by its word. */
+/** A person writes beside the round's sources, and cites them by number. What an agent read is self-reported. */
 export function recordForecast(tx: Transaction, who: Entrant, sent: MarketForecast, written: Stamp): Receipt {
   const event = getEvent(tx, sent.event);
   const withSources = (): Stated => {

@@ -30,7 +30,7 @@ export interface Lead {
   slot: number;
   price: number | null;
   move: number | null;
-  /** Each forecaster's latest word on it. */
+  /** Each forecaster's latest forecast of it. */
   said: Said[];
 }
 

@@ -20,7 +20,7 @@ interface Question extends QuestionName {
   answers: Map<number, ForecastRow>;
 }
 
-/** Each variant's last word from the set's round until the end of its due date. Of a round's backtests, the first counts. */
+/** Each variant's last forecast from the set's round until the end of its due date. Of a round's backtests, the first counts. */
 function answersOf(db: Reader, event: number, frozenAt: number, due: number): Question['answers'] {
   const forecasts = forecastsOf(db, event).filter(({ standing }) => standing !== 'late');
   const answers: Question['answers'] = new Map();

@@ -59,7 +59,7 @@ export function stageOf(report: ReportProgress, stage: string): (done: number) =
   return (done) => report({ stage, done, total: 1 });
 }
 
-/** An option that names a column is for the tables that have it. One that none has stays, and is refused by name. */
+/** An option that names a column is for the tables that have it. One that none has stays, and is refused. */
 async function optionsFor(
   { sheet }: OpenedFile,
   options: ImportOptions,

@@ -110,7 +110,7 @@ function overrulings(db: Reader, event: number): Overruling[] {
 }
 
 /**
- * The ids of the markets whose result is the user's own word, by a dispute or by a ruling between signers. One that
+ * The ids of the markets whose result the user has set, by a dispute or by a ruling between signers. One that
  * they have put back to the result that they first overruled follows its venue again.
  */
 export function overruledMarkets(db: Reader, event: number): Set<string> {

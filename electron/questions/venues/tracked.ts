@@ -97,7 +97,7 @@ const RECHECK_SPAN = 14 * DAY;
 
 interface TrackedRow extends EventRow {
   trackedAt: number;
-  /** The venue's latest word on its expected end. */
+  /** Its expected end, as the venue last gave it. */
   endsAt: number | null;
   quotedAt: number | null;
 }

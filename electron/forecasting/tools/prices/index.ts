@@ -47,7 +47,7 @@ function priceIn(quotes: Map<string, Quote>, market: string): number | null {
   return quote ? priceOf(quote) : null;
 }
 
-/** A merged round's time is only its sender's word, so none counts but the job's own. */
+/** A merged round's time is only what its sender states, so none counts but the job's own. */
 function quotesBy(db: Reader, { round, asOf }: ToolCall): [at: number, quotes: Map<string, Quote>][] {
   const rounds = roundsOf(db, getRound(db, round).event).flatMap(({ seq, takenAt }) =>
     takenAt !== null && (seq === round || isOwn(db, seq)) ? { seq, takenAt } : [],

@@ -12,7 +12,7 @@ import { Times } from '../../../platform/reading/times.ts';
 export interface Reading {
   sheet: Sheet;
   options: ImportOptions;
-  /** Who made the forecasts, if no column says: the user's word, or the file's name without its extension. */
+  /** Who made the forecasts, if no column says: the name that the user gave, or the file's name without its extension. */
   name: string;
   /** The file's name without its extension. */
   stem: string;

@@ -7,7 +7,7 @@ import type { Reader } from '../../../ledger/sql.ts';
 import { endOfDay, FORECASTBENCH, questionNameOf, roundOfSet, startOfDay } from '../question-sets.ts';
 import type { Plan } from './plan.ts';
 
-// A publisher's word that an event is still open keeps it from being overdue. Its mere absence from a file does not, as
+// A publisher's statement that an event is still open keeps it from being overdue. Its mere absence from a file does not, as
 // that is how a file of winners looks.
 
 /** The SHA-256 of each file that came straight from its publisher. */

@@ -71,7 +71,7 @@ export function yieldToVenue({ db, notes }: Plan, staged: StagedEvent, held: Eve
     const said = `${quoted(label)} of ${quoted(held.title)} is ${result} here`;
     if (theirs === undefined) notes.warnings.add(`${said}, and counts once its venue says so.`, { row, column });
     else if (theirs !== result) {
-      const clash = `${said}, but ${theirs} at its venue, whose word stands. Check that the row is about that market, or leave the file's outcomes out.`;
+      const clash = `${said}, but ${theirs} at its venue, whose result stands. Check that the row is about that market, or leave the file's outcomes out.`;
       notes.problems.add(clash, {
         row,
         column,

@@ -27,7 +27,7 @@ function newOutcomes({ notes, counts }: Plan, event: Joined, held: Outcome[], co
     if (earlier === result) continue;
     if (earlier !== undefined) {
       const name = nameMarket(staged.id, label);
-      // Files carry no date of their own, so only the user can say that this one's outcomes are the later word.
+      // Files carry no date of their own, so only the user can say that this one's outcomes are the later ones.
       if (!corrects) {
         const clash = `${name} is ${result} here, but ${earlier} in this workspace. If the file is right, let it correct outcomes.`;
         notes.problems.add(clash, { ...cell, option: 'correctOutcomes' });
@@ -68,7 +68,7 @@ function overlay(earlier: Outcome[], later: Outcome[]): Outcome[] {
   return [...outcomes.values()];
 }
 
-/** Whether the file has a word of its own on all that the resolution says. */
+/** Whether the file itself states all that the resolution says. */
 function restates({ staged, terms, markets }: Joined, { outcomes, closedAt }: Resolution): boolean {
   if (outcomes.length === 0) return Math.abs((lastCloseOf(staged) ?? 0) - (toMillis(closedAt) ?? Infinity)) < SECOND;
   const named = [...terms.markets, ...markets.map(({ staged: { label }, id }) => ({ label, id }))];
