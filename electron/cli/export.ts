@@ -24,7 +24,7 @@ export function addExport(program: Command): void {
     )
     .choice(
       '--withhold <text...>',
-      'leave out article text, raw requests and replies, private notes, or addresses of servers',
+      'leave out article text, raw requests and replies, people’s notes, or addresses of servers',
       withholding.options,
     )
     .option('--include-open-challenges', 'unseal the submissions to challenges that are not over')

@@ -49,11 +49,11 @@ interface Candidate extends EventRow {
   endsAt: number | null;
 }
 
-/** Agents' own questions are one chore, however many they are. */
+/** Agents' own questions are one chore, however many they are. An undated result from a file may be years old, and is no news. */
 const CANDIDATES = `SELECT ${EVENT_COLUMNS}, tracked.expected_end AS endsAt FROM events LEFT JOIN tracked ON tracked.event = key
   WHERE events.seq IN (SELECT value FROM json_each(?)) AND asked_by IS NULL AND (+events.seq IN (SELECT value FROM json_each(?)) OR CASE
     WHEN settled_at IS NULL THEN coalesce(ended_at, scheduled_close) <= ? OR tracked.expected_end <= ?
-    ELSE iif(frozen, settled_at, min(settled_at, coalesce(ended_at, scheduled_close, settled_at))) >= ? END AND ${EVENT_STANDS})`;
+    ELSE iif(frozen, settled_at, min(settled_at, coalesce(ended_at, scheduled_close, iif(tracked.event IS NULL, 0, settled_at)))) >= ? END AND ${EVENT_STANDS})`;
 
 interface Scope {
   db: Reader;

@@ -11,6 +11,8 @@ export interface Column<Row> extends Partial<Omit<Declared<Row>, 'header'>> {
   below?: (row: Row) => ReactNode;
   width?: number | string;
   sorted?: 'ascending' | 'descending';
+  /** On its heading and its cells. A `minor` column gives way in a narrow window. */
+  className?: string;
 }
 
 interface Props<Row> {
@@ -67,12 +69,16 @@ function secondLine<Row>({ below, right }: Column<Row>, row: Row): ReactNode {
   );
 }
 
+function classOf({ right, className }: Pick<Column<unknown>, 'right' | 'className'>): string | undefined {
+  return right ? `right ${className ?? ''}` : className;
+}
+
 export function TableHead<Row>({ columns }: Pick<Props<Row>, 'columns'>): ReactElement {
   return (
     <thead>
       <tr>
-        {columns.map(({ header, meaning, right, width, sorted }, index) => (
-          <th key={index} scope="col" className={right ? 'right' : undefined} style={{ width }} aria-sort={sorted}>
+        {columns.map(({ header, meaning, width, sorted, ...column }, index) => (
+          <th key={index} scope="col" className={classOf(column)} style={{ width }} aria-sort={sorted}>
             {meaning ? <Explain text={meaning}>{header}</Explain> : header}
           </th>
         ))}
@@ -87,7 +93,7 @@ export function TableRow<Row>({ columns, row, onOpen, isCurrent }: RowProps<Row>
   return (
     <tr className={onOpen && 'opens'} aria-current={isCurrent?.(row)} onClick={onOpen && (() => onOpen(row))}>
       {columns.map((column, index) => (
-        <td key={index} className={column.right ? 'right' : undefined}>
+        <td key={index} className={classOf(column)}>
           {column.cell ? column.cell(row) : declaredCell(column, row)}
           {secondLine(column, row)}
         </td>

@@ -12,4 +12,8 @@ export function sourceName(collection: string): string {
   return venue ? venueName(venue) : collection;
 }
 
+export function sourceChoices(collections: string[] = []): Choice<string>[] {
+  return collections.map((collection) => [collection, sourceName(collection)]);
+}
+
 export const VENUE_CHOICES: Choice<VenueId>[] = venueId.options.map((venue) => [venue, venueName(venue)]);

@@ -80,7 +80,7 @@ function estimatesOf({ series }: Grouped): Estimate[] {
   return series.flatMap(({ estimates }) => estimates.filter((one) => one !== null));
 }
 
-const isCrowded = ({ isOrdered, groups }: Grouped): boolean => !isOrdered && groups.length > 10;
+const isCrowded = ({ isOrdered, groups }: Grouped): boolean => !isOrdered && groups.length > 6;
 const labelRoom = (chart: Grouped): number => (isCrowded(chart) ? 80 : chart.isOrdered ? 32 : 42);
 
 function groupAxisOf(chart: Grouped, palette: Palette): object {

@@ -66,7 +66,11 @@ export const checkpoints = {
     .output(z.array(timeEvidence)),
 };
 
-const reportRequest = z.object({ path: z.string().min(1), settings: scoreSettings.prefault({}) });
+const reportRequest = z.object({
+  path: z.string().min(1),
+  settings: scoreSettings.prefault({}),
+  withoutNotes: z.boolean().default(false).describe("Leaves out people's notes and imported rationales"),
+});
 export type ReportRequest = z.infer<typeof reportRequest>;
 
 const writtenReport = z.object({

@@ -14,7 +14,7 @@ import { countOf, formatCount } from '../model/format.ts';
 export const WITHHOLDING_WORDS: Record<Withholding, string> = {
   sources: 'Article text',
   replies: 'Raw requests and replies',
-  notes: 'Private notes',
+  notes: 'People’s notes and imported rationales',
   addresses: 'Addresses of servers, commands and paths',
 };
 

@@ -6,13 +6,11 @@ import {
   type SiteSummary,
 } from '../contract/site.ts';
 import { countOf, formatCount } from '../model/format.ts';
+import { WITHHOLDING_WORDS } from './bundle-words.ts';
 
 export const EXTRA_WORDS: Record<SiteExtra, string> = {
   private: 'Private questions',
-  notes: 'People’s notes and imported rationales',
-  sources: 'Article text',
-  replies: 'Raw requests and replies',
-  addresses: 'Addresses of servers, commands and paths',
+  ...WITHHOLDING_WORDS,
 };
 
 const MOST_NAMED = 12;

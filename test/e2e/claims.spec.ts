@@ -96,10 +96,9 @@ test('a user states a missing rule, takes a paper position, reads exposure, drif
   await expect(page.getByRole('table', { name: 'Positions' })).toContainText('+$37.33Settled');
   await app.shoot('claims-positions');
   await app.expectAccessible();
-  await tab('Verification');
+  await goTo('Settings', 'Workspace');
   await press('Verify');
   await expect(page.getByText('The ledger verifies')).toBeVisible();
-  await app.shoot('claims-verification');
 
   await test.step('merges a namesake, revises after one of three has lost, and disputes the winner', async () => {
     const markets = ['Ash', 'Birch', 'Cedar'].map((label) => ({ label, price: 0.33 }));

@@ -66,7 +66,7 @@ test("a forecaster's day with one event", async ({ launch, home }) => {
   });
 
   await test.step('pastes a link with prices hidden, and gets the event and its rule', async () => {
-    await page.getByRole('checkbox', { name: 'Blind mode' }).click();
+    await press('Blind mode');
     await track(regatta.link);
     await expect(main).toContainText('Prices and models are hidden');
     await expect(main).toContainText('in 10 days');

@@ -38,8 +38,8 @@ test('a user browses, searches, tracks and syncs live markets, and an outage rea
   await press('Search');
   await expect(rows).toHaveText([/mayor of Easton/]);
 
-  await page.getByRole('checkbox', { name: 'Blind mode' }).click();
-  await expect(page.getByRole('checkbox', { name: 'Blind mode' })).toBeChecked();
+  await press('Blind mode');
+  await expect(page.getByRole('button', { name: 'Blind mode', pressed: true })).toBeVisible();
   await page.getByLabel('Search Kalshi').fill('');
   await page.getByRole('radio', { name: 'Polymarket' }).click();
   await press('Browse');

@@ -12,7 +12,7 @@ test('a blind forecaster reveals, sees what a thin book fills, watches the price
   const dialog = page.getByRole('dialog');
   await app.resize(1440, 800);
   await goTo('Events', 'Browse');
-  await page.getByRole('checkbox', { name: 'Blind mode' }).click();
+  await press('Blind mode');
   await press('Browse');
   await press(`Track ${title}`);
   await openEvent(app, title);

@@ -75,7 +75,7 @@ test('real files: the expected scores are on screen, and events of 2 and 156 mar
   await addModel(app, 'even-split', `${even.url}/v1`);
   await shoot('settings');
   await goTo('Events');
-  await page.getByLabel('Venue').selectOption({ label: 'kalshi' });
+  await page.getByLabel('Venue').selectOption({ label: 'Kalshi' });
   await expect(page.getByRole('status').first()).toContainText('100 of');
   await press('Ask models');
   await expect(page.getByRole('dialog')).toContainText('Calls200');

@@ -81,7 +81,7 @@ test('a researcher’s day, on the public data sets if they are here and on made
 
   await test.step('sets up a run with and without prices, sees its calls and cost, and sets a cap', async () => {
     await app.goTo('Events');
-    await app.page.getByLabel('Venue').selectOption({ label: 'kalshi' });
+    await app.page.getByLabel('Venue').selectOption({ label: 'Kalshi' });
     await expect(app.page.getByRole('main')).toContainText(`${files.subset} of ${formatCount(files.events)} events`);
     await app.press('Ask models');
     await dialog().getByLabel('Sources only').check();

@@ -76,6 +76,10 @@ test("a team's day between two workspaces", async ({ launch, home }) => {
     await heats.settle();
     await sender.menu('exportBundle');
     await sender.page.getByLabel('Article text').check();
+    for (const name of ['People’s notes', 'Addresses of servers']) {
+      await expect(sender.page.getByLabel(name)).toBeChecked();
+      await sender.page.getByLabel(name).uncheck();
+    }
     await expect(sender.page.getByRole('region', { name: 'In the bundle' })).toContainText(
       '40 forecasts and 40 events',
     );

@@ -19,7 +19,7 @@ import {
   submissionsTo,
 } from '../../questions/challenges/store.ts';
 import { answerAt } from '../../scoring/table/forecasts.ts';
-import { cut, LONGEST_LABEL, LONGEST_TEXT, ROOM_BYTES } from './events.ts';
+import { cut, LONGEST_LABEL, LONGEST_TEXT, ROOM_BYTES, type Withheld } from './events.ts';
 import type { ChallengeView } from './parts/questions.ts';
 
 export interface ListedChallenges {
@@ -44,14 +44,20 @@ export function recordsUnder(db: Reader, filter: ScoreFilter): TrackRecord[] {
     );
 }
 
-function describeChallenge(db: Reader, challenge: Challenge, shown: Set<string>): ChallengeView | null {
+function describeChallenge(
+  db: Reader,
+  challenge: Challenge,
+  shown: Set<string>,
+  isWithheld?: Withheld,
+): ChallengeView | null {
   const { title, details, rule, settlesAt } = challenge.terms;
   const settlement = required(settlementOf(db, challenge), 'settlement').body;
   if (settlement.cancelled) return null;
   const answers = counting(submissionsTo(db, challenge)).flatMap(({ seq, forecaster }) => {
     const { id, displayName: name } = entrantAt(db, forecaster);
     if (!shown.has(`${rule.shape} ${id}`)) return [];
-    const [answer, { rationale }] = [answerAt(db, seq), readEntry(db, seq, 'forecast').body];
+    const [answer, body] = [answerAt(db, seq), readEntry(db, seq, 'forecast').body];
+    const rationale = isWithheld?.(body.forecaster) ? undefined : body.rationale;
     return {
       id,
       name,
@@ -75,12 +81,12 @@ function describeChallenge(db: Reader, challenge: Challenge, shown: Set<string>)
 }
 
 /** The settled challenges behind these records, latest first. No other's answers may be shown yet. */
-export function listChallenges(db: Reader, records: TrackRecord[]): ListedChallenges {
+export function listChallenges(db: Reader, records: TrackRecord[], isWithheld?: Withheld): ListedChallenges {
   const shown = new Set(records.map(({ shape, forecaster }) => `${shape} ${forecaster.id}`));
   const listed: ListedChallenges = { challenges: [], challengesLeftOut: 0 };
   let used = 0;
   for (const seq of shown.size === 0 ? [] : db.column(ENDED)) {
-    const view = describeChallenge(db, challengeAt(db, seq), shown);
+    const view = describeChallenge(db, challengeAt(db, seq), shown, isWithheld);
     if (!view) continue;
     if (used >= ROOM_BYTES) listed.challengesLeftOut += 1;
     else listed.challenges.push(view);

@@ -10,7 +10,7 @@ import { selectedRows } from '../../scoring/table/selected.ts';
 import { totalsOf } from '../../scoring/table/totals.ts';
 import { type ForecastVector } from '../../scoring/table/vectors.ts';
 import { type ListedChallenges, listChallenges, recordsUnder } from './challenges.ts';
-import { type ListedEvents, listEvents } from './events.ts';
+import { type ListedEvents, listEvents, type Withheld } from './events.ts';
 import type { ReportFigures } from './parts/scores.ts';
 
 /** The bundle that a report travels in. */
@@ -34,7 +34,12 @@ export function answersOf({ rows, vectorOf }: Selection, shown: { row: string }[
 }
 
 /** `scores` must be this ledger's. Only scored questions are listed, so nothing that is still open is revealed. */
-export function reportData(ledger: Ledger, scores: Leaderboard, bundle: ReportedBundle | null = null): ReportData {
+export function reportData(
+  ledger: Ledger,
+  scores: Leaderboard,
+  bundle: ReportedBundle | null = null,
+  isWithheld?: Withheld,
+): ReportData {
   return ledger.read((db) => {
     const answers = answersOf(select(db, scores.settings), scores.rows);
     const trackRecords = recordsUnder(db, scores.settings.filter);
@@ -50,8 +55,8 @@ export function reportData(ledger: Ledger, scores: Leaderboard, bundle: Reported
       simulated: holdsSimulated(db),
       selected: selectedRows(db).filter(({ forecasterId }) => bundle || shown.has(forecasterId)),
       changedOutcomes: countChangedOutcomes(db),
-      ...listEvents(db, scores.rows, answers),
-      ...listChallenges(db, trackRecords),
+      ...listEvents(db, scores.rows, answers, isWithheld),
+      ...listChallenges(db, trackRecords, isWithheld),
     };
   });
 }

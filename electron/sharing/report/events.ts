@@ -106,8 +106,16 @@ function describeEvent(
   };
 }
 
+/** Whether a forecaster's rationales stay out, by the id of its entry. */
+export type Withheld = (forecaster: string) => boolean;
+
 /** Latest first, so that what is cut for room never depends on who did well. `answers` has a list for each row. */
-export function listEvents(db: Reader, rows: RowIdentity[], answers: ForecastVector[][]): ListedEvents {
+export function listEvents(
+  db: Reader,
+  rows: RowIdentity[],
+  answers: ForecastVector[][],
+  isWithheld?: Withheld,
+): ListedEvents {
   const hidden = privateEvents(db);
   const scored = [...entrantsByEvent(answers)]
     .filter(([{ row }]) => !hidden.has(row.seq))
@@ -116,13 +124,13 @@ export function listEvents(db: Reader, rows: RowIdentity[], answers: ForecastVec
   let rationalesLeftOut = 0;
   const rationaleOf = ({ forecast }: ForecastVector): string | null => {
     const entry = entryOf(forecast);
-    const hash = entry === null ? undefined : readEntry(db, entry, 'forecast').body.rationale;
-    if (hash === undefined) return null;
+    const body = entry === null ? undefined : readEntry(db, entry, 'forecast').body;
+    if (body?.rationale === undefined || isWithheld?.(body.forecaster)) return null;
     if (used.rationales >= ROOM_BYTES) {
       rationalesLeftOut += 1;
       return null;
     }
-    const text = cut(readBlob(db, hash), LONGEST_TEXT);
+    const text = cut(readBlob(db, body.rationale), LONGEST_TEXT);
     used.rationales += Buffer.byteLength(JSON.stringify(text));
     return text;
   };

@@ -6,10 +6,10 @@ import { messageOf, UserError } from '../../../shared/model/errors.ts';
 import { readShownBundle } from '../../ledger/shown-bundle.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
+import { rulesFor } from '../bundles/exporting/uses.ts';
 import { reportData } from './data.ts';
 import { omissionsOf, renderPage } from './page.ts';
 
-/** The page shows every rationale that the ledger holds. */
 export function writeReport(
   deps: Dependencies,
   request: ReportRequest & { partial: string },
@@ -19,7 +19,14 @@ export function writeReport(
   if (!/\.html?$/i.test(path)) throw new UserError(`A report's name must end in .html, and ${path} does not.`);
   const shown = readShownBundle(deps.ledger)?.verification;
   const bundle = shown ? { signed: shown.signed, contents: shown.contents } : null;
-  const data = deps.ledger.read((db) => reportData(deps.ledger, readLeaderboard(db, request.settings), bundle));
+  const data = deps.ledger.read((db) =>
+    reportData(
+      deps.ledger,
+      readLeaderboard(db, request.settings),
+      bundle,
+      request.withoutNotes ? rulesFor(db).isNote : undefined,
+    ),
+  );
   const page = renderPage(data);
   // The last moment at which a cancel is heard.
   report({ stage: 'Writing the report', done: 0, total: 1 });

@@ -52,6 +52,7 @@ export function EventsTable({ events, paused }: { events: ArenaEvent[]; paused: 
     { header: 'Next round', width: 172, cell: ({ nextRoundAt }) => <NextRound at={paused ? null : nextRoundAt} /> },
     {
       header: 'Scheduled end',
+      className: 'minor',
       meaning: 'The scheduled close, or the venue’s expected end if that comes first. For a challenge, its deadline.',
       width: 180,
       cell: ({ endsAt }) => <Time at={endsAt} />,
@@ -63,7 +64,7 @@ export function EventsTable({ events, paused }: { events: ArenaEvent[]; paused: 
       columns={columns}
       rows={events}
       keyOf={({ event }) => event}
-      minWidth={720}
+      minWidth={590}
     />
   );
 }

@@ -53,13 +53,19 @@ const COLUMNS: Column<Claim>[] = [
   },
   {
     header: 'Price',
+    className: 'minor',
     meaning: 'The market’s normalized price in the round that the claim answered.',
     right: true,
     width: 64,
     cell: (claim) => <span className="muted">{formatPercent(claim.market_price_at_action)}</span>,
   },
   { header: 'Outcome', width: 78, cell: (claim) => <Outcome outcome={claim.outcome} /> },
-  { header: 'Provenance', width: 104, cell: (claim) => <StandingBadge standing={claim.provenance} /> },
+  {
+    header: 'Provenance',
+    className: 'minor',
+    width: 104,
+    cell: (claim) => <StandingBadge standing={claim.provenance} />,
+  },
 ];
 
 /** The total comes by a query of its own, so it is left out while it lags behind the rows. */
@@ -114,7 +120,7 @@ export function ClaimList({ filter, onClear }: { filter: ClaimFilter; onClear?: 
                 columns={COLUMNS}
                 rows={claims}
                 onOpen={(claim) => showDialog(<ClaimDialog claim={claim} />)}
-                minWidth={760}
+                minWidth={590}
                 maxHeight="calc(100vh - 310px)"
               />
               <div className="row">

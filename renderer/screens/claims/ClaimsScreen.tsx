@@ -11,7 +11,6 @@ import { Notice } from '../../components/States.tsx';
 import { useHasRole, useWorkspace } from '../../state/api.ts';
 import { go } from '../../state/navigation.ts';
 import { useDebounced } from '../../state/use-debounced.ts';
-import { LedgerCard } from '../settings/WorkspaceSettings.tsx';
 import { ClaimList } from './ClaimList.tsx';
 import { Drift, Exposure, type Focus } from './Groups.tsx';
 import { Positions } from './Positions.tsx';
@@ -111,7 +110,6 @@ export function ClaimsScreen(props: ScreenProps): ReactElement {
           exposure: filtered(<Exposure filter={filter} onShow={show} />),
           drift: filtered(<Drift filter={filter} onShow={show} />),
           positions: <Positions />,
-          verification: <LedgerCard />,
         }}
       />
     </Page>

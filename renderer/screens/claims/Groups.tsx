@@ -21,18 +21,18 @@ export interface Focus {
 
 const GROUPINGS = choicesOf({ source: 'By source', event: 'By event', assumption: 'By assumption' });
 
-const COLUMNS: Column<ExposureGroup>[] = [
-  {
-    header: 'Rests on',
-    cell: ({ name, url }) => (
-      <div className="row">
-        <TitleButton title={name} />
-        <span className="muted small nowrap">{url && URL.parse(url)?.hostname}</span>
-      </div>
-    ),
-  },
-  ...EXPOSURE_COLUMNS.map((column) => ({ ...column, width: 88 })),
-];
+/** With no position taken, two columns would be empty. */
+function columnsOf(groups: ExposureGroup[]): Column<ExposureGroup>[] {
+  const used = EXPOSURE_COLUMNS.filter(({ value }) => groups.some((group) => value(group) !== null));
+  return [
+    {
+      header: 'Rests on',
+      cell: ({ name }) => <TitleButton title={name} />,
+      below: ({ url }) => url && URL.parse(url)?.hostname,
+    },
+    ...used.map((column) => ({ ...column, width: 88 })),
+  ];
+}
 
 export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (focus: Focus) => void }): ReactElement {
   const [by, setBy] = useState<Grouping>('source');
@@ -55,7 +55,14 @@ export function Exposure({ filter, onShow }: { filter: ClaimFilter; onShow: (foc
           ) : (
             <>
               <Notice>{describeExposure(by, exposure)}</Notice>
-              <Table boxed label="Exposure" columns={COLUMNS} rows={exposure.groups} onOpen={show} minWidth={600} />
+              <Table
+                boxed
+                label="Exposure"
+                columns={columnsOf(exposure.groups)}
+                rows={exposure.groups}
+                onOpen={show}
+                minWidth={590}
+              />
               {exposure.groups.length < exposure.total && (
                 <p className="muted small">
                   The largest {exposure.groups.length} of {formatCount(exposure.total)} are shown.

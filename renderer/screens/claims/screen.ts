@@ -6,7 +6,6 @@ const tabs = {
   exposure: 'Exposure',
   drift: 'Drift',
   positions: 'Positions',
-  verification: 'Verification',
 };
 
 export const claims: Screen<'claims', keyof typeof tabs> = {
@@ -14,6 +13,6 @@ export const claims: Screen<'claims', keyof typeof tabs> = {
   title: 'Claims',
   place: { icon: ScrollText, letter: 'C' },
   tabs,
-  openTo: { role: 'forecaster', tabs: ['claims', 'exposure', 'drift', 'positions'] },
+  openTo: { role: 'forecaster' },
   load: async () => (await import('./ClaimsScreen.tsx')).ClaimsScreen,
 };

@@ -111,7 +111,9 @@ function Event({ event, route, now }: Pick<ScreenProps, 'route'> & { event: Even
     !challenge.merged &&
     (challenge.askedBy ? !challenge.settlement : ['open', 'due'].includes(challenge.status));
   // A replayed round is for models. Saving on an open, tracked event takes a new round first.
-  const takesOwnForecast = !event.rounds.at(-1)?.isReplayed || (event.sync !== null && event.status === 'open');
+  const takesOwnForecast =
+    event.status !== 'resolved' &&
+    (!event.rounds.at(-1)?.isReplayed || (event.sync !== null && event.status === 'open'));
   const actions = (
     <>
       {event.sync && <SyncButton event={event.key} />}

@@ -23,7 +23,9 @@ import { Revision } from './Rule.tsx';
 function RuleReminder({ event, unread }: { event: EventDetail; unread: RevisionView[] }): ReactElement {
   const only = event.markets.length === 1 ? event.markets[0]?.criteria : null;
   const outcome = event.challenge?.ruleInWords.filter(({ term }) => term === 'Outcome' || term === 'Details');
-  const rule = (outcome?.map(({ text }) => text) ?? [only, event.criteria]).filter(Boolean).join('\n\n');
+  const rule = (outcome?.map(({ text }) => text) ?? [only, event.criteria])
+    .filter((text) => text && text !== event.title)
+    .join('\n\n');
   return (
     <div className="stack tight">
       <h3>{event.title}</h3>

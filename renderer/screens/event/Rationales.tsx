@@ -250,7 +250,7 @@ export function Rationales({ lens }: { lens: Lens }): ReactElement {
           ? `They will stand here, side by side${isHiding ? ', after the deadline' : ''}.`
           : isHiding
             ? `Read the rule and sources, enter your own, then ${event.challenge ? 'unseal' : 'reveal'} the others.`
-            : `Gather news under Sources, then ask models${event.rounds.at(-1)?.isReplayed ? '' : ' or enter your own'}. Their reasoning will stand here, side by side.`}
+            : `${event.status === 'open' ? 'Gather news under Sources, then ask models or enter your own' : 'Ask models for a backtest'}. Their reasoning will stand here, side by side.`}
       </Empty>
     );
   }

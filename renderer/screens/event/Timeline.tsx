@@ -39,7 +39,7 @@ export function Timeline({ view }: { view: View }): ReactElement | null {
   const [length, setLength] = useState(Number.POSITIVE_INFINITY);
   const history = useQuery(api.markets.history.queryOptions({ input: { event: event.key } })).data;
   const tracks = useMemo(() => tracksOf(event, market, history, markerOf), [event, market, history, markerOf]);
-  const hasHistory = (history?.markets.length ?? 0) > 0;
+  const hasHistory = history?.markets.some(({ points }) => points.length > 0) ?? false;
   // A challenge has one round, in which answers arrive at their own times.
   const hours = event.challenge && new Set(tracks.map(({ points }) => Math.floor((points[0]?.at ?? 0) / HOUR)));
   const hasMoments =

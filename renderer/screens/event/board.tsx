@@ -52,7 +52,11 @@ function noteOn({ round }: Lens, forecast: Said): string | null {
 
 /** Room for a whole name where there are few. The last column also holds the table's margin. */
 function widthOf({ forecasts }: Lens, forecast: Said): number {
-  return Math.max(70, Math.min(116, Math.floor(330 / forecasts.length))) + (forecast === forecasts.at(-1) ? 10 : 0);
+  const longest = Math.max(...forecasts.map(({ label }) => label.length));
+  return (
+    Math.max(70, Math.min(116, 7 * longest, Math.floor(330 / forecasts.length))) +
+    (forecast === forecasts.at(-1) ? 10 : 0)
+  );
 }
 
 function forecastColumn(view: View, forecast: Said, marker: Marker): Column<BoardRow> {

@@ -12,6 +12,7 @@ import { Page } from '../../components/Layout.tsx';
 import { ActionMenu } from '../../components/Menus.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
 import { Empty, Loaded } from '../../components/States.tsx';
+import { sourceChoices } from '../../components/venues.ts';
 import { api, useHasRole, useWorkspace } from '../../state/api.ts';
 import { run } from '../../state/commands.ts';
 import { NO_EVENT_FILTER, useFilters } from '../../state/filters.ts';
@@ -80,7 +81,7 @@ function Matches({ total }: { total: number }): ReactElement {
           label="Venue"
           layout="hidden"
           {...bind('venue')}
-          choices={[[undefined, 'Any venue'], ...choicesOf(facets?.venues ?? [])]}
+          choices={[[undefined, 'Any venue'], ...sourceChoices(facets?.venues)]}
         />
         {(filter.tags || Boolean(facets?.tags.length)) && (
           <Select

@@ -11,6 +11,7 @@ import { EventLink } from '../../components/Links.tsx';
 import { PriceAge } from '../../components/PriceAge.tsx';
 import { type Column, TableHead, TableRow } from '../../components/Table.tsx';
 import { Time } from '../../components/Time.tsx';
+import { sourceName } from '../../components/venues.ts';
 import { api, queryClient } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 import { go } from '../../state/navigation.ts';
@@ -52,11 +53,7 @@ function useSorting(): Sorting {
 function Lead({ event: { lead, markets, hidden, challenge, shaped } }: { event: EventSummary }): ReactElement {
   const label = lead?.label ?? (challenge ? challenge.settlement?.value : shaped?.result) ?? NO_VALUE;
   const among =
-    markets > 1
-      ? `of ${countOf(markets, 'market')}`
-      : shaped
-        ? SHAPE_NAMES[shaped.rule.shape].toLowerCase()
-        : 'the only market';
+    markets > 1 ? `of ${countOf(markets, 'market')}` : shaped && SHAPE_NAMES[shaped.rule.shape].toLowerCase();
   return (
     <div className="row">
       <div className="grow">
@@ -81,7 +78,7 @@ function originOf({ category, venue, challenge, tags }: EventSummary): string {
   const isByHand = challenge?.status === 'settled' && challenge.settlement?.by === 'person';
   const kind = challenge ? SHAPE_NAMES[challenge.rule.shape] : category;
   const own = tags.flatMap(({ tag, isOwn }) => (isOwn ? `#${tag}` : [])).join(' ');
-  return [own, kind, isByHand ? 'settled by a person' : venue].filter(Boolean).join(' · ');
+  return [own, kind, isByHand ? 'settled by a person' : sourceName(venue)].filter(Boolean).join(' · ');
 }
 
 function Points({ of }: { of: number | null }): ReactElement {
@@ -165,7 +162,7 @@ export function EventsTable({ events, forecasters, now, onNearEnd }: EventsTable
     cell: ({ lead }) => <Points of={lead?.move ?? null} />,
   };
   const hasMoves = moveColumn.sorted || events.some(({ lead }) => lead && lead.move !== null);
-  const minWidth = 268 + leadWidth + priceWidth + (hasMoves ? MOVE_WIDTH : 0) + names.length * gapWidth;
+  const minWidth = 320 + leadWidth + priceWidth + (hasMoves ? MOVE_WIDTH : 0) + names.length * gapWidth;
   const columns: Column<EventSummary>[] = [
     {
       ...sorting('title', 'Event'),

@@ -64,7 +64,7 @@ function BehindDialog({
                 {countOf(total, 'probability', 'probabilities')}, {order}
                 {items.length < total && `. The first ${items.length} are shown`}.
               </p>
-              <Table boxed label="Forecasts" columns={COLUMNS} rows={items} minWidth={700} maxHeight="60vh" />
+              <Table boxed label="Forecasts" columns={COLUMNS} rows={items} minWidth={640} maxHeight="60vh" />
             </>
           )
         }

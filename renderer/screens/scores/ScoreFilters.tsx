@@ -20,6 +20,7 @@ import { Button } from '../../components/Button.tsx';
 import { binder, Checkbox, type Choice, choicesOf, Select, TextField } from '../../components/Fields.tsx';
 import { FilterMenu } from '../../components/Menus.tsx';
 import { Empty, Notice } from '../../components/States.tsx';
+import { sourceChoices } from '../../components/venues.ts';
 import { api } from '../../state/api.ts';
 import { useFilters } from '../../state/filters.ts';
 
@@ -82,7 +83,7 @@ export function FilterMenus({ filter, withHorizons = true, onChange, onAim }: Me
     <div className="row wrap">
       <FilterMenu label="Forecaster" {...bind('forecasters')} choices={choicesOf(choices?.forecasters ?? [])} />
       <FilterMenu label="Category" {...bind('categories')} choices={choicesOf(facets?.categories ?? [])} />
-      <FilterMenu label="Venue" {...bind('venues')} choices={choicesOf(facets?.venues ?? [])} />
+      <FilterMenu label="Venue" {...bind('venues')} choices={sourceChoices(facets?.venues)} />
       <FilterMenu label="Provenance" {...bind('provenances')} choices={provenances} />
       <FilterMenu label="Shown" {...bind('modes')} choices={CONTEXT_MODES} />
       <FilterMenu

@@ -115,8 +115,21 @@ export function ForecasterSettings(): ReactElement {
       cell: (forecaster) => <Cutoff forecaster={forecaster} />,
     },
     { header: 'Key', width: 124, cell: (forecaster) => <KeyStatus forecaster={forecaster} /> },
-    { header: 'Price', meaning: 'In and out are for a million tokens.', width: 156, right: true, cell: priceInWords },
-    { header: 'Forecasts', width: 80, right: true, cell: ({ forecasts }) => formatCount(forecasts) },
+    {
+      header: 'Price',
+      className: 'minor',
+      meaning: 'In and out are for a million tokens.',
+      width: 156,
+      right: true,
+      cell: priceInWords,
+    },
+    {
+      header: 'Forecasts',
+      className: 'minor',
+      width: 80,
+      right: true,
+      cell: ({ forecasts }) => formatCount(forecasts),
+    },
     { header: 'Actions', width: 176, right: true, cell: (forecaster) => <Actions forecaster={forecaster} /> },
   ];
   return (
@@ -137,7 +150,7 @@ export function ForecasterSettings(): ReactElement {
     >
       <Query of={api.forecasters.list.queryOptions()} what="forecasters" empty={NO_FORECASTERS}>
         {(rows) => (
-          <Table label="Forecasters" columns={columns} rows={rows} keyOf={({ name }) => name} minWidth={820} />
+          <Table label="Forecasters" columns={columns} rows={rows} keyOf={({ name }) => name} minWidth={590} />
         )}
       </Query>
     </Card>

@@ -32,7 +32,7 @@ function Verdict({ result }: { result: Verification }): ReactElement {
   );
 }
 
-export function LedgerCard(): ReactElement {
+function LedgerCard(): ReactElement {
   const work = useLongWork('Verifying the ledger', (action: 'verify' | 'rebuild', options) =>
     client.workspace[action](undefined, options),
   );

@@ -66,7 +66,7 @@ function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
     },
     { header: 'Says', cell: (side) => <span className="text-block strong">{differences(side)}</span> },
     { header: 'Reason', cell: ({ reason }) => <span className="text-block">{reason}</span> },
-    { header: 'Recorded', width: 170, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
+    { header: 'Recorded', className: 'minor', width: 170, cell: ({ recordedAt }) => <Time at={recordedAt} /> },
     {
       header: 'Ruling',
       right: true,
@@ -95,7 +95,7 @@ function ConflictCard({ conflict }: { conflict: Conflict }): ReactElement {
       }
       footer={conflict.reason === null ? words : `${words} Reason: ${conflict.reason}`}
     >
-      <Table label="Resolutions" minWidth={700} columns={columns} rows={conflict.resolutions} keyOf={({ id }) => id} />
+      <Table label="Resolutions" minWidth={590} columns={columns} rows={conflict.resolutions} keyOf={({ id }) => id} />
     </Card>
   );
 }

@@ -57,11 +57,12 @@ export function SaveButton({ label, fileName, isFolder = false, onPath, ...butto
 interface ReportProps {
   title: string;
   settings: ScoreSettings;
+  withoutNotes?: boolean;
   /** Says what the page is. */
   children: ReactNode;
 }
 
-export function ReportCard({ title, settings, children }: ReportProps): ReactElement {
+export function ReportCard({ title, settings, withoutNotes, children }: ReportProps): ReactElement {
   const write = useChange(client.reports.write);
   const actions = (
     <>
@@ -71,7 +72,7 @@ export function ReportCard({ title, settings, children }: ReportProps): ReactEle
         icon={FileText}
         isDisabled={write.isPending}
         fileName={suggestedName('.html')}
-        onPath={(path) => write.mutate({ path, settings })}
+        onPath={(path) => write.mutate({ path, settings, withoutNotes })}
       />
     </>
   );

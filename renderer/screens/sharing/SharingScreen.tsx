@@ -33,7 +33,11 @@ import { OwnCheckpoint, Verification } from './Verification.tsx';
 type Choices = Omit<ExportOptions, 'scoring'>;
 
 function ExportForm(): ReactElement {
-  const [choices, setChoices] = useState<Choices>({ filter: {}, withhold: [], includeOpenChallenges: false });
+  const [choices, setChoices] = useState<Choices>({
+    filter: {},
+    withhold: ['notes', 'addresses'],
+    includeOpenChallenges: false,
+  });
   const { filter: _, ...scoring } = useFilters(({ scores }) => scores);
   const options = { ...choices, scoring };
   const [previewed, setPreviewed] = useState<{ choices: Choices; preview: ExportPreview }>();
@@ -105,9 +109,13 @@ function ExportForm(): ReactElement {
         {!shown && preview.isRunning && <ProgressBar progress={preview.progress} />}
         {shown && !preview.error && <Contents contents={shown.contents} preview={shown} />}
       </Card>
-      <ReportCard title="Report alone" settings={{ ...scoring, filter: choices.filter }}>
-        One page that opens offline in any browser, for the forecasts chosen above. It is not signed, and withholds no
-        rationale, your own notes included. A bundle has its own copy inside, which does keep to what you withhold.
+      <ReportCard
+        title="Report alone"
+        withoutNotes={choices.withhold.includes('notes')}
+        settings={{ ...scoring, filter: choices.filter }}
+      >
+        One page that opens offline in any browser, for the forecasts chosen above. It is not signed. A bundle has its
+        own copy inside.
       </ReportCard>
       <TablesCard settings={{ ...scoring, filter: choices.filter }} withhold={choices.withhold} />
     </>

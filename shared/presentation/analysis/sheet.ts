@@ -1,5 +1,6 @@
 import type { Analysed, AnalysedRow, Part } from '../../contract/analysis.ts';
 import type { ScoreSettings } from '../../contract/scores.ts';
+import { formatCount, NO_VALUE } from '../../model/format.ts';
 import { MIN_EVENTS } from '../../scoring/verdict.ts';
 import { countsInWords, FLAGS } from '../../scoring/wording.ts';
 import { leftOutInWords, markingLeaks, settingsInWords } from '../settings-words.ts';
@@ -33,7 +34,11 @@ export function makeSheet<Item>(
 }
 
 export function count<Item>(column: Column<Item>): Column<Item> {
-  return { digits: 0, ...column };
+  function text(item: Item): string {
+    const value = column.value(item);
+    return typeof value === 'number' ? formatCount(value) : NO_VALUE;
+  }
+  return { digits: 0, text, ...column };
 }
 
 export function figure<Item>(column: Column<Item>): Column<Item> {

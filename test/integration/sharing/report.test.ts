@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { checkReport } from '../../../electron/sharing/bundles/verifying/findings.ts';
 import { reportData } from '../../../electron/sharing/report/data.ts';
 import { figuresOf, omissionsOf, REPORT_VERSION, renderPage } from '../../../electron/sharing/report/page.ts';
+import { follow } from '../../../shared/contract/progress.ts';
 import { EXCLUSIONS, FLAGS } from '../../../shared/scoring/wording.ts';
 import { runCli } from '../../support/cli.ts';
+import { importingWorkspace, saved } from '../../support/imports.ts';
 import { story } from '../../support/ledger-story.ts';
 import { tempDirectory } from '../../support/workspace.ts';
 import { specimens } from './specimens.ts';
@@ -41,6 +43,18 @@ test('a report gives the scores and the forecasts behind them, and nothing of an
   expect(page).not.toMatch(/<script>|script-src|https?:/);
   expect(page).toContain('1 event not yet resolved');
   expect(page).not.toMatch(/sealed|67\.9%|43\.2%|Selected by the sender|Simulated/);
+});
+
+test('a report leaves out imported rationales when notes are withheld', async () => {
+  const { client } = importingWorkspace();
+  const path = join(tempDirectory(), 'report.html');
+  await follow(
+    client.imports.run({ path: saved('event,probability,outcome,rationale\nRace,0.7,yes,A tip from the yard\n') }),
+  );
+  for (const withoutNotes of [false, true]) {
+    await client.reports.write({ path, withoutNotes });
+    expect(readFileSync(path, 'utf8').includes('A tip from the yard')).toBe(!withoutNotes);
+  }
 });
 
 // If this fails, raise REPORT_VERSION, which starts a new snapshot. Updating this one would fail honest bundles.

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
+import { follow } from '../../../shared/contract/progress.ts';
 import { DAY, HOUR, MINUTE } from '../../../shared/model/time.ts';
 import { runCli } from '../../support/cli.ts';
 import { addEvent } from '../../support/forecasting.ts';
+import { saved } from '../../support/imports.ts';
 import { morning } from './setup.ts';
 
 test('a market moves from 52% to 94% against a forecast of 40%, and Today says so', async () => {
@@ -164,6 +166,13 @@ test('with blind mode off, Today costs no first forecast its blindness, and a pr
   const { items } = await client.today.queue({});
   expect(items.map(({ markets }) => markets[0]!.price)).toEqual([expect.closeTo(0.52), null]);
   expect([own, unread].map(({ key }) => wasSeen(ledger.db, key))).toEqual([true, false]);
+});
+
+test('the undated results of an imported table are no news', async () => {
+  const { client, queue } = await morning();
+  await follow(client.imports.run({ path: saved('event,probability,outcome\nAn old race,0.7,yes\n') }));
+  expect(await client.workspace.info()).toMatchObject({ events: 1 });
+  expect(await queue()).toEqual([]);
 });
 
 test('each person has a queue of their own', async () => {

@@ -20,7 +20,7 @@ const FAULTS = new Set(['error', 'stderr', 'search.backEnds.*.error', 'search.wa
 type Containing = Partial<Record<Withholding, string[]>>;
 
 export interface Rules {
-  isNote(forecaster: string): boolean;
+  isNote: (forecaster: string) => boolean;
   containing: { [K in Kind]?: (body: Body<K>) => Containing };
 }
 

@@ -35,9 +35,19 @@ const COLUMNS: Column<Agent>[] = [
     width: 90,
     cell: ({ revokedAt }) => (revokedAt ? <Badge>Revoked</Badge> : <Badge tone="good">Active</Badge>),
   },
-  { header: 'Since', width: 116, cell: ({ issuedAt, revokedAt }) => <Time at={revokedAt ?? issuedAt} dayOnly /> },
+  {
+    header: 'Since',
+    className: 'minor',
+    width: 116,
+    cell: ({ issuedAt, revokedAt }) => <Time at={revokedAt ?? issuedAt} dayOnly />,
+  },
   { header: 'Submissions', right: true, width: 100, cell: ({ submissions }) => formatCount(submissions) },
-  { header: 'Last submission', width: 170, cell: ({ lastSubmittedAt: at }) => (at ? <Time at={at} /> : NO_VALUE) },
+  {
+    header: 'Last submission',
+    className: 'minor',
+    width: 170,
+    cell: ({ lastSubmittedAt: at }) => (at ? <Time at={at} /> : NO_VALUE),
+  },
   {
     header: <span className="visually-hidden">Actions</span>,
     width: 190,
@@ -79,7 +89,7 @@ export function AgentsPanel(): ReactElement {
                 Add one to get a token with which your own program can answer challenges, over HTTP or MCP.
               </Empty>
             ) : (
-              <Table label="Agents" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} minWidth={780} />
+              <Table label="Agents" columns={COLUMNS} rows={rows} keyOf={({ id }) => id} minWidth={590} />
             )
           }
         </Query>

@@ -3,12 +3,12 @@ import { FileUp } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { PastImport } from '../../../../shared/contract/past-imports.ts';
 import { follow } from '../../../../shared/contract/progress.ts';
-import { formatUtc } from '../../../../shared/model/time.ts';
 import { addedBy, fileOf, withdrawalInWords } from '../../../../shared/presentation/past-import-words.ts';
 import { DialogButton } from '../../../components/Dialog.tsx';
 import { FormDialog, useForm } from '../../../components/Form.tsx';
 import { Empty, Loaded } from '../../../components/States.tsx';
 import { Clipped, type Column, Table } from '../../../components/Table.tsx';
+import { Time } from '../../../components/Time.tsx';
 import { api, client, ON_DEMAND } from '../../../state/api.ts';
 import { toast } from '../../../state/toasts.ts';
 
@@ -46,11 +46,11 @@ const COLUMNS: Column<PastImport>[] = [
     cell: (own) => <Clipped text={fileOf(own)} />,
     below: ({ dataset }) => dataset && `Data set ${dataset}`,
   },
-  { header: 'Added', cell: (own) => <Clipped text={addedBy(own)} /> },
-  { header: 'Imported', width: 220, cell: ({ importedAt }) => formatUtc(importedAt) },
+  { header: 'Added', value: addedBy },
+  { header: 'Imported', className: 'minor', width: 176, cell: ({ importedAt }) => <Time at={importedAt} /> },
   {
     header: 'State',
-    width: 200,
+    width: 140,
     cell: (own) =>
       own.withdrawn ? (
         <span className="badge">Withdrawn</span>
@@ -76,7 +76,7 @@ export function PastImports(): ReactElement {
           <Table
             boxed
             label="Imports"
-            minWidth={760}
+            minWidth={590}
             columns={COLUMNS}
             rows={imports.toReversed()}
             keyOf={({ number }) => number}

@@ -81,7 +81,7 @@ function Listings({ label, events }: { label: string; events: Listing[] }): Reac
       cell: ({ volume }) => (volume === null ? NO_VALUE : COMPACT.format(volume)),
       below: ({ volume, volumeUnit }) => volume !== null && volumeUnit,
     },
-    { header: 'Ends', width: 172, cell: (event) => <Ends {...event} /> },
+    { header: 'Ends', className: 'minor', width: 172, cell: (event) => <Ends {...event} /> },
     {
       header: <span className="visually-hidden">Tracking</span>,
       right: true,
@@ -89,7 +89,7 @@ function Listings({ label, events }: { label: string; events: Listing[] }): Reac
       cell: (event) => <TrackButton event={event} isTracked={tracked.has(event.key)} />,
     },
   ];
-  return <Table label={label} columns={columns} rows={events} keyOf={({ key }) => key} minWidth={760} />;
+  return <Table label={label} columns={columns} rows={events} keyOf={({ key }) => key} minWidth={590} />;
 }
 
 interface Request {

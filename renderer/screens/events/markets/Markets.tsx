@@ -13,7 +13,6 @@ import { countOf } from '../../../../shared/model/format.ts';
 import { everyVenue } from '../../../../shared/venues/index.ts';
 import { Badge, Explain, StatusBadge } from '../../../components/Badge.tsx';
 import { Button, IconButton } from '../../../components/Button.tsx';
-import { Checkbox } from '../../../components/Fields.tsx';
 import { InlineForm, PromptDialog, useForm } from '../../../components/Form.tsx';
 import { Panel } from '../../../components/Layout.tsx';
 import { EventLink } from '../../../components/Links.tsx';
@@ -21,7 +20,7 @@ import { DemoNotice, Empty, Notice, Notices, ProgressBar } from '../../../compon
 import { type Column, LongTable } from '../../../components/Table.tsx';
 import { formatMoment, Time } from '../../../components/Time.tsx';
 import { venueName } from '../../../components/venues.ts';
-import { api, client, useWorkspace } from '../../../state/api.ts';
+import { api, client } from '../../../state/api.ts';
 import { useChange, useLongWork } from '../../../state/long-work.ts';
 import { go } from '../../../state/navigation.ts';
 import { toast } from '../../../state/toasts.ts';
@@ -53,16 +52,11 @@ function openEvent({ event }: { event: string }): void {
   go({ screen: 'event', id: event });
 }
 
-const BLIND_MODE =
-  'Hides the prices and forecasts of open events until you reveal them, so that your own forecast counts as blind. It cannot hide what you have already seen.';
-
 function LinkBox(): ReactElement {
   const form = useForm('link', { link: '' });
   const { link } = form.values;
   const track = useChange(trackLink, form.draft.forget);
-  const setBlindMode = useMutation(api.workspace.setBlindMode.mutationOptions());
-  const isBlind = useWorkspace()?.blindMode ?? false;
-  const isReady = link.trim() !== '' && !track.isPending && !setBlindMode.isPending;
+  const isReady = link.trim() !== '' && !track.isPending;
   return (
     <InlineForm className="stack" act={() => isReady && track.mutate(link, { onSuccess: openEvent })}>
       <div className="row">
@@ -76,9 +70,6 @@ function LinkBox(): ReactElement {
         <Button writes look="primary" type="submit" isDisabled={!isReady}>
           {track.isPending ? 'Looking it up…' : 'Track and open'}
         </Button>
-        <Checkbox writes checked={isBlind} onChange={(on) => setBlindMode.mutate({ on })}>
-          <Explain text={BLIND_MODE}>Blind mode</Explain>
-        </Checkbox>
       </div>
       {track.error && <Notice tone="bad">{track.error.message}</Notice>}
     </InlineForm>
@@ -185,7 +176,7 @@ export function Tracked({ events }: { events: TrackedEvent[] }): ReactElement {
     { header: 'Event', cell: (event) => <Title {...event} /> },
     { header: 'Status', width: 92, cell: ({ status }) => <StatusBadge status={status} /> },
     { header: 'Scheduled end', width: 172, cell: (event) => <Ends {...event} /> },
-    { header: 'Last sync', width: 172, cell: (event) => <Time at={lastSyncOf(event)} /> },
+    { header: 'Last sync', className: 'minor', width: 172, cell: (event) => <Time at={lastSyncOf(event)} /> },
     {
       header: <span className="visually-hidden">Actions</span>,
       width: 90,
@@ -225,7 +216,7 @@ export function Tracked({ events }: { events: TrackedEvent[] }): ReactElement {
       )}
       {sync.error && <Notice tone="bad">{sync.error.message}</Notice>}
       {sync.result && <SyncOutcome results={sync.result} />}
-      <LongTable label="Tracked events" columns={columns} rows={rows} keyOf={({ event }) => event} minWidth={760} />
+      <LongTable label="Tracked events" columns={columns} rows={rows} keyOf={({ event }) => event} minWidth={590} />
     </>
   );
 }

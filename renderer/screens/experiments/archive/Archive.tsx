@@ -47,7 +47,12 @@ const COLUMNS: Column<Part>[] = [
   { header: 'From', cell: ({ name }) => <Clipped text={name} /> },
   { header: 'Pages', right: true, width: 110, cell: ({ pages }) => formatCount(pages) },
   { header: 'Seen (UTC)', width: 210, cell: spanInWords },
-  { header: 'Times', width: 130, cell: ({ sha256 }) => (sha256 ? 'From the file' : 'Recorded here') },
+  {
+    header: 'Times',
+    className: 'minor',
+    width: 130,
+    cell: ({ sha256 }) => (sha256 ? 'From the file' : 'Recorded here'),
+  },
   {
     header: <span className="visually-hidden">Actions</span>,
     width: 100,
@@ -73,7 +78,7 @@ function Contents({ summary }: { summary: ArchiveSummary }): ReactElement {
         columns={COLUMNS}
         rows={parts}
         keyOf={({ sha256 = '' }) => sha256}
-        minWidth={720}
+        minWidth={590}
         maxHeight={240}
       />
     </Card>

@@ -176,6 +176,7 @@ const COLUMNS: Column<Job>[] = [
   { header: 'Forecaster', width: 150, cell: ({ forecaster }) => <Forecaster name={forecaster} /> },
   {
     header: 'Shown',
+    className: 'minor',
     width: 142,
     cell: ({ mode, arm }) => (
       <div className="clip words muted">{arm ?? (mode ? new Map(CONTEXT_MODES).get(mode) : NO_VALUE)}</div>
@@ -247,7 +248,7 @@ export function RunDetail({ id }: { id: number }): ReactElement {
               </div>
             )}
           </div>
-          <Table label="Jobs" columns={COLUMNS} rows={jobs} keyOf={(job) => job.id} minWidth={780} />
+          <Table label="Jobs" columns={COLUMNS} rows={jobs} keyOf={(job) => job.id} minWidth={590} />
         </Card>
       )}
     </Loaded>

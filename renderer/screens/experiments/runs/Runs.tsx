@@ -30,9 +30,9 @@ const COLUMNS: Column<RunSummary>[] = [
       </div>
     ),
   },
-  { header: 'Started', width: 170, cell: ({ startedAt }) => <Time at={startedAt} /> },
+  { header: 'Started', className: 'minor', width: 170, cell: ({ startedAt }) => <Time at={startedAt} /> },
   { header: 'State', width: 96, cell: (run) => <RunBadge run={run} /> },
-  { header: 'Answered', width: 236, cell: (run) => <RunProgress run={run} /> },
+  { header: 'Answered', width: 200, cell: (run) => <RunProgress run={run} /> },
   { header: 'Spent', width: 128, right: true, cell: spendOf },
 ];
 
@@ -62,7 +62,7 @@ export function Runs({ chosen }: { chosen: string | undefined }): ReactElement {
                   columns={COLUMNS}
                   rows={runs}
                   keyOf={(run) => run.id}
-                  minWidth={780}
+                  minWidth={590}
                   maxHeight={240}
                   onOpen={choose}
                   isCurrent={(run) => run.id === id}

@@ -9,6 +9,7 @@ import { Button } from '../../../components/Button.tsx';
 import { Checkbox, Checkboxes, type Choice, choicesOf, Select, TextField } from '../../../components/Fields.tsx';
 import { forecasterChoices } from '../../../components/Forecaster.tsx';
 import { FilterMenu } from '../../../components/Menus.tsx';
+import { sourceChoices } from '../../../components/venues.ts';
 import { api, useWorkspace } from '../../../state/api.ts';
 
 const WHOSE: Record<string, string> = { judge: 'Whose rationales', leak: 'Whose searches and pages' };
@@ -168,7 +169,7 @@ export function ExperimentForm(props: Props): ReactElement {
         <FilterMenu label="Category" choices={choicesOf(facets?.categories ?? [])} {...list('events.category')} />
         <FilterMenu
           label="Venue"
-          choices={choicesOf(facets?.venues ?? [])}
+          choices={sourceChoices(facets?.venues)}
           {...list(fields.list(['events', 'venue']).length > 0 ? 'events.venue' : 'events.dataset')}
         />
       </div>

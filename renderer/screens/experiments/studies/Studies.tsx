@@ -33,14 +33,19 @@ async function openFile([path]: string[]): Promise<void> {
 
 const COLUMNS: Column<Experiment>[] = [
   { header: 'Experiment', cell: ({ name }) => <TitleButton title={name} /> },
-  { header: 'Kind', width: 100, cell: ({ study }) => (study ? STUDY_WORDS[study].title : 'Your own') },
-  { header: 'Events', width: 72, right: true, cell: ({ events }) => formatCount(events) },
+  {
+    header: 'Kind',
+    className: 'minor',
+    width: 100,
+    cell: ({ study }) => (study ? STUDY_WORDS[study].title : 'Your own'),
+  },
+  { header: 'Events', className: 'minor', width: 72, right: true, cell: ({ events }) => formatCount(events) },
   {
     header: 'State',
     width: 104,
     cell: ({ run }) => (run ? <RunBadge run={run} /> : <span className="muted">No run</span>),
   },
-  { header: 'Last run', width: 230, cell: ({ run }) => run && <RunProgress run={run} /> },
+  { header: 'Last run', width: 200, cell: ({ run }) => run && <RunProgress run={run} /> },
   { header: 'Spent', width: 92, right: true, cell: ({ spentUsd }) => formatUsd(spentUsd) },
 ];
 
@@ -89,7 +94,7 @@ export function Studies({ chosen }: { chosen: string | undefined }): ReactElemen
                   columns={COLUMNS}
                   rows={studies}
                   keyOf={({ name }) => name}
-                  minWidth={780}
+                  minWidth={590}
                   maxHeight={200}
                   onOpen={choose}
                   isCurrent={(one) => one === study}

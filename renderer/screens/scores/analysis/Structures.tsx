@@ -117,7 +117,7 @@ export function Structures({ structures }: { structures: EventStructure[] }): Re
   );
   const columns: Column<EventStructure>[] = [
     { header: 'Event', cell: ({ event, title }) => <EventLink event={event} title={title} /> },
-    { header: 'Markets', width: 80, value: ({ markets }) => markets },
+    { header: 'Markets', className: 'minor', width: 80, value: ({ markets }) => markets },
     { header: 'Structure', width: 100, cell: (one) => wordsOf(one)[0] },
     { header: 'Taken from', width: 190, cell: (one) => <span className="muted">{wordsOf(one)[1]}</span> },
     {
@@ -151,7 +151,7 @@ export function Structures({ structures }: { structures: EventStructure[] }): Re
         columns={columns}
         rows={found.slice(0, SHOWN)}
         keyOf={({ event }) => event}
-        minWidth={700}
+        minWidth={590}
         maxHeight={400}
       />
     </Card>

@@ -38,6 +38,7 @@ function stripColumn(
   const scale = differenceScale(rows.flatMap((row) => [row.brierVsMarket ?? 0, ...(row.brierVsMarketInterval ?? [])]));
   return {
     header: <StripAxis scale={scale} label="The gap, drawn" />,
+    className: 'drawn-gap',
     width: '14%',
     cell(row) {
       const { verdict, label, displayName, brierVsMarket: value, brierVsMarketInterval: band } = row;
@@ -62,9 +63,13 @@ function columnsOf(
   const open = (row: ScoreRow): void => showBehind(row, { kind: 'all' }, settings);
   const scoreColumn = (score: 'brier' | 'ece' | 'averageReturn'): Column<ScoreRow> => ({
     ...LEADERBOARD[score],
+    className: score,
     width: score === 'averageReturn' ? 84 : 'var(--score-width)',
     cell: (row) => <ScoreCell row={row} score={score} />,
   });
+  const hasReturns = rows.some((row) => LEADERBOARD.averageReturn.value(row) !== null);
+  const hasGaps = rows.some(({ verdict }) => verdict !== null);
+  const gap = { ...LEADERBOARD.gap, width: 126, cell: (row: ScoreRow) => <GapCell row={row} /> };
   return [
     { ...rankColumn(rows), header: '#', right: false, width: 46 },
     {
@@ -85,13 +90,12 @@ function columnsOf(
       cell: ({ events, probabilities }) => (
         <span title={countOf(probabilities, 'probability', 'probabilities')}>{formatCount(events)}</span>
       ),
-      below: (row) => <span className="nowrap">{textOf(LEADERBOARD.coverage, row)} of all</span>,
+      below: (row) => row.events > 0 && <span className="nowrap">{textOf(LEADERBOARD.coverage, row)} of all</span>,
     },
     scoreColumn('brier'),
     scoreColumn('ece'),
-    scoreColumn('averageReturn'),
-    { ...LEADERBOARD.gap, width: 126, cell: (row) => <GapCell row={row} /> },
-    stripColumn(rows, markerOf, open),
+    ...(hasReturns ? [scoreColumn('averageReturn')] : []),
+    ...(hasGaps ? [gap, stripColumn(rows, markerOf, open)] : []),
     {
       ...LEADERBOARD.verdict,
       width: 'var(--verdict-width)',
