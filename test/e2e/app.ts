@@ -133,7 +133,7 @@ export async function addModel(
   await goTo('Settings');
   await press('Add forecaster');
   const dialog = page.getByRole('dialog');
-  await dialog.getByLabel('Service').selectOption({ label: 'Ollama' });
+  await dialog.getByLabel('Service').selectOption({ label: 'LM Studio' });
   for (const [label, value] of Object.entries({ Name: name, 'Base URL': baseUrl, Model: name, ...fields })) {
     await dialog.getByLabel(label, { exact: true }).fill(value);
   }
