@@ -8,7 +8,7 @@ import { demoDirectory } from '../platform/workspace/open.ts';
 import { type Command, numeric } from './command.ts';
 
 const TOUR = [
-  ['score', 'skill or luck: Sim Sharp beside Sim Placebo'],
+  ['score', 'skill or luck: Sim Sharp has skill, Sim Placebo none'],
   ['today', 'your morning’s queue'],
   [`traces list ${makeEventKey(SIMULATED_NAMESPACE, DEMO.tracedId)}`, 'an agent’s trace'],
   [`experiment report ${DEMO.experiment}`, 'an experiment'],

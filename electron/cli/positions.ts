@@ -3,6 +3,7 @@ import { Argument } from '@commander-js/extra-typings';
 import { z } from 'zod';
 import type { Portfolio, PositionView } from '../../shared/contract/positions.ts';
 import { UserError } from '../../shared/model/errors.ts';
+import { isSimulated } from '../../shared/model/event-key.ts';
 import { formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { side } from '../../shared/model/position.ts';
 import { toMillis } from '../../shared/model/time.ts';
@@ -63,6 +64,7 @@ function portfolioInWords(portfolio: Portfolio): string {
     `Open stake: ${formatUsd(openStakeUsd)}.${marked}`,
     settled.positions > 0 && `Sold or settled: ${formatGain(settled.totalUsd)}, of which ${describeResult(settled)}.`,
     portfolioNotes(portfolio),
+    positions.some(({ event }) => isSimulated(event)) && 'Simulated: these include positions on made-up events.',
   );
   return paragraphs(formatTable(positions, columns(toMillis(now))), totals, others);
 }

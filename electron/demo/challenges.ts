@@ -8,12 +8,12 @@ import { recordSettlement } from '../questions/challenges/settle.ts';
 import { findChallenge } from '../questions/challenges/store.ts';
 import { recordSubmission } from '../questions/challenges/submit.ts';
 import type { Act } from './act.ts';
-import { forecasterOf } from './entries.ts';
-import type { Member } from './season.ts';
+import { type Member, REGULARS } from './cast.ts';
 import { type Random, simulateBelief, simulateEvent } from './world.ts';
 
 const DAYS = 40;
 
+/** A list names a challenge by its shape and not by its source, so each title says that it is simulated. */
 interface Played extends Pick<ChallengeTerms, 'title' | 'rule'> {
   answerOf: (member: Member) => SubmissionInput['answer'];
   value: string;
@@ -24,7 +24,7 @@ function landings(random: Random, day: string): Played {
   const DEVIATION = 20;
   const mean = 400 + 50 * random.normal();
   return {
-    title: `Tonnes of fish landed at Brinemouth on ${day}`,
+    title: `Simulated fish landings on ${day}, in tonnes`,
     rule: { shape: 'number', unit: 'tonnes', scale: DEVIATION },
     answerOf: ({ noise, boldness }) => ({
       mean: Math.round(mean + DEVIATION * noise * random.normal()),
@@ -41,7 +41,7 @@ function grainIndex(random: Random, day: string): Played {
   } = simulateEvent(random, 'exclusive', 3, 1);
   const move = (1 - outcomes.indexOf(true)) * 1.1 + (random.uniform() - 0.5) * 0.8;
   return {
-    title: `Which way does the Corvale grain index move on ${day}?`,
+    title: `Simulated grain index on ${day}: up or down?`,
     rule: { shape: 'direction', reference: { value: '100' }, bandPercent: '0.5', boundary: 'neutral' },
     answerOf(member) {
       const beliefs = simulateBelief(random, 'exclusive', truth, member);
@@ -54,11 +54,10 @@ function grainIndex(random: Random, day: string): Played {
 }
 
 /** Published a day and a half before its deadline, answered at once, and settled half a day after it. */
-function actsOf({ title, rule, answerOf, value }: Played, cast: Member[], deadline: number): Act[] {
+function actsOf({ title, rule, answerOf, value }: Played, deadline: number): Act[] {
   const settlesAt = deadline + 12 * HOUR;
   const terms: ChallengeTerms = {
     title,
-    details: 'This challenge and its entrants are simulated.',
     deadline: toInstant(deadline),
     settlesAt: toInstant(settlesAt),
     rule,
@@ -67,7 +66,7 @@ function actsOf({ title, rule, answerOf, value }: Played, cast: Member[], deadli
     fallbacks: [],
     retryHours: 0,
   };
-  const answers = cast.map((member) => ({ member, answer: answerOf(member) }));
+  const answers = REGULARS.map((member) => ({ member, answer: answerOf(member) }));
   let id = '';
   return [
     {
@@ -77,7 +76,7 @@ function actsOf({ title, rule, answerOf, value }: Played, cast: Member[], deadli
         const challenge = findChallenge(tx, id);
         for (const { member, answer } of answers) {
           const rationale = `This forecaster is simulated. ${member.manner}`;
-          recordSubmission(tx, challenge, forecasterOf(member).id, { answer, rationale }, written);
+          recordSubmission(tx, challenge, member.entry.id, { answer, rationale }, written);
         }
       },
     },
@@ -89,9 +88,9 @@ function actsOf({ title, rule, answerOf, value }: Played, cast: Member[], deadli
 }
 
 /** Two daily challenges up to `end`, and one more of a number that is open on `today`. */
-export function dailyChallenges(random: Random, cast: Member[], end: number, today: number): Act[] {
+export function dailyChallenges(random: Random, end: number, today: number): Act[] {
   const on = (play: typeof landings, deadline: number): Act[] =>
-    actsOf(play(random, toInstant(deadline).slice(0, 10)), cast, deadline);
+    actsOf(play(random, toInstant(deadline).slice(0, 10)), deadline);
   const past = Array.from({ length: DAYS }, (_, back) => end - (back + 1) * DAY);
   return [
     ...past.flatMap((deadline) => [...on(landings, deadline), ...on(grainIndex, deadline)]),

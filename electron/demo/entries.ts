@@ -6,14 +6,9 @@ import type { Quote } from '../../shared/model/round.ts';
 import { HOUR, toInstant } from '../../shared/model/time.ts';
 import { type Draft, draft } from '../ledger/entries.ts';
 import type { Transaction } from '../ledger/ledger.ts';
-import { type Member, type PlayedEvent, type PlayedRound } from './season.ts';
+import type { PlayedEvent, PlayedRound } from './season.ts';
 
-/** A simulated forecaster has no server and no key, so nothing can ask it. */
-export function forecasterOf({ name }: Member): Draft<'forecaster'> {
-  return draft('forecaster', { name, type: 'simulated' });
-}
-
-type Question = Omit<PlayedEvent, 'rounds' | 'outcomes'>;
+export type Question = Omit<PlayedEvent, 'rounds' | 'outcomes'>;
 
 export function termsOf({ id, title, category, labels, structure, close, criteria }: Question): EventTerms {
   return {
@@ -63,8 +58,6 @@ export function rationaleOn({ labels }: Question, beliefs: number[], manner: str
   return `I put **${favourite}** at ${formatPercent(highest)}, starting from the record [1] and moving with the latest signs [2].\n\nThis forecaster is simulated. ${manner}`;
 }
 
-const ids = new WeakMap<Member, string>();
-
 /** Stores the round's texts, and returns its entries in order. */
 export function roundEntries(tx: Transaction, event: Question, question: string, played: PlayedRound): Draft[] {
   const round = roundOf(event, question, played);
@@ -78,10 +71,9 @@ export function roundEntries(tx: Transaction, event: Question, question: string,
     : undefined;
   const context = sources && draft('context', { round: round.id, sources });
   const answers = played.forecasts.map(({ member, probabilities }) => {
-    if (!ids.has(member)) ids.set(member, forecasterOf(member).id);
     const rationale = member.manner && tx.putBlob(rationaleOn(event, probabilities, member.manner), 'public');
     return draft('forecast', {
-      forecaster: required(ids.get(member), 'forecaster'),
+      forecaster: member.entry.id,
       round: round.id,
       probabilities,
       statedAt: round.body.takenAt,

@@ -5,9 +5,10 @@ import { keepDesign } from '../forecasting/experiments/store.ts';
 import { roundNamed } from '../forecasting/jobs/rounds.ts';
 import { draft } from '../ledger/entries.ts';
 import type { Act } from './act.ts';
-import { forecasterOf, roundOf, termsOf } from './entries.ts';
+import { AGENT, MODEL } from './cast.ts';
+import { roundOf, termsOf } from './entries.ts';
 import type { PlayedEvent } from './season.ts';
-import { AGENT, askAgent, askModel, type Job, MODEL } from './trace.ts';
+import { askAgent, askModel, type Job } from './trace.ts';
 import type { Random } from './world.ts';
 
 const SAMPLED = 150;
@@ -46,7 +47,7 @@ export function experimentOn(random: Random, season: PlayedEvent[], at: number):
       tx.append('experiment', {
         name,
         file: tx.putBlob(FILE, 'public'),
-        arms: members.map((one) => ({ name: one.name, forecaster: forecasterOf(one).id, mode: 'both', repeats: 1 })),
+        arms: members.map((one) => ({ name: one.name, forecaster: one.entry.id, mode: 'both', repeats: 1 })),
         rounds: jobs.map(({ round }) => round),
         comparisons,
         gate: comparisons,

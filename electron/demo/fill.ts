@@ -7,13 +7,13 @@ import { transactionFor } from '../ledger/ledger.ts';
 import { withOwnNonce } from '../ledger/stamp.ts';
 import type { Dependencies } from '../platform/dependencies.ts';
 import type { Act } from './act.ts';
+import { AGENT, type Member, MODEL, PLACEBO, REGULARS } from './cast.ts';
 import { dailyChallenges } from './challenges.ts';
-import { forecasterOf, recordEvent } from './entries.ts';
+import { recordEvent } from './entries.ts';
 import { experimentOn } from './experiment.ts';
 import { morningAt } from './morning.ts';
-import { addPlacebo, PLACEBO } from './placebo.ts';
-import { type Member, type PlayedEvent, playSeason, SIZES } from './season.ts';
-import { AGENT, MODEL } from './trace.ts';
+import { addPlacebo } from './placebo.ts';
+import { type PlayedEvent, playSeason, SIZES } from './season.ts';
 import { seededRandom } from './world.ts';
 
 interface Script {
@@ -37,7 +37,6 @@ function paper(seed: number, now: number): Script {
 const SINCE_SEASON = 8 * DAY;
 
 function tour(seed: number, now: number): Script {
-  const { cast } = SIZES.tour;
   const today = Math.floor(now / DAY) * DAY;
   const end = today - SINCE_SEASON;
   const season = [...playSeason(SIZES.tour, seed, end)];
@@ -47,10 +46,10 @@ function tour(seed: number, now: number): Script {
   const acts = [
     ...season.map(eventAct),
     experimentOn(random, season, end + HOUR),
-    ...dailyChallenges(random, cast, end, today),
-    ...morningAt(random, cast, now),
+    ...dailyChallenges(random, end, today),
+    ...morningAt(random, now),
   ].sort((a, b) => a.at - b.at);
-  return { cast: [...cast, PLACEBO, MODEL, AGENT], acts, total: acts.length };
+  return { cast: [...REGULARS, PLACEBO, MODEL, AGENT], acts, total: acts.length };
 }
 
 const SUMMARY = `SELECT count(*) AS events, sum(json_array_length(slots)) AS markets, (SELECT count(*) FROM forecasters) AS forecasters,
@@ -72,7 +71,7 @@ export function fillDemo(
       let done = 0;
       for (const act of acts) {
         const tx = transactionFor(db, author, act.at);
-        if (done === 0) tx.appendDrafts(cast.map(forecasterOf));
+        if (done === 0) tx.appendDrafts(cast.map(({ entry }) => entry));
         act.play(tx, withOwnNonce({ author, at: toInstant(act.at) }));
         report({ stage: 'Simulating', done: ++done, total });
       }

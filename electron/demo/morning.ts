@@ -6,9 +6,10 @@ import { eventNamed } from '../ledger/queries/events.ts';
 import { recordAnswer } from '../questions/answers/record.ts';
 import { keepBook } from '../questions/venues/books.ts';
 import type { Act } from './act.ts';
+import { type Member, REGULARS } from './cast.ts';
 import { resolutionOf, roundEntries, roundOf, termsOf } from './entries.ts';
 import { bookAround, type Order, trade } from './positions.ts';
-import type { Member, PlayedRound, Story } from './season.ts';
+import type { PlayedRound, Story } from './season.ts';
 import { askAgent } from './trace.ts';
 import { type Random, simulateBelief } from './world.ts';
 
@@ -109,20 +110,20 @@ const FOLLOWED: Followed[] = [
 /** So long that the queue keeps its reasons whenever the demo is opened again. */
 const OPEN_FOR = 365 * DAY;
 
-function actsOf(random: Random, cast: Member[], followed: Followed, now: number): Act[] {
+function actsOf(random: Random, followed: Followed, now: number): Act[] {
   const { daysAgo, yours, why, cents, order, amended, outcomes } = followed;
   const event = { ...followed, close: outcomes ? now - 6 * HOUR : Math.floor(now / DAY) * DAY + OPEN_FOR };
   const terms = termsOf(event);
   const question = draft('question', terms);
   const market = required(event.labels[0], 'market');
-  // The cast keeps off an event whose outcome is written here, so that no verdict rests on one.
+  // The others keep off an event whose outcome is written here, so that no verdict rests on one.
   const roundAt = (time: number, prices: number[]): PlayedRound => {
     const truth = prices.map((price) => price / 100);
     const answer = (member: Member): PlayedRound['forecasts'][number] => ({
       member,
       probabilities: simulateBelief(random, event.structure, truth, member),
     });
-    return { time, cents: prices, truth, forecasts: outcomes ? [] : cast.map(answer) };
+    return { time, cents: prices, truth, forecasts: outcomes ? [] : REGULARS.map(answer) };
   };
   const first = roundAt(now - daysAgo * DAY, cents[0]);
   const last = roundAt(now - HOUR, cents[1] ?? cents[0]);
@@ -141,7 +142,8 @@ function actsOf(random: Random, cast: Member[], followed: Followed, now: number)
     const version = amended ? tx.append('amendment', { ...terms, criteria: amended, amends: question.id }) : question;
     tx.appendDrafts(roundEntries(tx, event, version.id, last));
     askAgent(tx, random, written, { event, round: roundOf(event, version.id, last).id, truth: last.truth });
-    if (order) keepBook(tx, terms.event, market, last.time, bookAround(required(last.cents[0], 'price')));
+    for (const [slot, label] of event.labels.entries())
+      keepBook(tx, terms.event, label, last.time, bookAround(required(last.cents[slot], 'price')));
   };
   const ending: Act = outcomes
     ? { at: event.close, play: (tx) => tx.appendDraft(resolutionOf(event, question.id, outcomes)) }
@@ -150,6 +152,6 @@ function actsOf(random: Random, cast: Member[], followed: Followed, now: number)
 }
 
 /** The user's own forecasts and paper positions, and what has happened to their events since. */
-export function morningAt(random: Random, cast: Member[], now: number): Act[] {
-  return FOLLOWED.flatMap((followed) => actsOf(random, cast, followed, now));
+export function morningAt(random: Random, now: number): Act[] {
+  return FOLLOWED.flatMap((followed) => actsOf(random, followed, now));
 }

@@ -1,14 +1,8 @@
 import { required } from '../../shared/model/errors.ts';
 import { meanOf } from '../../shared/scoring/mean.ts';
-import type { Member, PlayedEvent } from './season.ts';
+import { PLACEBO } from './cast.ts';
+import type { PlayedEvent } from './season.ts';
 import { type Random, simulateBelief } from './world.ts';
-
-export const PLACEBO: Member = {
-  name: 'Sim Placebo',
-  noise: 0.25,
-  boldness: 1,
-  manner: 'It knows nothing: it copies the price and adds noise. Of eight such, it was the luckiest.',
-};
 
 /** No more than the demo has forecasters, since a verdict allows for that many tries. */
 const TRIES = 8;

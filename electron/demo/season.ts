@@ -1,5 +1,6 @@
 import type { DemoSize } from '../../shared/contract/workspace.ts';
 import { DAY, HOUR } from '../../shared/model/time.ts';
+import { type Member, memberOf, REGULARS } from './cast.ts';
 import { type Random, seededRandom, simulateBelief, simulateEvent, type Structure, type Temperament } from './world.ts';
 
 /** The made-up words around a simulated event. No place, team or outlet here is real. */
@@ -71,12 +72,6 @@ function tellStory(random: Random, week: number): Story {
   return random.pick(TELLERS)(random, random.pick(TOWNS), week);
 }
 
-export interface Member extends Temperament {
-  name: string;
-  /** How its rationales describe it. With none, it writes no rationale and is shown no sources. */
-  manner?: string;
-}
-
 /** The shape of a simulated workspace. */
 interface Size {
   events: number;
@@ -108,24 +103,16 @@ export const SIZES: Record<DemoSize, Size> = {
     tell: (random, index) => tellStory(random, 1 + Math.floor(index / 14)),
     // Noisier than a real one, so that so few events show a planted edge under nearly every seed.
     market: { noise: 1.1, boldness: 1 },
-    cast: [
-      { name: 'Sim Sharp', noise: 0.12, boldness: 1, manner: 'It sees the true probability almost exactly.' },
-      { name: 'Sim Steady', noise: 1.1, boldness: 1, manner: 'It is as noisy as the market.' },
-      { name: 'Sim Bold', noise: 0.5, boldness: 2.5, manner: 'It is overconfident by design.' },
-      { name: 'Sim Timid', noise: 0.5, boldness: 0.4, manner: 'It is underconfident by design.' },
-      { name: 'Sim Noisy', noise: 2.2, boldness: 1, manner: 'It is unbiased, and often far off.' },
-    ],
+    cast: REGULARS,
   },
   paper: {
     events: PAPER.events,
     leads: [4 * DAY, 2 * DAY, 12 * HOUR],
     tell: paperStory,
     market: { noise: 0.7, boldness: 1 },
-    cast: Array.from({ length: PAPER.forecasters }, (_, index) => ({
-      name: `Sim ${String(index + 1).padStart(2, '0')}`,
-      noise: 0.1 + index * 0.06,
-      boldness: 1,
-    })),
+    cast: Array.from({ length: PAPER.forecasters }, (_, index) =>
+      memberOf(`Sim ${String(index + 1).padStart(2, '0')}`, 0.1 + index * 0.06, 1),
+    ),
   },
 };
 

@@ -4,26 +4,12 @@ import { required } from '../../shared/model/errors.ts';
 import { HOUR, toInstant } from '../../shared/model/time.ts';
 import { readRound } from '../ledger/entries.ts';
 import type { Transaction } from '../ledger/ledger.ts';
-import { forecasterOf, rationaleOn, sourcesOn } from './entries.ts';
-import type { Member, PlayedEvent } from './season.ts';
+import { AGENT, type Member, MODEL } from './cast.ts';
+import { type Question, rationaleOn, sourcesOn } from './entries.ts';
 import { type Random, simulateBelief } from './world.ts';
 
-export const MODEL = {
-  name: 'Sim Model',
-  noise: 3,
-  boldness: 1,
-  manner: 'It answers in one call, with no research, and is often far off.',
-} satisfies Member;
-
-export const AGENT = {
-  name: 'Sim Agent',
-  noise: 0.25,
-  boldness: 1,
-  manner: 'It searches and reads, and comes nearer to the truth with each step.',
-} satisfies Member;
-
 export interface Job {
-  event: Omit<PlayedEvent, 'rounds' | 'outcomes'>;
+  event: Question;
   /** The id of the round's entry. */
   round: string;
   truth: number[];
@@ -44,7 +30,7 @@ interface Recorder {
 /** Writes a job's calls in a chain, and then its forecast. */
 function recorder(tx: Transaction, random: Random, written: Stamp, member: Member, { event, round }: Job): Recorder {
   const asOf = required(readRound(tx, round).body.takenAt, 'time');
-  const about = { forecaster: forecasterOf(member).id, round };
+  const about = { forecaster: member.entry.id, round };
   const [attempts, steps]: [string[], string[]] = [[], []];
   const put = (value: object): string => tx.putBlob(JSON.stringify(value), 'public');
   const around = (usual: number): number => Math.round(usual * (0.7 + 0.6 * random.uniform()));

@@ -49,6 +49,19 @@ test('every screen, tab and main dialog of the demo says that it is simulated, i
   await expect(title).toHaveText('Today', { timeout: 60_000 });
   await check('Frame', '.sidebar, .top-bar, .toasts');
 
+  for (const [stop, shown] of Object.entries({
+    'An agent’s trace': 'Belief by step',
+    'An experiment': '“Sim Agent” did better than “Sim Model”',
+    'Track records': 'Each forecaster’s track record',
+    'A numeric question': 'Consensus of 5',
+    'Paper positions': 'Paper only',
+    'Skill or luck?': 'Beats the market',
+  })) {
+    await press(stop);
+    await expect(page.locator('main')).toContainText(shown);
+    await press('Back');
+  }
+
   await expect(page.getByRole('navigation').getByRole('button')).toHaveText(Object.keys(SCREENS));
   await onEveryScreen(app, async (screen) => {
     await expect(title).toHaveText(screen);

@@ -1,13 +1,27 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { runInline } from '../../electron/api/features.ts';
+import { servicesOf } from '../../electron/api/services.ts';
+import type { Fetch } from '../../electron/platform/dependencies.ts';
+import type { Notify } from '../../electron/platform/scheduler/scheduler.ts';
 import { follow } from '../../shared/contract/progress.ts';
 import { isSimulated } from '../../shared/model/event-key.ts';
 import { DAY } from '../../shared/model/time.ts';
 import { DEMO } from '../../shared/presentation/demo.ts';
 import { manualClock, testWorkspace } from '../support/workspace.ts';
 
-test('the demo shows everything as simulated, by real verdicts, and still does a month later', async () => {
+test('the demo shows everything as simulated, by real verdicts and with no request, and still does a month later', async () => {
   const clock = manualClock();
-  const { client, ledger } = testWorkspace({ clock });
+  const fetch = vi.fn<Fetch>();
+  const { client, ledger, deps } = testWorkspace({
+    clock,
+    fetch,
+    env: { RECKONER_WEBHOOK_URL: 'http://127.0.0.1/hook' },
+  });
+  const notify = vi.fn<Notify>();
+  const services = await servicesOf(deps, runInline);
+  async function workInBackground() {
+    for (const service of services) await service.pass({ signal: new AbortController().signal, notify });
+  }
   await follow(client.workspace.simulate({}));
   expect(ledger.db.column<string>('SELECT key FROM events').filter((key) => !isSimulated(key))).toEqual([]);
   expect(ledger.db.column('SELECT DISTINCT standing FROM forecasts')).toEqual(['simulated']);
@@ -40,7 +54,13 @@ test('the demo shows everything as simulated, by real verdicts, and still does a
     'settled',
   ]);
 
+  const { id: position } = positions.find(({ mark }) => mark)!;
+  expect(await client.claims.exitPosition({ position, nonce: 'a'.repeat(32) })).toMatchObject({ status: 'sold' });
+  await workInBackground();
+
   clock.advance(35 * DAY);
+  await workInBackground();
+  expect([fetch.mock.calls, notify.mock.calls]).toEqual([[], []]);
   expect(await verdicts()).toEqual(['better', 'unclear', 'unclear', 'worse']);
   expect(await reasons()).toEqual(['moved', 'rule', 'due', 'stale', 'stale']);
 });

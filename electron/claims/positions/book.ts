@@ -1,5 +1,6 @@
 import type { ClaimBook } from '../../../shared/contract/positions.ts';
 import { required, UserError } from '../../../shared/model/errors.ts';
+import { isSimulated, SIMULATOR } from '../../../shared/model/event-key.ts';
 import { type Level, type OrderBook, type Side } from '../../../shared/model/position.ts';
 import { ServiceError } from '../../../shared/model/service-error.ts';
 import { toInstant } from '../../../shared/model/time.ts';
@@ -11,7 +12,7 @@ import { causeFor } from '../../ledger/teammates.ts';
 import { unpackVector, valueAt } from '../../ledger/vectors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Disclosed } from '../../platform/routes.ts';
-import { updateBook } from '../../questions/venues/books.ts';
+import { lastBook, updateBook } from '../../questions/venues/books.ts';
 import { refetchEvent } from '../../questions/venues/sync.ts';
 import { isTracked } from '../../questions/venues/tracked.ts';
 import { addressOf, venueCall, venueOf } from '../../questions/venues/venues.ts';
@@ -25,10 +26,11 @@ export interface Trader {
   beforeFetching?: () => void;
 }
 
-export function checkTrading(db: Reader, { event, slot, text }: MarketClaim, now: number): void {
+export function checkTrading(db: Reader, { event, market, slot, text }: MarketClaim, now: number): void {
   if (!isOpenAt(event, now) || valueAt(unpackVector(event.outcomes), slot) !== null) {
     throw new UserError(`"${text}" has closed.`);
   }
+  if (isSimulated(event.key) && lastBook(db, event.key, market.id)) return;
   if (!addressOf(event.key)) {
     throw new UserError(`"${text}" has no order book, as it is not a market at ${everyVenue('disjunction')}.`);
   }
@@ -38,6 +40,10 @@ export function checkTrading(db: Reader, { event, slot, text }: MarketClaim, now
 /** It syncs the event first, so that a changed rule, a close and the mark are as fresh as the book. */
 export async function fetchBook(deps: Dependencies, claim: MarketClaim, signal?: AbortSignal): Promise<ClaimBook> {
   const { event, market, text, probability } = claim;
+  if (isSimulated(event.key)) {
+    const { asks, fees } = required(lastBook(deps.ledger.db, event.key, market.id), 'simulated book');
+    return { asks, fees, venue: SIMULATOR, isPlayMoney: false, quotedAt: toInstant(deps.ledger.now()), probability };
+  }
   const call = venueCall(deps, signal);
   try {
     const stated = await refetchEvent(call, required(addressOf(event.key), `venue of ${event.key}`));

@@ -67,6 +67,8 @@ function modelNames({ db, author }: Ledger): string[] {
 export function getModel(ledger: Ledger, name: string): Model {
   const model = findModel(ledger, name);
   if (model) return model;
+  if (ledger.db.get("SELECT 1 FROM forecasters WHERE name = ? AND type = 'simulated'", name))
+    throw new UserError(`"${name}" is simulated, and cannot be asked. Choose a model of your own.`);
   const names = modelNames(ledger);
   const hint = names.length > 0 ? `There are: ${names.join(', ')}.` : 'Add one first.';
   throw new UserError(`No model or agent is called "${name}". ${hint}`);

@@ -1,6 +1,7 @@
 import { Coins } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Claim } from '../../../shared/contract/claims.ts';
+import { SIMULATED_NAMESPACE } from '../../../shared/model/event-key.ts';
 import { formatPercent } from '../../../shared/model/format.ts';
 import { describeDistribution } from '../../../shared/presentation/claim-words.ts';
 import { VENUE_IDS } from '../../../shared/venues/index.ts';
@@ -67,7 +68,7 @@ function ClaimFacts({ claim }: { claim: Claim }): ReactElement {
 
 export function ClaimDialog({ claim }: { claim: Claim }): ReactElement {
   const hasDrifted = claim.rule_changes.length > 0;
-  const hasBook = VENUE_IDS.some((venue) => claim.event.startsWith(`${venue}:`));
+  const hasBook = [...VENUE_IDS, SIMULATED_NAMESPACE].some((venue) => claim.event.startsWith(`${venue}:`));
   return (
     <Dialog wide title="The claim as it was written">
       <ClaimFacts claim={claim} />

@@ -4,6 +4,7 @@ import { NOT_ADVICE } from '../../../shared/contract/challenges.ts';
 import type { Portfolio, PositionView } from '../../../shared/contract/positions.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import { isSimulated } from '../../../shared/model/event-key.ts';
 import { countOf, formatUsd, NO_VALUE } from '../../../shared/model/format.ts';
 import { toMillis } from '../../../shared/model/time.ts';
 import {
@@ -145,7 +146,7 @@ function Holdings({ isOwn, ...portfolio }: Portfolio & { isOwn: boolean }): Reac
       />
       <div className="row">
         <p className="grow muted small">Paper only: no real order is placed. {NOT_ADVICE}</p>
-        {open.length > 0 && (
+        {open.some(({ event }) => !isSimulated(event)) && (
           <ActionButton icon={RefreshCw} busy="Updating…" act={() => updateBids(positions)}>
             Update bids
           </ActionButton>

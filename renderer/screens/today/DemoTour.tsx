@@ -20,7 +20,7 @@ const LEADERBOARD: Route = { screen: 'scores', tab: 'leaderboard' };
 
 function stopsWith(numberChallenge: string): Stop[] {
   return [
-    { title: 'Skill or luck?', about: 'Sim Sharp beside Sim Placebo', route: LEADERBOARD, filter: {} },
+    { title: 'Skill or luck?', about: 'Sim Sharp has skill, Sim Placebo none', route: LEADERBOARD, filter: {} },
     {
       title: 'An agent’s trace',
       about: 'Each search, page and belief',
@@ -31,7 +31,7 @@ function stopsWith(numberChallenge: string): Stop[] {
       about: 'Does research help a model?',
       route: { screen: 'experiments', tab: 'studies', id: DEMO.experiment },
     },
-    { title: 'Track records', about: 'Of a daily challenge', route: LEADERBOARD, filter: { shape: 'direction' } },
+    { title: 'Track records', about: 'Of a daily challenge', route: LEADERBOARD, filter: { shape: 'number' } },
     {
       title: 'A numeric question',
       about: 'Answered with distributions',
@@ -54,8 +54,8 @@ export function DemoTour(): ReactElement | null {
   const [challenge] = useQuery(api.challenges.list.queryOptions({ input, enabled })).data?.challenges ?? [];
   if (!enabled || !challenge) return null;
   return (
-    <Card title="In this demo" about="All of it is simulated, as is your morning’s queue below.">
-      <ul className="demo-tour">
+    <Card title="In this demo" about="All of it is simulated, and so is your queue below.">
+      <ul className="demo-tour plain-list">
         {stopsWith(challenge.id).map((stop) => (
           <li key={stop.title}>
             <button type="button" className="link strong" onClick={() => visit(stop)}>
