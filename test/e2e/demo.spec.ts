@@ -69,13 +69,14 @@ test('every screen, tab and main dialog of the demo says that it is simulated, i
     await onEveryTab(app, screen, check);
   });
 
-  await app.resize(1100, 700);
-  for (const screen of ['Events', 'Scores', 'Claims', 'Settings']) {
+  // Events has a column for each of nine forecasters.
+  for (const [screen, width] of Object.entries({ Events: 1440, Scores: 1100, Claims: 1100, Settings: 1100 })) {
+    await app.resize(width, 700);
     await app.goTo(screen, { Events: 'All events', Scores: 'Leaderboard', Claims: 'Claims' }[screen]);
     await loaded(app);
     const isWhole = (box: Element) => box.scrollWidth <= box.clientWidth;
     if (screen !== 'Settings') await expect.poll(() => page.locator('.table-scroll').evaluate(isWhole)).toBe(true);
-    await app.shoot(`demo-1100-${screen}`);
+    await app.shoot(`demo-${width}-${screen}`);
   }
   await app.resize(800, 700);
   await app.goTo('Scores', 'Leaderboard');
