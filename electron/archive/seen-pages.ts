@@ -5,7 +5,7 @@ import type Database from 'better-sqlite3';
 import { required } from '../../shared/model/errors.ts';
 import type { Capture } from '../../shared/model/page.ts';
 import { hasBlob, readBlob } from '../ledger/blobs.ts';
-import { draftAt, hasGrownFrom, readRoot } from '../ledger/entries.ts';
+import { draftAt, readEntry, hasGrownFrom, readRoot } from '../ledger/entries.ts';
 import type { Ledger } from '../ledger/ledger.ts';
 import { handleFor, type Reader } from '../ledger/sql.ts';
 import { withCacheFile } from '../platform/workspace/cache-file.ts';
@@ -63,7 +63,7 @@ function pagesAfter(db: Reader, seq: number): number[] {
 }
 
 function captureAt(db: Reader, seq: number | undefined): Capture {
-  const { url, title, text, seenAt, via } = draftAt<'page'>(db, required(seq, 'page')).body;
+  const { url, title, text, seenAt, via } = readEntry(db, required(seq, 'page'), 'page').body;
   return { url, ...(title && { title }), text: readBlob(db, text), seenAt, via };
 }
 

@@ -1,8 +1,10 @@
-import { randomBytes } from 'node:crypto';
+import { createHmac, randomBytes } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { z } from 'zod';
 import { WITHHELD_TEXT } from '../../shared/model/common.ts';
 import { UserError } from '../../shared/model/errors.ts';
 import { blobHashOf } from './hash.ts';
+import { readSetting, type Setting, writeSetting } from './settings.ts';
 import type { Reader, Writer } from './sql.ts';
 
 /**
@@ -10,6 +12,8 @@ import type { Reader, Writer } from './sql.ts';
  * `private` text is salted, so that withholding it does not leave it open to guessing.
  */
 export type Visibility = 'public' | 'private';
+
+const SALT_BYTES = 16;
 
 export interface PackedBlob {
   hash: string;
@@ -19,7 +23,10 @@ export interface PackedBlob {
 
 /** Hashes and compresses a text. It needs no lock, so an import can do it ahead. */
 export function packBlob(text: string, visibility: Visibility): PackedBlob {
-  const salt = randomBytes(visibility === 'private' ? 16 : 0);
+  return packWith(text, randomBytes(visibility === 'private' ? SALT_BYTES : 0));
+}
+
+function packWith(text: string, salt: Buffer): PackedBlob {
   const bytes = Buffer.from(text);
   // zlib hands back a view of its chunk, so a small chunk keeps a short text small in memory.
   return { hash: blobHashOf(salt, bytes), salt, data: deflateRawSync(bytes, { chunkSize: 1024 }) };
@@ -28,6 +35,15 @@ export function packBlob(text: string, visibility: Visibility): PackedBlob {
 export function storeBlob(db: Writer, { hash, salt, data }: PackedBlob): string {
   if (!hasBlob(db, hash)) db.run('INSERT INTO blobs (hash, salt, data) VALUES (?, ?, ?)', hash, salt, data);
   return hash;
+}
+
+const addressKey: Setting<string | null> = { name: 'addressKey', schema: z.string().nullable(), initial: null };
+
+/** Salted like a private text, but alike every time in one workspace, so that two can be compared while they are withheld. */
+export function storeAddress(db: Writer, address: string): string {
+  let key = readSetting(db, addressKey);
+  if (key === null) writeSetting(db, addressKey, (key = randomBytes(32).toString('hex')));
+  return storeBlob(db, packWith(address, createHmac('sha256', key).update(address).digest().subarray(0, SALT_BYTES)));
 }
 
 export function hasBlob(db: Reader, hash: string): boolean {

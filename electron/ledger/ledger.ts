@@ -109,7 +109,7 @@ export function transactionFor(db: Writer, author: string, recordedAt: number): 
     },
     append(kind, body) {
       const given = draft(kind, body);
-      const held = withTextsStored(given, (text) => putBlob(text, 'private'));
+      const held = withTextsStored(db, given);
       return appendDraft(held === given.body ? given : storedDraft(kind, held));
     },
     putBlob,

@@ -1,8 +1,8 @@
 import { WITHHELD_TEXT } from '../../shared/model/common.ts';
-import { readBlob } from './blobs.ts';
+import { packBlob, readBlob, storeAddress, storeBlob } from './blobs.ts';
 import { type Field, fieldsOf, type HeldText, replaceAt, valuesAt } from './fields.ts';
 import { STORED_SCHEMAS } from './format-1/upgrade.ts';
-import { memoized, type Reader } from './sql.ts';
+import { memoized, type Reader, type Writer } from './sql.ts';
 
 export interface References {
   /** Ids of other entries. */
@@ -49,21 +49,26 @@ export function referencesOf(held: Held): References {
   return { entries: valuesOf(held, 'entryId'), blobs: [...valuesOf<string>(held, 'blobHash'), ...storedTextsOf(held)] };
 }
 
-function replaceTexts({ kind, body }: Held, replace: (text: HeldText) => HeldText): unknown {
+function replaceTexts({ kind, body }: Held, replace: (text: HeldText, isAddress: boolean) => HeldText): unknown {
   return fieldsHolding(kind, 'storedText').reduce(
     (changed, { path, isHarmless }) =>
       replaceAt(changed, path, (text: HeldText) =>
-        typeof text === 'string' && isHarmless?.(text) ? text : replace(text),
+        typeof text === 'string' && isHarmless?.(text) ? text : replace(text, isHarmless !== undefined),
       ),
     body,
   );
 }
 
-/** The body with a hash for each `storedText`, or the same body if it has none. One from a file must stay as it is. */
-export function withTextsStored(held: { kind: string; body: object }, store: (text: string) => string): unknown {
-  const isStamped = 'written' in held.body && held.body.written !== undefined;
-  if (!isStamped || inlineTextsOf(held).length === 0) return held.body;
-  return replaceTexts(held, (text) => (typeof text === 'string' ? { hash: store(text) } : text));
+/**
+ * The body with a hash for each `storedText`, or the same body if it has none. One from a file must stay as it is. A page has
+ * no stamp either, so that it is recorded once however often it is read.
+ */
+export function withTextsStored(db: Writer, held: { kind: string; body: object }): unknown {
+  const isOwn = held.kind === 'page' || ('written' in held.body && held.body.written !== undefined);
+  if (!isOwn || inlineTextsOf(held).length === 0) return held.body;
+  return replaceTexts(held, (text, isAddress) =>
+    typeof text === 'string' ? { hash: isAddress ? storeAddress(db, text) : storeBlob(db, packBlob(text, 'private')) } : text,
+  );
 }
 
 /** The body as it was given. A text that its sender withheld reads as a note that says so. */

@@ -27,7 +27,7 @@ const olderEntries = z
     questions: count.describe('Likewise'),
     include: z.array(z.enum(SITE_EXTRAS)).describe('Naming these lets them all into the bundle'),
   })
-  .describe('Entries that Reckoner 0.1.0 wrote, which the bundle lacks');
+  .describe('Entries from a file or from Reckoner 0.1.0, which the bundle lacks');
 export type OlderEntries = z.infer<typeof olderEntries>;
 
 const siteSummary = z.object({

@@ -20,12 +20,12 @@ export function isWellKnown(address: string): boolean {
 
 /** This computer, or one on a private network, whether or not the ledger knows of it. */
 export const PRIVATE_HOST =
-  /\blocalhost\b|\[::1\]|(?<![\d.])(?:(?:127|10)\.\d{1,3}|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d{1,3}\.\d{1,3}\b|\/\/[\w.-]{1,253}\.(?:local|internal|lan)\b/;
+  /\blocalhost\b|\[::1\]|(?<![\d.])(?:(?:127|10)\.\d{1,3}|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01])|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d{1,3}\.\d{1,3}\b|\/\/[\w.-]{1,253}\.(?:local|internal|intranet|lan|corp|home\.arpa|ts\.net)(?![\w-]|\.\w)/;
 
-/** A host of one word is known only on its own network. */
+/** A host of one word is known only on its own network, and a password is the owner's. */
 export function isPublicLink(url: string): boolean {
   const [, origin = '', host = '.'] = /^(\w+:\/\/([^/?#]*))/.exec(url.toLowerCase()) ?? [];
-  return host.includes('.') && !PRIVATE_HOST.test(origin);
+  return host.includes('.') && !host.includes('@') && !PRIVATE_HOST.test(origin);
 }
 
 /** A server that runs a model from a file often calls it by the file's path. */

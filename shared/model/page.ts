@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { link } from './addresses.ts';
 import { blobHash, entryId, instant, label, stamp } from './common.ts';
 
 /** A page of the archive, as it was at one moment. A later capture of the same address is another page. */
 export const page = z.strictObject({
-  url: label,
+  url: link,
   title: label.optional(),
   text: blobHash,
   seenAt: instant.describe('When this text was captured, whatever date the page claims'),

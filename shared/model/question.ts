@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { link } from './addresses.ts';
 import { again, entryId, eventKey, instant, label, stamp } from './common.ts';
 import { LIMITS } from './limits.ts';
 import { resolver } from './resolver.ts';
@@ -20,7 +21,7 @@ export const eventTerms = z
     event: eventKey,
     title: label,
     category: label.optional(),
-    url: label.optional().describe("The event's page at its venue"),
+    url: link.optional().describe("The event's page at its venue"),
     markets: z
       .array(market)
       .max(LIMITS.marketsPerEvent, `an event may have at most ${LIMITS.marketsPerEvent} markets`)

@@ -30,7 +30,7 @@ function olderInWords({ entries, forecasts, questions, include }: OlderEntries):
   const lost = [forecasts > 0 && countOf(forecasts, 'forecast'), questions > 0 && countOf(questions, 'question')];
   const also = lost.filter(Boolean).join(' and ');
   return [
-    `The bundle lacks ${countOf(entries, 'entry', 'entries')} in which Reckoner 0.1.0 wrote a text that stays out.`,
+    `The bundle lacks ${countOf(entries, 'entry', 'entries')} in which an imported file or Reckoner 0.1.0 put a text that stays out.`,
     also && `So it also lacks ${also}, which the pages show but cannot prove in full.`,
     `To publish all of it, include: ${include.join(' ')}.`,
   ]

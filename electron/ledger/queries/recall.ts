@@ -14,18 +14,28 @@ export function gradeOf(db: Reader, assessment: number, { resolution }: EventRow
   return gradeRecall(body.recognised ? body.outcomes : [], actual);
 }
 
-/** No score may depend on a text that can be withheld, so a stored address or path may be any that is not harmless. */
-function mayBeSame(texts: (HeldText | undefined)[], isHarmless: (text: string) => boolean): boolean {
-  if (texts.every((text) => typeof text !== 'object')) return texts[0] === texts[1];
-  return texts.every((text) => typeof text === 'object' || (text !== undefined && !isHarmless(text)));
+/**
+ * No score may depend on a text that can be withheld. One workspace's stored addresses compare by their hashes, and against
+ * any other a stored one may be any that is not harmless.
+ */
+function mayBeSame(
+  [one, other]: (HeldText | undefined)[],
+  isHarmless: (text: string) => boolean,
+  hasOneAuthor: boolean,
+): boolean {
+  if (typeof one !== 'object' && typeof other !== 'object') return one === other;
+  if (typeof one === 'object' && typeof other === 'object' && hasOneAuthor) return one.hash === other.hash;
+  return [one, other].every((text) => typeof text === 'object' || (text !== undefined && !isHarmless(text)));
 }
 
 /** A change of name or temperature makes a model forget nothing, so any forecaster with its id and server counts. */
 export function wasRecalled(db: Reader, forecaster: number, round: number): boolean {
   const isSameModel = (assessor: number): boolean => {
-    const [one, other] = [assessor, forecaster].map((seq) => draftAt<'forecaster'>(db, seq).body.settings);
+    const [one, other] = [assessor, forecaster].map((seq) => draftAt<'forecaster'>(db, seq).body);
+    const hasOneAuthor = one?.written?.author === other?.written?.author;
     return (
-      mayBeSame([one?.baseUrl, other?.baseUrl], isWellKnown) && mayBeSame([one?.model, other?.model], isPlainModelId)
+      mayBeSame([one?.settings?.baseUrl, other?.settings?.baseUrl], isWellKnown, hasOneAuthor) &&
+      mayBeSame([one?.settings?.model, other?.settings?.model], isPlainModelId, hasOneAuthor)
     );
   };
   const sql = `SELECT assessments.seq, event, assessor FROM rounds JOIN assessments USING (event)

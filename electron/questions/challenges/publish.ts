@@ -96,7 +96,7 @@ function twinOf(db: Reader, terms: ChallengeTerms): string | undefined {
 export function appendChallenge(tx: Transaction, terms: ChallengeTerms, written: Stamp): string {
   // The key is of the body as the ledger holds it, so that it can be checked while a feed's address is withheld.
   const body = { ...questionOf(terms), written };
-  const question = withTextsStored({ kind: 'question', body }, (text) => tx.putBlob(text, 'private')) as typeof body;
+  const question = withTextsStored(tx, { kind: 'question', body }) as typeof body;
   const event = challengeKey(question);
   tx.append('question', { ...question, event });
   return splitEventKey(event).outsideId;

@@ -54,6 +54,7 @@ export async function planted(type: 'person' | 'agent', say: (kind: string, name
     const termsOf = (kind: string): any => ({
       event: `made-up:${first}`,
       title: `Fed by ${first}`,
+      url: `http://wiki.internal/${say(kind, 'url')}`,
       markets: [{ id: 'a', label: 'A' }],
       resolver: {
         settlesAt: atHour(50),
@@ -75,7 +76,7 @@ export async function planted(type: 'person' | 'agent', say: (kind: string, name
   const inside = (name: string) => ({ title: 'Report', url: `http://wiki.internal/${say('context', name)}` });
   const sources = [{ ...inside('sources.*.url'), text: await stored('context', 'sources.*.text') }];
   await add('context', { round, sources, removed: inside('removed.url'), search, written: written() });
-  const seen = { url: 'https://news.example', seenAt: atHour(0), via: 'read' };
+  const seen = { url: `http://wiki.internal/${say('page', 'url')}`, seenAt: atHour(0), via: 'read' };
   await add('page', { ...seen, text: await stored('page', 'text'), written: written() });
   await add('attempt', {
     forecaster: owl,

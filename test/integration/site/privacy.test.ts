@@ -47,7 +47,7 @@ test('a marker in any text is in no byte of a site or its bundle unless its kind
       .filter(({ textClass }) => !out.some(([kind]) => kind === (textClass === 'reasoning' ? 'notes' : textClass)))
       .map(({ kind, name }) => markerOf(kind, name))
       // No forecast read the archive's page.
-      .filter((marker) => marker !== '<page/text>' && !out.some(([, markers]) => markers.includes(marker)));
+      .filter((marker) => !marker.startsWith('<page/') && !out.some(([, markers]) => markers.includes(marker)));
     const found = guarded.filter(({ kind, name }) => all.includes(numberedMarker(kind, name)));
     expect(
       found.map(({ kind, name }) => markerOf(kind, name)),
@@ -122,6 +122,25 @@ test("a model's server is in no file, and adding the model again makes no new ve
   expect(await client.forecasters.list()).toMatchObject([{ id: saved!.id, version: 1, settings: server.settings() }]);
 });
 
+test("a private link stays out of a trace and of an event's page, and a page that is read again is recorded once", async () => {
+  const { ledger, client, event } = team();
+  const { add, text, written, model } = writerFor(ledger);
+  const { id: round } = await (await event('one')).round(0);
+  await event('two', 1, { url: 'http://tracker.corp/zqeventqz' });
+  const seen = { url: 'http://wiki/zqpageqz', title: 'Minutes', text: await text('Read.'), seenAt: atHour(0), via: 'corpus' };
+  const [page, forecaster] = [await add('page', seen), await model('owl')];
+  expect(await add('page', seen)).toBe(page);
+  const call = { forecaster, round, tool: 'read', input: await text('{}'), pages: [page], written: written() };
+  await add('forecast', { forecaster, round, probabilities: [0.5], steps: [await add('step', call)], written: written() });
+  const { all, pages, result, verify } = await published(client);
+  expect([pages.includes('Minutes'), all.match(/zq\w+qz/g)]).toEqual([true, null]);
+  // An event that came from a file has its link inside its entry.
+  expect(result.older).toEqual({ entries: 1, forecasts: 0, questions: 1, include: ['addresses'] });
+  expect(await verify()).toMatchObject({ confirmed: true, contents: { forecasters: [{ inBundle: 1 }] } });
+  const named = await published(client, { include: ['addresses'] });
+  expect(new Set(named.pages.match(/zq\w+qz/g))).toEqual(new Set(['zqeventqz', 'zqpageqz']));
+});
+
 test('the addresses that are well known are those of the hosted providers and the feeds', () => {
   const usual = [
     ...PRESETS.flatMap(({ baseUrl }) => baseUrl ?? []),
@@ -137,8 +156,11 @@ test('a link is private if only its own network can follow it', () => {
     'https://192.168.0.4/a',
     'file:///home/a.txt',
     'http://a.b.lan/',
+    'https://box.tail1.ts.net:8443/',
+    'http://100.64.0.7/',
+    'https://me:secret@news.example/',
   ];
-  const others = ['https://news.example/localhost/10.0.0.1', 'https://172.32.0.1/', 'The Times, page 4'];
+  const others = ['https://news.example/localhost/10.0.0.1', 'https://172.32.0.1/', 'https://www.local.example/', 'The Times, page 4'];
   expect([...own, ...others].filter(isPublicLink)).toEqual(others);
 });
 

@@ -70,6 +70,17 @@ test('a backtest is flagged where that model recalled the outcome rightly, even 
   expect([await flagged('league:1'), await flagged('league:11')]).toEqual([1, 0]);
 });
 
+test('two files on one private server are two models, and only the one that recalled is flagged', async () => {
+  const { study, ask, client, server } = await studyBench(2);
+  const files = { one: '/models/a.gguf', again: '/models/a.gguf', other: '/models/b.gguf' };
+  for (const [name, model] of Object.entries(files))
+    await client.forecasters.save({ name, settings: server.settings(undefined, { model }) });
+  await study({ kind: 'recall', forecasters: ['one'] });
+  await ask({ forecasters: Object.keys(files) });
+  const { rows } = await client.scores.leaderboard({});
+  expect(rows.flatMap(({ forecaster, flags }) => (flags.recalled ? forecaster : [])).sort()).toEqual(['again', 'one']);
+});
+
 test("a judge scores five dimensions, told neither the forecaster's name nor the outcome", async () => {
   const { study, ask, addModel, server } = await studyBench(30);
   for (const name of ['heron', 'wren']) await addModel(name);

@@ -13,15 +13,15 @@ import type { Kind } from '../../../../shared/model/entry.ts';
  */
 export type TextClass = Withholding | 'reasoning' | 'remark' | 'public';
 
-const TERMS = `event title category url cluster criteria resolutionSource template askedBy rule.shape rule.*
+const TERMS = `event title category cluster criteria resolutionSource template askedBy rule.shape rule.*
   markets.*.id markets.*.label markets.*.criteria markets.*.strike.type
   resolver.source.series resolver.source.name resolver.fallbacks.*.series`;
-const FEEDS = 'resolver.source.url resolver.source.file resolver.fallbacks.*.url resolver.fallbacks.*.file';
+const ADDRESSES = 'url resolver.source.url resolver.source.file resolver.fallbacks.*.url resolver.fallbacks.*.file';
 
 /** Every field that can hold free text, by its path. A test holds this table to the schemas. */
 const PATHS: Record<Kind, Partial<Record<TextClass, string>>> = {
-  question: { addresses: FEEDS, public: TERMS },
-  amendment: { addresses: FEEDS, public: TERMS },
+  question: { addresses: ADDRESSES, public: TERMS },
+  amendment: { addresses: ADDRESSES, public: TERMS },
   round: { public: 'quotes.*.market closed.* later.*.market' },
   context: {
     sources: 'sources.*.text',
@@ -41,7 +41,7 @@ const PATHS: Record<Kind, Partial<Record<TextClass, string>>> = {
     public: 'arm.study arm.name',
   },
   step: { replies: 'input output error', public: 'tool' },
-  page: { sources: 'text', public: 'url title via' },
+  page: { sources: 'text', addresses: 'url', public: 'title via' },
   forecast: {
     reasoning: 'rationale baseRate.referenceClass assumptions.* revises.reason',
     remark: 'sources.*.title sources.*.url',

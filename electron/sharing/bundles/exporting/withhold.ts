@@ -35,7 +35,7 @@ function refusal(db: Reader, uses: Use[]): UserError {
   });
   return new UserError(
     [
-      `Withheld text is inside ${countOf(named.length, 'older entry', 'older entries')}, from which it cannot be taken out:`,
+      `Withheld text is inside ${countOf(named.length, 'imported or older entry', 'imported or older entries')}, from which it cannot be taken out:`,
       ...named.slice(0, MOST_NAMED).map((line) => `  ${line}`),
       ...(named.length > MOST_NAMED ? [`  And ${named.length - MOST_NAMED} more.`] : []),
       'Choose forecasters or events that leave these out, or withhold less.',

@@ -1,4 +1,5 @@
 import { feedOf } from '../../../../shared/feeds/index.ts';
+import { WITHHELD_TEXT } from '../../../../shared/model/common.ts';
 import { required } from '../../../../shared/model/errors.ts';
 import { isSimulated } from '../../../../shared/model/event-key.ts';
 import { countOf, formatFixed, formatSigned } from '../../../../shared/model/format.ts';
@@ -82,7 +83,7 @@ function termsOf(db: Reader, question: Question, terms: EventTerms): Markup {
     [question.row.sealed ? 'Deadline' : 'Scheduled close', scheduledClose && formatUtc(scheduledClose)],
     ['Settles', resolver && formatUtc(resolver.settlesAt)],
     ['Result', resolutionInWords(db, question)],
-    ['At its venue', url && linkTo(url, url)],
+    ['At its venue', url && url !== WITHHELD_TEXT && linkTo(url, url)],
     ['Key', html`<code>${question.row.key}</code>`],
   ];
   return html`<dl class="card terms">${facts.map(([term, value]) => (value ? html`<dt>${term}</dt><dd>${value}</dd>` : null))}</dl>`;
