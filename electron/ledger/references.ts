@@ -67,7 +67,9 @@ export function withTextsStored(db: Writer, held: { kind: string; body: object }
   const isOwn = held.kind === 'page' || ('written' in held.body && held.body.written !== undefined);
   if (!isOwn || inlineTextsOf(held).length === 0) return held.body;
   return replaceTexts(held, (text, isAddress) =>
-    typeof text === 'string' ? { hash: isAddress ? storeAddress(db, text) : storeBlob(db, packBlob(text, 'private')) } : text,
+    typeof text === 'string'
+      ? { hash: isAddress ? storeAddress(db, text) : storeBlob(db, packBlob(text, 'private')) }
+      : text,
   );
 }
 

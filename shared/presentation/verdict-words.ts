@@ -26,8 +26,7 @@ export const FIRST_OR_SECOND: FindingWords = { better: 'First is better', worse:
 const OBSTACLES: Record<Obstacle, { short: string; why: (evidence: Evidence) => string; cure?: string }> = {
   selected: {
     short: 'part of a record',
-    why: () =>
-      'It came in a bundle that left out some of its resolved forecasts, or that does not say how many it had.',
+    why: () => 'Its bundle leaves out some of its resolved forecasts, or does not say how many it had.',
     cure: 'Ask the sender for a bundle of the whole record.',
   },
   mayHaveKnown: {

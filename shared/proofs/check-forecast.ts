@@ -114,7 +114,7 @@ export async function openForecast(
 /** Why the ledger cannot vouch for the forecast's own time or author, as a label and a reason. */
 function caveatOf({ written }: StoredForecast, { recordedAt }: PlacedEntry, signer: string): [string, string] | null {
   const since = `This ledger has held it only since ${formatUtc(recordedAt)}.`;
-  if (!written) return ['imported from a file', `Who made it, and when, is the file’s word. ${since}`];
+  if (!written) return ['imported from a file', `Only the file says who made it, and when. ${since}`];
   if (written.author !== signer)
     return [
       'merged from another workspace',
@@ -161,6 +161,6 @@ export async function checkCommitment({ signed, tree }: PublishedLedger, seq: nu
   return {
     state: 'partly',
     label: 'Commitment in the signed ledger; the rest is checked once it opens',
-    reason: `It is entry ${seq} under the checkpoint of ${checkpointInWords(signed)}. Until it opens, who gave it and when are the publisher’s word.`,
+    reason: `It is entry ${seq} under the checkpoint of ${checkpointInWords(signed)}. Who gave it, and when, cannot be checked until it opens.`,
   };
 }

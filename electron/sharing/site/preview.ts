@@ -29,7 +29,7 @@ function countTexts(db: Reader, seqs: number[]): Omit<SitePreview['extras'], 'pr
   return counts;
 }
 
-const FORECASTS = `SELECT event, variant, body ->> 'rationale' AS rationale
+const FORECASTS = `SELECT event, variant, written_here AS hasNonce, body ->> 'rationale' AS rationale
   FROM json_each(?) CROSS JOIN forecasts ON event = value CROSS JOIN entries USING (seq) WHERE sample IS NULL`;
 
 /** What publishing would make public, from the plan of the site's own bundle. */
@@ -40,7 +40,7 @@ export function previewSite({ ledger }: Dependencies, settings: SiteSettings): S
     const { events, seals, privates } = contents;
     const plan = planSiteBundle(db, contents);
     const { shown } = plan;
-    const all = db.all<{ event: number; variant: number; rationale: string | null }>(
+    const all = db.all<{ event: number; variant: number; hasNonce: number; rationale: string | null }>(
       FORECASTS,
       JSON.stringify(events.map(({ seq }) => seq)),
     );
@@ -55,7 +55,7 @@ export function previewSite({ ledger }: Dependencies, settings: SiteSettings): S
       events: events.length - challenges,
       challenges,
       forecasts: open.length,
-      commitments: all.length - open.length,
+      commitments: all.filter(({ event, hasNonce }) => hasNonce && seals.has(event)).length,
       rationales: open.filter(({ rationale }) => shown.texts.get(rationale ?? '') === null).length,
       forecasters: [...new Set(names)].sort((a, b) => a.localeCompare(b, 'en')),
       unlisted: total - events.length,

@@ -69,9 +69,9 @@ interface Drawn {
 function stagePages(ledger: Ledger, db: Source, settings: SiteSettings, script: string, stage: Stage): Drawn {
   const [versionOf, now] = [versioner(ledger, settings), ledger.now()];
   const contents = publicContents(db, settings, now);
-  const site = readSite(db, contents, settings, now);
   db.report?.({ stage: 'Choosing entries', done: 0, total: 1 });
   const plan = planSiteBundle(db, contents);
+  const site = readSite(db, contents, settings, now, plan.preview.contents.selected);
   const hasBundle = plan.seqs.length > 0;
   const { questions } = site;
   const progress = (done: number): void =>

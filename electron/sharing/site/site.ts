@@ -19,6 +19,7 @@ import { withTotalsByRow } from '../../scoring/table/totals.ts';
 import type { ReportFigures } from '../report/parts/scores.ts';
 import { COLOURS } from '../report/parts/style.ts';
 import { eventPath, forecasterPath } from './addresses.ts';
+import { backedRecords, backedScores } from './backed.ts';
 import type { PublicContents } from './contents.ts';
 import type { Seal } from './seals.ts';
 
@@ -56,6 +57,8 @@ export interface Site extends ReportFigures {
   contents: PublicContents;
   simulated: boolean;
   selected: SelectedRow[];
+  /** The rows of which its bundle holds only a part. */
+  partial: SelectedRow[];
   changedOutcomes: ChangedOutcomes;
   /** Oldest first. */
   questions: Question[];
@@ -131,7 +134,14 @@ function diagramsOf(scores: Leaderboard, selection: Selection): ReportFigures['d
   );
 }
 
-export function readSite(db: Source, contents: PublicContents, settings: SiteSettings, now: number): Site {
+/** `partial` are the rows of which the site's bundle holds only a part. */
+export function readSite(
+  db: Source,
+  contents: PublicContents,
+  settings: SiteSettings,
+  now: number,
+  partial: SelectedRow[],
+): Site {
   const [all, met] = [readVariants(db), new Map<string, Forecaster>()];
   const [find, bySeq] = [forecasterFinder(all, met), new Map(all.map((variant) => [variant.seq, variant]))];
   const variants: Site['variants'] = new Map();
@@ -141,7 +151,7 @@ export function readSite(db: Source, contents: PublicContents, settings: SiteSet
   };
   const questions = readQuestions(db, contents, now, (seq) => memoized(variants, seq, named).forecaster);
 
-  const scores = contents.leaderboard();
+  const scores = backedScores(contents.leaderboard(), partial);
   const boards = shapes.options
     .filter((shape) => questions.some(({ row }) => row.shape === shape))
     .map((shape) => contents.records(shape));
@@ -162,7 +172,8 @@ export function readSite(db: Source, contents: PublicContents, settings: SiteSet
     title: settings.title ?? settings.arena ?? 'Forecast record',
     contents,
     scores,
-    trackRecords: boards.flatMap(({ records }) => records),
+    trackRecords: boards.flatMap(({ records }) => backedRecords(records, partial)),
+    partial,
     diagrams: diagramsOf(scores, ofMarkets),
     simulated: questions.some(({ row }) => isSimulated(row.key)),
     selected: selectedRows(db).filter(({ forecasterId }) => behind.has(forecasterId)),

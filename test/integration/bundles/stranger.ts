@@ -67,6 +67,7 @@ function textsOf({ kind, body }: any): string[] {
     'forecast',
     'attempt',
     'step',
+    'page',
     'context',
     'resolution',
     'decision',

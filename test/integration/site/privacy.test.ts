@@ -127,11 +127,23 @@ test("a private link stays out of a trace and of an event's page, and a page tha
   const { add, text, written, model } = writerFor(ledger);
   const { id: round } = await (await event('one')).round(0);
   await event('two', 1, { url: 'http://tracker.corp/zqeventqz' });
-  const seen = { url: 'http://wiki/zqpageqz', title: 'Minutes', text: await text('Read.'), seenAt: atHour(0), via: 'corpus' };
+  const seen = {
+    url: 'http://wiki/zqpageqz',
+    title: 'Minutes',
+    text: await text('Read.'),
+    seenAt: atHour(0),
+    via: 'corpus',
+  };
   const [page, forecaster] = [await add('page', seen), await model('owl')];
   expect(await add('page', seen)).toBe(page);
   const call = { forecaster, round, tool: 'read', input: await text('{}'), pages: [page], written: written() };
-  await add('forecast', { forecaster, round, probabilities: [0.5], steps: [await add('step', call)], written: written() });
+  await add('forecast', {
+    forecaster,
+    round,
+    probabilities: [0.5],
+    steps: [await add('step', call)],
+    written: written(),
+  });
   const { all, pages, result, verify } = await published(client);
   expect([pages.includes('Minutes'), all.match(/zq\w+qz/g)]).toEqual([true, null]);
   // An event that came from a file has its link inside its entry.
@@ -160,7 +172,12 @@ test('a link is private if only its own network can follow it', () => {
     'http://100.64.0.7/',
     'https://me:secret@news.example/',
   ];
-  const others = ['https://news.example/localhost/10.0.0.1', 'https://172.32.0.1/', 'https://www.local.example/', 'The Times, page 4'];
+  const others = [
+    'https://news.example/localhost/10.0.0.1',
+    'https://172.32.0.1/',
+    'https://www.local.example/',
+    'The Times, page 4',
+  ];
   expect([...own, ...others].filter(isPublicLink)).toEqual(others);
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { follow } from '../../../shared/contract/progress.ts';
 import { DAY } from '../../../shared/model/time.ts';
-import { sender } from '../bundles/setup.ts';
+import { sender, team } from '../bundles/setup.ts';
 import { BULLISH, challengeBench, DEADLINE } from '../challenges/setup.ts';
 import { planted, plantedIn } from '../disclosure/planted.ts';
 import { published } from './public.ts';
@@ -48,6 +48,18 @@ test("the owner's unsealing is not the public's, and a challenge cancelled while
   expect(await markers()).toEqual([]);
   clock.set(DEADLINE);
   expect(await markers()).toEqual(['zqkeptqz']);
+});
+
+test('a forecast from a file is kept off the page of an open event, and is not called a commitment', async () => {
+  const { client, event } = team();
+  const round = await (await event('open')).round(0, [0.4]);
+  await round.imported('file', [0.8317]);
+  await round.asked('owl', [0.8317]);
+  await client.agents.add({ name: 'rival' });
+  const { all, pages } = await published(client);
+  expect(plantedIn(all)).toEqual([]);
+  expect([pages.match(/data-commitment="/g)?.length, pages.includes('is not sealed')]).toEqual([1, true]);
+  expect(await follow(client.site.preview({}))).toMatchObject({ forecasts: 0, commitments: 1 });
 });
 
 test('a market that is final gives away no forecast on its open event, and the verdicts stay as they are', async () => {

@@ -53,7 +53,12 @@ export function isEmpty({ scores, trackRecords }: ReportFigures): boolean {
 export function cautionsOf(site: Site): Markup {
   const { arena } = site.settings;
   const { filter, ...settings } = site.scores.settings;
-  const words = `These scores cover only the live forecasts on the questions of “${arena}”. A forecaster’s whole record may score differently, and the verdicts allow for every arena that its publisher has had.`;
+  const count = new Set(site.partial.filter((row) => row.provenance === 'live').map((row) => row.forecaster)).size;
+  const elsewhere =
+    count > 0
+      ? ` ${countOf(count, 'forecaster')} also answered elsewhere, and may score differently there. The bundle holds only this part of such a record, so it gives that no rank or verdict, and this site claims no win for it.`
+      : '';
+  const words = `These scores cover only the live forecasts on the questions of “${arena}”. The verdicts allow for every arena that its publisher has had.${elsewhere}`;
   // The arena's own label says more than the list of its events would.
   const scores = { settings: { ...settings, filter: arena === undefined ? filter : {} } };
   return html`${labelsOf({ ...site, scores })}${arena !== undefined && label('One arena', words)}`;

@@ -120,11 +120,16 @@ export function proofOf(page: ProvenPage, seq: number, frame: Frame = {}): Marku
   return html`<article class="card forecast" id="entry-${seq}" data-forecast="${seq}">${head(name, forecast, frame)}<dl>${rows}</dl>${rationale && html`<p data-shows="rationale">${prose(rationale.text)}</p>`}${frame.after ?? null}${foot(row)}</article>\n`;
 }
 
-/** A sealed forecast: who, when and its leaf hash. Nothing else of it reaches the page. */
+/**
+ * A sealed forecast: who, when and its leaf hash. Nothing else of it reaches the page. One from a file has no nonce, so its
+ * hash hides nothing and is no commitment.
+ */
 export function commitmentOf(page: ProvenPage, seq: number, frame: Frame = {}): Markup {
   const row = rowOf(page.db, seq);
   const forecast = bodyOf<StoredForecast>(row);
   const { name } = JSON.parse(rowOf(page.db, forecast.forecaster).body) as { name: string };
+  if (!forecast.written)
+    return html`<article class="card forecast" id="entry-${seq}">${head(name, forecast, frame)}<p class="muted">Not shown yet. It came from a file, and so is not sealed: a guess at it can be tested against the ledger.</p></article>\n`;
   return html`<article class="card forecast" id="entry-${seq}" data-commitment="${seq}">${head(name, forecast, frame)}<p class="muted">Sealed. Commitment <code data-shows="leaf">${entryLeaf(row).toString('hex')}</code></p>${statusOf()}</article>\n`;
 }
 
