@@ -18,7 +18,7 @@ export function Page({ title, about, actions, fill = false, children }: Heading 
           <h1>{title}</h1>
           {about && <p>{about}</p>}
         </div>
-        {actions}
+        {actions && <div className="row">{actions}</div>}
       </header>
       {children}
     </div>

@@ -93,7 +93,7 @@ function groupAxisOf(chart: Grouped, palette: Palette): object {
     all.some(({ interval }) => !interval) && 'No bar: too few for one',
   ];
   const labels = isCrowded(chart)
-    ? { interval: 0, width: 96, rotate: 35, overflow: 'truncate' }
+    ? { interval: 0, width: 120, rotate: 35, overflow: 'truncate' }
     : { interval: 0, width: 700 / groups.length, overflow: 'break' };
   return {
     ...axisStyle(palette),

@@ -61,7 +61,8 @@ export function cautionsOn(contents: BundleContents): string[] {
   const part = complete
     ? 'Selected by an earlier sender. It passes on a part of another ledger.'
     : `Selected by the sender${chosen && ` (${chosen})`}. It holds a part of the ledger, and the sender's counts for the whole cannot be checked.`;
-  const rows = selectedInWords(selected) ?? 'By those, no row in it lacks a resolved forecast that could be shared.';
+  const rows =
+    selectedInWords(selected) ?? 'By those counts, no row in it lacks a resolved forecast that could be shared.';
   return [...(isWhole(contents) ? [] : [`${part} ${rows}`]), ...(withLeaks ? [`With leaks. ${WITH_LEAKS}`] : [])];
 }
 

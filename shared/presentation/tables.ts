@@ -91,7 +91,7 @@ export function plainCells<Row>(table: Grid<Row>): Cell[][] {
 }
 
 /** As it reads on a page or in a terminal. */
-export function textCells<Row>({ columns: declared, rows }: Grid<Row>): {
+function textCells<Row>({ columns: declared, rows }: Grid<Row>): {
   headers: string[];
   right: boolean[];
   cells: string[][];

@@ -162,7 +162,7 @@ export function EventsTable({ events, forecasters, now, onNearEnd }: EventsTable
     cell: ({ lead }) => <Points of={lead?.move ?? null} />,
   };
   const hasMoves = moveColumn.sorted || events.some(({ lead }) => lead && lead.move !== null);
-  const minWidth = 320 + leadWidth + priceWidth + (hasMoves ? MOVE_WIDTH : 0) + names.length * gapWidth;
+  const minWidth = 268 + leadWidth + priceWidth + (hasMoves ? MOVE_WIDTH : 0) + names.length * gapWidth;
   const columns: Column<EventSummary>[] = [
     {
       ...sorting('title', 'Event'),

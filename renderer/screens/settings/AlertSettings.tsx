@@ -60,7 +60,7 @@ function Thresholds({ settings }: Props): ReactElement {
     alerts: REASON_KINDS.filter((kind) => form.values.alerts.includes(kind)),
   }));
   return (
-    <Card title="Thresholds" about="They decide what Today lists. Each thing is told once, and only of your questions.">
+    <Card title="Thresholds" about="They decide what Today lists. Each alert comes once, and only for your questions.">
       <InlineForm className="stack" act={() => value && save.mutate(value)}>
         <div className="field-grid">
           {THRESHOLDS.map(([name, label, hint]) => (
@@ -107,7 +107,7 @@ function Webhook({ settings: { webhook, webhookFormat } }: Props): ReactElement 
   const trouble = webhookTrouble(webhook);
   const test = (): Promise<void> => client.today.testWebhook().then(() => toast('The webhook took a test message.'));
   return (
-    <Card title="Webhook" about="For Slack, Discord or ntfy. A private question is told of without its text.">
+    <Card title="Webhook" about="For Slack, Discord or ntfy. An alert on a private question leaves out its text.">
       {trouble && <Notice tone="bad">{trouble}</Notice>}
       <div className="columns">
         <KeyField
@@ -123,7 +123,7 @@ function Webhook({ settings: { webhook, webhookFormat } }: Props): ReactElement 
         </KeyField>
         <Select
           writes
-          label="Form of its messages"
+          label="Message format"
           hint="An address that is neither Discord’s nor ntfy’s gets Slack’s."
           choices={FORMATS}
           value={webhookFormat}

@@ -36,7 +36,7 @@ interface Props {
 }
 
 /** Keeps a fault in one part from blanking the whole window. */
-export class FaultBoundary extends Component<Props, { error: Error | null }> {
+class FaultBoundary extends Component<Props, { error: Error | null }> {
   override state: { error: Error | null } = { error: null };
 
   static getDerivedStateFromError(error: Error): { error: Error } {

@@ -49,7 +49,6 @@ export function TodayScreen(): ReactElement {
         />
       )}
       <Only>
-        {' '}
         <Button icon={Bell} to={{ screen: 'settings', tab: 'alerts' }}>
           Alerts
         </Button>

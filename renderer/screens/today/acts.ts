@@ -5,6 +5,7 @@ import { readTypedPercent, spellPercent } from '../../../shared/presentation/typ
 import { client } from '../../state/api.ts';
 import { toast } from '../../state/toasts.ts';
 import { refuseDoubt, type Typed } from '../challenges/ShapeFields.tsx';
+import { timeZone } from '../questions/parts.tsx';
 
 /** What takes events off the queue. */
 export interface Act {
@@ -82,9 +83,8 @@ export function updating(name: string, item: QueueItem, typed: Typed, why: strin
 
 export function resolving(name: string, item: QueueItem, outcome: string): Act {
   if (!outcome.trim()) throw new UserError('Say how it came out.');
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   async function send(): Promise<string> {
-    const question = await client.questions.resolve({ event: item.key, outcome, timeZone });
+    const question = await client.questions.resolve({ event: item.key, outcome, timeZone: timeZone() });
     await client.today.dismiss({ name, events: [{ event: item.key }] });
     return `Resolved as ${question.outcome}: ${item.title}`;
   }

@@ -29,7 +29,7 @@ export function RowNotes({ row }: { row: ScoreRow }): ReactElement {
   const notes = [
     row.provisional && { name: 'provisional', lines: [`Under ${MIN_EVENTS} events, so it has no rank`] },
     row.derived !== null && {
-      name: hindsight ? 'hindsight' : 'how',
+      name: hindsight ? 'hindsight' : 'derived',
       lines: [row.derived, ...countsInWords(FLAGS, { hindsight })],
     },
     {
