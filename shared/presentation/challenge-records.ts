@@ -84,7 +84,7 @@ const ADJUSTED: RecordColumn = {
   value: ({ adjusted }) => adjusted,
 };
 
-/** The scores that these records have, the ranked one first. */
+/** The scores that these records have. */
 export function metricColumns(shape: Shape, records: TrackRecord[]): RecordColumn[] {
   const own = scoresShown(shapeOf({ shape }).measures.shown, records).map(
     ({ field, name, meaning }): RecordColumn => ({

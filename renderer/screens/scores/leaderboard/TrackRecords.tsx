@@ -38,11 +38,12 @@ function formatBand([low, high]: [number, number]): string {
 
 const ACCURACY: Column<TrackRecord> = {
   header: 'Accuracy',
+  className: 'minor',
   meaning:
     'How often the likeliest outcome happened, of those settled. A tie is no call. Below it is the 95% interval.',
   right: true,
   cell: ({ accuracy }) => formatPercent(accuracy),
-  below: ({ accuracyInterval }) => accuracyInterval && formatBand(accuracyInterval),
+  below: ({ accuracyInterval }) => accuracyInterval && <span className="nowrap">{formatBand(accuracyInterval)}</span>,
 };
 
 function verdictCell(record: TrackRecord): ReactElement | null {
@@ -89,10 +90,10 @@ export function recordColumns(shape: Shape, records: TrackRecord[], opens: boole
             ),
         ),
     },
-    ...metricColumns(shape, records).map((column) => ({ ...column, intervalDigits: Math.min(column.digits ?? 3, 3) })),
+    ...metricColumns(shape, records).map((column) => ({ ...column, className: column.header === 'Points' ? 'minor' : undefined, intervalDigits: Math.min(column.digits ?? 3, 3) })),
     ...(shapeOf({ shape }).measures.intervals ? [] : [ACCURACY]),
-    ...UNSCORED.filter(({ value }) => records.some((record) => record.forecaster.type !== 'imported' || value(record))),
-    ...(hasRivals ? [{ ...RECORD.verdict, cell: verdictCell, below: rivalInWords }] : []),
+    ...UNSCORED.filter(({ value }) => records.some(value)).map((column) => ({ ...column, className: 'minor' })),
+    ...(hasRivals ? [{ ...RECORD.verdict, width: 170, cell: verdictCell, below: rivalInWords }] : []),
   ];
 }
 
@@ -155,7 +156,7 @@ function Behind({ record }: { record: TrackRecord }): ReactElement {
   const settings = useFilters(({ scores }) => scores);
   const input = { forecaster: record.forecaster.id, shape: record.shape, bin, settings, limit: MOST_RESULTS };
   return (
-    <div className={hasIntervals ? 'stack' : 'columns'}>
+    <div className={hasIntervals ? 'stack' : 'side-by-side'}>
       {!hasIntervals && <Reliability record={record} onBin={setBin} />}
       {record.coverage.length > 0 && <Coverage record={record} />}
       <Card
