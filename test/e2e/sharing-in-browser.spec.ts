@@ -29,7 +29,7 @@ test('a plain page exports a part by its path, and opens the dropped bundle as s
     const press = (name: string) => page.getByRole('button', { name, exact: true }).click();
     const save = async (button: string, path: string) => {
       await press(button);
-      await page.getByLabel('Path').fill(path);
+      await page.getByLabel('Path', { exact: true }).fill(path);
       await press('Save');
       await expect(page.getByText(`Wrote ${path}`)).toBeVisible();
       return readFileSync(path);
@@ -72,7 +72,7 @@ test('a plain page exports a part by its path, and opens the dropped bundle as s
     );
     await page.getByRole('radio', { name: 'CSV' }).click();
     await press('Save tables…');
-    await page.getByLabel('Path').fill(join(home, 'tables'));
+    await page.getByLabel('Path', { exact: true }).fill(join(home, 'tables'));
     await press('Save');
     await expect(page.getByText('Settings: mid baseline')).toBeVisible();
     expect(readFileSync(join(home, 'tables', 'forecasts.csv'))).toEqual(

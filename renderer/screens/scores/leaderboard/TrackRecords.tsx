@@ -90,7 +90,11 @@ export function recordColumns(shape: Shape, records: TrackRecord[], opens: boole
             ),
         ),
     },
-    ...metricColumns(shape, records).map((column) => ({ ...column, className: column.header === 'Points' ? 'minor' : undefined, intervalDigits: Math.min(column.digits ?? 3, 3) })),
+    ...metricColumns(shape, records).map((column) => ({
+      ...column,
+      className: column.header === 'Points' ? 'minor' : undefined,
+      intervalDigits: Math.min(column.digits ?? 3, 3),
+    })),
     ...(shapeOf({ shape }).measures.intervals ? [] : [ACCURACY]),
     ...UNSCORED.filter(({ value }) => records.some(value)).map((column) => ({ ...column, className: 'minor' })),
     ...(hasRivals ? [{ ...RECORD.verdict, width: 170, cell: verdictCell, below: rivalInWords }] : []),
