@@ -1,7 +1,5 @@
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -15,6 +13,7 @@ import { runCli, startCli } from '../../support/cli.ts';
 import { startServer } from '../../support/http.ts';
 import { saved } from '../../support/imports.ts';
 import { tempDirectory, testWorkspace } from '../../support/workspace.ts';
+import { blocksIn, readPage } from '../manual/pages.ts';
 import { agentBench, httpAgent, mcpAgent } from './setup.ts';
 
 test('1,000 concurrent submissions, half of them retries, lose nothing and double nothing', async () => {
@@ -48,9 +47,8 @@ test('1,000 concurrent submissions, half of them retries, lose nothing and doubl
 
 test('the agent in the docs runs against `reckoner serve` as it is printed, and twice is the same as once', async () => {
   const { directory, publish, client } = await agentBench();
-  const page = readFileSync(join(import.meta.dirname, '../../../docs/agents.md'), 'utf8');
-  const code = /```js\n(.*?)\n```/s.exec(page)![1]!;
-  expect(code.split('\n').length).toBeLessThanOrEqual(20);
+  const { code } = blocksIn(readPage('docs/agents.md')).find(({ mark }) => mark === 'agent.mjs')!;
+  expect(code.trim().split('\n').length).toBeLessThanOrEqual(20);
   await publish();
   await publish({ rule: { shape: 'category', categories: ['Cut', 'Hold', 'Rise'], ordered: true } });
   await publish({ rule: { shape: 'direction', reference: { value: '1' }, bandPercent: '0.3', boundary: 'neutral' } });

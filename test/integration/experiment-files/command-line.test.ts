@@ -5,7 +5,7 @@ import { PATH } from '../commands/setup.ts';
 import { AGENT, fileBench, promptOpening } from './setup.ts';
 
 const EXAMPLE = /```yaml\n([^]*?)```/
-  .exec(readFileSync('docs/experiments.md', 'utf8'))![1]!
+  .exec(readFileSync('docs/reference/experiments.md', 'utf8'))![1]!
   .replace('kalshi', 'league');
 
 test("the manual's example is refused by line, planned, approved, run and gated", async () => {
