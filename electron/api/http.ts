@@ -24,6 +24,7 @@ import {
 } from '../platform/net/server.ts';
 import { addressOf } from '../platform/net/reach.ts';
 import { announce, withdraw } from './agents/access.ts';
+import { noteServedSite } from './agents/outsiders.ts';
 import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
 import { answerHealth, HEALTH_PATH } from './health.ts';
@@ -38,6 +39,8 @@ const WORKBENCH = '/workbench';
 export interface ServeOptions extends ListenOptions {
   /** The folder of the published site, which anyone may read while public reading is on. */
   site?: string;
+  /** The one arena that it shows. */
+  arena?: string;
 }
 
 export interface HttpServer {
@@ -124,6 +127,7 @@ export async function serveHttp(host: Host, port: number, options: ServeOptions 
     throw error;
   });
   await announce(own.ledger, listener);
+  await noteServedSite(own.ledger, options.site ? { directory: options.site, arena: options.arena } : null);
   const workbenchUrl = `${listener.url}${(options.publicUrl ?? options.site) ? WORKBENCH : ''}/`;
   await noteWorkbench(own.ledger, workbenchUrl);
   return {

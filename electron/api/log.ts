@@ -28,7 +28,7 @@ function linesOf(file: string): string[] {
   }
 }
 
-/** The window and `serve` share the file. A line is written at once, since the process may be about to end. */
+/** The window, `serve` and `watch` share the file. A line is written at once, since the process may be about to end. */
 export function openLog(home: string): Log {
   const file = join(home, 'logs', 'reckoner.log');
   const older = join(home, 'logs', 'reckoner.old.log');
@@ -58,7 +58,7 @@ export function openLog(home: string): Log {
 }
 
 /** Starts the log of a long-lived process, with the faults that nothing catches. */
-export function startLog(home: string, host: 'window' | 'serve'): Log {
+export function startLog(home: string, host: 'window' | 'serve' | 'watch'): Log {
   const log = openLog(home);
   log.started(host);
   process.on('uncaughtExceptionMonitor', (error) => log.failed('process', error));

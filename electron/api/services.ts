@@ -29,7 +29,7 @@ export async function servicesOf(deps: Dependencies, runTask: RunTask, served?: 
     alertService(deps),
     arenaService(deps),
     challengeService(deps),
-    agentService(deps),
+    agentService(deps, runTask),
     runService(deps, JOB_KINDS),
     publishingService(deps, publisher(deps, runTask), { served }),
   ];

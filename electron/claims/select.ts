@@ -147,7 +147,9 @@ export function* matchesOf(ledger: Ledger, filter: ReadBy<ClaimFilter>, from?: n
   const all = reader ? variantsOf(db, reader.id) : readVariants(db);
   const wanted = filter.forecaster === undefined ? all : meantBy(filter.forecaster, all);
   const [isOwnPerson, mayTrade, unreadable] = [ownPersonTest(db), traderTest(db), unreadableEvents(db)];
-  const variants = new Map(wanted.filter((one) => isOwner(db) || isOwnPerson(one)).map((one) => [one.seq, one]));
+  const variants = new Map(
+    wanted.filter((one) => reader || isOwner(db) || isOwnPerson(one)).map((one) => [one.seq, one]),
+  );
   const positions = Map.groupBy(
     (filter.only ? [] : readHoldings(db, reader?.name)).flatMap((one) =>
       contractsLeft(one) > 0 ? { ...one.body, stakeUsd: stakeLeft(one) } : [],
@@ -159,7 +161,7 @@ export function* matchesOf(ledger: Ledger, filter: ReadBy<ClaimFilter>, from?: n
   for (const row of rowsOf(db, filter, from ?? readHead(db).size, reader ? [...variants.keys()] : null)) {
     const variant = variants.get(row.variant);
     if (!variant || unreadable.has(row.event)) continue;
-    const held = positions.get(row.id)?.filter(() => mayTrade(variant)) ?? [];
+    const held = positions.get(row.id)?.filter(() => reader || mayTrade(variant)) ?? [];
     const stands = last === null || (last.has(row.seq) && variant.arm === null);
     if (!stands && held.length === 0) continue;
     if (subjects.size >= REMEMBERED) subjects.clear();

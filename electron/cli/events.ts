@@ -13,7 +13,7 @@ import { toMillis } from '../../shared/model/time.ts';
 import { ageInWords } from '../../shared/presentation/age-words.ts';
 import type { Column } from '../../shared/presentation/tables.ts';
 import { requireKnown } from '../scoring/table/load.ts';
-import { type Command, numeric } from './command.ts';
+import { type Command, collect, numeric } from './command.ts';
 import { formatTable, lines, listing } from './output.ts';
 
 /** The named forecaster's, or else the widest. */
@@ -62,7 +62,7 @@ export function addEvents(program: Command): void {
   const events = program.subcommand('events', 'list events with their prices, gaps and moves, and tag them');
   events
     .subcommand('list [words...]', 'list the events, or those that match the words', { isDefault: true })
-    .option('--tag <tag>', 'only those with this tag; may be repeated', (tag, all?: string[]) => [...(all ?? []), tag])
+    .option('--tag <tag>', 'only those with this tag; may be repeated', collect)
     .choice('--status <status>', 'only those in this state', eventStatus.options)
     .option('--venue <venue>', 'only those of this venue or data set')
     .choice('--sort <order>', 'gap and move put the largest first (default: close)', EVENT_SORTS)

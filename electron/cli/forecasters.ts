@@ -2,19 +2,23 @@ import { Option } from '@commander-js/extra-typings';
 import { z } from 'zod';
 import type { ConfiguredForecaster, ForecasterDraft } from '../../shared/contract/forecasters.ts';
 import type { Client } from '../../shared/contract/index.ts';
-import { abilitiesOf, modelSettings, provider } from '../../shared/model/forecaster.ts';
+import {
+  abilitiesOf,
+  DEFAULT_GATEWAY_CALLS,
+  DEFAULT_STEPS,
+  modelSettings,
+  provider,
+} from '../../shared/model/forecaster.ts';
 import { formatUsd, NO_VALUE } from '../../shared/model/format.ts';
 import { shortModelId } from '../../shared/model/local-model.ts';
 import { cutoffThatCounts, priceInWords } from '../../shared/presentation/forecaster-words.ts';
 import { getActiveModel } from '../forecasting/forecasters/configured.ts';
 import { draftFrom, priceFrom } from '../forecasting/forecasters/options.ts';
 import { PRESETS } from '../forecasting/forecasters/presets.ts';
-import { AGENT } from './built-in-agent.ts';
 import { type Command, misuse, numeric, parsedBy, sharedOptions } from './command.ts';
 import { announceCost } from './forecast.ts';
 import { withLocalModel } from './models.ts';
 import { listing, warn } from './output.ts';
-import { OUTSIDE } from './outside-agents.ts';
 
 const count = numeric(z.int().positive());
 const amount = numeric(z.number().nonnegative());
@@ -30,6 +34,19 @@ const PRICE = sharedOptions()
   .option('--cache-write-price <usd>', 'for a million written to it (default: 1.25 times the input price)', amount)
   .option('--call-price <usd>', 'dollars for each call', amount)
   .addOption(new Option('--free', 'it costs nothing').conflicts(['inputPrice', 'outputPrice', 'callPrice']));
+
+const AGENT = sharedOptions()
+  .option('--agent', 'let the model search and read for itself before it answers')
+  .option(
+    '--max-steps <n>',
+    `with --agent: the most searches and pages in one trial (default: ${DEFAULT_STEPS}); with --uses: the most model calls for one answer (default: ${DEFAULT_GATEWAY_CALLS})`,
+    numeric(modelSettings.shape.maxSteps.unwrap()),
+  );
+
+const OUTSIDE = sharedOptions()
+  .option('--command <line>', 'with --provider command: what to start, in this folder, for each question')
+  .option('--uses <forecaster>', "the model that a command's or an HTTP agent's gateway leads to")
+  .option('--allow-open', 'where the command cannot be sealed, let its backtests run open, with no verdict');
 
 function keyInWords({ key }: ConfiguredForecaster): string {
   if (key.variable) return key.present ? key.variable : `${key.variable} (not set)`;

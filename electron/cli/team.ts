@@ -25,8 +25,12 @@ export function addTeam(program: Command): void {
   team
     .subcommand('add <name>', 'add a teammate and print their link, once')
     .addOption(new Option('--role <role>', 'what they may do').choices(role.options).makeOptionMandatory())
+    .option('--continue-record', 'they are the person who has forecast here under this name')
     .runCreating(async (context, name, options) =>
-      showIssued(context, await context.client.team.add({ name, role: options.role })),
+      showIssued(
+        context,
+        await context.client.team.add({ name, role: options.role, continueRecord: options.continueRecord }),
+      ),
     );
   team
     .subcommand('role <name>', 'change what a teammate may do')

@@ -1,10 +1,12 @@
 import { countOf } from '../../shared/model/format.ts';
 import { JOB_KINDS } from '../api/job-kinds.ts';
+import { startLog } from '../api/log.ts';
 import { publisher, servicesOf } from '../api/services.ts';
 import { publishingService } from '../forecasting/arenas/publishing.ts';
 import { catchUp } from '../forecasting/arenas/service.ts';
 import { resumptions } from '../forecasting/runs/service.ts';
 import { type Notice, runServices } from '../platform/scheduler/scheduler.ts';
+import { homeDirectory } from '../platform/workspace/home.ts';
 import { tendChallenges } from '../questions/challenges/service.ts';
 import { tendAlerts } from '../today/alerts/service.ts';
 import { attentionService } from '../today/attention/service.ts';
@@ -56,7 +58,11 @@ async function watchOn({ client, deps, json }: CommandContext): Promise<void> {
   warn(`Watching ${subjects} and ${countOf(total, 'challenge')}. Press Ctrl-C to stop.`);
   warnOfArenas(arenas);
   const notify = (notice: Notice): void => printNotice(notice, json);
-  await runServices(deps, [log, ...(await servicesOf(deps, runInWorker))], { ...stops, notify });
+  await runServices(deps, [log, ...(await servicesOf(deps, runInWorker))], {
+    ...stops,
+    notify,
+    log: startLog(homeDirectory(deps.env), 'watch'),
+  });
 }
 
 export function addWatch(program: Command): void {

@@ -6,7 +6,7 @@ import type { Dependencies } from './dependencies.ts';
 /** It takes no free text, so no key or content can reach it. What is named is named by the code. */
 export interface Log {
   readonly file: string;
-  started(host: 'window' | 'serve'): void;
+  started(host: 'window' | 'serve' | 'watch'): void;
   failed(what: `${'route' | 'task'} ${string}` | 'page' | 'process' | 'workspace' | 'service', error: unknown): void;
   /** One of Chromium's processes died, for one of its fixed reasons. */
   crashed(kind: string, reason: string): void;

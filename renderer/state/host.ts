@@ -38,8 +38,15 @@ function authorization(): Record<string, string> {
   return { authorization: `Bearer ${owners ?? localStorage.getItem('teammateToken')}` };
 }
 
+/** A proxy answers for a server that is restarting. */
+async function send(request: Request): Promise<Response> {
+  const response = await fetch(request);
+  if (response.status === 502) throw new Error('The server is not running. This page goes on once it is back.');
+  return response;
+}
+
 export function connect(): PortLink<object> | FetchLink<object> {
-  if (!desktop) return new FetchLink({ url: new URL('rpc', location.href), headers: authorization });
+  if (!desktop) return new FetchLink({ url: new URL('rpc', location.href), headers: authorization, fetch: send });
   const { port1, port2 } = new MessageChannel();
   window.postMessage(CHANNELS.port, '*', [port2]);
   port1.start();

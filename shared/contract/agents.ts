@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { entryId, instant } from '../model/common.ts';
+import { ofArenas } from './challenges.ts';
 import { safe } from './route.ts';
 import { scorecard } from './scorecard.ts';
 
@@ -73,7 +74,7 @@ export const agents = {
   reissue: safe.input(named).output(issuedToken),
   revoke: safe.input(named),
   /** What each agent is shown of its own record. */
-  scorecards: safe.output(z.array(scorecard)),
+  scorecards: safe.input(ofArenas.optional()).output(z.array(scorecard)),
   access: safe.output(agentAccess),
   /** Whether the window serves agents, and on which port. */
   setAccess: safe.input(agentSwitch.partial()).output(agentSwitch),

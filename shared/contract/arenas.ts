@@ -135,6 +135,7 @@ const named = z.object({ name });
 
 export const arenas = {
   list: safe.output(z.array(arena)),
+  names: safe.openTo('reader').output(z.array(name)),
   get: safe.input(named).output(
     z.object({
       arena,
@@ -145,9 +146,9 @@ export const arenas = {
   /** What a form's settings would run into. With a name, that arena's last calls count too. */
   review: safe.input(z.object({ name: name.optional(), settings: arenaSettings })).output(review),
   /** The live leaderboard of its markets, which were chosen before their outcomes. Null until it has any. */
-  standings: safe.input(named).output(leaderboard.nullable()),
+  standings: safe.openTo('reader').input(named).output(leaderboard.nullable()),
   /** The same for its challenges: one table for each shape that anyone has entered. */
-  challengeStandings: safe.input(named).output(challengeStandings),
+  challengeStandings: safe.openTo('reader').input(named).output(challengeStandings),
   /** A scheduler starts on it at once, unless it is paused. */
   add: safe.input(named.extend({ settings: arenaSettings, paused: z.boolean().optional() })).output(arena),
   /** Filters apply to events that are added from now on, and the rest to every next round. */

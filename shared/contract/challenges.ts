@@ -212,6 +212,11 @@ export const trackRecord = z.object({
 });
 export type TrackRecord = z.infer<typeof trackRecord>;
 
+export const ofArenas = z.object({
+  arenas: z.array(z.string()).optional().describe("Only live answers to these arenas' questions"),
+});
+export type OfArenas = z.infer<typeof ofArenas>;
+
 export const trackRecords = z.object({ notice: z.string(), records: z.array(trackRecord) });
 export type TrackRecords = z.infer<typeof trackRecords>;
 
@@ -304,7 +309,7 @@ export const challenges = {
   list: safe.openTo('reader').input(challengeQuery).output(challengeList),
   get: safe.openTo('reader').input(one).output(challengeDetail),
   evidence: safe.openTo('reader').input(one).output(challengeEvidence),
-  records: safe.openTo('reader').output(trackRecords),
+  records: safe.openTo('reader').input(ofArenas.optional()).output(trackRecords),
   /** The track records of the filter's shape, under its other settings, with derived forecasters. */
   leaderboard: safe.openTo('reader').input(scoreSettings).output(shapeLeaderboard),
   /** The settled answers behind a track record, or behind one bin of its reliability diagram. */

@@ -15,9 +15,15 @@ const issuedLink = issuedToken.extend({
 });
 export type IssuedLink = z.infer<typeof issuedLink>;
 
+const newMember = named.extend({
+  role,
+  continueRecord: z.boolean().optional().describe('They are the person who has forecast here under this name'),
+});
+export type NewMember = z.infer<typeof newMember>;
+
 export const team = {
   list: safe.output(z.array(member)),
-  add: safe.input(named.extend({ role })).output(issuedLink),
+  add: safe.input(newMember).output(issuedLink),
   setRole: safe.input(named.extend({ role })),
   /** A new token for the same person and record. Any earlier one stops working. */
   reissue: safe.input(named).output(issuedLink),

@@ -54,7 +54,7 @@ test('a reader and a forecaster are offered only what they can use, until their 
 
     const ana = await invite('Ana', 'Forecaster');
     await expect(ana.page.getByRole('region', { name: 'Signed in as' })).toHaveText('AnaForecaster');
-    await expect(ana.screens).toHaveText(['Today', 'Events', 'Scores', 'Claims']);
+    await expect(ana.screens).toHaveText(['Today', 'Events', 'Arenas', 'Scores', 'Claims']);
     await ana.press('New question');
     await ana.page.getByRole('dialog').getByRole('textbox').first().fill('Will the ferry run by tomorrow? 70%');
     await expect(ana.page.getByRole('dialog')).toContainText('as Ana');
@@ -75,7 +75,7 @@ test('a reader and a forecaster are offered only what they can use, until their 
     await ana.shoot('team-today');
 
     const rea = await invite('Rea', 'Reader');
-    await expect(rea.screens).toHaveText(['Events', 'Scores']);
+    await expect(rea.screens).toHaveText(['Events', 'Arenas', 'Scores']);
     await expect(rea.page.getByRole('main')).toContainText('40 events');
     await expect(rea.page.getByRole('button', { name: /New question|Blind mode|Add|Ask models/ })).toHaveCount(0);
     await rea.shoot('team-events');
@@ -83,6 +83,8 @@ test('a reader and a forecaster are offered only what they can use, until their 
     await expect(rea.page.getByRole('article', { name: 'skipper' })).toContainText('The draw decides');
     await expect(rea.names('tab')).toHaveText(['Forecasts', 'Sources (1)', 'Rule', 'Audit trail']);
     await rea.shoot('team-event');
+    await rea.goTo('Arenas');
+    await expect(rea.page.getByRole('main')).toContainText('No arena yet');
     await rea.goTo('Scores');
     await expect(rea.page.getByRole('row', { name: /skipper/ })).toContainText('0.0400');
     await rea.page.keyboard.press('Control+k');
@@ -93,7 +95,7 @@ test('a reader and a forecaster are offered only what they can use, until their 
     expect([ana.failures, rea.failures, owner.failures]).toEqual([[], [], []]);
 
     await owner.page.getByLabel('Role of Rea').selectOption({ label: 'Forecaster' });
-    await expect(rea.screens).toHaveText(['Today', 'Events', 'Scores', 'Claims']);
+    await expect(rea.screens).toHaveText(['Today', 'Events', 'Arenas', 'Scores', 'Claims']);
     await owner.page.getByRole('row', { name: /Ana/ }).getByRole('button', { name: 'Revoke' }).click();
     await owner.press('Revoke link');
     await expect(ana.page.getByRole('heading', { name: 'This link no longer works' })).toBeVisible();
@@ -102,7 +104,7 @@ test('a reader and a forecaster are offered only what they can use, until their 
     await ana.page.reload();
     await owner.page.getByRole('row', { name: /Ana/ }).getByRole('button', { name: 'New link' }).click();
     await ana.page.goto(await makeLink());
-    await expect(ana.screens).toHaveCount(4);
+    await expect(ana.screens).toHaveCount(5);
     await owner.expectAccessible();
     await owner.page.setViewportSize({ width: 800, height: 600 });
     await owner.shoot('team-settings');

@@ -15,6 +15,7 @@ import { type Receipt, sentUnderKey } from '../../questions/answers/record.ts';
 import { askSelf } from '../../questions/challenges/ask-self.ts';
 import { recordSubmission } from '../../questions/challenges/submit.ts';
 import { challengeFor, namesChallenge, receiptOf, submitForecast } from './events.ts';
+import { readingAs } from './outsiders.ts';
 import type { Caller } from './tokens.ts';
 import { readInTurn, type Work } from './work.ts';
 
@@ -31,7 +32,7 @@ function answerQuestion(deps: Dependencies, tx: Transaction, agent: Caller, sent
   if (first !== undefined) return readEntry(tx, first, 'forecast').id;
   const challenge = question
     ? askSelf(deps, tx, agent.name, question, written)
-    : challengeFor(tx, required(event, 'event'), agent.name);
+    : challengeFor(tx, required(event, 'event'), agent);
   return recordSubmission(tx, challenge, agent.id, { ...sent, answer }, written).id;
 }
 
@@ -58,7 +59,7 @@ async function record(deps: Dependencies, agent: Caller, sent: AgentClaim, writt
     return deps.ledger.write((tx) => answerQuestion(deps, tx, agent, sent, written));
   }
   if (answer) throw new UserError('A market event takes `probabilities` or `quantiles`, and no `answer`.');
-  return (await submitForecast(deps, agent.id, { ...rest, event }, written, refuseWithdrawal)).id;
+  return (await submitForecast(deps, agent, { ...rest, event }, written, refuseWithdrawal)).id;
 }
 
 export async function writeClaim(
@@ -70,7 +71,7 @@ export async function writeClaim(
   const id = await record(deps, agent, sent, written);
   return deps.ledger.read((db) => {
     const forecast = readEntry(db, id, 'forecast');
-    const claims = claimsIn(deps.ledger, forecast.seq, agent);
+    const claims = claimsIn(readingAs(deps, agent).ledger, forecast.seq, agent);
     return { ...receiptOf(db, required(claims[0], 'claim').event, forecast), claims };
   });
 }

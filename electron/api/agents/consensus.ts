@@ -7,6 +7,7 @@ import { unpackVector, valueAt } from '../../ledger/vectors.ts';
 import { challengeConsensus } from '../../questions/challenges/read.ts';
 import { FEWEST_FOR_CONSENSUS } from '../../questions/challenges/store.ts';
 import { challengeFor, eventFor, namesChallenge } from './events.ts';
+import type { Caller } from './tokens.ts';
 
 /** Each forecaster's last live word. One that was written after the result would show in the change of the mean. */
 const LAST_WORDS = `SELECT probabilities, max(made_at) FROM forecasts f JOIN variants v ON v.seq = f.variant
@@ -24,7 +25,7 @@ function marketConsensus(db: Reader, event: EventRow): AgentConsensus['consensus
 }
 
 /** A market that has closed can reopen, so its consensus waits for the result. A challenge's deadline never moves. */
-export function readConsensus(ledger: Ledger, key: string, agent: string): AgentConsensus {
+export function readConsensus(ledger: Ledger, key: string, agent: Caller): AgentConsensus {
   const whyNot = (when: string): string =>
     `It appears ${when}, where ${FEWEST_FOR_CONSENSUS} or more answered in time.`;
   return ledger.read((db) => {
@@ -32,7 +33,7 @@ export function readConsensus(ledger: Ledger, key: string, agent: string): Agent
       const consensus = challengeConsensus(db, challengeFor(db, key, agent), ledger.now());
       return { consensus, whyNot: consensus ? null : whyNot('after the deadline') };
     }
-    const event = eventFor(db, key);
+    const event = eventFor(db, key, agent);
     const consensus = event.settledAt === null ? null : marketConsensus(db, event);
     return { consensus, whyNot: consensus ? null : whyNot('once the event is resolved') };
   });

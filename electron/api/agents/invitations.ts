@@ -86,7 +86,7 @@ export function register(ledger: Ledger, { invitation, name, secret }: Registrat
         throw new ORPCError('CONFLICT', {
           message: `"${name}" is taken, or looks like a name that is. Choose another.`,
         });
-      enrolAgent(tx, name, token, written);
+      enrolAgent(tx, name, token, written, id);
       tx.run('UPDATE invitations SET used = used + 1 WHERE id = ?', id);
     }
     return { ...required(findCaller(tx, token), 'agent'), token };

@@ -23,8 +23,11 @@ function traderOf({ ledger }: Dependencies, { name }: Caller, isClosing: boolean
     const recent = (orders.get(ledger) ?? []).filter(({ at }) => Math.abs(now - at) < MINUTE);
     if (!isClosing && countTrades(ledger.db, name) >= trades)
       throw over(`${trades} trades. A position can still be sold whole`);
-    if (recent.filter(({ agent }) => agent === name).length >= ordersAMinute)
-      throw over(`${ordersAMinute} orders a minute`);
+    const own = recent.filter(({ agent }) => agent === name).length;
+    if (own >= ordersAMinute) throw over(`${ordersAMinute} orders a minute`);
+    // Half is kept for first orders, so that a few busy agents cannot shut out the rest.
+    if (recent.length >= everyonesOrdersAMinute / 2 && own > 0)
+      throw over('one order a minute while many agents trade');
     if (recent.length >= everyonesOrdersAMinute)
       throw over(`${everyonesOrdersAMinute} orders a minute, from all agents`);
     orders.set(ledger, [...recent, { agent: name, at: now }]);

@@ -8,7 +8,7 @@ import { MINUTE } from '../../../shared/model/time.ts';
 import { isJoiningOn, isReadingOn } from '../../ledger/queries/public-access.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import type { Host } from '../../platform/host.ts';
-import { type Answer, refuse, reply, type Visit } from '../../platform/net/server.ts';
+import { type Answer, refuse, reply, tokenOf, type Visit } from '../../platform/net/server.ts';
 import { parseBody, readBody } from './body.ts';
 import { agentGate, strangerGate } from './gate.ts';
 import { openApiDocument } from './openapi.ts';
@@ -22,10 +22,6 @@ const MCP = `${AGENT_PREFIX}/mcp`;
 const REGISTER = `${AGENT_PREFIX}${joiningApi.register['~orpc'].route.path}`;
 const PUBLIC_PATHS = PUBLIC_READS.map((name) => `${AGENT_PREFIX}${agentApi[name]['~orpc'].route.path}`);
 const ADVICE: Record<number, [string, string]> = { 401: ['www-authenticate', 'Bearer'], 429: ['retry-after', '1'] };
-
-function tokenOf({ headers }: IncomingMessage): string {
-  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-}
 
 function isOpenToAll(db: Reader, path: string, token: string): boolean {
   if (path === REGISTER) return true;
@@ -76,16 +72,18 @@ export function answerAgents(host: Pick<Host, 'current' | 'runTask' | 'log'>, ad
       return refuse(response, 415, 'UNSUPPORTED_MEDIA_TYPE', 'Send JSON, with "Content-Type: application/json".');
     }
     const body = await readBody(request, pass.largest);
+    // All who read without a token count as one caller, and so do all who join.
+    const nextTurn = (): Promise<void> => turnOf(isStranger ? (path === REGISTER ? 'joining' : 'reading') : token);
     const context: AgentContext = {
       ...arrivedNow(deps, body.length, visit.waitedMs()),
       token,
       isStranger,
       onFault,
+      nextTurn,
       runTask: host.runTask,
       headerKey: headersDistinct['idempotency-key']?.join(),
     };
-    // All who read without a token count as one caller, and so do all who join.
-    await turnOf(isStranger ? `${method === 'GET'}` : token);
+    await nextTurn();
     response.setTimeout(10 * MINUTE);
     const route = path === MCP ? overMcp : isStranger ? forStrangers : forAgents;
     await route(request, response, context, method === 'POST' ? parseBody(body) : null);

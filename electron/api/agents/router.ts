@@ -13,7 +13,7 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { HIDDEN_FAULT } from '../../platform/net/server.ts';
 import { QuestionError } from '../../questions/answers/error.ts';
-import { listChallenges, readChallenge, readEvidence } from '../../questions/challenges/read.ts';
+import { listChallenges, readEvidence } from '../../questions/challenges/read.ts';
 import { submit } from '../../questions/challenges/submit.ts';
 import { withSignedReceipt } from '../../sharing/checkpoints/signed-receipts.ts';
 import { inFlight } from '../in-flight.ts';
@@ -21,11 +21,21 @@ import { toApiError } from '../procedure.ts';
 import { withinDailyLimit } from './allowance.ts';
 import { listOwnClaims, writeClaim } from './claims.ts';
 import { readConsensus } from './consensus.ts';
-import { challengeFor, listArenas, listOpenEvents, questionsOf, readAgentEvent, submitForecast } from './events.ts';
+import {
+  challengeFor,
+  listArenas,
+  listOpenEvents,
+  questionsFor,
+  readAgentChallenge,
+  readAgentEvent,
+  submitForecast,
+} from './events.ts';
 import { authenticate } from './gate.ts';
 import { writeInGroup } from './group-commit.ts';
+import { arenasFor, readingAs } from './outsiders.ts';
 import { buy, sell } from './positions.ts';
 import { GENERAL_RULES } from './rules.ts';
+import type { Caller } from './tokens.ts';
 import { readInTurn, sharedScores, type Work } from './work.ts';
 
 export interface AgentContext extends Work {
@@ -37,11 +47,13 @@ export interface AgentContext extends Work {
   isStranger?: boolean;
   /** Takes the server's own faults, of which the agent is then told nothing. */
   onFault?: (error: unknown) => void;
+  /** Lets other callers go first. */
+  nextTurn?: () => Promise<void>;
   /** The Idempotency-Key header. */
   headerKey?: string;
 }
 
-const NOBODY = { id: '', name: '' };
+const NOBODY: Caller = { id: '', name: '', isOutsider: true };
 
 const REFUSALS = {
   unknown: ['NOT_FOUND', 404],
@@ -103,9 +115,11 @@ const api = implement(agentApi, { initialInputValidationIndex: 1, initialOutputV
   .use(({ context, procedure, next }) =>
     onWorkspace(context, () => {
       const { deps, token, bytes, isStranger } = context;
-      const [agent, { ledger }] = [isStranger ? NOBODY : authenticate(deps, token), deps];
-      if (procedure['~orpc'].route.method === 'GET') return next({ context: { agent, ledger } });
-      return withinDailyLimit(ledger, agent.id, bytes, () => next({ context: { agent, ledger } }));
+      const agent = isStranger ? NOBODY : authenticate(deps, token);
+      const isRead = procedure['~orpc'].route.method === 'GET';
+      const own = isRead ? readingAs(deps, agent) : deps;
+      const given = { context: { agent, deps: own, ledger: own.ledger } };
+      return isRead ? next(given) : withinDailyLimit(deps.ledger, agent.id, bytes, () => next(given));
     }),
   );
 
@@ -116,42 +130,42 @@ export const agentRouter = {
     signer: ledger.author,
   })),
   get_rules: api.get_rules.handler(() => ({ rules: GENERAL_RULES })),
-  list_challenges: api.list_challenges.handler(({ context: { ledger }, input: { status, arena, ...query } }) =>
-    listChallenges(
-      ledger,
-      { ...query, statuses: status && [status] },
-      arena === undefined ? undefined : questionsOf(ledger.db, arena),
-    ),
+  list_challenges: api.list_challenges.handler(({ context: { agent, ledger }, input: { status, arena, ...query } }) =>
+    listChallenges(ledger, { ...query, statuses: status && [status] }, questionsFor(ledger.db, agent, arena)),
   ),
-  get_challenge: api.get_challenge.handler(({ context: { agent, ledger }, input }) =>
-    readChallenge(ledger, challengeFor(ledger.db, input.id, agent.name).id, { role: 'entrant', forecaster: agent.id }),
+  get_challenge: api.get_challenge.handler(({ context: { agent, ledger, nextTurn }, input }) =>
+    readAgentChallenge(ledger, input.id, agent, nextTurn),
   ),
-  get_evidence: api.get_evidence.handler(({ context: { agent, ledger }, input }) => ({
-    evidence: readEvidence(ledger, challengeFor(ledger.db, input.id, agent.name).id),
-  })),
+  get_evidence: api.get_evidence.handler(({ context: { agent, ledger }, input }) => {
+    const evidence = readEvidence(ledger, challengeFor(ledger.db, input.id, agent).id);
+    return { evidence: agent.isOutsider ? evidence.map((one) => ({ ...one, text: null })) : evidence };
+  }),
   submit_answer: api.submit_answer.handler(async ({ context: { agent, ledger, headerKey, written }, input }) => {
-    challengeFor(ledger.db, input.challenge, agent.name);
+    challengeFor(ledger.db, input.challenge, agent);
     const grouped: Ledger = { ...ledger, write: (work) => writeInGroup(ledger, work) };
     return withSignedReceipt(ledger, (await submit(grouped, agent.id, keyed(input, headerKey), written)).receipt);
   }),
   get_track_records: api.get_track_records.handler(
-    async ({ context }) => (await sharedScores<TrackRecords>(context, 'challenges.records')).result,
+    async ({ context }) =>
+      (await sharedScores<TrackRecords>(context, 'challenges.records', arenasFor(context.ledger.db, context.agent)))
+        .result,
   ),
-  list_events: api.list_events.handler(({ context, input }) => listOpenEvents(context.ledger, input)),
-  get_event: api.get_event.handler(({ context, input }) => readAgentEvent(context.ledger, input.key, context.agent.id)),
+  list_events: api.list_events.handler(({ context, input }) => listOpenEvents(context.ledger, context.agent, input)),
+  get_event: api.get_event.handler(({ context, input }) => readAgentEvent(context.ledger, input.key, context.agent)),
   submit_forecast: api.submit_forecast.handler(async ({ context: { agent, deps, headerKey, written }, input }) =>
-    withSignedReceipt(deps.ledger, await submitForecast(deps, agent.id, keyed(input, headerKey), written)),
+    withSignedReceipt(deps.ledger, await submitForecast(deps, agent, keyed(input, headerKey), written)),
   ),
-  list_arenas: api.list_arenas.handler(({ context }) => ({ arenas: listArenas(context.ledger) })),
+  list_arenas: api.list_arenas.handler(({ context }) => ({ arenas: listArenas(context.ledger, context.agent) })),
   get_scorecard: api.get_scorecard.handler(async ({ context }) => {
-    const { result, asOf } = await sharedScores<Scorecard[]>(context, 'agents.scorecards');
+    const arenas = arenasFor(context.ledger.db, context.agent);
+    const { result, asOf } = await sharedScores<Scorecard[]>(context, 'agents.scorecards', arenas);
     const none = { total: 0, latest: [] };
     // It may have joined since they were worked out.
     const empty = { ...context.agent, markets: [], challenges: [], results: [], open: none, late: none, missed: none };
     return { ...(result.find(({ id }) => id === context.agent.id) ?? empty), asOf, notice: NOT_ADVICE };
   }),
   get_consensus: api.get_consensus.handler(({ context, input }) =>
-    readConsensus(context.ledger, input.key, context.agent.name),
+    readConsensus(context.ledger, input.key, context.agent),
   ),
   write_claim: api.write_claim.handler(async ({ context: { agent, deps, headerKey, written }, input }) =>
     withSignedReceipt(deps.ledger, await writeClaim(deps, agent, keyed(input, headerKey), written)),

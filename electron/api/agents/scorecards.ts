@@ -1,3 +1,4 @@
+import type { OfArenas } from '../../../shared/contract/challenges.ts';
 import { DEFAULT_SETTINGS, type ScoreSettings } from '../../../shared/contract/scores.ts';
 import { RECENT, type Scorecard } from '../../../shared/contract/scorecard.ts';
 import { required } from '../../../shared/model/errors.ts';
@@ -6,6 +7,7 @@ import { toInstant } from '../../../shared/model/time.ts';
 import { verdictOf } from '../../../shared/presentation/challenge-records.ts';
 import { rankColumn, verdictLineOf } from '../../../shared/presentation/score-tables.ts';
 import type { Shape } from '../../../shared/shapes/index.ts';
+import { arenaTries, questionsIn, standingsView } from '../../ledger/queries/arenas.ts';
 import { privateEvents } from '../../ledger/queries/privacy.ts';
 import type { Reader } from '../../ledger/sql.ts';
 import { readShapeLeaderboard } from '../../questions/challenges/records.ts';
@@ -29,8 +31,11 @@ function named({ key, title }: Question): Scorecard['open']['latest'][number] {
   return { event: key, title, isSimulated: isSimulated(key) };
 }
 
-function settingsOf(shape: Shape | null): ScoreSettings {
-  return { ...DEFAULT_SETTINGS, filter: shape ? { shape } : {} };
+/** One for markets, and one for each shape. */
+function viewsOf(db: Source, arenas?: string[]): ScoreSettings[] {
+  return [undefined, ...readFilterChoices(db).shapes].flatMap((shape) =>
+    arenas ? (standingsView(db, arenas, shape) ?? []) : { ...DEFAULT_SETTINGS, filter: shape ? { shape } : {} },
+  );
 }
 
 function resultsOf(rows: { row: Row; shape: Shape | null }[], privates: Set<number>): Scorecard['results'] {
@@ -76,7 +81,12 @@ interface Entrant {
 
 type Attendance = Pick<Scorecard, 'open' | 'late' | 'missed'>;
 
-function attendanceOf(db: Reader, agents: Entrant[], privates: Set<number>): (agent: Entrant) => Attendance {
+function attendanceOf(
+  db: Reader,
+  agents: Entrant[],
+  privates: Set<number>,
+  arenas?: string[],
+): (agent: Entrant) => Attendance {
   const entered = Map.groupBy(
     db.all<Question & Record<'forecaster' | 'isLate' | 'isInTime', number>>(
       ENTERED,
@@ -84,7 +94,8 @@ function attendanceOf(db: Reader, agents: Entrant[], privates: Set<number>): (ag
     ),
     ({ forecaster }) => forecaster,
   );
-  const set = db.all<Question & { closedAt: number }>(SET);
+  const offered = arenas && new Set(questionsIn(db, arenas));
+  const set = db.all<Question & { closedAt: number }>(SET).filter(({ key }) => offered?.has(key) ?? true);
   const listed = (questions: Question[]): Scorecard['open'] => {
     const shown = questions.filter(({ seq }) => !privates.has(seq));
     return { total: shown.length, latest: shown.slice(0, RECENT).map(named) };
@@ -105,23 +116,23 @@ function rankAmong<Placed extends { tiedAt: number | null }>(rows: Placed[]): (r
 }
 
 /** Every agent's at once, as a rank takes the whole leaderboard. They hold no answer to an open question. */
-export function readScorecards(db: Source): Scorecard[] {
+export function readScorecards(db: Source, { arenas }: OfArenas = {}): Scorecard[] {
   const agents =
     db.all<Entrant>(`SELECT seq, id, name, recorded_at AS joinedAt FROM forecasters JOIN entries USING (seq)
     WHERE type = 'agent' AND signer = (SELECT author FROM head) ORDER BY seq`);
-  const { shapes } = readFilterChoices(db);
+  const [views, tries] = [viewsOf(db, arenas), arenas && arenaTries(db, ...arenas)];
   const privates = privateEvents(db, 'agents');
-  const { rows: markets } = readLeaderboard(db, DEFAULT_SETTINGS);
-  const challenges = shapes.flatMap((shape) => {
-    const { records } = readShapeLeaderboard(db, settingsOf(shape));
+  const markets = views.flatMap((view) => (view.filter.shape ? [] : readLeaderboard(db, view, tries).rows));
+  const challenges = views.flatMap((view) => {
+    const records = view.filter.shape ? readShapeLeaderboard(db, view, tries).records : [];
     const rankOf = rankAmong(records);
     return records.map((record) => ({ ...record, rankInWords: rankOf(record), verdictInWords: verdictOf(record) }));
   });
   const scored = Map.groupBy(
-    [null, ...shapes].flatMap((shape) => select(db, settingsOf(shape)).rows.map((row) => ({ row, shape }))),
+    views.flatMap((view) => select(db, view).rows.map((row) => ({ row, shape: view.filter.shape ?? null }))),
     ({ row }) => row.identity.forecasterId,
   );
-  const [rankOf, attendance] = [rankAmong(markets), attendanceOf(db, agents, privates)];
+  const [rankOf, attendance] = [rankAmong(markets), attendanceOf(db, agents, privates, arenas)];
   return agents.map((agent) => {
     const { id, name } = agent;
     const rows = scored.get(id) ?? [];

@@ -7,10 +7,15 @@ import type { Reader } from '../../ledger/sql.ts';
 import { ensureEntrant } from '../../questions/answers/record.ts';
 import { hashOf, newToken } from '../tokens.ts';
 
-export type Caller = Pick<Agent, 'id' | 'name'>;
+export interface Caller extends Pick<Agent, 'id' | 'name'> {
+  /** The owner did not add it. */
+  isOutsider: boolean;
+}
 
 export function findCaller(db: Reader, token: string): Caller | undefined {
-  return db.get<Caller>('SELECT forecaster AS id, name FROM agents WHERE token_hash = ?', hashOf(token));
+  const sql = 'SELECT forecaster AS id, name, invitation FROM agents WHERE token_hash = ?';
+  const row = db.get<{ id: string; name: string; invitation: number | null }>(sql, hashOf(token));
+  return row && { id: row.id, name: row.name, isOutsider: row.invitation !== null };
 }
 
 export function listAgents(db: Reader): Agent[] {
@@ -19,7 +24,9 @@ export function listAgents(db: Reader): Agent[] {
       LEFT JOIN forecasts s ON s.variant = v.seq
     GROUP BY e.seq ORDER BY e.seq`;
   return db
-    .all<Caller & { issued: number; revoked: number | null; submissions: number; last: number | null }>(sql)
+    .all<Pick<Agent, 'id' | 'name' | 'submissions'> & { issued: number; revoked: number | null; last: number | null }>(
+      sql,
+    )
     .map(({ issued, revoked, last, ...agent }) => ({
       ...agent,
       issuedAt: toInstant(issued),
@@ -28,16 +35,29 @@ export function listAgents(db: Reader): Agent[] {
     }));
 }
 
-export function enrolAgent(tx: Transaction, name: string, token: string, written: Stamp): void {
+export function enrolAgent(
+  tx: Transaction,
+  name: string,
+  token: string,
+  written: Stamp,
+  invitation: number | null,
+): void {
   if (tx.get('SELECT 1 FROM agents WHERE name = ?', name)) {
     throw new UserError(`There is already an agent named "${name}". Reissue its token, or choose another name.`);
   }
   const forecaster = ensureEntrant(tx, { name, type: 'agent' }, written);
-  tx.run('INSERT INTO agents VALUES (?, ?, ?, ?, NULL)', name, forecaster, hashOf(token), toMillis(written.at));
+  tx.run(
+    'INSERT INTO agents VALUES (?, ?, ?, ?, NULL, ?)',
+    name,
+    forecaster,
+    hashOf(token),
+    toMillis(written.at),
+    invitation,
+  );
 }
 
 export async function addAgent(ledger: Ledger, name: string): Promise<IssuedToken> {
   const [written, token] = [ledger.stamp(), newToken('agent')];
-  await ledger.write((tx) => enrolAgent(tx, name, token, written));
+  await ledger.write((tx) => enrolAgent(tx, name, token, written, null));
   return { name, token };
 }

@@ -5,6 +5,7 @@ import type { Ledger } from '../../ledger/ledger.ts';
 import { memoized } from '../../ledger/sql.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { RunTask } from '../../platform/host.ts';
+import { type InTurn, oneAtATime } from '../../platform/workers/turns.ts';
 
 // Agents' heavy reading is done in a worker, and rationed so that none of them can keep it busy.
 
@@ -25,7 +26,7 @@ interface Kept {
 
 interface Desk {
   kept: Map<string, Kept>;
-  queues: Map<string, Promise<unknown>>;
+  queues: Map<string, InTurn>;
 }
 
 const desks = new WeakMap<Ledger, Desk>();
@@ -37,32 +38,25 @@ function deskOf(ledger: Ledger): Desk {
 }
 
 function inQueue<Result>(ledger: Ledger, name: string, work: () => Promise<Result>): Promise<Result> {
-  const { queues } = deskOf(ledger);
-  const next = memoized(queues, name, () => Promise.resolve()).then(work);
-  queues.set(
-    name,
-    next.then(
-      () => {},
-      () => {},
-    ),
-  );
-  return next;
+  return memoized(deskOf(ledger).queues, name, oneAtATime)(work);
 }
 
-/** A scoring route's result, which is the same for every agent. `asOf` is when it was last true of the ledger. */
+/** A scoring route's result, which is the same for every agent that is offered these arenas. `asOf` is when it was last true of the ledger. */
 export function sharedScores<Result>(
   { deps, runTask }: Work,
   route: string,
+  arenas?: string[],
 ): Promise<{ result: Result; asOf: string }> {
   const { ledger } = deps;
   const { kept } = deskOf(ledger);
+  const name = JSON.stringify([route, arenas]);
   return inQueue(ledger, route, async () => {
-    const [last, { size }, now] = [kept.get(route), readHead(ledger.db), ledger.now()];
+    const [last, { size }, now] = [kept.get(name), readHead(ledger.db), ledger.now()];
     if (last?.size === size) return { result: last.result as Result, asOf: toInstant(now) };
     if (last && Math.abs(now - last.endedAt) < REST * (last.endedAt - last.startedAt))
       return { result: last.result as Result, asOf: toInstant(last.startedAt) };
-    const result = await runTask(deps, route, null, { isScoring: true });
-    kept.set(route, { size, startedAt: now, endedAt: ledger.now(), result });
+    const result = await runTask(deps, route, { arenas }, { isScoring: true });
+    kept.set(name, { size, startedAt: now, endedAt: ledger.now(), result });
     return { result: result as Result, asOf: toInstant(now) };
   });
 }

@@ -4,7 +4,7 @@ import type { Teammate } from '../../../shared/model/role.ts';
 import { ledgerFor } from '../../ledger/ledger.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import type { Host } from '../../platform/host.ts';
-import { carries, reply, type Visit } from '../../platform/net/server.ts';
+import { carries, reply, tokenOf, type Visit } from '../../platform/net/server.ts';
 import { findTeammate } from './members.ts';
 
 const NO_ENTRY =
@@ -51,7 +51,7 @@ export function admit(
   visit: Visit,
 ): Host | null {
   if (carries(request, ownersToken)) return host;
-  const token = /^Bearer (\S+)$/.exec(request.headers.authorization ?? '')?.[1] ?? '';
+  const token = tokenOf(request);
   const teammate = findTeammate(served(host).ledger.db, token);
   if (!teammate) {
     const refusal = { defined: false, code: 'UNAUTHORIZED', status: 401, message: NO_ENTRY };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { IssuedToken } from '../../../shared/contract/agents.ts';
-import type { IssuedLink, Member } from '../../../shared/contract/team.ts';
+import type { IssuedLink, Member, NewMember } from '../../../shared/contract/team.ts';
 import { UserError } from '../../../shared/model/errors.ts';
 import { isBaselineName, isSamePerson } from '../../../shared/model/forecaster.ts';
 import type { Teammate } from '../../../shared/model/role.ts';
@@ -56,14 +56,19 @@ function refuseName(db: Reader, name: string): void {
     );
 }
 
-/** Someone who has forecast at the owner's window keeps their record, and counts as having seen what that has shown. */
-export async function addTeammate(ledger: Ledger, { name, role }: Teammate): Promise<IssuedToken> {
+/** Someone who continues a record from the owner's window counts as having seen what that has shown. */
+export async function addTeammate(ledger: Ledger, { name, role, continueRecord }: NewMember): Promise<IssuedToken> {
   const token = newToken('teammate');
   await ledger.write((tx) => {
     refuseName(tx, name);
+    const hasRecord = namesakesOf(tx, name).length > 0;
+    if (hasRecord && !continueRecord)
+      throw new UserError(
+        `"${name}" has forecast here, and the link would get that record with its notes and sealed answers. Choose another name, or confirm that it is the same person (--continue-record).`,
+      );
     tx.run('INSERT INTO teammates VALUES (?, ?, ?, ?, NULL)', name, role, hashOf(token), ledger.now());
     writeSetting(tx, blindModeOf(name), isBlindMode(tx));
-    if (namesakesOf(tx, name).length > 0) tx.run('INSERT INTO teammates_seen SELECT ?, event FROM seen', name);
+    if (hasRecord) tx.run('INSERT INTO teammates_seen SELECT ?, event FROM seen', name);
   });
   return { name, token };
 }

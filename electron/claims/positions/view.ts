@@ -153,7 +153,7 @@ function readPortfolio(
 ): Disclosed<Portfolio> {
   const [all, mayTrade] = [readHoldings(db, agent), traderTest(db)];
   const isOthers = agent !== undefined && !isAgentReading;
-  const readable = all.filter(({ body }) => mayTrade(readMarketClaim(db, body).variant));
+  const readable = all.filter(({ body }) => isAgentReading || mayTrade(readMarketClaim(db, body).variant));
   const shown = readable.filter(({ event }) => !isOthers || !isHiddenAt(db, getEvent(db, event), now));
   const rows = shown.map((holding) => ({ holding, view: viewPosition(db, holding, now, all) }));
   const positions = rows.map(({ view }) => view);

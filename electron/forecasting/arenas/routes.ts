@@ -34,6 +34,7 @@ function stopAsking(db: Writer, arena: ArenaRow, reason: string, now: number): v
 
 export const arenas: Routes<'arenas'> = {
   list: ({ deps }) => listArenas(deps),
+  names: ({ deps }) => readArenas(deps.ledger.db).map(({ name }) => name),
   get: ({ deps, input }) => showArena(deps, input.name),
   standings: scoring(async () => (await import('./standings.ts')).readStandings),
   challengeStandings: scoring(async () => (await import('./standings.ts')).readChallengeStandings),

@@ -31,6 +31,9 @@ CREATE TABLE invitations (
   revoked_at INTEGER
 ) STRICT;
 
+-- Null for an agent that the owner added.
+ALTER TABLE agents ADD COLUMN invitation INTEGER;
+
 -- Where others reach it, if that is not 127.0.0.1 and its port.
 ALTER TABLE agent_listeners ADD COLUMN url TEXT;
 

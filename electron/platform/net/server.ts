@@ -78,9 +78,14 @@ export function refuse(response: ServerResponse, status: number, code: string, m
   reply(response, status, { defined: false, code, status, message });
 }
 
-export function carries({ headers }: IncomingMessage, token: string): boolean {
-  const digest = (text = ''): Buffer => hash('sha256', text, 'buffer');
-  return timingSafeEqual(digest(headers.authorization), digest(`Bearer ${token}`));
+/** Empty if it has none. */
+export function tokenOf({ headers }: IncomingMessage): string {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+}
+
+export function carries(request: IncomingMessage, token: string): boolean {
+  const digest = (text: string): Buffer => hash('sha256', text, 'buffer');
+  return timingSafeEqual(digest(tokenOf(request)), digest(token));
 }
 
 /** Takes a folder off the front of a request's path, if it is there. */

@@ -107,20 +107,24 @@ export function listChallenges(ledger: Ledger, query: ChallengeQuery, among?: Se
 }
 
 /** The submissions to one challenge that a viewer may read. Every route to an answer goes through here. */
-function visibleSubmissions(db: Reader, challenge: Challenge, viewer: Viewer, now: number): SubmissionView[] {
-  const rows = submissionsTo(db, challenge);
+function visibleSubmissions(
+  db: Reader,
+  challenge: Challenge,
+  viewer: Viewer,
+  now: number,
+  rows: SubmissionRow[],
+): (() => SubmissionView)[] {
   const counted = new Set(counting(rows));
   const settlement = settlementOf(db, challenge)?.body;
   const isVisible = mayRead(db, challenge, viewer, now);
-  return rows.flatMap((row): SubmissionView | [] => {
-    const forecaster = entrantAt(db, row.forecaster);
-    if (!isVisible(forecaster)) return [];
+  const visible = rows.filter(({ forecaster }) => isVisible(forecaster));
+  return visible.map((row) => () => {
     const { id, body } = readEntry(db, row.seq, 'forecast');
     const given = answer.parse(body.answer);
     const counts = counted.has(row);
     return {
       id,
-      forecaster,
+      forecaster: entrantAt(db, row.forecaster),
       at: required(body.written, 'stamp').at,
       status: row.late ? 'late' : counts ? 'counts' : 'revised',
       answer: given,
@@ -165,9 +169,12 @@ export function challengeConsensus(
   return isWithdrawn(db, challenge) ? null : consensusOf(db, challenge, consensusRows(challenge, rows, now));
 }
 
-export function describeChallenge(db: Reader, challenge: Challenge, viewer: Viewer, now: number): ChallengeDetail {
+/** Each submission is read when it is called for. None changes, so that may be after the transaction. */
+type Outline = Omit<ChallengeDetail, 'submissions'> & { submissions: (() => SubmissionView)[] };
+
+export function outlineChallenge(db: Reader, challenge: Challenge, viewer: Viewer, now: number): Outline {
   const rows = submissionsTo(db, challenge);
-  const submissions = visibleSubmissions(db, challenge, viewer, now);
+  const submissions = visibleSubmissions(db, challenge, viewer, now, rows);
   return {
     ...summariseChallenge(db, challenge, now),
     ruleInWords: describeRule(challenge.terms),
@@ -179,6 +186,11 @@ export function describeChallenge(db: Reader, challenge: Challenge, viewer: View
       .map((one) => viewSettlement(challenge, one)),
     waiting: viewer.role === 'owner' && isOwner(db) ? waitingFor(db, challenge) : null,
   };
+}
+
+export function describeChallenge(db: Reader, challenge: Challenge, viewer: Viewer, now: number): ChallengeDetail {
+  const outline = outlineChallenge(db, challenge, viewer, now);
+  return { ...outline, submissions: outline.submissions.map((read) => read()) };
 }
 
 export function readChallenge(ledger: Ledger, id: string, viewer: Viewer): ChallengeDetail {

@@ -1,5 +1,6 @@
 import {
   NOT_ADVICE,
+  type OfArenas,
   type RecordQuery,
   type RecordResults,
   type ShapeLeaderboard,
@@ -20,6 +21,7 @@ import { endingInWords } from '../../../shared/presentation/challenge-words.ts';
 import { type Shape, scoreAnswer, shapeOf, shape as shapes } from '../../../shared/shapes/index.ts';
 import type { MeanScore } from '../../../shared/shapes/shape.ts';
 import { idAt, readEntry, recordedAtOf } from '../../ledger/entries.ts';
+import { arenaTries, standingsView } from '../../ledger/queries/arenas.ts';
 import { isAmong } from '../../ledger/queries/names.ts';
 import { readVariants, type VariantRow } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -219,7 +221,12 @@ export function readShapeLeaderboard(db: Source, settings: ScoreSettings, regist
 }
 
 /** Of those who entered, so with no derived forecaster. Only settled answers reach a number, so anyone may read them. */
-export function readTrackRecords(db: Source): TrackRecords {
+export function readTrackRecords(db: Source, { arenas }: OfArenas = {}): TrackRecords {
+  if (arenas) {
+    const views = shapes.options.flatMap((shape) => standingsView(db, arenas, shape) ?? []);
+    const records = views.flatMap((view) => readShapeLeaderboard(db, view, arenaTries(db, ...arenas)).records);
+    return { notice: NOT_ADVICE, records };
+  }
   const forecasters = db.all<{ name: string }>('SELECT name FROM forecasters').map(({ name }) => name);
   const records = shapes.options
     .filter((shape) => db.get('SELECT 1 FROM events WHERE shape = ?', shape))

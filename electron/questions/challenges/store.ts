@@ -141,15 +141,21 @@ export function isWithdrawn(db: Reader, challenge: Challenge): boolean {
  * Whose submissions a viewer may read. At the workbench, people read what they typed, and the rest after the deadline
  * or, as an owner, on unsealing them. Anyone else reads only their own until settlement, and for good if it was withdrawn.
  */
-export function mayRead(db: Reader, challenge: Challenge, viewer: Viewer, now: number): (entrant: Entrant) => boolean {
+export function mayRead(
+  db: Reader,
+  challenge: Challenge,
+  viewer: Viewer,
+  now: number,
+): (forecaster: number) => boolean {
   const { settlesAt } = challenge.terms;
   if (viewer.role === 'owner') {
     const isOpen = !isHiddenAt(db, getEvent(db, challenge.seq), now);
     const isCaller = callerTest(db);
-    return ({ type, name }) => isOpen || (type === 'person' && isCaller(name));
+    const isOwn = ({ type, name }: Entrant): boolean => type === 'person' && isCaller(name);
+    return (forecaster) => isOpen || isOwn(entrantAt(db, forecaster));
   }
   const isOver = settlementOf(db, challenge) !== null && now >= toMillis(settlesAt) && !isWithdrawn(db, challenge);
-  return ({ id }) => isOver || (viewer.role === 'entrant' && viewer.forecaster === id);
+  return (forecaster) => isOver || (viewer.role === 'entrant' && viewer.forecaster === idAt(db, forecaster));
 }
 
 /**

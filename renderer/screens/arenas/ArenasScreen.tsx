@@ -9,7 +9,7 @@ import { Checkbox, Select } from '../../components/Fields.tsx';
 import { Page, Panel } from '../../components/Layout.tsx';
 import { type ScreenProps, ScreenTabs } from '../../components/Screen.tsx';
 import { DemoNotice, Empty, Loaded } from '../../components/States.tsx';
-import { api } from '../../state/api.ts';
+import { api, useHasRole } from '../../state/api.ts';
 import { desktop } from '../../state/host.ts';
 import { replace } from '../../state/navigation.ts';
 import { showDialog } from '../../state/overlays.ts';
@@ -17,6 +17,7 @@ import { ArenaDetail } from './ArenaDetail.tsx';
 import { ArenaDialog } from './ArenaDialog.tsx';
 import { AgentsPanel } from './agents/AgentsPanel.tsx';
 import { PublishingPanel } from './publishing/PublishingPanel.tsx';
+import { StandingsPage } from './Standings.tsx';
 
 function TrayChoice({ bridge }: { bridge: DesktopBridge }): ReactElement {
   const stays = useQuery({ queryKey: ['staysInTray'], queryFn: () => bridge.staysInTray() });
@@ -85,6 +86,7 @@ export function Schedules({ arena: chosen }: { arena?: string }): ReactElement {
 }
 
 export function ArenasScreen(props: ScreenProps): ReactElement {
+  if (!useHasRole('owner')) return <StandingsPage arena={props.route.id} />;
   return (
     <Page title="Arenas">
       <ScreenTabs<'arenas'>

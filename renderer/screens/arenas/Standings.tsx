@@ -3,10 +3,12 @@ import type { ReactElement } from 'react';
 import type { ChallengeStandings } from '../../../shared/contract/arenas.ts';
 import { describeRanking } from '../../../shared/presentation/challenge-records.ts';
 import { SHAPE_NAMES } from '../../../shared/presentation/challenge-words.ts';
-import { Card } from '../../components/Layout.tsx';
+import { Select } from '../../components/Fields.tsx';
+import { Card, Page } from '../../components/Layout.tsx';
 import { Empty, Query } from '../../components/States.tsx';
 import { Table } from '../../components/Table.tsx';
 import { api } from '../../state/api.ts';
+import { replace } from '../../state/navigation.ts';
 import { ScoreTable } from '../scores/leaderboard/Leaderboard.tsx';
 import { recordColumns } from '../scores/leaderboard/TrackRecords.tsx';
 
@@ -47,5 +49,37 @@ export function Standings({ name }: { name: string }): ReactElement {
         </Query>
       )}
     </Query>
+  );
+}
+
+/** All that a reader or a forecaster is shown of the arenas. */
+export function StandingsPage({ arena }: { arena?: string }): ReactElement {
+  const none = (
+    <Empty icon={Trophy} title="No arena yet">
+      Its standings appear here once an owner has started one.
+    </Empty>
+  );
+  return (
+    <Page title="Arenas">
+      <Query of={api.arenas.names.queryOptions()} what="the arenas" empty={none}>
+        {(names) => {
+          const name = names.find((one) => one === arena) ?? names[0] ?? '';
+          return (
+            <>
+              <div className="row">
+                <Select
+                  label="Arena"
+                  layout="inline"
+                  value={name}
+                  onChange={(id) => replace({ screen: 'arenas', id })}
+                  choices={names.map((one) => [one, one])}
+                />
+              </div>
+              <Standings name={name} />
+            </>
+          );
+        }}
+      </Query>
+    </Page>
   );
 }

@@ -8,5 +8,6 @@ export const arenas: Screen<'arenas', keyof typeof tabs> = {
   title: 'Arenas',
   place: { icon: CalendarClock, letter: 'A' },
   tabs,
+  openTo: { role: 'reader', tabs: [] },
   load: async () => (await import('./ArenasScreen.tsx')).ArenasScreen,
 };

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Plus, UsersRound } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import type { IssuedLink, Member } from '../../../shared/contract/team.ts';
+import type { IssuedLink, Member, NewMember } from '../../../shared/contract/team.ts';
 import { type Role, role as roles } from '../../../shared/model/role.ts';
 import { ROLES, whereItWorks } from '../../../shared/presentation/role-words.ts';
 import { Badge } from '../../components/Badge.tsx';
@@ -33,7 +33,7 @@ function Issued({ name, link, token }: IssuedLink): ReactElement {
 
 function AddDialog(): ReactElement {
   const [issued, setIssued] = useState<IssuedLink>();
-  const form = useForm<{ name: string; role: Role }>('teammate', { name: '', role: 'forecaster' });
+  const form = useForm<NewMember>('teammate', { name: '', role: 'forecaster' });
   const { name, role } = form.values;
   if (issued) return <Issued {...issued} />;
   return (
@@ -43,7 +43,7 @@ function AddDialog(): ReactElement {
       label="Make link"
       form={form}
       isDisabled={name.trim() === ''}
-      onSubmit={() => client.team.add({ name, role })}
+      onSubmit={() => client.team.add(form.values)}
       onDone={setIssued}
     >
       <form.Text
@@ -53,6 +53,7 @@ function AddDialog(): ReactElement {
         maxLength={80}
         hint="Their forecasts carry it, and only their link can use it."
       />
+      <form.Check name="continueRecord">They have forecast here under this name, and keep that record</form.Check>
       <div className="row">
         <Segmented<Role> label="Role" choices={CHOICES} {...form.bind('role')} />
       </div>

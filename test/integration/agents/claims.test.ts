@@ -1,9 +1,10 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { addChallenges } from '../../../electron/forecasting/arenas/challenges.ts';
 import { arenaNamed } from '../../../electron/forecasting/arenas/store.ts';
 import { wasSeen } from '../../../electron/ledger/seen.ts';
 import { tendChallenges } from '../../../electron/questions/challenges/service.ts';
 import { publicContents } from '../../../electron/sharing/site/contents.ts';
+import { CLAIM_LIMITS } from '../../../shared/contract/agent-claims.ts';
 import { ARENA_DEFAULTS } from '../../../shared/contract/arenas.ts';
 import { follow } from '../../../shared/contract/progress.ts';
 import { DAY, HOUR, MINUTE, toInstant } from '../../../shared/model/time.ts';
@@ -107,6 +108,28 @@ test('over MCP an agent trades too, and past ten orders a minute the venue is no
   const { positions } = await use('list_positions');
   expect(await use('close_position', { position: positions[0].id })).toMatchObject({ status: 'sold' });
   expect((await use('get_exposure', { by: 'event' })).all).toMatchObject({ claims: 1, positions: 9 });
+  const { trades } = CLAIM_LIMITS;
+  onTestFinished(() => void (CLAIM_LIMITS.trades = trades));
+  CLAIM_LIMITS.trades = 11;
+  await expect(use('take_position', order)).rejects.toThrow('11 trades');
+  await expect(use('close_position', { position: positions[1].id, contracts: 0.5 })).rejects.toThrow('11 trades');
+  expect(await use('close_position', { position: positions[1].id })).toMatchObject({ status: 'sold' });
+});
+
+test('busy agents leave half of the orders of a minute to those who have sent none', async () => {
+  const { agent, event } = await withTrackedEvent();
+  async function trader(name: string) {
+    const { send } = await agent(name);
+    const { body } = await send('/claims', { event: event.key, probabilities: { Alpha: 0.8 } });
+    const order = { claim: body.claims[0].claim_id, side: 'yes', stakeUsd: 1, again: true };
+    return async () => (await send('/positions', order)).status;
+  }
+  for (const name of 'abcdef') {
+    const order = await trader(name);
+    for (let count = 0; count < 10; count++) await order();
+  }
+  const order = await trader('quiet');
+  expect([await order(), await order()]).toEqual([201, 403]);
 });
 
 test("a feed settles an agent's own question, which is in no record, list, notice or site", async () => {

@@ -7,6 +7,7 @@ import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/fetch';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { withinDailyLimit } from '../../../electron/api/agents/allowance.ts';
+import { readAgentChallenge } from '../../../electron/api/agents/events.ts';
 import { writeInGroup } from '../../../electron/api/agents/group-commit.ts';
 import { fairTurns } from '../../../electron/api/agents/turns.ts';
 import { runInline } from '../../../electron/api/features.ts';
@@ -234,6 +235,11 @@ test("an agent's writes stop at its daily limit until the next day, and others' 
   const revise = () => full.submit(challenge, { probability: 0.6 }, { reason: 'News' });
   expect((await revise()).body).toMatchObject({ code: 'DAILY_LIMIT', message: expect.stringContaining('32 MiB') });
   expect((await full.send('/me')).status).toBe(200);
+  // A process that starts now counts what the ledger holds.
+  const afterRestart = async (one: typeof full) =>
+    withinDailyLimit({ ...ledger }, (await one.get('/me')).id, LIMITS.agentBytesADay - 100, () => 'written');
+  await expect(afterRestart(full)).rejects.toThrow('32 MiB');
+  expect(await afterRestart(other)).toBe('written');
   expect((await other.submit(challenge, { probability: 0.5 })).status).toBe(201);
   clock.advance(DAY);
   expect((await revise()).status).toBe(201);
@@ -251,6 +257,14 @@ test("a caller's pile of dear requests waits for another's cheap ones", async ()
   await Promise.all([1, 2, 3].map(() => run('quiet', 1)));
   await Promise.all(pile);
   expect(order).toEqual(['loud', 'quiet', 'quiet', 'quiet', 'loud', 'loud']);
+});
+
+test('a long list of submissions is read in several turns', async () => {
+  const { agent, publish, ledger } = await agentBench();
+  const [one, challenge, nextTurn] = [await agent('one'), await publish(), vi.fn(async () => {})];
+  for (let count = 0; count < 21; count++) await one.submit(challenge, { probability: 0.5 }, { reason: `${count}` });
+  const { submissions } = await readAgentChallenge(ledger, challenge, await one.get('/me'), nextTurn);
+  expect([submissions.length, nextTurn.mock.calls.length]).toEqual([21, 1]);
 });
 
 test('strangers are counted by network, in bounded memory, and afresh every ten seconds', () => {

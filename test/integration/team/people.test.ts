@@ -56,6 +56,7 @@ test("each person's blindness is their own", async () => {
   await owner.team.setRole({ name: 'Rea', role: 'forecaster' });
   expect((await forecast(rea, event, 0.6)).blind).toBe(false);
   await owner.workspace.setBlindMode({ on: true });
+  await expect(owner.team.add({ name: 'cy', role: 'reader' })).rejects.toThrow('the same person');
   expect((await forecast(await joined('Cy'), event, 0.4, { reason: 'Again' })).blind).toBe(false);
 });
 

@@ -14,6 +14,7 @@ import { routes, served } from './setup.ts';
 const READERS = `workspace.info workspace.revision workspace.changes events.list events.find events.facets events.get
   events.derived events.trail markets.history links.prices checkpoints.evidence
   challenges.list challenges.get challenges.evidence challenges.records challenges.leaderboard challenges.results
+  arenas.names arenas.standings arenas.challengeStandings
   scores.choices scores.leaderboard scores.first scores.evidence compare.pair compare.matrix
   analysis.breakdown analysis.calibration analysis.reliability analysis.firstReliability analysis.conservatism
   analysis.consistency analysis.structure analysis.returns analysis.skill analysis.behind`.split(/\s+/);

@@ -32,7 +32,7 @@ export async function served(workspace: Dependencies | Host) {
     );
   const owner = clientFor(server.token);
   async function join(name: string, role: Role = 'forecaster') {
-    const { token, link } = await owner.team.add({ name, role });
+    const { token, link } = await owner.team.add({ name, role, continueRecord: true });
     return { token, link, client: clientFor(token) };
   }
   return { server, owner, clientFor, join };
