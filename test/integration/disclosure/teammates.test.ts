@@ -84,6 +84,7 @@ test('no reply to a reader or a forecaster holds a private text, a sealed answer
     undefined,
     {},
     { sort: 'gap' },
+    { name: 'trial' },
     { filter: { shape: 'binary' } },
     { search: 'secret' },
     { by: 'assumption' },
