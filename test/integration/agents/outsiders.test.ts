@@ -14,7 +14,10 @@ const ANSWER = '{"rationale": "SECRET quote", "probabilities": {"bullish": 0.6, 
 
 /** The arena "Main" has a market and a challenge. The workspace has one more of each, and another arena. */
 async function bench() {
-  const [feeds, news] = [await startFeedServer(), await startSearchServer({ stories: [{ title: 'Miners sell', date: '2026-02-28T14:00:00Z' }] })];
+  const [feeds, news] = [
+    await startFeedServer(),
+    await startSearchServer({ stories: [{ title: 'Miners sell', date: '2026-02-28T14:00:00Z' }] }),
+  ];
   onTestFinished(feeds.close);
   onTestFinished(news.close);
   feeds.setCloses('coinbase', 'BTC-USD', {
