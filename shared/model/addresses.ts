@@ -19,8 +19,16 @@ export function isWellKnown(address: string): boolean {
 }
 
 /** This computer, or one on a private network, whether or not the ledger knows of it. */
-export const PRIVATE_HOST =
-  /\blocalhost\b|\[::1\]|(?<![\d.])(?:(?:127|10)\.\d{1,3}|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01])|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d{1,3}\.\d{1,3}\b|\/\/[\w.-]{1,253}\.(?:local|internal|intranet|lan|corp|home\.arpa|ts\.net)(?![\w-]|\.\w)/;
+export const PRIVATE_HOST = new RegExp(
+  [
+    /\blocalhost\b|\[::1\]|\/\/\[f[cde]\w\w:/,
+    /(?<![\d.])(?:(?:127|10)\.\d{1,3}|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01])|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\.\d{1,3}\.\d{1,3}\b/,
+    /\/\/[\w.-]{1,253}\.(?:local|internal|intranet|lan|corp|home\.arpa|ts\.net)(?![\w-]|\.\w)/,
+    /https?:\/\/[\w-]{1,63}(?:[/:]|$)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 
 /** A host of one word is known only on its own network, and a password is the owner's. */
 export function isPublicLink(url: string): boolean {

@@ -6,13 +6,11 @@ import { type EventRow, eventNamed } from '../../ledger/queries/events.ts';
 import { type ForecastRow, forecastsOf } from '../../ledger/queries/forecasts.ts';
 import { originOf } from '../../ledger/queries/origins.ts';
 import { checkSignedRoot } from '../../ledger/signing.ts';
-import type { Reader } from '../../ledger/sql.ts';
-import { memoized } from '../../ledger/sql.ts';
+import { memoized, type Reader } from '../../ledger/sql.ts';
 import { closeOf } from '../../ledger/standing.ts';
 import { unpackVector } from '../../ledger/vectors.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
-import type { ProvenLedger } from '../bundles/format/proofs.ts';
-import { checkReceipt, type ProvenLedgers } from '../bundles/format/proofs.ts';
+import { checkReceipt, type ProvenLedger, type ProvenLedgers } from '../bundles/format/proofs.ts';
 import { checkTimestamp } from './token.ts';
 
 /** An arena may have left thousands from an authority that is not trusted here. Giving up only understates. */

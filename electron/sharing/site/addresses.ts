@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto';
+import { PROOF_PATHS } from '../../../shared/proofs/tiles.ts';
 import type { Named } from '../../ledger/queries/names.ts';
 
 /** From the site's root. Every page but the first three is one folder down. */
 export const PATHS = {
   home: 'index.html',
   method: 'method.html',
-  check: 'check.html',
+  check: PROOF_PATHS.page,
   open: 'questions/open.html',
   closed: 'questions/closed.html',
   resolved: 'questions/resolved.html',

@@ -94,12 +94,13 @@ test('a rationale that quotes an article of any event, or names a server, stays 
   await say('owl', `I read that ${QUOTE}.`);
   await say('crow', 'My notes at models.example say quetzal.');
   await say('lark', 'The tool at 10.1.2.3 said ocelot.');
+  await say('tern', 'So says http://wiki/ocelot.');
   const words = ({ pages, bundled }: Awaited<ReturnType<typeof published>>) =>
     [pages, bundled].map((some) =>
       ['base rate.', 'zanzibar', 'quetzal', 'ocelot'].filter((one) => some.includes(one)).join(),
     );
   expect(words(await published(client))).toEqual(['base rate.', 'base rate.']);
-  expect(await follow(client.site.preview({}))).toMatchObject({ forecasts: 4, rationales: 1, containing: 3 });
+  expect(await follow(client.site.preview({}))).toMatchObject({ forecasts: 5, rationales: 1, containing: 4 });
 
   const store = new Database(join(directory, 'scores.sqlite'));
   expect(store.prepare('UPDATE secrets SET pairs = zeroblob(length(pairs))').run().changes).toBe(2);

@@ -1,5 +1,4 @@
-import type { Leaderboard } from '../../../../shared/contract/scores.ts';
-import { scoreSettings } from '../../../../shared/contract/scores.ts';
+import { type Leaderboard, scoreSettings } from '../../../../shared/contract/scores.ts';
 import { required } from '../../../../shared/model/errors.ts';
 import { formatInterval } from '../../../../shared/model/format.ts';
 import { verdictLineOf } from '../../../../shared/presentation/score-tables.ts';
@@ -9,8 +8,7 @@ import { ranksOf } from '../../../../shared/scoring/rank.ts';
 import { holdsSimulated } from '../../../ledger/queries/events.ts';
 import type { ScoredForecast } from '../../../scoring/table/rows.ts';
 import { select } from '../../../scoring/table/select.ts';
-import type { RowScores } from '../../../scoring/table/totals.ts';
-import { scoresOf, totalsByRow } from '../../../scoring/table/totals.ts';
+import { type RowScores, scoresOf, totalsByRow } from '../../../scoring/table/totals.ts';
 import { answersOf } from '../../report/data.ts';
 import { listEvents } from '../../report/events.ts';
 import { inStatedOrder, type StatedRow, stateRows } from '../format/scores.ts';

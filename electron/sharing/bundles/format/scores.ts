@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { StatedContents } from '../../../../shared/contract/bundles.ts';
 import type { TrackRecord } from '../../../../shared/contract/challenges.ts';
-import type { ScoreSettings } from '../../../../shared/contract/scores.ts';
-import { scoreSettings } from '../../../../shared/contract/scores.ts';
+import { type ScoreSettings, scoreSettings } from '../../../../shared/contract/scores.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 
 const score = z.number().nullable();

@@ -3,10 +3,8 @@ import type { Receipt } from '../../../../shared/model/checkpoint.ts';
 import { hasBlob } from '../../../ledger/blobs.ts';
 import { draftAt, findSeq, type StoredDraft, storedDraft } from '../../../ledger/entries.ts';
 import type { Transaction } from '../../../ledger/ledger.ts';
-import type { References } from '../../../ledger/references.ts';
-import { referencesOf } from '../../../ledger/references.ts';
-import type { Reader } from '../../../ledger/sql.ts';
-import { memoized } from '../../../ledger/sql.ts';
+import { type References, referencesOf } from '../../../ledger/references.ts';
+import { memoized, type Reader } from '../../../ledger/sql.ts';
 import { badEntry, Fault } from '../format/fault.ts';
 import type { Proof } from '../format/proofs.ts';
 

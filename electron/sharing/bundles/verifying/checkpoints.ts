@@ -8,8 +8,7 @@ import type { Reader } from '../../../ledger/sql.ts';
 import { checkTimestamp } from '../../checkpoints/token.ts';
 import type { ProvenLedger } from '../format/proofs.ts';
 import type { LoadedBundle } from '../loading/load.ts';
-import type { Findings } from './findings.ts';
-import { note } from './findings.ts';
+import { type Findings, note } from './findings.ts';
 
 /** By the signature of the root that they came under, where each forecast stood in that ledger, rising. */
 function positionsByLedger(db: Reader): Map<string, number[]> {

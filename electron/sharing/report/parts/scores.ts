@@ -171,13 +171,15 @@ export function recordsOf(
   return Array.from(
     Map.groupBy(trackRecords, ({ shape }) => shape),
     ([shape, rows]) => {
-      const table = {
-        ...recordTable(
-          shape,
-          whole.filter((record) => record.shape === shape),
-        ),
-        rows,
-      };
+      const all = recordTable(
+        shape,
+        whole.filter((record) => record.shape === shape),
+      );
+      // A page has no room for counts, such as of late answers, that are 0 for everyone.
+      const columns = all.columns.filter(
+        ({ value, digits }) => digits !== undefined || all.rows.some((one) => value(one) !== 0),
+      );
+      const table = { ...all, columns, rows };
       const diagrams = rows.flatMap(({ forecaster, calibration }) =>
         calibration.length > 0 ? reliabilityChart(ofEntrant(forecaster), calibration) : [],
       );

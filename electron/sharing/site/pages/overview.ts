@@ -1,7 +1,7 @@
 import { countOf, formatPercent } from '../../../../shared/model/format.ts';
 import type { Market } from '../../../../shared/model/question.ts';
 import { formatUtc } from '../../../../shared/model/time.ts';
-import { leadMarket } from '../../../../shared/presentation/lead-market.ts';
+import { areRivals, leadMarket } from '../../../../shared/presentation/lead-market.ts';
 import type { ForecastRow } from '../../../ledger/queries/forecasts.ts';
 import { unpackVector, valueAt, VOID } from '../../../ledger/vectors.ts';
 import type { ScoringEvent } from '../../../scoring/table/load.ts';
@@ -98,8 +98,13 @@ export function overviewOf(
   const lines = all.slice(0, MOST_LINES);
   if (!lines[0] || markets.length === 0) return null;
   const outcomes = unpackVector(event.row.outcomes);
-  const weights = markets.map(
-    (_, slot) => Number(outcomes[slot] === 1) * 2 + Math.max(...lines.map((line) => latestAt(line, slot) ?? 0)),
+  const beliefs = markets.map((_, slot) => latestAt(lines[0] as Line, slot));
+  const isRace = areRivals(structure, beliefs);
+  // Of rivals the winner and the favourites, and of a ladder the rungs that were in doubt.
+  const weights = beliefs.map((belief, slot) =>
+    isRace
+      ? Number(outcomes[slot] === 1) * 2 + Math.max(...lines.map((line) => latestAt(line, slot) ?? 0))
+      : -Math.abs((belief ?? 2) - 0.5),
   );
   const slots = [...markets.keys()]
     .sort((a, b) => (weights[b] ?? 0) - (weights[a] ?? 0))
@@ -126,7 +131,7 @@ export function overviewOf(
     slots[
       leadMarket(
         structure,
-        slots.map((slot) => latestAt(lines[0] as Line, slot)),
+        slots.map((slot) => beliefs[slot] ?? null),
       )
     ] ?? 0;
   const table = lines.at(-1)?.series.colour === MARKET_COLOUR ? html`<div class="card">${grid}</div>` : summaryOf(grid);

@@ -60,6 +60,7 @@ footer { font-size: 13px; }
 .behind ol { margin: 4px 0; padding-left: 24px; }
 .behind li + li { margin-top: 4px; }
 @media screen and (min-width: 900px) {
+  [data-header="Forecaster"], [data-header="Verdict"] { min-width: 150px; }
   .overview:has(.over-time):not(:has(th:nth-child(7))) { grid-template-columns: repeat(2, minmax(0, 1fr)); align-items: stretch; }
 }
 @media screen and (max-width: 640px) {

@@ -8,14 +8,7 @@ import type { Ledger } from '../../../ledger/ledger.ts';
 import { nextPeak } from '../../../ledger/merkle.ts';
 import { signRoot } from '../../../ledger/signing.ts';
 import type { Reader } from '../../../ledger/sql.ts';
-
-export interface ProofFile {
-  /** From the site's root. */
-  path: string;
-  /** If it is what it was at the last publishing, so is the content, which need not be made. */
-  version?: string;
-  content: () => Buffer | string;
-}
+import type { FolderFile } from '../../../platform/workspace/folder.ts';
 
 type Leaf = Parameters<typeof entryLeaf>[0];
 const LEAVES = 'SELECT seq, recorded_at AS recordedAt, id FROM entries';
@@ -33,7 +26,7 @@ function hashesOf(db: Reader, { level, index, width }: Tile): Buffer[] {
   });
 }
 
-export function tileFiles(db: Reader, size: number): ProofFile[] {
+export function tileFiles(db: Reader, size: number): FolderFile[] {
   return Array.from(tilesOf(size), (tile) => ({
     path: tilePath(tile),
     version: readRoot(db, (tile.index * TILE_WIDTH + tile.width) * leavesUnder(tile.level)),
@@ -53,7 +46,7 @@ export function siteCheckpoint(ledger: Ledger): SignedRoot | null {
 }
 
 /** The script, the tiles and then the checkpoint. Written in this order, no checkpoint is ever without its tiles. */
-export function proofFiles(db: Reader, signed: SignedRoot | null, script: string): ProofFile[] {
+export function proofFiles(db: Reader, signed: SignedRoot | null, script: string): FolderFile[] {
   const tree = signed && [
     ...tileFiles(db, signed.size),
     { path: PROOF_PATHS.checkpoint, content: () => `${checkpointText({ signed })}\n` },
