@@ -16,7 +16,6 @@ export function memberOf(name: string, noise: number, boldness: number, manner: 
 /** They answer every market and challenge of the tour. */
 export const REGULARS = [
   memberOf('Sim Sharp', 0.12, 1, 'It sees the truth almost exactly.'),
-  memberOf('Sim Steady', 1.1, 1, 'It is as noisy as the demo’s markets.'),
   memberOf('Sim Bold', 0.5, 2.5, 'It is overconfident by design.'),
   memberOf('Sim Timid', 0.5, 0.4, 'It is underconfident by design.'),
   memberOf('Sim Noisy', 2.2, 1, 'It is unbiased, and often far off.'),

@@ -53,7 +53,7 @@ test('every screen, tab and main dialog of the demo says that it is simulated, i
     'An agent’s trace': 'Belief by step',
     'An experiment': '“Sim Agent” did better than “Sim Model”',
     'Track records': 'Each forecaster’s track record',
-    'A numeric question': 'Consensus of 5',
+    'A numeric question': 'Consensus of 4',
     'Paper positions': 'Paper only',
     'Skill or luck?': 'Beats the market',
   })) {
@@ -69,7 +69,7 @@ test('every screen, tab and main dialog of the demo says that it is simulated, i
     await onEveryTab(app, screen, check);
   });
 
-  // Events has a column for each of nine forecasters.
+  // Events has a column for each of eight forecasters.
   for (const [screen, width] of Object.entries({ Events: 1440, Scores: 1100, Claims: 1100, Settings: 1100 })) {
     await app.resize(width, 700);
     await app.goTo(screen, { Events: 'All events', Scores: 'Leaderboard', Claims: 'Claims' }[screen]);

@@ -7,7 +7,7 @@ import { tempDirectory } from '../support/workspace.ts';
 
 test('the demo fills only an empty workspace, as simulated, and its planted forecasters are told apart', async () => {
   const workspace = tempDirectory();
-  expect((await runCli(workspace, ['demo', '--json'])).json()).toMatchObject({ events: 367, forecasters: 9 });
+  expect((await runCli(workspace, ['demo', '--json'])).json()).toMatchObject({ events: 367, forecasters: 8 });
   expect(await runCli(workspace, ['demo'])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('only an empty workspace'),

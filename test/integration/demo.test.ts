@@ -31,10 +31,10 @@ test('the demo shows everything as simulated, by real verdicts and with no reque
     const { rows } = await client.scores.leaderboard({});
     const of = (name: string) => rows.find(({ label }) => label === name)!;
     expect(of('Sim Placebo').evidence?.gap).toBeLessThan(0);
-    return ['Sim Sharp', 'Sim Placebo', 'Sim Steady', 'Sim Noisy'].map((name) => of(name).verdict);
+    return ['Sim Sharp', 'Sim Placebo', 'Sim Noisy'].map((name) => of(name).verdict);
   };
   const reasons = async () => (await client.today.queue({})).items.map(({ reasons: [first] }) => first!.kind);
-  expect(await verdicts()).toEqual(['better', 'unclear', 'unclear', 'worse']);
+  expect(await verdicts()).toEqual(['better', 'unclear', 'worse']);
   expect(await reasons()).toEqual(['moved', 'rule', 'models', 'stale', 'settled', 'settled', 'closing']);
   expect(await client.studies.results({ name: DEMO.experiment })).toMatchObject({
     differences: expect.arrayContaining([expect.objectContaining({ category: null, verdict: 'better' })]),
@@ -61,6 +61,6 @@ test('the demo shows everything as simulated, by real verdicts and with no reque
   clock.advance(35 * DAY);
   await workInBackground();
   expect([fetch.mock.calls, notify.mock.calls]).toEqual([[], []]);
-  expect(await verdicts()).toEqual(['better', 'unclear', 'unclear', 'worse']);
+  expect(await verdicts()).toEqual(['better', 'unclear', 'worse']);
   expect(await reasons()).toEqual(['moved', 'rule', 'due', 'stale', 'stale']);
 });
