@@ -35,6 +35,8 @@ import { noteWorkbench } from './team/members.ts';
 
 /** The workbench is here too, so that it stays in reach while the root shows the published site. */
 const WORKBENCH = '/workbench';
+/** Opening the workbench fetches about 90 files with no token, and a whole office may share one address. */
+const PAGE_FILE_WEIGHT = 0.1;
 
 export interface ServeOptions extends ListenOptions {
   /** The folder of the published site, which anyone may read while public reading is on. */
@@ -115,7 +117,7 @@ export async function serveHttp(host: Host, port: number, options: ServeOptions 
     const isWorkbench = enter(WORKBENCH, request);
     if (isWorkbench) url.pathname = url.pathname.slice(WORKBENCH.length);
     if (isCall(url.pathname)) return owner(request, response, url, visit);
-    if (visit.turnsAway()) return;
+    if (visit.turnsAway(isWorkbench ? PAGE_FILE_WEIGHT : 1)) return;
     if (url.pathname === HEALTH_PATH) return answerHealth(own, response, carries(request, token));
     if (url.pathname === WORKBENCH) return void response.writeHead(308, { location: `.${WORKBENCH}/` }).end();
     if (isWorkbench || !readers || !isReadingOn(own.ledger.db)) return owner(request, response, url, visit);

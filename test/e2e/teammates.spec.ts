@@ -46,7 +46,7 @@ test('a reader and a forecaster are offered only what they can use, until their 
     async function invite(name: string, role: string) {
       await owner.press('Add teammate');
       const dialog = owner.page.getByRole('dialog');
-      await dialog.getByLabel('Name').fill(name);
+      await dialog.getByLabel('Name', { exact: true }).fill(name);
       await dialog.getByText(role, { exact: true }).click();
       await owner.shoot('team-add');
       return browserAt(app, await makeLink(), name);

@@ -40,7 +40,7 @@ export interface Visit {
   /** Since the latest of its bytes reached this process. */
   waitedMs(): number;
   /** Counts it as having no valid token, and refuses it if its address has sent too many such. */
-  turnsAway(): boolean;
+  turnsAway(weight?: number): boolean;
 }
 
 type Exchange = [request: IncomingMessage, response: ServerResponse];
@@ -122,8 +122,8 @@ function guard(answer: Answer, reach: Reach, port: number, relay?: Relay): (...g
     return answer(request, response, url, {
       address,
       waitedMs: () => relay?.arrivalOf(socket)?.waitedMs ?? 0,
-      turnsAway() {
-        if (!isOver(address)) return false;
+      turnsAway(weight) {
+        if (!isOver(address, weight)) return false;
         const { requests, seconds } = STRANGER_LIMIT;
         const message = `Over the limit of ${requests} requests in ${seconds} s without a valid token.`;
         refuse(response.setHeader('retry-after', seconds), 429, 'TOO_MANY_REQUESTS', message);

@@ -120,6 +120,13 @@ test.each([
   expect((await httpAgent(`http://127.0.0.1:${port}/v1`, '').send('/me', undefined, headers)).status).toBe(status);
 });
 
+test('an office that opens the workbench together is not taken for a flood', async () => {
+  const { server } = await served({ host: '127.0.0.1', site: tempDirectory() });
+  const statuses = new Set();
+  for (let sent = 0; sent < 320; sent++) statuses.add((await fetch(server.workbenchUrl, { method: 'HEAD' })).status);
+  expect(statuses).not.toContain(429);
+});
+
 test('public reading opens the rules, questions and records, and nothing else', async () => {
   const { server, client, agent, publish } = await agentBench();
   const id = await publish();
