@@ -3,10 +3,10 @@ import { resolve } from 'node:path';
 import type { ReportRequest, WrittenReport } from '../../../shared/contract/checkpoints.ts';
 import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { messageOf, UserError } from '../../../shared/model/errors.ts';
+import { writesNotes } from '../../ledger/queries/notes.ts';
 import { readShownBundle } from '../../ledger/shown-bundle.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
 import { readLeaderboard } from '../../scoring/verdicts/leaderboard.ts';
-import { rulesFor } from '../bundles/exporting/uses.ts';
 import { reportData } from './data.ts';
 import { omissionsOf, renderPage } from './page.ts';
 
@@ -24,7 +24,7 @@ export function writeReport(
       deps.ledger,
       readLeaderboard(db, request.settings),
       bundle,
-      request.withoutNotes ? rulesFor(db).isNote : undefined,
+      request.withoutNotes ? (forecaster) => writesNotes(db, forecaster) : undefined,
     ),
   );
   const page = renderPage(data);

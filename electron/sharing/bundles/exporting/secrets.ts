@@ -3,11 +3,12 @@ import type { Withholding } from '../../../../shared/contract/bundles.ts';
 import { isWithheld, readBlob } from '../../../ledger/blobs.ts';
 import { draftAt } from '../../../ledger/entries.ts';
 import type { HeldText } from '../../../ledger/fields.ts';
+import { NOTE_WRITERS } from '../../../ledger/queries/notes.ts';
 import { memoized, type Reader } from '../../../ledger/sql.ts';
 import { marksOf, namesAddress } from './addresses.ts';
 import { bare, fingerprint, fingerprintsOf, lookupIn, quotesAny } from './quotations.ts';
 import { type SecretIndex, withStoredIndex } from './secret-store.ts';
-import { NOTE_WRITERS, rulesFor, type Use, usesIn } from './uses.ts';
+import { rulesFor, type Use, usesIn } from './uses.ts';
 
 /** Tells whether a text is a withheld source or note, quotes one, or names a withheld address. */
 export type Secrets = (text: HeldText) => boolean;

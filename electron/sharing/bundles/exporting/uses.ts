@@ -4,14 +4,12 @@ import type { Body, Kind } from '../../../../shared/model/entry.ts';
 import { readEntry, type StoredDraft } from '../../../ledger/entries.ts';
 import { type HeldText, valuesAt } from '../../../ledger/fields.ts';
 import { kindNow } from '../../../ledger/format-1/upgrade.ts';
+import { writesNotes } from '../../../ledger/queries/notes.ts';
 import { inlineTextsOf, referencesOf } from '../../../ledger/references.ts';
 import { memoized, type Reader } from '../../../ledger/sql.ts';
 import { TEXT_FIELDS, type TextField } from './text-fields.ts';
 
 export type Reason = keyof ExportPreview['withheld'];
-
-/** The types of forecaster whose reasoning is a note. A file does not say whether its forecaster is a person. */
-export const NOTE_WRITERS = ['person', 'imported'];
 
 /** What went wrong is told in the words of a server or a program, which may name any host or path. */
 const FAULTS = new Set(['error', 'stderr', 'search.backEnds.*.error', 'search.warnings.*', 'passedOver.*.problem']);
@@ -29,8 +27,7 @@ export function rulesFor(db: Reader): Rules {
   // Each forecaster and round, joined, for which a tool has so far been called.
   const usedTools = new Set<string>();
   const notes = new Map<string, boolean>();
-  const isNote = (forecaster: string): boolean =>
-    memoized(notes, forecaster, () => NOTE_WRITERS.includes(readEntry(db, forecaster, 'forecaster').body.type));
+  const isNote = (forecaster: string): boolean => memoized(notes, forecaster, () => writesNotes(db, forecaster));
   const call = ['request', 'reply', 'error'];
   const containing: Rules['containing'] = {
     // A warning may repeat the error of a call that ranked the articles.
