@@ -27,7 +27,7 @@ export function callerTest(db: Reader): (person: string) => boolean {
   return (person) => !others.some((one) => isSamePerson(one, person));
 }
 
-export function holdsToken(db: Reader, name: string): boolean {
+function holdsToken(db: Reader, name: string): boolean {
   const sql = 'SELECT 1 FROM teammates WHERE name = ? AND token_hash IS NOT NULL';
   return db.get(sql, teammateNamed(db, name) ?? null) !== undefined;
 }

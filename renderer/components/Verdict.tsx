@@ -64,7 +64,7 @@ function Cures({ judged: { evidence, flags }, onLeave }: { judged: Judged; onLea
   );
 }
 
-export function Reasons({ judged, chart, onLeave }: ReasonsProps & { onLeave?: () => void }): ReactElement {
+function Reasons({ judged, chart, onLeave }: ReasonsProps & { onLeave?: () => void }): ReactElement {
   return (
     <div className="stack reasons">
       {chart}

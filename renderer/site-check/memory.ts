@@ -13,7 +13,7 @@ export interface Conflict {
 }
 
 /** What this browser keeps for one site. */
-export interface Memory {
+interface Memory {
   /** Only a ledger that extends it takes its place, unless the reader says so. */
   kept?: SignedRoot;
   /** When the kept ledger was first seen at each size, earliest first. */
@@ -34,7 +34,7 @@ function keyOf(site: URL): string {
   return `reckoner ${site.pathname}`;
 }
 
-export function recall(site: URL): Memory {
+function recall(site: URL): Memory {
   return { visits: [], conflicts: [], ...(JSON.parse(localStorage.getItem(keyOf(site)) ?? '{}') as object) };
 }
 

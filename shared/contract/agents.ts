@@ -4,7 +4,7 @@ import { ofArenas } from './challenges.ts';
 import { safe } from './route.ts';
 import { scorecard } from './scorecard.ts';
 
-export const agent = z.object({
+const agent = z.object({
   id: entryId.describe('Its forecaster entry'),
   name: z.string(),
   issuedAt: instant.describe('When its latest token was made'),

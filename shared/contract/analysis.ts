@@ -120,7 +120,7 @@ const structureCorrection = z.object({
 });
 export type StructureCorrection = z.infer<typeof structureCorrection>;
 
-export const betting = z.object({
+const betting = z.object({
   riskAversion: z.number().min(0).max(1).default(0).describe('0 bets all on one side; 1 stakes in step with belief'),
   fee: z.number().min(0).lt(1).default(0).describe('The share of each stake that is lost to fees'),
 });

@@ -79,7 +79,7 @@ const review = z.object({
 });
 export type ArenaReview = z.infer<typeof review>;
 
-export const arena = z.object({
+const arena = z.object({
   name,
   settings: arenaSettings,
   paused: z.boolean(),
@@ -110,7 +110,7 @@ const arenaEvent = z.object({
 });
 export type ArenaEvent = z.infer<typeof arenaEvent>;
 
-export const activity = z.object({
+const activity = z.object({
   id: z.int(),
   arena: name,
   at: instant,

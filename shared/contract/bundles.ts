@@ -99,7 +99,7 @@ const exportPreview = z.object({
 });
 export type ExportPreview = z.infer<typeof exportPreview>;
 
-export const exported = exportPreview.extend({ path: z.string(), bytes: count, signed: signedRoot });
+const exported = exportPreview.extend({ path: z.string(), bytes: count, signed: signedRoot });
 export type Exported = z.infer<typeof exported>;
 
 const bundleRequest = z.object({
@@ -178,7 +178,7 @@ export type BundleVerification = z.infer<typeof bundleVerification>;
 export const shownBundle = z.object({ path: z.string(), verification: bundleVerification });
 export type ShownBundle = z.infer<typeof shownBundle>;
 
-export const conflict = z.object({
+const conflict = z.object({
   event: eventKey,
   title: z.string(),
   state: z
@@ -215,7 +215,7 @@ const mergeReport = z.object({
 });
 export type MergeReport = z.infer<typeof mergeReport>;
 
-export const ruling = z.object({ event: eventKey, stands: entryId, reason: z.string().trim().min(1) });
+const ruling = z.object({ event: eventKey, stands: entryId, reason: z.string().trim().min(1) });
 export type Ruling = z.infer<typeof ruling>;
 
 const ownResolution = z.object({

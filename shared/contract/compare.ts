@@ -7,7 +7,7 @@ import { exclusions, rowIdentity, scoreRow, scoreSettings } from './scores.ts';
 import { basis, evidence } from './verdicts.ts';
 
 /** A row of the leaderboard. The market is one contender, `market`, whatever the provenance of the other. */
-export const contender = rowIdentity.extend({ flags: scoreRow.shape.flags, excluded: exclusions });
+const contender = rowIdentity.extend({ flags: scoreRow.shape.flags, excluded: exclusions });
 export type Contender = z.infer<typeof contender>;
 
 const loss = z.string().describe("What is compared: Brier, or a shape's own loss");
@@ -60,7 +60,7 @@ const side = z.string().describe('A row, its label, `label@provenance`, a name t
 const comparisonQuery = z.object({ settings: scoreSettings, first: side, second: side });
 export type ComparisonQuery = z.infer<typeof comparisonQuery>;
 
-export const comparison = pairScores.extend({
+const comparison = pairScores.extend({
   settings: scoreSettings,
   loss,
   first: contender,
@@ -82,7 +82,7 @@ const matrixPair = pairScores.extend({
 });
 export type MatrixPair = z.infer<typeof matrixPair>;
 
-export const matrix = z.object({
+const matrix = z.object({
   settings: scoreSettings,
   loss,
   contenders: z.array(contender).describe('By provenance, then by Brier; the market last'),

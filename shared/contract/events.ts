@@ -114,7 +114,7 @@ export type EventSummary = z.infer<typeof eventSummary>;
 const eventPage = z.object({ at: instant, total: z.int(), items: z.array(eventSummary) });
 export type EventPage = z.infer<typeof eventPage>;
 
-export const facets = z.object({
+const facets = z.object({
   categories: z.array(z.string()),
   venues: z.array(z.string()),
   shapes: z.array(z.string()),

@@ -5,16 +5,11 @@ import { approvedPlan, runRequest, started } from './runs.ts';
 import { sensitivity } from './sensitivity.ts';
 import { study, studyEstimate } from './studies.ts';
 
-export const experiment = study
-  .pick({ name: true, savedAt: true, maxCostUsd: true, spentUsd: true, run: true })
-  .extend({
-    study: sealed.shape.study
-      .unwrap()
-      .nullable()
-      .describe('Its kind, if it is a study, whose results are in `studies`'),
-    forecasters: z.array(z.string()),
-    events: z.int().describe('In its sample'),
-  });
+const experiment = study.pick({ name: true, savedAt: true, maxCostUsd: true, spentUsd: true, run: true }).extend({
+  study: sealed.shape.study.unwrap().nullable().describe('Its kind, if it is a study, whose results are in `studies`'),
+  forecasters: z.array(z.string()),
+  events: z.int().describe('In its sample'),
+});
 export type Experiment = z.infer<typeof experiment>;
 
 export const fileText = z.object({

@@ -73,7 +73,7 @@ const configuredForecaster = callOptions.extend({
 });
 export type ConfiguredForecaster = z.infer<typeof configuredForecaster>;
 
-export const preset = callOptions.extend({
+const preset = callOptions.extend({
   id: z.string(),
   label: z.string(),
   provider,

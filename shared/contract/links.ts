@@ -7,7 +7,7 @@ import { withProgress } from './progress.ts';
 import { disclosing, safe } from './route.ts';
 
 /** How two titles show that they do not ask the same. */
-export const clash = z.enum(['numbers', 'dates', 'negation', 'direction', 'order']);
+const clash = z.enum(['numbers', 'dates', 'negation', 'direction', 'order']);
 export type Clash = z.infer<typeof clash>;
 
 const side = z.object({

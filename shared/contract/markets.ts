@@ -11,7 +11,7 @@ export type VenueId = z.infer<typeof venueId>;
 
 const expectedEnd = instant.nullable().describe('When the venue expects the answer, if that is ahead of the close');
 
-export const listing = z.object({
+const listing = z.object({
   key: eventKey,
   venue: venueId,
   title: z.string(),

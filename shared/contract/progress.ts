@@ -1,7 +1,7 @@
 import { eventIterator } from '@orpc/contract';
 import { z } from 'zod';
 
-export const progress = z.object({
+const progress = z.object({
   stage: z.string().describe('What is being done, in words'),
   done: z.number(),
   total: z.number(),

@@ -19,7 +19,7 @@ const promptVersion = choice.extend({
 });
 export type PromptVersion = z.infer<typeof promptVersion>;
 
-export const placeholder = z.object({
+const placeholder = z.object({
   name: z.string().describe('Written as {{name}}'),
   description: z.string(),
   required: z.boolean(),

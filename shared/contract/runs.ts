@@ -130,7 +130,7 @@ export const started = z.object({
 });
 export type Started = z.infer<typeof started>;
 
-export const job = z.object({
+const job = z.object({
   id: z.int(),
   event: z.string().nullable().describe("The event's key, if it has an event"),
   title: z.string(),

@@ -7,7 +7,7 @@ import { baseUrl } from './services.ts';
 export const SITE_EXTRAS = ['private', 'notes', 'sources', 'replies', 'addresses'] as const;
 export type SiteExtra = (typeof SITE_EXTRAS)[number];
 
-export const siteSettings = z.object({
+const siteSettings = z.object({
   arena: z.string().trim().min(1).optional().describe('Only this arena. The whole workspace, if absent'),
   title: z.string().trim().min(1).max(120).optional(),
   url: baseUrl.optional().describe("The site's public address, for the links in its feed"),

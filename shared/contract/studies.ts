@@ -209,7 +209,7 @@ const findings = z.object({
   caveats: z.array(z.string()),
 });
 
-export const studyResults = z.discriminatedUnion('kind', [
+const studyResults = z.discriminatedUnion('kind', [
   findings.extend({
     kind: z.enum(['context', 'elicitation', 'experiment']),
     loss: z.string().describe("What `brier` and the differences measure: Brier, or a shape's own loss"),

@@ -30,7 +30,7 @@ const workspaceInfo = z.object({
 });
 export type WorkspaceInfo = z.infer<typeof workspaceInfo>;
 
-export const verification = z.object({
+const verification = z.object({
   ok: z.boolean(),
   entries: z.int(),
   blobs: z.int(),

@@ -71,7 +71,6 @@ export const arm = z
 export type Arm = z.infer<typeof arm>;
 
 export const provenance = z.enum(['live', 'backtest', 'imported', 'simulated']);
-export type Provenance = z.infer<typeof provenance>;
 
 /** A forecast's provenance, or `late` for one that is kept and never scored. */
 export const standing = z.enum([...provenance.options, 'late']);

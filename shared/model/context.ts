@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { link } from './addresses.ts';
 import { again, blobHash, entryId, instant, label, stamp, storedText } from './common.ts';
 
-export const source = z.strictObject({
+const source = z.strictObject({
   title: label,
   url: link.optional(),
   publishedAt: instant.optional().describe('Absent if undated'),

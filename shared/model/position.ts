@@ -76,4 +76,3 @@ export const exit = z.strictObject({
   agent,
   written: stamp,
 });
-export type Exit = z.infer<typeof exit>;

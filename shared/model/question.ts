@@ -4,7 +4,7 @@ import { again, entryId, eventKey, instant, label, stamp } from './common.ts';
 import { LIMITS } from './limits.ts';
 import { resolver } from './resolver.ts';
 
-export const market = z.strictObject({
+const market = z.strictObject({
   id: label.describe("Stable within the event: the venue's id, or else the label"),
   label: label.describe('The short name of the yes/no proposition'),
   criteria: label.optional().describe("This market's own rule"),

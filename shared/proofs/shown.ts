@@ -38,7 +38,7 @@ export type StoredTerms = Partial<EventTerms> & { title: string };
 
 export type Row = [label: string, value: string];
 
-export interface StatedAnswer {
+interface StatedAnswer {
   direction?: string;
   confidence?: number;
   probability?: number;

@@ -18,7 +18,7 @@ export function exact(value: number): number {
   return Number(value.toFixed(8));
 }
 
-export function roundDown(value: number, step: number): number {
+function roundDown(value: number, step: number): number {
   return exact(Math.floor(Number((value / step).toFixed(5))) * step);
 }
 

@@ -21,7 +21,7 @@ export interface TestedGap {
   finding: Finding;
 }
 
-export function testRatio(ratio: Ratio | null, events: number, test: Test): TestedGap {
+function testRatio(ratio: Ratio | null, events: number, test: Test): TestedGap {
   const interval = ratio && intervalOf(ratio, [-Infinity, Infinity], reachAt(criticalValue(test, ratio.clusters)));
   if (events < MIN_EVENTS || !interval) return { events, ratio, interval, finding: 'tooFew' };
   if (interval[1] < -SAME_SCORE) return { events, ratio, interval, finding: 'better' };

@@ -67,7 +67,7 @@ function stillPossible(rungs: Rung[], spans: Span[]): Span[] {
   return left;
 }
 
-export function boundsOf({ rungs }: Ladder): number[] {
+function boundsOf({ rungs }: Ladder): number[] {
   return rungs.flatMap(({ low, high }) => [low?.value ?? [], high?.value ?? []].flat());
 }
 

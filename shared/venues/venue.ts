@@ -84,7 +84,7 @@ export interface Catalog<Service extends string> {
 }
 
 /** A route that answers for many events at once. Whatever it leaves out is then fetched by itself. */
-export interface Batch<Service extends string, Item> {
+interface Batch<Service extends string, Item> {
   /** The most events that it is asked for. */
   size: number;
   /** `asked` holds, by each event's id, the ids of its markets on record. */

@@ -13,7 +13,7 @@ import { NOTES_BYTES } from './notes.ts';
 import { replyTokens } from './prompt.ts';
 
 /** The instructions and the tools, as tools or as a schema with its addresses, and the wording of a problem. */
-export const TOOLS_BYTES = 9000;
+const TOOLS_BYTES = 9000;
 /** What a step adds to the question, at most. */
 export const STEP_BYTES = NOTES_BYTES + TOOLS_BYTES;
 

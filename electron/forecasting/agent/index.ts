@@ -20,7 +20,7 @@ import { beliefText, type FoundPage, type Notebook, noteCall } from './notes.ts'
 import { agentPrompt, answerInstructions, replyTokens, stepInstructions } from './prompt.ts';
 
 /** What a tool's step records in place of a result. The agent then answers. */
-export const OUT_OF_TIME = 'Not run: the prices were about to go stale, or the event to close, so the research ended.';
+const OUT_OF_TIME = 'Not run: the prices were about to go stale, or the event to close, so the research ended.';
 const MOST_MISSES_IN_A_ROW = 2;
 /** Of the addresses that a schema offers. */
 const MOST_URLS = 16;

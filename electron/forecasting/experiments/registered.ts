@@ -10,7 +10,7 @@ import type { Reader } from '../../ledger/sql.ts';
 import { roundNamed } from '../jobs/rounds.ts';
 
 /** One forecaster version, asked with one prompt and one context mode. */
-export interface RegisteredArm {
+interface RegisteredArm {
   /** Such as `agent`, or `agent/short/none` where prompts and contexts vary. Comparisons name it so. */
   name: string;
   forecaster: string;

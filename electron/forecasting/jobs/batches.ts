@@ -33,7 +33,7 @@ export interface Batch extends LineKey {
   isCancelled: number;
 }
 
-export const BATCH_COLUMNS = `id, run, forecaster, tag, price, via_chat AS viaChat, state, remote, size, sent_at AS sentAt,
+const BATCH_COLUMNS = `id, run, forecaster, tag, price, via_chat AS viaChat, state, remote, size, sent_at AS sentAt,
   is_cancelled AS isCancelled`;
 
 const IS_FULL = `(size >= ${FULL.calls} OR bytes >= ${FULL.bytes})`;

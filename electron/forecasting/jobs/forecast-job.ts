@@ -46,7 +46,7 @@ function unlessEmpty<Item>(items: Item[]): Item[] | undefined {
 }
 
 /** An answer as a forecast states it: over all of the version's markets, and citing only sources that were shown. */
-export function statementOf(tx: Transaction, brief: Brief, answer: Sample): Stated & Partial<Forecast> {
+function statementOf(tx: Transaction, brief: Brief, answer: Sample): Stated & Partial<Forecast> {
   const { shown, shaped } = answer;
   const given = shown?.sources ?? brief.sources?.map(({ position }) => position) ?? [];
   return {

@@ -23,7 +23,7 @@ import { type Claim, type EndedCall, type Halt, type RecordedStep, recordStep } 
 /** Does a write in the queue's next pass, and gives its result once that is committed. */
 export type Commit = <Result>(write: (tx: Transaction) => Result) => Promise<Result>;
 
-export type NestedRequest = ToolRequest | { call: RelayedCall };
+type NestedRequest = ToolRequest | { call: RelayedCall };
 
 /** The calls that an outside agent makes while it runs. They go one at a time, so that they form one chain. */
 export interface NestedCalls {

@@ -43,7 +43,7 @@ export function shippedPrompt(db: Reader, name: string, template: string): Promp
   return { seq: null, id, name, version, template, savedAt: null };
 }
 
-export function builtInPrompt(db: Reader): Prompt {
+function builtInPrompt(db: Reader): Prompt {
   return shippedPrompt(db, BUILT_IN_NAME, BUILT_IN_TEMPLATE);
 }
 
@@ -60,7 +60,7 @@ export function recordPrompt(tx: Transaction, ledger: Ledger, { seq, id, name, t
   );
 }
 
-export function allPrompts(db: Reader): Prompt[] {
+function allPrompts(db: Reader): Prompt[] {
   // The built-in prompt is everyone's, though a bundle may have brought it first.
   const sql = 'SELECT seq FROM prompts JOIN entries USING (seq), head WHERE signer = author OR id = ? ORDER BY seq';
   const saved = db.all<{ seq: number }>(sql, BUILT_IN.id).map(({ seq }) => readPrompt(db, seq));

@@ -32,7 +32,7 @@ const RESUMED_WITHIN = 15 * MINUTE;
 const NOT_SEARCHED = 'a search would send its words to a search service';
 
 /** An event by its key, or a round by its seq or the id of its entry. */
-export type Subject = { event: string } | { round: number | string };
+type Subject = { event: string } | { round: number | string };
 
 type Moment = { round: RoundRow; asOf: number; warning?: string | null };
 

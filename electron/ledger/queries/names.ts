@@ -71,7 +71,7 @@ export function meantBy<One extends Named>(name: string, all: One[]): One[] {
 }
 
 /** What a filter of scores calls just this forecaster, since there a bare name takes in its merged namesakes. */
-export function exactNameOf(one: Named): string {
+function exactNameOf(one: Named): string {
   return one.isMerged ? one.displayName : `${one.displayName} (yours)`;
 }
 

@@ -19,7 +19,7 @@ export interface RelayOrder {
   peers: Uint8Array;
 }
 
-export interface Arrival {
+interface Arrival {
   peer: string;
   /** Since the connection's latest byte came. */
   waitedMs: number;

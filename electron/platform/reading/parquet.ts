@@ -10,7 +10,7 @@ import { labelsOf, type Plain, plainOf, plainUnder } from './parquet-values.ts';
 /** Few enough that the rows made of them die young. */
 const BATCH_ROWS = 512;
 
-export interface Columns {
+interface Columns {
   /** For each column, its values: text or null, or lists and objects that JSON can hold. */
   values: unknown[][];
   /** How many rows lie above them. */

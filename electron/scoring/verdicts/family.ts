@@ -30,7 +30,7 @@ function marksIn(table: ScoredEvent[], shape: string): Set<number> {
 const knownMarks = new WeakMap<ScoredEvent[], Map<string, Set<number>>>();
 
 /** Every row that a signer has had under one provenance and shape, whether or not it is shown. */
-export interface Family {
+interface Family {
   size: number;
   /** Between two arms of one forecaster, over all of the signer's studies: any of them could have been the one shown. */
   armPairs: number;

@@ -17,7 +17,7 @@ import { winsorized } from './assigned.ts';
 
 type Gap = Valued & { event: ScoredEvent };
 
-export interface LinkDoubts {
+interface LinkDoubts {
   /** The gaps with what joins left out as repeats put back. Null if they left out nothing. */
   withRepeats: Gap[] | null;
   /** Some of the gaps set a forecast on one event against a forecast on another. */

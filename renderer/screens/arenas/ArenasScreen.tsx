@@ -34,7 +34,7 @@ function labelOf(arena: Arena): string {
   return state === 'on' ? arena.name : `${arena.name} (${state})`;
 }
 
-export function Schedules({ arena: chosen }: { arena?: string }): ReactElement {
+function Schedules({ arena: chosen }: { arena?: string }): ReactElement {
   const list = useQuery(api.arenas.list.queryOptions());
   const current = list.data?.find(({ name }) => name === chosen) ?? list.data?.[0];
   const create = (

@@ -11,7 +11,7 @@ export interface NewBatch {
 }
 
 /** A batch that may or may not have been created, as no reply was stored. */
-export interface LostBatch {
+interface LostBatch {
   tag: string;
   size: number;
   /** By the provider's clock too, it is no older than this. */
@@ -23,7 +23,7 @@ export interface LostBatch {
 /** What the call would have been answered with if it were sent alone, or why it was never made. */
 export type BatchResult = { id: string } & ({ status: number; body: string } | { unmade: 'expired' | 'cancelled' });
 
-export type BatchStatus =
+type BatchStatus =
   | { state: 'working' | 'cancelling' }
   /** None of its calls was made. `isLimit`: fewer at once may be taken. */
   | { state: 'refused'; message: string; isLimit: boolean }

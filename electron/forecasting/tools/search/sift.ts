@@ -8,7 +8,7 @@ import type { BackEndAnswer, Result } from './back-ends/back-end.ts';
 import { currentContext, isOwn as isUsers, removedSources } from './contexts.ts';
 import { isAmong, type Named, storyKeys } from './identity.ts';
 
-export interface Candidate extends Result {
+interface Candidate extends Result {
   via: string;
 }
 

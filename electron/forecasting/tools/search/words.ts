@@ -13,7 +13,7 @@ const MOST_QUERY_CHARACTERS = 300;
 const SEGMENTER = new Intl.Segmenter('en', { granularity: 'word' });
 
 /** Splits in any script, Chinese included. */
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   return [...SEGMENTER.segment(text)]
     .filter(({ isWordLike }) => isWordLike)
     .map(({ segment }) => segment.replace(/['’]s$/, ''));

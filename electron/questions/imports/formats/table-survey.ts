@@ -9,7 +9,7 @@ import { MINUS_ONE, outcomeIn, parseNumeral } from '../values/numbers.ts';
  * - `share`: from 0 to 1, or percentages that are marked or have decimals.
  * - `whole`: whole numbers up to 100, which may be percentages, counts or ids.
  */
-export type Holds = 'nothing' | 'binary' | 'share' | 'whole' | 'number' | 'time' | 'list' | 'text';
+type Holds = 'nothing' | 'binary' | 'share' | 'whole' | 'number' | 'time' | 'list' | 'text';
 
 /** A column, and what a sample of its rows shows of it. */
 export interface Column {

@@ -13,7 +13,7 @@ import type { FolderFile } from '../../../platform/workspace/folder.ts';
 type Leaf = Parameters<typeof entryLeaf>[0];
 const LEAVES = 'SELECT seq, recorded_at AS recordedAt, id FROM entries';
 
-export function leafAt(db: Reader, seq: number): Buffer {
+function leafAt(db: Reader, seq: number): Buffer {
   return entryLeaf(required(db.get<Leaf>(`${LEAVES} WHERE seq = ?`, seq), `entry ${seq}`));
 }
 
