@@ -5,6 +5,7 @@ import { inlineTextsInWords } from '../../shared/presentation/bundle-words.ts';
 import { describeContents } from './bundle-output.ts';
 import { Command, misuse, stoppable } from './command.ts';
 import { paragraphs, section } from './output.ts';
+import { NOTES_OPTION } from './report.ts';
 import { SCORE_OPTIONS, toScoreSettings } from './score-options.ts';
 
 function describe(heading: string, preview: ExportPreview): string {
@@ -24,14 +25,17 @@ export function addExport(program: Command): void {
     )
     .choice(
       '--withhold <text...>',
-      'leave out article text, raw requests and replies, people’s notes, or addresses of servers',
+      'beside notes, leave out article text, raw requests and replies, or addresses of servers',
       withholding.options,
     )
+    .include(NOTES_OPTION)
     .option('--include-open-challenges', 'unseal the submissions to challenges that are not over')
     .option('--dry-run', 'show what would be in it and left out, and write nothing')
     .include(SCORE_OPTIONS)
-    .run(async ({ client, show }, file, { withhold, includeOpenChallenges, dryRun, ...flags }) => {
+    .run(async ({ client, show }, file, { withhold: named = [], include, includeOpenChallenges, dryRun, ...flags }) => {
       if (flags.horizon) misuse('--horizon narrows scores, and cannot choose what a bundle holds.');
+      if (include && named.includes('notes')) misuse('Notes cannot be both included and withheld.');
+      const withhold = include ? named : [...named, 'notes' as const];
       const { filter, ...scoring } = toScoreSettings(flags);
       const options = { filter, scoring, withhold, includeOpenChallenges };
       if (dryRun)

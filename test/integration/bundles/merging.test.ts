@@ -283,9 +283,9 @@ test('the command line exports, verifies with no workspace, and merges', async (
     string,
   ];
   writeFileSync(checkpoint, from.checkpoint);
-  expect((await runCli(from.directory, ['export', path, '--withhold', 'sources'])).stdout).toContain(
-    'Left out:\n  Article text: 3\n  Other texts that contain or quote a withheld one: 1\n',
-  );
+  expect(
+    (await runCli(from.directory, ['export', path, '--withhold', 'sources', '--include', 'notes'])).stdout,
+  ).toContain('Left out:\n  Article text: 3\n  Other texts that contain or quote a withheld one: 1\n');
   const verified = await runCli(none, ['verify', path, '--checkpoint', checkpoint]);
   expect(verified.stdout).toMatch(/team.reckoner verifies[^]*covers 9 forecasts[^]*It does not prove/);
   expect([verified.code, existsSync(none)]).toEqual([0, false]);

@@ -10,6 +10,7 @@ import { runCli } from '../../support/cli.ts';
 import { importingWorkspace, saved } from '../../support/imports.ts';
 import { story } from '../../support/ledger-story.ts';
 import { tempDirectory } from '../../support/workspace.ts';
+import { unzip } from '../bundles/setup.ts';
 import { specimens } from './specimens.ts';
 
 async function scored(name = 'model') {
@@ -45,15 +46,19 @@ test('a report gives the scores and the forecasts behind them, and nothing of an
   expect(page).not.toMatch(/sealed|67\.9%|43\.2%|Selected by the sender|Simulated/);
 });
 
-test('a report leaves out imported rationales when notes are withheld', async () => {
-  const { client } = importingWorkspace();
-  const path = join(tempDirectory(), 'report.html');
+test('the commands leave notes out of a report and a bundle unless they are named', async () => {
+  const { client, directory } = importingWorkspace();
+  const [page, bundle] = [join(tempDirectory(), 'report.html'), join(tempDirectory(), 'all.reckoner')];
   await follow(
     client.imports.run({ path: saved('event,probability,outcome,rationale\nRace,0.7,yes,A tip from the yard\n') }),
   );
-  for (const withoutNotes of [false, true]) {
-    await client.reports.write({ path, withoutNotes });
-    expect(readFileSync(path, 'utf8').includes('A tip from the yard')).toBe(!withoutNotes);
+  for (const options of [[], ['--include', 'notes']]) {
+    await Promise.all([
+      runCli(directory, ['report', page, ...options]),
+      runCli(directory, ['export', bundle, ...options]),
+    ]);
+    for (const text of [readFileSync(page, 'utf8'), Object.values(unzip(bundle)).join()])
+      expect(text.includes('A tip from the yard')).toBe(options.length > 0);
   }
 });
 
