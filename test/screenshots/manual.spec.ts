@@ -25,10 +25,10 @@ test('takes the manual’s screenshots from the demo', async ({ launch }) => {
   await expect(page.getByText('In this demo')).toBeVisible({ timeout: 90_000 });
   await expect(page.getByRole('log')).toBeEmpty();
   await save('today');
-  await viaPalette(app, 'which list wins ward 16');
+  await viaPalette(app, 'which list wins ward 19');
   await save('event');
   await visit('Skill or luck?');
-  await save('leaderboard', 860);
+  await save('leaderboard', 780);
   await goTo('Scores', 'Calibration');
   await press('Forecaster');
   for (const name of ['Sim Bold', 'Sim Timid']) await page.getByRole('menuitemcheckbox', { name }).click();
