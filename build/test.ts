@@ -23,6 +23,7 @@ const SLOW_UNIT = [
   'test/integration/bundles/verdicts',
   'test/integration/forecasting/local-model',
   'test/integration/interruption',
+  'test/integration/manual/commands',
   'test/integration/score-table',
 ];
 /** The packaged app, and the walks through every screen or a whole day. */

@@ -37,7 +37,7 @@ test(
     const entrant = await client.agents.add({ name: 'Entrant' });
 
     const line = /^ExecStart=reckoner (.*)$/m.exec(UNIT)![1]!;
-    const words = line.replace('--port 8700', '--port 0').split(' ');
+    const words = line.replace('--port 7325', '--port 0').split(' ');
     const args = words.map((word) => word.replace('/var/lib/reckoner', state));
     const child = startCli(tempDirectory(), args, venues.env);
     onTestFinished(() => void child.kill('SIGKILL'));
