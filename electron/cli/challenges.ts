@@ -22,7 +22,7 @@ import {
   templatesInWords,
 } from './challenges-output.ts';
 import { Command, type CommandContext, collect, numeric, parsedBy } from './command.ts';
-import { capOf, SPENDING, showEstimate, workOn } from './forecast.ts';
+import { capOf, confirmSpending, SPENDING, showEstimate, workOn } from './forecast.ts';
 import { lines, warn } from './output.ts';
 import { outcomeInWords } from './runs.ts';
 
@@ -154,8 +154,9 @@ export function addChallenges(program: Command): void {
         plan,
         maxCostUsd: capOf(maxCost),
       };
-      if (dryRun) showEstimate(context, await context.client.challenges.estimate(request));
-      else context.show(await workOn(context, await context.client.challenges.ask(request)), outcomeInWords);
+      if (dryRun) return showEstimate(context, await context.client.challenges.estimate(request));
+      await confirmSpending(context, { maxCost, plan }, () => context.client.challenges.estimate(request));
+      context.show(await workOn(context, await context.client.challenges.ask(request)), outcomeInWords);
     });
   group
     .subcommand(

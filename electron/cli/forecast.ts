@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type EventChoice, moment } from '../../shared/contract/event-choice.ts';
 import type { CostCeiling, Job, RunEstimate, Started } from '../../shared/contract/runs.ts';
 import { askedMode } from '../../shared/model/common.ts';
+import { UserError } from '../../shared/model/errors.ts';
 import { countOf, formatCount } from '../../shared/model/format.ts';
 import { ceilingInWords, continuationInWords, costInWords } from '../../shared/presentation/run-words.ts';
 import { HORIZONS } from '../../shared/scoring/lead-bands.ts';
@@ -16,7 +17,7 @@ import {
   parsedBy,
   sharedOptions,
 } from './command.ts';
-import { formatTable, lines, warn } from './output.ts';
+import { agrees, canAsk, formatTable, lines, warn } from './output.ts';
 import { capOrNone, finishRun, outcomeInWords } from './runs.ts';
 
 export const PLANNING = sharedOptions()
@@ -56,6 +57,20 @@ function warnOf({ skipped, warnings, problems }: RunEstimate): void {
 export function showEstimate({ show }: CommandContext, estimate: RunEstimate): void {
   warnOf(estimate);
   show(estimate, estimateInWords);
+}
+
+/** At a terminal, a run that may cost money and has no cap waits for a yes. A script is never asked. */
+export async function confirmSpending(
+  { json }: CommandContext,
+  { maxCost, plan }: OptionsOf<typeof SPENDING>,
+  look: () => Promise<RunEstimate>,
+): Promise<void> {
+  if (json || !canAsk() || (maxCost ?? plan) !== undefined) return;
+  const estimate = await look();
+  const { calls, costUsd, maxCostUsd, problems } = estimate;
+  if (calls === 0 || costUsd?.high === 0 || maxCostUsd !== null || problems.length > 0) return;
+  if (!(await agrees(`${headline(estimate)}\nStart with no cap?`)))
+    throw new UserError('Nothing was sent. Set a cap with --max-cost USD.');
 }
 
 /** Says what a run that has just been queued will cost, and works on it to its end. */
@@ -107,6 +122,7 @@ export function addForecast(program: Command): void {
       const only = choiceOf(options);
       const request = { forecasters, events, only, modes, prompts, again, batch, plan, maxCostUsd: capOf(maxCost) };
       if (dryRun) return showEstimate(context, await context.client.runs.estimate(request));
+      await confirmSpending(context, options, () => context.client.runs.estimate(request));
       const outcome = await workOn(context, await context.client.runs.start(request));
       context.show(outcome, outcomeInWords);
       if (!outcome.run && outcome.estimate.outdated > 0) warn('To ask on the latest sources and prices, add --again.');

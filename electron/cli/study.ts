@@ -15,7 +15,7 @@ import {
   type OptionsOf,
   sharedOptions,
 } from './command.ts';
-import { capOf, PLANNING, showEstimate, workOn } from './forecast.ts';
+import { capOf, confirmSpending, PLANNING, showEstimate, workOn } from './forecast.ts';
 import { listing, warn } from './output.ts';
 import { SHOWING, type Showing, showResults } from './results.ts';
 import { capOrNone, outcomeInWords } from './runs.ts';
@@ -54,6 +54,7 @@ async function run(context: CommandContext, name: string, options: Running): Pro
   const { client } = context;
   const request = { name, plan: options.plan, maxCostUsd: capOf(options.maxCost) };
   if (options.dryRun) return showEstimate(context, await client.studies.remaining(request));
+  await confirmSpending(context, options, () => client.studies.remaining(request));
   const outcome = await workOn(context, await client.studies.start(request));
   warn(outcomeInWords(outcome));
   await showResults(context, name, options, outcome);

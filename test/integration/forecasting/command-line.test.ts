@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { join } from 'shlex';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { follow } from '../../../shared/contract/progress.ts';
-import { runCli, startCli } from '../../support/cli.ts';
+import { MAIN, runCli, startCli } from '../../support/cli.ts';
 import { modelBench } from '../../support/forecasting.ts';
 import { answerFor } from '../../support/model-server.ts';
 
@@ -124,6 +126,23 @@ test('a repeated command says that it continues, and keeps its cap and its plan'
   expect(server.calls).toHaveLength(1);
   expect((await runCli(directory, [...uncapped, repeated.json().estimate.plan])).code).toBe(0);
   expect(server.calls).toHaveLength(3);
+});
+
+test.runIf(process.platform === 'linux')('at a terminal, a paid run with no cap waits for a yes', async () => {
+  const price = { inputPerMillion: 0, outputPerMillion: 0, perCall: 1 };
+  const { directory, server } = await modelBench(undefined, { events: 3, price });
+  async function answering(reply: string) {
+    const line = join([process.execPath, MAIN, ...FORECAST.filter((word) => word !== '--json')]);
+    const env = { PATH: process.env.PATH, RECKONER_HOME: directory, RECKONER_WORKSPACE: directory };
+    const terminal = spawn('script', ['--quiet', '--return', '--command', line, '/dev/null'], { env });
+    let shown = '';
+    terminal.stdout.on('data', (chunk) => (shown += chunk));
+    await until(() => expect(shown).toMatch(/3 calls.*Cost: \$3\.00[^]*Start with no cap\?/));
+    terminal.stdin.write(reply);
+    return [(await once(terminal, 'exit'))[0], server.calls.length];
+  }
+  expect(await answering('\n')).toEqual([1, 0]);
+  expect(await answering('y\n')).toEqual([0, 3]);
 });
 
 test('a model is added, priced in a dry run, asked, and asked again only where it failed', async () => {
