@@ -30,7 +30,7 @@ import { RENDERER_DIRECTORY } from './assets.ts';
 import { answerHealth, HEALTH_PATH } from './health.ts';
 import { answerReaders } from './published.ts';
 import { router } from './router.ts';
-import { admit } from './team/admit.ts';
+import { admit, refuseCall } from './team/admit.ts';
 import { noteWorkbench } from './team/members.ts';
 
 /** The workbench is here too, so that it stays in reach while the root shows the published site. */
@@ -84,6 +84,9 @@ function answerOwner(host: Host, token: string, uploads: string): Answer {
         (error: unknown) => refuse(response, 422, 'UNPROCESSABLE_CONTENT', messageOf(error)),
       );
     }
+    // The handler would reset the connection, and the sender could lose its reply.
+    if (Number(request.headers['content-length']) > LIMITS.requestBytes)
+      return refuseCall(response, 413, 'PAYLOAD_TOO_LARGE', 'The request is over the limit of 1 MiB.');
     const { matched } = await rpc.handle(request, response, { prefix: '/rpc', context: { host: theirs } });
     if (!matched) refuse(response, 404, 'NOT_FOUND', 'No such route.');
   };

@@ -53,5 +53,6 @@ test('a wrong token, Host or Origin, and an oversize body, are refused', async (
   expect(await status({ authorization: 'Bearer wrong' })).toBe(401);
   expect(await status({ host: 'elsewhere.invalid' })).toBe(403);
   expect(await status({ origin: 'http://elsewhere.invalid' })).toBe(403);
-  expect(await status({}, JSON.stringify({ json: 'x'.repeat(1024 * 1024) }))).toBe(413);
+  const oversize = JSON.stringify({ json: 'x'.repeat(1024 * 1024) });
+  for (let again = 0; again < 20; again++) expect(await status({}, oversize)).toBe(413);
 });

@@ -42,6 +42,12 @@ function cutOnRevocation(host: Host, response: ServerResponse): void {
   response.once('close', () => clearInterval(timer));
 }
 
+/** The page's client reads an error only under `json`. */
+export function refuseCall(response: ServerResponse, status: number, code: string, message: string): void {
+  const refusal = { defined: false, code, status, message };
+  reply(response, status, { ...refusal, json: refusal });
+}
+
 /** The host that a request to the workbench may use. Any token but the owner's or a teammate's is refused, with null. */
 export function admit(
   host: Host,
@@ -54,9 +60,7 @@ export function admit(
   const token = tokenOf(request);
   const teammate = findTeammate(served(host).ledger.db, token);
   if (!teammate) {
-    const refusal = { defined: false, code: 'UNAUTHORIZED', status: 401, message: NO_ENTRY };
-    // The page's client reads an error only under `json`.
-    if (!visit.turnsAway()) reply(response, refusal.status, { ...refusal, json: refusal });
+    if (!visit.turnsAway()) refuseCall(response, 401, 'UNAUTHORIZED', NO_ENTRY);
     return null;
   }
   const theirs = hostFor(host, token, teammate);
