@@ -13,21 +13,30 @@ const PLAYWRIGHT = [installedPath('@playwright/test/cli.js'), 'test'];
 const VITEST = [installedPath('vitest/vitest.mjs'), 'run'];
 const INSTALL_TESTS = [...VITEST, '--config', 'test/install/vitest.config.ts'];
 
-/** The starts of the paths of the tests that sweep many cases, simulate, kill processes or run a model. */
+/** The starts of the paths of the tests that sweep many cases, simulate, kill processes, or run a model or a sandbox. */
 const SLOW_UNIT = [
+  'test/unit/comparison-maths',
   'test/faults/',
   'test/integration/placebos',
   'test/integration/links/placebos',
   'test/integration/arena/thirty-days',
   'test/integration/bundles/tampering',
   'test/integration/bundles/verdicts',
+  'test/integration/bundles/merging',
+  'test/integration/bundles/challenges',
+  'test/integration/bundles/markers',
+  'test/integration/disclosure/markers',
+  'test/integration/site/privacy',
+  'test/integration/commands/',
+  'test/integration/results/experiment',
+  'test/integration/forecasting/batches',
   'test/integration/forecasting/local-model',
   'test/integration/interruption',
   'test/integration/manual/commands',
   'test/integration/score-table',
 ];
-/** The packaged app, and the walks through every screen or a whole day. */
-const SLOW_WINDOW = '(packaged|demo|-day)[.]spec';
+/** The packaged app, and the longest walks through the window. */
+const SLOW_WINDOW = '(packaged|demo|-day|studies|challenges|security|lost-work|claims|markets)[.]spec';
 
 function runWindowTests(only: string[] = []): number {
   const result = runWithWindows([...PLAYWRIGHT, ...only]);

@@ -5,11 +5,14 @@ import type { RelayOrder } from './relay.ts';
 const { host, port, backlog, target, times, peers } = workerData as RelayOrder;
 const PEER_BYTES = peers.length / times.length;
 const LINGER_MS = 2000;
+const STALLED_MS = 60_000;
 const names = Buffer.from(peers.buffer);
 
 function relay(outer: Socket): void {
   const inner = connect({ ...target, allowHalfOpen: true, noDelay: true });
   outer.on('error', () => {}).on('close', () => inner.destroy());
+  // While a reader takes nothing, the server's own closing never gets through to here.
+  outer.setTimeout(STALLED_MS).on('timeout', () => outer.writableLength > 0 && outer.destroy());
   inner
     .on('error', () => {})
     .on('close', () => {

@@ -9,6 +9,7 @@ import { Worker } from 'node:worker_threads';
 const WORKER_FILE = join(import.meta.dirname, `relay-worker${extname(import.meta.filename)}`);
 const PORTS = 65_536;
 const PEER_BYTES = 64;
+const LAST_REPLIES_MS = 2000;
 
 export interface RelayOrder {
   host: string;
@@ -31,6 +32,8 @@ export interface Relay {
   arrivalOf(socket: Socket): Arrival | undefined;
   /** Frees the port. The thread ends with its last connection. */
   close(): Promise<void>;
+  /** Also cuts off, after a moment, whoever has not read the rest of their reply. */
+  end(): void;
 }
 
 export async function startRelay(order: Omit<RelayOrder, 'times' | 'peers'>): Promise<Relay> {
@@ -39,6 +42,10 @@ export async function startRelay(order: Omit<RelayOrder, 'times' | 'peers'>): Pr
   const worker = new Worker(WORKER_FILE, { workerData: { ...order, times, peers } satisfies RelayOrder });
   const [{ port }] = (await once(worker, 'message')) as [AddressInfo];
   let closed: Promise<unknown> | undefined;
+  async function close(): Promise<void> {
+    if (!closed) worker.postMessage('close');
+    await (closed ??= once(worker, 'message'));
+  }
   return {
     port,
     arrivalOf({ remoteAddress, remotePort: slot = 0 }) {
@@ -47,9 +54,10 @@ export async function startRelay(order: Omit<RelayOrder, 'times' | 'peers'>): Pr
       const peer = peers.toString('latin1', slot * PEER_BYTES, (slot + 1) * PEER_BYTES).trim();
       return { peer, waitedMs: Number((process.hrtime.bigint() - time) / 1_000_000n) };
     },
-    async close() {
-      if (!closed) worker.postMessage('close');
-      await (closed ??= once(worker, 'message'));
+    close,
+    end() {
+      void close();
+      setTimeout(() => void worker.terminate(), LAST_REPLIES_MS).unref();
     },
   };
 }

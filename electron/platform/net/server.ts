@@ -171,7 +171,7 @@ export async function startHttpServer(wanted: number, answer: Answer, options: L
     guarded(request, response).catch((error: unknown) => fail(response, error, options));
   });
   function close(): void {
-    void relay?.close();
+    relay?.end();
     server.close().closeAllConnections();
   }
   async function drain(): Promise<void> {
