@@ -200,8 +200,9 @@ test('typed text and long work outlast the screen, a cancel cancels, and a secon
       await once(server, 'exit');
       await expect(tab.getByText('Could not load the workspace')).toBeVisible();
       server = startCli(served, ['serve', '--json', '--port', new URL(url).port], env);
-      // The page reloads itself on being given a new token.
-      await Promise.all([tab.waitForEvent('load'), tab.goto(await address())]);
+      // Given a new token in place, the page would reload itself, which the app forbids its windows.
+      await tab.goto('about:blank');
+      await tab.goto(await address());
       await openForm(tab);
       await expectDraft(tab);
     } finally {
