@@ -25,6 +25,7 @@ import {
 import { addressOf } from '../platform/net/reach.ts';
 import { announce, withdraw } from './agents/access.ts';
 import { noteServedSite } from './agents/outsiders.ts';
+import { tooLarge } from './agents/gate.ts';
 import { answerAgents } from './agents/rest.ts';
 import { RENDERER_DIRECTORY } from './assets.ts';
 import { answerHealth, HEALTH_PATH } from './health.ts';
@@ -86,7 +87,7 @@ function answerOwner(host: Host, token: string, uploads: string): Answer {
     }
     // The handler would reset the connection, and the sender could lose its reply.
     if (Number(request.headers['content-length']) > LIMITS.requestBytes)
-      return refuseCall(response, 413, 'PAYLOAD_TOO_LARGE', 'The request is over the limit of 1 MiB.');
+      return refuseCall(response, 413, 'PAYLOAD_TOO_LARGE', tooLarge(LIMITS.requestBytes).message);
     const { matched } = await rpc.handle(request, response, { prefix: '/rpc', context: { host: theirs } });
     if (!matched) refuse(response, 404, 'NOT_FOUND', 'No such route.');
   };

@@ -14,8 +14,8 @@ export function hashOf(token: string): string {
   return hash('sha256', token, 'hex');
 }
 
-export function newToken(holder: Holder): string {
-  return PREFIXES[holder] + randomBytes(32).toString('base64url');
+export function newToken(holder: Holder, secret: Buffer = randomBytes(32)): string {
+  return PREFIXES[holder] + secret.toString('base64url');
 }
 
 export async function updateHolder(

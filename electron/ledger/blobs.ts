@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { z } from 'zod';
 import { WITHHELD_TEXT } from '../../shared/model/common.ts';
-import { UserError } from '../../shared/model/errors.ts';
+import { required, UserError } from '../../shared/model/errors.ts';
 import { blobHashOf } from './hash.ts';
 import { readSetting, type Setting, writeSetting } from './settings.ts';
 import type { Reader, Writer } from './sql.ts';
@@ -78,4 +78,9 @@ export function readBlob(db: Reader, hash: string): string {
   const text = blob ? unpackBlob(blob) : null;
   if (text === null) throw new UserError(`The stored text ${hash} is missing or damaged. Verify the workspace.`);
   return text;
+}
+
+/** How many texts that came withheld a later bundle has brought. No entry marks their arrival. */
+export function countArrivedTexts(db: Reader): number {
+  return required(db.column('SELECT count(*) FROM withheld CROSS JOIN blobs USING (hash)')[0], 'count');
 }

@@ -7,7 +7,7 @@ import { DAY, toInstant } from '../../../shared/model/time.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { isJoiningOn } from '../../ledger/queries/public-access.ts';
 import type { Reader } from '../../ledger/sql.ts';
-import { hashOf } from '../tokens.ts';
+import { hashOf, newToken } from '../tokens.ts';
 import { isNameTaken } from './look-alikes.ts';
 import { enrolAgent, findCaller } from './tokens.ts';
 
@@ -76,7 +76,7 @@ export function register(ledger: Ledger, { invitation, name, secret }: Registrat
   // Also before the write lock, which a stranger without an invitation must never take.
   const { salt } = usable(ledger.db, invitation);
   const digest = createHmac('sha256', salt).update(JSON.stringify([invitation, name, secret]));
-  const [token, written, now] = [`rka_${digest.digest('base64url')}`, ledger.stamp(), ledger.now()];
+  const [token, written, now] = [newToken('agent', digest.digest()), ledger.stamp(), ledger.now()];
   return ledger.write((tx) => {
     const { id, status } = view(usable(tx, invitation), now);
     const isRepeat = tx.get('SELECT 1 FROM agents WHERE token_hash = ? AND issued_at > ?', hashOf(token), now - DAY);

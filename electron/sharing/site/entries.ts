@@ -26,8 +26,8 @@ interface Choosing {
   isOfArena: boolean;
 }
 
-/** No page tells what the archive holds, who is on the team, or who has joined and not answered. */
-const UNSHOWN = `SELECT seq FROM entries WHERE kind IN ('page', 'teammate')
+/** No page tells what the archive holds, or who has joined and not answered. */
+const UNSHOWN = `SELECT seq FROM entries WHERE kind = 'page'
   UNION ALL SELECT seq FROM forecasters WHERE type IN ('person', 'agent')`;
 
 /** A sealed event is left out whole, with every call, position and link that could give its answers away. */

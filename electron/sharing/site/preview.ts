@@ -1,6 +1,7 @@
 import { withholding } from '../../../shared/contract/bundles.ts';
 import type { SitePreview, SiteSettings, SiteSummary } from '../../../shared/contract/site.ts';
 import { UserError } from '../../../shared/model/errors.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 import { privateEvents } from '../../ledger/queries/privacy.ts';
 import { readVariants } from '../../ledger/queries/variants.ts';
 import type { Reader } from '../../ledger/sql.ts';
@@ -9,6 +10,10 @@ import { eventsOf } from '../../scoring/table/load.ts';
 import { planTexts } from '../bundles/exporting/withhold.ts';
 import { planSiteBundle, type SiteBundlePlan } from './bundle.ts';
 import { type PublicContents, publicContents } from './contents.ts';
+
+export function requirePublishable(ledger: Ledger): void {
+  if (ledger.isBundle) throw new UserError('A bundle is open. Merge it, and publish from your workspace.');
+}
 
 export function summaryOf(
   { include }: SiteSettings,
@@ -34,7 +39,7 @@ const FORECASTS = `SELECT event, variant, written_here AS hasNonce, body ->> 'ra
 
 /** What publishing would make public, from the plan of the site's own bundle. */
 export function previewSite({ ledger }: Dependencies, settings: SiteSettings): SitePreview {
-  if (ledger.isBundle) throw new UserError('A bundle is open. Merge it, and publish from your workspace.');
+  requirePublishable(ledger);
   return ledger.read((db) => {
     const contents = publicContents(db, settings, ledger.now());
     const { events, seals, privates } = contents;

@@ -2,7 +2,6 @@ import type { ReportProgress } from '../../../shared/contract/progress.ts';
 import { leaderboard } from '../../../shared/contract/scores.ts';
 import type { PublishedSite, SiteRequest, SiteSettings, SiteSummary } from '../../../shared/contract/site.ts';
 import type { SignedRoot } from '../../../shared/model/checkpoint.ts';
-import { UserError } from '../../../shared/model/errors.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { arenaId } from '../../ledger/queries/arenas.ts';
 import type { Dependencies } from '../../platform/dependencies.ts';
@@ -24,7 +23,7 @@ import { methodPage } from './pages/method.ts';
 import { questionPages } from './pages/question.ts';
 import { scorePages } from './pages/standings.ts';
 import { SITE_STYLE } from './pages/style.ts';
-import { summaryOf } from './preview.ts';
+import { requirePublishable, summaryOf } from './preview.ts';
 import { proofFiles, siteCheckpoint } from './proofs/files.ts';
 import { checkPage } from './proofs/page.ts';
 import { checkScript } from './proofs/script.ts';
@@ -128,7 +127,7 @@ export async function publishSite(
   { directory: given, ...settings }: SiteRequest,
   report: ReportProgress,
 ): Promise<PublishedSite> {
-  if (ledger.isBundle) throw new UserError('A bundle is open. Merge it, and publish from your workspace.');
+  requirePublishable(ledger);
   if (settings.arena !== undefined) arenaId(ledger.db, settings.arena);
   const directory = resolveTyped(given);
   const { result, changes } = await syncFolder(

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { SiteSettings } from '../../../shared/contract/site.ts';
+import { countArrivedTexts } from '../../ledger/blobs.ts';
 import { readHead, readRoot } from '../../ledger/entries.ts';
 import type { Ledger } from '../../ledger/ledger.ts';
 import { signBytes } from '../../ledger/signing.ts';
@@ -16,7 +17,7 @@ import type { PublicContents } from './contents.ts';
  */
 export function versioner(ledger: Ledger, { arena, title, include }: SiteSettings): (own: string) => string {
   // A merge can bring a text that an earlier one withheld, with no entry on its event.
-  const [arrived] = ledger.db.column('SELECT count(*) FROM withheld CROSS JOIN blobs USING (hash)');
+  const arrived = countArrivedTexts(ledger.db);
   const common = [manifest.version, REPORT_VERSION, SCORING_VERSION, arena, title, include.toSorted(), arrived];
   const key = signBytes(ledger, Buffer.from(`Reckoner site files\n${JSON.stringify(common)}`));
   return (own) => createHmac('sha256', key).update(own).digest('base64url').slice(0, 22);

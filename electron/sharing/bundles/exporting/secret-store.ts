@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
+import { countArrivedTexts } from '../../../ledger/blobs.ts';
 import { readHead, readRoot } from '../../../ledger/entries.ts';
 import type { Reader } from '../../../ledger/sql.ts';
 import { withCacheFile } from '../../../platform/workspace/cache-file.ts';
@@ -36,7 +37,7 @@ const SCHEMA = `CREATE TABLE IF NOT EXISTS secrets (
 export function withStoredIndex(db: Reader, choice: string, indexAfter: (size: number) => SecretIndex): SecretIndex {
   const [file, { size }] = [fileBeside(db), readHead(db)];
   // A later bundle may bring the texts of earlier entries.
-  const [brought] = db.column('SELECT count(*) FROM withheld CROSS JOIN blobs USING (hash)');
+  const brought = countArrivedTexts(db);
   const checksumOf = (part: Omit<Part, 'checksum'>): number =>
     crc32(`${VERSION} ${brought} ${choice} ${part.start} ${readRoot(db, part.size)} ${part.marks}`, crc32(part.pairs));
   const sql = 'SELECT start, size, checksum, marks, pairs FROM secrets WHERE choice = ? AND size <= ? ORDER BY start';
